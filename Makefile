@@ -1,0 +1,39 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+FOLDERS := grammar dsl compiler runtime playtest frontends cli scenarios
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: play test lint typecheck bench
+
+play: $(VENV)/.product
+	$(BIN)/scnc check scenarios/two_towers.scn
+	$(BIN)/scnc play scenarios/two_towers.scn --bot Blue
+
+test: $(VENV)/.tools
+	$(BIN)/python -m pytest -q -n auto
+
+lint: typecheck
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+
+# mypy cannot follow package-dir, so it is shown the folders under their installed names.
+typecheck: $(VENV)/.tools
+	mkdir -p build/typecheck/scnc
+	for folder in $(FOLDERS); do ln -sfn ../../../$$folder build/typecheck/scnc/$$folder; done
+	MYPYPATH=build/typecheck $(BIN)/mypy --strict -p scnc
+
+bench: $(VENV)/.product
+	$(BIN)/python benchmarks/speed.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.product: pyproject.toml | $(BIN)/python
+	$(PIP) -e .
+	touch $@
+
+$(VENV)/.tools: pyproject.toml | $(BIN)/python
+	$(PIP) -e '.[all,dev]'
+	touch $@ $(VENV)/.product

@@ -1,0 +1,201 @@
+"""Reads each `board` into a layer: its shape, terrain and elevation."""
+
+import re
+from typing import Any
+
+import attrs
+
+from scnc.compiler.model import Box, Member, Model
+from scnc.compiler.scope import Scope, wrong_sort
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Mistake, Related, unknown
+from scnc.dsl.source import Span
+from scnc.runtime.geometry import Geometry
+
+HOLE = "_"
+_OPEN = 1
+_WORDS = ("hex", "boxes", "flat", "pointy", "odd", "even", "numbered")
+_CELL = re.compile(r"[^\s\u200b\ufeff]+")
+# A word processor turns a lone hyphen into a dash, and three dots into one character.
+_LOOKALIKES = str.maketrans({"–": "-", "—": "-", "“": '"', "”": '"', "‘": "'", "’": "'"})
+Cell = tuple[str, int]
+
+
+@attrs.define
+class Draft:
+    """A layer being read. `letters` has the spaces under each letter of its `regions` grid."""
+
+    member: Member
+    scope: Scope
+    first: int
+    columns: int = 0
+    rows: int = 1
+    letters: dict[str, list[int]] = attrs.Factory(dict)
+
+
+def whole_number(node: syntax.Number) -> int:
+    if len(node.text.lstrip("0")) > 16 or int(node.text.lstrip("0") or 0) >= 2**53:
+        raise Mistake("too-large", "This number is too large", node.span, f"The largest is {2**53 - 1:,}.")
+    return int(node.text.lstrip("0") or 0)
+
+
+def terrain_named(scope: Scope, name: syntax.Name, *roles: str) -> Member:
+    fitting = [other.name for other in scope.module.visible.values() if isinstance(other, Member) and other.role in roles]
+    symbol = scope.find(name)
+    if symbol is None:
+        raise scope.unknown(roles[0], name, fitting, f"Declare it first: `{roles[0]} {name.text}`.")
+    if not isinstance(symbol, Member) or symbol.role not in roles:
+        raise wrong_sort(name, symbol, roles[0])
+    return symbol
+
+
+def read_layers(model: Model) -> list[Draft]:
+    board = model.board = {"layers": [], "terrain": [0], "elevation": [0], "regions": [], "marks": [], "sides": [], "links": []}
+    drafts = []
+    for member in model.enums["Region"].members:
+        if member.role == "layer" and member.node is not None:
+            draft = Draft(member, Scope(model, member.module), len(board["terrain"]))
+            with model.reporting(member):
+                _read_layer(model, draft)
+                drafts.append(draft)
+    written = sum(len(module.declarations(syntax.Board)) for module in model.modules)
+    model.board_broken = len(drafts) != written or any("board" in module.parsed.doubtful_names for module in model.modules)
+    model.geometry = Geometry(model.board["layers"], model.board["terrain"])
+    return drafts
+
+
+def _read_layer(model: Model, draft: Draft) -> None:
+    node: syntax.Board = draft.member.node
+    for word in node.words:
+        if word.text not in _WORDS:
+            raise unknown("sort of board", word.text, word.span, _WORDS, f"A board may be: {', '.join(_WORDS)}.")
+    words = {word.text for word in node.words}
+    if len(words & {"hex", "boxes"}) != 1 or {"flat", "pointy"} <= words or {"odd", "even"} <= words or ("boxes" in words and len(words) > 1):
+        raise Mistake("board-shape", "Say what sort of board this is", node.name.span, f"Write `board {node.name.text} hex flat`, `hex pointy` or `boxes`.")
+    boxes = [item for item in node.items if isinstance(item, syntax.Box)]
+    strays = [item for item in node.items if isinstance(item, syntax.Drawing | syntax.Fill)] if "boxes" in words else boxes
+    if strays:
+        raise Mistake("board-shape", f"This does not belong on a board of {'boxes' if 'boxes' in words else 'hexes'}", strays[0].span)
+    entries: list[dict[str, Any]] = []
+    if "boxes" in words:
+        terrain, elevation = _read_boxes(model, draft, boxes, entries), [0] * len(boxes)
+    else:
+        terrain, elevation = _read_hexes(model, draft, node)
+    model.board["terrain"] += terrain
+    model.board["elevation"] += elevation
+    model.board["layers"].append(
+        {
+            "name": draft.member.name,
+            "label": node.title.text if node.title else "",
+            "shape": "boxes" if "boxes" in words else "pointy" if "pointy" in words else "flat",
+            "columns": draft.columns,
+            "rows": draft.rows,
+            "shifted": int("odd" not in words),
+            "numbered": "numbered" in words,
+            "boxes": entries,
+            "region": draft.member.index,
+        }
+    )
+
+
+def _set_size(model: Model, draft: Draft, columns: int, rows: int, span: Span) -> None:
+    if not columns or not rows:
+        raise Mistake("board-shape", "This map has no spaces", span)
+    if draft.first - 1 + columns * rows > model.limits.spaces:
+        raise Mistake("too-large", f"The maps have more than the limit of {model.limits.spaces:,} spaces", span)
+    draft.columns, draft.rows = columns, rows
+
+
+def _read_boxes(model: Model, draft: Draft, boxes: list[syntax.Box], entries: list[dict[str, Any]]) -> list[int]:
+    _set_size(model, draft, len(boxes), 1, draft.member.span)
+    terrain = [_OPEN] * len(boxes)
+    for place, box in enumerate(boxes):
+        symbol = draft.scope.module.own.get(box.name.text)
+        if isinstance(symbol, Box) and symbol.node is box:
+            symbol.space = draft.first + place
+        entry = {"name": box.name.text, "label": box.title.text if box.title else "", "x": place % 6, "y": place // 6}
+        entries.append(entry)
+        with model.reporting():
+            entry |= {"x": whole_number(box.x), "y": whole_number(box.y)} if box.x and box.y else {}
+            terrain[place] = terrain_named(draft.scope, box.terrain, "terrain").index if box.terrain else _OPEN
+    return terrain
+
+
+def _read_hexes(model: Model, draft: Draft, node: syntax.Board) -> tuple[list[int], list[int]]:
+    parts: dict[str, Any] = {}
+    for item in node.items:
+        if isinstance(item, syntax.Drawing | syntax.Fill):
+            role = item.role if isinstance(item, syntax.Drawing) else "map"
+            if parts.setdefault(role, item) is not item:
+                raise Mistake("board-shape", f"This board already has its {role}", item.span, related=[Related("the first", parts[role].span)])
+    if "map" not in parts:
+        raise Mistake("board-shape", "This board has no map", node.name.span, "Draw one in `map { ... }`, or write `fill Open 10 by 8`.")
+    if isinstance(fill := parts["map"], syntax.Fill):
+        _set_size(model, draft, whole_number(fill.columns), whole_number(fill.rows), fill.span)
+        terrain = [terrain_named(draft.scope, fill.terrain, "terrain").index] * (draft.columns * draft.rows)
+    else:
+        terrain = _read_terrain(model, draft, parts["map"].grid, parts["legend"].grid if "legend" in parts else None)
+    elevation = [0] * len(terrain)
+    with model.reporting():
+        for place, (symbol, offset) in enumerate(_cells(model, draft, parts["elevation"].grid) if "elevation" in parts else ()):
+            if re.fullmatch("-?[0-9]{1,9}", symbol):
+                elevation[place] = int(symbol)
+            elif symbol not in (".", HOLE):
+                raise Mistake("map-symbol", f"{symbol} is not a height", _span(node, symbol, offset), "Write a whole number, or . for ground level.")
+    for place, (symbol, _) in enumerate(_cells(model, draft, parts["regions"].grid) if "regions" in parts else ()):
+        if terrain[place]:
+            draft.letters.setdefault(symbol, []).append(draft.first + place)
+    return terrain, elevation
+
+
+def _span(near: syntax.Node, symbol: str, offset: int) -> Span:
+    return Span(near.span.source, offset, offset + len(symbol))
+
+
+def _words(text: str, offset: int) -> list[Cell]:
+    return [(match[0], offset + match.start()) for match in _CELL.finditer(text.translate(_LOOKALIKES))]
+
+
+def _cells(model: Model, draft: Draft, grid: syntax.Grid) -> list[Cell]:
+    """A grid's cells column by column. The first grid read gives the layer its size."""
+    if len(grid.text.split(None, model.limits.spaces)) > model.limits.spaces:
+        raise Mistake("too-large", f"This map has more than the limit of {model.limits.spaces:,} spaces", draft.member.span)
+    rows = [cells for line in re.finditer("[^\n]+", grid.text) if (cells := _words(line[0], grid.span.start + line.start()))]
+    if not draft.columns:
+        widths = [len(row) for row in rows]
+        _set_size(model, draft, max(dict.fromkeys(widths), key=widths.count, default=0), len(rows), grid.span)
+    for number, row in enumerate(rows, 1):
+        if len(row) != draft.columns:
+            span = Span(grid.span.source, row[min(len(row) - 1, draft.columns)][1], row[-1][1] + len(row[-1][0]))
+            message = f"Row {number} has {len(row)} hexes, but the map is {draft.columns} wide"
+            raise Mistake("ragged-map", message, span, f"Put a space between hexes, and {HOLE} where there is none.")
+    if len(rows) != draft.rows:
+        raise Mistake("ragged-map", f"This grid has {len(rows)} rows, but the map has {draft.rows}", _span(grid, "{", grid.span.start - 1))
+    return [row[column] for column in range(draft.columns) for row in rows]
+
+
+def _read_terrain(model: Model, draft: Draft, grid: syntax.Grid, legend: syntax.Grid | None) -> list[int]:
+    meanings = {HOLE: 0} | (_read_legend(model, draft.scope, legend) if legend else {".": _OPEN})
+    cells = _cells(model, draft, grid)
+    for place, (symbol, offset) in enumerate(cells):
+        model.cells[draft.first + place] = offset
+        if symbol not in meanings:
+            help = f"Add it to the legend, or use one of: {' '.join(meanings)}"
+            model.diagnostics.append(Mistake("map-symbol", f"The legend has no {symbol}", _span(grid, symbol, offset), help).diagnostic)
+            meanings[symbol] = _OPEN
+    return [meanings[symbol] for symbol, _ in cells]
+
+
+def _read_legend(model: Model, scope: Scope, legend: syntax.Grid) -> dict[str, int]:
+    words, meanings = _words(legend.text, legend.span.start), {}
+    if len(words) % 2:
+        raise Mistake("map-symbol", "A legend is pairs of a symbol and a terrain, and one is left over", _span(legend, *words[-1]), "For example: legend { . Open   ~ Water }")
+    for (symbol, offset), (name, name_offset) in zip(words[::2], words[1::2], strict=True):
+        with model.reporting():
+            if symbol in meanings or symbol == HOLE:
+                raise Mistake("map-symbol", f"The symbol {symbol} already has a meaning", _span(legend, symbol, offset))
+            meanings[symbol] = _OPEN
+            terrain = terrain_named(scope, syntax.Name(_span(legend, name, name_offset), name), "terrain")
+            terrain.details.setdefault("symbol", symbol)
+            meanings[symbol] = terrain.index
+    return meanings

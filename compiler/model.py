@@ -1,0 +1,347 @@
+"""A scenario with its names resolved and its types checked: what analyses read, and lowering consumes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import attrs
+
+from scnc.compiler import types
+from scnc.compiler.ir import Code, Expr
+from scnc.compiler.types import Type
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Diagnostic, Mistake
+from scnc.dsl.parser import Parsed
+from scnc.dsl.source import Span
+from scnc.runtime.geometry import Geometry
+from scnc.runtime.limits import Limits
+
+Signature = list[tuple[str, Type]]
+
+
+class Abandoned(Exception):
+    """The construct leans on something whose mistake has already been reported."""
+
+
+@attrs.define(eq=False, repr=False)
+class Module:
+    """One file. `stored_name` is how a Program refers to it, free of this machine's folders."""
+
+    parsed: Parsed
+    stored_name: str
+    uses: list[Module] = attrs.Factory(list)  # Directly or not, rule sets before those that amend them.
+    own: dict[str, Symbol] = attrs.Factory(dict)
+    public: set[str] | None = None  # None when everything is.
+    visible: dict[str, Symbol] = attrs.Factory(dict)
+
+    def declarations(self, *classes: type[Any]) -> list[Any]:
+        return [node for node in self.parsed.declarations if isinstance(node, classes)]
+
+
+@attrs.frozen
+class Label:
+    text: str = ""
+    ruling: bool = False
+
+
+@attrs.define(eq=False, repr=False)
+class Symbol:
+    name: str
+    span: Span
+    module: Module
+    node: Any = attrs.field(default=None, kw_only=True)
+    label: Label = attrs.field(default=Label(), kw_only=True)
+    broken: bool = attrs.field(default=False, kw_only=True)
+
+    @property
+    def noun(self) -> str:
+        """What a message calls this sort of thing."""
+        return str(getattr(self, "role", None) or type(self).__name__.lower())
+
+    def __repr__(self) -> str:
+        return f"<{self.noun} {self.name}>"
+
+
+@attrs.define(eq=False, repr=False)
+class Member(Symbol):
+    """A named constant: a player, terrain, kind, region, direction or member of an enumeration."""
+
+    type: Type
+    index: int
+    role: str
+    details: dict[str, Any] = attrs.Factory(dict)
+
+
+@attrs.define(eq=False, repr=False)
+class Enumeration(Symbol):
+    type: Type
+    members: list[Member] = attrs.Factory(list)
+
+
+@attrs.define(eq=False, repr=False)
+class Box(Symbol):
+    space: int = 0
+
+
+@attrs.define(eq=False, repr=False)
+class Attribute(Symbol):
+    """A `column` of a table of kinds, or a `var` of each piece. `index` is its column or field."""
+
+    family: Family
+    is_column: bool
+    index: int
+    type: Type = types.UNKNOWN
+    secret: bool = False
+    initial: Any = None
+    values: dict[int, Any] = attrs.Factory(dict)  # By kind, for a column.
+
+
+@attrs.define(eq=False, repr=False)
+class Family(Symbol):
+    index: int
+    secret: bool
+    attributes: list[Attribute] = attrs.Factory(list)
+    kinds: list[Member] = attrs.Factory(list)
+    show: list[str] = attrs.Factory(list)
+    role = "family of pieces"
+
+
+@attrs.define(eq=False, repr=False)
+class Variable(Symbol):
+    """`role` is "variable", "option", "named piece" or "internal"."""
+
+    role: str
+    type: Type = types.UNKNOWN
+    keys: Signature = attrs.Factory(list)
+    secret: bool = False
+    initial: Any = None
+    range: tuple[int, int] | None = None
+
+
+@attrs.define(eq=False, repr=False)
+class Clause(Symbol):
+    """A labelled line about a value or an action. It applies when `condition` holds and no waiver does.
+
+    `effect` is one of base, set, times, add, at least, at most, forbid, require, limit, oblige, advice, waive.
+    """
+
+    effect: str
+    parameters: Signature
+    condition: Expr = True
+    amount: Expr = None  # For an obligation, its goal.
+    waivers: list[Clause] = attrs.Factory(list)
+    role = "rule"
+
+
+@attrs.frozen
+class Row:
+    """For each key, the (low, high) ranges that it matches, or None for any. An open end is None."""
+
+    keys: tuple[tuple[tuple[int | None, int | None], ...] | None, ...]
+    result: Expr
+    span: Span
+
+
+@attrs.define(eq=False, repr=False)
+class Value(Symbol):
+    """A value or a table. Its parameters are in slots 0, 1, ..., as they are in all code."""
+
+    parameters: Signature = attrs.Factory(list)
+    type: Type = types.UNKNOWN
+    base: Clause | None = None
+    rows: list[Row] | None = None
+    clauses: list[Clause] = attrs.Factory(list)
+
+
+@attrs.define(eq=False, repr=False)
+class Movement(Symbol):
+    parameters: Signature = attrs.Factory(list)
+    parts: dict[str, Expr] = attrs.Factory(dict)
+
+
+@attrs.define(eq=False)
+class Body:
+    """Statements, and the types of the slots that they use."""
+
+    code: Code
+    locals: list[Type]
+    span: Span
+
+
+@attrs.define(eq=False, repr=False)
+class Trigger(Symbol):
+    event: Event
+    clause: Clause
+    once: bool
+    instead: bool
+    body: Body | None = None
+
+
+@attrs.define(eq=False, repr=False)
+class Event(Symbol):
+    """Something that triggers wait for. `body` is the change itself, which `instead` can replace."""
+
+    parameters: Signature = attrs.Factory(list)
+    body: Body | None = None
+    triggers: list[Trigger] = attrs.Factory(list)
+
+
+@attrs.define(eq=False)
+class Parameter:
+    """For a destination, `domain` lists the movement's arguments."""
+
+    name: str
+    type: Type
+    slot: int
+    clause: Clause
+    domain: Expr
+    movement: Movement | None = None
+
+
+@attrs.define(eq=False, repr=False)
+class Action(Symbol):
+    """An action, or a question. Only an action has a `done` event, whose body is its effect."""
+
+    signature: Signature = attrs.Factory(list)  # The actor, then the parameters.
+    parameters: list[Parameter] = attrs.Factory(list)
+    actor: int = 0
+    captured: list[int] = attrs.Factory(list)  # A question's slots from the code around it.
+    clauses: list[Clause] = attrs.Factory(list)
+    done: Event | None = None
+
+
+@attrs.define(eq=False)
+class Message:
+    """Text with numbered holes for its fields."""
+
+    kind: str
+    text: list[str | int]
+    fields: Signature
+    ruling: bool = False
+
+
+@attrs.define(eq=False)
+class Offer:
+    span: Span
+    prompt: Message
+    actions: list[Action] = attrs.Factory(list)
+    context: list[Type] = attrs.Factory(list)
+    once: bool = True
+    optional: bool = False
+    sealed: bool = False
+    secret: bool = False
+
+
+@attrs.define(eq=False, repr=False)
+class Routine(Symbol):
+    """`role` is "phase", "sequence" or "procedure". Only the first two start and end."""
+
+    role: str
+    parameters: Signature = attrs.Factory(list)
+    body: Body | None = None
+    starts: Event | None = None
+    ends: Event | None = None
+    member: Member | None = None
+    running: Variable | None = None  # Kept only if some rule asks `during`.
+    offers: list[Offer] = attrs.Factory(list)
+
+
+@attrs.define(eq=False, repr=False)
+class Ending(Symbol):
+    """`body` awards the points and adds the winners. `cases`, in a state form, lists what it holds for."""
+
+    index: int
+    parameters: Signature = attrs.Factory(list)
+    result: str = "victory"
+    most_points: bool = False
+    cases: Expr = None
+    body: Body | None = None
+
+
+@attrs.frozen
+class TestStep:
+    """`values` names the Values made for an expectation: the thing itself, then the sides of a comparison."""
+
+    node: syntax.Node
+    values: tuple[str, ...] = ()
+
+
+@attrs.define(eq=False)
+class Test:
+    name: str
+    span: Span
+    given: Body | None = None
+    steps: list[TestStep] = attrs.Factory(list)
+
+
+@attrs.define(eq=False, repr=False)
+class Model:
+    """`modules` ends with `main`, or with its companion file of tests."""
+
+    modules: list[Module]
+    main: Module
+    limits: Limits
+    diagnostics: list[Diagnostic]
+    title: str = ""
+    enums: dict[str, Enumeration] = attrs.Factory(dict)
+    families: list[Family] = attrs.Factory(list)
+    columns: list[Attribute] = attrs.Factory(list)
+    variables: list[Variable] = attrs.Factory(list)
+    values: list[Value] = attrs.Factory(list)
+    movements: list[Movement] = attrs.Factory(list)
+    actions: list[Action] = attrs.Factory(list)
+    offers: list[Offer] = attrs.Factory(list)
+    events: list[Event] = attrs.Factory(list)
+    routines: list[Routine] = attrs.Factory(list)
+    endings: list[Ending] = attrs.Factory(list)
+    triggers: list[Trigger] = attrs.Factory(list)
+    standing: list[Clause] = attrs.Factory(list)  # Advice about a player's whole position.
+    placements: list[Body] = attrs.Factory(list)
+    setups: list[Body] = attrs.Factory(list)
+    play: Body | None = None
+    tests: list[Test] = attrs.Factory(list)
+    built_in: dict[str, Any] = attrs.Factory(dict)  # The variables, events and values that the language needs.
+    board: dict[str, Any] = attrs.Factory(dict)  # As a Program stores it.
+    geometry: Geometry = attrs.Factory(lambda: Geometry([], [0]))
+    cells: dict[int, int] = attrs.Factory(dict)  # For a drawn hex, the offset of its symbol in the layer's file.
+    board_spans: dict[tuple[str, int], Span] = attrs.Factory(dict)  # Where board["links"][3] and the like are written.
+    board_broken: bool = False  # Whether a board could not be read, so that unknown hexes prove nothing.
+    spaces_listed: int = 0  # By all the boards' areas together, which is limited.
+    references: list[tuple[Span, Symbol]] = attrs.Factory(list)
+    incomplete: bool = False  # Whether a `use` failed, so that unknown names prove nothing.
+
+    @property
+    def players(self) -> list[Member]:
+        return self.enums["Player"].members[:-3]
+
+    @property
+    def nobody(self) -> Member:
+        return self.enums["Player"].members[-3]
+
+    @property
+    def has_errors(self) -> bool:
+        return any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
+
+    @contextmanager
+    def reporting(self, symbol: Symbol | None = None) -> Iterator[None]:
+        """Record a mistake and carry on. The symbol being built is marked, so that its uses stay quiet."""
+        try:
+            yield
+        except (Mistake, Abandoned) as problem:
+            if isinstance(problem, Mistake):
+                self.diagnostics.append(problem.diagnostic)
+            if symbol is not None:
+                symbol.broken = True
+
+    def internal(self, name: str, kind: Type, initial: Any) -> Variable:
+        """A variable that the compiler needs and no scenario can name."""
+        prelude = self.modules[0]
+        variable = Variable(name, Span(prelude.parsed.source, 0, 0), prelude, "internal", kind, initial=initial)
+        self.variables.append(variable)
+        return variable
+
+
+def label_of(node: syntax.Label | None) -> Label:
+    return Label(node.words.text, node.ruling is not None) if node else Label()

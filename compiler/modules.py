@@ -1,0 +1,130 @@
+"""Finds and parses a scenario's files. This is the compiler's only contact with the disk."""
+
+import functools
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from scnc.compiler.model import Module
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Diagnostic, Mistake, nearest
+from scnc.dsl.parser import LANGUAGE_VERSION, Parsed, parse
+from scnc.dsl.source import Source, Span, decode
+from scnc.runtime.limits import Limits
+from scnc.scenarios import RULE_SETS
+
+PRELUDE = Path(__file__).with_name("prelude.scn")
+TEST_SUFFIX = ".test.scn"
+
+
+@functools.lru_cache(maxsize=16)
+def _parse(name: str, text: str, nesting: int) -> Parsed:
+    return parse(Source(name, text), nesting)
+
+
+class Loader:
+    """`unsaved` gives the text of files, by resolved path, that an editor holds in place of the disk's."""
+
+    def __init__(self, folder: Path | None, paths: Sequence[Path], limits: Limits, unsaved: Mapping[Path, str]) -> None:
+        self.folder, self.paths, self.limits, self.unsaved = folder, paths, limits, unsaved
+        self.diagnostics: list[Diagnostic] = []
+        self.modules: list[Module] = []
+        self.incomplete = False
+        self._loaded: dict[Path, Module] = {}
+        self._loading: list[Path] = []
+        self._bytes_left = limits.source_bytes
+        self.modules.append(Module(_parse("prelude.scn", PRELUDE.read_text("utf-8"), 100), "prelude.scn"))
+
+    def read(self, path: Path, blame: Span) -> str:
+        try:
+            if path.resolve() in self.unsaved:
+                return self.unsaved[path.resolve()]
+            if path.exists() and not path.is_file():
+                raise Mistake("missing-file", f"{path} is not an ordinary file", blame, "Name a .scn file.")
+            with path.open("rb") as stream:
+                data = stream.read(self._bytes_left + 1)
+        except FileNotFoundError:
+            near = nearest(path.name, [other.name for other in path.parent.glob("*.scn")])
+            raise Mistake("missing-file", f"There is no file {path}", blame, near and f"Did you mean {near}?") from None
+        except (OSError, ValueError, RuntimeError) as error:
+            raise Mistake("missing-file", f"Cannot read {path}: {getattr(error, 'strerror', None) or error}", blame) from None
+        self.check_size(len(data), blame)
+        return decode(data)
+
+    def check_size(self, size: int, blame: Span) -> None:
+        self._bytes_left -= size
+        if self._bytes_left < 0:
+            message = f"The scenario and what it uses are larger than the limit of {self.limits.source_bytes:,} bytes"
+            raise Mistake("too-large", message, blame)
+
+    def load(self, name: str, text: str, path: Path | None, amends: Module | None = None) -> Module:
+        """Add a file after all that it uses. A companion file of tests `amends` its scenario."""
+        parsed = _parse(name, text, self.limits.nesting)
+        self.diagnostics += parsed.diagnostics
+        module = Module(parsed, self._stored_name(path) if path else Path(name).name)
+        used = [self.modules[0], *(amends.uses if amends else ()), *([amends] if amends else ())]
+        self._check_version(parsed)
+        self._loading += [path.resolve()] if path else []
+        for use in module.declarations(syntax.Use):
+            try:
+                other = self._use(use.what, path.parent if path else self.folder)
+                used += [*other.uses, other]
+            except Mistake as mistake:
+                self.diagnostics.append(mistake.diagnostic)
+                self.incomplete = True
+        self.incomplete |= any(problem.span.source.line(problem.line).lstrip().startswith("use") for problem in parsed.diagnostics)
+        module.uses = [other for other in self.modules if other in used]
+        self.modules.append(module)
+        if path:
+            self._loaded[self._loading.pop()] = module
+        return module
+
+    def _stored_name(self, path: Path) -> str:
+        inside = path.resolve().parent == RULE_SETS.resolve()
+        return f"rules/{path.name}" if inside else path.name
+
+    def _check_version(self, parsed: Parsed) -> None:
+        first = parsed.declarations[0] if parsed.declarations else None
+        problem = None
+        if isinstance(first, syntax.Version):
+            if first.number.text != str(LANGUAGE_VERSION):
+                message = f"This file is written in scn {first.number.text[:20]}, and this scnc reads scn {LANGUAGE_VERSION}"
+                problem = Mistake("version", message, first.number.span, "Upgrade scnc, if the number is right.")
+        elif not parsed.diagnostics:
+            start = first.span.start if first else 0
+            span = Span(parsed.source, start, start)
+            help = f"Make its first line: scn {LANGUAGE_VERSION}"
+            problem = Mistake("version", "This file does not say which version of the language it uses", span, help, replacement=f"scn {LANGUAGE_VERSION}\n")
+        self.diagnostics += [problem.diagnostic] if problem else []
+
+    def _use(self, what: syntax.Name | syntax.Text, here: Path | None) -> Module:
+        path = self._find(what, here)
+        resolved = path.resolve()
+        if resolved in self._loading:
+            ring = [other.name for other in self._loading[self._loading.index(resolved) :]]
+            raise Mistake("use-cycle", f"These files use each other: {' -> '.join([*ring, path.name])}", what.span, "Move what they share to a file of its own.")
+        if len(self._loading) >= self.limits.nesting:
+            raise Mistake("too-deep", f"Files use one another more than {self.limits.nesting} deep", what.span)
+        return self._loaded.get(resolved) or self.load(str(path), self.read(path, what.span), path)
+
+    def _find(self, what: syntax.Name | syntax.Text, here: Path | None) -> Path:
+        roots = [*([self.folder] if self.folder else []), *self.paths, RULE_SETS]
+        folders = [*([here, here / "rules"] if here else []), *self.paths, RULE_SETS]
+        name = f"{what.text}.scn" if isinstance(what, syntax.Name) else what.text.replace("\\", "/")
+        if not name.endswith(".scn") or "\0" in name or len(name) > 200:
+            raise Mistake("use-outside", "Only a .scn file can be used", what.span)
+        # A scenario named after the rule set that it uses does not mean itself.
+        candidates = [folder / name for folder in folders if os.path.realpath(folder / name) not in map(str, self._loading[-1:])]
+        allowed = [path for path in candidates if any(Path(os.path.realpath(path)).is_relative_to(root.resolve()) for root in roots)]
+        found = next((path for path in allowed if os.path.exists(path) or Path(os.path.realpath(path)) in self.unsaved), None)
+        if found:
+            return found
+        if candidates and candidates[0] not in allowed:
+            help = "Copy it into the scenario's folder, or name its folder with --path."
+            raise Mistake("use-outside", f"{name} lies outside the scenario's folder", what.span, help)
+        if len(candidates) < len(folders):
+            raise Mistake("use-cycle", "This file uses itself", what.span)
+        known = sorted({path.stem for folder in folders for path in folder.glob("*.scn") if not path.name.endswith(TEST_SUFFIX)})
+        near = nearest(what.text, known)
+        help = f"Did you mean {near}?" if near else f"These are at hand: {', '.join(known[:20])}."
+        raise Mistake("missing-file", f"There is no rule set called {what.text}", what.span, help, replacement=near)

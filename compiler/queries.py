@@ -1,0 +1,117 @@
+"""Checks lists that are picked out: `x in ... where ...`, `Ship of Red`, `Ship at Harbour`."""
+
+import attrs
+
+from scnc.compiler import ir, types
+from scnc.compiler.conditions import of_family
+from scnc.compiler.model import Family
+from scnc.compiler.scope import Scope, Typed, check_expression, roster
+from scnc.compiler.types import NUMBER, PLAYER, SPACE, list_of
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Mistake
+from scnc.runtime import state
+
+
+def as_query(node: syntax.Expr) -> syntax.Query:
+    return node if isinstance(node, syntax.Query) else syntax.Query(node.span, node, (), None, None)
+
+
+def head_of(node: syntax.Expr) -> syntax.Origin:
+    """The `x in LIST` that a query or a `for` starts with."""
+    query = as_query(node)
+    head = query.item
+    if query.sources or not isinstance(head, syntax.Compare) or head.operator != "in" or not isinstance(head.left, syntax.Name):
+        raise Mistake("syntax", "Expected a new name, `in`, and a list here", head.span, "For example: unit in Piece where unit.owner == Red")
+    return syntax.Origin(head.span, head.left, head.right)
+
+
+@check_expression.register
+def _query(node: syntax.Query, scope: Scope) -> Typed:
+    origins = node.sources or (head_of(node),)
+    inner, loops = scope.nested(), []
+    for origin in origins:
+        source = inner.list(origin.items)
+        slot, items, condition = inner.loop_over(source)
+        inner.names[origin.name.text] = Typed(source.type.inner, ir.local(slot))
+        loops.append((slot, items, condition))
+    where = inner.condition(node.where) if node.where else Typed(types.FLAG, True)
+    inner = inner.nested(where.if_yes)
+    item = inner.check(node.item if node.sources else origins[0].name)
+    element = ("list", inner.expect(node.order, NUMBER), item.code) if node.order else item.code
+    slot, items, condition = loops.pop()
+    code = ("collect", slot, items, ir.all_of(condition, where.code), element)
+    for slot, items, condition in reversed(loops):
+        code = ("flatten", slot, items, condition, code)
+    return Typed(list_of(item.type), ("sorted_by", code) if node.order else code)
+
+
+@attrs.frozen
+class _Sort:
+    """A family or a kind, and perhaps a controller: pieces that an index can find without a search."""
+
+    family: Family | None
+    kind: ir.Expr = None
+    controller: ir.Expr = None
+
+    def among(self, scope: Scope, pieces: ir.Expr, from_roster: bool = False) -> Typed:
+        def keep(piece: ir.Expr) -> ir.Expr:
+            tests = [] if self.kind is None else [("eq", ir.kind_of(piece), self.kind)]
+            if not from_roster and self.kind is None and self.family is not None:
+                tests.append(of_family(scope, Typed(types.PIECE, piece), self.family).code)
+            if not from_roster and self.controller is not None:
+                tests.append(("eq", ir.field(state.CONTROLLER, piece), self.controller))
+            return ir.all_of(*tests)
+
+        return scope.filtered(Typed(list_of(types.PIECE), pieces), keep, types.piece_of(self.family))
+
+    def everywhere(self, scope: Scope, status: int = state.IN_PLAY) -> Typed:
+        return self.among(scope, roster(self.family, self.controller, status), from_roster=True)
+
+
+def _pieces(scope: Scope, node: syntax.Expr) -> _Sort | Typed:
+    if isinstance(node, syntax.Select):
+        return _selected(node, scope)
+    typed = scope.check(node)
+    if typed.type.name == "Kind":
+        return _Sort(typed.type.family, typed.code)
+    if not typed.type.is_list or typed.type.inner.name != "piece":
+        raise scope.mismatch(typed, "a family, a kind or a list of pieces", node.span)
+    return _Sort(typed.type.inner.family) if typed.code == roster(typed.type.inner.family) else typed
+
+
+def _selected(node: syntax.Select, scope: Scope) -> _Sort | Typed:
+    pieces = _pieces(scope, node.pieces)
+    right = scope.check_as(node.right, SPACE if node.operator == "at" else PLAYER)
+    if node.operator == "at":
+        return _at(scope, pieces, right, node.right)
+    if right.type.name == "piece":
+        if isinstance(pieces, _Sort):
+            return pieces.among(scope, ("contents", right.code))
+        return scope.filtered(pieces, lambda piece: ("eq", ir.field(state.HOLDER, piece), right.code))
+    player = scope.fit(right, PLAYER, node.right.span)
+    if isinstance(pieces, _Sort) and pieces.controller is None:
+        return attrs.evolve(pieces, controller=player)
+    return scope.filtered(_listed(scope, pieces), lambda piece: ("eq", ir.field(state.CONTROLLER, piece), player))
+
+
+def _listed(scope: Scope, pieces: _Sort | Typed) -> Typed:
+    return pieces.everywhere(scope) if isinstance(pieces, _Sort) else pieces
+
+
+def _at(scope: Scope, pieces: _Sort | Typed, place: Typed, written: syntax.Expr) -> Typed:
+    if place.type == types.RESERVE:
+        if isinstance(pieces, _Sort):
+            return pieces.everywhere(scope, state.RESERVE)
+        return scope.filtered(pieces, lambda piece: ("eq", ir.field(state.STATUS, piece), state.RESERVE))
+    if place.type == types.REGION:
+        return scope.filtered(_listed(scope, pieces), lambda piece: ("in_region", ir.space_of(piece), place.code))
+    space = scope.convert(place, SPACE)
+    spaces = ("list", space.code) if space else scope.fit(place, list_of(SPACE) if place.type.is_list else SPACE, written.span)
+    if not isinstance(pieces, _Sort):
+        return scope.filtered(pieces, lambda piece: ("in", ir.space_of(piece), spaces))
+    return pieces.among(scope, ("occupants", space.code) if space else ("occupants_of", spaces))
+
+
+@check_expression.register
+def _select(node: syntax.Select, scope: Scope) -> Typed:
+    return _listed(scope, _selected(node, scope))

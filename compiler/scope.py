@@ -1,0 +1,294 @@
+"""What names mean at one place in a file, and how a value is made to fit the type wanted there."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import attrs
+
+from scnc.compiler import ir, types
+from scnc.compiler.model import Abandoned, Attribute, Family, Model, Module, Signature, Symbol
+from scnc.compiler.types import Type
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Mistake, Related, either, unknown
+from scnc.dsl.source import Span
+from scnc.runtime import state
+
+S = TypeVar("S", bound=Symbol)
+Facts = dict[ir.Expr, Type]
+
+
+@attrs.frozen
+class Typed:
+    """A checked expression. A condition also knows which types narrow if it holds, and if it fails."""
+
+    type: Type
+    code: ir.Expr
+    if_yes: Facts | None = None
+    if_no: Facts | None = None
+
+
+BROKEN = Typed(types.UNKNOWN, None)
+
+
+@functools.singledispatch
+def check_expression(node: syntax.Expr, scope: Scope) -> Typed:
+    raise Mistake("misplaced", "This can stand only in a table's cell", node.span)
+
+
+@attrs.define
+class Scope:
+    """`slots` holds the type of each local, and is shared by all the scopes of one piece of code."""
+
+    model: Model
+    module: Module
+    slots: list[Type] = attrs.Factory(list)
+    names: dict[str, Typed] = attrs.Factory(dict)
+    facts: Facts = attrs.Factory(dict)
+
+    @classmethod
+    def taking(cls, model: Model, module: Module, parameters: Signature) -> Scope:
+        scope = cls(model, module)
+        for name, kind in parameters:
+            scope.bind(name, kind)
+        return scope
+
+    def nested(self, facts: Facts | None = None) -> Scope:
+        return Scope(self.model, self.module, self.slots, self.names.copy(), self.facts | (facts or {}))
+
+    def slot(self, kind: Type) -> int:
+        self.slots.append(kind)
+        return len(self.slots) - 1
+
+    def bind(self, name: str, kind: Type) -> int:
+        slot = self.slot(kind)
+        self.names[name] = Typed(kind, ir.local(slot))
+        return slot
+
+    # Names
+
+    def find(self, name: syntax.Name, prefix: str = "") -> Symbol | None:
+        symbol = self.module.visible.get(prefix + name.text)
+        if symbol is not None:
+            self.model.references.append((name.span, symbol))
+            if symbol.broken:
+                raise Abandoned
+        return symbol
+
+    def symbol(self, name: syntax.Name, what: str, *classes: type[S], prefix: str = "") -> S:
+        symbol = self.find(name, prefix)
+        if symbol is None:
+            fitting = [other.name for other in self.module.visible.values() if isinstance(other, classes)]
+            raise self.unknown(what, name, fitting, prefix=prefix)
+        if not isinstance(symbol, classes):
+            raise wrong_sort(name, symbol, what)
+        return symbol
+
+    def unknown(self, what: str, name: syntax.Name, candidates: Iterable[str], hint: str | None = None, prefix: str = "") -> Exception:
+        modules = (*self.module.uses, self.module)
+        if self.model.incomplete or any(name.text in module.parsed.doubtful_names for module in modules):
+            return Abandoned()
+        for module in self.module.uses:
+            if private := module.own.get(prefix + name.text):
+                help = "A rule set shares only the names in its `public` lines."
+                return Mistake("private-name", f"{name.text} is private to {module.stored_name}", name.span, help, [Related("declared here", private.span)])
+        return unknown(what, name.text, name.span, candidates, hint)
+
+    def attributes(self, family: Family | None) -> dict[str, Attribute]:
+        modules = (*self.module.uses, self.module)
+        return {entry.name: entry for entry in family.attributes if entry.module in modules} if family else {}
+
+    def type(self, node: syntax.TypeName) -> Type:
+        if isinstance(node, syntax.ContainerType):
+            item = self.type(node.item)
+            if node.container == "set of" and not item.is_single:
+                raise Mistake("wrong-type", f"A set cannot hold {item.spoken()}", node.span, "Use a list.")
+            if len(item.stored().split()) > 20:
+                raise Mistake("too-deep", "This type nests too deeply", node.span)
+            return types.maybe(item) if node.container == "maybe" else Type(node.container.split()[0], item)
+        symbol: Any = self.find(node.name)
+        named = piece = None
+        if isinstance(symbol, Family) or (symbol is None and node.name.text == "Piece"):
+            piece = types.kind_of(symbol) if node.kind else types.piece_of(symbol)
+        elif hasattr(symbol, "members"):
+            named = symbol.type
+        elif node.name.text in _SIMPLE_TYPES:
+            named = _SIMPLE_TYPES[node.name.text]
+        elif symbol is not None:
+            raise wrong_sort(node.name, symbol, "type")
+        else:
+            declared = [name for name, other in self.module.visible.items() if isinstance(other, Family) or hasattr(other, "members")]
+            hint = _TYPE_HINTS.get(node.name.text.lower(), "Types include number, flag, Player, Space and your families of pieces.")
+            raise self.unknown("type", node.name, [] if node.name.text.lower() in _TYPE_HINTS else [*_SIMPLE_TYPES, "Piece", *declared], hint)
+        if named and node.kind:
+            raise Mistake("wrong-type", f"Only pieces come in kinds, and {node.name.text} is not a family of pieces", node.span)
+        return piece or named or types.UNKNOWN
+
+    # Expressions
+
+    def check(self, node: syntax.Expr) -> Typed:
+        typed = check_expression(node, self)
+        narrowed = self.facts.get(typed.code) if self.facts and isinstance(typed.code, tuple) else None
+        return Typed(narrowed, typed.code) if narrowed else typed
+
+    def expect(self, node: syntax.Expr, wanted: Type) -> ir.Expr:
+        return self.fit(self.check_as(node, wanted), wanted, node.span)
+
+    def check_as(self, node: syntax.Expr, hint: Type) -> Typed:
+        """Like `check`, but where spaces are wanted, 0304 is a hex and not a number."""
+        while hint.item is not None:
+            hint = hint.item
+        if hint == types.SPACE and isinstance(node, syntax.Number):
+            return Typed(types.SPACE, self.space(node))
+        if hint == types.SPACE and isinstance(node, syntax.ListOf) and any(isinstance(item, syntax.Number) for item in node.items):
+            return Typed(types.list_of(hint), ir.items(self.expect(item, hint) for item in node.items))
+        return self.check(node)
+
+    def condition(self, node: syntax.Expr) -> Typed:
+        typed = self.check(node)
+        self.fit(typed, types.FLAG, node.span)
+        return typed
+
+    def space(self, label: syntax.Name | syntax.Number, layer_name: str | None = None) -> int:
+        geometry = self.model.geometry
+        layers = [layer for layer in geometry.layers if layer_name in (None, layer.name) and layer.shape != "boxes"]
+        found = [space for layer in layers if geometry.terrain[space := layer.find(label.text)]]
+        if len(found) > 1:
+            names = either(map(geometry.name, found))
+            raise Mistake("ambiguous-hex", f"More than one map has a hex {label.text}", label.span, f"Say which: {names}.")
+        if found:
+            return found[0]
+        if self.model.board_broken or self.model.incomplete:
+            raise Abandoned
+        if any(layer.find(label.text) for layer in layers):
+            raise Mistake("off-map", f"{label.text} is a hole in the map", label.span, "Draw a terrain there, or name another hex.")
+        sizes = [f"{layer.name} runs from {layer.label(layer.first)} to {layer.label(layer.spaces[-1])}." for layer in layers]
+        raise Mistake("off-map", f"There is no hex {label.text[:20]}", label.span, " ".join(sizes[:5]) or "Draw a map with `board`.")
+
+    def convert(self, typed: Typed, wanted: Type) -> Typed | None:
+        """The value as the wanted type, where there is one obvious way: a piece's space, a region's spaces."""
+        given = typed.type
+        if types.accepts(wanted, given):
+            return typed
+        if wanted.name == "maybe":
+            return self.convert(typed, wanted.inner)
+        if wanted == types.SPACE and given.name == "piece":
+            return Typed(wanted, ir.space_of(typed.code))
+        listed = self.listed(typed) if wanted.is_list else None
+        if listed is None:
+            return None
+        code = listed.code
+        if not types.accepts(wanted.inner, listed.type.inner):
+            slot = self.slot(listed.type.inner)
+            item = self.convert(Typed(listed.type.inner, ir.local(slot)), wanted.inner)
+            if item is None:
+                return None
+            code = ("collect", slot, code, True, item.code)
+        return Typed(wanted, ("distinct", code) if wanted.name == "set" else code)
+
+    def fit(self, typed: Typed, wanted: Type, span: Span) -> ir.Expr:
+        converted = self.convert(typed, wanted)
+        if converted is None:
+            raise self.mismatch(typed, wanted.spoken(), span, wanted)
+        return converted.code
+
+    def mismatch(self, typed: Typed, wanted: str, span: Span, wanted_type: Type | None = None) -> Mistake:
+        given, text = typed.type, quoted(span)
+        if given.name == "maybe" and (wanted_type is None or self.convert(Typed(given.inner, None), wanted_type)):
+            help = f"Test it first with `if {text} is not none`, or give a stand-in: `({text} otherwise ...)`."
+            return Mistake("may-be-absent", f"{text} may be absent here", span, help)
+        help = None
+        if wanted_type is not None and wanted_type.name == "piece" and wanted_type.family and given == types.PIECE:
+            help = f"Test it first with `if {text} is a {wanted_type.family.name}`."
+        elif wanted_type is not None and wanted_type.name == "piece" and given.name == "Kind":
+            help = f"{text} is a kind, of which there may be many. Pick one piece with `for` or `first`, or name it with `place ... as`."
+        elif wanted_type == types.FLAG and given.is_list:
+            help = "To ask whether the list has anything in it, write any(...)."
+        elif wanted_type is not None and wanted_type.is_list and types.accepts(wanted_type.inner, given):
+            help = f"For a list of one, write [{text}]."
+        return Mistake("wrong-type", f"{text} is {given.spoken()}, but {wanted} is needed here", span, help)
+
+    def listed(self, typed: Typed) -> Typed | None:
+        """A list as it is, a region as its spaces, a kind as its pieces in play."""
+        kind = typed.type
+        if kind.is_list:
+            return typed
+        if kind == types.REGION:
+            return Typed(types.list_of(types.SPACE), ("region_spaces", typed.code))
+        if kind.name != "Kind":
+            return None
+        everyone = Typed(types.list_of(types.piece_of(kind.family)), roster(kind.family))
+        return self.filtered(everyone, lambda piece: ("eq", ir.kind_of(piece), typed.code))
+
+    def list(self, node: syntax.Expr) -> Typed:
+        typed = self.check(node)
+        listed = self.listed(typed)
+        if listed is None:
+            raise self.mismatch(typed, "a list", node.span)
+        return listed
+
+    def one_or_many(self, node: syntax.Expr, item: Type) -> Typed:
+        typed = self.check_as(node, item)
+        single = self.convert(typed, item)
+        if single is not None:
+            return Typed(types.list_of(single.type), ("list", single.code))
+        many = self.convert(typed, types.list_of(item))
+        if many is None:
+            raise self.mismatch(typed, item.spoken(), node.span, item)
+        return many
+
+    def filtered(self, source: Typed, keep: Callable[[ir.Expr], ir.Expr], item: Type | None = None) -> Typed:
+        slot, items, condition = self.loop_over(source)
+        condition = ir.all_of(condition, keep(ir.local(slot)))
+        code = items if condition is True else ("collect", slot, items, condition, ir.local(slot))
+        return Typed(types.list_of(item or source.type.inner), code)
+
+    def loop_over(self, source: Typed) -> tuple[int, ir.Expr, ir.Expr]:
+        """A slot, what fills it and a condition. A filter of a filter shares one loop."""
+        code = source.code
+        if ir.is_op(code, "collect") and code[4] == ir.local(code[1]):
+            return code[1], code[2], code[3]
+        return self.slot(source.type.inner), code, True
+
+    def sharing(self, typed: Typed, build: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
+        """Use a value more than once without writing its code more than once."""
+        if sum(1 for _ in zip(ir.walk(typed.code), range(5), strict=False)) < 5:
+            return build(typed.code)
+        slot = self.slot(typed.type)
+        return ("find", slot, ("list", typed.code), True, build(ir.local(slot)))
+
+    def arguments(self, name: syntax.Name, given: tuple[syntax.Expr, ...], parameters: Signature) -> tuple[ir.Expr, ...]:
+        if len(given) != len(parameters):
+            raise wrong_count(name, len(given), parameters)
+        return tuple(self.expect(node, kind) for node, (_, kind) in zip(given, parameters, strict=True))
+
+
+_SIMPLE_TYPES = {"number": types.NUMBER, "flag": types.FLAG, "text": types.TEXT, "Space": types.SPACE}
+_TYPE_HINTS = {"int": "Write number.", "integer": "Write number.", "bool": "Write flag.", "hex": "Write Space.", "string": "Write text."}
+
+
+def roster(family: Family | None, controller: ir.Expr = None, status: int = state.IN_PLAY) -> ir.Expr:
+    return ("roster", family.index if family else state.ANY_FAMILY, controller, status)
+
+
+def quoted(span: Span) -> str:
+    text = re.sub(r"\s+", " ", span.text[:200])
+    return text if len(text) <= 50 else text[:47] + "..."
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiouAEIOU' else 'a'} {noun}"
+
+
+def wrong_sort(name: syntax.Name, symbol: Symbol, what: str) -> Mistake:
+    related = [Related("declared here", symbol.span)] if symbol.span.end else []
+    return Mistake("wrong-sort", f"{name.text} is {with_article(symbol.noun)}, but {with_article(what)} is needed here", name.span, related=related)
+
+
+def wrong_count(name: syntax.Name, given: int, parameters: Signature) -> Mistake:
+    things = f"{len(parameters) or 'no'} thing{'s' * (len(parameters) != 1)}"
+    usage = name.text + f"({', '.join(f'{word}: {kind}' for word, kind in parameters)})" * bool(parameters)
+    return Mistake("wrong-count", f"{name.text} takes {things} in brackets, but is given {given or 'none'}", name.span, f"Write {usage}.")

@@ -1,0 +1,87 @@
+"""Checks `test` blocks. Each expectation becomes a value that the test runner reads."""
+
+from scnc.compiler import types
+from scnc.compiler.blocks import Block
+from scnc.compiler.model import Clause, Ending, Member, Model, Module, Test, TestStep, Value, Variable
+from scnc.compiler.scope import BROKEN, Scope, Typed, wrong_sort
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Mistake, Related
+
+TEST_OPTION = "test#"
+
+
+def check_tests(model: Model) -> None:
+    """Check the tests of the main file and its companion. Rule sets' own tests are left to them."""
+    model.built_in |= {
+        "skip_phase": model.internal("skip_phase", types.PHASE, 0),
+        "skip_player": model.internal("skip_player", types.maybe(types.PLAYER), None),
+        "test": model.internal(TEST_OPTION, types.NUMBER, 0),
+    }
+    model.built_in["test"].role = "option"
+    titles: dict[str, Test] = {}
+    for module in model.modules[model.modules.index(model.main) :]:
+        for node in module.declarations(syntax.Test):
+            with model.reporting():
+                test = Test(node.title.text, node.title.span)
+                if (earlier := titles.setdefault(test.name, test)) is not test:
+                    raise Mistake("duplicate-name", "Another test has this name", test.span, related=[Related("this one", earlier.span)])
+                _test(model, module, test, node)
+                model.tests.append(test)
+
+
+def _test(model: Model, module: Module, test: Test, node: syntax.Test) -> None:
+    named: dict[str, Variable] = {}
+    names: dict[str, Typed] = {}
+    for step in node.steps:
+        scope = Scope(model, module, names=names.copy())
+        started = any(not isinstance(other.node, syntax.SetOption | syntax.FixedDice) for other in test.steps)
+        with model.reporting():
+            if isinstance(step, syntax.Given | syntax.SetOption) and (started or (test.given and isinstance(step, syntax.Given))):
+                raise Mistake("misplaced", "A test has one `given`, and it and the options come before play", step.span)
+            if isinstance(step, syntax.Given):
+                test.given = Block(scope, directs=True, named_pieces=named).body(step.body, step.span)
+                names = {name: typed for name, typed in scope.names.items() if typed is BROKEN}
+                names |= {name: Typed(variable.type, ("variable", variable)) for name, variable in named.items()}
+            else:
+                test.steps.append(TestStep(step, _step(scope, step)))
+    checks = (syntax.Expect, syntax.ExpectNames, syntax.ExpectHeard, syntax.Refuse, syntax.Do)
+    if not any(isinstance(step, checks) for step in node.steps):
+        raise Mistake("incomplete", "This test checks nothing", test.span, "Add `expect`, `do` or `refuse`.")
+
+
+def _seat(scope: Scope, name: syntax.Name) -> None:
+    seat = scope.symbol(name, "player", Member)
+    if seat.type != types.PLAYER:
+        raise wrong_sort(name, seat, "player")
+
+
+def _step(scope: Scope, step: syntax.Node) -> tuple[str, ...]:
+    match step:
+        case syntax.SetOption():
+            option = scope.symbol(step.name, "option", Variable)
+            if option.role != "option":
+                raise wrong_sort(step.name, option, "option")
+        case syntax.FixedDice():
+            mode = step.mode.text if step.mode else None
+            if not {None: bool(step.faces), "always": len(step.faces) == 1, "random": len(step.faces) <= 1}.get(mode):
+                raise Mistake("bad-setting", "These are not dice", step.span, "Write `dice 6 5 1`, `dice always 6` or `dice random`.")
+        case syntax.Do() | syntax.Refuse():
+            _seat(scope, step.player)
+        case syntax.ExpectNames():
+            for name in step.names:
+                scope.symbol(name, "ending", Ending) if step.what == "ending" else _seat(scope, name)
+        case syntax.ExpectHeard():
+            return (_value(scope, step, Typed(types.PLAYER, scope.expect(step.player, types.PLAYER))),)
+        case syntax.Expect():
+            whole = step.condition
+            sides = [whole.left, whole.right] if isinstance(whole, syntax.Compare) else [whole.subject] if isinstance(whole, syntax.Is) else []
+            verdict = _value(scope, step, scope.condition(whole))
+            return (verdict, *(_value(scope, side, scope.check_as(side, types.UNKNOWN)) for side in sides))
+    return ()
+
+
+def _value(scope: Scope, node: syntax.Node, typed: Typed) -> str:
+    name = f"expect#{len(scope.model.values)}"
+    base = Clause("", node.span, scope.module, "base", [], amount=typed.code)
+    scope.model.values.append(Value(name, node.span, scope.module, [], typed.type, base))
+    return name

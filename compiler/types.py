@@ -1,0 +1,101 @@
+"""The types of the language."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import attrs
+
+if TYPE_CHECKING:
+    from scnc.compiler.model import Family
+
+
+@attrs.frozen
+class Type:
+    """`name` is a built-in type's or an enumeration's. Pieces and kinds may be narrowed to a `family`."""
+
+    name: str
+    item: Type | None = None
+    family: Family | None = None
+
+    @property
+    def is_list(self) -> bool:
+        return self.name in ("list", "set")
+
+    @property
+    def inner(self) -> Type:
+        assert self.item is not None
+        return self.item
+
+    @property
+    def is_single(self) -> bool:
+        """Whether one word can stand for a value of this type."""
+        return self.item is None and self not in (TEXT, NONE, RESERVE, UNKNOWN)
+
+    def stored(self) -> str:
+        """As a Program writes it."""
+        if self.item is not None:
+            return f"{'list of' if self.is_list else 'maybe'} {self.item.stored()}"
+        return "maybe number" if self in (NONE, UNKNOWN, RESERVE) else self.name
+
+    def __str__(self) -> str:
+        """As a designer writes it."""
+        if self.item is not None:
+            return f"{self.name}{' of' * self.is_list} {self.item}"
+        if self.name in ("piece", "Kind"):
+            return (self.family.name if self.family else "Piece") + " kind" * (self.name == "Kind")
+        return "Space" if self == SPACE else self.name
+
+    def spoken(self) -> str:
+        special = {FLAG: "yes or no", TEXT: "words in quotes", NONE: "none", RESERVE: "the reserve", list_of(UNKNOWN): "an empty list"}
+        if self.name == "maybe":
+            return f"{self.inner.spoken()} that may be absent"
+        return special.get(self) or f"{'an' if str(self)[0] in 'AEIOU' else 'a'} {self}"
+
+
+NUMBER, FLAG, TEXT, SPACE, PIECE = map(Type, ("number", "flag", "text", "space", "piece"))
+PLAYER, TERRAIN, DIRECTION, PHASE, REGION, KIND = map(Type, ("Player", "Terrain", "Direction", "Phase", "Region", "Kind"))
+# The types of `none`, of `reserve`, and of the items of `[]`.
+NONE, RESERVE, UNKNOWN = map(Type, ("(none)", "(reserve)", "(unknown)"))
+
+
+def list_of(item: Type) -> Type:
+    return Type("list", item)
+
+
+def maybe(item: Type) -> Type:
+    return item if item.name == "maybe" or item == NONE else Type("maybe", item)
+
+
+def piece_of(family: Family | None) -> Type:
+    return Type("piece", family=family)
+
+
+def kind_of(family: Family | None) -> Type:
+    return Type("Kind", family=family)
+
+
+def accepts(wanted: Type, given: Type) -> bool:
+    """Whether a value of one type is, just as it stands, a value of another."""
+    if wanted == given or given == UNKNOWN:
+        return True
+    if wanted.name == "maybe":
+        return given == NONE or accepts(wanted.inner, given.inner if given.name == "maybe" else given)
+    if wanted.is_list and given.is_list:
+        return (wanted.name == "list" or given.name == "set" or given.item == UNKNOWN) and accepts(wanted.inner, given.inner)
+    return wanted.name == given.name and wanted.item is None and wanted.family is None
+
+
+def common(one: Type, other: Type) -> Type | None:
+    """The narrowest type that accepts both."""
+    if accepts(one, other) or accepts(other, one):
+        return one if accepts(one, other) else other
+    if NONE in (one, other):
+        return maybe(other if one == NONE else one)
+    if "maybe" in (one.name, other.name):
+        shared = common(*(kind.inner if kind.name == "maybe" else kind for kind in (one, other)))
+        return shared and maybe(shared)
+    if one.is_list and other.is_list:
+        shared = common(one.inner, other.inner)
+        return shared and list_of(shared)
+    return Type(one.name) if one.name == other.name else None

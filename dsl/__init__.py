@@ -1,0 +1,1 @@
+"""Text to syntax trees, and the diagnostics that every later stage reports with."""

@@ -1,0 +1,191 @@
+"""Parses a file one declaration at a time, so that one mistake gets one report."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+import attrs
+import lark
+
+from scnc.dsl import syntax, syntax_errors
+from scnc.dsl.diagnostics import Diagnostic, Mistake
+from scnc.dsl.source import Source, Span
+from scnc.dsl.tables import parser, terminals
+from scnc.dsl.tokens import NEWLINE, Token, tokenize, unquote
+
+LANGUAGE_VERSION = 1
+# Frozen for `scn 1`. Every other keyword may also be a name.
+RESERVED = frozenset(("and", "else", "for", "has", "if", "in", "is", "not", "of", "or", "then", "unless", "where"))
+MOST_ERRORS = 100
+_LEAVES = {
+    "NAME": syntax.Name,
+    "NUMBER": syntax.Number,
+    "STRING": syntax.Text,
+    "THROW": syntax.Dice,
+    "GRID": syntax.Grid,
+}
+
+
+@attrs.frozen
+class Parsed:
+    source: Source
+    declarations: tuple[syntax.Node, ...]
+    comments: tuple[Span, ...]
+    diagnostics: tuple[Diagnostic, ...]
+    # Names in declarations that could not be read. They may be declared there, so none is reported unknown.
+    doubtful_names: frozenset[str]
+
+
+def parse(source: Source, nesting: int = 100) -> Parsed:
+    tokens, comments = tokenize(source)
+    declarations, diagnostics, doubtful = list[syntax.Node](), list[Diagnostic](), set[str]()
+    start = 0
+    while start < len(tokens) and len(diagnostics) < MOST_ERRORS:
+        reader = _Reader(source, tokens, start, nesting)
+        try:
+            declarations.append(reader.declaration())
+            start = reader.place + 1
+        except Mistake as mistake:
+            diagnostics.append(mistake.diagnostic)
+            first, start = start, reader.next_declaration()
+            doubtful |= {token.text for token in tokens[first:start] if token.kind == "NAME"}
+    spans = tuple(Span(source, comment.start, comment.end) for comment in comments)
+    return Parsed(source, tuple(declarations), spans, tuple(diagnostics), frozenset(doubtful))
+
+
+class _Reader:
+    def __init__(self, source: Source, tokens: list[Token], start: int, nesting: int) -> None:
+        self.source, self.tokens, self.nesting = source, tokens, nesting
+        self.start = self.place = start
+        self.open_blocks: list[Token] = []
+
+    def declaration(self) -> syntax.Node:
+        machine, keywords = parser().parse_interactive(""), terminals()
+        state = machine.parser_state
+        table = state.parse_conf.states
+        for place in range(self.start, len(self.tokens)):
+            self.place, token = place, self.tokens[place]
+            kind, text = token.kind, token.text
+            if kind == "symbol" or (
+                kind == "NAME" and text in keywords and (text in RESERVED or keywords[text] in table[state.position])
+            ):
+                kind = keywords[text]
+            elif kind in ("open_string", "stray"):
+                raise syntax_errors.unreadable_token(self.source, token)
+            elif kind == NEWLINE and not self.open_blocks:
+                kind = "$END"
+            before = state.state_stack.copy()
+            if len(before) > 6 * self.nesting:
+                raise self._too_deep(Span(self.source, token.start, token.end))
+            try:
+                tree = state.feed_token(lark.Token(kind, text, token.start, 1, 1, 1, 1, token.end), kind == "$END")
+            except lark.UnexpectedToken:
+                raise self._unexpected(token, _accepted(table, before)) from None
+            if kind == "$END":
+                node: syntax.Node = self._build(tree, 0)
+                return node
+            if token.kind == "symbol" and text in "{}":
+                self.open_blocks[len(self.open_blocks) - (text == "}") :] = [token] * (text == "{")
+        raise self._unclosed()
+
+    def _unexpected(self, token: Token, accepted: set[str]) -> Mistake:
+        if self.open_blocks and self._starts_declaration(self.place):
+            return self._unclosed()
+        return syntax_errors.unexpected(self.source, self.tokens[self.start : self.place], token, accepted, RESERVED)
+
+    def _unclosed(self) -> Mistake:
+        brace = self.open_blocks[-1]
+        # The block left open is the first whose closing brace lines up with an outer one.
+        opened: list[Token] = []
+        for token in self.tokens[self.start : self.place]:
+            if token.kind == "symbol" and token.text == "{":
+                opened.append(token)
+            elif (
+                token.kind == "symbol"
+                and token.text == "}"
+                and self._indent(token) < self._indent(inner := opened.pop())
+            ):
+                brace = inner
+                break
+        return Mistake(
+            "open-block",
+            "This { is never closed",
+            Span(self.source, brace.start, brace.end),
+            "Add a } where the block ends.",
+        )
+
+    def _indent(self, token: Token) -> int:
+        line = self.source.line(self.source.locate(token.start)[0]).expandtabs(4)
+        return len(line) - len(line.lstrip())
+
+    def _too_deep(self, span: Span) -> Mistake:
+        return Mistake(
+            "too-deep",
+            f"This nests more than {self.nesting} levels deep",
+            span,
+            "Give its inner parts names of their own.",
+        )
+
+    def _starts_declaration(self, place: int) -> bool:
+        token = self.tokens[place]
+        column = self.source.locate(token.start)[1]
+        on_the_margin = column <= self.source.locate(self.tokens[self.start].start)[1]
+        return token.kind == "NAME" and on_the_margin and token.text in _declaration_words()
+
+    def next_declaration(self) -> int:
+        later = range(max(self.place, self.start + 1), len(self.tokens))
+        return next(filter(self._starts_declaration, later), len(self.tokens))
+
+    def _build(self, tree: Any, depth: int) -> Any:
+        if tree is None:
+            return None
+        if isinstance(tree, lark.Token):
+            text = unquote(tree) if tree.type == "STRING" else str(tree)
+            return _LEAVES[tree.type](Span(self.source, tree.start_pos or 0, tree.end_pos or 0), text)
+        rule, parts = tree.data, tree.children
+        if rule == "kw_spelling":
+            return "".join(
+                " " * (i > 0 and part.start_pos > parts[i - 1].end_pos) + part for i, part in enumerate(parts)
+            )
+        if rule.startswith("kw_"):
+            return " ".join(parts)
+        if rule.startswith("seq_"):
+            return tuple([self._build(part, depth) for part in parts])
+        if rule == "query" and not parts[1].children and parts[2:] == [None, None]:
+            return self._build(parts[0], depth)
+        if tree.meta.empty:
+            span = Span(self.source, self.tokens[self.start].start, self.tokens[self.start].end)
+        else:
+            span = Span(self.source, tree.meta.start_pos, tree.meta.end_pos)
+        if depth > self.nesting:
+            raise self._too_deep(span)
+        return _node_class(rule)(span, *[self._build(part, depth + 1) for part in parts])
+
+
+@functools.cache
+def _node_class(rule: str) -> Any:
+    return getattr(syntax, rule.title().replace("_", ""))
+
+
+@functools.cache
+def _declaration_words() -> frozenset[str]:
+    state = parser().parse_interactive("").parser_state
+    first = state.parse_conf.states[state.position]
+    return frozenset(word for word, terminal in terminals().items() if terminal in first)
+
+
+def _accepted(table: Any, stack: list[Any]) -> set[str]:
+    """The terminals that could really come next. The table alone lists some that would fail a step later."""
+
+    def accepts(terminal: str) -> bool:
+        states = stack.copy()
+        while terminal in table[states[-1]]:
+            action, rule = table[states[-1]][terminal]
+            if action.name == "Shift" or (terminal == "$END" and rule.origin.name == "start"):
+                return True
+            del states[len(states) - len(rule.expansion) :]
+            states.append(table[states[-1]][rule.origin.name][1])
+        return False
+
+    return {terminal for terminal in table[stack[-1]] if terminal.isupper() and accepts(terminal)}

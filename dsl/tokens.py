@@ -1,0 +1,116 @@
+"""Splits source text into words, and decides where statements end.
+
+A line that is indented deeper than the start of its statement continues it. Comments are kept aside,
+drawn grids are taken whole, and a word processor's quotes, dashes and spaces read as the plain ones.
+"""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from scnc.dsl.source import Source
+
+GRIDS = ("legend", "map", "elevation", "regions")
+NEWLINE = "_NL"
+_SPELLINGS = {
+    "–": "-", "—": "-", "−": "-", "‑": "-", "‐": "-", "→": "->", "↔": "<->", "…": "..", "×": "*",
+    "≤": "<=", "≥": ">=", "≠": "!=", "–>": "->", "—>": "->", "<–>": "<->", "<—>": "<->",
+}  # fmt: skip
+_BLANK = r"[^\S\n]|[\u200b\ufeff]"
+_TOKEN = re.compile(
+    rf"""
+      (?P<blank>(?:{_BLANK})+)
+    | (?P<newline>\n)
+    | (?P<comment>\#[^\n]*|\|(?:\ *:?-{{2,}}:?\ *\|)+)
+    | (?P<STRING>"(?:[^"\\\n]|\\.)*+"|[“„](?:[^“”"\\\n]|\\.|“[^“”"\n]*”(?=[^\n]*[”"]))*+[”“"])
+    | (?P<open_string>["“”„][^\n]*)
+    | (?P<THROW>[0-9]+[dD][0-9]+(?!\w))
+    | (?P<NUMBER>[0-9]+(?!\w))
+    | (?P<symbol><[-–—]>|[-–—]>|[=!<>]=|\.\.|[-+*/=<>(){{}}\[\],.:;|–—−‑‐→↔…×≤≥≠])
+    | (?P<NAME>\w(?:\w|[^\x00-\u02ff\s\u2000-\u200b\u200e-\u2bff\ufeff\ufffd])*)
+    | (?P<stray>.)
+    """,
+    re.VERBOSE,
+)
+_GRID = re.compile(rf"(?:{_BLANK})*\{{([^{{}}]*)\}}")
+
+
+class Token(NamedTuple):
+    """`kind` is NAME, NUMBER, STRING, THROW, GRID, _NL, symbol, comment, or a fault: open_string, stray."""
+
+    kind: str
+    text: str
+    start: int
+    end: int
+
+
+class Tokens(NamedTuple):
+    code: list[Token]
+    comments: list[Token]
+
+
+def tokenize(source: Source) -> Tokens:
+    text = source.text
+    code: list[Token] = []
+    comments: list[Token] = []
+    statement_indents = [0]  # One for each open block, and last the current statement's.
+    offset = line_start = 0
+    fresh_line = True
+    while match := _TOKEN.match(text, offset):
+        kind, word, start, offset = str(match.lastgroup), match[0], match.start(), match.end()
+        if kind == "newline":
+            line_start, fresh_line = offset, True
+            continue
+        if kind in ("blank", "comment"):
+            comments += [Token(kind, word, start, offset)] * (kind == "comment")
+            continue
+        if kind == "symbol":
+            word = _SPELLINGS.get(word, word)
+        elif (
+            kind == "NAME"
+            and not word.isascii()
+            and not all(unicodedata.category(c)[0] in "LMN" or c in "_\u200c\u200d" for c in word)
+        ):
+            kind = "stray"
+        if fresh_line:
+            indent = len(text[line_start:start].expandtabs(4))
+            if word != "}" and not _continues(code, word, indent > statement_indents[-1]):
+                _end_statement(code)
+                statement_indents[-1] = indent
+            fresh_line = False
+        if word in (";", "}") and kind == "symbol":
+            _end_statement(code)
+            if word == ";":
+                continue
+            statement_indents[max(1, len(statement_indents) - 1) :] = []
+        elif word == "{" and kind == "symbol":
+            statement_indents.append(statement_indents[-1])
+        starts_statement = not code or _is_boundary(code[-1])
+        code.append(Token(kind, word, start, offset))
+        if starts_statement and word in GRIDS and (grid := _GRID.match(text, offset)):
+            code.append(Token("GRID", grid[1], grid.start(1), grid.end(1)))
+            offset = grid.end()
+    _end_statement(code)
+    return Tokens(code, comments)
+
+
+def _is_boundary(token: Token) -> bool:
+    return token.kind == NEWLINE or (token.kind, token.text) == ("symbol", "{")
+
+
+def _continues(code: list[Token], word: str, deeper: bool) -> bool:
+    if not code or _is_boundary(code[-1]) or word == "|":
+        return False
+    if code[-1].kind == "GRID" or (code[-1].kind, code[-1].text) == ("symbol", "}"):
+        return word in ("else", "otherwise")
+    return deeper or word in (")", "]", "{")
+
+
+def _end_statement(code: list[Token]) -> None:
+    if code and not _is_boundary(code[-1]):
+        code.append(Token(NEWLINE, "", code[-1].end, code[-1].end))
+
+
+def unquote(literal: str) -> str:
+    """What a STRING token says. A backslash keeps the next character as it is."""
+    return re.sub(r"\\(.)", r"\1", literal[1:-1]).replace("\u00a0", " ")

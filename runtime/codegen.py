@@ -1,0 +1,276 @@
+"""Builds Python functions from a Program's instructions.
+
+Every identifier is of our own making, and a designer's text enters only as a constant's value. A node's
+line number is its index into the Program's positions plus one, so a traceback says where a rule failed.
+"""
+
+import ast
+from collections.abc import Sequence
+from types import CodeType
+from typing import Any
+
+from scnc.runtime.instructions import (
+    EXPRESSIONS,
+    FUNCTION_STATEMENTS,
+    PROCEDURE_STATEMENTS,
+    Instruction,
+    operand_kinds,
+)
+from scnc.runtime.templates import fill, fill_expression, located
+
+FILENAME = "<scenario rules>"
+Code = list[ast.stmt]
+
+# Work is counted in instructions and charged ahead: a loop pays for all its rounds, and a caller for
+# the light functions that it calls. A heavier function pays for itself.
+_WORK_PER_STEP = 3
+_CALL_WORK = 6
+_LIGHT_WORK = 200
+_STATEMENTS = FUNCTION_STATEMENTS | PROCEDURE_STATEMENTS
+# When explaining, these ask the trace first whether the player may know the answer.
+_GUARDED = {
+    "variable": "s.trace.variable(_0, None).variables[_0]",
+    "entry": "s.trace.variable(_0, _1).variables[_0].get(_1, DEFAULTS[_0])",
+    "field": "s.trace.field(_1, _0)",
+}
+
+
+def generate(data: dict[str, Any], callees_first: Sequence[int], tracing: bool) -> CodeType:
+    """A module that defines `f0`, `f1`, ... for the functions and, unless tracing, `p0`, ... for procedures."""
+    generator = _Generator(tracing)
+    body = [generator.function(index, data["functions"][index]) for index in callees_first]
+    if not tracing:
+        body += [generator.procedure(index, entry) for index, entry in enumerate(data["procedures"])]
+    return compile(ast.Module(body, []), FILENAME, "exec")
+
+
+class _Generator:
+    def __init__(self, tracing: bool) -> None:
+        self.tracing = tracing
+        self.light_work: dict[int, int] = {}
+        self.line = 1
+        self.work = 0
+        self.temporaries = 0
+        self.procedure_index = 0
+        self.slots: range = range(0)
+
+    def function(self, index: int, entry: dict[str, Any]) -> ast.stmt:
+        self.line, self.work, self.temporaries = entry["position"] + 1, 0, 0
+        body = self.code(entry["code"])
+        self.line = entry["position"] + 1
+        if self.work <= _LIGHT_WORK:
+            self.light_work[index] = self.work
+        else:
+            body = self.charge(self.constant(self.work // _WORK_PER_STEP)) + body
+        return self.define(f"f{index}", ["s", *(f"v{slot}" for slot in entry["parameters"])], body)
+
+    def procedure(self, index: int, entry: dict[str, Any]) -> ast.stmt:
+        self.procedure_index, self.slots, self.temporaries = index, range(len(entry["locals"])), 0
+        blocks: Code = []
+        for point, block in enumerate(entry["blocks"]):
+            self.line, self.work = entry["position"] + 1, 0
+            body = self.code(block)
+            self.line = entry["position"] + 1
+            body = self.charge(self.constant(5 + (self.work + len(self.slots)) // _WORK_PER_STEP)) + body
+            blocks += self.fill("if point == _0: _body", self.constant(point), body=body)
+        padding = self.constant((None,) * (len(self.slots) - entry["arity"]))
+        start = self.fill("if not point: values += _0", padding)
+        everything = self.at(ast.Tuple([self.at(ast.Name(f"v{slot}", ast.Store())) for slot in self.slots], ast.Store()))
+        start.append(self.at(ast.Assign([everything], self.name("values"))))
+        return self.define(f"p{index}", ["s", "point", "values", "parent"], start + self.fill("while True: _body", body=blocks))
+
+    def define(self, name: str, parameters: list[str], body: Code) -> ast.stmt:
+        (definition,) = self.fill("def f(): _body", body=body)
+        assert isinstance(definition, ast.FunctionDef)
+        definition.name = name
+        definition.args.args = [self.at(ast.arg(parameter)) for parameter in parameters]
+        return definition
+
+    # Small nodes
+
+    def at(self, node: Any) -> Any:
+        return located(node, self.line)
+
+    def fill(self, template: str, *operands: Any, **named: Any) -> Code:
+        return fill(template, self.line, *operands, **named)
+
+    def constant(self, value: Any) -> Any:
+        return self.at(ast.Constant(value))
+
+    def name(self, identifier: str) -> Any:
+        return self.at(ast.Name(identifier, ast.Load()))
+
+    def tuple(self, items: list[ast.expr]) -> Any:
+        return self.at(ast.Tuple(items, ast.Load()))
+
+    def hold(self, value: ast.expr, out: Code) -> Any:
+        """A new temporary that holds this value."""
+        self.temporaries += 1
+        temporary = self.name(f"t{self.temporaries}")
+        out += self.fill("_0 = _1", temporary, value)
+        return temporary
+
+    def charge(self, steps: ast.expr) -> Code:
+        return self.fill("s.fuel -= _0\nif s.fuel < 0: s.spend(0)", steps)
+
+    # Instructions
+
+    def operands(self, instruction: Instruction, template: str, given: list[Any], out: Code) -> list[Any]:
+        built = []
+        for place, (kind, operand) in enumerate(zip(operand_kinds(instruction, len(given)), given, strict=True)):
+            if kind != "value":
+                built.append(self.name(f"v{operand}") if kind == "slot" else self.constant(operand))
+                continue
+            value = self.value(operand, out)
+            repeated = template.count(f"_{place}") > 1 and not isinstance(value, ast.Name | ast.Constant)
+            built.append(self.hold(value, out) if repeated else value)
+        return built
+
+    def value(self, node: Any, out: Code) -> Any:
+        """An expression for `node`. What must run before it is added to `out`."""
+        if not isinstance(node, list):
+            return self.constant(node)
+        self.work += 1
+        name, *given = node
+        instruction = EXPRESSIONS[name]
+        template = (self.tracing and _GUARDED.get(name)) or instruction.template
+        if template is None:
+            return getattr(self, f"value_{name}")(out, *given)
+        return fill_expression(template, self.line, *self.operands(instruction, template, given, out))
+
+    def code(self, statements: list[Any]) -> Code:
+        out: Code = []
+        for name, *given in statements:
+            self.work += 1
+            instruction = _STATEMENTS[name]
+            template = instruction.template
+            if template is None:
+                getattr(self, f"do_{name}")(out, *given)
+                continue
+            operands = self.operands(instruction, template, given, out)
+            out += self.fill(template, *operands, frame=self.frame(given[0]) if "_frame" in template else None)
+        return out or self.fill("pass")
+
+    def frame(self, point: int) -> Any:
+        saved = self.tuple([self.name(f"v{slot}") for slot in self.slots])
+        return self.tuple([self.constant(self.procedure_index), self.constant(point), saved, self.name("parent")])
+
+    def value_local(self, out: Code, slot: int) -> Any:
+        return self.name(f"v{slot}")
+
+    def value_at(self, out: Code, position: int, inner: Any) -> Any:
+        outer, self.line = self.line, position + 1
+        value = self.value(inner, out)
+        self.line = outer
+        return value
+
+    def value_list(self, out: Code, *items: Any) -> Any:
+        self.work += len(items) // 8
+        return self.tuple([self.value(item, out) for item in items])
+
+    def value_add(self, out: Code, *terms: Any) -> Any:
+        if len(terms) != 2:
+            return fill_expression("sum(_0)", self.line, self.value_list(out, *terms))
+        return fill_expression("_0 + _1", self.line, *(self.value(term, out) for term in terms))
+
+    def value_call(self, out: Code, function: int, *arguments: Any) -> Any:
+        self.work += _CALL_WORK + self.light_work.get(function, 0)
+        values = [self.value(argument, out) for argument in arguments]
+        return self.at(ast.Call(self.name(f"f{function}"), [self.name("s"), *values], []))
+
+    def branch(self, node: Any) -> Any:
+        """A value that may not be needed, with the statements that only it needs."""
+        before: Code = []
+        return self.value(node, before), before
+
+    def value_and(self, out: Code, *terms: Any) -> Any:
+        return self.chain(out, terms, ast.And(), "if _0: _body")
+
+    def value_or(self, out: Code, *terms: Any) -> Any:
+        return self.chain(out, terms, ast.Or(), "if not _0: _body")
+
+    def chain(self, out: Code, terms: Sequence[Any], operator: ast.boolop, proceed: str) -> Any:
+        if len(terms) < 2:
+            return self.value(terms[0] if terms else isinstance(operator, ast.And), out)
+        first = self.value(terms[0], out)
+        rest = [self.branch(term) for term in terms[1:]]
+        if not any(before for _, before in rest):
+            return self.at(ast.BoolOp(operator, [first, *(value for value, _ in rest)]))
+        result = self.hold(first, out)
+        for value, before in rest:
+            out += self.fill(proceed, result, body=before + self.fill("_0 = _1", result, value))
+        return result
+
+    def value_if(self, out: Code, condition: Any, then: Any, otherwise: Any) -> Any:
+        test = self.value(condition, out)
+        (yes, before_yes), (no, before_no) = self.branch(then), self.branch(otherwise)
+        if not before_yes and not before_no:
+            return self.at(ast.IfExp(test, yes, no))
+        result = self.hold(yes, before_yes)
+        out.append(self.at(ast.If(test, before_yes, before_no + self.fill("_0 = _1", result, no))))
+        return result
+
+    def value_otherwise(self, out: Code, preferred: Any, fallback: Any) -> Any:
+        result = self.hold(self.value(preferred, out), out)
+        value, before = self.branch(fallback)
+        out += self.fill("if _0 is None: _body", result, body=before + self.fill("_0 = _1", result, value))
+        return result
+
+    def loop(self, out: Code, slot: int, source: Any, build_body: Any) -> None:
+        items = self.hold(self.value(source, out), out)
+        outside, self.work = self.work, 0
+        body = build_body()
+        each, self.work = self.constant(1 + self.work // _WORK_PER_STEP), outside
+        charge = self.charge(fill_expression("len(_0) * _1", self.line, items, each))
+        rounds = self.fill("for _0 in _1: _body", self.name(f"v{slot}"), items, body=body)
+        out += self.fill("if _0: _body", items, body=charge + rounds)
+
+    def gather(self, out: Code, start: str, step: str, slot: int, source: Any, condition: Any, item: Any) -> Any:
+        result = self.hold(fill_expression(start, self.line), out)
+
+        def body() -> Code:
+            test, code = self.branch(condition)
+            value, before = self.branch(item)
+            return code + self.fill("if _0: _body", test, body=before + self.fill(step, result, value))
+
+        self.loop(out, slot, source, body)
+        return result
+
+    def value_any(self, out: Code, *query: Any) -> Any:
+        slot, source, condition = query
+        return self.gather(out, "False", "_0 = _1\nbreak", slot, source, condition, True)
+
+    def value_find(self, out: Code, *query: Any) -> Any:
+        return self.gather(out, "None", "_0 = _1\nbreak", *query)
+
+    def value_sum(self, out: Code, *query: Any) -> Any:
+        return self.gather(out, "0", "_0 += _1", *query)
+
+    def value_collect(self, out: Code, *query: Any) -> Any:
+        return fill_expression("tuple(_0)", self.line, self.gather(out, "[]", "_0.append(_1)", *query))
+
+    def value_flatten(self, out: Code, *query: Any) -> Any:
+        return fill_expression("tuple(_0)", self.line, self.gather(out, "[]", "_0 += charged(s, _1)", *query))
+
+    def do_line(self, out: Code, position: int) -> None:
+        self.line = position + 1
+
+    def do_let(self, out: Code, slot: int, node: Any) -> None:
+        value = self.value(node, out)
+        out += self.fill("_0 = _1", self.name(f"v{slot}"), value)
+
+    def do_when(self, out: Code, condition: Any, then: list[Any], otherwise: list[Any]) -> None:
+        test = self.value(condition, out)
+        out.append(self.at(ast.If(test, self.code(then), self.code(otherwise) if otherwise else [])))
+
+    def do_for(self, out: Code, slot: int, source: Any, body: list[Any]) -> None:
+        self.loop(out, slot, source, lambda: self.code(body))
+
+    def do_note(self, out: Code, clause: int, amount: Any) -> None:
+        if self.tracing:
+            value = self.value(amount, out)
+            out += self.fill("s.trace.note(_0, _1)", self.constant(clause), value)
+
+    def do_refuse(self, out: Code, clause: int) -> None:
+        # An explanation goes on, to find every line that says no.
+        out += self.fill("s.trace.refuse(_0)" if self.tracing else "return False", self.constant(clause))

@@ -1,0 +1,208 @@
+"""A seat's pending decision in words: what may come next, and what a finished text means."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from scnc.runtime import machine, refusals
+from scnc.runtime.actions import ActionRule
+from scnc.runtime.errors import IllegalAction, refused, unreadable
+from scnc.runtime.notation import look_up, render
+from scnc.runtime.records import Decision, Json
+from scnc.runtime.state import State, Values
+
+_MOST_FACES_LISTED = 100_000
+
+
+def pending(state: State, seat: int) -> "Question | Roll | None":
+    if seat not in state.waiting:
+        return None
+    return Roll(state) if seat == state.rules.chance else Question(state, seat)
+
+
+def describe_action(entry: Json) -> Json:
+    parameters = [
+        {"name": part["name"], "type": part["type"], "set": part["set"], "route": part["movement"] is not None}
+        for part in entry["parameters"]
+    ]
+    return {"name": entry["name"], "label": entry["label"], "parameters": parameters}
+
+
+class Question:
+    """A choice among a scenario's actions."""
+
+    def __init__(self, state: State, seat: int) -> None:
+        assert state.offer is not None
+        self.state, self.seat = state, seat
+        self.offer = state.rules.offers[state.offer]
+        self.scope = self.offer.scope(seat, state.context)
+        self.notation = state.rules.notation
+
+    def describe(self) -> Decision:
+        rules, offer = self.state.rules, self.offer
+        actions = tuple(
+            describe_action(rules.data["actions"][offer.actions[name].index])
+            if name in offer.actions
+            else {"name": name, "label": "Do nothing" if offer.once else "Do no more", "parameters": []}
+            for name in self.choices([])
+        )
+        prompt = render(self.state, offer.prompt, self.state.context[offer.captured :])
+        return Decision(rules.members["Player"][self.seat], prompt, actions, offer.sealed, offer.secret)
+
+    def _declining(self) -> list[str]:
+        word = self.offer.decline_word
+        return [word] if word and self.offer.can_decline(self.state, self.seat) else []
+
+    def _action(self, word: str) -> ActionRule | None:
+        actions: dict[str, ActionRule | None] = dict(self.offer.actions)
+        if self.offer.decline_word:
+            actions[self.offer.decline_word] = None
+        try:
+            action: ActionRule | None = look_up(word, actions, "action")
+        except IllegalAction:
+            elsewhere = any(other.name == word for other in self.state.rules.actions) or word in ("done", "pass")
+            problem = f"'{word}' is not possible now. The choices are: {', '.join(self.choices([]))}"
+            raise refused(problem) if elsewhere else unreadable(problem) from None
+        return action
+
+    def _read(self, action: ActionRule, words: list[str]) -> tuple[Values, Values | None, list[str]]:
+        """The finished arguments, the members of a set that is still open, and the words left over."""
+        arguments: list[Any] = []
+        for place, (parameter, word) in enumerate(zip(action.parameters, words, strict=False)):
+            if not parameter.is_set:
+                arguments.append(self.notation.read(self.state, self.seat, parameter.type, word))
+                continue
+            if word != "[":
+                raise unreadable(f"Write the {parameter.name} between brackets, like [ {word} ]")
+            end = words.index("]") if "]" in words else len(words)
+            members = [self.notation.read(self.state, self.seat, parameter.type, word) for word in words[place + 1 : end]]
+            if len(set(members)) < len(members):
+                raise unreadable(f"The {parameter.name} name something twice")
+            if end == len(words):
+                return tuple(arguments), tuple(members), []
+            return (*arguments, tuple(sorted(members))), None, words[end + 1 :]
+        return tuple(arguments), None, words[len(arguments) :]
+
+    def choices(self, words: list[str]) -> list[str]:
+        state = self.state
+        if not words:
+            return [name for name, action in self.offer.actions.items() if action.possible(state, self.scope)] + self._declining()
+        action = self._action(words[0])
+        if action is None:
+            return []
+        arguments, members, _ = self._read(action, words[1:])
+        if len(arguments) == len(action.parameters) or action.admit(state, self.scope, arguments) is None:
+            return []
+        parameter, scope = action.parameters[len(arguments)], self.scope + arguments
+        spell = self.notation.speller(state, parameter.type)
+        if not parameter.is_set:
+            return list(map(spell, action.next_values(state, scope, len(arguments))))
+        if members is None:
+            return ["["] * action.completes(state, scope, len(arguments))
+        joiners, may_close = action.next_members(state, scope, members)
+        return [*map(spell, joiners), *["]"] * may_close]
+
+    def texts(self) -> Iterator[str]:
+        for action in self.offer.actions.values():
+            if action.is_open(self.state, self.scope):
+                yield from self._texts(action, action.name, self.scope, 0) if action.parameters else (action.name,)
+        yield from self._declining()
+
+    def _texts(self, action: ActionRule, text: str, scope: Values, place: int) -> Iterator[str]:
+        parameter = action.parameters[place]
+        spell = self.notation.speller(self.state, parameter.type)
+        for value in parameter.in_order(self.state, scope):
+            longer = f"{text} [{' '.join(map(spell, value))}]" if parameter.is_set else f"{text} {spell(value)}"
+            if place + 1 == len(action.parameters):
+                yield longer
+            else:
+                yield from self._texts(action, longer, (*scope, value), place + 1)
+
+    def spell(self, action: ActionRule, arguments: Values, via: Values = ()) -> str:
+        words = [action.name]
+        for parameter, value in zip(action.parameters, arguments, strict=False):
+            spell = self.notation.speller(self.state, parameter.type)
+            words.append(f"[{' '.join(map(spell, value))}]" if parameter.is_set else spell(value))
+        return " ".join(words + (["via", *map(self.notation.space_names.__getitem__, via)] if via else []))
+
+    def judge(self, words: list[str]) -> tuple[str, ActionRule | None, Values]:
+        """The text form, action and arguments (routes last) of a legal action. Raises IllegalAction otherwise."""
+        state = self.state
+        if not words:
+            raise unreadable(f"Say what to do. The choices are: {', '.join(self.choices([]))}")
+        action = self._action(words[0])
+        if action is None:
+            if len(words) > 1:
+                raise unreadable(f"Nothing follows '{words[0]}'")
+            if not self._declining():
+                raise IllegalAction(refusals.against_declining(state, self.seat))
+            return str(self.offer.decline_word), None, ()
+        arguments, _, rest = self._read(action, words[1:])
+        via: Values = ()
+        if len(rest) > 1 and rest[0].lower() == "via" and any(part.movement for part in action.parameters):
+            via = tuple(self.notation.read(state, self.seat, "space", word) for word in rest[1:])
+        elif rest:
+            raise unreadable(f"'{rest[0]}' is one word too many. Write: {_usage(action)}")
+        routes = action.admit(state, self.scope, arguments, via)
+        if routes is None:
+            raise IllegalAction(refusals.against_action(state, self.seat, action.index, arguments, via))
+        if len(arguments) < len(action.parameters):
+            missing = action.parameters[len(arguments)].name
+            if not action.completes(state, self.scope + arguments, len(arguments)):
+                raise refused(f"No {missing} is possible for '{self.spell(action, arguments)}'")
+            raise unreadable(f"The {missing} is missing. Write: {_usage(action)}")
+        return self.spell(action, arguments, via), action, arguments + routes
+
+    def take(self, words: list[str]) -> tuple[str, State]:
+        text, action, arguments = self.judge(words)
+        after = self.state.copy()
+        machine.take(after, self.seat, text, None if action is None else action.index, arguments)
+        return text, after
+
+
+def _usage(action: ActionRule) -> str:
+    parts = (f"[{part.name.upper()}]" if part.is_set else part.name.upper() for part in action.parameters)
+    return " ".join((action.name, *parts))
+
+
+class Roll:
+    """Dice that the host rolls, entered as `roll 3 5`."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.count, self.sides = state.context[:2]
+
+    def describe(self) -> Decision:
+        assert self.state.offer is not None
+        purpose = render(self.state, self.state.rules.offers[self.state.offer].prompt, self.state.context[2:])
+        die = {"name": "face", "type": "number", "set": False, "route": False}
+        action = {"name": "roll", "label": purpose, "parameters": [die] * self.count, "dice": self.count, "sides": self.sides}
+        return Decision("chance", f"Roll {self.count}d{self.sides}" + f": {purpose}" * bool(purpose), (action,))
+
+    def _faces(self) -> list[str]:
+        return [str(face) for face in range(1, min(self.sides, _MOST_FACES_LISTED) + 1)]
+
+    def _is_face(self, word: str) -> bool:
+        return word.isascii() and word.isdigit() and len(word) < 18 and 1 <= int(word) <= self.sides
+
+    def choices(self, words: list[str]) -> list[str]:
+        if not words:
+            return ["roll"]
+        unfinished = words[0] == "roll" and len(words) <= self.count and all(map(self._is_face, words[1:]))
+        return self._faces() if unfinished else []
+
+    def texts(self) -> Iterator[str]:
+        return (" ".join(("roll", *faces)) for faces in itertools.product(self._faces(), repeat=self.count))
+
+    def judge(self, words: list[str]) -> tuple[str, None, Values]:
+        if len(words) != self.count + 1 or words[0].lower() != "roll" or not all(map(self._is_face, words[1:])):
+            numbers = "a number" if self.count == 1 else f"{self.count} numbers"
+            raise refused(f"Write 'roll' and {numbers} from 1 to {self.sides}")
+        faces = tuple(map(int, words[1:]))
+        return " ".join(("roll", *map(str, faces))), None, faces
+
+    def take(self, words: list[str]) -> tuple[str, State]:
+        text, _, faces = self.judge(words)
+        after = self.state.copy()
+        machine.take_roll(after, faces)
+        return text, after

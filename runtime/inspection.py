@@ -1,0 +1,13 @@
+"""A look behind every screen, for scenario tests. It is no part of the API that front ends use."""
+
+from typing import Any
+
+from scnc.runtime.game import Game
+
+
+def peek(game: Game, value: str) -> Any:
+    """A value without parameters, whoever may know it."""
+    rules = game._state.rules
+    entry = rules.values[value]
+    result = game._guarded(rules.playing.function(entry["function"]))
+    return rules.notation.plain(game._state, entry["type"], result)

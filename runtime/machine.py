@@ -1,0 +1,99 @@
+"""Runs procedures from one decision to the next."""
+
+from scnc.runtime import dice
+from scnc.runtime.errors import Fault
+from scnc.runtime.state import Frame, Order, State, Values
+
+ACTION_MESSAGE = 0
+MOST_DICE = 10_000
+
+
+def run(state: State, frame: Frame | None) -> None:
+    procedures = state.rules.procedures
+    state.asked = state.waiting = state.context = ()
+    state.frame, state.offer, state.declined = None, None, 0
+    while frame is not None:
+        procedure, point, values, parent = frame
+        frame = procedures[procedure](state, point, values, parent)
+    if not state.waiting and state.outcome is None:
+        raise Fault("play stopped without reaching an ending")
+
+
+def ask(state: State, taken: Frame, declined: int, offer: int, seats: Values, context: Values) -> Frame | None:
+    """Wait for the seats that have something to do, or go straight on if none has."""
+    rules = state.rules
+    state.spend(10 * len(seats))
+    has_work = rules.offers[offer].has_work
+    waiting = {seat for seat in seats if seat not in (rules.nobody, rules.chance) and has_work(state, seat, context)}
+    if not waiting:
+        return _resumed_at(taken, declined)
+    state.frame, state.declined, state.offer, state.context = taken, declined, offer, context
+    state.asked = state.waiting = tuple(sorted(waiting))
+    return None
+
+
+def roll(state: State, then: Frame, offer: int, context: Values) -> Frame | None:
+    """Roll, or wait for the host's dice. The context starts with their number and their sides."""
+    count, sides = context[:2]
+    if sides < 1:
+        raise Fault("there is nothing to roll or draw from")
+    if count > MOST_DICE:
+        raise Fault(f"at most {MOST_DICE:,} dice can be rolled at once")
+    state.exposed = True
+    if state.host_dice and count > 0 and sides > 1:
+        state.frame, state.offer, state.context = then, offer, context
+        state.waiting = (state.rules.chance,)
+        return None
+    state.spend(10 * max(0, count))
+    faces = []
+    for _ in range(count):
+        state.dice, face = dice.roll_die(state.dice, sides)
+        faces.append(face)
+    state.answer = tuple(faces)
+    return then
+
+
+def take_roll(state: State, faces: Values) -> None:
+    state.answer, state.exposed = faces, True
+    run(state, state.frame)
+
+
+def take(state: State, seat: int, text: str, action: int | None, arguments: Values) -> None:
+    """Carry out a legal action, or a refusal to act if `action` is None."""
+    assert state.offer is not None
+    offer = state.rules.offers[state.offer]
+    state.log.append((ACTION_MESSAGE, (seat,) if offer.sealed or offer.secret else None, (seat, text)))
+    if action is not None:
+        state.orders += ((seat, action, arguments, text),)
+    if offer.sealed:
+        state.orders = tuple(sorted(state.orders, key=lambda order: order[0]))
+        if action is None or offer.once or not offer.has_work(state, seat, state.context):
+            state.waiting = tuple(other for other in state.waiting if other != seat)
+        if state.waiting:
+            return
+        state.exposed = True
+    resolve(state)
+
+
+def resolve(state: State) -> None:
+    """Run the orders that have been handed in: by action as the offer lists them, then by seat."""
+    assert state.offer is not None and state.frame is not None
+    offer = state.rules.offers[state.offer]
+    orders: list[Order] = sorted(state.orders, key=lambda order: offer.rank[order[1]])
+    frame = state.frame if orders else _resumed_at(state.frame, state.declined)
+    state.orders = ()
+    if offer.sealed and not offer.secret:
+        everyone = range(len(state.rules.members["Player"]))
+        for seat, _, _, text in orders:
+            state.log.append((ACTION_MESSAGE, tuple(other for other in everyone if other != seat), (seat, text)))
+    for seat, action, arguments, _ in reversed(orders):
+        effect = state.rules.actions[action].effect
+        if effect is None:
+            state.answer = arguments
+        else:
+            frame = (effect, 0, (seat, *arguments), frame)
+    run(state, frame)
+
+
+def _resumed_at(frame: Frame, point: int) -> Frame:
+    return frame[0], point, frame[2], frame[3]

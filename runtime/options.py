@@ -1,0 +1,33 @@
+"""Reads the options that a host gives a game."""
+
+from collections.abc import Mapping
+
+from scnc.runtime.errors import IllegalAction
+from scnc.runtime.notation import look_up
+from scnc.runtime.records import spoken
+from scnc.runtime.state import State
+
+_FLAG_WORDS = {"true": "yes", "false": "no", "on": "yes", "off": "no"}
+
+
+def set_options(state: State, options: Mapping[str, object]) -> None:
+    """Each value may be given as it appears in a view, or as text. Raises ValueError for a wrong one."""
+    rules = state.rules
+    known = {entry["name"]: index for index, entry in enumerate(rules.data["variables"]) if entry["role"] == "option"}
+    for name, given in options.items():
+        try:
+            index = look_up(str(name), known, "option")
+        except IllegalAction as error:
+            raise ValueError(f"{error} (the options are: {', '.join(known) or 'none'})") from None
+        entry, word = rules.data["variables"][index], spoken(given).strip()
+        if entry["type"] == "flag":
+            word = _FLAG_WORDS.get(word.lower(), word)
+        try:
+            value = rules.notation.read(state, rules.nobody, entry["type"], word)
+        except IllegalAction as error:
+            members = rules.members.get(entry["type"])
+            hint = f" (it may be {', '.join(members)})" if members else ""
+            raise ValueError(f"option {name}: {error}{hint}") from None
+        if entry["range"] and not entry["range"][0] <= value <= entry["range"][1]:
+            raise ValueError("option {} must be from {} to {}".format(name, *entry["range"]))
+        state.variables[index] = value

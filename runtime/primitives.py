@@ -1,0 +1,130 @@
+"""The helpers that generated code calls by name. Work that grows with a list is charged to the budget."""
+
+from operator import itemgetter
+from typing import Any, NoReturn
+
+from scnc.runtime import dice
+from scnc.runtime.errors import Fault
+from scnc.runtime.geometry import NOWHERE, OUT_OF_RANGE
+from scnc.runtime.limits import LARGEST_NUMBER
+from scnc.runtime.state import Frame, State, Values
+
+
+def fail(message: str) -> NoReturn:
+    raise Fault(message)
+
+
+def bounded(number: int) -> int:
+    if -LARGEST_NUMBER <= number <= LARGEST_NUMBER:
+        return number
+    raise Fault(f"a number grew past the largest allowed, {LARGEST_NUMBER:,}")
+
+
+def charged(state: State, items: Values) -> Values:
+    state.spend(len(items))
+    return items
+
+
+def numbers(state: State, low: int, high: int) -> Values:
+    state.spend(max(0, high - low))
+    return tuple(range(low, high + 1))
+
+
+def item(items: Values, place: int) -> Any:
+    if not 1 <= place <= len(items):
+        raise Fault(f"there is no item {place} in a list of {len(items)}")
+    return items[place - 1]
+
+
+def without(state: State, items: Values, unwanted: Values) -> Values:
+    state.spend(len(items) + len(unwanted))
+    dropped = set(unwanted)
+    return tuple(value for value in items if value not in dropped)
+
+
+def sorted_by(items: Values) -> Values:
+    return tuple(value for _, value in sorted(items, key=itemgetter(0)))
+
+
+def occupants_of(state: State, spaces: Values) -> Values:
+    occupants = state.occupants
+    found: Values = ()
+    for space in spaces:
+        if space in occupants:
+            found += occupants[space]
+    state.spend(len(spaces) + len(found) ** 2 // 64)
+    return found
+
+
+def within(state: State, centre: int, reach: int) -> Values:
+    layer = state.board.geometry.layer_of[centre]
+    state.spend(8 * min(len(layer.spaces), (2 * reach + 1) ** 2))
+    if layer.shape != "boxes":
+        return state.board.geometry.within(centre, reach)
+    return tuple(space for space in layer.spaces if state.board.distances[centre, space] <= reach)
+
+
+def lines(state: State, origin: int, target: int) -> Values:
+    found: Values = state.board.lines[origin, target]
+    if found:
+        state.spend(10 * len(found[0]))
+    return found
+
+
+def steps(state: State, origin: int, target: int) -> int:
+    if origin not in state.board.steps_from:
+        state.spend(8 * len(state.board.terrain))
+    return state.board.steps_from[origin].get(target, OUT_OF_RANGE)
+
+
+def change_board(state: State, what: str, present: bool, feature: int, here: int, there: int) -> None:
+    board = state.board
+    state.spend(50 + (len(board.terrain) + len(board.sides) + len(board.changes)) // 16)
+    if here == NOWHERE or (what in ("side", "link") and there in (NOWHERE, here)):
+        raise Fault("the map can change only on a real space, or between two different ones")
+    if what == "side" and there not in board.geometry.touching(here) + board.neighbours[here]:
+        names = map(board.geometry.name, (here, there))
+        raise Fault("{} and {} share no hexside".format(*names))
+    state.board = board.changed((what, present, feature, here, there))
+
+
+def shuffled(state: State, items: Values) -> Values:
+    state.spend(10 * len(items))
+    state.dice, deck = dice.shuffle(state.dice, items)
+    state.exposed = True
+    return deck
+
+
+def enqueue(state: State, procedure: int, arguments: Values) -> None:
+    state.spend(1 + len(state.queue) // 16)
+    state.queue += ((procedure, arguments),)
+
+
+def next_event(state: State, then: Frame) -> Frame:
+    state.spend(len(state.queue) // 16)
+    procedure, arguments = state.queue[0]
+    state.queue = state.queue[1:]
+    return procedure, 0, arguments, then
+
+
+def open_queue(state: State) -> None:
+    state.outer_queues += (state.queue,)
+    state.queue = ()
+
+
+def close_queue(state: State) -> None:
+    state.queue = state.outer_queues[-1] + state.queue
+    state.outer_queues = state.outer_queues[:-1]
+
+
+def ordered(state: State, action: int, seat: int, pattern: Values) -> bool:
+    """Whether a seat has sealed an order like this. None matches anything, and a member matches its set."""
+    state.spend(4 * len(state.orders))
+    return any(
+        (by, what) == (seat, action)
+        and all(
+            wanted is None or wanted == given or (isinstance(given, tuple) and wanted in given)
+            for wanted, given in zip(pattern, arguments, strict=False)
+        )
+        for by, what, arguments, _ in state.orders
+    )

@@ -1,0 +1,117 @@
+"""A Program made ready to play: its generated functions, and the tables that they read."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from scnc.runtime import codegen, machine, notation, primitives, secrecy
+from scnc.runtime.actions import ActionRule, Offer
+from scnc.runtime.board import Board, Cache
+from scnc.runtime.errors import Fault, RuleError
+from scnc.runtime.limits import Limits
+from scnc.runtime.movement import Movement
+from scnc.runtime.records import Reason
+from scnc.runtime.schema import frozen
+from scnc.runtime.trace import traced
+
+# What generated code can raise. Only a Program that no compiler wrote gets past the first two.
+FAILURES = (Fault, ArithmeticError, TypeError, LookupError, ValueError, NameError, AttributeError, RecursionError)
+_BUILTINS = {function.__name__: function for function in (abs, any, len, max, min, set, sorted, sum, tuple)}
+
+
+class Evaluator:
+    """The generated functions, either for play or with tracing on."""
+
+    def __init__(self, rules: Rules, tracing: bool) -> None:
+        data = rules.data
+        self.names: dict[str, Any] = rules.tables | {"__builtins__": _BUILTINS}
+        exec(codegen.generate(data, rules.callees_first, tracing), self.names)
+        if tracing:
+            for index in range(len(data["functions"])):
+                self.names[f"f{index}"] = traced(index, self.names[f"f{index}"])
+        self.movements = [Movement(entry, self.function, not tracing) for entry in data["movements"]]
+        self.actions = [ActionRule(index, entry, self.function, self.movements) for index, entry in enumerate(data["actions"])]
+        self.offers = [Offer(entry, self.function, self.actions) for entry in data["offers"]]
+        self.names |= {"MOVEMENTS": self.movements, "ACTIONS": self.actions}
+
+    def function(self, index: int | None) -> Any:
+        return None if index is None else self.names[f"f{index}"]
+
+
+class Rules:
+    def __init__(self, data: dict[str, Any], callees_first: Sequence[int], limits: Limits) -> None:
+        self.data, self.callees_first, self.limits = data, callees_first, limits
+        self.members: dict[str, list[str]] = data["enums"]
+        self.nobody, self.chance, self.referee = range(len(self.members["Player"]))[-3:]
+        self.seats = {name: seat for seat, name in enumerate(self.members["Player"]) if seat != self.nobody}
+        self.board = Board(data["board"])
+        self.notation = notation.Notation(self.members, self.board.geometry)
+        self.kinds: list[dict[str, Any]] = data["kinds"]
+        self.family_of = tuple(kind["family"] for kind in self.kinds)
+        self.defaults = tuple(frozen(entry["initial"]) for entry in data["variables"])
+        self.initial_variables = tuple(
+            {} if entry["keys"] else default for entry, default in zip(data["variables"], self.defaults, strict=True)
+        )
+        self.initial_attributes = [tuple(frozen(field["initial"]) for field in family["fields"]) for family in data["families"]]
+        self.values = {entry["name"]: entry for entry in data["values"]}
+        self.tables = self._tables()
+        self.playing = Evaluator(self, tracing=False)
+        self.actions, self.offers = self.playing.actions, self.playing.offers
+        self.procedures: list[Callable[..., Any]] = [self.playing.names[f"p{index}"] for index in range(len(data["procedures"]))]
+
+    @functools.cached_property
+    def tracing(self) -> Evaluator:
+        return Evaluator(self, tracing=True)
+
+    def _tables(self) -> dict[str, Any]:
+        board, geometry = self.data["board"], self.board.geometry
+        layer_of = [0]
+        for entry in board["layers"]:
+            layer_of += [entry["region"]] * (entry["columns"] * entry["rows"])
+        region_of = layer_of.copy()
+        for index, region in enumerate(board["regions"]):
+            for space in region["spaces"] if region["role"] == "region" else ():
+                region_of[space] = index
+        helpers = {name: value for name, value in vars(primitives).items() if getattr(value, "__module__", "") == primitives.__name__}
+        helpers |= {helper.__name__: helper for helper in (machine.ask, machine.roll, notation.render, secrecy.reveal, secrecy.conceal, secrecy.witnesses)}
+        beyond: Cache[tuple[int, int], int] = Cache(lambda step: geometry.beyond(*step))
+        return helpers | {
+            "GEOMETRY": geometry,
+            "BEYOND": beyond,
+            "ELEVATION": board["elevation"],
+            "LAYER_OF": layer_of,
+            "REGION_OF": region_of,
+            "REGION_TERRAIN": [region["terrain"] for region in board["regions"]],
+            "REGION_SPACES": [tuple(region["spaces"]) for region in board["regions"]],
+            "REGION_SETS": [frozenset(region["spaces"]) for region in board["regions"]],
+            "FAMILY_OF": self.family_of,
+            "COLUMNS": [frozen(column["values"]) for column in self.data["columns"]],
+            "DEFAULTS": self.defaults,
+        }
+
+    def place(self, position: int) -> tuple[str, int, int]:
+        file, line, column = self.data["positions"][position]
+        return self.data["files"][file], line, column
+
+    def reason(self, clause: int, label: str | None = None) -> Reason:
+        entry = self.data["clauses"][clause]
+        return Reason(label or entry["label"], *self.place(entry["position"]), entry["ruling"])
+
+    def rule_error(self, failure: BaseException) -> RuleError:
+        """The failure, placed at the innermost line of the scenario that was running."""
+        position, trail = 0, failure.__traceback__
+        while trail is not None:
+            if trail.tb_frame.f_code.co_filename == codegen.FILENAME:
+                position = trail.tb_lineno - 1
+            trail = trail.tb_next
+        if isinstance(failure, Fault):
+            message = str(failure)
+        elif isinstance(failure, ZeroDivisionError):
+            message = "this divides by zero"
+        elif isinstance(failure, RecursionError):
+            message = "these values draw on each other too deeply"
+        else:
+            message = "this rule met something absent, or of the wrong type"
+        return RuleError(message, *self.place(position))

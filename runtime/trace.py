@@ -1,0 +1,132 @@
+"""Records which lines shaped a value, while the ordinary generated code computes it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import attrs
+
+from scnc.runtime import secrecy
+from scnc.runtime.errors import Concealed
+from scnc.runtime.records import Explanation, Reason, Step, spoken
+from scnc.runtime.state import FIELD_TYPES, KIND, State, Values
+
+
+@attrs.define
+class Note:
+    clause: int
+    amount: Any
+    calls: list[Call]
+
+
+@attrs.define
+class Call:
+    function: int
+    arguments: Values
+    result: Any = None
+    refused: bool = False
+    notes: list[Note] = attrs.Factory(list)
+    calls: list[Call] = attrs.Factory(list)  # Those made since the last note.
+
+
+class Trace:
+    def __init__(self, state: State, seat: int) -> None:
+        self.state = state.copy()
+        self.state.trace = self
+        self.seat = seat
+        self.current = Call(-1, ())
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Call:
+        function(self.state, *arguments)
+        return self.current.calls.pop()
+
+    def note(self, clause: int, amount: Any) -> None:
+        self.current.notes.append(Note(clause, amount, self.current.calls))
+        self.current.calls = []
+
+    def refuse(self, clause: int) -> None:
+        self.current.refused = True
+        self.note(clause, False)
+
+    def variable(self, variable: int, key: Any) -> State:
+        if not secrecy.knows_variable(self.state, self.seat, variable, key):
+            raise Concealed
+        return self.state
+
+    def field(self, piece: int, field: int) -> Any:
+        state, attribute = self.state, field - len(FIELD_TYPES)
+        fields = state.pieces[piece]
+        if not secrecy.sees_piece(state, self.seat, piece):
+            raise Concealed
+        if (field == KIND or attribute >= 0) and not secrecy.knows_kind(state, self.seat, piece):
+            raise Concealed
+        family = state.rules.data["families"][state.rules.family_of[fields[KIND]]]
+        if attribute >= 0 and family["fields"][attribute]["secret"] and not secrecy.knows_field(state, self.seat, piece, field):
+            raise Concealed
+        return fields[field]
+
+    def refusals(self, call: Call) -> list[Reason]:
+        """The lines that made a yes-or-no rule say no, each followed by the lines behind it."""
+        clauses = self.state.rules.data["clauses"]
+        reasons = []
+        for note in call.notes:
+            effect = clauses[note.clause]["effect"]
+            if note.amount is False and effect in ("forbid", "require", "set"):
+                reasons.append(self.state.rules.reason(note.clause))
+            # What a requirement or a base tried last is what made it fail.
+            if note.amount is False and effect in ("require", "base") and note.calls and note.calls[-1].result is False:
+                reasons += self.refusals(note.calls[-1])
+        if not call.notes and call.calls and call.calls[-1].result is False:
+            return self.refusals(call.calls[-1])
+        return reasons
+
+    def explanation(self, call: Call) -> Explanation | None:
+        rules = self.state.rules
+        value = next((entry for entry in rules.data["values"] if entry["function"] == call.function), None)
+        if value is None:
+            return None
+        plain = rules.notation.plain
+        typed = zip(value["parameters"], call.arguments, strict=True)
+        arguments = ", ".join(spoken(plain(self.state, parameter[1], argument)) for parameter, argument in typed)
+        steps = tuple(self._step(note, value["type"]) for note in call.notes)
+        return Explanation(f"{value['name']}({arguments})", plain(self.state, value["type"], call.result), steps)
+
+    def _step(self, note: Note, kind: str) -> Step:
+        rules = self.state.rules
+        effect = rules.data["clauses"][note.clause]["effect"].replace("require", "forbid")
+        if effect == "times":
+            amount = "/".join(map(str, note.amount)).removesuffix("/1")
+        else:
+            amount = None if effect in ("forbid", "waive") else rules.notation.plain(self.state, kind, note.amount)
+        # Only values that some labelled line changed are worth showing, and conditions would drown them.
+        shown = [call for call in note.calls if not isinstance(call.result, bool) or (kind == "flag" and call is note.calls[-1])]
+        parts = {part.question: part for part in map(self.explanation, shown) if part is not None and _is_amended(part)}
+        return Step(effect, amount, rules.reason(note.clause), tuple(parts.values()))
+
+
+def _is_amended(explanation: Explanation) -> bool:
+    return any(step.effect != "base" or step.parts for step in explanation.steps)
+
+
+def traced(index: int, function: Callable[..., Any]) -> Callable[..., Any]:
+    def record(state: State, *arguments: Any) -> Any:
+        trace = state.trace
+        assert trace is not None
+        state.spend(20)
+        caller, call = trace.current, Call(index, arguments)
+        trace.current = call
+        try:
+            call.result = function(state, *arguments)
+        except (ArithmeticError, LookupError, TypeError):
+            # Past a refusal, a line may rely on what the refusing line would have ruled out.
+            if not call.refused:
+                raise
+        finally:
+            trace.current = caller
+        if call.refused:
+            call.result = False
+        caller.calls.append(call)
+        return call.result
+
+    return record

@@ -1,0 +1,279 @@
+"""Checks a Program before any code is built from it: every table, index, arity and jump, and no recursion."""
+
+import graphlib
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from scnc.runtime.errors import FormatError
+from scnc.runtime.geometry import DIRECTIONS
+from scnc.runtime.instructions import (
+    EXPRESSIONS,
+    FUNCTION_STATEMENTS,
+    JUMPS,
+    LOOPS,
+    PROCEDURE_STATEMENTS,
+    Instruction,
+    operand_kinds,
+)
+from scnc.runtime.limits import DEEPEST_LOOPS, Limits
+from scnc.runtime.schema import Damage, Maybe, anything, check, check_part, is_number, is_text, one_of, shape_of
+from scnc.runtime.state import FIELD_TYPES
+
+MOVEMENT_PARTS = ("start", "allowance", "step_cost", "may_cross", "may_enter", "must_stop", "may_end", "end_cost")
+_TABLES = (
+    "files", "positions", "clauses", "messages", "families", "kinds", "columns", "variables", "functions",
+    "procedures", "movements", "actions", "offers", "endings",
+)  # fmt: skip
+_EFFECTS = ("base", "set", "times", "add", "at least", "at most", "forbid", "require", "waive")
+_SLOTS = range(100_000)
+Node = tuple[str, int]
+
+
+def verify(data: dict[str, Any], limits: Limits) -> list[int]:
+    """Raise FormatError for anything wrong. Returns the functions, each after those it calls."""
+    try:
+        _Tables(data, limits).check()
+        return _Code(data, limits).check()
+    except Damage as damage:
+        raise FormatError(f"this program is damaged: {damage}") from None
+    except RecursionError:
+        raise FormatError("this program is damaged: it nests too deeply") from None
+
+
+def _need(condition: bool, problem: str, *path: str | int) -> None:
+    if not condition:
+        raise Damage(problem, *path)
+
+
+def _is_word(value: Any) -> bool:
+    return is_text(value) and re.fullmatch(r"[^\s,()\[\]]+", value) is not None
+
+
+class _Tables:
+    def __init__(self, data: dict[str, Any], limits: Limits) -> None:
+        self.data, self.limits = data, limits
+        check(data, dict.fromkeys(_TABLES, [anything]) | {"enums": lambda enums: isinstance(enums, dict)})
+        self.enums: dict[str, Any] = data["enums"]
+        required = dict.fromkeys(("Player", "Terrain", "Direction", "Phase", "Region", "Kind", *self.enums), [_is_word])
+        check_part("enums", self.enums, required)
+        self.index = {table: range(len(data[table])) for table in _TABLES}
+
+    def is_type(self, value: Any) -> bool:
+        base = re.sub("^(list of |maybe ){0,20}", "", value) if is_text(value) else None
+        return base in ("number", "flag", "text", "space", "piece") or base in self.enums
+
+    def is_space(self, value: Any) -> bool:
+        terrain = self.data["board"]["terrain"]
+        return type(value) is int and 0 <= value < len(terrain) and (value == 0 or terrain[value] != 0)
+
+    def check(self) -> None:
+        data, index = self.data, self.index
+        _need(self.enums["Player"][-3:] == ["nobody", "chance", "referee"], "lacks the fixed seats", "enums")
+        _need(len(self.enums["Player"]) - 3 <= self.limits.players, "has too many players", "enums")
+        _need(self.enums["Direction"] == list(DIRECTIONS) and bool(self.enums["Phase"]), "is incomplete", "enums")
+        self.check_board()
+        check(data, self.shapes())
+        _need(len(index["kinds"]) == len(self.enums["Kind"]), "does not match the kinds' names", "kinds")
+        _need(len(data["terrains"]) == len(self.enums["Terrain"]), "does not match their names", "terrains")
+        _need(len(data["colours"]) == len(self.enums["Player"]) - 3, "does not match the players", "colours")
+        fixed = [(entry["type"], entry["keys"]) for entry in data["variables"][:3]]
+        _need(fixed == [("Player", []), ("Phase", []), ("number", ["Player"])], "lacks the fixed ones", "variables")
+        first = [[kind for _, kind in entry["fields"]] for entry in data["messages"][:1]]
+        _need(first == [["Player", "text"]], "lacks the message for actions", "messages")
+        for place, message in enumerate(data["messages"]):
+            holes = range(len(message["fields"]))
+            _need(all(is_text(part) or part in holes for part in message["text"]), "lacks a field", "messages", place)
+        for entry in data["variables"] + [field for family in data["families"] for field in family["fields"]]:
+            check_part(entry["name"], entry["initial"], self.shape_of(entry["type"]))
+        for column in data["columns"]:
+            shape = Maybe(self.shape_of(column["type"]))
+            check_part(column["name"], column["values"], (shape,) * len(index["kinds"]))
+
+    def shape_of(self, kind: str) -> Any:
+        return shape_of(kind, self.enums, self.is_space, 0)
+
+    def check_board(self) -> None:
+        size = range(self.limits.spaces + 1)
+        terrain, region = range(len(self.enums["Terrain"])), range(len(self.enums["Region"]))
+        box = {"name": _is_word, "label": is_text, "x": is_number, "y": is_number}
+        layer = {
+            "name": _is_word, "label": is_text, "shape": one_of("flat", "pointy", "boxes"), "columns": size,
+            "rows": size[1:], "shifted": range(2), "numbered": bool, "boxes": [box], "region": region,
+        }  # fmt: skip
+        check(self.data, {"board": {"layers": [layer], "terrain": [terrain], "elevation": [is_number]}})
+        board = self.data["board"]
+        cells = 1 + sum(entry["columns"] * entry["rows"] for entry in board["layers"])
+        _need(cells - 1 <= self.limits.spaces, f"has more than {self.limits.spaces:,} spaces", "board")
+        _need(cells == len(board["terrain"]) == len(board["elevation"]), "has the wrong size", "board")
+        for entry in board["layers"]:
+            whole = entry["shape"] != "boxes" or (entry["columns"], entry["rows"]) == (len(entry["boxes"]), 1)
+            _need(whole, "has the wrong number of boxes", "board")
+        space = self.is_space
+        area = {"label": is_text, "role": one_of("layer", "region", "zone"), "terrain": terrain, "spaces": [space]}
+        link = {"kind": terrain, "from": space, "to": space, "both": bool, "through": [(space, space)]}
+        rest = {"regions": (area,) * len(region), "marks": [(space, terrain)], "sides": [(space, space, terrain)]}
+        check_part("board", board, rest | {"links": [link]})
+        _need(len(region) > 0, "has no regions", "board")
+
+    def shapes(self) -> dict[str, Any]:
+        index, kind = self.index, self.is_type
+        function, clause = Maybe(index["functions"]), index["clauses"]
+        named = {"name": _is_word, "label": is_text}
+        stored = named | {"type": kind, "initial": anything, "secret": bool}
+        parameter = {
+            "name": _is_word, "type": kind, "set": bool, "domain": index["functions"], "clause": clause,
+            "movement": Maybe(index["movements"]), "check": function, "limit": function,
+        }  # fmt: skip
+        return {
+            "title": is_text,
+            "notes": [{"role": is_text, "text": is_text, "ruling": bool}],
+            "colours": [Maybe(is_text)],
+            "terrains": [{"role": is_text, "colour": Maybe(is_text), "symbol": Maybe(is_text), "sloping": bool}],
+            "files": [is_text],
+            "positions": [(index["files"], is_number, is_number)],
+            "clauses": [{"label": is_text, "ruling": bool, "effect": one_of(*_EFFECTS), "position": index["positions"]}],
+            "messages": [{"kind": is_text, "text": [lambda part: is_text(part) or is_number(part)], "fields": [(is_text, kind)]}],
+            "families": [named | {"fields": [stored], "show": [is_text]}],
+            "kinds": [{"family": index["families"], "counters": Maybe(is_number), "symbol": Maybe(is_text)}],
+            "columns": [{"name": _is_word, "family": index["families"], "type": kind, "values": [anything]}],
+            "variables": [
+                stored | {"keys": [kind], "role": one_of("variable", "option", "internal"), "ruling": bool,
+                          "range": Maybe((is_number, is_number))}
+            ],
+            "functions": [{"parameters": [_SLOTS], "code": [anything], "position": index["positions"]}],
+            "values": [named | {"function": index["functions"], "parameters": [(_is_word, kind, Maybe(index["families"]))], "type": kind}],
+            "procedures": [{"arity": _SLOTS, "locals": [kind], "blocks": [[anything]], "position": index["positions"]}],
+            "movements": [dict.fromkeys((*MOVEMENT_PARTS, "profile"), function) | {"arity": _SLOTS, "clause": clause}],
+            "actions": [
+                named | {"captured": _SLOTS, "gate": function, "parameters": [parameter], "advice": function,
+                         "effect": Maybe(index["procedures"])}
+            ],
+            "offers": [
+                dict.fromkeys(("once", "optional", "sealed", "secret"), bool)
+                | {"actions": [index["actions"]], "context": [kind], "prompt": index["messages"], "may_decline": function}
+            ],
+            "endings": [named | {"ruling": bool, "result": one_of("victory", "draw", "defeat")}],
+            "has_secrets": bool,
+            "standing": function,
+            "main": Maybe(index["procedures"]),
+        }  # fmt: skip
+
+
+class _Code:
+    def __init__(self, data: dict[str, Any], limits: Limits) -> None:
+        self.data, self.limits = data, limits
+        self.fields = range(len(FIELD_TYPES) + max((len(family["fields"]) for family in data["families"]), default=0))
+        self.uses: dict[Node, set[Node]] = {}
+        self.owner: Node = ("", 0)
+        self.slots, self.points = _SLOTS, range(0)
+
+    def check(self) -> list[int]:
+        data = self.data
+        for index, entry in enumerate(data["functions"]):
+            self.start("functions", index)
+            self.need(len(set(entry["parameters"])) == len(entry["parameters"]), "repeats a parameter")
+            self.body(entry["code"], FUNCTION_STATEMENTS, ("return", "fail"))
+        for index, entry in enumerate(data["procedures"]):
+            self.start("procedures", index)
+            self.slots, self.points = range(len(entry["locals"])), range(1, len(entry["blocks"]))
+            self.need(entry["arity"] <= len(self.slots) and bool(entry["blocks"]), "is incomplete")
+            for block in entry["blocks"]:
+                self.body(block, PROCEDURE_STATEMENTS, {"fail", *JUMPS} - {"settle"})
+        self.check_callers()
+        return self.callees_first()
+
+    def start(self, table: str, index: int) -> None:
+        self.owner = (table, index)
+        self.uses[self.owner] = set()
+
+    def need(self, condition: bool, problem: str) -> None:
+        _need(condition, problem, *self.owner)
+
+    def calls(self, function: int | None, arguments: int) -> None:
+        if function is not None:
+            self.need(len(self.data["functions"][function]["parameters"]) == arguments, "calls a function wrongly")
+            self.uses[self.owner].add(("functions", function))
+
+    def runs(self, procedure: int | None, arguments: int) -> None:
+        fits = procedure is None or self.data["procedures"][procedure]["arity"] == arguments
+        self.need(fits, "runs a procedure wrongly")
+
+    def check_callers(self) -> None:
+        for index, entry in enumerate(self.data["movements"]):
+            self.start("movements", index)
+            self.need(None not in (entry["start"], entry["allowance"], entry["step_cost"]), "is incomplete")
+            for part, extra in zip((*MOVEMENT_PARTS, "profile"), (0, 0, 2, 2, 1, 1, 1, 1, 0), strict=True):
+                self.calls(entry[part], entry["arity"] + extra)
+        for index, entry in enumerate(self.data["actions"]):
+            self.start("actions", index)
+            known = 1 + entry["captured"]
+            self.calls(entry["gate"], known)
+            for parameter in entry["parameters"]:
+                self.calls(parameter["domain"], known)
+                known += 1
+                self.calls(parameter["check"], known)
+                self.calls(parameter["limit"], known)
+                last = parameter is entry["parameters"][-1] and parameter["type"].startswith("list of ")
+                self.need(last or not parameter["set"], "has a set in the wrong place")
+                if parameter["movement"] is not None:
+                    self.uses[self.owner].add(("movements", parameter["movement"]))
+            self.runs(entry["effect"], known + sum(part["movement"] is not None for part in entry["parameters"]))
+            self.start("advice", index)
+            self.calls(entry["advice"], known)
+        for index, entry in enumerate(self.data["offers"]):
+            self.start("offers", index)
+            self.calls(entry["may_decline"], 1)
+            captured = {self.data["actions"][action]["captured"] for action in entry["actions"]}
+            self.need(captured <= {len(entry["context"])}, "gives its actions the wrong context")
+        for index, entry in enumerate(self.data["values"]):
+            self.start("values", index)
+            self.calls(entry["function"], len(entry["parameters"]))
+        self.start("main", 0)
+        self.calls(self.data["standing"], 1)
+        self.runs(self.data["main"], 0)
+
+    def body(self, code: list[Any], allowed: dict[str, Instruction], endings: Iterable[str]) -> None:
+        for statement in code:
+            self.instruction(statement, allowed, 0, 0)
+        self.need(bool(code) and code[-1][0] in endings, "runs off its end")
+
+    def instruction(self, node: Any, allowed: dict[str, Instruction], depth: int, loops: int) -> None:
+        known = isinstance(node, list) and bool(node) and isinstance(node[0], str) and node[0] in allowed
+        self.need(known, "has an unknown instruction")
+        name, *given = node
+        kinds = operand_kinds(allowed[name], len(given))
+        self.need(len(kinds) == len(given), f"has the wrong operands for '{name}'")
+        self.need(depth <= 3 * self.limits.nesting and loops <= DEEPEST_LOOPS, "nests too deeply")
+        self.need(not (loops and name in JUMPS and allowed is not EXPRESSIONS), "jumps out of a loop")
+        for place, (kind, operand) in enumerate(zip(kinds, given, strict=True)):
+            inside = loops + (name in LOOPS and place > 1)
+            if kind == "value" and isinstance(operand, list):
+                self.instruction(operand, EXPRESSIONS, depth + 1, inside)
+            elif kind == "code" and isinstance(operand, list):
+                for statement in operand:
+                    self.instruction(statement, allowed, depth + 1, inside)
+            else:
+                self.need(self.fits(kind, operand), f"has a wrong operand for '{name}'")
+        if name == "call":
+            self.calls(given[0], len(given) - 1)
+        elif name in ("run", "enqueue"):
+            self.need(isinstance(given[-1], list) and given[-1][0] == "list", "runs a procedure wrongly")
+            self.runs(given[-2], len(given[-1]) - 1)
+        if name in ("can", "reach", "route", "route_cost", "run"):
+            self.uses[self.owner].add((kinds[name == "run"], given[name == "run"]))
+
+    def fits(self, kind: str, operand: Any) -> bool:
+        if kind == "value":
+            return operand is None or isinstance(operand, bool) or is_number(operand)
+        if kind in ("text", "code"):
+            return kind == "text" and is_text(operand)
+        fixed = {"slot": self.slots, "point": self.points, "field": self.fields}
+        return type(operand) is int and operand in (fixed[kind] if kind in fixed else range(len(self.data[kind])))
+
+    def callees_first(self) -> list[int]:
+        try:
+            order = list(graphlib.TopologicalSorter(self.uses).static_order())
+        except graphlib.CycleError as error:
+            raise Damage("calls itself", *error.args[1][0]) from None
+        return [index for table, index in order if table == "functions"]

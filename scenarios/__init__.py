@@ -1,0 +1,6 @@
+"""The shipped scenarios, and under `rules/` the rule sets that any scenario may `use`."""
+
+from pathlib import Path
+
+SCENARIOS = Path(__file__).parent
+RULE_SETS = SCENARIOS / "rules"
