@@ -11,14 +11,16 @@ from scnc.runtime.state import State, Values
 
 
 class Parameter:
-    def __init__(self, entry: dict[str, Any], function: Callable[[int | None], Any], movements: Sequence[Movement]) -> None:
+    def __init__(
+        self, entry: dict[str, Any], function: Callable[[int | None], Any], movements: Sequence[Movement]
+    ) -> None:
         self.name: str = entry["name"]
         self.is_set: bool = entry["set"]
         self.type: str = entry["type"].removeprefix("list of ") if self.is_set else entry["type"]
         self.clause: int = entry["clause"]
         # For a destination, `domain` gives the movement's arguments.
         self.domain: Rule = function(entry["domain"])
-        self.movement = None if entry["movement"] is None else movements[entry["movement"]]
+        self.movement: Movement | None = None if entry["movement"] is None else movements[entry["movement"]]
         self.check: Rule | None = function(entry["check"])
         self.limit: Rule | None = function(entry["limit"])
 
@@ -142,7 +144,9 @@ class ActionRule:
 class Offer:
     """What one `allow`, `make`, `ask` or `offer` puts to a player."""
 
-    def __init__(self, entry: dict[str, Any], function: Callable[[int | None], Any], actions: Sequence[ActionRule]) -> None:
+    def __init__(
+        self, entry: dict[str, Any], function: Callable[[int | None], Any], actions: Sequence[ActionRule]
+    ) -> None:
         self.actions = {actions[index].name: actions[index] for index in entry["actions"]}
         self.rank = {index: place for place, index in enumerate(entry["actions"])}
         self.once: bool = entry["once"]

@@ -9,13 +9,7 @@ from collections.abc import Sequence
 from types import CodeType
 from typing import Any
 
-from scnc.runtime.instructions import (
-    EXPRESSIONS,
-    FUNCTION_STATEMENTS,
-    PROCEDURE_STATEMENTS,
-    Instruction,
-    operand_kinds,
-)
+from scnc.runtime.instructions import EXPRESSIONS, FUNCTION_STATEMENTS, PROCEDURE_STATEMENTS, Instruction, operand_kinds
 from scnc.runtime.templates import fill, fill_expression, located
 
 FILENAME = "<scenario rules>"
@@ -75,9 +69,13 @@ class _Generator:
             blocks += self.fill("if point == _0: _body", self.constant(point), body=body)
         padding = self.constant((None,) * (len(self.slots) - entry["arity"]))
         start = self.fill("if not point: values += _0", padding)
-        everything = self.at(ast.Tuple([self.at(ast.Name(f"v{slot}", ast.Store())) for slot in self.slots], ast.Store()))
+        everything = self.at(
+            ast.Tuple([self.at(ast.Name(f"v{slot}", ast.Store())) for slot in self.slots], ast.Store())
+        )
         start.append(self.at(ast.Assign([everything], self.name("values"))))
-        return self.define(f"p{index}", ["s", "point", "values", "parent"], start + self.fill("while True: _body", body=blocks))
+        return self.define(
+            f"p{index}", ["s", "point", "values", "parent"], start + self.fill("while True: _body", body=blocks)
+        )
 
     def define(self, name: str, parameters: list[str], body: Code) -> ast.stmt:
         (definition,) = self.fill("def f(): _body", body=body)
@@ -100,7 +98,7 @@ class _Generator:
     def name(self, identifier: str) -> Any:
         return self.at(ast.Name(identifier, ast.Load()))
 
-    def tuple(self, items: list[ast.expr]) -> Any:
+    def tuple_of(self, items: list[ast.expr]) -> Any:
         return self.at(ast.Tuple(items, ast.Load()))
 
     def hold(self, value: ast.expr, out: Code) -> Any:
@@ -152,8 +150,8 @@ class _Generator:
         return out or self.fill("pass")
 
     def frame(self, point: int) -> Any:
-        saved = self.tuple([self.name(f"v{slot}") for slot in self.slots])
-        return self.tuple([self.constant(self.procedure_index), self.constant(point), saved, self.name("parent")])
+        saved = self.tuple_of([self.name(f"v{slot}") for slot in self.slots])
+        return self.tuple_of([self.constant(self.procedure_index), self.constant(point), saved, self.name("parent")])
 
     def value_local(self, out: Code, slot: int) -> Any:
         return self.name(f"v{slot}")
@@ -166,7 +164,7 @@ class _Generator:
 
     def value_list(self, out: Code, *items: Any) -> Any:
         self.work += len(items) // 8
-        return self.tuple([self.value(item, out) for item in items])
+        return self.tuple_of([self.value(item, out) for item in items])
 
     def value_add(self, out: Code, *terms: Any) -> Any:
         if len(terms) != 2:
@@ -178,7 +176,7 @@ class _Generator:
         values = [self.value(argument, out) for argument in arguments]
         return self.at(ast.Call(self.name(f"f{function}"), [self.name("s"), *values], []))
 
-    def branch(self, node: Any) -> Any:
+    def branch(self, node: Any) -> tuple[Any, Code]:
         """A value that may not be needed, with the statements that only it needs."""
         before: Code = []
         return self.value(node, before), before

@@ -75,7 +75,9 @@ class Question:
             if word != "[":
                 raise unreadable(f"Write the {parameter.name} between brackets, like [ {word} ]")
             end = words.index("]") if "]" in words else len(words)
-            members = [self.notation.read(self.state, self.seat, parameter.type, word) for word in words[place + 1 : end]]
+            members = [
+                self.notation.read(self.state, self.seat, parameter.type, word) for word in words[place + 1 : end]
+            ]
             if len(set(members)) < len(members):
                 raise unreadable(f"The {parameter.name} name something twice")
             if end == len(words):
@@ -86,7 +88,9 @@ class Question:
     def choices(self, words: list[str]) -> list[str]:
         state = self.state
         if not words:
-            return [name for name, action in self.offer.actions.items() if action.possible(state, self.scope)] + self._declining()
+            return [
+                name for name, action in self.offer.actions.items() if action.possible(state, self.scope)
+            ] + self._declining()
         action = self._action(words[0])
         if action is None:
             return []
@@ -105,7 +109,7 @@ class Question:
     def texts(self) -> Iterator[str]:
         for action in self.offer.actions.values():
             if action.is_open(self.state, self.scope):
-                yield from self._texts(action, action.name, self.scope, 0) if action.parameters else (action.name,)
+                yield from (self._texts(action, action.name, self.scope, 0) if action.parameters else (action.name,))
         yield from self._declining()
 
     def _texts(self, action: ActionRule, text: str, scope: Values, place: int) -> Iterator[str]:
@@ -176,7 +180,13 @@ class Roll:
         assert self.state.offer is not None
         purpose = render(self.state, self.state.rules.offers[self.state.offer].prompt, self.state.context[2:])
         die = {"name": "face", "type": "number", "set": False, "route": False}
-        action = {"name": "roll", "label": purpose, "parameters": [die] * self.count, "dice": self.count, "sides": self.sides}
+        action = {
+            "name": "roll",
+            "label": purpose,
+            "parameters": [die] * self.count,
+            "dice": self.count,
+            "sides": self.sides,
+        }
         return Decision("chance", f"Roll {self.count}d{self.sides}" + f": {purpose}" * bool(purpose), (action,))
 
     def _faces(self) -> list[str]:

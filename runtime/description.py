@@ -15,12 +15,18 @@ def describe(rules: Rules) -> Json:
         "title": data["title"],
         "notes": [dict(note) for note in data["notes"]],
         "players": [{"name": name, "colour": colour} for name, colour in zip(players, data["colours"], strict=True)],
-        "terrains": [{"name": name} | entry for name, entry in zip(members["Terrain"], data["terrains"], strict=True)][1:],
+        "terrains": [{"name": name} | entry for name, entry in zip(members["Terrain"], data["terrains"], strict=True)][
+            1:
+        ],
         **_board(rules),
         "families": [_family(rules, family) for family in data["families"]],
         "kinds": [_kind(rules, index) for index in range(len(rules.kinds))],
         "enums": {name: list(names) for name, names in members.items()},
-        "variables": [_stored(rules, entry) | {"keys": list(entry["keys"])} for entry in data["variables"] if entry["role"] == "variable"],
+        "variables": [
+            _stored(rules, entry) | {"keys": list(entry["keys"])}
+            for entry in data["variables"]
+            if entry["role"] == "variable"
+        ],
         "options": [
             _stored(rules, entry) | {"ruling": entry["ruling"], "range": entry["range"] and list(entry["range"])}
             for entry in data["variables"]
@@ -81,7 +87,10 @@ def _board(rules: Rules) -> Json:
             for region_name, region in zip(regions, board["regions"], strict=True)
             if region["role"] != "layer"
         ],
-        "sides": [{"terrain": terrains[feature], "atop": name(atop), "below": name(below)} for atop, below, feature in board["sides"]],
+        "sides": [
+            {"terrain": terrains[feature], "atop": name(atop), "below": name(below)}
+            for atop, below, feature in board["sides"]
+        ],
         "links": [
             {
                 "terrain": terrains[link["kind"]],

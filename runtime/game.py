@@ -107,7 +107,7 @@ class Game:
     def decision(self, player: str) -> Decision | None:
         """What this seat is asked, or None if it is not."""
         asked = pending(self._state, self._seat(player))
-        return asked and self._guarded(lambda _: asked.describe())
+        return self._guarded(lambda _: asked.describe()) if asked else None
 
     def choices(self, player: str, begun: str = "") -> tuple[str, ...]:
         """The words that may follow `begun`. Each leads to a legal action; there are none once it is whole."""

@@ -25,9 +25,7 @@ class Notation:
         self.space_names = Cache(geometry.name)
         self._spaces = Cache(self._find_space)
         self._indexes = {kind: {name: index for index, name in enumerate(names)} for kind, names in members.items()}
-        self._boxes = {
-            name: layer.first + place for layer in geometry.layers for place, name in enumerate(layer.boxes)
-        }
+        self._boxes = {name: layer.first + place for layer in geometry.layers for place, name in enumerate(layer.boxes)}
 
     def plain(self, state: State | None, kind: str, value: Any) -> Any:
         """A value as JSON: names for everything but numbers and flags."""
@@ -61,7 +59,9 @@ class Notation:
             piece = names.get(word)
             if piece is not None and not state.pieces[piece][HIDDEN]:
                 return piece
-            return look_up(word, {name: piece for name, piece in names.items() if sees_piece(state, seat, piece)}, "piece")
+            return look_up(
+                word, {name: piece for name, piece in names.items() if sees_piece(state, seat, piece)}, "piece"
+            )
         if kind == "number":
             if not re.fullmatch(r"-?[0-9]{1,15}", word):
                 raise unreadable(f"'{word}' is not a number")
@@ -98,7 +98,9 @@ def look_up(word: str, names: dict[str, Any], what: str, written: str | None = N
         raise _ambiguous(word, alike)
     if not alike:
         near = difflib.get_close_matches(word[:80], names, n=1)
-        raise unreadable(f"There is no {what} called '{written or word}'" + "".join(f". Did you mean {name}?" for name in near))
+        raise unreadable(
+            f"There is no {what} called '{written or word}'" + "".join(f". Did you mean {name}?" for name in near)
+        )
     return names[alike[0]]
 
 

@@ -30,7 +30,10 @@ def _read(state: State, seat: int, question: str) -> tuple[Json, Values]:
     arguments = []
     for (_, kind, family), word in zip(parameters, words, strict=True):
         argument = rules.notation.read(state, seat, kind, word)
-        if family is not None and rules.family_of[state.pieces[argument][KIND] if kind == "piece" else argument] != family:
+        if (
+            family is not None
+            and rules.family_of[state.pieces[argument][KIND] if kind == "piece" else argument] != family
+        ):
             raise refused(f"{word} is not a {rules.data['families'][family]['name']}")
         arguments.append(argument)
     return value, tuple(arguments)

@@ -47,12 +47,18 @@ def _verdict(trace: Trace, rule: Rule | None, *arguments: Any) -> list[Reason] |
     return None
 
 
-def _outside_domain(trace: Trace, fast: Parameter, traced: Parameter, scope: Values, value: Any, via: Values) -> list[Reason]:
+def _outside_domain(
+    trace: Trace, fast: Parameter, traced: Parameter, scope: Values, value: Any, via: Values
+) -> list[Reason]:
     state = trace.state
     domain = fast.domain(state, *scope)
     if fast.movement is not None and traced.movement is not None:
         stops = (*via, value)
-        return [] if fast.movement.plan(state, domain, stops) else _against_route(trace, fast.movement, traced.movement, domain, stops)
+        return (
+            []
+            if fast.movement.plan(state, domain, stops)
+            else _against_route(trace, fast.movement, traced.movement, domain, stops)
+        )
     strays = [member for member in (value if fast.is_set else (value,)) if member not in domain]
     if not strays:
         return []
@@ -75,15 +81,28 @@ def _against_route(trace: Trace, fast: Movement, traced: Movement, mover: Values
     for number, there in enumerate(_direct_way(state, here, stops)):
         if number and fast.must_stop is not None and fast.must_stop(state, *mover, here):
             return [rules.reason(fast.clause, f"The move must stop at {name[here]}")]
-        for barred in (_verdict(trace, traced.may_cross, *mover, here, there), _verdict(trace, traced.may_enter, *mover, there)):
+        for barred in (
+            _verdict(trace, traced.may_cross, *mover, here, there),
+            _verdict(trace, traced.may_enter, *mover, there),
+        ):
             if barred is not None:
-                return [*barred, rules.reason(fast.clause, f"The way is barred from {name[here]} to {name[there]}, and no way round is short enough")]
+                return [
+                    *barred,
+                    rules.reason(
+                        fast.clause,
+                        f"The way is barred from {name[here]} to {name[there]}, and no way round is short enough",
+                    ),
+                ]
         spent += fast.price(state, mover, here, there)
         here = there
     if here != target:
         return [rules.reason(fast.clause, f"No way leads to {name[target]}")]
     spent += fast.end_cost(state, *mover, target) if fast.end_cost else 0
-    return [rules.reason(fast.clause, f"{name[target]} is too far: the direct way costs {spent}, and the allowance is {points}")]
+    return [
+        rules.reason(
+            fast.clause, f"{name[target]} is too far: the direct way costs {spent}, and the allowance is {points}"
+        )
+    ]
 
 
 def _direct_way(state: State, here: int, stops: Values) -> list[int]:

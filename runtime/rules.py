@@ -32,7 +32,9 @@ class Evaluator:
             for index in range(len(data["functions"])):
                 self.names[f"f{index}"] = traced(index, self.names[f"f{index}"])
         self.movements = [Movement(entry, self.function, not tracing) for entry in data["movements"]]
-        self.actions = [ActionRule(index, entry, self.function, self.movements) for index, entry in enumerate(data["actions"])]
+        self.actions = [
+            ActionRule(index, entry, self.function, self.movements) for index, entry in enumerate(data["actions"])
+        ]
         self.offers = [Offer(entry, self.function, self.actions) for entry in data["offers"]]
         self.names |= {"MOVEMENTS": self.movements, "ACTIONS": self.actions}
 
@@ -51,15 +53,19 @@ class Rules:
         self.kinds: list[dict[str, Any]] = data["kinds"]
         self.family_of = tuple(kind["family"] for kind in self.kinds)
         self.defaults = tuple(frozen(entry["initial"]) for entry in data["variables"])
-        self.initial_variables = tuple(
+        self.initial_variables: tuple[Any, ...] = tuple(
             {} if entry["keys"] else default for entry, default in zip(data["variables"], self.defaults, strict=True)
         )
-        self.initial_attributes = [tuple(frozen(field["initial"]) for field in family["fields"]) for family in data["families"]]
+        self.initial_attributes = [
+            tuple(frozen(field["initial"]) for field in family["fields"]) for family in data["families"]
+        ]
         self.values = {entry["name"]: entry for entry in data["values"]}
         self.tables = self._tables()
         self.playing = Evaluator(self, tracing=False)
         self.actions, self.offers = self.playing.actions, self.playing.offers
-        self.procedures: list[Callable[..., Any]] = [self.playing.names[f"p{index}"] for index in range(len(data["procedures"]))]
+        self.procedures: list[Callable[..., Any]] = [
+            self.playing.names[f"p{index}"] for index in range(len(data["procedures"]))
+        ]
 
     @functools.cached_property
     def tracing(self) -> Evaluator:
@@ -74,8 +80,22 @@ class Rules:
         for index, region in enumerate(board["regions"]):
             for space in region["spaces"] if region["role"] == "region" else ():
                 region_of[space] = index
-        helpers = {name: value for name, value in vars(primitives).items() if getattr(value, "__module__", "") == primitives.__name__}
-        helpers |= {helper.__name__: helper for helper in (machine.ask, machine.roll, notation.render, secrecy.reveal, secrecy.conceal, secrecy.witnesses)}
+        helpers = {
+            name: value
+            for name, value in vars(primitives).items()
+            if getattr(value, "__module__", "") == primitives.__name__
+        }
+        helpers |= {
+            helper.__name__: helper
+            for helper in (
+                machine.ask,
+                machine.roll,
+                notation.render,
+                secrecy.reveal,
+                secrecy.conceal,
+                secrecy.witnesses,
+            )
+        }
         beyond: Cache[tuple[int, int], int] = Cache(lambda step: geometry.beyond(*step))
         return helpers | {
             "GEOMETRY": geometry,

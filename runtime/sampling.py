@@ -46,7 +46,11 @@ def _redraw_variables(state: State, seat: int) -> None:
             if not secrecy.knows_variable(state, seat, index):
                 state.variables[index] = _draw(state, entry["type"], rules.defaults[index])
             continue
-        known = {key: value for key, value in state.variables[index].items() if secrecy.knows_variable(state, seat, index, key)}
+        known = {
+            key: value
+            for key, value in state.variables[index].items()
+            if secrecy.knows_variable(state, seat, index, key)
+        }
         state.variables[index] = known
         for player in range(rules.nobody) if entry["keys"] == ["Player"] else ():
             if not secrecy.knows_variable(state, seat, index, player):
@@ -78,7 +82,9 @@ def _redraw_pieces(state: State, seat: int) -> None:
         for place, entry in enumerate(rules.data["families"][family]["fields"]):
             field, default = len(FIELD_TYPES) + place, rules.initial_attributes[family][place]
             if entry["secret"] and not secrecy.knows_field(state, seat, piece, field):
-                state.set_field(piece, field, default if fields[STATUS] == GONE else _draw(state, entry["type"], default))
+                state.set_field(
+                    piece, field, default if fields[STATUS] == GONE else _draw(state, entry["type"], default)
+                )
     state.rosters = {}
 
 

@@ -20,7 +20,9 @@ def encode(state: State) -> Json:
         frame = frame[3]
     return {
         "dice": str(state.dice),  # Too large for a JSON number in some languages.
-        "variables": [sorted(value.items(), key=repr) if isinstance(value, dict) else value for value in state.variables],
+        "variables": [
+            sorted(value.items(), key=repr) if isinstance(value, dict) else value for value in state.variables
+        ],
         "pieces": state.pieces,
         "named": sorted(state.named.items()),
         "used": sorted(state.used.items()),
@@ -81,8 +83,10 @@ class Decoder:
         saved = {key: frozen(value) for key, value in self.saved.items()}
         state = State(self.rules, int(saved["dice"]), host_dice)
         keyed = (bool(entry["keys"]) for entry in self.data["variables"])
-        state.variables = [dict(value) if is_keyed else value for value, is_keyed in zip(saved["variables"], keyed, strict=True)]
-        state.pieces, state.named, state.used = list(saved["pieces"]), dict(saved["named"]), dict(saved["used"])
+        state.variables = [
+            dict(value) if is_keyed else value for value, is_keyed in zip(saved["variables"], keyed, strict=True)
+        ]
+        state.pieces, state.named, state.used = (list(saved["pieces"]), dict(saved["named"]), dict(saved["used"]))
         state.revealed = {(secret, key): seats for secret, key, seats in saved["revealed"]}
         state.board = state.board.changed(*saved["changes"]) if saved["changes"] else state.board
         state.outer_queues, state.queue = saved["queues"], saved["queue"]
@@ -99,7 +103,9 @@ class Decoder:
 
         def variable(entry: Json) -> Any:
             keys = self.shapes(entry["keys"])
-            return [(keys if len(keys) > 1 else keys[0], self.shape(entry["type"]))] if keys else self.shape(entry["type"])
+            return (
+                [(keys if len(keys) > 1 else keys[0], self.shape(entry["type"]))] if keys else self.shape(entry["type"])
+            )
 
         def is_key(key: Any) -> bool:
             return all(map(is_key, key)) if isinstance(key, list) else not isinstance(key, dict)
@@ -129,7 +135,7 @@ class Decoder:
         check(fields[:1], (self.shape("Kind"),))
         family = self.data["families"][self.rules.family_of[fields[KIND]]]
         check(fields, self.shapes((*FIELD_TYPES, *(field["type"] for field in family["fields"]))))
-        return 0 <= fields[STATUS] <= GONE and (fields[STATUS] != IN_PLAY or fields[SPACE] != 0)
+        return fields[STATUS] in range(GONE + 1) and (fields[STATUS] != IN_PLAY or bool(fields[SPACE]))
 
     def _is_event(self, event: Any) -> bool:
         check(event, (anything, anything))
@@ -174,7 +180,9 @@ class Decoder:
         _need(len({fields[NAME] for fields in pieces}) == len(pieces), "gives two pieces one name")
         for piece, fields in enumerate(pieces):
             holder = fields[HOLDER]
-            together = holder is None or (fields[STATUS] != GONE and all(pieces[holder][f] == fields[f] for f in (SPACE, STATUS)))
+            together = holder is None or (
+                fields[STATUS] != GONE and all(pieces[holder][f] == fields[f] for f in (SPACE, STATUS))
+            )
             _need(together, "has a piece that is not with its holder")
             state.index(piece)
         reached = [piece for piece, fields in enumerate(pieces) if fields[HOLDER] is None]

@@ -78,9 +78,9 @@ class State:
         twin.variables, twin.pieces = self.variables.copy(), self.pieces.copy()
         twin.occupants, twin.contents = self.occupants.copy(), self.contents.copy()
         twin.rules, twin.board, twin.dice, twin.host_dice = self.rules, self.board, self.dice, self.host_dice
-        twin.named, twin.used, twin.revealed, twin.rosters = self.named, self.used, self.revealed, self.rosters
+        twin.named, twin.used, twin.revealed, twin.rosters = (self.named, self.used, self.revealed, self.rosters)
         twin.queue, twin.outer_queues, twin.frame = self.queue, self.outer_queues, self.frame
-        twin.asked, twin.waiting, twin.offer, twin.context = self.asked, self.waiting, self.offer, self.context
+        twin.asked, twin.waiting, twin.offer, twin.context = (self.asked, self.waiting, self.offer, self.context)
         twin.declined, twin.orders, twin.outcome = self.declined, self.orders, self.outcome
         twin._start_work()
         return twin

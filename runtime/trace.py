@@ -62,7 +62,11 @@ class Trace:
         if (field == KIND or attribute >= 0) and not secrecy.knows_kind(state, self.seat, piece):
             raise Concealed
         family = state.rules.data["families"][state.rules.family_of[fields[KIND]]]
-        if attribute >= 0 and family["fields"][attribute]["secret"] and not secrecy.knows_field(state, self.seat, piece, field):
+        if (
+            attribute >= 0
+            and family["fields"][attribute]["secret"]
+            and not secrecy.knows_field(state, self.seat, piece, field)
+        ):
             raise Concealed
         return fields[field]
 
@@ -74,8 +78,13 @@ class Trace:
             effect = clauses[note.clause]["effect"]
             if note.amount is False and effect in ("forbid", "require", "set"):
                 reasons.append(self.state.rules.reason(note.clause))
-            # What a requirement or a base tried last is what made it fail.
-            if note.amount is False and effect in ("require", "base") and note.calls and note.calls[-1].result is False:
+            # What a line tried last is what made it say no.
+            if (
+                note.amount is False
+                and effect in ("forbid", "require", "base")
+                and note.calls
+                and note.calls[-1].result is False
+            ):
                 reasons += self.refusals(note.calls[-1])
         if not call.notes and call.calls and call.calls[-1].result is False:
             return self.refusals(call.calls[-1])
@@ -95,12 +104,17 @@ class Trace:
     def _step(self, note: Note, kind: str) -> Step:
         rules = self.state.rules
         effect = rules.data["clauses"][note.clause]["effect"].replace("require", "forbid")
+        amount: Any
         if effect == "times":
             amount = "/".join(map(str, note.amount)).removesuffix("/1")
         else:
             amount = None if effect in ("forbid", "waive") else rules.notation.plain(self.state, kind, note.amount)
         # Only values that some labelled line changed are worth showing, and conditions would drown them.
-        shown = [call for call in note.calls if not isinstance(call.result, bool) or (kind == "flag" and call is note.calls[-1])]
+        shown = [
+            call
+            for call in note.calls
+            if not isinstance(call.result, bool) or (kind == "flag" and call is note.calls[-1])
+        ]
         parts = {part.question: part for part in map(self.explanation, shown) if part is not None and _is_amended(part)}
         return Step(effect, amount, rules.reason(note.clause), tuple(parts.values()))
 

@@ -132,32 +132,59 @@ class _Tables:
             "terrains": [{"role": is_text, "colour": Maybe(is_text), "symbol": Maybe(is_text), "sloping": bool}],
             "files": [is_text],
             "positions": [(index["files"], is_number, is_number)],
-            "clauses": [{"label": is_text, "ruling": bool, "effect": one_of(*_EFFECTS), "position": index["positions"]}],
-            "messages": [{"kind": is_text, "text": [lambda part: is_text(part) or is_number(part)], "fields": [(is_text, kind)]}],
+            "clauses": [
+                {"label": is_text, "ruling": bool, "effect": one_of(*_EFFECTS), "position": index["positions"]}
+            ],
+            "messages": [
+                {"kind": is_text, "text": [lambda part: is_text(part) or is_number(part)], "fields": [(is_text, kind)]}
+            ],
             "families": [named | {"fields": [stored], "show": [is_text]}],
             "kinds": [{"family": index["families"], "counters": Maybe(is_number), "symbol": Maybe(is_text)}],
             "columns": [{"name": _is_word, "family": index["families"], "type": kind, "values": [anything]}],
             "variables": [
-                stored | {"keys": [kind], "role": one_of("variable", "option", "internal"), "ruling": bool,
-                          "range": Maybe((is_number, is_number))}
+                stored
+                | {
+                    "keys": [kind],
+                    "role": one_of("variable", "option", "internal"),
+                    "ruling": bool,
+                    "range": Maybe((is_number, is_number)),
+                }
             ],
             "functions": [{"parameters": [_SLOTS], "code": [anything], "position": index["positions"]}],
-            "values": [named | {"function": index["functions"], "parameters": [(_is_word, kind, Maybe(index["families"]))], "type": kind}],
+            "values": [
+                named
+                | {
+                    "function": index["functions"],
+                    "parameters": [(_is_word, kind, Maybe(index["families"]))],
+                    "type": kind,
+                }
+            ],
             "procedures": [{"arity": _SLOTS, "locals": [kind], "blocks": [[anything]], "position": index["positions"]}],
             "movements": [dict.fromkeys((*MOVEMENT_PARTS, "profile"), function) | {"arity": _SLOTS, "clause": clause}],
             "actions": [
-                named | {"captured": _SLOTS, "gate": function, "parameters": [parameter], "advice": function,
-                         "effect": Maybe(index["procedures"])}
+                named
+                | {
+                    "captured": _SLOTS,
+                    "gate": function,
+                    "parameters": [parameter],
+                    "advice": function,
+                    "effect": Maybe(index["procedures"]),
+                }
             ],
             "offers": [
                 dict.fromkeys(("once", "optional", "sealed", "secret"), bool)
-                | {"actions": [index["actions"]], "context": [kind], "prompt": index["messages"], "may_decline": function}
+                | {
+                    "actions": [index["actions"]],
+                    "context": [kind],
+                    "prompt": index["messages"],
+                    "may_decline": function,
+                }
             ],
             "endings": [named | {"ruling": bool, "result": one_of("victory", "draw", "defeat")}],
             "has_secrets": bool,
             "standing": function,
             "main": Maybe(index["procedures"]),
-        }  # fmt: skip
+        }
 
 
 class _Code:

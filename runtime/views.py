@@ -48,7 +48,11 @@ def view(state: State, seat: int) -> Json:
     # Who has yet to hand in a sealed order, or has a secret choice to make, is not for others to know.
     offer = None if state.offer is None else rules.offers[state.offer]
     private = offer is not None and (offer.sealed or offer.secret)
-    seen = [piece for piece, fields in enumerate(state.pieces) if fields[STATUS] != GONE and secrecy.sees_piece(state, seat, piece)]
+    seen = [
+        piece
+        for piece, fields in enumerate(state.pieces)
+        if fields[STATUS] != GONE and secrecy.sees_piece(state, seat, piece)
+    ]
     return {
         "player": _player(state, seat),
         "active": _player(state, state.variables[ACTIVE]),
@@ -100,7 +104,9 @@ def _variables(state: State, seat: int, role: str) -> Json:
         if entry["role"] != role:
             continue
         if kinds:
-            keyed: list[Any] = sorted((key for key in value if secrecy.knows_variable(state, seat, index, key)), key=repr)
+            keyed: list[Any] = sorted(
+                (key for key in value if secrecy.knows_variable(state, seat, index, key)), key=repr
+            )
             shown[entry["name"]] = [
                 {
                     "key": [plain(state, *part) for part in zip(kinds, key if len(kinds) > 1 else (key,), strict=True)],
