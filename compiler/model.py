@@ -321,6 +321,17 @@ class Model:
         return self.enums["Player"].members[-3]
 
     @property
+    def has_secrets(self) -> bool:
+        attributes = [attribute for family in self.families for attribute in family.attributes]
+        keepers: list[Variable | Family | Attribute | Offer] = [
+            *self.variables,
+            *self.families,
+            *attributes,
+            *self.offers,
+        ]
+        return any(keeper.secret for keeper in keepers) or any(offer.sealed for offer in self.offers)
+
+    @property
     def has_errors(self) -> bool:
         return any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
 

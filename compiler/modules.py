@@ -17,6 +17,12 @@ PRELUDE = Path(__file__).with_name("prelude.scn")
 TEST_SUFFIX = ".test.scn"
 
 
+def tested_file(path: Path) -> Path:
+    """The scenario that a companion file of tests belongs to. Any other file stands for itself."""
+    scenario = path.with_name(path.name.removesuffix(TEST_SUFFIX) + ".scn")
+    return scenario if path.name.endswith(TEST_SUFFIX) and os.path.isfile(scenario) else path
+
+
 @functools.lru_cache(maxsize=16)
 def _parse(name: str, text: str, nesting: int) -> Parsed:
     return parse(Source(name, text), nesting)
@@ -47,7 +53,9 @@ class Loader:
             near = nearest(path.name, [other.name for other in path.parent.glob("*.scn")])
             raise Mistake("missing-file", f"There is no file {path}", blame, near and f"Did you mean {near}?") from None
         except (OSError, ValueError, RuntimeError) as error:
-            raise Mistake("missing-file", f"Cannot read {path}: {getattr(error, 'strerror', None) or error}", blame) from None
+            raise Mistake(
+                "missing-file", f"Cannot read {path}: {getattr(error, 'strerror', None) or error}", blame
+            ) from None
         self.check_size(len(data), blame)
         return decode(data)
 
@@ -60,10 +68,9 @@ class Loader:
     def load(self, name: str, text: str, path: Path | None, amends: Module | None = None) -> Module:
         """Add a file after all that it uses. A companion file of tests `amends` its scenario."""
         parsed = _parse(name, text, self.limits.nesting)
-        self.diagnostics += parsed.diagnostics
+        self._check_version(parsed)
         module = Module(parsed, self._stored_name(path) if path else Path(name).name)
         used = [self.modules[0], *(amends.uses if amends else ()), *([amends] if amends else ())]
-        self._check_version(parsed)
         self._loading += [path.resolve()] if path else []
         for use in module.declarations(syntax.Use):
             try:
@@ -72,7 +79,9 @@ class Loader:
             except Mistake as mistake:
                 self.diagnostics.append(mistake.diagnostic)
                 self.incomplete = True
-        self.incomplete |= any(problem.span.source.line(problem.line).lstrip().startswith("use") for problem in parsed.diagnostics)
+        self.incomplete |= any(
+            problem.span.source.line(problem.line).lstrip().startswith("use") for problem in parsed.diagnostics
+        )
         module.uses = [other for other in self.modules if other in used]
         self.modules.append(module)
         if path:
@@ -85,24 +94,37 @@ class Loader:
 
     def _check_version(self, parsed: Parsed) -> None:
         first = parsed.declarations[0] if parsed.declarations else None
-        problem = None
+        # In these two cases the other errors would be noise, so nothing more is read.
+        for problem in parsed.diagnostics[:1]:
+            if problem.code == "encoding" and first is None:
+                raise Mistake(problem.code, problem.message, problem.span, problem.help)
         if isinstance(first, syntax.Version):
             if first.number.text != str(LANGUAGE_VERSION):
-                message = f"This file is written in scn {first.number.text[:20]}, and this scnc reads scn {LANGUAGE_VERSION}"
-                problem = Mistake("version", message, first.number.span, "Upgrade scnc, if the number is right.")
+                message = (
+                    f"This file is written in scn {first.number.text[:20]}, and this scnc reads scn {LANGUAGE_VERSION}"
+                )
+                raise Mistake("version", message, first.number.span, "Upgrade scnc, if the number is right.")
         elif not parsed.diagnostics:
             start = first.span.start if first else 0
             span = Span(parsed.source, start, start)
             help = f"Make its first line: scn {LANGUAGE_VERSION}"
-            problem = Mistake("version", "This file does not say which version of the language it uses", span, help, replacement=f"scn {LANGUAGE_VERSION}\n")
-        self.diagnostics += [problem.diagnostic] if problem else []
+            message = "This file does not say which version of the language it uses"
+            self.diagnostics.append(
+                Mistake("version", message, span, help, replacement=f"scn {LANGUAGE_VERSION}\n").diagnostic
+            )
+        self.diagnostics += parsed.diagnostics
 
     def _use(self, what: syntax.Name | syntax.Text, here: Path | None) -> Module:
         path = self._find(what, here)
         resolved = path.resolve()
         if resolved in self._loading:
             ring = [other.name for other in self._loading[self._loading.index(resolved) :]]
-            raise Mistake("use-cycle", f"These files use each other: {' -> '.join([*ring, path.name])}", what.span, "Move what they share to a file of its own.")
+            raise Mistake(
+                "use-cycle",
+                f"These files use each other: {' -> '.join([*ring, path.name])}",
+                what.span,
+                "Move what they share to a file of its own.",
+            )
         if len(self._loading) >= self.limits.nesting:
             raise Mistake("too-deep", f"Files use one another more than {self.limits.nesting} deep", what.span)
         return self._loaded.get(resolved) or self.load(str(path), self.read(path, what.span), path)
@@ -114,9 +136,17 @@ class Loader:
         if not name.endswith(".scn") or "\0" in name or len(name) > 200:
             raise Mistake("use-outside", "Only a .scn file can be used", what.span)
         # A scenario named after the rule set that it uses does not mean itself.
-        candidates = [folder / name for folder in folders if os.path.realpath(folder / name) not in map(str, self._loading[-1:])]
-        allowed = [path for path in candidates if any(Path(os.path.realpath(path)).is_relative_to(root.resolve()) for root in roots)]
-        found = next((path for path in allowed if os.path.exists(path) or Path(os.path.realpath(path)) in self.unsaved), None)
+        candidates = [
+            folder / name for folder in folders if os.path.realpath(folder / name) not in map(str, self._loading[-1:])
+        ]
+        allowed = [
+            path
+            for path in candidates
+            if any(Path(os.path.realpath(path)).is_relative_to(root.resolve()) for root in roots)
+        ]
+        found = next(
+            (path for path in allowed if os.path.exists(path) or Path(os.path.realpath(path)) in self.unsaved), None
+        )
         if found:
             return found
         if candidates and candidates[0] not in allowed:
@@ -124,7 +154,9 @@ class Loader:
             raise Mistake("use-outside", f"{name} lies outside the scenario's folder", what.span, help)
         if len(candidates) < len(folders):
             raise Mistake("use-cycle", "This file uses itself", what.span)
-        known = sorted({path.stem for folder in folders for path in folder.glob("*.scn") if not path.name.endswith(TEST_SUFFIX)})
+        known = sorted(
+            {path.stem for folder in folders for path in folder.glob("*.scn") if not path.name.endswith(TEST_SUFFIX)}
+        )
         near = nearest(what.text, known)
         help = f"Did you mean {near}?" if near else f"These are at hand: {', '.join(known[:20])}."
         raise Mistake("missing-file", f"There is no rule set called {what.text}", what.span, help, replacement=near)

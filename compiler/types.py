@@ -47,14 +47,22 @@ class Type:
         return "Space" if self == SPACE else self.name
 
     def spoken(self) -> str:
-        special = {FLAG: "yes or no", TEXT: "words in quotes", NONE: "none", RESERVE: "the reserve", list_of(UNKNOWN): "an empty list"}
+        special = {
+            FLAG: "yes or no",
+            TEXT: "words in quotes",
+            NONE: "none",
+            RESERVE: "the reserve",
+            list_of(UNKNOWN): "an empty list",
+        }
         if self.name == "maybe":
             return f"{self.inner.spoken()} that may be absent"
         return special.get(self) or f"{'an' if str(self)[0] in 'AEIOU' else 'a'} {self}"
 
 
 NUMBER, FLAG, TEXT, SPACE, PIECE = map(Type, ("number", "flag", "text", "space", "piece"))
-PLAYER, TERRAIN, DIRECTION, PHASE, REGION, KIND = map(Type, ("Player", "Terrain", "Direction", "Phase", "Region", "Kind"))
+PLAYER, TERRAIN, DIRECTION, PHASE, REGION, KIND = map(
+    Type, ("Player", "Terrain", "Direction", "Phase", "Region", "Kind")
+)
 # The types of `none`, of `reserve`, and of the items of `[]`.
 NONE, RESERVE, UNKNOWN = map(Type, ("(none)", "(reserve)", "(unknown)"))
 
@@ -82,7 +90,9 @@ def accepts(wanted: Type, given: Type) -> bool:
     if wanted.name == "maybe":
         return given == NONE or accepts(wanted.inner, given.inner if given.name == "maybe" else given)
     if wanted.is_list and given.is_list:
-        return (wanted.name == "list" or given.name == "set" or given.item == UNKNOWN) and accepts(wanted.inner, given.inner)
+        return (wanted.name == "list" or given.name == "set" or given.item == UNKNOWN) and accepts(
+            wanted.inner, given.inner
+        )
     return wanted.name == given.name and wanted.item is None and wanted.family is None
 
 

@@ -3,6 +3,7 @@
 from typing import Any, TypeVar
 
 from scnc.compiler import types
+from scnc.compiler.check.scope import Scope
 from scnc.compiler.model import (
     Action,
     Attribute,
@@ -22,7 +23,6 @@ from scnc.compiler.model import (
     Variable,
     label_of,
 )
-from scnc.compiler.scope import Scope
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
@@ -65,7 +65,13 @@ class _Declarer:
         earlier = self.module.own.get(prefix + symbol.name)
         if earlier is not None:
             related = [Related(f"the first, {earlier.noun}", earlier.span)]
-            raise Mistake("duplicate-name", f"{symbol.name} is declared twice", symbol.span, "Give one of them another name.", related)
+            raise Mistake(
+                "duplicate-name",
+                f"{symbol.name} is declared twice",
+                symbol.span,
+                "Give one of them another name.",
+                related,
+            )
         self.module.own[prefix + symbol.name] = self.module.visible[prefix + symbol.name] = symbol
         self.model.references.append((symbol.span, symbol))
         return symbol
@@ -87,7 +93,11 @@ class _Declarer:
             model.enums[kind.name] = Enumeration(kind.name, span, module, kind)
             if kind != types.KIND:
                 self.add(model.enums[kind.name])
-        for enum, name, role in (("Terrain", "NoTerrain", "terrain"), ("Phase", "NoPhase", "phase"), ("Region", "NoRegion", "layer")):
+        for enum, name, role in (
+            ("Terrain", "NoTerrain", "terrain"),
+            ("Phase", "NoPhase", "phase"),
+            ("Region", "NoRegion", "layer"),
+        ):
             self.member(enum, self.fixed(name), role, named=False)
         self.member("Terrain", self.fixed("Open"), "terrain")
         for direction in DIRECTIONS:
@@ -103,7 +113,12 @@ class _Declarer:
         for name in ("active", "phase", "points"):
             self.add(model.built_in[name])
         journey = [("unit", types.PIECE), ("space", types.SPACE), ("origin", types.SPACE)]
-        for name, parameters in (("step", journey), ("stops", journey), ("placed", journey[:1]), ("removed", journey[:1])):
+        for name, parameters in (
+            ("step", journey),
+            ("stops", journey),
+            ("placed", journey[:1]),
+            ("removed", journey[:1]),
+        ):
             event = model.built_in[name] = Event(name, span, module, parameters)
             model.events.append(self.add(event, EVENT) if len(parameters) == 1 else event)
         module.public = set(module.own)
@@ -131,7 +146,9 @@ class _Declarer:
     def publish(self, name: syntax.Name) -> None:
         keys = [key for key in (name.text, EVENT + name.text) if key in self.module.own]
         if not keys and name.text not in self.module.parsed.doubtful_names:
-            raise unknown("declaration in this file", name.text, name.span, [symbol.name for symbol in self.module.own.values()])
+            raise unknown(
+                "declaration in this file", name.text, name.span, [symbol.name for symbol in self.module.own.values()]
+            )
         self.model.references += [(name.span, self.module.own[key]) for key in keys]
         if self.module.public is not None:
             self.module.public.update(keys)
@@ -185,7 +202,10 @@ class _Declarer:
 
     def named_rules(self, nodes: tuple[syntax.Node, ...]) -> None:
         for node in nodes:
-            if isinstance(node, syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Trigger | syntax.Require) and node.name:
+            if (
+                isinstance(node, syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Trigger | syntax.Require)
+                and node.name
+            ):
                 self.make(Clause, node, "", [])
 
     def roster(self, node: syntax.Roster) -> None:
@@ -193,7 +213,9 @@ class _Declarer:
         for styled in node.members:
             with self.model.reporting():
                 if enum == "Player" and styled.name.text in SEATS:
-                    raise Mistake("duplicate-name", f"Every game already has a seat called {styled.name.text}", styled.name.span)
+                    raise Mistake(
+                        "duplicate-name", f"Every game already has a seat called {styled.name.text}", styled.name.span
+                    )
                 self.member(enum, styled.name, role).node = styled
             if enum == "Player" and len(self.model.enums[enum].members) > self.model.limits.players:
                 raise Mistake("too-large", f"A game may have at most {self.model.limits.players} players", styled.span)
@@ -227,9 +249,20 @@ class _Declarer:
             raise Mistake("duplicate-name", f"Every piece already has `{name.text}`", name.span, "Choose another name.")
         for earlier in family.attributes:
             if earlier.name == name.text and earlier.module is self.module:
-                raise Mistake("duplicate-name", f"{family.name} has {name.text} twice", name.span, related=[Related("the first", earlier.span)])
-        index = len(self.model.columns) if is_column else len(FIELD_TYPES) + sum(not other.is_column for other in family.attributes)
-        attribute = Attribute(name.text, name.span, self.module, family, is_column, index, node=node, label=label_of(node.label))
+                raise Mistake(
+                    "duplicate-name",
+                    f"{family.name} has {name.text} twice",
+                    name.span,
+                    related=[Related("the first", earlier.span)],
+                )
+        index = (
+            len(self.model.columns)
+            if is_column
+            else len(FIELD_TYPES) + sum(not other.is_column for other in family.attributes)
+        )
+        attribute = Attribute(
+            name.text, name.span, self.module, family, is_column, index, node=node, label=label_of(node.label)
+        )
         family.attributes.append(attribute)
         self.model.references.append((name.span, attribute))
         self.model.columns += [attribute] * is_column
@@ -239,7 +272,9 @@ class _Declarer:
         if not isinstance(name, syntax.Name):
             raise Mistake("table-shape", "The first cell of this row must be the name of one kind", row.span)
         known = self.module.visible.get(name.text)
-        if known not in family.kinds or (known is not None and known.module is self.module and family.module is self.module):
+        if known not in family.kinds or (
+            known is not None and known.module is self.module and family.module is self.module
+        ):
             family.kinds.append(self.member("Kind", name, "kind", types.kind_of(family)))
 
     def board(self, node: syntax.Board) -> None:
@@ -254,7 +289,9 @@ class _Declarer:
 
 def check_action_name(name: syntax.Name) -> None:
     if name.text in _ACTION_WORDS:
-        raise Mistake("duplicate-name", f"Players already use the word `{name.text}`", name.span, "Give the action another name.")
+        raise Mistake(
+            "duplicate-name", f"Players already use the word `{name.text}`", name.span, "Give the action another name."
+        )
 
 
 def check_piece_name(model: Model, name: syntax.Name) -> None:

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import attrs
 
 from scnc.compiler import ir
+from scnc.compiler.check.scope import BROKEN, Facts, Scope
 from scnc.compiler.model import Abandoned, Body, Event, Message, Routine, Signature, Variable
-from scnc.compiler.scope import BROKEN, Facts, Scope
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -76,13 +76,15 @@ class Block:
         def is_stale(fact: ir.Expr) -> bool:
             if changed is None:
                 return not ir.is_op(fact, "local")
-            return any(part[:2] == changed[:2] for part in ir.walk(fact)) or (changed[0] != "local" and ir.is_op(fact, "call"))
+            return any(part[:2] == changed[:2] for part in ir.walk(fact)) or (
+                changed[0] != "local" and ir.is_op(fact, "call")
+            )
 
         for fact in list(filter(is_stale, self.scope.facts)):
             del self.scope.facts[fact]
 
 
-def message(kind: str, template: str, **fields: Type) -> Message:
+def message(kind: str, template: str, /, **fields: Type) -> Message:
     """One of the language's own messages. Its holes are named after its fields."""
     parts: list[str | int] = []
     for place, part in enumerate(_HOLE.split(template)):

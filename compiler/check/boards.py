@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from scnc.compiler.layers import Draft, read_layers, terrain_named, whole_number
+from scnc.compiler.check.layers import Draft, read_layers, terrain_named, whole_number
+from scnc.compiler.check.scope import Scope, wrong_sort
 from scnc.compiler.model import Abandoned, Box, Member, Model
-from scnc.compiler.scope import Scope, wrong_sort
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
 from scnc.dsl.source import Span
@@ -22,7 +22,11 @@ def build_board(model: Model) -> None:
     for draft, layer in zip(drafts, model.geometry.layers, strict=True):
         model.board["regions"][draft.member.index]["spaces"] = list(model.geometry.spaces(layer))
     overlays = [(_Overlay(draft.scope, draft), item) for draft in drafts for item in draft.member.node.items]
-    overlays += [(_Overlay(Scope(model, module), None), link) for module in model.modules for link in module.declarations(syntax.Link)]
+    overlays += [
+        (_Overlay(Scope(model, module), None), link)
+        for module in model.modules
+        for link in module.declarations(syntax.Link)
+    ]
     owners: dict[int, Member] = {}
     for overlay, item in sorted(overlays, key=lambda pair: not isinstance(pair[1], syntax.Region)):
         with model.reporting():
@@ -59,7 +63,12 @@ class _Overlay:
                 feature = terrain_named(self.scope, item.feature, "hexside").index
                 pairs = self.sides(item)
                 if not pairs:
-                    raise Mistake("no-hexside", "These hexes share no hexside", item.span, "A hexside lies between two hexes that touch.")
+                    raise Mistake(
+                        "no-hexside",
+                        "These hexes share no hexside",
+                        item.span,
+                        "A hexside lies between two hexes that touch.",
+                    )
                 self.record("sides", [[atop, below, feature] for atop, below in pairs], item.span)
             case syntax.Link():
                 self.link(item)
@@ -71,17 +80,19 @@ class _Overlay:
         spaces = sorted(self.area(node.area))
         for space in spaces if node.role == "region" else ():
             if (other := owners.setdefault(space, member)) is not member:
-                help = f"A space lies in one region. Add `except {other.name}`, or make this a `zone`, which may overlap."
+                help = (
+                    f"A space lies in one region. Add `except {other.name}`, or make this a `zone`, which may overlap."
+                )
                 message = f"{self.geometry.name(space)} is already in {other.name}"
-                raise Mistake("region-overlap", message, node.area.span, help, [Related("the other region", other.span)])
+                raise Mistake(
+                    "region-overlap", message, node.area.span, help, [Related("the other region", other.span)]
+                )
         entry["spaces"] = spaces
 
     def sides(self, node: syntax.SideLine | syntax.SideBetween | syntax.SideFacing) -> list[tuple[int, int]]:
         touching = self.geometry.touching
         if isinstance(node, syntax.SideFacing):
-            return [
-                (space, self.beyond(space, name)) for space in self.area(node.area) for name in node.directions
-            ]
+            return [(space, self.beyond(space, name)) for space in self.area(node.area) for name in node.directions]
         if isinstance(node, syntax.SideBetween):
             below = set(self.area(node.below))
             return [(space, other) for space in self.area(node.atop) for other in touching(space) if other in below]
@@ -118,7 +129,9 @@ class _Overlay:
                     raise Mistake("bad-link", f"This links {self.geometry.name(origin)} to itself", hop.end.span)
                 mouths = [(space, end.through) for space, end in ((origin, start), (target, hop.end)) if end.through]
                 through = [[space, behind] for space, side in mouths if (behind := self.beyond(space, side, True))]
-                links.append({"kind": kind, "from": origin, "to": target, "both": hop.arrow == "<->", "through": through})
+                links.append(
+                    {"kind": kind, "from": origin, "to": target, "both": hop.arrow == "<->", "through": through}
+                )
             self.record("links", links, node.span)
             start = hop.end
 
@@ -145,7 +158,11 @@ class _Overlay:
             case syntax.Text():
                 letters = self.draft.letters if self.draft else {}
                 if node.text not in letters:
-                    help = f"It has: {' '.join(letters)}" if letters else "Draw one in `regions { ... }`, the same size as the map."
+                    help = (
+                        f"It has: {' '.join(letters)}"
+                        if letters
+                        else "Draw one in `regions { ... }`, the same size as the map."
+                    )
                     raise Mistake("map-symbol", f"The grid of regions has no {node.text}", node.span, help)
                 return letters[node.text]
             case syntax.Within():
@@ -156,7 +173,9 @@ class _Overlay:
                 if layer is not geometry.layer_of[opposite]:
                     raise Mistake("off-map", "These corners lie on different maps", node.span)
                 (left, right), (top, bottom) = map(sorted, zip(layer.cell(corner), layer.cell(opposite), strict=True))
-                cells = (layer.space_at(column, row) for column in range(left, right + 1) for row in range(top, bottom + 1))
+                cells = (
+                    layer.space_at(column, row) for column in range(left, right + 1) for row in range(top, bottom + 1)
+                )
                 return [space for space in cells if geometry.terrain[space]]
             case syntax.Edge():
                 return self.edge(node)
@@ -176,7 +195,12 @@ class _Overlay:
             raise unknown("edge", node.side.text, node.side.span, _EDGES, f"Write one of: {', '.join(_EDGES)}.")
         layer = self.layer_named(node.layer) if node.layer else self.layer
         if layer is None or layer.shape == "boxes":
-            raise Mistake("off-map", "Say which map of hexes this is the edge of", node.span, f"Write `{node.side.text} edge of` and its name.")
+            raise Mistake(
+                "off-map",
+                "Say which map of hexes this is the edge of",
+                node.span,
+                f"Write `{node.side.text} edge of` and its name.",
+            )
 
         def is_on_edge(space: int) -> bool:
             column, row = layer.cell(space)
@@ -201,7 +225,11 @@ class _Overlay:
         if symbol is None:
             if name.text.isascii() and name.text[-1].isdigit() and len(name.text.rstrip("0123456789")) <= 2:
                 return [self.scope.space(name, here.name if here else None)]
-            places = [other.name for other in self.scope.module.visible.values() if isinstance(other, Box) or other.noun in ("region", "zone", "terrain")]
+            places = [
+                other.name
+                for other in self.scope.module.visible.values()
+                if isinstance(other, Box) or other.noun in ("region", "zone", "terrain")
+            ]
             raise self.scope.unknown("place", name, places)
         if isinstance(symbol, Box):
             if not symbol.space:
@@ -215,5 +243,11 @@ class _Overlay:
         if spaces is None:
             if self.model.board_broken:
                 raise Abandoned
-            raise Mistake("misplaced", f"{symbol.name} is not laid out yet", name.span, "Declare it above this line.", [Related("declared here", symbol.span)])
+            raise Mistake(
+                "misplaced",
+                f"{symbol.name} is not laid out yet",
+                name.span,
+                "Declare it above this line.",
+                [Related("declared here", symbol.span)],
+            )
         return spaces

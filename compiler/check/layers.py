@@ -5,8 +5,8 @@ from typing import Any
 
 import attrs
 
+from scnc.compiler.check.scope import Scope, wrong_sort
 from scnc.compiler.model import Box, Member, Model
-from scnc.compiler.scope import Scope, wrong_sort
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
 from scnc.dsl.source import Span
@@ -40,7 +40,9 @@ def whole_number(node: syntax.Number) -> int:
 
 
 def terrain_named(scope: Scope, name: syntax.Name, *roles: str) -> Member:
-    fitting = [other.name for other in scope.module.visible.values() if isinstance(other, Member) and other.role in roles]
+    fitting = [
+        other.name for other in scope.module.visible.values() if isinstance(other, Member) and other.role in roles
+    ]
     symbol = scope.find(name)
     if symbol is None:
         raise scope.unknown(roles[0], name, fitting, f"Declare it first: `{roles[0]} {name.text}`.")
@@ -50,7 +52,15 @@ def terrain_named(scope: Scope, name: syntax.Name, *roles: str) -> Member:
 
 
 def read_layers(model: Model) -> list[Draft]:
-    board = model.board = {"layers": [], "terrain": [0], "elevation": [0], "regions": [], "marks": [], "sides": [], "links": []}
+    board = model.board = {
+        "layers": [],
+        "terrain": [0],
+        "elevation": [0],
+        "regions": [],
+        "marks": [],
+        "sides": [],
+        "links": [],
+    }
     drafts = []
     for member in model.enums["Region"].members:
         if member.role == "layer" and member.node is not None:
@@ -59,7 +69,9 @@ def read_layers(model: Model) -> list[Draft]:
                 _read_layer(model, draft)
                 drafts.append(draft)
     written = sum(len(module.declarations(syntax.Board)) for module in model.modules)
-    model.board_broken = len(drafts) != written or any("board" in module.parsed.doubtful_names for module in model.modules)
+    model.board_broken = len(drafts) != written or any(
+        "board" in module.parsed.doubtful_names for module in model.modules
+    )
     model.geometry = Geometry(model.board["layers"], model.board["terrain"])
     return drafts
 
@@ -70,12 +82,28 @@ def _read_layer(model: Model, draft: Draft) -> None:
         if word.text not in _WORDS:
             raise unknown("sort of board", word.text, word.span, _WORDS, f"A board may be: {', '.join(_WORDS)}.")
     words = {word.text for word in node.words}
-    if len(words & {"hex", "boxes"}) != 1 or {"flat", "pointy"} <= words or {"odd", "even"} <= words or ("boxes" in words and len(words) > 1):
-        raise Mistake("board-shape", "Say what sort of board this is", node.name.span, f"Write `board {node.name.text} hex flat`, `hex pointy` or `boxes`.")
+    if (
+        len(words & {"hex", "boxes"}) != 1
+        or {"flat", "pointy"} <= words
+        or {"odd", "even"} <= words
+        or ("boxes" in words and len(words) > 1)
+    ):
+        raise Mistake(
+            "board-shape",
+            "Say what sort of board this is",
+            node.name.span,
+            f"Write `board {node.name.text} hex flat`, `hex pointy` or `boxes`.",
+        )
     boxes = [item for item in node.items if isinstance(item, syntax.Box)]
-    strays = [item for item in node.items if isinstance(item, syntax.Drawing | syntax.Fill)] if "boxes" in words else boxes
+    strays = (
+        [item for item in node.items if isinstance(item, syntax.Drawing | syntax.Fill)] if "boxes" in words else boxes
+    )
     if strays:
-        raise Mistake("board-shape", f"This does not belong on a board of {'boxes' if 'boxes' in words else 'hexes'}", strays[0].span)
+        raise Mistake(
+            "board-shape",
+            f"This does not belong on a board of {'boxes' if 'boxes' in words else 'hexes'}",
+            strays[0].span,
+        )
     entries: list[dict[str, Any]] = []
     if "boxes" in words:
         terrain, elevation = _read_boxes(model, draft, boxes, entries), [0] * len(boxes)
@@ -127,9 +155,19 @@ def _read_hexes(model: Model, draft: Draft, node: syntax.Board) -> tuple[list[in
         if isinstance(item, syntax.Drawing | syntax.Fill):
             role = item.role if isinstance(item, syntax.Drawing) else "map"
             if parts.setdefault(role, item) is not item:
-                raise Mistake("board-shape", f"This board already has its {role}", item.span, related=[Related("the first", parts[role].span)])
+                raise Mistake(
+                    "board-shape",
+                    f"This board already has its {role}",
+                    item.span,
+                    related=[Related("the first", parts[role].span)],
+                )
     if "map" not in parts:
-        raise Mistake("board-shape", "This board has no map", node.name.span, "Draw one in `map { ... }`, or write `fill Open 10 by 8`.")
+        raise Mistake(
+            "board-shape",
+            "This board has no map",
+            node.name.span,
+            "Draw one in `map { ... }`, or write `fill Open 10 by 8`.",
+        )
     if isinstance(fill := parts["map"], syntax.Fill):
         _set_size(model, draft, whole_number(fill.columns), whole_number(fill.rows), fill.span)
         terrain = [terrain_named(draft.scope, fill.terrain, "terrain").index] * (draft.columns * draft.rows)
@@ -137,11 +175,18 @@ def _read_hexes(model: Model, draft: Draft, node: syntax.Board) -> tuple[list[in
         terrain = _read_terrain(model, draft, parts["map"].grid, parts["legend"].grid if "legend" in parts else None)
     elevation = [0] * len(terrain)
     with model.reporting():
-        for place, (symbol, offset) in enumerate(_cells(model, draft, parts["elevation"].grid) if "elevation" in parts else ()):
+        for place, (symbol, offset) in enumerate(
+            _cells(model, draft, parts["elevation"].grid) if "elevation" in parts else ()
+        ):
             if re.fullmatch("-?[0-9]{1,9}", symbol):
                 elevation[place] = int(symbol)
             elif symbol not in (".", HOLE):
-                raise Mistake("map-symbol", f"{symbol} is not a height", _span(node, symbol, offset), "Write a whole number, or . for ground level.")
+                raise Mistake(
+                    "map-symbol",
+                    f"{symbol} is not a height",
+                    _span(node, symbol, offset),
+                    "Write a whole number, or . for ground level.",
+                )
     for place, (symbol, _) in enumerate(_cells(model, draft, parts["regions"].grid) if "regions" in parts else ()):
         if terrain[place]:
             draft.letters.setdefault(symbol, []).append(draft.first + place)
@@ -159,8 +204,12 @@ def _words(text: str, offset: int) -> list[Cell]:
 def _cells(model: Model, draft: Draft, grid: syntax.Grid) -> list[Cell]:
     """A grid's cells column by column. The first grid read gives the layer its size."""
     if len(grid.text.split(None, model.limits.spaces)) > model.limits.spaces:
-        raise Mistake("too-large", f"This map has more than the limit of {model.limits.spaces:,} spaces", draft.member.span)
-    rows = [cells for line in re.finditer("[^\n]+", grid.text) if (cells := _words(line[0], grid.span.start + line.start()))]
+        raise Mistake(
+            "too-large", f"This map has more than the limit of {model.limits.spaces:,} spaces", draft.member.span
+        )
+    rows = [
+        cells for line in re.finditer("[^\n]+", grid.text) if (cells := _words(line[0], grid.span.start + line.start()))
+    ]
     if not draft.columns:
         widths = [len(row) for row in rows]
         _set_size(model, draft, max(dict.fromkeys(widths), key=widths.count, default=0), len(rows), grid.span)
@@ -170,7 +219,11 @@ def _cells(model: Model, draft: Draft, grid: syntax.Grid) -> list[Cell]:
             message = f"Row {number} has {len(row)} hexes, but the map is {draft.columns} wide"
             raise Mistake("ragged-map", message, span, f"Put a space between hexes, and {HOLE} where there is none.")
     if len(rows) != draft.rows:
-        raise Mistake("ragged-map", f"This grid has {len(rows)} rows, but the map has {draft.rows}", _span(grid, "{", grid.span.start - 1))
+        raise Mistake(
+            "ragged-map",
+            f"This grid has {len(rows)} rows, but the map has {draft.rows}",
+            _span(grid, "{", grid.span.start - 1),
+        )
     return [row[column] for column in range(draft.columns) for row in rows]
 
 
@@ -181,7 +234,9 @@ def _read_terrain(model: Model, draft: Draft, grid: syntax.Grid, legend: syntax.
         model.cells[draft.first + place] = offset
         if symbol not in meanings:
             help = f"Add it to the legend, or use one of: {' '.join(meanings)}"
-            model.diagnostics.append(Mistake("map-symbol", f"The legend has no {symbol}", _span(grid, symbol, offset), help).diagnostic)
+            model.diagnostics.append(
+                Mistake("map-symbol", f"The legend has no {symbol}", _span(grid, symbol, offset), help).diagnostic
+            )
             meanings[symbol] = _OPEN
     return [meanings[symbol] for symbol, _ in cells]
 
@@ -189,7 +244,12 @@ def _read_terrain(model: Model, draft: Draft, grid: syntax.Grid, legend: syntax.
 def _read_legend(model: Model, scope: Scope, legend: syntax.Grid) -> dict[str, int]:
     words, meanings = _words(legend.text, legend.span.start), {}
     if len(words) % 2:
-        raise Mistake("map-symbol", "A legend is pairs of a symbol and a terrain, and one is left over", _span(legend, *words[-1]), "For example: legend { . Open   ~ Water }")
+        raise Mistake(
+            "map-symbol",
+            "A legend is pairs of a symbol and a terrain, and one is left over",
+            _span(legend, *words[-1]),
+            "For example: legend { . Open   ~ Water }",
+        )
     for (symbol, offset), (name, name_offset) in zip(words[::2], words[1::2], strict=True):
         with model.reporting():
             if symbol in meanings or symbol == HOLE:

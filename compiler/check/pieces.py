@@ -1,13 +1,13 @@
 """Checks the statements that change the table: placing, moving, removing, revealing, and altering the map."""
 
 from scnc.compiler import ir, types
-from scnc.compiler.blocks import Block, check_statement, fail, log, message
-from scnc.compiler.expressions import attribute, no_attribute
-from scnc.compiler.layers import whole_number
+from scnc.compiler.check.blocks import Block, check_statement, fail, log, message
+from scnc.compiler.check.expressions import attribute, no_attribute
+from scnc.compiler.check.layers import whole_number
+from scnc.compiler.check.names import check_piece_name
+from scnc.compiler.check.scope import Scope, Typed, quoted
+from scnc.compiler.check.statements import assign, secret_key, stored_in
 from scnc.compiler.model import Member, Model, Variable
-from scnc.compiler.names import check_piece_name
-from scnc.compiler.scope import Scope, Typed, quoted
-from scnc.compiler.statements import assign, secret_key, stored_in
 from scnc.compiler.types import PIECE, PLAYER, SPACE, TERRAIN, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -25,7 +25,13 @@ def _may_stand(model: Model, piece: ir.Expr, space: ir.Expr) -> ir.Expr:
 
 
 def _must_stand(model: Model, piece: ir.Expr, space: ir.Expr) -> ir.Code:
-    problem = fail("{piece} may not stand at {space}. Test may_stand first, and say what happens then", piece, space, piece=PIECE, space=SPACE)
+    problem = fail(
+        "{piece} may not stand at {space}. Test may_stand first, and say what happens then",
+        piece,
+        space,
+        piece=PIECE,
+        space=SPACE,
+    )
     return ir.when(ir.any_of(("eq", space, 0), ("not", _may_stand(model, piece, space))), (problem,))
 
 
@@ -43,7 +49,13 @@ class _Placing:
         typed = scope.check_as(node.where, SPACE)
         if typed.type == types.RESERVE and node.way == "at":
             return typed
-        kind = PIECE if node.way == "inside" else list_of(SPACE) if typed.type.is_list or typed.type == types.REGION else SPACE
+        kind = (
+            PIECE
+            if node.way == "inside"
+            else list_of(SPACE)
+            if typed.type.is_list or typed.type == types.REGION
+            else SPACE
+        )
         return Typed(kind, self.block.keep(kind, scope.fit(typed, kind, node.where.span), self.code))
 
     def lot(self, lot: syntax.Lot | syntax.SingleLot) -> None:
@@ -54,7 +66,9 @@ class _Placing:
         if item.name != "Kind" and (item.name != "piece" or isinstance(lot, syntax.Lot)):
             raise scope.mismatch(what, "a kind of piece", written.span)
         if self.node.name and (len(self.node.lots) > 1 or isinstance(lot, syntax.Lot) or what.type.name != "Kind"):
-            raise Mistake("misplaced", "`as` names one new piece, so this must place just one kind", self.node.name.span)
+            raise Mistake(
+                "misplaced", "`as` names one new piece, so this must place just one kind", self.node.name.span
+            )
         if self.node.hidden and not (item.family and item.family.secret):
             raise _not_secret(written)
         slot = scope.slot(item)
@@ -64,7 +78,11 @@ class _Placing:
             code = (("for", slot, what.code, code),)
         elif isinstance(what.code, tuple):
             code = (("let", slot, what.code), *code)
-        self.code += (("for", scope.slot(types.NUMBER), ("numbers", 1, whole_number(lot.count)), code),) if isinstance(lot, syntax.Lot) else code
+        self.code += (
+            (("for", scope.slot(types.NUMBER), ("numbers", 1, whole_number(lot.count)), code),)
+            if isinstance(lot, syntax.Lot)
+            else code
+        )
 
     def new_piece(self, kind: Typed) -> ir.Code:
         node, piece_type = self.node, types.piece_of(kind.type.family)
@@ -73,7 +91,12 @@ class _Placing:
         name = ("text", node.name.text) if node.name else None
         owner = self.model.nobody if self.owner is None else self.owner
         created = ("create", slot, kind.code, owner, name, node.hidden is not None)
-        return (created, *(self.naming(node.name, piece) if node.name else ()), *self.settings(piece), *self.arrival(piece.code, True))
+        return (
+            created,
+            *(self.naming(node.name, piece) if node.name else ()),
+            *self.settings(piece),
+            *self.arrival(piece.code, True),
+        )
 
     def naming(self, name: syntax.Name, piece: Typed) -> ir.Code:
         check_piece_name(self.model, name)
@@ -91,7 +114,11 @@ class _Placing:
 
     def old_piece(self, piece: Typed) -> ir.Code:
         code: list[ir.Statement] = []
-        code += [] if self.owner is None else [("set_field", field, piece.code, self.owner) for field in (state.OWNER, state.CONTROLLER)]
+        code += (
+            []
+            if self.owner is None
+            else [("set_field", field, piece.code, self.owner) for field in (state.OWNER, state.CONTROLLER)]
+        )
         code += _hide(piece.code) if self.node.hidden else ()
         return (*code, *self.settings(piece), *self.arrival(piece.code, False))
 
@@ -102,8 +129,15 @@ class _Placing:
             if target is None:
                 raise no_attribute(self.scope, piece, setting.name, setting.name)
             if setting.value is None and target.type != types.FLAG:
-                raise Mistake("wrong-type", f"{setting.name.text} needs a value", setting.span, f"Write {setting.name.text} = ...")
-            code += assign(self.block, target, self.scope.expect(setting.value, target.type) if setting.value else True, setting.name)
+                raise Mistake(
+                    "wrong-type", f"{setting.name.text} needs a value", setting.span, f"Write {setting.name.text} = ..."
+                )
+            code += assign(
+                self.block,
+                target,
+                self.scope.expect(setting.value, target.type) if setting.value else True,
+                setting.name,
+            )
         return tuple(code)
 
     def arrival(self, piece: ir.Expr, is_new: bool) -> ir.Code:
@@ -119,7 +153,10 @@ class _Placing:
             option, chosen = self.scope.slot(SPACE), self.scope.slot(types.maybe(SPACE))
             first = ("find", option, where, _may_stand(self.model, piece, ir.local(option)), ir.local(option))
             where = ir.local(chosen)
-            checks = (("let", chosen, first), *ir.when(("eq", where, None), (fail("There is no room here for {piece}", piece, piece=PIECE),)))
+            checks = (
+                ("let", chosen, first),
+                *ir.when(("eq", where, None), (fail("There is no room here for {piece}", piece, piece=PIECE),)),
+            )
         return (*checks, ("put", piece, where, None), log(_PLACED, seen, piece, where), placed)
 
 
@@ -145,7 +182,12 @@ def _move(node: syntax.Move, block: Block) -> ir.Code:
 
 
 def _not_secret(node: syntax.Expr) -> Mistake:
-    return Mistake("not-secret", f"{quoted(node.span)} is not declared secret", node.span, "Put `secret` before its `var` or `piece`.")
+    return Mistake(
+        "not-secret",
+        f"{quoted(node.span)} is not declared secret",
+        node.span,
+        "Put `secret` before its `var` or `piece`.",
+    )
 
 
 def _hide(piece: ir.Expr) -> ir.Code:
@@ -190,20 +232,44 @@ def _reveal(node: syntax.Reveal, block: Block) -> ir.Code:
     if secret := secret_key(target.code):
         name = target.code[1].name
         if target.code[0] == "field":
-            told = log(message("reveal", f"Revealed: the {name} of {{piece}} is {{value}}", piece=PIECE, value=target.type), audience, secret[1], target.code)
+            told = log(
+                message("reveal", f"Revealed: the {name} of {{piece}} is {{value}}", piece=PIECE, value=target.type),
+                audience,
+                secret[1],
+                target.code,
+            )
         else:
             kinds = [kind for _, kind in target.code[1].keys]
             keys = secret[1][1:] if len(kinds) > 1 else (secret[1],) * len(kinds)
             fields = {f"key{place}": kind for place, kind in enumerate(kinds, 1)}
             about = f" for {', '.join(f'{{{field}}}' for field in fields)}" * bool(fields)
-            told = log(message("reveal", f"Revealed: {name}{about} is {{value}}", **fields, value=target.type), audience, *keys, target.code)
+            told = log(
+                message("reveal", f"Revealed: {name}{about} is {{value}}", **fields, value=target.type),
+                audience,
+                *keys,
+                target.code,
+            )
         return (("reveal", *secret, audience or everyone), told)
-    if scope.convert(scope.check(node.secret), PIECE) is None and scope.convert(scope.check(node.secret), list_of(PIECE)) is None:
+    if (
+        scope.convert(scope.check(node.secret), PIECE) is None
+        and scope.convert(scope.check(node.secret), list_of(PIECE)) is None
+    ):
         raise _not_secret(node.secret)
     slot, pieces = _each_piece(scope, node.secret, secret=True)
     piece = ir.local(slot)
-    shown: ir.Code = (("reveal", ~state.HIDDEN, piece, audience),) if audience else (("set_field", state.HIDDEN, piece, False), ("expose",))
-    return (("for", slot, pieces, ir.when(ir.field(state.HIDDEN, piece), (*shown, log(_REVEALED, audience, piece, ir.kind_of(piece))))),)
+    shown: ir.Code = (
+        (("reveal", ~state.HIDDEN, piece, audience),)
+        if audience
+        else (("set_field", state.HIDDEN, piece, False), ("expose",))
+    )
+    return (
+        (
+            "for",
+            slot,
+            pieces,
+            ir.when(ir.field(state.HIDDEN, piece), (*shown, log(_REVEALED, audience, piece, ir.kind_of(piece)))),
+        ),
+    )
 
 
 @check_statement.register
@@ -215,7 +281,12 @@ def _alter(node: syntax.AlterSpace | syntax.AlterSide, block: Block) -> ir.Code:
     on_space = isinstance(node, syntax.AlterSpace)
     if on_space != (feature.role in ("terrain", "mark")):
         help = f"Write `{node.verb} {feature.name} {'between ... and ...' if on_space else 'at ...'}`."
-        raise Mistake("wrong-sort", f"{feature.name} lies {'between spaces' if on_space else 'on a space'}", node.feature.span, help)
+        raise Mistake(
+            "wrong-sort",
+            f"{feature.name} lies {'between spaces' if on_space else 'on a space'}",
+            node.feature.span,
+            help,
+        )
     if feature.role == "terrain" and not putting:
         raise Mistake("misplaced", "A space always has some terrain", node.span, "`put` another in its place.")
     what = {"hexside": "side", "passage": "link"}.get(feature.role, feature.role)
@@ -227,5 +298,7 @@ def _alter(node: syntax.AlterSpace | syntax.AlterSide, block: Block) -> ir.Code:
         change = ("change", what, putting, feature, here, 0)
         return (("for", slot, scope.one_or_many(node.space, SPACE).code, (change, log(entry, None, feature, here))),)
     here, there = scope.expect(node.here, SPACE), scope.expect(node.there, SPACE)
-    entry = message("map", f"{{terrain}} {verb} between {{space}} and {{other}}", terrain=TERRAIN, space=SPACE, other=SPACE)
+    entry = message(
+        "map", f"{{terrain}} {verb} between {{space}} and {{other}}", terrain=TERRAIN, space=SPACE, other=SPACE
+    )
     return (log(entry, None, feature, here, there), ("change", what, putting, feature, here, there))

@@ -1,8 +1,8 @@
 """Types what each declaration takes and gives, so that any rule can then refer to any other."""
 
 from scnc.compiler import types
-from scnc.compiler.model import Action, Event, Member, Model, Routine, Signature, Symbol, Variable
-from scnc.compiler.scope import Scope
+from scnc.compiler.check.scope import Scope
+from scnc.compiler.model import Action, Ending, Event, Member, Model, Movement, Routine, Signature, Symbol, Variable
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -14,7 +14,12 @@ def type_declarations(model: Model) -> None:
             attribute.type = Scope(model, attribute.module).type(attribute.node.type)
             attribute.secret = bool(getattr(attribute.node, "secret", None))
             if getattr(attribute.node, "keys", None):
-                raise Mistake("misplaced", "A piece's variable cannot have keys", attribute.span, "Declare it outside, with the piece as its first key.")
+                raise Mistake(
+                    "misplaced",
+                    "A piece's variable cannot have keys",
+                    attribute.span,
+                    "Declare it outside, with the piece as its first key.",
+                )
     for variable in model.variables:
         if variable.node is not None:
             with model.reporting(variable):
@@ -23,19 +28,29 @@ def type_declarations(model: Model) -> None:
         with model.reporting(value):
             value.parameters = _declared(model, value)
             value.type = Scope(model, value.module).type(value.node.type)
-    for symbol in (*model.movements, *model.events, *model.routines, *model.endings):
+    takers: list[Movement | Event | Routine | Ending] = [
+        *model.movements,
+        *model.events,
+        *model.routines,
+        *model.endings,
+    ]
+    for symbol in takers:
         if symbol.node is not None:
             with model.reporting(symbol):
                 symbol.parameters = _declared(model, symbol)
     for routine in model.routines:
         if routine.role != "procedure":
-            routine.starts, routine.ends = (_event(model, routine, verb, routine.parameters) for verb in ("starts", "ends"))
+            routine.starts, routine.ends = (
+                _event(model, routine, verb, routine.parameters) for verb in ("starts", "ends")
+            )
     for action in model.actions:
         with model.reporting(action):
             parameters = signature(Scope(model, action.module), action.node.parameters, chosen=True)
             action.signature = [("actor", types.PLAYER), *parameters]
             moves = any(isinstance(node, syntax.Destination) for node in action.node.parameters)
-            action.done = _event(model, action, "is done", action.signature + [("route", types.list_of(types.SPACE))] * moves)
+            action.done = _event(
+                model, action, "is done", action.signature + [("route", types.list_of(types.SPACE))] * moves
+            )
 
 
 def _declared(model: Model, symbol: Symbol) -> Signature:
@@ -55,11 +70,18 @@ def signature(scope: Scope, nodes: syntax.Parameters, chosen: bool = False) -> S
         if name.text in dict(typed) or (chosen and name.text in ("actor", "route")):
             raise Mistake("duplicate-name", f"The name {name.text} is already taken here", name.span, "Choose another.")
         if not chosen and (isinstance(node, syntax.Destination) or node.domain or node.where or node.label):
-            raise Mistake("misplaced", "Only what a player chooses can be limited with `in`, `where` or `by`", node.span)
+            raise Mistake(
+                "misplaced", "Only what a player chooses can be limited with `in`, `where` or `by`", node.span
+            )
         if isinstance(node, syntax.Destination):
             typed.append((name.text, types.SPACE))
         elif node.type is None:
-            raise Mistake("missing-type", f"Say what sort of thing {name.text} is", name.span, f"For example, `{name.text}: number` or `{name.text}: Space`.")
+            raise Mistake(
+                "missing-type",
+                f"Say what sort of thing {name.text} is",
+                name.span,
+                f"For example, `{name.text}: number` or `{name.text}: Space`.",
+            )
         else:
             typed.append((name.text, scope.type(node.type)))
     return typed
@@ -73,7 +95,12 @@ def _type_variable(scope: Scope, variable: Variable) -> None:
     variable.type = scope.type(node.type)
     if isinstance(node, syntax.Option):
         if not variable.type.is_single or variable.type.name == "piece":
-            raise Mistake("wrong-type", f"An option cannot be {variable.type.spoken()}", node.type.span, "Use a number, a flag or an enumeration.")
+            raise Mistake(
+                "wrong-type",
+                f"An option cannot be {variable.type.spoken()}",
+                node.type.span,
+                "Use a number, a flag or an enumeration.",
+            )
         return
     variable.secret, variable.keys = node.secret is not None, signature(scope, node.keys)
     for (name, kind), key in zip(variable.keys, node.keys, strict=True):

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from scnc.compiler import ir, types
+from scnc.compiler.check.scope import Scope, Typed, wrong_count, wrong_sort
 from scnc.compiler.model import Family, Member, Movement, Routine
-from scnc.compiler.scope import Scope, Typed, wrong_count, wrong_sort
 from scnc.compiler.types import DIRECTION, FLAG, NUMBER, PLAYER, SPACE, TERRAIN, Type, list_of, maybe
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -68,7 +68,12 @@ def _only(node: syntax.Call, what: str, kind: Type) -> syntax.Expr:
 
 def _the_list(scope: Scope, node: syntax.Call) -> Typed:
     if len(node.arguments) != 1:
-        raise Mistake("wrong-count", f"{node.name.text} takes one list", node.span, f"For example: {node.name.text}(x in ... where ...)")
+        raise Mistake(
+            "wrong-count",
+            f"{node.name.text} takes one list",
+            node.span,
+            f"For example: {node.name.text}(x in ... where ...)",
+        )
     return scope.list(node.arguments[0])
 
 
@@ -121,7 +126,9 @@ def _extreme(scope: Scope, node: syntax.Call) -> Typed:
     if len(node.arguments) > 1:
         return Typed(NUMBER, (node.name.text, ir.items(scope.expect(argument, NUMBER) for argument in node.arguments)))
     numbers = Typed(list_of(NUMBER), scope.expect(_only(node, "numbers", list_of(NUMBER)), list_of(NUMBER)))
-    return Typed(maybe(NUMBER), scope.sharing(numbers, lambda code: ("if", ("some", code), (node.name.text, code), None)))
+    return Typed(
+        maybe(NUMBER), scope.sharing(numbers, lambda code: ("if", ("some", code), (node.name.text, code), None))
+    )
 
 
 @_built_in("first", "last")
@@ -147,7 +154,12 @@ def _reversed(scope: Scope, node: syntax.Call) -> Typed:
 
 def _with_list(scope: Scope, node: syntax.Call, usage: str) -> Typed:
     if len(node.arguments) != 2:
-        raise Mistake("wrong-count", f"{node.name.text} takes 2 things in brackets", node.span, f"Write {node.name.text}({usage}, LIST).")
+        raise Mistake(
+            "wrong-count",
+            f"{node.name.text} takes 2 things in brackets",
+            node.span,
+            f"Write {node.name.text}({usage}, LIST).",
+        )
     return scope.list(node.arguments[1])
 
 
@@ -214,7 +226,12 @@ def _reach(scope: Scope, node: syntax.Call) -> Typed:
 @_built_in("path", "path_cost")
 def _path(scope: Scope, node: syntax.Call) -> Typed:
     if len(node.arguments) != 2:
-        raise Mistake("wrong-count", f"{node.name.text} takes a movement and a space", node.span, f"For example: {node.name.text}(march(unit), C4)")
+        raise Mistake(
+            "wrong-count",
+            f"{node.name.text} takes a movement and a space",
+            node.span,
+            f"For example: {node.name.text}(march(unit), C4)",
+        )
     operands = (*mover(scope, node.arguments[0]), scope.expect(node.arguments[1], SPACE))
     if node.name.text == "path":
         return Typed(PATH, ("at", node.span, ("route", *operands)))

@@ -1,11 +1,11 @@
 """Checks the bodies of values, movements, actions, events, routines, `setup` and `play`."""
 
 from scnc.compiler import ir, types
-from scnc.compiler.blocks import Block
-from scnc.compiler.decisions import check_action
+from scnc.compiler.check.blocks import Block
+from scnc.compiler.check.decisions import check_action
+from scnc.compiler.check.scope import Scope
+from scnc.compiler.check.tables import table_rows
 from scnc.compiler.model import Clause, Model, Module, Movement, Routine, Value, Variable
-from scnc.compiler.scope import Scope
-from scnc.compiler.tables import table_rows
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
 
@@ -38,7 +38,9 @@ def check_definitions(model: Model) -> None:
             check_action(Scope(model, action.module), action)
     for event in model.events:
         if event.node is not None and event.node.body is not None and not event.broken:
-            event.body = Block(Scope.taking(model, event.module, event.parameters), event=event).body(event.node.body, event.span)
+            event.body = Block(Scope.taking(model, event.module, event.parameters), event=event).body(
+                event.node.body, event.span
+            )
     for routine in model.routines:
         if not routine.broken:
             check_routine(model, routine.module, routine, routine.node.body)
@@ -62,19 +64,37 @@ def _movement(model: Model, movement: Movement) -> None:
             name = part.name.text
             if name not in MOVEMENT_PARTS:
                 written |= set(MOVEMENT_PARTS)
-                raise unknown("part of a movement", name, part.name.span, MOVEMENT_PARTS, f"The parts are: {', '.join(MOVEMENT_PARTS)}.")
+                raise unknown(
+                    "part of a movement",
+                    name,
+                    part.name.span,
+                    MOVEMENT_PARTS,
+                    f"The parts are: {', '.join(MOVEMENT_PARTS)}.",
+                )
             if name in movement.parts:
                 raise Mistake("duplicate-name", f"This movement gives {name} twice", part.name.span)
             written.add(name)
             kind, extra = MOVEMENT_PARTS[name]
-            movement.parts[name] = Scope.taking(model, movement.module, movement.parameters + extra).expect(part.value, kind)
+            movement.parts[name] = Scope.taking(model, movement.module, movement.parameters + extra).expect(
+                part.value, kind
+            )
     movement.parts.setdefault("step_cost", 1)
     if "allowance" not in written:
-        raise Mistake("incomplete", "This movement does not say how far it goes", movement.span, "Add a line such as `allowance = 4`.")
+        raise Mistake(
+            "incomplete",
+            "This movement does not say how far it goes",
+            movement.span,
+            "Add a line such as `allowance = 4`.",
+        )
     if "start" not in written:
         first = movement.parameters[0][1] if movement.parameters else types.UNKNOWN
         if first.name not in ("piece", "space"):
-            raise Mistake("incomplete", "This movement does not say where it starts", movement.span, "Put a piece first in its brackets, or add `start = ...`.")
+            raise Mistake(
+                "incomplete",
+                "This movement does not say where it starts",
+                movement.span,
+                "Put a piece first in its brackets, or add `start = ...`.",
+            )
         movement.parts["start"] = ir.local(0) if first == types.SPACE else ir.space_of(ir.local(0))
 
 
@@ -95,7 +115,12 @@ def _main_blocks(model: Model, module: Module) -> None:
         elif node.role == "setup":
             model.setups.append(Block(Scope(model, module), directs=True).body(node.body, node.span))
         elif play is not None:
-            twice = Mistake("duplicate-name", "This file has two `play` blocks", node.span, related=[Related("the first", play.span)])
+            twice = Mistake(
+                "duplicate-name",
+                "This file has two `play` blocks",
+                node.span,
+                related=[Related("the first", play.span)],
+            )
             model.diagnostics.append(twice.diagnostic)
         else:
             play, model.play = node, Block(Scope(model, module), directs=True).body(node.body, node.span)

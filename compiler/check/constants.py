@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from scnc.compiler import ir, types
+from scnc.compiler.check.names import BUILT_IN_COLUMNS
+from scnc.compiler.check.scope import Scope
 from scnc.compiler.model import Attribute, Box, Family, Member, Model, Variable
-from scnc.compiler.names import BUILT_IN_COLUMNS
-from scnc.compiler.scope import Scope
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, unknown
@@ -23,7 +23,13 @@ def plain(code: ir.Expr) -> Any:
         return code
     if code[0] not in ("list", "text", "distinct"):
         raise ValueError(code[0])
-    return code[1] if code[0] == "text" else sorted(set(plain(code[1]))) if code[0] == "distinct" else [*map(plain, code[1:])]
+    return (
+        code[1]
+        if code[0] == "text"
+        else sorted(set(plain(code[1])))
+        if code[0] == "distinct"
+        else [*map(plain, code[1:])]
+    )
 
 
 def constant(scope: Scope, node: syntax.Expr, kind: Type) -> ir.Expr:
@@ -60,7 +66,12 @@ def blank(model: Model, kind: Type) -> Any:
 def required(model: Model, kind: Type, what: str, span: Span) -> ir.Expr:
     value = blank(model, kind)
     if value is _NO_DEFAULT:
-        raise Mistake("may-be-absent", f"{what} has no value to start with", span, f"Give it one, or make its type `maybe {kind}`.")
+        raise Mistake(
+            "may-be-absent",
+            f"{what} has no value to start with",
+            span,
+            f"Give it one, or make its type `maybe {kind}`.",
+        )
     return value
 
 
@@ -75,7 +86,10 @@ def fix_constants(model: Model) -> None:
         for style in member.node.styles if member.node else ():
             with model.reporting():
                 _style(member, style)
-    stored: list[Variable | Attribute] = [*model.variables, *(entry for family in model.families for entry in family.attributes)]
+    stored: list[Variable | Attribute] = [
+        *model.variables,
+        *(entry for family in model.families for entry in family.attributes),
+    ]
     for symbol in stored:
         if symbol.node is not None and not symbol.broken and not isinstance(symbol.node, syntax.Place):
             with model.reporting():
@@ -87,20 +101,42 @@ def fix_constants(model: Model) -> None:
                 _kind_table(Scope(model, module), family, node.members)
     for column in model.columns:
         for kind in column.family.kinds:
-            if column.initial is _NO_DEFAULT and kind.index not in column.values and not column.broken and not model.has_errors:
+            if (
+                column.initial is _NO_DEFAULT
+                and kind.index not in column.values
+                and not column.broken
+                and not model.has_errors
+            ):
                 with model.reporting():
                     required(model, column.type, f"The {column.name} of {kind.name}", kind.span)
 
 
 def _style(member: Member, style: syntax.Style) -> None:
     name, value = style.name.text.replace("color", "colour"), style.value
-    known = ("colour",) if member.role == "player" else ("colour", "symbol", "sloping") if member.role == "hexside" else ("colour", "symbol")
+    known = (
+        ("colour",)
+        if member.role == "player"
+        else ("colour", "symbol", "sloping")
+        if member.role == "hexside"
+        else ("colour", "symbol")
+    )
     if name not in known:
-        raise unknown("setting", name, style.name.span, known, f"Put a comma between names. After a name may come: {', '.join(known)}.")
+        raise unknown(
+            "setting",
+            name,
+            style.name.span,
+            known,
+            f"Put a comma between names. After a name may come: {', '.join(known)}.",
+        )
     if (value is None) != (name == "sloping"):
         raise Mistake("bad-setting", f"{name} takes {'nothing after it' if value else 'a value in quotes'}", style.span)
     if name == "colour" and value and not re.fullmatch("#[0-9a-fA-F]{6}", value.text):
-        raise Mistake("bad-setting", "This is not a colour", value.span, 'Write red, green and blue in hexadecimal, as in "#c83c32".')
+        raise Mistake(
+            "bad-setting",
+            "This is not a colour",
+            value.span,
+            'Write red, green and blue in hexadecimal, as in "#c83c32".',
+        )
     member.details[name] = value.text if value else True
 
 
@@ -116,7 +152,10 @@ def _initial(scope: Scope, symbol: Variable | Attribute) -> None:
     if isinstance(symbol, Variable) and isinstance(node, syntax.Option) and node.range is not None:
         if not isinstance(node.range, syntax.Range) or symbol.type != types.NUMBER:
             raise Mistake("bad-setting", "Only a number can be given a range, such as `in 1..20`", node.range.span)
-        low, high = symbol.range = (constant(scope, node.range.low, types.NUMBER), constant(scope, node.range.high, types.NUMBER))
+        low, high = symbol.range = (
+            constant(scope, node.range.low, types.NUMBER),
+            constant(scope, node.range.high, types.NUMBER),
+        )
         if not low <= symbol.initial <= high:
             raise Mistake("bad-setting", f"The default lies outside {low}..{high}", node.default.span)
 
@@ -145,11 +184,21 @@ def _headings(scope: Scope, family: Family, header: syntax.Row) -> list[Attribut
     columns = {name: entry for name, entry in scope.attributes(family).items() if entry.is_column}
     names = [cell[0] for cell in header.cells if len(cell) == 1 and isinstance(cell[0], syntax.Name)]
     if len(names) != len(header.cells) or names[0].text != "kind":
-        raise Mistake("table-shape", "A table of pieces starts with a heading that names its columns", header.span, "For example: | kind | attack | defence |")
+        raise Mistake(
+            "table-shape",
+            "A table of pieces starts with a heading that names its columns",
+            header.span,
+            "For example: | kind | attack | defence |",
+        )
     headings: list[Attribute | str] = []
     for name in names[1:]:
         if name.text not in columns and name.text not in BUILT_IN_COLUMNS:
-            raise scope.unknown("column", name, [*columns, *BUILT_IN_COLUMNS], f"Declare it above the table, as in `{name.text}: number`.")
+            raise scope.unknown(
+                "column",
+                name,
+                [*columns, *BUILT_IN_COLUMNS],
+                f"Declare it above the table, as in `{name.text}: number`.",
+            )
         heading = columns.get(name.text, name.text)
         if heading in headings:
             raise Mistake("duplicate-name", f"This table has two columns called {name.text}", name.span)

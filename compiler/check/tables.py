@@ -1,9 +1,9 @@
 """Checks lookup tables. The last key may run across the heading, as on a combat results table."""
 
 from scnc.compiler import ir, types
-from scnc.compiler.constants import cell_expression, check_width, constant, plain, required
+from scnc.compiler.check.constants import cell_expression, check_width, constant, plain, required
+from scnc.compiler.check.scope import Scope
 from scnc.compiler.model import Row, Value
-from scnc.compiler.scope import Scope
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -41,10 +41,19 @@ def table_rows(scope: Scope, table: Value, members: tuple[syntax.Node, ...], bla
     rows = [member for member in members if isinstance(member, syntax.Row)]
     stray = next((member for member in members if member not in rows), None)
     if stray or not rows or not table.parameters:
-        raise Mistake("table-shape", "A table has keys in brackets, then a heading and rows between | marks", stray.span if stray else blame)
+        raise Mistake(
+            "table-shape",
+            "A table has keys in brackets, then a heading and rows between | marks",
+            stray.span if stray else blame,
+        )
     for name, kind in table.parameters:
         if not kind.is_single or kind.name == "piece":
-            raise Mistake("wrong-type", f"The key {name} cannot be {kind.spoken()}", blame, "Use a number, a kind, or another thing with a name.")
+            raise Mistake(
+                "wrong-type",
+                f"The key {name} cannot be {kind.spoken()}",
+                blame,
+                "Use a number, a kind, or another thing with a name.",
+            )
     header, names = rows[0], [name for name, _ in table.parameters]
     words = [_word(cell) for cell in header.cells]
     down = len(names) if words[: len(names)] == names else len(names) - 1
@@ -52,15 +61,25 @@ def table_rows(scope: Scope, table: Value, members: tuple[syntax.Node, ...], bla
         help = f"Write | {' | '.join(names)} | result |, or put the values of {names[-1]} across the top."
         raise Mistake("table-shape", "The heading must name the table's keys, in order", header.span, help)
     kinds = [kind for _, kind in table.parameters]
-    across = [(_pattern(scope, cell, kinds[-1], header.span),) for cell in header.cells[down:]] if down < len(names) else [()]
+    across = (
+        [(_pattern(scope, cell, kinds[-1], header.span),) for cell in header.cells[down:]]
+        if down < len(names)
+        else [()]
+    )
     checked = []
     for row in rows[1:]:
         with scope.model.reporting():
             check_width(row, header)
-            keys = tuple(_pattern(scope, cell, kind, row.span) for cell, kind in zip(row.cells[:down], kinds, strict=False))
+            keys = tuple(
+                _pattern(scope, cell, kind, row.span) for cell, kind in zip(row.cells[:down], kinds, strict=False)
+            )
             for last, cell in zip(across, row.cells[down:], strict=True):
                 node = cell_expression(cell, table.type, row.span)
-                result = scope.expect(node, table.type) if node else required(scope.model, table.type, "A blank cell", row.span)
+                result = (
+                    scope.expect(node, table.type)
+                    if node
+                    else required(scope.model, table.type, "A blank cell", row.span)
+                )
                 checked.append(Row(keys + last, result, row.span))
     return checked
 

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 from scnc.compiler import ir, types
-from scnc.compiler.blocks import Block
-from scnc.compiler.conditions import guard
-from scnc.compiler.decisions import add_actions, new_clause
-from scnc.compiler.definitions import check_routine
+from scnc.compiler.check.blocks import Block
+from scnc.compiler.check.conditions import guard
+from scnc.compiler.check.decisions import add_actions, new_clause
+from scnc.compiler.check.definitions import check_routine
+from scnc.compiler.check.names import EVENT
+from scnc.compiler.check.scope import Scope
+from scnc.compiler.check.tables import table_rows
+from scnc.compiler.check.triggers import trigger_block
 from scnc.compiler.model import Abandoned, Action, Clause, Event, Model, Routine, Signature, Value, label_of
-from scnc.compiler.names import EVENT
-from scnc.compiler.scope import Scope
-from scnc.compiler.tables import table_rows
-from scnc.compiler.triggers import trigger_block
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, unknown
 
@@ -40,11 +40,18 @@ def _scope_of(outer: Scope, target: syntax.Target, parameters: Signature) -> Sco
     names = [name for name, _ in parameters]
     for name in target.parameters or ():
         if name.text not in names:
-            raise unknown(f"part of {target.name.text}", name.text, name.span, names, f"It has: {', '.join(names) or 'none'}.")
+            raise unknown(
+                f"part of {target.name.text}", name.text, name.span, names, f"It has: {', '.join(names) or 'none'}."
+            )
     return Scope.taking(outer.model, outer.module, parameters)
 
 
-def _clause(outer: Scope, node: syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Waive | syntax.Advice, effect: str, parameters: Signature) -> tuple[Clause, Scope]:
+def _clause(
+    outer: Scope,
+    node: syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Waive | syntax.Advice,
+    effect: str,
+    parameters: Signature,
+) -> tuple[Clause, Scope]:
     """The clause with its condition checked, and the scope in which that condition holds."""
     scope = _scope_of(outer, node.target, parameters)
     clause, condition = new_clause(scope, node, effect, parameters), guard(scope, node.condition)
@@ -55,9 +62,16 @@ def _clause(outer: Scope, node: syntax.Forbid | syntax.Oblige | syntax.Modify | 
 def _forbid(outer: Scope, node: syntax.Forbid) -> None:
     target = outer.symbol(node.target.name, "action or yes-or-no value", Action, Value)
     if isinstance(target, Value) and target.type != types.FLAG:
-        raise Mistake("wrong-type", f"{target.name} is {target.type.spoken()}, so it cannot be forbidden", node.target.span, "Change it with `modify`.")
+        raise Mistake(
+            "wrong-type",
+            f"{target.name} is {target.type.spoken()}, so it cannot be forbidden",
+            node.target.span,
+            "Change it with `modify`.",
+        )
     assert isinstance(target, Action | Value)
-    target.clauses.append(_clause(outer, node, "forbid", target.signature if isinstance(target, Action) else target.parameters)[0])
+    target.clauses.append(
+        _clause(outer, node, "forbid", target.signature if isinstance(target, Action) else target.parameters)[0]
+    )
 
 
 def _oblige(outer: Scope, node: syntax.Oblige) -> None:
@@ -71,7 +85,12 @@ def _modify(outer: Scope, node: syntax.Modify) -> None:
     value = outer.symbol(node.target.name, "value", Value)
     effect, amount = _EFFECTS.get(node.change.effect, node.change.effect), node.change.amount
     if effect != "set" and value.type != types.NUMBER and not (effect == "add" and value.type.name == "list"):
-        raise Mistake("wrong-type", f"{value.name} is {value.type.spoken()}, not a number", node.change.span, f"Write `modify {value.name} to ...`.")
+        raise Mistake(
+            "wrong-type",
+            f"{value.name} is {value.type.spoken()}, not a number",
+            node.change.span,
+            f"Write `modify {value.name} to ...`.",
+        )
     clause, scope = _clause(outer, node, effect, value.parameters)
     if effect != "times":
         clause.amount = scope.expect(amount, value.type)
@@ -98,7 +117,12 @@ def _named_rule(outer: Scope, name: syntax.Name) -> Clause:
     symbol = outer.module.visible.get(name.text)
     if isinstance(symbol, Action | Value):
         help = f"Waive one of its rules by the name after `as`, or write `modify {name.text} to ...`."
-        raise Mistake("wrong-sort", f"{name.text} is not a rule that can be waived", name.span, help if isinstance(symbol, Value) else help.split(", or")[0] + ".")
+        raise Mistake(
+            "wrong-sort",
+            f"{name.text} is not a rule that can be waived",
+            name.span,
+            help if isinstance(symbol, Value) else help.split(", or")[0] + ".",
+        )
     rule = outer.symbol(name, "rule", Clause)
     if not rule.effect:
         raise Abandoned
@@ -113,7 +137,9 @@ def _waive(outer: Scope, node: syntax.Waive) -> None:
 def _replace_value(outer: Scope, node: syntax.ReplaceValue) -> None:
     value = outer.symbol(node.name, "value", Value)
     base = Scope.taking(outer.model, outer.module, value.parameters).expect(node.base, value.type)
-    value.base = Clause("", node.span, outer.module, "base", value.parameters, amount=base, node=node, label=label_of(node.label))
+    value.base = Clause(
+        "", node.span, outer.module, "base", value.parameters, amount=base, node=node, label=label_of(node.label)
+    )
     value.rows = None
 
 
@@ -121,7 +147,9 @@ def _replace_block(outer: Scope, node: syntax.ReplaceBlock) -> None:
     model, module = outer.model, outer.module
     is_event = node.name.text not in module.visible or isinstance(module.visible[node.name.text], Value)
     prefix = EVENT if is_event and EVENT + node.name.text in module.visible else ""
-    target = outer.symbol(node.name, "phase, procedure, action, event or trigger", Routine, Action, Event, Clause, prefix=prefix)
+    target = outer.symbol(
+        node.name, "phase, procedure, action, event or trigger", Routine, Action, Event, Clause, prefix=prefix
+    )
     event = target.done if isinstance(target, Action) else target
     if isinstance(target, Routine):
         check_routine(model, module, target, node.body)
@@ -130,8 +158,15 @@ def _replace_block(outer: Scope, node: syntax.ReplaceBlock) -> None:
     else:
         trigger = next((trigger for trigger in model.triggers if trigger.clause is target), None)
         if trigger is None:
-            raise Mistake("wrong-sort", f"{target.name} has no block to replace", node.name.span, "`waive` it, and write your own rule.")
-        trigger.body = trigger_block(Scope.taking(model, module, trigger.clause.parameters), trigger).body(node.body, node.span)
+            raise Mistake(
+                "wrong-sort",
+                f"{target.name} has no block to replace",
+                node.name.span,
+                "`waive` it, and write your own rule.",
+            )
+        trigger.body = trigger_block(Scope.taking(model, module, trigger.clause.parameters), trigger).body(
+            node.body, node.span
+        )
 
 
 def _extend(outer: Scope, node: syntax.Extend) -> None:
@@ -140,14 +175,21 @@ def _extend(outer: Scope, node: syntax.Extend) -> None:
         if table.rows is None:
             raise Mistake("wrong-sort", f"{table.name} is not a table", node.name.span, "Change a value with `modify`.")
         # A later file's rows come first, so that they can overrule.
-        table.rows[:0] = table_rows(Scope.taking(outer.model, outer.module, table.parameters), table, node.members, node.name.span)
+        table.rows[:0] = table_rows(
+            Scope.taking(outer.model, outer.module, table.parameters), table, node.members, node.name.span
+        )
 
 
 def _extend_with(outer: Scope, node: syntax.ExtendWith) -> None:
     routine = outer.module.visible.get(node.name.text)
     if isinstance(routine, Routine) and not routine.broken:
         if not routine.offers and not outer.model.has_errors:
-            raise Mistake("wrong-sort", f"{routine.name} allows no actions to add to", node.name.span, f"Write `when {routine.name} starts` and run a phase of your own.")
+            raise Mistake(
+                "wrong-sort",
+                f"{routine.name} allows no actions to add to",
+                node.name.span,
+                f"Write `when {routine.name} starts` and run a phase of your own.",
+            )
         for offer in routine.offers[:1]:
             add_actions(outer, offer, node.additions)
 

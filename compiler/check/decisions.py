@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Sequence
 
 from scnc.compiler import ir, types
-from scnc.compiler.blocks import Block, check_statement, fail, worded
-from scnc.compiler.expressions import members
-from scnc.compiler.functions import mover
+from scnc.compiler.check.blocks import Block, check_statement, fail, worded
+from scnc.compiler.check.expressions import members
+from scnc.compiler.check.functions import mover
+from scnc.compiler.check.names import check_action_name
+from scnc.compiler.check.scope import Facts, Scope, Typed, roster
 from scnc.compiler.model import Action, Clause, Label, Offer, Parameter, Signature, label_of
-from scnc.compiler.names import check_action_name
-from scnc.compiler.scope import Facts, Scope, Typed, roster
 from scnc.compiler.types import PLAYER, Type, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
@@ -19,7 +19,11 @@ def new_clause(scope: Scope, node: syntax.Node, effect: str, parameters: Signatu
     """The clause for a labelled line. One with a name was made when names were declared."""
     name, label = getattr(node, "name", None), label_of(getattr(node, "label", None))
     named = scope.module.own.get(name.text) if isinstance(name, syntax.Name) else None
-    clause = named if isinstance(named, Clause) and named.node is node else Clause("", node.span, scope.module, effect, parameters, node=node, label=label)
+    clause = (
+        named
+        if isinstance(named, Clause) and named.node is node
+        else Clause("", node.span, scope.module, effect, parameters, node=node, label=label)
+    )
     clause.effect, clause.parameters = effect, parameters
     return clause
 
@@ -54,12 +58,23 @@ def _parameter(scope: Scope, node: syntax.Parameter | syntax.Destination, slot: 
 
 def _domain(scope: Scope, node: syntax.Parameter) -> tuple[Type, ir.Expr]:
     if node.type is None and node.domain is None:
-        raise Mistake("missing-type", f"Say what {node.name.text} may be", node.span, f"For example, `{node.name.text} in [...]`.")
+        raise Mistake(
+            "missing-type", f"Say what {node.name.text} may be", node.span, f"For example, `{node.name.text} in [...]`."
+        )
     kind = scope.type(node.type) if node.type else scope.list(node.domain or node.name).type.inner
     item = kind.inner if kind.name == "set" else kind
     if not item.is_single:
-        raise Mistake("wrong-type", f"A player cannot choose {kind.spoken()}", node.span, "To let them choose several things, use `set of`.")
-    source = Typed(list_of(item), scope.expect(node.domain, list_of(item))) if node.domain else _everything(scope, item, node)
+        raise Mistake(
+            "wrong-type",
+            f"A player cannot choose {kind.spoken()}",
+            node.span,
+            "To let them choose several things, use `set of`.",
+        )
+    source = (
+        Typed(list_of(item), scope.expect(node.domain, list_of(item)))
+        if node.domain
+        else _everything(scope, item, node)
+    )
     if (where := node.where) is None:
         return kind, source.code
 
@@ -71,12 +86,16 @@ def _domain(scope: Scope, node: syntax.Parameter) -> tuple[Type, ir.Expr]:
     return kind, scope.filtered(source, keep).code
 
 
-def _head(scope: Scope, action: Action, nodes: syntax.Parameters, body: syntax.Block, slots: Sequence[int | None]) -> syntax.Block:
+def _head(
+    scope: Scope, action: Action, nodes: syntax.Parameters, body: syntax.Block, slots: Sequence[int | None]
+) -> syntax.Block:
     """Check the parameters and the requirements. Returns the effects that follow."""
     for node, slot in zip(nodes, slots, strict=True):
         earlier = action.parameters
         if earlier and earlier[-1].type.name == "set":
-            raise Mistake("misplaced", f"A set is chosen last, so {earlier[-1].name} must come after {node.name.text}", node.span)
+            raise Mistake(
+                "misplaced", f"A set is chosen last, so {earlier[-1].name} must come after {node.name.text}", node.span
+            )
         if node.name.text in (other.name for other in earlier):
             raise Mistake("duplicate-name", f"The name {node.name.text} is already taken here", node.name.span)
         if isinstance(node, syntax.Destination) and any(other.movement for other in earlier):
@@ -98,7 +117,12 @@ def _requirement(scope: Scope, action: Action, line: syntax.Require, clause: Cla
     if line.name and action.done is None:
         raise Mistake("misplaced", "Only an action's requirements can have names", line.name.span)
     if line.verb == "limit" and not (action.parameters and action.parameters[-1].type.name == "set"):
-        raise Mistake("misplaced", "`limit` bounds a set that is being chosen, and there is none here", line.span, "Write `require`.")
+        raise Mistake(
+            "misplaced",
+            "`limit` bounds a set that is being chosen, and there is none here",
+            line.span,
+            "Write `require`.",
+        )
     condition = scope.condition(line.condition)
     clause.condition = ir.negate(condition.code)
     # A named requirement can be waived, so it proves nothing.
@@ -125,25 +149,54 @@ def _ask(node: syntax.Ask, block: Block) -> ir.Code:
     prompt, fields = worded(outer, "prompt", node.label, node.name.text.replace("_", " ").capitalize())
     answered = block.nested()
     scope = answered.scope
-    question = Action(node.name.text, node.name.span, scope.module, node=node, label=Label(node.label.words.text if node.label and not fields else ""))
+    question = Action(
+        node.name.text,
+        node.name.span,
+        scope.module,
+        node=node,
+        label=Label(node.label.words.text if node.label and not fields else ""),
+    )
     question.actor = scope.bind("actor", PLAYER)
     code.append(("let", question.actor, player))
     effects = _head(scope, question, node.parameters, node.body, [None] * len(node.parameters))
-    rules = tuple([parameter.domain for parameter in question.parameters] + [(clause.condition, clause.amount) for clause in question.clauses])
+    rules = tuple(
+        [parameter.domain for parameter in question.parameters]
+        + [(clause.condition, clause.amount) for clause in question.clauses]
+    )
     question.captured = sorted(slot for slot in ir.slots_read(rules) if slot < outside)
     slots = [parameter.slot for parameter in question.parameters]
-    slots += [scope.bind("route", list_of(types.SPACE))] if any(parameter.movement for parameter in question.parameters) else []
+    slots += (
+        [scope.bind("route", list_of(types.SPACE))]
+        if any(parameter.movement for parameter in question.parameters)
+        else []
+    )
     optional = node.verb == "offer"
-    offer = Offer(node.span, prompt, [question], [scope.slots[slot] for slot in question.captured], optional=optional, secret=node.secret is not None)
+    offer = Offer(
+        node.span,
+        prompt,
+        [question],
+        [scope.slots[slot] for slot in question.captured],
+        optional=optional,
+        secret=node.secret is not None,
+    )
     outer.model.actions.append(question)
     outer.model.offers.append(offer)
-    taken = (*(("let", slot, ("item", ("answer",), place)) for place, slot in enumerate(slots, 1)), *answered.code(effects))
+    taken = (
+        *(("let", slot, ("item", ("answer",), place)) for place, slot in enumerate(slots, 1)),
+        *answered.code(effects),
+    )
     declined = block.nested()
     otherwise = declined.code(node.otherwise or ())
     if node.otherwise is None and not optional:
-        problem = "{player} is asked to " + node.name.text + ", but has no possible answer. Add `otherwise { ... }` to say what happens then"
+        problem = (
+            "{player} is asked to "
+            + node.name.text
+            + ", but has no possible answer. Add `otherwise { ... }` to say what happens then"
+        )
         otherwise = (("line", node.span), fail(problem, ir.local(question.actor), player=PLAYER))
-    outer.facts = {fact: kind for fact, kind in outer.facts.items() if fact in scope.facts and fact in declined.scope.facts}
+    outer.facts = {
+        fact: kind for fact, kind in outer.facts.items() if fact in scope.facts and fact in declined.scope.facts
+    }
     context = ir.items((*map(ir.local, question.captured), *fields))
     return (*code, ("question", offer, ("list", ir.local(question.actor)), context, taken, otherwise))
 
@@ -153,7 +206,12 @@ def add_actions(scope: Scope, offer: Offer, names: Sequence[syntax.Name]) -> Non
         action = scope.symbol(name, "action", Action)
         for other in offer.actions:
             if other.name == action.name:
-                raise Mistake("duplicate-name", f"An action called {name.text} is already on offer here", name.span, related=[Related("this one", other.span)])
+                raise Mistake(
+                    "duplicate-name",
+                    f"An action called {name.text} is already on offer here",
+                    name.span,
+                    related=[Related("this one", other.span)],
+                )
         offer.actions.append(action)
 
 
@@ -161,15 +219,32 @@ def add_actions(scope: Scope, offer: Offer, names: Sequence[syntax.Name]) -> Non
 def _allow(node: syntax.Allow, block: Block) -> ir.Code:
     scope = block.scope
     if not block.directs:
-        raise Mistake("misplaced", f"`{node.verb}` belongs in a phase, a sequence, `setup` or `play`", node.span, "Put it in a phase and `run` that, or put one question with `ask`.")
+        raise Mistake(
+            "misplaced",
+            f"`{node.verb}` belongs in a phase, a sequence, `setup` or `play`",
+            node.span,
+            "Put it in a phase and `run` that, or put one question with `ask`.",
+        )
     if node.verb == "make" and not node.one:
-        raise Mistake("syntax", "Expected `choose one of` here", node.actions[0].span, "To insist on several actions, `allow` them and `oblige` them.")
+        raise Mistake(
+            "syntax",
+            "Expected `choose one of` here",
+            node.actions[0].span,
+            "To insist on several actions, `allow` them and `oblige` them.",
+        )
     everyone = isinstance(node.who, syntax.EachPlayer)
     seats = ir.items(scope.model.players) if everyone else scope.one_or_many(node.who, PLAYER).code
     sealed = everyone or scope.check(node.who).type.is_list
     routine = block.routine
     prompt, fields = worded(scope, "prompt", node.label, routine.label.text or routine.name if routine else "Your move")
-    offer = Offer(node.span, prompt, once=node.one is not None, optional=node.verb == "allow", sealed=sealed, secret=node.secret is not None)
+    offer = Offer(
+        node.span,
+        prompt,
+        once=node.one is not None,
+        optional=node.verb == "allow",
+        sealed=sealed,
+        secret=node.secret is not None,
+    )
     add_actions(scope, offer, node.actions)
     scope.model.offers.append(offer)
     if routine:

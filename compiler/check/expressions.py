@@ -2,10 +2,11 @@
 
 import re
 
-from scnc.compiler import functions, ir, types
-from scnc.compiler.layers import whole_number
+from scnc.compiler import ir, types
+from scnc.compiler.check import functions
+from scnc.compiler.check.layers import whole_number
+from scnc.compiler.check.scope import BROKEN, Scope, Typed, check_expression, quoted, roster, wrong_sort
 from scnc.compiler.model import Abandoned, Box, Enumeration, Family, Member, Routine, Symbol, Value, Variable
-from scnc.compiler.scope import BROKEN, Scope, Typed, check_expression, quoted, roster, wrong_sort
 from scnc.compiler.types import FLAG, NUMBER, SPACE, Type, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -36,8 +37,13 @@ _SLIPS = {"true": "Write yes.", "false": "Write no.", "null": "Write none."}
 
 def members(scope: Scope, enum: Enumeration) -> Typed:
     """Every member of an enumeration that a rule could mean."""
-    listed = [member for member in enum.members if member.span.end or member.role == "direction" or member.name == "Open"]
-    return Typed(list_of(enum.type), ir.items(member for member in listed if enum.type != types.REGION or member.role == "region"))
+    listed = [
+        member for member in enum.members if member.span.end or member.role == "direction" or member.name == "Open"
+    ]
+    return Typed(
+        list_of(enum.type),
+        ir.items(member for member in listed if enum.type != types.REGION or member.role == "region"),
+    )
 
 
 def call_value(value: Value, arguments: tuple[ir.Expr, ...]) -> Typed:
@@ -63,9 +69,18 @@ def _name(node: syntax.Name, scope: Scope) -> Typed:
         return Typed(SPACE, scope.space(node))
     if text.lower() in _SLIPS:
         raise scope.unknown("name", node, (), _SLIPS[text.lower()])
-    known = [name for name, other in scope.module.visible.items() if isinstance(other, Member | Box | Variable | Value | Family)]
+    known = [
+        name
+        for name, other in scope.module.visible.items()
+        if isinstance(other, Member | Box | Variable | Value | Family)
+    ]
     here = [name for name in scope.names if name.isidentifier()]
-    raise scope.unknown("name", node, [*here, *known, *_CONSTANTS, "players"], f"The names at hand here are: {', '.join(here)}." if here else None)
+    raise scope.unknown(
+        "name",
+        node,
+        [*here, *known, *_CONSTANTS, "players"],
+        f"The names at hand here are: {', '.join(here)}." if here else None,
+    )
 
 
 def _symbol(node: syntax.Name, symbol: Symbol, scope: Scope) -> Typed:
@@ -76,7 +91,12 @@ def _symbol(node: syntax.Name, symbol: Symbol, scope: Scope) -> Typed:
             return Typed(SPACE, symbol.space)
         case Variable() if symbol.keys:
             keys = ", ".join(name for name, _ in symbol.keys)
-            raise Mistake("wrong-count", f"{symbol.name} holds one value for each {keys}", node.span, f"Write {symbol.name}[{keys}].")
+            raise Mistake(
+                "wrong-count",
+                f"{symbol.name} holds one value for each {keys}",
+                node.span,
+                f"Write {symbol.name}[{keys}].",
+            )
         case Variable():
             return Typed(symbol.type, ("variable", symbol))
         case Value():
@@ -112,7 +132,9 @@ def negative(code: ir.Expr) -> ir.Expr:
 
 @check_expression.register
 def _range(node: syntax.Range, scope: Scope) -> Typed:
-    return Typed(list_of(NUMBER), ("at", node.span, ("numbers", scope.expect(node.low, NUMBER), scope.expect(node.high, NUMBER))))
+    return Typed(
+        list_of(NUMBER), ("at", node.span, ("numbers", scope.expect(node.low, NUMBER), scope.expect(node.high, NUMBER)))
+    )
 
 
 @check_expression.register
@@ -168,7 +190,10 @@ def _list(node: syntax.ListOf, scope: Scope) -> Typed:
 @check_expression.register
 def _choice(node: syntax.Choice, scope: Scope) -> Typed:
     condition = scope.condition(node.condition)
-    then, otherwise = scope.nested(condition.if_yes).check(node.then), scope.nested(condition.if_no).check(node.otherwise)
+    then, otherwise = (
+        scope.nested(condition.if_yes).check(node.then),
+        scope.nested(condition.if_no).check(node.otherwise),
+    )
     kind = shared_type(scope, [(then, node.then), (otherwise, node.otherwise)])
     return Typed(kind, ("if", condition.code, then.code, otherwise.code))
 
@@ -177,7 +202,12 @@ def _choice(node: syntax.Choice, scope: Scope) -> Typed:
 def _otherwise(node: syntax.Otherwise, scope: Scope) -> Typed:
     preferred, fallback = scope.check(node.preferred), scope.check(node.fallback)
     if preferred.type.name != "maybe":
-        raise Mistake("wrong-type", f"{quoted(node.preferred.span)} is never absent, so it needs no stand-in", node.span, "Remove `otherwise` and what follows.")
+        raise Mistake(
+            "wrong-type",
+            f"{quoted(node.preferred.span)} is never absent, so it needs no stand-in",
+            node.span,
+            "Remove `otherwise` and what follows.",
+        )
     kind = shared_type(scope, [(Typed(preferred.type.inner, None), node.preferred), (fallback, node.fallback)])
     return Typed(kind, ("otherwise", preferred.code, fallback.code))
 
@@ -257,23 +287,36 @@ def _of_piece(scope: Scope, subject: Typed, name: syntax.Name) -> Typed | None:
     return Typed(_PIECE_FIELDS[text][0], ir.field(_PIECE_FIELDS[text][1], code)) if text in _PIECE_FIELDS else None
 
 
-def no_attribute(scope: Scope, subject: Typed, name: syntax.Name, written: syntax.Expr, others: tuple[str, ...] = ()) -> Exception:
+def no_attribute(
+    scope: Scope, subject: Typed, name: syntax.Name, written: syntax.Expr, others: tuple[str, ...] = ()
+) -> Exception:
     kind = subject.type
     for family in scope.model.families if kind.name in ("piece", "Kind") else ():
         if name.text in scope.attributes(family):
             if kind == types.kind_of(family):
                 return scope.mismatch(subject, types.piece_of(family).spoken(), written.span, types.piece_of(family))
-            help = f"Test it first with `if {quoted(written.span)} is a {family.name}`." if kind.family is None else None
-            return Mistake("wrong-type", f"Only a {family.name} has {name.text}, and {quoted(written.span)} is {kind.spoken()}", name.span, help)
+            help = (
+                f"Test it first with `if {quoted(written.span)} is a {family.name}`." if kind.family is None else None
+            )
+            return Mistake(
+                "wrong-type",
+                f"Only a {family.name} has {name.text}, and {quoted(written.span)} is {kind.spoken()}",
+                name.span,
+                help,
+            )
     known = [*others, *scope.attributes(kind.family)]
-    known += [*_PIECE_FIELDS, *_STATUSES, "kind"] * (kind.name == "piece") + ["terrain", "spaces"] * (kind == types.REGION)
+    known += [*_PIECE_FIELDS, *_STATUSES, "kind"] * (kind.name == "piece") + ["terrain", "spaces"] * (
+        kind == types.REGION
+    )
     known += [*_SPACE_FIELDS, "column", "row"] * (kind.name in ("piece", "space"))
     known += [
         value.name
         for value in scope.module.visible.values()
         if isinstance(value, Value) and len(value.parameters) == 1 and types.accepts(value.parameters[0][1], kind)
     ]
-    return scope.unknown(f"attribute of {kind.spoken()}", name, known, f"It has: {', '.join(known[:25])}." if known else None)
+    return scope.unknown(
+        f"attribute of {kind.spoken()}", name, known, f"It has: {', '.join(known[:25])}." if known else None
+    )
 
 
 @check_expression.register
@@ -290,5 +333,3 @@ def _call(node: syntax.Call, scope: Scope) -> Typed:
         raise wrong_sort(name, symbol, "value")
     values = [other.name for other in scope.module.visible.values() if isinstance(other, Value)]
     raise scope.unknown("value", name, [*values, *functions.BUILT_IN])
-
-

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from scnc.compiler import ir, types
-from scnc.compiler.blocks import Block, check_statement, log, message, worded
-from scnc.compiler.expressions import negative
+from scnc.compiler.check.blocks import Block, check_statement, log, message, worded
+from scnc.compiler.check.expressions import negative
+from scnc.compiler.check.names import EVENT
+from scnc.compiler.check.queries import head_of
+from scnc.compiler.check.scope import BROKEN, Scope, Typed, quoted
 from scnc.compiler.model import Attribute, Ending, Event, Message, Offer, Routine, Variable
-from scnc.compiler.names import EVENT
-from scnc.compiler.queries import head_of
-from scnc.compiler.scope import BROKEN, Scope, Typed, quoted
 from scnc.compiler.types import NUMBER, PLAYER, Type, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -29,7 +29,12 @@ def _let(node: syntax.Let, block: Block) -> ir.Code:
     declared = scope.type(node.type) if node.type else None
     typed = Typed(declared, scope.expect(node.value, declared)) if declared else scope.check(node.value)
     if "(" in str(typed.type):
-        raise Mistake("missing-type", f"Say what sort of thing {node.name.text} holds", node.name.span, f"For example: let {node.name.text}: list of Space = []")
+        raise Mistake(
+            "missing-type",
+            f"Say what sort of thing {node.name.text} holds",
+            node.name.span,
+            f"For example: let {node.name.text}: list of Space = []",
+        )
     slot = scope.bind(node.name.text, typed.type)
     block.settable.add(slot)
     return (("let", slot, typed.code),)
@@ -51,7 +56,11 @@ def secret_key(target: ir.Expr) -> tuple[ir.Expr, ir.Expr] | None:
     """How the runtime's record of what has been revealed refers to a secret variable or attribute."""
     if not ir.is_op(target, "variable", "entry", "field") or not getattr(target[1], "secret", False):
         return None
-    return (~target[1].index, target[2]) if target[0] == "field" else (target[1], target[2] if target[0] == "entry" else None)
+    return (
+        (~target[1].index, target[2])
+        if target[0] == "field"
+        else (target[1], target[2] if target[0] == "entry" else None)
+    )
 
 
 def assign(block: Block, target: Typed, value: ir.Expr, node: syntax.Node) -> ir.Code:
@@ -67,8 +76,15 @@ def assign(block: Block, target: Typed, value: ir.Expr, node: syntax.Node) -> ir
     elif name == "field" and (isinstance(where, Attribute) or where in _SETTABLE_FIELDS):
         store = ("set_field", where, code[2], value)
     else:
-        hints = {"column": "It is the same for every piece of a kind. Declare it with `var` to let it change.", "call": "Change a value with `modify`."}
-        help = _FIXED_HINTS.get(where or 0) if name == "field" else hints.get(name or "", "Only a `var`, or a name made with `let`, can be set.")
+        hints = {
+            "column": "It is the same for every piece of a kind. Declare it with `var` to let it change.",
+            "call": "Change a value with `modify`.",
+        }
+        help = (
+            _FIXED_HINTS.get(where or 0)
+            if name == "field"
+            else hints.get(name or "", "Only a `var`, or a name made with `let`, can be set.")
+        )
         raise Mistake("not-settable", f"{quoted(node.span)} cannot be changed this way", node.span, help)
     block.forget(code)
     secret = secret_key(code)
@@ -106,7 +122,9 @@ def _leaves(code: ir.Code) -> bool:
 def _rejoin(block: Block, *branches: Block) -> None:
     """Keep only the facts that hold on every way through."""
     block.scope.facts = {
-        fact: kind for fact, kind in branches[0].scope.facts.items() if all(other.scope.facts.get(fact) == kind for other in branches)
+        fact: kind
+        for fact, kind in branches[0].scope.facts.items()
+        if all(other.scope.facts.get(fact) == kind for other in branches)
     }
 
 
@@ -123,7 +141,11 @@ def _loop_body(block: Block, node: syntax.For | syntax.Repeat | syntax.While) ->
     """A loop's body may run after itself, so what it changes is unknown even at its top."""
     for inner in syntax.walk(node):
         if isinstance(inner, syntax.Set):
-            changed = inner.target.name if isinstance(inner.target, syntax.Attribute) else getattr(inner.target, "subject", inner.target)
+            changed = (
+                inner.target.name
+                if isinstance(inner.target, syntax.Attribute)
+                else getattr(inner.target, "subject", inner.target)
+            )
             named = block.scope.names.get(getattr(changed, "text", ""), BROKEN)
             block.forget(named.code if ir.is_op(named.code, "local") else None)
         elif isinstance(inner, syntax.Run):
@@ -160,10 +182,19 @@ def _while(node: syntax.While, block: Block) -> ir.Code:
 def _jump(node: syntax.Jump, block: Block) -> ir.Code:
     built_in = block.scope.model.built_in
     if node.word == "stop" and not block.in_loop:
-        raise Mistake("misplaced", "`stop` leaves a loop, and this is not in one", node.span, "Write `finish` to leave the whole block, or `halt` to stop a move.")
+        raise Mistake(
+            "misplaced",
+            "`stop` leaves a loop, and this is not in one",
+            node.span,
+            "Write `finish` to leave the whole block, or `halt` to stop a move.",
+        )
     if node.word == "halt" and block.event is not built_in["step"]:
         raise Mistake("misplaced", "`halt` stops a move, so it belongs in a trigger on `enters` or `leaves`", node.span)
-    jumps: dict[str, ir.Statement] = {"stop": ("stop",), "finish": ("leave",), "halt": ("set", built_in["halted"], True)}
+    jumps: dict[str, ir.Statement] = {
+        "stop": ("stop",),
+        "finish": ("leave",),
+        "halt": ("set", built_in["halted"], True),
+    }
     return (jumps[node.word],)
 
 
@@ -177,7 +208,9 @@ def _run(node: syntax.Run, block: Block) -> ir.Code:
     block.forget()
     if player is None:
         return (*code, ("call_routine", routine, ir.items(given)))
-    arguments = ir.items([block.keep(kind, value, code) for value, (_, kind) in zip(given, routine.parameters, strict=True)])
+    arguments = ir.items(
+        [block.keep(kind, value, code) for value, (_, kind) in zip(given, routine.parameters, strict=True)]
+    )
     active = scope.model.built_in["active"]
     before = block.keep(PLAYER, ("variable", active), code)
     return (*code, ("set", active, player), ("call_routine", routine, arguments), ("set", active, before))
@@ -187,7 +220,12 @@ def _run(node: syntax.Run, block: Block) -> ir.Code:
 def _raise(node: syntax.Raise, block: Block) -> ir.Code:
     event = block.scope.symbol(node.name, "event", Event, prefix=EVENT)
     if event.node is None:
-        raise Mistake("misplaced", f"The game itself says when a piece is {event.name}", node.name.span, "Use `place` or `remove`.")
+        raise Mistake(
+            "misplaced",
+            f"The game itself says when a piece is {event.name}",
+            node.name.span,
+            "Use `place` or `remove`.",
+        )
     raised = block.raising(event, *block.scope.arguments(node.name, node.arguments, event.parameters))
     block.forget()
     return (raised,)
@@ -197,7 +235,12 @@ def _raise(node: syntax.Raise, block: Block) -> ir.Code:
 def _end(node: syntax.End, block: Block) -> ir.Code:
     ending = block.scope.symbol(node.name, "ending", Ending)
     if ending.node.happening or ending.node.query:
-        raise Mistake("misplaced", f"{ending.name} says for itself when it comes about", node.name.span, "Declare another ending for this case.")
+        raise Mistake(
+            "misplaced",
+            f"{ending.name} says for itself when it comes about",
+            node.name.span,
+            "Declare another ending for this case.",
+        )
     return (("end", ending, ir.items(block.scope.arguments(node.name, node.arguments, ending.parameters))),)
 
 
@@ -206,21 +249,37 @@ def award(block: Block, points: ir.Expr, players: ir.Expr, label: syntax.Label |
     code: list[ir.Statement] = []
     amount, slot = block.keep(NUMBER, points, code), scope.slot(PLAYER)
     player = ir.local(slot)
-    entry, values = _prefixed(message("award", "{player} scores {points}", player=PLAYER, points=NUMBER), scope, label, ": ", "")
+    entry, values = _prefixed(
+        message("award", "{player} scores {points}", player=PLAYER, points=NUMBER), scope, label, ": ", ""
+    )
     gain = ("set_entry", score, player, ("bounded", ("add", ("entry", score, player), amount)))
-    return (*code, ("for", slot, players, ir.when(("lt", player, scope.model.nobody), (gain, log(entry, None, player, amount, *values)))))
+    return (
+        *code,
+        (
+            "for",
+            slot,
+            players,
+            ir.when(("lt", player, scope.model.nobody), (gain, log(entry, None, player, amount, *values))),
+        ),
+    )
 
 
-def _prefixed(start: Message, scope: Scope, label: syntax.Label | None, before: str, after: str) -> tuple[Message, list[ir.Expr]]:
+def _prefixed(
+    start: Message, scope: Scope, label: syntax.Label | None, before: str, after: str
+) -> tuple[Message, list[ir.Expr]]:
     """One of the language's messages, followed by the designer's words."""
     words, values = worded(scope, start.kind, label)
     shifted = [part if isinstance(part, str) else part + len(start.fields) for part in words.text]
-    return Message(start.kind, start.text + [before, *shifted, after] * bool(shifted), start.fields + words.fields, words.ruling), values
+    return Message(
+        start.kind, start.text + [before, *shifted, after] * bool(shifted), start.fields + words.fields, words.ruling
+    ), values
 
 
 @check_statement.register
 def _award(node: syntax.Award, block: Block) -> ir.Code:
-    return award(block, block.scope.expect(node.points, NUMBER), block.scope.one_or_many(node.player, PLAYER).code, node.label)
+    return award(
+        block, block.scope.expect(node.points, NUMBER), block.scope.one_or_many(node.player, PLAYER).code, node.label
+    )
 
 
 @check_statement.register
@@ -232,17 +291,32 @@ def _say(node: syntax.Say | syntax.Tell, block: Block) -> ir.Code:
     return (log(entry, block.scope.one_or_many(node.audience, PLAYER).code, *values), ("expose",))
 
 
-def _roll(block: Block, node: syntax.RollTotal | syntax.RollFaces | syntax.Draw, count: ir.Expr, sides: ir.Expr, result: Typed, report: Message) -> ir.Code:
+def _roll(
+    block: Block,
+    node: syntax.RollTotal | syntax.RollFaces | syntax.Draw,
+    count: ir.Expr,
+    sides: ir.Expr,
+    result: Typed,
+    report: Message,
+) -> ir.Code:
     scope = block.scope
     prompt, fields = worded(scope, "prompt", node.label)
     entry, values = _prefixed(report, scope, node.label, " (", ")")
     # Unless told otherwise, dice are seen by whoever may know of the action that rolls them.
-    audience = scope.one_or_many(node.audience, PLAYER).code if node.audience else ("variable", scope.model.built_in["audience"])
+    audience = (
+        scope.one_or_many(node.audience, PLAYER).code
+        if node.audience
+        else ("variable", scope.model.built_in["audience"])
+    )
     offer = Offer(node.span, prompt, context=[NUMBER, NUMBER])
     slot = scope.bind(node.name.text, result.type)
     block.settable.add(slot)
     shown = ir.local(slot) if isinstance(node, syntax.Draw) else ("answer",)
-    return (("dice", offer, ir.items((count, sides, *fields))), ("let", slot, result.code), log(entry, audience, shown, *values))
+    return (
+        ("dice", offer, ir.items((count, sides, *fields))),
+        ("let", slot, result.code),
+        log(entry, audience, shown, *values),
+    )
 
 
 _ROLLED = message("roll", "Roll: {faces}", faces=list_of(NUMBER))
@@ -252,7 +326,12 @@ _ROLLED = message("roll", "Roll: {faces}", faces=list_of(NUMBER))
 def _roll_total(node: syntax.RollTotal, block: Block) -> ir.Code:
     count, sides = (int(part[:9]) for part in node.dice.text.lower().split("d"))
     if not 1 <= count <= 10_000 or not 1 <= sides <= 1_000_000:
-        raise Mistake("bad-setting", "These dice cannot be rolled", node.dice.span, "Roll from 1 to 10,000 dice, of 1 to 1,000,000 sides.")
+        raise Mistake(
+            "bad-setting",
+            "These dice cannot be rolled",
+            node.dice.span,
+            "Roll from 1 to 10,000 dice, of 1 to 1,000,000 sides.",
+        )
     face = block.scope.slot(NUMBER)
     return _roll(block, node, count, sides, Typed(NUMBER, ("sum", face, ("answer",), True, ir.local(face))), _ROLLED)
 
@@ -260,7 +339,9 @@ def _roll_total(node: syntax.RollTotal, block: Block) -> ir.Code:
 @check_statement.register
 def _roll_faces(node: syntax.RollFaces, block: Block) -> ir.Code:
     sides = block.scope.expect(node.sides, NUMBER) if node.sides else 6
-    return _roll(block, node, block.scope.expect(node.count, NUMBER), sides, Typed(list_of(NUMBER), ("answer",)), _ROLLED)
+    return _roll(
+        block, node, block.scope.expect(node.count, NUMBER), sides, Typed(list_of(NUMBER), ("answer",)), _ROLLED
+    )
 
 
 @check_statement.register
@@ -286,4 +367,7 @@ def _skip(node: syntax.Skip, block: Block) -> ir.Code:
     if block.named_pieces is None or "skip_phase" not in built_in:
         raise Mistake("misplaced", "`skip to` belongs in a test's `given`", node.span)
     phase = scope.expect(node.phase, types.PHASE)
-    return (("set", built_in["skip_phase"], phase), ("set", built_in["skip_player"], scope.expect(node.player, PLAYER) if node.player else None))
+    return (
+        ("set", built_in["skip_phase"], phase),
+        ("set", built_in["skip_player"], scope.expect(node.player, PLAYER) if node.player else None),
+    )

@@ -3,9 +3,9 @@
 import attrs
 
 from scnc.compiler import ir, types
-from scnc.compiler.conditions import of_family
+from scnc.compiler.check.conditions import of_family
+from scnc.compiler.check.scope import Scope, Typed, check_expression, roster
 from scnc.compiler.model import Family
-from scnc.compiler.scope import Scope, Typed, check_expression, roster
 from scnc.compiler.types import NUMBER, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -20,8 +20,18 @@ def head_of(node: syntax.Expr) -> syntax.Origin:
     """The `x in LIST` that a query or a `for` starts with."""
     query = as_query(node)
     head = query.item
-    if query.sources or not isinstance(head, syntax.Compare) or head.operator != "in" or not isinstance(head.left, syntax.Name):
-        raise Mistake("syntax", "Expected a new name, `in`, and a list here", head.span, "For example: unit in Piece where unit.owner == Red")
+    if (
+        query.sources
+        or not isinstance(head, syntax.Compare)
+        or head.operator != "in"
+        or not isinstance(head.left, syntax.Name)
+    ):
+        raise Mistake(
+            "syntax",
+            "Expected a new name, `in`, and a list here",
+            head.span,
+            "For example: unit in Piece where unit.owner == Red",
+        )
     return syntax.Origin(head.span, head.left, head.right)
 
 
@@ -106,7 +116,11 @@ def _at(scope: Scope, pieces: _Sort | Typed, place: Typed, written: syntax.Expr)
     if place.type == types.REGION:
         return scope.filtered(_listed(scope, pieces), lambda piece: ("in_region", ir.space_of(piece), place.code))
     space = scope.convert(place, SPACE)
-    spaces = ("list", space.code) if space else scope.fit(place, list_of(SPACE) if place.type.is_list else SPACE, written.span)
+    spaces = (
+        ("list", space.code)
+        if space
+        else scope.fit(place, list_of(SPACE) if place.type.is_list else SPACE, written.span)
+    )
     if not isinstance(pieces, _Sort):
         return scope.filtered(pieces, lambda piece: ("in", ir.space_of(piece), spaces))
     return pieces.among(scope, ("occupants", space.code) if space else ("occupants_of", spaces))

@@ -1,9 +1,9 @@
 """Checks `test` blocks. Each expectation becomes a value that the test runner reads."""
 
 from scnc.compiler import types
-from scnc.compiler.blocks import Block
+from scnc.compiler.check.blocks import Block
+from scnc.compiler.check.scope import BROKEN, Scope, Typed, wrong_sort
 from scnc.compiler.model import Clause, Ending, Member, Model, Module, Test, TestStep, Value, Variable
-from scnc.compiler.scope import BROKEN, Scope, Typed, wrong_sort
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
 
@@ -24,7 +24,12 @@ def check_tests(model: Model) -> None:
             with model.reporting():
                 test = Test(node.title.text, node.title.span)
                 if (earlier := titles.setdefault(test.name, test)) is not test:
-                    raise Mistake("duplicate-name", "Another test has this name", test.span, related=[Related("this one", earlier.span)])
+                    raise Mistake(
+                        "duplicate-name",
+                        "Another test has this name",
+                        test.span,
+                        related=[Related("this one", earlier.span)],
+                    )
                 _test(model, module, test, node)
                 model.tests.append(test)
 
@@ -36,7 +41,9 @@ def _test(model: Model, module: Module, test: Test, node: syntax.Test) -> None:
         scope = Scope(model, module, names=names.copy())
         started = any(not isinstance(other.node, syntax.SetOption | syntax.FixedDice) for other in test.steps)
         with model.reporting():
-            if isinstance(step, syntax.Given | syntax.SetOption) and (started or (test.given and isinstance(step, syntax.Given))):
+            if isinstance(step, syntax.Given | syntax.SetOption) and (
+                started or (test.given and isinstance(step, syntax.Given))
+            ):
                 raise Mistake("misplaced", "A test has one `given`, and it and the options come before play", step.span)
             if isinstance(step, syntax.Given):
                 test.given = Block(scope, directs=True, named_pieces=named).body(step.body, step.span)
@@ -64,7 +71,12 @@ def _step(scope: Scope, step: syntax.Node) -> tuple[str, ...]:
         case syntax.FixedDice():
             mode = step.mode.text if step.mode else None
             if not {None: bool(step.faces), "always": len(step.faces) == 1, "random": len(step.faces) <= 1}.get(mode):
-                raise Mistake("bad-setting", "These are not dice", step.span, "Write `dice 6 5 1`, `dice always 6` or `dice random`.")
+                raise Mistake(
+                    "bad-setting",
+                    "These are not dice",
+                    step.span,
+                    "Write `dice 6 5 1`, `dice always 6` or `dice random`.",
+                )
         case syntax.Do() | syntax.Refuse():
             _seat(scope, step.player)
         case syntax.ExpectNames():
@@ -74,7 +86,13 @@ def _step(scope: Scope, step: syntax.Node) -> tuple[str, ...]:
             return (_value(scope, step, Typed(types.PLAYER, scope.expect(step.player, types.PLAYER))),)
         case syntax.Expect():
             whole = step.condition
-            sides = [whole.left, whole.right] if isinstance(whole, syntax.Compare) else [whole.subject] if isinstance(whole, syntax.Is) else []
+            sides = (
+                [whole.left, whole.right]
+                if isinstance(whole, syntax.Compare)
+                else [whole.subject]
+                if isinstance(whole, syntax.Is)
+                else []
+            )
             verdict = _value(scope, step, scope.condition(whole))
             return (verdict, *(_value(scope, side, scope.check_as(side, types.UNKNOWN)) for side in sides))
     return ()

@@ -87,14 +87,22 @@ class Scope:
             raise wrong_sort(name, symbol, what)
         return symbol
 
-    def unknown(self, what: str, name: syntax.Name, candidates: Iterable[str], hint: str | None = None, prefix: str = "") -> Exception:
+    def unknown(
+        self, what: str, name: syntax.Name, candidates: Iterable[str], hint: str | None = None, prefix: str = ""
+    ) -> Exception:
         modules = (*self.module.uses, self.module)
         if self.model.incomplete or any(name.text in module.parsed.doubtful_names for module in modules):
             return Abandoned()
         for module in self.module.uses:
             if private := module.own.get(prefix + name.text):
                 help = "A rule set shares only the names in its `public` lines."
-                return Mistake("private-name", f"{name.text} is private to {module.stored_name}", name.span, help, [Related("declared here", private.span)])
+                return Mistake(
+                    "private-name",
+                    f"{name.text} is private to {module.stored_name}",
+                    name.span,
+                    help,
+                    [Related("declared here", private.span)],
+                )
         return unknown(what, name.text, name.span, candidates, hint)
 
     def attributes(self, family: Family | None) -> dict[str, Attribute]:
@@ -120,11 +128,24 @@ class Scope:
         elif symbol is not None:
             raise wrong_sort(node.name, symbol, "type")
         else:
-            declared = [name for name, other in self.module.visible.items() if isinstance(other, Family) or hasattr(other, "members")]
-            hint = _TYPE_HINTS.get(node.name.text.lower(), "Types include number, flag, Player, Space and your families of pieces.")
-            raise self.unknown("type", node.name, [] if node.name.text.lower() in _TYPE_HINTS else [*_SIMPLE_TYPES, "Piece", *declared], hint)
+            declared = [
+                name
+                for name, other in self.module.visible.items()
+                if isinstance(other, Family) or hasattr(other, "members")
+            ]
+            hint = _TYPE_HINTS.get(
+                node.name.text.lower(), "Types include number, flag, Player, Space and your families of pieces."
+            )
+            raise self.unknown(
+                "type",
+                node.name,
+                [] if node.name.text.lower() in _TYPE_HINTS else [*_SIMPLE_TYPES, "Piece", *declared],
+                hint,
+            )
         if named and node.kind:
-            raise Mistake("wrong-type", f"Only pieces come in kinds, and {node.name.text} is not a family of pieces", node.span)
+            raise Mistake(
+                "wrong-type", f"Only pieces come in kinds, and {node.name.text} is not a family of pieces", node.span
+            )
         return piece or named or types.UNKNOWN
 
     # Expressions
@@ -143,7 +164,11 @@ class Scope:
             hint = hint.item
         if hint == types.SPACE and isinstance(node, syntax.Number):
             return Typed(types.SPACE, self.space(node))
-        if hint == types.SPACE and isinstance(node, syntax.ListOf) and any(isinstance(item, syntax.Number) for item in node.items):
+        if (
+            hint == types.SPACE
+            and isinstance(node, syntax.ListOf)
+            and any(isinstance(item, syntax.Number) for item in node.items)
+        ):
             return Typed(types.list_of(hint), ir.items(self.expect(item, hint) for item in node.items))
         return self.check(node)
 
@@ -158,15 +183,29 @@ class Scope:
         found = [space for layer in layers if geometry.terrain[space := layer.find(label.text)]]
         if len(found) > 1:
             names = either(map(geometry.name, found))
-            raise Mistake("ambiguous-hex", f"More than one map has a hex {label.text}", label.span, f"Say which: {names}.")
+            raise Mistake(
+                "ambiguous-hex", f"More than one map has a hex {label.text}", label.span, f"Say which: {names}."
+            )
         if found:
             return found[0]
         if self.model.board_broken or self.model.incomplete:
             raise Abandoned
         if any(layer.find(label.text) for layer in layers):
-            raise Mistake("off-map", f"{label.text} is a hole in the map", label.span, "Draw a terrain there, or name another hex.")
-        sizes = [f"{layer.name} runs from {layer.label(layer.first)} to {layer.label(layer.spaces[-1])}." for layer in layers]
-        raise Mistake("off-map", f"There is no hex {label.text[:20]}", label.span, " ".join(sizes[:5]) or "Draw a map with `board`.")
+            raise Mistake(
+                "off-map",
+                f"{label.text} is a hole in the map",
+                label.span,
+                "Draw a terrain there, or name another hex.",
+            )
+        sizes = [
+            f"{layer.name} runs from {layer.label(layer.first)} to {layer.label(layer.spaces[-1])}." for layer in layers
+        ]
+        raise Mistake(
+            "off-map",
+            f"There is no hex {label.text[:20]}",
+            label.span,
+            " ".join(sizes[:5]) or "Draw a map with `board`.",
+        )
 
     def convert(self, typed: Typed, wanted: Type) -> Typed | None:
         """The value as the wanted type, where there is one obvious way: a piece's space, a region's spaces."""
@@ -197,6 +236,7 @@ class Scope:
 
     def mismatch(self, typed: Typed, wanted: str, span: Span, wanted_type: Type | None = None) -> Mistake:
         given, text = typed.type, quoted(span)
+        help: str | None
         if given.name == "maybe" and (wanted_type is None or self.convert(Typed(given.inner, None), wanted_type)):
             help = f"Test it first with `if {text} is not none`, or give a stand-in: `({text} otherwise ...)`."
             return Mistake("may-be-absent", f"{text} may be absent here", span, help)
@@ -204,7 +244,7 @@ class Scope:
         if wanted_type is not None and wanted_type.name == "piece" and wanted_type.family and given == types.PIECE:
             help = f"Test it first with `if {text} is a {wanted_type.family.name}`."
         elif wanted_type is not None and wanted_type.name == "piece" and given.name == "Kind":
-            help = f"{text} is a kind, of which there may be many. Pick one piece with `for` or `first`, or name it with `place ... as`."
+            help = f"{text} is a kind. Pick one piece with `for` or `first`, or name one with `place ... as`."
         elif wanted_type == types.FLAG and given.is_list:
             help = "To ask whether the list has anything in it, write any(...)."
         elif wanted_type is not None and wanted_type.is_list and types.accepts(wanted_type.inner, given):
@@ -260,14 +300,22 @@ class Scope:
         slot = self.slot(typed.type)
         return ("find", slot, ("list", typed.code), True, build(ir.local(slot)))
 
-    def arguments(self, name: syntax.Name, given: tuple[syntax.Expr, ...], parameters: Signature) -> tuple[ir.Expr, ...]:
+    def arguments(
+        self, name: syntax.Name, given: tuple[syntax.Expr, ...], parameters: Signature
+    ) -> tuple[ir.Expr, ...]:
         if len(given) != len(parameters):
             raise wrong_count(name, len(given), parameters)
         return tuple(self.expect(node, kind) for node, (_, kind) in zip(given, parameters, strict=True))
 
 
 _SIMPLE_TYPES = {"number": types.NUMBER, "flag": types.FLAG, "text": types.TEXT, "Space": types.SPACE}
-_TYPE_HINTS = {"int": "Write number.", "integer": "Write number.", "bool": "Write flag.", "hex": "Write Space.", "string": "Write text."}
+_TYPE_HINTS = {
+    "int": "Write number.",
+    "integer": "Write number.",
+    "bool": "Write flag.",
+    "hex": "Write Space.",
+    "string": "Write text.",
+}
 
 
 def roster(family: Family | None, controller: ir.Expr = None, status: int = state.IN_PLAY) -> ir.Expr:
@@ -285,10 +333,20 @@ def with_article(noun: str) -> str:
 
 def wrong_sort(name: syntax.Name, symbol: Symbol, what: str) -> Mistake:
     related = [Related("declared here", symbol.span)] if symbol.span.end else []
-    return Mistake("wrong-sort", f"{name.text} is {with_article(symbol.noun)}, but {with_article(what)} is needed here", name.span, related=related)
+    return Mistake(
+        "wrong-sort",
+        f"{name.text} is {with_article(symbol.noun)}, but {with_article(what)} is needed here",
+        name.span,
+        related=related,
+    )
 
 
 def wrong_count(name: syntax.Name, given: int, parameters: Signature) -> Mistake:
     things = f"{len(parameters) or 'no'} thing{'s' * (len(parameters) != 1)}"
     usage = name.text + f"({', '.join(f'{word}: {kind}' for word, kind in parameters)})" * bool(parameters)
-    return Mistake("wrong-count", f"{name.text} takes {things} in brackets, but is given {given or 'none'}", name.span, f"Write {usage}.")
+    return Mistake(
+        "wrong-count",
+        f"{name.text} takes {things} in brackets, but is given {given or 'none'}",
+        name.span,
+        f"Write {usage}.",
+    )

@@ -1,14 +1,14 @@
 """Checks triggers and endings."""
 
 from scnc.compiler import ir, types
-from scnc.compiler.blocks import Block
-from scnc.compiler.conditions import equal, guard, of_family, space_has
-from scnc.compiler.decisions import new_clause
+from scnc.compiler.check.blocks import Block
+from scnc.compiler.check.conditions import equal, guard, of_family, space_has
+from scnc.compiler.check.decisions import new_clause
+from scnc.compiler.check.names import EVENT
+from scnc.compiler.check.queries import head_of
+from scnc.compiler.check.scope import Scope, Typed, wrong_sort
+from scnc.compiler.check.statements import award
 from scnc.compiler.model import Abandoned, Action, Body, Ending, Event, Family, Member, Model, Routine, Trigger
-from scnc.compiler.names import EVENT
-from scnc.compiler.queries import head_of
-from scnc.compiler.scope import Scope, Typed, wrong_sort
-from scnc.compiler.statements import award
 from scnc.compiler.types import FLAG, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -84,7 +84,9 @@ def _place_test(scope: Scope, node: syntax.Happening) -> ir.Expr:
         return space_has(scope, here, place.code)
     if place.type != types.REGION:
         return ("eq", here, scope.fit(place, SPACE, node.object.span))
-    return ir.all_of(("in_region", here, place.code), node.verb == "stops in" or ("not", ("in_region", there, place.code)))
+    return ir.all_of(
+        ("in_region", here, place.code), node.verb == "stops in" or ("not", ("in_region", there, place.code))
+    )
 
 
 def _listen(outer: Scope, node: syntax.Trigger | syntax.Ending, happening: syntax.Happening) -> tuple[Trigger, Scope]:
@@ -100,9 +102,18 @@ def _listen(outer: Scope, node: syntax.Trigger | syntax.Ending, happening: synta
     condition = guard(scope, node.condition)
     clause.condition = ir.all_of(subject.code, place, condition.code)
     once, instead = (bool(getattr(node, word, None)) for word in ("once", "instead"))
-    if instead and not (event.node is not None or event.name in ("step", "removed") or event.name.endswith((" starts", " is done"))):
-        raise Mistake("misplaced", "Nothing can happen instead of this, since it is already over", happening.span, "Remove `instead`.")
-    trigger = Trigger(clause.name, happening.span, scope.module, event, clause, once, instead, node=node, label=clause.label)
+    if instead and not (
+        event.node is not None or event.name in ("step", "removed") or event.name.endswith((" starts", " is done"))
+    ):
+        raise Mistake(
+            "misplaced",
+            "Nothing can happen instead of this, since it is already over",
+            happening.span,
+            "Remove `instead`.",
+        )
+    trigger = Trigger(
+        clause.name, happening.span, scope.module, event, clause, once, instead, node=node, label=clause.label
+    )
     event.triggers.append(trigger)
     scope.model.triggers.append(trigger)
     return trigger, scope.nested(condition.if_yes)
@@ -120,7 +131,9 @@ def _trigger(outer: Scope, node: syntax.Trigger) -> None:
 def _ending(outer: Scope, ending: Ending, node: syntax.Ending) -> None:
     conditional = node.condition.when or node.condition.unless
     if ending.parameters and (node.happening or node.query or conditional):
-        raise Mistake("misplaced", "An ending with brackets is reached by `end`, so it cannot have a condition", node.name.span)
+        raise Mistake(
+            "misplaced", "An ending with brackets is reached by `end`, so it cannot have a condition", node.name.span
+        )
     if node.happening:
         trigger, scope = _listen(outer, node, node.happening)
         if node.query is None:
@@ -128,12 +141,18 @@ def _ending(outer: Scope, ending: Ending, node: syntax.Ending) -> None:
         else:
             cases = scope.list(_cases(node.query))
             slot = scope.bind(head_of(node.query).name.text, cases.type.inner)
-            trigger.body = Body((("for", slot, cases.code, _conclusion(scope, ending, node)),), scope.slots, ending.span)
+            trigger.body = Body(
+                (("for", slot, cases.code, _conclusion(scope, ending, node)),), scope.slots, ending.span
+            )
         return
     scope = Scope.taking(outer.model, outer.module, ending.parameters)
     if node.query or conditional:
         condition = guard(outer, node.condition)
-        cases = outer.nested(condition.if_yes).list(_cases(node.query)) if node.query else Typed(list_of(FLAG), ("list", True))
+        cases = (
+            outer.nested(condition.if_yes).list(_cases(node.query))
+            if node.query
+            else Typed(list_of(FLAG), ("list", True))
+        )
         ending.cases = cases.code if condition.code is True else ("if", condition.code, cases.code, ("list",))
         if node.query:
             ending.parameters = [(head_of(node.query).name.text, cases.type.inner)]

@@ -1,9 +1,10 @@
 """Checks conditions: comparisons, `is`, `in`, `has`, `can`, and what they prove about types."""
 
-from scnc.compiler import functions, ir, types
-from scnc.compiler.expressions import attribute, no_attribute
+from scnc.compiler import ir, types
+from scnc.compiler.check import functions
+from scnc.compiler.check.expressions import attribute, no_attribute
+from scnc.compiler.check.scope import Facts, Scope, Typed, check_expression, quoted, wrong_count
 from scnc.compiler.model import Action, Family, Member, Value
-from scnc.compiler.scope import Facts, Scope, Typed, check_expression, quoted, wrong_count
 from scnc.compiler.types import FLAG, NUMBER, SPACE
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -53,19 +54,37 @@ def equal(scope: Scope, left: Typed, right: Typed, node: syntax.Expr) -> Typed:
         if other.type == types.NONE and one.type.name == "maybe":
             return Typed(FLAG, ("eq", one.code, None), if_no={one.code: one.type.inner})
         if one.type.name == "piece" and other.type.name == "Kind":
-            return Typed(FLAG, ("eq", ir.kind_of(one.code), other.code), {one.code: types.piece_of(other.type.family or one.type.family)})
+            return Typed(
+                FLAG,
+                ("eq", ir.kind_of(one.code), other.code),
+                {one.code: types.piece_of(other.type.family or one.type.family)},
+            )
         if one.type.name == "piece" and other.type == SPACE:
             return Typed(FLAG, ("eq", ir.space_of(one.code), other.code))
         if other.type == types.NONE and one.type != types.NONE:
-            raise Mistake("wrong-type", f"This is {one.type.spoken()}, which is never absent", node.span, _absent_hint(one))
+            raise Mistake(
+                "wrong-type", f"This is {one.type.spoken()}, which is never absent", node.span, _absent_hint(one)
+            )
     if types.common(left.type, right.type) is None:
-        raise Mistake("wrong-type", f"This compares {left.type.spoken()} with {right.type.spoken()}, which are never the same", node.span)
-    facts = {one.code: other.type for one, other in ((left, right), (right, left)) if one.type != other.type and types.accepts(one.type, other.type)}
+        raise Mistake(
+            "wrong-type",
+            f"This compares {left.type.spoken()} with {right.type.spoken()}, which are never the same",
+            node.span,
+        )
+    facts = {
+        one.code: other.type
+        for one, other in ((left, right), (right, left))
+        if one.type != other.type and types.accepts(one.type, other.type)
+    }
     return Typed(FLAG, ("eq", left.code, right.code), facts)
 
 
 def _absent_hint(typed: Typed) -> str | None:
-    hints = {"Player": "Compare it with nobody.", "space": "Compare it with nowhere.", "piece": "Ask whether it `is in_play`."}
+    hints = {
+        "Player": "Compare it with nobody.",
+        "space": "Compare it with nowhere.",
+        "piece": "Ask whether it `is in_play`.",
+    }
     return hints.get(typed.type.name)
 
 
@@ -117,7 +136,9 @@ def space_has(scope: Scope, space: ir.Expr, feature: ir.Expr) -> ir.Expr:
     role = feature.role if isinstance(feature, Member) else None
     if role in ("terrain", "mark"):
         return ("eq", ("terrain", space), feature) if role == "terrain" else ("among", feature, ("marks", space))
-    return scope.sharing(Typed(SPACE, space), lambda here: ("among", feature, ("join", ("list", ("terrain", here)), ("marks", here))))
+    return scope.sharing(
+        Typed(SPACE, space), lambda here: ("among", feature, ("join", ("list", ("terrain", here)), ("marks", here)))
+    )
 
 
 def _has(scope: Scope, left: Typed, node: syntax.Compare) -> ir.Expr:
@@ -140,7 +161,12 @@ def _has(scope: Scope, left: Typed, node: syntax.Compare) -> ir.Expr:
 @check_expression.register
 def _is(node: syntax.Is, scope: Scope) -> Typed:
     if node.second and node.first.text not in ("a", "an", "the"):
-        raise Mistake("syntax", f"Expected one word after `is`, but found {node.first.text} {node.second.text}", node.second.span, "Join two conditions with `and`.")
+        raise Mistake(
+            "syntax",
+            f"Expected one word after `is`, but found {node.first.text} {node.second.text}",
+            node.second.span,
+            "Join two conditions with `and`.",
+        )
     name = node.second or node.first
     if node.complement:
         typed = scope.condition(syntax.Call(node.span, name, (node.subject, node.complement)))
@@ -155,18 +181,34 @@ def described(scope: Scope, subject: Typed, name: syntax.Name, node: syntax.Is) 
     if name.text == "player" and node.second and kind == types.PLAYER:
         return Typed(FLAG, ("lt", subject.code, scope.model.nobody))
     symbol = None if name.text in scope.names else scope.module.visible.get(name.text)
-    if kind.name == "maybe" and (isinstance(symbol, Family) or (isinstance(symbol, Member) and symbol.role == "kind")) and kind.inner.name == "piece":
+    if (
+        kind.name == "maybe"
+        and (isinstance(symbol, Family) or (isinstance(symbol, Member) and symbol.role == "kind"))
+        and kind.inner.name == "piece"
+    ):
         present = described(scope, Typed(kind.inner, subject.code), name, node)
-        test = scope.sharing(subject, lambda piece: ir.all_of(("ne", piece, None), described(scope, Typed(kind.inner, piece), name, node).code))
+        test = scope.sharing(
+            subject,
+            lambda piece: ir.all_of(("ne", piece, None), described(scope, Typed(kind.inner, piece), name, node).code),
+        )
         return Typed(FLAG, test, present.if_yes)
     if isinstance(symbol, Family) and kind.name in ("piece", "Kind"):
         scope.find(name)
         return of_family(scope, subject, symbol)
     comparable = name.text in scope.names or name.text in ("none", "yes", "no", "nowhere") or symbol is not None
-    trait = None if kind.name == "maybe" and comparable and not isinstance(symbol, Value) else attribute(scope, subject, name, node.subject)
+    trait = (
+        None
+        if kind.name == "maybe" and comparable and not isinstance(symbol, Value)
+        else attribute(scope, subject, name, node.subject)
+    )
     if trait is not None and (trait.type == FLAG or not comparable or isinstance(symbol, Value)):
         if trait.type != FLAG:
-            raise Mistake("wrong-type", f"{name.text} is {trait.type.spoken()}, not yes or no", name.span, f"Compare it: {quoted(node.subject.span)}.{name.text} == ...")
+            raise Mistake(
+                "wrong-type",
+                f"{name.text} is {trait.type.spoken()}, not yes or no",
+                name.span,
+                f"Compare it: {quoted(node.subject.span)}.{name.text} == ...",
+            )
         return trait
     if not comparable and not name.text[-1].isdigit():
         others = tuple(other.name for other in scope.module.visible.values() if isinstance(other, Member | Family))
@@ -181,7 +223,9 @@ def _deed(node: syntax.Deed, scope: Scope) -> Typed:
     if len(node.arguments) > len(parameters):
         raise wrong_count(node.action, len(node.arguments), parameters)
     pattern = ir.items(
-        None if isinstance(argument, syntax.Name) and argument.text == "_" else scope.expect(argument, kind.item or kind)
+        None
+        if isinstance(argument, syntax.Name) and argument.text == "_"
+        else scope.expect(argument, kind.item or kind)
         for argument, (_, kind) in zip(node.arguments, parameters, strict=False)
     )
     code = ("ordered" if node.verb == "ordered" else "can", action, scope.expect(node.player, types.PLAYER), pattern)

@@ -1,0 +1,1 @@
+"""Turns a checked Model into a Program's few instructions."""

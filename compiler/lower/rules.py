@@ -1,0 +1,218 @@
+"""Lowers what is pure: values with their modifiers, movements, and the legality of actions."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from scnc.compiler import ir, types
+from scnc.compiler.check.blocks import fail
+from scnc.compiler.check.definitions import MOVEMENT_PARTS
+from scnc.compiler.check.tables import matches
+from scnc.compiler.lower.units import Entry, Function, Procedure
+from scnc.compiler.model import Action, Clause, Model, Movement, Offer, Value
+from scnc.dsl.source import Span
+
+# Slots for working, above any that checked code can use.
+RESULT, AMOUNT, ALREADY_SET, NUMERATOR, DENOMINATOR = range(99_000, 99_005)
+_REFUSALS = ("forbid", "require")
+
+
+def unless_waived(clause: Clause, then: Iterable[ir.Statement]) -> ir.Code:
+    code = tuple(then)
+    for waiver in reversed(clause.waivers):
+        code = ir.when(("at", waiver.span, waiver.condition), (("note", waiver, None),), code)
+    return (("line", clause.span), *ir.when(clause.condition, code))
+
+
+def applies(clause: Clause) -> ir.Expr:
+    return ir.all_of(clause.condition, *(ir.negate(waiver.condition) for waiver in clause.waivers))
+
+
+def refusing(clauses: Iterable[Clause]) -> ir.Code:
+    return tuple(statement for clause in clauses for statement in unless_waived(clause, (("refuse", clause),)))
+
+
+def function_of(span: Span, parameters: Iterable[int], result: ir.Expr) -> Function:
+    return Function("", span, tuple(parameters), (("return", result),))
+
+
+def scoring(clauses: Sequence[Clause], parameters: Iterable[int]) -> Function | None:
+    scores = (("at", clause.span, ("if", clause.condition, clause.amount, 0)) for clause in clauses)
+    return function_of(clauses[0].span, parameters, ("add", *scores)) if clauses else None
+
+
+class RuleLowering:
+    """`units` maps each Value, Movement, Action and Offer to what stands for it in the Program."""
+
+    def __init__(self, model: Model, effects: dict[Action, Procedure]) -> None:
+        self.units: dict[Any, Any] = {value: _value(value) for value in model.values}
+        self.units |= {movement: _movement(movement) for movement in model.movements}
+        self.duties: dict[Action, list[tuple[Clause, Entry]]] = {}
+        for action in model.actions:
+            self.units[action] = self._action(action, effects.get(action))
+        self.units |= {offer: self.offer(offer) for offer in model.offers}
+
+    def _action(self, action: Action, effect: Procedure | None) -> Entry:
+        checks = [clause for clause in action.clauses if clause.effect in (*_REFUSALS, "limit")]
+        duties = self.duties[action] = []
+        for duty in (clause for clause in action.clauses if clause.effect == "oblige"):
+            # An action of its own, legal just where the real one is and would meet the obligation.
+            meeting = [_variant(duty, ir.negate(applies(duty))), _variant(duty, ir.negate(duty.amount), applies(duty))]
+            duties.append((duty, _legality(action, checks + meeting)))
+        shirking = []
+        for duty, meeting_it in duties:
+            if duty.amount is not True:
+                subject = [
+                    ir.local(part.slot)
+                    for part in action.parameters[: _level(action, applies(duty))]
+                    if part.type.name != "set"
+                ]
+                possible = ("can", meeting_it, ir.local(action.actor), ir.items(subject))
+                shirking.append(_variant(duty, ir.all_of(applies(duty), ir.negate(duty.amount), possible)))
+        entry = _legality(action, checks + shirking)
+        advice = [clause for clause in action.clauses if clause.effect == "advice"]
+        entry.fields |= {"effect": effect, "advice": scoring(advice, _slots(action, len(action.parameters)))}
+        return entry
+
+    def offer(self, offer: Offer) -> Entry:
+        duties = [pair for action in offer.actions for pair in self.duties[action]]
+        unmet = [_variant(duty, ("can", meeting_it, ir.local(0), ("list",))) for duty, meeting_it in duties]
+        fields: dict[str, Any] = {flag: getattr(offer, flag) for flag in ("once", "optional", "sealed", "secret")}
+        fields |= {
+            "actions": list(offer.actions),
+            "prompt": offer.prompt,
+            "context": [kind.stored() for kind in offer.context],
+        }
+        return Entry("offers", "", offer.span, fields | {"may_decline": _check(unmet, (0,))})
+
+
+def _variant(clause: Clause, condition: ir.Expr, given: ir.Expr = True) -> Clause:
+    """A refusal in the words of another clause."""
+    return Clause(
+        "", clause.span, clause.module, "forbid", clause.parameters, ir.all_of(given, condition), label=clause.label
+    )
+
+
+def _slots(action: Action, level: int) -> tuple[int, ...]:
+    return (action.actor, *action.captured, *(parameter.slot for parameter in action.parameters[:level]))
+
+
+def _level(action: Action, code: ir.Expr) -> int:
+    """How many parameters must be chosen before this can be worked out."""
+    read = ir.slots_read(code)
+    return max((place for place, parameter in enumerate(action.parameters, 1) if parameter.slot in read), default=0)
+
+
+def _check(clauses: Sequence[Clause], slots: Iterable[int]) -> Function | None:
+    return Function("", clauses[0].span, tuple(slots), (*refusing(clauses), ("return", True))) if clauses else None
+
+
+def _legality(action: Action, clauses: Sequence[Clause]) -> Entry:
+    """Each check runs as soon as the parameters that it reads are known."""
+    levels: list[list[Clause]] = [[] for _ in range(len(action.parameters) + 1)]
+    for clause in clauses:
+        if clause.effect != "limit":
+            levels[_level(action, applies(clause))].append(clause)
+    limits = [clause for clause in clauses if clause.effect == "limit"]
+    parameters = [
+        {
+            "name": parameter.name,
+            "type": parameter.type.stored(),
+            "set": parameter.type.name == "set",
+            "clause": parameter.clause,
+            "domain": function_of(parameter.clause.span, _slots(action, place), parameter.domain),
+            "movement": parameter.movement,
+            "check": _check(levels[place + 1], _slots(action, place + 1)),
+            "limit": _check(limits, _slots(action, place + 1)) if parameter.type.name == "set" else None,
+        }
+        for place, parameter in enumerate(action.parameters)
+    ]
+    fields = {
+        "name": action.name,
+        "label": action.label.text,
+        "captured": len(action.captured),
+        "parameters": parameters,
+    }
+    return Entry(
+        "actions",
+        action.name,
+        action.span,
+        fields | {"gate": _check(levels[0], _slots(action, 0)), "effect": None, "advice": None},
+    )
+
+
+def _movement(movement: Movement) -> Entry:
+    arity = len(movement.parameters)
+    fields: dict[str, Any] = {
+        name: function_of(movement.span, range(arity + len(extra)), movement.parts[name])
+        if name in movement.parts
+        else None
+        for name, (_, extra) in MOVEMENT_PARTS.items()
+    }
+    clause = Clause("", movement.span, movement.module, "require", [], label=movement.label)
+    return Entry(
+        "movements", movement.name, movement.span, fields | {"arity": arity, "clause": clause, "profile": None}
+    )
+
+
+def _lookup(table: Value) -> Function:
+    code = [
+        statement
+        for row in table.rows or ()
+        for statement in ir.when(matches(row), (("line", row.span), ("return", row.result)))
+    ]
+    keys = ", ".join(f"{{key{slot}}}" for slot in range(len(table.parameters)))
+    fields = {f"key{slot}": kind for slot, (_, kind) in enumerate(table.parameters)}
+    missing = fail(f"The table {table.name} has no row for {keys}", *map(ir.local, range(len(fields))), **fields)
+    return Function("", table.span, tuple(range(len(fields))), (*code, ("line", table.span), missing))
+
+
+def _value(value: Value) -> Function:
+    """The base, then the stages in their fixed order: set, multiply, add, clamp, forbid."""
+    base, slots, result = value.base, tuple(range(len(value.parameters))), ir.local(RESULT)
+    assert base is not None
+    start = base.amount if value.rows is None else ("call", _lookup(value), *map(ir.local, slots))
+    code: list[ir.Statement] = [("line", base.span), ("let", RESULT, start), ("note", base, result)]
+
+    def stage(effect: str, *then: ir.Statement) -> bool:
+        clauses = [clause for clause in value.clauses if clause.effect == effect]
+        for clause in clauses:
+            code.extend(
+                unless_waived(clause, (("let", AMOUNT, clause.amount), ("note", clause, ir.local(AMOUNT)), *then))
+            )
+        return bool(clauses)
+
+    amount, effects = ir.local(AMOUNT), [clause.effect for clause in value.clauses]
+    if effects.count("set") > 1:
+        problem = fail(
+            f"Two rules set {value.name}, one to {{first}} and this one to {{second}}",
+            result,
+            amount,
+            first=value.type,
+            second=value.type,
+        )
+        code.append(("let", ALREADY_SET, False))
+        stage(
+            "set",
+            *ir.when(("and", ir.local(ALREADY_SET), ("ne", result, amount)), (problem,)),
+            ("let", RESULT, amount),
+            ("let", ALREADY_SET, True),
+        )
+    else:
+        stage("set", ("let", RESULT, amount))
+    if "times" in effects:
+        fraction = (NUMERATOR, DENOMINATOR)
+        code += [("let", slot, 1) for slot in fraction]
+        stage(
+            "times",
+            *(
+                ("let", slot, ("mul", ir.local(slot), ("item", amount, place)))
+                for place, slot in enumerate(fraction, 1)
+            ),
+        )
+        code.append(("let", RESULT, ("div", ("mul", result, ir.local(NUMERATOR)), ir.local(DENOMINATOR))))
+    stage("add", ("let", RESULT, ("add" if value.type == types.NUMBER else "join", result, amount)))
+    stage("at least", *ir.when(("lt", result, amount), (("let", RESULT, amount),)))
+    stage("at most", *ir.when(("gt", result, amount), (("let", RESULT, amount),)))
+    if forbids := refusing(clause for clause in value.clauses if clause.effect == "forbid"):
+        code += ir.when(result, forbids)
+    return Function(value.name, value.span, slots, (*code, ("return", result)))

@@ -1,0 +1,43 @@
+"""The pieces of a Program before they are numbered."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import attrs
+
+from scnc.compiler import ir
+from scnc.compiler.types import Type
+from scnc.dsl.source import Span
+
+
+@attrs.define(eq=False, repr=False)
+class Function:
+    """`name` is for messages. It is empty when the compiler made the function up."""
+
+    name: str
+    span: Span
+    parameters: tuple[int, ...]
+    code: ir.Code = ()
+
+
+@attrs.define(eq=False, repr=False)
+class Procedure:
+    name: str
+    span: Span
+    arity: int
+    locals: list[Type]
+    blocks: list[ir.Code] = attrs.Factory(list)
+
+
+@attrs.define(eq=False, repr=False)
+class Entry:
+    """A row of the Program's `table` of actions, offers or movements."""
+
+    table: str
+    name: str
+    span: Span
+    fields: dict[str, Any] = attrs.Factory(dict)
+
+
+Unit = Function | Procedure | Entry

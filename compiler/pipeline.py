@@ -1,0 +1,101 @@
+"""The stages in order: load, check, lower, analyse."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import attrs
+
+from scnc.compiler.check import check
+from scnc.compiler.lower.link import lower
+from scnc.compiler.model import Model
+from scnc.compiler.modules import TEST_SUFFIX, Loader
+from scnc.dsl.diagnostics import Diagnostic, Mistake
+from scnc.dsl.source import Source, Span
+from scnc.runtime.limits import DEFAULT_LIMITS, Limits
+from scnc.runtime.program import Program
+
+PathLike = str | os.PathLike[str]
+_FRAMES_PER_LEVEL = 40
+
+
+class CompileError(Exception):
+    """The scenario has errors. `diagnostics` holds them, with any warnings, in the order of the files."""
+
+    def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
+        super().__init__(tuple(diagnostics))
+        self.diagnostics = tuple(diagnostics)
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
+@attrs.frozen
+class Compilation:
+    """What each stage made. `model` is None if the file could not be read, and `program` after any error."""
+
+    diagnostics: tuple[Diagnostic, ...]
+    model: Model | None = None
+    program: Program | None = None
+
+    def require_program(self) -> Program:
+        if self.program is None:
+            raise CompileError(self.diagnostics)
+        return self.program
+
+
+def build(
+    path: PathLike | None,
+    text: str | None = None,
+    *,
+    name: str | None = None,
+    paths: Sequence[PathLike] = (),
+    limits: Limits = DEFAULT_LIMITS,
+    with_tests: bool = False,
+    unsaved: Mapping[Path, str] | None = None,
+) -> Compilation:
+    """Compile a file, or `text` as if it were that file. Without a path, only rule sets can be used.
+
+    `with_tests` also checks the test blocks and the companion file, and builds them into the Program.
+    """
+    file = None if path is None else Path(path)
+    name = name or str(file or "<text>")
+    loader = Loader(file and file.parent, [Path(folder) for folder in paths], limits, unsaved or {})
+    whole_file = Span(Source(name, ""), 0, 0)
+    # The checker walks the tree by recursion. The limit is only ever raised, since threads share it.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + _FRAMES_PER_LEVEL * limits.nesting))
+    try:
+        if text is not None:
+            loader.check_size(len(text), whole_file)
+        main = loader.load(name, loader.read(file, whole_file) if text is None and file else text or "", file)
+        companion = file.with_name(file.stem + TEST_SUFFIX) if file and with_tests else None
+        if companion and (os.path.exists(companion) or companion.resolve() in loader.unsaved):
+            loader.load(str(companion), loader.read(companion, whole_file), companion, amends=main)
+    except Mistake as mistake:
+        return Compilation((mistake.diagnostic,))
+    model = Model(loader.modules, main, limits, loader.diagnostics, incomplete=loader.incomplete)
+    program = None
+    check(model, with_tests)
+    if not model.has_errors:
+        with model.reporting():
+            program = Program(lower(model), limits)
+    return Compilation(_in_order(model), model, None if model.has_errors else program)
+
+
+def _in_order(model: Model) -> tuple[Diagnostic, ...]:
+    files = {module.parsed.source: place for place, module in enumerate(model.modules)}
+    distinct = {(problem.span, problem.code, problem.message): problem for problem in model.diagnostics}
+    return tuple(sorted(distinct.values(), key=lambda problem: (files.get(problem.span.source, 0), problem.span.start)))
+
+
+def compile_file(path: PathLike, *, paths: Sequence[PathLike] = (), limits: Limits = DEFAULT_LIMITS) -> Program:
+    """The Program of a `.scn` file. `paths` names more folders for `use`. Raises CompileError."""
+    return build(path, paths=paths, limits=limits).require_program()
+
+
+def compile_text(
+    text: str, name: str = "<text>", *, paths: Sequence[PathLike] = (), limits: Limits = DEFAULT_LIMITS
+) -> Program:
+    """The Program of some source, which may `use` the shipped rule sets and those in `paths`."""
+    return build(None, text, name=name, paths=paths, limits=limits).require_program()
