@@ -1,0 +1,1 @@
+"""The `scnc` command: arguments in, one call, output out."""

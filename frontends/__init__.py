@@ -1,0 +1,1 @@
+"""Ways to play and to look at a scenario, built on the public API."""

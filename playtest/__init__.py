@@ -1,0 +1,1 @@
+"""Playing without people: scenario tests and bots."""

@@ -1,0 +1,3 @@
+from scnc.cli.main import main
+
+main(prog_name="scnc")

@@ -1,0 +1,129 @@
+"""What the subcommands share: finding files, reporting, and exit statuses."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+import click
+
+from scnc.scenarios import RULE_SETS, SCENARIOS
+
+if TYPE_CHECKING:
+    from scnc.compiler.pipeline import Compilation
+    from scnc.dsl.diagnostics import Diagnostic
+    from scnc.runtime import Game, Program
+
+HAS_ERRORS, WRONG_USAGE = 1, 2
+
+path_option = click.option(
+    "--path",
+    "paths",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False),
+    help="Another folder for `use` to look in.",
+)
+format_option = click.option(
+    "--format", "output_format", type=click.Choice(["text", "json"]), default="text", help="How to report."
+)
+set_option = click.option(
+    "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change one of the scenario's options."
+)
+
+
+class Failure(click.ClickException):
+    """Ends the command with a message that may hold a user's own text."""
+
+    def __init__(self, message: str, status: int = HAS_ERRORS) -> None:
+        from scnc.dsl.diagnostics import printable
+
+        super().__init__(printable(message))
+        self.exit_code = status  # type: ignore[misc, unused-ignore]
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def find_file(name: str) -> Path:
+    """The file that an argument means. One that does not exist is wrong usage."""
+    from scnc.dsl.diagnostics import nearest
+
+    path = Path(name)
+    if os.path.isdir(path):
+        raise Failure(f"{name} is a folder. Name a file in it", WRONG_USAGE)
+    if os.path.exists(path):
+        return path
+    folders = (SCENARIOS, RULE_SETS) if path.name == name else ()
+    for folder in folders:
+        if os.path.isfile(folder / name):
+            click.echo(f"Using the shipped {name}, since this folder has none.", err=True)
+            return folder / name
+    known = [
+        other.name
+        for folder in (path.parent, *folders)
+        if os.path.isdir(folder)
+        for other in folder.glob(f"*{'.json' if path.suffix == '.json' else '.scn'}")
+    ]
+    near = nearest(path.name, known)
+    raise Failure(f"There is no file {name}" + f". Did you mean {near}?" * bool(near), WRONG_USAGE)
+
+
+def report(diagnostics: Iterable[Diagnostic], stream: TextIO | None = None) -> None:
+    stream = stream or sys.stderr
+    for diagnostic in diagnostics:
+        click.echo(diagnostic.render(wants_colour(stream)) + "\n", file=stream, color=True)
+
+
+def compile_scenario(name: str, paths: Sequence[str] = (), with_tests: bool = False) -> Compilation:
+    """Compile a file, or report its errors and exit."""
+    from scnc.compiler.pipeline import build
+
+    compilation = build(find_file(name), paths=paths, with_tests=with_tests)
+    if compilation.program is None:
+        report(compilation.diagnostics)
+        sys.exit(HAS_ERRORS)
+    return compilation
+
+
+def open_file(name: str, paths: Sequence[str] = ()) -> Program | Game:
+    """A scenario's or a built file's Program, or a save's Game. JSON is known by its content."""
+    from scnc.runtime import Game, Program
+    from scnc.runtime.files import read_stored
+    from scnc.runtime.limits import DEFAULT_LIMITS
+
+    path = find_file(name)
+    with explained(name):
+        text = b"" if path.suffix == ".scn" else read_stored(path, DEFAULT_LIMITS)
+        if path.suffix == ".json" or b"{" in text[:8]:
+            head = text[:200].replace(b"\0", b"")
+            return Program.loads(text) if b'"program"' in head and b'"save"' not in head else Game.restore(text)
+    return compile_scenario(str(path), paths).require_program()
+
+
+def parse_settings(settings: Iterable[str]) -> dict[str, str]:
+    for setting in settings:
+        if "=" not in setting:
+            raise Failure(f"Write --set NAME=VALUE, not --set {setting}", WRONG_USAGE)
+    return {name.strip(): value for name, _, value in (setting.partition("=") for setting in settings)}
+
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    """Turn what can go wrong with a file or a game into a message and an exit status."""
+    from scnc.runtime import FormatError, IllegalAction, RuleError
+
+    try:
+        yield
+    except (FormatError, IllegalAction) as error:
+        raise Failure(f"{name}: {error}") from None
+    except RuleError as error:
+        raise Failure(f"A rule of the scenario failed at {error}") from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Failure(f"{name}: {error.strerror or error}", WRONG_USAGE) from None

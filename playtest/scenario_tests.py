@@ -1,0 +1,183 @@
+"""Runs a scenario's `test` blocks."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from scnc.compiler.check.layers import whole_number
+from scnc.compiler.check.tests import TEST_OPTION
+from scnc.compiler.model import Test, TestStep
+from scnc.compiler.pipeline import Compilation
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Diagnostic, Mistake
+from scnc.dsl.source import Span
+from scnc.runtime import Game, IllegalAction, Program, RuleError, dice
+from scnc.runtime.inspection import peek
+from scnc.runtime.records import spoken
+
+_MOST_ROLLS = 20_000
+
+
+@attrs.frozen
+class TestResult:
+    name: str
+    failure: Diagnostic | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.failure is None
+
+
+def run_tests(compilation: Compilation, matching: str = "") -> Iterator[TestResult]:
+    """Run the tests whose names hold `matching`. The compilation must have been made `with_tests`."""
+    program = compilation.require_program()
+    assert compilation.model is not None
+    for number, test in enumerate(compilation.model.tests, 1):
+        if matching.casefold() in test.name.casefold():
+            try:
+                _Run(program, number, test).play()
+                yield TestResult(test.name)
+            except Mistake as failure:
+                yield TestResult(test.name, failure.diagnostic)
+
+
+class _Run:
+    def __init__(self, program: Program, number: int, test: Test) -> None:
+        self.program, self.test = program, test
+        self.options: dict[str, object] = {TEST_OPTION: number}
+        self.started: Game | None = None
+        self.faces: list[tuple[int, Span]] = []
+        self.always: int | None = None
+        self.random: int | None = None
+        self.span = test.span
+        self.heard_up_to: Game | None = None
+
+    def fail(self, message: str, help: str | None = None) -> Mistake:
+        return Mistake("test-failed", message, self.span, help)
+
+    def play(self) -> None:
+        for step in self.test.steps:
+            self.span = step.node.span
+            try:
+                self.step(step)
+            except IllegalAction as refusal:
+                raise self.fail(f"This was refused: {refusal}", self.situation()) from None
+            except RuleError as error:
+                raise self.fail(f"A rule failed: {error}") from None
+            except ValueError as error:
+                raise self.fail(str(error)) from None
+        if self.faces:
+            self.span = self.faces[0][1]
+            raise self.fail(f"{len(self.faces)} of the dice were never rolled, starting with this one")
+
+    @property
+    def game(self) -> Game:
+        if self.started is None:
+            self.started = Game(self.program, seed=1, options=self.options, dice="host")
+        return self.started
+
+    def roll(self, insist: bool) -> Game:
+        """Give the game the dice that it waits for. An expectation may be about the moment before a roll."""
+        game = self.game
+        for _ in range(_MOST_ROLLS):
+            wanted = game.decision("chance")
+            if wanted is None:
+                return game
+            count, sides = wanted.actions[0]["dice"], wanted.actions[0]["sides"]
+            if len(self.faces) < count and self.always is None and self.random is None:
+                if not insist and not self.faces:
+                    return game
+                raise self.fail(
+                    f"The test has {len(self.faces)} dice left, but the game wants more. {wanted.prompt}",
+                    "Add a `dice` line before this one.",
+                )
+            game.apply("chance", "roll " + " ".join(str(self.face(sides)) for _ in range(count)))
+        raise self.fail("The game goes on rolling dice without ever asking a player")
+
+    def face(self, sides: int) -> int:
+        if self.faces:
+            return self.faces.pop(0)[0]
+        if self.random is None:
+            return min(self.always or 1, sides)
+        self.random, face = dice.roll_die(self.random, sides)
+        return face
+
+    def situation(self) -> str:
+        game = self.game
+        if game.outcome:
+            return f"The game is over: {game.outcome.ending}."
+        asked = (f"{seat} ({game.decision(seat)}: {', '.join(game.choices(seat))})" for seat in game.to_act)
+        return f"The game waits for {'; '.join(asked)}."
+
+    def step(self, step: TestStep) -> None:
+        match step.node:
+            case syntax.SetOption() as node:
+                self.options[node.name.text] = node.value
+            case syntax.FixedDice() as node:
+                numbers = [whole_number(face) for face in node.faces]
+                if node.mode is None:
+                    self.faces += zip(numbers, (face.span for face in node.faces), strict=True)
+                else:
+                    self.always, self.random = (
+                        (numbers[0], None) if node.mode.text == "always" else (None, sum(numbers))
+                    )
+            case syntax.Do() as node:
+                game = self.game if node.player.text == "chance" else self.roll(insist=True)
+                self.heard_up_to = game.clone()
+                game.apply(node.player.text, node.action)
+                self.roll(insist=False)
+            case syntax.Refuse() as node:
+                reasons = self.roll(insist=True).why_not(node.player.text, node.action)
+                if not reasons:
+                    raise self.fail("This should have been refused, but it is allowed")
+                if not any(node.because.text.casefold() in reason.label.casefold() for reason in reasons):
+                    raise self.fail(
+                        f"This is refused for another reason: {'; '.join(map(str, reasons))}", self.situation()
+                    )
+            case syntax.Reload():
+                self.started = Game.restore(self.roll(insist=False).save())
+            case _:
+                self.expect(step, self.roll(insist=False))
+
+    def expect(self, step: TestStep, game: Game) -> None:
+        node, values = step.node, [peek(game, name) for name in step.values]
+        if isinstance(node, syntax.Expect) and not values[0]:
+            whole = node.condition
+            sides = (
+                [whole.left, whole.right]
+                if isinstance(whole, syntax.Compare)
+                else [whole.subject]
+                if isinstance(whole, syntax.Is)
+                else []
+            )
+            facts = [
+                f"{side.span.text} is {spoken(value)}."
+                for side, value in zip(sides, values[1:], strict=True)
+                if side.span.text != spoken(value)
+            ]
+            raise self.fail("This does not hold", " ".join([*facts, self.situation()]))
+        if isinstance(node, syntax.ExpectNames):
+            outcome = game.outcome
+            found = (
+                game.to_act
+                if node.what == "waiting for"
+                else ()
+                if outcome is None
+                else (outcome.ending,)
+                if node.what == "ending"
+                else outcome.winners
+            )
+            if set(found) != {name.text for name in node.names} - {"nobody"} or (
+                outcome is None and node.what == "winners"
+            ):
+                wanted = ", ".join(name.text for name in node.names)
+                raise self.fail(
+                    f"Expected {node.what} {wanted}, but found {', '.join(found) or 'none'}", self.situation()
+                )
+        if isinstance(node, syntax.ExpectHeard):
+            listener = None if values[0] == "nobody" else values[0]
+            # `hears` is about the last action; `never hears` is about the whole game.
+            since = len(self.heard_up_to.events(listener)) if self.heard_up_to and node.verb == "hears" else 0
+            heard = [event.text for event in game.events(listener, since)]
+            if any(node.words.text.casefold() in text.casefold() for text in heard) != (node.verb == "hears"):
+                raise self.fail("This does not hold", "\n".join([f"{values[0]} heard:", *heard[-12:]]))
