@@ -1,0 +1,85 @@
+"""What the syntax tree says about layout: which words touch, and which constructs a line break falls inside."""
+
+from collections.abc import Sequence
+
+from scnc.dsl import syntax
+from scnc.dsl.tokens import Token
+
+_TOUCHES_BEFORE = frozenset((",", ":", ")", "]", ".", ".."))
+_TOUCHES_AFTER = frozenset(("(", "[", ".", ".."))
+
+
+class Spacing:
+    """Places are offsets in the source. `constructs` are the ranges whose later lines indent from their first."""
+
+    def __init__(self, declarations: Sequence[syntax.Node]) -> None:
+        self.constructs: list[tuple[int, int]] = []
+        self.shifted_rows: dict[int, int] = {}  # For each grid of a pointy board.
+        self._names: set[int] = set()
+        self._lists: set[int] = set()
+        self._signs: set[int] = set()
+        self._fractions: set[int] = set()
+        self._spelt: set[int] = set()  # An action as a player types it, where a space means something.
+        self._chained: set[syntax.Node] = set()
+        for declaration in declarations:
+            for node in syntax.walk(declaration):
+                self._note(node)
+
+    def _note(self, node: syntax.Node) -> None:
+        span = node.span
+        if isinstance(node, syntax.Name):
+            self._names.add(span.start)
+            return
+        if isinstance(node, syntax.Expr | syntax.Parameter) and node not in self._chained:
+            self.constructs.append((span.start, span.end))
+        match node:
+            case syntax.Choice(otherwise=syntax.Choice()):
+                self._chained.add(node.otherwise)
+            case syntax.ListOf():
+                self._lists.add(span.start)
+            case syntax.Signed():
+                self._signs.add(span.start)
+            case syntax.Change(
+                effect="times",
+                amount=syntax.Chain(
+                    first=syntax.Number(), terms=(syntax.Term(operator="/", operand=syntax.Number()) as term,)
+                ),
+            ):
+                self._fractions.add(term.span.start)
+            case syntax.Do() | syntax.Refuse():
+                self._spelt.update(range(node.player.span.end, span.end))
+            case syntax.SetOption():
+                self._spelt.update(range(node.name.span.end, span.end))
+            case syntax.Board() if "pointy" in (words := {word.text for word in node.words}):
+                grids = [item.grid for item in node.items if isinstance(item, syntax.Drawing)]
+                self.shifted_rows |= {grid.span.start: int("odd" not in words) for grid in grids}
+
+    def is_keyword(self, token: Token, *words: str) -> bool:
+        return token.kind == "NAME" and token.text in words and token.start not in self._names
+
+    def is_spelt(self, token: Token) -> bool:
+        return token.start in self._spelt
+
+    def touches(self, left: Token, right: Token) -> bool:
+        """Whether two words of one line are written with no space between them."""
+        before, after = symbol(left), symbol(right)
+        if self.is_spelt(right):
+            if after in (":", "=") or before in (":", "=") or right.kind == "STRING":
+                return after == ":"
+            return left.end == right.start and not self.is_keyword(right, "because")
+        if after == "(" and left.start in self._names:
+            return True
+        if after == "[" and right.start not in self._lists:
+            return True
+        return (
+            after in _TOUCHES_BEFORE
+            or before in _TOUCHES_AFTER
+            or left.start in self._signs
+            or left.start in self._fractions
+            or right.start in self._fractions
+        )
+
+
+def symbol(token: Token) -> str:
+    """A piece of punctuation, or nothing for any other token."""
+    return token.text if token.kind == "symbol" else ""
