@@ -53,11 +53,13 @@ def build(
     paths: Sequence[PathLike] = (),
     limits: Limits = DEFAULT_LIMITS,
     with_tests: bool = False,
+    analyse: bool = True,
     unsaved: Mapping[Path, str] | None = None,
 ) -> Compilation:
     """Compile a file, or `text` as if it were that file. Without a path, only rule sets can be used.
 
     `with_tests` also checks the test blocks and the companion file, and builds them into the Program.
+    Without `analyse`, only names and types are checked, so a scenario that cannot be set up or won still compiles.
     """
     file = None if path is None else Path(path)
     name = name or str(file or "<text>")
