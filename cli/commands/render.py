@@ -1,0 +1,65 @@
+import os
+from pathlib import Path
+
+import click
+
+from scnc.cli.common import WRONG_USAGE, Failure, explained, open_file, parse_settings, path_option, set_option
+
+
+@click.command("render")
+@click.argument("file")
+@click.option("-o", "--output", required=True, metavar="OUT", help="A .svg file, or a folder for one file a layer.")
+@click.option("--layer", "layers", multiple=True, metavar="NAME", help="Draw only this layer. May be repeated.")
+@click.option("--player", metavar="NAME", help="Show what this player knows. Otherwise, what a spectator does.")
+@click.option("--seed", type=int, default=1, show_default=True, help="The dice for a scenario's set-up.")
+@click.option("--pieces/--no-pieces", default=True, help="Draw the counters.")
+@click.option("--labels/--no-labels", default=True, help="Print each hex's label.")
+@click.option("--legend/--no-legend", default=True, help="Add a key.")
+@set_option
+@path_option
+def command(
+    file: str,
+    output: str,
+    layers: tuple[str, ...],
+    player: str | None,
+    seed: int,
+    pieces: bool,
+    labels: bool,
+    legend: bool,
+    settings: tuple[str, ...],
+    paths: tuple[str, ...],
+) -> None:
+    """Draw the maps of a scenario at its set-up, or of a saved game, as SVG."""
+    from scnc.frontends.drawing import Drawing
+    from scnc.runtime import Game
+    from scnc.runtime.files import write_atomically
+
+    one_file = output.lower().endswith(".svg") and not os.path.isdir(output)
+    if not one_file and not os.path.isdir(output) and (Path(output).suffix or os.path.exists(output)):
+        raise Failure(f"{output} is neither a .svg file nor a folder. Maps are drawn as SVG", WRONG_USAGE)
+    opened = open_file(file, paths)
+    if settings and isinstance(opened, Game):
+        raise Failure("A saved game keeps its options, so --set cannot change them", WRONG_USAGE)
+    drawing = Drawing((opened.program if isinstance(opened, Game) else opened).describe())
+    if not drawing.layers:
+        raise Failure(f"{file} has no board to draw")
+    for layer in layers:
+        if layer not in drawing.layers:
+            raise Failure(f"There is no layer {layer}. The layers are: {', '.join(drawing.layers)}", WRONG_USAGE)
+    if player is not None and player not in opened.players:
+        raise Failure(f"There is no player {player}. The players are: {', '.join(opened.players)}", WRONG_USAGE)
+    with explained(file):
+        try:
+            game = opened if isinstance(opened, Game) else Game(opened, seed, parse_settings(settings))
+        except ValueError as error:
+            if settings:
+                raise Failure(str(error), WRONG_USAGE) from None
+            game = None  # A rule set or a bare map has no set-up.
+        view = game.view(player) | ({} if pieces else {"pieces": []}) if game else None
+    chosen = list(dict.fromkeys(layers)) or drawing.layers
+    sheets = {Path(output): chosen} if one_file else {Path(output, f"{layer}.svg"): [layer] for layer in chosen}
+    with explained(output):
+        for path, drawn in sheets.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, drawing.map(drawn, view, labels=labels, key=legend) + "\n")
+            click.echo(f"Wrote {click.format_filename(path)}")

@@ -1,0 +1,193 @@
+"""Counters: what each shows, and where it stands."""
+
+import math
+from collections.abc import Iterable
+
+import attrs
+
+from scnc.frontends.drawing import styles, svg
+from scnc.frontends.drawing.ground import grouped
+from scnc.frontends.drawing.layout import BOX_HEADING, BOX_HEIGHT, BOX_WIDTH, Plan
+from scnc.frontends.drawing.svg import Point
+from scnc.runtime.geometry import DIRECTIONS
+from scnc.runtime.records import Json, spoken
+
+SIZE = 38.0
+PITCH = SIZE + 6
+_ALARM = "#b3170f"
+# Degrees clockwise from north, for each of DIRECTIONS.
+_BEARINGS = {"flat": (0, 60, 90, 120, 180, 240, 270, 300), "pointy": (0, 30, 90, 150, 180, 210, 270, 330)}
+
+
+@attrs.frozen
+class Stack:
+    """Pieces that look alike, drawn as one counter."""
+
+    pieces: tuple[str, ...]
+    centre: Point
+    scale: float
+    markup: str
+
+
+class Counters:
+    def __init__(self, description: Json) -> None:
+        self.kinds: dict[str, Json] = {kind["name"]: kind for kind in description["kinds"]}
+        self.families: dict[str, Json] = {family["name"]: family for family in description["families"]}
+        self.liveries = styles.liveries(description)
+
+    def fresh(self, kind: str, owner: str | None) -> Json:
+        """A piece of this kind as it comes from the box, in the form that a view gives."""
+        family = self.kinds[kind]["family"]
+        blank: Json = {"facing": None, "holds": 0, "hidden": False, "attributes": {}}
+        return blank | {"name": kind, "kind": kind, "family": family, "owner": owner, "controller": owner}
+
+    def face(self, piece: Json, shape: str = "flat", count: int = 1) -> str:
+        """The counter about 0, 0, for `count` pieces like this one."""
+        livery = self.liveries.get(piece["controller"], styles.NEUTRAL)
+        ink, half = svg.ink_on(livery.colour), SIZE / 2
+        square = {"width": SIZE, "height": SIZE, "rx": 4}
+        edge = svg.mixed(livery.colour, "#000000", 0.5)
+        parts = [
+            svg.tag(
+                "rect",
+                x=depth - half,
+                y=depth - half,
+                **square,
+                fill=edge,
+                stroke=svg.PAPER if count > 1 else None,
+                stroke_width=0.6,
+            )
+            for depth in ((3.4, 1.7) if count > 1 else (1.3,))
+        ]
+        parts.append(svg.tag("rect", x=-half, y=-half, **square, fill=livery.colour, stroke=edge, stroke_width=0.8))
+        if piece["owner"] != piece["controller"]:
+            owner = self.liveries.get(piece["owner"], styles.NEUTRAL).colour
+            parts.append(
+                svg.tag(
+                    "rect",
+                    x=-half,
+                    y=-half,
+                    width=SIZE,
+                    height=10.5,
+                    rx=3,
+                    fill=owner,
+                    stroke=svg.PAPER,
+                    stroke_width=0.7,
+                )
+            )
+        if livery.emblem:
+            parts.append(svg.at((-13.6, -0.5), svg.tag("path", d=livery.emblem), scale=0.85))
+        parts += self._print(piece, count) if piece["kind"] else [svg.text("?", (0, 8), 22, font_weight=700)]
+        if piece["hidden"]:
+            parts.append(
+                svg.tag(
+                    "rect", x=-17.5, y=-17.5, width=35, height=35, rx=3, fill="none", stroke=ink, stroke_dasharray="2 2"
+                )
+            )
+        if piece["facing"] in DIRECTIONS:
+            parts.append(_pointer(piece["facing"], shape))
+        if count > 1:
+            parts.append(_pill(f"×{count}", (half - 3, half + 2), svg.INK))
+        if piece["holds"]:
+            parts.append(_pill(f"+{piece['holds']}", (3 - half, half + 2), "#f0c64a"))
+        return svg.tag("g", *parts, fill=ink, text_anchor="middle")
+
+    def _print(self, piece: Json, count: int) -> list[str]:
+        kind = self.kinds[piece["kind"]]
+        serial = _serial(piece)
+        title = svg.spaced(piece["name"] if serial is None else kind["name"])
+        symbol = kind["symbol"] or _monogram(kind["name"])
+        owner = self.liveries.get(piece["owner"], styles.NEUTRAL)
+        parts = [
+            svg.text(title, (0, -11), 7.6, SIZE - 4, font_weight=700, fill=svg.ink_on(owner.colour)),
+            svg.text(symbol, (0, 5), 15 if len(symbol) < 3 else 11, 20, font_family=svg.SERIF, font_weight=700),
+            svg.text(serial or "", (14, 2), 7, 8) if count == 1 else "",
+        ]
+        shown = self.families[piece["family"]]["show"]
+        printed = [_brief(name, kind["attributes"][name]) for name in shown if name in kind["attributes"]]
+        printed = [value for value in printed if value]
+        room = (SIZE - 4) / max(1, len(printed))
+        for index, value in enumerate(printed):
+            parts.append(svg.text(value, ((index + 0.5) * room - SIZE / 2 + 2, 16.3), 10, room - 1, font_weight=700))
+        # What changes in play, damage above all, is worn as a badge.
+        worn = [(name, value) for name in shown if (value := piece["attributes"].get(name)) and value != "nobody"]
+        for index, (name, value) in enumerate(worn[:3]):
+            if type(value) is int:
+                parts.append(_pill(str(value), (SIZE / 2 + 2, 12 * index - 9), svg.WHITE, _ALARM))
+            else:
+                parts.append(_pill(_brief(name, value)[:4], (SIZE / 2 + 2, 12 * index - 9), svg.PAPER))
+        return parts
+
+    def piles(self, pieces: Iterable[Json], shape: str = "flat") -> list[tuple[tuple[str, ...], str]]:
+        """The names and the markup of each set of pieces that look alike, a player's together."""
+        seats = {name: seat for seat, name in enumerate(self.liveries)}
+        ordered = sorted(pieces, key=lambda piece: seats.get(piece["controller"], -1))
+        return [
+            (tuple(piece["name"] for piece in alike), self.face(alike[0], shape, len(alike)))
+            for alike in grouped(ordered, self._likeness).values()
+        ]
+
+    def _likeness(self, piece: Json) -> str:
+        shown = [piece["attributes"].get(name) for name in self.families[piece["family"]]["show"]]
+        own_name = piece["name"] if piece["holds"] or (piece["kind"] and _serial(piece) is None) else ""
+        return repr([own_name, shown, *(piece[key] for key in ("kind", "owner", "controller", "facing", "hidden"))])
+
+    def stacks(self, plan: Plan, pieces: Iterable[Json]) -> list[Stack]:
+        standing = (piece for piece in pieces if piece["space"] in plan.centres and not piece["holder"])
+        found = []
+        for space, here in grouped(standing, lambda piece: str(piece["space"])).items():
+            piles, (x, y) = self.piles(here, plan.shape), plan.centres[space]
+            if plan.is_boxes:
+                spots, scale = _packed(len(piles), BOX_WIDTH - 8, BOX_HEIGHT - BOX_HEADING - 10)
+                y += BOX_HEADING / 2 - 3
+            else:
+                spots, scale = _packed(len(piles), *((PITCH, PITCH) if len(piles) == 1 else (54, 48)))
+            for (names, markup), (across, down) in zip(piles, spots, strict=True):
+                found.append(Stack(names, (x + across, y + down), scale, markup))
+        return found
+
+
+def _packed(count: int, width: float, height: float) -> tuple[list[Point], float]:
+    """Centres and a scale for counters, as large as fits, about the middle of a rectangle."""
+
+    def fit(columns: int) -> float:
+        return min(1, width / columns / PITCH, height / math.ceil(count / columns) / PITCH)
+
+    columns = max(range(count, 0, -1), key=fit)
+    scale, rows = fit(columns), math.ceil(count / columns)
+    step = PITCH * scale
+    spots = [((i % columns - (columns - 1) / 2) * step, (i // columns - (rows - 1) / 2) * step) for i in range(count)]
+    return spots, scale
+
+
+def _serial(piece: Json) -> str | None:
+    """The number in a name such as Archer2. None if the piece has a name of its own."""
+    rest: str = piece["name"].removeprefix(piece["kind"])
+    return rest if not rest or rest.lstrip("_").isdigit() else None
+
+
+def _monogram(name: str) -> str:
+    words = svg.spaced(name).split()
+    return words[0][0] + words[1][0] if len(words) > 1 else name[:2]
+
+
+def _brief(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return name[:1].upper() * value
+    return "" if value is None or value == [] else spoken(value)
+
+
+def _pill(words: str, centre: Point, colour: str, ink: str | None = None) -> str:
+    width = max(12.5, svg.text_width(words, 9) + 5)
+    rim = ink or svg.ink_on(colour)
+    plate = svg.tag("rect", x=-width / 2, y=-6.25, width=width, height=12.5, rx=6.25, fill=colour, stroke=rim)
+    return svg.at(centre, plate, svg.text(words, (0, 3.2), 9, fill=rim, font_weight=700))
+
+
+def _pointer(facing: str, shape: str) -> str:
+    index = DIRECTIONS.index(facing)
+    degrees = _BEARINGS[shape][index] if shape in _BEARINGS else 45 * index
+    angle = math.radians(degrees)
+    reach = SIZE / 2 / max(abs(math.sin(angle)), abs(math.cos(angle)))
+    head = svg.tag("path", d=f"M-7 {1 - reach:.1f}l7-9l7 9z", fill=svg.INK, stroke=svg.PAPER, stroke_width=1.1)
+    return svg.at((0, 0), head, turn=degrees)

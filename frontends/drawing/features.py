@@ -1,0 +1,80 @@
+"""What lies on the board at one moment: the printed map, with the changes that play has made."""
+
+from collections.abc import Iterable
+
+import attrs
+
+from scnc.runtime.geometry import column_letters
+from scnc.runtime.records import Json
+
+
+@attrs.frozen
+class Link:
+    terrain: str
+    start: str
+    end: str
+    both: bool
+    through: tuple[tuple[str, str], ...] = ()
+
+
+@attrs.frozen
+class Portal:
+    """Links of one kind that leave their layer and share ends. Each end is shown by the same letter."""
+
+    letter: str
+    links: tuple[Link, ...]
+
+    @property
+    def ends(self) -> list[str]:
+        return list(dict.fromkeys(end for link in self.links for end in (link.start, link.end)))
+
+
+class Features:
+    def __init__(self, description: Json, changes: Iterable[Json] = ()) -> None:
+        spaces = [space for layer in description["layers"] for space in layer["spaces"]]
+        self.terrain: dict[str, str] = {space["name"]: space["terrain"] for space in spaces}
+        self.marks: dict[str, list[str]] = {space["name"]: space["marks"] for space in spaces if space["marks"]}
+        self.sides = dict.fromkeys((side["terrain"], side["atop"], side["below"]) for side in description["sides"])
+        self.links = [
+            Link(link["terrain"], link["from"], link["to"], link["both"], tuple(map(tuple, link["through"])))
+            for link in description["links"]
+        ]
+        for change in changes:
+            self._change(change["change"], change["present"], change["terrain"], *change["spaces"])
+        self._layer_of = {space["name"]: layer["name"] for layer in description["layers"] for space in layer["spaces"]}
+        self.portals = self._portals()
+
+    def _change(self, what: str, present: bool, terrain: str, here: str = "", there: str = "") -> None:
+        if what == "terrain":
+            self.terrain[here] = terrain
+        elif what == "mark":
+            self.marks[here] = [mark for mark in self.marks.get(here, ()) if mark != terrain] + [terrain] * present
+        elif what == "side":
+            self.sides.pop((terrain, here, there), None)
+            self.sides.pop((terrain, there, here), None)
+            if present:
+                self.sides[terrain, here, there] = None
+        elif what == "link":
+            kept = [link for link in self.links if (link.terrain, {link.start, link.end}) != (terrain, {here, there})]
+            self.links = kept + [Link(terrain, here, there, both=True)] * present
+
+    def is_portal(self, link: Link) -> bool:
+        return bool(link.through) or self._layer_of.get(link.start) != self._layer_of.get(link.end)
+
+    def _portals(self) -> list[Portal]:
+        leaders: dict[tuple[str, str], tuple[str, str]] = {}
+
+        def leader(end: tuple[str, str]) -> tuple[str, str]:
+            while leaders.setdefault(end, end) != end:
+                leaders[end] = leaders[leaders[end]]
+                end = leaders[end]
+            return end
+
+        links = list(filter(self.is_portal, self.links))
+        for link in links:
+            first = leader((link.terrain, link.start))
+            leaders[leader((link.terrain, link.end))] = first
+        groups: dict[tuple[str, str], list[Link]] = {}
+        for link in links:
+            groups.setdefault(leader((link.terrain, link.start)), []).append(link)
+        return [Portal(column_letters(index), tuple(group)) for index, group in enumerate(groups.values())]

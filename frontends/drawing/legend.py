@@ -1,0 +1,81 @@
+"""The key to a map: a sample and a few words for each thing on it."""
+
+from collections.abc import Collection
+
+import attrs
+
+from scnc.frontends.drawing import ground, lines, styles, svg
+from scnc.frontends.drawing.features import Features, Portal
+from scnc.frontends.drawing.layout import corners
+from scnc.frontends.drawing.styles import Livery, Look
+
+_ROW, _SIZE, _SAMPLE = 32.0, 12.0, 36.0
+
+
+@attrs.frozen
+class Entry:
+    """`sample` is markup that fits 30 units about 0, 0."""
+
+    sample: str
+    words: str
+
+
+def entries(spaces: dict[str, dict[str, object]], features: Features, looks: dict[str, Look]) -> list[Entry]:
+    """Only what appears among these spaces."""
+    present = {features.terrain[name] for name in spaces}
+    present |= {mark for name, marks in features.marks.items() if name in spaces for mark in marks}
+    present |= {terrain for terrain, atop, _ in features.sides if atop in spaces}
+    present |= {link.terrain for link in features.links if link.start in spaces and not features.is_portal(link)}
+    found = [Entry(_sample(look), svg.spaced(name)) for name, look in looks.items() if name in present]
+    if any(space["elevation"] for space in spaces.values()):
+        found.append(Entry(svg.text("▲1", (0, 4), 11, text_anchor="middle", fill=svg.FAINT_INK), "Height"))
+    if any(space["region"] for space in spaces.values()):
+        found.append(
+            Entry(svg.stroke("M-14 0H14", svg.FAINT_INK, 1.4, stroke_dasharray=ground.BORDER_DASHES), "Region")
+        )
+    for portal in features.portals:
+        if any(end in spaces for end in portal.ends):
+            found.append(Entry(lines.badge(looks[portal.links[0].terrain], portal.letter), _journey(portal)))
+    return found
+
+
+def player(name: str, livery: Livery) -> Entry:
+    plate = svg.tag("rect", x=-10, y=-10, width=20, height=20, rx=3, fill=livery.colour)
+    emblem = svg.at((0, 0), svg.tag("path", d=livery.emblem, fill=svg.ink_on(livery.colour)), scale=1.5)
+    return Entry(plate + emblem, svg.spaced(name))
+
+
+def _sample(look: Look) -> str:
+    if look.role == "terrain":
+        tile = svg.tag("path", d=svg.through(corners("flat"), closed=True), fill=look.colour, stroke=svg.FAINT_INK)
+        return svg.at((0, 0), tile, svg.at((0, -2), styles.texture(look, [(0, 0)]), scale=1.15), scale=0.5)
+    if look.role == "hexside":
+        return svg.at(
+            (0, -1), lines.side(look), turn=0 if look.symbol == "=" else 90, scale=0.5 if look.symbol == "=" else 0.85
+        )
+    return lines.mark(look) if look.role == "mark" else lines.road(look, "M-13 0H13")
+
+
+def _journey(portal: Portal) -> str:
+    def listed(names: Collection[str]) -> str:
+        return ", ".join(names) if len(names) <= 3 else f"{next(iter(names))} and {len(names) - 1} more"
+
+    starts, ends = (
+        dict.fromkeys(link.start for link in portal.links),
+        dict.fromkeys(link.end for link in portal.links),
+    )
+    arrow = "↔" if all(link.both for link in portal.links) else "→"
+    return f"{svg.spaced(portal.links[0].terrain)}: {listed(starts)} {arrow} {listed(ends)}"
+
+
+def flowed(found: list[Entry], width: float) -> tuple[str, float]:
+    """The entries in rows, and the height that they take."""
+    drawn, x, y = [], 0.0, 0.0
+    for entry in found:
+        room = min(width - _SAMPLE, svg.text_width(entry.words, _SIZE) + 1)
+        if x and x + _SAMPLE + room > width:
+            x, y = 0, y + _ROW
+        words = svg.text(entry.words, (_SAMPLE - 15, 4), _SIZE, room)
+        drawn.append(svg.at((x + 15, y + _ROW / 2), entry.sample, words))
+        x += _SAMPLE + room + 16
+    return svg.tag("g", *drawn, class_="legend"), y + _ROW * bool(found)

@@ -1,0 +1,122 @@
+"""Hexside features, links and marks."""
+
+import math
+
+from scnc.frontends.drawing import svg
+from scnc.frontends.drawing.features import Features, Link, Portal
+from scnc.frontends.drawing.layout import APOTHEM, BOX_HEIGHT, BOX_WIDTH, Plan, bearing, between
+from scnc.frontends.drawing.styles import Look
+from scnc.frontends.drawing.svg import Point
+
+# Each lies along the y axis, with the upper side to its left: a line, its width, and an ornament on the lower side.
+_SIDES = {
+    "|": ("M0-15V15", 2, "M0-13l6 1l-6 2zM0-6l7 1.5l-7 1.5zM0 3l7 1.5l-7 1.5zM0 10l6 2l-6 1z"),
+    "~": ("M0-15V15", 2, "M0-14a4.6 4.6 0 0 1 0 9.3a4.6 4.6 0 0 1 0 9.3a4.6 4.6 0 0 1 0 9.3z"),
+    "^": ("M0-15V15", 3, "M0-14l7 4.7l-7 4.6l7 4.7l-7 4.7l7 4.6l-7 4.7z"),
+    "#": ("M0-15V15", 4, "M0-12.5h5.5v5H0zM0-2.5h5.5v5H0zM0 7.5h5.5v5H0z"),
+    "-": ("M0-15V15", 5.5, ""),
+    ":": ("M0-15v.1M0-7.5v.1M0 0v.1M0 7.5v.1M0 15v.1", 5, ""),
+    "+": ("M0-15V15M-4-9h8M-4 0h8M-4 9h8", 2.2, ""),
+    "=": (f"M{-APOTHEM:.1f} 0H{APOTHEM:.1f}", 4.5, ""),
+}
+_DASHES = {":": "0.1 8", "=": "11 8", "+": "12 7 0.1 7"}
+_ARROW = "M0 0l-13-6.5l3 6.5l-3 6.5z"
+
+
+def side(look: Look) -> str:
+    """One hexside, upright about 0, 0."""
+    line, width, ornament = _SIDES.get(look.symbol, _SIDES["-"])
+    # A pale feature needs an edge to stand out from the ground.
+    edge = None if svg.is_dark(look.colour) else svg.mixed(look.colour, svg.INK, 0.55)
+    shapes = svg.tag("path", d=ornament, fill=look.colour, stroke=edge, stroke_width=0.8) if ornament else ""
+    return shapes + (svg.stroke(line, edge, width + 1.2) if edge else "") + svg.stroke(line, look.colour, width)
+
+
+def sides(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
+    drawn = []
+    for terrain, atop, below in features.sides:
+        if plan.touch(atop, below):
+            start, end = plan.centres[atop], plan.centres[below]
+            drawn.append(svg.at(between(start, end), side(looks[terrain]), turn=bearing(start, end)))
+    return svg.tag("g", *drawn, class_="sides")
+
+
+def road(look: Look, outline: str) -> str:
+    casing = svg.stroke(outline, svg.PAPER, 7.5, stroke_opacity=0.7)
+    return casing + svg.stroke(outline, look.colour, 4, stroke_dasharray=_DASHES.get(look.symbol))
+
+
+def links(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
+    """The links that stay on this layer. Between boxes, a hexside feature is drawn on the way from one to the other."""
+    local = [link for link in features.links if link.start in plan.centres and not features.is_portal(link)]
+    drawn = [_link(plan, link, looks[link.terrain]) for link in local if link.start != link.end]
+    for terrain, atop, below in features.sides if plan.is_boxes else ():
+        if atop in plan.centres and below in plan.centres:
+            start, end = plan.centres[atop], plan.centres[below]
+            drawn.append(svg.at(between(start, end), side(looks[terrain]), turn=bearing(start, end)))
+    return svg.tag("g", *drawn, class_="links")
+
+
+def _link(plan: Plan, link: Link, look: Look) -> str:
+    start, end = plan.centres[link.start], plan.centres[link.end]
+    across, down = abs(end[0] - start[0]), abs(end[1] - start[1])
+    inset = 1 / max(2 * across / BOX_WIDTH, 2 * down / BOX_HEIGHT) if plan.is_boxes else 8 / math.dist(start, end)
+    tip = between(end, start, inset)
+    arrow = "" if link.both else svg.at(tip, svg.tag("path", d=_ARROW, fill=look.colour), turn=bearing(start, end))
+    tail = between(tip, start, 0 if link.both else 9 / math.dist(start, tip))
+    return road(look, svg.through((between(start, end, inset), tail))) + arrow
+
+
+def badge(look: Look, letter: str) -> str:
+    """One end of a link that leaves its layer."""
+    plate = svg.tag("path", d="M-8 7V-1a8 8 0 0 1 16 0V7z", fill=look.colour, stroke=svg.PAPER, stroke_width=1.4)
+    return plate + svg.text(letter, (0, 4), 10, 13, fill=svg.ink_on(look.colour), font_weight=700, text_anchor="middle")
+
+
+def portals(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
+    drawn: list[str] = []
+    crowd: dict[str, int] = {}
+    for portal in features.portals:
+        look = looks[portal.links[0].terrain]
+        for end in (end for end in portal.ends if end in plan.centres):
+            centre = x, y = plan.centres[end]
+            mouths = _mouths(plan, portal, end)
+            for behind in mouths:
+                drawn.append(
+                    svg.at(
+                        between(centre, behind), svg.stroke("M0-14V14", look.colour, 6), turn=bearing(centre, behind)
+                    )
+                )
+            earlier = crowd[end] = crowd.get(end, -1) + 1
+            spot = (
+                (x + BOX_WIDTH / 2 - 16 - 18 * earlier, y + BOX_HEIGHT / 2)
+                if plan.is_boxes
+                else (x - 20, y - 14 * earlier)
+            )
+            drawn.append(svg.at(between(centre, mouths[0]) if mouths else spot, badge(look, portal.letter)))
+    return svg.tag("g", *drawn, class_="portals")
+
+
+def _mouths(plan: Plan, portal: Portal, end: str) -> list[Point]:
+    """The centres of the hexes that this end's links replace."""
+    replaced = (behind for link in portal.links for mouth, behind in link.through if mouth == end)
+    return [plan.centres[behind] for behind in dict.fromkeys(replaced) if behind in plan.centres]
+
+
+def mark(look: Look) -> str:
+    disc = svg.tag("circle", r=11, fill=svg.PAPER, stroke=look.colour, stroke_width=2.2)
+    ink = look.colour if svg.is_dark(look.colour) else svg.mixed(look.colour, svg.INK, 0.5)
+    return disc + svg.text(look.symbol, (0, 4.8), 14, 17, fill=ink, font_weight=700, text_anchor="middle")
+
+
+def marks(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
+    drawn = []
+    for name, found in features.marks.items():
+        for index, terrain in enumerate(found if name in plan.centres else ()):
+            x, y = plan.centres[name]
+            if plan.is_boxes:
+                spot = x - BOX_WIDTH / 2 + 18 + 25 * index, y + BOX_HEIGHT / 2
+            else:
+                spot = x + (index - (len(found) - 1) / 2) * 36 / len(found), y + 1
+            drawn.append(svg.at(spot, mark(looks[terrain])))
+    return svg.tag("g", *drawn, class_="marks")

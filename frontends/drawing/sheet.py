@@ -1,0 +1,138 @@
+"""Puts the parts together."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from scnc.frontends.drawing import counters, ground, legend, lines, styles, svg
+from scnc.frontends.drawing import heat as heat_map
+from scnc.frontends.drawing.features import Features
+from scnc.frontends.drawing.layout import Plan
+from scnc.runtime.records import Json
+
+_MARGIN, _NARROWEST = 24.0, 460.0
+
+
+class Drawing:
+    """Draws one scenario, given `Program.describe()`. Whatever is drawn from a view shows only what that view holds."""
+
+    def __init__(self, description: Json) -> None:
+        self.description = description
+        self.plans = {layer["name"]: Plan(layer) for layer in description["layers"]}
+        self.regions = {region["name"]: region for region in description["regions"]}
+        self.looks = styles.looks(description)
+        self.counters = counters.Counters(description)
+
+    @property
+    def layers(self) -> list[str]:
+        return list(self.plans)
+
+    def colour(self, player: str | None) -> str:
+        return self.counters.liveries.get(player or "", styles.NEUTRAL).colour
+
+    def layer_title(self, layer: str) -> str:
+        return self.plans[layer].title or svg.spaced(layer)
+
+    def map(
+        self,
+        layers: str | Sequence[str] | None = None,
+        view: Json | None = None,
+        *,
+        heat: Mapping[str, float] | None = None,
+        heat_label: str = "",
+        title: bool = True,
+        labels: bool = True,
+        key: bool = True,
+        reserves: bool = True,
+    ) -> str:
+        """A whole `<svg>` of one layer, several or all, which can stand in a file or in a page.
+
+        `view` adds counters and the map's changes. `heat` gives a number for any spaces, by their names.
+        """
+        plans = [self.plans[name] for name in ([layers] if isinstance(layers, str) else layers or self.plans)]
+        features = Features(self.description, view["changes"] if view else ())
+        pieces = view["pieces"] if view else []
+        heat = None if heat is None else heat_map.positive(heat)
+        page = _Page(max([_NARROWEST, *(plan.width for plan in plans)]))
+        if title:
+            page.heading(self.description["title"], 24)
+        for plan in plans:
+            if title or len(plans) > 1:
+                page.heading(self.layer_title(plan.name), 15)
+            drawn = self.board(plan, features, labels) + ("" if heat is None else heat_map.overlay(plan, heat))
+            stacks = (svg.at(s.centre, s.markup, scale=s.scale) for s in self.counters.stacks(plan, pieces))
+            drawn += svg.tag("g", *stacks, class_="counters")
+            page.add(svg.at(((page.width - plan.width) / 2, 0), drawn), plan.height)
+        if key:
+            found = self.key(plans, features)
+            if pieces:
+                found += [legend.player(*seat) for seat in self.counters.liveries.items()]
+            page.add(*legend.flowed(found, page.width))
+            if heat:
+                page.add(*legend.flowed(_heat_key(heat, heat_label), page.width))
+        waiting = [piece for piece in pieces if piece["space"] is None and not piece["holder"]]
+        if reserves and waiting:
+            page.heading("Off the map", 15)
+            page.add(*_rows([markup for _, markup in self.counters.piles(waiting)], page.width, counters.PITCH + 6))
+        return page.finished(": ".join([self.description["title"], *(self.layer_title(p.name) for p in plans[:1])]))
+
+    def board(self, plan: Plan, features: Features, labels: bool = True) -> str:
+        """One layer without counters, as markup in the plan's own coordinates."""
+        parts = plan, features, self.looks
+        if plan.is_boxes:
+            below = lines.links(*parts) + ground.boxes(plan, self.regions, features, self.looks)
+            return below + lines.marks(*parts) + lines.portals(*parts)
+        return "".join(
+            (
+                ground.hexes(*parts),
+                ground.borders(plan, self.regions, self.looks),
+                lines.sides(*parts),
+                lines.links(*parts),
+                ground.labels(*parts) if labels else "",
+                ground.region_names(plan, self.regions, features, self.looks),
+                lines.marks(*parts),
+                lines.portals(*parts),
+            )
+        )
+
+    def key(self, plans: Iterable[Plan], features: Features) -> list[legend.Entry]:
+        spaces = {name: space for plan in plans for name, space in plan.spaces.items()}
+        return legend.entries(spaces, features, self.looks)
+
+    def counter(self, kind: str, owner: str | None = None, name: str | None = None) -> str:
+        """A whole `<svg>` of one fresh counter, 42 units square. `name` is a piece's, such as Archer2."""
+        piece = self.counters.fresh(kind, owner) | {"name": name or kind}
+        side = counters.SIZE + 4
+        return svg.document(svg.at((side / 2 - 0.5, side / 2 - 0.5), self.counters.face(piece)), side, side, kind)
+
+
+class _Page:
+    """Blocks set one below another."""
+
+    def __init__(self, width: float) -> None:
+        self.width, self.height = width, _MARGIN
+        self.blocks: list[str] = []
+
+    def add(self, markup: str, height: float) -> None:
+        self.blocks.append(svg.at((_MARGIN, self.height), markup))
+        self.height += height + 10
+
+    def heading(self, words: str, size: float) -> None:
+        self.add(svg.text(words, (4, size * 0.9), size, self.width, font_family=svg.SERIF, font_weight=700), size)
+
+    def finished(self, title: str) -> str:
+        width, height = self.width + 2 * _MARGIN, self.height + _MARGIN - 10
+        paper = svg.tag("rect", width=width, height=height, fill=svg.WHITE)
+        return svg.document(paper + "".join(self.blocks), width, height, title)
+
+
+def _rows(faces: list[str], width: float, step: float) -> tuple[str, float]:
+    across = int(width // step)
+    spots = [((index % across + 0.5) * step, (index // across + 0.5) * step) for index in range(len(faces))]
+    return "".join(svg.at(spot, face) for spot, face in zip(spots, faces, strict=True)), spots[-1][1] + step / 2
+
+
+def _heat_key(heat: Mapping[str, float], label: str) -> list[legend.Entry]:
+    most = max(heat.values())
+    return [
+        legend.Entry(heat_map.disc(share, 14), f"{heat_map.figure(most * share)} {label * (share == 1)}".strip())
+        for share in (0.1, 0.5, 1)
+    ]

@@ -1,0 +1,190 @@
+import itertools
+import math
+from xml.etree import ElementTree
+
+import pytest
+
+from scnc.frontends.drawing import Drawing
+from scnc.frontends.drawing.features import Features
+from scnc.frontends.drawing.layout import BOX_HEIGHT, BOX_WIDTH
+from scnc.runtime import Game
+from support import PLAYABLE, program, scnc, shipped, source
+
+FORD = """
+    scenario "The <b>Ford</b> & co"
+    players Red, Blue
+    terrain Wood, Marsh
+    hexside River, Fence
+    passage Tunnel
+    mark Well symbol "<"
+    board Valley "</svg><script>alert(1)</script>" hex flat {
+      fill Open 4 by 3
+      terrain Wood at A1
+      terrain Marsh at A2
+      region Hamlet "<i>Hamlet" = D1, D2
+      side River between B1 and C1
+    }
+    board Rear boxes { box Cellar "a \\"cellar\\"" }
+    link Tunnel: Cellar -> D3
+    secret piece Unit {
+      attack: number
+      var wounds: number
+      show attack, wounds, facing
+      | kind  | attack |
+      | Scout | 7      |
+      | Spy   | 9      |
+    }
+    setup {
+      place Scout for Red at B2 with wounds = 5
+      place hidden Spy for Blue at C3
+    }
+    action dig "Dig" {
+      clear River between B1 and C1
+      put Fence between A1 and A2
+      put Well at A3
+    }
+    play { allow Red to dig }
+"""
+
+
+def texts(markup):
+    return [element.text for element in ElementTree.fromstring(markup).iter() if element.tag.endswith("}text")]
+
+
+def group(markup, name):
+    return next(element for element in ElementTree.fromstring(markup).iter() if element.get("class") == name)
+
+
+@pytest.fixture(scope="module")
+def ford():
+    return program(FORD)
+
+
+@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+def test_every_shipped_map_shows_each_space(path):
+    scenario = shipped(path.stem)
+    drawing = Drawing(scenario.describe())
+    for layer in scenario.describe()["layers"]:
+        shown = set(texts(drawing.map(layer["name"], Game(scenario, 1).view(None))))
+        if layer["shape"] != "boxes":
+            assert {space["label"] for space in layer["spaces"]} <= shown
+        assert len(set(drawing.plans[layer["name"]].centres.values())) == len(layer["spaces"])
+
+
+@pytest.mark.parametrize("shape", ["flat", "flat odd", "pointy", "pointy odd"])
+def test_hexes_touch_on_paper_exactly_when_they_are_neighbours(shape):
+    scenario = program(f"""
+        scenario "Grid"
+        players Red
+        board Field hex {shape} {{ fill Open 5 by 4 }}
+        value around(space: Space): list of Space = neighbours(space)
+        action wait {{ say "Waiting" }}
+        play {{ allow Red to wait }}
+    """)
+    game, plan = Game(scenario), Drawing(scenario.describe()).plans["Field"]
+    for space in plan.spaces:
+        expected = set(game.value(None, f"around({space})"))
+        assert {other for other in plan.spaces if plan.touch(space, other)} == expected
+        assert {other for other, _, _ in plan.sides(space) if other} == expected
+
+
+@pytest.mark.parametrize(
+    "places",
+    [
+        [""] * 2,
+        [""] * 7,
+        [""] * 30,
+        ["at 0, 0", "at 0, 0", ""],
+        ["at 10, 10", "at 40, 15", "at 9000000, 3", "at 20, 50"],
+    ],
+)
+def test_boxes_never_overlap(places):
+    boxes = "; ".join(f"box Place{index}x {place}" for index, place in enumerate(places))
+    plan = Drawing(program(f'scenario "Boxes"\nboard Land boxes {{ {boxes} }}').describe()).plans["Land"]
+    for (a, b), (c, d) in itertools.combinations(plan.centres.values(), 2):
+        assert abs(a - c) > BOX_WIDTH or abs(b - d) > BOX_HEIGHT
+    assert plan.width < 70 * BOX_WIDTH
+
+
+def test_a_designers_words_stay_text(ford):
+    markup = Drawing(ford.describe()).map()
+    assert {"The <b>Ford</b> & co", "</svg><script>alert(1)</script>", "<i>Hamlet"} <= set(texts(markup))
+    assert "<script" not in markup
+
+
+def test_defaults_differ_by_more_than_colour(ford):
+    drawing = Drawing(ford.describe())
+    assert len({drawing.looks[name].symbol for name in ("Open", "Wood", "Marsh")}) == 3
+    assert drawing.looks["River"].symbol != drawing.looks["Fence"].symbol
+    assert len({livery.emblem for livery in drawing.counters.liveries.values()}) == 2
+
+
+def test_a_counter_shows_values_and_damage_but_no_secret(ford):
+    drawing, game = Drawing(ford.describe()), Game(ford)
+    for_red, for_blue = (texts(drawing.map(view=game.view(player))) for player in game.players)
+    assert {"Scout", "7", "5", "?"} <= set(for_red)
+    assert not {"Spy", "9"} & set(for_red)
+    assert "9" in for_blue
+
+
+def test_facing_and_controller_change_a_counter(ford):
+    counters = Drawing(ford.describe()).counters
+    piece = counters.fresh("Scout", "Red")
+    changes = [{}, {"facing": "N"}, {"facing": "SE"}, {"controller": "Blue"}, {"controller": "Blue", "owner": "Blue"}]
+    assert len({counters.face(piece | change) for change in changes}) == len(changes)
+
+
+def test_the_map_follows_changes_in_play(ford):
+    drawing, game = Drawing(ford.describe()), Game(ford)
+    assert {"River", "Tunnel: Cellar → D3"} <= set(texts(drawing.map(view=game.view(None))))
+    game.apply("Red", "dig")
+    after = set(texts(drawing.map(view=game.view(None))))
+    assert {"Fence", "Well", "<"} <= after
+    assert "River" not in after
+    assert list(Features(ford.describe(), game.view(None)["changes"]).sides) == [("Fence", "A1", "A2")]
+
+
+def test_heat_is_shown_by_area(ford):
+    heat = {"A1": 8, "B1": 2, "C1": 0, "D1": math.nan, "Elsewhere": 1}
+    markup = Drawing(ford.describe()).map("Valley", heat=heat, heat_label="visits")
+    assert [float(disc.get("r")) for disc in group(markup, "heat").iter() if disc.get("r")] == [24, 12]
+    assert "8 visits" in texts(markup)
+
+
+def test_render_writes_one_sheet_or_a_file_for_each_layer(tmp_path):
+    file = tmp_path / "ford.scn"
+    file.write_text(source(FORD), "utf-8")
+    assert scnc("render", file, "-o", tmp_path / "all.svg").exit_code == 0
+    assert {"A1", 'a "cellar"', "Scout"} <= set(texts((tmp_path / "all.svg").read_text("utf-8")))
+    assert scnc("render", file, "-o", tmp_path / "maps", "--no-pieces").exit_code == 0
+    assert sorted(path.name for path in (tmp_path / "maps").iterdir()) == ["Rear.svg", "Valley.svg"]
+    assert "Scout" not in texts((tmp_path / "maps" / "Valley.svg").read_text("utf-8"))
+
+
+def test_render_draws_a_save_as_one_player_knows_it(ford, tmp_path):
+    game, save, out = Game(ford), tmp_path / "save.json", tmp_path / "map.svg"
+    game.apply("Red", "dig")
+    save.write_text(game.save(), "utf-8")
+    scnc("render", save, "-o", out)
+    assert "Well" in texts(out.read_text("utf-8"))
+    assert "9" not in texts(out.read_text("utf-8"))
+    scnc("render", save, "-o", out, "--player", "Blue")
+    assert "9" in texts(out.read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["-o", "ford.scn"], "neither a .svg file nor a folder"),
+        (["-o", "map.png"], "neither a .svg file nor a folder"),
+        (["-o", "map.svg", "--layer", "Moon"], "Valley, Rear"),
+        (["-o", "map.svg", "--player", "Green"], "Red, Blue"),
+        (["-o", "map.svg", "--set", "speed=3"], "no option"),
+    ],
+)
+def test_render_refuses_wrong_usage_and_writes_nothing(arguments, words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ford.scn").write_text(source(FORD), "utf-8")
+    result = scnc("render", "ford.scn", *arguments)
+    assert (result.exit_code, words in result.output) == (2, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["ford.scn"]
