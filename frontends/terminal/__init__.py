@@ -1,0 +1,1 @@
+"""Plays and replays any scenario in a terminal, or over pipes."""

@@ -1,0 +1,178 @@
+"""The board in words: who has what, and everything about one piece or place."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from scnc.frontends.terminal.boxes import link_text
+from scnc.frontends.terminal.scene import Scene
+from scnc.frontends.terminal.text import BOLD, FAINT, Line, definitions, flowed, wrapped
+from scnc.runtime.records import Json, spoken
+
+
+def _attribute(name: str, value: Any) -> str:
+    return name if value is True else f"not {name}" if value is False else f"{name} {spoken(value)}"
+
+
+def remarks(scene: Scene, piece: Json, in_full: bool = False) -> list[str]:
+    """What sets a piece apart from a fresh one of its kind. In brief, only flags and what its counter shows."""
+    family = scene.atlas.families[piece["family"]]
+    notes = [
+        _attribute(entry["name"], value)
+        for entry in family["attributes"]
+        if (value := piece["attributes"].get(entry["name"], entry["default"])) != entry["default"] or value is True
+        if in_full or entry["type"] == "flag" or entry["name"] in family["show"]
+    ]
+    notes += [f"facing {piece['facing']}"] * bool(piece["facing"]) + ["hidden"] * bool(piece["hidden"])
+    if piece["owner"] != piece["controller"]:
+        notes.append(f"{piece['owner']}'s" if piece["owner"] else "neutral")
+    held = [inner["name"] for inner in scene.held.get(piece["name"], ())]
+    held += [f"{piece['holds'] - len(held)} unseen"] * (piece["holds"] > len(held))
+    return notes + [f"holds {' '.join(held)}"] * bool(held)
+
+
+def _ratings(scene: Scene, piece: Json, names: Iterable[str] | None = None) -> list[str]:
+    columns = scene.atlas.kinds[piece["kind"]]["attributes"] if piece["kind"] else {}
+    return [
+        _attribute(name, columns[name])
+        for name in (columns if names is None else names)
+        if columns.get(name) is not False and columns.get(name) not in (None, [])
+    ]
+
+
+def _place(piece: Json) -> str:
+    return f"in {piece['holder']}" if piece["holder"] else piece["space"] or "in reserve"
+
+
+def _by_controller(scene: Scene, pieces: Iterable[Json]) -> list[tuple[Line, list[Json]]]:
+    """Each side's heading and pieces."""
+    sides: dict[str | None, list[Json]] = {player: [] for player in scene.atlas.player_keys}
+    for piece in pieces:
+        sides.setdefault(piece["controller"], []).append(piece)
+    atlas = scene.atlas
+    return [
+        ([(atlas.player_style(player), atlas.player_key(player)), (BOLD, f" {player or 'Nobody'}:")], theirs)
+        for player, theirs in sides.items()
+        if theirs
+    ]
+
+
+def roster(scene: Scene, layer: str | None, width: int) -> list[Line]:
+    """Who controls what on one layer, or in reserve, in few lines."""
+    here = [
+        piece
+        for piece in scene.pieces.values()
+        if not piece["holder"] and scene.atlas.spaces.get(piece["space"], {}).get("layer") == layer
+    ]
+    lines = []
+    for heading, pieces in _by_controller(scene, here):
+        stacks: dict[str, list[str]] = defaultdict(list)
+        for piece in pieces:
+            notes = remarks(scene, piece)
+            place = _place(piece).removeprefix(f"{layer}.")
+            stacks[place].append(piece["name"] + f" ({', '.join(notes)})" * bool(notes))
+        items: list[Line] = [heading]
+        for place, names in stacks.items():
+            if len(names) == 1:
+                name, space, notes_text = names[0].partition(" ")
+                items.append([("", f"{name} "), (FAINT, place), ("", f"{space}{notes_text},")])
+            else:
+                items += [[(FAINT, f"{place}:")], *([("", name)] for name in names[:-1]), [("", f"{names[-1]},")]]
+        items[-1][-1] = ("", items[-1][-1][1].removesuffix(","))
+        lines += flowed(items, width)
+    return lines
+
+
+def piece_table(scene: Scene, pieces: Iterable[Json], width: int) -> list[Line]:
+    lines = []
+    for heading, theirs in _by_controller(scene, pieces):
+        rows = []
+        for piece in theirs:
+            kind = [piece["kind"]] if piece["kind"] and not piece["name"].startswith(piece["kind"]) else []
+            shown = _ratings(scene, piece, scene.atlas.families[piece["family"]]["show"])
+            rows.append((f"{piece['name']} {_place(piece)}", ", ".join(kind + shown + remarks(scene, piece, True))))
+        lines += [heading, *definitions(rows, width)]
+    return lines
+
+
+def about_piece(scene: Scene, piece: Json, width: int) -> list[Line]:
+    where = _place(piece) if piece["holder"] or not piece["space"] else f"at {piece['space']}"
+    kind = piece["kind"] or f"unknown {piece['family']}"
+    lines = wrapped(f"{piece['name']}: {kind}, {where}, controlled by {piece['controller'] or 'nobody'}", width, BOLD)
+    for facts in (_ratings(scene, piece), remarks(scene, piece, True)):
+        lines += wrapped(f"  {'; '.join(facts)}", width) if facts else []
+    return lines
+
+
+def about_space(scene: Scene, name: str, width: int) -> list[Line]:
+    space = scene.space(name)
+    title = name if name.endswith(space["label"]) else f"{name} ({space['label']})"
+    ground = [space["terrain"], *space["marks"], *[f"height {space['elevation']}"] * bool(space["elevation"])]
+    rows = [
+        (region["role"], _region_title(region)) for region in scene.atlas.regions.values() if name in region["spaces"]
+    ]
+    sides: dict[str, list[str]] = defaultdict(list)
+    for feature, atop, below in scene.sides:
+        if name in (atop, below):
+            sides[feature].append(f"down to {below}" if name == atop else f"up to {atop}")
+    rows += [(feature, ", ".join(ways)) for feature, ways in sides.items()]
+    rows += [(link["terrain"], link_text(link)) for link in scene.links if name in (link["from"], link["to"])]
+    lines = wrapped(f"{title}: {', '.join(ground)}", width, BOLD) + definitions(rows, width)
+    return lines + piece_table(scene, scene.standing.get(name, []), width)
+
+
+def _region_title(region: Json) -> str:
+    details = ", ".join(filter(None, (region["label"], region["terrain"])))
+    return str(region["name"] + f" ({details})" * bool(details))
+
+
+def about_region(scene: Scene, region: Json, width: int) -> list[Line]:
+    pieces = [piece for space in region["spaces"] for piece in scene.standing.get(space, ())]
+    lines = wrapped(_region_title(region), width, BOLD) + wrapped(f"  {' '.join(region['spaces'])}", width)
+    return lines + piece_table(scene, pieces, width)
+
+
+def links(scene: Scene, listed: Iterable[Json], width: int) -> list[Line]:
+    """Links by kind. A space that has a great many is named once, with their number."""
+    kinds: dict[str, list[str]] = defaultdict(list)
+    for link in listed:
+        end = scene.hub_end(link)
+        far = {"from": "to", "to": "from"}.get(end or "")
+        shown = link | {far: f"{scene.link_counts[link['terrain'], end, link[end]]} spaces"} if far else link
+        kinds[link["terrain"]].append(link_text(shown))
+    return [
+        line
+        for kind, texts in kinds.items()
+        for line in flowed([[(BOLD, f"{kind}:")], *([("", text)] for text in dict.fromkeys(texts))], width, "  ")
+    ]
+
+
+def status(view: Json, width: int) -> list[Line]:
+    """The phase, the points, and every variable and option that this seat can see."""
+    rows = [
+        ("phase", spoken(view["phase"]) + f", {view['active']}'s turn" * bool(view["active"])),
+        ("waiting for", spoken(view["waiting_for"])),
+        ("points", points(view["points"])),
+        ("your orders", "; ".join(view["orders"])),
+    ]
+    for name, value in view["variables"].items():
+        if isinstance(value, list) and all(isinstance(entry, dict) for entry in value):
+            value = "; ".join(f"{' '.join(map(spoken, entry['key']))}: {spoken(entry['value'])}" for entry in value)
+        rows.append((name, spoken(value)))
+    rows += [(f"option {name}", spoken(value)) for name, value in view["options"].items()]
+    return definitions((row for row in rows if row[1]), width)
+
+
+def points(scores: dict[str, int]) -> str:
+    return ", ".join(f"{player} {score}" for player, score in scores.items())
+
+
+def ending(outcome: Json, width: int) -> list[Line]:
+    winners = outcome["winners"]
+    verdict = {"draw": "A draw.", "defeat": "Everyone loses."}.get(
+        outcome["result"], f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'win'}."
+    )
+    title = f"{outcome['label']} ({outcome['ending']})" if outcome["label"] else outcome["ending"]
+    return wrapped(f"Game over: {title}. {verdict}", width, BOLD) + wrapped(
+        f"Points: {points(outcome['points'])}", width
+    )
