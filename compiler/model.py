@@ -105,7 +105,13 @@ class Family(Symbol):
     attributes: list[Attribute] = attrs.Factory(list)
     kinds: list[Member] = attrs.Factory(list)
     show: list[str] = attrs.Factory(list)
+    secret_when_held: bool = False
+    is_ever_held: bool = False
     role = "family of pieces"
+
+    @property
+    def is_secret_inside(self) -> bool:
+        return self.secret_when_held or (self.secret and self.is_ever_held)
 
 
 @attrs.define(eq=False, repr=False)
@@ -176,6 +182,7 @@ class Trigger(Symbol):
     clause: Clause
     once: bool
     instead: bool
+    fired: Variable
     body: Body | None = None
 
 
@@ -207,6 +214,7 @@ class Action(Symbol):
     signature: Signature = attrs.Factory(list)  # The actor, then the parameters.
     parameters: list[Parameter] = attrs.Factory(list)
     actor: int = 0
+    asked: Expr = None  # Whom a question is put to.
     captured: list[int] = attrs.Factory(list)  # A question's slots from the code around it.
     clauses: list[Clause] = attrs.Factory(list)
     done: Event | None = None
@@ -309,6 +317,8 @@ class Model:
     board_spans: dict[tuple[str, int], Span] = attrs.Factory(dict)  # Where board["links"][3] and the like are written.
     board_broken: bool = False  # Whether a board could not be read, so that unknown hexes prove nothing.
     spaces_listed: int = 0  # By all the boards' areas together, which is limited.
+    type_of: dict[syntax.Node, Type] = attrs.Factory(dict)  # Each expression that was checked.
+    locals: dict[syntax.Name, dict[str, Any]] = attrs.Factory(dict)  # The local names in scope at each name.
     references: list[tuple[Span, Symbol]] = attrs.Factory(list)
     incomplete: bool = False  # Whether a `use` failed, so that unknown names prove nothing.
 
@@ -329,7 +339,8 @@ class Model:
             *attributes,
             *self.offers,
         ]
-        return any(keeper.secret for keeper in keepers) or any(offer.sealed for offer in self.offers)
+        sealed = any(offer.sealed for offer in self.offers)
+        return sealed or any(keeper.secret for keeper in keepers) or any(one.secret_when_held for one in self.families)
 
     @property
     def has_errors(self) -> bool:

@@ -54,6 +54,19 @@ def parse(source: Source, nesting: int = 100) -> Parsed:
     return Parsed(source, tuple(declarations), spans, tuple(diagnostics), frozenset(doubtful))
 
 
+def parse_expression(span: Span, nesting: int) -> syntax.Expr:
+    """An expression that stands inside quoted words. Raises Mistake."""
+    # The grammar reads only declarations, so the expression is read as the base of a nameless value.
+    lead = [("NAME", "value"), ("NAME", "_"), ("symbol", ":"), ("NAME", "_"), ("symbol", "=")]
+    tokens = [Token(kind, text, span.start, span.start) for kind, text in lead]
+    for kind, text, start, end in tokenize(Source("", span.text)).code:
+        tokens.append(Token(kind, text, span.start + start, span.start + end))
+    tokens.append(Token(NEWLINE, "", span.end, span.end))
+    value = _Reader(span.source, tokens, 0, nesting).declaration()
+    assert isinstance(value, syntax.Value)
+    return value.base
+
+
 class _Reader:
     def __init__(self, source: Source, tokens: list[Token], start: int, nesting: int) -> None:
         self.source, self.tokens, self.nesting = source, tokens, nesting

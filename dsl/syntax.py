@@ -553,6 +553,11 @@ class Column(Node):
 
 
 @node
+class SecretWhenHeld(Node):
+    pass
+
+
+@node
 class Show(Node):
     names: tuple[Name, ...]
 

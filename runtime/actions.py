@@ -22,21 +22,22 @@ class Parameter:
         self.domain: Rule = function(entry["domain"])
         self.movement: Movement | None = None if entry["movement"] is None else movements[entry["movement"]]
         self.check: Rule | None = function(entry["check"])
+        self.search: Rule | None = function(entry["search"])
         self.limit: Rule | None = function(entry["limit"])
 
     def candidates(self, state: State, scope: Values) -> Iterable[Any]:
-        """Values of the domain, in whatever order is quickest."""
+        """The values of the domain."""
         domain: Values = self.domain(state, *scope)
         if self.movement is not None:
-            return self.movement.destinations(state, domain)
+            return self.movement.reach(state, domain)
         state.spend(5 * len(domain))
         return self.sets(state, scope, (), domain) if self.is_set else domain
 
     def in_order(self, state: State, scope: Values) -> Iterable[Any]:
         """The values that pass this parameter's checks, in the order of choices."""
         found = self.candidates(state, scope)
-        if not self.is_set:
-            found = sorted(found) if self.movement is not None else dict.fromkeys(found)
+        if not self.is_set and self.movement is None:
+            found = dict.fromkeys(found)
         check = self.check
         return found if check is None else (value for value in found if check(state, *scope, value))
 
@@ -64,6 +65,7 @@ class ActionRule:
         self.name: str = entry["name"]
         self.gate: Rule | None = function(entry["gate"])
         self.advice: Rule | None = function(entry["advice"])
+        self.previews: list[Rule] = list(map(function, entry["previews"]))
         self.effect: int | None = entry["effect"]
         self.parameters = tuple(Parameter(part, function, movements) for part in entry["parameters"])
 
@@ -72,13 +74,15 @@ class ActionRule:
 
     def possible(self, state: State, scope: Values, pattern: Values = ()) -> bool:
         """Whether some legal action fits `pattern`, in which None stands for any argument."""
-        return self.is_open(state, scope) and self.completes(state, scope, 0, pattern)
+        return (self.gate is None or self.gate(state, *scope)) and self.completes(state, scope, 0, pattern)
 
     def completes(self, state: State, scope: Values, place: int, pattern: Values = ()) -> bool:
         """Whether the parameters from `place` on can be filled."""
         if place == len(self.parameters):
             return True
         parameter = self.parameters[place]
+        if parameter.search is not None and place >= len(pattern):
+            return parameter.search(state, *scope)  # type: ignore[no-any-return]
         wanted = pattern[place] if place < len(pattern) else None
         found: Iterable[Any]
         if wanted is None:
@@ -163,7 +167,10 @@ class Offer:
 
     def has_work(self, state: State, seat: int, context: Values) -> bool:
         scope = self.scope(seat, context)
-        return any(action.possible(state, scope) for action in self.actions.values())
+        for action in self.actions.values():  # noqa: SIM110 (a generator costs more than the search)
+            if action.possible(state, scope):
+                return True
+        return False
 
     def can_decline(self, state: State, seat: int) -> bool:
         return self.decline_word is not None and (self.may_decline is None or bool(self.may_decline(state, seat)))

@@ -16,6 +16,7 @@ V = TypeVar("V")
 
 # A step's features are stored as terrain * 3 + one of these.
 ACROSS, UP, DOWN = range(3)
+_LARGEST_MEMO = 300_000
 CHANGES = ("terrain", "mark", "side", "link")
 # What changed, whether it is now present, the terrain, and one or two spaces.
 Change = tuple[str, bool, int, int, int]
@@ -64,6 +65,17 @@ class Board:
         self.steps_from = Cache(self._steps_from, max(4, 500_000 // len(self.terrain)))
         # What rules have worked out from this map alone, such as the cost of each step.
         self.memos: dict[Any, Any] = {}
+        self.memo_size = 0
+
+    def remember(self, key: Any, value: V) -> V:
+        self.count_memo(1 + len(value) // 8 if isinstance(value, tuple) else 1)
+        self.memos[key] = value
+        return value
+
+    def count_memo(self, size: int) -> None:
+        self.memo_size += size
+        if self.memo_size > _LARGEST_MEMO:
+            self.memos, self.memo_size = {}, 0
 
     def changed(self, *changes: Change) -> Board:
         board = copy.copy(self)
@@ -96,6 +108,16 @@ class Board:
     def _neighbours(self, space: int) -> tuple[int, ...]:
         touching = [other for other in self.geometry.touching(space) if (space, other) not in self.cut]
         return tuple(dict.fromkeys(touching + [end for end, _ in self.links.get(space, ())]))
+
+    def entrances(self, space: int) -> list[int]:
+        """The spaces that have this one as a neighbour."""
+        if "linked from" not in self.memos:
+            sources: dict[int, list[int]] = self.memos.setdefault("linked from", {})
+            for start, ends in self.links.items():
+                for end, _ in ends:
+                    sources.setdefault(end, []).append(start)
+        nearby = (*self.neighbours[space], *self.memos["linked from"].get(space, ()))
+        return [other for other in dict.fromkeys(nearby) if space in self.neighbours[other]]
 
     def _distance(self, ends: tuple[int, int]) -> int:
         origin, target = ends

@@ -50,7 +50,7 @@ class _Generator:
 
     def function(self, index: int, entry: dict[str, Any]) -> ast.stmt:
         self.line, self.work, self.temporaries = entry["position"] + 1, 0, 0
-        body = self.code(entry["code"])
+        body = self.code(entry["code"] if self.tracing else entry["fast"] or entry["code"])
         self.line = entry["position"] + 1
         if self.work <= _LIGHT_WORK:
             self.light_work[index] = self.work
@@ -161,6 +161,24 @@ class _Generator:
         value = self.value(inner, out)
         self.line = outer
         return value
+
+    def value_with(self, out: Code, slot: int, value: Any, inner: Any) -> Any:
+        self.do_let(out, slot, value)
+        return self.value(inner, out)
+
+    def value_kept(self, out: Code, slot: int, inner: Any) -> Any:
+        before: Code = []
+        self.do_let(before, slot, inner)
+        out += self.fill("if _0 is None: _body", self.name(f"v{slot}"), body=before)
+        return self.name(f"v{slot}")
+
+    def value_remembered(self, out: Code, key: Any, inner: Any) -> Any:
+        key = self.hold(self.value(key, out), out)
+        result = self.hold(fill_expression("s.board.memos.get(_0)", self.line, key), out)
+        value, before = self.branch(inner)
+        keep = self.fill("_0 = s.board.remember(_1, _2)", result, key, value)
+        out += self.fill("if _0 is None: _body", result, body=before + keep)
+        return result
 
     def value_list(self, out: Code, *items: Any) -> Any:
         self.work += len(items) // 8

@@ -1,7 +1,7 @@
 """A seat's pending decision in words: what may come next, and what a finished text means."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from scnc.runtime import machine, refusals
@@ -54,6 +54,8 @@ class Question:
         return [word] if word and self.offer.can_decline(self.state, self.seat) else []
 
     def _action(self, word: str) -> ActionRule | None:
+        if word in self.offer.actions:
+            return self.offer.actions[word]
         actions: dict[str, ActionRule | None] = dict(self.offer.actions)
         if self.offer.decline_word:
             actions[self.offer.decline_word] = None
@@ -121,6 +123,40 @@ class Question:
                 yield longer
             else:
                 yield from self._texts(action, longer, (*scope, value), place + 1)
+
+    def advised(self, words: list[str]) -> Iterator[tuple[str, int | None]]:
+        actions = [self._action(word) for word in words[:1]] or [*self.offer.actions.values(), None]
+        for action in actions:
+            if action is None:
+                yield from ((word, 0) for word in self._declining())
+                continue
+            arguments = self._read(action, words[1:])[0]
+            if action.admit(self.state, self.scope, arguments) is not None:
+                yield from self._advised(action, arguments)
+
+    def _advised(self, action: ActionRule, arguments: Values) -> Iterator[tuple[str, int | None]]:
+        state, scope, left = self.state, self.scope + arguments, len(action.parameters) - len(arguments)
+        if not left:
+            yield self.spell(action, arguments), self.advice(action, arguments)
+            return
+        parameter = action.parameters[len(arguments)]
+        values = parameter.in_order(state, scope)
+        if left > 1 or parameter.is_set:
+            for value in values:
+                yield from self._advised(action, (*arguments, value))
+            return
+        values, start, spell = (
+            tuple(values),
+            self.spell(action, arguments),
+            self.notation.speller(state, parameter.type),
+        )
+        scores = action.advice(state, *scope, values) if action.advice else (None,) * len(values)
+        yield from zip([f"{start} {spell(value)}" for value in values], scores, strict=True)
+
+    def advice(self, action: ActionRule, arguments: Values) -> int | None:
+        if action.advice is None:
+            return None
+        return int(action.advice(self.state, *self.scope, *arguments[:-1], arguments[-1:] or (None,))[0])
 
     def spell(self, action: ActionRule, arguments: Values, via: Values = ()) -> str:
         words = [action.name]
@@ -201,8 +237,13 @@ class Roll:
         unfinished = words[0] == "roll" and len(words) <= self.count and all(map(self._is_face, words[1:]))
         return self._faces() if unfinished else []
 
-    def texts(self) -> Iterator[str]:
-        return (" ".join(("roll", *faces)) for faces in itertools.product(self._faces(), repeat=self.count))
+    def texts(self, rolled: Sequence[str] = ()) -> Iterator[str]:
+        possible = len(rolled) <= self.count and all(map(self._is_face, rolled))
+        rests = itertools.product(self._faces(), repeat=self.count - len(rolled)) if possible else ()
+        return (" ".join(("roll", *rolled, *rest)) for rest in rests)
+
+    def advised(self, words: list[str]) -> Iterator[tuple[str, int | None]]:
+        return ((text, None) for text in self.texts(words[1:]))
 
     def judge(self, words: list[str]) -> tuple[str, None, Values]:
         if len(words) != self.count + 1 or words[0].lower() != "roll" or not all(map(self._is_face, words[1:])):

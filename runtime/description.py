@@ -42,6 +42,11 @@ def describe(rules: Rules) -> Json:
             }
             for entry in rules.values.values()
         ],
+        "triggers": [
+            {key: entry[key] for key in ("name", "label", "text", "ending")}
+            | dict(zip(("file", "line", "column"), rules.place(entry["position"]), strict=True))
+            for entry in data["triggers"]
+        ],
         "endings": [dict(ending) for ending in data["endings"]],
     }
 

@@ -64,7 +64,7 @@ class Game:
         rules = program._rules
         if dice not in ("seed", "host"):
             raise ValueError(f"dice must be 'seed' or 'host', not {dice!r}")
-        if rules.data["main"] is None or not program.players:
+        if rules.data["main"] is None:
             raise ValueError(f"{program.title} cannot be played by itself: it needs 'players' and a 'play' block")
         seed = secrets.randbits(53) if seed is None else seed & MASK
         self.program = program
@@ -104,6 +104,12 @@ class Game:
         names = self._state.rules.members["Player"]
         return tuple((names[moment.seat], Action(moment.text)) for moment in self._moments()[1:])
 
+    @property
+    def fired(self) -> frozenset[int]:
+        """The triggers that have run, as places in `describe()["triggers"]`. For the host's eyes only."""
+        triggers = enumerate(self._state.rules.data["triggers"])
+        return frozenset(place for place, entry in triggers if self._state.variables[entry["fired"]])
+
     def decision(self, player: str) -> Decision | None:
         """What this seat is asked, or None if it is not."""
         asked = pending(self._state, self._seat(player))
@@ -121,7 +127,7 @@ class Game:
         """Every legal action of this moment, worked out as it is read."""
         state = self._state
         asked = pending(state, self._seat(player))
-        return _lazily(state, asked.texts()) if asked else iter(())
+        return map(Action, _lazily(state, asked.texts())) if asked else iter(())
 
     def why_not(self, player: str, action: Action | str) -> tuple[Reason, ...]:
         """Why this action would be refused. Empty if it is legal."""
@@ -138,6 +144,14 @@ class Game:
         _, rule, arguments = self._guarded(lambda _: asked.judge(words_of(str(action))))
         routes = arguments[len(rule.parameters) :] if rule else ()
         return tuple(self._state.rules.notation.space_names[space] for route in routes for space in route)
+
+    def preview(self, player: str, action: Action | str) -> tuple[Explanation, ...]:
+        """The numbers that a legal action would use, such as its dice, as far as this player may know them."""
+        asked = self._asked(player)
+        _, rule, arguments = self._guarded(lambda _: asked.judge(words_of(str(action))))
+        if rule is None or not isinstance(asked, Question):
+            return ()
+        return self._guarded(questions.preview, asked.seat, rule.index, asked.scope + arguments[: len(rule.parameters)])
 
     def apply(self, player: str, action: Action | str) -> tuple[Event, ...]:
         """Do an action and play on to the next decision. Returns the events that this player sees.
@@ -179,9 +193,14 @@ class Game:
             return None if standing is None else int(self._guarded(standing, self._seat(player)))
         asked = self._asked(player)
         _, rule, arguments = self._guarded(lambda _: asked.judge(words_of(str(action))))
-        if rule is None or rule.advice is None or not isinstance(asked, Question):
+        if rule is None or not isinstance(asked, Question):
             return None
-        return int(self._guarded(rule.advice, *asked.scope, *arguments[: len(rule.parameters)]))
+        return self._guarded(lambda _: asked.advice(rule, arguments[: len(rule.parameters)]))
+
+    def advised(self, player: str, begun: str = "") -> Iterator[tuple[str, int | None]]:
+        """The text and advice of each legal action that starts with the words of `begun`. Declining scores 0."""
+        asked = pending(self._state, self._seat(player))
+        return _lazily(self._state, asked.advised(words_of(begun))) if asked else iter(())
 
     def view(self, player: str | None) -> Json:
         """What this player can see, ready for JSON. None is a spectator."""
@@ -297,11 +316,14 @@ def _events(state: State, entries: list[Entry], seat: int) -> tuple[Event, ...]:
     return tuple([event(state, entry) for entry in entries if entry[1] is None or seat in entry[1]])
 
 
-def _lazily(state: State, texts: Iterator[str]) -> Iterator[Action]:
+def _lazily(state: State, items: Iterator[T]) -> Iterator[T]:
+    """Each item gets a budget of its own. Words that name nothing lead to nothing."""
     steps = state.fuel = state.rules.limits.steps
     try:
-        for text in texts:
-            yield Action(text)
+        for item in items:
+            yield item
             state.fuel = steps
+    except IllegalAction:
+        return
     except FAILURES as failure:
         raise state.rules.rule_error(failure) from failure

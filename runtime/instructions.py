@@ -44,13 +44,15 @@ EXPRESSIONS = _plain(
     div="_0 // _1",
     mod="_0 % _1",
     abs="abs(_0)",
+    larger="_0 if _0 > _1 else _1",
+    smaller="_0 if _0 < _1 else _1",
     bounded="bounded(_0)",
     # Lists
     among="_0 in _1",  # For lists that the Program itself spells out.
     in_="_0 in charged(s, _1)",
     len="len(_0)",
     some="_0 != ()",
-    item="item(_0, _1)",
+    item="_0[_1 - 1] if 0 < _1 <= len(_0) else no_item(_0, _1)",
     first="(_0 or (None,))[0]",
     last="(_0 or (None,))[-1]",
     position="_1.index(_0) + 1 if _0 in charged(s, _1) else 0",
@@ -86,10 +88,12 @@ EXPRESSIONS = _plain(
     turned="GEOMETRY.turned(_0, _1, _2)",
     # Pieces
     roster="s.roster(_0, _1, _2)",
+    kin="s.kin(_0, _1, _2)",
     occupants="s.occupants.get(_0, ())",
     occupants_of="occupants_of(s, _0)",
     contents="s.contents.get(_0, ())",
     family="FAMILY_OF[_0]",
+    named="named(s, _0)",
     supply="s.supply(_0)",
     witnesses="witnesses(s, _0)",
     # Play
@@ -108,6 +112,9 @@ EXPRESSIONS = _plain(
     "or": _typed("*value"),
     "if": _typed("value value value"),
     "otherwise": _typed("value value"),
+    "with": _typed("slot value value"),
+    "remembered": _typed("value value"),  # A key, and what to work out if the map has nothing under it.
+    "kept": _typed("slot value"),  # Worked out only while the slot holds none.
     "at": _typed("positions value"),
     "call": _typed("functions *value"),
     # Each takes a slot, the list that fills it, a condition and (where it has a use for one) an item.
@@ -119,6 +126,8 @@ EXPRESSIONS = _plain(
     "can": _typed("actions value value", "ACTIONS[_0].possible(s, (_1,), _2)"),
     "ordered": _typed("actions value value", "ordered(s, _0, _1, _2)"),
     "reach": _typed("movements value", "MOVEMENTS[_0].reach(s, _1)"),
+    "can_move": _typed("movements value", "MOVEMENTS[_0].can_move(s, _1)"),
+    "journey": _typed("movements value value value", "MOVEMENTS[_0].journey(s, _1, _2, _3)"),
     "route": _typed("movements value value", "MOVEMENTS[_0].route(s, _1, _2)"),
     "route_cost": _typed("movements value value", "MOVEMENTS[_0].cost(s, _1, _2)"),
 }

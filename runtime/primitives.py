@@ -1,7 +1,7 @@
 """The helpers that generated code calls by name. Work that grows with a list is charged to the budget."""
 
 from operator import itemgetter
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from scnc.runtime import dice
 from scnc.runtime.errors import Fault
@@ -30,10 +30,8 @@ def numbers(state: State, low: int, high: int) -> Values:
     return tuple(range(low, high + 1))
 
 
-def item(items: Values, place: int) -> Any:
-    if not 1 <= place <= len(items):
-        raise Fault(f"there is no item {place} in a list of {len(items)}")
-    return items[place - 1]
+def no_item(items: Values, place: int) -> NoReturn:
+    raise Fault(f"there is no item {place} in a list of {len(items)}")
 
 
 def without(state: State, items: Values, unwanted: Values) -> Values:
@@ -54,6 +52,12 @@ def occupants_of(state: State, spaces: Values) -> Values:
             found += occupants[space]
     state.spend(len(spaces) + len(found) ** 2 // 64)
     return found
+
+
+def named(state: State, name: str) -> int:
+    if name not in state.piece_names():
+        raise Fault(f"there is no piece called {name}")
+    return state.piece_names()[name]
 
 
 def within(state: State, centre: int, reach: int) -> Values:

@@ -2,9 +2,10 @@
 
 import functools
 import re
+from contextlib import suppress
 from typing import Any
 
-from scnc.runtime.errors import Concealed, refused, unreadable
+from scnc.runtime.errors import Concealed, Fault, refused, unreadable
 from scnc.runtime.notation import look_up
 from scnc.runtime.primitives import bounded
 from scnc.runtime.records import Explanation, Json, words_of
@@ -59,3 +60,13 @@ def evaluate(state: State, seat: int, question: str) -> Any:
     value, arguments = _read(state, seat, question)
     result = state.rules.playing.function(value["function"])(state, *arguments)
     return bounded(result) if value["type"] == "number" else state.rules.notation.plain(state, value["type"], result)
+
+
+def preview(state: State, seat: int, action: int, scope: Values) -> tuple[Explanation, ...]:
+    found = []
+    for rule in state.rules.tracing.actions[action].previews:
+        trace = Trace(state, seat)
+        # The effects may use a number only in cases where it makes sense, or one that is secret.
+        with suppress(Concealed, Fault, ArithmeticError, LookupError, TypeError):
+            found.append(trace.explanation(trace.call(rule, *scope).calls[-1]))
+    return tuple(filter(None, found))

@@ -7,12 +7,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from scnc.runtime import dice, secrecy
-from scnc.runtime.state import FIELD_TYPES, GONE, HOLDER, KIND, STATUS, Frame, State
+from scnc.runtime.geometry import NOWHERE
+from scnc.runtime.state import CONTROLLER, FIELD_TYPES, GONE, HOLDER, KIND, NAME, OPAQUE_STEM, STATUS, Frame, State
 
 
 def sample(real: State, seat: int, seed: int) -> State:
     state = real.copy()
-    state.dice, state.rosters = seed & dice.MASK, {}
+    state.dice = seed & dice.MASK
+    if not state.rules.data["has_secrets"]:
+        return state
+    state.rosters = {}
     _redraw_pieces(state, seat)
     _redraw_variables(state, seat)
     state.revealed = {secret: seats for secret, seats in state.revealed.items() if seat in seats}
@@ -57,9 +61,8 @@ def _redraw_variables(state: State, seat: int) -> None:
                 state.set_entry(index, player, _draw(state, entry["type"], rules.defaults[index]))
 
 
-def _redraw_pieces(state: State, seat: int) -> None:
+def _redraw_kinds(state: State, unknown: list[int]) -> None:
     rules = state.rules
-    unknown = [piece for piece in range(len(state.pieces)) if not secrecy.knows_kind(state, seat, piece)]
     used = state.used = dict(state.used)
     for piece in unknown:
         used[state.pieces[piece][KIND]] -= 1
@@ -71,12 +74,24 @@ def _redraw_pieces(state: State, seat: int) -> None:
         used[kind] = used.get(kind, 0) + 1
         state.pieces[piece] = (kind, *fields[1 : len(FIELD_TYPES)], *rules.initial_attributes[family])
     state.used = {kind: count for kind, count in used.items() if count}
-    # Which holder has which hidden piece is a secret too.
+
+
+def _redraw_holders(state: State, unknown: list[int]) -> None:
+    """Deal each player's hidden pieces afresh among the holders, each of which keeps as many as it had."""
     held = [piece for piece in unknown if state.pieces[piece][HOLDER] is not None and piece not in state.contents]
-    state.dice, holders = dice.shuffle(state.dice, sorted(state.pieces[piece][HOLDER] for piece in held))
-    for piece, holder in zip(held, holders, strict=True):
-        state.put(piece, 0, holder)
-        state.pieces[piece] = (*state.pieces[piece][:2], *state.pieces[holder][2:4], *state.pieces[piece][4:])
+    for player in sorted({state.pieces[piece][CONTROLLER] for piece in held}):
+        theirs = [piece for piece in held if state.pieces[piece][CONTROLLER] == player]
+        state.dice, holders = dice.shuffle(state.dice, sorted(state.pieces[piece][HOLDER] for piece in theirs))
+        for piece, holder in zip(theirs, holders, strict=True):
+            state.put(piece, NOWHERE, holder)
+
+
+def _redraw_pieces(state: State, seat: int) -> None:
+    rules = state.rules
+    unknown = [piece for piece in range(len(state.pieces)) if not secrecy.knows_kind(state, seat, piece)]
+    # A piece that was named in the open keeps its kind: only where it is can be a secret.
+    _redraw_kinds(state, [piece for piece in unknown if state.pieces[piece][NAME].rstrip("0123456789") == OPAQUE_STEM])
+    _redraw_holders(state, unknown)
     for piece, fields in enumerate(state.pieces):
         family = rules.family_of[fields[KIND]]
         for place, entry in enumerate(rules.data["families"][family]["fields"]):

@@ -109,6 +109,16 @@ class State:
             )
         return found
 
+    def kin(self, kind: int, controller: int | None, status: int) -> Values:
+        """The pieces of one kind."""
+        found: Values | None = self.rosters.get((kind, controller, status, KIND))
+        if found is None:
+            family = self.roster(self.rules.family_of[kind], controller, status)
+            self.spend(len(family))
+            found = tuple([piece for piece in family if self.pieces[piece][KIND] == kind])
+            self.rosters[kind, controller, status, KIND] = found
+        return found
+
     def piece_names(self) -> dict[str, int]:
         names: dict[str, int] | None = self.rosters.get("names")
         if names is None:
@@ -127,7 +137,7 @@ class State:
             raise Fault(f"a game may have at most {self.rules.limits.pieces:,} pieces")
         if self.supply(kind) <= 0:
             raise Fault(f"no {kind_name} counter is left. Check supply({kind_name}) before placing one")
-        stem = name or (OPAQUE_STEM if hidden else kind_name)
+        stem, name = (OPAQUE_STEM, None) if hidden else (name or kind_name, name)
         number = self.named.get(stem, 0) + 1
         self.named = {**self.named, stem: number}
         self.used = {**self.used, kind: self.used.get(kind, 0) + 1}

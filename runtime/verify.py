@@ -20,7 +20,11 @@ from scnc.runtime.limits import DEEPEST_LOOPS, Limits
 from scnc.runtime.schema import Damage, Maybe, anything, check, check_part, is_number, is_text, one_of, shape_of
 from scnc.runtime.state import FIELD_TYPES
 
-MOVEMENT_PARTS = ("start", "allowance", "step_cost", "may_cross", "may_enter", "must_stop", "may_end", "end_cost")
+# Each part of a movement, and how many spaces it is told besides the movement's own arguments.
+MOVEMENT_PARTS = {
+    "start": 0, "allowance": 0, "step_cost": 2, "may_cross": 2, "may_enter": 1, "must_stop": 1, "may_end": 1,
+    "end_cost": 1, "step_profile": 0, "space_profile": 0,
+}  # fmt: skip
 _TABLES = (
     "files", "positions", "clauses", "messages", "families", "kinds", "columns", "variables", "functions",
     "procedures", "movements", "actions", "offers", "endings",
@@ -123,7 +127,7 @@ class _Tables:
         stored = named | {"type": kind, "initial": anything, "secret": bool}
         parameter = {
             "name": _is_word, "type": kind, "set": bool, "domain": index["functions"], "clause": clause,
-            "movement": Maybe(index["movements"]), "check": function, "limit": function,
+            "movement": Maybe(index["movements"]), "check": function, "limit": function, "search": function,
         }  # fmt: skip
         return {
             "title": is_text,
@@ -150,7 +154,9 @@ class _Tables:
                     "range": Maybe((is_number, is_number)),
                 }
             ],
-            "functions": [{"parameters": [_SLOTS], "code": [anything], "position": index["positions"]}],
+            "functions": [
+                {"parameters": [_SLOTS], "code": [anything], "fast": Maybe([anything]), "position": index["positions"]}
+            ],
             "values": [
                 named
                 | {
@@ -160,7 +166,9 @@ class _Tables:
                 }
             ],
             "procedures": [{"arity": _SLOTS, "locals": [kind], "blocks": [[anything]], "position": index["positions"]}],
-            "movements": [dict.fromkeys((*MOVEMENT_PARTS, "profile"), function) | {"arity": _SLOTS, "clause": clause}],
+            "movements": [
+                dict.fromkeys(MOVEMENT_PARTS, function) | {"arity": _SLOTS, "clause": clause, "free_steps": bool}
+            ],
             "actions": [
                 named
                 | {
@@ -168,6 +176,7 @@ class _Tables:
                     "gate": function,
                     "parameters": [parameter],
                     "advice": function,
+                    "previews": [index["functions"]],
                     "effect": Maybe(index["procedures"]),
                 }
             ],
@@ -181,6 +190,10 @@ class _Tables:
                 }
             ],
             "endings": [named | {"ruling": bool, "result": one_of("victory", "draw", "defeat")}],
+            "triggers": [
+                dict.fromkeys(("name", "label", "text"), is_text)
+                | {"ending": Maybe(is_text), "position": index["positions"], "fired": index["variables"]}
+            ],
             "has_secrets": bool,
             "standing": function,
             "main": Maybe(index["procedures"]),
@@ -200,7 +213,8 @@ class _Code:
         for index, entry in enumerate(data["functions"]):
             self.start("functions", index)
             self.need(len(set(entry["parameters"])) == len(entry["parameters"]), "repeats a parameter")
-            self.body(entry["code"], FUNCTION_STATEMENTS, ("return", "fail"))
+            for code in (entry["code"], entry["fast"])[: 1 + (entry["fast"] is not None)]:
+                self.body(code, FUNCTION_STATEMENTS, ("return", "fail"))
         for index, entry in enumerate(data["procedures"]):
             self.start("procedures", index)
             self.slots, self.points = range(len(entry["locals"])), range(1, len(entry["blocks"]))
@@ -230,7 +244,7 @@ class _Code:
         for index, entry in enumerate(self.data["movements"]):
             self.start("movements", index)
             self.need(None not in (entry["start"], entry["allowance"], entry["step_cost"]), "is incomplete")
-            for part, extra in zip((*MOVEMENT_PARTS, "profile"), (0, 0, 2, 2, 1, 1, 1, 1, 0), strict=True):
+            for part, extra in MOVEMENT_PARTS.items():
                 self.calls(entry[part], entry["arity"] + extra)
         for index, entry in enumerate(self.data["actions"]):
             self.start("actions", index)
@@ -238,6 +252,7 @@ class _Code:
             self.calls(entry["gate"], known)
             for parameter in entry["parameters"]:
                 self.calls(parameter["domain"], known)
+                self.calls(parameter["search"], known)
                 known += 1
                 self.calls(parameter["check"], known)
                 self.calls(parameter["limit"], known)
@@ -247,7 +262,9 @@ class _Code:
                     self.uses[self.owner].add(("movements", parameter["movement"]))
             self.runs(entry["effect"], known + sum(part["movement"] is not None for part in entry["parameters"]))
             self.start("advice", index)
-            self.calls(entry["advice"], known)
+            self.calls(entry["advice"], known + (not entry["parameters"]))
+            for function in entry["previews"]:
+                self.calls(function, known)
         for index, entry in enumerate(self.data["offers"]):
             self.start("offers", index)
             self.calls(entry["may_decline"], 1)
@@ -287,7 +304,7 @@ class _Code:
         elif name in ("run", "enqueue"):
             self.need(isinstance(given[-1], list) and given[-1][0] == "list", "runs a procedure wrongly")
             self.runs(given[-2], len(given[-1]) - 1)
-        if name in ("can", "reach", "route", "route_cost", "run"):
+        if name in ("can", "can_move", "journey", "reach", "route", "route_cost", "run"):
             self.uses[self.owner].add((kinds[name == "run"], given[name == "run"]))
 
     def fits(self, kind: str, operand: Any) -> bool:

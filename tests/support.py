@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from scnc.cli.main import main
-from scnc.compiler import compile_file, compile_text
+from scnc.compiler import compile_file
 from scnc.compiler.pipeline import build
 from scnc.playtest.scenario_tests import run_tests
 
@@ -33,11 +33,12 @@ def source(text):
 
 
 def program(text, **settings):
-    return compile_text(source(text), **settings)
+    """Without the analyses, so that a test can reach a fault in play that they would catch first."""
+    return build(None, source(text), analyse=False, **settings).require_program()
 
 
 def diagnostics(text):
-    return build(None, source(text), with_tests=True).diagnostics
+    return build(None, source(text), with_tests=True, analyse=False).diagnostics
 
 
 def assert_tests_pass(compilation):

@@ -6,6 +6,7 @@ from scnc.compiler.check.boards import build_board
 from scnc.compiler.check.constants import fix_constants
 from scnc.compiler.check.definitions import check_definitions
 from scnc.compiler.check.names import declare_names
+from scnc.compiler.check.secrets import check_secrets
 from scnc.compiler.check.signatures import type_declarations
 from scnc.compiler.check.tests import check_tests
 from scnc.compiler.check.triggers import check_triggers
@@ -23,5 +24,6 @@ def check(model: Model, with_tests: bool) -> None:
     check_definitions(model)
     check_triggers(model)
     check_amendments(model)
+    check_secrets(model)
     if with_tests:
         check_tests(model)

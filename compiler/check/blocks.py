@@ -14,9 +14,10 @@ from scnc.compiler.model import Abandoned, Body, Event, Message, Routine, Signat
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
+from scnc.dsl.parser import parse_expression
 from scnc.dsl.source import Span
 
-_HOLE = re.compile(r"\{([^{}\s]+)\}")
+_HOLE = re.compile(r"\{([^{}]+)\}")
 
 
 @functools.singledispatch
@@ -93,26 +94,23 @@ def message(kind: str, template: str, /, **fields: Type) -> Message:
 
 
 def worded(scope: Scope, kind: str, label: syntax.Label | None, default: str = "") -> tuple[Message, list[ir.Expr]]:
-    """A designer's words, in which `{unit}` or `{unit.space}` stands for a value, and those values."""
+    """A designer's words, in which `{unit}` or `{count(army)}` stands for a value, and those values."""
     if label is None:
         return Message(kind, [default] * bool(default), []), []
     parts: list[str | int] = []
     fields: Signature = []
     values = []
     whole = label.words.span
+    holes = _HOLE.finditer(whole.text)
     for place, part in enumerate(_HOLE.split(label.words.text)):
         if not place % 2:
             parts += [part] * bool(part)
             continue
-        start = whole.start + whole.text.find(f"{{{part}}}") + 1
-        node: syntax.Expr | None = None
-        offset = start
-        for word in part.split(".")[:20]:
-            name = syntax.Name(Span(whole.source, offset, offset + len(word)), word or ".")
-            node = name if node is None else syntax.Attribute(Span(whole.source, start, name.span.end), node, name)
-            offset += len(word) + 1
-        assert node is not None
-        typed = scope.check(node)
+        hole = next(holes, None)
+        if hole is None or len(hole[1]) != len(part):
+            raise Mistake("syntax", "A backslash cannot stand between { and }", whole)
+        span = Span(whole.source, whole.start + hole.start(1), whole.start + hole.end(1))
+        typed = scope.check(parse_expression(span, scope.model.limits.nesting))
         parts.append(len(fields))
         fields.append((part, typed.type))
         values.append(typed.code)

@@ -156,7 +156,7 @@ def _ask(node: syntax.Ask, block: Block) -> ir.Code:
         node=node,
         label=Label(node.label.words.text if node.label and not fields else ""),
     )
-    question.actor = scope.bind("actor", PLAYER)
+    question.actor, question.asked = scope.bind("actor", PLAYER), player
     code.append(("let", question.actor, player))
     effects = _head(scope, question, node.parameters, node.body, [None] * len(node.parameters))
     rules = tuple(
@@ -191,7 +191,7 @@ def _ask(node: syntax.Ask, block: Block) -> ir.Code:
         problem = (
             "{player} is asked to "
             + node.name.text
-            + ", but has no possible answer. Add `otherwise { ... }` to say what happens then"
+            + ", but has no possible answer. Add an `otherwise` block to say what happens then"
         )
         otherwise = (("line", node.span), fail(problem, ir.local(question.actor), player=PLAYER))
     outer.facts = {

@@ -53,6 +53,7 @@ def call_value(value: Value, arguments: tuple[ir.Expr, ...]) -> Typed:
 @check_expression.register
 def _name(node: syntax.Name, scope: Scope) -> Typed:
     text = node.text
+    scope.model.locals[node] = scope.names.copy()
     if text in scope.names:
         if scope.names[text] is BROKEN:
             raise Abandoned
@@ -64,6 +65,10 @@ def _name(node: syntax.Name, scope: Scope) -> Typed:
         return members(scope, scope.model.enums["Player"])
     if text in _CONSTANTS:
         return _CONSTANTS[text]
+    # In a test, Archer2 is the piece of that name, as it is in the test's actions.
+    kind = scope.module.visible.get(text.rstrip("0123456789").removesuffix("_"))
+    if "test" in scope.model.built_in and isinstance(kind, Member) and kind.role == "kind":
+        return Typed(types.piece_of(kind.type.family), ("at", node.span, ("named", ("text", text))))
     geometry = scope.model.geometry
     if _HEX_LABEL.fullmatch(text) or any(layer.find(text) for layer in geometry.layers):
         return Typed(SPACE, scope.space(node))

@@ -236,3 +236,13 @@ def _path(scope: Scope, node: syntax.Call) -> Typed:
     if node.name.text == "path":
         return Typed(PATH, ("at", node.span, ("route", *operands)))
     return Typed(maybe(NUMBER), ("at", node.span, ("route_cost", *operands)))
+
+
+@_built_in("journey")
+def _journey(scope: Scope, node: syntax.Call) -> Typed:
+    if len(node.arguments) != 3:
+        help = "For example: journey(march(unit), unit, Harbour)"
+        raise Mistake("wrong-count", "journey takes a movement, a start and a goal", node.span, help)
+    movement, origin, goal = node.arguments
+    operands = (*mover(scope, movement), scope.expect(origin, SPACE), scope.one_or_many(goal, SPACE).code)
+    return Typed(NUMBER, ("at", node.span, ("journey", *operands)))

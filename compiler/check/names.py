@@ -240,6 +240,8 @@ class _Declarer:
             with self.model.reporting():
                 if isinstance(member, syntax.Column | syntax.Variable):
                     self.attribute(family, member)
+                elif isinstance(member, syntax.SecretWhenHeld):
+                    family.secret_when_held = True
                 elif isinstance(member, syntax.Row) and member is not rows[0]:
                     self.kind(family, member)
 

@@ -2,6 +2,7 @@
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import Block, check_statement, fail, log, message
+from scnc.compiler.check.conditions import of_family
 from scnc.compiler.check.expressions import attribute, no_attribute
 from scnc.compiler.check.layers import whole_number
 from scnc.compiler.check.names import check_piece_name
@@ -95,7 +96,7 @@ class _Placing:
             created,
             *(self.naming(node.name, piece) if node.name else ()),
             *self.settings(piece),
-            *self.arrival(piece.code, True),
+            *self.arrival(piece, True),
         )
 
     def naming(self, name: syntax.Name, piece: Typed) -> ir.Code:
@@ -120,7 +121,7 @@ class _Placing:
             else [("set_field", field, piece.code, self.owner) for field in (state.OWNER, state.CONTROLLER)]
         )
         code += _hide(piece.code) if self.node.hidden else ()
-        return (*code, *self.settings(piece), *self.arrival(piece.code, False))
+        return (*code, *self.settings(piece), *self.arrival(piece, False))
 
     def settings(self, piece: Typed) -> ir.Code:
         code: list[ir.Statement] = []
@@ -140,13 +141,25 @@ class _Placing:
             )
         return tuple(code)
 
-    def arrival(self, piece: ir.Expr, is_new: bool) -> ir.Code:
-        where, seen = self.where.code, ("witnesses", piece)
+    def arrival(self, typed: Typed, is_new: bool) -> ir.Code:
+        piece, where, seen = typed.code, self.where.code, ("witnesses", typed.code)
+        families = [family for family in self.model.families if typed.type.family in (None, family)]
+        covered = ir.any_of(
+            *(of_family(self.scope, typed, family).code for family in families if family.secret_when_held)
+        )
+        uncover = () if self.node.hidden else ir.when(covered, (("set_field", state.HIDDEN, piece, False), ("expose",)))
         if self.where.type == types.RESERVE:
-            return () if is_new else (log(_WITHDRAWN, seen, piece), ("put", piece, 0, None))
+            return () if is_new else (*uncover, log(_WITHDRAWN, seen, piece), ("put", piece, 0, None))
         placed = self.block.raising(self.model.built_in["placed"], piece)
         if self.where.type == PIECE:
-            return (("put", piece, 0, where), log(_TAKEN_UP, seen, piece, where), placed)
+            for family in families:
+                family.is_ever_held = True
+            return (
+                ("put", piece, 0, where),
+                log(_TAKEN_UP, seen, piece, where),
+                *ir.when(covered, _hide(piece)),
+                placed,
+            )
         if self.where.type == SPACE:
             checks = _must_stand(self.model, piece, where)
         else:
@@ -157,7 +170,7 @@ class _Placing:
                 ("let", chosen, first),
                 *ir.when(("eq", where, None), (fail("There is no room here for {piece}", piece, piece=PIECE),)),
             )
-        return (*checks, ("put", piece, where, None), log(_PLACED, seen, piece, where), placed)
+        return (*checks, *uncover, ("put", piece, where, None), log(_PLACED, seen, piece, where), placed)
 
 
 @check_statement.register
@@ -197,7 +210,7 @@ def _hide(piece: ir.Expr) -> ir.Code:
 def _each_piece(scope: Scope, node: syntax.Expr, secret: bool = False) -> tuple[int, ir.Expr]:
     pieces = scope.one_or_many(node, PIECE)
     family = pieces.type.inner.family
-    if secret and family is not None and not family.secret:
+    if secret and family is not None and not (family.secret or family.secret_when_held):
         raise _not_secret(node)
     return scope.slot(PIECE), pieces.code
 

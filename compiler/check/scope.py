@@ -153,6 +153,7 @@ class Scope:
     def check(self, node: syntax.Expr) -> Typed:
         typed = check_expression(node, self)
         narrowed = self.facts.get(typed.code) if self.facts and isinstance(typed.code, tuple) else None
+        self.model.type_of[node] = narrowed or typed.type
         return Typed(narrowed, typed.code) if narrowed else typed
 
     def expect(self, node: syntax.Expr, wanted: Type) -> ir.Expr:

@@ -3,9 +3,24 @@
 from scnc.compiler import types
 from scnc.compiler.check.blocks import Block
 from scnc.compiler.check.scope import BROKEN, Scope, Typed, wrong_sort
-from scnc.compiler.model import Clause, Ending, Member, Model, Module, Test, TestStep, Value, Variable
+from scnc.compiler.model import (
+    Action,
+    Body,
+    Clause,
+    Ending,
+    Member,
+    Message,
+    Model,
+    Module,
+    Offer,
+    Test,
+    TestStep,
+    Value,
+    Variable,
+)
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
+from scnc.dsl.source import Span
 
 TEST_OPTION = "test#"
 
@@ -32,6 +47,18 @@ def check_tests(model: Model) -> None:
                     )
                 _test(model, module, test, node)
                 model.tests.append(test)
+    if model.tests and model.play is None:
+        model.play = _idling(model)
+
+
+def _idling(model: Model) -> Body:
+    """With no `play` block, a test's game waits for the referee once its `given` has run."""
+    span = Span(model.main.parsed.source, 0, 0)
+    offer = Offer(span, Message("prompt", ["There is no `play` block"], []), [Action("wait", span, model.main)])
+    model.actions += offer.actions
+    model.offers.append(offer)
+    referee = ("list", model.enums["Player"].members[-1])
+    return Body((("question", offer, referee, ("list",), (), ()),), [], span)
 
 
 def _test(model: Model, module: Module, test: Test, node: syntax.Test) -> None:

@@ -111,8 +111,9 @@ def _listen(outer: Scope, node: syntax.Trigger | syntax.Ending, happening: synta
             happening.span,
             "Remove `instead`.",
         )
+    fired = scope.model.internal("fired", FLAG, False)
     trigger = Trigger(
-        clause.name, happening.span, scope.module, event, clause, once, instead, node=node, label=clause.label
+        clause.name, happening.span, scope.module, event, clause, once, instead, fired, node=node, label=clause.label
     )
     event.triggers.append(trigger)
     scope.model.triggers.append(trigger)

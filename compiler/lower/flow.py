@@ -18,7 +18,7 @@ _MOVED = message(
 )
 _STOPPED = message("halt", "{piece} gets no further than {space}", piece=PIECE, space=SPACE)
 _PHASE_BEGINS = [message("phase", text, phase=types.PHASE, player=PLAYER) for text in ("{phase}", "{phase} ({player})")]
-_REMOVED = message("remove", "{piece} is removed", piece=PIECE)
+_REMOVED = message("remove", "{piece} is removed", piece=PIECE, space=SPACE)
 
 
 def _get(variable: Variable) -> ir.Expr:
@@ -38,12 +38,15 @@ class FlowLowering:
         self.model, self.built_in = model, model.built_in
         self.span = Span(model.main.parsed.source, 0, 0)
         self.dice_offers: list[Offer] = []
-        self.once_flags = {trigger: model.internal("once", FLAG, False) for trigger in model.triggers if trigger.once}
         self._made: dict[Hashable, Procedure] = {}
         self._unbuilt: list[tuple[Procedure, Callable[[Procedure], Iterable[ir.Statement]]]] = []
         self._ending_is_due = self._due()
         self.effects = {action: self._effect(action) for action in model.actions if action.done}
-        self.main = self._procedure("main", "", self.span, [], self._main) if model.play or model.tests else None
+        self.main = (
+            self._procedure("main", "", self.span, [], self._main)
+            if model.tests or (model.play and model.players)
+            else None
+        )
         for routine in model.routines:
             self._routine(routine)
         while self._unbuilt:
@@ -138,7 +141,7 @@ class FlowLowering:
         if event is self.built_in["step"]:
             return (("put", piece, ir.local(1), None),)
         if event is self.built_in["removed"]:
-            return (log(_REMOVED, ("witnesses", piece), piece), ("remove", piece, ir.local(1)))
+            return (log(_REMOVED, ("witnesses", piece), piece, ir.space_of(piece)), ("remove", piece, ir.local(1)))
         return (self._call_body(event.body, len(event.parameters)),) if event.body else ()
 
     def _announce(self, event: Event, arguments: ir.Expr) -> ir.Code:
@@ -167,16 +170,12 @@ class FlowLowering:
 
     def _fire(self, trigger: Trigger, *then: ir.Statement) -> ir.Code:
         assert trigger.body is not None
-        arity, used = len(trigger.event.parameters), self.once_flags.get(trigger)
+        arity, fired = len(trigger.event.parameters), trigger.fired
         condition = applies(trigger.clause)
         if condition is not True:
             condition = ("call", function_of(trigger.span, range(arity), condition), *_arguments(arity)[1:])
-        body = (
-            *([("set", used, True)] if used else []),
-            self._call_body(trigger.body, arity, trigger.name or "a trigger"),
-            *then,
-        )
-        return (("line", trigger.span), *ir.when(ir.all_of(("not", _get(used)) if used else True, condition), body))
+        body = (("set", fired, True), self._call_body(trigger.body, arity, trigger.name or "a trigger"), *then)
+        return (("line", trigger.span), *ir.when(ir.all_of(not trigger.once or ("not", _get(fired)), condition), body))
 
     def _effect(self, action: Action) -> Procedure:
         done, audience = action.done, self.built_in["audience"]

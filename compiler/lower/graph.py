@@ -10,7 +10,7 @@ from scnc.dsl.diagnostics import Mistake, Related
 from scnc.runtime.instructions import LOOPS
 from scnc.runtime.limits import DEEPEST_LOOPS, Limits
 
-_CALLED = {"call": 1, "can": 1, "reach": 1, "route": 1, "route_cost": 1, "run": 2}
+_CALLED = {"call": 1, "can": 1, "reach": 1, "route": 1, "route_cost": 1, "can_move": 1, "journey": 1, "run": 2}
 
 
 def code_of(unit: Unit) -> Any:
@@ -39,7 +39,9 @@ def callees_first(roots: Iterable[Unit], units: dict[Any, Unit], limits: Limits)
         if (unit := pending.pop()) not in graph:
             graph[unit] = list(callees(unit, units))
             pending += graph[unit]
-            pending += filter(None, [unit.fields.get("advice")] if isinstance(unit, Entry) else [])
+            pending += filter(
+                None, [unit.fields.get("advice"), *unit.fields.get("previews", ())] if isinstance(unit, Entry) else []
+            )
     try:
         order = list(graphlib.TopologicalSorter(graph).static_order())
     except graphlib.CycleError as error:

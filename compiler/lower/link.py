@@ -5,13 +5,15 @@ from typing import Any
 
 from scnc.compiler import types
 from scnc.compiler.check.constants import plain
+from scnc.compiler.lower.exposure import mark_exposures
 from scnc.compiler.lower.flow import FlowLowering
-from scnc.compiler.lower.footprints import add_profile, footprints
 from scnc.compiler.lower.graph import callees_first
-from scnc.compiler.lower.rules import RuleLowering, scoring
+from scnc.compiler.lower.optimise import Optimiser
+from scnc.compiler.lower.rules import RuleLowering, position_advice
 from scnc.compiler.lower.units import Entry, Function, Procedure
 from scnc.compiler.model import Attribute, Clause, Ending, Enumeration, Member, Message, Model, Variable
 from scnc.dsl import syntax
+from scnc.dsl.formatter import on_one_line
 from scnc.dsl.source import Span
 from scnc.runtime.program import PROGRAM_FORMAT
 
@@ -24,11 +26,11 @@ def lower(model: Model) -> dict[str, Any]:
     flow = FlowLowering(model)
     rules = RuleLowering(model, flow.effects)
     units = rules.units | {offer: rules.offer(offer) for offer in flow.dice_offers}
-    standing = scoring(model.standing, (0,))
+    standing = position_advice(model.standing)
     order = callees_first([*units.values(), *flow.procedures, *filter(None, [standing])], units, model.limits)
-    known = footprints(order, units)
-    for movement in model.movements:
-        add_profile(units[movement], known)
+    if model.has_secrets:
+        mark_exposures(order, units, model)
+    Optimiser(units).optimise(order)
     return _Linker(model, units).program(flow.main, standing)
 
 
@@ -74,11 +76,7 @@ class _Linker:
                     "messages", thing, lambda: {"kind": thing.kind, "text": list(thing.text), "fields": fields}
                 )
             case Function():
-                return self.number(
-                    "functions",
-                    thing,
-                    lambda: link({"parameters": thing.parameters, "position": thing.span, "code": thing.code}),
-                )
+                return self.number("functions", thing, lambda: self.function(thing))
             case Procedure():
                 head = {"arity": thing.arity, "locals": [kind.stored() for kind in thing.locals]}
                 return self.number(
@@ -87,14 +85,16 @@ class _Linker:
         assert isinstance(thing, Entry), thing
         return self.number(thing.table, thing, lambda: link(thing.fields))
 
+    def function(self, function: Function) -> dict[str, Any]:
+        code = self.link(function.code)
+        fast = self.link(function.fast)
+        head = {"parameters": list(function.parameters), "position": self.link(function.span)}
+        return head | {"code": code, "fast": None if fast == code else fast}
+
     def clause(self, clause: Clause) -> dict[str, Any]:
         label = clause.label.text
         if not label and clause.effect == "base" and clause.node is not None:
-            label = (
-                " ".join(clause.node.base.span.text.split())[:100]
-                if isinstance(clause.node, syntax.Value)
-                else "from the table"
-            )
+            label = on_one_line(clause.node.base)[:100] if isinstance(clause.node, syntax.Value) else "from the table"
         effect = "require" if clause.effect == "limit" else clause.effect
         return {"label": label, "ruling": clause.label.ruling, "effect": effect, "position": self.link(clause.span)}
 
@@ -110,6 +110,17 @@ class _Linker:
             "board": model.board,
             "main": self.link(main),
             "standing": self.link(standing),
+            "triggers": [
+                {
+                    "name": trigger.name,
+                    "label": trigger.label.text,
+                    "text": on_one_line(trigger.node.happening),
+                    "ending": trigger.node.name.text if isinstance(trigger.node, syntax.Ending) else None,
+                    "position": self.link(trigger.span),
+                    "fired": self.link(trigger.fired),
+                }
+                for trigger in model.triggers
+            ],
             "values": [
                 {
                     "name": value.name,

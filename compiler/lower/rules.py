@@ -10,9 +10,11 @@ from scnc.compiler.check.tables import matches
 from scnc.compiler.lower.units import Entry, Function, Procedure
 from scnc.compiler.model import Action, Clause, Model, Movement, Offer, Value
 from scnc.dsl.source import Span
+from scnc.runtime.instructions import LOOPS
 
 # Slots for working, above any that checked code can use.
 RESULT, AMOUNT, ALREADY_SET, NUMERATOR, DENOMINATOR = range(99_000, 99_005)
+FIRST_KEPT = 90_000
 _REFUSALS = ("forbid", "require")
 
 
@@ -35,9 +37,32 @@ def function_of(span: Span, parameters: Iterable[int], result: ir.Expr) -> Funct
     return Function("", span, tuple(parameters), (("return", result),))
 
 
-def scoring(clauses: Sequence[Clause], parameters: Iterable[int]) -> Function | None:
-    scores = (("at", clause.span, ("if", clause.condition, clause.amount, 0)) for clause in clauses)
-    return function_of(clauses[0].span, parameters, ("add", *scores)) if clauses else None
+def _score(clauses: Sequence[Clause]) -> ir.Expr:
+    return ("add", *(("at", clause.span, ("if", clause.condition, clause.amount, 0)) for clause in clauses))
+
+
+def position_advice(clauses: Sequence[Clause]) -> Function | None:
+    return function_of(clauses[0].span, (0,), _score(clauses)) if clauses else None
+
+
+def _action_advice(action: Action) -> Function | None:
+    """Scores for a list of last arguments at once. What does not depend on them is worked out only once."""
+    clauses = [clause for clause in action.clauses if clause.effect == "advice"]
+    if not clauses:
+        return None
+    last = action.parameters[-1].slot if action.parameters else AMOUNT
+    kept: dict[ir.Expr, int] = {}
+
+    def hoisted(node: ir.Expr, varying: set[int]) -> ir.Expr:
+        if not isinstance(node, tuple):
+            return node
+        if node[0] in ("call", "journey", *LOOPS) and not ir.slots_read(node) & varying:
+            return ("kept", kept.setdefault(node, FIRST_KEPT + len(kept)), node)
+        return (node[0], *(hoisted(part, varying | {node[1]} if node[0] in LOOPS else varying) for part in node[1:]))
+
+    scores = ("collect", last, ir.local(RESULT), True, hoisted(_score(clauses), {last}))
+    slots = (*_slots(action, max(0, len(action.parameters) - 1)), RESULT)
+    return Function("", clauses[0].span, slots, (*(("let", slot, None) for slot in kept.values()), ("return", scores)))
 
 
 class RuleLowering:
@@ -69,8 +94,8 @@ class RuleLowering:
                 possible = ("can", meeting_it, ir.local(action.actor), ir.items(subject))
                 shirking.append(_variant(duty, ir.all_of(applies(duty), ir.negate(duty.amount), possible)))
         entry = _legality(action, checks + shirking)
-        advice = [clause for clause in action.clauses if clause.effect == "advice"]
-        entry.fields |= {"effect": effect, "advice": scoring(advice, _slots(action, len(action.parameters)))}
+        entry.fields |= {"effect": effect, "advice": _action_advice(action)}
+        entry.fields["previews"] = _previews(action)
         return entry
 
     def offer(self, offer: Offer) -> Entry:
@@ -102,8 +127,48 @@ def _level(action: Action, code: ir.Expr) -> int:
     return max((place for place, parameter in enumerate(action.parameters, 1) if parameter.slot in read), default=0)
 
 
+def _permitted(clauses: Iterable[Clause]) -> ir.Expr:
+    return ir.all_of(*(("at", clause.span, ir.negate(applies(clause))) for clause in clauses))
+
+
 def _check(clauses: Sequence[Clause], slots: Iterable[int]) -> Function | None:
-    return Function("", clauses[0].span, tuple(slots), (*refusing(clauses), ("return", True))) if clauses else None
+    if not clauses:
+        return None
+    return Function("", clauses[0].span, tuple(slots), (*refusing(clauses), ("return", True)), _permitted(clauses))
+
+
+def _add_searches(action: Action, parameters: list[dict[str, Any]]) -> None:
+    """For each parameter, a function that says whether it and those after it can be filled.
+
+    The runtime searches sets, and destinations that have conditions of their own, by itself.
+    """
+    rest: ir.Expr = True
+    for place, parameter in reversed(list(enumerate(action.parameters))):
+        entry, known = parameters[place], _slots(action, place)
+        domain = ("call", entry["domain"], *map(ir.local, known))
+        checked = entry["check"] is None or ("call", entry["check"], *map(ir.local, (*known, parameter.slot)))
+        condition = ir.all_of(checked, rest)
+        if entry["set"] or (parameter.movement and condition is not True):
+            return
+        found = (
+            ("can_move", parameter.movement, domain)
+            if parameter.movement
+            else ("any", parameter.slot, domain, condition)
+        )
+        entry["search"] = function_of(parameter.clause.span, known, found)
+        rest = ("call", entry["search"], *map(ir.local, known))
+
+
+def _previews(action: Action) -> list[Function]:
+    """The numbers that the effects work out from the action's own parameters."""
+    slots = _slots(action, len(action.parameters))
+    calls = (
+        part for part in ir.walk(action.done.body.code if action.done and action.done.body else ()) if part[0] == "call"
+    )
+    numbers = (
+        call for call in calls if call[1].type == types.NUMBER and len(call) > 2 and ir.slots_read(call) <= set(slots)
+    )
+    return [function_of(action.span, slots, call) for call in dict.fromkeys(numbers)]
 
 
 def _legality(action: Action, clauses: Sequence[Clause]) -> Entry:
@@ -121,11 +186,13 @@ def _legality(action: Action, clauses: Sequence[Clause]) -> Entry:
             "clause": parameter.clause,
             "domain": function_of(parameter.clause.span, _slots(action, place), parameter.domain),
             "movement": parameter.movement,
+            "search": None,
             "check": _check(levels[place + 1], _slots(action, place + 1)),
             "limit": _check(limits, _slots(action, place + 1)) if parameter.type.name == "set" else None,
         }
         for place, parameter in enumerate(action.parameters)
     ]
+    _add_searches(action, parameters)
     fields = {
         "name": action.name,
         "label": action.label.text,
@@ -136,7 +203,7 @@ def _legality(action: Action, clauses: Sequence[Clause]) -> Entry:
         "actions",
         action.name,
         action.span,
-        fields | {"gate": _check(levels[0], _slots(action, 0)), "effect": None, "advice": None},
+        fields | {"gate": _check(levels[0], _slots(action, 0)), "effect": None, "advice": None, "previews": []},
     )
 
 
@@ -150,7 +217,10 @@ def _movement(movement: Movement) -> Entry:
     }
     clause = Clause("", movement.span, movement.module, "require", [], label=movement.label)
     return Entry(
-        "movements", movement.name, movement.span, fields | {"arity": arity, "clause": clause, "profile": None}
+        "movements",
+        movement.name,
+        movement.span,
+        fields | {"arity": arity, "clause": clause, "free_steps": True, "step_profile": None, "space_profile": None},
     )
 
 
@@ -215,4 +285,36 @@ def _value(value: Value) -> Function:
     stage("at most", *ir.when(("gt", result, amount), (("let", RESULT, amount),)))
     if forbids := refusing(clause for clause in value.clauses if clause.effect == "forbid"):
         code += ir.when(result, forbids)
-    return Function(value.name, value.span, slots, (*code, ("return", result)))
+    return Function(value.name, value.span, slots, (*code, ("return", result)), _meaning(value, start))
+
+
+def _meaning(value: Value, result: ir.Expr) -> ir.Expr:
+    """The same stages as one expression, or None where they need working slots."""
+    staged: dict[str, list[Clause]] = {}
+    for clause in value.clauses:
+        staged.setdefault(clause.effect, []).append(clause)
+    sets, adds = staged.get("set", []), staged.get("add", [])
+    may_disagree = len(sets) > 1 and (len({clause.amount for clause in sets}) > 1 or isinstance(sets[0].amount, tuple))
+    if may_disagree or "times" in staged or len(value.clauses) > 30:
+        return None
+
+    def amount(clause: Clause, otherwise: ir.Expr) -> ir.Expr:
+        return ("at", clause.span, ("if", applies(clause), clause.amount, otherwise))
+
+    if sets:
+        result = (
+            "if",
+            ir.any_of(*(("at", clause.span, applies(clause)) for clause in sets)),
+            ("at", sets[0].span, sets[0].amount),
+            result,
+        )
+    for clause in adds:
+        result = (
+            ("add", result, amount(clause, 0))
+            if value.type == types.NUMBER
+            else ("join", result, amount(clause, ("list",)))
+        )
+    for effect, bound, otherwise in (("at least", "larger", -(2**53) + 1), ("at most", "smaller", 2**53 - 1)):
+        for clause in staged.get(effect, ()):
+            result = (bound, result, amount(clause, otherwise))
+    return ir.all_of(result, _permitted(staged["forbid"])) if "forbid" in staged else result

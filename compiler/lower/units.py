@@ -13,12 +13,19 @@ from scnc.dsl.source import Span
 
 @attrs.define(eq=False, repr=False)
 class Function:
-    """`name` is for messages. It is empty when the compiler made the function up."""
+    """`name` is for messages. It is empty when the compiler made the function up.
+
+    `code` notes each line that it applies. `meaning`, where there is one, is the same as a single expression,
+    and `fast` is what the optimiser makes of either.
+    """
 
     name: str
     span: Span
     parameters: tuple[int, ...]
     code: ir.Code = ()
+    meaning: ir.Expr = None
+    fast: ir.Code | None = None
+    memo: int | None = None  # Tells its remembered results from other functions'.
 
 
 @attrs.define(eq=False, repr=False)

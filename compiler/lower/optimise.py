@@ -1,0 +1,182 @@
+"""Gives each function a second, faster body for play. Explanations keep to the first, line by line.
+
+Small functions are written out where they are called, and results that depend on little but the map are
+remembered with it.
+"""
+
+import itertools
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from scnc.compiler import ir
+from scnc.compiler.lower.footprints import Footprint, footprint
+from scnc.compiler.lower.units import Entry, Function, Unit
+from scnc.compiler.model import Value
+from scnc.runtime.instructions import LOOPS
+
+_INLINE_UP_TO = 70  # Instructions in the callee.
+_GROW_UP_TO = 500  # Instructions added to one caller.
+_REMEMBER_FROM = 14  # Instructions, calls and loops counting for more.
+_SHALLOW = 40
+_FALLIBLE = ("call", "item", "div", "mod", "mul", "numbers", "reach", "route", "route_cost", "journey", "named")
+_BINDERS = (*LOOPS, "with")
+_WHEN_EMPTY = {"any": False, "find": None, "sum": 0, "collect": ("list",), "flatten": ("list",)}
+_COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "eq": int.__eq__, "ne": int.__ne__, "lt": int.__lt__, "le": int.__le__, "gt": int.__gt__, "ge": int.__ge__,
+}  # fmt: skip
+
+
+def _size(node: Any) -> int:
+    return sum(part[0] not in ("local", "at") for part in ir.walk(node))
+
+
+def _depth(node: Any) -> int:
+    """Loops count for more, since Python nests few of them."""
+    if not isinstance(node, tuple) or not node:
+        return 0
+    return (6 if ir.is_op(node, *LOOPS) else 1) + max(map(_depth, node))
+
+
+def _fold(node: ir.Expr) -> ir.Expr:
+    """One instruction, simplified given that its operands are."""
+    name, *operands = node
+    if name in ("and", "or"):
+        decisive = name == "or"
+        if operands and operands[0] is decisive:
+            return decisive
+        return (ir.any_of if decisive else ir.all_of)(*operands)
+    if name == "not":
+        return ir.negate(operands[0])
+    if name == "if" and isinstance(operands[0], bool):
+        return operands[1] if operands[0] else operands[2]
+    if name == "at" and not any(part[0] in _FALLIBLE for part in ir.walk(operands[1])):
+        return operands[1]
+    if name in _COMPARISONS and all(isinstance(operand, int) for operand in operands):
+        return _COMPARISONS[name](*operands)
+    if name in ("some", "len") and ir.is_op(operands[0], "list"):
+        return len(operands[0]) > 1 if name == "some" else len(operands[0]) - 1
+    if name in _WHEN_EMPTY:
+        return _WHEN_EMPTY[name] if operands[1] == ("list",) else _by_kind(node)
+    return node
+
+
+def _by_kind(loop: ir.Expr) -> ir.Expr:
+    """A search of a whole family for one kind reads that kind's own roster."""
+    name, slot, source, condition, *item = loop
+    first, *rest = condition[1:] if ir.is_op(condition, "and") else (condition,)
+    wanted = first[2] if ir.is_op(first, "eq") and first[1] == ir.kind_of(ir.local(slot)) else None
+    if not ir.is_op(source, "roster") or wanted is None or slot in ir.slots_read(wanted):
+        return loop
+    return (name, slot, ("kin", wanted, *source[2:]), ir.all_of(*rest), *item)
+
+
+def _is_positive(number: ir.Expr) -> bool:
+    if ir.is_op(number, "if"):
+        return _is_positive(number[2]) and _is_positive(number[3])
+    return _is_positive(number[-1]) if ir.is_op(number, "at", "with") else isinstance(number, int) and number > 0
+
+
+class Optimiser:
+    def __init__(self, units: dict[Any, Any]) -> None:
+        self.units = units
+        self.footprints: dict[Function, Footprint] = {}
+        self.expressions: dict[Function, ir.Expr] = {}
+        self.costs: dict[Function, int] = {}
+        self.memo_numbers = itertools.count()
+        self.slots = itertools.count()
+        self.room = 0
+
+    def optimise(self, callees_first: Iterable[Unit]) -> None:
+        for unit in callees_first:
+            if isinstance(unit, Function):
+                self.function(unit)
+            elif isinstance(unit, Entry) and unit.table == "movements":
+                self.movement(unit)
+
+    def function(self, function: Function) -> None:
+        self.slots, self.room = itertools.count(50_000), _GROW_UP_TO
+        code = function.code if function.meaning is None else (("return", function.meaning),)
+        function.fast = self.rewrite(code, {}, _depth(code) < _SHALLOW)
+        self.footprints[function] = footprint(function.fast, function.parameters, self.footprints)
+        self.costs[function] = self.cost(function.fast)
+        if len(function.fast) == 1 and function.fast[0][0] == "return":
+            self.expressions[function] = function.fast[0][1]
+
+    def cost(self, node: Any) -> int:
+        parts = list(ir.walk(node))
+        called = sum(2 + self.costs.get(part[1], 0) for part in parts if part[0] == "call")
+        return min(_size(node) + called + 10 * sum(part[0] in LOOPS for part in parts), 10_000)
+
+    def rewrite(self, node: Any, given: dict[ir.Expr, ir.Expr], inline: bool, rename: bool = False) -> Any:
+        """Code with `given` put in for its locals, then simplified."""
+        if not isinstance(node, tuple) or not node:
+            return self.units[node] if isinstance(node, Value) else node
+        if not isinstance(node[0], str):
+            return tuple(self.rewrite(part, given, inline, rename) for part in node if not ir.is_op(part, "note"))
+        if node[0] == "local":
+            return given.get(node, node)
+        if rename and node[0] in _BINDERS:
+            slot = next(self.slots)
+            source = self.rewrite(node[2], given, inline, rename)
+            inner = given | {ir.local(node[1]): ir.local(slot)}
+            return _fold((node[0], slot, source, *(self.rewrite(part, inner, inline, rename) for part in node[3:])))
+        node = _fold((node[0], *(self.rewrite(part, given, inline, rename) for part in node[1:])))
+        return self.call(node[1], node[2:]) if inline and ir.is_op(node, "call") else node
+
+    def call(self, callee: Function, arguments: tuple[ir.Expr, ...]) -> ir.Expr:
+        plain, reads = ("call", callee, *arguments), self.footprints[callee]
+        body = self.expressions.get(callee, plain)
+        remember = reads is not None and self.costs[callee] >= _REMEMBER_FROM + len(reads)
+        size = _size(body)
+        if not remember and (body is plain or size > min(_INLINE_UP_TO, self.room) or _depth(body) > _SHALLOW):
+            return plain
+        given, bindings = {}, []
+        for slot, argument in zip(callee.parameters, arguments, strict=True):
+            if isinstance(argument, tuple) and argument[0] != "local":
+                bindings.append((next(self.slots), argument))
+                argument = ir.local(bindings[-1][0])
+            given[ir.local(slot)] = argument
+        if remember and reads is not None:
+            callee.memo = next(self.memo_numbers) if callee.memo is None else callee.memo
+            key = self.rewrite(ir.items((callee.memo, *reads)), given, False)
+            result = ("remembered", key, ("call", callee, *given.values()))
+        else:
+            self.room -= size
+            result = _fold(("at", callee.span, self.rewrite(body, given, False, rename=True)))
+        for slot, argument in reversed(bindings):
+            result = ("with", slot, argument, result) if slot in ir.slots_read(result) else result
+        return result
+
+    def movement(self, movement: Entry) -> None:
+        """Say what steps, and the terms of an empty space, depend on: the runtime remembers them by that."""
+        fields, arity = movement.fields, movement.fields["arity"]
+        mover, self.room = tuple(range(arity)), _GROW_UP_TO
+        fields["free_steps"] = not _is_positive(self.expressions.get(fields["step_cost"]))
+        steps = [(fields[part].fast, fields[part].parameters) for part in ("step_cost", "may_cross") if fields[part]]
+        spaces = [
+            (
+                self.when_empty(("call", fields[part], *map(ir.local, range(arity + 1))), ir.local(arity)),
+                (*mover, arity),
+            )
+            for part in ("may_enter", "must_stop", "may_end", "end_cost")
+            if fields[part]
+        ]
+        for name, parts in (("step_profile", steps), ("space_profile", spaces)):
+            found = [footprint(code, parameters, self.footprints) for code, parameters in parts]
+            if None not in found:
+                reads = {read: None for some in found for read in some or () if read[0] != "local" or read[1] < arity}
+                fields[name] = Function("", movement.span, mover, (("return", ir.items(reads)),))
+
+    def when_empty(self, node: ir.Expr, space: ir.Expr, depth: int = 8) -> ir.Expr:
+        """What an expression comes to when no piece is on `space`."""
+        if not isinstance(node, tuple) or not depth:
+            return node
+        if node == ("occupants", space):
+            return ("list",)
+        if node[0] == "call" and self.footprints[node[1]] is None and node[1] in self.expressions:
+            given = dict(zip(map(ir.local, node[1].parameters), node[2:], strict=True))
+            body = self.expressions[node[1]]
+            if self.room > 0 and all(not isinstance(part, tuple) or part[0] == "local" for part in node[2:]):
+                self.room -= 10
+                return self.when_empty(self.rewrite(body, given, False, rename=True), space, depth - 1)
+        return _fold((node[0], *(self.when_empty(part, space, depth) for part in node[1:])))
