@@ -1,22 +1,14 @@
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from scnc.cli.common import (
-    HAS_ERRORS,
-    WRONG_USAGE,
-    Failure,
-    explained,
-    open_file,
-    parse_settings,
-    path_option,
-    set_option,
-    wants_colour,
-)
+from scnc.cli import common
+from scnc.cli.common import HAS_ERRORS, WRONG_USAGE, Failure, explained
 
 if TYPE_CHECKING:
+    from scnc.frontends.terminal.saving import SaveFile
     from scnc.runtime import Game
 
 colour_option = click.option(
@@ -27,7 +19,7 @@ colour_option = click.option(
 @click.command("play")
 @click.argument("file")
 @click.option("--seed", type=int, help="The same seed and actions give the same game.")
-@set_option
+@common.set_option
 @click.option(
     "--bot",
     "bots",
@@ -35,17 +27,16 @@ colour_option = click.option(
     metavar="SEAT[=NAME]",
     help="Let a bot play this seat, or `all` of them. NAME is random (the default), greedy or search.",
 )
-@click.option(
-    "--dice", type=click.Choice(["seed", "host"]), help="`host` asks you for each roll, so that real dice can be used."
-)
+@click.option("--dice", type=click.Choice(["seed", "host"]), help="`host` asks for each roll, to use real dice.")
 @click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Save to this file after every action.")
-@click.option(
-    "--hide/--no-hide",
-    default=True,
-    help="Whether to clear one player's secrets from the screen before the next sits down.",
-)
+@click.option("--no-hide", is_flag=True, help="Leave one player's secrets on the screen when the next sits down.")
 @colour_option
-@path_option
+@common.path_option
+@click.option("--web", is_flag=True, help="Play in the browser.")
+@click.option("--private", is_flag=True, default=None, help="With --web: a private link for each seat.")
+@click.option("--host", help="With --web: the address to listen on. Others can reach the table only if you set it.")
+@click.option("--port", type=click.IntRange(0, 65535), help="With --web: the port to listen on.")
+@click.option("--open/--no-open", "open_browser", default=None, help="With --web: whether to open a browser.")
 def command(
     file: str,
     seed: int | None,
@@ -53,9 +44,11 @@ def command(
     bots: tuple[str, ...],
     dice: Literal["seed", "host"] | None,
     save: Path | None,
-    hide: bool,
+    no_hide: bool,
     colour: bool | None,
     paths: tuple[str, ...],
+    web: bool,
+    **table: Any,
 ) -> None:
     """Play a scenario or a built Program, or go on with a saved game."""
     from scnc.frontends.terminal.commands import Refusal
@@ -64,27 +57,48 @@ def command(
     from scnc.frontends.terminal.session import Session, seat_bots
     from scnc.playtest.bots import BotError
 
+    table = {name: value for name, value in table.items() if value is not None}
+    if table and not web:
+        raise Failure("--private, --host, --port and --open go with --web", WRONG_USAGE)
+    path = common.find_file(file)
     with explained(file):
-        game = _game(file, paths, seed, parse_settings(settings), dice)
+        game = _game(path, paths, seed, common.parse_settings(settings), dice)
+        saves = SaveFile(game, path, save)
         try:
-            console = open_console(wants_colour(sys.stdout) if colour is None else colour)
-            session = Session(game, console, SaveFile(game, Path(file), save), seat_bots(game, bots), bool(save), hide)
-            sys.exit(0 if session.run() else HAS_ERRORS)
+            if web:
+                _serve(saves, paths=paths, bots=seat_bots(game, bots), **table)
+                return
+            console = open_console(common.wants_colour(sys.stdout) if colour is None else colour)
+            sys.exit(0 if Session(game, console, saves, seat_bots(game, bots), not no_hide).run() else HAS_ERRORS)
         except (Refusal, BotError) as refusal:
             raise Failure(str(refusal), WRONG_USAGE) from None
 
 
 def _game(
-    file: str, paths: tuple[str, ...], seed: int | None, options: dict[str, str], dice: Literal["seed", "host"] | None
+    path: Path, paths: tuple[str, ...], seed: int | None, options: dict[str, str], dice: Literal["seed", "host"] | None
 ) -> "Game":
     from scnc.runtime import Game
 
-    opened = open_file(file, paths)
+    opened = common.open_file(str(path), paths)
     if isinstance(opened, Game):
         if seed is not None or options or dice:
-            raise Failure(f"{file} is a saved game, which keeps its own --seed, --set and --dice", WRONG_USAGE)
+            raise Failure(f"{path} is a saved game, which keeps its own --seed, --set and --dice", WRONG_USAGE)
         return opened
     try:
         return Game(opened, seed, options, dice or "seed")
     except ValueError as error:
+        raise Failure(str(error), WRONG_USAGE) from None
+
+
+def _serve(saves: "SaveFile", **table: Any) -> None:
+    try:
+        from scnc.frontends.web import ServeError, serve
+    except ModuleNotFoundError as missing:
+        raise Failure(f"--web needs {missing.name}. Run: pip install 'scnc[web]'", WRONG_USAGE) from None
+
+    source = saves.origin if saves.origin.suffix == ".scn" else None
+    saves.check(saves.usual())
+    try:
+        serve(saves.game, save=saves.usual(), source=source, announce=click.echo, **table)
+    except ServeError as error:
         raise Failure(str(error), WRONG_USAGE) from None

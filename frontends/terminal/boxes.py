@@ -7,7 +7,7 @@ from collections.abc import Collection
 from scnc.dsl.diagnostics import display_width
 from scnc.frontends.terminal.canvas import Canvas, on
 from scnc.frontends.terminal.scene import Scene
-from scnc.frontends.terminal.text import BOLD, FAINT, Line, clipped, definitions, flowed, width_of
+from scnc.frontends.terminal.text import BOLD, FAINT, Line, clipped, definitions, flowed, width_of, wrapped
 from scnc.runtime.records import Json
 
 _NARROWEST, _GAP, _PITCH = 8, 2, 5
@@ -63,7 +63,7 @@ def _diagram(
         rule = "=" if box["name"] in lit else "-"
         for down, text in enumerate((f"+{rule * inner}+", f"|{' ' * inner}|", f"+{rule * inner}+")):
             canvas.put(x, y + down, text, style)
-        canvas.centre(x, y, size, clipped(box["name"], inner), f"{style} {BOLD}")
+        canvas.centre(x, y, size, clipped(box["name"], size), f"{style} {BOLD}")
         canvas.centre(x, y + 2, size, clipped(" ".join(_features(box)), inner), style)
         forces = _forces(scene, box["name"], inner)
         across = x + 1 + (inner - width_of(forces)) // 2
@@ -71,6 +71,8 @@ def _diagram(
             canvas.put(across, y + 1, text, force_style or style)
             across += display_width(text)
     lines = canvas.lines()
+    if any(scene.standing.get(name) for name in corners):
+        lines += wrapped("Each box shows how many pieces each player has there, held ones included.", width, FAINT)
     for kind, listed in unclear.items():
         lines += flowed([[(FAINT, f"{kind}:")], *listed], width, "  ")
     return lines
@@ -86,7 +88,9 @@ def _features(box: Json) -> list[str]:
 
 def _forces(scene: Scene, box: str, room: int) -> Line:
     """How many pieces each player has in a box, such as `R3 B12`."""
-    counts = Counter(piece["controller"] for piece in scene.standing.get(box, ()))
+    counts = Counter(
+        piece["controller"] for top in scene.standing.get(box, ()) for piece in (top, *scene.contents(top))
+    )
     atlas = scene.atlas
     forces = [(atlas.player_style(player), f"{atlas.player_key(player)}{count}") for player, count in counts.items()]
     spaced = [fragment for force in forces for fragment in (("", " "), force)][1:]

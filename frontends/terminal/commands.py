@@ -31,6 +31,12 @@ def folded(word: str) -> str:
     return unicodedata.normalize("NFC", word).casefold()
 
 
+def split(line: str) -> tuple[str, str]:
+    """A line's first word, and the rest."""
+    first, *rest = line.split(maxsplit=1) or [""]
+    return first, "".join(rest)
+
+
 def bare(names: Iterable[str]) -> Words:
     return [(name, "") for name in names]
 

@@ -94,6 +94,14 @@ def _window(size: int, room: int, centre: int) -> range:
     return range(first, min(size, first + room))
 
 
+def _lettered(stroke: str, symbol: str, colour: bool) -> str:
+    """A hexside with a feature. Where colour marks it out, one letter is enough, and counters stand out better."""
+    if not colour:
+        return symbol * len(stroke)
+    middle = len(stroke) // 2
+    return stroke[:middle] + symbol + stroke[middle + 1 :] if middle else stroke
+
+
 class HexMap:
     """One drawing of a layer. Where it cannot all be shown, the part around `centre` is."""
 
@@ -175,7 +183,7 @@ class HexMap:
             for across, down, text in strokes:
                 if feature:
                     symbol, style = self._noted(feature, "hexside")
-                    self.canvas.put(x + across, y + down, symbol * len(text), style)
+                    self.canvas.put(x + across, y + down, _lettered(text, symbol, self.colour), style)
                 else:
                     self.canvas.put(
                         x + across, y + down, text, on(ground, 0.25) if down >= 0 or not self.flat else FAINT
@@ -239,8 +247,9 @@ class HexMap:
             room -= (space["name"], self.stencil.badges_on_side) in self._features
         text = ""
         for badge, meaning in badges:
-            if len(text + badge) <= room:
-                text += badge
+            gap = " " * bool(text and badge and self.stencil.caption and len(badges) < 4)
+            if len(text + gap + badge) <= room:
+                text += gap + badge
                 if meaning:
                     self._key[f"x{meaning}"] = [("", f"{badge[0]} {meaning}")]
         self.canvas.centre(x + across, y + down, room, text, style)

@@ -16,6 +16,7 @@ class Keyboard:
         self.viewer, self.game, self.console = viewer, viewer.game, viewer.console
         self.hiding = hiding
         self.holds_secrets = False
+        self.clearings = 0
         # For each seat: how many of its own events, and of the public ones, had happened when it was last told.
         self._told: dict[str | None, tuple[int, int]] = defaultdict(lambda: (0, 0))
         self._public_on_screen = 0
@@ -64,21 +65,25 @@ class Keyboard:
         own, public = self.game.view(seat), self.game.view(None)
         return own["variables"] != public["variables"] or self.game.events(seat) != self.game.events(None)
 
-    def hide(self) -> None:
-        self.console.clear()
-        self.viewer.forget()
-        self.holds_secrets, self._public_on_screen = False, 0
+    def cover_up(self) -> None:
+        """Clear the screen if it holds a secret."""
+        if self.hiding and self.console.interactive and self.holds_secrets:
+            self.console.clear()
+            self.viewer.forget()
+            self.holds_secrets, self._public_on_screen = False, 0
+            self.clearings += 1
 
     def pass_to(self, seat: str | None) -> str | None:
         """Seat another player. Returns "", or what was typed instead of Enter, or None at the end of input."""
         leaving = self.viewer.seat
         if self.hiding and self.console.interactive:
-            if leaving is not None and self.has_secrets(leaving) or self.holds_secrets:
+            if self.holds_secrets or self.has_secrets(leaving):
+                self.holds_secrets = True
                 self.tell()
                 answer = self.console.ask(f"{leaving}, press Enter to clear the screen ", leaving)
                 if answer != "":
                     return answer
-                self.hide()
+                self.cover_up()
             self.viewer.seat = None
             if self.has_secrets(seat):
                 self.console.say(f"Pass the keyboard to {seat}. Everyone else, look away.", BOLD)

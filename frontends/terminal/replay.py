@@ -1,7 +1,7 @@
 """Plays a saved game again from its set-up."""
 
 from scnc.frontends.terminal import reports
-from scnc.frontends.terminal.commands import Refusal, Words, bare, folded, named, suggestions
+from scnc.frontends.terminal.commands import Refusal, Words, bare, folded, named, split, suggestions
 from scnc.frontends.terminal.console import Console
 from scnc.frontends.terminal.text import BOLD, FAINT, PROBLEM, definitions
 from scnc.frontends.terminal.viewer import Viewer
@@ -82,11 +82,11 @@ class Replay:
             if line is None or folded(line) in ("quit", "q", "exit"):
                 return
             try:
-                self._obey(*(line.split(maxsplit=1) or ["next"]))
+                self._obey(*split(line or "next"))
             except (Refusal, IllegalAction) as refusal:
                 self.console.say(str(refusal), PROBLEM)
 
-    def _obey(self, word: str, rest: str = "") -> None:
+    def _obey(self, word: str, rest: str) -> None:
         commands = {command.name: command for command in self.viewer.commands}
         name = named(word, ["help", *(usage.split()[0] for usage in _STEPS), *commands], "command")
         if name in commands:
@@ -104,8 +104,8 @@ class Replay:
             self._go({"next": self._at + 1, "back": self._at - 1, "end": self.last}.get(name, self._at))
 
     def _next_words(self, begun: str) -> Words:
-        word, *rest = begun.split(maxsplit=1) or [""]
+        word, rest = split(begun)
         commands = {command.name: command for command in self.viewer.commands}
         if not word:
             return bare([*(usage.split()[0] for usage in _STEPS), *commands, "help"])
-        return commands[word].follow("".join(rest)) if word in commands else []
+        return commands[word].follow(rest) if word in commands else []

@@ -23,12 +23,23 @@ def remarks(scene: Scene, piece: Json, in_full: bool = False) -> list[str]:
         if (value := piece["attributes"].get(entry["name"], entry["default"])) != entry["default"] or value is True
         if in_full or entry["type"] == "flag" or entry["name"] in family["show"]
     ]
-    notes += [f"facing {piece['facing']}"] * bool(piece["facing"]) + ["hidden"] * bool(piece["hidden"])
+    notes += [f"facing {piece['facing']}"] * bool(piece["facing"] and not piece["holder"]) + ["hidden"] * bool(
+        piece["hidden"]
+    )
     if piece["owner"] != piece["controller"]:
         notes.append(f"{piece['owner']}'s" if piece["owner"] else "neutral")
-    held = [inner["name"] for inner in scene.held.get(piece["name"], ())]
-    held += [f"{piece['holds'] - len(held)} unseen"] * (piece["holds"] > len(held))
-    return notes + [f"holds {' '.join(held)}"] * bool(held)
+    held = scene.held.get(piece["name"], [])
+    names = [inner["name"] for inner in held] if in_full else _tallied(held)
+    names += [f"{piece['holds'] - len(held)} unseen"] * (piece["holds"] > len(held))
+    return notes + [f"holds {', '.join(names)}"] * bool(names)
+
+
+def _tallied(pieces: list[Json]) -> list[str]:
+    """Pieces by kind, such as `4 Archer`. One that is alone of its kind keeps its name."""
+    kinds: dict[str, list[str]] = defaultdict(list)
+    for piece in pieces:
+        kinds[piece["kind"] or "unknown"].append(piece["name"])
+    return [names[0] if len(names) == 1 else f"{len(names)} {kind}" for kind, names in kinds.items()]
 
 
 def _ratings(scene: Scene, piece: Json, names: Iterable[str] | None = None) -> list[str]:
@@ -66,21 +77,24 @@ def roster(scene: Scene, layer: str | None, width: int) -> list[Line]:
     ]
     lines = []
     for heading, pieces in _by_controller(scene, here):
-        stacks: dict[str, list[str]] = defaultdict(list)
+        stacks: dict[str, list[Json]] = defaultdict(list)
         for piece in pieces:
-            notes = remarks(scene, piece)
-            place = _place(piece).removeprefix(f"{layer}.")
-            stacks[place].append(piece["name"] + f" ({', '.join(notes)})" * bool(notes))
+            stacks[_place(piece).removeprefix(f"{layer}.")].append(piece)
         items: list[Line] = [heading]
-        for place, names in stacks.items():
-            if len(names) == 1:
-                name, space, notes_text = names[0].partition(" ")
-                items.append([("", f"{name} "), (FAINT, place), ("", f"{space}{notes_text},")])
+        for place, stack in stacks.items():
+            entries = [(piece["name"], _bracketed(remarks(scene, piece))) for piece in stack]
+            if len(stack) == 1:
+                items.append([("", f"{entries[0][0]} "), (FAINT, place), ("", f"{entries[0][1]},")])
             else:
-                items += [[(FAINT, f"{place}:")], *([("", name)] for name in names[:-1]), [("", f"{names[-1]},")]]
-        items[-1][-1] = ("", items[-1][-1][1].removesuffix(","))
+                items += [[(FAINT, f"{place}:")], *([("", f"{name}{notes},")] for name, notes in entries)]
+                items[-1] = [("", "".join(entries[-1]) + ";")]
+        items[-1][-1] = ("", items[-1][-1][1][:-1])
         lines += flowed(items, width)
     return lines
+
+
+def _bracketed(notes: list[str]) -> str:
+    return f" ({', '.join(notes)})" if notes else ""
 
 
 def piece_table(scene: Scene, pieces: Iterable[Json], width: int) -> list[Line]:
@@ -116,14 +130,14 @@ def about_space(scene: Scene, name: str, width: int) -> list[Line]:
         if name in (atop, below):
             sides[feature].append(f"down to {below}" if name == atop else f"up to {atop}")
     rows += [(feature, ", ".join(ways)) for feature, ways in sides.items()]
-    rows += [(link["terrain"], link_text(link)) for link in scene.links if name in (link["from"], link["to"])]
     lines = wrapped(f"{title}: {', '.join(ground)}", width, BOLD) + definitions(rows, width)
-    return lines + piece_table(scene, scene.standing.get(name, []), width)
+    lines += links(scene, (link for link in scene.links if name in (link["from"], link["to"])), width, in_full=True)
+    here = [piece for piece in scene.pieces.values() if piece["space"] == name]
+    return lines + piece_table(scene, [piece for piece in here if piece["holds"] or not piece["holder"]], width)
 
 
 def _region_title(region: Json) -> str:
-    details = ", ".join(filter(None, (region["label"], region["terrain"])))
-    return str(region["name"] + f" ({details})" * bool(details))
+    return f"{region['name']}{_bracketed(list(filter(None, (region['label'], region['terrain']))))}"
 
 
 def about_region(scene: Scene, region: Json, width: int) -> list[Line]:
@@ -132,18 +146,19 @@ def about_region(scene: Scene, region: Json, width: int) -> list[Line]:
     return lines + piece_table(scene, pieces, width)
 
 
-def links(scene: Scene, listed: Iterable[Json], width: int) -> list[Line]:
+def links(scene: Scene, listed: Iterable[Json], width: int, in_full: bool = False) -> list[Line]:
     """Links by kind. A space that has a great many is named once, with their number."""
-    kinds: dict[str, list[str]] = defaultdict(list)
+    kinds: dict[str, dict[str, None]] = defaultdict(dict)
     for link in listed:
-        end = scene.hub_end(link)
-        far = {"from": "to", "to": "from"}.get(end or "")
-        shown = link | {far: f"{scene.link_counts[link['terrain'], end, link[end]]} spaces"} if far else link
-        kinds[link["terrain"]].append(link_text(shown))
+        end = None if in_full else scene.hub_end(link)
+        if end:
+            many = f"{scene.link_counts[link['terrain'], end, link[end]]} spaces"
+            link = link | {"to" if end == "from" else "from": many}
+        kinds[link["terrain"]][link_text(link)] = None
     return [
         line
         for kind, texts in kinds.items()
-        for line in flowed([[(BOLD, f"{kind}:")], *([("", text)] for text in dict.fromkeys(texts))], width, "  ")
+        for line in flowed([[(BOLD, f"{kind}:")], *([("", text)] for text in texts)], width, "  ")
     ]
 
 

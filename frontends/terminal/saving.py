@@ -19,6 +19,7 @@ class SaveFile:
         self.game, self.origin, self.path = game, origin, path
         self._saved = game.history
         self._resumed = holds_a_save(origin)
+        self._ours = {os.path.realpath(origin)}
 
     @property
     def behind(self) -> bool:
@@ -28,22 +29,29 @@ class SaveFile:
         """Where `save` alone goes: to the last file used, or else to a new one."""
         return self.path or (self.origin if self._resumed else self._fresh(Path()))
 
-    def is_ours(self, path: Path) -> bool:
-        return any(known and os.path.realpath(known) == os.path.realpath(path) for known in (self.path, self.origin))
+    def holds_another_game(self, path: Path) -> bool:
+        return holds_a_save(path) and os.path.realpath(path) not in self._ours
 
     def _fresh(self, folder: Path) -> Path:
         stem = re.sub(r"(-[0-9]+)?\.save$", "", self.origin.stem)
         names = (folder / f"{stem}{f'-{number}' * (number > 1)}.save.json" for number in itertools.count(1))
         return next(path for path in names if not os.path.lexists(path))
 
-    def write(self, path: Path) -> Path:
+    def check(self, path: Path, replacing: bool = False) -> None:
+        """Refuses a file that holds something else, or another game unless `replacing`."""
         if os.path.exists(path) and not holds_a_save(path) and (os.path.isdir(path) or os.path.getsize(path)):
             raise Refusal(f"{path} is not a saved game, so it is left alone. Choose another name")
+        if not replacing and self.holds_another_game(path):
+            raise Refusal(f"{path} holds another game, so it is left alone. Choose another name")
+
+    def write(self, path: Path, replacing: bool = False) -> Path:
+        self.check(path, replacing)
         try:
             write_atomically(path, self.game.save())
         except (OSError, ValueError) as error:
             raise Refusal(f"Cannot save to {path}: {getattr(error, 'strerror', None) or error}") from None
         self.path, self._saved = path, self.game.history
+        self._ours.add(os.path.realpath(path))
         return path
 
     def rescue(self) -> Path:

@@ -13,15 +13,16 @@ from scnc.runtime.records import Json
 
 ARROWS = {"N": "↑", "NE": "↗", "E": "→", "SE": "↘", "S": "↓", "SW": "↙", "W": "←", "NW": "↖"}
 NEUTRAL_KEY, STACKED, CARRYING = "-", "+", "&"
-_MANY_LINKS = 6
-_NEUTRAL_COLOUR, _OPEN_COLOUR = "#444444", "#e4e4d8"
+_MANY_LINKS = 4
+_NEUTRAL_COLOUR, _OPEN_COLOUR = "#ffffff", "#e4e4d8"
 
 
 def keys_for(names: Iterable[str], upper: bool, taken: Iterable[str] = ()) -> dict[str, str]:
     """A different character for each name, from its own letters where possible."""
     keys, used = {}, set(taken)
     for name in names:
-        letters = (name.upper() if upper else name.lower()) + string.digits + string.ascii_letters
+        initials = "" if upper else "".join(filter(str.isupper, name))[::-1]
+        letters = (name.upper() if upper else (initials + name).lower()) + string.digits + string.ascii_letters
         keys[name] = next((char for char in letters if char not in used and display_width(char) == 1), "?")
         used.add(keys[name])
     return keys
@@ -60,7 +61,8 @@ class Atlas:
     def _symbols(self) -> dict[str, str]:
         given: dict[str, str] = {"Open": " "}
         for name, terrain in self.terrains.items():
-            if symbol := clipped(terrain["symbol"] or "", 1):
+            symbol = clipped(terrain["symbol"] or "", 1)
+            if symbol and symbol not in given.values():
                 given[name] = symbol
         # Hexsides choose first, since they have the least room to explain themselves.
         printed = {space["terrain"] for space in self.spaces.values()}
@@ -130,11 +132,21 @@ class Scene:
     def layer_of(self, space: str) -> str:
         return str(self.atlas.spaces[space]["layer"])
 
+    def contents(self, piece: Json) -> list[Json]:
+        """What a piece holds, and what that holds in turn."""
+        found = list(self.held.get(piece["name"], ()))
+        for inner in found:
+            found += self.held.get(inner["name"], ())
+        return found
+
     def flipped_by(self, piece: Json) -> list[str]:
         """The yes-or-no attributes that the piece's counter shows, and that hold."""
         shown = self.atlas.families[piece["family"]]["show"]
         return [name for name in shown if piece["attributes"].get(name) is True]
 
     def counter(self, piece: Json, width: int) -> str:
-        name = "?" if piece["kind"] is None else abbreviated(piece["name"], width)
+        if piece["kind"] is None:
+            return "?"
+        # A name such as TheDragon says more from its end.
+        name = abbreviated(piece["kind"] if piece["name"].endswith(piece["kind"]) else piece["name"], width)
         return name.lower() if self.flipped_by(piece) else name[:1].upper() + name[1:]

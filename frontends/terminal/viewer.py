@@ -1,5 +1,6 @@
 """Looking at a game from one seat: the commands that playing and replaying share."""
 
+import itertools
 from collections.abc import Collection
 from typing import cast
 
@@ -9,7 +10,7 @@ from scnc.frontends.terminal.commands import Command, Refusal, Words, bare, fold
 from scnc.frontends.terminal.console import Console
 from scnc.frontends.terminal.hexes import HexMap, Theme
 from scnc.frontends.terminal.scene import Atlas, Scene
-from scnc.frontends.terminal.text import BOLD, FAINT, Line, definitions, wrapped
+from scnc.frontends.terminal.text import BOLD, FAINT, Line, definitions, flowed, wrapped
 from scnc.runtime import Event, Game
 from scnc.runtime.records import words_of
 
@@ -23,16 +24,18 @@ class Viewer:
         self.atlas = Atlas(game.program)
         self._drawn: dict[str | None, list[Line]] = {}
         self.commands = [
-            Command("map [WHERE]", "Draw every layer, or one, or the part around a hex or piece. Add `regions` or `heights` to see those", self._map, self._map_words),
+            Command("map [WHERE]", "Every layer, or one. Add `regions` or `heights`", self._map, self._map_words),
             Command("zoom WHERE", "A close-up around a hex or piece", self._zoom, self._place_words),
             Command("look WHAT", "All about a piece, space or region", self._look, self._place_words),
             Command("pieces [PLAYER]", "List the pieces", self._pieces, lambda _: bare(self.game.players)),
             Command("links", "List the links", self._links),
-            Command("status", "The phase, points, sealed orders, variables and options", self._status),
+            Command("status", "Points, sealed orders, variables and options", self._status),
             Command("log [N|all]", "What has happened", self._log),
-            Command("explain VALUE ...", "How a number comes about, line by line. Alone, it lists the values", self.explain, self.value_words),
+            Command(
+                "explain VALUE ...", "How a number comes about. Alone, it lists them", self.explain, self.value_words
+            ),
             Command("about", "The scenario's notes, endings and credits", self._about),
-        ]  # fmt: skip
+        ]
 
     def scene(self) -> Scene:
         return Scene(self.atlas, self.game.view(self.seat))
@@ -62,14 +65,14 @@ class Viewer:
             self.console.show(self._layer(scene, layer, centre, lit=set(spaces)))
 
     def tell(self, events: Collection[Event]) -> None:
-        styles = {"phase": BOLD, "action": FAINT}
-        self.console.show(
-            line
-            for event in events
-            for line in wrapped(
-                f"-- {event}" if event.kind == "phase" else f"  {event}", self.console.width, styles.get(event.kind, "")
-            )
-        )
+        lines, width = [], self.console.width
+        for are_phases, run in itertools.groupby(events, key=lambda event: event.kind == "phase"):
+            if are_phases:
+                lines += flowed(([(BOLD, f"-- {event}")] for event in run), width, indent=0)
+                continue
+            for event in run:
+                lines += wrapped(f"  {event}", width, FAINT if event.kind == "action" else "")
+        self.console.show(lines)
 
     def _layer(
         self,
@@ -90,7 +93,7 @@ class Viewer:
             centre = centre or self._home(scene, name)
             lines += HexMap(scene, layer, width, self.console.colour, centre, close, theme).lines(lit)
             listed = [link for link, here in ends if any(here)]
-        if theme == "terrain":
+        if theme == "terrain" and not (close and layer["shape"] != "boxes"):
             lines += reports.links(scene, listed, width) + reports.roster(scene, name, width)
         return lines
 
@@ -125,9 +128,12 @@ class Viewer:
                 wanted.append((scene.layer_of(space), space))
         for layer, centre in wanted or [(name, None) for name in self.atlas.layers]:
             self.console.show(self._layer(scene, layer, centre, close, theme))
-        self.console.show(reports.roster(scene, None, self.console.width))
+        if not words:
+            self.console.show(reports.roster(scene, None, self.console.width))
 
     def _zoom(self, text: str) -> None:
+        if not text:
+            raise Refusal("Zoom in on what? Name a hex, a piece or a region")
         self._map(text, close=True)
 
     def _look(self, text: str) -> None:
@@ -151,7 +157,9 @@ class Viewer:
 
     def _links(self, _: str) -> None:
         scene = self.scene()
-        self.console.show(reports.links(scene, scene.links, self.console.width) or [[("", "There are no links.")]])
+        self.console.show(
+            reports.links(scene, scene.links, self.console.width, True) or [[("", "There are no links.")]]
+        )
 
     def _status(self, _: str) -> None:
         self.console.show(reports.status(self.game.view(self.seat), self.console.width))
