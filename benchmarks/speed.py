@@ -60,7 +60,9 @@ def positions(folder):
     cases = [json.loads(line) for line in (folder / "positions.jsonl").read_text("utf-8").splitlines()]
     table, options = harness["Table"](maps, cases), harness["options"]
     laid_out = [(game, names[case["actor"]]) for case in cases for game, names in [table.lay_out(case)]]
-    cells = {land: {label: (cell["q"], cell["r"]) for label, cell in data["hexes"].items()} for land, data in maps.items()}
+    cells = {
+        land: {label: (cell["q"], cell["r"]) for label, cell in data["hexes"].items()} for land, data in maps.items()
+    }
     graphs = {land: hex_graph(hexes.values()) for land, hexes in cells.items()}
     starts = [
         (graphs[case["land"]], cells[case["land"]][unit["hex"]])
@@ -72,7 +74,10 @@ def positions(folder):
 
 
 def row(work, measured, target, unit):
-    print(f"{work:<52}{measured:>7.2f} {unit}{target:>7.1f} {unit}  {'met' if measured <= target else 'MISSED'}", flush=True)
+    print(
+        f"{work:<52}{measured:>7.2f} {unit}{target:>7.1f} {unit}  {'met' if measured <= target else 'MISSED'}",
+        flush=True,
+    )
 
 
 def main():
@@ -82,8 +87,18 @@ def main():
         row("A Titan position: moves, strikes, rangestrikes", ratio(*positions(folder)), 1.4, "c")
     for name, allowance in ALLOWANCES.items():
         program = compile_file(SCENARIOS / f"{name}.scn")
-        row(f"{name}: a decision by choices and apply", ratio(playing(program, random_action), rounds=3), 2 * allowance, "C")
-        row(f"{name}: a decision by listing legal_actions", ratio(playing(program, by_listing), rounds=3), 4 * allowance, "C")
+        row(
+            f"{name}: a decision by choices and apply",
+            ratio(playing(program, random_action), rounds=3),
+            2 * allowance,
+            "C",
+        )
+        row(
+            f"{name}: a decision by listing legal_actions",
+            ratio(playing(program, by_listing), rounds=3),
+            4 * allowance,
+            "C",
+        )
         if allowance == 1:
             row(f"{name}: clone", ratio(cloning(program)), 0.2, "C")
 

@@ -8,6 +8,7 @@ import sys
 import click
 
 from scnc.cli import commands
+from scnc.cli.completion import completing_files
 
 
 class _Commands(click.Group):
@@ -18,7 +19,7 @@ class _Commands(click.Group):
         for module in pkgutil.iter_modules(commands.__path__):
             if module.name.removesuffix("_") == cmd_name:
                 command: click.Command = importlib.import_module(f"{commands.__name__}.{module.name}").command
-                return command
+                return completing_files(command)
         return None
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from typing import Any
 
 import attrs
@@ -38,7 +39,8 @@ class Parsed:
 
 
 def parse(source: Source, nesting: int = 100) -> Parsed:
-    tokens, comments = tokenize(source)
+    words, comments = tokenize(source)
+    tokens = _join_strings(words)
     declarations, diagnostics, doubtful = list[syntax.Node](), list[Diagnostic](), set[str]()
     start = 0
     while start < len(tokens) and len(diagnostics) < MOST_ERRORS:
@@ -52,6 +54,17 @@ def parse(source: Source, nesting: int = 100) -> Parsed:
             doubtful |= {token.text for token in tokens[first:start] if token.kind == "NAME"}
     spans = tuple(Span(source, comment.start, comment.end) for comment in comments)
     return Parsed(source, tuple(declarations), spans, tuple(diagnostics), frozenset(doubtful))
+
+
+def _join_strings(tokens: list[Token]) -> list[Token]:
+    """Quoted words that follow one another are one text, so that a long one can be broken over lines."""
+    joined: list[Token] = []
+    for is_text, group in itertools.groupby(tokens, lambda token: token.kind == "STRING"):
+        run = list(group)
+        if is_text and len(run) > 1:
+            run = [Token("STRING", f'"{" ".join(part.text[1:-1].strip() for part in run)}"', run[0].start, run[-1].end)]
+        joined += run
+    return joined
 
 
 def parse_expression(span: Span, nesting: int) -> syntax.Expr:

@@ -167,7 +167,7 @@ class _Run:
                 if node.what == "ending"
                 else outcome.winners
             )
-            if set(found) != {name.text for name in node.names} - {"nobody"} or (
+            if set(found) != {name.text for name in node.names} - {"nobody", "none"} or (
                 outcome is None and node.what == "winners"
             ):
                 wanted = ", ".join(name.text for name in node.names)

@@ -9,7 +9,7 @@ from scnc.runtime.actions import ActionRule
 from scnc.runtime.errors import IllegalAction, refused, unreadable
 from scnc.runtime.notation import look_up, render
 from scnc.runtime.records import Decision, Json
-from scnc.runtime.state import State, Values
+from scnc.runtime.state import AUDIENCE, State, Values
 
 _MOST_FACES_LISTED = 100_000
 
@@ -214,7 +214,9 @@ class Roll:
 
     def describe(self) -> Decision:
         assert self.state.offer is not None
-        purpose = render(self.state, self.state.rules.offers[self.state.offer].prompt, self.state.context[2:])
+        offer = self.state.rules.offers[self.state.offer]
+        purpose = render(self.state, offer.prompt, self.state.context[offer.captured :])
+        secret = offer.secret or self.state.variables[AUDIENCE] is not None
         die = {"name": "face", "type": "number", "set": False, "route": False}
         action = {
             "name": "roll",
@@ -223,7 +225,9 @@ class Roll:
             "dice": self.count,
             "sides": self.sides,
         }
-        return Decision("chance", f"Roll {self.count}d{self.sides}" + f": {purpose}" * bool(purpose), (action,))
+        return Decision(
+            "chance", f"Roll {self.count}d{self.sides}" + f": {purpose}" * bool(purpose), (action,), secret=secret
+        )
 
     def _faces(self) -> list[str]:
         return [str(face) for face in range(1, min(self.sides, _MOST_FACES_LISTED) + 1)]

@@ -20,7 +20,7 @@ KIND, NAME, OWNER, CONTROLLER, SPACE, HOLDER, STATUS, FACING, HIDDEN = range(9)
 FIELD_TYPES = ("Kind", "text", "Player", "Player", "space", "maybe piece", "number", "Direction", "flag")
 RESERVE, IN_PLAY, GONE = range(3)
 # The variables that every Program has.
-ACTIVE, PHASE, POINTS = range(3)
+ACTIVE, PHASE, POINTS, AUDIENCE = range(4)
 ANY_FAMILY = -1
 OPAQUE_STEM = "Hidden"
 

@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from scnc.runtime import secrecy
-from scnc.runtime.errors import Concealed
+from scnc.runtime.errors import Concealed, Fault
 from scnc.runtime.records import Explanation, Reason, Step, spoken
 from scnc.runtime.state import FIELD_TYPES, KIND, State, Values
 
@@ -132,9 +132,9 @@ def traced(index: int, function: Callable[..., Any]) -> Callable[..., Any]:
         trace.current = call
         try:
             call.result = function(state, *arguments)
-        except (ArithmeticError, LookupError, TypeError):
+        except (Fault, ArithmeticError, LookupError, TypeError):
             # Past a refusal, a line may rely on what the refusing line would have ruled out.
-            if not call.refused:
+            if not call.refused or state.fuel < 0:
                 raise
         finally:
             trace.current = caller

@@ -30,6 +30,7 @@ _TABLES = (
     "procedures", "movements", "actions", "offers", "endings",
 )  # fmt: skip
 _EFFECTS = ("base", "set", "times", "add", "at least", "at most", "forbid", "require", "waive")
+_FIXED_VARIABLES = [("Player",), ("Phase",), ("number", "Player"), ("maybe list of Player",)]
 _SLOTS = range(100_000)
 Node = tuple[str, int]
 
@@ -81,8 +82,8 @@ class _Tables:
         _need(len(index["kinds"]) == len(self.enums["Kind"]), "does not match the kinds' names", "kinds")
         _need(len(data["terrains"]) == len(self.enums["Terrain"]), "does not match their names", "terrains")
         _need(len(data["colours"]) == len(self.enums["Player"]) - 3, "does not match the players", "colours")
-        fixed = [(entry["type"], entry["keys"]) for entry in data["variables"][:3]]
-        _need(fixed == [("Player", []), ("Phase", []), ("number", ["Player"])], "lacks the fixed ones", "variables")
+        fixed = [(entry["type"], *entry["keys"]) for entry in data["variables"][: len(_FIXED_VARIABLES)]]
+        _need(fixed == _FIXED_VARIABLES, "lacks the fixed ones", "variables")
         first = [[kind for _, kind in entry["fields"]] for entry in data["messages"][:1]]
         _need(first == [["Player", "text"]], "lacks the message for actions", "messages")
         for place, message in enumerate(data["messages"]):

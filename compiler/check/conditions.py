@@ -93,7 +93,7 @@ def _compare(node: syntax.Compare, scope: Scope) -> Typed:
     operator = node.operator
     if operator in _ORDERINGS:
         return Typed(FLAG, (_ORDERINGS[operator], scope.expect(node.left, NUMBER), scope.expect(node.right, NUMBER)))
-    left = scope.check(node.left)
+    left = scope.check_as_declared(node.left) if node.right.span.text == "none" else scope.check(node.left)
     if operator == "has":
         return Typed(FLAG, _has(scope, left, node))
     if operator in ("==", "!="):
@@ -171,7 +171,8 @@ def _is(node: syntax.Is, scope: Scope) -> Typed:
     if node.complement:
         typed = scope.condition(syntax.Call(node.span, name, (node.subject, node.complement)))
     else:
-        typed = described(scope, scope.check(node.subject), name, node)
+        subject = scope.check_as_declared(node.subject) if name.text == "none" else scope.check(node.subject)
+        typed = described(scope, subject, name, node)
     return negated(typed) if node.negated else typed
 
 

@@ -147,6 +147,10 @@ def _chain(node: syntax.Chain, scope: Scope) -> Typed:
     first = scope.check(node.first)
     adding = node.terms[0].operator in "+-"
     listed = scope.listed(first) if adding else None
+    if adding and listed is None and first.type != NUMBER and first.type.name != "maybe":
+        message = f"{quoted(node.first.span)} is {first.type.spoken()}, but only numbers and lists can be added"
+        help = "If it follows `of` or `at`, put brackets round that selection, as in (Ship of Red) + ..."
+        raise Mistake("wrong-type", message, node.first.span, help)
     if adding and listed is None:
         terms = [(term.operator, scope.expect(term.operand, NUMBER)) for term in node.terms]
         signed = (code if sign == "+" else negative(code) for sign, code in terms)
@@ -205,7 +209,7 @@ def _choice(node: syntax.Choice, scope: Scope) -> Typed:
 
 @check_expression.register
 def _otherwise(node: syntax.Otherwise, scope: Scope) -> Typed:
-    preferred, fallback = scope.check(node.preferred), scope.check(node.fallback)
+    preferred, fallback = scope.check_as_declared(node.preferred), scope.check(node.fallback)
     if preferred.type.name != "maybe":
         raise Mistake(
             "wrong-type",

@@ -15,7 +15,7 @@ from scnc.dsl.diagnostics import Mistake
 from scnc.runtime import state
 
 _PLACED = message("place", "{piece} is placed at {space}", piece=PIECE, space=SPACE)
-_TAKEN_UP = message("hold", "{piece} is now with {holder}", piece=PIECE, holder=PIECE)
+_TAKEN_UP = message("hold", "{holder} takes {pieces}", pieces=list_of(PIECE), holder=PIECE)
 _WITHDRAWN = message("withdraw", "{piece} leaves the board", piece=PIECE)
 _GIVEN = message("give", "{piece} is now controlled by {player}", piece=PIECE, player=PLAYER)
 _REVEALED = message("reveal", "{piece} is revealed: {kind}", piece=PIECE, kind=types.KIND)
@@ -42,6 +42,7 @@ class _Placing:
         self.code: list[ir.Statement] = []
         self.owner = block.keep(PLAYER, self.scope.expect(node.owner, PLAYER), self.code) if node.owner else None
         self.where = self._destination()
+        self.taken_up = self.scope.slot(list_of(PIECE)) if self.where.type == PIECE else 0
 
     def _destination(self) -> Typed:
         node, scope = self.node, self.scope
@@ -154,12 +155,10 @@ class _Placing:
         if self.where.type == PIECE:
             for family in families:
                 family.is_ever_held = True
-            return (
-                ("put", piece, 0, where),
-                log(_TAKEN_UP, seen, piece, where),
-                *ir.when(covered, _hide(piece)),
-                placed,
-            )
+            # Pieces that all can see are announced together.
+            together = ("let", self.taken_up, ("join", ir.local(self.taken_up), ("list", piece)))
+            told = ir.when(("eq", seen, None), (together,), (log(_TAKEN_UP, seen, ("list", piece), where),))
+            return (("put", piece, 0, where), *ir.when(covered, _hide(piece)), *told, placed)
         if self.where.type == SPACE:
             checks = _must_stand(self.model, piece, where)
         else:
@@ -178,7 +177,11 @@ def _place(node: syntax.Place, block: Block) -> ir.Code:
     placing = _Placing(node, block)
     for lot in node.lots:
         placing.lot(lot)
-    return tuple(placing.code)
+    if placing.where.type != PIECE:
+        return tuple(placing.code)
+    pieces = ir.local(placing.taken_up)
+    told = ir.when(("some", pieces), (log(_TAKEN_UP, None, pieces, placing.where.code),))
+    return (("let", placing.taken_up, ("list",)), *placing.code, *told)
 
 
 @check_statement.register

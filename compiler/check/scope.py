@@ -156,6 +156,13 @@ class Scope:
         self.model.type_of[node] = narrowed or typed.type
         return Typed(narrowed, typed.code) if narrowed else typed
 
+    def check_as_declared(self, node: syntax.Expr) -> Typed:
+        """For a test of absence, which may be needless here and still be sensible to write."""
+        known = self.check(node)
+        if not isinstance(known.code, tuple) or known.code not in self.facts:
+            return known
+        return Typed(types.maybe(known.type), known.code)
+
     def expect(self, node: syntax.Expr, wanted: Type) -> ir.Expr:
         return self.fit(self.check_as(node, wanted), wanted, node.span)
 

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from scnc.compiler import ir
-from scnc.compiler.model import Action, Attribute, Family, Member, Model, Movement, Symbol, Value
+from scnc.compiler.model import Action, Attribute, Clause, Family, Member, Model, Movement, Symbol, Value
 from scnc.compiler.types import PLAYER
 from scnc.dsl.diagnostics import Mistake, Related
 from scnc.runtime import state
@@ -59,6 +59,10 @@ class _Leak(Exception):
         self.what, self.secret, self.through = what, secret, list[Symbol]()
 
 
+def _with_waivers(clauses: list[Clause]) -> list[Clause]:
+    return [line for clause in clauses for line in (clause, *clause.waivers)]
+
+
 def check_secrets(model: Model) -> None:
     if model.has_secrets and not model.has_errors:
         reader = _Reader(model)
@@ -84,7 +88,7 @@ class _Reader:
             for clause in clauses:
                 if clause.effect == "require" and not clause.waivers and ir.slots_read(clause.condition) <= chosen:
                     facts = self.assuming(ir.negate(clause.condition), facts)
-        for clause in (line for clause in clauses for line in (clause, *clause.waivers)):
+        for clause in _with_waivers(clauses):
             self.rule(clause, ("and", clause.condition, clause.amount), facts)
 
     def rule(self, clause: Symbol, code: ir.Expr, facts: Facts) -> _Known:
@@ -95,7 +99,7 @@ class _Reader:
                 related = [Related(f"it uses {value.name}", value.span) for value in leak.through[::-1][:4]]
                 related += [Related("the secret", leak.secret.span)]
                 message = f"What a player may choose depends here on {leak.what}, which they may not know"
-                help = "Being refused would give the secret away. Accept the order, and let it fail in the action's effects."
+                help = "A refusal would give the secret away. Accept the order, and let it fail in its effects."
                 raise Mistake("secret-leak", message, clause.span, help, related) from None
         return _Known(is_own=True)
 
@@ -243,7 +247,7 @@ class _Reader:
             return _NOTHING
         results = [row.result for row in rule.rows] if rule.rows is not None else [rule.base and rule.base.amount]
         known = functools.reduce(_Known.also, [self.read(code, facts) for code in results] or [_NOTHING])
-        for clause in (line for clause in rule.clauses for line in (clause, *clause.waivers)):
+        for clause in _with_waivers(rule.clauses):
             self.read(clause.condition, facts)
             amount = self.read(clause.amount, self.assuming(clause.condition, facts))
             known = known if clause.amount is None else known.also(amount)

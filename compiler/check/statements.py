@@ -308,7 +308,7 @@ def _roll(
         if node.audience
         else ("variable", scope.model.built_in["audience"])
     )
-    offer = Offer(node.span, prompt, context=[NUMBER, NUMBER])
+    offer = Offer(node.span, prompt, context=[NUMBER, NUMBER], secret=node.audience is not None)
     slot = scope.bind(node.name.text, result.type)
     block.settable.add(slot)
     shown = ir.local(slot) if isinstance(node, syntax.Draw) else ("answer",)

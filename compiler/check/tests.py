@@ -108,7 +108,10 @@ def _step(scope: Scope, step: syntax.Node) -> tuple[str, ...]:
             _seat(scope, step.player)
         case syntax.ExpectNames():
             for name in step.names:
-                scope.symbol(name, "ending", Ending) if step.what == "ending" else _seat(scope, name)
+                if step.what != "ending":
+                    _seat(scope, name)
+                elif name.text != "none":
+                    scope.symbol(name, "ending", Ending)
         case syntax.ExpectHeard():
             return (_value(scope, step, Typed(types.PLAYER, scope.expect(step.player, types.PLAYER))),)
         case syntax.Expect():

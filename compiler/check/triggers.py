@@ -31,8 +31,8 @@ def check_triggers(model: Model) -> None:
 def _event_of(scope: Scope, node: syntax.Happening) -> tuple[Event, tuple[syntax.Name, ...]]:
     """The event, and the words that describe its first parameter."""
     subject, verb, name = node.subject, node.verb, node.object
-    if verb in ("enters", "leaves", "stops in"):
-        return scope.model.built_in["stops" if verb == "stops in" else "step"], subject
+    if verb in ("enters", "leaves", "stops", "stops in"):
+        return scope.model.built_in["stops" if "stops" in verb else "step"], subject
     if verb == "is" and isinstance(name, syntax.Name) and name.text != "done":
         return scope.symbol(name, "event", Event, prefix=EVENT), subject
     if len(subject) > 1 or (verb == "is") != isinstance(name, syntax.Name):
@@ -85,7 +85,8 @@ def _place_test(scope: Scope, node: syntax.Happening) -> ir.Expr:
     if place.type != types.REGION:
         return ("eq", here, scope.fit(place, SPACE, node.object.span))
     return ir.all_of(
-        ("in_region", here, place.code), node.verb == "stops in" or ("not", ("in_region", there, place.code))
+        ("in_region", here, place.code),
+        node.verb not in ("enters", "leaves") or ("not", ("in_region", there, place.code)),
     )
 
 

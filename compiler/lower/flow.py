@@ -231,6 +231,9 @@ class FlowLowering:
             playing, player = ("eq", _get(skip), 0), _get(self.built_in["skip_player"])
             if routine.member:
                 arrived = ("and", ("eq", _get(skip), routine.member), ("eq", ("otherwise", player, active), active))
+                # A test's position is complete once it plays a phase.
+                in_given = ("among", _get(self.built_in["test"]), ir.items(self._givens()))
+                code += ir.when(in_given, (("set", self.built_in["started"], True),))
                 code += (*ir.when(arrived, (("set", skip, 0),)), *ir.when(ir.negate(playing), (("leave",),)))
         code += (*self._insteads(routine.starts), ("open_queue",))
         restore = []
@@ -258,6 +261,9 @@ class FlowLowering:
             ("close_queue",),
         )
 
+    def _givens(self) -> dict[int, Body]:
+        return {number: test.given for number, test in enumerate(self.model.tests, 1) if test.given}
+
     def _main(self, procedure: Procedure) -> ir.Code:
         model, started = self.model, ("set", self.built_in["started"], True)
         setup: ir.Code = (
@@ -265,11 +271,10 @@ class FlowLowering:
             started,
         )
         code = [*(self._call_body(body, 0) for body in model.placements), ("work_off",)]
-        givens = {number: test.given for number, test in enumerate(model.tests, 1) if test.given}
-        if givens:
+        if givens := self._givens():
             chosen = _get(self.built_in["test"])
             for number, given in givens.items():
-                code += ir.when(("eq", chosen, number), (started, self._call_body(given, 0)))
+                code += ir.when(("eq", chosen, number), (self._call_body(given, 0), started))
             setup = ir.when(("not", ("among", chosen, ir.items(givens))), setup)
         code += (*setup, ("work_off",))
         if model.play:
