@@ -15,6 +15,7 @@ from scnc.runtime.records import Json, spoken
 SIZE = 38.0
 PITCH = SIZE + 6
 _ALARM = "#b3170f"
+_BADGE_SPOTS = ((20, -21), (24, -8), (24, 6), (-20, -21))
 # Degrees clockwise from north, for each of DIRECTIONS.
 _BEARINGS = {"flat": (0, 60, 90, 120, 180, 240, 270, 300), "pointy": (0, 30, 90, 150, 180, 210, 270, 330)}
 
@@ -87,9 +88,9 @@ class Counters:
         if piece["facing"] in DIRECTIONS:
             parts.append(_pointer(piece["facing"], shape))
         if count > 1:
-            parts.append(_pill(f"×{count}", (half - 3, half + 2), svg.INK))
+            parts.append(_pill(f"×{count}", (half - 1, half + 4), svg.INK))
         if piece["holds"]:
-            parts.append(_pill(f"+{piece['holds']}", (3 - half, half + 2), "#f0c64a"))
+            parts.append(_pill(f"+{piece['holds']}", (1 - half, half + 4), "#f0c64a"))
         return svg.tag("g", *parts, fill=ink, text_anchor="middle")
 
     def _print(self, piece: Json, count: int) -> list[str]:
@@ -111,11 +112,11 @@ class Counters:
             parts.append(svg.text(value, ((index + 0.5) * room - SIZE / 2 + 2, 16.3), 10, room - 1, font_weight=700))
         # What changes in play, damage above all, is worn as a badge.
         worn = [(name, value) for name in shown if (value := piece["attributes"].get(name)) and value != "nobody"]
-        for index, (name, value) in enumerate(worn[:3]):
+        for spot, (name, value) in zip(_BADGE_SPOTS, worn, strict=False):
             if type(value) is int:
-                parts.append(_pill(str(value), (SIZE / 2 + 2, 12 * index - 9), svg.WHITE, _ALARM))
+                parts.append(_pill(str(value), spot, svg.WHITE, _ALARM))
             else:
-                parts.append(_pill(_brief(name, value)[:4], (SIZE / 2 + 2, 12 * index - 9), svg.PAPER))
+                parts.append(_pill(_brief(name, value)[:4], spot, svg.PAPER))
         return parts
 
     def piles(self, pieces: Iterable[Json], shape: str = "flat") -> list[tuple[tuple[str, ...], str]]:
@@ -145,6 +146,10 @@ class Counters:
             for (names, markup), (across, down) in zip(piles, spots, strict=True):
                 found.append(Stack(names, (x + across, y + down), scale, markup))
         return found
+
+
+def off_the_map(pieces: Iterable[Json]) -> list[Json]:
+    return [piece for piece in pieces if piece["space"] is None and not piece["holder"]]
 
 
 def _packed(count: int, width: float, height: float) -> tuple[list[Point], float]:

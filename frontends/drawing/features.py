@@ -1,5 +1,6 @@
 """What lies on the board at one moment: the printed map, with the changes that play has made."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import attrs
@@ -19,9 +20,10 @@ class Link:
 
 @attrs.frozen
 class Portal:
-    """Links of one kind that leave their layer and share ends. Each end is shown by the same letter."""
+    """Links of one kind that leave their layer and share one end, the hub. Every end shows the same letter."""
 
     letter: str
+    hub: str
     links: tuple[Link, ...]
 
     @property
@@ -62,19 +64,11 @@ class Features:
         return bool(link.through) or self._layer_of.get(link.start) != self._layer_of.get(link.end)
 
     def _portals(self) -> list[Portal]:
-        leaders: dict[tuple[str, str], tuple[str, str]] = {}
-
-        def leader(end: tuple[str, str]) -> tuple[str, str]:
-            while leaders.setdefault(end, end) != end:
-                leaders[end] = leaders[leaders[end]]
-                end = leaders[end]
-            return end
-
         links = list(filter(self.is_portal, self.links))
+        leaving = Counter((link.terrain, link.start) for link in links)
+        arriving = Counter((link.terrain, link.end) for link in links)
+        fans: dict[tuple[str, bool, str], list[Link]] = {}
         for link in links:
-            first = leader((link.terrain, link.start))
-            leaders[leader((link.terrain, link.end))] = first
-        groups: dict[tuple[str, str], list[Link]] = {}
-        for link in links:
-            groups.setdefault(leader((link.terrain, link.start)), []).append(link)
-        return [Portal(column_letters(index), tuple(group)) for index, group in enumerate(groups.values())]
+            fans_out = leaving[link.terrain, link.start] >= arriving[link.terrain, link.end]
+            fans.setdefault((link.terrain, fans_out, link.start if fans_out else link.end), []).append(link)
+        return [Portal(column_letters(index), hub, tuple(fan)) for index, ((_, _, hub), fan) in enumerate(fans.items())]

@@ -1,7 +1,7 @@
 """Terrain, height, regions and labels. Hexes that look alike share one path, which keeps large maps light."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import TypeVar
 
 from scnc.frontends.drawing import styles, svg
@@ -24,8 +24,10 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
 
 def hexes(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
     drawn = []
-    alike = grouped(plan.spaces, lambda name: (features.terrain[name], plan.spaces[name]["elevation"]))
-    for (terrain, height), names in alike.items():
+    alike = grouped(
+        plan.spaces, lambda name: (features.terrain[name], plan.spaces[name]["elevation"], plan.block(name))
+    )
+    for (terrain, height, _), names in alike.items():
         look = looks[terrain]
         colour = svg.mixed(look.colour, "#6b4a22", min(0.4, 0.13 * abs(height)))
         edge = svg.mixed(colour, svg.INK, 0.24)
@@ -65,16 +67,23 @@ def region_title(region: Json) -> str:
     return str(region["label"] or svg.spaced(region["name"]))
 
 
-def region_names(plan: Plan, regions: dict[str, Json], features: Features, looks: dict[str, Look]) -> str:
+def region_names(
+    plan: Plan, regions: dict[str, Json], features: Features, looks: dict[str, Look], taken: Collection[str]
+) -> str:
+    """Each name stands near the middle of its region, on bare ground and clear of the `taken` spaces if it can."""
     drawn = []
     for name, members in grouped(plan.spaces, lambda name: plan.spaces[name]["region"]).items():
         if name is None:
             continue
         points = [plan.centres[member] for member in members]
         middle = sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
-        # Bare ground is worth a short walk from the middle.
-        bare = {member for member in members if looks[features.terrain[member]].symbol == "."}
-        best = min(members, key=lambda member: math.dist(plan.centres[member], middle) - 45 * (member in bare))
+        clutter = {
+            member: 45 * (looks[features.terrain[member]].symbol not in ".,")
+            + 120 * (member in taken or member in features.marks)
+            + 40 * any(other in taken for other, _, _ in (plan.sides(member) if taken else ()))
+            for member in members
+        }
+        best = min(members, key=lambda member: math.dist(plan.centres[member], middle) + clutter[member])
         x, y = plan.centres[best]
         title, terrain = region_title(regions[name]), svg.spaced(regions[name]["terrain"] or "")
         size = 13 if len(members) > 3 else 10
@@ -91,14 +100,16 @@ def region_names(plan: Plan, regions: dict[str, Json], features: Features, looks
 def labels(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
     """Each hex's label at its top, and its height at its foot."""
     drawn = []
-    for dark, names in grouped(plan.spaces, lambda name: svg.is_dark(looks[features.terrain[name]].colour)).items():
+    is_dark = {name: svg.is_dark(look.colour) for name, look in looks.items()}
+    alike = grouped(plan.spaces, lambda name: (is_dark[features.terrain[name]], plan.block(name)))
+    for (dark, block), names in alike.items():
         lines = []
         for name in names:
             (x, y), space = plan.centres[name], plan.spaces[name]
             lines.append(f'<text x="{x:.1f}" y="{y - 15:.1f}">{svg.escaped(space["label"])}</text>')
             if space["elevation"]:
                 lines.append(f'<text x="{x:.1f}" y="{y + 22:.1f}">▲{space["elevation"]}</text>')
-        drawn.append(svg.tag("g", *lines, fill="#f3efe2" if dark else "#62594a"))
+        drawn.append(svg.tag("g", *lines, fill="#f3efe2" if dark else "#62594a", data_near=svg.pair(block)))
     return svg.tag("g", *drawn, class_="labels", font_size=7.5, text_anchor="middle")
 
 

@@ -11,6 +11,7 @@ APOTHEM = RADIUS * math.sqrt(3) / 2
 BOX_WIDTH, BOX_HEIGHT, BOX_HEADING = 190.0, 132.0, 24.0
 _BOX_GAP = 46.0
 _MARGIN = 6.0
+_BLOCK = 600.0
 _MOST_COMPARED = 300
 _WIDEST_SPREAD = 60
 
@@ -31,7 +32,8 @@ class Plan:
             points = _box_centres(layer["spaces"])
         else:
             points = [_hex_centre(layer, space["column"], space["row"]) for space in layer["spaces"]]
-        across, down = (max(corner[axis] for corner in self.corners) + _MARGIN for axis in (0, 1))
+        self.reach = [max(corner[axis] for corner in self.corners) for axis in (0, 1)]
+        across, down = (half + (4 * _MARGIN if self.is_boxes else _MARGIN) for half in self.reach)
         left, top = (min((point[axis] for point in points), default=0) for axis in (0, 1))
         self.centres: dict[str, Point] = {
             name: (x - left + across, y - top + down) for name, (x, y) in zip(self.spaces, points, strict=True)
@@ -42,6 +44,11 @@ class Plan:
         # Relative path data for a space's edge, from its centre.
         self.edge = f"m{pair(self.corners[0])}{''.join(steps)}z"
         self._names = {_rounded(centre): name for name, centre in self.centres.items()}
+
+    def block(self, name: str) -> Point:
+        """The middle of the patch of map that holds a space. A browser can skip the patches that are out of sight."""
+        x, y = self.centres[name]
+        return (x // _BLOCK + 0.5) * _BLOCK, (y // _BLOCK + 0.5) * _BLOCK
 
     def outline(self, names: list[str]) -> str:
         return "".join(f"M{pair(self.centres[name])}{self.edge}" for name in names)

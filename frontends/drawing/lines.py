@@ -1,6 +1,7 @@
 """Hexside features, links and marks."""
 
 import math
+from collections import Counter
 
 from scnc.frontends.drawing import svg
 from scnc.frontends.drawing.features import Features, Link, Portal
@@ -75,26 +76,29 @@ def badge(look: Look, letter: str) -> str:
 
 def portals(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
     drawn: list[str] = []
-    crowd: dict[str, int] = {}
+    crowd: Counter[str] = Counter()
     for portal in features.portals:
         look = looks[portal.links[0].terrain]
         for end in (end for end in portal.ends if end in plan.centres):
-            centre = x, y = plan.centres[end]
-            mouths = _mouths(plan, portal, end)
+            centre, mouths = plan.centres[end], _mouths(plan, portal, end)
             for behind in mouths:
-                drawn.append(
-                    svg.at(
-                        between(centre, behind), svg.stroke("M0-14V14", look.colour, 6), turn=bearing(centre, behind)
-                    )
-                )
-            earlier = crowd[end] = crowd.get(end, -1) + 1
-            spot = (
-                (x + BOX_WIDTH / 2 - 16 - 18 * earlier, y + BOX_HEIGHT / 2)
-                if plan.is_boxes
-                else (x - 20, y - 14 * earlier)
-            )
-            drawn.append(svg.at(between(centre, mouths[0]) if mouths else spot, badge(look, portal.letter)))
+                gate = svg.stroke("M0-14V14", look.colour, 6)
+                drawn.append(svg.at(between(centre, behind), gate, turn=bearing(centre, behind)))
+            spot = between(centre, mouths[0]) if mouths else _badge_spot(plan, end, crowd[end])
+            crowd[end] += not mouths
+            # A whole map edge that leads somewhere should not shout.
+            quiet = len(portal.links) > 3 and end != portal.hub
+            drawn.append(svg.at(spot, badge(look, portal.letter), scale=0.62 if quiet else 1))
     return svg.tag("g", *drawn, class_="portals")
+
+
+def _badge_spot(plan: Plan, name: str, earlier: int) -> Point:
+    """Clear of any counter: on a box's lower edge, or on a side of a hex, at the map's rim if it can be."""
+    x, y = plan.centres[name]
+    if plan.is_boxes:
+        return x + BOX_WIDTH / 2 - 16 - 18 * earlier, y + BOX_HEIGHT / 2
+    _, start, end = sorted(plan.sides(name), key=lambda side: side[0] is not None)[earlier % 6]
+    return between(start, end)
 
 
 def _mouths(plan: Plan, portal: Portal, end: str) -> list[Point]:

@@ -1,6 +1,6 @@
 """Puts the parts together."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from scnc.frontends.drawing import counters, ground, legend, lines, styles, svg
 from scnc.frontends.drawing import heat as heat_map
@@ -57,7 +57,8 @@ class Drawing:
         for plan in plans:
             if title or len(plans) > 1:
                 page.heading(self.layer_title(plan.name), 15)
-            drawn = self.board(plan, features, labels) + ("" if heat is None else heat_map.overlay(plan, heat))
+            drawn = self.board(plan, features, labels, {piece["space"] for piece in pieces} - {None})
+            drawn += "" if heat is None else heat_map.overlay(plan, heat)
             stacks = (svg.at(s.centre, s.markup, scale=s.scale) for s in self.counters.stacks(plan, pieces))
             drawn += svg.tag("g", *stacks, class_="counters")
             page.add(svg.at(((page.width - plan.width) / 2, 0), drawn), plan.height)
@@ -68,14 +69,14 @@ class Drawing:
             page.add(*legend.flowed(found, page.width))
             if heat:
                 page.add(*legend.flowed(_heat_key(heat, heat_label), page.width))
-        waiting = [piece for piece in pieces if piece["space"] is None and not piece["holder"]]
+        waiting = counters.off_the_map(pieces)
         if reserves and waiting:
             page.heading("Off the map", 15)
             page.add(*_rows([markup for _, markup in self.counters.piles(waiting)], page.width, counters.PITCH + 6))
         return page.finished(": ".join([self.description["title"], *(self.layer_title(p.name) for p in plans[:1])]))
 
-    def board(self, plan: Plan, features: Features, labels: bool = True) -> str:
-        """One layer without counters, as markup in the plan's own coordinates."""
+    def board(self, plan: Plan, features: Features, labels: bool = True, taken: Collection[str] = ()) -> str:
+        """One layer without counters, in the plan's own coordinates. Names keep clear of the `taken` spaces."""
         parts = plan, features, self.looks
         if plan.is_boxes:
             below = lines.links(*parts) + ground.boxes(plan, self.regions, features, self.looks)
@@ -87,7 +88,7 @@ class Drawing:
                 lines.sides(*parts),
                 lines.links(*parts),
                 ground.labels(*parts) if labels else "",
-                ground.region_names(plan, self.regions, features, self.looks),
+                ground.region_names(plan, self.regions, features, self.looks, taken),
                 lines.marks(*parts),
                 lines.portals(*parts),
             )

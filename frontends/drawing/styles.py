@@ -11,6 +11,7 @@ from scnc.runtime.records import Json
 # Relative path data about a hex's centre, so that one path can hold every hex of a terrain.
 TEXTURES = {
     ".": "",
+    ",": "m-9 5l2-1m13 5l2 1m-5-14l2-1",
     "*": "m-11-2l-4-6m4 6v-8m0 8l4-6m17 4l-4-6m4 6v-8m0 8l4-6m-15 19l-4-6m4 6v-8m0 8l4-6",
     "~": "m-15-5q3.5-4 7 0t7 0t7 0m-13 8q3.5-4 7 0t7 0t7 0m-26 8q3.5-4 7 0t7 0t7 0",
     "^": "m-16 11l11-20l3 2l4-2l12 20m-21-12l3 3l3-3l3 3l3-3",

@@ -1,0 +1,106 @@
+"""Keeps other web sites, and requests of any size, away from the table."""
+
+import ipaddress
+import json
+from collections.abc import Collection
+from typing import Any
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+LARGEST_REQUEST = 64 * 1024
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class Guard:
+    """Refuses a request whose Host is not one of `names`, or whose Origin is not that Host.
+
+    A site that points its own name at this machine sends that name as the Host. A bare address cannot be such a name,
+    so with `any_address` all are let in.
+    """
+
+    def __init__(self, app: ASGIApp, names: Collection[str], any_address: bool) -> None:
+        self.app, self.names, self.any_address = app, {name.lower() for name in names}, any_address
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_policy(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        problem = self._problem(Headers(scope=scope)) if scope["type"] == "http" else None
+        await (JSONResponse({"error": problem}, 403) if problem else self.app)(scope, receive, send_with_policy)
+
+    def _problem(self, headers: Headers) -> str | None:
+        host = headers.get("host", "").lower()
+        name, colon, port = host.rpartition(":")
+        name = (name if colon and port.isdigit() else host).removeprefix("[").removesuffix("]")
+        if name not in self.names and not (self.any_address and _is_address(name)):
+            return "This table does not answer to that name. Use a link that scnc printed"
+        if headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
+            return "This table does not take requests from other sites"
+        return None
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True
+
+
+async def body(request: Request, largest: int) -> bytes:
+    parts, size = [], 0
+    async for part in request.stream():
+        size += len(part)
+        if size > largest:
+            raise HTTPException(413, f"This request is larger than the limit of {largest:,} bytes")
+        parts.append(part)
+    return b"".join(parts)
+
+
+class Fields:
+    """A request's JSON object, whose fields are checked as they are read."""
+
+    def __init__(self, content: bytes) -> None:
+        try:
+            self._data = json.loads(content)
+            json.dumps(self._data, ensure_ascii=False).encode()  # Half a surrogate pair could never be echoed.
+        except (ValueError, RecursionError):
+            self._data = None
+        if not isinstance(self._data, dict):
+            raise HTTPException(400, "The request must be a JSON object")
+
+    def _read(self, name: str, kind: type, words: str, optional: bool = False) -> Any:
+        value = self._data.get(name)
+        if type(value) is not kind and not (optional and value is None):
+            raise HTTPException(400, f"The request's '{name}' must be {words}")
+        return value
+
+    def text(self, name: str) -> str:
+        return str(self._read(name, str, "text"))
+
+    def maybe_text(self, name: str) -> str | None:
+        value: str | None = self._read(name, str, "text or null", optional=True)
+        return value
+
+    def maybe_count(self, name: str) -> int | None:
+        value = self._read(name, int, "a whole number or null", optional=True)
+        return None if value is None else max(0, int(value))
+
+    def texts(self, name: str, most: int) -> list[str]:
+        words = f"a list of at most {most} texts"
+        values: list[str] = self._read(name, list, words)
+        if len(values) > most or not all(isinstance(value, str) for value in values):
+            raise HTTPException(400, f"The request's '{name}' must be {words}")
+        return values

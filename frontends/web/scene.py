@@ -1,0 +1,119 @@
+"""Lays a scenario's layers out on one table, and puts the shared drawing in a form that a page can patch."""
+
+import hashlib
+import json
+import math
+
+from scnc.frontends.drawing import Drawing, counters, svg
+from scnc.frontends.drawing.features import Features
+from scnc.frontends.drawing.layout import Plan
+from scnc.runtime import Game
+from scnc.runtime.records import Json
+
+_GAP, _HEADING = 50.0, 40.0
+_SCREEN_SHAPE = 1.35
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:20]
+
+
+class Scene:
+    def __init__(self, game: Game) -> None:
+        self.description = game.program.describe()
+        self._taken = {piece["space"] for piece in game.view(None)["pieces"]} - {None}
+        self.drawing = Drawing(self.description)
+        self.origins = _arranged(list(self.drawing.plans.values()))
+        self._edition = digest(self.description)
+        self._last_map: Json = {}
+
+    def map_id(self, view: Json) -> str:
+        return digest(self._edition, view["changes"])
+
+    def map(self, view: Json) -> Json:
+        """All that stays the same until the board itself changes. It holds nothing secret."""
+        if self._last_map.get("id") != self.map_id(view):
+            drawing, features = self.drawing, Features(self.description, view["changes"])
+            facts = {
+                name: entry for name, entry in self.description.items() if name not in ("layers", "sides", "links")
+            }
+            self._last_map = facts | {
+                "id": self.map_id(view),
+                "layers": [self._layer(plan, features) for plan in drawing.plans.values()],
+                "sides": list(features.sides),
+                "links": [(link.terrain, link.start, link.end, link.both) for link in features.links],
+                "key": [(entry.sample, entry.words) for entry in drawing.key(drawing.plans.values(), features)],
+                "players": [
+                    {"name": name, "colour": livery.colour, "ink": svg.ink_on(livery.colour), "emblem": livery.emblem}
+                    for name, livery in drawing.counters.liveries.items()
+                ],
+            }
+        return self._last_map
+
+    def _layer(self, plan: Plan, features: Features) -> Json:
+        left, top = self.origins[plan.name]
+        return {
+            "name": plan.name,
+            "title": self.drawing.layer_title(plan.name),
+            "short_title": svg.spaced(plan.name),
+            "boxes": plan.is_boxes,
+            "reach": plan.reach,
+            "bounds": {"x": left, "y": top, "width": plan.width, "height": plan.height},
+            "edge": plan.edge,
+            "markup": self.drawing.board(plan, features, taken=self._taken),
+            "spaces": [
+                {
+                    "name": name,
+                    "label": space["label"],
+                    "x": round(left + plan.centres[name][0], 1),
+                    "y": round(top + plan.centres[name][1], 1),
+                    "terrain": features.terrain[name],
+                    "marks": features.marks.get(name, ()),
+                    "elevation": space["elevation"],
+                    "region": space["region"],
+                }
+                for name, space in plan.spaces.items()
+            ],
+        }
+
+    def stacks(self, view: Json) -> list[Json]:
+        return [
+            {
+                "pieces": stack.pieces,
+                "x": round(self.origins[name][0] + stack.centre[0], 1),
+                "y": round(self.origins[name][1] + stack.centre[1], 1),
+                "scale": round(stack.scale, 3),
+                "markup": stack.markup,
+            }
+            for name, plan in self.drawing.plans.items()
+            for stack in self.drawing.counters.stacks(plan, view["pieces"])
+        ]
+
+    def reserves(self, view: Json) -> list[Json]:
+        piles = self.drawing.counters.piles(counters.off_the_map(view["pieces"]))
+        return [{"pieces": names, "markup": markup} for names, markup in piles]
+
+    def piece_face(self, piece: Json) -> str:
+        plans = (plan for plan in self.drawing.plans.values() if piece["space"] in plan.centres)
+        return self.drawing.counters.face(piece, next((plan.shape for plan in plans), "flat"))
+
+    def kind_face(self, kind: str, owner: str | None) -> str:
+        return self.drawing.counters.face(self.drawing.counters.fresh(kind, owner))
+
+
+def _arranged(plans: list[Plan]) -> dict[str, svg.Point]:
+    """Layers in rows, in their own order, at the row width that best fills a screen."""
+
+    def in_rows(width: float) -> tuple[float, dict[str, svg.Point]]:
+        origins, x, y, right, bottom = {}, 0.0, _HEADING, 0.0, 0.0
+        for plan in plans:
+            if x and x + plan.width > width + 1:
+                x, y = 0, bottom + _GAP + _HEADING
+            origins[plan.name] = x, y
+            right, bottom = max(right, x + plan.width), max(bottom, y + plan.height)
+            x += plan.width + _GAP
+        return max(right, bottom * _SCREEN_SHAPE), origins
+
+    widest, area = max((plan.width for plan in plans), default=0), sum(plan.width * plan.height for plan in plans)
+    widths = [max(widest, math.sqrt(area) * tenths / 10) for tenths in range(8, 25)]
+    return min(map(in_rows, widths), key=lambda tried: tried[0])[1]

@@ -1,0 +1,116 @@
+"""Opens a table on a port, and prints its links."""
+
+import ipaddress
+import os
+import shlex
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+
+from scnc.dsl.diagnostics import printable
+from scnc.frontends.web.app import make_app
+from scnc.frontends.web.chores import Watcher
+from scnc.frontends.web.seating import HOST, SPECTATOR, Seating
+from scnc.frontends.web.table import Table
+from scnc.runtime import Game
+
+USUAL_PORT = 8765
+LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
+
+
+class ServeError(ValueError):
+    """The table could not be opened."""
+
+
+class TableServer(uvicorn.Server):
+    """Listens from the moment that it is made, and answers once `run` is called."""
+
+    def __init__(
+        self, table: Table, host: str, port: int | None, source: Path | None = None, paths: Sequence[str] = ()
+    ) -> None:
+        self.table = table
+        self.listener = _listen(host, [table.seating.port or USUAL_PORT, 0] if port is None else [port])
+        address, table.seating.port = self.listener.getsockname()[:2]
+        bound = ipaddress.ip_address(address)
+        self.is_public = not bound.is_loopback
+        name = socket.gethostname() if bound.is_unspecified else host
+        self.origin = f"http://{f'[{name}]' if ':' in name else name}:{table.seating.port}"
+        try:
+            table.store()
+        except OSError as error:
+            self.listener.close()
+            raise ServeError(f"Cannot save the game to {table.save}: {error.strerror}") from None
+        names = {*LOOPBACK_NAMES, name, *([f"{name}.local"] if bound.is_unspecified else [])}
+        app = make_app(table, names, self.is_public, source and Watcher(table, source, paths))
+        settings = uvicorn.Config(
+            app, log_level="warning", ws="none", proxy_headers=False, server_header=False, timeout_graceful_shutdown=2
+        )
+        super().__init__(settings)
+
+    def link(self, holder: str) -> str:
+        # A browser never sends what follows the #, so the key stays out of logs.
+        return f"{self.origin}/#{self.table.seating.key(holder)}"
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        with self.listener:
+            super().run([self.listener])
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.table.closing = True
+        self.table.wake()
+        await super().shutdown(sockets)
+
+
+def _listen(host: str, ports: list[int]) -> socket.socket:
+    problem = ""
+    for port in ports:
+        try:
+            family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+            listener = socket.create_server(address, family=family)
+        except (OSError, UnicodeError, OverflowError) as error:
+            number = getattr(error, "errno", None) or 0
+            problem = os.strerror(number) if number > 0 else "it is not an address of this machine"
+        else:
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
+    raise ServeError(f"Cannot listen on '{host}', port {ports[0]}: {problem}. Choose another --host or --port")
+
+
+def serve(
+    game: Game,
+    *,
+    save: Path,
+    source: Path | None = None,
+    paths: Sequence[str] = (),
+    bots: Mapping[str, str] | None = None,
+    private: bool = False,
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    open_browser: bool = True,
+    announce: Callable[[str], object] = print,
+) -> None:
+    """Serve a game until interrupted, writing it to `save` after every action. Raises ServeError or BotError.
+
+    `source` is the scenario's file, to reload when it changes. `bots` gives a bot's name for some seats.
+    """
+    server = TableServer(Table(game, save, Seating.resumed(save, private, bots or {})), host, port, source, paths)
+    seating = server.table.seating
+    titles = {HOST: "Host" if seating.private else "Table", SPECTATOR: "Spectators"}
+    links = {titles.get(holder, holder) + ":": server.link(holder) for holder in seating.holders(game.players)}
+    announce(printable(game.program.title))
+    for title, link in links.items():
+        announce(f"  {title:{max(map(len, links))}} {link}")
+    if server.is_public:
+        announce("Other machines can reach this table. Its traffic is not encrypted.")
+    announce(
+        printable(f"Saving after every action. Ctrl-C stops; resume with: scnc play {shlex.quote(str(save))} --web")
+    )
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=[server.link(HOST)], daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        server.run()

@@ -1,0 +1,187 @@
+// The maps, which are drawn once, and what lies over them, which is patched.
+
+import { Camera } from "./camera.js";
+import { button, byId, drawn, fill, grouped, html, picture, svg } from "./dom.js";
+
+const HEADING = 34;
+const READABLE = 0.6;
+
+function around(points, margin) {
+  const least = (values) => values.reduce((a, b) => Math.min(a, b)) - margin;
+  const most = (values) => values.reduce((a, b) => Math.max(a, b)) + margin;
+  const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)];
+  return { x: least(xs), y: least(ys), width: most(xs) - least(xs), height: most(ys) - least(ys) };
+}
+
+const withHeading = ({ x, y, width, height }) => ({ x, y: y - HEADING, width, height: height + HEADING });
+
+export class Board {
+  map = null;
+  spaces = new Map();
+  pieces = new Map();
+  #sheets = new Map();
+  #counters = new Map();
+  #piles = [];
+  #labels = [];
+  #jumps = new Map();
+
+  // Handlers are given {space, pieces}: whatever lies under the pointer.
+  constructor({ onClick, onHover }) {
+    this.onClick = onClick;
+    this.camera = new Camera(byId("stage"), byId("world"), {
+      onClick: (event) => onClick(this.#under(event), event),
+      onHover: (event) => {
+        const spot = event && this.#under(event);
+        this.#outline("hovered", spot?.space ? [spot.space] : []);
+        onHover(spot, event);
+      },
+      onRest: () => this.#showLabels(),
+    });
+    byId("zoom-in").onclick = () => this.camera.zoom(1.4);
+    byId("zoom-out").onclick = () => this.camera.zoom(1 / 1.4);
+  }
+
+  setMap(map) {
+    const shapeOf = (layers) => JSON.stringify(layers?.map((layer) => layer.bounds));
+    const reshaped = shapeOf(this.map?.layers) !== shapeOf(map.layers);
+    this.map = map;
+    this.spaces = new Map(map.layers.flatMap((layer) => layer.spaces.map((space) => [space.name, { ...space, layer }])));
+    const sheets = map.layers.map((layer) => {
+      const key = JSON.stringify([layer.title, layer.bounds]) + layer.markup;
+      return [key, this.#sheets.get(key) ?? this.#sheet(layer)];
+    });
+    for (const [key, sheet] of this.#sheets) if (!sheets.some(([kept]) => kept === key)) sheet.remove();
+    this.#sheets = new Map(sheets);
+    byId("maps").append(...sheets.map(([, sheet]) => sheet).filter((sheet) => !sheet.isConnected));
+    this.#labels = sheets.flatMap(([, sheet], index) => [...sheet.querySelectorAll(".labels > g")].map((element) => {
+      const [[x, y], { bounds }] = [element.dataset.near.split(" ").map(Number), map.layers[index]];
+      return { element, x: x + bounds.x, y: y + bounds.y };
+    }));
+    const corners = map.layers.map(({ bounds }) => ({ x: bounds.x + bounds.width, y: bounds.y + bounds.height }));
+    const extent = (this.camera.extent = around([{ x: 0, y: 0 }, { x: 1, y: 1 }, ...corners], 0));
+    byId("pieces").setAttribute("width", extent.width);
+    byId("pieces").setAttribute("height", extent.height);
+    this.#jumps = new Map(map.layers.map((layer) => [
+      layer.name,
+      button(layer.short_title, () => this.camera.frame(withHeading(layer.bounds)), { title: layer.title }),
+    ]));
+    fill(byId("layers"), [...this.#jumps.values()], map.layers.length > 1 && button("All", () => this.camera.frame(extent)));
+    if (reshaped) this.#frameStart();
+    this.#showLabels();
+  }
+
+  #sheet({ bounds, title, markup, boxes }) {
+    const style = { left: `${bounds.x}px`, top: `${bounds.y}px`, width: `${bounds.width}px` };
+    const drawing = svg("svg", { width: bounds.width, height: bounds.height }, drawn(markup));
+    return html("figure", { style, class: boxes ? "boxes" : null }, html("figcaption", {}, title), drawing);
+  }
+
+  // Text is what a browser draws slowest, so only labels that can be read are kept on the page.
+  #showLabels() {
+    for (const block of this.#labels) {
+      block.element.classList.toggle("near", this.camera.scale > READABLE && this.camera.sees(block, 420));
+    }
+  }
+
+  #frameStart() {
+    const { camera, map } = this;
+    const wholly = !map.layers.length || camera.scaleFor(camera.extent) > 0.75;
+    camera.frame(wholly ? camera.extent : withHeading(map.layers[0].bounds));
+  }
+
+  // Brings some spaces into the window, if none of them can be seen well enough to click.
+  reveal(names) {
+    const { camera } = this;
+    const spaces = names.map((name) => this.spaces.get(name)).filter(Boolean);
+    if (!spaces.length || (camera.scale > 0.3 && spaces.some((space) => camera.sees(space, -20)))) return;
+    const { layer } = spaces[0];
+    const whole = withHeading(layer.bounds);
+    const near = around(spaces.filter((space) => space.layer === layer), 330);
+    if (layer.boxes && this.map.layers.length > 1 && layer !== this.map.layers[0]) camera.frame(camera.extent);
+    else if (camera.scaleFor(whole) > 0.45) camera.frame(whole);
+    else camera.frame(camera.scaleFor(near) > 0.45 ? near : around([spaces[0]], 500));
+  }
+
+  spaceOf(piece) {
+    return this.spaces.get(this.pieces.get(piece)?.space);
+  }
+
+  setPosition({ view, stacks, reserves }) {
+    this.pieces = new Map(view.pieces.map((piece) => [piece.name, piece]));
+    const old = this.#counters;
+    this.#counters = new Map(stacks.map((stack) => [stack.pieces[0], this.#counter(old.get(stack.pieces[0]), stack)]));
+    for (const [name, { element }] of old) if (!this.#counters.has(name)) element.remove();
+    this.#piles = reserves.map(({ pieces, markup }) => {
+      const onClick = (event) => this.onClick({ space: null, pieces }, event);
+      return { pieces, element: button(picture(markup), onClick, { "aria-label": pieces.join(", "), "data-piece": pieces[0] }) };
+    });
+    fill(byId("reserves"), html("span", {}, "Off the map"), this.#piles.map((pile) => pile.element));
+    byId("reserves").hidden = !reserves.length;
+  }
+
+  #counter(old, stack) {
+    const element = old?.element ?? byId("counters").appendChild(svg("g", { class: "counter", "data-piece": stack.pieces[0] }));
+    if (old?.markup !== stack.markup) {
+      fill(element, svg("rect", { class: "ring", x: -22.5, y: -22.5, width: 46, height: 46, rx: 7 }), drawn(stack.markup));
+    }
+    if (!old || old.x !== stack.x || old.y !== stack.y || old.scale !== stack.scale) {
+      element.style.transform = `translate(${stack.x}px, ${stack.y}px) scale(${stack.scale})`;
+    }
+    return { ...stack, element };
+  }
+
+  // `roles` gives "ready", "target" or "chosen" for some pieces.
+  highlight(spaces, roles, waypoints = []) {
+    this.#outline("reachable", spaces);
+    this.#outline("waypoints", waypoints);
+    const open = spaces.map((name) => this.spaces.get(name)).filter(Boolean);
+    byId("dots").setAttribute("d", open.filter((space) => !space.layer.boxes).map(({ x, y }) => `M${x} ${y}h.1`).join(""));
+    for (const { element, pieces } of [...this.#counters.values(), ...this.#piles]) {
+      const role = ["chosen", "target", "ready"].find((role) => pieces.some((piece) => roles.get(piece) === role)) ?? "";
+      if (element.dataset.role !== role) element.dataset.role = role;
+    }
+    const counts = grouped(open, (space) => space.layer.name);
+    for (const [name, jump] of this.#jumps) jump.dataset.count = this.#jumps.size > 1 ? (counts.get(name)?.length ?? "") : "";
+  }
+
+  bar(space) {
+    this.#outline("barred", space ? [space] : []);
+  }
+
+  #outline(id, names) {
+    const outline = names.map((name) => this.spaces.get(name)).filter(Boolean).map(({ x, y, layer }) => `M${x} ${y}${layer.edge}`).join("");
+    if (byId(id).getAttribute("d") !== outline) byId(id).setAttribute("d", outline);
+  }
+
+  // Draws routes, each a list of spaces, in the group "route" or "trails". A step to another layer is left as a gap.
+  trace(id, routes) {
+    fill(byId(id), routes.map(({ spaces, colour }) => {
+      const steps = spaces.map((name) => this.spaces.get(name)).filter(Boolean);
+      const d = steps.map(({ x, y, layer }, index) => `${steps[index - 1]?.layer === layer ? "L" : "M"}${x} ${y}h.1`).join("");
+      return steps.length > 1 && [
+        svg("path", { d, class: "casing" }),
+        svg("path", { d, stroke: colour }),
+        svg("circle", { cx: steps[0].x, cy: steps[0].y, r: 4.5, fill: colour }),
+      ];
+    }));
+  }
+
+  #under(event) {
+    const counter = this.#counters.get(event.target.closest?.(".counter")?.dataset.piece);
+    if (counter) return { space: this.pieces.get(counter.pieces[0]).space, pieces: counter.pieces };
+    const space = this.#spaceAt(this.camera.toWorld(event));
+    const stacks = space && !space.layer.boxes ? [...this.#counters.values()] : [];
+    const pieces = stacks.flatMap((stack) => stack.pieces).filter((piece) => this.pieces.get(piece).space === space.name);
+    return { space: space?.name ?? null, pieces };
+  }
+
+  #spaceAt({ x, y }) {
+    let [nearest, least] = [null, Infinity];
+    for (const space of this.spaces.values()) {
+      const [across, down] = [Math.abs(space.x - x), Math.abs(space.y - y)];
+      if (across > space.layer.reach[0] || down > space.layer.reach[1]) continue;
+      if (Math.hypot(across, down) < least) [nearest, least] = [space, Math.hypot(across, down)];
+    }
+    return nearest;
+  }
+}

@@ -1,0 +1,43 @@
+// Reasons and numbers, in the scenario's own words.
+
+import { html, sentence, spoken } from "./dom.js";
+
+const SIGNS = { set: "= ", times: "× ", "at least": "≥ ", "at most": "≤ " };
+
+function amount({ effect, amount }) {
+  if (effect === "forbid") return "no";
+  if (effect === "waive") return "waived";
+  if (effect === "add" && typeof amount === "number") return amount < 0 ? `−${-amount}` : `+${amount}`;
+  return (SIGNS[effect] ?? "") + spoken(amount);
+}
+
+const place = (reason) => (reason.file ? `${reason.file}:${reason.line}` : null);
+const ruling = (reason) => reason.ruling && html("span", { class: "ruling" }, "ruling");
+const nameOf = (explanation) => sentence(explanation.question.split("(")[0]);
+
+const subjects = (explanation) => explanation.question.match(/\((.*)\)/s)?.[1] ?? "";
+
+// Adding nothing, or a limit that was not reached, makes no difference.
+const telling = ({ steps, value }) => steps.filter(({ effect, amount }) =>
+  !(effect === "add" && amount === 0) && !(effect.startsWith("at ") && amount !== value));
+
+// A part that no rule changed adds nothing to the line above it.
+const isAmended = (explanation) => telling(explanation).length > 1 || explanation.steps.some((step) => step.parts.some(isAmended));
+
+function steps(explanation) {
+  return html("ul", { class: "steps" }, telling(explanation).map((step) =>
+    html("li", { title: place(step.reason) },
+      html("b", {}, amount(step)),
+      html("div", {}, step.reason.label || nameOf(explanation), ruling(step.reason), step.parts.filter(isAmended).map(steps)))));
+}
+
+export const number = (explanation) => html("div", { class: "number" },
+  html("div", { class: "total" }, html("span", {}, nameOf(explanation), " ", html("small", {}, subjects(explanation))), " ", html("b", {}, spoken(explanation.value))),
+  steps(explanation));
+
+export const foldedNumber = (explanation) => html("details", { class: "number" },
+  html("summary", {}, nameOf(explanation), " ", html("b", {}, spoken(explanation.value))),
+  steps(explanation));
+
+export const reasons = (found) => html("ul", { class: "reasons" }, found.map((reason) =>
+  html("li", {}, reason.label, ruling(reason), " ", place(reason) && html("small", {}, place(reason)))));

@@ -1,0 +1,64 @@
+// What only the host can do: save, load, start again, seat bots and hand out links.
+
+import { call, problem, send } from "./api.js";
+import { button, byId, fill, html, spaced, toast } from "./dom.js";
+import { emblem } from "./pages.js";
+
+const reporting = (work) => (event) => work(event).catch((error) => toast(problem(error)));
+const closeButton = (words) => button(words, () => byId("dialog").close());
+
+function ask(...content) {
+  fill(byId("dialog"), content);
+  if (!byId("dialog").open) byId("dialog").showModal();
+}
+
+function linkField(key, name) {
+  const link = `${location.origin}${location.pathname}#${key}`;
+  const field = html("input", { readonly: true, value: link, "aria-label": `Link for ${name}`, onfocus: () => field.select() });
+  return [field, html("a", { href: link, target: "_blank", rel: "noopener" }, "Open")];
+}
+
+// `current` gives the latest state and map.
+export function wireHost(current) {
+  byId("save").onclick = reporting(async () => {
+    const href = URL.createObjectURL(await (await send("save")).blob());
+    html("a", { href, download: current().state.host.save }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  });
+
+  byId("load").onclick = () => byId("file").click();
+  byId("file").onchange = reporting(async ({ target }) => {
+    const [file] = target.files;
+    if (file) await send("load", file).finally(() => (target.value = ""));
+  });
+
+  const begin = reporting(async () => {
+    byId("dialog").close();
+    await call("new");
+  });
+  byId("new").onclick = () => ask(
+    html("h2", {}, "Start a new game?"),
+    html("p", {}, "This one will be kept in a file beside the save."),
+    html("div", { class: "foot" }, closeButton("Keep playing"), button("Start", begin, { class: "primary" })));
+
+  byId("seats").onclick = () => {
+    const { state, map } = current();
+    const links = new Map(Object.entries(state.host.links));
+    const row = (player) => {
+      const seated = Object.hasOwn(state.bots, player.name) ? state.bots[player.name] : "";
+      const onchange = reporting(({ target }) => call("bot", { player: player.name, bot: target.value || null }));
+      const choices = [...new Set(["", ...state.host.bots, seated])].map((bot) =>
+        html("option", { value: bot, selected: bot === seated }, bot ? `Bot: ${bot}` : "A person"));
+      return html("div", { class: "seat" }, html("span", {}, emblem(player), spaced(player.name)),
+        html("select", { onchange, "aria-label": `Who plays ${player.name}` }, choices),
+        links.has(player.name) && linkField(links.get(player.name), player.name));
+    };
+    ask(html("h2", {}, "Seats"),
+      html("p", {}, state.host.private
+        ? "Send each player their own link. Whoever has a link sees that seat's secrets."
+        : "Everyone plays at this screen. For one private link a seat, start the table with --private."),
+      map.players.map(row),
+      html("div", { class: "seat" }, html("span", {}, "Spectators"), linkField(links.get("(spectator)"), "spectators")),
+      html("div", { class: "foot" }, closeButton("Close")));
+  };
+}

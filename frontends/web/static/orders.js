@@ -1,0 +1,180 @@
+// Turns clicks into actions, and shows what a click would do or why it cannot.
+
+import { call, problem, Refusal } from "./api.js";
+import { byId, fill, html, toast } from "./dom.js";
+import { Draft } from "./draft.js";
+import { number } from "./explain.js";
+import { decisionPanel } from "./prompt.js";
+
+const MOST_CARDS = 12;
+
+export class Orders {
+  draft = null;
+  refusals = [];
+  previews = new Map();
+  #ticket = 0;
+  #hovered = null;
+
+  constructor(board, submit) {
+    Object.assign(this, { board, submit });
+  }
+
+  get #regions() {
+    return new Map(this.board.map.regions.map((region) => [region.name, region.spaces]));
+  }
+
+  async begin(state) {
+    this.close();
+    this.state = state;
+    await this.#become(Draft.start(state.decision));
+  }
+
+  close() {
+    this.#ticket++;
+    this.draft = null;
+    this.previews = new Map();
+    this.board.highlight([], new Map());
+    this.board.bar(null);
+    this.hover(null);
+  }
+
+  // Of several drafts on their way from the server, only the last asked for is shown.
+  async #become(coming) {
+    const ticket = ++this.#ticket;
+    byId("orders").ariaBusy = "true";
+    try {
+      const draft = await coming;
+      const cards = draft.steps.filter((step) => draft.earlier && this.hasCards(step)).flatMap((step) => step.options);
+      await this.#preview([...draft.finished, ...cards].map((option) => option.text));
+      if (ticket !== this.#ticket) return;
+      [this.draft, this.refusals] = [draft, []];
+      this.board.bar(null);
+      this.hover(null);
+      this.#show(true);
+    } catch (error) {
+      if (ticket === this.#ticket) toast(problem(error));
+    } finally {
+      byId("orders").ariaBusy = "false";
+    }
+  }
+
+  hasCards(step) {
+    return step.type === "piece" && step.options.length <= MOST_CARDS && step.options.every((option) => option.whole) && !step.parameter.set;
+  }
+
+  async #preview(actions) {
+    const known = this.previews;
+    const fresh = actions.filter((action) => !known.has(action));
+    const answer = fresh.length ? await call("previews", { seat: this.state.seat, actions: fresh }) : { previews: [] };
+    for (const preview of answer.previews) known.set(preview.action, preview);
+    return actions.map((action) => known.get(action));
+  }
+
+  #show(reveal = false) {
+    const { draft, board } = this;
+    const regions = this.#regions;
+    const words = (type) => draft.options.filter((option) => option.step.type === type).map((option) => option.word);
+    const spaces = [...new Set([...words("space"), ...words("Region").flatMap((name) => regions.get(name) ?? [])])];
+    const roles = new Map(words("piece").map((piece) => [piece, draft.named.length ? "target" : "ready"]));
+    for (const piece of draft.named) roles.set(piece, "chosen");
+    board.highlight(spaces, roles, draft.waypoints);
+    if (reveal) board.reveal([...spaces, ...words("piece").map((piece) => board.pieces.get(piece)?.space)]);
+    const panel = byId("orders");
+    const hadFocus = panel.contains(document.activeElement);
+    fill(panel, decisionPanel(this));
+    if (hadFocus) panel.querySelector("button, summary")?.focus({ preventScroll: true });
+  }
+
+  choose(options, draft = this.draft, confirm = false) {
+    if (options.length === 1 && options[0].whole && !confirm) return this.perform(draft.spelled(options[0]));
+    return this.#become(draft.after(options));
+  }
+
+  narrow(action) {
+    return this.#become(this.draft.narrowed(action));
+  }
+
+  drop(step, member) {
+    return this.#become(this.draft.without(step, member));
+  }
+
+  back() {
+    return this.draft?.earlier && this.#become(this.draft.earlier);
+  }
+
+  cancel() {
+    return this.draft && this.#become(this.draft.root);
+  }
+
+  async perform(action) {
+    try {
+      await this.submit(action);
+    } catch (error) {
+      if (error instanceof Refusal && error.status === 422 && this.draft) this.#refuse([{ title: action, reasons: error.reasons }]);
+      else toast(problem(error));
+    }
+  }
+
+  #refuse(refusals, space = null) {
+    this.refusals = refusals;
+    this.board.bar(space);
+    this.#show();
+  }
+
+  click(spot, event) {
+    const { draft } = this;
+    if (!draft) return;
+    const regions = this.#regions;
+    const meant = draft.meant(spot, regions);
+    if (event.shiftKey && spot.space && draft.steps.some((step) => step.parameter.route)) {
+      const others = draft.waypoints.filter((space) => space !== spot.space);
+      draft.waypoints = others.length < draft.waypoints.length ? others : [...others, spot.space];
+      return this.#show();
+    }
+    // A first click on a piece may be only to look at it, so it never acts by itself.
+    if (meant.length) return this.choose(meant, draft, !draft.earlier && meant[0].step.type === "piece");
+    const set = draft.steps.find((step) => spot.pieces.some((piece) => step.members.includes(piece)));
+    if (set) return this.drop(set, spot.pieces.find((piece) => set.members.includes(piece)));
+    if (spot.pieces.some((piece) => draft.named.includes(piece)) || !(spot.space || spot.pieces.length)) return this.cancel();
+    const another = draft.root.meant(spot, regions, true);
+    return another.length ? this.choose(another, draft.root, true) : this.#whyNot(spot);
+  }
+
+  async #whyNot(spot) {
+    const { draft } = this;
+    const attempts = draft.attempts(spot, this.board.spaces.get(spot.space)?.region);
+    if (!attempts.length) return this.cancel();
+    try {
+      const previews = await this.#preview(attempts.map((attempt) => attempt.text));
+      const refusals = previews.map(({ reasons }, index) => ({ title: attempts[index].step.action.label || attempts[index].text, reasons }));
+      // Before anything is chosen, a click on another side's piece is curiosity and not a mistake.
+      const curious = !draft.earlier && spot.pieces.length && this.board.pieces.get(spot.pieces[0]).controller !== this.state.seat;
+      if (draft === this.draft) this.#refuse(curious ? [] : refusals.filter(({ reasons }) => reasons.length), curious ? null : spot.space);
+    } catch (error) {
+      toast(problem(error));
+    }
+  }
+
+  async hover(spot, event) {
+    const { draft, board } = this;
+    const meant = spot && draft ? draft.meant(spot, this.#regions) : [];
+    byId("stage").classList.toggle("aiming", meant.length > 0);
+    const option = meant.length === 1 && meant[0].whole ? meant[0] : null;
+    const action = option && draft.spelled(option);
+    if (action === this.#hovered) return;
+    this.#hovered = action;
+    const tip = byId("tip");
+    tip.hidden = true;
+    board.trace("route", []);
+    const [preview] = action ? await this.#preview([action]).catch(() => []) : [];
+    if (!preview || action !== this.#hovered) return;
+    board.trace("route", [{ spaces: [board.spaceOf(draft.named[0])?.name, ...preview.route], colour: "#2b2620" }]);
+    if (!preview.numbers.length || preview.route.length) return;
+    fill(tip, html("h3", {}, option.step.action.label || action), preview.numbers.map(number));
+    tip.hidden = false;
+    const room = byId("window").getBoundingClientRect();
+    const [x, y] = [event.clientX - room.left, event.clientY - room.top];
+    tip.style.left = `${Math.max(8, x + 44 + tip.offsetWidth < room.width ? x + 44 : x - 44 - tip.offsetWidth)}px`;
+    tip.style.top = `${Math.max(8, Math.min(y + 30, room.height - tip.offsetHeight - 8))}px`;
+  }
+}

@@ -1,0 +1,137 @@
+"""The game on the table. Every change goes through here, on the event loop, and is saved before anyone hears of it."""
+
+import asyncio
+import itertools
+import secrets
+from collections import Counter
+from pathlib import Path
+
+from scnc.frontends.web.scene import Scene, digest
+from scnc.frontends.web.seating import Seating
+from scnc.frontends.web.timeline import Timeline
+from scnc.playtest.bots import Bot, make_bot
+from scnc.runtime import Game
+from scnc.runtime.files import write_atomically
+from scnc.runtime.records import Json
+
+
+class Stale(Exception):
+    """A request was made about a position that has passed."""
+
+
+class Sight:
+    """What one seat knows at one moment."""
+
+    def __init__(self, game: Game, seat: str | None) -> None:
+        self.view = game.view(seat)
+        self.events = [event.to_json() for event in game.events(seat)]
+        decision = game.decision(seat) if seat else None
+        self.decision = decision.to_json() if decision else None
+
+
+class Table:
+    def __init__(self, game: Game, save: Path, seating: Seating) -> None:
+        self.save, self.seating = save, seating
+        self.notice: Json | None = None
+        # What is wrong just now, by topic, such as a broken file or a full disk.
+        self.troubles: dict[str, Json] = {}
+        self.closing = False
+        self._changed = asyncio.Event()
+        self._lay(game)
+
+    def _lay(self, game: Game) -> None:
+        self.game, self.scene = game, Scene(game)
+        self.bots = {seat: self._bot(seat, name) for seat, name in self.seating.bots.items() if seat in game.players}
+        self._sitting = secrets.token_hex(8)
+        self._submissions: Counter[str | None] = Counter()
+        self._sights: dict[str | None, Sight] = {}
+        self._timeline: Timeline | None = None
+        for holder in self.seating.holders(game.players):
+            self.seating.key(holder)
+
+    def _bot(self, seat: str, name: str) -> Bot:
+        return make_bot(name, (self.game.seed or 0) + self.game.players.index(seat))
+
+    def sight(self, seat: str | None) -> Sight:
+        if seat not in self._sights:
+            self._sights[seat] = Sight(self.game, seat)
+        return self._sights[seat]
+
+    def stamp(self, seat: str | None) -> str:
+        """Names the position as this seat knows it, so another's sealed order neither shows in it nor spoils it."""
+        sight = self.sight(seat)
+        return digest(self._sitting, self._submissions[seat], len(sight.events), sight.view, sight.decision)
+
+    def check(self, seat: str, stamp: str) -> None:
+        if stamp != self.stamp(seat):
+            raise Stale
+
+    def act(self, seat: str, stamp: str, action: str) -> None:
+        self.check(seat, stamp)
+        self.game.apply(seat, action)
+        self._played(seat)
+
+    def undo(self, seat: str, stamp: str) -> None:
+        self.check(seat, stamp)
+        self.game.undo(seat)
+        self._played(seat)
+
+    def _played(self, seat: str) -> None:
+        self._submissions[seat] += 1
+        self._sights.clear()
+        self._keep()
+
+    def earlier(self, seat: str | None, events: int) -> Game:
+        self._timeline = self._timeline or Timeline(self.game)
+        return self._timeline.seen(self.game, seat, events)
+
+    def replace(self, game: Game, notice: str) -> None:
+        """Put another game on the table. Raises OSError, changing nothing, if the old one cannot be kept."""
+        past = self.game.history
+        if past and (game.history[: len(past)] != past or game.seed != self.game.seed):
+            names = (self.save.with_name(f"{self.save.stem}.{n}{self.save.suffix}") for n in itertools.count(1))
+            copy = next(name for name in names if not name.exists())
+            write_atomically(copy, self.game.save())
+            notice += f" The game as it was is kept in {copy.name}."
+        self._lay(game)
+        self.troubles.pop("bot", None)
+        self.notice = {"id": self._sitting, "text": notice}
+        self._keep(seating=True)
+
+    def seat_bot(self, seat: str, name: str | None) -> None:
+        if name is None:
+            self.bots.pop(seat, None)
+            self.seating.bots.pop(seat, None)
+            self.seating.key(seat)
+        else:
+            self.bots[seat], self.seating.bots[seat] = self._bot(seat, name), name
+        self.troubles.pop("bot", None)
+        self._keep(seating=True)
+
+    def trouble(self, topic: str, title: str | None, details: str = "") -> None:
+        """Show everyone that something is wrong or, given no title, that it no longer is."""
+        self.troubles.pop(topic, None)
+        if title:
+            self.troubles[topic] = {"title": title, "details": details}
+        self.wake()
+
+    def store(self, seating: bool = True) -> None:
+        write_atomically(self.save, self.game.save())
+        if seating:
+            self.seating.store(self.save)
+
+    def _keep(self, seating: bool = False) -> None:
+        try:
+            self.store(seating or "save" in self.troubles)
+        except OSError as error:
+            advice = "Play can go on, and the host can download the game with Save."
+            self.trouble("save", "The game is not being saved", f"{self.save.name}: {error.strerror}. {advice}")
+        else:
+            self.trouble("save", None)
+
+    def wake(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def change(self) -> None:
+        await self._changed.wait()
