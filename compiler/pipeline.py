@@ -11,6 +11,7 @@ from scnc.compiler.check import check
 from scnc.compiler.lower.link import lower
 from scnc.compiler.model import Model
 from scnc.compiler.modules import TEST_SUFFIX, Loader
+from scnc.compiler.silencing import unsilenced
 from scnc.dsl.diagnostics import Diagnostic, Mistake
 from scnc.dsl.source import Source, Span
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
@@ -82,6 +83,11 @@ def build(
     if not model.has_errors:
         with model.reporting():
             program = Program(lower(model), limits)
+    if analyse and program is not None:
+        # Imported here, so that a file with a plain mistake is reported without the wait.
+        from scnc.compiler.analysis import findings
+
+        model.diagnostics += unsilenced(model, findings(model, program))
     return Compilation(_in_order(model), model, None if model.has_errors else program)
 
 

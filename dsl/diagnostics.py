@@ -100,6 +100,10 @@ class Mistake(Exception):
         self.diagnostic = Diagnostic("error", code, message, span, help, tuple(related), replacement)
 
 
+def warning(code: str, message: str, span: Span, help: str, related: Iterable[Related] = ()) -> Diagnostic:
+    return Diagnostic("warning", code, message, span, help, tuple(related))
+
+
 def printable(text: str) -> str:
     """Text that cannot steer a terminal: control characters and reordering marks become U+FFFD."""
     if text.isprintable():

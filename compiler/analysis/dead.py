@@ -1,0 +1,164 @@
+"""Logic that can never come into play: endings, triggers, conditions, phases, actions and variables."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from scnc.compiler import ir
+from scnc.compiler.analysis.barriers import Barrier, find_barrier
+from scnc.compiler.analysis.forecast.guesses import NO
+from scnc.compiler.analysis.forecast.world import Budget, GaveUp
+from scnc.compiler.analysis.outlook import STEPS, Outlook
+from scnc.compiler.analysis.survey import READS, Survey, endings_in, is_ending, spoken, through_values
+from scnc.compiler.model import Action, Ending, Routine, Trigger, Value
+from scnc.dsl.diagnostics import Diagnostic, Related, warning
+from scnc.dsl.source import Span
+
+
+def never_set(survey: Survey) -> Iterator[Diagnostic]:
+    for symbol, use in survey.never_set.items():
+        yield warning(
+            "never-set",
+            f"Rules read {symbol.name}, but nothing ever sets it",
+            symbol.span,
+            "Change it somewhere with `set` or `add`. If it is meant to stay as it is, give it a value with `=`.",
+            [Related("read here", use)] if use else [],
+        )
+
+
+def dead_logic(seen: Outlook, quiet: bool) -> Iterator[Diagnostic]:
+    """Causes are reported, and not what follows from them. `quiet` says that a cause has been found already."""
+    if quiet:
+        return
+    survey, model = seen.survey, seen.survey.model
+    yield from _barred(seen)
+    causes = [*_unused(seen), *_dead_triggers(seen), *_dead_conditions(seen)]
+    yield from (cause for cause in causes if cause)
+    possible = [ending for ending in model.endings if ending in seen.free.reached]
+    if not model.endings and model.play:
+        help = 'Declare one, such as: ending Won "The flag is taken" if ...: Red wins'
+        yield warning("no-ending", "This game has no ending", _first_line(model.play.span), help)
+    for ending in model.endings:
+        if ending not in possible and survey.owns(ending.span):
+            why, help, is_cause = _why_dead(seen, ending)
+            if not possible and ending is model.endings[-1]:
+                message = f"This game can never end. {ending.name} cannot come about: {why}"
+                yield Diagnostic("error", "unreachable-ending", message, ending.span, help)
+            elif is_cause or not (causes or survey.never_set):
+                yield warning("dead-ending", f"{ending.name} can never come about: {why}", ending.span, help)
+
+
+def _first_line(span: Span) -> Span:
+    return Span(span.source, span.start, span.start + len(span.text[:200].split("\n")[0].removesuffix("{").rstrip()))
+
+
+def _barred(seen: Outlook) -> Iterator[Diagnostic]:
+    explained: set[object] = set()
+    for goal in seen.barred:
+        if goal in explained or seen.stuck is None:
+            continue
+        barrier: Barrier | None = None
+        with suppress(GaveUp):
+            # Explaining is slow, and after a few barriers the designer has enough to go on.
+            barrier = find_barrier(seen.stuck, goal) if seen.barred.index(goal) < 4 else None
+        barrier = barrier or Barrier(
+            "no piece can get where it must", (), "Look for a wall or a missing link.", frozenset()
+        )
+        explained |= barrier.opened
+        if isinstance(goal, Trigger):
+            message = f"This trigger can never fire, because {barrier.cause}"
+            yield warning("dead-trigger", message, goal.span, barrier.help, barrier.places)
+            continue
+        explained |= {
+            trigger for trigger in seen.barred if isinstance(trigger, Trigger) and goal in endings_in(trigger.body)
+        }
+        span, places = goal.span, barrier.places
+        own = next((place.span for place in places if seen.survey.owns(place.span)), None)
+        if own and not seen.survey.owns(span):
+            span, places = own, (*(place for place in places if place.span != own), Related("the ending", span))
+        message = f"{goal.name} can never come about, because {barrier.cause}"
+        yield Diagnostic("error", "unreachable-ending", message, span, barrier.help, places)
+
+
+def _reads_unset(survey: Survey, code: ir.Expr) -> bool:
+    unset = survey.never_set
+    return bool(unset) and any(part[0] in READS and part[1] in unset for part in through_values(code))
+
+
+def _why_dead(seen: Outlook, ending: Ending) -> tuple[str, str, bool]:
+    """The reason, the fix, and whether the ending is itself at fault."""
+    survey = seen.survey
+    if ending.cases is not None or ending.node.happening:
+        help = "Check that something in play can make it true, and that the pieces it names are placed."
+        return "its condition never holds", help, False
+    if any(part[0] == "end" and part[1] is ending for part in survey.instructions):
+        return f"play never gets to `end {ending.name}`", "Look above that line for a loop with no way out.", False
+    return "nothing leads to it", f"Write `end {ending.name}` where it happens, or give it an `if`.", True
+
+
+def _unused(seen: Outlook) -> Iterator[Diagnostic]:
+    survey, model = seen.survey, seen.survey.model
+    code = [*survey.instructions, *ir.walk(tuple(test.given.code for test in model.tests if test.given))]
+    used: set[Routine | Action] = {part[1] for part in code if part[0] == "call_routine"}
+    used |= {action for offer in model.offers for action in offer.actions}
+    for routine in model.routines:
+        if routine not in used and survey.owns(routine.span):
+            help = f"Write `run {routine.name}` where it belongs, or remove it."
+            yield warning("never-used", f"The {routine.role} {routine.name} is never run", routine.span, help)
+    for action in model.actions:
+        if action not in used and survey.owns(action.span):
+            help = f"Add it to an `allow` line, or write `extend PHASE with {action.name}`."
+            yield warning("never-used", f"No player is ever allowed to {action.name}", action.span, help)
+
+
+def _dead_triggers(seen: Outlook) -> Iterator[Diagnostic | None]:
+    """None stands for a trigger that is dead of a cause reported elsewhere."""
+    survey, free = seen.survey, seen.free
+    raised = {part[1] for part in survey.instructions if part[0] == "raise"}
+    dead = [t for t in survey.model.triggers if t not in free.reached and survey.owns(t.span) and not is_ending(t)]
+    waiting = {part[1] for t in dead if t.body for part in ir.walk(t.body.code) if part[0] == "raise"}
+    for trigger in dead:
+        event = trigger.event
+        if trigger.clause.waivers or _reads_unset(survey, trigger.clause.condition):
+            yield None
+        elif event.node is not None and event not in raised:
+            message = f"This trigger can never fire: nothing raises {event.name}"
+            help = f"Write `raise {event.name}` where it happens."
+            yield warning("dead-trigger", message, trigger.span, help, [Related("the event", event.span)])
+        elif event in free.raised:
+            help = "Check that something in play can make it true, and that the pieces it names are placed."
+            yield warning("dead-trigger", "This trigger can never fire: its condition never holds", trigger.span, help)
+        elif event in waiting or (event.node is None and event.span.end and any(_unused(seen))):
+            yield None
+        else:
+            message = f"This trigger can never fire: it never happens that {spoken(trigger.span)}"
+            yield warning("dead-trigger", message, trigger.span, "Add a rule that makes it happen, or remove it.")
+
+
+def _dead_conditions(seen: Outlook) -> Iterator[Diagnostic | None]:
+    survey, free = seen.survey, seen.free
+    help = "Check its numbers and names, and that something in play can make it true."
+    unset = {span: part for span, part in _ifs(survey) if _reads_unset(survey, part)} if survey.never_set else {}
+    for span, ways in free.branches.items():
+        if ways == NO and survey.owns(span) and span.text[:3] in ("if ", "if("):
+            found = warning("dead-condition", "This condition never holds", _first_line(span), help)
+            yield None if span in unset else found
+    free.budget = Budget(STEPS)
+    targets: list[Value | Action] = [*survey.model.values, *survey.model.actions]
+    with suppress(GaveUp):
+        for clause in (clause for target in targets for clause in target.clauses if survey.owns(clause.span)):
+            if clause.effect in ("require", "limit", "advice") or _reads_unset(survey, clause.condition):
+                continue
+            frame = {slot: free.world.everything(kind) for slot, (_, kind) in enumerate(clause.parameters)}
+            if all(frame.values()) and free.assume(clause.condition, True, frame) is None:
+                condition = clause.node.condition
+                span = (condition.when or condition.unless or clause).span
+                yield warning("dead-condition", "This rule never applies, in any position", span, help)
+
+
+def _ifs(survey: Survey) -> Iterator[tuple[Span, ir.Expr]]:
+    line = None
+    for part in survey.instructions:
+        if part[0] == "line":
+            line = part[1]
+        elif part[0] == "when" and line:
+            yield line, part[1]

@@ -1,0 +1,147 @@
+"""What the analyses share: whose code is whose, and what each piece of code touches."""
+
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+from scnc.compiler import ir
+from scnc.compiler.analysis.chart import Chart, Patches
+from scnc.compiler.lower.rules import applies
+from scnc.compiler.model import Action, Attribute, Body, Ending, Member, Model, Parameter, Trigger, Value, Variable
+from scnc.dsl import syntax
+from scnc.dsl.source import Span
+
+WRITES = ("set", "set_entry", "set_field")
+READS = ("variable", "entry", "field")
+
+
+class Survey:
+    """The designer's `own` files are the one being checked and any that it uses, apart from rule sets."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        modules = model.modules[1 : model.modules.index(model.main) + 1]
+        rule_sets = [
+            module for module in modules if any(node.role == "rules" for node in module.declarations(syntax.Heading))
+        ]
+        self.own = {module.parsed.source for module in modules if module is model.main or module not in rule_sets}
+        # A companion file of tests may bring players or a `play` of its own, and they make no game of the file.
+        whole = model.play is not None and bool(model.players) and model.main not in rule_sets
+        self.is_playable = whole and model.players[0].module in modules
+        self._moved: dict[Action, Parameter | None] = {}
+
+    def owns(self, span: Span) -> bool:
+        return span.source in self.own
+
+    @functools.cached_property
+    def chart(self) -> Chart:
+        return Chart(self.model)
+
+    @functools.cached_property
+    def bodies(self) -> list[Body]:
+        model = self.model
+        holders: list[Any] = [*model.events, *model.routines, *model.triggers, *model.endings]
+        found = [*model.placements, *model.setups, model.play, *(holder.body for holder in holders)]
+        return [body for body in found if body is not None]
+
+    @functools.cached_property
+    def rules(self) -> list[ir.Expr]:
+        """Every expression that stands outside a block of statements."""
+        model = self.model
+        clauses = [
+            *(clause for value in model.values for clause in (value.base, *value.clauses) if clause),
+            *(clause for action in model.actions for clause in action.clauses),
+            *(trigger.clause for trigger in model.triggers),
+        ]
+        return [
+            *(code for clause in clauses for code in (applies(clause), clause.amount)),
+            *(row.result for value in model.values for row in value.rows or ()),
+            *(code for movement in model.movements for code in movement.parts.values()),
+            *(parameter.domain for action in model.actions for parameter in action.parameters),
+            *(ending.cases for ending in model.endings),
+        ]
+
+    @functools.cached_property
+    def instructions(self) -> list[Any]:
+        return list(ir.walk((*(body.code for body in self.bodies), *self.rules)))
+
+    @functools.cached_property
+    def patches(self) -> Patches:
+        # Checked code does not tell a space from a number. Singling out a few spaces too many does no harm.
+        compared = (part for part in self.instructions if part[0] in ("eq", "ne", "among", "in", "change"))
+        operands = [operand for part in compared for operand in part[1:]]
+        operands += [item for operand in operands if ir.is_op(operand, "list") for item in operand[1:]]
+        return self.chart.patches({operand for operand in operands if type(operand) is int})
+
+    def moved_by(self, action: Action) -> Parameter | None:
+        """The parameter that names the piece, if this action moves one."""
+        if action not in self._moved:
+            code = action.done.body.code if action.done and action.done.body else ()
+            moved = {part[1] for part in ir.walk(code) if part[0] == "travel"}
+            self._moved[action] = next((part for part in action.parameters if ir.local(part.slot) in moved), None)
+        return self._moved[action]
+
+    @functools.cached_property
+    def never_set(self) -> dict[Variable | Attribute, Span | None]:
+        """The designer's variables that rules read and nothing changes, each with a place that reads it."""
+        written = {part[1] for part in self.instructions if part[0] in WRITES}
+        read = {part[1] for part in self.instructions if part[0] in READS}
+        unset = {
+            symbol: None
+            for symbol in read - written
+            if isinstance(symbol, Variable | Attribute) and symbol.noun in ("variable", "attribute")
+            if self.owns(symbol.span) and symbol.node.initial is None
+        }
+        uses = {
+            symbol: span for span, symbol in reversed(self.model.references) if symbol in unset and span != symbol.span
+        }
+        return {symbol: uses.get(symbol) for symbol in unset}
+
+
+def through_values(code: ir.Expr) -> Iterator[Any]:
+    """The instructions of some code, and of all the values that it draws on."""
+    seen: set[Value] = set()
+    pending = [code]
+    for each in pending:
+        for part in ir.walk(each):
+            yield part
+            if part[0] == "call" and (value := part[1]) not in seen:
+                seen.add(value)
+                pending += [(clause.condition, clause.amount) for clause in (value.base, *value.clauses)]
+
+
+def through_procedures(code: ir.Code) -> Iterator[Any]:
+    """The instructions of some code, and of the procedures and events' own blocks that it runs."""
+    seen: set[Any] = set()
+    pending = [code]
+    for each in pending:
+        for part in ir.walk(each):
+            yield part
+            runs = part[0] == "raise" or (part[0] == "call_routine" and part[1].role == "procedure")
+            if runs and part[1] not in seen and part[1].body:
+                seen.add(part[1])
+                pending.append(part[1].body.code)
+
+
+def endings_in(body: Body | None) -> list[Ending]:
+    return [part[1] for part in through_procedures(body.code if body else ()) if part[0] in ("end", "conclude")]
+
+
+def pieces_named(code: ir.Expr) -> list[Member | Variable]:
+    """The kinds and the named pieces that some code speaks of."""
+    operands = (operand for part in ir.walk(code) for operand in part[1:])
+    named = (symbol for symbol in operands if isinstance(symbol, Member | Variable))
+    return list(dict.fromkeys(symbol for symbol in named if symbol.role in ("kind", "named piece")))
+
+
+def is_ending(trigger: Trigger) -> bool:
+    return isinstance(trigger.node, syntax.Ending)
+
+
+def terms(condition: ir.Expr) -> tuple[ir.Expr, ...]:
+    """The parts that must all hold."""
+    return tuple(condition[1:]) if ir.is_op(condition, "and") else (condition,)
+
+
+def spoken(span: Span) -> str:
+    return " ".join(span.text[:80].split())
