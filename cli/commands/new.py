@@ -1,0 +1,69 @@
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from scnc.cli.common import WRONG_USAGE, Failure, explained, report
+from scnc.cli.completion import rule_sets, shipped_rule_sets
+
+_BOARDS = click.Choice(["hex", "box"])
+_USUAL_SIZE = {"hex": "9x7", "box": "4x3"}
+_SMALLEST, _LARGEST = 3, {"hex": 250, "box": 50}
+
+
+@click.command("new")
+@click.argument("file", type=click.Path(readable=False))
+@click.option("--use", metavar="RULES", shell_complete=rule_sets, help="A rule set to build on.  [default: none]")
+@click.option("--board", type=_BOARDS, help="A map of hexes, or of boxes joined by roads.  [default: hex]")
+@click.option("--size", metavar="COLUMNSxROWS", help="The size of the map.  [default: 9x7 hexes, or 4x3 boxes]")
+@click.option("--title", help="The scenario's title.  [default: from the file's name]")
+def command(file: str, use: str | None, board: str | None, size: str | None, title: str | None) -> None:
+    """Start a scenario: small, commented, playable, and with a test.
+
+    In a terminal, and given no options, it asks for them. It never overwrites a file.
+    """
+    from scnc.compiler import CompileError
+    from scnc.dsl.diagnostics import printable
+    from scnc.frontends.starter import Plan, starter
+    from scnc.frontends.writing import create_file
+
+    path = _new_path(file)
+    if (use, board, size, title) == (None,) * 4 and sys.stdin.isatty() and sys.stdout.isatty():
+        use = click.prompt("Rule set", type=click.Choice(["none", *shipped_rule_sets()]), default="none")
+        board = click.prompt("Map", type=_BOARDS, default="hex")
+        size = click.prompt(
+            "Columns x rows", default=_USUAL_SIZE[board], value_proc=lambda typed: _checked(typed, board)
+        )
+    board = board or "hex"
+    columns, rows = map(int, _checked(size or _USUAL_SIZE[board], board).split("x"))
+    try:
+        text = starter(path, Plan(board == "box", columns, rows), None if use == "none" else use, title)
+    except CompileError as error:
+        report(problem for problem in error.diagnostics if problem.severity == "error")
+        raise Failure(f"{path} was not written", WRONG_USAGE) from None
+    with explained(str(path)):
+        create_file(path, text)
+    click.echo(printable(f"Wrote {path}. Open it in a text editor, or play it now:"))
+    click.echo(printable(f"  scnc play {shlex.quote(str(path))} --bot Blue"))
+
+
+def _new_path(file: str) -> Path:
+    if os.path.basename(file) in ("", ".", "..", ".scn"):
+        raise Failure("Give the new scenario a name, such as ambush.scn", WRONG_USAGE)
+    path = Path(file if file.endswith(".scn") else f"{file}.scn")
+    if os.path.lexists(path):
+        raise Failure(f"{path} already exists, and is left as it is. Choose another name", WRONG_USAGE)
+    if path.name.endswith(".test.scn"):
+        raise Failure("A name that ends in .test.scn is for a scenario's tests. Choose another", WRONG_USAGE)
+    return path
+
+
+def _checked(size: str, board: str) -> str:
+    match = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:[x×*,]|by)\s*([0-9]{1,9})\s*", size.lower())
+    if not match or not all(_SMALLEST <= int(number) <= _LARGEST[board] for number in match.groups()):
+        example, limits = _USUAL_SIZE[board], f"{_SMALLEST} to {_LARGEST[board]}"
+        raise click.BadParameter(f"Give columns and rows, such as {example}, each from {limits}.", param_hint="--size")
+    return "x".join(match.groups())

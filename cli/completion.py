@@ -1,0 +1,43 @@
+"""What the shell offers when Tab is pressed."""
+
+import glob
+from pathlib import Path
+
+import click
+from click.shell_completion import CompletionItem
+
+from scnc.scenarios import RULE_SETS, SCENARIOS
+
+_FILE_ARGUMENTS = ("file", "files", "save")
+
+
+def _shipped(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*.scn") if not path.name.endswith(".test.scn"))
+
+
+def shipped_rule_sets() -> list[str]:
+    return [path.stem for path in _shipped(RULE_SETS)]
+
+
+def rule_sets(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    return [name for name in shipped_rule_sets() if name.startswith(typed)]
+
+
+class _FileName(click.types.StringParamType):
+    def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
+        """The shell's own list of files, or where that would be empty, the shipped scenarios."""
+        shipped = [CompletionItem(path.name) for path in _shipped(SCENARIOS) if path.name.startswith(incomplete)]
+        is_local = any(glob.iglob(glob.escape(incomplete) + "*"))
+        return shipped if shipped and not is_local else [CompletionItem(incomplete, type="file")]
+
+
+def completing_files(command: click.Command) -> click.Command:
+    """Commands take a file as plain text, since it may name a shipped scenario. This has Tab complete it."""
+    for parameter in command.params:
+        if (
+            isinstance(parameter, click.Argument)
+            and parameter.name in _FILE_ARGUMENTS
+            and parameter.type is click.STRING
+        ):
+            parameter.type = _FileName()
+    return command
