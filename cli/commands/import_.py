@@ -1,0 +1,52 @@
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from scnc.cli.common import HAS_ERRORS, WRONG_USAGE, Failure, explained, report
+from scnc.cli.completion import rule_sets
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Write a file for a scenario to `use`.")
+@click.option("--name", help="What to call the board, or the family of pieces.")
+@click.option(
+    "--use", metavar="RULES", shell_complete=rule_sets, help="A rule set whose terrains and families to build on."
+)
+@click.option(
+    "--from", "form", type=click.Choice(["tiled", "text-mapper", "csv"]), help="The format, if it cannot be told."
+)
+@click.option("--force", is_flag=True, help="Replace the output file if it exists.")
+def command(file: Path, output: Path | None, name: str | None, use: str | None, form: str | None, force: bool) -> None:
+    """Turn a Tiled or Text Mapper map into a board, or a CSV into a table of pieces.
+
+    Without -o, the result is printed, to be pasted into a scenario. Whatever cannot be carried over is named.
+    """
+    from scnc.compiler import CompileError
+    from scnc.dsl.diagnostics import printable
+    from scnc.frontends.importing import Unreadable, import_file
+    from scnc.frontends.writing import create_file
+    from scnc.runtime.files import write_atomically
+
+    if output and os.path.lexists(output) and (not force or (output.exists() and output.samefile(file))):
+        advice = "Choose another name" + ", or add --force to replace it" * (not force)
+        raise Failure(f"{output} already exists. {advice}", WRONG_USAGE)
+    try:
+        with explained(str(file)):
+            imported = import_file(file, output or Path("<imported>.scn"), form=form, name=name, use=use)
+    except Unreadable as problem:
+        raise Failure(f"{file}: {problem}") from None
+    except CompileError as error:
+        report(problem for problem in error.diagnostics if problem.severity == "error")
+        sys.exit(HAS_ERRORS)
+    if output is None:
+        click.echo(imported.block.encode(), nl=False)
+    else:
+        with explained(str(output)):
+            (write_atomically if force and output.exists() else create_file)(output, imported.file)
+    for note in imported.notes:
+        click.echo(note, err=True)
+    if output:
+        click.echo(printable(f'Wrote {output}. In a scenario beside it, write: use "{output.name}"'), err=True)
