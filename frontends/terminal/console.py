@@ -31,28 +31,39 @@ class Console:
 
             print_styled(safe)
         else:
-            sys.stdout.write("".join("".join(text for _, text in line).rstrip() + "\n" for line in safe))
-            sys.stdout.flush()
+            self._write("".join("".join(text for _, text in line).rstrip() + "\n" for line in safe))
+
+    def _write(self, text: str) -> None:
+        sys.stdout.write(text)
+        sys.stdout.flush()
 
     def say(self, text: str = "", style: str = "") -> None:
         self.show(wrapped(text, self.width, style))
 
     def ask(self, prompt: str, seat: str | None = None, suggest: Suggest | None = None) -> str | None:
         """A line of input, or None at its end."""
-        sys.stdout.write(printable(prompt))
-        sys.stdout.flush()
+        self._write(printable(prompt))
         if sys.stdin is None:
             return None
         # Bytes are decoded here so that a file from Windows, or a stray byte, cannot end the game.
         raw = sys.stdin.buffer.readline(_LONGEST_LINE).replace(b"\0", b"")
         line = raw.removeprefix(b"\xff\xfe").removeprefix(b"\xfe\xff").decode("utf-8-sig", "replace").strip()
         if not sys.stdin.isatty():
-            sys.stdout.write(printable(line) + "\n")
+            self._write(printable(line) + "\n")
         return line if raw else None
 
     def clear(self) -> None:
         """Put all that was shown out of sight. Without control codes, the best that can be done is to scroll."""
         self.show([[]] * 100)
+
+
+class Transcript(Console):
+    """Gathers what is shown in `text`."""
+
+    text = ""
+
+    def _write(self, text: str) -> None:
+        self.text += text
 
 
 def open_console(colour: bool) -> Console:

@@ -8,6 +8,7 @@ from prompt_toolkit import PromptSession, print_formatted_text
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import FormattedText
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.shortcuts import CompleteStyle, clear
 from prompt_toolkit.utils import is_dumb_terminal
@@ -32,8 +33,25 @@ class _Words(Completer):
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         typed, words = self._suggest(document.text_before_cursor)
         for word, remark in words:
-            # The space lets the next Tab go on to the next word.
-            yield Completion(f"{word} ", -typed, printable(word), printable(remark))
+            yield Completion(word, -typed, printable(word), printable(remark))
+
+
+_KEYS = KeyBindings()
+
+
+@_KEYS.add("tab")
+def _complete(event: KeyPressEvent) -> None:
+    """Take the only word that fits and go on to the next, or else step through the menu."""
+    buffer = event.current_buffer
+    if buffer.complete_state and len(buffer.complete_state.completions) > 1:
+        buffer.complete_next()
+        return
+    found = list(buffer.completer.get_completions(buffer.document, CompleteEvent(completion_requested=True)))
+    if len(found) == 1:
+        buffer.apply_completion(found[0])
+        buffer.insert_text(" ")
+    else:
+        buffer.start_completion()
 
 
 class Terminal(Console):
@@ -46,7 +64,9 @@ class Terminal(Console):
 
     def ask(self, prompt: str, seat: str | None = None, suggest: Suggest | None = None) -> str | None:
         if seat not in self._sessions:
-            self._sessions[seat] = PromptSession(complete_style=CompleteStyle.MULTI_COLUMN, reserve_space_for_menu=5)
+            self._sessions[seat] = PromptSession(
+                complete_style=CompleteStyle.MULTI_COLUMN, reserve_space_for_menu=5, key_bindings=_KEYS
+            )
         session = self._sessions[seat]
         session.completer = _Words(suggest) if suggest else None
         try:

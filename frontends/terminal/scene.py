@@ -32,7 +32,7 @@ def abbreviated(name: str, width: int) -> str:
     """A piece's name cut to a counter's width, keeping its number: Ogre12 is Og12 or O2."""
     stem, number = re.findall(r"(.*?)([0-9]*)$", name)[0]
     number = number[-(width - 1) :]
-    return clipped(stem, width - len(number)) + number
+    return f"{clipped(stem, width - len(number))}{number}"
 
 
 class Atlas:

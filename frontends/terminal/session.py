@@ -240,7 +240,9 @@ class Session:
         word, rest = split(begun)
         try:
             if not word:
-                return self.advisor.next_words("") + [(name, each.summary) for name, each in self._commands.items()]
+                commands = [(name, each.summary) for name, each in self._commands.items()]
+                actions = self.advisor.next_words("")
+                return actions + [(f"/{name}" if name in dict(actions) else name, text) for name, text in commands]
             command = self._command(word)
             return command.follow(rest) if command else self.advisor.next_words(begun)
         except RuleError:

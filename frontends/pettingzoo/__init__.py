@@ -1,0 +1,19 @@
+"""Any scenario as a PettingZoo environment. An agent spells each action, one word a step."""
+
+from typing import Any
+
+from scnc.runtime import Program
+
+try:
+    from pettingzoo.utils import OrderEnforcingWrapper  # type: ignore[import-untyped, unused-ignore]
+except ModuleNotFoundError as missing:
+    raise ModuleNotFoundError(f"This needs {missing.name}. Run: pip install 'scnc[rl]'", name=missing.name) from None
+
+from scnc.frontends.pettingzoo.environment import ScenarioEnv
+
+__all__ = ["ScenarioEnv", "env"]
+
+
+def env(program: Program, **settings: Any) -> Any:
+    """A ScenarioEnv, wrapped so that calls in the wrong order get a clear error."""
+    return OrderEnforcingWrapper(ScenarioEnv(program, **settings))

@@ -1,0 +1,116 @@
+"""Turns words into a fixed set of tokens, and a player's view into a vector of fixed length."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scnc.runtime.records import Json, words_of
+
+LARGEST = float(2**53)
+_SPARE_TOKENS, _PREFIX_WORDS = 64, 32
+_PIECE_FIELDS = ("kind", "owner", "controller", "space", "holder", "facing", "hidden", "holds")
+
+
+class Encoding:
+    """Token 0 is padding. Pieces have no fixed names, so `piece#3` is the fourth piece in the player's view."""
+
+    def __init__(self, description: Json, max_pieces: int, max_number: int, max_facts: int) -> None:
+        self._places = {
+            space["name"]: (index + 1, space["column"], space["row"])
+            for index, layer in enumerate(description["layers"])
+            for space in layer["spaces"]
+        }
+        self._players = [player["name"] for player in description["players"]]
+        attributes = [entry["name"] for family in description["families"] for entry in family["attributes"]]
+        self._attributes = list(dict.fromkeys(attributes))
+        words = [
+            *("", "done", "pass", "[", "]", "yes", "no", "none"),
+            *(action["name"] for action in description["actions"]),
+            *itertools.chain.from_iterable(description["enums"].values()),
+            *(entry["name"] for entry in (*description["variables"], *description["options"])),
+            *self._attributes,
+            *("#order", "#put", "#clear"),
+            *self._places,
+            *map(str, range(max_number + 1)),
+            *(f"piece#{slot}" for slot in range(max_pieces)),
+            *(f"other#{slot}" for slot in range(_SPARE_TOKENS)),
+        ]
+        self.tokens = tuple(dict.fromkeys(words))
+        self._numbers = {word: token for token, word in enumerate(self.tokens)}
+        self._max_pieces = max_pieces
+        self.piece_columns = ("token", "chosen", "layer", "column", "row", *_PIECE_FIELDS, *self._attributes)
+        keys = max((len(entry["keys"]) for entry in description["variables"]), default=0)
+        self.shapes: dict[str, tuple[int, ...]] = {
+            "turn": (3,),
+            "points": (len(self._players),),
+            "prefix": (_PREFIX_WORDS,),
+            "pieces": (max_pieces, len(self.piece_columns)),
+            "facts": (max_facts, 2 + max(3, keys)),
+        }
+        self.size = sum(int(np.prod(shape)) for shape in self.shapes.values())
+
+    def parts(self, vector: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
+        """The named parts of an observation, as views of it."""
+        ends = np.cumsum([np.prod(shape) for shape in self.shapes.values()])
+        chunks = zip(self.shapes.items(), np.split(vector, ends[:-1]), strict=True)
+        return {name: chunk.reshape(shape) for (name, shape), chunk in chunks}
+
+    def names(self, view: Json) -> dict[str, int]:
+        """The token of each piece in a view."""
+        shown = view["pieces"][: self._max_pieces]
+        return {piece["name"]: self._numbers[f"piece#{slot}"] for slot, piece in enumerate(shown)}
+
+    def offer(self, words: Sequence[str], names: dict[str, int]) -> dict[int, str]:
+        """A token for each word. Those that have none of their own take the spare ones, while they last."""
+        spare = iter(range(len(self.tokens) - _SPARE_TOKENS, len(self.tokens)))
+        tokens = ((self._token(word, names) or next(spare, 0), word) for word in words)
+        return {token: word for token, word in tokens if token}
+
+    def _token(self, word: str, names: dict[str, int]) -> int:
+        return names.get(word) or self._numbers.get(word, 0)
+
+    def encode(self, view: Json) -> tuple[NDArray[np.float32], bool]:
+        """The vector of a view, with nothing yet chosen, and whether some of the view did not fit."""
+        vector, names = np.zeros(self.size, np.float32), self.names(view)
+        parts = self.parts(vector)
+
+        def number(value: Any) -> int:
+            if isinstance(value, str):
+                return self._token(value, names)
+            return len(value) if isinstance(value, list) else value or 0
+
+        parts["turn"][:] = [number(view[field]) for field in ("player", "active", "phase")]
+        parts["points"][:] = [view["points"][player] for player in self._players]
+        for row, piece in zip(parts["pieces"], view["pieces"], strict=False):
+            values = (*map(piece.get, _PIECE_FIELDS), *map(piece["attributes"].get, self._attributes))
+            row[:] = (names[piece["name"]], 0, *self._places.get(piece["space"], (0, 0, 0)), *map(number, values))
+        facts = list(_facts(view))
+        for row, fact in zip(parts["facts"], facts, strict=False):
+            row[: len(fact)] = list(map(number, fact))
+        return vector, len(view["pieces"]) > self._max_pieces or len(facts) > len(parts["facts"])
+
+    def with_prefix(self, vector: NDArray[np.float32], tokens: Sequence[int]) -> NDArray[np.float32]:
+        vector = vector.copy()
+        parts, latest = self.parts(vector), tokens[-_PREFIX_WORDS:]
+        parts["prefix"][: len(latest)] = latest
+        parts["pieces"][:, 1] = np.isin(parts["pieces"][:, 0], tokens)
+        return vector
+
+
+def _facts(view: Json) -> Iterator[tuple[Any, ...]]:
+    """All else in a view, as rows of a name, a value and keys. A list has a row for each item."""
+    for name, value in (view["options"] | view["variables"]).items():
+        keyed = isinstance(value, list) and all(isinstance(entry, dict) for entry in value)
+        for entry in value if keyed else [{"key": (), "value": value}]:
+            items = entry["value"] if isinstance(entry["value"], list) else [entry["value"]]
+            yield from ((name, item, *entry["key"]) for item in items)
+    for number, order in enumerate(view["orders"]):
+        yield from (("#order", word, number, place) for place, word in enumerate(words_of(order)))
+    for piece in view["pieces"]:
+        for name, value in piece["attributes"].items():
+            yield from ((name, item, piece["name"]) for item in (value if isinstance(value, list) else ()))
+    for change in view["changes"]:
+        yield "#put" if change["present"] else "#clear", change["terrain"], *change["spaces"]
