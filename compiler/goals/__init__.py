@@ -6,12 +6,14 @@ import attrs
 
 from scnc.compiler import ir, types
 from scnc.compiler.goals.causes import Causes, Way
-from scnc.compiler.goals.distance import Distance
+from scnc.compiler.goals.distance import HOPELESS, Distance
 from scnc.compiler.goals.terms import Terms, TooLarge, unknown_in
 from scnc.compiler.goals.travel import Travel
 from scnc.compiler.lower.units import Function
 from scnc.compiler.model import Clause, Ending, Model, Trigger, Value
 from scnc.dsl.source import Span
+
+__all__ = ["HOPELESS", "distance_name", "with_distances", "with_heading"]
 
 # Work is counted in nodes written. A goal that needs more is given fewer steps of foresight.
 _WORK_FOR_CAUSES = 300_000

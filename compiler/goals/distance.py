@@ -23,10 +23,10 @@ from scnc.runtime import state
 _EARLIER = 3
 _PER_UNIT = 1000  # A counter's progress outweighs any journey that it makes longer.
 _UNMADE = 100_000
-_CIRCULAR = 10_000_000
-_NO_WAY = 2 * FURTHEST
+HOPELESS = 10_000_000
 _MOST_CAUSES = 4
 _MOST_CHOICES = 4
+_MOST_MEMBERS = 1000
 _DEEPEST_LOOPS = 3
 _SUBJECT = ir.local(-1)
 _ORDERINGS = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
@@ -45,7 +45,7 @@ class Distance:
     following: frozenset[Hashable] = frozenset()
     loops: int = 0
 
-    def nearest(self, ways: Iterable[Way], otherwise: Expr = _NO_WAY) -> Expr:
+    def nearest(self, ways: Iterable[Way], otherwise: Expr = HOPELESS) -> Expr:
         lists = [self._costs(way) for way in ways]
         return self._least(functools.reduce(lambda a, b: ("join", a, b), lists), otherwise) if lists else otherwise
 
@@ -107,14 +107,17 @@ class Distance:
         return costs
 
     def _is_detail(self, test: Expr) -> bool:
-        """Far from the goal, a search of the board (such as for a line of sight) costs more than it tells."""
+        """Whose turn it is mends itself. Far from the goal, a search of the board costs more than it tells."""
         searches = any(part[0] in ("any", "sum", "can") for part in ir.walk(test))
+        turns = (read[0] == "variable" and read[1].role == "internal" for read in self.causes.terms.reads(test))
+        if not searches and any(turns):
+            return True
         return bool(self.following) and searches and not (test[0] == "any" and ir.is_op(test[2], *PIECE_LISTS))
 
     def _through(self, what: Hashable, subject: Expr = None, test: Expr = True, read: Expr = None) -> Expr:
         """The cost of the nearest statement that changes `what` for `subject`, so that `test` of `read` may hold."""
         if what in self.following:
-            return _CIRCULAR
+            return HOPELESS
         # One function serves every subject, unless the subject is a constant or several keys at once.
         arguments = [subject] * (isinstance(subject, tuple) and subject[0] != "list")
         if arguments:
@@ -175,7 +178,9 @@ class Distance:
             return self.nearest([Way(conditions=(test,))])
         if ir.is_op(test, "or"):
             changing = [part for part in test[1:] if not self.causes.terms.is_fixed(part)]
-            return ("if", test, 0, ("min", ir.items(map(self._to, changing)))) if changing else ("if", test, 0, _NO_WAY)
+            return (
+                ("if", test, 0, ("min", ir.items(map(self._to, changing)))) if changing else ("if", test, 0, HOPELESS)
+            )
         return ("if", test, 0, ("add", 1, self._effort(test)))
 
     def _effort(self, test: Expr) -> Expr:
@@ -198,6 +203,9 @@ class Distance:
             return self._closing(plain[0] if wanted else _ORDERINGS[plain[0]], plain[1], plain[2])
         if ir.is_op(test, "eq") and any(ir.is_op(side, "sum", "len") or _is_counter(side) for side in test[1:]):
             return ("if", ("lt", *test[1:]), self._closing("ge", *test[1:]), self._closing("le", *test[1:]))
+        if sides := [part for part in ir.walk(test) if part[:2] == ("field", state.CONTROLLER)][:1]:
+            visible = free_slots(sides[0]) <= free_slots(test)
+            return ("add", FURTHEST, self._through(state.CONTROLLER, sides[0][2]) if visible else 0)
         return self._journey(test) or self._changing(test, test)
 
     def _changing(self, node: Expr, test: Expr) -> Expr:
@@ -218,7 +226,7 @@ class Distance:
             side = self.causes.terms.opened(side)
             if ir.is_op(side, "sum", "len") and self.loops < _DEEPEST_LOOPS:
                 inner, members = attrs.evolve(self, loops=self.loops + 1), self._members(side)
-                step = inner._one_more(*members) if rising else inner._fewer(*members, every=False)
+                step = inner._one_more(*members, counting=True) if rising else inner._fewer(*members, every=False)
                 return ("add", ("mul", gap, _PER_UNIT**2), step)
             if (cost := self._changing(side, ("rising", side, rising))) != 0:
                 return ("add", ("mul", gap, _PER_UNIT), cost)
@@ -231,13 +239,18 @@ class Distance:
         wider, test = terms.source(slot, node[1] if listed else node[2])
         return slot, wider, ir.all_of(test, listed or terms.bound(node[3], {node[1]: ir.local(slot)}, None))
 
-    def _one_more(self, slot: int, items: Expr, test: Expr) -> Expr:
+    def _one_more(self, slot: int, items: Expr, test: Expr, counting: bool = False) -> Expr:
+        """When `counting`, the members that pass already are no help."""
         kinds = [part[2] for part in terms_of(test, "and") if ir.is_op(part, "eq") and part[1] == _kind(slot)]
         kind = kinds[0] if kinds else None
         making = self._through((CREATED, kind.type.family), kind) if isinstance(kind, Member) else 0
+        others = ("collect", slot, items, ir.negate(test), ir.local(slot)) if counting else items
         each = self.causes.terms.fresh()
-        costs = self._costs(Way(((slot, items),), (test,)))
-        return self._least(("collect", each, costs, ir.local(each), ir.local(each)), ("add", _UNMADE, making))
+        way = Way(
+            ((each, ("slice", others, 0, _MOST_MEMBERS)),),
+            (self.causes.terms.bound(test, {slot: ir.local(each)}, None),),
+        )
+        return self._least(self._costs(way), ("add", _UNMADE, making))
 
     def _fewer(self, slot: int, items: Expr, test: Expr, every: bool) -> Expr:
         terms = self.causes.terms
@@ -247,7 +260,7 @@ class Distance:
         costs = [hasty._to(part) for part in failing]
         if ir.is_op(items, "roster"):
             costs.append(("add", FURTHEST, self._removal(ir.local(slot))))
-        cost = ("min", ir.items(costs)) if costs else _NO_WAY
+        cost = ("min", ir.items(costs)) if costs else HOPELESS
         if every:
             return self._apart(("sum", slot, items, test, cost))
         return self._least(("collect", slot, items, test, cost), 0)

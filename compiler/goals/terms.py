@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from scnc.compiler import ir
 from scnc.compiler.ir import Expr
 from scnc.compiler.lower.rules import applies
-from scnc.compiler.model import Value, Variable
+from scnc.compiler.model import Member, Value, Variable
 from scnc.runtime import state
 from scnc.runtime.instructions import LOOPS
 
@@ -99,6 +99,10 @@ class Terms:
             if any(part is (not both) for part in parts):
                 return not both
             return ir.all_of(*parts) if both else ir.any_of(*parts)
+        if ir.is_op(node, "eq", "ne") and isinstance(node[1], Member) and isinstance(node[2], Member):
+            return (node[1] is node[2]) == (holds == (node[0] == "eq"))
+        if ir.is_op(node, "if") and isinstance(settled := self.normal(node[1], True, 0), bool):
+            return self.normal(node[2] if settled else node[3], holds, calls)
         if calls and (inner := self.opened(node)) is not node:
             return self.normal(inner, holds, calls - 1)
         return node if holds else ir.negate(node)

@@ -5,6 +5,8 @@ from typing import Protocol
 
 from scnc.runtime import Game
 
+DECLINING = ("done", "pass")
+
 
 class Bot(Protocol):
     """Anything that can take a seat."""

@@ -1,0 +1,143 @@
+"""The default bot: it takes the action with the best advice, and where there is none, looks one action ahead."""
+
+import itertools
+import random
+import weakref
+from collections.abc import Iterator
+
+import attrs
+
+from scnc.playtest.bots.base import DECLINING
+from scnc.runtime import Game, Program, RuleError
+
+Scored = tuple[float, str]
+
+VICTORY = 10**9
+_POINT = 100
+_MOST_LISTED = 1000
+_MOST_SETS_LISTED = 100
+_MOST_TRIED = 64
+_MOST_WORDS_TRIED = 12
+# How often an action that seems to change nothing is taken anyway. It may do good in ways that advice cannot see.
+_CURIOSITY = 0.7
+
+
+@attrs.frozen
+class Verbs:
+    """The names of the actions that give one piece an order, and of those that end in a set."""
+
+    orders: frozenset[str]
+    sets: frozenset[str]
+
+
+_verbs: weakref.WeakKeyDictionary[Program, Verbs] = weakref.WeakKeyDictionary()
+
+
+def verbs(program: Program) -> Verbs:
+    if program not in _verbs:
+        actions = [(action["name"], action["parameters"]) for action in program.describe()["actions"]]
+        _verbs[program] = Verbs(
+            frozenset(name for name, parts in actions if len(parts) > 1 and parts[0]["type"] == "piece"),
+            frozenset(name for name, parts in actions if parts and parts[-1]["set"]),
+        )
+    return _verbs[program]
+
+
+def heading(game: Game, player: str) -> int | None:
+    try:
+        return game.heading(player) if hasattr(game, "heading") else None
+    except RuleError:
+        return None  # The estimate tried a rule out of turn, which is no fault of the scenario's.
+
+
+def worth(game: Game, player: str) -> float:
+    """How well things stand for a player: the result, or else the advice and the distance to a winning ending."""
+    if outcome := game.outcome:
+        lost = outcome.result != "draw" and player not in outcome.winners
+        return (VICTORY if player in outcome.winners else -VICTORY * lost) + _POINT * outcome.points.get(player, 0)
+    return (game.advice(player) or 0) + (heading(game, player) or 0)
+
+
+def after(game: Game, player: str, action: str) -> Game:
+    twin = game.clone()
+    twin.apply(player, action)
+    return twin
+
+
+def completed(game: Game, player: str, begun: str, chance: random.Random, haste: float) -> str:
+    """Some legal action that starts so. `haste` is the chance of closing a set whenever it may be closed."""
+    while words := game.choices(player, begun):
+        others = [word for word in words if word != "]"]
+        closing = not others or (len(others) < len(words) and chance.random() < haste)
+        begun += " ]" if closing else f" {chance.choice(others)}"
+    return begun
+
+
+class GreedyBot:
+    def __init__(self, seed: int) -> None:
+        self.chance = random.Random(seed)
+        self.clock = itertools.count(1)
+        self.considered: dict[str, int] = {}
+
+    def choose(self, game: Game, player: str) -> str:
+        return max(self.options(game, player), key=lambda option: option[0])[1]
+
+    def options(self, game: Game, player: str) -> list[Scored]:
+        """The actions that it weighed, with their scores. A small random part in each breaks ties."""
+        words = game.choices(player)
+        decline = next((word for word in words if word in DECLINING), None)
+        options: list[Scored] = [(0.5, decline)] if decline else []
+        for subject in self._subjects(game, player, words):
+            self.considered[subject] = next(self.clock)
+            scored = self._scored(game, player, subject, decline)
+            options += scored
+            # While any number of orders may be given, one good order is enough: the other pieces' turns will come.
+            if decline == "done" and " " in subject and scored and max(scored)[0] > 0.5:
+                break
+        return options
+
+    def _subjects(self, game: Game, player: str, words: tuple[str, ...]) -> Iterator[str]:
+        """Starts of actions. Pieces come last, and of them first the one that has waited longest."""
+        orders = verbs(game.program).orders if "done" in words else frozenset()
+        yield from (word for word in words if word not in orders and word not in DECLINING)
+        subjects = [f"{word} {piece}" for word in words if word in orders for piece in game.choices(player, word)]
+        yield from sorted(subjects, key=lambda subject: self.considered.get(subject, 0))
+
+    def _scored(self, game: Game, player: str, subject: str, decline: str | None) -> list[Scored]:
+        chance = self.chance
+        most = _MOST_SETS_LISTED if subject.partition(" ")[0] in verbs(game.program).sets else _MOST_LISTED
+        listed = list(itertools.islice(game.advised(player, subject), most + 1))
+        if not listed:
+            return []
+        advised, guided = listed[0][1] is not None, heading(game, player) is not None
+        if len(listed) > most:
+            listed = self._built_up(game, player, subject, advised)
+        # Advice is in whole numbers, so this cannot reorder it, and 0 stays below declining.
+        scored = [((score or 0) + chance.random() / 2, text) for text, score in listed]
+        if advised and not guided:
+            return scored
+        tried = sorted(scored, reverse=True)[:_MOST_TRIED]
+        standing = after(game, player, decline) if decline == "pass" else game
+        if advised:
+            base = _progress(standing, player)
+            return [(score + _progress(after(game, player, text), player) - base, text) for score, text in tried]
+        base = worth(standing, player) - (chance.random() < _CURIOSITY) / 2
+        return [(score + worth(after(game, player, text), player) - base, text) for score, text in tried]
+
+    def _built_up(self, game: Game, player: str, begun: str, advised: bool) -> list[tuple[str, int | None]]:
+        """Some good actions out of too many to list, found by settling one word at a time."""
+        found: dict[str, int | None] = {}
+
+        def promise(start: str) -> float:
+            text = completed(game, player, start, self.chance, haste=1)
+            found[text] = game.advice(player, text)
+            return (found[text] or 0) if advised else worth(after(game, player, text), player)
+
+        while words := game.choices(player, begun):
+            some = self.chance.sample(words, min(len(words), _MOST_WORDS_TRIED))
+            begun = max((f"{begun} {word}" for word in some), key=promise)
+        return list(found.items())
+
+
+def _progress(game: Game, player: str) -> float:
+    return worth(game, player) if game.over else heading(game, player) or 0

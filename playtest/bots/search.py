@@ -1,0 +1,129 @@
+"""A Monte Carlo search over whole plans, with `greedy` both proposing them and playing them out.
+
+A plan is all that a player does before saying `done`, or else one action. Rival plans meet the same dice, the
+worse half is dropped after each round, and greedy's own plan stands unless another is clearly better.
+"""
+
+import math
+import random
+import statistics
+
+import attrs
+
+from scnc.playtest.bots.base import DECLINING
+from scnc.playtest.bots.greedy import VICTORY, GreedyBot, Scored, after, worth
+from scnc.runtime import Game
+
+DEFAULT_BUDGET = 500
+_MOST_PLANS = 6
+_LONGEST_PLAN = 100
+_LONGEST_PLAYOUT = 100
+_RESULT = 300  # What winning adds to the position, so that one lucky playout does not outweigh all the others.
+
+
+@attrs.define
+class _Plan:
+    actions: tuple[str, ...]
+    results: list[float] = attrs.Factory(list)
+
+
+class SearchBot:
+    """`budget` is about how many decisions it may play out to choose a plan. It never looks at the clock."""
+
+    def __init__(self, seed: int, budget: int = DEFAULT_BUDGET) -> None:
+        self.chance, self.budget = random.Random(seed), budget
+        self.greedy = GreedyBot(seed)
+        self.agenda: list[str] = []
+        self.spent = 0
+
+    def choose(self, game: Game, player: str) -> str:
+        if not self.agenda or game.why_not(player, self.agenda[0]):
+            self.agenda = list(self._best(game, player, self._plans(game, player)))
+        return self.agenda.pop(0)
+
+    def _plans(self, game: Game, player: str) -> list[tuple[str, ...]]:
+        """Greedy's own comes first."""
+        if "done" not in game.choices(player):
+            options = sorted(self.greedy.options(game, player), reverse=True)
+            return [(text,) for _, text in options[:_MOST_PLANS]]
+        orders = self._orders(game, player)
+        middle = statistics.median(score for score, _ in orders)
+        plans = [
+            tuple(text for _, text in orders),
+            ("done",),
+            self._only(game, player, [text for score, text in orders if score > middle]),
+            tuple(text for _, text in self._orders(game, player)),
+        ]
+        while len(plans) < _MOST_PLANS:
+            plans.append(self._only(game, player, [text for _, text in orders if self.chance.random() < 0.6]))
+        return list(dict.fromkeys(filter(None, plans)))
+
+    def _orders(self, game: Game, player: str) -> list[Scored]:
+        orders: list[Scored] = []
+        while len(orders) < _LONGEST_PLAN:
+            orders.append(max(self.greedy.options(game, player)))
+            game = after(game, player, orders[-1][1])
+            if orders[-1][1] == "done" or not _goes_on(game, player):
+                break
+        return orders
+
+    @staticmethod
+    def _only(game: Game, player: str, actions: list[str]) -> tuple[str, ...]:
+        """Those of the actions that are still legal, and then `done`."""
+        plan = []
+        for action in [*(action for action in actions if action != "done"), "done"]:
+            if not game.why_not(player, action):
+                plan.append(action)
+                game = after(game, player, action)
+                if not _goes_on(game, player):
+                    break
+        return tuple(plan)
+
+    def _best(self, game: Game, player: str, candidates: list[tuple[str, ...]]) -> tuple[str, ...]:
+        usual, *rivals = map(_Plan, candidates)
+        rounds = math.ceil(math.log2(len(candidates)))
+        # One advised action among others matters less than a whole turn's orders.
+        minor = len(usual.actions) == 1 and "done" not in game.choices(player) and game.advice(player) is not None
+        self.spent, budget = 0, self.budget / 5 if minor else self.budget
+        for number in range(1, rounds + 1):
+            while self.spent < budget * number / rounds:
+                seed = self.chance.getrandbits(53)
+                for plan in (usual, *rivals):
+                    plan.results.append(self._playout(game.sample(player, seed), player, plan.actions, seed))
+            rivals.sort(key=lambda plan: -sum(plan.results))
+            del rivals[max(1, len(rivals) // 2) :]
+        if not rivals or len(usual.results) < 2:
+            return usual.actions
+        gains = [theirs - ours for theirs, ours in zip(rivals[0].results, usual.results, strict=True)]
+        clear = statistics.fmean(gains) > statistics.stdev(gains) / math.sqrt(len(gains)) / 2
+        return rivals[0].actions if clear else usual.actions
+
+    def _playout(self, game: Game, player: str, plan: tuple[str, ...], seed: int) -> float:
+        """The position when this kind of decision next comes round or, with no advice to judge it by, later."""
+        verbs, start = set(game.choices(player)).difference(DECLINING), worth(game, player)
+        judged, answered = game.advice(player) is not None, False
+        for action in plan:
+            if game.why_not(player, action):
+                break
+            game.apply(player, action)
+        self.spent += 1 + len(plan) // 3
+        bots: dict[str, GreedyBot] = {}
+        for _ in range(_LONGEST_PLAYOUT):
+            if game.over:
+                break
+            seat = game.to_act[0]
+            if judged and answered and seat == player and verbs.intersection(game.choices(seat)):
+                break
+            answered |= seat != player
+            bots[seat] = bots.get(seat) or GreedyBot(seed + len(bots))
+            game.apply(seat, bots[seat].choose(game, seat))
+            self.spent += 1
+        gain = worth(game, player) - start
+        if not game.over:
+            return max(-_RESULT, min(_RESULT, gain))
+        return 2 * _RESULT * round(worth(game, player) / VICTORY)
+
+
+def _goes_on(game: Game, player: str) -> bool:
+    """Whether the player is still giving orders, having learnt nothing new."""
+    return game.can_undo(player) and "done" in game.choices(player)

@@ -1,0 +1,155 @@
+"""Plays one numbered game of a match, and notes what happened in it."""
+
+import hashlib
+from collections import Counter, deque
+from collections.abc import Iterable, Mapping
+
+import attrs
+
+from scnc.playtest.bots import BotError, make_bot
+from scnc.playtest.bots.base import DECLINING
+from scnc.runtime import Event, Game, IllegalAction, Outcome, Program, RuleError
+
+MAX_DECISIONS = 5000
+_LAST_STRETCH = 200
+History = tuple[tuple[str, str], ...]
+
+
+@attrs.frozen
+class Match:
+    """Everything that decides how game number N goes. `bots` has a name for each player, or one for all."""
+
+    program: Program
+    bots: tuple[str, ...] = ("greedy",)
+    seed: int = 1
+    options: Mapping[str, object] = attrs.Factory(dict)
+    max_decisions: int = MAX_DECISIONS
+
+    @property
+    def seats(self) -> dict[str, str]:
+        players = self.program.players
+        if len(self.bots) not in (1, len(players)):
+            raise BotError(f"Name one bot for all, or one each for {', '.join(players)}; not {len(self.bots)}")
+        return dict(zip(players, self.bots * len(players), strict=False))
+
+    def seed_for(self, number: int, purpose: str) -> int:
+        digest = hashlib.sha256(f"{self.seed} {number} {purpose}".encode()).digest()
+        return int.from_bytes(digest[:6], "big")
+
+    def start(self, number: int) -> Game:
+        return Game(self.program, self.seed_for(number, "the dice"), self.options)
+
+    def check(self) -> None:
+        """Raises ValueError for a wrong bot or option, before any work is sent out."""
+        for name in self.seats.values():
+            make_bot(name, 0)
+        try:
+            self.start(1)
+        except RuleError:
+            return  # The games will meet it too, and report it.
+
+
+@attrs.frozen
+class Failure:
+    """A RuleError. `history` leads up to it (None in set-up), and then `action` raises it, or else looking does."""
+
+    message: str
+    place: str
+    history: History | None
+    player: str | None
+    action: str | None
+
+
+@attrs.define
+class Played:
+    """One game in brief. With neither `outcome` nor `failure` it is unfinished."""
+
+    number: int
+    outcome: Outcome | None = None
+    failure: Failure | None = None
+    first: str | None = None
+    decisions: int = 0
+    turns: int = 0
+    actions: Counter[str] = attrs.Factory(Counter)
+    triggers: tuple[int, ...] = ()
+    moves: Counter[str] = attrs.Factory(Counter)
+    losses: Counter[str] = attrs.Factory(Counter)
+    # Only if it is unfinished: what was still being done, and the kind and space of each piece that was left.
+    last_actions: tuple[str, ...] = ()
+    last_phase: str | None = None
+    left: tuple[tuple[str, str], ...] = ()
+
+
+class _Notes:
+    def __init__(self, played: Played, players: tuple[str, ...]) -> None:
+        self.played, self.players = played, players
+        self.active: str | None = None
+        self.idle = self.simultaneous = 0
+        self.recent: deque[str] = deque(maxlen=_LAST_STRETCH)
+
+    def hear(self, events: Iterable[Event]) -> None:
+        played = self.played
+        for event in events:
+            if event.kind == "move":
+                played.moves[event.data["space"]] += 1
+            elif event.kind == "remove" and event.data["space"] not in (None, "nowhere"):
+                played.losses[event.data["space"]] += 1
+            elif event.kind == "phase" and (player := event.data["player"]) != self.active and player in self.players:
+                self.active, played.first = player, played.first or player
+                played.turns += 1
+
+    def did(self, action: str, alone: bool) -> None:
+        name = action.partition(" ")[0]
+        self.idle = self.idle + 1 if name in DECLINING else 0
+        self.simultaneous += not alone
+        self.played.decisions += 1
+        self.played.actions[name] += 1
+        self.recent.append(name)
+
+    def cut_off(self, game: Game) -> None:
+        view, played = game.view(None), self.played
+        played.last_actions = tuple(sorted(set(self.recent).difference(DECLINING)))
+        played.last_phase = view["phase"]
+        on_board = (piece for piece in view["pieces"] if piece["space"] and not piece["holder"])
+        played.left = tuple(sorted({(piece["kind"] or piece["family"], piece["space"]) for piece in on_board}))
+
+
+def play(match: Match, number: int) -> tuple[Played, Game | None]:
+    """The notes, and the game as it ended, was cut off, or stood before a rule failed. None if set-up failed."""
+    names = match.seats | {"referee": "random"}
+    bots = {seat: make_bot(name, match.seed_for(number, seat)) for seat, name in names.items()}
+    played = Played(number)
+    notes = _Notes(played, match.program.players)
+    game = player = action = opener = None
+    patience = max(_LAST_STRETCH, match.max_decisions // 25)  # How long everyone may do nothing at all.
+    try:
+        game = match.start(number)
+        notes.hear(game.events(None))
+        while (waiting := game.to_act) and played.decisions < match.max_decisions and notes.idle < patience:
+            player, action = waiting[0], None
+            if not played.decisions and len(waiting) == 1 and player != "referee":
+                opener = player
+            action = bots[player].choose(game, player)
+            notes.hear(game.apply(player, action))
+            notes.did(action, len(waiting) == 1)
+        played.outcome = game.outcome
+        if not game.over:
+            notes.cut_off(game)
+    except RuleError as error:
+        history = game and tuple((seat, str(done)) for seat, done in game.history)
+        played.failure = Failure(error.message, f"{error.file}:{error.line}:{error.column}", history, player, action)
+    except (BotError, IllegalAction) as error:
+        problem = error if isinstance(error, BotError) else f"{names[str(player)]} chose '{action}': {error}"
+        raise BotError(f"In game {number}, {problem}") from None
+    played.first = played.first or opener
+    if notes.simultaneous > played.decisions / 4:
+        played.first, played.turns = None, 0  # Where orders are mostly given at once, nobody goes first.
+    played.triggers = tuple(sorted(game.fired)) if game else ()
+    return played, game
+
+
+def before_failure(match: Match, number: int, history: History) -> Game:
+    game = match.start(number)
+    for player, action in history:
+        game.apply(player, action)
+    return game

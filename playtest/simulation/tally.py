@@ -1,0 +1,157 @@
+"""Adds games up as they come, keeping counts and a few examples, and writes the report's JSON."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from typing import Any
+
+from scnc.playtest.simulation.estimates import histogram, rate, spread
+from scnc.playtest.simulation.games import Failure, Match, Played
+from scnc.runtime.records import Json
+
+_EXAMPLES = 3
+_MOST_LISTED = 8
+
+
+class Tally:
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.games = self.decisions = 0
+        self.counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
+        self.numbers: defaultdict[Hashable, Counter[int]] = defaultdict(Counter)
+        self.examples: defaultdict[Hashable, list[int]] = defaultdict(list)
+        # For each line that failed, the shortest game that shows it.
+        self.failures: dict[str, tuple[Played, Failure]] = {}
+        self.extremes: dict[str, Played] = {}
+
+    def add(self, game: Played) -> None:
+        counts = self.counts
+        self.games += 1
+        self.decisions += game.decisions
+        counts["actions"].update(game.actions)
+        counts["triggers"].update(game.triggers)
+        counts["moves"].update(game.moves)
+        counts["losses"].update(game.losses)
+        counts["went first"][game.first] += 1
+        if outcome := game.outcome:
+            self._note("endings", outcome.ending, game)
+            counts["results"][outcome.result] += 1
+            counts["wins"].update(outcome.winners)
+            counts["wins by first"].update((game.first, winner) for winner in outcome.winners)
+            counts["others won"][game.first] += bool(set(outcome.winners) - {game.first})
+            self.numbers["decisions"][game.decisions] += 1
+            self.numbers["turns"][game.turns] += 1
+            for player, points in outcome.points.items():
+                self.numbers["points", player][points] += 1
+            for name, pick in (("shortest", min), ("longest", max)):
+                self.extremes[name] = pick(self.extremes.get(name, game), game, key=lambda other: other.decisions)
+        elif failure := game.failure:
+            counts["failures"][failure.place] += 1
+            known = self.failures.get(failure.place)
+            if known is None or game.decisions < known[0].decisions:
+                self.failures[failure.place] = game, failure
+        else:
+            self._note("stalls", game.last_actions, game)
+            counts["stall phases"][game.last_phase] += 1
+            counts["left"].update(game.left)
+            counts["stalled at"].update({space for _, space in game.left})
+
+    def _note(self, topic: str, key: Hashable, game: Played) -> None:
+        self.counts[topic][key] += 1
+        if len(self.examples[topic, key]) < _EXAMPLES:
+            self.examples[topic, key].append(game.number)
+
+    def report(self) -> Json:
+        match, counts, games = self.match, self.counts, self.games
+        about, players = match.program.describe(), match.program.players
+        endings = [ending["name"] for ending in about["endings"]]
+        actions = {action["name"]: counts["actions"][action["name"]] for action in about["actions"]}
+        triggers = [
+            trigger | {"games": counts["triggers"][index]}
+            for index, trigger in enumerate(about["triggers"])
+            if not trigger["ending"]
+        ]
+        unfinished = counts["stalls"].total()
+        return {
+            "title": match.program.title,
+            "seed": match.seed,
+            "bots": match.seats,
+            "options": dict(match.options),
+            "max_decisions": match.max_decisions,
+            "games": games,
+            "decisions": self.decisions,
+            "wins": {player: counts["wins"][player] for player in players},
+            "endings": {name: counts["endings"][name] for name in endings},
+            "draws": counts["results"]["draw"],
+            "defeats": counts["results"]["defeat"],
+            "unfinished": unfinished,
+            "failed": counts["failures"].total(),
+            "rates": {
+                "wins": {player: rate(counts["wins"][player], games) for player in players},
+                "order": self._order(),
+                "endings": {name: rate(counts["endings"][name], games) for name in endings},
+                "unfinished": rate(unfinished, games),
+            },
+            "by_first_player": {
+                first: {player: rate(counts["wins by first"][first, player], total) for player in players}
+                for first in players
+                if (total := counts["went first"][first])
+            },
+            "points": {player: spread(self.numbers["points", player]) for player in players},
+            "length": {unit: self._length(unit) for unit in ("decisions", "turns")},
+            "stalls": self._stalls(),
+            "errors": [self._error(*example) for example in self.failures.values()],
+            "actions": actions,
+            "triggers": triggers,
+            "never": {
+                "endings": [name for name in endings if not counts["endings"][name]],
+                "actions": [name for name, count in actions.items() if not count],
+                "triggers": [trigger for trigger in triggers if not trigger["games"]],
+            },
+            "examples": {
+                "endings": {name: self.examples["endings", name] for name in endings},
+                **{name: game.number for name, game in self.extremes.items()},
+            },
+            "heat": {
+                name: dict(counts[topic])
+                for name, topic in (("moves", "moves"), ("losses", "losses"), ("stalls", "stalled at"))
+            },
+        }
+
+    def _length(self, unit: str) -> Json:
+        return spread(self.numbers[unit]) | {"histogram": histogram(self.numbers[unit])}
+
+    def _order(self) -> Json:
+        """Empty if nobody goes first, as when all plot at once."""
+        counts, players = self.counts, self.match.program.players
+        total = sum(counts["went first"][player] for player in players)
+        if not total or len(players) < 2:
+            return {}
+        return {
+            "first": rate(sum(counts["wins by first"][player, player] for player in players), total),
+            "later": rate(sum(counts["others won"][player] for player in players), total),
+        }
+
+    def _stalls(self) -> Json:
+        counts = self.counts
+        return {
+            "doing": [
+                {"actions": list(actions), "games": count, "examples": self.examples["stalls", actions]}
+                for actions, count in counts["stalls"].most_common(_MOST_LISTED)
+            ],
+            "phases": [{"phase": phase, "games": count} for phase, count in counts["stall phases"].most_common()],
+            "pieces": [
+                {"kind": kind, "space": space, "games": count}
+                for (kind, space), count in counts["left"].most_common(_MOST_LISTED)
+            ],
+        }
+
+    def _error(self, game: Played, failure: Failure) -> Json:
+        return {
+            "place": failure.place,
+            "message": failure.message,
+            "games": self.counts["failures"][failure.place],
+            "game": game.number,
+            "player": failure.player,
+            "action": failure.action,
+            "save": None,
+        }
