@@ -5,6 +5,7 @@
 FOLDER holds the Titan reference data (battlelands.json, positions.jsonl). Without it, that row is left out.
 """
 
+import gc
 import json
 import random
 import runpy
@@ -21,6 +22,7 @@ from scnc.scenarios import SCENARIOS
 ROOT = Path(__file__).parent.parent
 # How many times the Two Towers targets each scenario may take.
 ALLOWANCES = {"two_towers": 1, "colossus": 2, "dragon_island": 2, "ran": 2}
+ROUNDS = 5
 SEEDS, DECISIONS_A_GAME = range(4), 1000
 
 
@@ -58,8 +60,11 @@ def positions(folder):
     harness = runpy.run_path(str(ROOT / "tests" / "conformance" / "titan.py"))
     maps = json.loads((folder / "battlelands.json").read_text("utf-8"))
     cases = [json.loads(line) for line in (folder / "positions.jsonl").read_text("utf-8").splitlines()]
-    table, options = harness["Table"](maps, cases), harness["options"]
-    laid_out = [(game, names[case["actor"]]) for case in cases for game, names in [table.lay_out(case)]]
+    table = harness["Table"](maps, cases)
+    laid_out = [
+        [(game, names[case["actor"]]) for case in cases for game, names in [table.lay_out(case)]] for _ in range(ROUNDS)
+    ]
+    rounds = iter(laid_out)
     cells = {
         land: {label: (cell["q"], cell["r"]) for label, cell in data["hexes"].items()} for land, data in maps.items()
     }
@@ -70,7 +75,14 @@ def positions(folder):
         for unit in case["units"]
         if unit["id"] == case["actor"]
     ]
-    return (lambda: len([options(game, actor) for game, actor in laid_out])), searching(starts)
+
+    gc.freeze()  # Or the collector would charge the work for walking ten thousand waiting games.
+
+    def work():
+        # Each round asks of positions that have never been asked before, or the answers would be remembered.
+        return sum(game.outlook("Mover", actor) is not None for game, actor in next(rounds))
+
+    return work, searching(starts)
 
 
 def row(work, measured, target, unit):
@@ -84,7 +96,7 @@ def main():
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT.parent / "shared" / "titan"
     print(f"{'Work':<52}{'Measured':>9}{'Target':>9}")
     if (folder / "positions.jsonl").exists():
-        row("A Titan position: moves, strikes, rangestrikes", ratio(*positions(folder)), 1.4, "c")
+        row("A Titan position: moves, strikes, rangestrikes", ratio(*positions(folder), rounds=ROUNDS), 1.4, "c")
     for name, allowance in ALLOWANCES.items():
         program = compile_file(SCENARIOS / f"{name}.scn")
         row(

@@ -30,7 +30,9 @@ class Parameter:
         domain: Values = self.domain(state, *scope)
         if self.movement is not None:
             return self.movement.reach(state, domain)
-        state.spend(5 * len(domain))
+        state.fuel -= 5 * len(domain)
+        if state.fuel < 0:
+            state.spend(0)
         return self.sets(state, scope, (), domain) if self.is_set else domain
 
     def in_order(self, state: State, scope: Values) -> Iterable[Any]:
@@ -39,7 +41,11 @@ class Parameter:
         if not self.is_set and self.movement is None:
             found = dict.fromkeys(found)
         check = self.check
-        return found if check is None else (value for value in found if check(state, *scope, value))
+        if check is None:
+            return found
+        if self.is_set:
+            return (members for members in found if check(state, *scope, members))
+        return [value for value in found if check(state, *scope, value)]
 
     def sets(self, state: State, scope: Values, chosen: Values, domain: Values) -> Iterator[Values]:
         """Every set that holds `chosen` and keeps within the limits, each before those that extend it."""
@@ -65,16 +71,24 @@ class ActionRule:
         self.name: str = entry["name"]
         self.gate: Rule | None = function(entry["gate"])
         self.advice: Rule | None = function(entry["advice"])
-        self.previews: list[Rule] = list(map(function, entry["previews"]))
+        self.previews: dict[str, Rule] = {name: function(index) for name, index in entry["previews"]}
         self.effect: int | None = entry["effect"]
         self.parameters = tuple(Parameter(part, function, movements) for part in entry["parameters"])
+        self.aims_a_piece = [part.is_set for part in self.parameters] == [False, False] and self.parameters[
+            0
+        ].type == "piece"
 
     def is_open(self, state: State, scope: Values) -> bool:
         return self.gate is None or bool(self.gate(state, *scope))
 
     def possible(self, state: State, scope: Values, pattern: Values = ()) -> bool:
         """Whether some legal action fits `pattern`, in which None stands for any argument."""
-        return (self.gate is None or self.gate(state, *scope)) and self.completes(state, scope, 0, pattern)
+        key = (self, scope, pattern)
+        found: bool | None = state.settled.get(key)
+        if found is None:
+            is_open = self.gate is None or self.gate(state, *scope)
+            found = state.settled[key] = is_open and self.completes(state, scope, 0, pattern)
+        return found
 
     def completes(self, state: State, scope: Values, place: int, pattern: Values = ()) -> bool:
         """Whether the parameters from `place` on can be filled."""

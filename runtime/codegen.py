@@ -15,11 +15,11 @@ from scnc.runtime.templates import fill, fill_expression, located
 FILENAME = "<scenario rules>"
 Code = list[ast.stmt]
 
-# Work is counted in instructions and charged ahead: a loop pays for all its rounds, and a caller for
-# the light functions that it calls. A heavier function pays for itself.
+# Work is counted in instructions and charged ahead: a loop pays for all its rounds, and a function as it starts.
+# Only a light one that calls no other is left to its caller.
 _WORK_PER_STEP = 3
-_CALL_WORK = 6
-_LIGHT_WORK = 200
+_CALL_WORK = 15
+_LIGHT_WORK = 80
 _STATEMENTS = FUNCTION_STATEMENTS | PROCEDURE_STATEMENTS
 # When explaining, these ask the trace first whether the player may know the answer.
 _GUARDED = {
@@ -29,19 +29,18 @@ _GUARDED = {
 }
 
 
-def generate(data: dict[str, Any], callees_first: Sequence[int], tracing: bool) -> CodeType:
-    """A module that defines `f0`, `f1`, ... for the functions and, unless tracing, `p0`, ... for procedures."""
+def generate(data: dict[str, Any], table: str, index: int, tracing: bool) -> CodeType:
+    """The code of one of the Program's "functions" or "procedures". It calls function N as `fN`."""
     generator = _Generator(tracing)
-    body = [generator.function(index, data["functions"][index]) for index in callees_first]
-    if not tracing:
-        body += [generator.procedure(index, entry) for index, entry in enumerate(data["procedures"])]
-    return compile(ast.Module(body, []), FILENAME, "exec")
+    definition = (generator.function if table == "functions" else generator.procedure)(index, data[table][index])
+    module = compile(ast.Module([definition], []), FILENAME, "exec")
+    return next(constant for constant in module.co_consts if isinstance(constant, CodeType))
 
 
 class _Generator:
     def __init__(self, tracing: bool) -> None:
         self.tracing = tracing
-        self.light_work: dict[int, int] = {}
+        self.makes_calls = False
         self.line = 1
         self.work = 0
         self.temporaries = 0
@@ -52,9 +51,7 @@ class _Generator:
         self.line, self.work, self.temporaries = entry["position"] + 1, 0, 0
         body = self.code(entry["code"] if self.tracing else entry["fast"] or entry["code"])
         self.line = entry["position"] + 1
-        if self.work <= _LIGHT_WORK:
-            self.light_work[index] = self.work
-        else:
+        if self.makes_calls or self.work > _LIGHT_WORK:
             body = self.charge(self.constant(self.work // _WORK_PER_STEP)) + body
         return self.define(f"f{index}", ["s", *(f"v{slot}" for slot in entry["parameters"])], body)
 
@@ -173,12 +170,21 @@ class _Generator:
         return self.name(f"v{slot}")
 
     def value_remembered(self, out: Code, key: Any, inner: Any) -> Any:
+        return self.recalled(out, key, inner, "s.board.memos.get(_0)", "_0 = s.board.remember(_1, _2)")
+
+    def value_settled(self, out: Code, key: Any, inner: Any) -> Any:
+        return self.recalled(out, key, inner, "s.settled.get(_0)", "_0 = s.settled[_1] = _2")
+
+    def recalled(self, out: Code, key: Any, inner: Any, recall: str, keep: str) -> Any:
         key = self.hold(self.value(key, out), out)
-        result = self.hold(fill_expression("s.board.memos.get(_0)", self.line, key), out)
+        result = self.hold(fill_expression(recall, self.line, key), out)
         value, before = self.branch(inner)
-        keep = self.fill("_0 = s.board.remember(_1, _2)", result, key, value)
-        out += self.fill("if _0 is None: _body", result, body=before + keep)
+        out += self.fill("if _0 is None: _body", result, body=before + self.fill(keep, result, key, value))
         return result
+
+    def value_volatile(self, out: Code, inner: Any) -> Any:
+        out += self.fill("s.volatile = True")
+        return self.value(inner, out)
 
     def value_list(self, out: Code, *items: Any) -> Any:
         self.work += len(items) // 8
@@ -190,7 +196,7 @@ class _Generator:
         return fill_expression("_0 + _1", self.line, *(self.value(term, out) for term in terms))
 
     def value_call(self, out: Code, function: int, *arguments: Any) -> Any:
-        self.work += _CALL_WORK + self.light_work.get(function, 0)
+        self.work, self.makes_calls = self.work + _CALL_WORK, True
         values = [self.value(argument, out) for argument in arguments]
         return self.at(ast.Call(self.name(f"f{function}"), [self.name("s"), *values], []))
 

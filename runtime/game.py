@@ -25,6 +25,7 @@ from scnc.runtime.state import Entry, State
 
 T = TypeVar("T")
 _UNDO_DEPTH = 100
+_MOST_SETTLED = 10_000
 
 
 @attrs.define(eq=False)
@@ -99,6 +100,10 @@ class Game:
         return self._start.seed if self._start else None
 
     @property
+    def dice(self) -> Literal["seed", "host"]:
+        return "host" if self._state.host_dice else "seed"
+
+    @property
     def history(self) -> tuple[tuple[str, Action], ...]:
         """Every action so far with its seat, secret ones included. For the host's eyes only."""
         names = self._state.rules.members["Player"]
@@ -117,11 +122,15 @@ class Game:
 
     def choices(self, player: str, begun: str = "") -> tuple[str, ...]:
         """The words that may follow `begun`. Each leads to a legal action; there are none once it is whole."""
-        asked = pending(self._state, self._seat(player))
+        state = self._state
+        asked = pending(state, self._seat(player))
+        state.fuel = state.rules.limits.steps
         try:
-            return tuple(self._guarded(lambda _: asked.choices(words_of(begun)))) if asked else ()
+            return tuple(asked.choices(words_of(begun))) if asked else ()
         except IllegalAction:
             return ()
+        except FAILURES as failure:
+            raise state.rules.rule_error(failure) from failure
 
     def legal_actions(self, player: str) -> Iterator[Action]:
         """Every legal action of this moment, worked out as it is read."""
@@ -152,6 +161,14 @@ class Game:
         if rule is None or not isinstance(asked, Question):
             return ()
         return self._guarded(questions.preview, asked.seat, rule.index, asked.scope + arguments[: len(rule.parameters)])
+
+    def outlook(self, player: str, piece: str) -> dict[str, dict[str, dict[str, int]]]:
+        """What a piece can do now by actions of the form `verb PIECE TARGET`: {verb: {target: figures}}.
+
+        The figures are the numbers of `preview`, by name.
+        """
+        asked = pending(self._state, self._seat(player))
+        return self._guarded(questions.outlook, asked, piece) if isinstance(asked, Question) else {}
 
     def apply(self, player: str, action: Action | str) -> tuple[Event, ...]:
         """Do an action and play on to the next decision. Returns the events that this player sees.
@@ -189,13 +206,21 @@ class Game:
         None if it gives no such advice. Advice can read secrets, so a bot asks its `sample`.
         """
         if action is None:
-            standing = self._state.rules.playing.function(self._state.rules.data["standing"])
-            return None if standing is None else int(self._guarded(standing, self._seat(player)))
+            return self._score("standing", player)
         asked = self._asked(player)
         _, rule, arguments = self._guarded(lambda _: asked.judge(words_of(str(action))))
         if rule is None or not isinstance(asked, Question):
             return None
         return self._guarded(lambda _: asked.advice(rule, arguments[: len(rule.parameters)]))
+
+    def heading(self, player: str) -> int | None:
+        """Like `advice` for the position, but worked out from the endings. None if the scenario gives its own."""
+        return self._score("heading", player)
+
+    def _score(self, name: str, player: str) -> int | None:
+        rules = self._state.rules
+        score = rules.playing.function(rules.data[name])
+        return None if score is None else int(self._guarded(score, self._seat(player)))
 
     def advised(self, player: str, begun: str = "") -> Iterator[tuple[str, int | None]]:
         """The text and advice of each legal action that starts with the words of `begun`. Declining scores 0."""
@@ -240,7 +265,7 @@ class Game:
         saved = {
             "scnc": "save",
             "format": saves.SAVE_FORMAT,
-            "dice": "host" if self._state.host_dice else "seed",
+            "dice": self.dice,
             "start": start and {"seed": str(start.seed), "options": start.options},
             "past": [(moment.seat, moment.text, moment.entries) for moment in moments[:settled]],
             "state": saves.encode((*self._undo, self._state)[0]),
@@ -281,6 +306,8 @@ class Game:
 
     def _seat(self, player: str | None) -> int:
         rules = self._state.rules
+        if player in rules.seats:
+            return rules.seats[player]
         return rules.nobody if player is None else int(look_up(player, rules.seats, "player"))
 
     def _asked(self, player: str) -> Question | Roll:
@@ -293,6 +320,8 @@ class Game:
         """Evaluate rules on a fresh budget of steps."""
         state = self._state
         state.fuel = state.rules.limits.steps
+        if len(state.settled) > _MOST_SETTLED:
+            state.settled.clear()
         try:
             return work(state, *arguments)
         except FAILURES as failure:

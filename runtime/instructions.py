@@ -87,8 +87,8 @@ EXPRESSIONS = _plain(
     directions="GEOMETRY.directions(_0)",
     turned="GEOMETRY.turned(_0, _1, _2)",
     # Pieces
-    roster="s.roster(_0, _1, _2)",
-    kin="s.kin(_0, _1, _2)",
+    roster="s.rosters.get((_0, _1, _2)) or s.roster(_0, _1, _2)",
+    kin="s.rosters.get((_0, _1, _2, 0)) or s.kin(_0, _1, _2)",
     occupants="s.occupants.get(_0, ())",
     occupants_of="occupants_of(s, _0)",
     contents="s.contents.get(_0, ())",
@@ -115,6 +115,8 @@ EXPRESSIONS = _plain(
     "with": _typed("slot value value"),
     "remembered": _typed("value value"),  # A key, and what to work out if the map has nothing under it.
     "kept": _typed("slot value"),  # Worked out only while the slot holds none.
+    "settled": _typed("value value"),  # The same, kept only for this position.
+    "volatile": _typed("value"),  # Tells a movement that what it is working out must not be remembered.
     "at": _typed("positions value"),
     "call": _typed("functions *value"),
     # Each takes a slot, the list that fills it, a condition and (where it has a use for one) an item.

@@ -2,7 +2,7 @@
 
 from scnc.runtime import dice
 from scnc.runtime.errors import Fault
-from scnc.runtime.state import Frame, Order, State, Values
+from scnc.runtime.state import UNSETTLED, Frame, Order, State, Values
 
 ACTION_MESSAGE = 0
 MOST_DICE = 10_000
@@ -22,13 +22,17 @@ def run(state: State, frame: Frame | None) -> None:
 def ask(state: State, taken: Frame, declined: int, offer: int, seats: Values, context: Values) -> Frame | None:
     """Wait for the seats that have something to do, or go straight on if none has."""
     rules = state.rules
-    state.spend(10 * len(seats))
-    has_work = rules.offers[offer].has_work
-    waiting = {seat for seat in seats if seat not in (rules.nobody, rules.chance) and has_work(state, seat, context)}
+    state.fuel -= 10 * len(seats)
+    state.settled = {}
+    asked, has_work = sorted({*seats} - {rules.nobody, rules.chance}), rules.offers[offer].has_work
+    waiting = tuple([seat for seat in asked if has_work(state, seat, context)])
+    # Whether undo were still open would show who has acted behind a screen.
+    state.exposed |= rules.offers[offer].sealed or rules.offers[offer].secret
     if not waiting:
+        state.settled = UNSETTLED
         return _resumed_at(taken, declined)
     state.frame, state.declined, state.offer, state.context = taken, declined, offer, context
-    state.asked = state.waiting = tuple(sorted(waiting))
+    state.asked, state.waiting = tuple(asked), waiting
     return None
 
 
@@ -69,9 +73,9 @@ def take(state: State, seat: int, text: str, action: int | None, arguments: Valu
         state.orders = tuple(sorted(state.orders, key=lambda order: order[0]))
         if action is None or offer.once or not offer.has_work(state, seat, state.context):
             state.waiting = tuple(other for other in state.waiting if other != seat)
+        state.exposed = True
         if state.waiting:
             return
-        state.exposed = True
     resolve(state)
 
 

@@ -2,6 +2,10 @@
 
 Of two equally cheap routes to a space, the one wins whose previous space was cheaper to reach, and then
 the one whose previous space comes first on the board. This tie-break is part of the Program format.
+
+The terms of a space are () if it may not be entered, and otherwise whether the move must stop there and
+what it costs to end there. Steps, and the terms of empty spaces, are remembered with the map under the
+mover's `profile`: all else that they depend on. Rules that look further set `state.volatile` as they do.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,12 +14,14 @@ from typing import Any
 
 from scnc.runtime.errors import Fault
 from scnc.runtime.geometry import NOWHERE, OUT_OF_RANGE
+from scnc.runtime.limits import LARGEST_NUMBER
 from scnc.runtime.state import State, Values
 
 Rule = Callable[..., Any]
-# The terms of a space are whether the move must stop there, and the cost of ending there.
-_BARRED: Values = ()
-_NEVER = 2**60
+Known = dict[int, Values]
+# The spaces where a move may end, and for each space entered its cost, previous space and terms.
+Search = tuple[list[int], Known]
+NEVER = LARGEST_NUMBER
 _ANYWHERE, _EVERYWHERE = -1, -2
 
 
@@ -28,58 +34,54 @@ class Movement:
         self.start: Rule = function(entry["start"])
         self.allowance: Rule = function(entry["allowance"])
         self.step_cost: Rule = function(entry["step_cost"])
-        self.may_cross: Rule | None = function(entry["may_cross"])
-        self.may_enter: Rule | None = function(entry["may_enter"])
-        self.must_stop: Rule | None = function(entry["must_stop"])
-        self.may_end: Rule | None = function(entry["may_end"])
-        self.end_cost: Rule | None = function(entry["end_cost"])
-        # All that steps, and the terms of an empty space, depend on besides the map, where the compiler could tell.
-        self.step_profile: Rule | None = function(entry["step_profile"]) if remember else None
-        self.space_profile: Rule | None = function(entry["space_profile"]) if remember else None
+        self.may_cross: Rule = function(entry["may_cross"])
+        self.may_enter: Rule = function(entry["may_enter"])
+        self.must_stop: Rule = function(entry["must_stop"])
+        self.may_end: Rule = function(entry["may_end"])
+        self.end_cost: Rule = function(entry["end_cost"])
+        self.terms: Rule = function(entry["terms"])
+        self.empty_terms: Rule = function(entry["empty_terms"])
+        self.step: Rule = function(entry["step"])  # Its cost, or None if it may not be taken.
+        self.profile: Rule | None = function(entry["profile"]) if remember else None
+
+    def _known(self, state: State, mover: Values) -> tuple[Known, Known, Known, dict[Values, dict[int, int]]]:
+        """For this mover's profile: the steps out of each space, its terms, the steps into it, and journeys."""
+        if self.profile is None:
+            return {}, {}, {}, {}
+        key = (self, self.profile(state, *mover))
+        return state.board.memos.get(key) or state.board.remember(key, ({}, {}, {}, {}))
+
+    def _steps(self, state: State, mover: Values, space: int, known: Known, outward: bool) -> Values:
+        """The far end and the cost of each step that may be taken out of a space, or into it."""
+        others = state.board.neighbours[space] if outward else state.board.entrances(space)
+        state.spend(4 * len(others))
+        outer, state.volatile, steps = state.volatile, False, []
+        for other in others:
+            cost = self.step(state, *mover, *((space, other) if outward else (other, space)))
+            if cost is not None:
+                if cost < 0:
+                    raise Fault(f"a step costs {cost}, but a cost cannot be less than nothing")
+                steps.append((other, cost))
+        return self._keep(state, known, space, tuple(steps), outer)
+
+    def _empty(self, state: State, mover: Values, space: int, known: Known) -> Values:
+        outer, state.volatile = state.volatile, False
+        return self._keep(state, known, space, self.empty_terms(state, *mover, space), outer)
 
     @staticmethod
-    def _known(state: State, profile: Rule | None, mover: Values, use: str = "") -> dict[int, Values]:
-        if profile is None:
-            return {}
-        key = (profile, profile(state, *mover), use)
-        known: dict[int, Values] | None = state.board.memos.get(key)
-        return state.board.remember(key, {}) if known is None else known
+    def _keep(state: State, known: Known, space: int, found: Values, outer: bool) -> Values:
+        if not state.volatile:
+            known[space] = found
+            state.board.count_memo(1)
+        state.volatile = outer
+        return found
 
-    def _steps(self, state: State, mover: Values, steps: list[tuple[int, int]], end: int) -> Values:
-        """One end and the cost of each of these steps that may be taken."""
-        state.spend(4 * len(steps))
-        state.board.count_memo(2 * (self.step_profile is not None))
-        allowed = (step for step in steps if self.may_cross is None or self.may_cross(state, *mover, *step))
-        return tuple((step[end], self.price(state, mover, *step)) for step in allowed)
-
-    def price(self, state: State, mover: Values, here: int, there: int) -> int:
-        cost: int = self.step_cost(state, *mover, here, there)
-        if cost < 0:
-            raise Fault(f"a step costs {cost}, but a cost cannot be less than nothing")
-        return cost
-
-    def _terms(self, state: State, mover: Values, space: int) -> Values:
-        if self.may_enter is not None and not self.may_enter(state, *mover, space):
-            return _BARRED
-        stops = self.must_stop is not None and self.must_stop(state, *mover, space)
-        if self.may_end is not None and not self.may_end(state, *mover, space):
-            return stops, _NEVER
-        return stops, 0 if self.end_cost is None else self.end_cost(state, *mover, space)
-
-    def _search(
-        self, state: State, mover: Values, start: int, points: int, goal: int
-    ) -> tuple[list[int], dict[int, Values]]:
-        """The spaces where the move may end, and for each space entered its cost, previous space and terms.
-
-        It stops early at `goal`, or for _ANYWHERE at the first space where the move may end.
-        """
-        known_exits, known_terms = (
-            self._known(state, self.step_profile, mover),
-            self._known(state, self.space_profile, mover),
-        )
-        occupied = state.occupants
+    def _search(self, state: State, mover: Values, start: int, points: int, goal: int) -> Search:
+        """It stops early at `goal`, or for _ANYWHERE at the first space where the move may end."""
+        known_exits, known_terms, _, _ = self._known(state, mover)
+        occupied, last_step_from = state.occupants, points + self.has_free_steps
         ends: list[int] = []
-        entered: dict[int, Values] = {start: (0, NOWHERE, _BARRED)}
+        entered: Known = {start: (0, NOWHERE, ())}
         heap = [(0, start)]
         while heap:
             spent, here = heappop(heap)
@@ -87,56 +89,61 @@ class Movement:
                 break
             if spent > entered[here][0]:
                 continue
-            exits = known_exits.get(here)
-            if exits is None:
-                steps = [(here, there) for there in state.board.neighbours[here]]
-                exits = known_exits[here] = self._steps(state, mover, steps, 1)
-            for there, cost in exits:
+            for there, cost in known_exits.get(here) or self._steps(state, mover, here, known_exits, True):
                 cost += spent
-                if cost > points:
-                    continue
                 if there in entered:
-                    best, _, terms = entered[there]
-                    if cost >= best:
+                    if cost >= entered[there][0]:
                         continue
-                    newly = best + terms[1] > points
+                    best, _, terms = entered[there]
+                    is_new_end = best + terms[1] > points >= cost + terms[1]
+                elif cost > points:
+                    continue
                 else:
                     if there in occupied:
-                        terms = self._terms(state, mover, there)
+                        terms = self.terms(state, *mover, there)
                     elif (terms := known_terms.get(there)) is None:
-                        terms = known_terms[there] = self._terms(state, mover, there)
+                        terms = self._empty(state, mover, there, known_terms)
                     if not terms:
                         entered[there] = (-1, NOWHERE, terms)
                         continue
-                    newly = True
+                    is_new_end = cost + terms[1] <= points
                 entered[there] = (cost, here, terms)
-                if newly and cost + terms[1] <= points:
+                if is_new_end:
                     ends.append(there)
                     if goal == _ANYWHERE:
                         return ends, entered
-                if not terms[0] and (cost < points or self.has_free_steps):
+                if cost < last_step_from and not terms[0]:
                     heappush(heap, (cost, there))
         state.spend(15 * len(entered))
         return ends, entered
 
     def can_move(self, state: State, mover: Values) -> bool:
-        state.spend(20)
-        return bool(self._search(state, mover, self.start(state, *mover), self.allowance(state, *mover), _ANYWHERE)[0])
+        state.fuel -= 20
+        start, points = self.start(state, *mover), self.allowance(state, *mover)
+        known_exits, known_terms, _, _ = self._known(state, mover)
+        for there, cost in known_exits.get(start, ()):
+            if there not in state.occupants and (terms := known_terms.get(there)) and cost + max(0, terms[1]) <= points:
+                return True
+        return bool(self._search(state, mover, start, points, _ANYWHERE)[0])
 
     def reach(self, state: State, mover: Values) -> Values:
-        return tuple(
-            sorted(self._search(state, mover, self.start(state, *mover), self.allowance(state, *mover), _EVERYWHERE)[0])
-        )
+        found: Search | None = state.settled.get((self, mover))
+        if found is None:
+            found = self._search(state, mover, self.start(state, *mover), self.allowance(state, *mover), _EVERYWHERE)
+            found[0].sort()
+            state.settled[self, mover] = found
+        return tuple(found[0])
 
     def plan(self, state: State, mover: Values, stops: Sequence[int]) -> tuple[Values, int] | None:
         """The cheapest route through `stops` in turn, without its start, and its whole cost."""
         here = start = self.start(state, *mover)
-        points, total, terms = self.allowance(state, *mover), 0, (False, _NEVER)
+        points, total, terms = self.allowance(state, *mover), 0, (False, NEVER)
         route: list[int] = []
         for stop in stops:
             if terms[0] or stop == here:
                 return None
-            entered = self._search(state, mover, here, points - total, stop)[1]
+            found = None if route else state.settled.get((self, mover))
+            entered = (found or self._search(state, mover, here, points - total, stop))[1]
             spent, previous, terms = entered.get(stop, (-1, NOWHERE, terms))
             if spent < 0:
                 return None
@@ -158,36 +165,33 @@ class Movement:
 
     def journey(self, state: State, mover: Values, origin: int, targets: Values) -> int:
         """The cost of the cheapest way to the nearest target on an empty board, however many moves it takes."""
-        profiles = [profile and profile(state, *mover) for profile in (self.step_profile, self.space_profile)]
-        key = (self, *profiles, targets)
-        costs: dict[int, int] | None = state.board.memos.get(key)
+        _, terms, entries, journeys = self._known(state, mover)
+        costs = journeys.get(targets)
         if costs is None:
-            costs = self._costs_to(state, mover, targets)
-            if None not in profiles:
+            costs, lasting = self._costs_to(state, mover, targets, terms, entries)
+            if lasting:
+                journeys[targets] = costs
                 state.board.count_memo(len(costs) // 4)
-                state.board.remember(key, costs)
         return costs.get(origin, OUT_OF_RANGE)
 
-    def _costs_to(self, state: State, mover: Values, targets: Values) -> dict[int, int]:
-        empty = state.copy()
-        empty.occupants, empty.fuel, empty.trace = {}, state.fuel, state.trace
-        entries = self._known(state, self.step_profile, mover, "entries")
-        terms = self._known(state, self.space_profile, mover)
-        costs = dict.fromkeys(targets, 0)
+    def _costs_to(
+        self, state: State, mover: Values, targets: Values, terms: Known, entries: Known
+    ) -> tuple[dict[int, int], bool]:
+        costs, lasting = dict.fromkeys(targets, 0), True
         heap = sorted((0, target) for target in costs)
         while heap:
             spent, here = heappop(heap)
             if spent > costs[here]:
                 continue
             if here not in terms:
-                terms[here] = self._terms(empty, mover, here)
-            if not terms[here] and spent:
+                self._empty(state, mover, here, terms)
+            # A space that is barred only for now, by other pieces, has no lasting terms and counts as open.
+            if terms.get(here) == () and spent:
                 continue
-            if here not in entries:
-                entries[here] = self._steps(empty, mover, [(other, here) for other in state.board.entrances(here)], 0)
-            for there, cost in entries[here]:
-                if spent + cost < costs.get(there, _NEVER):
+            for there, cost in entries.get(here) or self._steps(state, mover, here, entries, False):
+                if spent + cost < costs.get(there, NEVER):
                     costs[there] = spent + cost
                     heappush(heap, (spent + cost, there))
-        state.spend(state.fuel - empty.fuel + 10 * len(costs))
-        return costs
+            lasting &= here in entries
+        state.spend(10 * len(costs))
+        return costs, lasting

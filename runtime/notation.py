@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import functools
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -15,6 +16,7 @@ from scnc.runtime.records import Event, Reason, spoken
 from scnc.runtime.secrecy import sees_piece
 from scnc.runtime.state import HIDDEN, NAME, Entry, State, Values
 
+Writer = Callable[[Any, Any], Any]
 _FLAGS = {"yes": True, "no": False}
 
 
@@ -23,45 +25,45 @@ class Notation:
         self.members = members
         self.geometry = geometry
         self.space_names = Cache(geometry.name)
+        self.writers: Cache[str, Writer] = Cache(self._writer)
         self._spaces = Cache(self._find_space)
         self._indexes = {kind: {name: index for index, name in enumerate(names)} for kind, names in members.items()}
         self._boxes = {name: layer.first + place for layer in geometry.layers for place, name in enumerate(layer.boxes)}
 
     def plain(self, state: State | None, kind: str, value: Any) -> Any:
         """A value as JSON: names for everything but numbers and flags."""
-        if value is None or kind in ("number", "flag", "text"):
-            return value
-        if kind == "space":
-            return self.space_names[value]
-        if kind == "piece":
-            assert state is not None
-            return state.pieces[value][NAME]
-        if kind in self.members:
-            return self.members[kind][value]
+        return None if value is None else self.writers[kind](state, value)
+
+    def _writer(self, kind: str) -> Writer:
         if kind.startswith("maybe "):
-            return self.plain(state, kind.removeprefix("maybe "), value)
-        return [self.plain(state, kind.removeprefix("list of "), item) for item in value]
+            return self.writers[kind.removeprefix("maybe ")]
+        if kind.startswith("list of "):
+            item = self.writers[kind.removeprefix("list of ")]
+            return lambda state, values: [None if value is None else item(state, value) for value in values]
+        if kind == "piece":
+            return lambda state, piece: state.pieces[piece][NAME]
+        names = self.space_names if kind == "space" else self.members.get(kind)
+        return (lambda state, value: value) if names is None else (lambda state, value: names[value])
 
     def speller(self, state: State, kind: str) -> Callable[[Any], str]:
         """The function that writes a value of this type as one word."""
         if kind == "space":
             return self.space_names.__getitem__
-        return lambda value: spoken(self.plain(state, kind, value))
+        return spoken if kind in ("number", "flag") else functools.partial(self.writers[kind], state)
 
     def read(self, state: State, seat: int, kind: str, word: str) -> Any:
         """The value that a word names. Letter case matters only where it tells two names apart."""
+        if kind == "piece":
+            names = state.rosters.get("names") or state.piece_names()
+            piece = names.get(word)
+            if piece is not None and not state.pieces[piece][HIDDEN]:
+                return piece
+            seen = {name: piece for name, piece in names.items() if sees_piece(state, seat, piece)}
+            return look_up(word, seen, "piece")
         if kind.startswith("maybe "):
             return None if word == "none" else self.read(state, seat, kind.removeprefix("maybe "), word)
         if kind == "space":
             return self._spaces[word]
-        if kind == "piece":
-            names = state.piece_names()
-            piece = names.get(word)
-            if piece is not None and not state.pieces[piece][HIDDEN]:
-                return piece
-            return look_up(
-                word, {name: piece for name, piece in names.items() if sees_piece(state, seat, piece)}, "piece"
-            )
         if kind == "number":
             if not re.fullmatch(r"-?[0-9]{1,15}", word):
                 raise unreadable(f"'{word}' is not a number")
@@ -106,11 +108,15 @@ def look_up(word: str, names: dict[str, Any], what: str, written: str | None = N
 
 def event(state: State, entry: Entry) -> Event:
     message, _, values = entry
-    template, plain = state.rules.data["messages"][message], state.rules.notation.plain
-    fields = template["fields"]
-    shown = [plain(state, field[1], value) for field, value in zip(fields, values, strict=True)]
-    text = "".join([part if isinstance(part, str) else spoken(shown[part]) for part in template["text"]])
-    return Event(template["kind"], text, {field[0]: value for field, value in zip(fields, shown, strict=True)})
+    template, writers = state.rules.data["messages"][message], state.rules.notation.writers
+    data, words = {}, []
+    for place, (name, kind) in enumerate(template["fields"]):
+        data[name] = shown = None if values[place] is None else writers[kind](state, values[place])
+        words.append(shown)
+    text = ""
+    for part in template["text"]:
+        text += part if type(part) is str else words[part] if type(words[part]) is str else spoken(words[part])
+    return Event(template["kind"], text, data)
 
 
 def render(state: State, message: int, values: Values) -> str:

@@ -50,7 +50,7 @@ def occupants_of(state: State, spaces: Values) -> Values:
     for space in spaces:
         if space in occupants:
             found += occupants[space]
-    state.spend(len(spaces) + len(found) ** 2 // 64)
+    state.fuel -= len(spaces) + len(found) ** 2 // 64
     return found
 
 
@@ -71,7 +71,7 @@ def within(state: State, centre: int, reach: int) -> Values:
 def lines(state: State, origin: int, target: int) -> Values:
     found: Values = state.board.lines[origin, target]
     if found:
-        state.spend(10 * len(found[0]))
+        state.fuel -= 10 * len(found[0])
     return found
 
 

@@ -59,12 +59,8 @@ class Program:
         return json.dumps(self._data, ensure_ascii=False, separators=(",", ":"))
 
     @functools.cached_property
-    def _callees_first(self) -> list[int]:
-        return verify(self._data, self._limits)
-
-    @functools.cached_property
     def _rules(self) -> Rules:
-        return Rules(self._data, self._callees_first, self._limits)
+        return Rules(self._data, self._limits)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Program, (self._data, self._limits)
@@ -83,6 +79,6 @@ def checked_program(data: Any, limits: Limits) -> Program:
     for known in _last_checked:
         if known._limits == limits and known._text == program._text:
             return known
-    _ = program._callees_first
+    verify(data, limits)
     _last_checked[:] = [program]
     return program

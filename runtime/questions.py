@@ -1,43 +1,35 @@
 """Answers a host's questions about a scenario's values, such as `attack_dice(Knight1, Archer2)`."""
 
-import functools
-import re
 from contextlib import suppress
 from typing import Any
 
+from scnc.runtime.actions import ActionRule
+from scnc.runtime.decisions import Question
 from scnc.runtime.errors import Concealed, Fault, refused, unreadable
 from scnc.runtime.notation import look_up
 from scnc.runtime.primitives import bounded
-from scnc.runtime.records import Explanation, Json, words_of
+from scnc.runtime.records import Explanation, Json
 from scnc.runtime.state import KIND, State, Values
 from scnc.runtime.trace import Trace
 
 
-@functools.lru_cache(maxsize=4096)
-def _split(question: str) -> tuple[str, tuple[str, ...]]:
-    words = words_of(re.sub(r"[()]", " ", question))
-    if not words:
-        raise unreadable("Name a value, followed by what it is about in brackets")
-    return words[0], tuple(words[1:])
-
-
-def _read(state: State, seat: int, question: str) -> tuple[Json, Values]:
-    name, words = _split(question)
+def _read(state: State, seat: int, question: str) -> tuple[Json, list[Any]]:
     rules = state.rules
-    value: Json = look_up(name, rules.values, "value")
+    name, *words = question.replace("(", " ").replace(")", " ").replace(",", " ").split() or [""]
+    value: Json = rules.values.get(name) or look_up(name, rules.values, "value")
     parameters = value["parameters"]
     if len(words) != len(parameters):
         raise unreadable(f"Write: {value['name']}({', '.join(parameter[0] for parameter in parameters)})")
     arguments = []
-    for (_, kind, family), word in zip(parameters, words, strict=True):
-        argument = rules.notation.read(state, seat, kind, word)
+    for place, (_, kind, family) in enumerate(parameters):
+        argument = rules.notation.read(state, seat, kind, words[place])
         if (
             family is not None
             and rules.family_of[state.pieces[argument][KIND] if kind == "piece" else argument] != family
         ):
-            raise refused(f"{word} is not a {rules.data['families'][family]['name']}")
+            raise refused(f"{words[place]} is not a {rules.data['families'][family]['name']}")
         arguments.append(argument)
-    return value, tuple(arguments)
+    return value, arguments
 
 
 def explain(state: State, seat: int, question: str) -> Explanation:
@@ -58,15 +50,41 @@ def evaluate(state: State, seat: int, question: str) -> Any:
     if state.rules.data["has_secrets"]:
         return explain(state, seat, question).value
     value, arguments = _read(state, seat, question)
-    result = state.rules.playing.function(value["function"])(state, *arguments)
+    result = state.rules.playing.functions[value["function"]](state, *arguments)
     return bounded(result) if value["type"] == "number" else state.rules.notation.plain(state, value["type"], result)
 
 
 def preview(state: State, seat: int, action: int, scope: Values) -> tuple[Explanation, ...]:
     found = []
-    for rule in state.rules.tracing.actions[action].previews:
+    for rule in state.rules.tracing.actions[action].previews.values():
         trace = Trace(state, seat)
         # The effects may use a number only in cases where it makes sense, or one that is secret.
         with suppress(Concealed, Fault, ArithmeticError, LookupError, TypeError):
             found.append(trace.explanation(trace.call(rule, *scope).calls[-1]))
     return tuple(filter(None, found))
+
+
+def outlook(state: State, asked: Question, subject: str) -> dict[str, dict[str, dict[str, int]]]:
+    notation = asked.notation
+    piece = notation.read(state, asked.seat, "piece", subject)
+    scope, found = (*asked.scope, piece), {}
+    for name, action in asked.offer.actions.items():
+        if action.aims_a_piece and action.admit(state, asked.scope, (piece,)) is not None:
+            targets = action.parameters[1].in_order(state, scope)
+            spell = notation.speller(state, action.parameters[1].type)
+            if action.previews:
+                found[name] = {spell(target): _figures(asked, action, (*scope, target)) for target in targets}
+            else:
+                found[name] = {word: {} for word in map(spell, targets)}
+    return found
+
+
+def _figures(asked: Question, action: ActionRule, scope: Values) -> dict[str, int]:
+    if not asked.state.rules.data["has_secrets"]:
+        try:
+            return {name: rule(asked.state, *scope) for name, rule in action.previews.items()}
+        except (Fault, ArithmeticError, LookupError, TypeError):
+            pass  # Tracing leaves out just the figure that makes no sense here.
+    return {
+        shown.question.partition("(")[0]: shown.value for shown in preview(asked.state, asked.seat, action.index, scope)
+    }

@@ -11,6 +11,8 @@ Json = dict[str, Any]
 
 def words_of(text: str) -> list[str]:
     """Split an action's text. Brackets are words of their own, and commas are only decoration."""
+    if "[" not in text and "," not in text and "]" not in text:
+        return text.split()
     return text.replace(",", " ").replace("[", " [ ").replace("]", " ] ").split()
 
 

@@ -79,7 +79,7 @@ def _against_route(trace: Trace, fast: Movement, traced: Movement, mover: Values
         return ending or [rules.reason(fast.clause, f"The move may not end at {name[target]}")]
     points, spent = fast.allowance(state, *mover), 0
     for number, there in enumerate(_direct_way(state, here, stops)):
-        if number and fast.must_stop is not None and fast.must_stop(state, *mover, here):
+        if number and fast.must_stop(state, *mover, here):
             return [rules.reason(fast.clause, f"The move must stop at {name[here]}")]
         for barred in (
             _verdict(trace, traced.may_cross, *mover, here, there),
@@ -93,11 +93,11 @@ def _against_route(trace: Trace, fast: Movement, traced: Movement, mover: Values
                         f"The way is barred from {name[here]} to {name[there]}, and no way round is short enough",
                     ),
                 ]
-        spent += fast.price(state, mover, here, there)
+        spent += fast.step_cost(state, *mover, here, there)
         here = there
     if here != target:
         return [rules.reason(fast.clause, f"No way leads to {name[target]}")]
-    spent += fast.end_cost(state, *mover, target) if fast.end_cost else 0
+    spent += fast.end_cost(state, *mover, target)
     return [
         rules.reason(
             fast.clause, f"{name[target]} is too far: the direct way costs {spent}, and the allowance is {points}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
+from types import FunctionType
 from typing import Any
 
 from scnc.runtime import codegen, machine, notation, primitives, secrecy
@@ -21,16 +21,23 @@ FAILURES = (Fault, ArithmeticError, TypeError, LookupError, ValueError, NameErro
 _BUILTINS = {function.__name__: function for function in (abs, any, len, max, min, set, sorted, sum, tuple)}
 
 
+def _unbuilt(*arguments: Any, which: Any = None) -> Any:
+    return which[0].build(*which[1:])(*arguments)
+
+
 class Evaluator:
-    """The generated functions, either for play or with tracing on."""
+    """The generated functions, either for play or with tracing on. Each is generated when it is first called."""
 
     def __init__(self, rules: Rules, tracing: bool) -> None:
+        self.data, self.tracing = rules.data, tracing
         data = rules.data
         self.names: dict[str, Any] = rules.tables | {"__builtins__": _BUILTINS}
-        exec(codegen.generate(data, rules.callees_first, tracing), self.names)
-        if tracing:
-            for index in range(len(data["functions"])):
-                self.names[f"f{index}"] = traced(index, self.names[f"f{index}"])
+        self.stubs = {
+            table: [self._stub(table, index) for index in range(len(data[table]))]
+            for table in ("functions", "procedures")
+        }
+        self.functions = [traced(*pair) if tracing else pair[1] for pair in enumerate(self.stubs["functions"])]
+        self.names |= {f"f{index}": function for index, function in enumerate(self.functions)}
         self.movements = [Movement(entry, self.function, not tracing) for entry in data["movements"]]
         self.actions = [
             ActionRule(index, entry, self.function, self.movements) for index, entry in enumerate(data["actions"])
@@ -38,13 +45,24 @@ class Evaluator:
         self.offers = [Offer(entry, self.function, self.actions) for entry in data["offers"]]
         self.names |= {"MOVEMENTS": self.movements, "ACTIONS": self.actions}
 
+    def _stub(self, table: str, index: int) -> FunctionType:
+        stub = FunctionType(_unbuilt.__code__, self.names)
+        stub.__kwdefaults__ = {"which": (self, table, index)}
+        return stub
+
+    def build(self, table: str, index: int) -> FunctionType:
+        """Swap the real code into the stub, so that whoever holds it pays nothing from now on."""
+        stub = self.stubs[table][index]
+        stub.__code__ = codegen.generate(self.data, table, index, self.tracing)
+        return stub
+
     def function(self, index: int | None) -> Any:
-        return None if index is None else self.names[f"f{index}"]
+        return None if index is None else self.functions[index]
 
 
 class Rules:
-    def __init__(self, data: dict[str, Any], callees_first: Sequence[int], limits: Limits) -> None:
-        self.data, self.callees_first, self.limits = data, callees_first, limits
+    def __init__(self, data: dict[str, Any], limits: Limits) -> None:
+        self.data, self.limits = data, limits
         self.members: dict[str, list[str]] = data["enums"]
         self.nobody, self.chance, self.referee = range(len(self.members["Player"]))[-3:]
         self.seats = {name: seat for seat, name in enumerate(self.members["Player"]) if seat != self.nobody}
@@ -63,9 +81,7 @@ class Rules:
         self.tables = self._tables()
         self.playing = Evaluator(self, tracing=False)
         self.actions, self.offers = self.playing.actions, self.playing.offers
-        self.procedures: list[Callable[..., Any]] = [
-            self.playing.names[f"p{index}"] for index in range(len(data["procedures"]))
-        ]
+        self.procedures = self.playing.stubs["procedures"]
 
     @functools.cached_property
     def tracing(self) -> Evaluator:

@@ -6,7 +6,7 @@ Nothing drawn here may depend on what is being replaced, or a sample would give 
 from collections.abc import Sequence
 from typing import Any
 
-from scnc.runtime import dice, secrecy
+from scnc.runtime import dice, machine, secrecy
 from scnc.runtime.geometry import NOWHERE
 from scnc.runtime.state import CONTROLLER, FIELD_TYPES, GONE, HOLDER, KIND, NAME, OPAQUE_STEM, STATUS, Frame, State
 
@@ -15,6 +15,7 @@ def sample(real: State, seat: int, seed: int) -> State:
     state = real.copy()
     state.dice = seed & dice.MASK
     if not state.rules.data["has_secrets"]:
+        state.settled = real.settled
         return state
     state.rosters = {}
     _redraw_pieces(state, seat)
@@ -120,4 +121,9 @@ def _without_unresolved_orders(state: State, seat: int) -> Frame | None:
 def _forget_orders(state: State, seat: int) -> None:
     """Forget the others' sealed orders, and who has finished: all who were asked are asked again."""
     state.orders = tuple(order for order in state.orders if order[0] == seat)
-    state.waiting = tuple(other for other in state.asked if other != seat or seat in state.waiting)
+    assert state.offer is not None
+    has_work = state.rules.offers[state.offer].has_work
+    others = [other for other in state.asked if other != seat and has_work(state, other, state.context)]
+    state.waiting = tuple(sorted(others + [seat] * (seat in state.waiting)))
+    if not state.waiting:
+        machine.resolve(state)

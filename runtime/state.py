@@ -33,11 +33,20 @@ Order = tuple[int, int, Values, str]
 Entry = tuple[int, tuple[int, ...] | None, Values]
 
 
+class _Forgetful(dict[Any, Any]):
+    def __setitem__(self, key: Any, value: Any) -> None:
+        pass
+
+
+UNSETTLED = _Forgetful()
+
+
 class State:
     __slots__ = (
         "answer", "asked", "board", "contents", "context", "declined", "dice", "exposed", "frame", "fuel", "host_dice",
         "log", "named", "occupants", "offer", "orders", "outcome", "outer_queues", "pieces", "queue",
-        "revealed", "rosters", "rules", "trace", "used", "variables", "waiting",
+        "revealed", "rosters", "rules", "settled", "trace", "used",
+        "variables", "volatile", "waiting",
     )  # fmt: skip
 
     def __init__(self, rules: Rules, dice: int, host_dice: bool) -> None:
@@ -72,6 +81,9 @@ class State:
         self.log: list[Entry] = []
         self.exposed = False  # Whether anyone has learnt something that undo could not take back.
         self.trace: Trace | None = None
+        self.volatile = False
+        # What has been worked out about this very position. Nothing is kept while procedures are changing it.
+        self.settled: dict[Any, Any] = UNSETTLED
 
     def copy(self) -> State:
         twin = State.__new__(State)

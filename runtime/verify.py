@@ -23,7 +23,7 @@ from scnc.runtime.state import FIELD_TYPES
 # Each part of a movement, and how many spaces it is told besides the movement's own arguments.
 MOVEMENT_PARTS = {
     "start": 0, "allowance": 0, "step_cost": 2, "may_cross": 2, "may_enter": 1, "must_stop": 1, "may_end": 1,
-    "end_cost": 1, "step_profile": 0, "space_profile": 0,
+    "end_cost": 1, "step": 2, "terms": 1, "empty_terms": 1, "profile": 0,
 }  # fmt: skip
 _TABLES = (
     "files", "positions", "clauses", "messages", "families", "kinds", "columns", "variables", "functions",
@@ -35,11 +35,11 @@ _SLOTS = range(100_000)
 Node = tuple[str, int]
 
 
-def verify(data: dict[str, Any], limits: Limits) -> list[int]:
-    """Raise FormatError for anything wrong. Returns the functions, each after those it calls."""
+def verify(data: dict[str, Any], limits: Limits) -> None:
+    """Raise FormatError for anything wrong."""
     try:
         _Tables(data, limits).check()
-        return _Code(data, limits).check()
+        _Code(data, limits).check()
     except Damage as damage:
         raise FormatError(f"this program is damaged: {damage}") from None
     except RecursionError:
@@ -177,7 +177,7 @@ class _Tables:
                     "gate": function,
                     "parameters": [parameter],
                     "advice": function,
-                    "previews": [index["functions"]],
+                    "previews": [(is_text, index["functions"])],
                     "effect": Maybe(index["procedures"]),
                 }
             ],
@@ -197,6 +197,7 @@ class _Tables:
             ],
             "has_secrets": bool,
             "standing": function,
+            "heading": function,
             "main": Maybe(index["procedures"]),
         }
 
@@ -209,7 +210,7 @@ class _Code:
         self.owner: Node = ("", 0)
         self.slots, self.points = _SLOTS, range(0)
 
-    def check(self) -> list[int]:
+    def check(self) -> None:
         data = self.data
         for index, entry in enumerate(data["functions"]):
             self.start("functions", index)
@@ -223,7 +224,10 @@ class _Code:
             for block in entry["blocks"]:
                 self.body(block, PROCEDURE_STATEMENTS, {"fail", *JUMPS} - {"settle"})
         self.check_callers()
-        return self.callees_first()
+        try:
+            graphlib.TopologicalSorter(self.uses).prepare()
+        except graphlib.CycleError as error:
+            raise Damage("calls itself", *error.args[1][0]) from None
 
     def start(self, table: str, index: int) -> None:
         self.owner = (table, index)
@@ -244,7 +248,7 @@ class _Code:
     def check_callers(self) -> None:
         for index, entry in enumerate(self.data["movements"]):
             self.start("movements", index)
-            self.need(None not in (entry["start"], entry["allowance"], entry["step_cost"]), "is incomplete")
+            self.need(all(entry[part] is not None for part in MOVEMENT_PARTS if part != "profile"), "is incomplete")
             for part, extra in MOVEMENT_PARTS.items():
                 self.calls(entry[part], entry["arity"] + extra)
         for index, entry in enumerate(self.data["actions"]):
@@ -264,7 +268,7 @@ class _Code:
             self.runs(entry["effect"], known + sum(part["movement"] is not None for part in entry["parameters"]))
             self.start("advice", index)
             self.calls(entry["advice"], known + (not entry["parameters"]))
-            for function in entry["previews"]:
+            for _, function in entry["previews"]:
                 self.calls(function, known)
         for index, entry in enumerate(self.data["offers"]):
             self.start("offers", index)
@@ -276,6 +280,7 @@ class _Code:
             self.calls(entry["function"], len(entry["parameters"]))
         self.start("main", 0)
         self.calls(self.data["standing"], 1)
+        self.calls(self.data["heading"], 1)
         self.runs(self.data["main"], 0)
 
     def body(self, code: list[Any], allowed: dict[str, Instruction], endings: Iterable[str]) -> None:
@@ -315,10 +320,3 @@ class _Code:
             return kind == "text" and is_text(operand)
         fixed = {"slot": self.slots, "point": self.points, "field": self.fields}
         return type(operand) is int and operand in (fixed[kind] if kind in fixed else range(len(self.data[kind])))
-
-    def callees_first(self) -> list[int]:
-        try:
-            order = list(graphlib.TopologicalSorter(self.uses).static_order())
-        except graphlib.CycleError as error:
-            raise Damage("calls itself", *error.args[1][0]) from None
-        return [index for table, index in order if table == "functions"]

@@ -7,7 +7,12 @@ import pytest
 from scnc.runtime import Program
 from support import scnc, source
 
-SOUND = 'players Red\nvar n: number\naction go { add 1 to n }\nplay { allow Red to go }\nending Done "Done" if n > 1: Red wins\n'
+SOUND = """players Red
+var n: number
+action go { add 1 to n }
+play { allow Red to go }
+ending Done "Done" if n > 1: Red wins
+"""
 
 
 @pytest.fixture(autouse=True)

@@ -114,7 +114,7 @@ def test_the_fast_rules_agree_with_the_explained_ones(name):
     for function in stored["functions"]:
         function["fast"] = None
     for movement in stored["movements"]:
-        movement |= {"step_profile": None, "space_profile": None, "free_steps": True}
+        movement |= {"profile": None, "free_steps": True}
     for parameter in (parameter for action in stored["actions"] for parameter in action["parameters"]):
         parameter["search"] = None
     plain = Game(Program.loads(json.dumps(stored)), seed=6)

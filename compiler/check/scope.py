@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import re
 from collections.abc import Callable, Iterable
@@ -312,6 +313,9 @@ class Scope:
         self, name: syntax.Name, given: tuple[syntax.Expr, ...], parameters: Signature
     ) -> tuple[ir.Expr, ...]:
         if len(given) != len(parameters):
+            for node in given:  # An editor needs their types while the call is still being typed.
+                with contextlib.suppress(Mistake, Abandoned):
+                    self.check(node)
             raise wrong_count(name, len(given), parameters)
         return tuple(self.expect(node, kind) for node, (_, kind) in zip(given, parameters, strict=True))
 

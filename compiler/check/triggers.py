@@ -1,11 +1,13 @@
 """Checks triggers and endings."""
 
+import attrs
+
 from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import Block
 from scnc.compiler.check.conditions import equal, guard, of_family, space_has
 from scnc.compiler.check.decisions import new_clause
 from scnc.compiler.check.names import EVENT
-from scnc.compiler.check.queries import head_of
+from scnc.compiler.check.queries import as_query, head_of
 from scnc.compiler.check.scope import Scope, Typed, wrong_sort
 from scnc.compiler.check.statements import award
 from scnc.compiler.model import Abandoned, Action, Body, Ending, Event, Family, Member, Model, Routine, Trigger
@@ -131,6 +133,7 @@ def _trigger(outer: Scope, node: syntax.Trigger) -> None:
 
 
 def _ending(outer: Scope, ending: Ending, node: syntax.Ending) -> None:
+    node = _with_condition_in_query(node)
     conditional = node.condition.when or node.condition.unless
     if ending.parameters and (node.happening or node.query or conditional):
         raise Mistake(
@@ -161,6 +164,18 @@ def _ending(outer: Scope, ending: Ending, node: syntax.Ending) -> None:
             scope = Scope.taking(outer.model, outer.module, ending.parameters)
         scope.facts = {fact: kind for fact, kind in (condition.if_yes or {}).items() if not ir.slots_read(fact)}
     ending.body = Body(_conclusion(scope, ending, node), scope.slots, ending.span)
+
+
+def _with_condition_in_query(node: syntax.Ending) -> syntax.Ending:
+    """`for x in LIST if TEST`, where the test speaks of x, means `for x in LIST where TEST`."""
+    when, unless = node.condition.when, node.condition.unless
+    words = {part.text for part in syntax.walk(node.condition) if isinstance(part, syntax.Name)}
+    if node.query is None or head_of(node.query).name.text not in words:
+        return node
+    query = as_query(node.query)
+    tests = tuple(filter(None, (query.where, when, unless and syntax.Not(unless.span, unless))))
+    query = attrs.evolve(query, where=syntax.And(node.condition.span, tests))
+    return attrs.evolve(node, query=query, condition=syntax.Condition(node.condition.span, None, None))
 
 
 def _cases(query: syntax.Expr) -> syntax.Expr:

@@ -6,9 +6,9 @@ from scnc.compiler import ir
 from scnc.compiler.lower.units import Function
 
 # Reading any of these ties code to the whole position.
-_CHANGING = (
+CHANGING = (
     "entry", "roster", "kin", "occupants", "occupants_of", "contents", "supply", "can", "ordered", "reach", "route",
-    "route_cost", "can_move", "journey", "quiet", "witnesses",
+    "route_cost", "can_move", "journey", "quiet", "named", "settled", "witnesses",
 )  # fmt: skip
 # The variables, parameters and fields of parameters that are read. None for anything more.
 Footprint = dict[ir.Expr, None] | None
@@ -22,7 +22,9 @@ def footprint(code: Any, slots: tuple[int, ...], known: dict[Function, Footprint
         node = pending.pop()
         if not isinstance(node, tuple) or not node:
             continue
-        if ir.is_op(node, *_CHANGING) or (ir.is_op(node, "field") and node[2] not in parameters):
+        if ir.is_op(node, "volatile"):
+            continue
+        if ir.is_op(node, *CHANGING) or (ir.is_op(node, "field") and node[2] not in parameters):
             return None
         if ir.is_op(node, "field", "variable") or (ir.is_op(node, "local") and node in parameters):
             reads[node] = None

@@ -40,7 +40,10 @@ def callees_first(roots: Iterable[Unit], units: dict[Any, Unit], limits: Limits)
             graph[unit] = list(callees(unit, units))
             pending += graph[unit]
             pending += filter(
-                None, [unit.fields.get("advice"), *unit.fields.get("previews", ())] if isinstance(unit, Entry) else []
+                None,
+                [unit.fields.get("advice"), *dict(unit.fields.get("previews", ())).values()]
+                if isinstance(unit, Entry)
+                else [],
             )
     try:
         order = list(graphlib.TopologicalSorter(graph).static_order())

@@ -5,6 +5,7 @@ from typing import Any
 
 from scnc.compiler import types
 from scnc.compiler.check.constants import plain
+from scnc.compiler.goals import with_heading
 from scnc.compiler.lower.exposure import mark_exposures
 from scnc.compiler.lower.flow import FlowLowering
 from scnc.compiler.lower.graph import callees_first
@@ -24,14 +25,15 @@ _NUMBERED = ("positions", "clauses", "messages", "functions", "procedures", "mov
 def lower(model: Model) -> dict[str, Any]:
     """The Program's JSON. Raises Mistake for recursion and for nesting too deep."""
     flow = FlowLowering(model)
+    model, heading = with_heading(model)
     rules = RuleLowering(model, flow.effects)
     units = rules.units | {offer: rules.offer(offer) for offer in flow.dice_offers}
     standing = position_advice(model.standing)
-    order = callees_first([*units.values(), *flow.procedures, *filter(None, [standing])], units, model.limits)
+    order = callees_first([*units.values(), *flow.procedures, *filter(None, [standing, heading])], units, model.limits)
     if model.has_secrets:
         mark_exposures(order, units, model)
     Optimiser(units).optimise(order)
-    return _Linker(model, units).program(flow.main, standing)
+    return _Linker(model, units).program(flow.main, standing, heading)
 
 
 class _Linker:
@@ -98,7 +100,7 @@ class _Linker:
         effect = "require" if clause.effect == "limit" else clause.effect
         return {"label": label, "ruling": clause.label.ruling, "effect": effect, "position": self.link(clause.span)}
 
-    def program(self, main: Procedure | None, standing: Function | None) -> dict[str, Any]:
+    def program(self, main: Procedure | None, standing: Function | None, heading: Function | None) -> dict[str, Any]:
         model = self.model
         self.link((Span(model.main.parsed.source, 0, 0), _ACTION))
         data = {
@@ -110,6 +112,7 @@ class _Linker:
             "board": model.board,
             "main": self.link(main),
             "standing": self.link(standing),
+            "heading": self.link(heading),
             "triggers": [
                 {
                     "name": trigger.name,

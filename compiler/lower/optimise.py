@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from scnc.compiler import ir
-from scnc.compiler.lower.footprints import Footprint, footprint
+from scnc.compiler.lower.footprints import CHANGING, Footprint, footprint
 from scnc.compiler.lower.units import Entry, Function, Unit
 from scnc.compiler.model import Value
 from scnc.runtime.instructions import LOOPS
@@ -17,6 +17,7 @@ from scnc.runtime.instructions import LOOPS
 _INLINE_UP_TO = 70  # Instructions in the callee.
 _GROW_UP_TO = 500  # Instructions added to one caller.
 _REMEMBER_FROM = 14  # Instructions, calls and loops counting for more.
+_SETTLE_FROM = 90  # The same, for results that last only as long as the position.
 _SHALLOW = 40
 _FALLIBLE = ("call", "item", "div", "mod", "mul", "numbers", "reach", "route", "route_cost", "journey", "named")
 _BINDERS = (*LOOPS, "with")
@@ -55,9 +56,17 @@ def _fold(node: ir.Expr) -> ir.Expr:
         return _COMPARISONS[name](*operands)
     if name in ("some", "len") and ir.is_op(operands[0], "list"):
         return len(operands[0]) > 1 if name == "some" else len(operands[0]) - 1
-    if name in _WHEN_EMPTY:
-        return _WHEN_EMPTY[name] if operands[1] == ("list",) else _by_kind(node)
-    return node
+    if name not in _WHEN_EMPTY:
+        return node
+    if operands[1] == ("list",):
+        return _WHEN_EMPTY[name]
+    _, slot, source, *rest = node = _by_kind(node)
+    whole = {
+        "any": ([True], ("some", source)),
+        "sum": ([True, 1], ("len", source)),
+        "collect": ([True, ir.local(slot)], source),
+    }
+    return whole[name][1] if name in whole and rest == whole[name][0] else node
 
 
 def _by_kind(loop: ir.Expr) -> ir.Expr:
@@ -127,8 +136,11 @@ class Optimiser:
         plain, reads = ("call", callee, *arguments), self.footprints[callee]
         body = self.expressions.get(callee, plain)
         remember = reads is not None and self.costs[callee] >= _REMEMBER_FROM + len(reads)
+        settle = reads is None and self.costs[callee] >= _SETTLE_FROM and bool(callee.name)
         size = _size(body)
-        if not remember and (body is plain or size > min(_INLINE_UP_TO, self.room) or _depth(body) > _SHALLOW):
+        if not (remember or settle) and (
+            body is plain or size > min(_INLINE_UP_TO, self.room) or _depth(body) > _SHALLOW
+        ):
             return plain
         given, bindings = {}, []
         for slot, argument in zip(callee.parameters, arguments, strict=True):
@@ -136,10 +148,10 @@ class Optimiser:
                 bindings.append((next(self.slots), argument))
                 argument = ir.local(bindings[-1][0])
             given[ir.local(slot)] = argument
-        if remember and reads is not None:
+        if remember or settle:
             callee.memo = next(self.memo_numbers) if callee.memo is None else callee.memo
-            key = self.rewrite(ir.items((callee.memo, *reads)), given, False)
-            result = ("remembered", key, ("call", callee, *given.values()))
+            key = self.rewrite(ir.items((callee.memo, *(given if reads is None else reads))), given, False)
+            result = ("remembered" if remember else "settled", key, ("call", callee, *given.values()))
         else:
             self.room -= size
             result = _fold(("at", callee.span, self.rewrite(body, given, False, rename=True)))
@@ -150,33 +162,39 @@ class Optimiser:
     def movement(self, movement: Entry) -> None:
         """Say what steps, and the terms of an empty space, depend on: the runtime remembers them by that."""
         fields, arity = movement.fields, movement.fields["arity"]
-        mover, self.room = tuple(range(arity)), _GROW_UP_TO
         fields["free_steps"] = not _is_positive(self.expressions.get(fields["step_cost"]))
-        steps = [(fields[part].fast, fields[part].parameters) for part in ("step_cost", "may_cross") if fields[part]]
-        spaces = [
-            (
-                self.when_empty(("call", fields[part], *map(ir.local, range(arity + 1))), ir.local(arity)),
-                (*mover, arity),
-            )
-            for part in ("may_enter", "must_stop", "may_end", "end_cost")
-            if fields[part]
-        ]
-        for name, parts in (("step_profile", steps), ("space_profile", spaces)):
-            found = [footprint(code, parameters, self.footprints) for code, parameters in parts]
-            if None not in found:
-                reads = {read: None for some in found for read in some or () if read[0] != "local" or read[1] < arity}
-                fields[name] = Function("", movement.span, mover, (("return", ir.items(reads)),))
+        reads: dict[ir.Expr, None] = {}
+        for name, source, empty in (("step", "step", None), ("empty_terms", "terms", ir.local(arity))):
+            self.slots, self.room = itertools.count(70_000), _GROW_UP_TO
+            parameters = fields[name].parameters
+            body = self.lasting(self.expressions[fields[source]], parameters, empty)
+            fields[name].fast = (("return", body),)
+            fields[name].code = fields[name].fast if empty else fields[name].code
+            found = footprint(body, parameters, self.footprints) or ()
+            reads |= {read: None for read in found if read[0] != "local" or read[1] < arity}
+        fields["profile"] = Function("", movement.span, tuple(range(arity)), (("return", ir.items(reads)),))
 
-    def when_empty(self, node: ir.Expr, space: ir.Expr, depth: int = 8) -> ir.Expr:
-        """What an expression comes to when no piece is on `space`."""
-        if not isinstance(node, tuple) or not depth:
+    def lasting(self, node: ir.Expr, parameters: tuple[int, ...], empty: ir.Expr, depth: int = 6) -> ir.Expr:
+        """An expression for when no piece is on the space `empty`, with all that a profile cannot hold marked."""
+        if not isinstance(node, tuple) or footprint(node, parameters, self.footprints) is not None:
             return node
-        if node == ("occupants", space):
+        if node == ("occupants", empty):
             return ("list",)
-        if node[0] == "call" and self.footprints[node[1]] is None and node[1] in self.expressions:
+        if node[0] == "settled":
+            return self.lasting(node[2], parameters, empty, depth)
+        simple = node[0] == "call" and all(not isinstance(part, tuple) or part[0] == "local" for part in node[2:])
+        if (
+            simple
+            and node[1] in self.expressions
+            and depth
+            and self.room > 0
+            and _depth(self.expressions[node[1]]) < _SHALLOW
+        ):
+            self.room -= 25
             given = dict(zip(map(ir.local, node[1].parameters), node[2:], strict=True))
-            body = self.expressions[node[1]]
-            if self.room > 0 and all(not isinstance(part, tuple) or part[0] == "local" for part in node[2:]):
-                self.room -= 10
-                return self.when_empty(self.rewrite(body, given, False, rename=True), space, depth - 1)
-        return _fold((node[0], *(self.when_empty(part, space, depth) for part in node[1:])))
+            return self.lasting(
+                self.rewrite(self.expressions[node[1]], given, False, rename=True), parameters, empty, depth - 1
+            )
+        if node[0] in ("call", "field", "remembered", *CHANGING):
+            return ("volatile", node)
+        return _fold((node[0], *(self.lasting(part, parameters, empty, depth) for part in node[1:])))

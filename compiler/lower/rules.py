@@ -11,10 +11,19 @@ from scnc.compiler.lower.units import Entry, Function, Procedure
 from scnc.compiler.model import Action, Clause, Model, Movement, Offer, Value
 from scnc.dsl.source import Span
 from scnc.runtime.instructions import LOOPS
+from scnc.runtime.movement import NEVER
 
 # Slots for working, above any that checked code can use.
 RESULT, AMOUNT, ALREADY_SET, NUMERATOR, DENOMINATOR = range(99_000, 99_005)
 FIRST_KEPT = 90_000
+_MOVEMENT_DEFAULTS = {
+    "step_cost": 1,
+    "may_cross": True,
+    "may_enter": True,
+    "must_stop": False,
+    "may_end": True,
+    "end_cost": 0,
+}
 _REFUSALS = ("forbid", "require")
 
 
@@ -159,7 +168,7 @@ def _add_searches(action: Action, parameters: list[dict[str, Any]]) -> None:
         rest = ("call", entry["search"], *map(ir.local, known))
 
 
-def _previews(action: Action) -> list[Function]:
+def _previews(action: Action) -> list[tuple[str, Function]]:
     """The numbers that the effects work out from the action's own parameters."""
     slots = _slots(action, len(action.parameters))
     calls = (
@@ -168,7 +177,9 @@ def _previews(action: Action) -> list[Function]:
     numbers = (
         call for call in calls if call[1].type == types.NUMBER and len(call) > 2 and ir.slots_read(call) <= set(slots)
     )
-    return [function_of(action.span, slots, call) for call in dict.fromkeys(numbers)]
+    return [
+        (call[1].name, function_of(action.span, slots, call)) for call in {call[1]: call for call in numbers}.values()
+    ]
 
 
 def _legality(action: Action, clauses: Sequence[Clause]) -> Entry:
@@ -208,20 +219,20 @@ def _legality(action: Action, clauses: Sequence[Clause]) -> Entry:
 
 
 def _movement(movement: Movement) -> Entry:
-    arity = len(movement.parameters)
+    """The parts as written serve refusals. Searches use `step` and `terms`, which put them together."""
+    arity, span = len(movement.parameters), movement.span
+    written = _MOVEMENT_DEFAULTS | movement.parts
     fields: dict[str, Any] = {
-        name: function_of(movement.span, range(arity + len(extra)), movement.parts[name])
-        if name in movement.parts
-        else None
-        for name, (_, extra) in MOVEMENT_PARTS.items()
+        name: function_of(span, range(arity + len(extra)), written[name]) for name, (_, extra) in MOVEMENT_PARTS.items()
     }
-    clause = Clause("", movement.span, movement.module, "require", [], label=movement.label)
-    return Entry(
-        "movements",
-        movement.name,
-        movement.span,
-        fields | {"arity": arity, "clause": clause, "free_steps": True, "step_profile": None, "space_profile": None},
-    )
+    part = {name: ("call", function, *map(ir.local, function.parameters)) for name, function in fields.items()}
+    ending = ("if", part["may_end"], part["end_cost"], NEVER)
+    terms = ("if", part["may_enter"], ("list", part["must_stop"], ending), ("list",))
+    fields["terms"] = function_of(span, range(arity + 1), terms)
+    fields["empty_terms"] = function_of(span, range(arity + 1), terms)
+    fields["step"] = function_of(span, range(arity + 2), ("if", part["may_cross"], part["step_cost"], None))
+    fields["clause"] = Clause("", span, movement.module, "require", [], label=movement.label)
+    return Entry("movements", movement.name, span, fields | {"arity": arity, "free_steps": True, "profile": None})
 
 
 def _lookup(table: Value) -> Function:

@@ -91,32 +91,28 @@ class Table:
     def answer(self, position):
         game, names = self.lay_out(position)
         actor, ids = names[position["actor"]], {name: unit for unit, name in names.items()}
-        moves, strikes, rangestrikes = options(game, actor)
+        outlook = game.outlook("Mover", actor)
+        moves, strikes, rangestrikes = outlook.get("move", ()), odds(outlook, "strike"), odds(outlook, "rangestrike")
         carries = {
-            target: game.value("Mover", f"carry_targets({actor}, {target}, {odds['dice']}, {odds['need']})")
-            for target, odds in strikes.items()
+            target: game.value("Mover", f"carry_targets({actor}, {target}, {figures['dice']}, {figures['need']})")
+            for target, figures in strikes.items()
         }
         return {
             "engaged": game.value("Mover", f"engaged({actor})"),
             "moves": sorted(self.lands[position["land"]].labels[space] for space in moves),
-            "strikes": {ids[target]: odds for target, odds in strikes.items()},
-            "rangestrikes": {ids[target]: odds for target, odds in rangestrikes.items()},
+            "strikes": {ids[target]: figures for target, figures in strikes.items()},
+            "rangestrikes": {ids[target]: figures for target, figures in rangestrikes.items()},
             "carries": {
                 ids[target]: [unit for unit in names if names[unit] in others] for target, others in carries.items()
             },
         }
 
 
-def options(game, actor):
-    """Where the actor may move, and whom it may strike and rangestrike with what dice and need."""
-
-    def attacks(verb):
-        return {
-            target: {figure: game.value("Mover", f"{verb}_{figure}({actor}, {target})") for figure in ("dice", "need")}
-            for target in game.choices("Mover", f"{verb} {actor}")
-        }
-
-    return game.choices("Mover", f"move {actor}"), attacks("strike"), attacks("rangestrike")
+def odds(outlook, verb):
+    targets = outlook.get(verb, {})
+    return {
+        target: {name: figures[f"{verb}_{name}"] for name in ("dice", "need")} for target, figures in targets.items()
+    }
 
 
 def main():

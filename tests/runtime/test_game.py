@@ -152,6 +152,11 @@ def test_an_explanation_goes_on_past_a_line_that_relies_on_the_first():
     assert [reason.label for reason in game.why_not("Red", "pick 3")] == ["Not fine", "Too large"]
 
 
+def test_an_outlook_gives_what_a_piece_can_do(game):
+    assert game.outlook("Red", "Pawn1") == {"step": dict.fromkeys(game.choices("Red", "step Pawn1"), {})}
+    assert game.outlook("Red", "Pawn2") == game.outlook("Blue", "Pawn2") == {}
+
+
 def test_advice_scores_one_action_or_many(game):
     assert dict(game.advised("Red", "step Pawn1"))["step Pawn1 C2"] == game.advice("Red", "step Pawn1 C2") == 29
     assert [text for text, _ in game.advised("Red")] == [str(action) for action in game.legal_actions("Red")]
