@@ -1,0 +1,88 @@
+"""A private page for each player of a scenario with secrets, and one for the referee if there must be one."""
+
+from scnc.compiler import types
+from scnc.compiler.model import Family
+from scnc.dsl import syntax
+from scnc.frontends.drawing.svg import spaced
+from scnc.frontends.rulebook import page, rules, words
+from scnc.frontends.rulebook.components import record_rows
+from scnc.frontends.rulebook.page import Item, tag
+from scnc.frontends.rulebook.steps import REFEREE
+from scnc.frontends.rulebook.voice import Book, Voice
+from scnc.runtime.records import Json
+
+_ORDER_LINES = 12
+
+
+def briefs(book: Book, description: Json) -> list[tuple[str, str]]:
+    """Titles and markup. Call it last, when the other chapters have confided what they must not print."""
+    if not book.model.has_secrets and not book.confided:
+        return []
+    secrets = [entry for entry in description["variables"] if entry["secret"]]
+    owned = [entry for entry in secrets if types.PLAYER.name in entry["keys"]]
+    found = [
+        (
+            f"Brief for {spaced(player.name)}",
+            _goals(book, player.name) + _private(book, player.name, owned) + _forms(book),
+        )
+        for player in book.model.players
+    ]
+    if held := _private(book, REFEREE, [entry for entry in secrets if entry not in owned]):
+        found.append(("Brief for the referee", held))
+    return found
+
+
+def _goals(book: Book, player: str) -> str:
+    """The endings that name this player as the winner, or that anyone may win."""
+    voice, names = Voice(book), {other.name for other in book.model.players}
+    found = []
+    for ending in book.model.endings:
+        outcome = ending.node.outcome
+        if isinstance(outcome, syntax.PlayerOutcome):
+            named = {symbol.name for symbol in book.mentions(outcome.players)} & names
+            if not named or (player in named) == (outcome.fate == "wins"):
+                item = rules.ending(ending, voice)
+                found.append(Item(item.text, title=item.title, ruling=item.ruling))
+    return tag("h3", "How you can win") + page.listing(found) if found else ""
+
+
+def _private(book: Book, seat: str, variables: list[Json]) -> str:
+    notes = [Item(text, title=f"Note {number}") for number, text in enumerate(book.confided.get(seat, {}).values(), 1)]
+    found = tag("h3", "For your eyes only") + page.listing(notes) if notes else ""
+    if variables:
+        heading = ["keep secret", "at the start", "now"]
+        found += tag("h3", "Your secret records") + page.table(heading, record_rows(variables), style="form")
+    return found
+
+
+def _members(book: Book, family: Family) -> list[syntax.Node]:
+    declared = (node for node in book.declarations if isinstance(node, syntax.Family | syntax.Extend))
+    return [member for node in declared if book.symbols.get(node.name.span) is family for member in node.members]
+
+
+def _forms(book: Book) -> str:
+    hidden = []
+    for family in book.model.families:
+        name = words.plural(words.common(family.name))
+        if family.secret:
+            hidden.append(Item(f"only you may look at your face-down {name}"))
+        if any(isinstance(member, syntax.SecretWhenHeld) for member in _members(book, family)):
+            hidden.append(Item(f"only you know which of your {name} each piece holds, though others may count them"))
+        if kept := [words.common(entry.name) for entry in family.attributes if entry.secret]:
+            hidden.append(Item(f"only you know the {words.listed(kept)} of the {name} that you control"))
+    found = tag("h3", "What others cannot see") + page.listing(hidden) if hidden else ""
+    offers = [offer for offer in book.model.offers if offer.sealed or offer.secret]
+    if actions := list(dict.fromkeys(action for offer in offers for action in offer.actions)):
+        orders = [
+            Item(
+                words.sentence(words.quoted(action.label.text)),
+                title=words.common(action.name),
+                detail=f"name {words.listed(Voice(book).local(part.name) for part in action.parameters)}"
+                * bool(action.parameters),
+            )
+            for action in actions
+        ]
+        lines = [["", ""] for _ in range(_ORDER_LINES)]
+        found += tag("h3", "Your secret orders") + page.listing(orders)
+        found += page.table(["turn", "orders"], lines, style="form orders")
+    return found

@@ -1,0 +1,163 @@
+"""The tables: kinds of pieces, the terrain chart, and the designer's own."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from scnc.compiler.model import Member, Symbol, Value
+from scnc.dsl import syntax
+from scnc.frontends.drawing import Drawing, svg
+from scnc.frontends.drawing.features import Features
+from scnc.frontends.drawing.svg import spaced
+from scnc.frontends.rulebook import page, rules, words
+from scnc.frontends.rulebook.labels import is_retort, is_ruling, worded
+from scnc.frontends.rulebook.page import Item, markup
+from scnc.frontends.rulebook.voice import Book, Voice
+from scnc.runtime.records import Json
+
+
+def shown(value: Any) -> str:
+    """A value as `Program.describe()` gives it."""
+    if isinstance(value, list):
+        return ", ".join(map(shown, value))
+    if isinstance(value, bool) or value is None:
+        return "yes" * bool(value)
+    return words.quoted(spaced(value)) if isinstance(value, str) else str(value)
+
+
+def pieces(book: Book, description: Json) -> str:
+    found = []
+    for family in book.model.families:
+        kinds = [kind for kind in description["kinds"] if kind["family"] == family.name]
+        columns = [column for column in family.attributes if column.is_column]
+        limited = any(kind["counters"] is not None for kind in kinds)
+        heading = ["kind", *(words.common(column.name) for column in columns), *["counters"] * limited]
+        rows = [
+            [kind["name"], *(kind["attributes"][column.name] for column in columns), *[kind["counters"]] * limited]
+            for kind in kinds
+        ]
+        caption = (
+            page.tag("b", markup(words.plural(spaced(family.name)))) + " " + markup(words.quoted(family.label.text))
+        )
+        if len(heading) > 1:
+            found.append(page.table(heading, ([markup(shown(cell)) for cell in row] for row in rows), caption))
+        else:
+            found.append(page.tag("p", caption, markup(f"({words.listed(shown(row[0]) for row in rows)})")))
+        printed = [words.common(column.name) for name in family.show for column in columns if column.name == name]
+        notes = [Item(f"the foot of a counter shows its {words.listed(printed)}")] * bool(printed) + [
+            Item(words.quoted(entry.label.text), title=words.common(entry.name), ruling=entry.label.ruling)
+            for entry in family.attributes
+            if entry.label.text
+        ]
+        found.append(page.listing(notes))
+    return "".join(found)
+
+
+def lookup(table: Value, voice: Voice) -> str:
+    """A table as it is written, with the rows that other files add."""
+    extensions = [
+        node
+        for node in reversed(voice.book.declarations)
+        if isinstance(node, syntax.Extend) and voice.symbol(node.name) is table
+    ]
+    parts: list[tuple[list[str], list[list[str]]]] = []
+    for node in (*extensions, table.node):
+        top, *rows = (member for member in node.members if isinstance(member, syntax.Row))
+        heading = [_cell(cell, voice, "").removeprefix("the ") for cell in top.cells]
+        if not parts or parts[-1][0] != heading:
+            parts.append((heading, []))
+        parts[-1][1].extend([markup(_cell(cell, voice, "–")) for cell in row.cells] for row in rows)
+    across = len(parts[-1][0]) > len(table.parameters) + 1
+    caption = page.tag("b", markup(words.sentence(spaced(table.name))), id=voice.book.anchor(table)) + " "
+    caption += page.RULING * table.label.ruling + markup(words.sentence(words.quoted(table.label.text)))
+    overlapping = any(cell == "any" for _, rows in parts for row in rows[:-1] for cell in row)
+    caption += " Use the first row that fits." * overlapping
+    caption += markup(f" Across the top: {voice.local(table.parameters[-1][0])}." if across else "")
+    return "".join(
+        page.table(heading, rows, caption if place == 0 else "", "lookup")
+        for place, (heading, rows) in enumerate(parts)
+    )
+
+
+def _cell(entries: tuple[syntax.Expr, ...], voice: Voice, blank: str) -> str:
+    said = ("any" if entry.span.text == "any" else voice.noun(entry) for entry in entries)
+    return ", ".join(said) or blank
+
+
+def terrain(book: Book, drawing: Drawing) -> str:
+    """For each terrain in use, the kinds whose tables list it and every rule that names it."""
+    voice, description = Voice(book), drawing.description
+    effects: dict[Symbol, dict[str, Item]] = {}
+    for node in book.declarations:
+        if item := _effect(node, voice):
+            for symbol in _named(node, book):
+                effects.setdefault(symbol, {})[item.text] = item
+    present = {space["terrain"] for layer in description["layers"] for space in layer["spaces"]}
+    present |= {mark for layer in description["layers"] for space in layer["spaces"] for mark in space["marks"]}
+    present |= {entry["terrain"] for entry in (*description["sides"], *description["links"])}
+    present |= {symbol.name for symbol in _put_down(book)}
+    key = drawing.key(drawing.plans.values(), Features(description))
+    samples = {entry.words: svg.document(svg.at((17, 17), entry.sample), 34, 34, entry.words) for entry in key}
+    rows, harmless = [], []
+    for member in book.model.enums["Terrain"].members[1:]:
+        said = [*_notes_on(member), *effects.get(member, {}).values()]
+        if said and (member.name in present or not drawing.layers):
+            name = page.tag("b", markup(spaced(member.name))) + page.tag("small", member.role) * (
+                member.role != "terrain"
+            )
+            rows.append(
+                [samples.get(spaced(member.name), "") + name, page.listing(said) + _listed_by(member, description)]
+            )
+        elif member.name in present and member.node is not None:
+            harmless.append(spaced(member.name))
+    rest = page.paragraph(f"No rule singles out {words.listed(harmless, 'or')}.") * bool(harmless)
+    return page.table(["terrain", "effects"], rows, style="terrain") + rest if rows else ""
+
+
+def _notes_on(member: Member) -> Iterator[Item]:
+    """The notes of a section that is named after a terrain."""
+    section = ""
+    for note in member.module.declarations(syntax.Note):
+        section = worded(note.label) if note.role == "section" else section
+        if note.role == "note" and section.casefold() == words.common(member.name):
+            yield Item(worded(note.label), ruling=is_ruling(note.label))
+
+
+def _put_down(book: Book) -> Iterator[Symbol]:
+    for declaration in book.declarations:
+        for node in syntax.walk(declaration):
+            if isinstance(node, syntax.AlterSpace | syntax.AlterSide):
+                yield from book.mentions(node.feature)
+
+
+def _listed_by(member: Member, description: Json) -> str:
+    columns: dict[str, list[str]] = {}
+    for kind in description["kinds"]:
+        for name, value in kind["attributes"].items():
+            if isinstance(value, list) and member.name in value:
+                columns.setdefault(name, []).append(spaced(kind["name"]))
+    return "".join(
+        page.paragraph(f"{words.capital(words.common(name))}: {', '.join(kinds)}.", "aside")
+        for name, kinds in columns.items()
+    )
+
+
+def _effect(node: syntax.Node, voice: Voice) -> Item | None:
+    if isinstance(node, rules.Amendment):
+        return Item(rules.amendment(node, voice).text, ruling=is_ruling(node.label))
+    is_rule = (
+        isinstance(node, syntax.Trigger)
+        or (isinstance(node, syntax.Value) and node.type.span.text == "flag")
+        or (isinstance(node, syntax.Routine) and node.role == "procedure")
+    )
+    label = getattr(node, "label", None)
+    return Item(worded(label), ruling=is_ruling(label)) if is_rule and label and not is_retort(label) else None
+
+
+def _named(node: syntax.Node, book: Book) -> set[Symbol]:
+    """What a rule names, itself or through helpers that have no words of their own."""
+    pending, seen = [node], set[Symbol]()
+    while pending:
+        for symbol in set(book.mentions(pending.pop())) - seen:
+            seen.add(symbol)
+            pending += [symbol.node.base] if book.is_helper(symbol) else []
+    return seen

@@ -1,0 +1,96 @@
+"""English grammar. Everything here is plain text; `page.markup` alone turns it into HTML."""
+
+import re
+from collections.abc import Iterable
+
+from scnc.dsl.diagnostics import printable
+from scnc.frontends.drawing.svg import spaced
+
+# Control characters mark a defined term. A user's text cannot hold them, since it passes through `quoted`.
+TERM = re.compile("\x02([^\x03]*)\x03([^\x04]*)\x04")
+NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+
+
+def term(words: str, anchor: str) -> str:
+    return f"\x02{words}\x03{anchor}\x04"
+
+
+def bare(text: str) -> str:
+    return TERM.sub(r"\1", text)
+
+
+def quoted(text: str) -> str:
+    """A designer's own words."""
+    return printable(text)
+
+
+def common(name: str) -> str:
+    return spaced(name).strip().lower()
+
+
+def capital(text: str) -> str:
+    return re.sub(r"[^\x02]", lambda first: first[0].upper(), text, count=1)
+
+
+def uncapital(text: str) -> str:
+    return re.sub(r"[^\x02]", lambda first: first[0].lower(), text, count=1)
+
+
+def in_running_text(title: str) -> str:
+    return uncapital(title) if title.startswith("The ") else title
+
+
+def sentence(text: str) -> str:
+    ended = not text or bare(text).rstrip("”").endswith((".", "?", "!", ":"))
+    return capital(text) + "." * (not ended)
+
+
+def listed(parts: Iterable[str], conjunction: str = "and") -> str:
+    *most, last = list(parts) or ["nothing"]
+    if not most:
+        return last
+    tangled = any(re.search(", | and | or ", part) for part in most)
+    return ", ".join(most) + "," * tangled + f" {conjunction} {last}"
+
+
+def a(noun: str) -> str:
+    return ("an " if re.match("(?!uni|use|one|eu)[aeiou]", bare(noun), re.IGNORECASE) else "a ") + noun
+
+
+def plural(noun: str) -> str:
+    if re.search("(folk|men|ry|s)$", noun) and not noun.endswith(("ss", "us")):
+        return noun
+    if noun.endswith("man") and noun.lower() not in ("human", "shaman", "roman"):
+        return noun[:-2] + "en"
+    if re.search("[^aeiou]y$", noun):
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def ends_in_s(text: str) -> bool:
+    """Whether the last word is a plural noun, or a verb such as "flies"."""
+    return bool(re.search("[a-z][^sui' ]s$|dice$", bare(text)))
+
+
+def infinitive(verb: str) -> str:
+    """ "flies" becomes "fly"."""
+    if verb == "has":
+        return "have"
+    return re.sub("(?<=..)ies$", "y", verb) if verb.endswith("ies") else re.sub("(?<=ss|ch|sh)es$|s$", "", verb)
+
+
+def possessive(owner: str, thing: str) -> str:
+    if owner == "it":
+        return f"its {thing}"
+    if ends_in_s(owner) and " " not in owner:
+        return f"the {thing} of {owner}"
+    short = len(bare(owner).split()) <= 3 and " of " not in owner
+    return f"{owner}’s {thing}" if short else f"the {thing} of {owner}"
+
+
+def agrees(subject: str) -> str:
+    return "are" if ends_in_s(subject) and not re.search(" (of|for) ", subject) else "is"
+
+
+def ordinal(number: str) -> str:
+    return {"1": "first", "2": "second", "3": "third"}.get(number, "")

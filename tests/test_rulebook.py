@@ -1,0 +1,314 @@
+"""`scnc rulebook`: the kit says what the source says, in English, and gives no secret away."""
+
+import functools
+import html
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+from scnc.compiler.pipeline import build
+from scnc.dsl import syntax
+from scnc.frontends.rulebook import rulebook, words
+from scnc.frontends.rulebook.steps import say_step
+from scnc.frontends.rulebook.voice import say_claim, say_noun
+from support import PLAYABLE, ROOT, scnc, source
+
+WORLD = """
+scenario "The Ford"
+players Red, Blue
+terrain Meadow, Wood
+hexside River
+board Valley hex flat {
+  fill Meadow 4 by 3
+  terrain Wood at B2
+  region Hamlet "The hamlet" = D1..D3
+  side River between B1 and C1
+}
+piece Unit {
+  attack: number
+  flies: flag
+  at_home: list of Terrain
+  var wounds: number
+  var tired: flag
+  show attack, wounds
+  | kind    | attack | at_home | counters |
+  | Captain | 3      |         | 2        |
+  | Archer  | 2      | Wood    | 4        |
+}
+action attack(unit: Unit in Unit of actor, target: Unit) "Attack" { set unit.tired = yes }
+phase Fight "Fight it out" { allow active to attack }
+play { repeat 3 times { for player in players { run Fight for player } }; end Dusk }
+ending Dusk "Night falls": draw
+"""
+
+
+def kit_of(text, world=WORLD):
+    return rulebook(build(None, source(world + text)))
+
+
+compiled = functools.cache(build)
+
+
+@functools.cache
+def shipped_kit(path):
+    return rulebook(compiled(path))
+
+
+def prose(kit):
+    """What a reader sees, without the drawings."""
+    kit = re.sub(r"<(style|svg)\b.*?</\1>", "", kit, flags=re.DOTALL)
+    kit = re.sub(r"</?(a|b)\b[^>]*>", "", kit)
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", kit)).split())
+
+
+def chapter(kit, title):
+    (found,) = re.findall(rf"<section[^>]*><h2[^>]*><span>\d+</span> {title}</h2>(.*?)</section>", kit, re.DOTALL)
+    return found
+
+
+class Tags(HTMLParser):
+    def __init__(self, kit):
+        super().__init__()
+        self.found, self.open = [], []
+        self.feed(kit)
+
+    def handle_starttag(self, tag, attributes):
+        self.found.append((tag, dict(attributes)))
+        self.open += [tag] * (tag != "meta")
+
+    def handle_endtag(self, tag):
+        assert self.open.pop() == tag
+
+
+@pytest.mark.parametrize("path", [*PLAYABLE, ROOT / "scenarios" / "rules" / "caves.scn"], ids=lambda path: path.stem)
+def test_a_shipped_kit_is_whole_and_self_contained(path):
+    tags = Tags(shipped_kit(path))
+    ids = [attributes["id"] for _, attributes in tags.found if "id" in attributes]
+    targets = {attributes["href"] for _, attributes in tags.found if "href" in attributes}
+    assert not tags.open
+    assert len(ids) == len(set(ids))
+    assert targets <= {f"#{name}" for name in ids}
+    assert not [tag for tag, attributes in tags.found if tag in ("script", "link") or "src" in attributes]
+
+
+@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+def test_a_shipped_kit_has_no_code_and_leaves_no_term_undefined(path):
+    kit = shipped_kit(path)
+    assert re.findall(r"\w+_\w+|\w\(|==|!=|[<>]=|\.\.|[{}\x02-\x04]", re.sub(r"\w\w\([SOFI]\)", "", prose(kit))) == []
+    assert re.findall("<a>([^<]*)", kit) == []
+
+
+@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+def test_a_shipped_kit_has_every_amendment_ending_and_note_outside_the_fine_print(path):
+    kit = shipped_kit(path)
+    proper = prose(kit[: re.search("</span> (Our rulings|The fine print)</h2>", kit).start()]).casefold()
+    sorts = (syntax.Forbid, syntax.Oblige, syntax.Waive, syntax.Trigger, syntax.Ending, syntax.Note, syntax.Option)
+    nodes = [node for node in compiled(path).model.main.declarations(*sorts) if getattr(node, "role", "") != "section"]
+    bots = [node.span.start for node in compiled(path).model.main.declarations(syntax.Note) if "bots" in node.span.text]
+    nodes = [node for node in nodes if node.span.start < min(bots, default=10**9)]
+    labels = [" ".join(node.label.words.text.split()) for node in nodes if node.label]
+    assert labels
+    assert [label for label in labels if label.casefold() not in proper] == []
+
+
+def test_every_expression_and_statement_has_english():
+    grammar = (ROOT / "grammar" / "scn.lark").read_text("utf-8")
+    statements = re.findall(r"-> (\w+)$", grammar[grammar.index("?statement") : grammar.index("\nif:")], re.MULTILINE)
+    classes = {getattr(syntax, name.title().replace("_", "")) for name in statements} | {syntax.If, syntax.Place}
+    assert classes - set(say_step.registry) == {syntax.Require, syntax.Prefer, syntax.Skip}
+    assert set(syntax.Expr.__subclasses__()) - set(say_noun.registry) - set(say_claim.registry) == set()
+
+
+@pytest.mark.parametrize(
+    ("condition", "english"),
+    [
+        ("unit.attack >= 3", "the unit’s attack is at least 3"),
+        ("not (unit.wounds < 2)", "the unit’s wounds are at least 2"),
+        ("unit is Archer and not unit.flies", "the unit is an Archer and does not fly"),
+        ("not (unit.tired or unit in Hamlet)", "the unit is not marked “tired” and is not in the hamlet"),
+        ("unit.flies and (unit.tired or target.tired)", "flies, and (the unit is marked “tired”, or the target is"),
+        ("target has Wood", "the target stands in Wood"),
+        ("target.space has Wood", "the target’s space is Wood"),
+        ("unit not in [Captain, Archer]", "the unit is not a Captain or an Archer"),
+        ("target == B2", "the target is at B2"),
+        ("crosses(unit, target, River)", "the way from the unit to the target crosses a River"),
+        ("no(Captain of actor)", "there is no Captain controlled by the acting player"),
+        ("any(u in Unit at neighbours(target) where u.tired)", "there is a unit next to the target that is marked"),
+        ("not all(u.flies for u in Archer)", "there is an Archer that does not fly"),
+        ("count(Archer at Hamlet) > 1", "the number of Archers in the hamlet is more than 1"),
+        ("distance(unit, target) > (unit.attack + 1) / 2", "is more than (the unit’s attack + 1) ÷ 2, rounded down"),
+        ("unit.flies != target.flies", "just one of these is so: the unit flies; the target flies"),
+    ],
+)
+def test_conditions(condition, english):
+    assert english in prose(kit_of(f'forbid attack "No" if {condition}'))
+
+
+@pytest.mark.parametrize(
+    ("statements", "english"),
+    [
+        ("place Captain, 2 Archer for Red at Hamlet", "Place a Captain and 2 Archers for Red in the hamlet."),
+        ("for u in Unit { set u.tired = no }", "Take the “tired” marker off every unit."),
+        ("for u in Archer of Red { add 1 to u.wounds }", "For each Archer controlled by Red, add 1 to that Archer’s"),
+        ("roll 2d6 as luck; if luck > 9 { award 2 to Red }", "If the luck is more than 9, Red scores 2 points."),
+        ("roll 1d10 as luck; award luck to Red", "Roll one 10-sided die: this is the luck."),
+        ("if any(Archer) { } else { remove Captain of Red }", "If there is no Archer in play, remove from the game"),
+        ("clear River between B1 and C1", "The River between B1 and C1 is gone."),
+        ('offer Red to hire "Hire one?" { place Archer for Red }', "Red is asked, and may pass: “Hire one?”"),
+    ],
+)
+def test_statements(statements, english):
+    assert english in prose(chapter(kit_of(f"setup {{ {statements} }}"), "Setting up"))
+
+
+def test_a_label_that_has_drifted_is_corrected_beside_it():
+    rule = 'forbid attack "A unit with two wounds cannot attack" if unit.wounds >= {}'
+    assert "at least 2" not in prose(chapter(kit_of(rule.format(2)), "Rules"))
+    assert "the unit’s wounds are at least 3" in prose(chapter(kit_of(rule.format(3)), "Rules"))
+
+
+def test_an_intricate_rule_is_given_whole_in_the_fine_print():
+    kit = kit_of(
+        'forbid attack "No attack on a guarded unit"'
+        " if any(distance(u, target) < distance(unit, target) for u in Unit of target.owner)"
+    )
+    assert "No attack on a guarded unit." in prose(chapter(kit, "Rules"))
+    assert "†" in chapter(kit, "Rules")
+    assert "distance" not in chapter(kit, "Rules")
+    assert "is less than the distance from the unit to the target" in prose(chapter(kit, "The fine print"))
+
+
+def test_rulings_are_marked_and_gathered():
+    kit = kit_of('forbid attack ruling "Ours" if unit.tired\nforbid attack "Theirs" if unit.flies')
+    assert "our ruling Ours" in prose(kit)
+    assert "our ruling Theirs" not in prose(kit)
+    assert "Ours" in chapter(kit, "Our rulings")
+    assert "Theirs" not in chapter(kit, "Our rulings")
+
+
+def test_the_terrain_chart_gathers_effects_and_natives():
+    kit = kit_of(
+        """
+value hidden_away(unit: Unit): flag = unit has Wood
+value might(unit: Unit): number = unit.attack
+modify might by -1 "Trees get in the way" if unit is hidden_away
+forbid attack "Too weak" if might(unit) < 1
+"""
+    )
+    chart = prose(chapter(kit, "Terrain chart"))
+    assert "Wood Trees get in the way: might −1. At home: Archer." in chart
+    assert "No rule singles out Meadow or River." in chart
+
+
+def test_a_replaced_rule_is_not_printed_and_advice_is_no_rule():
+    kit = prose(
+        kit_of(
+            """
+procedure reward { award 7 to Red }
+setup { run reward }
+replace reward "A smaller reward" { award 5 to Red }
+value temptation(unit: Unit): number "What bots like" = unit.attack
+modify temptation by 9 "More that bots like" if unit.flies
+advice attack by temptation(target)
+"""
+        )
+    )
+    assert "Red scores 5 points" in kit
+    assert "7 points" not in kit
+    assert "bots like" not in kit
+
+
+def test_counters_and_markers():
+    sheet = chapter(kit_of("setup { place Captain, 3 Archer for Red; place Archer for Blue }"), "Counters")
+    red, blue, markers = re.split("<h3>(?:Blue|Markers)</h3>", sheet)
+    assert (red.count("<title>Captain"), red.count("<title>Archer")) == (1, 3)
+    assert (blue.count("<title>Captain"), blue.count("<title>Archer")) == (0, 1)
+    assert "tired" in markers
+    assert "wounds" in markers
+
+
+def test_a_secret_is_only_in_its_keepers_brief():
+    kit = kit_of(
+        """
+secret var goal[player: Player]: number "What you must roll"
+secret var fuse: number
+secret piece Spy { | kind |; | Mole | }
+setup {
+  set goal[Red] = 4711
+  set fuse = 8128
+  tell Blue "The ford is mined"
+  place hidden Mole for Blue at C3
+}
+"""
+    )
+    briefs = {seat: prose(chapter(kit, f"Brief for {seat}")) for seat in ("Red", "Blue", "the referee")}
+    shared = prose(kit[: kit.index('<section class="sheet brief">')])
+    for secret, keeper in (("4711", "Red"), ("is mined", "Blue"), ("at C3", "Blue"), ("8128", "the referee")):
+        assert [seat for seat, brief in briefs.items() if secret in brief] == [keeper]
+        assert secret not in shared
+    assert "Blue follows note 2 of their brief" in shared
+    assert ">Mole<" not in chapter(kit, "Maps")
+    assert "Brief for" not in kit_of("")
+
+
+def test_a_designers_words_stay_words():
+    nasty = "</style></title><script>x</script><b onclick='x'>&amp;"
+    extra = """
+credit "c"
+note "n"
+section "s"
+option pace: number = 1 ruling "o"
+secret var plan[player: Player]: text = "t" "v"
+table odds(die: number): text "l" { | die | word |; | any | "w" | }
+forbid attack ruling "f" if odds(pace) == "e" and target has Wood
+setup { tell Red "z"; ask Red to go "q" { say "y"; award 1 to Red "a" } }
+"""
+    kit = kit_of("", re.sub('"[^"]*"', lambda label: f'"{label[0][1:-1]}{nasty}"', WORLD + extra))
+    tags = Tags(kit)
+    assert not tags.open
+    assert not [tag for tag, attributes in tags.found if tag == "script" or "onclick" in attributes]
+    assert f"Night falls{nasty}" in prose(kit)
+
+
+def test_deep_nesting_does_not_multiply_the_work():
+    same, item, call = "unit.flies", "3", "unit.flies"
+    for _ in range(24):
+        same, item, call = f"({same} == target.flies)", f"[{item}][1]", f"both({call}, yes)"
+    kit = kit_of(
+        f'value both(a: flag, b: flag): flag = a and a and b\nforbid attack "No" if {same} and {item} > 2 and {call}'
+    )
+    assert len(prose(kit)) < 20_000
+
+
+def test_a_map_too_large_for_paper_is_named_and_not_cut_up():
+    kit = kit_of("", WORLD.replace("4 by 3", "70 by 50"))
+    assert re.search(r"would take \d+ sheets", chapter(kit, "Maps at playing size"))
+    assert chapter(kit_of(""), "Maps at playing size").count("<use") == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "many"), [("Ogre", "Ogres"), ("Harpy", "Harpies"), ("Colossus", "Colossuses"), ("Spearman", "Spearmen")]
+)
+def test_plurals(one, many):
+    assert words.plural(one) == many
+
+
+def test_the_command(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ford.scn").write_text(source(WORLD), "utf-8")
+    (tmp_path / "bad.scn").write_text(source(WORLD + "setup { run Nothing }"), "utf-8")
+    assert scnc("rulebook", "ford.scn", "-o", "kit.html").exit_code == 0
+    written = (tmp_path / "kit.html").read_text("utf-8")
+    assert "<h1>The Ford</h1>" in written
+    for arguments, status, message in (
+        (("bad.scn", "-o", "kit.html"), 1, "Nothing"),
+        (("absent.scn", "-o", "kit.html"), 2, "no file"),
+        (("ford.scn", "-o", "ford.scn"), 2, ".html"),
+        (("ford.scn", "-o", "kit.pdf"), 2, "print it"),
+        (("ford.scn", "-o", "absent/kit.html"), 2, "absent/kit.html"),
+    ):
+        result = scnc("rulebook", *arguments)
+        assert (result.exit_code, message in result.output) == (status, True)
+    assert (tmp_path / "kit.html").read_text("utf-8") == written
+    assert (tmp_path / "ford.scn").read_text("utf-8") == source(WORLD)
