@@ -95,6 +95,8 @@ def test_every_method_answers_as_the_python_api_does(tmp_path):
     assert call("route", **red, action="walk Knight1 Top.A3") == ["Top.A2", "Top.A3"]
     assert call("value", game=game, question="need(Grendel)") == 3
     assert call("preview", **red, action="shoot Grendel") == [call("explain", **red, question="need(Grendel)")]
+    assert call("outlook", **red, piece="Knight1") == twin.outlook("Red", "Knight1") != {}
+    assert call("heading", **red) == twin.heading("Red")
     assert call("advice", **red, action="tame") is None
     assert call("advised", **red, begun="tame")["actions"] == [{"action": "tame", "advice": None}]
     assert call("why_not", **red, action=call("bot", **red, seed=1)) == []

@@ -59,14 +59,14 @@ def test_every_layer_is_drawn_with_who_controls_and_carries_what():
     game = Game(program(SKIRMISH))
     before = shown(game, "map")
     assert "|gre|" in before and "lower case: asleep" in before
-    assert "Nobody: Grendel B2 (asleep, facing" in before
-    assert "Red: Knight1 A1 (facing SE, holds Gem1)" in before
+    assert "Nobody: Grendel B2↑ (asleep)" in before
+    assert "Red: Knight1 A1↘ (holds Gem1)" in before
     assert "Top.D3 <-> Under.A1" in before
     assert re.search(r"Camp-+\+ +\+-+Depot.*\n\| +\|-+\| +\|", before)
     game.apply("Red", "tame")
     after = shown(game, "map Under")
     assert "|Gre|" in after and "asleep" not in after
-    assert re.search(r"Red: Grendel B2 \(.*neutral\)", after)
+    assert re.search(r"Red: Grendel B2↑ \(neutral\)", after)
 
 
 def test_changes_to_the_map_are_drawn():
@@ -137,4 +137,9 @@ def test_shipped_scenarios_fit_in_eighty_columns_and_show_every_piece(path):
     everything = maps + shown(game, *rest, f"zoom {placed['name']}", f"look {placed['name']} {placed['space']}")
     assert [line for line in everything.split("\n") if display_width(line) > 80] == []
     assert [layer["name"] for layer in game.program.describe()["layers"] if f"\n{layer['name']}" not in maps] == []
-    assert [piece["name"] for piece in pieces if not piece["holder"] and piece["name"] not in maps] == []
+    assert [piece["name"] for piece in pieces if piece["name"] not in everything] == []
+    assert [
+        piece["name"]
+        for piece in pieces
+        if piece["name"] not in maps and f" {piece['kind']}" not in maps and not piece["holder"]
+    ] == []

@@ -228,8 +228,8 @@ def test_no_screen_holds_two_players_secrets():
         assert not ("Hemlock" in screen and re.search("Ann[>,]|referee>|Game over", screen)), screen
 
 
-def test_a_secret_order_can_be_taken_back_until_the_screen_is_cleared():
-    keys = Keys(PLOTS, "", "brew Arsenic", "undo", "brew Hemlock", "", "undo", "quit", "n")
+def test_the_next_player_cannot_undo_or_see_a_secret_order():
+    keys = Keys(PLOTS, "", "brew Hemlock", "", "log", "undo", "quit", "n")
     assert [str(action) for _, action in keys.game.history] == ["brew Hemlock"]
     assert "too late" in keys.screens[-1] and "Hemlock" not in keys.screens[-1]
 
@@ -277,7 +277,7 @@ def test_wrong_arguments(arguments, status, words):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_input_from_windows(encoding):
-    assert scnc("play", "game.scn", input="TAME\r\n# café\r\n\r\n  drain\t\r\n".encode(encoding)).exit_code == 0
+    assert scnc("play", "game.scn", input="TAME\r# café\r\n\r\n  drain\t\r\n".encode(encoding)).exit_code == 0
     assert history() == ["tame", "drain"]
 
 

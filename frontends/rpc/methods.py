@@ -19,6 +19,7 @@ from scnc.frontends.rpc.shapes import (
     TEXT,
     VALUE,
     list_of,
+    map_of,
     maybe,
     one_of,
     record,
@@ -34,7 +35,9 @@ _LISTED = 1000
 
 # A parameter's name has one meaning, whichever method takes it.
 PARAMETERS: dict[str, Json] = {
-    **dict.fromkeys(("program", "game", "handle", "path", "text", "player", "action", "begun", "question"), TEXT),
+    **dict.fromkeys(
+        ("program", "game", "handle", "path", "text", "player", "action", "piece", "begun", "question"), TEXT
+    ),
     "paths": NAMES,
     "seed": NUMBER,
     "options": {"type": "object"},
@@ -226,11 +229,18 @@ def _status(game: Game) -> Json:
     return _standing(game)
 
 
-@_method(record(seed=maybe(NUMBER), actions=list_of(record(player=TEXT, action=TEXT)), fired=list_of(NUMBER)))
+@_method(
+    record(
+        seed=maybe(NUMBER),
+        dice=PARAMETERS["dice"],
+        actions=list_of(record(player=TEXT, action=TEXT)),
+        fired=list_of(NUMBER),
+    )
+)
 def _history(game: Game) -> Json:
-    """The seed, every action so far, and the triggers that have run."""
+    """The seed, the kind of dice, every action so far, and the triggers that have run."""
     actions = [{"player": seat, "action": str(action)} for seat, action in game.history]
-    return {"seed": game.seed, "actions": actions, "fired": sorted(game.fired)}
+    return {"seed": game.seed, "dice": game.dice, "actions": actions, "fired": sorted(game.fired)}
 
 
 @_method(ref("View"))
@@ -282,6 +292,12 @@ def _preview(game: Game, player: str, action: str) -> list[Json]:
     return _plain(game.preview(player, action))
 
 
+@_method(map_of(map_of(map_of(NUMBER))))
+def _outlook(game: Game, player: str, piece: str) -> Json:
+    """What one piece can do to which targets, with the numbers of each."""
+    return game.outlook(player, piece)
+
+
 @_method(record(events=list_of(ref("Event")), **STATUS))
 def _apply(game: Game, player: str, action: str) -> Json:
     """Do an action and play on to the next decision."""
@@ -317,6 +333,12 @@ def _value(game: Game, question: str, player: str | None = None) -> Any:
 def _advice(game: Game, player: str, action: str | None = None) -> int | None:
     """The scenario's score for an action or the position."""
     return game.advice(player, action)
+
+
+@_method(maybe(NUMBER))
+def _heading(game: Game, player: str) -> int | None:
+    """A score for the position, worked out from the endings."""
+    return game.heading(player)
 
 
 @_method(record(actions=list_of(record(action=TEXT, advice=maybe(NUMBER))), more=FLAG))

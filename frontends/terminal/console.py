@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable
 
 from scnc.dsl.diagnostics import printable
@@ -19,6 +20,7 @@ class Console:
 
     def __init__(self, colour: bool = False) -> None:
         self.colour = colour
+        self._unread: deque[bytes] = deque()
 
     @property
     def width(self) -> int:
@@ -46,7 +48,9 @@ class Console:
         if sys.stdin is None:
             return None
         # Bytes are decoded here so that a file from Windows, or a stray byte, cannot end the game.
-        raw = sys.stdin.buffer.readline(_LONGEST_LINE).replace(b"\0", b"")
+        if not self._unread:
+            self._unread.extend(sys.stdin.buffer.readline(_LONGEST_LINE).replace(b"\0", b"").splitlines(keepends=True))
+        raw = self._unread.popleft() if self._unread else b""
         line = raw.removeprefix(b"\xff\xfe").removeprefix(b"\xfe\xff").decode("utf-8-sig", "replace").strip()
         if not sys.stdin.isatty():
             self._write(printable(line) + "\n")

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from scnc.frontends.terminal.boxes import link_text
-from scnc.frontends.terminal.scene import Scene
+from scnc.frontends.terminal.scene import ARROWS, Scene
 from scnc.frontends.terminal.text import BOLD, FAINT, Line, definitions, flowed, wrapped
 from scnc.runtime.records import Json, spoken
+
+_CROWD = 8
 
 
 def _attribute(name: str, value: Any) -> str:
@@ -23,9 +25,7 @@ def remarks(scene: Scene, piece: Json, in_full: bool = False) -> list[str]:
         if (value := piece["attributes"].get(entry["name"], entry["default"])) != entry["default"] or value is True
         if in_full or entry["type"] == "flag" or entry["name"] in family["show"]
     ]
-    notes += [f"facing {piece['facing']}"] * bool(piece["facing"] and not piece["holder"]) + ["hidden"] * bool(
-        piece["hidden"]
-    )
+    notes += [f"facing {piece['facing']}"] * (in_full and scene.faces(piece)) + ["hidden"] * bool(piece["hidden"])
     if piece["owner"] != piece["controller"]:
         notes.append(f"{piece['owner']}'s" if piece["owner"] else "neutral")
     held = scene.held.get(piece["name"], [])
@@ -80,17 +80,23 @@ def roster(scene: Scene, layer: str | None, width: int) -> list[Line]:
         stacks: dict[str, list[Json]] = defaultdict(list)
         for piece in pieces:
             stacks[_place(piece).removeprefix(f"{layer}.")].append(piece)
-        items: list[Line] = [heading]
-        for place, stack in stacks.items():
-            entries = [(piece["name"], _bracketed(remarks(scene, piece))) for piece in stack]
-            if len(stack) == 1:
-                items.append([("", f"{entries[0][0]} "), (FAINT, place), ("", f"{entries[0][1]},")])
-            else:
-                items += [[(FAINT, f"{place}:")], *([("", f"{name}{notes},")] for name, notes in entries)]
-                items[-1] = [("", "".join(entries[-1]) + ";")]
+        items = [heading, *(item for place, stack in stacks.items() for item in _stack(scene, place, stack))]
         items[-1][-1] = ("", items[-1][-1][1][:-1])
         lines += flowed(items, width)
     return lines
+
+
+def _stack(scene: Scene, place: str, stack: list[Json]) -> list[Line]:
+    """One side's pieces in one place, each item ending in punctuation. A crowd of plain ones is tallied."""
+    if len(stack) == 1:
+        [piece] = stack
+        arrow = ARROWS[piece["facing"]] if scene.faces(piece) else ""
+        return [[("", f"{piece['name']} "), (FAINT, place), ("", f"{arrow}{_bracketed(remarks(scene, piece))},")]]
+    plain = [piece for piece in stack if not remarks(scene, piece)] if len(stack) > _CROWD else []
+    tallied = {piece["name"] for piece in plain}
+    texts = [piece["name"] + _bracketed(remarks(scene, piece)) for piece in stack if piece["name"] not in tallied]
+    *most, last = texts + _tallied(plain)
+    return [[(FAINT, f"{place}:")], *([("", f"{text},")] for text in most), [("", f"{last};")]]
 
 
 def _bracketed(notes: list[str]) -> str:

@@ -132,6 +132,11 @@ class Scene:
     def layer_of(self, space: str) -> str:
         return str(self.atlas.spaces[space]["layer"])
 
+    def faces(self, piece: Json) -> bool:
+        """Whether a piece's facing means anything: it is shown, and the piece stands in a hex."""
+        on_map = bool(piece["facing"]) and not piece["holder"] and piece["space"] in self.atlas.spaces
+        return on_map and self.atlas.layers[self.layer_of(piece["space"])]["shape"] != "boxes"
+
     def contents(self, piece: Json) -> list[Json]:
         """What a piece holds, and what that holds in turn."""
         found = list(self.held.get(piece["name"], ()))

@@ -18,6 +18,7 @@ from scnc.runtime import Decision, Game, IllegalAction, RuleError
 CHANCE, REFEREE = "chance", "referee"
 DEFAULT_BOT, HELPING_BOT = "random", "greedy"
 BOTS_RUN = 20_000  # Bots that have decided this often with no person asked may never finish.
+_BOTS_UNTOLD = 100
 _ALIASES = {"?": "help", "exit": "quit", "q": "quit", "why_not": "why"}
 
 
@@ -105,7 +106,7 @@ class Session:
                 return
             unattended += 1
             self._apply(seat, self._chosen_for(seat))
-            if not self._people and unattended % 50 == 0:
+            if unattended % _BOTS_UNTOLD == 0:
                 self.keyboard.tell()
         if self._only_person is None and self.viewer.seat is not None:
             self.keyboard.pass_to(None)

@@ -1,6 +1,7 @@
 """Looking at a game from one seat: the commands that playing and replaying share."""
 
 import itertools
+from collections import Counter
 from collections.abc import Collection
 from typing import cast
 
@@ -47,12 +48,22 @@ class Viewer:
     def refresh(self) -> None:
         """Draw the layers that matter to this seat, unless they stand on the screen as they are."""
         scene = self.scene()
-        occupied = [space for space, pieces in scene.standing.items() if pieces]
-        own = [space for space in occupied if any(piece["controller"] == self.seat for piece in scene.standing[space])]
-        layers = {scene.layer_of(space) for space in (own if self.seat and own else occupied)}
-        for layer in [*(name for name in self.atlas.layers if name in layers)] or list(self.atlas.layers)[:1]:
+        for layer in self._layers_that_matter(scene):
             self._draw(layer, self._layer(scene, layer))
         self._draw(None, reports.roster(scene, None, self.console.width))
+
+    def _layers_that_matter(self, scene: Scene) -> list[str]:
+        """Those with this seat's pieces or a link away from one, the fullest last, nearest to the prompt."""
+        standing = [piece for pieces in scene.standing.values() for piece in pieces]
+        commanded = [piece for piece in standing if piece["controller"] is not None]
+        spaces = [
+            piece["space"] for piece in [each for each in commanded if each["controller"] == self.seat] or commanded
+        ]
+        held = set(spaces)
+        spaces += {link["to"] for link in scene.links if link["from"] in held}
+        spaces += {link["from"] for link in scene.links if link["to"] in held and link["both"]}
+        counts = Counter(map(scene.layer_of, spaces))
+        return sorted(filter(counts.get, self.atlas.layers), key=counts.__getitem__) or list(self.atlas.layers)[:1]
 
     def _draw(self, layer: str | None, lines: list[Line]) -> None:
         if self._drawn.get(layer) != lines:
