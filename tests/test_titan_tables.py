@@ -20,7 +20,7 @@ def test_creatures_agree():
     shipped = {
         kind["name"]: kind["attributes"]
         | {"counters": kind["counters"], "native": sorted(kind["attributes"]["native"])}
-        for kind in program('scenario "Creatures"\nuse titan\nplayers Red\nplay { }').describe()["kinds"]
+        for kind in program('scenario "Creatures"\nuse titan').describe()["kinds"]
     }
     assert shipped == {
         name: {key: facts[key] for key in ("power", "skill", "flies", "rangestrikes", "magic_missile")}
@@ -55,11 +55,7 @@ def test_mustering_agrees_for_every_land_and_pair_of_creatures():
         f"expect count(land for land in [{', '.join(lands)}] for kind in kinds(Creature) for recruit in kinds(Creature)"
         f" where needed_to_muster(land, kind, recruit) > 0) == {len(needed)}"
     )
-    text = (
-        'scenario "Chart"\nuse mustering\nplayers Red\nplay { ask Red to look "Look" { } }\ntest "The chart" {\n'
-        + "\n".join(lines)
-        + "\n}"
-    )
+    text = 'scenario "Chart"\nuse mustering\ntest "The chart" {\n' + "\n".join(lines) + "\n}"
     assert len(lands) == 11
     assert assert_tests_pass(build(None, source(text), with_tests=True)) == 1
 
