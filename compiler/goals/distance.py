@@ -121,12 +121,11 @@ class Distance:
         # One function serves every subject, unless the subject is a constant or several keys at once.
         arguments = [subject] * (isinstance(subject, tuple) and subject[0] != "list")
         if arguments:
+            test = True if _SUBJECT in ir.walk(replaced(test, subject, 0)) else test
             test, read, subject = (replaced(part, subject, _SUBJECT) for part in (test, read, subject))
         if ir.is_op(test, "rising"):
             test = ("rising", read, test[2]) if test[1] == read else True
-        if free_slots(test) - free_slots(subject):
-            test = True
-        slots = sorted(free_slots(subject) | free_slots(self.player))
+        slots = sorted(free_slots((subject, test, self.player)))
         key = (what, subject, test, read, self.depth, self.player, self.following)
         if key not in self.made:
             shortest: dict[Hashable, Way] = {}

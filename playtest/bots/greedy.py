@@ -45,7 +45,7 @@ def verbs(program: Program) -> Verbs:
 
 def heading(game: Game, player: str) -> int | None:
     try:
-        return game.heading(player) if hasattr(game, "heading") else None
+        return game.heading(player)
     except RuleError:
         return None  # The estimate tried a rule out of turn, which is no fault of the scenario's.
 

@@ -126,10 +126,9 @@ class Tally:
         total = sum(counts["went first"][player] for player in players)
         if not total or len(players) < 2:
             return {}
-        return {
-            "first": rate(sum(counts["wins by first"][player, player] for player in players), total),
-            "later": rate(sum(counts["others won"][player] for player in players), total),
-        }
+        first = sum(counts["wins by first"][player, player] for player in players)
+        later = sum(counts["others won"][player] for player in players)
+        return {"first": rate(first, total), "later": rate(later, total), "edge": rate(first, first + later)}
 
     def _stalls(self) -> Json:
         counts = self.counts

@@ -1,0 +1,69 @@
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from scnc.cli.commands.simulate import INTERRUPTED
+from scnc.cli.common import (
+    HAS_ERRORS,
+    WRONG_USAGE,
+    Failure,
+    explained,
+    find_file,
+    format_option,
+    parse_settings,
+    path_option,
+    report,
+    set_option,
+)
+
+
+@click.command("explore")
+@click.argument("file")
+@click.option(
+    "-o",
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Save each game here, an ending's as ENDING.json.",
+)
+@click.option("--seconds", type=click.IntRange(1, 10**6), default=50, metavar="N", help="Give up after so long (50).")
+@click.option("--seed", type=int, default=1, metavar="S", help="Another seed (1) tries other ways.")
+@set_option
+@format_option
+@path_option
+def command(
+    file: str,
+    out: Path | None,
+    seconds: int,
+    seed: int,
+    settings: tuple[str, ...],
+    output_format: str,
+    paths: tuple[str, ...],
+) -> None:
+    """Find a short game that reaches each ending and each trigger, steering all players and the dice."""
+    from scnc.compiler.pipeline import build
+    from scnc.frontends.report.delivery import progress_bar
+    from scnc.frontends.report.text import exploration_text
+    from scnc.playtest.exploration import explore, goals_of
+    from scnc.playtest.simulation import Match
+
+    # An ending that the checker proves unreachable is an error there, and here an answer.
+    compilation = build(find_file(file), paths=paths, analyse=False)
+    if compilation.program is None or compilation.model is None:
+        report(compilation.diagnostics)
+        sys.exit(HAS_ERRORS)
+    options = parse_settings(settings)
+    try:
+        Match(compilation.program, options=options).check()
+    except ValueError as error:
+        raise Failure(str(error), WRONG_USAGE) from None
+    with explained(str(out or file)):
+        if out:
+            out.mkdir(parents=True, exist_ok=True)
+        with progress_bar("Exploring", len(goals_of(compilation.model))) as advance:
+            found = explore(compilation, options, seed, seconds, advance).report(out)
+    click.echo(json.dumps(found) + "\n" if output_format == "json" else exploration_text(found), nl=False)
+    broken = found["dead_ends"] or any(ending["status"] == "impossible" for ending in found["endings"])
+    sys.exit(INTERRUPTED if found["interrupted"] else HAS_ERRORS if broken else 0)

@@ -1,0 +1,153 @@
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from scnc.cli.common import HAS_ERRORS, WRONG_USAGE, Failure, explained, open_file, parse_settings, path_option
+
+if TYPE_CHECKING:
+    from scnc.playtest.simulation import Match
+    from scnc.runtime import Program
+
+INTERRUPTED = 130
+_FILE, _COUNT = click.Path(dir_okay=False, path_type=Path), click.IntRange(1, 10**12)
+
+
+@click.command("simulate")
+@click.argument("file")
+@click.option("-n", "--games", type=_COUNT, default=200, metavar="N", help="How many games (200), for each setting.")
+@click.option("--seed", type=int, default=1, metavar="S", help="The same seed (1) gives the same report.")
+@click.option(
+    "--bots",
+    default="greedy",
+    metavar="A,B",
+    help="One for each player, or one for all: random, greedy (the default), search, search:BUDGET or module:Class.",
+)
+@click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Set an option, or sweep it: a,b or 1..4.")
+@click.option("--against", metavar="OLD.scn", help="Play an older version too, and say what really changed.")
+@click.option("--max-decisions", type=_COUNT, default=5000, metavar="N", help="Cut a game off after so many (5000).")
+@click.option("-j", "--jobs", type=click.IntRange(1, 1024), metavar="J", help="Processes. By default, one a core.")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+@click.option(
+    "--format", "form", type=click.Choice(["text", "json", "csv", "html"]), default="text", help="What to print."
+)
+@click.option(
+    "-o", "--output", "outputs", multiple=True, type=_FILE, help="Also write a .html, .json, .csv or .txt report."
+)
+@click.option("--each", type=_FILE, help="Write a row of CSV for each game.")
+@click.option("--game", "number", type=_COUNT, metavar="N", help="Play only this game of a report, and save it.")
+@click.option(
+    "--saves",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".",
+    help="Where --game, and a rule that fails, put their saves.",
+)
+@path_option
+def command(
+    file: str,
+    games: int,
+    seed: int,
+    bots: str,
+    settings: tuple[str, ...],
+    against: str | None,
+    max_decisions: int,
+    jobs: int | None,
+    scheduler: str | None,
+    form: str,
+    outputs: tuple[Path, ...],
+    each: Path | None,
+    number: int | None,
+    saves: Path,
+    paths: tuple[str, ...],
+) -> None:
+    """Have bots play many games, and report on the balance. Ctrl-C keeps the results so far."""
+    from scnc.frontends.report.delivery import FORMAT_OF_SUFFIX, watching, written
+    from scnc.playtest.simulation import Match, WorkersLost, cluster, local, simulate, sweep
+    from scnc.playtest.simulation.study import older
+    from scnc.playtest.simulation.workers import cores
+    from scnc.runtime.files import write_atomically
+
+    if scheduler and jobs:
+        raise Failure("A cluster has its own workers, so give --jobs or --scheduler, not both", WRONG_USAGE)
+    for output in outputs:
+        if output.suffix.lower() not in FORMAT_OF_SUFFIX:
+            raise Failure(f"{output}: a report's name ends in .html, .json, .csv or .txt", WRONG_USAGE)
+    _check_outputs([*outputs, *filter(None, [each])], [file, *filter(None, [against])])
+    program, old = _program(file, paths), _program(against, paths) if against else None
+    names = tuple(name.strip() for name in bots.split(","))
+    try:
+        matches = [Match(program, names, seed, options, max_decisions) for options in sweep(parse_settings(settings))]
+        for match in (*matches, *(older(match, old) for match in matches if old)):
+            match.check()
+    except ValueError as error:
+        raise Failure(str(error), WRONG_USAGE) from None
+    if number:
+        if len(matches) > 1 or old or outputs or each or form != "text":
+            raise Failure("--game saves one game, so it takes no sweep, --against or report", WRONG_USAGE)
+        _save_one(matches[0], number, saves, Path(file).stem)
+        return
+    total = games * len(matches) * (2 if old else 1)
+    try:
+        with (
+            cluster(scheduler) if scheduler else local(min(jobs or cores(), total)) as workers,
+            explained(str(each)),
+            watching(total, each, program) as watch,
+        ):
+            study = simulate(matches, games, workers, old, watch)
+    except WorkersLost as error:
+        raise Failure(str(error), WRONG_USAGE) from None
+    again = ["scnc", "simulate", file, *(word for path in paths for word in ("--path", path))]
+    try:
+        with explained(str(saves)):
+            study.save_failures(saves, Path(file).stem)
+    finally:
+        click.echo(written(study.report, form, again, program), nl=False)
+    for output in outputs:
+        with explained(str(output)):
+            write_atomically(output, written(study.report, FORMAT_OF_SUFFIX[output.suffix.lower()], again, program))
+        click.echo(f"Wrote {click.format_filename(output)}", err=True)
+    if isinstance(study.stopped, Exception):
+        raise Failure(str(study.stopped))
+    sys.exit(INTERRUPTED if study.stopped else HAS_ERRORS if study.has_errors else 0)
+
+
+def _check_outputs(outputs: list[Path], inputs: list[str]) -> None:
+    """Before the games, so that none is played in vain."""
+    taken = {os.path.realpath(name) for name in inputs}
+    for output in outputs:
+        if not os.path.isdir(output.parent):
+            raise Failure(f"{output}: there is no folder {output.parent}", WRONG_USAGE)
+        if os.path.realpath(output) in taken or output.suffix == ".scn":
+            raise Failure(f"{output} would be overwritten. Choose another name", WRONG_USAGE)
+        taken.add(os.path.realpath(output))
+
+
+def _program(name: str, paths: tuple[str, ...]) -> Program:
+    from scnc.runtime import Game
+
+    opened = open_file(name, paths)
+    return opened.program if isinstance(opened, Game) else opened
+
+
+def _save_one(match: Match, number: int, folder: Path, stem: str) -> None:
+    from scnc.playtest.bots import BotError
+    from scnc.playtest.simulation import play
+    from scnc.playtest.simulation.study import save_game
+
+    try:
+        played, game = play(match, number)
+    except BotError as error:
+        raise Failure(str(error)) from None
+    if game:
+        with explained(str(folder)):
+            path = save_game(game, folder, stem, match, number)
+        result = played.outcome.ending if played.outcome else "unfinished"
+        click.echo(f"Game {number}: {result} after {played.decisions:,} decisions. To watch it:")
+        click.echo("  " + shlex.join(["scnc", "replay", click.format_filename(path)]))
+    if failure := played.failure:
+        raise Failure(f"A rule of the scenario failed at {failure.place}: {failure.message}")

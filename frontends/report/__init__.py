@@ -1,0 +1,1 @@
+"""Playtest reports as text, CSV and a page of HTML."""

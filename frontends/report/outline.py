@@ -1,0 +1,255 @@
+"""What a simulation's report says, in order and in words. Text and HTML both lay this out."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+
+import attrs
+
+from scnc.playtest.simulation.comparison import headline_rates
+from scnc.playtest.simulation.games import MAX_DECISIONS
+from scnc.runtime.records import Json
+
+
+@attrs.frozen
+class Rates:
+    """Rows of a name, a rate with its interval, and a remark."""
+
+    rows: Sequence[tuple[str, Json, str]]
+
+
+@attrs.frozen
+class Table:
+    heading: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@attrs.frozen
+class Histogram:
+    unit: str
+    bins: Sequence[Json]
+
+
+@attrs.frozen
+class Heat:
+    title: str
+    unit: str
+    counts: Mapping[str, int]
+
+
+@attrs.frozen
+class Command:
+    line: str
+
+
+Block = str | Rates | Table | Histogram | Heat | Command
+
+
+@attrs.frozen
+class Section:
+    """Level 1 opens one run among several."""
+
+    title: str
+    blocks: Sequence[Block]
+    level: int = 2
+
+
+def figure_columns(table: Table) -> list[int]:
+    """The columns that hold only numbers, which line up on the right."""
+    columns = enumerate(zip(*table.rows, strict=True))
+    return [place for place, cells in columns if place and all(cell[:1] in tuple("+-0123456789") for cell in cells)]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}%"
+
+
+def interval(rate: Json) -> str:
+    return f"{100 * rate['low']:.1f} to {percent(rate['high'])}"
+
+
+def setting(run: Json) -> str:
+    return ", ".join(f"{name}={value}" for name, value in run["options"].items())
+
+
+def trigger_words(trigger: Json) -> str:
+    return str(trigger["label"] or trigger["name"] or f"when {trigger['text']}")
+
+
+def summary(report: Json) -> str:
+    bots = report["bots"]
+    seats = ", ".join(f"{bot} as {player}" for player, bot in bots.items())
+    parts = [
+        counted(report["games"], "game") + " (stopped early)" * report["interrupted"],
+        f"seed {report['seed']}",
+        seats if len(set(bots.values())) > 1 else f"all played by {next(iter(bots.values()), 'nobody')}",
+        setting(report) if "options" in report else "",
+        f"{counted(report['decisions'], 'decision')} in {report['seconds']:.1f} s",
+    ]
+    return "; ".join(filter(None, parts))
+
+
+def sections(report: Json, command: Sequence[str]) -> Iterator[Section]:
+    """`command` is how the scenario was named, as in ["scnc", "simulate", "ford.scn"]."""
+    if "sweep" not in report:
+        yield from _run(report, command)
+        return
+    yield _sweep(report["sweep"])
+    for run in report["sweep"]:
+        yield Section(setting(run), [], level=1)
+        yield from _run(run, command)
+
+
+def _sweep(runs: list[Json]) -> Section:
+    rates = [headline_rates(run) for run in runs]
+    blocks: list[Block] = []
+    for name in rates[0]:
+        rows = [(setting(run), own[name], "") for run, own in zip(runs, rates, strict=True) if name in own]
+        blocks += [f"{name}:", Rates(rows)] if any(rate["count"] for _, rate, _ in rows) else []
+    return Section("The settings side by side", blocks)
+
+
+def _run(run: Json, command: Sequence[str]) -> Iterator[Section]:
+    if not run["games"]:
+        yield Section("No game was finished", [])
+        return
+    if "comparison" in run:
+        yield _comparison(run)
+    for source, title in ((run, "Rules that failed"), (run.get("against"), "Rules that failed in the old version")):
+        if source and source["errors"]:
+            yield Section(title, [block for error in source["errors"] for block in _error(error)])
+    yield _wins(run)
+    if run["rates"]["order"]:
+        yield _order(run)
+    yield _endings(run)
+    if run["length"]["decisions"]["of"]:
+        yield _length(run)
+    if run["unfinished"]:
+        yield _stalls(run)
+    yield _never(run)
+    heats = [("moves", "Where moves ended", "moves"), ("losses", "Where pieces were lost", "pieces")]
+    yield Section("On the board", [Heat(title, unit, run["heat"][key]) for key, title, unit in heats])
+    yield _replay(run, command)
+
+
+def _comparison(run: Json) -> Section:
+    def shown(number: float, unit: str, sign: str = "") -> str:
+        return f"{100 * number:{sign}.1f}{'%' * (not sign)}" if unit == "rate" else f"{number:{sign}.1f}"
+
+    rows = []
+    for entry in run["comparison"]["measures"]:
+        old, new = (shown(entry[key], entry["unit"]) for key in ("old", "new"))
+        change, low, high = (shown(entry[key], entry["unit"], "+") for key in ("change", "low", "high"))
+        rows.append([entry["measure"], old, new, f"{change} ({low} to {high})", "real" if entry["real"] else ""])
+    rates = [entry for entry in run["comparison"]["measures"] if entry["unit"] == "rate"]
+    doubt = max((entry["high"] - entry["low"]) / 2 for entry in rates)
+    verdict = (
+        "The balance really changed."
+        if run["comparison"]["changed"]
+        else f"No change in the balance shows. One of under {100 * doubt:.0f} points could hide in so few games."
+    )
+    title, heading = (
+        ("the old version", ["Old", "New"]) if "against" in run else ("the first setting", ["First", "This"])
+    )
+    return Section(f"Against {title}", [verdict, Table(["", *heading, "Change", ""], rows)])
+
+
+def _error(error: Json) -> Iterator[Block]:
+    yield f"{error['place']}: {error['message']}"
+    doing = f"{error['player']} does '{error['action']}'" if error["action"] else f"{error['player']} is to choose"
+    moment = f"when {doing}" if error["player"] else "during set-up"
+    yield f"It stopped {counted(error['games'], 'game')}. In game {error['game']} it fails {moment}."
+    if error["save"]:
+        yield Command(shlex.join(["scnc", "play", error["save"]]))
+
+
+def _wins(run: Json) -> Section:
+    rows = [
+        (player, rate, f"{points['mean']:.2f} points a game" if points["most"] or points["least"] else "")
+        for (player, rate), points in zip(run["rates"]["wins"].items(), run["points"].values(), strict=True)
+    ]
+    others = [(run["draws"], "drawn"), (run["defeats"], "lost by everyone"), (run["unfinished"], "unfinished")]
+    rest = ", ".join(f"{count:,} {words}" for count, words in others if count)
+    return Section("Wins", [Rates(rows), *[f"Won by nobody: {rest}."] * bool(rest)])
+
+
+def _order(run: Json) -> Section:
+    order, later = run["rates"]["order"], "Second player" if len(run["wins"]) == 2 else "A later player"
+    rows = [("First player", order["first"], ""), (later, order["later"], "")]
+    rows += [(f"{first}, going first", rates[first], "") for first, rates in run["by_first_player"].items()]
+    edge = order["edge"]
+    verdict = (
+        f"Going {'first' if edge['low'] > 0.5 else 'later'} is a real advantage"
+        if edge["low"] > 0.5 or edge["high"] < 0.5
+        else "No advantage shows"
+    )
+    share = f": the first player takes {percent(edge['rate'])} of the wins ({interval(edge)})."
+    return Section("Going first", [Rates(rows), *[verdict + share] * (len(run["wins"]) == 2 and edge["of"] > 0)])
+
+
+def _games(numbers: Sequence[int]) -> str:
+    return f"game{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}" if numbers else ""
+
+
+def _endings(run: Json) -> Section:
+    rows = [(name, rate, _games(run["examples"]["endings"][name])) for name, rate in run["rates"]["endings"].items()]
+    return Section("Endings", [Rates([*rows, ("unfinished", run["rates"]["unfinished"], "")])])
+
+
+def _length(run: Json) -> Section:
+    keys = ("least", "tenth", "median", "ninetieth", "most")
+    lengths = {unit: length for unit, length in run["length"].items() if length["most"] > 1 or unit == "decisions"}
+    rows = [[unit, *(f"{length[key]:,}" for key in keys), f"{length['mean']:,.1f}"] for unit, length in lengths.items()]
+    examples = run["examples"]
+    return Section(
+        "Length of finished games",
+        [
+            Table(["", "Least", "10%", "Median", "90%", "Most", "Mean"], rows),
+            Histogram("decisions", run["length"]["decisions"]["histogram"]),
+            f"The shortest is game {examples['shortest']}, and the longest game {examples['longest']}.",
+        ],
+    )
+
+
+def _stalls(run: Json) -> Section:
+    stalls, total = run["stalls"], run["unfinished"]
+    doing = [
+        [", ".join(entry["actions"]) or "nothing: everyone passes", f"{entry['games']:,}", _games(entry["examples"])]
+        for entry in stalls["doing"]
+    ]
+    pieces = [
+        [f"{entry['kind']} at {entry['space']}", f"{entry['games']:,}", percent(entry["games"] / total)]
+        for entry in stalls["pieces"]
+        if entry["games"] * 2 >= total
+    ]
+    phases = ", ".join(f"{entry['phase']} ({entry['games']:,})" for entry in stalls["phases"] if entry["phase"])
+    return Section(
+        "Unfinished games",
+        [
+            f"{counted(total, 'game')} came to a standstill or reached {run['max_decisions']:,} decisions.",
+            Table(["Still being done", "Games", ""], doing),
+            *[Table(["Usually left standing", "Games", "Share"], pieces)] * bool(pieces),
+            *[f"The phase when cut off: {phases}."] * bool(phases),
+            Heat("Where pieces were left standing", "games", run["heat"]["stalls"]),
+        ],
+    )
+
+
+def _never(run: Json) -> Section:
+    never = run["never"]
+    blocks: list[Block] = [f"{key.title()}: {', '.join(never[key])}" for key in ("endings", "actions") if never[key]]
+    blocks += [f"Trigger at {entry['file']}:{entry['line']}: {trigger_words(entry)}" for entry in never["triggers"]]
+    hint = "`scnc explore` tries to reach an ending or a trigger that the bots did not."
+    blocks += [hint] * bool(never["endings"] or never["triggers"])
+    return Section("Never seen", blocks or ["Every ending, action and trigger occurred."])
+
+
+def _replay(run: Json, command: Sequence[str]) -> Section:
+    bots = list(run["bots"].values())
+    words = [*command, "--seed", str(run["seed"]), "--bots", ",".join(bots if len(set(bots)) > 1 else bots[:1])]
+    words += [word for name, value in run["options"].items() for word in ("--set", f"{name}={value}")]
+    words += ["--max-decisions", str(run["max_decisions"])] * (run["max_decisions"] != MAX_DECISIONS)
+    return Section("To save a game for replay, give its number", [Command(shlex.join([*words, "--game", "1"]))])

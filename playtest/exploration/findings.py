@@ -1,0 +1,133 @@
+"""The goals of an exploration, and the shortest game met so far for each goal and each dead end."""
+
+import time
+from collections.abc import Iterable, Mapping
+
+import attrs
+
+from scnc.compiler.goals import distance_name, with_distances
+from scnc.compiler.lower.link import lower
+from scnc.compiler.model import Ending, Model, Trigger
+from scnc.dsl import syntax
+from scnc.runtime import Game, Program, RuleError
+from scnc.runtime.inspection import peek
+
+FAR = 10**15
+_MOST_DEAD_ENDS = 20
+
+
+class OutOfTime(Exception):
+    pass
+
+
+@attrs.frozen
+class Line:
+    """A game, and how many actions led to it."""
+
+    game: Game
+    length: int = 0
+
+    def steps(self) -> list[tuple[str, str]]:
+        return [(seat, str(action)) for seat, action in self.game.history]
+
+
+@attrs.define(eq=False)
+class Goal:
+    """`index` is a trigger's place in the Program."""
+
+    number: int
+    symbol: Ending | Trigger
+    index: int | None
+    impossible: bool = False
+    found: Line | None = None
+
+    def is_met(self, game: Game) -> bool:
+        if self.index is not None:
+            return self.index in game.fired
+        return game.outcome is not None and game.outcome.ending == self.symbol.name
+
+
+def goals_of(model: Model) -> list[Goal]:
+    symbols: list[tuple[Ending | Trigger, int | None]] = [(ending, None) for ending in model.endings]
+    symbols += [(each, index) for index, each in enumerate(model.triggers) if isinstance(each.node, syntax.Trigger)]
+    return [Goal(number, *entry) for number, entry in enumerate(symbols)]
+
+
+@attrs.frozen
+class DeadEnd:
+    """Where a rule fails on `action`, or from where no ending can be reached. `line` is None in set-up."""
+
+    message: str
+    line: Line | None
+    place: str | None = None
+    player: str | None = None
+    action: str | None = None
+
+
+class Findings:
+    """Every action that exploring tries goes through `after`, so nothing that is met in passing is lost."""
+
+    def __init__(self, model: Model, options: Mapping[str, object], seconds: float) -> None:
+        self.deadline, self.options = time.monotonic() + seconds, options
+        self.goals = goals_of(model)
+        self.program = Program(lower(with_distances(model, [goal.symbol for goal in self.goals])), model.limits)
+        self.dead_ends: dict[str, DeadEnd] = {}
+        self.tried = 0
+
+    def wanted(self) -> list[Goal]:
+        return [goal for goal in self.goals if not goal.found and not goal.impossible]
+
+    def start(self, seed: int) -> Line | None:
+        try:
+            return self._noted(Line(Game(self.program, seed, self.options, "host")))
+        except RuleError as error:
+            self.failed(error, None)
+            return None
+
+    def after(self, line: Line, player: str, action: str) -> Line | None:
+        """None if a rule fails."""
+        if time.monotonic() > self.deadline:
+            raise OutOfTime
+        self.tried += 1
+        game = line.game.clone()
+        try:
+            game.apply(player, action)
+        except RuleError as error:
+            self.failed(error, line, player, action)
+            return None
+        return self._noted(Line(game, line.length + 1))
+
+    def distance(self, game: Game, goal: Goal) -> int:
+        if goal.is_met(game):
+            return -1
+        try:
+            return FAR if game.over else int(peek(game, distance_name(goal.number)))
+        except RuleError:
+            return FAR - 1  # The estimate tried a rule out of turn, which is no fault of the scenario's.
+
+    def failed(self, error: RuleError, line: Line | None, player: str | None = None, action: str | None = None) -> None:
+        place = f"{error.file}:{error.line}:{error.column}"
+        self.dead_end(DeadEnd(error.message, line, place, player, action))
+
+    def dead_end(self, new: DeadEnd) -> None:
+        key = new.place or new.message
+        known = self.dead_ends.get(key)
+        if known is None and len(self.dead_ends) >= _MOST_DEAD_ENDS:
+            return
+        if known is None or (known.line and new.line and new.line.length < known.line.length):
+            self.dead_ends[key] = new
+
+    def _noted(self, line: Line) -> Line:
+        fired, over = line.game.fired, line.game.over
+        for goal in self.goals:
+            shorter = goal.found is None or line.length < goal.found.length
+            if shorter and (goal.index in fired or (over and goal.is_met(line.game))):
+                goal.found = line
+        return line
+
+
+def replayed(program: Program, like: Game, options: Mapping[str, object], steps: Iterable[tuple[str, str]]) -> Game:
+    game = Game(program, like.seed, options, "host")
+    for player, action in steps:
+        game.apply(player, action)
+    return game
