@@ -64,7 +64,7 @@ class Screen:
         self.server, self.errors, self.requests = server, [], []
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, reduced_motion="reduce")
         self.page = page = self.context.new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("console", lambda line: "Content Security" in line.text and self.errors.append(line.text))
         page.on("requestfinished", lambda request: self.requests.append(request))
@@ -112,3 +112,33 @@ class Screen:
     def close(self):
         self.context.close()
         assert not self.errors
+
+
+PLOTTERS = """
+    scenario "Plotters"
+    players Red, Blue, Green
+    board Field hex flat { fill Open 6 by 4 }
+    secret piece Agent {
+      | kind     |
+      | Poisoner |
+    }
+    piece Pawn {
+      | kind   |
+      | Walker |
+    }
+    secret var code[player: Player]: number
+    option reach: number = 1 "How far a pawn walks"
+    setup {
+      place hidden Poisoner for Blue at F4
+      place Walker for Red at A1
+    }
+    movement walking(unit: Pawn) { allowance = reach }
+    action walk(unit: Pawn in Pawn of actor, space by walking(unit)) "Walk" { move unit along route }
+    action plot(chosen: number in [70001, 70002, 70003]) "Plot" { set code[actor] = chosen }
+    play {
+      allow Red to walk "Walk about"
+      repeat 2 times { allow each player to choose one of plot "Choose a code" in secret }
+      end Over
+    }
+    ending Over "It is over": draw
+"""

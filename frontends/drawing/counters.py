@@ -85,7 +85,7 @@ class Counters:
                     "rect", x=-17.5, y=-17.5, width=35, height=35, rx=3, fill="none", stroke=ink, stroke_dasharray="2 2"
                 )
             )
-        if piece["facing"] in DIRECTIONS:
+        if piece["facing"] in DIRECTIONS and shape != "boxes":
             parts.append(_pointer(piece["facing"], shape))
         if count > 1:
             parts.append(_pill(f"×{count}", (half - 1, half + 4), svg.INK))
@@ -139,7 +139,7 @@ class Counters:
         for space, here in grouped(standing, lambda piece: str(piece["space"])).items():
             piles, (x, y) = self.piles(here, plan.shape), plan.centres[space]
             if plan.is_boxes:
-                spots, scale = _packed(len(piles), BOX_WIDTH - 8, BOX_HEIGHT - BOX_HEADING - 10)
+                spots, scale = _packed(len(piles), BOX_WIDTH - 8, BOX_HEIGHT - BOX_HEADING - 6, 1.3)
                 y += BOX_HEADING / 2 - 3
             else:
                 spots, scale = _packed(len(piles), *((PITCH, PITCH) if len(piles) == 1 else (54, 48)))
@@ -152,11 +152,11 @@ def off_the_map(pieces: Iterable[Json]) -> list[Json]:
     return [piece for piece in pieces if piece["space"] is None and not piece["holder"]]
 
 
-def _packed(count: int, width: float, height: float) -> tuple[list[Point], float]:
+def _packed(count: int, width: float, height: float, largest: float = 1) -> tuple[list[Point], float]:
     """Centres and a scale for counters, as large as fits, about the middle of a rectangle."""
 
     def fit(columns: int) -> float:
-        return min(1, width / columns / PITCH, height / math.ceil(count / columns) / PITCH)
+        return min(largest, width / columns / PITCH, height / math.ceil(count / columns) / PITCH)
 
     columns = max(range(count, 0, -1), key=fit)
     scale, rows = fit(columns), math.ceil(count / columns)
@@ -167,7 +167,7 @@ def _packed(count: int, width: float, height: float) -> tuple[list[Point], float
 
 def _serial(piece: Json) -> str | None:
     """The number in a name such as Archer2. None if the piece has a name of its own."""
-    rest: str = piece["name"].removeprefix(piece["kind"])
+    rest: str = piece["name"].removeprefix("Hidden" if piece["hidden"] else piece["kind"])
     return rest if not rest or rest.lstrip("_").isdigit() else None
 
 
@@ -191,7 +191,7 @@ def _pill(words: str, centre: Point, colour: str, ink: str | None = None) -> str
 
 def _pointer(facing: str, shape: str) -> str:
     index = DIRECTIONS.index(facing)
-    degrees = _BEARINGS[shape][index] if shape in _BEARINGS else 45 * index
+    degrees = _BEARINGS[shape][index]
     angle = math.radians(degrees)
     reach = SIZE / 2 / max(abs(math.sin(angle)), abs(math.cos(angle)))
     head = svg.tag("path", d=f"M-7 {1 - reach:.1f}l7-9l7 9z", fill=svg.INK, stroke=svg.PAPER, stroke_width=1.1)

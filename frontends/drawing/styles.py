@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import Counter
 
 import attrs
 
@@ -78,7 +79,12 @@ def liveries(description: Json) -> dict[str, Livery]:
 def looks(description: Json) -> dict[str, Look]:
     first, *others = description["terrains"]
     found = {first["name"]: Look(first["name"], "terrain", _OPEN_GROUND, ".")}
-    painted = {space["terrain"] for layer in description["layers"] for space in layer["spaces"]}
+    painted = Counter(space["terrain"] for layer in description["layers"] for space in layer["spaces"])
+    # The commonest ground is left bare, unless another has that look already.
+    is_bare_taken = (
+        any(entry["symbol"] == "." and entry["name"] in painted for entry in others) or first["name"] in painted
+    )
+    bare = None if is_bare_taken else max(painted, key=painted.__getitem__, default=None)
     has_slopes = any(entry["sloping"] for entry in others)
     # Where nothing slopes, a hexside is more likely a river or a fence than something with an upper side.
     spare_symbols = _SPARE_SYMBOLS | {"hexside": "~^#-:+" if has_slopes else "-:+#^~"}
@@ -89,7 +95,7 @@ def looks(description: Json) -> dict[str, Look]:
         choices = spare_symbols.get(role, "-")
         spare = itertools.cycle([symbol for symbol in choices if symbol not in taken] or choices)
         for entry, colour in zip(entries, itertools.cycle(_GROUNDS if role == "terrain" else _LINES)):
-            symbol = entry["symbol"]
+            symbol = entry["symbol"] or ("." if entry["name"] == bare else None)
             if role == "hexside" and symbol not in SIDE_SYMBOLS:
                 symbol = None
             if not symbol and entry["sloping"] and "|" not in taken:

@@ -24,6 +24,8 @@ export class Board {
   #piles = [];
   #labels = [];
   #jumps = new Map();
+  #linked = new Set();
+  #inUse = null;
 
   // Handlers are given {space, pieces}: whatever lies under the pointer.
   constructor({ onClick, onHover }) {
@@ -66,7 +68,9 @@ export class Board {
       button(layer.short_title, () => this.camera.frame(withHeading(layer.bounds)), { title: layer.title }),
     ]));
     fill(byId("layers"), [...this.#jumps.values()], map.layers.length > 1 && button("All", () => this.camera.frame(extent)));
-    if (reshaped) this.#frameStart();
+    if (reshaped) this.#inUse = null;
+    const crossings = map.links.map(([, ...ends]) => ends.slice(0, 2).map((end) => this.spaces.get(end)?.layer.name));
+    this.#linked = new Set(crossings.filter(([here, there]) => here !== there).flat());
     this.#showLabels();
   }
 
@@ -83,10 +87,16 @@ export class Board {
     }
   }
 
-  #frameStart() {
+  // A layer that nothing leads to, such as a battlefield, is worth a look only while there are pieces on it.
+  #followPlay(stacks) {
     const { camera, map } = this;
-    const wholly = !map.layers.length || camera.scaleFor(camera.extent) > 0.75;
-    camera.frame(wholly ? camera.extent : withHeading(map.layers[0].bounds));
+    const occupied = new Set(stacks.map((stack) => this.spaceOf(stack.pieces[0])?.layer.name));
+    const [before, now] = [this.#inUse, map.layers.filter(({ name }) => occupied.has(name) || this.#linked.has(name))];
+    this.#inUse = new Set(now.map((layer) => layer.name));
+    const opened = before && now.find((layer) => !before.has(layer.name));
+    if (before && !opened && before.size === now.length) return;
+    const layer = opened || now[0] || map.layers[0];
+    camera.frame(!layer || camera.scaleFor(camera.extent) > 0.75 ? camera.extent : withHeading(layer.bounds));
   }
 
   // Brings some spaces into the window, if none of them can be seen well enough to click.
@@ -97,8 +107,9 @@ export class Board {
     const { layer } = spaces[0];
     const whole = withHeading(layer.bounds);
     const near = around(spaces.filter((space) => space.layer === layer), 330);
-    if (layer.boxes && this.map.layers.length > 1 && layer !== this.map.layers[0]) camera.frame(camera.extent);
-    else if (camera.scaleFor(whole) > 0.45) camera.frame(whole);
+    // A few boxes beside a map are easier chosen in the panel than by leaving the map.
+    if (layer.boxes && this.#linked.has(layer.name) && spaces.length <= 14) return;
+    if (camera.scaleFor(whole) > 0.45) camera.frame(whole);
     else camera.frame(camera.scaleFor(near) > 0.45 ? near : around([spaces[0]], 500));
   }
 
@@ -117,6 +128,7 @@ export class Board {
     });
     fill(byId("reserves"), html("span", {}, "Off the map"), this.#piles.map((pile) => pile.element));
     byId("reserves").hidden = !reserves.length;
+    this.#followPlay(stacks);
   }
 
   #counter(old, stack) {

@@ -45,7 +45,7 @@ export class Draft {
   get named() {
     const lines = [...this.steps.map((step) => [step.action, step.words]), ...this.finished.map((o) => [o.step.action, [...o.step.words, o.word]])];
     return lines.flatMap(([{ parameters }, words]) =>
-      words.slice(1).filter((_, place) => parameters[Math.min(place, parameters.length - 1)].type.endsWith("piece")));
+      words.slice(1).filter((word, place) => !"[]".includes(word) && parameters[Math.min(place, parameters.length - 1)].type.endsWith("piece")));
   }
 
   // The options that a click means: a piece if it can, or else the space, or else a region around it.

@@ -35,9 +35,5 @@ export const number = (explanation) => html("div", { class: "number" },
   html("div", { class: "total" }, html("span", {}, nameOf(explanation), " ", html("small", {}, subjects(explanation))), " ", html("b", {}, spoken(explanation.value))),
   steps(explanation));
 
-export const foldedNumber = (explanation) => html("details", { class: "number" },
-  html("summary", {}, nameOf(explanation), " ", html("b", {}, spoken(explanation.value))),
-  steps(explanation));
-
 export const reasons = (found) => html("ul", { class: "reasons" }, found.map((reason) =>
   html("li", {}, reason.label, ruling(reason), " ", place(reason) && html("small", {}, place(reason)))));

@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { button, byId, fill, html, picture, sentence, spaced, spoken } from "./dom.js";
-import { foldedNumber } from "./explain.js";
+import { number } from "./explain.js";
 
 const MOST_PIECES = 120;
 
@@ -12,7 +12,7 @@ export function describeSpace({ map, spaces }, name) {
   const region = map.regions.find((region) => region.name === space.region);
   const title = region && (region.label || spaced(region.name));
   const land = region?.terrain && !title.includes(spaced(region.terrain)) ? ` (${spaced(region.terrain)})` : "";
-  const facts = [space.terrain, ...space.marks].map(spaced);
+  const facts = [space.terrain, ...space.marks].filter((name) => !space.layer.boxes || name !== map.terrains[0].name).map(spaced);
   const where = space.layer.boxes ? spaced(space.label) : name;
   return [where, ...facts, space.elevation && `height ${space.elevation}`, region && title + land].filter(Boolean).join(" · ");
 }
@@ -28,7 +28,7 @@ function surroundings({ map }, name) {
     if (start === name) add(`${spaced(terrain)} to`, end);
     if (end === name) add(`${spaced(terrain)} ${both ? "to" : "from"}`, start);
   }
-  const brief = (names) => (names.length > 6 ? `${names.length} spaces` : names.map(spaced).join(", "));
+  const brief = (names) => (names.length > 4 ? `${names.length} spaces` : names.map(spaced).join(", "));
   return [...lines].map(([words, names]) => `${words} ${brief(names)}`).join(". ");
 }
 
@@ -71,7 +71,8 @@ export class Inspector {
       piece && pieces[0] && this.#piece(piece, pieces[0]),
       rest.length > 0 && html("div", { class: "chips" }, rest.map(({ name, face }) =>
         button(picture(face), () => this.show({ space, pieces: [name] }), { class: "bare", title: name, "aria-label": name }))),
-      html("p", { class: "aside" }, html("b", {}, describeSpace(board, space)), " ", surroundings(board, space)));
+      html("p", { class: "aside" }, html("b", {}, describeSpace(board, space))),
+      html("p", { class: "aside" }, surroundings(board, space)));
     byId("inspector").hidden = false;
   }
 
@@ -88,6 +89,6 @@ export class Inspector {
       html("h3", {}, spaced(piece.name), " ", html("small", {}, [kind, side, piece.holder && `with ${spaced(piece.holder)}`].filter(Boolean).join(", "))),
       html("p", { class: "facts" }, facts.map(([name, value]) =>
         html("span", { title: labels.get(name) || null }, sentence(name), value !== true && [" ", html("b", {}, spoken(value))]))),
-      html("div", { class: "facts" }, numbers.map(foldedNumber))));
+      numbers.length > 0 && html("details", { class: "aside" }, html("summary", {}, "What the rules work out"), numbers.map(number))));
   }
 }
