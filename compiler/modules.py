@@ -9,7 +9,7 @@ from scnc.compiler.model import Module
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mistake, nearest
 from scnc.dsl.parser import LANGUAGE_VERSION, Parsed, parse
-from scnc.dsl.source import Source, Span, decode
+from scnc.dsl.source import Source, Span, decode, unfit
 from scnc.runtime.limits import Limits
 from scnc.scenarios import RULE_SETS
 
@@ -57,6 +57,11 @@ class Loader:
                 "missing-file", f"Cannot read {path}: {getattr(error, 'strerror', None) or error}", blame
             ) from None
         self.check_size(len(data), blame)
+        if cause := unfit(data):
+            whole_file = Span(Source(str(path), ""), 0, 0)
+            raise Mistake(
+                "encoding", cause, whole_file, "Open it in a text editor, and save it as plain text, in UTF-8."
+            )
         return decode(data)
 
     def check_size(self, size: int, blame: Span) -> None:

@@ -2,23 +2,25 @@
 
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import attrs
 
+from scnc.compiler.blame import blame_the_scenario
 from scnc.compiler.check import check
 from scnc.compiler.lower.link import lower
 from scnc.compiler.model import Model
 from scnc.compiler.modules import TEST_SUFFIX, Loader
 from scnc.compiler.silencing import unsilenced
-from scnc.dsl.diagnostics import Diagnostic, Mistake
+from scnc.dsl.diagnostics import Diagnostic, Mistake, Related
 from scnc.dsl.source import Source, Span
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
 from scnc.runtime.program import Program
 
 PathLike = str | os.PathLike[str]
 _FRAMES_PER_LEVEL = 40
+_MOST_REPEATS = 3
 
 
 class CompileError(Exception):
@@ -83,6 +85,7 @@ def build(
     if not model.has_errors:
         with model.reporting():
             program = Program(lower(model), limits)
+    model.diagnostics = [blame_the_scenario(model, problem) for problem in model.diagnostics]
     if analyse and program is not None:
         # Imported here, so that a file with a plain mistake is reported without the wait.
         from scnc.compiler.analysis import findings
@@ -94,7 +97,22 @@ def build(
 def _in_order(model: Model) -> tuple[Diagnostic, ...]:
     files = {module.parsed.source: place for place, module in enumerate(model.modules)}
     distinct = {(problem.span, problem.code, problem.message): problem for problem in model.diagnostics}
-    return tuple(sorted(distinct.values(), key=lambda problem: (files.get(problem.span.source, 0), problem.span.start)))
+    ordered = sorted(distinct.values(), key=lambda problem: (files.get(problem.span.source, 0), problem.span.start))
+    return tuple(_once_each(ordered))
+
+
+def _once_each(problems: Sequence[Diagnostic]) -> Iterator[Diagnostic]:
+    """A name that is missing in ten places is one mistake."""
+    groups: dict[object, list[Diagnostic]] = {}
+    for problem in problems:
+        key = (problem.message, problem.replacement) if problem.code == "unknown-name" else problem
+        groups.setdefault(key, []).append(problem)
+    for first, *others in groups.values():
+        words = ["and here"] * min(len(others), _MOST_REPEATS)
+        if len(others) > _MOST_REPEATS:
+            words[-1] = f"and here, and in {len(others) - _MOST_REPEATS} more places"
+        repeats = (Related(word, other.span) for word, other in zip(words, others, strict=False))
+        yield attrs.evolve(first, related=(*first.related, *repeats))
 
 
 def compile_file(path: PathLike, *, paths: Sequence[PathLike] = (), limits: Limits = DEFAULT_LIMITS) -> Program:

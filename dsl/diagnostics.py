@@ -145,7 +145,8 @@ def unknown(what: str, word: str, span: Span, candidates: Iterable[str], otherwi
     """The error for a name that names nothing, with the nearest that does."""
     near = nearest(word, candidates)
     help = f"Did you mean {near}?" if near else otherwise
-    return Mistake("unknown-name", f"There is no {what} called {word}", span, help, replacement=near)
+    message = f"Nothing is called {word}" if what == "name" else f"There is no {what} called {word}"
+    return Mistake("unknown-name", message, span, help, replacement=near)
 
 
 def either(words: Iterable[str], joiner: str = "or") -> str:

@@ -16,6 +16,15 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_DOCUMENTS = {
+    b"{\\rtf": "rich text",
+    b"PK\x03\x04": "a word processor's document or an archive",
+    b"\xd0\xcf\x11\xe0": "a word processor's document",
+    b"%PDF": "a PDF",
+    b"<!doctype": "a web page",
+    b"<html": "a web page",
+}
+_TELLTALE_UTF8 = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x93-\xa6]|^\xef\xbb\xbf")
 
 
 def decode(data: bytes) -> str:
@@ -30,6 +39,22 @@ def decode(data: bytes) -> str:
         return data.decode("utf-8")
     except UnicodeDecodeError:
         return data.decode("cp1252", "replace")
+
+
+def unfit(data: bytes) -> str | None:
+    """Why these bytes cannot be read as plain text, where the cause can be told."""
+    start = data.removeprefix(codecs.BOM_UTF8)[:40].lstrip().lower()
+    for signature, what in _DOCUMENTS.items():
+        if start.startswith(signature.lower()):
+            return f"This file was saved as {what}, not as plain text"
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        # Windows-1252 never holds a run of UTF-8's own by chance, so one file has both, and either reading is wrong.
+        if b"\0" not in data and _TELLTALE_UTF8.search(data):
+            line = data.count(b"\n", 0, error.start) + 1
+            return f"This file is in UTF-8, but line {line} holds a character in another encoding"
+    return None
 
 
 def normalise(text: str) -> str:

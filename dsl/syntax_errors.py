@@ -1,5 +1,7 @@
 """Says what the parser could not read, in a designer's words."""
 
+import itertools
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -20,16 +22,54 @@ _KINDS = {
     "THROW": "dice such as 2d6",
     "GRID": "a grid between { and }",
 }
+_FOR_CHARACTERS = {
+    "'‘’`«»": 'Put words in double quotes: "like this".',
+    "&": "Write `and`.",
+    "!": "Write `not`.",
+    "%": "For a share, write `* 50 / 100`. For a remainder, write `mod`.",
+}
+# By the word that a line starts with: its usual form.
+_FORMS = {
+    "action": 'action rest(unit: Unit) "Rest a unit" { ... }',
+    "add": "add 1 to gold",
+    "award": "award 2 to Red",
+    "ending": 'ending Won "The flag is taken" if flag_taken: Red wins',
+    "enum": "enum Weather: Fair, Foggy",
+    "give": "give unit to Red",
+    "if": "if gold > 3 { ... } else if gold > 1 { ... } else { ... }",
+    "let": "let total = die + 1",
+    "link": "link Road: Castle <-> Town",
+    "modify": 'modify strength by -1 "Attacking uphill" if ...',
+    "move": "move unit to C4",
+    "option": 'option turns: number = 12 "Turns until nightfall"',
+    "place": "place 2 Archer for Red at C4",
+    "players": "players Red, Blue",
+    "roll": "roll 2d6 as total",
+    "scenario": 'scenario "The Ford"',
+    "set": "set gold = 3",
+    "take": "take 1 from gold",
+    "value": "value rich: flag = gold > 10",
+    "var": "var gold: number",
+    "when": "when a Ship enters Harbour if ... { ... }",
+}
+_STATEMENTS = ("add", "allow", "ask", "award", "end", "for", "give", "if", "let", "move", "roll", "run", "say", "set")
+_DECLARATIONS = ("action", "ending", "event", "forbid", "modify", "oblige", "option", "phase", "value", "var", "when")
+_MOST_WANTED = 4
 
 
 def unreadable_token(source: Source, token: Token) -> Mistake:
     span = Span(source, token.start, token.end)
     if token.kind == "open_string":
         return Mistake("open-quote", "These words have no closing quote", span, 'End them with " on the same line.')
+    if token.text[0].isdigit() and "." in token.text:
+        help = "Write a fraction as a division, as in `strength * 3 / 2`. It rounds down."
+        return Mistake("syntax", f"{token.text[:20]} is not a whole number, and scn has no others", span, help)
     char = next((char for char in token.text if not char.isalnum()), token.text[0])
     if char in "\ufffd\x00":
         return Mistake("encoding", "This file is not text that scnc can read", span, "Save it as plain text, in UTF-8.")
-    help = 'Put words in double quotes: "like this".' if char in "'‘’" else "Remove it, or start a comment with #."
+    help = next(
+        (fix for chars, fix in _FOR_CHARACTERS.items() if char in chars), "Remove it, or start a comment with #."
+    )
     name = unicodedata.name(char, f"U+{ord(char):04X}").lower()
     return Mistake("stray-character", f"The character {char} ({name}) has no meaning here", span, help)
 
@@ -41,21 +81,46 @@ def unexpected(
     span = Span(source, token.start, token.end)
     words = {word for word, terminal in terminals().items() if terminal in accepted}
     near = nearest(token.text, filter(str.isalpha, words)) if token.kind == "NAME" else None
-    if not before or before[-1].kind == NEWLINE or before[-1].text == "{":
+    line = list(itertools.takewhile(lambda earlier: earlier.kind != NEWLINE and earlier.text != "{", reversed(before)))
+    if not line:
         return _bad_start(span, token, words, near, top_level=not before)
-    found = "the line ends" if token.kind == NEWLINE else f"found {span.text.strip()[:40] or 'a grid'}"
-    help = f"Did you mean {near}?" if near else _advice(source, before[-1], token, accepted, words, reserved)
-    return Mistake(
-        "syntax", f"Expected {either(_wanted(accepted, words))} here, but {found}", span, help, replacement=near
-    )
+    word = "a grid" if token.kind == "GRID" else f"'{span.text[:40]}'"
+    found = "the line ends" if token.kind == NEWLINE else f"found {word}"
+    wanted = _wanted(accepted, words)
+    message = f"Expected {either(wanted)} here, but {found}"
+    if len(wanted) > _MOST_WANTED:
+        message = "This line ends too soon" if token.kind == NEWLINE else f"Did not expect {word} here"
+    opener = "if" if line[-1].text == "}" and "else" in words else line[-1].text
+    form = f"For example: {_FORMS[opener]}" if opener in _FORMS else None
+    help = f"Did you mean {near}?" if near else _advice(source, line[::-1], token, accepted, words, reserved) or form
+    if help is None and token.kind == NEWLINE:
+        help = "To go on in the next line, indent it deeper than this one."
+    elif help is None and len(wanted) > _MOST_WANTED:
+        help = f"What can come next: {either(wanted)}."
+    return Mistake("syntax", message, span, help, replacement=near)
 
 
 def _bad_start(span: Span, token: Token, words: set[str], near: str | None, top_level: bool) -> Mistake:
     if token.text == "}" and top_level:
         return Mistake("syntax", "This } closes nothing", span, "Remove it, or look above for a missing {.")
-    starters = sorted(filter(str.isalpha, words))
-    help = f"Did you mean {near}?" if near else f"A line here starts with one of: {', '.join(starters)}."
+    rest = span.source.text[span.end : span.end + 80].partition("\n")[0]
     where = "A line" if top_level else "A line in this block"
+    if token.text == "/" and rest[:1] in ("/", "*"):
+        near, help = None, "A comment starts with #."
+    elif change := re.match(r"([\w.\[\]]*)\s*([-+]?)=(?!=)([^;}#]*)", rest):
+        target, amount = token.text + change[1], change[3].strip()
+        forms = {"": f"set {target} = {amount}", "+": f"add {amount} to {target}", "-": f"take {amount} from {target}"}
+        near, help = None, f"Write `{f'var {target}: TYPE = {amount}' if top_level else forms[change[2]]}`."
+    elif top_level and token.text in _STATEMENTS:
+        near, help = None, "Put it inside a block, such as `setup { ... }` or a trigger."
+    elif not top_level and token.text in _DECLARATIONS:
+        near, help = (
+            None,
+            "Move it out of the block." + " For a name that lasts only here, write `let`." * (token.text == "var"),
+        )
+    else:
+        starters = ", ".join(sorted(filter(str.isalpha, words)))
+        help = f"Did you mean {near}?" if near else f"A line here starts with one of: {starters}."
     return Mistake("syntax", f"{where} cannot start with {span.text[:40]}", span, help, replacement=near)
 
 
@@ -64,21 +129,35 @@ def _wanted(accepted: set[str], words: set[str]) -> list[str]:
         return ["a value", *(f"'{word}'" for word in sorted(words & {")", "]", "{", "|"}))]
     if "*" in words:
         words = words - _OPERATORS
+    # Brackets and dots may follow almost any name, and are seldom what was meant.
+    words = words - {"(", "[", "."} if words - {"(", "[", "."} else words
     wanted = [f"'{word}'" for word in sorted(words)] + [phrase for kind, phrase in _KINDS.items() if kind in accepted]
     return wanted[:9] + ["the end of the line"] * bool({NEWLINE, "$END"} & accepted) or ["something else"]
 
 
 def _advice(
-    source: Source, previous: Token, token: Token, accepted: set[str], words: set[str], reserved: frozenset[str]
+    source: Source, line: Sequence[Token], token: Token, accepted: set[str], words: set[str], reserved: frozenset[str]
 ) -> str | None:
+    previous = line[-1]
     if token.kind != NEWLINE and source.locate(previous.end)[0] < source.locate(token.start)[0]:
         return "This line is indented deeper than the one above, so it continues it. To start afresh, line them up."
     if token.text == "=" and "==" in words:
         return "To compare two things, write ==."
     if token.text in reserved and "NAME" in accepted and "NUMBER" not in accepted:
         return f"'{token.text}' is a reserved word, and cannot be a name."
-    if "STRING" in accepted and "NAME" not in accepted:
+    if token.text == ":" and "{" in words:
+        return "A block goes between { and }."
+    if len(line) == 2 and ":" in words and line[0].text in ("var", "value", "option", "enum"):
+        rest = source.text[token.start : token.start + 80].partition("\n")[0]
+        if name := re.match(r"([\w -]+):", rest):
+            joined = re.sub("[ -]+", "_", f"{previous.text} {name[1].strip()}")
+            return f"A name is one word. Write {joined}."
+    if (
+        "STRING" in accepted
+        and not accepted & {"NAME", NEWLINE, "$END"}
+        and line[0].text not in ("scenario", "rules", "use", "test")
+    ):
         return 'Say what the rule is in your own words, "in quotes". Players see them when it applies.'
-    if token.kind == NEWLINE:
-        return "To go on in the next line, indent it deeper than this one."
+    if token.kind == NEWLINE and ")" in words:
+        return "Close the bracket. To go on in the next line instead, indent it deeper than this one."
     return None

@@ -25,6 +25,7 @@ _TOKEN = re.compile(
     | (?P<STRING>"(?:[^"\\\n]|\\.)*+"|[“„](?:[^“”"\\\n]|\\.|“[^“”"\n]*”(?=[^\n]*[”"]))*+[”“"])
     | (?P<open_string>["“”„][^\n]*)
     | (?P<THROW>[0-9]+[dD][0-9]+(?!\w))
+    | (?P<fraction>[0-9]+\.[0-9]+(?!\w))
     | (?P<NUMBER>[0-9]+(?!\w))
     | (?P<symbol><[-–—]>|[-–—]>|[=!<>]=|\.\.|[-+*/=<>(){{}}\[\],.:;|–—−‑‐→↔…×≤≥≠])
     | (?P<NAME>\w(?:\w|[^\x00-\u02ff\s\u2000-\u200b\u200e-\u2bff\ufeff\ufffd])*)
@@ -66,7 +67,7 @@ def tokenize(source: Source) -> Tokens:
             continue
         if kind == "symbol":
             word = _SPELLINGS.get(word, word)
-        elif (
+        elif kind == "fraction" or (
             kind == "NAME"
             and not word.isascii()
             and not all(unicodedata.category(c)[0] in "LMN" or c in "_\u200c\u200d" for c in word)

@@ -1,25 +1,77 @@
+import gc
 import json
 import sys
+from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
-from scnc.cli.common import HAS_ERRORS, find_file, format_option, path_option, report
+from scnc.cli.common import HAS_ERRORS, find_file, format_option, path_option, report, wants_colour
 
 
 @click.command("check")
 @click.argument("files", nargs=-1, required=True)
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--watch", is_flag=True, help="Check again whenever a file is saved. Ctrl-C stops.")
 @format_option
 @path_option
-def command(files: tuple[str, ...], output_format: str, paths: tuple[str, ...]) -> None:
-    """Find the mistakes in scenarios before anyone plays."""
-    from scnc.compiler.pipeline import build
+def command(files: tuple[str, ...], strict: bool, watch: bool, output_format: str, paths: tuple[str, ...]) -> None:
+    """Find the mistakes in scenarios before anyone plays.
 
-    compilations = {name: build(find_file(name), paths=paths, with_tests=True) for name in files}
-    diagnostics = [diagnostic for compilation in compilations.values() for diagnostic in compilation.diagnostics]
+    `scnc explain CODE` says more about any message. To silence one warning, put `# scnc: ignore CODE` on the
+    line above it.
+    """
+    gc.disable()  # A check makes many objects and almost no garbage, so looking for some only costs time.
+    try:
+        from scnc.compiler.modules import tested_file
+
+        scenarios = list(dict.fromkeys(tested_file(find_file(name)) for name in files))
+        if watch:
+            _watch(scenarios, paths, output_format, strict)
+        sys.exit(0 if _check(scenarios, paths, output_format, strict)[0] else HAS_ERRORS)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _check(scenarios: Sequence[Path], paths: Sequence[str], output_format: str, strict: bool) -> tuple[bool, set[Path]]:
+    """Report, and give back whether all passed and which files were read."""
+    from scnc.compiler.pipeline import build
+    from scnc.compiler.summary import summarise
+    from scnc.dsl.diagnostics import printable
+
+    compilations = [build(path, paths=paths, with_tests=True) for path in scenarios]
+    summaries = [summarise(str(path), made, strict) for path, made in zip(scenarios, compilations, strict=True)]
+    # Two scenarios may use one faulty file.
+    found = list({str(problem): problem for made in compilations for problem in made.diagnostics}.values())
     if output_format == "json":
-        click.echo(json.dumps({"diagnostics": [diagnostic.to_json() for diagnostic in diagnostics]}))
+        files = [summary.to_json() for summary in summaries]
+        click.echo(json.dumps({"diagnostics": [problem.to_json() for problem in found], "files": files}))
     else:
-        report(diagnostics, sys.stdout)
-        for name, compilation in compilations.items():
-            click.echo(f"{name}: {'no mistakes found' if compilation.program else 'has errors'}")
-    sys.exit(HAS_ERRORS if any(compilation.program is None for compilation in compilations.values()) else 0)
+        report(found, sys.stdout)
+        for summary in summaries:
+            colour = "red" if not summary.passed else "yellow" if summary.warnings else "green"
+            verdict = click.style(summary.verdict, fg=colour, bold=True)
+            lines = [f"{printable(summary.file)}: {verdict}", *(f"  {line}" for line in summary.details)]
+            click.echo("\n".join(lines), color=wants_colour(sys.stdout))
+        if found:
+            click.echo(f"For more about a message, run: scnc explain {found[0].code}")
+    read = {Path(module.parsed.source.name) for made in compilations if made.model for module in made.model.modules[1:]}
+    return all(summary.passed for summary in summaries), read
+
+
+def _watch(scenarios: Sequence[Path], paths: Sequence[str], output_format: str, strict: bool) -> None:
+    from scnc.cli.watching import Watcher
+
+    folders = [*(path.parent for path in scenarios), *(path.parent / "rules" for path in scenarios), *map(Path, paths)]
+    watcher = Watcher(scenarios, folders)
+    try:
+        while True:
+            if output_format == "text":
+                click.clear()
+            read = _check(scenarios, paths, output_format, strict)[1]
+            click.echo("\nWatching for changes. Ctrl-C stops.", err=True)
+            gc.collect()
+            watcher.wait(read)
+    except KeyboardInterrupt:
+        sys.exit(0)

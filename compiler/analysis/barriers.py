@@ -5,6 +5,7 @@ lift is the one that it took.
 """
 
 import bisect
+import functools
 from collections.abc import Iterator
 
 import attrs
@@ -89,6 +90,7 @@ class _Hunt:
         distances = networkx.multi_source_dijkstra_path_length(graph, inside) if inside else {}
         order = sorted(set(graph) - inside, key=lambda patch: (distances.get(patch, float("inf")), patch))
 
+        @functools.cache
         def probe(count: int) -> Search:
             lifted = _lifted(
                 self.before, self.sorts, NOTHING.union(*(patches.spaces[patch] for patch in order[:count]))
@@ -96,7 +98,12 @@ class _Hunt:
             lifted.follow([self.goal], lambda sort: sort in self.sorts or leading(sort))
             return lifted
 
-        needed = bisect.bisect_left(range(len(order) + 1), True, 1, key=lambda n: self.goal in probe(n).reached)
+        # The barrier is usually among the nearest, so the lifts start small.
+        most = 1
+        while most < len(order) and self.goal not in probe(most).reached:
+            most *= 4
+        counts = range(min(most, len(order)) + 1)
+        needed = bisect.bisect_left(counts, True, most // 4 + 1, key=lambda n: self.goal in probe(n).reached)
         if needed > len(order):
             return None
         target, opened = order[needed - 1], frozenset(probe(needed).reached)
@@ -124,6 +131,9 @@ class _Hunt:
 
     def blocked(self, patch: int, border: Border, opened: frozenset[object]) -> Barrier:
         here, there = map(self.chart.geometry.name, border.step)
+        if not any(isinstance(task, Move) and task.sort in self.sorts for task in self.before.reads):
+            help = "Give it to a player with `for` or `give`, and allow an action that moves it."
+            return Barrier(f"no player can ever move {self.who}", (), help, opened)
         places = [Related(f"{there} is out of reach", self.chart.span(border.step[1]))]
         places += [*self.features(*border.step), *self.rules(patch, border)]
         help = f"{self.confines()}\nLeave a way through, or open one in play with `clear` or `put`."
@@ -142,7 +152,7 @@ class _Hunt:
 
     def rules(self, patch: int, border: Border) -> Iterator[Related]:
         for (movement, mover), traveller in self.stuck.travellers.items():
-            if any(isinstance(part, frozenset) and part and part <= self.sorts for part in mover[:1]):
+            if mover and isinstance(mover[0], frozenset) and mover[0] <= self.sorts:
                 if (obstacle := traveller.obstacle(patch, border)) is None:
                     continue
                 part, asked = obstacle

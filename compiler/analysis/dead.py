@@ -1,5 +1,6 @@
 """Logic that can never come into play: endings, triggers, conditions, phases, actions and variables."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -10,6 +11,7 @@ from scnc.compiler.analysis.forecast.world import Budget, GaveUp
 from scnc.compiler.analysis.outlook import STEPS, Outlook
 from scnc.compiler.analysis.survey import READS, Survey, endings_in, is_ending, spoken, through_values
 from scnc.compiler.model import Action, Ending, Routine, Trigger, Value
+from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
 from scnc.dsl.source import Span
 
@@ -34,9 +36,10 @@ def dead_logic(seen: Outlook, quiet: bool) -> Iterator[Diagnostic]:
     causes = [*_unused(seen), *_dead_triggers(seen), *_dead_conditions(seen)]
     yield from (cause for cause in causes if cause)
     possible = [ending for ending in model.endings if ending in seen.free.reached]
-    if not model.endings and model.play:
+    if not model.endings:
+        heading = next(iter(model.main.declarations(syntax.Heading)), model.main.parsed.declarations[0])
         help = 'Declare one, such as: ending Won "The flag is taken" if ...: Red wins'
-        yield warning("no-ending", "This game has no ending", _first_line(model.play.span), help)
+        yield warning("no-ending", "This game has no ending", heading.span, help)
     for ending in model.endings:
         if ending not in possible and survey.owns(ending.span):
             why, help, is_cause = _why_dead(seen, ending)
@@ -48,7 +51,7 @@ def dead_logic(seen: Outlook, quiet: bool) -> Iterator[Diagnostic]:
 
 
 def _first_line(span: Span) -> Span:
-    return Span(span.source, span.start, span.start + len(span.text[:200].split("\n")[0].removesuffix("{").rstrip()))
+    return Span(span.source, span.start, span.start + len(re.split("[{\n]", span.text[:200])[0].rstrip()))
 
 
 def _barred(seen: Outlook) -> Iterator[Diagnostic]:

@@ -22,6 +22,7 @@ from scnc.compiler.analysis.survey import (
 )
 from scnc.compiler.analysis.triggers import fire_together
 from scnc.compiler.model import Body, Ending, Member, Trigger, Variable
+from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
 from scnc.dsl.source import Span
 from scnc.runtime import state
@@ -62,22 +63,24 @@ def states_as_events(survey: Survey) -> Iterator[Diagnostic]:
                     f"{ending.name} is tested only at the moment when {spoken(trigger.span)}."
                     f" If the part about {goal} comes true later, nobody wins",
                     trigger.span,
-                    f"Write it as a state, which is tested all the time:\n{_state_form(ending, trigger)}",
+                    f"Write it as a state, which is tested all the time:\n{_state_form(survey, ending, trigger)}",
                 )
                 break
 
 
-def _state_form(ending: Ending, trigger: Trigger) -> str:
+def _state_form(survey: Survey, ending: Ending, trigger: Trigger) -> str:
     happening = trigger.node.happening
     words = [word.text for word in happening.subject]
     place = happening.object.span.text if happening.object else "..."
+    is_region = any(member.name == place for member in survey.model.enums["Region"].members)
     if happening.verb == "is" and place == "removed":
         form = f"{words[0]} is gone" if len(words) == 1 else f"no({words[1]})"
     elif happening.verb in ("enters", "stops in"):
-        form = f"{words[0]} in [{place}]" if len(words) == 1 else f"any({words[1]} at {place})"
+        form = f"{words[0]} {'in' if is_region else '=='} {place}" if len(words) == 1 else f"any({words[1]} at {place})"
     else:
         form = "..."
-    condition = trigger.node.condition.when
+    inner = (line.condition for line in getattr(trigger.node, "body", ()) if isinstance(line, syntax.If))
+    condition = trigger.node.condition.when or next(inner, None)
     rest = spoken(condition.span) if condition else "..."
     return f'ending {ending.name} "..." if {form} and {rest}: {spoken(ending.node.outcome.span)}'
 

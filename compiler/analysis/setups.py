@@ -20,7 +20,7 @@ _MOST_DECISIONS = 100
 _MOST_WORDS = 200
 # What the runtime's faults mean before play has begun.
 _ADVICE = {
-    "may not stand": "Place it on another space, or change what is there.",
+    "may not stand": "The ground does not suit it, or another piece is there already. Choose another space.",
     "no room here": "Place fewer pieces there, or name a larger area.",
     "counter is left": "Place fewer of them, or raise the number in the `counters` column.",
     "no possible answer": "No choice meets all of its requirements. Loosen one, such as a budget, or offer more.",
@@ -115,9 +115,10 @@ def _failure(survey: Survey, error: RuleError, taken: list[tuple[str, str]], see
         moves = "; ".join(f"{seat}: {action}" for seat, action in taken[-4:])
         help = f"{help or ''}\nIt happens after {'... ' * (len(taken) > 4)}{moves}".strip()
     cause = re.split(r"\. (?=[A-Z])", error.message)[0]
-    code = "runaway" if "steps without" in cause else "setup-fails"
+    cause = cause.replace("There is", "there is")
+    endless = "steps without" in cause
     message = f"{'The set-up can fail' if taken else 'The game cannot start'}: {cause}"
-    return Diagnostic("error", code, message, span, help, tuple(related))
+    return Diagnostic("error", "runaway" if endless else "setup-fails", message, span, help, tuple(related))
 
 
 def _where_it_stands(survey: Survey, message: str, seen: Outlook | None) -> Iterator[Related]:
@@ -127,7 +128,8 @@ def _where_it_stands(survey: Survey, message: str, seen: Outlook | None) -> Iter
     if not named or not space:
         return
     terrain = survey.model.enums["Terrain"].members[geometry.terrain[space]].name
-    yield Related(f"{named[2]} is {terrain}", survey.chart.span(space))
+    if terrain != "Open" or space in survey.model.cells:
+        yield Related(f"{named[2]} is {terrain}", survey.chart.span(space))
     if seen:
         free, stem = seen.free, named[1].rstrip("0123456789")
         sorts = frozenset(s for s in free.world.pieces() if s.name == named[1] or free.kinds[s.kind].name == stem)

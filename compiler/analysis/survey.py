@@ -6,6 +6,7 @@ from typing import Any
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.chart import Chart, Patches
+from scnc.compiler.blame import is_rule_set, own_modules
 from scnc.compiler.lower.rules import applies
 from scnc.compiler.model import Action, Attribute, Body, Ending, Member, Model, Parameter, Trigger, Value, Variable
 from scnc.dsl import syntax
@@ -16,18 +17,12 @@ READS = ("variable", "entry", "field")
 
 
 class Survey:
-    """The designer's `own` files are the one being checked and any that it uses, apart from rule sets."""
-
     def __init__(self, model: Model) -> None:
         self.model = model
-        modules = model.modules[1 : model.modules.index(model.main) + 1]
-        rule_sets = [
-            module for module in modules if any(node.role == "rules" for node in module.declarations(syntax.Heading))
-        ]
-        self.own = {module.parsed.source for module in modules if module is model.main or module not in rule_sets}
+        self.own = {module.parsed.source for module in own_modules(model)}
         # A companion file of tests may bring players or a `play` of its own, and they make no game of the file.
-        whole = model.play is not None and bool(model.players) and model.main not in rule_sets
-        self.is_playable = whole and model.players[0].module in modules
+        whole = model.play is not None and bool(model.players) and not is_rule_set(model.main)
+        self.is_playable = whole and model.players[0].module in (model.main, *model.main.uses)
         self._moved: dict[Action, Parameter | None] = {}
 
     def owns(self, span: Span) -> bool:

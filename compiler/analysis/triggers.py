@@ -56,7 +56,7 @@ def cycles(seen: Outlook) -> Iterator[Diagnostic]:
     triggers = {trigger.body: trigger for trigger in survey.model.triggers if trigger.body}
     effects: dict[Hashable, list[Body]] = {}
     for cause, effect in causes:
-        if effect not in triggers or not _has_brake(survey, triggers[effect]):
+        if cause and (effect not in triggers or not _has_brake(survey, triggers[effect])):
             effects.setdefault(cause, []).append(effect)
     with suppress(graphlib.CycleError):
         graphlib.TopologicalSorter(effects).prepare()
@@ -73,8 +73,8 @@ def cycles(seen: Outlook) -> Iterator[Diagnostic]:
         steps = []
         for cause, effect in itertools.pairwise([*ring, own[0]]):
             if effect in triggers:
-                what = "it again" if effect is own[0] else f"`when {spoken(triggers[effect].span)}`"
-                steps.append(Related(f"this sets off {what}", causes[cause, effect]))
+                what = "it off again" if effect is own[0] else f"off `when {spoken(triggers[effect].span)}`"
+                steps.append(Related(f"this sets {what}", causes[cause, effect]))
         yield warning(
             "trigger-cycle",
             "This trigger can set itself off, and nothing in it would end the chain",

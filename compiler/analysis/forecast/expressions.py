@@ -288,7 +288,7 @@ class Guesser:
                 continue
             changed: Guess = g.NO
             if effect != "forbid":
-                inner = self.assume(clause.condition, True, frame) if type(clause.amount) is tuple else frame
+                inner = self.assume(clause.condition, True, frame) if value.type is types.NUMBER else frame
                 amount = NOTHING if inner is None else self.guess(clause.amount, inner)
                 # Several fractions are rounded only once, which is not worth following.
                 changed = ANYTHING if scaled and effect == "times" else _modified(effect, result, amount, value)

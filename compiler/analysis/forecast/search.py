@@ -154,6 +154,7 @@ class Search(Performer):
     ) -> Frame | None:
         answered: Frame | None = frame
         actors = as_list(self.guess(seats, frame)).item
+        actors = actors - {self.model.nobody.index} if isinstance(actors, frozenset) else actors
         for action in offer.actions:
             if action.done is None:
                 answered = self.chosen(action, frame)

@@ -1,0 +1,48 @@
+"""Whose fault is it? A rule set was sound until the scenario amended it, so the scenario's line is the one to show."""
+
+import attrs
+
+from scnc.compiler.model import Model, Module
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Diagnostic, Related
+
+_AMENDMENTS = (
+    syntax.Forbid,
+    syntax.Oblige,
+    syntax.Modify,
+    syntax.Waive,
+    syntax.ReplaceValue,
+    syntax.ReplaceBlock,
+    syntax.Trigger,
+)
+# The faults that are found by following one rule into another.
+_FOUND_FROM_AFAR = ("recursion", "too-deep", "secret-leak")
+
+
+def is_rule_set(module: Module) -> bool:
+    return any(heading.role == "rules" for heading in module.declarations(syntax.Heading))
+
+
+def own_modules(model: Model) -> list[Module]:
+    """The file being checked, and any that it uses apart from rule sets."""
+    return [*(module for module in model.main.uses if not is_rule_set(module)), model.main]
+
+
+def blame_the_scenario(model: Model, problem: Diagnostic) -> Diagnostic:
+    """The same fault, placed at the amendment that names most of the rules involved, if there is one."""
+    own = {module.parsed.source: module for module in own_modules(model)}
+    if problem.code not in _FOUND_FROM_AFAR or problem.span.source in own:
+        return problem
+    spans = {problem.span, *(related.span for related in problem.related)}
+    mentions = [span for span, symbol in model.references if symbol.span in spans and span.source in own]
+    counts = {
+        node.span: sum(
+            span.source is source and node.span.start <= span.start < node.span.end for span in mentions[:200]
+        )
+        for source, module in own.items()
+        for node in module.declarations(*_AMENDMENTS)
+    }
+    if not any(counts.values()):
+        return problem
+    related = (Related("it shows here, in the rule set", problem.span), *problem.related)
+    return attrs.evolve(problem, span=max(counts, key=lambda span: counts[span]), related=related)

@@ -1,0 +1,60 @@
+"""What a check found, in a line or two."""
+
+from collections import Counter
+from typing import Any
+
+import attrs
+
+from scnc.compiler.blame import is_rule_set
+from scnc.compiler.pipeline import Compilation
+from scnc.dsl import syntax
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count != 1 else noun.removesuffix('s')}"
+
+
+@attrs.frozen
+class Summary:
+    """`contents` counts the parts of a file that has no errors, and `lacks` says what a scenario needs to be played."""
+
+    file: str
+    passed: bool
+    errors: int
+    warnings: int
+    notes: int
+    contents: dict[str, int]
+    lacks: tuple[str, ...]
+
+    @property
+    def verdict(self) -> str:
+        counts = {"errors": self.errors, "warnings": self.warnings, "notes": self.notes}
+        return ", ".join(_counted(count, noun) for noun, count in counts.items() if count) or "no mistakes found"
+
+    @property
+    def details(self) -> list[str]:
+        counts = ", ".join(_counted(count, noun) for noun, count in self.contents.items())
+        return [counts] * bool(counts) + [f"It cannot be played until it has {' and '.join(self.lacks)}."] * bool(
+            self.lacks
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return attrs.asdict(self)
+
+
+def summarise(file: str, compilation: Compilation, strict: bool = False) -> Summary:
+    counts = Counter(problem.severity for problem in compilation.diagnostics)
+    model, contents, lacks = compilation.model, {}, []
+    if model and compilation.program:
+        triggers = sum(isinstance(trigger.node, syntax.Trigger) for trigger in model.triggers)
+        if is_rule_set(model.main):
+            values = sum(value.node is not None and value.module is not model.modules[0] for value in model.values)
+            actions = sum(action.done is not None for action in model.actions)
+            contents = {"kinds": len(model.enums["Kind"].members), "values": values, "actions": actions}
+        else:
+            spaces = len(model.geometry.spaces())
+            contents = {"layers": len(model.geometry.layers), "spaces": spaces, "links": len(model.board["links"])}
+            lacks = ["`players`"] * (not model.players) + ["a `play` block"] * (model.play is None)
+        contents |= {"triggers": triggers, "endings": len(model.endings)}
+    passed = not counts["error"] and not (strict and counts["warning"])
+    return Summary(file, passed, counts["error"], counts["warning"], counts["note"], contents, tuple(lacks))
