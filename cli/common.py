@@ -93,15 +93,16 @@ def compile_scenario(name: str, paths: Sequence[str] = (), with_tests: bool = Fa
 def open_file(name: str, paths: Sequence[str] = ()) -> Program | Game:
     """A scenario's or a built file's Program, or a save's Game. JSON is known by its content."""
     from scnc.runtime import Game, Program
-    from scnc.runtime.files import read_stored
+    from scnc.runtime.files import parse_stored, read_stored
     from scnc.runtime.limits import DEFAULT_LIMITS
 
     path = find_file(name)
     with explained(name):
         text = b"" if path.suffix == ".scn" else read_stored(path, DEFAULT_LIMITS)
         if path.suffix == ".json" or b"{" in text[:8]:
-            head = text[:200].replace(b"\0", b"")
-            return Program.loads(text) if b'"program"' in head and b'"save"' not in head else Game.restore(text)
+            stored = parse_stored(text, "save", DEFAULT_LIMITS)
+            is_program = isinstance(stored, dict) and stored.get("scnc") == "program"
+            return Program.loads(text) if is_program else Game.restore(text)
     return compile_scenario(str(path), paths).require_program()
 
 

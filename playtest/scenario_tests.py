@@ -61,7 +61,12 @@ class _Run:
             try:
                 self.step(step)
             except IllegalAction as refusal:
-                raise self.fail(f"This was refused: {refusal}", self.situation()) from None
+                needless = getattr(step.node, "action", "") in ("done", "pass") and "nothing to decide" in str(refusal)
+                help = (
+                    self.situation()
+                    + " A player with nothing left to do is skipped, so leave this line out." * needless
+                )
+                raise self.fail(f"This was refused: {refusal}", help) from None
             except RuleError as error:
                 raise self.fail(f"A rule failed: {error}") from None
             except ValueError as error:

@@ -38,7 +38,7 @@ class Parameter:
     def in_order(self, state: State, scope: Values) -> Iterable[Any]:
         """The values that pass this parameter's checks, in the order of choices."""
         found = self.candidates(state, scope)
-        if not self.is_set and self.movement is None:
+        if self.movement is None and not self.is_set:
             found = dict.fromkeys(found)
         check = self.check
         if check is None:
@@ -74,9 +74,14 @@ class ActionRule:
         self.previews: dict[str, Rule] = {name: function(index) for name, index in entry["previews"]}
         self.effect: int | None = entry["effect"]
         self.parameters = tuple(Parameter(part, function, movements) for part in entry["parameters"])
-        self.aims_a_piece = [part.is_set for part in self.parameters] == [False, False] and self.parameters[
-            0
-        ].type == "piece"
+        kinds = [None if part.is_set else part.type for part in self.parameters]
+        self.aims_a_piece = len(kinds) == 2 and kinds[0] == "piece" and kinds[1] not in (None, "number", "flag")
+
+    def accepts_first(self, state: State, scope: Values, value: Any) -> bool:
+        """`admit`, for one plain argument."""
+        first = self.parameters[0]
+        is_open = (self.gate is None or self.gate(state, *scope)) and value in first.domain(state, *scope)
+        return is_open and (first.check is None or first.check(state, *scope, value))
 
     def is_open(self, state: State, scope: Values) -> bool:
         return self.gate is None or bool(self.gate(state, *scope))

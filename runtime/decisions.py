@@ -1,7 +1,7 @@
 """A seat's pending decision in words: what may come next, and what a finished text means."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from scnc.runtime import machine, refusals
@@ -108,21 +108,25 @@ class Question:
         joiners, may_close = action.next_members(state, scope, members)
         return [*map(spell, joiners), *["]"] * may_close]
 
-    def texts(self) -> Iterator[str]:
+    def batches(self) -> Iterator[Iterable[str]]:
+        """The text of every legal action, a few at a time. All the rules for a batch have run when it is given."""
         for action in self.offer.actions.values():
             if action.is_open(self.state, self.scope):
-                yield from (self._texts(action, action.name, self.scope, 0) if action.parameters else (action.name,))
-        yield from self._declining()
+                yield from (
+                    self._batches(action, action.name + " ", self.scope, 0) if action.parameters else [[action.name]]
+                )
+        yield self._declining()
 
-    def _texts(self, action: ActionRule, text: str, scope: Values, place: int) -> Iterator[str]:
+    def _batches(self, action: ActionRule, start: str, scope: Values, place: int) -> Iterator[Iterable[str]]:
         parameter = action.parameters[place]
-        spell = self.notation.speller(self.state, parameter.type)
-        for value in parameter.in_order(self.state, scope):
-            longer = f"{text} [{' '.join(map(spell, value))}]" if parameter.is_set else f"{text} {spell(value)}"
-            if place + 1 == len(action.parameters):
-                yield longer
-            else:
-                yield from self._texts(action, longer, (*scope, value), place + 1)
+        spell, values = self.notation.speller(self.state, parameter.type), parameter.in_order(self.state, scope)
+        if parameter.is_set:
+            yield from ([f"{start}[{' '.join(map(spell, members))}]"] for members in values)
+        elif place + 1 == len(action.parameters):
+            yield map(start.__add__, map(spell, values))
+        else:
+            for value in values:
+                yield from self._batches(action, f"{start}{spell(value)} ", (*scope, value), place + 1)
 
     def advised(self, words: list[str]) -> Iterator[tuple[str, int | None]]:
         actions = [self._action(word) for word in words[:1]] or [*self.offer.actions.values(), None]
@@ -241,13 +245,16 @@ class Roll:
         unfinished = words[0] == "roll" and len(words) <= self.count and all(map(self._is_face, words[1:]))
         return self._faces() if unfinished else []
 
-    def texts(self, rolled: Sequence[str] = ()) -> Iterator[str]:
+    def batches(self) -> Iterator[Iterable[str]]:
+        yield self._texts()
+
+    def _texts(self, rolled: Sequence[str] = ()) -> Iterator[str]:
         possible = len(rolled) <= self.count and all(map(self._is_face, rolled))
         rests = itertools.product(self._faces(), repeat=self.count - len(rolled)) if possible else ()
         return (" ".join(("roll", *rolled, *rest)) for rest in rests)
 
     def advised(self, words: list[str]) -> Iterator[tuple[str, int | None]]:
-        return ((text, None) for text in self.texts(words[1:]))
+        return ((text, None) for text in self._texts(words[1:]))
 
     def judge(self, words: list[str]) -> tuple[str, None, Values]:
         if len(words) != self.count + 1 or words[0].lower() != "roll" or not all(map(self._is_face, words[1:])):

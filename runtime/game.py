@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import secrets
 from collections.abc import Callable, Iterator, Mapping
@@ -136,7 +137,7 @@ class Game:
         """Every legal action of this moment, worked out as it is read."""
         state = self._state
         asked = pending(state, self._seat(player))
-        return map(Action, _lazily(state, asked.texts())) if asked else iter(())
+        return map(Action, itertools.chain.from_iterable(_lazily(state, asked.batches()))) if asked else iter(())
 
     def why_not(self, player: str, action: Action | str) -> tuple[Reason, ...]:
         """Why this action would be refused. Empty if it is legal."""
@@ -313,7 +314,9 @@ class Game:
     def _asked(self, player: str) -> Question | Roll:
         asked = pending(self._state, self._seat(player))
         if asked is None:
-            raise refused("The game is over" if self.over else f"{player} has nothing to decide now")
+            others = " and ".join(views.waiting_for(self._state, self._seat(player)))
+            waiting = f"{player} has nothing to decide now" + f": the game waits for {others}" * bool(others)
+            raise refused("The game is over" if self.over else waiting)
         return asked
 
     def _guarded(self, work: Callable[..., T], *arguments: Any) -> T:

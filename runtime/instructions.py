@@ -90,6 +90,7 @@ EXPRESSIONS = _plain(
     roster="s.rosters.get((_0, _1, _2)) or s.roster(_0, _1, _2)",
     kin="s.rosters.get((_0, _1, _2, 0)) or s.kin(_0, _1, _2)",
     occupants="s.occupants.get(_0, ())",
+    occupied="_0 in s.occupants",
     occupants_of="occupants_of(s, _0)",
     contents="s.contents.get(_0, ())",
     family="FAMILY_OF[_0]",

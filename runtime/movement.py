@@ -8,7 +8,7 @@ what it costs to end there. Steps, and the terms of empty spaces, are remembered
 mover's `profile`: all else that they depend on. Rules that look further set `state.volatile` as they do.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from heapq import heappop, heappush
 from typing import Any
 
@@ -44,12 +44,12 @@ class Movement:
         self.step: Rule = function(entry["step"])  # Its cost, or None if it may not be taken.
         self.profile: Rule | None = function(entry["profile"]) if remember else None
 
-    def _known(self, state: State, mover: Values) -> tuple[Known, Known, Known, dict[Values, dict[int, int]]]:
-        """For this mover's profile: the steps out of each space, its terms, the steps into it, and journeys."""
+    def _known(self, state: State, mover: Values) -> tuple[dict[Any, Any], ...]:
+        """For this mover's profile: the steps out of each space, its terms, the steps into it, journeys, reaches."""
         if self.profile is None:
-            return {}, {}, {}, {}
+            return {}, {}, {}, {}, {}
         key = (self, self.profile(state, *mover))
-        return state.board.memos.get(key) or state.board.remember(key, ({}, {}, {}, {}))
+        return state.board.memos.get(key) or state.board.remember(key, ({}, {}, {}, {}, {}))
 
     def _steps(self, state: State, mover: Values, space: int, known: Known, outward: bool) -> Values:
         """The far end and the cost of each step that may be taken out of a space, or into it."""
@@ -73,13 +73,15 @@ class Movement:
         if not state.volatile:
             known[space] = found
             state.board.count_memo(1)
-        state.volatile = outer
+        state.volatile |= outer
         return found
 
-    def _search(self, state: State, mover: Values, start: int, points: int, goal: int) -> Search:
+    def _search(
+        self, state: State, mover: Values, start: int, points: int, goal: int, occupied: Container[int] | None = None
+    ) -> Search:
         """It stops early at `goal`, or for _ANYWHERE at the first space where the move may end."""
-        known_exits, known_terms, _, _ = self._known(state, mover)
-        occupied, last_step_from = state.occupants, points + self.has_free_steps
+        known_exits, known_terms, _, _, _ = self._known(state, mover)
+        occupied, last_step_from = state.occupants if occupied is None else occupied, points + self.has_free_steps
         ends: list[int] = []
         entered: Known = {start: (0, NOWHERE, ())}
         heap = [(0, start)]
@@ -120,7 +122,7 @@ class Movement:
     def can_move(self, state: State, mover: Values) -> bool:
         state.fuel -= 20
         start, points = self.start(state, *mover), self.allowance(state, *mover)
-        known_exits, known_terms, _, _ = self._known(state, mover)
+        known_exits, known_terms, _, _, _ = self._known(state, mover)
         for there, cost in known_exits.get(start, ()):
             if there not in state.occupants and (terms := known_terms.get(there)) and cost + max(0, terms[1]) <= points:
                 return True
@@ -129,10 +131,43 @@ class Movement:
     def reach(self, state: State, mover: Values) -> Values:
         found: Search | None = state.settled.get((self, mover))
         if found is None:
-            found = self._search(state, mover, self.start(state, *mover), self.allowance(state, *mover), _EVERYWHERE)
+            start, points = self.start(state, *mover), self.allowance(state, *mover)
+            found = self._as_if_empty(state, mover, start, points) or self._search(
+                state, mover, start, points, _EVERYWHERE
+            )
             found[0].sort()
             state.settled[self, mover] = found
         return tuple(found[0])
+
+    def _as_if_empty(self, state: State, mover: Values, start: int, points: int) -> Search | None:
+        """The remembered search of an empty board, mended for the pieces on it. None if one stands in the way."""
+        if self.profile is None:
+            return None
+        searches = self._known(state, mover)[4]
+        if (start, points) not in searches:
+            outer, state.volatile = state.volatile, False
+            ends, entered = self._search(state, mover, start, points, _EVERYWHERE, occupied=())
+            waypoints = {previous for _, previous, _ in entered.values()}
+            searches[start, points] = None if state.volatile else (sorted(ends), entered, waypoints)
+            state.board.count_memo(len(entered) // 2)
+            state.volatile |= outer
+        if searches[start, points] is None:
+            return None
+        ends, entered, waypoints = searches[start, points]
+        state.spend(len(entered))
+        ends, entered = ends.copy(), entered.copy()
+        for space in entered.keys() & state.occupants.keys():
+            cost, previous, usual = entered[space]
+            if space == start or (terms := self.terms(state, *mover, space)) == usual:
+                continue
+            if not usual or (terms and usual[0] and not terms[0]) or (space in waypoints and (not terms or terms[0])):
+                return None
+            entered[space] = (cost if terms else -1, previous, terms)
+            if cost + usual[1] <= points:
+                ends.remove(space)
+            if terms and cost + terms[1] <= points:
+                ends.append(space)
+        return ends, entered
 
     def plan(self, state: State, mover: Values, stops: Sequence[int]) -> tuple[Values, int] | None:
         """The cheapest route through `stops` in turn, without its start, and its whole cost."""
@@ -165,8 +200,8 @@ class Movement:
 
     def journey(self, state: State, mover: Values, origin: int, targets: Values) -> int:
         """The cost of the cheapest way to the nearest target on an empty board, however many moves it takes."""
-        _, terms, entries, journeys = self._known(state, mover)
-        costs = journeys.get(targets)
+        _, terms, entries, journeys, _ = self._known(state, mover)
+        costs: dict[int, int] | None = journeys.get(targets)
         if costs is None:
             costs, lasting = self._costs_to(state, mover, targets, terms, entries)
             if lasting:

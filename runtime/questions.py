@@ -65,17 +65,16 @@ def preview(state: State, seat: int, action: int, scope: Values) -> tuple[Explan
 
 
 def outlook(state: State, asked: Question, subject: str) -> dict[str, dict[str, dict[str, int]]]:
-    notation = asked.notation
-    piece = notation.read(state, asked.seat, "piece", subject)
-    scope, found = (*asked.scope, piece), {}
+    piece = asked.notation.read(state, asked.seat, "piece", subject)
+    scope, found = (*asked.scope, piece), dict[str, Any]()
     for name, action in asked.offer.actions.items():
-        if action.aims_a_piece and action.admit(state, asked.scope, (piece,)) is not None:
-            targets = action.parameters[1].in_order(state, scope)
-            spell = notation.speller(state, action.parameters[1].type)
-            if action.previews:
-                found[name] = {spell(target): _figures(asked, action, (*scope, target)) for target in targets}
-            else:
-                found[name] = {word: {} for word in map(spell, targets)}
+        if action.aims_a_piece and action.accepts_first(state, asked.scope, piece):
+            aim, targets = action.parameters[1], {}
+            write = asked.notation.writers[aim.type]
+            for target in aim.in_order(state, scope):
+                targets[write(state, target)] = _figures(asked, action, (*scope, target)) if action.previews else {}
+            if targets:
+                found[name] = targets
     return found
 
 

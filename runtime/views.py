@@ -43,11 +43,15 @@ def options(state: State) -> Json:
     return _variables(state, state.rules.nobody, "option")
 
 
+def waiting_for(state: State, seat: int) -> list[str]:
+    """Who has yet to hand in a sealed order, or has a secret choice to make, is not for others to know."""
+    offer = None if state.offer is None else state.rules.offers[state.offer]
+    private = offer is not None and (offer.sealed or offer.secret)
+    return [state.rules.members["Player"][other] for other in state.waiting if other == seat or not private]
+
+
 def view(state: State, seat: int) -> Json:
     rules, ended = state.rules, outcome(state)
-    # Who has yet to hand in a sealed order, or has a secret choice to make, is not for others to know.
-    offer = None if state.offer is None else rules.offers[state.offer]
-    private = offer is not None and (offer.sealed or offer.secret)
     seen = [
         piece
         for piece, fields in enumerate(state.pieces)
@@ -57,7 +61,7 @@ def view(state: State, seat: int) -> Json:
         "player": _player(state, seat),
         "active": _player(state, state.variables[ACTIVE]),
         "phase": rules.members["Phase"][state.variables[PHASE]] if state.variables[PHASE] else None,
-        "waiting_for": [_player(state, other) for other in state.waiting if other == seat or not private],
+        "waiting_for": waiting_for(state, seat),
         "orders": [text for by, _, _, text in state.orders if by == seat],
         "points": points(state),
         "pieces": [_piece(state, seat, piece) for piece in seen],

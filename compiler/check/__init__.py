@@ -7,7 +7,7 @@ from scnc.compiler.check.constants import fix_constants
 from scnc.compiler.check.definitions import check_definitions
 from scnc.compiler.check.names import declare_names
 from scnc.compiler.check.secrets import check_secrets
-from scnc.compiler.check.signatures import type_declarations
+from scnc.compiler.check.signatures import type_actions, type_declarations
 from scnc.compiler.check.tests import check_tests
 from scnc.compiler.check.triggers import check_triggers
 from scnc.compiler.model import Model
@@ -20,6 +20,7 @@ def check(model: Model, with_tests: bool) -> None:
     declare_names(model)
     type_declarations(model)
     build_board(model)
+    type_actions(model)
     fix_constants(model)
     check_definitions(model)
     check_triggers(model)

@@ -43,6 +43,10 @@ def type_declarations(model: Model) -> None:
             routine.starts, routine.ends = (
                 _event(model, routine, verb, routine.parameters) for verb in ("starts", "ends")
             )
+
+
+def type_actions(model: Model) -> None:
+    """This comes after the board, since a parameter can take its type from its list of choices."""
     for action in model.actions:
         with model.reporting(action):
             parameters = signature(Scope(model, action.module), action.node.parameters, chosen=True)
@@ -75,6 +79,9 @@ def signature(scope: Scope, nodes: syntax.Parameters, chosen: bool = False) -> S
             )
         if isinstance(node, syntax.Destination):
             typed.append((name.text, types.SPACE))
+        elif node.type is None and node.domain is not None:
+            earlier = Scope.taking(scope.model, scope.module, [("actor", types.PLAYER), *typed])
+            typed.append((name.text, earlier.list(node.domain).type.inner))
         elif node.type is None:
             raise Mistake(
                 "missing-type",

@@ -17,7 +17,7 @@ from scnc.runtime.instructions import LOOPS
 _INLINE_UP_TO = 70  # Instructions in the callee.
 _GROW_UP_TO = 500  # Instructions added to one caller.
 _REMEMBER_FROM = 14  # Instructions, calls and loops counting for more.
-_SETTLE_FROM = 90  # The same, for results that last only as long as the position.
+_SETTLE_FROM = 200  # The same, for results that last only as long as the position.
 _SHALLOW = 40
 _FALLIBLE = ("call", "item", "div", "mod", "mul", "numbers", "reach", "route", "route_cost", "journey", "named")
 _BINDERS = (*LOOPS, "with")
@@ -46,6 +46,12 @@ def _fold(node: ir.Expr) -> ir.Expr:
         if operands and operands[0] is decisive:
             return decisive
         return (ir.any_of if decisive else ir.all_of)(*operands)
+    if name == "add" and len(operands) == 3:
+        return ("add", ("add", *operands[:2]), operands[2])
+    if name == "find" and ir.is_op(operands[1], "list") and len(operands[1]) == 2 and operands[2] is True:
+        return ("with", operands[0], operands[1][1], operands[3])
+    if name == "some" and ir.is_op(operands[0], "occupants"):
+        return ("occupied", operands[0][1])
     if name == "not":
         return ir.negate(operands[0])
     if name == "if" and isinstance(operands[0], bool):
@@ -66,7 +72,13 @@ def _fold(node: ir.Expr) -> ir.Expr:
         "sum": ([True, 1], ("len", source)),
         "collect": ([True, ir.local(slot)], source),
     }
-    return whole[name][1] if name in whole and rest == whole[name][0] else node
+    return (
+        _fold(whole[name][1])
+        if name == "any" and rest == [True]
+        else whole[name][1]
+        if name in whole and rest == whole[name][0]
+        else node
+    )
 
 
 def _by_kind(loop: ir.Expr) -> ir.Expr:
@@ -178,8 +190,8 @@ class Optimiser:
         """An expression for when no piece is on the space `empty`, with all that a profile cannot hold marked."""
         if not isinstance(node, tuple) or footprint(node, parameters, self.footprints) is not None:
             return node
-        if node == ("occupants", empty):
-            return ("list",)
+        if node in (("occupants", empty), ("occupied", empty)):
+            return ("list",) if node[0] == "occupants" else False
         if node[0] == "settled":
             return self.lasting(node[2], parameters, empty, depth)
         simple = node[0] == "call" and all(not isinstance(part, tuple) or part[0] == "local" for part in node[2:])
