@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from scnc.runtime import machine, refusals
-from scnc.runtime.actions import ActionRule
+from scnc.runtime.actions import ActionRule, Offer
 from scnc.runtime.errors import IllegalAction, refused, unreadable
 from scnc.runtime.notation import look_up, render
 from scnc.runtime.records import Decision, Json
@@ -34,7 +34,7 @@ class Question:
     def __init__(self, state: State, seat: int) -> None:
         assert state.offer is not None
         self.state, self.seat = state, seat
-        self.offer = state.rules.offers[state.offer]
+        self.offer: Offer = state.rules.offers[state.offer]
         self.scope = self.offer.scope(seat, state.context)
         self.notation = state.rules.notation
 

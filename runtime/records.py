@@ -29,11 +29,14 @@ def _plain(value: Any) -> Any:
     return [_plain(item) for item in value] if isinstance(value, tuple) else value
 
 
-@attrs.frozen
-class Action:
-    """Something a player can do. `str(action)` is its stable text form."""
+class Action(str):
+    """Something a player can do. It is its own stable text form."""
 
-    text: str
+    __slots__ = ()
+
+    @property
+    def text(self) -> str:
+        return str(self)
 
     @property
     def name(self) -> str:
@@ -47,8 +50,8 @@ class Action:
     def to_json(self) -> Json:
         return {"text": self.text, "name": self.name, "words": list(self.words)}
 
-    def __str__(self) -> str:
-        return self.text
+    def __repr__(self) -> str:
+        return f"Action({self.text!r})"
 
 
 @attrs.frozen

@@ -1,6 +1,6 @@
 """Checks triggers and endings."""
 
-import attrs
+import copy
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import Block
@@ -174,8 +174,10 @@ def _with_condition_in_query(node: syntax.Ending) -> syntax.Ending:
         return node
     query = as_query(node.query)
     tests = tuple(filter(None, (query.where, when, unless and syntax.Not(unless.span, unless))))
-    query = attrs.evolve(query, where=syntax.And(node.condition.span, tests))
-    return attrs.evolve(node, query=query, condition=syntax.Condition(node.condition.span, None, None))
+    merged = copy.copy(node)
+    merged.query = syntax.Query(query.span, query.item, (), syntax.And(node.condition.span, tests), query.order)
+    merged.condition = syntax.Condition(node.condition.span, None, None)
+    return merged
 
 
 def _cases(query: syntax.Expr) -> syntax.Expr:

@@ -160,6 +160,7 @@ class Optimiser:
                 bindings.append((next(self.slots), argument))
                 argument = ir.local(bindings[-1][0])
             given[ir.local(slot)] = argument
+        result: ir.Expr
         if remember or settle:
             callee.memo = next(self.memo_numbers) if callee.memo is None else callee.memo
             key = self.rewrite(ir.items((callee.memo, *(given if reads is None else reads))), given, False)

@@ -1,0 +1,33 @@
+"""Installed from a wheel, scnc works outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+
+from support import ROOT
+
+FOLDERS = ("grammar", "dsl", "compiler", "runtime", "playtest", "frontends", "cli", "scenarios")
+
+
+def test_the_wheel_holds_everything_and_runs(tmp_path):
+    project, unpacked = tmp_path / "project", tmp_path / "unpacked"
+    for folder in FOLDERS:
+        shutil.copytree(ROOT / folder, project / folder, ignore=shutil.ignore_patterns("__pycache__", "node_modules"))
+    expected = {f"scnc/{path.relative_to(project).as_posix()}" for path in project.rglob("[!.]*") if path.is_file()}
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, project)
+    built = subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation"], cwd=project, capture_output=True, text=True
+    )
+    assert built.returncode == 0, built.stdout + built.stderr
+    with zipfile.ZipFile(next((project / "dist").glob("*.whl"))) as wheel:
+        assert expected - set(wheel.namelist()) == set()
+        wheel.extractall(unpacked)
+    # Without `site`, the checkout's editable install is out of sight, and only the libraries remain.
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(unpacked), sysconfig.get_path("purelib")])}
+    command = [sys.executable, "-S", "-m", "scnc.cli", "test", "two_towers.scn"]
+    run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert (run.returncode, ", 0 failed" in run.stdout) == (0, True), run.stdout + run.stderr
