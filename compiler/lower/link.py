@@ -5,7 +5,7 @@ from typing import Any
 
 from scnc.compiler import types
 from scnc.compiler.check.constants import plain
-from scnc.compiler.goals import with_heading
+from scnc.compiler.goals import heading_of
 from scnc.compiler.lower.exposure import mark_exposures
 from scnc.compiler.lower.flow import FlowLowering
 from scnc.compiler.lower.graph import callees_first
@@ -25,7 +25,7 @@ _NUMBERED = ("positions", "clauses", "messages", "functions", "procedures", "mov
 def lower(model: Model) -> dict[str, Any]:
     """The Program's JSON. Raises Mistake for recursion and for nesting too deep."""
     flow = FlowLowering(model)
-    model, heading = with_heading(model)
+    heading = heading_of(model)
     rules = RuleLowering(model, flow.effects)
     units = rules.units | {offer: rules.offer(offer) for offer in flow.dice_offers}
     standing = position_advice(model.standing)
