@@ -16,8 +16,8 @@ class Explanation:
 
     title: str
     text: str
-    wrong: str
-    right: str
+    wrong: str = ""
+    right: str = ""
     given: str = ""
 
 

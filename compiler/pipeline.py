@@ -41,6 +41,7 @@ class Compilation:
     diagnostics: tuple[Diagnostic, ...]
     model: Model | None = None
     program: Program | None = None
+    cut_short: bool = False  # Whether the analyses ran out of work before they had followed everything.
 
     def require_program(self) -> Program:
         if self.program is None:
@@ -57,12 +58,14 @@ def build(
     limits: Limits = DEFAULT_LIMITS,
     with_tests: bool = False,
     analyse: bool = True,
+    runnable: bool = True,
     unsaved: Mapping[Path, str] | None = None,
 ) -> Compilation:
     """Compile a file, or `text` as if it were that file. Without a path, only rule sets can be used.
 
     `with_tests` also checks the test blocks and the companion file, and builds them into the Program.
-    Without `analyse`, only names and types are checked, so a scenario that cannot be set up or won still compiles.
+    Without `analyse`, a scenario that cannot be set up or won still compiles.
+    Without `runnable`, it stops once names and types are checked, and makes no Program.
     """
     file = None if path is None else Path(path)
     name = name or str(file or "<text>")
@@ -80,9 +83,9 @@ def build(
     except Mistake as mistake:
         return Compilation((mistake.diagnostic,))
     model = Model(loader.modules, main, limits, loader.diagnostics, incomplete=loader.incomplete)
-    program = None
+    program, cut_short = None, False
     check(model, with_tests)
-    if not model.has_errors:
+    if runnable and not model.has_errors:
         with model.reporting():
             program = Program(lower(model), limits)
     model.diagnostics = [blame_the_scenario(model, problem) for problem in model.diagnostics]
@@ -90,8 +93,10 @@ def build(
         # Imported here, so that a file with a plain mistake is reported without the wait.
         from scnc.compiler.analysis import findings
 
-        model.diagnostics += unsilenced(model, findings(model, program))
-    return Compilation(_in_order(model), model, None if model.has_errors else program)
+        found = findings(model, program)
+        model.diagnostics += unsilenced(model, found.diagnostics)
+        cut_short = found.cut_short
+    return Compilation(_in_order(model), model, None if model.has_errors else program, cut_short)
 
 
 def _in_order(model: Model) -> tuple[Diagnostic, ...]:

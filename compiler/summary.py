@@ -25,6 +25,7 @@ class Summary:
     notes: int
     contents: dict[str, int]
     lacks: tuple[str, ...]
+    cut_short: bool
 
     @property
     def verdict(self) -> str:
@@ -34,9 +35,12 @@ class Summary:
     @property
     def details(self) -> list[str]:
         counts = ", ".join(_counted(count, noun) for noun, count in self.contents.items())
-        return [counts] * bool(counts) + [f"It cannot be played until it has {' and '.join(self.lacks)}."] * bool(
-            self.lacks
-        )
+        lines = [counts] if counts else []
+        if self.lacks:
+            lines.append(f"It cannot be played until it has {' and '.join(self.lacks)}.")
+        if self.cut_short:
+            lines.append("It is too large to follow in full, so a barrier or a dead rule may have been missed.")
+        return lines
 
     def to_json(self) -> dict[str, Any]:
         return attrs.asdict(self)
@@ -57,4 +61,6 @@ def summarise(file: str, compilation: Compilation, strict: bool = False) -> Summ
             lacks = ["`players`"] * (not model.players) + ["a `play` block"] * (model.play is None)
         contents |= {"triggers": triggers, "endings": len(model.endings)}
     passed = not counts["error"] and not (strict and counts["warning"])
-    return Summary(file, passed, counts["error"], counts["warning"], counts["note"], contents, tuple(lacks))
+    return Summary(
+        file, passed, counts["error"], counts["warning"], counts["note"], contents, tuple(lacks), compilation.cut_short
+    )

@@ -9,7 +9,15 @@ from scnc.dsl.diagnostics import Diagnostic
 from scnc.runtime.program import Program
 
 
-def findings(model: Model, program: Program) -> list[Diagnostic]:
+@attrs.frozen
+class Findings:
+    """`cut_short` says that the scenario was too much to follow in full, so some mistakes may have been missed."""
+
+    diagnostics: list[Diagnostic]
+    cut_short: bool = False
+
+
+def findings(model: Model, program: Program) -> Findings:
     survey = Survey(model)
     found = [
         *maps.islands(survey),
@@ -20,21 +28,24 @@ def findings(model: Model, program: Program) -> list[Diagnostic]:
         *triggers.wasted_once(survey),
     ]
     if not survey.is_playable:
-        return found
+        return Findings(found)
     found += [*dead.never_set(survey), *endings.states_as_events(survey)]
-    seen = outlook.look_ahead(survey)
-    faults = list(setups.trial(survey, program, seen))
-    if seen is None:
-        return found + faults
-    gaps, rings = list(tables.gaps(seen)), list(triggers.cycles(seen))
-    if faults:
-        # What the trial ran into is better told by its cause, where that is known.
-        causes = [gap for gap in gaps if gap.severity == "error" and "has no row" in faults[0].message]
-        causes += [attrs.evolve(ring, severity="error") for ring in rings if faults[0].code == "runaway"]
-        return found + (causes or faults)
-    found += [*gaps, *rings, *triggers.conflicts(seen), *endings.at_once(seen)]
-    dead_logic = list(dead.dead_logic(seen, quiet=any(problem.severity == "error" for problem in found)))
-    return found + (dead_logic or list(endings.open_questions(seen)))
+    if fault := setups.trial(survey, program):
+        return Findings(found + (_causes(survey, fault) or [fault]))
+    if (seen := outlook.look_ahead(survey)) is None:
+        return Findings(found, cut_short=True)
+    found += [*tables.gaps(seen), *triggers.cycles(seen), *triggers.conflicts(seen), *endings.at_once(seen)]
+    # What follows from an error would only be reported again in other words.
+    if not any(problem.severity == "error" for problem in found):
+        found += list(dead.dead_logic(seen)) or endings.open_questions(seen)
+    return Findings(found, seen.cut_short)
+
+
+def _causes(survey: Survey, fault: Diagnostic) -> list[Diagnostic]:
+    """What the trial ran into is better told by its cause, where that can be found."""
+    seen = outlook.glance(survey) if fault.code == "runaway" or "has no row" in fault.message else None
+    causes = () if seen is None else triggers.cycles(seen) if fault.code == "runaway" else tables.gaps(seen)
+    return [attrs.evolve(cause, severity="error") for cause in causes][:1]
 
 
 @attrs.frozen

@@ -16,7 +16,7 @@ from scnc.compiler.analysis.forecast.expressions import Frame
 from scnc.compiler.analysis.forecast.guesses import NO, NOTHING, YES, Listing, Sort, either_of
 from scnc.compiler.analysis.forecast.search import Move, Search
 from scnc.compiler.analysis.forecast.world import Budget
-from scnc.compiler.analysis.outlook import STEPS, Goal, leading_pieces
+from scnc.compiler.analysis.outlook import QUESTION_STEPS, Goal, leading_pieces
 from scnc.compiler.analysis.survey import terms
 from scnc.compiler.lower.rules import applies
 from scnc.compiler.model import Clause
@@ -38,7 +38,7 @@ class Barrier:
 
 def find_barrier(stuck: Search, goal: Goal) -> Barrier | None:
     """Raises GaveUp if that takes too long."""
-    stuck.budget = Budget(STEPS)
+    stuck.budget = Budget(QUESTION_STEPS)
     leading, before = leading_pieces(stuck.survey), stuck
     for sorts in _suspects(stuck):
         after = _lifted(before, sorts, stuck.chart.everywhere)

@@ -8,7 +8,7 @@ from scnc.compiler import ir
 from scnc.compiler.analysis.barriers import Barrier, find_barrier
 from scnc.compiler.analysis.forecast.guesses import NO
 from scnc.compiler.analysis.forecast.world import Budget, GaveUp
-from scnc.compiler.analysis.outlook import STEPS, Outlook
+from scnc.compiler.analysis.outlook import QUESTION_STEPS, Outlook
 from scnc.compiler.analysis.survey import READS, Survey, endings_in, is_ending, spoken, through_values
 from scnc.compiler.model import Action, Ending, Routine, Trigger, Value
 from scnc.dsl import syntax
@@ -27,10 +27,8 @@ def never_set(survey: Survey) -> Iterator[Diagnostic]:
         )
 
 
-def dead_logic(seen: Outlook, quiet: bool) -> Iterator[Diagnostic]:
-    """Causes are reported, and not what follows from them. `quiet` says that a cause has been found already."""
-    if quiet:
-        return
+def dead_logic(seen: Outlook) -> Iterator[Diagnostic]:
+    """Causes are reported, and not what follows from them."""
     survey, model = seen.survey, seen.survey.model
     yield from _barred(seen)
     causes = [*_unused(seen), *_dead_triggers(seen), *_dead_conditions(seen)]
@@ -145,7 +143,7 @@ def _dead_conditions(seen: Outlook) -> Iterator[Diagnostic | None]:
         if ways == NO and survey.owns(span) and span.text[:3] in ("if ", "if("):
             found = warning("dead-condition", "This condition never holds", _first_line(span), help)
             yield None if span in unset else found
-    free.budget = Budget(STEPS)
+    free.budget = Budget(QUESTION_STEPS)
     targets: list[Value | Action] = [*survey.model.values, *survey.model.actions]
     with suppress(GaveUp):
         for clause in (clause for target in targets for clause in target.clauses if survey.owns(clause.span)):

@@ -8,7 +8,7 @@ from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.guesses import NOTHING, Sort, as_list
 from scnc.compiler.analysis.forecast.search import Search
 from scnc.compiler.analysis.forecast.world import Budget, GaveUp
-from scnc.compiler.analysis.outlook import STEPS, Outlook, is_among
+from scnc.compiler.analysis.outlook import QUESTION_STEPS, Outlook, is_among
 from scnc.compiler.analysis.survey import (
     WRITES,
     Survey,
@@ -94,7 +94,7 @@ def _needs(survey: Survey, ending: Ending) -> ir.Code:
 
 def open_questions(seen: Outlook) -> Iterator[Diagnostic]:
     survey, free = seen.survey, seen.free
-    free.budget = Budget(STEPS)
+    free.budget = Budget(QUESTION_STEPS)
     wins = [ending for ending in survey.model.endings[:_MOST_ENDINGS] if ending.result == "victory"]
     needed = {named: ending for ending in reversed(wins) for named in pieces_named(_needs(survey, ending))}
     asked: set[Ending] = set()
@@ -149,7 +149,7 @@ def at_once(seen: Outlook) -> Iterator[Diagnostic]:
     survey, free = seen.survey, seen.free
     endings = [end for end in survey.model.endings[:_MOST_ENDINGS] if survey.owns(end.span) and seen.is_possible(end)]
     moments = {trigger.node.name.text: trigger for trigger in survey.model.triggers if is_ending(trigger)}
-    free.budget = Budget(STEPS)
+    free.budget = Budget(QUESTION_STEPS)
     with suppress(GaveUp):
         for first, second in itertools.combinations(endings, 2):
             if not _disagree(first, second):

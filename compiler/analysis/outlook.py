@@ -11,8 +11,8 @@ from scnc.compiler.analysis.survey import Survey, is_ending, pieces_named
 from scnc.compiler.model import Ending, Member, Trigger, Variable
 
 Goal = Ending | Trigger
-# Each stage may do this much work, which takes a second or so. Past it, the stage proves nothing.
-STEPS = 400_000
+# The work allowed to a forecast, and to one question put to it afterwards. Past it, nothing is proved.
+STEPS, QUESTION_STEPS = 400_000, 100_000
 
 
 @attrs.frozen
@@ -23,6 +23,7 @@ class Outlook:
     free: Search
     stuck: Search | None = None
     barred: tuple[Goal, ...] = ()
+    cut_short: bool = False
 
     def is_possible(self, goal: Goal) -> bool:
         return goal in self.free.reached and goal not in self.barred
@@ -45,6 +46,17 @@ def leading_pieces(survey: Survey) -> Callable[[Sort], bool]:
     return is_among(pieces_named(tuple(conditions)))
 
 
+def glance(survey: Survey) -> Outlook | None:
+    """A quick forecast, which does not follow pieces over the map."""
+    search = Search(survey, Budget(QUESTION_STEPS))
+    try:
+        search.begin()
+        search.finish()
+    except GaveUp:
+        return None
+    return Outlook(survey, search)
+
+
 def look_ahead(survey: Survey) -> Outlook | None:
     """None if the scenario is too much to forecast."""
     try:
@@ -65,5 +77,5 @@ def look_ahead(survey: Survey) -> Outlook | None:
         if search.follow(goals, leading_pieces(survey)) or search.follow(goals):
             return Outlook(survey, free)
     except GaveUp:
-        return Outlook(survey, free)
+        return Outlook(survey, free, cut_short=True)
     return Outlook(survey, free, search, tuple(goal for goal in goals if goal not in search.reached))

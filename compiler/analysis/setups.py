@@ -9,7 +9,7 @@ from scnc.compiler import ir
 from scnc.compiler.analysis.barriers import refusing_rule
 from scnc.compiler.analysis.forecast.guesses import one
 from scnc.compiler.analysis.forecast.world import GaveUp
-from scnc.compiler.analysis.outlook import Outlook
+from scnc.compiler.analysis.outlook import glance
 from scnc.compiler.analysis.survey import Survey, through_values
 from scnc.compiler.model import Action, Body
 from scnc.dsl.diagnostics import Diagnostic, Related, either
@@ -29,7 +29,7 @@ _ADVICE = {
 }
 
 
-def trial(survey: Survey, program: Program, seen: Outlook | None) -> Iterator[Diagnostic]:
+def trial(survey: Survey, program: Program) -> Diagnostic | None:
     model, taken = survey.model, list[tuple[str, str]]()
     started = model.variables.index(model.built_in["started"])
     deployments = {action.name: action for action in _deployments(survey)}
@@ -39,7 +39,7 @@ def trial(survey: Survey, program: Program, seen: Outlook | None) -> Iterator[Di
         while not game.over and not game._state.variables[started]:
             seat = game.to_act[0]
             if len(taken) >= _MOST_DECISIONS or not (action := _first_action(game, seat)):
-                return
+                return None
             if action.split()[0] in deployments and (seat, action.split()[0]) not in openings:
                 openings[seat, action.split()[0]] = game.clone()
             taken.append((seat, action))
@@ -49,12 +49,12 @@ def trial(survey: Survey, program: Program, seen: Outlook | None) -> Iterator[Di
                 opening = openings.get((player.name, action_name))
                 moves = [text.split() for seat, text in taken if seat == player.name]
                 if opening and (fault := _left_over(survey, deployment, player.name, opening, game, moves)):
-                    yield fault
-                    return
+                    return fault
     except RuleError as error:
-        yield _failure(survey, error, taken, seen)
+        return _failure(survey, error, taken)
     except IllegalAction:
-        return
+        pass  # An answer that only a person can make up, such as a referee's.
+    return None
 
 
 def _first_action(game: Game, seat: str) -> str | None:
@@ -101,13 +101,13 @@ def _own_line(survey: Survey, place: Span, allows: Action | None = None) -> Span
     return None
 
 
-def _failure(survey: Survey, error: RuleError, taken: list[tuple[str, str]], seen: Outlook | None) -> Diagnostic:
+def _failure(survey: Survey, error: RuleError, taken: list[tuple[str, str]]) -> Diagnostic:
     model = survey.model
     source = next(module for module in reversed(model.modules) if module.stored_name == error.file).parsed.source
     line = min(error.line, len(source.line_starts))
     start = source.line_starts[line - 1] + error.column - 1
     span = Span(source, start, start + len(source.line(line)[error.column - 1 :].removesuffix("{").rstrip()))
-    related = list(_where_it_stands(survey, error.message, seen))
+    related = list(_where_it_stands(survey, error.message))
     if not survey.owns(span) and (own := _own_line(survey, span)):
         span, related = own, [Related("it fails here, in the rule set", span), *related]
     help = next((advice for words, advice in _ADVICE.items() if words in error.message), None)
@@ -121,7 +121,7 @@ def _failure(survey: Survey, error: RuleError, taken: list[tuple[str, str]], see
     return Diagnostic("error", "runaway" if endless else "setup-fails", message, span, help, tuple(related))
 
 
-def _where_it_stands(survey: Survey, message: str, seen: Outlook | None) -> Iterator[Related]:
+def _where_it_stands(survey: Survey, message: str) -> Iterator[Related]:
     named = re.match(r"(\S+) may not stand at (\S+?)\.?(?: |$)", message)
     geometry = survey.model.geometry
     space = named and next((space for space in geometry.spaces() if geometry.name(space) == named[2]), None)
@@ -130,7 +130,7 @@ def _where_it_stands(survey: Survey, message: str, seen: Outlook | None) -> Iter
     terrain = survey.model.enums["Terrain"].members[geometry.terrain[space]].name
     if terrain != "Open" or space in survey.model.cells:
         yield Related(f"{named[2]} is {terrain}", survey.chart.span(space))
-    if seen:
+    if seen := glance(survey):
         free, stem = seen.free, named[1].rstrip("0123456789")
         sorts = frozenset(s for s in free.world.pieces() if s.name == named[1] or free.kinds[s.kind].name == stem)
         asked = ("call", survey.model.built_in["may_stand"], ir.local(0), ir.local(1))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.search import Search
 from scnc.compiler.analysis.forecast.world import Budget, GaveUp
-from scnc.compiler.analysis.outlook import STEPS, Outlook
+from scnc.compiler.analysis.outlook import QUESTION_STEPS, Outlook
 from scnc.compiler.analysis.survey import READS, WRITES, Survey, is_ending, spoken, through_procedures, through_values
 from scnc.compiler.lower.rules import applies
 from scnc.compiler.model import Body, Trigger
@@ -127,7 +127,7 @@ def _adds_to(target: ir.Expr, value: ir.Expr) -> bool:
 def conflicts(seen: Outlook) -> Iterator[Diagnostic]:
     """A scenario's trigger that overrules a rule set's does so on purpose, so only the designer's own are compared."""
     survey, free = seen.survey, seen.free
-    free.budget = Budget(STEPS)
+    free.budget = Budget(QUESTION_STEPS)
     with suppress(GaveUp):
         for event in survey.model.events:
             earlier: dict[ir.Expr, list[tuple[Trigger, ir.Expr, Span]]] = {}

@@ -42,6 +42,11 @@ def test_a_rule_set_is_not_asked_for_players_but_a_scenario_is_told(check):
     assert (unfinished.exit_code, "until it has `players` and a `play` block" in unfinished.output) == (0, True)
 
 
+def test_a_check_that_was_cut_short_says_so(check, monkeypatch):
+    monkeypatch.setattr("scnc.compiler.analysis.outlook.STEPS", 3)
+    assert "too large to follow in full" in check(SOUND).output
+
+
 def test_a_warning_fails_only_a_strict_check(check):
     assert [check(SOUND + UNUSED, *options).exit_code for options in ([], ["--strict"])] == [0, 1]
 

@@ -32,6 +32,7 @@ Frame = dict[Any, Guess]
 ANSWER = -1
 _FEW = 12
 _SHALLOW = 1
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {"add": operator.add, "at least": max, "at most": min}
 _STAGES = ("set", "times", "add", "at least", "at most", "forbid")
 
 
@@ -327,4 +328,4 @@ def _modified(effect: str, result: Guess, amount: Guess, value: Value) -> Guess:
         return OPERATIONS["div"](OPERATIONS["mul"](result, numerator), denominator)
     if value.type.is_list:
         return OPERATIONS["join"](result, amount)
-    return g.calculate({"add": operator.add, "at least": max, "at most": min}[effect], result, amount)
+    return g.calculate(_ARITHMETIC[effect], result, amount)
