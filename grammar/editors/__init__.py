@@ -1,0 +1,1 @@
+"""What text editors need: a TextMate grammar, and an extension for VS Code."""

@@ -1,0 +1,70 @@
+"""Writes `scn.tmLanguage.json`, with the keywords that `scn.lark` has today.
+
+python -m scnc.grammar.editors.textmate
+"""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from scnc.grammar import GRAMMAR_FILE
+
+TEXTMATE_FILE = Path(__file__).with_name("scn.tmLanguage.json")
+
+
+def _keywords(grammar: str) -> str:
+    words = set(re.findall(r'"([a-z]+)"', re.sub("//.*", "", grammar)))
+    return "|".join(sorted(words))
+
+
+def _scoped(*scopes: str) -> dict[str, Any]:
+    return {str(number): {"name": f"{scope}.scn"} for number, scope in enumerate(scopes, 1)}
+
+
+def textmate_grammar() -> str:
+    grammar = GRAMMAR_FILE.read_text("utf-8")
+    keywords = _keywords(grammar)
+    grids = _keywords(next(line for line in grammar.split("\n") if line.startswith("!kw_grid")))
+    in_quotes = [
+        {"name": "constant.character.escape.scn", "match": r"\\."},
+        {"name": "variable.other.placeholder.scn", "match": r'\{[^{}"]+\}'},
+    ]
+    capitalised = {"name": "entity.name.type.scn", "match": r"\b\p{Lu}\w*"}
+    patterns = [
+        {
+            "comment": "In a grid, # and quotes are cells like any other.",
+            "name": "meta.grid.scn",
+            "begin": rf"(?:^|(?<=[{{;]))\s*({grids})\s*\{{",
+            "beginCaptures": _scoped("keyword.control"),
+            "end": r"\}",
+            "patterns": [
+                {"match": r"(?<!\S)[._](?!\S)"},
+                {"name": "entity.name.type.scn", "match": r"(?<!\S)\p{Lu}\w+"},
+                {"name": "constant.character.cell.scn", "match": r"[^\s}]+"},
+            ],
+        },
+        {"name": "comment.line.number-sign.scn", "match": "#.*"},
+        {"name": "comment.line.rule.scn", "match": r"\|(?: *:?-{2,}:? *\|)+"},
+        {"name": "string.quoted.double.scn", "begin": '"', "end": '"|$', "patterns": in_quotes},
+        {"name": "string.quoted.other.scn", "begin": "[“„]", "end": '[”“"]|$', "patterns": in_quotes},
+        {"name": "constant.numeric.scn", "match": r"\b(?:[0-9]+(?:[dD][0-9]+)?|[A-Z]{1,2}[0-9]+)\b"},
+        {"match": r"(?<!\.)\.(\p{Ll}\w*)", "captures": _scoped("variable.other.property")},
+        {
+            "comment": "Most keywords can also be names, as they are here.",
+            "match": r"\b(?!(?:if|in|not|and|or|of|at|else|then|where|unless)\()(\w+)(?=\()",
+            "captures": _scoped("entity.name.function"),
+        },
+        {"name": "constant.language.scn", "match": r"\b(?:yes|no|none|nobody|nowhere|reserve)\b"},
+        {"name": "support.type.scn", "match": r"\b(?:number|flag|text)\b"},
+        {"name": "keyword.control.scn", "match": rf"\b(?:{keywords})\b(?!:|\.\w)"},
+        capitalised,
+        {"name": "keyword.operator.scn", "match": r"<->|->|\.\.|[=!<>]=|[-+*/=<>]"},
+        {"name": "punctuation.separator.scn", "match": r"[|,:;]"},
+    ]
+    whole = {"name": "scn", "scopeName": "source.scn", "fileTypes": ["scn"], "patterns": patterns}
+    return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
+
+
+if __name__ == "__main__":
+    TEXTMATE_FILE.write_text(textmate_grammar(), "utf-8")
