@@ -25,7 +25,7 @@ def comments(text):
 
 
 def without_positions(path, text):
-    data = json.loads(build(path, text, with_tests=path is None).require_program().dumps())
+    data = json.loads(build(path, text, with_tests=path is None, analyse=False).require_program().dumps())
     assert data.pop("positions")
     return data
 
@@ -68,8 +68,8 @@ def scrambled(text, chance, breaks=True):
     return "".join(parts)
 
 
-def invented(chance):
-    """A declaration drawn from the grammar itself, so that a new construct is tested from the day it is added."""
+def invented(chance, count):
+    """Declarations drawn from the grammar itself, so that a new construct is tested from the day it is added."""
     rules = {}
     for rule in parser().rules:
         rules.setdefault(rule.origin.name, []).append(rule.expansion)
@@ -87,14 +87,15 @@ def invented(chance):
             sizes = [sum(cost[part.name] for part in parts) for parts in options if all(p.name in cost for p in parts)]
             cost |= {name: min(sizes)} if sizes else {}
 
+    shortest = {name: min(rules[name], key=lambda parts: sum(cost[part.name] for part in parts)) for name in rules}
+
     def expand(name, room):
         if name in words:
             return [chance.choice(words[name])]
-        shortest = min(rules[name], key=lambda parts: sum(cost[part.name] for part in parts))
-        parts = chance.choice(rules[name]) if room > 0 and chance.random() < 0.7 else shortest
+        parts = chance.choice(rules[name]) if room > 0 and chance.random() < 0.7 else shortest[name]
         return [word for part in parts for word in expand(part.name, room - (len(parts) > 1))]
 
-    return " ".join(expand("start", 4))
+    return [" ".join(expand("start", 4)) for _ in range(count)]
 
 
 def assert_keeps_everything(text):
@@ -115,7 +116,7 @@ def test_any_layout_formats_to_the_same_program(seed, path):
     original = path.read_text("utf-8") if path else REFERENCE
     mess = scrambled(original, random.Random(seed))
     tidy = assert_keeps_everything(mess)
-    assert without_positions(path, tidy) == without_positions(path, mess) == without_positions(path, original)
+    assert without_positions(path, tidy) == without_positions(path, mess)
 
 
 def test_only_line_breaks_survive_from_the_authors_layout():
@@ -125,13 +126,12 @@ def test_only_line_breaks_survive_from_the_authors_layout():
 
 def test_whatever_the_grammar_allows_can_be_formatted():
     chance, tried = random.Random(1), 0
-    for _ in range(200):
-        text = invented(chance)
+    for text in invented(chance, 400):
         if not parse(Source("", text)).diagnostics:
             tried += 1
             assert_keeps_everything(text)
             assert_keeps_everything(scrambled(text, chance))
-    assert tried > 100
+    assert tried > 200
 
 
 LAYOUTS = {

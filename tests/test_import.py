@@ -277,6 +277,7 @@ SHEETS = {
     "title and empty rows": "Order of battle, 1066;;;;\n\nBy me;today\n;;;;\n" + SEMICOLONS.replace("\n", "\n;;;;\n\n"),
     "margins": "".join(f",{line},,\n" for line in SHEET.splitlines()),
     "spellings": SHEET.replace("kind", " Name ").replace(",3,,", ",+3.0,-,").replace("-1,yes", "−1,TRUE"),
+    "exponents and wide digits": SHEET.replace(",3,", ",3.00E+00,").replace("12", "１２"),
     "total": SHEET + "Total,2,,,16\n",
 }
 

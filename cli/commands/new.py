@@ -33,9 +33,9 @@ def command(file: str, use: str | None, board: str | None, size: str | None, tit
     path = _new_path(file)
     if (use, board, size, title) == (None,) * 4 and sys.stdin.isatty() and sys.stdout.isatty():
         use = click.prompt("Rule set", type=click.Choice(["none", *shipped_rule_sets()]), default="none")
-        board = click.prompt("Map", type=_BOARDS, default="hex")
+        board = sort = click.prompt("Map", type=_BOARDS, default="hex")
         size = click.prompt(
-            "Columns x rows", default=_USUAL_SIZE[board], value_proc=lambda typed: _checked(typed, board)
+            "Columns x rows", default=_USUAL_SIZE[board], value_proc=lambda typed: _checked(typed, sort)
         )
     board = board or "hex"
     columns, rows = map(int, _checked(size or _USUAL_SIZE[board], board).split("x"))

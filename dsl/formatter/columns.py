@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from scnc.dsl.diagnostics import display_width
 
-_CELL = re.compile(r"[^\s\u200b\ufeff]+")
+CELL = re.compile(r"[^\s\u200b\ufeff]+")
 # One long cell must not stretch every other, or a small file could become a huge one.
 _WIDEST_GRID_CELL, _WIDEST_COLUMN = 12, 120
 
@@ -30,7 +30,7 @@ def table_lines(rows: Sequence[Sequence[str] | None]) -> list[str]:
 
 
 def grid_rows(text: str) -> list[list[str]]:
-    return [cells for line in text.split("\n") if (cells := _CELL.findall(line))]
+    return [cells for line in text.split("\n") if (cells := CELL.findall(line))]
 
 
 def legend_lines(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -150,7 +150,7 @@ class _Writer:
                 yield self._listing(f"mark {self.feature('mark', words)} at", kept)
 
     def _lines(self) -> Iterator[str]:
-        drawn = {}
+        drawn: dict[str, None] = {}
         for words, cells in self.drawn.lines:
             self._on_map(f"part of {words}", cells)
             runs = [list(run) for inside, run in itertools.groupby(cells, self.drawn.terrain.__contains__) if inside]

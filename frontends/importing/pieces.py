@@ -1,7 +1,9 @@
 """Writes a spreadsheet's rows as a family of pieces."""
 
 import re
+import unicodedata
 from collections.abc import Callable
+from decimal import Decimal
 
 from scnc.compiler import types
 from scnc.compiler.check.names import BUILT_IN_COLUMNS, PIECE_FIELDS
@@ -16,6 +18,7 @@ _YES = ("yes", "y", "true", "x", "✓", "✔", "ja", "wahr", "oui", "vrai", "sí
 _NO = ("no", "n", "false", "nein", "falsch", "non", "faux", "falso")
 _BLANK = ("", "-", "--", "–", "—", "n/a", "#n/a", "na", "null")
 _WHOLE = re.compile(r"([-+]?) ?([0-9]{1,15}|[0-9]{1,3}(?:[ '’][0-9]{3}){1,4})(?:[.,]0+)?")
+_WITH_EXPONENT = re.compile(r"[-+]?[0-9]{1,15}(?:[.,][0-9]{1,15})?[eE][-+]?[0-9]{1,2}")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _NOT_A_COLUMN = {*RESERVED, *PIECE_FIELDS, "var", "show", "secret"}
 
@@ -58,7 +61,12 @@ def _is_a_piece(row: Row, heading: Row, key: int, job: Job) -> bool:
 
 
 def _number(cell: str) -> str | None:
-    match = _WHOLE.fullmatch(re.sub("^'|^=", "", cell).replace("−", "-").replace("–", "-"))
+    cell = unicodedata.normalize("NFKC", cell) if cell.lstrip("+-−").isdecimal() else cell
+    cell = re.sub("^'|^=", "", cell).replace("−", "-").replace("–", "-")
+    if _WITH_EXPONENT.fullmatch(cell):
+        cell = f"{Decimal(cell.replace(',', '.')):f}"
+        cell = cell.rstrip("0").rstrip(".") if "." in cell else cell
+    match = _WHOLE.fullmatch(cell)
     return str(int(match[1] + re.sub("[^0-9]", "", match[2]))) if match else None
 
 
@@ -78,9 +86,11 @@ class _Table:
     def add_kinds(self, key: int) -> None:
         known = {folded(kind.name): kind.name for kind in (self.family.kinds if self.family else ())}
         names = [
-            known.pop(folded(row.cells[key]), None) or self.job.new_name("kind", row.cells[key]) for row in self.rows
+            known.pop(folded(row.cells[key]), "") or self.job.new_name("kind", row.cells[key]) for row in self.rows
         ]
         self.columns.append(["kind", *names])
+        for row in (row for row in self.rows if re.search(r"[^\w\s'’\u0300-\u1fff-]", row.cells[key])):
+            self.job.leave_out("signs that a name cannot hold", f"line {row.line}: {row.cells[key]}")
 
     def add_column(self, place: int, title: str) -> None:
         cells = {row.line: row.cells[place] for row in self.rows if row.cells[place].casefold() not in _BLANK}
@@ -89,6 +99,8 @@ class _Table:
                 self.job.leave_out("cells in a column with no heading", f"line {line}: {cell}")
             return
         name = self._column_name(title)
+        for row in (row for row in self.rows if row.line not in cells and words_of(row.cells[place])):
+            self.job.leave_out("cells that say there is no value", f"line {row.line}: {row.cells[place]}")
         kind = self.known.get(name) or self._guess_type(name, cells)
         if name not in self.known:
             self.declarations.append(f"{name}: {kind}")

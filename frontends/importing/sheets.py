@@ -50,7 +50,7 @@ def read_sheet(text: str, job: Job) -> tuple[Row, list[Row]]:
 def _rows(text: str, separator: str) -> tuple[list[Row], str | None]:
     """The rows that are not empty, and what stopped the reading."""
     reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=separator, skipinitialspace=separator != " ")
-    rows, line = [], 1
+    rows, line = list[Row](), 1
     try:
         for cells in reader:
             if cells and cells[-1].endswith(_END):

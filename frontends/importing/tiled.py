@@ -98,7 +98,7 @@ class _Reader:
 
     # Tiles
 
-    def _tileset(self, entry: Entry) -> Entry:
+    def _tileset(self, entry: Entry) -> dict[int, Entry]:
         if "source" in entry:
             path = self.folder / entry["source"].replace("\\", "/")
             try:

@@ -96,7 +96,7 @@ def _unpacked(data: bytes, compression: str, size: int, what: str) -> bytes:
 
 def number(entry: Entry, key: str, default: float | None = None) -> float:
     try:
-        value = float(entry.get(key, default))
+        value = float(entry.get(key, "nan" if default is None else default))
     except (TypeError, ValueError, OverflowError):
         value = float("nan")
     if not abs(value) <= 2**32:
