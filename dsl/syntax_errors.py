@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from scnc.dsl.diagnostics import Mistake, either, nearest
+from scnc.dsl.machine import table
 from scnc.dsl.source import Source, Span
-from scnc.dsl.tables import terminals
 from scnc.dsl.tokens import NEWLINE, Token
 
 # Words that could always follow a value, and so tell the reader nothing.
@@ -79,7 +79,7 @@ def unexpected(
 ) -> Mistake:
     """`before` holds the declaration's tokens up to the one that does not fit."""
     span = Span(source, token.start, token.end)
-    words = {word for word, terminal in terminals().items() if terminal in accepted}
+    words = {word for word, terminal in table().words.items() if terminal in accepted}
     near = nearest(token.text, filter(str.isalpha, words)) if token.kind == "NAME" else None
     line = list(itertools.takewhile(lambda earlier: earlier.kind != NEWLINE and earlier.text != "{", reversed(before)))
     if not line:

@@ -1,19 +1,16 @@
-"""Builds the LALR parser, and keeps it in the user's own cache folder."""
+"""Builds Lark's LALR parser from the grammar."""
 
 import functools
-import hashlib
 import io
-import os
-import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import lark
-import platformdirs
 from lark.lexer import Lexer
 
+from scnc.dsl.cache import cached
+from scnc.dsl.machine import table
 from scnc.grammar import GRAMMAR_FILE
 
 
@@ -34,22 +31,15 @@ def build_parser() -> lark.Lark:
 
 @functools.cache
 def parser() -> lark.Lark:
-    # Lark's own cache would unpickle from the shared temporary folder, where anyone can write.
-    recipe = GRAMMAR_FILE.read_bytes() + Path(__file__).read_bytes() + f"{lark.__version__}{sys.version}".encode()
-    cached = platformdirs.user_cache_path("scnc") / f"parser-{hashlib.sha256(recipe).hexdigest()[:16]}"
-    with suppress(Exception), cached.open("rb") as stream:  # A damaged pickle can raise anything.
-        return lark.Lark.load(stream)
-    built, content = build_parser(), io.BytesIO()
-    built.save(content)
-    with suppress(OSError):
-        cached.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft = cached.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(content.getvalue())
-        draft.replace(cached)
-    return built
+    recipe = [GRAMMAR_FILE.read_bytes(), Path(__file__).read_bytes(), lark.__version__.encode()]
+    return cached("parser", recipe, build_parser, _saved, lambda data: lark.Lark.load(io.BytesIO(data)))
 
 
-@functools.cache
+def _saved(built: lark.Lark) -> bytes:
+    built.save(content := io.BytesIO())
+    return content.getvalue()
+
+
 def terminals() -> dict[str, str]:
     """The grammar's name for each keyword and symbol."""
-    return {terminal.pattern.value: terminal.name for terminal in parser().terminals}
+    return table().words
