@@ -3,6 +3,7 @@
 import functools
 import html
 import re
+from collections import Counter
 from html.parser import HTMLParser
 
 import pytest
@@ -12,6 +13,7 @@ from scnc.dsl import syntax
 from scnc.frontends.rulebook import rulebook, words
 from scnc.frontends.rulebook.steps import say_step
 from scnc.frontends.rulebook.voice import say_claim, say_noun
+from scnc.runtime import Game
 from support import PLAYABLE, ROOT, scnc, source
 
 WORLD = """
@@ -138,6 +140,7 @@ def test_every_expression_and_statement_has_english():
         ("not all(u.flies for u in Archer)", "there is an Archer that does not fly"),
         ("count(Archer at Hamlet) > 1", "the number of Archers in the hamlet is more than 1"),
         ("distance(unit, target) > (unit.attack + 1) / 2", "is more than (the unit’s attack + 1) ÷ 2, rounded down"),
+        ("not unit.wounds mod 2 == 0", "the unit’s wounds are odd"),
         ("unit.flies != target.flies", "just one of these is so: the unit flies; the target flies"),
     ],
 )
@@ -179,6 +182,11 @@ def test_an_intricate_rule_is_given_whole_in_the_fine_print():
     assert "is less than the distance from the unit to the target" in prose(chapter(kit, "The fine print"))
 
 
+def test_an_ending_names_the_survivor_and_not_the_piece_in_its_label():
+    kit = kit_of('ending Won "The enemy Captain falls" for c in Captain if count(Captain) == 1: c.owner wins')
+    assert "The enemy Captain falls. The owner of a Captain that is still in play wins." in prose(kit)
+
+
 def test_rulings_are_marked_and_gathered():
     kit = kit_of('forbid attack ruling "Ours" if unit.tired\nforbid attack "Theirs" if unit.flies')
     assert "our ruling Ours" in prose(kit)
@@ -199,6 +207,18 @@ forbid attack "Too weak" if might(unit) < 1
     chart = prose(chapter(kit, "Terrain chart"))
     assert "Wood Trees get in the way: might −1. At home: Archer." in chart
     assert "No rule singles out Meadow or River." in chart
+
+
+def test_a_table_says_what_runs_across_its_top():
+    kit = kit_of(
+        """
+table loss(die: number, odds: number): number { | die | 1 | 2 or more |; | 1..3 | 0 | 1 |; | any | 1 | 2 | }
+table limit(die: number): number { | die | most |; | 1 | 5 |; | any | 7 | }
+forbid attack "No" if loss(1, 1) > limit(1)
+"""
+    )
+    assert "Loss. Across the top: the odds. Die 1 2 or more 1 to 3 0 1 any 1 2" in prose(kit)
+    assert "Limit. Die Most 1 5 any other 7" in prose(kit)
 
 
 def test_a_replaced_rule_is_not_printed_and_advice_is_no_rule():
@@ -226,6 +246,15 @@ def test_counters_and_markers():
     assert (blue.count("<title>Captain"), blue.count("<title>Archer")) == (0, 1)
     assert "tired" in markers
     assert "wounds" in markers
+
+
+def test_the_counters_suffice_for_rans_default_army():
+    sheet = chapter(shipped_kit(ROOT / "scenarios" / "ran.scn"), "Counters").split("<h3>")[1]
+    game = Game(compiled(ROOT / "scenarios" / "ran.scn").program)
+    game.apply("Tiro", "default_army")
+    army = Counter(piece["kind"] for piece in game.view("Tiro")["pieces"] if piece["owner"] == "Tiro")
+    assert army.total() > 15
+    assert army <= Counter(re.findall(r"<title>(\w+)", sheet))
 
 
 def test_a_secret_is_only_in_its_keepers_brief():

@@ -5,7 +5,9 @@ from scnc.compiler.model import Family
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.rulebook import page, rules, words
+from scnc.frontends.rulebook.chapters import victory_notes
 from scnc.frontends.rulebook.components import record_rows
+from scnc.frontends.rulebook.labels import is_ruling, worded
 from scnc.frontends.rulebook.page import Item, tag
 from scnc.frontends.rulebook.steps import REFEREE
 from scnc.frontends.rulebook.voice import Book, Voice
@@ -19,7 +21,8 @@ def briefs(book: Book, description: Json) -> list[tuple[str, str]]:
     if not book.model.has_secrets and not book.confided:
         return []
     secrets = [entry for entry in description["variables"] if entry["secret"]]
-    owned = [entry for entry in secrets if types.PLAYER.name in entry["keys"]]
+    unowned = [entry for entry in secrets if types.PLAYER.name not in entry["keys"]]
+    owned = [_as_its_keeper_sees_it(entry) for entry in secrets if entry not in unowned]
     found = [
         (
             f"Brief for {spaced(player.name)}",
@@ -27,9 +30,15 @@ def briefs(book: Book, description: Json) -> list[tuple[str, str]]:
         )
         for player in book.model.players
     ]
-    if held := _private(book, REFEREE, [entry for entry in secrets if entry not in owned]):
+    if held := _private(book, REFEREE, unowned):
         found.append(("Brief for the referee", held))
     return found
+
+
+def _as_its_keeper_sees_it(variable: Json) -> Json:
+    keys = list(variable["keys"])
+    keys.remove(types.PLAYER.name)
+    return variable | {"keys": keys}
 
 
 def _goals(book: Book, player: str) -> str:
@@ -43,6 +52,8 @@ def _goals(book: Book, player: str) -> str:
             if not named or (player in named) == (outcome.fate == "wins"):
                 item = rules.ending(ending, voice)
                 found.append(Item(item.text, title=item.title, ruling=item.ruling))
+    notes = (note.label for note in victory_notes(book.model.main))
+    found += [Item(worded(own), ruling=is_ruling(own)) for own in notes if worded(own).startswith(f"{spaced(player)} ")]
     return tag("h3", "How you can win") + page.listing(found) if found else ""
 
 

@@ -53,6 +53,7 @@ class Chapters:
         self.outlined: set[Symbol] = set()
         self.in_force = self._in_force()
         self.outlines: list[Entry] = []
+        self.routes = {parameter.movement for action in self.model.actions for parameter in action.parameters}
 
     def _in_force(self) -> set[Symbol]:
         """What the rules lean on. A value that only advises bots, or that nothing uses, is no rule."""
@@ -108,12 +109,7 @@ class Chapters:
         return found
 
     def victory(self) -> Section:
-        notes = [
-            _note(node)
-            for _, nodes in _sections_of(self.model.main)[1:]
-            for node in nodes
-            if isinstance(node, syntax.Note) and _is_about_victory(nodes)
-        ]
+        notes = [_note(node) for node in victory_notes(self.model.main)]
         endings = [entry(rules.ending(ending, self.voice)) for ending in self.model.endings]
         together = "If several endings come about at once, all their winners win and all their points are scored."
         return Section("", endings + notes + [Entry(page.paragraph(together))] * (len(endings) > 1))
@@ -140,10 +136,15 @@ class Chapters:
             if symbol in self.outlined or symbol not in self.in_force:
                 return None
             worded_inside = isinstance(node, syntax.Routine) and any(map(_involves_players, syntax.walk(node)))
+            worded_inside = worded_inside and symbol not in self.book.spelt_out
             speaks = (
                 symbol.label.text or worded_inside or isinstance(node, syntax.Table) or getattr(symbol, "clauses", None)
             )
-            played = isinstance(symbol, Action) or (isinstance(symbol, Routine) and symbol.role != "procedure")
+            played = (
+                isinstance(symbol, Action)
+                or symbol in self.routes
+                or (isinstance(symbol, Routine) and symbol.role != "procedure")
+            )
             shipped = symbol.module is self.model.modules[0]
             return self.defined(symbol) if (speaks or played) and not shipped else Entry(helper=symbol)
         if isinstance(node, rules.Amendment):
@@ -174,8 +175,14 @@ def _note(node: syntax.Note) -> Entry:
     return Entry(page.rule(Item(worded(node.label), ruling=is_ruling(node.label))))
 
 
+def victory_notes(module: Module) -> list[syntax.Note]:
+    about = (nodes for _, nodes in _sections_of(module)[1:] if _is_about_victory(nodes))
+    return [node for nodes in about for node in nodes if isinstance(node, syntax.Note)]
+
+
 def _is_about_victory(nodes: list[syntax.Node]) -> bool:
-    return any(isinstance(node, syntax.Ending) for node in nodes)
+    sorts = {type(node) for node in nodes}
+    return syntax.Ending in sorts and not sorts & {syntax.Action, syntax.Board, syntax.Family, syntax.Main}
 
 
 def _sections_of(module: Module) -> list[tuple[str, list[syntax.Node]]]:

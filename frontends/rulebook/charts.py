@@ -14,6 +14,8 @@ from scnc.frontends.rulebook.page import Item, markup
 from scnc.frontends.rulebook.voice import Book, Voice
 from scnc.runtime.records import Json
 
+_INNER_RULES = (syntax.Require, syntax.Part)
+
 
 def shown(value: Any) -> str:
     """A value as `Program.describe()` gives it."""
@@ -27,6 +29,8 @@ def shown(value: Any) -> str:
 def pieces(book: Book, description: Json) -> str:
     found = []
     for family in book.model.families:
+        if not family.kinds:
+            continue
         kinds = [kind for kind in description["kinds"] if kind["family"] == family.name]
         columns = [column for column in family.attributes if column.is_column]
         limited = any(kind["counters"] is not None for kind in kinds)
@@ -66,7 +70,10 @@ def lookup(table: Value, voice: Voice) -> str:
         if not parts or parts[-1][0] != heading:
             parts.append((heading, []))
         parts[-1][1].extend([markup(_cell(cell, voice, "–")) for cell in row.cells] for row in rows)
-    across = len(parts[-1][0]) > len(table.parameters) + 1
+    last = parts[-1][1][-1] if parts[-1][1] else []
+    if last[:1] == ["any"] and len(table.parameters) == 1:
+        last[0] = "any other"
+    across = bool(table.parameters) and top.cells[len(table.parameters) - 1][0].span.text != table.parameters[-1][0]
     caption = page.tag("b", markup(words.sentence(spaced(table.name))), id=voice.book.anchor(table)) + " "
     caption += page.RULING * table.label.ruling + markup(words.sentence(words.quoted(table.label.text)))
     overlapping = any(cell == "any" for _, rows in parts for row in rows[:-1] for cell in row)
@@ -83,12 +90,13 @@ def _cell(entries: tuple[syntax.Expr, ...], voice: Voice, blank: str) -> str:
     return ", ".join(said) or blank
 
 
-def terrain(book: Book, drawing: Drawing) -> str:
+def terrain(book: Book, drawing: Drawing, in_force: set[Symbol]) -> str:
     """For each terrain in use, the kinds whose tables list it and every rule that names it."""
     voice, description = Voice(book), drawing.description
     effects: dict[Symbol, dict[str, Item]] = {}
-    for node in book.declarations:
-        if item := _effect(node, voice):
+    asked = (part for node in book.declarations for part in syntax.walk(node) if isinstance(part, _INNER_RULES))
+    for node in (*book.declarations, *asked):
+        if item := _effect(node, voice, in_force):
             for symbol in _named(node, book):
                 effects.setdefault(symbol, {})[item.text] = item
     present = {space["terrain"] for layer in description["layers"] for space in layer["spaces"]}
@@ -97,6 +105,8 @@ def terrain(book: Book, drawing: Drawing) -> str:
     present |= {symbol.name for symbol in _put_down(book)}
     key = drawing.key(drawing.plans.values(), Features(description))
     samples = {entry.words: svg.document(svg.at((17, 17), entry.sample), 34, 34, entry.words) for entry in key}
+    drawn = syntax.Board | syntax.Link | syntax.Roster
+    in_rules = {symbol for node in book.declarations if not isinstance(node, drawn) for symbol in book.mentions(node)}
     rows, harmless = [], []
     for member in book.model.enums["Terrain"].members[1:]:
         said = [*_notes_on(member), *effects.get(member, {}).values()]
@@ -107,7 +117,7 @@ def terrain(book: Book, drawing: Drawing) -> str:
             rows.append(
                 [samples.get(spaced(member.name), "") + name, page.listing(said) + _listed_by(member, description)]
             )
-        elif member.name in present and member.node is not None:
+        elif member.name in present and member.node is not None and member not in in_rules:
             harmless.append(spaced(member.name))
     rest = page.paragraph(f"No rule singles out {words.listed(harmless, 'or')}.") * bool(harmless)
     return page.table(["terrain", "effects"], rows, style="terrain") + rest if rows else ""
@@ -141,12 +151,18 @@ def _listed_by(member: Member, description: Json) -> str:
     )
 
 
-def _effect(node: syntax.Node, voice: Voice) -> Item | None:
+def _effect(node: syntax.Node, voice: Voice, in_force: set[Symbol]) -> Item | None:
     if isinstance(node, rules.Amendment):
+        if voice.symbol(node.target.name) not in in_force:
+            return None
         return Item(rules.amendment(node, voice).text, ruling=is_ruling(node.label))
+    if isinstance(node, syntax.Part):
+        # What a movement reads through a value is charted under that value's own words.
+        direct = any(isinstance(symbol, Member) for symbol in voice.book.mentions(node))
+        return next(iter(rules.movement_part(node, voice)), None) if direct else None
     is_rule = (
-        isinstance(node, syntax.Trigger)
-        or (isinstance(node, syntax.Value) and node.type.span.text == "flag")
+        isinstance(node, syntax.Trigger | syntax.Ending | syntax.Require)
+        or (isinstance(node, syntax.Value) and node.type.span.text == "flag" and voice.symbol(node.name) in in_force)
         or (isinstance(node, syntax.Routine) and node.role == "procedure")
     )
     label = getattr(node, "label", None)

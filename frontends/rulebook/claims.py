@@ -9,7 +9,7 @@ from scnc.dsl import syntax
 from scnc.frontends.rulebook import words
 from scnc.frontends.rulebook.groups import group, place, restricted, selected
 from scnc.frontends.rulebook.nouns import operand
-from scnc.frontends.rulebook.voice import Claim, Voice, say_claim
+from scnc.frontends.rulebook.voice import STEP, Claim, Voice, say_claim
 
 _ORDER = {
     "<": ("less than", "at least"),
@@ -46,6 +46,8 @@ def _joined(node: syntax.And | syntax.Or, voice: Voice, holds: bool) -> Claim:
         if _conjunction(term, holds) not in (None, conjunction):
             claim = Claim("", f"({claim})")
         claims.append(claim)
+    if conjunction == "and":  # "The unit is a unit" only narrows a type.
+        claims = [claim for claim in claims if claim.rest != f"is {words.a(claim.subject[4:])}"] or claims
     return joined(claims, conjunction or "and")
 
 
@@ -76,6 +78,11 @@ def _compare(node: syntax.Compare, voice: Voice, holds: bool) -> Claim:
     if voice.type(node.left) == types.FLAG and node.operator in ("==", "!="):
         how = "both or neither" if holds == (node.operator == "==") else "just one"
         return Claim("", f"{how} of these is so: {voice.claim(node.left)}; {voice.claim(node.right)}")
+    if isinstance(node.left, syntax.Chain) and [term.span.text.split() for term in node.left.terms] == [["mod", "2"]]:
+        odd = {("==", "1"): True, ("!=", "0"): True, ("==", "0"): False, ("!=", "1"): False}
+        if (test := (node.operator, node.right.span.text)) in odd:
+            number = voice.noun(node.left.first)
+            return Claim(number, f"{words.agrees(number)} {'odd' if odd[test] == holds else 'even'}")
     subject = operand(node.left, voice) if isinstance(node.left, syntax.Choice) else voice.noun(node.left)
     many = voice.type(node.left) == types.NUMBER and words.agrees(subject) == "are"
     option = voice.symbol(node.left)
@@ -307,6 +314,8 @@ def value_claim(value: Value, arguments: list[str], voice: Voice, holds: bool) -
 
 def _objects(value: Value, arguments: list[str]) -> str | None:
     """What follows a value's name when it is read as a verb, or None if that would not be clear."""
+    if arguments[1:] == STEP:
+        return " on the step"
     direct, others = [], []
     takes_place = value.name.startswith(("may_", "can_", "must_")) or value.name.endswith("ly")
     takes_place = takes_place and not value.name.endswith("enter")

@@ -16,9 +16,10 @@ from scnc.frontends.rulebook.voice import Book, Voice
 from scnc.runtime.records import Json
 
 # Millimetres to a drawing's unit, the same for maps and counters so that they fit; and a page, in units.
-_SCALE = 0.365
+_SCALE = 0.345
 _PAGE_WIDTH, _PAGE_HEIGHT, _OVERLAP, _MARGIN = 182 / _SCALE, 236 / _SCALE, 16, 8
-_MOST_SHEETS, _MOST_ALIKE, _SPARES, _MARKERS = 24, 60, 3, 11
+_MOST_SHEETS, _MOST_ALIKE, _MARKERS = 24, 60, 11
+_SPARES_A_PLAYER, _FEWEST_SPARES, _MOST_SPARES = 70, 3, 7
 _Named = tuple[str, str, str | None]  # A piece's name, its kind and its owner.
 
 
@@ -93,9 +94,11 @@ def counters(book: Book, drawing: Drawing) -> str:
     named, spare, famous = _needed(book)
     found = []
     for owner, counts in named.items():
-        for kind in dict.fromkeys(spare[owner]):
+        kinds = dict.fromkeys(spare[owner])
+        spares = min(max(_SPARES_A_PLAYER // max(len(kinds), 1), _FEWEST_SPARES), _MOST_SPARES)
+        for kind in kinds:
             mix = drawing.counters.kinds[kind]["counters"]
-            counts[kind] = max(counts[kind], min(counts[kind] + _SPARES, mix or _MOST_ALIKE))
+            counts[kind] = max(counts[kind], min(counts[kind] + spares, mix or _MOST_ALIKE))
         faces = [drawing.counter(kind, owner, name) for name, kind, whose in famous if whose == owner] + [
             drawing.counter(kind, owner, f"{kind}{number + 1}" if count > 1 else None)
             for kind, count in counts.items()

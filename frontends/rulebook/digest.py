@@ -15,7 +15,7 @@ from scnc.frontends.rulebook.page import Item
 _LONGEST_LINE, _MOST_STEPS = 175, 18
 _KNOTTY = re.compile(
     r"for which|\(\(|\)\)|whose place|holds (for|between)|not hold|.for (each|every) |steps of .*, with |whether"
-    r"| among .* among |from the start of|rising order|first space|the space (entered|left)|starting space"
+    r"| among .* among |from the start of|rising order|first space|the space left|starting space"
     r"|\b(the|its|’s) \w+(ed|ing) (for|is|are)\b"
 )
 

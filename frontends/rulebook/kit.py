@@ -40,21 +40,20 @@ class _Kit:
         self.title = words.quoted(self.model.title) or "Untitled"
 
     def html(self) -> str:
-        chapters = self.rules()
-        body, fine, places = _numbered(chapters)
+        titles, body, fine, places = _numbered(self.rules())
         extras = [
             ("Our rulings", self.rulings(), ""),
             ("The fine print", fine and page.paragraph(_FINE_PRINT) + tag("div", fine, id="fine-print"), ""),
             ("Index", self.index(places), ""),
-            ("Record sheet", components.records(self.book, self.description), ""),
+            ("Record sheet", components.records(self.book, self.description), "sheet"),
             ("Counters", components.counters(self.book, self.drawing), "sheet"),
             ("Maps at playing size", components.map_sheets(self.drawing), "sheet"),
             *((title, text, "sheet brief") for title, text in briefs.briefs(self.book, self.description)),
         ]
         extras = [extra for extra in extras if extra[1]]
-        titles = [title for title, _ in chapters] + [title for title, _, _ in extras]
-        for number, (title, text, style) in enumerate(extras, len(chapters) + 1):
-            body += tag("section", _heading("h2", str(number), title), text, class_=style) + "\n"
+        for title, text, style in extras:
+            titles.append(title)
+            body += tag("section", _heading("h2", str(len(titles)), title), text, class_=style) + "\n"
         links = (tag("li", tag("a", markup(title), href=f"#part-{n}")) for n, title in enumerate(titles, 1))
         body = self.front() + tag("nav", tag("h3", "Contents"), tag("ol", *links)) + body
         anchors = set(_ANCHOR.findall(body))
@@ -65,7 +64,7 @@ class _Kit:
         return "<!doctype html>\n" + tag("html", tag("head", head), "\n", tag("body", body), lang="en") + "\n"
 
     def rules(self) -> list[tuple[str, list[Section]]]:
-        """The chapters that have something to say, by title."""
+        """The chapters of rules, by title."""
         writer, main = self.writer, self.model.main
         prelude, *used = (module for module in self.model.modules if module is not main)
         chapters = [
@@ -73,18 +72,15 @@ class _Kit:
             ("Setting up", [writer.setup()]),
             ("Sequence of play", [writer.sequence()]),
             ("Victory", [writer.victory()]),
-            ("Special rules" if used else "Rules", writer.sections(main) + writer.sections(prelude)),
+            ("Special rules" if used else "Rules", writer.sections(main)),
             ("Options", _whole(self.options())),
             ("Forces", _whole(charts.pieces(self.book, self.description))),
-            ("Terrain chart", _whole(charts.terrain(self.book, self.drawing))),
+            ("Terrain chart", _whole(charts.terrain(self.book, self.drawing, writer.in_force))),
             *((_title(module), writer.sections(module)) for module in used),
+            ("Where pieces may stand", writer.sections(prelude)),
         ]
         self.define_what_is_named([entry for _, parts in chapters for part in parts for entry in part.entries])
-        return [
-            (title, parts)
-            for title, parts in chapters
-            if any(entry.proper or entry.fine for part in parts for entry in part.entries)
-        ]
+        return chapters
 
     def define_what_is_named(self, entries: list[Entry]) -> None:
         """A helper is printed in the rules proper if they name it, or else in the fine print if that does."""
@@ -121,7 +117,8 @@ class _Kit:
         )
 
     def maps(self) -> str:
-        view, layers = self.opening_view(), self.drawing.layers
+        own = {node.name.text for node in self.model.main.declarations(syntax.Board)}
+        view, layers = self.opening_view(), sorted(self.drawing.layers, key=lambda layer: layer not in own)
         found = []
         for layer in layers:
             title, name = words.quoted(self.drawing.layer_title(layer)), spaced(layer)
@@ -193,21 +190,24 @@ def _heading(level: str, number: str, title: str) -> str:
     return tag(level, tag("span", number), " ", markup(title), id=f"part-{number}")
 
 
-def _numbered(chapters: list[tuple[str, list[Section]]]) -> tuple[str, str, dict[str, str]]:
-    """The markup of the chapters and of the fine print, and where each term is defined."""
+def _numbered(chapters: list[tuple[str, list[Section]]]) -> tuple[list[str], str, str, dict[str, str]]:
+    """The titles and markup of the chapters with something to say, the fine print, and where each term is defined."""
+    titles: list[str] = []
     body = fine_print = ""
     places: dict[str, str] = {}
-    for number, (title, sections) in enumerate(chapters, 1):
-        inside, count = _heading("h2", str(number), title), 0
+    for title, sections in chapters:
+        speaks = any(entry.proper for section in sections for entry in section.entries)
+        titles += [title] * speaks
+        number, inside, count = str(len(titles)) * speaks, "", 0
         for section in sections:
-            proper = "".join(entry.proper for entry in section.entries)
+            proper = "".join(dict.fromkeys(entry.proper for entry in section.entries))
             fine = "".join(entry.fine for entry in section.entries)
-            titled = bool(section.title and proper)
+            titled = bool(section.title and proper) and section.title != title
             count += titled
-            place = f"{number}.{count}" if titled else str(number)
+            place = f"{number}.{count}" if titled else number
             inside += _heading("h3", place, section.title) * titled + proper
             fine_print += (tag("h4", markup(f"{place} {section.title or title}")) + fine) * bool(fine)
             places |= dict.fromkeys(_ANCHOR.findall(proper), place)
             places |= dict.fromkeys(_ANCHOR.findall(fine), f"†{place}")
-        body += tag("section", inside) + "\n"
-    return body, fine_print, places
+        body += (tag("section", _heading("h2", number, title), inside) + "\n") * speaks
+    return titles, body, fine_print, places

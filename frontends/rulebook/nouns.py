@@ -8,7 +8,7 @@ from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.rulebook import words
 from scnc.frontends.rulebook.groups import group, selected
-from scnc.frontends.rulebook.voice import Voice, say_noun, type_noun
+from scnc.frontends.rulebook.voice import STEP, Voice, say_noun, type_noun
 
 _FUNCTIONS = {
     "abs": "the size of {0}, whatever its sign",
@@ -221,6 +221,8 @@ def _value(value: Value, arguments: tuple[syntax.Expr, ...], voice: Voice) -> st
 
 def value_phrase(value: Value, arguments: list[str], voice: Voice) -> str:
     name = voice.book.term(value)
+    if arguments[-2:] == STEP:
+        return f"the {name} of the step" + f" for {words.listed(arguments[:-2])}" * (len(arguments) > 2)
     if len(arguments) == 1 and value.parameters[0][1].name in ("piece", "Player"):
         return words.possessive(arguments[0], name)
     return f"the {name}" + f" for {words.listed(arguments)}" * bool(arguments)

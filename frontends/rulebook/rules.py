@@ -6,7 +6,8 @@ import re
 import attrs
 
 from scnc.compiler import types
-from scnc.compiler.model import Action, Clause, Ending, Event, Routine, Symbol, Value
+from scnc.compiler.check.queries import head_of
+from scnc.compiler.model import Action, Clause, Ending, Event, Member, Routine, Symbol, Value
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.rulebook import words
@@ -30,7 +31,7 @@ from scnc.frontends.rulebook.voice import Book, Voice, type_noun
 
 Amendment = syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Waive
 _PARTS = {
-    "allowance": "the points to spend are {}",
+    "allowance": "the movement points to spend are {}",
     "start": "the move starts from {}",
     "step_cost": "each step costs {}",
     "end_cost": "ending the move in a space costs a further {}",
@@ -47,43 +48,48 @@ def definition(symbol: Symbol, voice: Voice) -> Item:
     if isinstance(symbol, Value):
         item = _value(symbol, voice)
     elif isinstance(node, syntax.Movement):
-        item = Item(worded(node.label), [_part(part, voice) for part in node.parts], is_worded=True)
+        item = Item(
+            worded(node.label), [said for part in node.parts for said in movement_part(part, voice)], is_worded=True
+        )
     elif isinstance(symbol, Action):
         terms = requirements(node.body, voice) + amendments(symbol, voice)
         doing = choices(node.parameters, voice) + steps(voice.book.body(node), voice)
         item = Item(worded(node.label), terms + doing, is_worded=True)
     else:
-        item = Item(worded(node.label), steps(voice.book.body(node), voice) + sequels(symbol, voice), is_worded=True)
+        before, after = (_sequels(moment, event, voice) for moment, event in _moments(symbol))
+        item = Item(worded(node.label), before + steps(voice.book.body(node), voice) + after, is_worded=True)
     title = spaced(symbol.name) + " phase" * (isinstance(symbol, Routine) and symbol.role == "phase")
     if item.text.casefold() == title.casefold():
         item = attrs.evolve(item, text="")
     return attrs.evolve(item, title=title, ruling=item.ruling or symbol.label.ruling, anchor=voice.book.anchor(symbol))
 
 
-def sequels(symbol: Symbol, voice: Voice) -> list[Item]:
+def _moments(symbol: Symbol) -> list[tuple[str, Event | None]]:
+    if isinstance(symbol, Routine):
+        return [("as it starts", symbol.starts), ("as it ends", symbol.ends)]
+    return [("first", None), ("then", symbol if isinstance(symbol, Event) else None)]
+
+
+def _sequels(moment: str, event: Event | None, voice: Voice) -> list[Item]:
     """Reminders of the rules that wait for a phase or an event."""
-    events = {"as it starts": symbol.starts, "as it ends": symbol.ends} if isinstance(symbol, Routine) else {}
-    return [
-        Item(f"{moment}: {worded(trigger.node.label)}", ruling=trigger.label.ruling, is_worded=True)
-        for moment, event in (events | ({"then": symbol} if isinstance(symbol, Event) else {})).items()
-        for trigger in (event.triggers if event else ())
-        if trigger.label.text and isinstance(trigger.node, syntax.Trigger)
-    ] + [
-        Item(f"{moment}, the game may end: see {words.listed(endings)}", is_worded=True)
-        for moment, event in events.items()
-        if (endings := _endings_at(event, voice))
-    ]
-
-
-def _endings_at(event: Event | None, voice: Voice) -> list[str]:
     waiting = [trigger.node for trigger in event.triggers] if event else []
-    return [voice.book.term(end, spaced(end.name)) for end in voice.book.model.endings if end.node in waiting]
+    found = [
+        Item(
+            f"{'but instead' if node.instead else moment}: {worded(node.label)}",
+            ruling=is_ruling(node.label),
+            is_worded=True,
+        )
+        for node in waiting
+        if isinstance(node, syntax.Trigger) and node.label
+    ]
+    endings = [voice.book.term(end, spaced(end.name)) for end in voice.book.model.endings if end.node in waiting]
+    return found + [Item(f"{moment}, the game may end: see {words.listed(endings)}", is_worded=True)] * bool(endings)
 
 
-def _part(part: syntax.Part, voice: Voice) -> Item:
+def movement_part(part: syntax.Part, voice: Voice) -> list[Item]:
     name = part.name.text
     said = voice.claim(part.value) if name.startswith(("may", "must")) else voice.noun(part.value)
-    return Item(_PARTS[name].format(said), is_step=True)
+    return [Item(_PARTS[name].format(said))] * (str(said) != ("never" if name == "must_stop" else "always"))
 
 
 def _value(value: Value, voice: Voice) -> Item:
@@ -91,7 +97,7 @@ def _value(value: Value, voice: Voice) -> Item:
     assert isinstance(stated, syntax.Value | syntax.ReplaceValue)
     label, changes, base = stated.label, amendments(value, voice), stated.base
     if value.type == types.FLAG and base.span.text in ("yes", "no"):
-        claim = _claim_of(value, voice).replace(" from the starting space to the space entered", " on a step")
+        claim = _claim_of(value, voice)
         if not changes:
             return Item(worded(label) or f"{voice.claim(base)}: {claim}", is_worded=bool(label))
         usual = f"{claim}, except as follows:" if base.span.text == "yes" else f"{claim} only in these cases:"
@@ -101,7 +107,10 @@ def _value(value: Value, voice: Voice) -> Item:
     exact = meaning(value, base, voice)
     if not label or is_retort(label):
         return Item(exact, changes, ruling=is_ruling(label))
-    tells = leaves_out(label, base, voice) or (bool(changes) and isinstance(base, syntax.Number) and base.text != "0")
+    tells = leaves_out(label, base, voice) or (base.span.text == "1" and not re.search(r"\b(1|one)\b", worded(label)))
+    tells |= (
+        value.module is voice.book.model.main and value.type == types.NUMBER and not isinstance(base, syntax.Number)
+    )
     return Item(worded(label), changes, exact, ruling=is_ruling(label), is_worded=True, detail_tells=tells)
 
 
@@ -277,6 +286,10 @@ def ending(symbol: Ending, voice: Voice) -> Item:
     if node.query:
         items, voice = selected(node.query, voice)
         when = (f"{when}, and " if when else "if ") + f"there is {words.a(items.one)}"
+        cases = voice.type(head_of(node.query).items)
+        if not items.clause and (cases.item or cases).name in ("piece", "Kind"):
+            # After a label such as "The enemy king is dead", "that king" would name the loser.
+            voice = voice.naming(head_of(node.query).name.text, f"{words.a(items.one)} that is still in play")
     parts += [when] * bool(when)
     detail = f"the game ends {', '.join(parts)}" if parts else ""
     text = words.sentence(worded(node.label)) + " " + words.sentence(_outcome(node.outcome, voice))
@@ -291,4 +304,6 @@ def _outcome(node: syntax.SharedOutcome | syntax.PlayerOutcome, voice: Voice) ->
         return {"draw": "the game is a draw", "most points wins": most}.get(node.result, node.result)
     several = voice.type(node.players).is_list
     who = f"each of {voice.noun(node.players)}" if several else voice.noun(node.players)
-    return f"{who} {node.fate}" + (f", and scores {points(node.points, voice)}" if node.points else "")
+    plural = isinstance(voice.symbol(node.players), Member) and words.ends_in_s(who)
+    fate, scores = (node.fate[:-1], "score") if plural else (node.fate, "scores")
+    return f"{who} {fate}" + (f", and {scores} {points(node.points, voice)}" if node.points else "")

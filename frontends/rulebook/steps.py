@@ -199,6 +199,7 @@ def _run(node: syntax.Run, voice: Voice) -> str | list[Item]:
     ):
         arguments = zip(routine.parameters, node.arguments, strict=True)
         names = {name: operand(argument, voice) for (name, _), argument in arguments}
+        voice.book.spelt_out.add(routine)
         return steps(body, Voice(voice.book, names, voice.depth + 1))
     active = f", while {voice.noun(node.player)} is the active player" if node.player else ""
     exact = f"follow the steps of {voice.book.term(routine)}{given}{active}"

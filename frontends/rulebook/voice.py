@@ -33,6 +33,7 @@ _USUAL = {
     "no": "no",
     "_": "anything",
 }
+STEP = [_USUAL["from"], _USUAL["to"]]
 
 
 @attrs.frozen
@@ -88,6 +89,7 @@ class Book:
             for module in model.modules
         }
         self.terms: dict[str, Symbol] = {}
+        self.spelt_out: set[Symbol] = set()  # The procedures whose steps were given in place of their names.
         self.confided: dict[str, dict[syntax.Node, str]] = {}
 
     def anchor(self, symbol: Symbol) -> str:
