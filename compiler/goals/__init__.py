@@ -13,7 +13,7 @@ from scnc.compiler.lower.units import Function
 from scnc.compiler.model import Clause, Ending, Model, Trigger, Value
 from scnc.dsl.source import Span
 
-__all__ = ["HOPELESS", "distance_name", "with_distances", "with_heading"]
+__all__ = ["HOPELESS", "distance_name", "heading_of", "with_distances"]
 
 # Work is counted in nodes written. A goal that needs more is given fewer steps of foresight.
 _WORK_FOR_CAUSES = 300_000
@@ -26,9 +26,8 @@ _STEP = 10  # What a step toward an ending is worth, beside a scenario's own adv
 class _Builder:
     def __init__(self, model: Model) -> None:
         self.terms = Terms(_WORK_FOR_CAUSES)
-        self.made: dict[Hashable, Function | None] = {}
-        self.causes, self.travel = Causes(model, self.terms), Travel(model, self.terms)
-        self.model = attrs.evolve(model, movements=[*model.movements, *self.travel.movements])
+        self.made: dict[Hashable, Function | int] = {}
+        self.causes, self.travel = Causes(model, self.terms), Travel(model)
 
     def function(self, span: Span, build: Callable[[Distance], Function]) -> Function | None:
         for depth in _DEPTHS:
@@ -62,12 +61,11 @@ def with_distances(model: Model, goals: Sequence[Ending | Trigger]) -> Model:
         made = builder and builder.function(goal.span, lambda far, ways=ways: far.function(far.nearest(ways)))  # type: ignore[misc]
         base = Clause("", goal.span, goal.module, "base", [], amount=("call", made) if made else 0)
         values.append(Value(distance_name(number), goal.span, goal.module, [], types.NUMBER, base))
-    model = builder.model if builder else model
     return attrs.evolve(model, values=[*model.values, *values], variables=list(model.variables))
 
 
-def with_heading(model: Model) -> tuple[Model, Function | None]:
-    """A score that rises as a player nears a victory and as rivals do not, and the model that it needs.
+def heading_of(model: Model) -> Function | None:
+    """A score that rises as a player nears a victory and as rivals do not.
 
     There is none if the last file with an ending, or a later one, gives advice of its own.
     """
@@ -75,10 +73,10 @@ def with_heading(model: Model) -> tuple[Model, Function | None]:
     advising = {clause.module for clause in clauses if clause.effect == "advice"}
     last = max((model.modules.index(ending.module) for ending in model.endings), default=None)
     if last is None or not model.play or advising.intersection(model.modules[last:]):
-        return model, None
+        return None
     builder = _builder(model)
     if builder is None:
-        return model, None
+        return None
     player, rival = builder.terms.fresh(), builder.terms.fresh()
     me = ir.local(player)
     won = builder.causes.of.get(model.built_in["winners"], ())
@@ -96,5 +94,4 @@ def with_heading(model: Model) -> tuple[Model, Function | None]:
         hindered = ("div", ("mul", rivals, _STEP // 2), max(1, len(model.players) - 1))
         return far.function(("add", ("mul", ("call", own, me), -_STEP), hindered), [player])
 
-    heading = builder.function(model.endings[0].span, build) if ways else None
-    return (builder.model if heading else model), heading
+    return builder.function(model.endings[0].span, build) if ways else None

@@ -22,6 +22,7 @@ from scnc.runtime import state
 
 _EARLIER = 3
 _PER_UNIT = 1000  # A counter's progress outweighs any journey that it makes longer.
+_UNEXPLAINED = 20
 _UNMADE = 100_000
 HOPELESS = 10_000_000
 _MOST_CAUSES = 4
@@ -40,7 +41,7 @@ class Distance:
     travel: Travel
     span: Span
     depth: int
-    made: dict[Hashable, Function | None]
+    made: dict[Hashable, Function | int]
     player: Expr = None
     following: frozenset[Hashable] = frozenset()
     loops: int = 0
@@ -136,11 +137,15 @@ class Distance:
                     shortest[root] = way
             ways = list(shortest.values())
             deeper = attrs.evolve(self, depth=self.depth - 1, following=self.following | {what}, loops=0)
-            needs_doing = ways and not any(self._comes_by_itself(way, read) for way in ways)
-            cost = needs_doing and (("mul", _EARLIER, deeper.nearest(ways)) if self.depth else FURTHEST)
-            self.made[key] = self.function(cost, slots) if cost else None
+            if any(self._comes_by_itself(way, read) for way in ways):
+                self.made[key] = 0
+            elif ways and self.depth:
+                self.made[key] = self.function(("mul", _EARLIER, deeper.nearest(ways)), slots)
+            else:
+                self.made[key] = FURTHEST if ways else HOPELESS
         given = [arguments[0] if arguments and slot == _SUBJECT[1] else ir.local(slot) for slot in slots]
-        return ("call", self.made[key], *given) if self.made[key] else 0
+        made = self.made[key]
+        return made if isinstance(made, int) else ("call", made, *given)
 
     def _comes_by_itself(self, way: Way, read: Expr) -> bool:
         """Whether no player need do anything, as when a phase resets a flag."""
@@ -186,9 +191,12 @@ class Distance:
         """The cost of making true a simple test that is false."""
         wanted = not ir.is_op(test, "not")
         plain = test if wanted else test[1]
-        if ir.is_op(plain, "any", "some") and self.loops < _DEEPEST_LOOPS:
+        if ir.is_op(plain, "any", "some"):
+            members = self._members(plain)
+            if self.loops >= _DEEPEST_LOOPS or not ir.is_op(members[1], "roster", "list", "region_spaces"):
+                return _UNEXPLAINED
             inner = attrs.evolve(self, loops=self.loops + 1)
-            return inner._one_more(*self._members(plain)) if wanted else inner._fewer(*self._members(plain), every=True)
+            return inner._one_more(*members) if wanted else inner._fewer(*members, every=True)
         match test:
             case ("eq", ("field", state.STATUS, piece), state.GONE) | (
                 "ne",
@@ -203,9 +211,10 @@ class Distance:
         if ir.is_op(test, "eq") and any(ir.is_op(side, "sum", "len") or _is_counter(side) for side in test[1:]):
             return ("if", ("lt", *test[1:]), self._closing("ge", *test[1:]), self._closing("le", *test[1:]))
         if sides := [part for part in ir.walk(test) if part[:2] == ("field", state.CONTROLLER)][:1]:
-            visible = free_slots(sides[0]) <= free_slots(test)
+            visible = free_slots(sides[0]) <= free_slots(test) and state.CONTROLLER in self.causes.of
             return ("add", FURTHEST, self._through(state.CONTROLLER, sides[0][2]) if visible else 0)
-        return self._journey(test) or self._changing(test, test)
+        stored = any(map(_is_stored, ir.walk(test)))
+        return self._journey(test) or (self._changing(test, test) if stored else _UNEXPLAINED)
 
     def _changing(self, node: Expr, test: Expr) -> Expr:
         """The cost of the nearest change to a variable or attribute that `node` reads."""
@@ -214,8 +223,8 @@ class Distance:
             for read in dict.fromkeys(filter(_is_stored, ir.walk(node)))
             if free_slots(read) <= free_slots(node)
         ]
-        costs = [cost for cost in costs if cost != 0]
-        return ("min", ir.items(costs)) if costs else 0
+        costs = [cost for cost in costs if cost != HOPELESS] or costs
+        return 0 if not costs else costs[0] if len(costs) == 1 else ("min", ir.items(costs))
 
     def _closing(self, order: str, left: Expr, right: Expr) -> Expr:
         """The cost of bringing two numbers into this order."""
@@ -223,11 +232,13 @@ class Distance:
         gap = ("add", high, ("neg", low), int(order in ("gt", "lt")))
         for side, rising in ((low, True), (high, False)):
             side = self.causes.terms.opened(side)
+            if ir.is_op(side, "distance", "steps") and not rising and _is_place(side[1]):
+                return self.travel.cost(side[1][2], ("list", side[2]), self.causes.terms.fresh())
             if ir.is_op(side, "sum", "len") and self.loops < _DEEPEST_LOOPS:
                 inner, members = attrs.evolve(self, loops=self.loops + 1), self._members(side)
                 step = inner._one_more(*members, counting=True) if rising else inner._fewer(*members, every=False)
                 return ("add", ("mul", gap, _PER_UNIT**2), step)
-            if (cost := self._changing(side, ("rising", side, rising))) != 0:
+            if (cost := self._changing(side, ("rising", side, rising))) not in (0, HOPELESS):
                 return ("add", ("mul", gap, _PER_UNIT), cost)
         return gap
 
@@ -274,7 +285,7 @@ class Distance:
         """For a test of where one piece stands, the cost of getting there. Otherwise None."""
         terms = self.causes.terms
         outer = free_slots(test)
-        places = [part for part in ir.walk(test) if part[:2] == ("field", state.SPACE) and free_slots(part) <= outer]
+        places = [part for part in ir.walk(test) if _is_place(part) and free_slots(part) <= outer]
         if not places:
             return None
         here, slot = places[0], terms.fresh()
@@ -296,8 +307,13 @@ class Distance:
                 fits = replaced(test, here, ir.local(slot))
                 spaces = self._apart(("collect", slot, ("all_spaces",), fits, ir.local(slot)))
         total = ir.local(terms.fresh())
-        opening = ("if", ("eq", total, FURTHEST), ("add", total, self._through(MAP)), total)
-        return ("find", total[1], ("list", self.travel.cost(here[2], spaces)), True, opening)
+        opening = (
+            "if",
+            ("eq", total, FURTHEST),
+            ("add", total, self._through(MAP) if MAP in self.causes.of else 0),
+            total,
+        )
+        return ("find", total[1], ("list", self.travel.cost(here[2], spaces, terms.fresh())), True, opening)
 
 
 def _kind(slot: int) -> Expr:
@@ -321,6 +337,10 @@ def _among(piece: Expr, items: Expr) -> Expr:
         family == state.ANY_FAMILY or ("eq", ("family", ir.kind_of(piece)), family),
         controller is None or ("eq", ir.field(state.CONTROLLER, piece), controller),
     )
+
+
+def _is_place(node: Expr) -> bool:
+    return ir.is_op(node, "field") and node[1] == state.SPACE
 
 
 def _is_stored(node: Expr) -> bool:

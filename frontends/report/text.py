@@ -75,7 +75,10 @@ def exploration_text(report: Json) -> str:
         lines += [printable(f"    {shlex.join(['scnc', 'replay', end['save']])}")] if end["save"] else []
     statuses = {entry["status"] for entry in (*report["endings"], *report["triggers"])}
     lines += ["What is impossible was proved so: `scnc check` says why."] * ("impossible" in statuses)
-    lines += ["What was not found may still be possible. Try more --seconds or another --seed."] * (
-        "not found" in statuses
-    )
+    if "not found" in statuses:
+        lines.append(
+            "Every position was tried, so with these options nothing else can happen."
+            if report["every_position_tried"]
+            else "What was not found may still be possible. Try more --seconds or another --seed."
+        )
     return "\n".join(lines) + "\n"

@@ -4,16 +4,18 @@ import itertools
 import random
 import weakref
 from collections.abc import Iterator
+from contextlib import suppress
 
 import attrs
 
-from scnc.playtest.bots.base import DECLINING
+from scnc.playtest.bots.base import DECLINING, random_action
 from scnc.runtime import Game, Program, RuleError
 
 Scored = tuple[float, str]
 
 VICTORY = 10**9
 _POINT = 100
+_OBJECTIVE = 4  # A rule set's advice knows nothing of the scenario's endings, so they come first.
 _MOST_LISTED = 1000
 _MOST_SETS_LISTED = 100
 _MOST_TRIED = 64
@@ -59,8 +61,10 @@ def worth(game: Game, player: str) -> float:
 
 
 def after(game: Game, player: str, action: str) -> Game:
+    """A rule that fails is left for the real game to meet, where a save can show it."""
     twin = game.clone()
-    twin.apply(player, action)
+    with suppress(RuleError):
+        twin.apply(player, action)
     return twin
 
 
@@ -84,6 +88,8 @@ class GreedyBot:
 
     def options(self, game: Game, player: str) -> list[Scored]:
         """The actions that it weighed, with their scores. A small random part in each breaks ties."""
+        if player not in game.players:
+            return [(0, random_action(game, player, self.chance))]  # The dice and the referee take no side.
         words = game.choices(player)
         decline = next((word for word in words if word in DECLINING), None)
         options: list[Scored] = [(0.5, decline)] if decline else []
@@ -120,7 +126,8 @@ class GreedyBot:
         standing = after(game, player, decline) if decline == "pass" else game
         if advised:
             base = _progress(standing, player)
-            return [(score + _progress(after(game, player, text), player) - base, text) for score, text in tried]
+            gains = [_progress(after(game, player, text), player) - base for _, text in tried]
+            return [(score + _OBJECTIVE * gain, text) for (score, text), gain in zip(tried, gains, strict=True)]
         base = worth(standing, player) - (chance.random() < _CURIOSITY) / 2
         return [(score + worth(after(game, player, text), player) - base, text) for score, text in tried]
 

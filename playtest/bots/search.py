@@ -7,12 +7,13 @@ worse half is dropped after each round, and greedy's own plan stands unless anot
 import math
 import random
 import statistics
+from contextlib import suppress
 
 import attrs
 
 from scnc.playtest.bots.base import DECLINING
 from scnc.playtest.bots.greedy import VICTORY, GreedyBot, Scored, after, worth
-from scnc.runtime import Game
+from scnc.runtime import Game, RuleError
 
 DEFAULT_BUDGET = 500
 _MOST_PLANS = 6
@@ -100,28 +101,33 @@ class SearchBot:
 
     def _playout(self, game: Game, player: str, plan: tuple[str, ...], seed: int) -> float:
         """The position when this kind of decision next comes round or, with no advice to judge it by, later."""
-        verbs, start = set(game.choices(player)).difference(DECLINING), worth(game, player)
+        start = worth(game, player)
+        self.spent += 1 + len(plan) // 3
+        with suppress(RuleError):
+            self._play_on(game, player, plan, seed)
+        gain = worth(game, player) - start
+        if not game.over:
+            return max(-_RESULT, min(_RESULT, gain))
+        return 2 * _RESULT * round(worth(game, player) / VICTORY)
+
+    def _play_on(self, game: Game, player: str, plan: tuple[str, ...], seed: int) -> None:
+        verbs = set(game.choices(player)).difference(DECLINING)
         judged, answered = game.advice(player) is not None, False
         for action in plan:
             if game.why_not(player, action):
                 break
             game.apply(player, action)
-        self.spent += 1 + len(plan) // 3
         bots: dict[str, GreedyBot] = {}
         for _ in range(_LONGEST_PLAYOUT):
             if game.over:
-                break
+                return
             seat = game.to_act[0]
             if judged and answered and seat == player and verbs.intersection(game.choices(seat)):
-                break
-            answered |= seat != player
+                return
+            answered |= seat not in (player, "chance")
             bots[seat] = bots.get(seat) or GreedyBot(seed + len(bots))
             game.apply(seat, bots[seat].choose(game, seat))
             self.spent += 1
-        gain = worth(game, player) - start
-        if not game.over:
-            return max(-_RESULT, min(_RESULT, gain))
-        return 2 * _RESULT * round(worth(game, player) / VICTORY)
 
 
 def _goes_on(game: Game, player: str) -> bool:

@@ -54,7 +54,8 @@ class Exploration:
         for number, end in enumerate(findings.dead_ends.values(), 1):
             entry = attrs.asdict(end, recurse=False, filter=attrs.filters.exclude(attrs.fields(DeadEnd).line))
             report["dead_ends"].append(entry | self._kept(end.line, folder, f"dead-end-{number}"))
-        return report | {"actions_tried": findings.tried, "seconds": self.seconds, "interrupted": self.interrupted}
+        report |= {"actions_tried": findings.tried, "every_position_tried": findings.exhausted}
+        return report | {"seconds": self.seconds, "interrupted": self.interrupted}
 
     def _kept(self, line: Line | None, folder: Path | None, stem: str) -> Json:
         if line is None or folder is None:
@@ -98,8 +99,10 @@ def _search(findings: Findings, seed: int, progress: Callable[[], None]) -> None
     chance, start = random.Random(seed), findings.start(seed)
     if start is None:
         return
-    # A shuffle follows the seed, so having seen every position of one seed settles it only if nothing is missing.
-    if try_everything(findings, start, _FIRST_SWEEP) and not findings.wanted():
+    # A shuffle follows the seed, so then one seed's positions are not all.
+    seen_all = try_everything(findings, start, _FIRST_SWEEP)
+    findings.exhausted = seen_all and '["shuffle",' not in findings.program.dumps()
+    if findings.exhausted or (seen_all and not findings.wanted()):
         return
     sweeps = 0
     for number in itertools.count():

@@ -73,6 +73,7 @@ class Findings:
         self.program = Program(lower(with_distances(model, [goal.symbol for goal in self.goals])), model.limits)
         self.dead_ends: dict[str, DeadEnd] = {}
         self.tried = 0
+        self.exhausted = False
 
     def wanted(self) -> list[Goal]:
         return [goal for goal in self.goals if not goal.found and not goal.impossible]

@@ -20,7 +20,6 @@ _PROBES = 4
 _MOST_FACES = 12
 _MOST_ROLLS_AHEAD = 4
 _MOST_RETREATS = 10
-_STEPS_TO_PATIENCE = 4
 _RESTLESS_AFTER = 16
 
 
@@ -38,7 +37,7 @@ class Attempt:
 
     def __init__(self, findings: Findings, goal: Goal, chance: random.Random, number: int) -> None:
         self.findings, self.goal, self.chance = findings, goal, chance
-        self.patience = 120 + 40 * number
+        self.patience, self.most_steps = 100 + 30 * number, 600 + 300 * number
         self.steered = number % 4 != 3
         self.greedy = GreedyBot(chance.getrandbits(53))
         self.roller = ""
@@ -60,11 +59,11 @@ class Attempt:
         trail: list[_Step] = []
         distance = nearest = self._distance(line)
         retreats, shunned = 0, -2
-        for _ in range(_STEPS_TO_PATIENCE * self.patience):
+        for _ in range(self.most_steps):
             if distance < 0 or (self.goal.found and line.length >= self.goal.found.length):
                 return None
-            if self.waited > self.patience:
-                break
+            if self.waited > self.patience and self.steered:
+                self.steered = False  # Playing on is cheap, and some endings only take time.
             lost = line.game.over or nearest < HOPELESS <= distance
             later = None if lost else self._step(line, distance, shunned)
             if later is not None:
@@ -74,7 +73,7 @@ class Attempt:
                 nearest = min(nearest, distance)
                 continue
             retreats += 1
-            if retreats > _MOST_RETREATS or not trail:
+            if retreats > (_MOST_RETREATS if self.steered else 0) or not trail:
                 return None
             gains = [place for place, step in enumerate(trail) if step.after < step.before]
             if gains and self.chance.random() < 0.6:
