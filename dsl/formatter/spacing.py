@@ -67,6 +67,8 @@ class Spacing:
             if after in (":", "=") or before in (":", "=") or right.kind == "STRING":
                 return after == ":"
             return left.end == right.start and not self.is_keyword(right, "because")
+        if after == "." and left.kind == "NUMBER":
+            return False  # It would read as a decimal point.
         if after == "(" and left.start in self._names:
             return True
         if after == "[" and right.start not in self._lists:
