@@ -1,0 +1,51 @@
+"""Prints what the language server spends on colossus.scn after an edit, as ratios to C in calibration.py.
+
+python benchmarks/recheck.py
+"""
+
+import itertools
+import sys
+
+from calibration import ratio
+
+from scnc.frontends.lsp.project import Project
+from scnc.scenarios import SCENARIOS
+
+TARGET, EDITS = 2000, 3
+PATH = (SCENARIOS / "colossus.scn").resolve()
+_numbers = itertools.count()
+
+
+def editing(line, has_errors, fully=False):
+    """Each edit makes a text that the server has not seen. The rule sets and the companion file are unchanged."""
+    project, text = Project(), PATH.read_text("utf-8")
+
+    def work():
+        for _ in range(EDITS):
+            project.open[PATH] = f"{text}\n{line.format(next(_numbers))}\n"
+            problems = (
+                project.compile(PATH, project.open, fully=True).diagnostics
+                if fully
+                else project.analysis(PATH).diagnostics()
+            )
+            assert any(problem.severity == "error" for problem in problems) == has_errors, problems
+        return EDITS
+
+    return work
+
+
+def main():
+    sound = 'modify strike_dice by +1 "Edit {}" if striker is an Ogre'
+    rechecks = {
+        "Re-check after a sound edit": ratio(editing(sound, False)),
+        "Re-check after a misspelt name": ratio(editing(sound + "e", True)),
+        "Re-check of a line that does not parse": ratio(editing(sound + " and", True)),
+    }
+    for name, cost in rechecks.items():
+        print(f"{name:<46}{cost:>7,.0f} C   target {TARGET:,} C   {'met' if cost <= TARGET else 'MISSED'}")
+    print(f"{'The full check, once typing has paused':<46}{ratio(editing(sound, False, fully=True)):>7,.0f} C")
+    return max(rechecks.values()) > TARGET
+
+
+if __name__ == "__main__":
+    sys.exit(main())
