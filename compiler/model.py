@@ -238,6 +238,7 @@ class Offer:
     context: list[Type] = attrs.Factory(list)
     once: bool = True
     optional: bool = False
+    always: bool = False  # Whether a player is asked even when all they can do is decline.
     sealed: bool = False
     secret: bool = False
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 import attrs
@@ -56,7 +57,7 @@ class Type:
         }
         if self.name == "maybe":
             return f"{self.inner.spoken()} that may be absent"
-        return special.get(self) or f"{'an' if str(self)[0] in 'AEIOU' else 'a'} {self}"
+        return special.get(self) or with_article(str(self))
 
 
 NUMBER, FLAG, TEXT, SPACE, PIECE = map(Type, ("number", "flag", "text", "space", "piece"))
@@ -65,6 +66,14 @@ PLAYER, TERRAIN, DIRECTION, PHASE, REGION, KIND = map(
 )
 # The types of `none`, of `reserve`, and of the items of `[]`.
 NONE, RESERVE, UNKNOWN = map(Type, ("(none)", "(reserve)", "(unknown)"))
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if re.match('(?!uni|use|eu|one)[aeiou]', noun.lower()) else 'a'} {noun}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 'es' if noun.endswith('x') else 's'}"
 
 
 def list_of(item: Type) -> Type:

@@ -7,12 +7,11 @@ import itertools
 from typing import Any
 
 import attrs
-import lark
 
 from scnc.dsl import syntax, syntax_errors
 from scnc.dsl.diagnostics import Diagnostic, Mistake
+from scnc.dsl.machine import END, Branch, Machine, accepted, table
 from scnc.dsl.source import Source, Span
-from scnc.dsl.tables import parser, terminals
 from scnc.dsl.tokens import NEWLINE, Token, tokenize, unquote
 
 LANGUAGE_VERSION = 1
@@ -87,29 +86,26 @@ class _Reader:
         self.open_blocks: list[Token] = []
 
     def declaration(self) -> syntax.Node:
-        machine, keywords = parser().parse_interactive(""), terminals()
-        state = machine.parser_state
-        table = state.parse_conf.states
+        machine = Machine()
+        keywords, moves, states = machine.table.words, machine.table.moves, machine.states
         for place in range(self.start, len(self.tokens)):
             self.place, token = place, self.tokens[place]
             kind, text = token.kind, token.text
             if kind == "symbol" or (
-                kind == "NAME" and text in keywords and (text in RESERVED or keywords[text] in table[state.position])
+                kind == "NAME" and text in keywords and (text in RESERVED or keywords[text] in moves[states[-1]])
             ):
                 kind = keywords[text]
             elif kind in ("open_string", "stray"):
                 raise syntax_errors.unreadable_token(self.source, token)
             elif kind == NEWLINE and not self.open_blocks:
-                kind = "$END"
-            before = state.state_stack.copy()
+                kind = END
+            before = states.copy()
             if len(before) > 6 * self.nesting:
                 raise self._too_deep(Span(self.source, token.start, token.end))
-            try:
-                tree = state.feed_token(lark.Token(kind, text, token.start, 1, 1, 1, 1, token.end), kind == "$END")
-            except lark.UnexpectedToken:
-                raise self._unexpected(token, _accepted(table, before)) from None
-            if kind == "$END":
-                node: syntax.Node = self._build(tree, 0)
+            if not machine.feed((kind, text, token.start, token.end)):
+                raise self._unexpected(token, accepted(before))
+            if kind == END:
+                node: syntax.Node = self._build(machine.stack[-1][0], 0)
                 return node
             if token.kind == "symbol" and text in "{}":
                 self.open_blocks[len(self.open_blocks) - (text == "}") :] = [token] * (text == "{")
@@ -163,27 +159,23 @@ class _Reader:
         later = range(max(self.place, self.start + 1), len(self.tokens))
         return next(filter(self._starts_declaration, later), len(self.tokens))
 
-    def _build(self, tree: Any, depth: int) -> Any:
+    def _build(self, tree: Branch | None, depth: int) -> Any:
         if tree is None:
             return None
-        if isinstance(tree, lark.Token):
-            text = unquote(tree) if tree.type == "STRING" else str(tree)
-            return _LEAVES[tree.type](Span(self.source, tree.start_pos or 0, tree.end_pos or 0), text)
-        rule, parts = tree.data, tree.children
+        rule, parts, start, end = tree
+        if start is None or end is None:
+            start, end = self.tokens[self.start].start, self.tokens[self.start].end
+        if isinstance(parts, str):
+            return _LEAVES[rule](Span(self.source, start, end), unquote(parts) if rule == "STRING" else parts)
         if rule == "kw_spelling":
-            return "".join(
-                " " * (i > 0 and part.start_pos > parts[i - 1].end_pos) + part for i, part in enumerate(parts)
-            )
+            return "".join(" " * (i > 0 and part[2] > parts[i - 1][3]) + part[1] for i, part in enumerate(parts))
         if rule.startswith("kw_"):
-            return " ".join(parts)
+            return " ".join([part[1] for part in parts])
         if rule.startswith("seq_"):
             return tuple([self._build(part, depth) for part in parts])
-        if rule == "query" and not parts[1].children and parts[2:] == [None, None]:
+        if rule == "query" and not parts[1][1] and parts[2:] == [None, None]:
             return self._build(parts[0], depth)
-        if tree.meta.empty:
-            span = Span(self.source, self.tokens[self.start].start, self.tokens[self.start].end)
-        else:
-            span = Span(self.source, tree.meta.start_pos, tree.meta.end_pos)
+        span = Span(self.source, start, end)
         if depth > self.nesting:
             raise self._too_deep(span)
         return _node_class(rule)(span, *[self._build(part, depth + 1) for part in parts])
@@ -196,22 +188,5 @@ def _node_class(rule: str) -> Any:
 
 @functools.cache
 def _declaration_words() -> frozenset[str]:
-    state = parser().parse_interactive("").parser_state
-    first = state.parse_conf.states[state.position]
-    return frozenset(word for word, terminal in terminals().items() if terminal in first)
-
-
-def _accepted(table: Any, stack: list[Any]) -> set[str]:
-    """The terminals that could really come next. The table alone lists some that would fail a step later."""
-
-    def accepts(terminal: str) -> bool:
-        states = stack.copy()
-        while terminal in table[states[-1]]:
-            action, rule = table[states[-1]][terminal]
-            if action.name == "Shift" or (terminal == "$END" and rule.origin.name == "start"):
-                return True
-            del states[len(states) - len(rule.expansion) :]
-            states.append(table[states[-1]][rule.origin.name][1])
-        return False
-
-    return {terminal for terminal in table[stack[-1]] if terminal.isupper() and accepts(terminal)}
+    first = table().moves[table().first]
+    return frozenset(word for word, terminal in table().words.items() if terminal in first)

@@ -441,6 +441,7 @@ class Award(Node):
 
 @node
 class Ask(Node):
+    always: str | None
     verb: str
     player: Expr
     name: Name
@@ -453,6 +454,7 @@ class Ask(Node):
 
 @node
 class Allow(Node):
+    always: str | None
     verb: str
     who: Expr
     one: str | None

@@ -173,6 +173,7 @@ class Offer:
         self.actions = {actions[index].name: actions[index] for index in entry["actions"]}
         self.rank = {index: place for place, index in enumerate(entry["actions"])}
         self.once: bool = entry["once"]
+        self.always: bool = entry["always"] and entry["optional"]
         self.sealed: bool = entry["sealed"]
         self.secret: bool = entry["secret"]
         self.prompt: int = entry["prompt"]
@@ -189,7 +190,7 @@ class Offer:
         for action in self.actions.values():  # noqa: SIM110 (a generator costs more than the search)
             if action.possible(state, scope):
                 return True
-        return False
+        return self.always
 
     def can_decline(self, state: State, seat: int) -> bool:
         return self.decline_word is not None and (self.may_decline is None or bool(self.may_decline(state, seat)))

@@ -182,7 +182,7 @@ class _Tables:
                 }
             ],
             "offers": [
-                dict.fromkeys(("once", "optional", "sealed", "secret"), bool)
+                dict.fromkeys(("once", "optional", "always", "sealed", "secret"), bool)
                 | {
                     "actions": [index["actions"]],
                     "context": [kind],

@@ -7,7 +7,7 @@ from scnc.compiler import ir, types
 from scnc.compiler.check.names import BUILT_IN_COLUMNS
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.model import Attribute, Box, Family, Member, Model, Variable
-from scnc.compiler.types import Type
+from scnc.compiler.types import Type, counted
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, unknown
 from scnc.dsl.source import Span
@@ -77,7 +77,7 @@ def required(model: Model, kind: Type, what: str, span: Span) -> ir.Expr:
 
 def check_width(row: syntax.Row, header: syntax.Row) -> None:
     if len(row.cells) != len(header.cells):
-        message = f"This row has {len(row.cells)} cells, and the heading has {len(header.cells)}"
+        message = f"This row has {counted(len(row.cells), 'cell')}, and the heading has {len(header.cells)}"
         raise Mistake("table-shape", message, row.span, "Leave a cell blank if you like, but keep its | marks.")
 
 

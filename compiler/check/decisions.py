@@ -179,6 +179,7 @@ def _ask(node: syntax.Ask, block: Block) -> ir.Code:
         optional=optional,
         secret=node.secret is not None,
     )
+    offer.always = _always(node, optional)
     outer.model.actions.append(question)
     outer.model.offers.append(offer)
     taken = (
@@ -199,6 +200,12 @@ def _ask(node: syntax.Ask, block: Block) -> ir.Code:
     }
     context = ir.items((*map(ir.local, question.captured), *fields))
     return (*code, ("question", offer, ("list", ir.local(question.actor)), context, taken, otherwise))
+
+
+def _always(node: syntax.Ask | syntax.Allow, optional: bool) -> bool:
+    if node.always and not optional:
+        raise Mistake("misplaced", "`always` goes with `allow` or `offer`, which a player can decline", node.span)
+    return node.always is not None
 
 
 def add_actions(scope: Scope, offer: Offer, names: Sequence[syntax.Name]) -> None:
@@ -245,6 +252,7 @@ def _allow(node: syntax.Allow, block: Block) -> ir.Code:
         sealed=sealed,
         secret=node.secret is not None,
     )
+    offer.always = _always(node, offer.optional)
     add_actions(scope, offer, node.actions)
     scope.model.offers.append(offer)
     if routine:

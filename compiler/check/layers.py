@@ -7,6 +7,7 @@ import attrs
 
 from scnc.compiler.check.scope import Scope, wrong_sort
 from scnc.compiler.model import Box, Member, Model
+from scnc.compiler.types import counted
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
 from scnc.dsl.source import Span
@@ -216,12 +217,12 @@ def _cells(model: Model, draft: Draft, grid: syntax.Grid) -> list[Cell]:
     for number, row in enumerate(rows, 1):
         if len(row) != draft.columns:
             span = Span(grid.span.source, row[min(len(row) - 1, draft.columns)][1], row[-1][1] + len(row[-1][0]))
-            message = f"Row {number} has {len(row)} hexes, but the map is {draft.columns} wide"
+            message = f"Row {number} has {counted(len(row), 'hex')}, but the map is {draft.columns} wide"
             raise Mistake("ragged-map", message, span, f"Put a space between hexes, and {HOLE} where there is none.")
     if len(rows) != draft.rows:
         raise Mistake(
             "ragged-map",
-            f"This grid has {len(rows)} rows, but the map has {draft.rows}",
+            f"This grid has {counted(len(rows), 'row')}, but the map has {draft.rows}",
             _span(grid, "{", grid.span.start - 1),
         )
     return [row[column] for column in range(draft.columns) for row in rows]

@@ -12,7 +12,7 @@ import attrs
 
 from scnc.compiler import ir, types
 from scnc.compiler.model import Abandoned, Attribute, Family, Model, Module, Signature, Symbol
-from scnc.compiler.types import Type
+from scnc.compiler.types import Type, with_article
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, either, unknown
 from scnc.dsl.source import Span
@@ -190,6 +190,8 @@ class Scope:
         geometry = self.model.geometry
         layers = [layer for layer in geometry.layers if layer_name in (None, layer.name) and layer.shape != "boxes"]
         found = [space for layer in layers if geometry.terrain[space := layer.find(label.text)]]
+        # A board that a later file adds must not unsettle the hexes that this one names.
+        found = [space for space in found if geometry.layer_of[space].name in self.module.visible] or found
         if len(found) > 1:
             names = either(map(geometry.name, found))
             raise Mistake(
@@ -337,10 +339,6 @@ def roster(family: Family | None, controller: ir.Expr = None, status: int = stat
 def quoted(span: Span) -> str:
     text = re.sub(r"\s+", " ", span.text[:200])
     return text if len(text) <= 50 else text[:47] + "..."
-
-
-def with_article(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiouAEIOU' else 'a'} {noun}"
 
 
 def wrong_sort(name: syntax.Name, symbol: Symbol, what: str) -> Mistake:

@@ -13,7 +13,7 @@ from scnc.compiler.check.statements import award
 from scnc.compiler.model import Abandoned, Action, Body, Ending, Event, Family, Member, Model, Routine, Trigger
 from scnc.compiler.types import FLAG, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
-from scnc.dsl.diagnostics import Mistake
+from scnc.dsl.diagnostics import Mistake, nearest
 
 _FORMS = "For example: `when a Ship enters Harbour`, `when Flagship is removed`, `when Turn starts`."
 
@@ -37,6 +37,15 @@ def _event_of(scope: Scope, node: syntax.Happening) -> tuple[Event, tuple[syntax
         return scope.model.built_in["stops" if "stops" in verb else "step"], subject
     if verb == "is" and isinstance(name, syntax.Name) and name.text != "done":
         return scope.symbol(name, "event", Event, prefix=EVENT), subject
+    for word in subject[1:] if verb is None else ():
+        if near := nearest(word.text, ("enters", "leaves", "stops", "starts", "ends")):
+            raise Mistake(
+                "syntax",
+                "This does not name something that can happen",
+                word.span,
+                f"Did you mean {near}?",
+                replacement=near,
+            )
     if len(subject) > 1 or (verb == "is") != isinstance(name, syntax.Name):
         raise Mistake("syntax", "This does not name something that can happen", node.span, _FORMS)
     if verb is None:

@@ -22,7 +22,7 @@ _ACTION = Message("action", [0, ": ", 1], [("player", types.PLAYER), ("action", 
 _NUMBERED = ("positions", "clauses", "messages", "functions", "procedures", "movements", "actions", "offers")
 
 
-def lower(model: Model) -> dict[str, Any]:
+def lower(model: Model, optimise: bool = True) -> dict[str, Any]:
     """The Program's JSON. Raises Mistake for recursion and for nesting too deep."""
     flow = FlowLowering(model)
     heading = heading_of(model)
@@ -32,7 +32,8 @@ def lower(model: Model) -> dict[str, Any]:
     order = callees_first([*units.values(), *flow.procedures, *filter(None, [standing, heading])], units, model.limits)
     if model.has_secrets:
         mark_exposures(order, units, model)
-    Optimiser(units).optimise(order)
+    if optimise:
+        Optimiser(units).optimise(order)
     return _Linker(model, units).program(flow.main, standing, heading)
 
 

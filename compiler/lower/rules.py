@@ -110,7 +110,9 @@ class RuleLowering:
     def offer(self, offer: Offer) -> Entry:
         duties = [pair for action in offer.actions for pair in self.duties[action]]
         unmet = [_variant(duty, ("can", meeting_it, ir.local(0), ("list",))) for duty, meeting_it in duties]
-        fields: dict[str, Any] = {flag: getattr(offer, flag) for flag in ("once", "optional", "sealed", "secret")}
+        fields: dict[str, Any] = {
+            flag: getattr(offer, flag) for flag in ("once", "optional", "always", "sealed", "secret")
+        }
         fields |= {
             "actions": list(offer.actions),
             "prompt": offer.prompt,
