@@ -57,13 +57,12 @@ class _Generator:
 
     def procedure(self, index: int, entry: dict[str, Any]) -> ast.stmt:
         self.procedure_index, self.slots, self.temporaries = index, range(len(entry["locals"])), 0
-        blocks: Code = []
-        for point, block in enumerate(entry["blocks"]):
+        blocks: list[Code] = []
+        for block in entry["blocks"]:
             self.line, self.work = entry["position"] + 1, 0
             body = self.code(block)
             self.line = entry["position"] + 1
-            body = self.charge(self.constant(5 + (self.work + len(self.slots)) // _WORK_PER_STEP)) + body
-            blocks += self.fill("if point == _0: _body", self.constant(point), body=body)
+            blocks.append(self.charge(self.constant(5 + (self.work + len(self.slots)) // _WORK_PER_STEP)) + body)
         padding = self.constant((None,) * (len(self.slots) - entry["arity"]))
         start = self.fill("if not point: values += _0", padding)
         everything = self.at(
@@ -71,8 +70,20 @@ class _Generator:
         )
         start.append(self.at(ast.Assign([everything], self.name("values"))))
         return self.define(
-            f"p{index}", ["s", "point", "values", "parent"], start + self.fill("while True: _body", body=blocks)
+            f"p{index}",
+            ["s", "point", "values", "parent"],
+            start + self.fill("while True: _body", body=self.dispatch(blocks, 0)),
         )
+
+    def dispatch(self, blocks: list[Code], first: int) -> Code:
+        """Find the block for `point` by halving. No block runs off its end."""
+        half = len(blocks) // 2
+        if not half:
+            return blocks[0]
+        earlier = self.fill(
+            "if point < _0: _body", self.constant(first + half), body=self.dispatch(blocks[:half], first)
+        )
+        return earlier + self.dispatch(blocks[half:], first + half)
 
     def define(self, name: str, parameters: list[str], body: Code) -> ast.stmt:
         (definition,) = self.fill("def f(): _body", body=body)
