@@ -157,6 +157,7 @@ def test_conditions(condition, english):
         ("roll 2d6 as luck; if luck > 9 { award 2 to Red }", "If the luck is more than 9, Red scores 2 points."),
         ("roll 1d10 as luck; award luck to Red", "Roll one 10-sided die: this is the luck."),
         ("if any(Archer) { } else { remove Captain of Red }", "If there is no Archer in play, remove from the game"),
+        ("always allow Red to attack", "as the rules allow (wait for them even if they have no choice"),
         ("clear River between B1 and C1", "The River between B1 and C1 is gone."),
         ('offer Red to hire "Hire one?" { place Archer for Red }', "Red is asked, and may pass: “Hire one?”"),
     ],
@@ -185,6 +186,21 @@ def test_an_intricate_rule_is_given_whole_in_the_fine_print():
 def test_an_ending_names_the_survivor_and_not_the_piece_in_its_label():
     kit = kit_of('ending Won "The enemy Captain falls" for c in Captain if count(Captain) == 1: c.owner wins')
     assert "The enemy Captain falls. The owner of a Captain that is still in play wins." in prose(kit)
+
+
+@pytest.mark.parametrize(
+    ("happening", "english"),
+    [
+        ("a Unit stops", "a unit ends a move in a space"),
+        ("an Archer stops in Wood", "an Archer ends a move in Wood"),
+        ("a Unit leaves Hamlet", "a unit leaves the hamlet"),
+        ("a Captain is removed", "a Captain is removed"),
+        ("Fight ends", "the Fight phase ends"),
+        ("attack is done", "a player has carried out an attack"),
+    ],
+)
+def test_triggers(happening, english):
+    assert f"When {english}: Red scores 1 point." in prose(kit_of(f"when {happening} {{ award 1 to Red }}"))
 
 
 def test_rulings_are_marked_and_gathered():

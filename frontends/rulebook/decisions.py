@@ -11,6 +11,8 @@ from scnc.frontends.rulebook.page import Item
 from scnc.frontends.rulebook.steps import one_of, say_step, steps, under
 from scnc.frontends.rulebook.voice import Voice
 
+_ALWAYS = " (wait for them even if they have no choice, so as to give nothing away)"
+
 
 def choices(parameters: syntax.Parameters, voice: Voice) -> list[Item]:
     """What a player names in taking an action or answering a question."""
@@ -43,7 +45,7 @@ def choices(parameters: syntax.Parameters, voice: Voice) -> list[Item]:
 def _ask(node: syntax.Ask, voice: Voice) -> list[Item]:
     how = "is asked, and may pass" if node.verb == "offer" else "must answer"
     how = how if node.label else f"{'may' if node.verb == 'offer' else 'must'} {words.common(node.name.text)}"
-    lead = f"{voice.noun(node.player)} {how}{' in secret' * bool(node.secret)}"
+    lead = f"{voice.noun(node.player)} {how}{' in secret' * bool(node.secret)}{_ALWAYS * bool(node.always)}"
     inside = choices(node.parameters, voice) + requirements(node.body, voice) + steps(node.body, voice)
     text = lead + (f": “{spoken(node.label)}”" if node.label else "")
     failing = "if that is impossible" + " or declined" * (node.verb == "offer")
@@ -63,7 +65,7 @@ def _allow(node: syntax.Allow, voice: Voice) -> list[Item]:
         how = f"must {named}, once" if node.verb == "make" else f"may {named} once, or pass"
     else:
         how = f"may {named}, as often as the rules allow"
-    text = f"{voice.noun(node.who)} {how}" + ", in secret" * bool(node.secret)
+    text = f"{voice.noun(node.who)} {how}" + ", in secret" * bool(node.secret) + _ALWAYS * bool(node.always)
     if sealed := bool(offer and offer.sealed):
         text += ". All write their orders unseen; then carry them out, by action as listed here and then by seat"
     return [Item(text, detail=spoken(node.label), ruling=is_ruling(node.label), is_essential=True, is_worded=sealed)]

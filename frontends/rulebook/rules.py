@@ -245,7 +245,7 @@ def happening(node: syntax.Happening, voice: Voice) -> tuple[str, Voice]:
         voice = voice.naming(name, known)
     if isinstance(event, Event):
         return f"{subject} is {words.common(event.name)}", voice
-    verb = {"stops in": "ends a move in"}.get(node.verb or "", node.verb)
+    verb = "ends a move in" if node.verb in ("stops", "stops in") else node.verb
     where = voice.noun(node.object) if node.object else "a space"
     return f"{subject} {verb} {'the ' * (getattr(event, 'role', '') == 'mark')}{where}", voice
 
