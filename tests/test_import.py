@@ -210,7 +210,7 @@ def test_a_rule_sets_terrains_are_used_and_not_declared_again():
         ('<!DOCTYPE m [<!ENTITY a "b">]><map/>', "entities"),
         ("[" * 100_000, "nests too deeply"),
         ('{"orientation": "hexagonal", "staggeraxis": "x", "staggerindex": "odd"}', "the width is missing"),
-        ("", "line 1"),
+        ("", "the file is empty"),
     ],
     ids=lambda value: value[-25:],
 )

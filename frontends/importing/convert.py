@@ -37,6 +37,8 @@ def import_file(
     if data.startswith(_WORKBOOKS):
         raise Unreadable("this is a workbook. In the spreadsheet, choose Save As and then CSV")
     text = normalise(decode(data))
+    if not text.strip():
+        raise Unreadable("the file is empty")
     use_line, model = rule_set(use, target)
     job = Job(model.main.visible)
     match form or _SUFFIXES.get(path.suffix.lower()) or _guess_form(text):

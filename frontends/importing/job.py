@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import attrs
@@ -13,7 +13,7 @@ from scnc.frontends.writing import capitalised, folded, is_name
 from scnc.runtime.geometry import column_letters
 from scnc.runtime.limits import DEFAULT_LIMITS
 
-_MOST_LISTED = 12
+_MOST_LISTED, _MOST_NOTES = 12, 200
 _LIKE_A_HEX = re.compile("[A-Za-z]{1,2}[0-9]+")
 
 
@@ -30,6 +30,7 @@ class Job:
     shared: list[str] = attrs.Factory(list)  # What a file of its own must make `public`.
     _names: dict[tuple[str, str], str] = attrs.Factory(dict)
     _taken: set[str] = attrs.Factory(set)
+    _suffixes: dict[str, Iterator[int]] = attrs.Factory(dict)
     _left_out: dict[str, dict[str, None]] = attrs.Factory(dict)
 
     def leave_out(self, what: str, *examples: str) -> None:
@@ -39,7 +40,9 @@ class Job:
         losses = [
             f"Left out: {what}" + f" ({listed(examples)})" * bool(examples) for what, examples in self._left_out.items()
         ]
-        return [printable(note) for note in (*self.notes, *losses)]
+        more = len(self.notes) - _MOST_NOTES
+        notes = self.notes[:_MOST_NOTES] + [f"There are {more:,} more notes like these"] * (more > 0)
+        return [printable(note) for note in (*notes, *losses)]
 
     def existing(self, words: str, *nouns: str) -> Symbol | None:
         """The rule set's own name for this thing, in whatever case."""
@@ -62,7 +65,7 @@ class Job:
         tries = itertools.chain(
             [stem] * (noun == "kind" or not _LIKE_A_HEX.fullmatch(stem)),
             [stem + capitalised(noun)] * (noun != "kind"),
-            (stem + column_letters(number) for number in itertools.count(1)),
+            (stem + column_letters(number) for number in self._suffixes.setdefault(stem, itertools.count(1))),
         )
         name = next(name for name in tries if name not in self._taken and name not in self.known)
         self._taken.add(name)

@@ -11,6 +11,7 @@ from scnc.frontends.writing import folded
 
 KIND_HEADINGS = ("kind", "name", "unit", "piece", "creature", "unitname")
 _SEPARATORS = ",;\t|"
+_MOST_CELLS = 500_000
 _END = "\uffff\uffff"  # A last line of our own, which an open quotation would swallow.
 
 
@@ -40,8 +41,10 @@ def read_sheet(text: str, job: Job) -> tuple[Row, list[Row]]:
     place = _heading_place(rows)
     for row in rows[:place]:
         job.leave_out("what stands above the heading", row.shown)
-    width = max(len(row.cells) for row in rows[place:])
-    heading, *body = (Row(row.line, row.cells + [""] * (width - len(row.cells))) for row in rows[place:])
+    width = max(column for row in rows[place:] for column, cell in enumerate(row.cells, 1) if cell)
+    if width * len(rows) > _MOST_CELLS:
+        raise Unreadable(f"the table has {len(rows):,} rows and {width:,} columns. The limit is {_MOST_CELLS:,} cells")
+    heading, *body = (Row(row.line, row.cells[:width] + [""] * (width - len(row.cells))) for row in rows[place:])
     if not body:
         raise Unreadable(f"there are no rows under the heading ({heading.shown[:80]})")
     return heading, body
