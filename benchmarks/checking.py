@@ -32,10 +32,19 @@ piece Unit {
 }
 forbid may_stand(space) "Nobody stands in a lake" if space has Lake
 forbid may_stand(unit, space) "One unit to a hex" if any(other in Unit at space where other != unit)
-movement walk(unit: Unit) { allowance = 4; step_cost = if to has Wood then 2 else 1; may_enter = may_stand(unit, space) }
+movement walk(unit: Unit) {
+  allowance = 4
+  step_cost = if to has Wood then 2 else 1
+  may_enter = may_stand(unit, space)
+}
 action march(unit: Unit in Unit of actor, space by walk(unit)) "March" { move unit along route }
 play { repeat { for player in players { allow player to choose one of march } } }
 ending Taken "The capital is taken" when a Unit enters Capital if unit.owner == Red: Red wins
+board Front hex flat numbered {
+  legend { . Open   T Wood   ~ Lake }
+  map { DRAWING }
+  zone Capital = east edge
+}
 """
 PLAY = """
 import random, sys
@@ -95,8 +104,7 @@ def long_front(columns, rows):
         for number, (column, row) in enumerate(chance.sample(west, columns * rows * 6 // 70))
     )
     drawing = "\n".join(map(" ".join, grid))
-    board = f"board Front hex flat numbered {{\nlegend {{ . Open T Wood ~ Lake }}\nmap {{\n{drawing}\n}}\nzone Capital = east edge\n}}\n"
-    return RULES + board + "".join(places)
+    return RULES.replace("DRAWING", drawing) + "".join(places)
 
 
 def growth(folder):

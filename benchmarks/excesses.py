@@ -1,4 +1,4 @@
-"""Scenarios that go past a limit. Each is a function from an empty folder to its text, with the code that refuses it."""
+"""Scenarios that go past a limit. Each has the code that refuses it, and a function from a folder to its text."""
 
 GAME = """scn 1
 scenario "Too much"
@@ -40,28 +40,46 @@ PIECES = "piece Unit {\n| kind |\n| Pawn |\n}\n"
 EXCESSES = {
     "17 MB of source": ("too-large", lambda _: GAME + "# padding\n" * 1_700_000),
     "a filled map of 25 million hexes": ("too-large", lambda _: GAME + "board B hex flat { fill Open 5000 by 5000 }"),
-    "a drawn map of a million hexes": ("too-large", lambda _: GAME + "board B hex flat { map {\n" + (". " * 1000 + "\n") * 1000 + "} }"),
+    "a drawn map of a million hexes": (
+        "too-large",
+        lambda _: GAME + "board B hex flat { map {\n" + (". " * 1000 + "\n") * 1000 + "} }",
+    ),
     "links from every hex to every hex": (
         "too-large",
-        lambda _: GAME + "passage P\nboard B hex flat { fill Open 100 by 100 }\nboard C hex flat { fill Open 99 by 99 }\nlink P: B <-> C",
+        lambda _: GAME + "passage P\nboard B hex flat { fill Open 100 by 100 }\nlink P: B <-> B",
     ),
     "65 players": ("too-large", lambda _: "scn 1\nplayers " + ", ".join(f"Side{n}" for n in range(65))),
     "30,000 pieces": ("setup-fails", lambda _: GAME + PIECES + "setup { place 30000 Pawn }"),
     "a number of a million digits": ("too-large", lambda _: GAME + "value big: number = " + "9" * 1_000_000),
-    "100,000 nested brackets": ("too-deep", lambda _: GAME + "value deep: number = " + "(" * 100_000 + "1" + ")" * 100_000),
+    "100,000 nested brackets": (
+        "too-deep",
+        lambda _: GAME + "value deep: number = " + "(" * 100_000 + "1" + ")" * 100_000,
+    ),
     "10,000 nested blocks": ("too-deep", lambda _: GAME + "setup { " + "if yes { " * 10_000 + "}" * 10_001),
-    "values 200 deep": ("too-deep", lambda _: GAME + doubling("value v0: number = 1\n", "value v{n}: number = v{m}\n", 200)),
+    "values 200 deep": (
+        "too-deep",
+        lambda _: GAME + doubling("value v0: number = 1\n", "value v{n}: number = v{m}\n", 200),
+    ),
     "files that use each other": ("use-cycle", ring_of_files),
     "files 150 deep": ("too-deep", chain_of_files),
     "a path outside the folder": ("use-outside", lambda _: GAME + 'use "../private.scn"'),
     "a symbolic link out of the folder": ("use-outside", link_to_outside),
     "values that double at each level": ("runaway", lambda _: GAME + VALUES + "setup { set hours = v60(1) }"),
     "procedures that double at each level": ("runaway", lambda _: GAME + PROCEDURES + "setup { run p60 }"),
-    "a list that doubles": ("runaway", lambda _: GAME + "setup { let all = [1]; repeat 60 times { set all = all + all } }"),
-    "a trigger that raises its own event": ("trigger-cycle", lambda _: GAME + "event echo\nsetup { raise echo }\nwhen echo { raise echo }"),
-    "a trigger that raises it twice": ("trigger-cycle", lambda _: GAME + "event echo\nsetup { raise echo }\nwhen echo { raise echo; raise echo }"),
+    "a list that doubles": (
+        "runaway",
+        lambda _: GAME + "setup { let all = [1]; repeat 60 times { set all = all + all } }",
+    ),
+    "a trigger that raises its own event": (
+        "trigger-cycle",
+        lambda _: GAME + "event echo\nsetup { raise echo }\nwhen echo { raise echo }",
+    ),
+    "a trigger that raises it twice": (
+        "trigger-cycle",
+        lambda _: GAME + "event echo\nsetup { raise echo }\nwhen echo { raise echo; raise echo }",
+    ),
     "a loop that only talks": ("runaway", lambda _: GAME + 'setup { while hours == 0 { say "Again" } }'),
-}  # fmt: skip
+}
 
 
 def write_excess(name, parent):

@@ -59,6 +59,7 @@ def build(
     with_tests: bool = False,
     analyse: bool = True,
     runnable: bool = True,
+    optimise: bool = True,
     unsaved: Mapping[Path, str] | None = None,
 ) -> Compilation:
     """Compile a file, or `text` as if it were that file. Without a path, only rule sets can be used.
@@ -66,6 +67,7 @@ def build(
     `with_tests` also checks the test blocks and the companion file, and builds them into the Program.
     Without `analyse`, a scenario that cannot be set up or won still compiles.
     Without `runnable`, it stops once names and types are checked, and makes no Program.
+    Without `optimise`, the Program is quicker to make and slower to play.
     """
     file = None if path is None else Path(path)
     name = name or str(file or "<text>")
@@ -87,7 +89,7 @@ def build(
     check(model, with_tests)
     if runnable and not model.has_errors:
         with model.reporting():
-            program = Program(lower(model), limits)
+            program = Program(lower(model, optimise), limits)
     model.diagnostics = [blame_the_scenario(model, problem) for problem in model.diagnostics]
     if analyse and program is not None:
         # Imported here, so that a file with a plain mistake is reported without the wait.

@@ -40,7 +40,7 @@ def _check(scenarios: Sequence[Path], paths: Sequence[str], output_format: str, 
     from scnc.compiler.summary import summarise
     from scnc.dsl.diagnostics import printable
 
-    compilations = [build(path, paths=paths, with_tests=True) for path in scenarios]
+    compilations = [build(path, paths=paths, with_tests=True, optimise=False) for path in scenarios]
     summaries = [summarise(str(path), made, strict) for path, made in zip(scenarios, compilations, strict=True)]
     # Two scenarios may use one faulty file.
     found = list({str(problem): problem for made in compilations for problem in made.diagnostics}.values())

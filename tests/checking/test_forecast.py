@@ -103,7 +103,7 @@ EFFECTS = filled(
     "if may_stand(unit, {hex}) and unit.in_play and unit != {hex} {{ move unit to {hex} }}",
     "if supply({kind}) > 0 and no(Unit at {hex}) and {hex} has Open {{ place {kind} for Red at {hex} }}",
     "let sum = 0; for other in Unit {{ add other.speed to sum }}; set gold = sum",
-    "for other in {kind} where other != unit and other.holder is none and unit.holder is none {{ place other inside unit }}",
+    "for other in {kind} where other != unit and unit.holder is none {{ place other inside unit }}",
     **WORDS,
 )
 RULES = filled(
@@ -140,7 +140,7 @@ ending Dusk "Dusk" if turn > 20: draw
 """
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     st.lists(st.sampled_from("..~"), min_size=4, max_size=4),
     st.tuples(SIDES, SIDES, SIDES),

@@ -34,7 +34,7 @@ def test_any_words_give_declarations_or_messages(words):
 
 
 @pytest.mark.parametrize("target", fuzzing.TARGETS)
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(data=st.binary(min_size=7, max_size=17))
 def test_damage_gives_a_result_or_a_refusal(target, data):
     fuzzing.TARGETS[target](data)

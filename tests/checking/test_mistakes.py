@@ -18,7 +18,7 @@ FILES = sorted(FOLDER.glob("*.scn"))
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_messages(path, monkeypatch):
     monkeypatch.chdir(FOLDER)
-    found = build(path.name, with_tests=True, limits=Limits(steps=100_000)).diagnostics
+    found = build(path.name, with_tests=True, optimise=False, limits=Limits(steps=100_000)).diagnostics
     rendered = "\n\n".join(map(str, found)).replace("rules\\", "rules/") + "\n"
     snapshot = path.with_suffix(".txt")
     if os.environ.get("UPDATE_SNAPSHOTS"):

@@ -1,6 +1,6 @@
 """The shipped scenarios get no message, and a mistake made in one is caught where it was made.
 
-MISSPELLINGS=all tries every name in every scenario, which takes some minutes.
+MISSPELLINGS=10000 tries every name in every scenario, which takes some minutes.
 """
 
 import os
@@ -18,7 +18,7 @@ def mutated(name, pattern, replacement="", **settings):
     path = ROOT / "scenarios" / f"{name}.scn"
     text, count = re.subn(pattern, replacement, path.read_text("utf-8"), flags=re.MULTILINE)
     assert count, f"{name}.scn no longer has {pattern}"
-    return build(path, text, **settings)
+    return build(path, text, optimise=False, **settings)
 
 
 def only(compilation, code):
@@ -32,20 +32,20 @@ def lines_shown(problem):
 
 @pytest.mark.parametrize("path", SOURCES, ids=lambda path: path.stem)
 def test_a_shipped_file_gets_no_message(path):
-    assert [str(problem) for problem in build(path, with_tests=True).diagnostics] == []
+    assert [str(problem) for problem in build(path, with_tests=True, optimise=False).diagnostics] == []
 
 
 @pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
 def test_a_misspelt_name_gets_one_error_at_its_place(path):
-    model = build(path, analyse=False).model
+    model = build(path, runnable=False).model
     main = model.main.parsed
     declared = {symbol.span for _, symbol in model.references} | {symbol.span for symbol in model.main.own.values()}
     uses = {span for span, _ in model.references if span.source is main.source} - declared
     spans = sorted(uses, key=lambda span: span.start)
     missed = []
-    for span in spans if os.environ.get("MISSPELLINGS") else random.Random(1).sample(spans, 5):
+    for span in random.Random(1).sample(spans, min(len(spans), int(os.environ.get("MISSPELLINGS", 5)))):
         text = main.source.text
-        found = build(path, text[: span.start + 1] + "q" + text[span.start + 1 :], analyse=False).diagnostics
+        found = build(path, text[: span.start + 1] + "q" + text[span.start + 1 :], runnable=False).diagnostics
         if [(problem.severity, problem.line, problem.column) for problem in found] != [
             ("error", span.line, span.column)
         ]:

@@ -15,10 +15,12 @@ from support import PLAYABLE, scnc
 
 def in_tokens(kinds, change):
     def rewrite(text):
-        for token in reversed(tokenize(Source("", text)).code):
+        parts, done = [], 0
+        for token in tokenize(Source("", text)).code:
             if token.kind in kinds:
-                text = text[: token.start] + change(text[token.start : token.end]) + text[token.end :]
-        return text
+                parts += [text[done : token.start], change(text[token.start : token.end])]
+                done = token.end
+        return "".join(parts) + text[done:]
 
     return rewrite
 
@@ -65,7 +67,7 @@ def meaning(compilation):
 
 @functools.cache
 def expected(path):
-    return meaning(build(path, original(path), analyse=False))
+    return meaning(build(path, original(path), analyse=False, optimise=False))
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -73,7 +75,7 @@ def expected(path):
 def test_the_program_is_the_same(path, way, tmp_path):
     copy = tmp_path / path.name
     copy.write_bytes(WAYS[way](original(path)))
-    assert meaning(build(copy, paths=[path.parent], analyse=False)) == expected(path)
+    assert meaning(build(copy, paths=[path.parent], analyse=False, optimise=False)) == expected(path)
 
 
 @pytest.mark.parametrize(

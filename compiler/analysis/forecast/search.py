@@ -40,6 +40,7 @@ class Search(Performer):
         self.anywhere = False
         self.reads: dict[Hashable, int] = {}  # Every task that has been started, and the topics that it last read.
         self.due: dict[Hashable, None] = {}
+        self.put_off: dict[Hashable, None] = {}
         self.moves_due: dict[Move, None] = {}
         self.travellers: dict[tuple[Movement, tuple[Guess, ...]], Traveller] = {}
 
@@ -62,6 +63,7 @@ class Search(Performer):
             "lookups",
             "reads",
             "due",
+            "put_off",
             "moves_due",
             "removals",
             "sweeps",
@@ -91,14 +93,19 @@ class Search(Performer):
         else:
             self.due[task] = None
 
-    def settle(self) -> None:
-        """Run all that is due, apart from moves."""
+    def settle(self, hasty: bool = False) -> None:
+        """Run all that is due, apart from moves. If `hasty`, actions that have been run before are put off too."""
         world = self.world
+        if not hasty:
+            self.due, self.put_off = self.due | self.put_off, {}
         while self.due or world.grown:
             while self.due:
                 batch, self.due = self.due, {}
                 for task in batch:
-                    self.run(task)
+                    if hasty and task in self.reached and isinstance(task, Action) and not self.survey.moved_by(task):
+                        self.put_off[task] = None
+                    else:
+                        self.run(task)
             grown, world.grown = world.grown, 0
             self.budget.spend(len(self.reads) // 16)
             for task, read in self.reads.items():
@@ -111,11 +118,14 @@ class Search(Performer):
         while not self.reached.issuperset(goals):
             waiting = [move for move in self.moves_due if sorts(move.sort)]
             if not waiting:
-                return False
+                if not self.put_off:
+                    return False
+                self.settle()
+                continue
             move = min(waiting, key=lambda move: not move.sort.is_one_piece)
             del self.moves_due[move]
             self.run(move)
-            self.settle()
+            self.settle(hasty=True)
         return True
 
     def finish(self) -> None:
