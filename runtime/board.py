@@ -83,7 +83,8 @@ class Board:
         board.marks, board.sides, board.links = self.marks.copy(), self.sides.copy(), self.links.copy()
         for change in changes:
             board._change(change)
-        board.changes += changes
+        # Only the last word on each feature matters.
+        board.changes = tuple({_subject(change): change for change in (*self.changes, *changes)}.values())
         board._forget()
         return board
 
@@ -101,7 +102,11 @@ class Board:
                 self.sides[ends] = others + (feature * 3 + ACROSS, feature * 3 + way) * present
 
     def _join(self, kind: int, origin: int, target: int, present: bool, both: bool) -> None:
+        opposed = present and not both and (origin, kind) in self.links.get(target, ())
         self._change(("side", present, kind, origin, target))
+        if opposed:  # Each of two one-way links descends from its own start.
+            self.sides[origin, target] += (kind * 3 + UP,)
+            self.sides[target, origin] += (kind * 3 + DOWN,)
         for start, end in ((origin, target), (target, origin))[: 1 + both]:
             self.links[start] = _toggled(self.links.get(start, ()), (end, kind), present)
 
@@ -137,6 +142,11 @@ class Board:
                     steps[there] = steps[here] + 1
                     frontier.append(there)
         return steps
+
+
+def _subject(change: Change) -> tuple[Any, ...]:
+    what, _, feature, here, there = change
+    return what, what != "terrain" and feature, min(here, there), max(here, there)
 
 
 def _toggled(items: tuple[V, ...], item: V, present: bool) -> tuple[V, ...]:

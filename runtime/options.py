@@ -1,10 +1,11 @@
 """Reads the options that a host gives a game."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from scnc.runtime.errors import IllegalAction
 from scnc.runtime.notation import look_up
-from scnc.runtime.records import spoken
+from scnc.runtime.records import spoken, words_of
 from scnc.runtime.state import State
 
 _FLAG_WORDS = {"true": "yes", "false": "no", "on": "yes", "off": "no"}
@@ -23,7 +24,7 @@ def set_options(state: State, options: Mapping[str, object]) -> None:
         if entry["type"] == "flag":
             word = _FLAG_WORDS.get(word.lower(), word)
         try:
-            value = rules.notation.read(state, rules.nobody, entry["type"], word)
+            value = _read(state, entry["type"], word)
         except IllegalAction as error:
             members = rules.members.get(entry["type"])
             hint = f" (it may be {', '.join(members)})" if members else ""
@@ -31,3 +32,11 @@ def set_options(state: State, options: Mapping[str, object]) -> None:
         if entry["range"] and not entry["range"][0] <= value <= entry["range"][1]:
             raise ValueError("option {} must be from {} to {}".format(name, *entry["range"]))
         state.variables[index] = value
+
+
+def _read(state: State, kind: str, text: str) -> Any:
+    read, seat = state.rules.notation.read, state.rules.nobody
+    if not kind.startswith("list of "):
+        return read(state, seat, kind, text)
+    words = set(words_of(text.replace("+", " "))) - {"none", "[", "]"}
+    return tuple(sorted({read(state, seat, kind.removeprefix("list of "), word) for word in sorted(words)}))

@@ -83,7 +83,7 @@ def steps(state: State, origin: int, target: int) -> int:
 
 def change_board(state: State, what: str, present: bool, feature: int, here: int, there: int) -> None:
     board = state.board
-    state.spend(50 + (len(board.terrain) + len(board.sides) + len(board.changes)) // 16)
+    state.spend(50 + (len(board.terrain) + len(board.sides)) // 16 + 4 * len(board.changes))
     if here == NOWHERE or (what in ("side", "link") and there in (NOWHERE, here)):
         raise Fault("the map can change only on a real space, or between two different ones")
     if what == "side" and there not in board.geometry.touching(here) + board.neighbours[here]:

@@ -101,7 +101,8 @@ def _type_variable(scope: Scope, variable: Variable) -> None:
         return
     variable.type = scope.type(node.type)
     if isinstance(node, syntax.Option):
-        if not variable.type.is_single or variable.type.name == "piece":
+        single = variable.type.inner if variable.type.name == "set" else variable.type
+        if not single.is_single or single.name == "piece":
             raise Mistake(
                 "wrong-type",
                 f"An option cannot be {variable.type.spoken()}",
