@@ -148,7 +148,7 @@ def test_heat_is_shown_by_area(ford):
     heat = {"A1": 8, "B1": 2, "C1": 0, "D1": math.nan, "Elsewhere": 1}
     markup = Drawing(ford.describe()).map("Valley", heat=heat, heat_label="visits")
     assert [float(disc.get("r")) for disc in group(markup, "heat").iter() if disc.get("r")] == [24, 12]
-    assert "8 visits" in texts(markup)
+    assert texts(markup)[-3:] == ["1", "4", "8 visits"]
 
 
 def test_render_writes_one_sheet_or_a_file_for_each_layer(tmp_path):

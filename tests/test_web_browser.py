@@ -283,6 +283,17 @@ def test_a_set_is_chosen_one_member_at_a_time(open_table):
     assert played(screen) == ["dismiss [Man2 Man3]"]
 
 
+def test_shift_click_chooses_the_route(open_table):
+    screen = open_table(Game(program(PLOTTERS), options={"reach": 4}))
+    screen.pick("Walker1")
+    screen.page.keyboard.down("Shift")
+    screen.click_space("A3")
+    screen.page.keyboard.up("Shift")
+    with screen.acting():
+        screen.click_space("B1")
+    assert played(screen) == ["walk Walker1 B1 via A3"]
+
+
 def test_the_page_follows_the_designers_file(open_table, tmp_path):
     file = tmp_path / "plotters.scn"
     file.write_text(source(PLOTTERS))

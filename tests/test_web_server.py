@@ -1,5 +1,6 @@
 """The browser table's server, over real HTTP."""
 
+import asyncio
 import json
 import os
 import re
@@ -14,10 +15,12 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
+from starlette.responses import PlainTextResponse
 from web_support import PLOTTERS, Client, serving, until
 
 from scnc.compiler import compile_file
 from scnc.frontends.web import ServeError, chores, serve
+from scnc.frontends.web.guard import Guard
 from scnc.frontends.web.seating import HOST, SPECTATOR, Seating
 from scnc.frontends.web.timeline import Timeline
 from scnc.runtime import Game
@@ -126,6 +129,30 @@ def test_it_listens_on_loopback_and_checks_host_and_origin(server):
         assert browser.get("/game.json").status_code == browser.get("/..%2Fapp.py").status_code == 404
 
 
+@pytest.mark.parametrize(
+    ("host", "status"), [("192.0.2.7:8765", 200), ("[2001:db8::1]", 200), ("Club:80", 200), ("other.example", 403)]
+)
+def test_a_table_open_to_others_answers_to_addresses_and_its_own_name(host, status):
+    guard = Guard(PlainTextResponse("in"), ["club"], any_address=True)
+
+    async def visit():
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(guard)) as client:
+            return await client.get("http://localhost/", headers={"Host": host})
+
+    assert asyncio.run(visit()).status_code == status
+
+
+def test_a_bot_that_fails_stops_until_the_host_takes_its_seat(plotters, tmp_path, monkeypatch):
+    (tmp_path / "broken_bot.py").write_text("class Bot:\n    def choose(self, game, player): return 1 / 0\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    with serving(Game(plotters), tmp_path, bots={"Red": "broken_bot:Bot"}) as server:
+        host, spectator = seated(server, HOST, SPECTATOR)
+        assert "division" in until(lambda: host.state()["troubles"])[0]["details"]
+        assert spectator.state()["troubles"] == [{"title": "The bot playing Red has stopped", "details": ""}]
+        host.post("bot", player="Red", bot=None)
+        assert Client(server.link(HOST), "Red").act("done").json()["troubles"] == []
+
+
 def test_bad_requests_get_a_reason_and_the_game_goes_on(server):
     (red,) = seated(server, "Red")
     for content in (b"", b"[1]", b"\xff", b"[" * 60_000, b'{"seat": 3}', b'{"seat": "Red"}', b'{"seat": "\\ud800"}'):
@@ -188,6 +215,14 @@ def test_the_host_rolls_real_dice(tmp_path):
         assert host.state()["decision"]["prompt"] == "Roll 1d6"
 
 
+def test_a_bot_can_be_the_referee(tmp_path):
+    text = (
+        'scenario "Umpired"\nplayers Red\nplay { ask referee to rule "Well?" { end Over } }\nending Over "Over": draw'
+    )
+    with serving(Game(program(text)), tmp_path, bots={"referee": "random"}) as server:
+        assert until(lambda: Client(server.link(HOST)).state()["view"]["outcome"])["ending"] == "Over"
+
+
 def test_a_changed_file_is_reloaded_and_a_broken_one_is_explained(tmp_path, monkeypatch):
     monkeypatch.setattr(chores, "WATCH_PAUSE", 0.02)
     file, extra = tmp_path / "plotters.scn", tmp_path / "extra.scn"
@@ -232,14 +267,17 @@ def test_the_timeline_follows_a_game_that_is_undone_and_played_otherwise(plotter
     "content", ["", "[]", '{"keys": {"(host)": ""}}', '{"port": 99999}', '{"bots": {"Red": "os:getcwd"}}', "[" * 99_999]
 )
 def test_a_damaged_seating_file_is_passed_over(content, tmp_path):
+    (tmp_path / "game.json").touch()
     (tmp_path / "game.json.seats").write_text(content)
     assert Seating.resumed(tmp_path / "game.json", False, {}) == Seating()
 
 
-def test_going_private_withdraws_the_shared_screens_key(tmp_path):
+def test_old_keys_do_not_open_a_new_game_or_one_that_has_gone_private(tmp_path):
     shared = Seating()
     key = shared.key(HOST)
     shared.store(tmp_path / "game.json")
+    assert Seating.resumed(tmp_path / "game.json", False, {}).key(HOST) != key
+    (tmp_path / "game.json").touch()
     assert Seating.resumed(tmp_path / "game.json", False, {}).key(HOST) == key
     assert Seating.resumed(tmp_path / "game.json", True, {}).key(HOST) != key
 

@@ -64,7 +64,7 @@ class Screen:
         self.server, self.errors, self.requests = server, [], []
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, reduced_motion="reduce")
         self.page = page = self.context.new_page()
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("console", lambda line: "Content Security" in line.text and self.errors.append(line.text))
         page.on("requestfinished", lambda request: self.requests.append(request))

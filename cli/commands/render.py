@@ -55,9 +55,13 @@ def command(
             if settings:
                 raise Failure(str(error), WRONG_USAGE) from None
             game = None  # A rule set or a bare map has no set-up.
-        view = game.view(player) | ({} if pieces else {"pieces": []}) if game else None
+        view = game.view(player) if game else None
+    if view and not pieces:
+        view["pieces"] = []
     chosen = list(dict.fromkeys(layers)) or drawing.layers
-    sheets = {Path(output): chosen} if one_file else {Path(output, f"{layer}.svg"): [layer] for layer in chosen}
+    # Only the last part of a name is used, since a stranger's save could call a layer anything.
+    files = {Path(output, Path(f"{layer}.svg").name): [layer] for layer in chosen}
+    sheets = {Path(output): chosen} if one_file else files
     with explained(output):
         for path, drawn in sheets.items():
             path.parent.mkdir(parents=True, exist_ok=True)

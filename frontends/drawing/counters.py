@@ -14,8 +14,9 @@ from scnc.runtime.records import Json, spoken
 
 SIZE = 38.0
 PITCH = SIZE + 6
+_ROW = PITCH + 6  # Leaves room for badges.
 _ALARM = "#b3170f"
-_BADGE_SPOTS = ((20, -21), (24, -8), (24, 6), (-20, -21))
+_BADGE_SPOTS = ((15, -23), (1, -23), (-13, -23), (24, 6))
 # Degrees clockwise from north, for each of DIRECTIONS.
 _BEARINGS = {"flat": (0, 60, 90, 120, 180, 240, 270, 300), "pointy": (0, 30, 90, 150, 180, 210, 270, 330)}
 
@@ -99,14 +100,18 @@ class Counters:
         title = svg.spaced(piece["name"] if serial is None else kind["name"])
         symbol = kind["symbol"] or _monogram(kind["name"])
         owner = self.liveries.get(piece["owner"], styles.NEUTRAL)
+        shown = self.families[piece["family"]]["show"]
+        printed = [_brief(name, kind["attributes"][name]) for name in shown if name in kind["attributes"]]
+        printed = [value for value in printed if value]
+        foot = ""
+        if not printed and " " in title and svg.text_width(title, 7.6) > SIZE:
+            title, _, foot = title.partition(" ")
         parts = [
+            svg.text(foot, (0, 15), 7.6, SIZE - 4, font_weight=700),
             svg.text(title, (0, -11), 7.6, SIZE - 4, font_weight=700, fill=svg.ink_on(owner.colour)),
             svg.text(symbol, (0, 5), 15 if len(symbol) < 3 else 11, 20, font_family=svg.SERIF, font_weight=700),
             svg.text(serial or "", (14, 2), 7, 8) if count == 1 else "",
         ]
-        shown = self.families[piece["family"]]["show"]
-        printed = [_brief(name, kind["attributes"][name]) for name in shown if name in kind["attributes"]]
-        printed = [value for value in printed if value]
         room = (SIZE - 4) / max(1, len(printed))
         for index, value in enumerate(printed):
             parts.append(svg.text(value, ((index + 0.5) * room - SIZE / 2 + 2, 16.3), 10, room - 1, font_weight=700))
@@ -156,13 +161,12 @@ def _packed(count: int, width: float, height: float, largest: float = 1) -> tupl
     """Centres and a scale for counters, as large as fits, about the middle of a rectangle."""
 
     def fit(columns: int) -> float:
-        return min(largest, width / columns / PITCH, height / math.ceil(count / columns) / PITCH)
+        return min(largest, width / columns / PITCH, height / (math.ceil(count / columns) * _ROW - _ROW + PITCH))
 
     columns = max(range(count, 0, -1), key=fit)
     scale, rows = fit(columns), math.ceil(count / columns)
-    step = PITCH * scale
-    spots = [((i % columns - (columns - 1) / 2) * step, (i // columns - (rows - 1) / 2) * step) for i in range(count)]
-    return spots, scale
+    cells = [(index % columns - (columns - 1) / 2, index // columns - (rows - 1) / 2) for index in range(count)]
+    return [(across * PITCH * scale, down * _ROW * scale) for across, down in cells], scale
 
 
 def _serial(piece: Json) -> str | None:

@@ -133,7 +133,10 @@ def _rows(faces: list[str], width: float, step: float) -> tuple[str, float]:
 
 def _heat_key(heat: Mapping[str, float], label: str) -> list[legend.Entry]:
     most = max(heat.values())
+    samples = [most / 10, most / 2, most]
+    if all(isinstance(value, int) for value in heat.values()):
+        samples = sorted({max(1, round(sample)) for sample in samples})
     return [
-        legend.Entry(heat_map.disc(share, 14), f"{heat_map.figure(most * share)} {label * (share == 1)}".strip())
-        for share in (0.1, 0.5, 1)
+        legend.Entry(heat_map.disc(value / most, 14), f"{heat_map.figure(value)} {label * (value == most)}".strip())
+        for value in samples
     ]

@@ -59,7 +59,7 @@ class Seating:
         if holder is None:
             return None
         if holder == HOST:
-            return Guest((*(() if self.private else self.people(players)), *OFFICIALS), is_host=True)
+            return Guest(tuple(self.people(OFFICIALS if self.private else (*players, *OFFICIALS))), is_host=True)
         return Guest((holder,) if self.private and holder in self.people(players) else ())
 
     def store(self, save: Path) -> None:
@@ -71,6 +71,7 @@ class Seating:
     def resumed(cls, save: Path, private: bool, bots: Mapping[str, str]) -> "Seating":
         """The seating that this save last had, with what is asked for now. A damaged file only costs the old links."""
         try:
+            save.stat()  # Without its save, the file is left over from some other game.
             with _beside(save).open("rb") as stream:
                 seating = cls(**json.loads(stream.read(_LARGEST_FILE)))
         except (OSError, ValueError, TypeError, RecursionError):

@@ -46,7 +46,7 @@ class TableServer(uvicorn.Server):
             self.listener.close()
             raise ServeError(f"Cannot save the game to {table.save}: {error.strerror}") from None
         names = {*LOOPBACK_NAMES, name, *([f"{name}.local"] if bound.is_unspecified else [])}
-        app = make_app(table, names, self.is_public, source and Watcher(table, source, paths))
+        app = make_app(table, names, self.is_public, Watcher(table, source, paths) if source else None)
         settings = uvicorn.Config(
             app, log_level="warning", ws="none", proxy_headers=False, server_header=False, timeout_graceful_shutdown=2
         )
@@ -107,9 +107,8 @@ def serve(
         announce(f"  {title:{max(map(len, links))}} {link}")
     if server.is_public:
         announce("Other machines can reach this table. Its traffic is not encrypted.")
-    announce(
-        printable(f"Saving after every action. Ctrl-C stops; resume with: scnc play {shlex.quote(str(save))} --web")
-    )
+    again = ["scnc", "play", str(save), "--web", *(["--host", host] if server.is_public else [])]
+    announce(printable(f"Saving after every action. Ctrl-C stops; resume with: {shlex.join(again)}"))
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[server.link(HOST)], daemon=True).start()
     with suppress(KeyboardInterrupt):

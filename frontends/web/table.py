@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 from scnc.frontends.web.scene import Scene, digest
-from scnc.frontends.web.seating import Seating
+from scnc.frontends.web.seating import OFFICIALS, Seating
 from scnc.frontends.web.timeline import Timeline
 from scnc.playtest.bots import Bot, make_bot
 from scnc.runtime import Game
@@ -41,7 +41,8 @@ class Table:
 
     def _lay(self, game: Game) -> None:
         self.game, self.scene = game, Scene(game)
-        self.bots = {seat: self._bot(seat, name) for seat, name in self.seating.bots.items() if seat in game.players}
+        self._seats = (*game.players, *OFFICIALS)
+        self.bots = {seat: self._bot(seat, name) for seat, name in self.seating.bots.items() if seat in self._seats}
         self._sitting = secrets.token_hex(8)
         self._submissions: Counter[str | None] = Counter()
         self._sights: dict[str | None, Sight] = {}
@@ -50,7 +51,7 @@ class Table:
             self.seating.key(holder)
 
     def _bot(self, seat: str, name: str) -> Bot:
-        return make_bot(name, (self.game.seed or 0) + self.game.players.index(seat))
+        return make_bot(name, (self.game.seed or 0) + self._seats.index(seat))
 
     def sight(self, seat: str | None) -> Sight:
         if seat not in self._sights:

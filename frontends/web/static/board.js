@@ -26,6 +26,7 @@ export class Board {
   #jumps = new Map();
   #linked = new Set();
   #inUse = null;
+  #faded = new Set();
 
   // Handlers are given {space, pieces}: whatever lies under the pointer.
   constructor({ onClick, onHover }) {
@@ -49,7 +50,7 @@ export class Board {
     this.map = map;
     this.spaces = new Map(map.layers.flatMap((layer) => layer.spaces.map((space) => [space.name, { ...space, layer }])));
     const sheets = map.layers.map((layer) => {
-      const key = JSON.stringify([layer.title, layer.bounds]) + layer.markup;
+      const key = JSON.stringify([layer.name, layer.title, layer.bounds]) + layer.markup;
       return [key, this.#sheets.get(key) ?? this.#sheet(layer)];
     });
     for (const [key, sheet] of this.#sheets) if (!sheets.some(([kept]) => kept === key)) sheet.remove();
@@ -65,9 +66,9 @@ export class Board {
     byId("pieces").setAttribute("height", extent.height);
     this.#jumps = new Map(map.layers.map((layer) => [
       layer.name,
-      button(layer.short_title, () => this.camera.frame(withHeading(layer.bounds)), { title: layer.title }),
+      button(layer.short_title, () => this.#look(layer), { title: layer.title }),
     ]));
-    fill(byId("layers"), [...this.#jumps.values()], map.layers.length > 1 && button("All", () => this.camera.frame(extent)));
+    fill(byId("layers"), [...this.#jumps.values()], map.layers.length > 1 && button("All", () => this.#look(null)));
     if (reshaped) this.#inUse = null;
     const crossings = map.links.map(([, ...ends]) => ends.slice(0, 2).map((end) => this.spaces.get(end)?.layer.name));
     this.#linked = new Set(crossings.filter(([here, there]) => here !== there).flat());
@@ -95,22 +96,28 @@ export class Board {
     this.#inUse = new Set(now.map((layer) => layer.name));
     const opened = before && now.find((layer) => !before.has(layer.name));
     if (before && !opened && before.size === now.length) return;
-    const layer = opened || now[0] || map.layers[0];
-    camera.frame(!layer || camera.scaleFor(camera.extent) > 0.75 ? camera.extent : withHeading(layer.bounds));
+    this.#look(camera.scaleFor(camera.extent) > 0.75 ? null : opened || now[0] || map.layers[0]);
+  }
+
+  // Frames part of a layer, all of it, or the whole table. Other layers that are not in use fade.
+  #look(layer, bounds = layer ? withHeading(layer.bounds) : this.camera.extent) {
+    this.#faded = new Set(this.map.layers.filter((other) => layer && other !== layer && !this.#inUse?.has(other.name)).map(({ name }) => name));
+    [...this.#sheets.values()].forEach((sheet, index) => sheet.classList.toggle("faded", this.#faded.has(this.map.layers[index].name)));
+    this.camera.frame(bounds);
   }
 
   // Brings some spaces into the window, if none of them can be seen well enough to click.
   reveal(names) {
     const { camera } = this;
     const spaces = names.map((name) => this.spaces.get(name)).filter(Boolean);
-    if (!spaces.length || (camera.scale > 0.3 && spaces.some((space) => camera.sees(space, -20)))) return;
+    const inSight = (space) => camera.scale > 0.3 && camera.sees(space, -20) && !this.#faded.has(space.layer.name);
+    if (!spaces.length || spaces.some(inSight)) return;
     const { layer } = spaces[0];
-    const whole = withHeading(layer.bounds);
     const near = around(spaces.filter((space) => space.layer === layer), 330);
     // A few boxes beside a map are easier chosen in the panel than by leaving the map.
     if (layer.boxes && this.#linked.has(layer.name) && spaces.length <= 14) return;
-    if (camera.scaleFor(whole) > 0.45) camera.frame(whole);
-    else camera.frame(camera.scaleFor(near) > 0.45 ? near : around([spaces[0]], 500));
+    if (camera.scaleFor(layer.bounds) > 0.33) this.#look(layer);
+    else this.#look(layer, camera.scaleFor(near) > 0.45 ? near : around([spaces[0]], 500));
   }
 
   spaceOf(piece) {
@@ -147,7 +154,7 @@ export class Board {
     this.#outline("reachable", spaces);
     this.#outline("waypoints", waypoints);
     const open = spaces.map((name) => this.spaces.get(name)).filter(Boolean);
-    byId("dots").setAttribute("d", open.filter((space) => !space.layer.boxes).map(({ x, y }) => `M${x} ${y}h.1`).join(""));
+    byId("dots").setAttribute("d", open.map(({ x, y }) => `M${x} ${y}h.1`).join(""));
     for (const { element, pieces } of [...this.#counters.values(), ...this.#piles]) {
       const role = ["chosen", "target", "ready"].find((role) => pieces.some((piece) => roles.get(piece) === role)) ?? "";
       if (element.dataset.role !== role) element.dataset.role = role;
@@ -170,7 +177,8 @@ export class Board {
     fill(byId(id), routes.map(({ spaces, colour }) => {
       const steps = spaces.map((name) => this.spaces.get(name)).filter(Boolean);
       const d = steps.map(({ x, y, layer }, index) => `${steps[index - 1]?.layer === layer ? "L" : "M"}${x} ${y}h.1`).join("");
-      return steps.length > 1 && [
+      // Old moves from box to box would only hide the roads.
+      return steps.length > 1 && (id === "route" || !steps.every((step) => step.layer.boxes)) && [
         svg("path", { d, class: "casing" }),
         svg("path", { d, stroke: colour }),
         svg("circle", { cx: steps[0].x, cy: steps[0].y, r: 4.5, fill: colour }),

@@ -28,8 +28,10 @@ function steps(explanation) {
   return html("ul", { class: "steps" }, telling(explanation).map((step) =>
     html("li", { title: place(step.reason) },
       html("b", {}, amount(step)),
-      html("div", {}, step.reason.label || nameOf(explanation), ruling(step.reason), step.parts.filter(isAmended).map(steps)))));
+      html("div", {}, step.reason.label || nameOf(explanation), ruling(step.reason), step.parts.filter(isAmended).map(part)))));
 }
+
+const part = (explanation) => [html("p", { class: "part" }, `${nameOf(explanation)} is ${spoken(explanation.value)}:`), steps(explanation)];
 
 export const number = (explanation) => html("div", { class: "number" },
   html("div", { class: "total" }, html("span", {}, nameOf(explanation), " ", html("small", {}, subjects(explanation))), " ", html("b", {}, spoken(explanation.value))),

@@ -58,9 +58,9 @@ async function follow() {
   while (!signal.aborted) {
     try {
       // A browser allows a site only six connections, so a tab that is out of sight does not hold one open.
-      const version = !lost && !document.hidden && state?.seat === seat ? state.version : null;
+      const version = !lost && !document.hidden && shown && state?.seat === seat ? state.version : null;
       const fresh = await call("state", { seat, version, log: log.mark }, signal);
-      if (lost || fresh.version !== state?.version) await take(fresh, signal);
+      if (lost || shown === null || fresh.version !== state?.version) await take(fresh, signal);
       lost = false;
       if (document.hidden && fresh.seat === seat) await pause(2500);
     } catch (error) {
@@ -78,7 +78,8 @@ async function follow() {
 async function take(fresh, signal) {
   const rightful = rightSeat(fresh);
   if (rightful !== seat) {
-    seat = rightful;
+    [seat, shown] = [rightful, null];
+    orders.close();
     return;
   }
   const map = fresh.map === board.map?.id || at !== null ? null : await call("map", { seat }, signal);
@@ -95,7 +96,7 @@ async function take(fresh, signal) {
   showTroubles(fresh.troubles);
   byId("undo").disabled = !fresh.undo;
   for (const control of document.querySelectorAll(".for-host")) control.hidden = !fresh.host;
-  if (at !== null && !fresh.log.from) await replay(null);
+  if (at !== null && (!fresh.log.from || !shown)) await replay(null);
   else if (at === null) show(fresh);
   showSlider();
 }
@@ -193,6 +194,8 @@ addEventListener("keydown", (event) => {
   if (event.key === "Escape") orders.cancel();
   if (event.key === "z" && (event.ctrlKey || event.metaKey) && !event.target.matches("input")) undo();
 });
+// The second half of a double click would answer whatever is asked next, perhaps for another player.
+addEventListener("click", (event) => event.detail > 1 && event.target.closest("#orders button") && event.stopPropagation(), true);
 addEventListener("hashchange", () => location.reload());
 document.addEventListener("visibilitychange", () => sending || follow());
 wireTabs();

@@ -1,10 +1,10 @@
 // Turns clicks into actions, and shows what a click would do or why it cannot.
 
 import { call, problem, Refusal } from "./api.js";
-import { byId, fill, html, toast } from "./dom.js";
+import { button, byId, fill, html, toast } from "./dom.js";
 import { Draft } from "./draft.js";
 import { number } from "./explain.js";
-import { decisionPanel } from "./prompt.js";
+import { decisionPanel, heading } from "./prompt.js";
 
 const MOST_CARDS = 12;
 
@@ -52,7 +52,9 @@ export class Orders {
       this.hover(null);
       this.#show(true);
     } catch (error) {
-      if (ticket === this.#ticket) toast(problem(error));
+      if (ticket !== this.#ticket) return;
+      if (this.draft) toast(problem(error));
+      else fill(byId("orders"), heading(this.state), html("p", { class: "refusal" }, problem(error)), button("Try again", () => this.begin(this.state)));
     } finally {
       byId("orders").ariaBusy = "false";
     }
@@ -86,16 +88,17 @@ export class Orders {
   }
 
   choose(options, draft = this.draft, confirm = false) {
+    if (!draft) return;
     if (options.length === 1 && options[0].whole && !confirm) return this.perform(draft.spelled(options[0]));
     return this.#become(draft.after(options));
   }
 
   narrow(action) {
-    return this.#become(this.draft.narrowed(action));
+    return this.draft && this.#become(this.draft.narrowed(action));
   }
 
   drop(step, member) {
-    return this.#become(this.draft.without(step, member));
+    return this.draft && this.#become(this.draft.without(step, member));
   }
 
   back() {
@@ -107,6 +110,7 @@ export class Orders {
   }
 
   async perform(action) {
+    if (!this.draft) return; // The button belongs to a decision that has passed.
     try {
       await this.submit(action);
     } catch (error) {

@@ -52,12 +52,12 @@ export function showScenario(map) {
 export function showFacts(map, view) {
   const rows = (entries, values) => entries.filter(({ name }) => Object.hasOwn(values, name)).flatMap((entry) => {
     const keyed = entry.keys?.length ? values[entry.name] : [{ key: [], value: values[entry.name] }];
-    return keyed.map(({ key, value }) => html("tr", {},
-      html("th", { scope: "row" }, [sentence(entry.name), ...key.map(spoken)].join(" · "), entry.label && html("small", {}, entry.label)),
+    return keyed.map(({ key, value }, index) => html("tr", {},
+      html("th", { scope: "row" }, [sentence(entry.name), ...key.map(spoken)].join(" · "), !index && entry.label && html("small", {}, entry.label)),
       html("td", {}, spoken(value))));
   });
   const section = (title, found) => found.length > 0 && [html("h3", {}, title), html("table", {}, found)];
-  const points = Object.keys(view.points).map((name) => ({ name }));
+  const points = Object.values(view.points).some(Boolean) ? Object.keys(view.points).map((name) => ({ name })) : [];
   fill(byId("facts"), section("Points", rows(points, view.points)), section("Records", rows(map.variables, view.variables)), section("Options", rows(map.options, view.options)));
 }
 
