@@ -2,7 +2,7 @@
 
 import attrs
 
-from scnc.compiler.analysis import dead, endings, maps, outlook, setups, tables, triggers
+from scnc.compiler.analysis import crowding, dead, endings, maps, outlook, setups, tables, triggers
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Model, Trigger
 from scnc.dsl.diagnostics import Diagnostic
@@ -37,7 +37,7 @@ def findings(model: Model, program: Program) -> Findings:
     found += [*tables.gaps(seen), *triggers.cycles(seen), *triggers.conflicts(seen), *endings.at_once(seen)]
     # What follows from an error would only be reported again in other words.
     if not any(problem.severity == "error" for problem in found):
-        found += list(dead.dead_logic(seen)) or endings.open_questions(seen)
+        found += list(dead.dead_logic(seen)) or [*endings.open_questions(seen), *crowding.illegal_spaces(seen)]
     return Findings(found, seen.cut_short)
 
 

@@ -22,7 +22,7 @@ def never_set(survey: Survey) -> Iterator[Diagnostic]:
             "never-set",
             f"Rules read {symbol.name}, but nothing ever sets it",
             symbol.span,
-            "Change it somewhere with `set` or `add`. If it is meant to stay as it is, give it a value with `=`.",
+            "Change it somewhere with `set` or `add`. If it is meant to stay as it is, make it a `value`.",
             [Related("read here", use)] if use else [],
         )
 

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator
 from typing import Any
 
-from scnc.compiler import ir
+from scnc.compiler import ir, types
 from scnc.compiler.analysis.chart import Chart, Patches
 from scnc.compiler.blame import is_rule_set, own_modules
 from scnc.compiler.lower.rules import applies
@@ -85,7 +85,7 @@ class Survey:
             symbol: None
             for symbol in read - written
             if isinstance(symbol, Variable | Attribute) and symbol.noun in ("variable", "attribute")
-            if self.owns(symbol.span) and symbol.node.initial is None
+            if self.owns(symbol.span) and (symbol.node.initial is None or symbol.type == types.FLAG)
         }
         uses = {
             symbol: span for span, symbol in reversed(self.model.references) if symbol in unset and span != symbol.span

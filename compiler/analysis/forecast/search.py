@@ -68,6 +68,8 @@ class Search(Performer):
             "removals",
             "sweeps",
             "made",
+            "arrivals",
+            "paintings",
         ):
             setattr(twin, name, getattr(self, name).copy())
         twin.raised = {event: cases.copy() for event, cases in self.raised.items()}

@@ -34,9 +34,12 @@ class Performer(Reasoner):
         self.raised: dict[Event, dict[tuple[Guess, ...], None]] = {}
         self.removals: dict[tuple[Hashable, Span], frozenset[Sort]] = {}
         self.sweeps: set[tuple[Hashable, Span]] = set()  # The removals that stand in a loop over several pieces.
+        self.arrivals: dict[tuple[Hashable, Span], tuple[Guess, int]] = {}  # Pieces sent to a space that is named.
+        self.paintings: dict[tuple[Hashable, Span], tuple[int, frozenset[int]]] = {}
         self.made: set[Sort] = set()
         self.task: Hashable = None
         self.sweeping = False
+        self._printed = set(self.model.placements)
         self.slots: Sequence[Type] = ()
         self.stopped: Frame | None = None
 
@@ -81,6 +84,9 @@ class Performer(Reasoner):
 
     def guarded(self, frame: Frame, failure: ir.Expr) -> Frame:
         """A check that the language makes is taken to pass. Trying the set-up reports those that cannot."""
+        for part in ir.walk(failure):
+            if part[:2] == ("call", self.model.built_in["may_stand"]) and type(part[3]) is int:
+                self.arrivals[self.task, self.line] = self.guess(part[2], frame), part[3]
         return without_facts(self.assume(failure, False, frame) or frame) if ir.is_op(failure, "eq") else frame
 
     def do_for(self, frame: Frame, slot: int, source: ir.Expr, body: ir.Code) -> Frame | None:
@@ -202,6 +208,8 @@ class Performer(Reasoner):
                 self.world.add(field, sort, guess, kind)
 
     def do_set_field(self, frame: Frame, field: Any, piece: ir.Expr, value: ir.Expr) -> Frame:
+        if field == state.KIND:
+            raise GaveUp
         self.store(field, self.guess(piece, frame), self.guess(value, frame))
         return frame
 
@@ -224,7 +232,7 @@ class Performer(Reasoner):
         for each in sorted(kinds - ABSENT):
             family = self.kinds[each].type.family
             for player in sorted(owners - ABSENT):
-                made.add(sort := self.world.sort(each, player, name and name[1]))
+                made.add(sort := self.world.sort(each, player, name and name[1], self.task in self._printed))
                 first: dict[Any, Any] = {state.OWNER: player, state.CONTROLLER: player, state.HIDDEN: hidden}
                 first |= {state.STATUS: state.RESERVE, state.SPACE: 0, state.HOLDER: None, state.FACING: 0}
                 first |= {
@@ -268,5 +276,7 @@ class Performer(Reasoner):
 
     def do_change(self, frame: Frame, what: str, appears: bool, feature: Any, *ends: ir.Expr) -> Frame:
         here, there = (self.world.spaces(self.guess(end, frame)) for end in ends)
+        if what == "terrain" and here and 0 not in here:
+            self.paintings[self.task, self.line] = feature.index, here
         ground.change(self.world, what, appears, feature.index, here, there)
         return frame

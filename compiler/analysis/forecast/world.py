@@ -39,12 +39,11 @@ class World:
     def __init__(self, model: Model, chart: Chart) -> None:
         self.model, self.chart = model, chart
         self.cells: dict[Hashable, dict[Any, Guess]] = {}
-        self.sorts: dict[tuple[int, int, str | None], Sort] = {}
+        self.sorts: dict[tuple[int, int, str | None, bool], Sort] = {}
         self.changes: dict[tuple[str, bool, int], tuple[frozenset[int], frozenset[int]]] = {}
         self.read = self.grown = self.stale = 0
         self._bits: dict[Hashable, int] = {}
         self._growths: dict[Hashable, int] = {}
-        self._named = {variable.name for variable in model.variables if variable.role == "named piece"}
 
     def fork(self) -> World:
         twin = copy.copy(self)
@@ -75,12 +74,14 @@ class World:
         cell[key] = settled(old, new, kind) if growths > _GROWTHS_BEFORE_WIDENING else new
         self.touch(topic)
 
-    def sort(self, kind: int, owner: int, name: str | None) -> Sort:
-        if (kind, owner, name) not in self.sorts:
-            made = self.sorts[kind, owner, name] = Sort(len(self.sorts) + 2)
-            made.kind, made.name, made.is_one_piece = kind, name, name in self._named
+    def sort(self, kind: int, owner: int, name: str | None, is_printed: bool) -> Sort:
+        """A named piece that is printed on the map is made just once."""
+        key = (kind, owner, name, is_printed and name is not None)
+        if key not in self.sorts:
+            made = self.sorts[key] = Sort(len(self.sorts) + 2)
+            made.kind, made.name, made.is_one_piece = kind, name, key[3]
             self.touch(PIECES)
-        return self.sorts[kind, owner, name]
+        return self.sorts[key]
 
     def pieces(self, guess: Guess = ANYTHING) -> frozenset[Sort]:
         if isinstance(guess, frozenset):
