@@ -106,6 +106,22 @@ def test_boxes_never_overlap(places):
     assert plan.width < 70 * BOX_WIDTH
 
 
+def test_links_between_the_same_boxes_run_side_by_side():
+    boxes = "box West at 0, 0; box East at 1, 0; link Arch: West -> East; link Gate: East -> West"
+    markup = Drawing(program(f'scenario "Lanes"\npassage Arch, Gate\nboard Land boxes {{ {boxes} }}').describe()).map()
+    heights = {float(line.get("d").split()[-1]) for line in group(markup, "links") if line.get("d")}
+    assert max(heights) - min(heights) > 10
+
+
+def test_narrow_layers_share_a_row():
+    def height(count):
+        small = "".join(f"board Small{index}x hex flat {{ fill Open 3 by 3 }}\n" for index in range(count))
+        scenario = program(f'scenario "Rows"\nboard Wide hex flat {{ fill Open 20 by 2 }}\n{small}')
+        return float(ElementTree.fromstring(Drawing(scenario.describe()).map()).get("height"))
+
+    assert height(1) == height(4) < height(8)
+
+
 def test_a_designers_words_stay_text(ford):
     markup = Drawing(ford.describe()).map()
     assert {"The <b>Ford</b> & co", "</svg><script>alert(1)</script>", "<i>Hamlet"} <= set(texts(markup))

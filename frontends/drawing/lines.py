@@ -5,6 +5,7 @@ from collections import Counter
 
 from scnc.frontends.drawing import svg
 from scnc.frontends.drawing.features import Features, Link, Portal
+from scnc.frontends.drawing.ground import grouped
 from scnc.frontends.drawing.layout import APOTHEM, BOX_HEIGHT, BOX_WIDTH, Plan, bearing, between
 from scnc.frontends.drawing.styles import Look
 from scnc.frontends.drawing.svg import Point
@@ -21,6 +22,7 @@ _SIDES = {
     "=": (f"M{-APOTHEM:.1f} 0H{APOTHEM:.1f}", 4.5, ""),
 }
 _DASHES = {":": "0.1 8", "=": "11 8", "+": "12 7 0.1 7"}
+_LANE = 16
 _ARROW = "M0 0l-13-6.5l3 6.5l-3 6.5z"
 
 
@@ -50,7 +52,12 @@ def road(look: Look, outline: str) -> str:
 def links(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
     """The links that stay on this layer. Between boxes, a hexside feature is drawn on the way from one to the other."""
     local = [link for link in features.links if link.start in plan.centres and not features.is_portal(link)]
-    drawn = [_link(plan, link, looks[link.terrain]) for link in local if link.start != link.end]
+    drawn = []
+    for ends, alike in grouped(local, lambda link: frozenset((link.start, link.end))).items():
+        # Links between the same two spaces run side by side.
+        for lane, link in enumerate(alike if len(ends) > 1 else ()):
+            aside = (lane - (len(alike) - 1) / 2) * _LANE * (1 if link.start < link.end else -1)
+            drawn.append(_link(plan, link, looks[link.terrain], aside))
     for terrain, atop, below in features.sides if plan.is_boxes else ():
         if atop in plan.centres and below in plan.centres:
             start, end = plan.centres[atop], plan.centres[below]
@@ -58,8 +65,10 @@ def links(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
     return svg.tag("g", *drawn, class_="links")
 
 
-def _link(plan: Plan, link: Link, look: Look) -> str:
-    start, end = plan.centres[link.start], plan.centres[link.end]
+def _link(plan: Plan, link: Link, look: Look, aside: float) -> str:
+    (a, b), (c, d) = plan.centres[link.start], plan.centres[link.end]
+    share = aside / math.hypot(c - a, d - b)
+    start, end = ((x + (b - d) * share, y + (c - a) * share) for x, y in ((a, b), (c, d)))
     across, down = abs(end[0] - start[0]), abs(end[1] - start[1])
     inset = 1 / max(2 * across / BOX_WIDTH, 2 * down / BOX_HEIGHT) if plan.is_boxes else 8 / math.dist(start, end)
     tip = between(end, start, inset)

@@ -54,14 +54,18 @@ class Drawing:
         page = _Page(max([_NARROWEST, *(plan.width for plan in plans)]))
         if title:
             page.heading(self.description["title"], 24)
-        for plan in plans:
-            if title or len(plans) > 1:
-                page.heading(self.layer_title(plan.name), 15)
-            drawn = self.board(plan, features, labels, {piece["space"] for piece in pieces} - {None})
-            drawn += "" if heat is None else heat_map.overlay(plan, heat)
-            stacks = (svg.at(s.centre, s.markup, scale=s.scale) for s in self.counters.stacks(plan, pieces))
-            drawn += svg.tag("g", *stacks, class_="counters")
-            page.add(svg.at(((page.width - plan.width) / 2, 0), drawn), plan.height)
+        for row in _side_by_side(plans, page.width):
+            left, top = (page.width - _span(row)) / 2, 25 * (title or len(plans) > 1)
+            blocks = []
+            for plan in row:
+                drawn = self.board(plan, features, labels, {piece["space"] for piece in pieces} - {None})
+                drawn += "" if heat is None else heat_map.overlay(plan, heat)
+                stacks = (svg.at(s.centre, s.markup, scale=s.scale) for s in self.counters.stacks(plan, pieces))
+                blocks.append(svg.at((left, top), drawn, svg.tag("g", *stacks, class_="counters")))
+                start, room = (left, plan.width) if len(row) > 1 else (0, page.width)
+                blocks.append(_heading(self.layer_title(plan.name), 15, room, start) if top else "")
+                left += plan.width + _MARGIN
+            page.add("".join(blocks), top + max(plan.height for plan in row))
         if key:
             found = self.key(plans, features)
             if pieces:
@@ -117,12 +121,30 @@ class _Page:
         self.height += height + 10
 
     def heading(self, words: str, size: float) -> None:
-        self.add(svg.text(words, (4, size * 0.9), size, self.width, font_family=svg.SERIF, font_weight=700), size)
+        self.add(_heading(words, size, self.width), size)
 
     def finished(self, title: str) -> str:
         width, height = self.width + 2 * _MARGIN, self.height + _MARGIN - 10
         paper = svg.tag("rect", width=width, height=height, fill=svg.WHITE)
         return svg.document(paper + "".join(self.blocks), width, height, title)
+
+
+def _heading(words: str, size: float, room: float, left: float = 0) -> str:
+    return svg.text(words, (left + 4, size * 0.9), size, room, font_family=svg.SERIF, font_weight=700)
+
+
+def _span(row: list[Plan]) -> float:
+    return sum(plan.width + _MARGIN for plan in row) - _MARGIN
+
+
+def _side_by_side(plans: list[Plan], width: float) -> list[list[Plan]]:
+    rows: list[list[Plan]] = []
+    for plan in plans:
+        if rows and _span([*rows[-1], plan]) <= width:
+            rows[-1].append(plan)
+        else:
+            rows.append([plan])
+    return rows
 
 
 def _rows(faces: list[str], width: float, step: float) -> tuple[str, float]:

@@ -5,6 +5,9 @@ import { button, byId, drawn, fill, grouped, html, picture, svg } from "./dom.js
 
 const HEADING = 34;
 const READABLE = 0.6;
+const MOST_JUMPS = 6;
+
+const leastClickable = (layer) => (layer.boxes ? 0.15 : 0.33);
 
 function around(points, margin) {
   const least = (values) => values.reduce((a, b) => Math.min(a, b)) - margin;
@@ -48,7 +51,9 @@ export class Board {
     const shapeOf = (layers) => JSON.stringify(layers?.map((layer) => layer.bounds));
     const reshaped = shapeOf(this.map?.layers) !== shapeOf(map.layers);
     this.map = map;
-    this.spaces = new Map(map.layers.flatMap((layer) => layer.spaces.map((space) => [space.name, { ...space, layer }])));
+    this.spaces = new Map(
+      map.layers.flatMap((layer) => layer.spaces.map((space) => [space.name, { ...space, layer }])),
+    );
     const sheets = map.layers.map((layer) => {
       const key = JSON.stringify([layer.name, layer.title, layer.bounds]) + layer.markup;
       return [key, this.#sheets.get(key) ?? this.#sheet(layer)];
@@ -56,20 +61,25 @@ export class Board {
     for (const [key, sheet] of this.#sheets) if (!sheets.some(([kept]) => kept === key)) sheet.remove();
     this.#sheets = new Map(sheets);
     byId("maps").append(...sheets.map(([, sheet]) => sheet).filter((sheet) => !sheet.isConnected));
-    this.#labels = sheets.flatMap(([, sheet], index) => [...sheet.querySelectorAll(".labels > g")].map((element) => {
-      const [[x, y], { bounds }] = [element.dataset.near.split(" ").map(Number), map.layers[index]];
-      return { element, x: x + bounds.x, y: y + bounds.y };
-    }));
+    this.#labels = sheets.flatMap(([, sheet], index) =>
+      [...sheet.querySelectorAll(".labels > g")].map((element) => {
+        const [[x, y], { bounds }] = [element.dataset.near.split(" ").map(Number), map.layers[index]];
+        return { element, x: x + bounds.x, y: y + bounds.y };
+      }),
+    );
     const corners = map.layers.map(({ bounds }) => ({ x: bounds.x + bounds.width, y: bounds.y + bounds.height }));
     const extent = (this.camera.extent = around([{ x: 0, y: 0 }, { x: 1, y: 1 }, ...corners], 0));
     byId("pieces").setAttribute("width", extent.width);
     byId("pieces").setAttribute("height", extent.height);
-    this.#jumps = new Map(map.layers.map((layer) => [
-      layer.name,
-      button(layer.short_title, () => this.#look(layer), { title: layer.title }),
-    ]));
+    this.#jumps = new Map(
+      map.layers.map((layer) => [
+        layer.name,
+        button(layer.short_title, () => this.#look(layer), { title: layer.title }),
+      ]),
+    );
     fill(byId("layers"), [...this.#jumps.values()], map.layers.length > 1 && button("All", () => this.#look(null)));
     if (reshaped) this.#inUse = null;
+    this.#fade();
     const crossings = map.links.map(([, ...ends]) => ends.slice(0, 2).map((end) => this.spaces.get(end)?.layer.name));
     this.#linked = new Set(crossings.filter(([here, there]) => here !== there).flat());
     this.#showLabels();
@@ -94,29 +104,52 @@ export class Board {
     const occupied = new Set(stacks.map((stack) => this.spaceOf(stack.pieces[0])?.layer.name));
     const [before, now] = [this.#inUse, map.layers.filter(({ name }) => occupied.has(name) || this.#linked.has(name))];
     this.#inUse = new Set(now.map((layer) => layer.name));
-    const opened = before && now.find((layer) => !before.has(layer.name));
+    const fresh = before ? now.filter((layer) => !before.has(layer.name)) : [];
+    const opened = fresh.find((layer) => !layer.boxes) ?? fresh[0];
+    for (const [name, jump] of this.#jumps)
+      jump.classList.toggle("idle", map.layers.length > MOST_JUMPS && !this.#inUse.has(name));
     if (before && !opened && before.size === now.length) return;
     this.#look(camera.scaleFor(camera.extent) > 0.75 ? null : opened || now[0] || map.layers[0]);
   }
 
   // Frames part of a layer, all of it, or the whole table. Other layers that are not in use fade.
   #look(layer, bounds = layer ? withHeading(layer.bounds) : this.camera.extent) {
-    this.#faded = new Set(this.map.layers.filter((other) => layer && other !== layer && !this.#inUse?.has(other.name)).map(({ name }) => name));
-    [...this.#sheets.values()].forEach((sheet, index) => sheet.classList.toggle("faded", this.#faded.has(this.map.layers[index].name)));
+    this.#faded = new Set(
+      this.map.layers
+        .filter((other) => layer && other !== layer && !this.#inUse?.has(other.name))
+        .map(({ name }) => name),
+    );
+    this.#fade();
     this.camera.frame(bounds);
+  }
+
+  #fade() {
+    [...this.#sheets.values()].forEach((sheet, index) =>
+      sheet.classList.toggle("faded", this.#faded.has(this.map.layers[index].name)),
+    );
   }
 
   // Brings some spaces into the window, if none of them can be seen well enough to click.
   reveal(names) {
     const { camera } = this;
     const spaces = names.map((name) => this.spaces.get(name)).filter(Boolean);
-    const inSight = (space) => camera.scale > 0.3 && camera.sees(space, -20) && !this.#faded.has(space.layer.name);
+    const inSight = (space) =>
+      camera.scale > leastClickable(space.layer) && camera.sees(space, -20) && !this.#faded.has(space.layer.name);
     if (!spaces.length || spaces.some(inSight)) return;
     const { layer } = spaces[0];
-    const near = around(spaces.filter((space) => space.layer === layer), 330);
-    // A few boxes beside a map are easier chosen in the panel than by leaving the map.
-    if (layer.boxes && this.#linked.has(layer.name) && spaces.length <= 14) return;
-    if (camera.scaleFor(layer.bounds) > 0.33) this.#look(layer);
+    const near = around(
+      spaces.filter((space) => space.layer === layer),
+      330,
+    );
+    // A few boxes beside a map are easier chosen in the panel, so it is the map that is shown.
+    const beyond =
+      layer.boxes &&
+      spaces.length <= 14 &&
+      this.map.links
+        .flatMap(([, start, end]) => (names.includes(start) ? [end] : names.includes(end) ? [start] : []))
+        .filter((name) => this.spaces.get(name)?.layer.boxes === false);
+    if (beyond.length) return this.reveal(beyond);
+    if (camera.scaleFor(layer.bounds) > leastClickable(layer)) this.#look(layer);
     else this.#look(layer, camera.scaleFor(near) > 0.45 ? near : around([spaces[0]], 500));
   }
 
@@ -131,17 +164,29 @@ export class Board {
     for (const [name, { element }] of old) if (!this.#counters.has(name)) element.remove();
     this.#piles = reserves.map(({ pieces, markup }) => {
       const onClick = (event) => this.onClick({ space: null, pieces }, event);
-      return { pieces, element: button(picture(markup), onClick, { "aria-label": pieces.join(", "), "data-piece": pieces[0] }) };
+      return {
+        pieces,
+        element: button(picture(markup), onClick, { "aria-label": pieces.join(", "), "data-piece": pieces[0] }),
+      };
     });
-    fill(byId("reserves"), html("span", {}, "Off the map"), this.#piles.map((pile) => pile.element));
+    fill(
+      byId("reserves"),
+      html("span", {}, "Off the map"),
+      this.#piles.map((pile) => pile.element),
+    );
     byId("reserves").hidden = !reserves.length;
     this.#followPlay(stacks);
   }
 
   #counter(old, stack) {
-    const element = old?.element ?? byId("counters").appendChild(svg("g", { class: "counter", "data-piece": stack.pieces[0] }));
+    const element =
+      old?.element ?? byId("counters").appendChild(svg("g", { class: "counter", "data-piece": stack.pieces[0] }));
     if (old?.markup !== stack.markup) {
-      fill(element, svg("rect", { class: "ring", x: -22.5, y: -22.5, width: 46, height: 46, rx: 7 }), drawn(stack.markup));
+      fill(
+        element,
+        svg("rect", { class: "ring", x: -22.5, y: -22.5, width: 46, height: 46, rx: 7 }),
+        drawn(stack.markup),
+      );
     }
     if (!old || old.x !== stack.x || old.y !== stack.y || old.scale !== stack.scale) {
       element.style.transform = `translate(${stack.x}px, ${stack.y}px) scale(${stack.scale})`;
@@ -156,11 +201,13 @@ export class Board {
     const open = spaces.map((name) => this.spaces.get(name)).filter(Boolean);
     byId("dots").setAttribute("d", open.map(({ x, y }) => `M${x} ${y}h.1`).join(""));
     for (const { element, pieces } of [...this.#counters.values(), ...this.#piles]) {
-      const role = ["chosen", "target", "ready"].find((role) => pieces.some((piece) => roles.get(piece) === role)) ?? "";
+      const role =
+        ["chosen", "target", "ready"].find((role) => pieces.some((piece) => roles.get(piece) === role)) ?? "";
       if (element.dataset.role !== role) element.dataset.role = role;
     }
     const counts = grouped(open, (space) => space.layer.name);
-    for (const [name, jump] of this.#jumps) jump.dataset.count = this.#jumps.size > 1 ? (counts.get(name)?.length ?? "") : "";
+    for (const [name, jump] of this.#jumps)
+      jump.dataset.count = this.#jumps.size > 1 ? (counts.get(name)?.length ?? "") : "";
   }
 
   bar(space) {
@@ -168,22 +215,34 @@ export class Board {
   }
 
   #outline(id, names) {
-    const outline = names.map((name) => this.spaces.get(name)).filter(Boolean).map(({ x, y, layer }) => `M${x} ${y}${layer.edge}`).join("");
+    const outline = names
+      .map((name) => this.spaces.get(name))
+      .filter(Boolean)
+      .map(({ x, y, layer }) => `M${x} ${y}${layer.edge}`)
+      .join("");
     if (byId(id).getAttribute("d") !== outline) byId(id).setAttribute("d", outline);
   }
 
   // Draws routes, each a list of spaces, in the group "route" or "trails". A step to another layer is left as a gap.
   trace(id, routes) {
-    fill(byId(id), routes.map(({ spaces, colour }) => {
-      const steps = spaces.map((name) => this.spaces.get(name)).filter(Boolean);
-      const d = steps.map(({ x, y, layer }, index) => `${steps[index - 1]?.layer === layer ? "L" : "M"}${x} ${y}h.1`).join("");
-      // Old moves from box to box would only hide the roads.
-      return steps.length > 1 && (id === "route" || !steps.every((step) => step.layer.boxes)) && [
-        svg("path", { d, class: "casing" }),
-        svg("path", { d, stroke: colour }),
-        svg("circle", { cx: steps[0].x, cy: steps[0].y, r: 4.5, fill: colour }),
-      ];
-    }));
+    fill(
+      byId(id),
+      routes.map(({ spaces, colour }) => {
+        const steps = spaces.map((name) => this.spaces.get(name)).filter(Boolean);
+        const d = steps
+          .map(({ x, y, layer }, index) => `${steps[index - 1]?.layer === layer ? "L" : "M"}${x} ${y}h.1`)
+          .join("");
+        // Old moves from box to box would only hide the roads.
+        return (
+          steps.length > 1 &&
+          (id === "route" || !steps.every((step) => step.layer.boxes)) && [
+            svg("path", { d, class: "casing" }),
+            svg("path", { d, stroke: colour }),
+            svg("circle", { cx: steps[0].x, cy: steps[0].y, r: 4.5, fill: colour }),
+          ]
+        );
+      }),
+    );
   }
 
   #under(event) {
@@ -191,7 +250,9 @@ export class Board {
     if (counter) return { space: this.pieces.get(counter.pieces[0]).space, pieces: counter.pieces };
     const space = this.#spaceAt(this.camera.toWorld(event));
     const stacks = space && !space.layer.boxes ? [...this.#counters.values()] : [];
-    const pieces = stacks.flatMap((stack) => stack.pieces).filter((piece) => this.pieces.get(piece).space === space.name);
+    const pieces = stacks
+      .flatMap((stack) => stack.pieces)
+      .filter((piece) => this.pieces.get(piece).space === space.name);
     return { space: space?.name ?? null, pieces };
   }
 

@@ -20,9 +20,12 @@ export class Camera {
       if (!this.#pointers.size) this.#dragged = false;
       this.#pointers.set(event.pointerId, this.#local(event));
     });
-    stage.addEventListener("pointermove", (event) => (this.#pointers.has(event.pointerId) ? this.#drag(event) : onHover(event)));
+    stage.addEventListener("pointermove", (event) =>
+      this.#pointers.has(event.pointerId) ? this.#drag(event) : onHover(event),
+    );
     stage.addEventListener("pointerleave", () => onHover(null));
-    for (const name of ["pointerup", "pointercancel"]) addEventListener(name, (event) => this.#pointers.delete(event.pointerId));
+    for (const name of ["pointerup", "pointercancel"])
+      addEventListener(name, (event) => this.#pointers.delete(event.pointerId));
     stage.addEventListener("click", (event) => this.#dragged || onClick(event));
     stage.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     stage.addEventListener("keydown", (event) => this.#key(event));
@@ -96,7 +99,9 @@ export class Camera {
 
   sees({ x, y }, margin = 0) {
     const [left, top, slack] = [x * this.scale + this.x, y * this.scale + this.y, margin * this.scale];
-    return left > -slack && top > -slack && left < this.stage.clientWidth + slack && top < this.stage.clientHeight + slack;
+    return (
+      left > -slack && top > -slack && left < this.stage.clientWidth + slack && top < this.stage.clientHeight + slack
+    );
   }
 
   #show() {

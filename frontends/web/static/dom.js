@@ -12,7 +12,8 @@ function filled(element, attributes, children) {
   return element;
 }
 
-const present = (children) => children.flat(Infinity).filter((child) => child !== false && child != null && child !== "");
+const present = (children) =>
+  children.flat(Infinity).filter((child) => child !== false && child != null && child !== "");
 
 export const html = (name, attributes = {}, ...children) => filled(document.createElement(name), attributes, children);
 
@@ -28,9 +29,14 @@ export function drawn(markup) {
 }
 
 export const picture = (markup, size = 50) =>
-  svg("svg", { viewBox: `${-size / 2} ${-size / 2} ${size} ${size}`, class: "picture", "aria-hidden": "true" }, drawn(markup));
+  svg(
+    "svg",
+    { viewBox: `${-size / 2} ${-size / 2} ${size} ${size}`, class: "picture", "aria-hidden": "true" },
+    drawn(markup),
+  );
 
-export const button = (words, onclick, attributes = {}) => html("button", { type: "button", onclick, ...attributes }, words);
+export const button = (words, onclick, attributes = {}) =>
+  html("button", { type: "button", onclick, ...attributes }, words);
 
 export const spaced = (name) => name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replaceAll("_", " ");
 

@@ -17,7 +17,10 @@ export class Draft {
   }
 
   static start(decision) {
-    return Draft.open(decision, decision.actions.filter((action) => action.parameters.length).map((action) => action.name));
+    return Draft.open(
+      decision,
+      decision.actions.filter((action) => action.parameters.length).map((action) => action.name),
+    );
   }
 
   #read({ words, choices, faces }) {
@@ -43,9 +46,18 @@ export class Draft {
 
   // The pieces that have been named so far.
   get named() {
-    const lines = [...this.steps.map((step) => [step.action, step.words]), ...this.finished.map((o) => [o.step.action, [...o.step.words, o.word]])];
+    const lines = [
+      ...this.steps.map((step) => [step.action, step.words]),
+      ...this.finished.map((o) => [o.step.action, [...o.step.words, o.word]]),
+    ];
     return lines.flatMap(([{ parameters }, words]) =>
-      words.slice(1).filter((word, place) => !"[]".includes(word) && parameters[Math.min(place, parameters.length - 1)].type.endsWith("piece")));
+      words
+        .slice(1)
+        .filter(
+          (word, place) =>
+            !"[]".includes(word) && parameters[Math.min(place, parameters.length - 1)].type.endsWith("piece"),
+        ),
+    );
   }
 
   // The options that a click means: a piece if it can, or else the space, or else a region around it.
@@ -64,20 +76,35 @@ export class Draft {
     const words = { piece: pieces[0], space, Region: region };
     return this.steps
       .filter((step) => Object.hasOwn(words, step.type) && words[step.type])
-      .map((step) => ({ step, text: [...step.words, words[step.type], ...(step.parameter.set ? ["]"] : [])].join(" ") }));
+      .map((step) => ({
+        step,
+        text: [...step.words, words[step.type], ...(step.parameter.set ? ["]"] : [])].join(" "),
+      }));
   }
 
   spelled(option) {
-    return option.step.parameter.route && this.waypoints.length ? `${option.text} via ${this.waypoints.join(" ")}` : option.text;
+    return option.step.parameter.route && this.waypoints.length
+      ? `${option.text} via ${this.waypoints.join(" ")}`
+      : option.text;
   }
 
   after(options) {
     const begun = options.filter((option) => !option.whole).map((option) => option.text);
-    return Draft.open(this.decision, begun, options.filter((option) => option.whole), this);
+    return Draft.open(
+      this.decision,
+      begun,
+      options.filter((option) => option.whole),
+      this,
+    );
   }
 
   without(step, member) {
-    return Draft.open(this.decision, [step.words.filter((word, place) => word !== member || place <= step.words.indexOf("[")).join(" ")], [], this);
+    return Draft.open(
+      this.decision,
+      [step.words.filter((word, place) => word !== member || place <= step.words.indexOf("[")).join(" ")],
+      [],
+      this,
+    );
   }
 
   narrowed(action) {

@@ -18,24 +18,60 @@ const nameOf = (explanation) => sentence(explanation.question.split("(")[0]);
 const subjects = (explanation) => explanation.question.match(/\((.*)\)/s)?.[1] ?? "";
 
 // Adding nothing, or a limit that was not reached, makes no difference.
-const telling = ({ steps, value }) => steps.filter(({ effect, amount }) =>
-  !(effect === "add" && amount === 0) && !(effect.startsWith("at ") && amount !== value));
+const telling = ({ steps, value }) =>
+  steps.filter(
+    ({ effect, amount }) => !(effect === "add" && amount === 0) && !(effect.startsWith("at ") && amount !== value),
+  );
 
 // A part that no rule changed adds nothing to the line above it.
-const isAmended = (explanation) => telling(explanation).length > 1 || explanation.steps.some((step) => step.parts.some(isAmended));
+const isAmended = (explanation) =>
+  telling(explanation).length > 1 || explanation.steps.some((step) => step.parts.some(isAmended));
 
 function steps(explanation) {
-  return html("ul", { class: "steps" }, telling(explanation).map((step) =>
-    html("li", { title: place(step.reason) },
-      html("b", {}, amount(step)),
-      html("div", {}, step.reason.label || nameOf(explanation), ruling(step.reason), step.parts.filter(isAmended).map(part)))));
+  return html(
+    "ul",
+    { class: "steps" },
+    telling(explanation).map((step) =>
+      html(
+        "li",
+        { title: place(step.reason) },
+        html("b", {}, amount(step)),
+        html(
+          "div",
+          {},
+          step.reason.label || nameOf(explanation),
+          ruling(step.reason),
+          step.parts.filter(isAmended).map(part),
+        ),
+      ),
+    ),
+  );
 }
 
-const part = (explanation) => [html("p", { class: "part" }, `${nameOf(explanation)} is ${spoken(explanation.value)}:`), steps(explanation)];
+const part = (explanation) => [
+  html("p", { class: "part" }, `${nameOf(explanation)} is ${spoken(explanation.value)}:`),
+  steps(explanation),
+];
 
-export const number = (explanation) => html("div", { class: "number" },
-  html("div", { class: "total" }, html("span", {}, nameOf(explanation), " ", html("small", {}, subjects(explanation))), " ", html("b", {}, spoken(explanation.value))),
-  steps(explanation));
+export const number = (explanation) =>
+  html(
+    "div",
+    { class: "number" },
+    html(
+      "div",
+      { class: "total" },
+      html("span", {}, nameOf(explanation), " ", html("small", {}, subjects(explanation))),
+      " ",
+      html("b", {}, spoken(explanation.value)),
+    ),
+    steps(explanation),
+  );
 
-export const reasons = (found) => html("ul", { class: "reasons" }, found.map((reason) =>
-  html("li", {}, reason.label, ruling(reason), " ", place(reason) && html("small", {}, place(reason)))));
+export const reasons = (found) =>
+  html(
+    "ul",
+    { class: "reasons" },
+    found.map((reason) =>
+      html("li", {}, reason.label, ruling(reason), " ", place(reason) && html("small", {}, place(reason))),
+    ),
+  );

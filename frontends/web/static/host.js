@@ -14,7 +14,12 @@ function ask(...content) {
 
 function linkField(key, name) {
   const link = `${location.origin}${location.pathname}#${key}`;
-  const field = html("input", { readonly: true, value: link, "aria-label": `Link for ${name}`, onfocus: () => field.select() });
+  const field = html("input", {
+    readonly: true,
+    value: link,
+    "aria-label": `Link for ${name}`,
+    onfocus: () => field.select(),
+  });
   return [field, html("a", { href: link, target: "_blank", rel: "noopener" }, "Open")];
 }
 
@@ -36,10 +41,12 @@ export function wireHost(current) {
     byId("dialog").close();
     await call("new");
   });
-  byId("new").onclick = () => ask(
-    html("h2", {}, "Start a new game?"),
-    html("p", {}, "This one will be kept in a file beside the save."),
-    html("div", { class: "foot" }, closeButton("Keep playing"), button("Start", begin, { class: "primary" })));
+  byId("new").onclick = () =>
+    ask(
+      html("h2", {}, "Start a new game?"),
+      html("p", {}, "This one will be kept in a file beside the save."),
+      html("div", { class: "foot" }, closeButton("Keep playing"), button("Start", begin, { class: "primary" })),
+    );
 
   byId("seats").onclick = () => {
     const { state, map } = current();
@@ -48,17 +55,28 @@ export function wireHost(current) {
       const seated = Object.hasOwn(state.bots, player.name) ? state.bots[player.name] : "";
       const onchange = reporting(({ target }) => call("bot", { player: player.name, bot: target.value || null }));
       const choices = [...new Set(["", ...state.host.bots, seated])].map((bot) =>
-        html("option", { value: bot, selected: bot === seated }, bot ? `Bot: ${bot}` : "A person"));
-      return html("div", { class: "seat" }, html("span", {}, emblem(player), spaced(player.name)),
+        html("option", { value: bot, selected: bot === seated }, bot ? `Bot: ${bot}` : "A person"),
+      );
+      return html(
+        "div",
+        { class: "seat" },
+        html("span", {}, emblem(player), spaced(player.name)),
         html("select", { onchange, "aria-label": `Who plays ${player.name}` }, choices),
-        links.has(player.name) && linkField(links.get(player.name), player.name));
+        links.has(player.name) && linkField(links.get(player.name), player.name),
+      );
     };
-    ask(html("h2", {}, "Seats"),
-      html("p", {}, state.host.private
-        ? "Send each player their own link. Whoever has a link sees that seat's secrets."
-        : "Everyone plays at this screen. For one private link a seat, start the table with --private."),
+    ask(
+      html("h2", {}, "Seats"),
+      html(
+        "p",
+        {},
+        state.host.private
+          ? "Send each player their own link. Whoever has a link sees that seat's secrets."
+          : "Everyone plays at this screen. For one private link a seat, start the table with --private.",
+      ),
       map.players.map(row),
       html("div", { class: "seat" }, html("span", {}, "Spectators"), linkField(links.get("(spectator)"), "spectators")),
-      html("div", { class: "foot" }, closeButton("Close")));
+      html("div", { class: "foot" }, closeButton("Close")),
+    );
   };
 }

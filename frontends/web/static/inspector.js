@@ -12,9 +12,13 @@ export function describeSpace({ map, spaces }, name) {
   const region = map.regions.find((region) => region.name === space.region);
   const title = region && (region.label || spaced(region.name));
   const land = region?.terrain && !title.includes(spaced(region.terrain)) ? ` (${spaced(region.terrain)})` : "";
-  const facts = [space.terrain, ...space.marks].filter((name) => !space.layer.boxes || name !== map.terrains[0].name).map(spaced);
+  const facts = [space.terrain, ...space.marks]
+    .filter((name) => !space.layer.boxes || name !== map.terrains[0].name)
+    .map(spaced);
   const where = space.layer.boxes ? spaced(space.label) : name;
-  return [where, ...facts, space.elevation && `height ${space.elevation}`, region && title + land].filter(Boolean).join(" · ");
+  return [where, ...facts, space.elevation && `height ${space.elevation}`, region && title + land]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function surroundings({ map }, name) {
@@ -59,36 +63,84 @@ export class Inspector {
     const space = piece ? piece.space : spot.space;
     if (!piece && !board.spaces.has(space)) return this.close();
     const all = [...board.pieces.values()];
-    const others = all.filter((other) => (piece ? other.holder === piece.name : other.space === space && !other.holder));
-    const names = [...new Set([piece?.name, ...others.map((other) => other.name)])].filter(Boolean).slice(0, MOST_PIECES);
+    const others = all.filter((other) =>
+      piece ? other.holder === piece.name : other.space === space && !other.holder,
+    );
+    const names = [...new Set([piece?.name, ...others.map((other) => other.name)])]
+      .filter(Boolean)
+      .slice(0, MOST_PIECES);
     const ticket = ++this.#ticket;
     this.#spot = spot;
-    const { pieces } = names.length ? await call("pieces", { ...this.where(), names }).catch(() => ({ pieces: [] })) : { pieces: [] };
+    const { pieces } = names.length
+      ? await call("pieces", { ...this.where(), names }).catch(() => ({ pieces: [] }))
+      : { pieces: [] };
     if (ticket !== this.#ticket) return;
     const rest = pieces.slice(piece ? 1 : 0);
-    fill(byId("inspector"),
+    fill(
+      byId("inspector"),
       button("×", () => this.close(), { class: "close", "aria-label": "Close" }),
       piece && pieces[0] && this.#piece(piece, pieces[0]),
-      rest.length > 0 && html("div", { class: "chips" }, rest.map(({ name, face }) =>
-        button(picture(face), () => this.show({ space, pieces: [name] }), { class: "bare", title: name, "aria-label": name }))),
+      rest.length > 0 &&
+        html(
+          "div",
+          { class: "chips" },
+          rest.map(({ name, face }) =>
+            button(picture(face), () => this.show({ space, pieces: [name] }), {
+              class: "bare",
+              title: name,
+              "aria-label": name,
+            }),
+          ),
+        ),
       html("p", { class: "aside" }, html("b", {}, describeSpace(board, space))),
-      html("p", { class: "aside" }, surroundings(board, space)));
+      html("p", { class: "aside" }, surroundings(board, space)),
+    );
     byId("inspector").hidden = false;
   }
 
   #piece(piece, { face, numbers }) {
     const { map } = this.board;
     const printed = map.kinds.find((kind) => kind.name === piece.kind)?.attributes ?? {};
-    const labels = new Map(map.families.find((family) => family.name === piece.family).attributes.map((a) => [a.name, a.label]));
-    const facts = Object.entries({ ...printed, ...piece.attributes, facing: piece.facing }).filter(([, value]) => !isBlank(value));
-    const side = piece.owner === piece.controller
-      ? (piece.owner ?? "neutral")
-      : `owned by ${piece.owner ?? "nobody"}, controlled by ${piece.controller ?? "nobody"}`;
+    const labels = new Map(
+      map.families.find((family) => family.name === piece.family).attributes.map((a) => [a.name, a.label]),
+    );
+    const facts = Object.entries({ ...printed, ...piece.attributes, facing: piece.facing }).filter(
+      ([, value]) => !isBlank(value),
+    );
+    const side =
+      piece.owner === piece.controller
+        ? (piece.owner ?? "neutral")
+        : `owned by ${piece.owner ?? "nobody"}, controlled by ${piece.controller ?? "nobody"}`;
     const kind = piece.kind && !piece.name.startsWith(piece.kind) && spaced(piece.kind);
-    return html("div", { class: "piece" }, picture(face), html("div", {},
-      html("h3", {}, spaced(piece.name), " ", html("small", {}, [kind, side, piece.holder && `with ${spaced(piece.holder)}`].filter(Boolean).join(", "))),
-      html("p", { class: "facts" }, facts.map(([name, value]) =>
-        html("span", { title: labels.get(name) || null }, sentence(name), value !== true && [" ", html("b", {}, spoken(value))]))),
-      numbers.length > 0 && html("details", { class: "aside" }, html("summary", {}, "What the rules work out"), numbers.map(number))));
+    return html(
+      "div",
+      { class: "piece" },
+      picture(face),
+      html(
+        "div",
+        {},
+        html(
+          "h3",
+          {},
+          spaced(piece.name),
+          " ",
+          html("small", {}, [kind, side, piece.holder && `with ${spaced(piece.holder)}`].filter(Boolean).join(", ")),
+        ),
+        html(
+          "p",
+          { class: "facts" },
+          facts.map(([name, value]) =>
+            html(
+              "span",
+              { title: labels.get(name) || null },
+              sentence(name),
+              value !== true && [" ", html("b", {}, spoken(value))],
+            ),
+          ),
+        ),
+        numbers.length > 0 &&
+          html("details", { class: "aside" }, html("summary", {}, "What the rules work out"), numbers.map(number)),
+      ),
+    );
   }
 }

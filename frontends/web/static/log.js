@@ -8,17 +8,30 @@ const MOST_TRAILS = 14;
 
 function die(face, pipped) {
   const marks = pipped
-    ? PIPS[face - 1].map((pip) => svg("circle", { cx: 5.5 + 4.5 * (pip % 3), cy: 5.5 + 4.5 * Math.floor(pip / 3), r: 1.8 }))
+    ? PIPS[face - 1].map((pip) =>
+        svg("circle", { cx: 5.5 + 4.5 * (pip % 3), cy: 5.5 + 4.5 * Math.floor(pip / 3), r: 1.8 }),
+      )
     : svg("text", { x: 10, y: 14, "text-anchor": "middle", "font-size": face > 99 ? 7 : 11 }, String(face));
-  return svg("svg", { viewBox: "0 0 20 20", class: "die", role: "img", "aria-label": face },
-    svg("rect", { x: 0.5, y: 0.5, width: 19, height: 19, rx: 4 }), marks);
+  return svg(
+    "svg",
+    { viewBox: "0 0 20 20", class: "die", role: "img", "aria-label": face },
+    svg("rect", { x: 0.5, y: 0.5, width: 19, height: 19, rx: 4 }),
+    marks,
+  );
 }
 
 function roll({ text, data }) {
   const pipped = data.faces.every((face) => face >= 1 && face <= 6);
   // The text is "Roll: 3, 5 (why)", and the dice take the place of its numbers.
   const why = text.match(/\((.*)\)$/s)?.[1] ?? "";
-  return [html("span", {}, why), html("span", { class: "dice" }, data.faces.map((face) => die(face, pipped)))];
+  return [
+    html("span", {}, why),
+    html(
+      "span",
+      { class: "dice" },
+      data.faces.map((face) => die(face, pipped)),
+    ),
+  ];
 }
 
 const isRoll = ({ kind, data }) => kind === "roll" && Array.isArray(data.faces) && data.faces.length <= MOST_DICE;
@@ -71,7 +84,13 @@ export class Log {
     if (isRoll(event)) return html("p", { class: "roll" }, roll(event));
     if (kind === "phase") return html("p", { class: "phase", style }, spaced(text));
     if (kind !== "action") return html("p", { class: kind === "ending" ? "ending" : null }, text);
-    return html("p", { class: "action", style, title: "Show the game at this point" }, html("b", {}, sentence(data.player)), " ", data.action);
+    return html(
+      "p",
+      { class: "action", style, title: "Show the game at this point" },
+      html("b", {}, sentence(data.player)),
+      " ",
+      data.action,
+    );
   }
 
   #throw(event) {

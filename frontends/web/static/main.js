@@ -67,7 +67,9 @@ async function follow() {
       if (signal.aborted) return;
       if (error.status === 403 && seat !== null) return sit(null);
       const final = error instanceof Refusal && error.status < 422;
-      showTroubles([{ title: error instanceof Refusal ? error.message : "The server cannot be reached. Trying again…" }]);
+      showTroubles([
+        { title: error instanceof Refusal ? error.message : "The server cannot be reached. Trying again…" },
+      ]);
       if (final) return;
       lost = true;
       await pause(1000);
@@ -109,8 +111,15 @@ function setMap(map) {
 function show(position) {
   const { view } = position;
   board.setPosition(position);
-  board.trace("trails", log.moves(at).map(({ piece, origin, route }) =>
-    ({ spaces: [origin, ...route], colour: colourOf(board.pieces.get(piece)?.controller) })));
+  board.trace(
+    "trails",
+    log
+      .moves(at)
+      .map(({ piece, origin, route }) => ({
+        spaces: [origin, ...route],
+        colour: colourOf(board.pieces.get(piece)?.controller),
+      })),
+  );
   showPlayers(board.map, state, view);
   showFacts(board.map, view);
   inspector.refresh();
@@ -124,7 +133,13 @@ function show(position) {
   panel.style.setProperty("--ink", playerOf(seat)?.ink ?? "#fff");
   if (at === null && state.decision) return orders.begin(state);
   orders.close();
-  if (at !== null) fill(panel, heading({ view }, "Replay"), html("p", { class: "prompt" }, at ? log.events[at - 1].text : "The start of the game"), button("Back to the game", () => replay(null), { class: "primary" }));
+  if (at !== null)
+    fill(
+      panel,
+      heading({ view }, "Replay"),
+      html("p", { class: "prompt" }, at ? log.events[at - 1].text : "The start of the game"),
+      button("Back to the game", () => replay(null), { class: "primary" }),
+    );
   else if (view.outcome) fill(panel, endingPanel(board.map, view.outcome));
   else fill(panel, state.ready.length ? handOver() : waitingPanel(state));
 }
@@ -133,8 +148,15 @@ function handOver() {
   return [
     heading(state),
     html("p", { class: "prompt" }, "Pass the screen. The others should look away."),
-    html("div", { class: "actions" }, state.ready.map(({ seat }) =>
-      button([playerOf(seat) && emblem(playerOf(seat)), `I am ${spaced(seat)}`], () => sit(seat), { "data-seat": seat }))),
+    html(
+      "div",
+      { class: "actions" },
+      state.ready.map(({ seat }) =>
+        button([playerOf(seat) && emblem(playerOf(seat)), `I am ${spaced(seat)}`], () => sit(seat), {
+          "data-seat": seat,
+        }),
+      ),
+    ),
   ];
 }
 
@@ -195,7 +217,11 @@ addEventListener("keydown", (event) => {
   if (event.key === "z" && (event.ctrlKey || event.metaKey) && !event.target.matches("input")) undo();
 });
 // The second half of a double click would answer whatever is asked next, perhaps for another player.
-addEventListener("click", (event) => event.detail > 1 && event.target.closest("#orders button") && event.stopPropagation(), true);
+addEventListener(
+  "click",
+  (event) => event.detail > 1 && event.target.closest("#orders button") && event.stopPropagation(),
+  true,
+);
 addEventListener("hashchange", () => location.reload());
 document.addEventListener("visibilitychange", () => sending || follow());
 wireTabs();

@@ -54,14 +54,25 @@ export class Orders {
     } catch (error) {
       if (ticket !== this.#ticket) return;
       if (this.draft) toast(problem(error));
-      else fill(byId("orders"), heading(this.state), html("p", { class: "refusal" }, problem(error)), button("Try again", () => this.begin(this.state)));
+      else
+        fill(
+          byId("orders"),
+          heading(this.state),
+          html("p", { class: "refusal" }, problem(error)),
+          button("Try again", () => this.begin(this.state)),
+        );
     } finally {
       byId("orders").ariaBusy = "false";
     }
   }
 
   hasCards(step) {
-    return step.type === "piece" && step.options.length <= MOST_CARDS && step.options.every((option) => option.whole) && !step.parameter.set;
+    return (
+      step.type === "piece" &&
+      step.options.length <= MOST_CARDS &&
+      step.options.every((option) => option.whole) &&
+      !step.parameter.set
+    );
   }
 
   async #preview(actions) {
@@ -114,7 +125,8 @@ export class Orders {
     try {
       await this.submit(action);
     } catch (error) {
-      if (error instanceof Refusal && error.status === 422 && this.draft) this.#refuse([{ title: action, reasons: error.reasons }]);
+      if (error instanceof Refusal && error.status === 422 && this.draft)
+        this.#refuse([{ title: action, reasons: error.reasons }]);
       else toast(problem(error));
     }
   }
@@ -138,8 +150,13 @@ export class Orders {
     // A first click on a piece may be only to look at it, so it never acts by itself.
     if (meant.length) return this.choose(meant, draft, !draft.earlier && meant[0].step.type === "piece");
     const set = draft.steps.find((step) => spot.pieces.some((piece) => step.members.includes(piece)));
-    if (set) return this.drop(set, spot.pieces.find((piece) => set.members.includes(piece)));
-    if (spot.pieces.some((piece) => draft.named.includes(piece)) || !(spot.space || spot.pieces.length)) return this.cancel();
+    if (set)
+      return this.drop(
+        set,
+        spot.pieces.find((piece) => set.members.includes(piece)),
+      );
+    if (spot.pieces.some((piece) => draft.named.includes(piece)) || !(spot.space || spot.pieces.length))
+      return this.cancel();
     const another = draft.root.meant(spot, regions, true);
     return another.length ? this.choose(another, draft.root, true) : this.#whyNot(spot);
   }
@@ -150,10 +167,15 @@ export class Orders {
     if (!attempts.length) return this.cancel();
     try {
       const previews = await this.#preview(attempts.map((attempt) => attempt.text));
-      const refusals = previews.map(({ reasons }, index) => ({ title: attempts[index].step.action.label || attempts[index].text, reasons }));
+      const refusals = previews.map(({ reasons }, index) => ({
+        title: attempts[index].step.action.label || attempts[index].text,
+        reasons,
+      }));
       // Before anything is chosen, a click on another side's piece is curiosity and not a mistake.
-      const curious = !draft.earlier && spot.pieces.length && this.board.pieces.get(spot.pieces[0]).controller !== this.state.seat;
-      if (draft === this.draft) this.#refuse(curious ? [] : refusals.filter(({ reasons }) => reasons.length), curious ? null : spot.space);
+      const curious =
+        !draft.earlier && spot.pieces.length && this.board.pieces.get(spot.pieces[0]).controller !== this.state.seat;
+      if (draft === this.draft)
+        this.#refuse(curious ? [] : refusals.filter(({ reasons }) => reasons.length), curious ? null : spot.space);
     } catch (error) {
       toast(problem(error));
     }

@@ -3,8 +3,12 @@
 import { byId, fill, html, listed, picture, sentence, spaced, spoken, svg } from "./dom.js";
 
 export function emblem(player) {
-  return svg("svg", { viewBox: "-6 -6 12 12", class: "emblem", "aria-hidden": "true" },
-    svg("rect", { x: -6, y: -6, width: 12, height: 12, rx: 2.5, fill: player.colour }), svg("path", { d: player.emblem, fill: player.ink }));
+  return svg(
+    "svg",
+    { viewBox: "-6 -6 12 12", class: "emblem", "aria-hidden": "true" },
+    svg("rect", { x: -6, y: -6, width: 12, height: 12, rx: 2.5, fill: player.colour }),
+    svg("path", { d: player.emblem, fill: player.ink }),
+  );
 }
 
 export function wireTabs() {
@@ -21,57 +25,129 @@ export function wireTabs() {
 
 export function showPlayers(map, state, view) {
   const scoring = Object.values(view.points).some(Boolean);
-  fill(byId("players"), map.players.map((player) => {
-    const role = Object.hasOwn(state.bots, player.name) ? "bot" : state.seats.length === 1 && state.seats[0] === player.name && "you";
-    return html("li", { class: view.waiting_for.includes(player.name) ? "acting" : null },
-      emblem(player), spaced(player.name), role && html("small", {}, role),
-      scoring && html("b", { title: "Points" }, String(view.points[player.name])));
-  }));
+  fill(
+    byId("players"),
+    map.players.map((player) => {
+      const role = Object.hasOwn(state.bots, player.name)
+        ? "bot"
+        : state.seats.length === 1 && state.seats[0] === player.name && "you";
+      return html(
+        "li",
+        { class: view.waiting_for.includes(player.name) ? "acting" : null },
+        emblem(player),
+        spaced(player.name),
+        role && html("small", {}, role),
+        scoring && html("b", { title: "Points" }, String(view.points[player.name])),
+      );
+    }),
+  );
 }
 
 const ruling = (entry) => entry.ruling && html("span", { class: "ruling" }, "ruling");
 
 export function showScenario(map) {
   byId("title").textContent = map.title;
-  fill(byId("key"), html("ul", {}, map.key.map(([sample, words]) => html("li", { class: words.length > 20 ? "wide" : null }, picture(sample, 32), words))),
+  fill(
+    byId("key"),
+    html(
+      "ul",
+      {},
+      map.key.map(([sample, words]) =>
+        html("li", { class: words.length > 20 ? "wide" : null }, picture(sample, 32), words),
+      ),
+    ),
     html("h3", {}, "Counters"),
-    html("p", {}, "A counter has the colour and emblem of whoever controls it, and a band in its owner's colour if that is someone else. ×2 is a stack, and +2 counts the pieces that it holds."),
-    map.families.filter((family) => family.show.length).map((family) => {
-      const changing = family.attributes.map((attribute) => attribute.name);
-      const printed = family.show.filter((name) => name !== "facing" && !changing.includes(name));
-      const worn = family.show.filter((name) => changing.includes(name));
-      const parts = [printed.length && `${listed(printed)} along the foot`, worn.length && `${listed(worn)} as badges`, family.show.includes("facing") && "facing as a pointer"];
-      return html("p", {}, html("b", {}, spaced(family.name)), `: ${parts.filter(Boolean).join("; ")}.`);
-    }));
-  const notes = (role) => map.notes.filter((note) => note.role === role).map((note) => html("p", { class: role }, note.text, ruling(note)));
-  fill(byId("about"), notes("note"),
-    map.endings.length > 0 && [html("h3", {}, "How it ends"), html("ul", {}, map.endings.map((ending) => html("li", {}, ending.label || spaced(ending.name), ruling(ending))))],
-    notes("credit"));
+    html(
+      "p",
+      {},
+      "A counter has the colour and emblem of whoever controls it, and a band in its owner's colour if that is someone else. ×2 is a stack, and +2 counts the pieces that it holds.",
+    ),
+    map.families
+      .filter((family) => family.show.length)
+      .map((family) => {
+        const changing = family.attributes.map((attribute) => attribute.name);
+        const printed = family.show.filter((name) => name !== "facing" && !changing.includes(name));
+        const worn = family.show.filter((name) => changing.includes(name));
+        const parts = [
+          printed.length && `${listed(printed)} along the foot`,
+          worn.length && `${listed(worn)} as badges`,
+          family.show.includes("facing") && "facing as a pointer",
+        ];
+        return html("p", {}, html("b", {}, spaced(family.name)), `: ${parts.filter(Boolean).join("; ")}.`);
+      }),
+  );
+  const notes = (role) =>
+    map.notes.filter((note) => note.role === role).map((note) => html("p", { class: role }, note.text, ruling(note)));
+  fill(
+    byId("about"),
+    notes("note"),
+    map.endings.length > 0 && [
+      html("h3", {}, "How it ends"),
+      html(
+        "ul",
+        {},
+        map.endings.map((ending) => html("li", {}, ending.label || spaced(ending.name), ruling(ending))),
+      ),
+    ],
+    notes("credit"),
+  );
 }
 
 export function showFacts(map, view) {
-  const rows = (entries, values) => entries.filter(({ name }) => Object.hasOwn(values, name)).flatMap((entry) => {
-    const keyed = entry.keys?.length ? values[entry.name] : [{ key: [], value: values[entry.name] }];
-    return keyed.map(({ key, value }, index) => html("tr", {},
-      html("th", { scope: "row" }, [sentence(entry.name), ...key.map(spoken)].join(" · "), !index && entry.label && html("small", {}, entry.label)),
-      html("td", {}, spoken(value))));
-  });
+  const rows = (entries, values) =>
+    entries
+      .filter(({ name }) => Object.hasOwn(values, name))
+      .flatMap((entry) => {
+        const keyed = entry.keys?.length ? values[entry.name] : [{ key: [], value: values[entry.name] }];
+        return keyed.map(({ key, value }, index) =>
+          html(
+            "tr",
+            {},
+            html(
+              "th",
+              { scope: "row" },
+              [sentence(entry.name), ...key.map(spoken)].join(" · "),
+              !index && entry.label && html("small", {}, entry.label),
+            ),
+            html("td", {}, spoken(value)),
+          ),
+        );
+      });
   const section = (title, found) => found.length > 0 && [html("h3", {}, title), html("table", {}, found)];
   const points = Object.values(view.points).some(Boolean) ? Object.keys(view.points).map((name) => ({ name })) : [];
-  fill(byId("facts"), section("Points", rows(points, view.points)), section("Records", rows(map.variables, view.variables)), section("Options", rows(map.options, view.options)));
+  fill(
+    byId("facts"),
+    section("Points", rows(points, view.points)),
+    section("Records", rows(map.variables, view.variables)),
+    section("Options", rows(map.options, view.options)),
+  );
 }
 
 export function showTroubles(troubles) {
-  fill(byId("troubles"), troubles.map(({ title, details }) => html("div", {}, html("b", {}, title), details && html("pre", {}, details))));
+  fill(
+    byId("troubles"),
+    troubles.map(({ title, details }) => html("div", {}, html("b", {}, title), details && html("pre", {}, details))),
+  );
 }
 
 export function endingPanel(map, { label, ending, result, winners, points }) {
-  const verdict = { draw: "A draw", defeat: "Everyone loses" }[result] ?? `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}`;
+  const verdict =
+    { draw: "A draw", defeat: "Everyone loses" }[result] ?? `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}`;
   const scoring = Object.values(points).some(Boolean);
-  return html("div", { id: "ending" },
+  return html(
+    "div",
+    { id: "ending" },
     html("h2", {}, "The game is over"),
     html("p", { class: "verdict" }, verdict),
     html("p", {}, label || spaced(ending)),
-    html("ul", {}, map.players.filter((player) => scoring || winners.includes(player.name)).map((player) =>
-      html("li", {}, emblem(player), spaced(player.name), scoring && html("b", {}, String(points[player.name]))))));
+    html(
+      "ul",
+      {},
+      map.players
+        .filter((player) => scoring || winners.includes(player.name))
+        .map((player) =>
+          html("li", {}, emblem(player), spaced(player.name), scoring && html("b", {}, String(points[player.name]))),
+        ),
+    ),
+  );
 }

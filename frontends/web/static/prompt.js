@@ -7,11 +7,17 @@ const MOST_BUTTONS = 14;
 const ARROWS = { N: "↑", NE: "↗", E: "→", SE: "↘", S: "↓", SW: "↙", W: "←", NW: "↖" };
 
 export function heading({ seat, view }, who = seat) {
-  return html("h2", {}, who && html("span", { class: "who" }, sentence(who)), view.phase && html("span", {}, spaced(view.phase)));
+  return html(
+    "h2",
+    {},
+    who && html("span", { class: "who" }, sentence(who)),
+    view.phase && html("span", {}, spaced(view.phase)),
+  );
 }
 
 export const handedIn = ({ view }) =>
-  view.orders.length > 0 && html("p", { class: "aside" }, "Your sealed orders: ", html("b", {}, view.orders.join("; ")));
+  view.orders.length > 0 &&
+  html("p", { class: "aside" }, "Your sealed orders: ", html("b", {}, view.orders.join("; ")));
 
 export function waitingPanel(state) {
   const others = state.view.waiting_for;
@@ -22,15 +28,23 @@ export function waitingPanel(state) {
 export function decisionPanel(orders) {
   const { draft, state } = orders;
   const { decision } = draft;
-  const privacy = decision.sealed ? "Sealed: all orders are opened together." : decision.secret && "Nobody else sees this.";
+  const privacy = decision.sealed
+    ? "Sealed: all orders are opened together."
+    : decision.secret && "Nobody else sees this.";
   return [
     heading(state),
     html("p", { class: "prompt" }, decision.prompt || "Your turn"),
     privacy && html("p", { class: "aside" }, privacy),
     handedIn(state),
-    orders.refusals.length > 0 && html("div", { class: "refusal", role: "alert" },
-      [...grouped(orders.refusals, (refusal) => JSON.stringify(refusal.reasons)).values()].map((alike) =>
-        [html("h3", {}, alike.map((refusal) => refusal.title).join(" · ")), reasons(alike[0].reasons)])),
+    orders.refusals.length > 0 &&
+      html(
+        "div",
+        { class: "refusal", role: "alert" },
+        [...grouped(orders.refusals, (refusal) => JSON.stringify(refusal.reasons)).values()].map((alike) => [
+          html("h3", {}, alike.map((refusal) => refusal.title).join(" · ")),
+          reasons(alike[0].reasons),
+        ]),
+      ),
     draft.earlier ? underWay(orders) : opening(orders),
   ];
 }
@@ -40,29 +54,55 @@ function opening(orders) {
   const { actions, prompt } = draft.decision;
   const isDeclining = ({ name }) => name === "done" || name === "pass";
   const lone = draft.steps.length === 1 ? draft.steps[0] : null;
-  const offer = (action) => button(
-    action.label && (action.label !== prompt || action.parameters.length) ? action.label : sentence(action.name),
-    () => (action.parameters.length ? orders.narrow(action) : orders.perform(action.name)),
-    { "data-action": action.name, class: action.parameters.length ? "more" : null });
-  const field = html("input", { "aria-label": "Type an action", placeholder: "or type an action", autocomplete: "off", spellcheck: "false" });
+  const offer = (action) =>
+    button(
+      action.label && (action.label !== prompt || action.parameters.length) ? action.label : sentence(action.name),
+      () => (action.parameters.length ? orders.narrow(action) : orders.perform(action.name)),
+      { "data-action": action.name, class: action.parameters.length ? "more" : null },
+    );
+  const field = html("input", {
+    "aria-label": "Type an action",
+    placeholder: "or type an action",
+    autocomplete: "off",
+    spellcheck: "false",
+  });
   const typed = (event) => {
     event.preventDefault();
     orders.perform(field.value);
   };
   return [
     lone && stepPanel(orders, lone, lone.action.label !== prompt),
-    html("div", { class: "actions" }, actions.filter((action) => action !== lone?.action && !isDeclining(action)).map(offer)),
-    html("form", { class: "foot", onsubmit: typed }, field, actions.filter(isDeclining).map(({ name, label }) =>
-      button(sentence(name), () => orders.perform(name), { "data-action": name, class: "primary", title: label }))),
+    html(
+      "div",
+      { class: "actions" },
+      actions.filter((action) => action !== lone?.action && !isDeclining(action)).map(offer),
+    ),
+    html(
+      "form",
+      { class: "foot", onsubmit: typed },
+      field,
+      actions
+        .filter(isDeclining)
+        .map(({ name, label }) =>
+          button(sentence(name), () => orders.perform(name), { "data-action": name, class: "primary", title: label }),
+        ),
+    ),
   ];
 }
 
 function underWay(orders) {
   const { draft } = orders;
   return [
-    draft.finished.map((option) => [html("h3", {}, option.step.action.label || sentence(option.step.action.name)), card(orders, option)]),
+    draft.finished.map((option) => [
+      html("h3", {}, option.step.action.label || sentence(option.step.action.name)),
+      card(orders, option),
+    ]),
     draft.steps.map((step) => stepPanel(orders, step, true)),
-    html("div", { class: "foot" }, button("‹ Back", () => orders.back(), { title: "Esc starts again" })),
+    html(
+      "div",
+      { class: "foot" },
+      button("‹ Back", () => orders.back(), { title: "Esc starts again" }),
+    ),
   ];
 }
 
@@ -72,20 +112,48 @@ function stepPanel(orders, step, titled) {
   const closer = options.find((option) => option.word === "]");
   const open = options.filter((option) => option !== closer);
   const asCards = orders.draft.earlier && orders.hasCards(step);
-  const list = html("div", { class: asCards ? "cards" : "chips" }, open.map((option) => (asCards ? card : chip)(orders, option)));
+  const list = html(
+    "div",
+    { class: asCards ? "cards" : "chips" },
+    open.map((option) => (asCards ? card : chip)(orders, option)),
+  );
   const onMap = step.type === "space" && open.length > 6;
-  const folded = onMap || (step.type === "piece" && open.length > MOST_BUTTONS && !parameter.set && open.every(({ word }) => isStanding(orders, word)));
-  return html("div", { class: "step", "data-step": action.name },
+  const folded =
+    onMap ||
+    (step.type === "piece" &&
+      open.length > MOST_BUTTONS &&
+      !parameter.set &&
+      open.every(({ word }) => isStanding(orders, word)));
+  return html(
+    "div",
+    { class: "step", "data-step": action.name },
     titled && html("h3", {}, action.label || sentence(action.name)),
-    html("p", { class: "aside" },
+    html(
+      "p",
+      { class: "aside" },
       sofar.length > 0 && [html("b", {}, sofar.join(" ")), " · "],
       folded ? `Click the ${spaced(parameter.name)} on the map.` : `Choose the ${spaced(parameter.name)}:`,
-      parameter.route && onMap && " Shift-click to go by way of one."),
-    members.length > 0 && html("div", { class: "chips" }, members.map((member) =>
-      button(`${member} ×`, () => orders.drop(step, member), { class: "member", "aria-label": `Take out ${member}` }))),
+      parameter.route && onMap && " Shift-click to go by way of one.",
+    ),
+    members.length > 0 &&
+      html(
+        "div",
+        { class: "chips" },
+        members.map((member) =>
+          button(`${member} ×`, () => orders.drop(step, member), {
+            class: "member",
+            "aria-label": `Take out ${member}`,
+          }),
+        ),
+      ),
     folded ? html("details", {}, html("summary", {}, `List all ${open.length}`), list) : list,
-    parameter.set && button(members.length ? `Confirm these ${members.length}` : "Confirm none", () => orders.choose([closer]),
-      { class: "primary", disabled: !closer, "data-word": "]" }));
+    parameter.set &&
+      button(members.length ? `Confirm these ${members.length}` : "Confirm none", () => orders.choose([closer]), {
+        class: "primary",
+        disabled: !closer,
+        "data-word": "]",
+      }),
+  );
 }
 
 function isStanding({ board }, name) {
@@ -100,16 +168,28 @@ function caption({ board }, { step, word }) {
   return spaced(word);
 }
 
-const face = ({ step, word }) => ["piece", "Kind"].includes(step.type) && step.faces.has(word) && picture(step.faces.get(word));
+const face = ({ step, word }) =>
+  ["piece", "Kind"].includes(step.type) && step.faces.has(word) && picture(step.faces.get(word));
 
 function chip(orders, option) {
   const pictured = face(option);
-  return button([pictured, html("span", {}, caption(orders, option))], () => orders.choose([option]),
-    { "data-word": option.word, class: pictured ? "pictured" : null });
+  return button([pictured, html("span", {}, caption(orders, option))], () => orders.choose([option]), {
+    "data-word": option.word,
+    class: pictured ? "pictured" : null,
+  });
 }
 
 function card(orders, option) {
   const numbers = orders.previews.get(option.text)?.numbers ?? [];
-  return html("div", { class: "card" }, chip(orders, option), html("div", {}, numbers.map(number),
-    !numbers.length && button(sentence(option.step.action.name), () => orders.choose([option]), { class: "primary" })));
+  return html(
+    "div",
+    { class: "card" },
+    chip(orders, option),
+    html(
+      "div",
+      {},
+      numbers.map(number),
+      !numbers.length && button(sentence(option.step.action.name), () => orders.choose([option]), { class: "primary" }),
+    ),
+  );
 }
