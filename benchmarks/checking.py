@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from excesses import EXCESSES, write_excess
@@ -109,10 +110,14 @@ def long_front(columns, rows):
 
 def growth(folder):
     """Linear growth means that each hex added costs no more on the way to 70,000 than on the way to 7,000."""
-    costs, met = [], []
+    costs, met, runs = [], [], {hexes: [] for hexes in SIZES}
     for hexes, shape in SIZES.items():
         (path := folder / f"front{hexes}.scn").write_text(long_front(*shape), "utf-8")
-        costs.append(cost := min(sound(*SCNC, "check", "--strict", path) for _ in range(3)))
+    # Means, with the sizes taking turns: a short run can slip between bursts of noise, and a long one cannot.
+    for hexes in (700, 7_000, 700, 7_000, 70_000, 700, 7_000) * 3:
+        runs[hexes].append(sound(*SCNC, "check", "--strict", folder / f"front{hexes}.scn"))
+    for hexes, done in runs.items():
+        costs.append(cost := Cost(fmean(run.seconds for run in done), max(run.megabytes for run in done), "", 0))
         figures = f"{cost.seconds:5.2f} s {cost.megabytes:5.0f} MB"
         met.append(row(f"check {hexes:,} hexes, {hexes * 6 // 70:,} pieces", figures, cost.megabytes < 1024))
     for index, what in enumerate(("time", "memory")):

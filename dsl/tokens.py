@@ -19,7 +19,9 @@ _SPELLINGS = {
 _BLANK = r"[^\S\n]|[\u200b\ufeff]"
 _TOKEN = re.compile(
     rf"""
-      (?P<blank>(?:{_BLANK})+)
+    (?:\ +|{_BLANK})*+
+    (?:
+      (?P<plain>[A-Za-z_][A-Za-z_0-9]*+(?![^\x00-\x7f]))
     | (?P<newline>\n)
     | (?P<comment>\#[^\n]*|\|(?:\ *:?-{{2,}}:?\ *\|)+)
     | (?P<STRING>"(?:[^"\\\n]|\\.)*+"|[“„](?:[^“”"\\\n]|\\.|“[^“”"\n]*”(?=[^\n]*[”"]))*+[”“"])
@@ -30,6 +32,7 @@ _TOKEN = re.compile(
     | (?P<symbol><[-–—]>|[-–—]>|[=!<>]=|\.\.|[-+*/=<>(){{}}\[\],.:;|–—−‑‐→↔…×≤≥≠])
     | (?P<NAME>\w(?:\w|[^\x00-\u02ff\s\u2000-\u200b\u200e-\u2bff\ufeff\ufffd])*)
     | (?P<stray>.)
+    )
     """,
     re.VERBOSE,
 )
@@ -58,12 +61,18 @@ def tokenize(source: Source) -> Tokens:
     offset = line_start = 0
     fresh_line = True
     while match := _TOKEN.match(text, offset):
-        kind, word, start, offset = str(match.lastgroup), match[0], match.start(), match.end()
+        kind = str(match.lastgroup)
+        word, (start, offset) = match[kind], match.span(kind)
+        if kind == "plain":
+            kind = "NAME"
+            if not fresh_line and word not in GRIDS:  # By far the commonest case.
+                code.append(Token(kind, word, start, offset))
+                continue
         if kind == "newline":
             line_start, fresh_line = offset, True
             continue
-        if kind in ("blank", "comment"):
-            comments += [Token(kind, word, start, offset)] * (kind == "comment")
+        if kind == "comment":
+            comments.append(Token(kind, word, start, offset))
             continue
         if kind == "symbol":
             word = _SPELLINGS.get(word, word)

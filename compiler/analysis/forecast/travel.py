@@ -18,6 +18,7 @@ class Traveller:
     def __init__(self, reasoner: Reasoner, patches: Patches, movement: Movement, mover: tuple[Guess, ...]) -> None:
         self.reasoner, self.patches, self.movement, self.mover = reasoner, patches, movement, mover
         self.entered: set[int] = set()
+        self.points = self.dearest_step = 0.0
         self.landed: set[int] = set()
 
     def part(self, name: str, *more: Guess) -> Guess:
@@ -66,8 +67,7 @@ class Traveller:
             return "may_enter", asked
         if asked := self.refuses("may_cross", functools.partial(self.ends_of, patch, border)):
             return "may_cross", asked
-        everywhere, points = self.reasoner.chart.everywhere, bounds(self.part("allowance")).high
-        if bounds(self.part("step_cost", everywhere, everywhere)).high > points:
+        if (points := self.points) < self.dearest_step:
             asked = self.ends_of(patch, border, self.patches.look)
             return ("step_cost", asked) if bounds(self.part("step_cost", *asked)).low > points else None
         return None
@@ -78,6 +78,9 @@ class Traveller:
     def reach(self) -> tuple[Spaces, Spaces]:
         """The spaces that it could pass through, and those where it could end a move."""
         patches, entered = self.patches, self.entered
+        everywhere = self.reasoner.chart.everywhere
+        self.points = bounds(self.part("allowance")).high
+        self.dearest_step = bounds(self.part("step_cost", everywhere, everywhere)).high
         starts = {patches.of[space] for space in self.reasoner.world.spaces(self.part("start")) if space}
         frontier = sorted(starts | entered)
         for patch in frontier:
