@@ -10,7 +10,7 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mistake, nearest
 from scnc.dsl.parser import LANGUAGE_VERSION, Parsed, parse
 from scnc.dsl.source import Source, Span, decode, unfit
-from scnc.runtime.limits import Limits
+from scnc.runtime.limits import DEFAULT_LIMITS, Limits
 from scnc.scenarios import RULE_SETS
 
 PRELUDE = Path(__file__).with_name("prelude.scn")
@@ -26,6 +26,18 @@ def tested_file(path: Path) -> Path:
 @functools.lru_cache(maxsize=16)
 def _parse(name: str, text: str, nesting: int) -> Parsed:
     return parse(Source(name, text), nesting)
+
+
+def is_campaign(path: Path, limits: Limits = DEFAULT_LIMITS) -> bool:
+    """Whether a file is headed `campaign`. One that cannot be read is not."""
+    try:
+        text = Loader(None, (), limits, {}).read(path, Span(Source("", ""), 0, 0))
+    except Mistake:
+        return False
+    headings = (
+        node for node in _parse(str(path), text, limits.nesting).declarations if isinstance(node, syntax.Heading)
+    )
+    return any(heading.role == "campaign" for heading in headings)
 
 
 class Loader:
@@ -120,7 +132,7 @@ class Loader:
         self.diagnostics += parsed.diagnostics
 
     def _use(self, what: syntax.Name | syntax.Text, here: Path | None) -> Module:
-        path = self._find(what, here)
+        path = self.find(what, here)
         resolved = path.resolve()
         if resolved in self._loading:
             ring = [other.name for other in self._loading[self._loading.index(resolved) :]]
@@ -134,7 +146,7 @@ class Loader:
             raise Mistake("too-deep", f"Files use one another more than {self.limits.nesting} deep", what.span)
         return self._loaded.get(resolved) or self.load(str(path), self.read(path, what.span), path)
 
-    def _find(self, what: syntax.Name | syntax.Text, here: Path | None) -> Path:
+    def find(self, what: syntax.Name | syntax.Text, here: Path | None) -> Path:
         roots = [*([self.folder] if self.folder else []), *self.paths, RULE_SETS]
         folders = [*([here, here / "rules"] if here else []), *self.paths, RULE_SETS]
         name = f"{what.text}.scn" if isinstance(what, syntax.Name) else what.text.replace("\\", "/")

@@ -1,22 +1,29 @@
 """The stages in order: load, check, lower, analyse."""
 
+import functools
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import attrs
 
 from scnc.compiler.blame import blame_the_scenario
 from scnc.compiler.check import check
 from scnc.compiler.lower.link import lower
-from scnc.compiler.model import Model
-from scnc.compiler.modules import TEST_SUFFIX, Loader
+from scnc.compiler.model import Abandoned, Model
+from scnc.compiler.modules import TEST_SUFFIX, Loader, is_campaign
 from scnc.compiler.silencing import unsilenced
+from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mistake, Related
 from scnc.dsl.source import Source, Span
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
 from scnc.runtime.program import Program
+from scnc.scenarios import SCENARIOS
+
+if TYPE_CHECKING:
+    from scnc.compiler.campaigns.plan import Campaign
 
 PathLike = str | os.PathLike[str]
 _FRAMES_PER_LEVEL = 40
@@ -42,6 +49,7 @@ class Compilation:
     model: Model | None = None
     program: Program | None = None
     cut_short: bool = False  # Whether the analyses ran out of work before they had followed everything.
+    campaign: "Campaign | None" = None
 
     def require_program(self) -> Program:
         if self.program is None:
@@ -90,15 +98,42 @@ def build(
     if runnable and not model.has_errors:
         with model.reporting():
             program = Program(lower(model, optimise), limits)
+    campaign = _campaign(model, loader, file) if runnable else None
     model.diagnostics = [blame_the_scenario(model, problem) for problem in model.diagnostics]
-    if analyse and program is not None:
+    if analyse and program is not None and campaign is None and not model.has_errors:
         # Imported here, so that a file with a plain mistake is reported without the wait.
         from scnc.compiler.analysis import findings
 
         found = findings(model, program)
         model.diagnostics += unsilenced(model, found.diagnostics)
         cut_short = found.cut_short
-    return Compilation(_in_order(model), model, None if model.has_errors else program, cut_short)
+    return Compilation(_in_order(model), model, None if model.has_errors else program, cut_short, campaign)
+
+
+def _campaign(model: Model, loader: Loader, file: Path | None) -> "Campaign | None":
+    nodes = (node for module in model.modules for node in module.parsed.declarations)
+    parts = (syntax.Chapter, syntax.Carried, syntax.Advantage)
+    if not any(isinstance(node, parts) or getattr(node, "role", None) == "campaign" for node in nodes):
+        return None
+    from scnc.compiler.campaigns.reading import read_campaign
+
+    finder = Loader(loader.folder, [*loader.paths, SCENARIOS], model.limits, loader.unsaved)
+
+    @functools.cache
+    def compiled(path: Path) -> Compilation:
+        return build(path, paths=loader.paths, limits=model.limits, analyse=False, unsaved=loader.unsaved)
+
+    def open_scenario(what: syntax.Name | syntax.Text) -> tuple[Path, Model, Program]:
+        path = finder.find(what, file and file.parent)
+        if is_campaign(path, model.limits):
+            raise Mistake("wrong-sort", f"{path.name} is a campaign, but a scenario is needed here", what.span)
+        scenario = compiled(path)
+        if scenario.model is None or scenario.program is None:
+            model.diagnostics += scenario.diagnostics
+            raise Abandoned
+        return path, scenario.model, scenario.program
+
+    return read_campaign(model, open_scenario)
 
 
 def _in_order(model: Model) -> tuple[Diagnostic, ...]:

@@ -49,7 +49,9 @@ class Summary:
 def summarise(file: str, compilation: Compilation, strict: bool = False) -> Summary:
     counts = Counter(problem.severity for problem in compilation.diagnostics)
     model, contents, lacks = compilation.model, {}, []
-    if model and compilation.program:
+    if campaign := compilation.campaign:
+        contents = {"chapters": len(campaign.chapters), "advantages": len(campaign.advantages)}
+    elif model and compilation.program:
         triggers = sum(isinstance(trigger.node, syntax.Trigger) for trigger in model.triggers)
         if is_rule_set(model.main):
             values = sum(value.node is not None and value.module is not model.modules[0] for value in model.values)
