@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -248,3 +249,13 @@ def test_a_cluster_needs_its_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = scnc("simulate", "race.scn", "--scheduler", "unused")
     assert result.exit_code == 2 and "scnc[cluster]" in result.output
+
+
+def test_a_scheduler_that_cannot_be_reached_is_explained(monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("scnc.playtest.simulation.workers._CONNECT_SECONDS", 1)
+    assert "not a scheduler's address" in scnc("simulate", "race.scn", "--scheduler", "bogus://").output
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        result = scnc("simulate", "race.scn", "--scheduler", f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+    assert result.exit_code == 2 and "No Dask scheduler answers" in result.output

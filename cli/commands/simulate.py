@@ -72,7 +72,7 @@ def command(
     from scnc.playtest.simulation.workers import cores
     from scnc.runtime.files import write_atomically
 
-    if scheduler and jobs:
+    if scheduler is not None and jobs:
         raise Failure("A cluster has its own workers, so give --jobs or --scheduler, not both", WRONG_USAGE)
     for output in outputs:
         if output.suffix.lower() not in FORMAT_OF_SUFFIX:
@@ -94,7 +94,7 @@ def command(
     total = games * len(matches) * (2 if old else 1)
     try:
         with (
-            cluster(scheduler) if scheduler else local(min(jobs or cores(), total)) as workers,
+            cluster(scheduler) if scheduler is not None else local(min(jobs or cores(), total)) as workers,
             explained(str(each)),
             watching(total, each, program) as watch,
         ):

@@ -15,6 +15,7 @@ class Rates:
     """Rows of a name, a rate with its interval, and a remark."""
 
     rows: Sequence[tuple[str, Json, str]]
+    caption: str = ""
 
 
 @attrs.frozen
@@ -108,7 +109,7 @@ def _sweep(runs: list[Json]) -> Section:
     blocks: list[Block] = []
     for name in rates[0]:
         rows = [(setting(run), own[name], "") for run, own in zip(runs, rates, strict=True) if name in own]
-        blocks += [f"{name}:", Rates(rows)] if any(rate["count"] for _, rate, _ in rows) else []
+        blocks += [Rates(rows, name)] if any(rate["count"] for _, rate, _ in rows) else []
     return Section("The settings side by side", blocks)
 
 

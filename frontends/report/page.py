@@ -71,7 +71,8 @@ class _Page:
             case Table():
                 return self.table(block)
             case Rates():
-                return _element("table", *(self.rate(*row) for row in block.rows), class_="rates")
+                caption = _words("caption", block.caption) if block.caption else ""
+                return _element("table", caption, *(self.rate(*row) for row in block.rows), class_="rates")
             case Histogram():
                 return _histogram(block)
         return self.heat(block)

@@ -37,7 +37,8 @@ def _lines(block: Block) -> Iterator[str]:
                 + [percent(rate["rate"]), f"({interval(rate)})", remark]
                 for name, rate, remark in block.rows
             ]
-            yield from _aligned(rows, (2, 3))
+            yield from [printable(block.caption)] * bool(block.caption)
+            yield from ("  " * bool(block.caption) + line for line in _aligned(rows, (2, 3)))
 
 
 def simulation_text(report: Json, command: Sequence[str]) -> str:

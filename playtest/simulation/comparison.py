@@ -31,7 +31,8 @@ def compare(old: Json, new: Json) -> Json:
         for name, entry in after.items()
     ]
     if min(length["of"] for length in lengths) >= _GAMES_FOR_AN_AVERAGE:
-        rows.append(("Decisions a game", "mean", *(length["mean"] for length in lengths), *mean_change(*lengths, z)))
+        was, now = lengths
+        rows.append(("Decisions a game", "mean", was["mean"], now["mean"], *mean_change(was, now, z)))
     measures = [
         {"measure": name, "unit": unit, "real": low > 0 or high < 0}
         | {"old": was, "new": now, "change": round(change, 4), "low": round(low, 4), "high": round(high, 4)}

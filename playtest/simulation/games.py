@@ -136,7 +136,7 @@ def play(match: Match, number: int) -> tuple[Played, Game | None]:
         if not game.over:
             notes.cut_off(game)
     except RuleError as error:
-        history = game and tuple((seat, str(done)) for seat, done in game.history)
+        history = tuple((seat, str(done)) for seat, done in game.history) if game else None
         played.failure = Failure(error.message, f"{error.file}:{error.line}:{error.column}", history, player, action)
     except (BotError, IllegalAction) as error:
         problem = error if isinstance(error, BotError) else f"{names[str(player)]} chose '{action}': {error}"

@@ -126,6 +126,10 @@ def cluster(address: str) -> Iterator[Workers]:
         raise WorkersLost("A cluster needs Dask. Install it with: pip install 'scnc[cluster]'") from None
     dask: Any = distributed
     try:
+        dask.comm.get_address_host_port(address)
+    except ValueError:
+        raise WorkersLost(f"'{address}' is not a scheduler's address, such as tcp://HOST:8786") from None
+    try:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise WorkersLost(f"No Dask scheduler answers at {address}: {error}") from None
