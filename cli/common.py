@@ -49,7 +49,7 @@ def wants_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def find_file(name: str) -> Path:
+def find_file(name: str, quiet: bool = False) -> Path:
     """The file that an argument means. One that does not exist is wrong usage."""
     from scnc.dsl.diagnostics import nearest
 
@@ -61,7 +61,8 @@ def find_file(name: str) -> Path:
     folders = (SCENARIOS, RULE_SETS) if path.name == name else ()
     for folder in folders:
         if os.path.isfile(folder / name):
-            click.echo(f"Using the shipped {name}, since this folder has none.", err=True)
+            if not quiet:
+                click.echo(f"Using the shipped {name}, since this folder has none.", err=True)
             return folder / name
     known = [
         other.name

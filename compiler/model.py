@@ -320,6 +320,7 @@ class Model:
     spaces_listed: int = 0  # By all the boards' areas together, which is limited.
     type_of: dict[syntax.Node, Type] = attrs.Factory(dict)  # Each expression that was checked.
     locals: dict[syntax.Name, dict[str, Any]] = attrs.Factory(dict)  # The local names in scope at each name.
+    hex_numbers: set[syntax.Number] = attrs.Factory(set)  # Numbers that stand where a space is wanted.
     references: list[tuple[Span, Symbol]] = attrs.Factory(list)
     incomplete: bool = False  # Whether a `use` failed, so that unknown names prove nothing.
 

@@ -194,6 +194,12 @@ class Range(Expr):
 
 
 @node
+class Titled(Expr):
+    key: Expr
+    title: Text
+
+
+@node
 class OpenRange(Expr):
     bound: Expr
     direction: str
@@ -474,6 +480,8 @@ class Require(Node):
 @node
 class Prefer(Node):
     score: Expr
+    label: Label | None
+    condition: Condition
 
 
 @node
@@ -619,6 +627,7 @@ class Table(Node):
 @node
 class Part(Node):
     name: Name
+    label: Label | None
     value: Expr
 
 

@@ -28,6 +28,8 @@ def ask(state: State, taken: Frame, declined: int, offer: int, seats: Values, co
     waiting = tuple([seat for seat in asked if has_work(state, seat, context)])
     # Whether undo were still open would show who has acted behind a screen.
     state.exposed |= rules.offers[offer].sealed or rules.offers[offer].secret
+    if waiting and not all(type(seat) is int and 0 <= seat <= rules.referee for seat in waiting):
+        raise Fault("a question was put to something that is not a player")
     if not waiting:
         state.settled = UNSETTLED
         return _resumed_at(taken, declined)

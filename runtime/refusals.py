@@ -80,7 +80,10 @@ def _against_route(trace: Trace, fast: Movement, traced: Movement, mover: Values
     points, spent = fast.allowance(state, *mover), 0
     for number, there in enumerate(_direct_way(state, here, stops)):
         if number and fast.must_stop(state, *mover, here):
-            return [rules.reason(fast.clause, f"The move must stop at {name[here]}")]
+            grounds = []
+            with suppress(Concealed):
+                grounds = trace.grounds(trace.call(traced.must_stop, *mover, here))
+            return [*grounds, rules.reason(fast.clause, f"The move must stop at {name[here]}")]
         for barred in (
             _verdict(trace, traced.may_cross, *mover, here, there),
             _verdict(trace, traced.may_enter, *mover, there),

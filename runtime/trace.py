@@ -90,6 +90,16 @@ class Trace:
             return self.refusals(call.calls[-1])
         return reasons
 
+    def grounds(self, call: Call) -> list[Reason]:
+        """The lines that made a yes-or-no rule say yes."""
+        clauses = self.state.rules.data["clauses"]
+        setting = [
+            note.clause for note in call.notes if note.amount is True and clauses[note.clause]["effect"] == "set"
+        ]
+        if not setting and not call.notes and call.calls and call.calls[-1].result is True:
+            return self.grounds(call.calls[-1])
+        return list(map(self.state.rules.reason, setting))
+
     def explanation(self, call: Call) -> Explanation | None:
         rules = self.state.rules
         value = next((entry for entry in rules.data["values"] if entry["function"] == call.function), None)
@@ -97,7 +107,8 @@ class Trace:
             return None
         plain = rules.notation.plain
         typed = zip(value["parameters"], call.arguments, strict=True)
-        arguments = ", ".join(spoken(plain(self.state, parameter[1], argument)) for parameter, argument in typed)
+        given = [plain(self.state, parameter[1], argument) for parameter, argument in typed]
+        arguments = ", ".join(f"[{spoken(one)}]" if isinstance(one, list) else spoken(one) for one in given)
         steps = tuple(self._step(note, value["type"]) for note in call.notes)
         return Explanation(f"{value['name']}({arguments})", plain(self.state, value["type"], call.result), steps)
 
@@ -109,18 +120,18 @@ class Trace:
             amount = "/".join(map(str, note.amount)).removesuffix("/1")
         else:
             amount = None if effect in ("forbid", "waive") else rules.notation.plain(self.state, kind, note.amount)
-        # Only values that some labelled line changed are worth showing, and conditions would drown them.
+        # Conditions would drown the numbers, and so would values that only pass a figure on without a word.
         shown = [
             call
             for call in note.calls
             if not isinstance(call.result, bool) or (kind == "flag" and call is note.calls[-1])
         ]
-        parts = {part.question: part for part in map(self.explanation, shown) if part is not None and _is_amended(part)}
+        parts = {part.question: part for part in map(self.explanation, shown) if part and self._is_telling(part)}
         return Step(effect, amount, rules.reason(note.clause), tuple(parts.values()))
 
-
-def _is_amended(explanation: Explanation) -> bool:
-    return any(step.effect != "base" or step.parts for step in explanation.steps)
+    def _is_telling(self, shown: Explanation) -> bool:
+        worded = type(shown.value) is int and self.state.rules.values[shown.question.partition("(")[0]]["label"]
+        return bool(worded) or any(step.effect != "base" or step.parts for step in shown.steps)
 
 
 def traced(index: int, function: Callable[..., Any]) -> Callable[..., Any]:

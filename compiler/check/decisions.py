@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import Block, check_statement, fail, worded
+from scnc.compiler.check.conditions import guard
 from scnc.compiler.check.expressions import members
 from scnc.compiler.check.functions import mover
 from scnc.compiler.check.names import check_action_name
@@ -108,7 +109,9 @@ def _head(
             if isinstance(line, syntax.Require):
                 scope.facts |= _requirement(scope, action, line, clause)
             elif isinstance(line, syntax.Prefer):
-                clause.amount = scope.expect(line.score, types.NUMBER)
+                condition = guard(scope, line.condition)
+                clause.condition = condition.code
+                clause.amount = scope.nested(condition.if_yes).expect(line.score, types.NUMBER)
             action.clauses.append(clause)
     return body[len(lines) :]
 

@@ -117,7 +117,7 @@ def _symbol(node: syntax.Name, symbol: Symbol, scope: Scope) -> Typed:
 
 @check_expression.register
 def _number(node: syntax.Number, scope: Scope) -> Typed:
-    return Typed(NUMBER, whole_number(node))
+    return Typed(SPACE, scope.space(node)) if node in scope.model.hex_numbers else Typed(NUMBER, whole_number(node))
 
 
 @check_expression.register
@@ -209,7 +209,8 @@ def _choice(node: syntax.Choice, scope: Scope) -> Typed:
 
 @check_expression.register
 def _otherwise(node: syntax.Otherwise, scope: Scope) -> Typed:
-    preferred, fallback = scope.check_as_declared(node.preferred), scope.check(node.fallback)
+    preferred = scope.check_as_declared(node.preferred)
+    fallback = scope.check_as(node.fallback, preferred.type)
     if preferred.type.name != "maybe":
         raise Mistake(
             "wrong-type",

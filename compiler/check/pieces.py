@@ -163,7 +163,16 @@ class _Placing:
             checks = _must_stand(self.model, piece, where)
         else:
             option, chosen = self.scope.slot(SPACE), self.scope.slot(types.maybe(SPACE))
-            first = ("find", option, where, _may_stand(self.model, piece, ir.local(option)), ir.local(option))
+            free = _may_stand(self.model, piece, ir.local(option))
+            crowding = ("list", ("len", ("occupants", ir.local(option))), ir.local(option))
+            empty = (
+                "find",
+                option,
+                where,
+                ("and", ("not", ("some", ("occupants", ir.local(option)))), free),
+                ir.local(option),
+            )
+            first = ("otherwise", empty, ("first", ("sorted_by", ("collect", option, where, free, crowding))))
             where = ir.local(chosen)
             checks = (
                 ("let", chosen, first),

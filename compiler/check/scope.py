@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 import attrs
@@ -37,7 +37,7 @@ BROKEN = Typed(types.UNKNOWN, None)
 
 @functools.singledispatch
 def check_expression(node: syntax.Expr, scope: Scope) -> Typed:
-    raise Mistake("misplaced", "This can stand only in a table's cell", node.span)
+    raise Mistake("misplaced", "This can stand only among a table's keys", node.span)
 
 
 @attrs.define
@@ -171,14 +171,8 @@ class Scope:
         """Like `check`, but where spaces are wanted, 0304 is a hex and not a number."""
         while hint.item is not None:
             hint = hint.item
-        if hint == types.SPACE and isinstance(node, syntax.Number):
-            return Typed(types.SPACE, self.space(node))
-        if (
-            hint == types.SPACE
-            and isinstance(node, syntax.ListOf)
-            and any(isinstance(item, syntax.Number) for item in node.items)
-        ):
-            return Typed(types.list_of(hint), ir.items(self.expect(item, hint) for item in node.items))
+        if hint == types.SPACE:
+            self.model.hex_numbers.update(_possible_results(node))
         return self.check(node)
 
     def condition(self, node: syntax.Expr) -> Typed:
@@ -330,6 +324,26 @@ _TYPE_HINTS = {
     "hex": "Write Space.",
     "string": "Write text.",
 }
+
+
+def _possible_results(node: syntax.Expr) -> Iterator[syntax.Number]:
+    """The bare numbers that an expression may come to, or list."""
+    parts: tuple[syntax.Expr, ...] = ()
+    match node:
+        case syntax.Number():
+            yield node
+        case syntax.Choice():
+            parts = (node.then, node.otherwise)
+        case syntax.Otherwise():
+            parts = (node.preferred, node.fallback)
+        case syntax.ListOf():
+            parts = node.items
+        case syntax.Chain():
+            parts = tuple(
+                part for part in (node.first, *(term.operand for term in node.terms)) if isinstance(part, syntax.ListOf)
+            )
+    for part in parts:
+        yield from _possible_results(part)
 
 
 def roster(family: Family | None, controller: ir.Expr = None, status: int = state.IN_PLAY) -> ir.Expr:

@@ -241,7 +241,7 @@ def _end(node: syntax.End, block: Block) -> ir.Code:
             node.name.span,
             "Declare another ending for this case.",
         )
-    return (("end", ending, ir.items(block.scope.arguments(node.name, node.arguments, ending.parameters))),)
+    return (("end", ending, ir.items(block.scope.arguments(node.name, node.arguments, ending.parameters))), ("leave",))
 
 
 def award(block: Block, points: ir.Expr, players: ir.Expr, label: syntax.Label | None) -> ir.Code:

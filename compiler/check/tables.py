@@ -23,7 +23,7 @@ def _pattern(scope: Scope, cell: Cell, kind: Type, row: Span) -> Pattern:
     if _word(cell) == "any":
         return None
     ranges: list[tuple[int | None, int | None]] = []
-    for entry in cell:
+    for entry in (part.key if isinstance(part, syntax.Titled) else part for part in cell):
         if isinstance(entry, syntax.Range | syntax.OpenRange) and kind != types.NUMBER:
             raise Mistake("wrong-type", f"This column holds {kind.spoken()}, which has no ranges", entry.span)
         if isinstance(entry, syntax.Range):

@@ -124,7 +124,7 @@ def _step(scope: Scope, step: syntax.Node) -> tuple[str, ...]:
                 else []
             )
             verdict = _value(scope, step, scope.condition(whole))
-            return (verdict, *(_value(scope, side, scope.check_as(side, types.UNKNOWN)) for side in sides))
+            return (verdict, *(_value(scope, side, scope.check(side)) for side in sides))
     return ()
 
 

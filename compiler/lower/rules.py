@@ -8,7 +8,7 @@ from scnc.compiler.check.blocks import fail
 from scnc.compiler.check.definitions import MOVEMENT_PARTS
 from scnc.compiler.check.tables import matches
 from scnc.compiler.lower.units import Entry, Function, Procedure
-from scnc.compiler.model import Action, Clause, Model, Movement, Offer, Value
+from scnc.compiler.model import Action, Clause, Model, Movement, Offer, Value, label_of
 from scnc.dsl.source import Span
 from scnc.runtime.instructions import LOOPS
 from scnc.runtime.movement import NEVER
@@ -227,6 +227,12 @@ def _movement(movement: Movement) -> Entry:
     fields: dict[str, Any] = {
         name: function_of(span, range(arity + len(extra)), written[name]) for name, (_, extra) in MOVEMENT_PARTS.items()
     }
+    for node in movement.node.parts if movement.node else ():
+        if node.label is not None:
+            worded, result = fields[node.name.text], ir.local(RESULT)
+            clause = Clause("", node.span, movement.module, "set", [], label=label_of(node.label))
+            worded.meaning = written[node.name.text]
+            worded.code = (("let", RESULT, worded.meaning), ("note", clause, result), ("return", result))
     part = {name: ("call", function, *map(ir.local, function.parameters)) for name, function in fields.items()}
     ending = ("if", part["may_end"], part["end_cost"], NEVER)
     terms = ("if", part["may_enter"], ("list", part["must_stop"], ending), ("list",))

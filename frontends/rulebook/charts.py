@@ -86,7 +86,8 @@ def lookup(table: Value, voice: Voice) -> str:
 
 
 def _cell(entries: tuple[syntax.Expr, ...], voice: Voice, blank: str) -> str:
-    said = ("any" if entry.span.text == "any" else voice.noun(entry) for entry in entries)
+    titles = {entry: entry.title.text for entry in entries if isinstance(entry, syntax.Titled)}
+    said = (titles.get(entry) or ("any" if entry.span.text == "any" else voice.noun(entry)) for entry in entries)
     return ", ".join(said) or blank
 
 
