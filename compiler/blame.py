@@ -46,3 +46,13 @@ def blame_the_scenario(model: Model, problem: Diagnostic) -> Diagnostic:
         return problem
     related = (Related("it shows here, in the rule set", problem.span), *problem.related)
     return attrs.evolve(problem, span=max(counts, key=lambda span: counts[span]), related=related)
+
+
+def without_echoes(model: Model) -> list[Diagnostic]:
+    """An `extend` whose target is misspelt adds nothing, and that is no reason to report what it would have added."""
+    unknown = {problem.span for problem in model.diagnostics if problem.code == "unknown-name"}
+    extensions = (node for module in model.modules for node in module.declarations(syntax.Extend, syntax.ExtendWith))
+    failed = [node for node in extensions if node.name.span in unknown]
+    words = {part.text for node in failed for part in syntax.walk(node) if isinstance(part, syntax.Name)}
+    echoes = {span for span in unknown if span.text in words} - {node.name.span for node in failed}
+    return [problem for problem in model.diagnostics if problem.span not in echoes]

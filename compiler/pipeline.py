@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from scnc.compiler.blame import blame_the_scenario
+from scnc.compiler.blame import blame_the_scenario, without_echoes
 from scnc.compiler.check import check
 from scnc.compiler.lower.link import lower
 from scnc.compiler.model import Abandoned, Model
@@ -138,7 +138,7 @@ def _campaign(model: Model, loader: Loader, file: Path | None) -> "Campaign | No
 
 def _in_order(model: Model) -> tuple[Diagnostic, ...]:
     files = {module.parsed.source: place for place, module in enumerate(model.modules)}
-    distinct = {(problem.span, problem.code, problem.message): problem for problem in model.diagnostics}
+    distinct = {(problem.span, problem.code, problem.message): problem for problem in without_echoes(model)}
     ordered = sorted(distinct.values(), key=lambda problem: (files.get(problem.span.source, 0), problem.span.start))
     return tuple(_once_each(ordered))
 
