@@ -333,6 +333,10 @@ class Model:
         return self.enums["Player"].members[-3]
 
     @property
+    def is_campaign(self) -> bool:
+        return any(heading.role == "campaign" for heading in self.main.declarations(syntax.Heading))
+
+    @property
     def has_secrets(self) -> bool:
         attributes = [attribute for family in self.families for attribute in family.attributes]
         keepers: list[Variable | Family | Attribute | Offer] = [

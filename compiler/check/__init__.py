@@ -26,5 +26,5 @@ def check(model: Model, with_tests: bool) -> None:
     check_triggers(model)
     check_amendments(model)
     check_secrets(model)
-    if with_tests:
+    if with_tests and not model.is_campaign:
         check_tests(model)
