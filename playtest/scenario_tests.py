@@ -1,6 +1,7 @@
 """Runs a scenario's `test` blocks."""
 
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator
 
 import attrs
 
@@ -11,6 +12,7 @@ from scnc.compiler.pipeline import Compilation
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mistake
 from scnc.dsl.source import Span
+from scnc.playtest.campaigns.testing import run_campaign_test
 from scnc.runtime import Game, IllegalAction, Program, RuleError, dice
 from scnc.runtime.inspection import peek
 from scnc.runtime.records import spoken
@@ -32,13 +34,24 @@ def run_tests(compilation: Compilation, matching: str = "") -> Iterator[TestResu
     """Run the tests whose names hold `matching`. The compilation must have been made `with_tests`."""
     program = compilation.require_program()
     assert compilation.model is not None
-    for number, test in enumerate(compilation.model.tests, 1):
-        if matching.casefold() in test.name.casefold():
+    model, campaign = compilation.model, compilation.campaign
+    runs: list[tuple[str, Callable[[], None]]]
+    if campaign:
+        blocks = [
+            node
+            for module in model.modules[model.modules.index(model.main) :]
+            for node in module.declarations(syntax.Test)
+        ]
+        runs = [(block.title.text, functools.partial(run_campaign_test, campaign, block)) for block in blocks]
+    else:
+        runs = [(test.name, _Run(program, number, test).play) for number, test in enumerate(model.tests, 1)]
+    for name, run in runs:
+        if matching.casefold() in name.casefold():
             try:
-                _Run(program, number, test).play()
-                yield TestResult(test.name)
+                run()
+                yield TestResult(name)
             except Mistake as failure:
-                yield TestResult(test.name, failure.diagnostic)
+                yield TestResult(name, failure.diagnostic)
 
 
 class _Run:

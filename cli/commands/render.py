@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from scnc.cli.campaigns import open_campaign
 from scnc.cli.common import WRONG_USAGE, Failure, explained, open_file, parse_settings, path_option, set_option
 
 
@@ -29,14 +30,18 @@ def command(
     settings: tuple[str, ...],
     paths: tuple[str, ...],
 ) -> None:
-    """Draw the maps of a scenario at its set-up, or of a saved game, as SVG."""
+    """Draw the maps of a scenario at its set-up, or of a saved game, as SVG. Of a campaign, its graph."""
     from scnc.frontends.drawing import Drawing
     from scnc.runtime import Game
-    from scnc.runtime.files import write_atomically
 
     one_file = output.lower().endswith(".svg") and not os.path.isdir(output)
     if not one_file and not os.path.isdir(output) and (Path(output).suffix or os.path.exists(output)):
         raise Failure(f"{output} is neither a .svg file nor a folder. Maps are drawn as SVG", WRONG_USAGE)
+    if progress := open_campaign(file, paths):
+        from scnc.frontends.campaigns.chart import chart
+
+        _write(Path(output) if one_file else Path(output, "campaign.svg"), chart(progress))
+        return
     opened = open_file(file, paths)
     if settings and isinstance(opened, Game):
         raise Failure("A saved game keeps its options, so --set cannot change them", WRONG_USAGE)
@@ -62,8 +67,14 @@ def command(
     # Only the last part of a name is used, since a stranger's save could call a layer anything.
     files = {Path(output, Path(f"{layer}.svg").name): [layer] for layer in chosen}
     sheets = {Path(output): chosen} if one_file else files
-    with explained(output):
-        for path, drawn in sheets.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, drawing.map(drawn, view, labels=labels, key=legend) + "\n")
-            click.echo(f"Wrote {click.format_filename(path)}")
+    for path, drawn in sheets.items():
+        _write(path, drawing.map(drawn, view, labels=labels, key=legend))
+
+
+def _write(path: Path, picture: str) -> None:
+    from scnc.runtime.files import write_atomically
+
+    with explained(str(path)):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, picture + "\n")
+    click.echo(f"Wrote {click.format_filename(path)}")

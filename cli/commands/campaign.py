@@ -1,0 +1,146 @@
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from scnc.cli.campaigns import refusals
+from scnc.cli.common import WRONG_USAGE, Failure, find_file, format_option, path_option
+
+if TYPE_CHECKING:
+    from scnc.frontends.campaigns import CampaignRecord
+
+
+@click.group("campaign")
+def command() -> None:
+    """Play a chain of scenarios, and keep its record."""
+
+
+def _on_a_record(function: Callable[..., None]) -> Callable[..., None]:
+    source = click.option("--source", metavar="FILE", help="The campaign's .scn file, if it has moved.")
+    return click.argument("record")(source(path_option(function)))
+
+
+def _open(record: str, source: str | None, paths: tuple[str, ...]) -> CampaignRecord:
+    from scnc.frontends.campaigns import CampaignRecord
+
+    opened = CampaignRecord(find_file(record), source=find_file(source) if source else None, paths=paths)
+    opened.collect()
+    return opened
+
+
+def _show(record: CampaignRecord, output_format: str = "text") -> None:
+    from scnc.frontends.campaigns.reports import status, status_text
+
+    progress = record.progress
+    shown = status(progress, [name for name in progress.open if record.game_path(name).exists()])
+    click.echo(json.dumps(shown) if output_format == "json" else status_text(shown))
+
+
+def _pairs(written: tuple[str, ...], option: str) -> dict[str, str]:
+    pairs = {name.strip(): value.strip() for name, _, value in (pair.partition("=") for pair in written)}
+    if len(pairs) < len(written) or not all(pairs.values()):
+        raise Failure(f"Write {option} NAME=VALUE, once for each name", WRONG_USAGE)
+    return pairs
+
+
+@command.command("start")
+@click.argument("file")
+@click.argument("record")
+@path_option
+def start(file: str, record: str, paths: tuple[str, ...]) -> None:
+    """Begin the campaign in FILE, and keep its record in the new file RECORD."""
+    from scnc.frontends.campaigns import CampaignRecord
+
+    if not record.endswith(".json"):
+        raise Failure("A record's name ends in .json", WRONG_USAGE)
+    with refusals(record):
+        _show(CampaignRecord.start(find_file(file), record, paths=paths))
+
+
+@command.command("status")
+@_on_a_record
+@format_option
+def status(record: str, source: str | None, paths: tuple[str, ...], output_format: str) -> None:
+    """Show the chapters, points, advantages and carried values."""
+    with refusals(record):
+        _show(_open(record, source, paths), output_format)
+
+
+@command.command("buy")
+@_on_a_record
+@click.argument("player")
+@click.argument("advantage")
+def buy(record: str, source: str | None, paths: tuple[str, ...], player: str, advantage: str) -> None:
+    """Spend a player's Scenario Points on an advantage."""
+    with refusals(record):
+        opened = _open(record, source, paths)
+        opened.buy(player, advantage)
+        _show(opened)
+
+
+@command.command("record")
+@_on_a_record
+@click.argument("chapter")
+@click.argument("ending")
+@click.option("--winner", "winners", multiple=True, metavar="PLAYER", help="Who won. May be repeated.")
+@click.option("--points", multiple=True, metavar="PLAYER=N", help="What a player scored. May be repeated.")
+@click.option("--value", "values", multiple=True, metavar="NAME=VALUE", help="A variable that the chapter carries.")
+def record_result(
+    record: str,
+    source: str | None,
+    paths: tuple[str, ...],
+    chapter: str,
+    ending: str,
+    winners: tuple[str, ...],
+    points: tuple[str, ...],
+    values: tuple[str, ...],
+) -> None:
+    """Enter the result of a chapter that was played on a table."""
+    scores = {player: click.INT.convert(score, None, None) for player, score in _pairs(points, "--points").items()}
+    with refusals(record):
+        opened = _open(record, source, paths)
+        opened.record(chapter, ending, winners=winners, points=scores, variables=_pairs(values, "--value"))
+        _show(opened)
+
+
+@command.command("play")
+@_on_a_record
+@click.argument("chapter", required=False)
+@click.option("--seed", type=int, help="The dice of a new game.")
+@click.option("--bot", "bots", multiple=True, metavar="SEAT[=NAME]", help="Let a bot play this seat, or `all`.")
+@click.option("--web", is_flag=True, help="Play in the browser.")
+@click.option("--private", is_flag=True, default=None, help="With --web: a private link for each seat.")
+@click.option("--host", help="With --web: the address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), help="With --web: the port to listen on.")
+@click.option("--open/--no-open", "open_browser", default=None, help="With --web: whether to open a browser.")
+@click.pass_context
+def play(
+    context: click.Context,
+    /,
+    record: str,
+    source: str | None,
+    paths: tuple[str, ...],
+    chapter: str | None,
+    seed: int | None,
+    **table: Any,
+) -> None:
+    """Play or go on with a chapter, by default the next. Its result is recorded when it ends."""
+    from scnc.cli.commands.play import command as play_file
+
+    with refusals(record):
+        opened = _open(record, source, paths)
+        open_now = sorted(opened.progress.open, key=lambda name: not opened.game_path(name).exists())
+        if not (chapter or open_now):
+            raise Failure("The campaign is over: no chapter is open")
+        name = opened.progress.playable(chapter or open_now[0]).name
+        opened.game(name, seed=seed)
+    try:
+        context.invoke(play_file, file=str(opened.game_path(name)), save=opened.game_path(name), **table)
+    finally:
+        with refusals(record):
+            if name in opened.collect().results:
+                click.echo()
+                _show(opened)

@@ -1,0 +1,1 @@
+"""Campaigns: scenarios chained by prerequisites, Scenario Points and carried values."""

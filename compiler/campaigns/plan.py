@@ -1,0 +1,120 @@
+"""A checked campaign. Its values are plain, as they appear in a view: numbers, flags and names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+import attrs
+
+from scnc.dsl.source import Span
+from scnc.runtime.program import Program
+
+
+@attrs.frozen
+class Ended:
+    """A chapter has been played, to one of these endings."""
+
+    chapter: str
+    endings: frozenset[str]
+
+
+@attrs.frozen
+class Earned:
+    """A player has earned so many points. `whose` may also be max, min or sum, over all the players."""
+
+    whose: str
+    points: int
+    span: Span
+
+
+@attrs.frozen
+class Joined:
+    needs_all: bool
+    parts: tuple[Condition, ...]
+
+
+Condition = Ended | Earned | Joined
+ALWAYS = Joined(True, ())
+OVER_PLAYERS: dict[str, Callable[..., int]] = {"max": max, "min": min, "sum": sum}
+
+
+def holds(condition: Condition, test: Callable[[Ended | Earned], bool]) -> bool:
+    if isinstance(condition, Joined):
+        return (all if condition.needs_all else any)(holds(part, test) for part in condition.parts)
+    return test(condition)
+
+
+def leaves(condition: Condition) -> Iterator[Ended | Earned]:
+    if isinstance(condition, Joined):
+        for part in condition.parts:
+            yield from leaves(part)
+    else:
+        yield condition
+
+
+@attrs.frozen
+class Source:
+    """Where a value comes from. `key` is the constant, or the carried value, player or variable meant."""
+
+    origin: Literal["constant", "carried", "winner", "points", "variable"]
+    key: Any
+    span: Span
+
+
+@attrs.frozen
+class Carry:
+    name: str
+    source: Source
+    condition: Condition = ALWAYS
+
+
+@attrs.define
+class Chapter:
+    name: str
+    label: str
+    span: Span
+    path: Path
+    program: Program
+    endings: tuple[str, ...]
+    most_points: int | None = None  # For each player. None if there is no bound.
+    prerequisites: list[tuple[str, Condition]] = attrs.Factory(list)
+    options: dict[str, Source] = attrs.Factory(dict)
+    carries: list[Carry] = attrs.Factory(list)
+
+    @property
+    def gate(self) -> Condition:
+        return Joined(True, tuple(condition for _, condition in self.prerequisites))
+
+
+@attrs.frozen
+class Carried:
+    """`choices` lists the values of a type that has names. With no `default` (None), a chapter must set it."""
+
+    name: str
+    label: str
+    span: Span
+    type: str
+    choices: tuple[str, ...]
+    default: Any
+
+
+@attrs.frozen
+class Advantage:
+    """Something that a player buys for one chapter, which puts them in that scenario's `option`."""
+
+    name: str
+    label: str
+    cost: int
+    chapter: str
+    option: str
+
+
+@attrs.define
+class Campaign:
+    title: str
+    players: tuple[str, ...]
+    chapters: dict[str, Chapter] = attrs.Factory(dict)
+    carried: dict[str, Carried] = attrs.Factory(dict)
+    advantages: dict[str, Advantage] = attrs.Factory(dict)

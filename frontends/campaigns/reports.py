@@ -1,0 +1,90 @@
+"""A campaign's progress, and a simulation of it, as text and JSON."""
+
+from collections.abc import Collection
+
+import attrs
+
+from scnc.dsl.diagnostics import printable
+from scnc.playtest.campaigns.progress import Progress
+from scnc.runtime.records import Json, spoken
+
+
+def status(progress: Progress, begun: Collection[str] = ()) -> Json:
+    campaign, results, open_now = progress.campaign, progress.results, progress.open
+
+    def chapter(name: str) -> Json:
+        state = "begun" if name in begun else progress.state(name)
+        known = campaign.chapters.get(name)
+        return {
+            "name": name,
+            "label": known.label if known else "no longer in the campaign",
+            "state": state,
+            "unmet": progress.unmet(name) if state == "locked" else [],
+            "result": attrs.asdict(results[name]) if name in results else None,
+        }
+
+    advantages = [
+        attrs.asdict(one)
+        | {"bought_by": [purchase.player for purchase in progress.purchases if purchase.advantage == one.name]}
+        for one in campaign.advantages.values()
+    ]
+    return {
+        "title": campaign.title,
+        "over": not open_now,
+        "leaders": list(progress.leaders),
+        "earned": progress.earned,
+        "unspent": progress.unspent,
+        "carried": progress.carried,
+        "chapters": [chapter(name) for name in {**campaign.chapters, **results}],
+        "advantages": advantages,
+    }
+
+
+def status_text(shown: Json) -> str:
+    lines = [shown["title"], ""]
+    width = max(len(chapter["name"]) for chapter in shown["chapters"])
+    for chapter in shown["chapters"]:
+        lines.append(f"  {chapter['state']:<7}{chapter['name']:<{width}}  {chapter['label']}")
+        details = [f"needs: {label}" for label in chapter["unmet"]]
+        if result := chapter["result"]:
+            scores = "".join(f", {player} scored {points}" for player, points in result["points"].items() if points)
+            details.append(f"{result['ending']}: {' and '.join(result['winners']) or 'nobody'} won{scores}")
+        lines += [f"{'':{width + 13}}{detail}" for detail in details]
+    lines += ["", "Scenario Points"]
+    lines += [
+        f"  {player}: {points} earned, {shown['unspent'][player]} to spend"
+        for player, points in shown["earned"].items()
+    ]
+    lines += ["", "Advantages"] * bool(shown["advantages"])
+    for one in shown["advantages"]:
+        buyers = f" (bought by {' and '.join(one['bought_by'])})" * bool(one["bought_by"])
+        lines.append(f"  {one['name']}, {one['cost']} points, for {one['chapter']}: {one['label']}{buyers}")
+    carried = [f"  {name}: {spoken(value)}" for name, value in shown["carried"].items() if value is not None]
+    lines += ["", "Carried", *carried] * bool(carried)
+    if shown["over"]:
+        verdict = (
+            f"{shown['leaders'][0]} has" if len(shown["leaders"]) == 1 else f"{' and '.join(shown['leaders'])} share"
+        )
+        lines += ["", f"The campaign is over. {verdict} the most points."]
+    return "\n".join(map(printable, lines))
+
+
+def simulation_text(report: Json) -> str:
+    lines = [
+        f"{report['title']}: {report['games']} campaigns, {report['unfinished']} unfinished",
+        "",
+        "Most points (95% interval)",
+    ]
+    lines += [
+        f"  {player}: {one['rate']:.0%} ({one['low']:.0%} to {one['high']:.0%})"
+        for player, one in report["win_rates"].items()
+    ]
+    lines += ["", "Chapters"]
+    for name, chapter in report["chapters"].items():
+        endings = ", ".join(f"{ending} {count}" for ending, count in chapter["endings"].items())
+        lines.append(f"  {name}: played {chapter['played']} ({endings}), cut off {chapter['abandoned']}")
+    lines += ["", "Advantages bought", *(f"  {name}: {count}" for name, count in report["advantages"].items())] * bool(
+        report["advantages"]
+    )
+    lines += [f"A rule failed in {count} of them, at {failure}" for failure, count in report["failures"].items()]
+    return "\n".join(map(printable, lines))

@@ -1,0 +1,1 @@
+"""A campaign in progress, and bots that play one through."""
