@@ -49,10 +49,16 @@ def blame_the_scenario(model: Model, problem: Diagnostic) -> Diagnostic:
 
 
 def without_echoes(model: Model) -> list[Diagnostic]:
-    """An `extend` whose target is misspelt adds nothing, and that is no reason to report what it would have added."""
+    """Leaves out what only follows from a misspelling: what an `extend` failed to add, or a legend to draw."""
     unknown = {problem.span for problem in model.diagnostics if problem.code == "unknown-name"}
     extensions = (node for module in model.modules for node in module.declarations(syntax.Extend, syntax.ExtendWith))
     failed = [node for node in extensions if node.name.span in unknown]
     words = {part.text for node in failed for part in syntax.walk(node) if isinstance(part, syntax.Name)}
     echoes = {span for span in unknown if span.text in words} - {node.name.span for node in failed}
+    for board in (node.span for module in model.modules for node in module.declarations(syntax.Board)):
+        inside = [
+            p for p in model.diagnostics if p.span.source is board.source and board.start <= p.span.start < board.end
+        ]
+        if any(problem.span in unknown for problem in inside):
+            echoes |= {problem.span for problem in inside if problem.code in ("empty-area", "no-hexside")}
     return [problem for problem in model.diagnostics if problem.span not in echoes]
