@@ -170,7 +170,7 @@ class Offer:
     def __init__(
         self, entry: dict[str, Any], function: Callable[[int | None], Any], actions: Sequence[ActionRule]
     ) -> None:
-        self.actions = {actions[index].name: actions[index] for index in entry["actions"]}
+        self.actions: dict[str, ActionRule] = {actions[index].name: actions[index] for index in entry["actions"]}
         self.rank = {index: place for place, index in enumerate(entry["actions"])}
         self.once: bool = entry["once"]
         self.always: bool = entry["always"] and entry["optional"]

@@ -99,7 +99,7 @@ def record_result(
     values: tuple[str, ...],
 ) -> None:
     """Enter the result of a chapter that was played on a table."""
-    scores = {player: click.INT.convert(score, None, None) for player, score in _pairs(points, "--points").items()}
+    scores = {player: int(str(click.INT(score))) for player, score in _pairs(points, "--points").items()}
     with refusals(record):
         opened = _open(record, source, paths)
         opened.record(chapter, ending, winners=winners, points=scores, variables=_pairs(values, "--value"))

@@ -79,7 +79,7 @@ def _why_shut(campaign: Campaign, search: _Search, shut: list[Chapter]) -> list[
     """One report for each first cause. A chapter that merely waits for another shut one gets none."""
     import networkx
 
-    waits = networkx.DiGraph()
+    waits: networkx.DiGraph[str] = networkx.DiGraph()
     waits.add_nodes_from(chapter.name for chapter in shut)
     for chapter in shut:
         waits.add_edges_from(

@@ -7,7 +7,7 @@ from scnc.compiler.campaigns.plan import Chapter, Ended, leaves
 from scnc.frontends.drawing.svg import SERIF, document, pair, stroke, tag, text, through
 from scnc.playtest.campaigns.progress import Progress
 
-_WIDTH, _GAP, _MARGIN, _TOP, _LINE, _LETTERS = 250, 110, 30, 80, 17, 38
+_WIDTH, _GAP, _MARGIN, _TOP, _LINE, _LETTERS = 250, 110, 30, 80, 17, 34
 _INK = "#33302b"
 _FILLS = {"done": "#dcebd2", "open": "#fdf0c2", "locked": "#eeece7"}
 
@@ -32,7 +32,7 @@ def _lines(progress: Progress, chapter: Chapter) -> list[str]:
     facts += [f"Decides: {campaign.carried[carry.name].label}" for carry in chapter.carries]
     facts += [f"Buy for {one.cost}: {one.label}" for one in campaign.advantages.values() if one.chapter == chapter.name]
     facts += [f"Result: {result.ending}, won by {' and '.join(result.winners) or 'nobody'}"] if result else []
-    return [line for fact in facts for line in textwrap.wrap(fact, _LETTERS, subsequent_indent="\u2003")]
+    return [line for fact in facts for line in textwrap.wrap(fact, _LETTERS, subsequent_indent="  ")]
 
 
 def _arrow(start: tuple[float, float], end: tuple[float, float], words: str) -> str:
@@ -71,7 +71,10 @@ def chart(progress: Progress) -> str:
             tag("rect", x=x, y=y, width=_WIDTH, height=height, rx=8, fill=_FILLS[state], stroke=_INK),
             text(chapter.label, (x + 12, y + 25), 17, _WIDTH - 24, font_family=SERIF, font_weight="bold"),
             text(f"{name} · {state}", (x + 12, y + 43), 11, _WIDTH - 24, fill="#6b665c"),
-            *(text(line, (x + 12, y + 64 + row * _LINE), 12, _WIDTH - 16) for row, line in enumerate(lines[name])),
+            *(
+                text(line.lstrip(), (x + (24 if line[0] == " " else 12), y + 64 + row * _LINE), 12, _WIDTH - 16)
+                for row, line in enumerate(lines[name])
+            ),
         ]
     width, depth = 2 * _MARGIN + len(columns) * (_WIDTH + _GAP) - _GAP, _TOP + rows * (height + _MARGIN)
     title = text(campaign.title, (_MARGIN, 48), 28, width - 2 * _MARGIN, font_family=SERIF)

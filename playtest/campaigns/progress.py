@@ -147,11 +147,12 @@ class Progress:
     def after_game(self, chapter: str, game: Game) -> Progress:
         if game.outcome is None:
             raise CampaignError("That game is not over yet")
-        most = self.playable(chapter).most_points
+        played = self.playable(chapter)
+        if game.program.title != played.program.title and game.outcome.ending not in played.endings:
+            raise CampaignError(f"That is a game of {game.program.title}, not of {played.name}")
+        most = played.most_points
         points = {player: score if most is None else min(score, most) for player, score in game.outcome.points.items()}
-        return self._after(
-            self.playable(chapter), game.outcome.ending, game.outcome.winners, points, game.view(None)["variables"]
-        )
+        return self._after(played, game.outcome.ending, game.outcome.winners, points, game.view(None)["variables"])
 
     def after_table(
         self, chapter: str, ending: str, winners: Sequence[str], points: Mapping[str, int], variables: Mapping[str, Any]
