@@ -183,6 +183,7 @@ play {
     place 2 Troll, 2 Centaur, Minotaur, Cyclops for Blue inside Guard
   }
   run Engagements for Red
+  ask Red to rest "The battle is over" { }
 }
 """
 
@@ -194,7 +195,7 @@ def test_a_battle_is_fought_out_on_every_published_battleland():
     for (terrain, land), side in zip(lands.items(), itertools.cycle(("SouthWest", "East", "NorthWest"))):
         game = staged(published(BATTLE), f"start Land{land} {side}", "pass", "pass")
         bot, chance = make_bot("greedy", land), random.Random(land)
-        while not game.over:
+        while game.choices("Red") != ("rest",):
             seat = game.to_act[0]
             game.apply(seat, random_action(game, seat, chance) if seat == "chance" else bot.choose(game, seat))
         actions = [action.words for _, action in game.history]
