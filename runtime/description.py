@@ -38,6 +38,7 @@ def describe(rules: Rules) -> Json:
                 "name": entry["name"],
                 "label": entry["label"],
                 "type": entry["type"],
+                "in_rules": entry["in_rules"],
                 "parameters": [{"name": name, "type": kind} for name, kind, _ in entry["parameters"]],
             }
             for entry in rules.values.values()

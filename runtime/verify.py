@@ -162,6 +162,7 @@ class _Tables:
                 named
                 | {
                     "function": index["functions"],
+                    "in_rules": bool,
                     "parameters": [(_is_word, kind, Maybe(index["families"]))],
                     "type": kind,
                 }

@@ -93,3 +93,13 @@ def _check_nesting(unit: Unit, limits: Limits) -> None:
             for place, part in enumerate(node)
             if isinstance(part, tuple)
         ]
+
+
+def reachable(roots: Iterable[Unit | None], units: dict[Any, Unit]) -> set[Unit]:
+    found: set[Unit] = set()
+    pending = list(filter(None, roots))
+    while pending:
+        if (unit := pending.pop()) not in found:
+            found.add(unit)
+            pending += callees(unit, units)
+    return found

@@ -8,10 +8,10 @@ from scnc.compiler.check.constants import plain
 from scnc.compiler.goals import heading_of
 from scnc.compiler.lower.exposure import mark_exposures
 from scnc.compiler.lower.flow import FlowLowering
-from scnc.compiler.lower.graph import callees_first
+from scnc.compiler.lower.graph import callees_first, reachable
 from scnc.compiler.lower.optimise import Optimiser
 from scnc.compiler.lower.rules import RuleLowering, position_advice
-from scnc.compiler.lower.units import Entry, Function, Procedure
+from scnc.compiler.lower.units import Entry, Function, Procedure, Unit
 from scnc.compiler.model import Attribute, Clause, Ending, Enumeration, Member, Message, Model, Variable
 from scnc.dsl import syntax
 from scnc.dsl.formatter import on_one_line
@@ -34,12 +34,15 @@ def lower(model: Model, optimise: bool = True) -> dict[str, Any]:
         mark_exposures(order, units, model)
     if optimise:
         Optimiser(units).optimise(order)
-    return _Linker(model, units).program(flow.main, standing, heading)
+    actions = [units[action] for action in model.actions]
+    for_advice = reachable([standing, *(action.fields["advice"] for action in actions)], units)
+    for_bots = for_advice - reachable([*flow.procedures, *actions], units) if for_advice else for_advice
+    return _Linker(model, units, for_bots).program(flow.main, standing, heading)
 
 
 class _Linker:
-    def __init__(self, model: Model, units: dict[Any, Any]) -> None:
-        self.model, self.units = model, units
+    def __init__(self, model: Model, units: dict[Any, Any], for_bots: set[Unit]) -> None:
+        self.model, self.units, self.for_bots = model, units, for_bots
         self.tables: dict[str, list[Any]] = {table: [] for table in _NUMBERED}
         self.numbers: dict[Any, int] = {variable: index for index, variable in enumerate(model.variables)}
         self.files = {module.parsed.source: index for index, module in enumerate(model.modules)}
@@ -130,6 +133,7 @@ class _Linker:
                     "name": value.name,
                     "label": value.label.text,
                     "function": self.link(value),
+                    "in_rules": self.units[value] not in self.for_bots,
                     "type": value.type.stored(),
                     "parameters": [
                         [name, kind.stored(), kind.family and kind.family.index] for name, kind in value.parameters
