@@ -135,7 +135,9 @@ _SCENARIO = {
         variables=list_of(record(keys=NAMES, **_STORED)),
         options=list_of(record(ruling=FLAG, range=maybe(list_of(NUMBER)), **_STORED)),
         actions=list_of(ref("Usage")),
-        values=list_of(record(name=TEXT, label=TEXT, type=TEXT, parameters=list_of(record(name=TEXT, type=TEXT)))),
+        values=list_of(
+            record(name=TEXT, label=TEXT, type=TEXT, in_rules=FLAG, parameters=list_of(record(name=TEXT, type=TEXT)))
+        ),
         endings=list_of(record(name=TEXT, label=TEXT, ruling=FLAG, result=TEXT)),
         triggers=list_of(record(name=maybe(TEXT), label=TEXT, text=TEXT, ending=maybe(TEXT), **PLACE)),
     ),
