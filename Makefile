@@ -4,6 +4,9 @@ BIN := $(VENV)/bin
 FOLDERS := grammar dsl compiler runtime playtest frontends cli scenarios
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
+# Many tests start scnc afresh, which is several times slower if Python may not cache its bytecode.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: play test lint typecheck bench
 
 play: $(VENV)/.product
