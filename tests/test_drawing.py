@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from scnc.frontends.drawing import Drawing
+from scnc.frontends.drawing.counters import SIZE
 from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.layout import BOX_HEIGHT, BOX_WIDTH
 from scnc.runtime import Game
@@ -204,3 +205,47 @@ def test_render_refuses_wrong_usage_and_writes_nothing(arguments, words, tmp_pat
     result = scnc("render", "ford.scn", *arguments)
     assert (result.exit_code, words in result.output) == (2, True)
     assert [path.name for path in tmp_path.iterdir()] == ["ford.scn"]
+
+
+ARMY = """
+    scenario "Army"
+    players Red
+    hexside Bridge symbol "H" colour "#010203", River symbol "-" colour "#040506"
+    board Field hex flat {
+      fill Open 3 by 3
+      region Town = B2
+      side Bridge between A1 and A2
+      side River between A1 and A2
+    }
+    piece Unit {
+      attack: number
+      defence: number
+      pace: number
+      show attack, defence, pace
+      | kind  | attack | defence | pace | symbol      |
+      | Foot  | 3      | 2       | 10   | "infantry"  |
+      | Horse | 3      | 2       | 10   | "cavalry"   |
+      | Tank  | 3      | 2       | 10   | "armour"    |
+      | Gun   | 3      | 2       | 10   | "artillery" |
+    }
+    action wait { say "..." }
+    play { allow Red to wait }
+"""
+
+
+def test_each_arm_has_its_own_picture_and_three_ratings_are_joined():
+    drawing, pictures = Drawing(program(ARMY).describe()), set()
+    for kind in ("Foot", "Horse", "Tank", "Gun"):
+        counter = ElementTree.fromstring(drawing.counter(kind, "Red"))
+        assert [text.text for text in counter.findall(".//{*}text")] == [kind, "3-2-10"]
+        pictures.add(counter.findall(".//{*}path")[-1].get("d"))
+    assert len(pictures) == 4
+
+
+def test_a_towns_name_is_clear_of_its_counter_and_a_bridge_lies_over_its_river():
+    drawing = Drawing(program(ARMY).describe())
+    markup = drawing.map(key=False)
+    name = next(text for text in ElementTree.fromstring(markup).findall(".//{*}text") if text.text == "Town")
+    top = float(name.get("y")) - float(name.get("font-size"))
+    assert top >= drawing.plans["Field"].centres["B2"][1] + SIZE / 2
+    assert markup.index("#040506") < markup.index("#010203")

@@ -17,6 +17,16 @@ PITCH = SIZE + 6
 _ROW = PITCH + 6  # Leaves room for badges.
 _ALARM = "#b3170f"
 _BADGE_SPOTS = ((15, -23), (1, -23), (-13, -23), (24, 6))
+_FRAME = "M-9-7H9V5H-9z"
+_OVAL = "M-3-4H3a3 3 0 0 1 0 6H-3a3 3 0 0 1 0-6z"
+# The usual military symbols: what is drawn inside the frame.
+_ARMS = {
+    "infantry": "M-9-7L9 5M-9 5L9-7",
+    "cavalry": "M-9 5L9-7",
+    "armour": _OVAL,
+    "armor": _OVAL,
+    "artillery": "M-1.6-1a1.6 1.6 0 0 0 3.2 0a1.6 1.6 0 0 0-3.2 0M-.6-1a.6 .6 0 0 0 1.2 0a.6 .6 0 0 0-1.2 0",
+}
 # Degrees clockwise from north, for each of DIRECTIONS.
 _BEARINGS = {"flat": (0, 60, 90, 120, 180, 240, 270, 300), "pointy": (0, 30, 90, 150, 180, 210, 270, 330)}
 
@@ -79,7 +89,7 @@ class Counters:
             )
         if livery.emblem:
             parts.append(svg.at((-13.6, -0.5), svg.tag("path", d=livery.emblem), scale=0.85))
-        parts += self._print(piece, count) if piece["kind"] else [svg.text("?", (0, 8), 22, font_weight=700)]
+        parts += self._print(piece, count, ink) if piece["kind"] else [svg.text("?", (0, 8), 22, font_weight=700)]
         if piece["hidden"]:
             parts.append(
                 svg.tag(
@@ -94,7 +104,7 @@ class Counters:
             parts.append(_pill(f"+{piece['holds']}", (1 - half, half + 4), "#f0c64a"))
         return svg.tag("g", *parts, fill=ink, text_anchor="middle")
 
-    def _print(self, piece: Json, count: int) -> list[str]:
+    def _print(self, piece: Json, count: int, ink: str) -> list[str]:
         kind = self.kinds[piece["kind"]]
         serial = _serial(piece)
         title = svg.spaced(piece["name"] if serial is None else kind["name"])
@@ -103,13 +113,15 @@ class Counters:
         shown = self.families[piece["family"]]["show"]
         printed = [_brief(name, kind["attributes"][name]) for name in shown if name in kind["attributes"]]
         printed = [value for value in printed if value]
+        if len(printed) > 2:  # Set apart, so many would run together.
+            printed = [("-" if all(value.isalnum() for value in printed) else "/").join(printed)]
         foot = ""
         if not printed and " " in title and svg.text_width(title, 7.6) > SIZE:
             title, _, foot = title.partition(" ")
         parts = [
             svg.text(foot, (0, 15), 7.6, SIZE - 4, font_weight=700),
             svg.text(title, (0, -11), 7.6, SIZE - 4, font_weight=700, fill=svg.ink_on(owner.colour)),
-            svg.text(symbol, (0, 5), 15 if len(symbol) < 3 else 11, 20, font_family=svg.SERIF, font_weight=700),
+            _symbol(symbol, ink),
             svg.text(serial or "", (14, 2), 7, 8) if count == 1 else "",
         ]
         room = (SIZE - 4) / max(1, len(printed))
@@ -173,6 +185,12 @@ def _serial(piece: Json) -> str | None:
     """The number in a name such as Archer2. None if the piece has a name of its own."""
     rest: str = piece["name"].removeprefix("Hidden" if piece["hidden"] else piece["kind"])
     return rest if not rest or rest.lstrip("_").isdigit() else None
+
+
+def _symbol(symbol: str, ink: str) -> str:
+    if symbol in _ARMS:
+        return svg.stroke(_FRAME + _ARMS[symbol], ink, 1.2)
+    return svg.text(symbol, (0, 5), 15 if len(symbol) < 3 else 11, 20, font_family=svg.SERIF, font_weight=700)
 
 
 def _monogram(name: str) -> str:

@@ -13,6 +13,7 @@ from scnc.runtime.records import Json
 K = TypeVar("K")
 T = TypeVar("T")
 BORDER_DASHES = "5 3.5"
+_BELOW_A_COUNTER = 26
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -85,6 +86,8 @@ def region_names(
         }
         best = min(members, key=lambda member: math.dist(plan.centres[member], middle) + clutter[member])
         x, y = plan.centres[best]
+        if len(members) == 1 or best in taken:
+            y += _BELOW_A_COUNTER
         title, terrain = region_title(regions[name]), svg.spaced(regions[name]["terrain"] or "")
         size = 13 if len(members) > 3 else 10
         half = min(svg.text_width(title, size), 170) / 2

@@ -9,6 +9,7 @@ from scnc.frontends.drawing.ground import grouped
 from scnc.frontends.drawing.layout import APOTHEM, BOX_HEIGHT, BOX_WIDTH, Plan, bearing, between
 from scnc.frontends.drawing.styles import Look
 from scnc.frontends.drawing.svg import Point
+from scnc.runtime.records import Json
 
 # Each lies along the y axis, with the upper side to its left: a line, its width, and an ornament on the lower side.
 _SIDES = {
@@ -20,10 +21,16 @@ _SIDES = {
     ":": ("M0-15v.1M0-7.5v.1M0 0v.1M0 7.5v.1M0 15v.1", 5, ""),
     "+": ("M0-15V15M-4-9h8M-4 0h8M-4 9h8", 2.2, ""),
     "=": (f"M{-APOTHEM:.1f} 0H{APOTHEM:.1f}", 4.5, ""),
+    "H": ("M-11-9l4 4H7l4-4M-11 9l4-4H7l4 4", 2, ""),
 }
 _DASHES = {":": "0.1 8", "=": "11 8", "+": "12 7 0.1 7"}
 _LANE = 16
 _ARROW = "M0 0l-13-6.5l3 6.5l-3 6.5z"
+
+
+def is_level(terrain: Json) -> bool:
+    """Whether a hexside is declared to look the same from both hexes, so that it has no upper side to speak of."""
+    return not terrain["sloping"] and terrain["symbol"] in _SIDES and not _SIDES[terrain["symbol"]][2]
 
 
 def side(look: Look) -> str:
@@ -37,7 +44,8 @@ def side(look: Look) -> str:
 
 def sides(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
     drawn = []
-    for terrain, atop, below in features.sides:
+    # What crosses a hexside lies over what runs along it.
+    for terrain, atop, below in sorted(features.sides, key=lambda side: looks[side[0]].symbol in ("=", "H")):
         if plan.touch(atop, below):
             start, end = plan.centres[atop], plan.centres[below]
             drawn.append(svg.at(between(start, end), side(looks[terrain]), turn=bearing(start, end)))
