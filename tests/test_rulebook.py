@@ -151,7 +151,7 @@ def test_conditions(condition, english):
 @pytest.mark.parametrize(
     ("statements", "english"),
     [
-        ("place Captain, 2 Archer for Red at Hamlet", "Place a Captain and 2 Archers for Red in the hamlet."),
+        ("place Captain, 2 Archer for Red at Hamlet", "Place 1 Captain and 2 Archers for Red in the hamlet."),
         ("for u in Unit { set u.tired = no }", "Take the “tired” marker off every unit."),
         ("for u in Archer of Red { add 1 to u.wounds }", "For each Archer controlled by Red, add 1 to that Archer’s"),
         ("roll 2d6 as luck; if luck > 9 { award 2 to Red }", "If the luck is more than 9, Red scores 2 points."),
@@ -253,6 +253,104 @@ advice attack by temptation(target)
     assert "Red scores 5 points" in kit
     assert "7 points" not in kit
     assert "bots like" not in kit
+
+
+def test_replacing_a_value_that_only_advises_bots_is_no_rule():
+    rules = 'value goal(unit: Unit): Space = A1\nsection "For bots"\nreplace goal "The far corner" = D3\n{}'
+    advised = prose(kit_of(rules.format("advice attack by distance(unit, goal(unit))")))
+    assert "far corner" not in advised
+    assert "For bots" not in advised
+    assert "far corner" in prose(kit_of(rules.format('forbid attack "No" if unit == goal(unit)')))
+
+
+def test_a_victory_section_stays_whole_and_in_order():
+    kit = kit_of(
+        """
+section "Winning"
+note "Towns are worth points."
+table worth(die: number): number "What they are worth" { | die | points |; | any | 7 | }
+when a Unit enters Hamlet "Taking the hamlet" { award worth(1) to Red }
+ending Held "The hamlet is held" if any(Unit at Hamlet): Red wins
+"""
+    )
+    parts = "Towns are worth points|What they are worth|Taking the hamlet|The hamlet is held|Night falls"
+    assert re.findall(parts, chapter(kit, "Victory")) == parts.split("|")
+    assert "Taking the hamlet" not in chapter(kit, "Rules")
+
+
+def test_a_run_of_placements_is_an_order_of_battle_by_side():
+    kit = kit_of(
+        "setup { place Captain for Red at Valley.A1; place 2 Archer for Blue at B2\n"
+        "place Archer for Red with wounds = 2; award 1 to Red }"
+    )
+    assert prose(chapter(kit, "Setting up")) == (
+        "Place these pieces: Side Pieces Where Wounds Red 1 Captain A1 1 Archer in reserve 2 Blue 2 Archers B2 "
+        "Red scores 1 point."
+    )
+
+
+MARCH = """
+table toll(ground: Terrain): number { | ground | points |; | Wood | 3 |; | any | 1 | }
+value wet(from: Space, to: Space): flag "There is water in the way" = crosses(from, to, River)
+value price(from: Space, to: Space): number = toll(to.terrain)
+modify price by +2 "Wading" if wet(from, to)
+movement marching(unit: Unit) {
+  allowance = 4
+  step_cost = price(from, to)
+  must_stop "Trees halt a march" = space has Wood
+}
+action march(unit: Unit in Unit of actor, space by marching(unit)) { move unit along route }
+extend Fight with march
+"""
+
+
+def test_the_terrain_chart_has_costs_from_tables_helpers_and_movements():
+    assert prose(chapter(kit_of(MARCH), "Terrain chart")) == (
+        "Terrain Effects Meadow Toll: 1. Wood Toll: 3. Marching: Trees halt a march. At home: Archer. "
+        "River hexside Wading: price +2."
+    )
+
+
+def test_a_movement_part_and_a_table_key_are_printed_in_the_designers_words():
+    table = 'table loss(odds: number): number { | odds | lost |; | 0 "1:2" | 5 |; | any | 7 | }\n'
+    rules = prose(chapter(kit_of(MARCH + table + 'forbid attack "No" if loss(1) > 6'), "Rules"))
+    assert "Trees halt a march. The move must end in a space if the space is Wood." in rules
+    assert "Odds Lost 1:2 5 any other 7" in rules
+
+
+@pytest.mark.parametrize(
+    ("condition", "english"),
+    [
+        ("may_retreat(unit, B2)", "the unit may retreat to B2"),
+        ("may_cross(unit, unit, B2)", "the unit may cross from the unit’s space to B2"),
+        ("may_cross(unit, A1, B2)", "a unit may cross from one space to the next"),
+        ("count(enemies_at(B2, actor)) > 2", "the enemies at the space for the player are the units at the space"),
+    ],
+)
+def test_values_about_spaces(condition, english):
+    values = """
+value may_retreat(unit: Unit, space: Space): flag "Retreats" = not unit.tired
+value may_cross(unit: Unit, from: Space, to: Space): flag = yes
+forbid may_cross "Tired units stay" if unit.tired
+value enemies_at(space: Space, player: Player): list of Unit = u in Unit at space where u.owner != player
+"""
+    assert english.casefold() in prose(kit_of(f'{values}forbid attack "No" if {condition}')).casefold()
+
+
+def test_a_value_that_is_usually_yes_keeps_its_label():
+    rules = 'value fit(unit: Unit): flag "Anyone may fight" = yes\nforbid fit "Not the weary" if unit.tired\n'
+    assert "Anyone may fight, except as follows: Not the weary." in prose(
+        kit_of(rules + 'forbid attack "No" unless fit(unit)')
+    )
+
+
+def test_a_campaign_has_no_kit(tmp_path):
+    saga = tmp_path / "saga.scn"
+    (tmp_path / "ford.scn").write_text(source(WORLD), "utf-8")
+    saga.write_text('scn 1\ncampaign "Saga"\nplayers Red, Blue\nchapter One plays ford { points at most 2 }\n', "utf-8")
+    result = scnc("rulebook", str(saga), "-o", str(tmp_path / "kit.html"))
+    assert (result.exit_code, "is a campaign" in result.output) == (2, True)
+    assert not (tmp_path / "kit.html").exists()
 
 
 def test_counters_and_markers():

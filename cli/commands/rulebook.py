@@ -20,7 +20,10 @@ def command(file: str, output: str, paths: tuple[str, ...]) -> None:
         raise Failure(f"The kit is a web page, so it cannot be written to {output}. {advice}", WRONG_USAGE)
     if os.path.exists(output) and os.path.exists(file) and os.path.samefile(file, output):
         raise Failure(f"Writing to {output} would overwrite the scenario", WRONG_USAGE)
-    kit = rulebook(compile_scenario(file, paths))
+    compilation = compile_scenario(file, paths)
+    if compilation.campaign is not None:
+        raise Failure(f"{file} is a campaign. Make a kit of each scenario that its chapters play", WRONG_USAGE)
+    kit = rulebook(compilation)
     with explained(output):
         write_atomically(output, kit)
     click.echo(f"Wrote {click.format_filename(output)}", err=True)

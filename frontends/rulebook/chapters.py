@@ -8,8 +8,8 @@ from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.rulebook import charts, page, rules, words
 from scnc.frontends.rulebook.digest import digest, is_cut
 from scnc.frontends.rulebook.labels import is_retort, is_ruling, worded
+from scnc.frontends.rulebook.muster import mustered
 from scnc.frontends.rulebook.page import Item
-from scnc.frontends.rulebook.steps import steps
 from scnc.frontends.rulebook.voice import Book, Voice
 
 _Defined = (syntax.Value, syntax.Table, syntax.Movement, syntax.Action, syntax.Event, syntax.Routine)
@@ -86,7 +86,7 @@ class Chapters:
     def _outline(self, block: syntax.Block) -> Section:
         """Every step of the block, with each phase and sequence set out beneath the first step that plays it."""
         self.outlines = []
-        items = self._expanded(steps(block, self.voice), 0)
+        items = self._expanded(mustered(block, self.voice), 0)
         return Section("", [Entry(page.listing(items)), *self.outlines])
 
     def _expanded(self, items: list[Item], depth: int) -> list[Item]:
@@ -108,24 +108,32 @@ class Chapters:
             )
         return found
 
-    def victory(self) -> Section:
-        notes = [_note(node) for node in victory_notes(self.model.main)]
-        endings = [entry(rules.ending(ending, self.voice)) for ending in self.model.endings]
+    def victory(self) -> list[Section]:
+        """The scenario's sections about victory, whole and in their own order, and every other ending."""
+        endings = {ending.node: entry(rules.ending(ending, self.voice)) for ending in self.model.endings}
+        own = [
+            Section(title, [said for node in nodes if (said := endings.pop(node, None) or self._entry(node))])
+            for title, nodes in _victory_sections(self.model.main)
+        ]
         together = "If several endings come about at once, all their winners win and all their points are scored."
-        return Section("", endings + notes + [Entry(page.paragraph(together))] * (len(endings) > 1))
+        rest = [*endings.values(), *[Entry(page.paragraph(together))] * (len(self.model.endings) > 1)]
+        return [Section("", own[0].entries + rest)] if len(own) == 1 else [Section("", rest), *own]
 
     def sections(self, module: Module) -> list[Section]:
         found, has_rules = [], False
+        elsewhere = {node for _, nodes in _victory_sections(self.model.main) for node in nodes}
         for place, (title, nodes) in enumerate(_sections_of(module)):
+            if elsewhere.intersection(nodes):
+                continue
             made = {node: self._entry(node) for node in nodes}
             ruled = any(said and not isinstance(node, syntax.Note) for node, said in made.items())
             has_rules |= ruled
-            # The scenario's opening notes are on the title page, and those about victory in that chapter.
-            moved = module is self.model.main and (place == 0 or _is_about_victory(nodes))
+            # The scenario's opening notes are on the title page.
+            moved = module is self.model.main and place == 0
             for_bots = not ruled and any(isinstance(node, syntax.Advice) for node in nodes)
             kept = (said for node, said in made.items() if not ((moved or for_bots) and isinstance(node, syntax.Note)))
             found.append(Section(title, [said for said in kept if said]))
-        return found if has_rules or not module.declarations(syntax.Advice) else []
+        return found if has_rules or module is self.model.main or not module.declarations(syntax.Advice) else []
 
     def _entry(self, node: syntax.Node) -> Entry | None:
         voice = self.voice
@@ -157,7 +165,9 @@ class Chapters:
         if isinstance(node, syntax.Trigger) and node not in self.book.replacements:
             return entry(rules.trigger(node, voice))
         if isinstance(node, syntax.ReplaceBlock | syntax.ReplaceValue):
-            return entry(rules.replacement(node, voice))
+            replaced = self.book.symbols[node.name.span]
+            idle = isinstance(replaced.node, _Defined) and replaced not in self.in_force
+            return None if idle else entry(rules.replacement(node, voice))
         return None
 
     def defined(self, symbol: Symbol, only_in_fine_print: bool = False) -> Entry:
@@ -176,8 +186,11 @@ def _note(node: syntax.Note) -> Entry:
 
 
 def victory_notes(module: Module) -> list[syntax.Note]:
-    about = (nodes for _, nodes in _sections_of(module)[1:] if _is_about_victory(nodes))
-    return [node for nodes in about for node in nodes if isinstance(node, syntax.Note)]
+    return [node for _, nodes in _victory_sections(module) for node in nodes if isinstance(node, syntax.Note)]
+
+
+def _victory_sections(module: Module) -> list[tuple[str, list[syntax.Node]]]:
+    return [(title, nodes) for title, nodes in _sections_of(module)[1:] if _is_about_victory(nodes)]
 
 
 def _is_about_victory(nodes: list[syntax.Node]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from scnc.compiler import types
 from scnc.compiler.model import Member, Symbol, Value
 from scnc.dsl import syntax
 from scnc.frontends.drawing import Drawing, svg
@@ -13,8 +14,6 @@ from scnc.frontends.rulebook.labels import is_retort, is_ruling, worded
 from scnc.frontends.rulebook.page import Item, markup
 from scnc.frontends.rulebook.voice import Book, Voice
 from scnc.runtime.records import Json
-
-_INNER_RULES = (syntax.Require, syntax.Part)
 
 
 def shown(value: Any) -> str:
@@ -86,20 +85,15 @@ def lookup(table: Value, voice: Voice) -> str:
 
 
 def _cell(entries: tuple[syntax.Expr, ...], voice: Voice, blank: str) -> str:
-    titles = {entry: entry.title.text for entry in entries if isinstance(entry, syntax.Titled)}
-    said = (titles.get(entry) or ("any" if entry.span.text == "any" else voice.noun(entry)) for entry in entries)
+    said = ("any" if entry.span.text == "any" else voice.noun(entry) for entry in entries)
     return ", ".join(said) or blank
 
 
 def terrain(book: Book, drawing: Drawing, in_force: set[Symbol]) -> str:
     """For each terrain in use, the kinds whose tables list it and every rule that names it."""
     voice, description = Voice(book), drawing.description
-    effects: dict[Symbol, dict[str, Item]] = {}
-    asked = (part for node in book.declarations for part in syntax.walk(node) if isinstance(part, _INNER_RULES))
-    for node in (*book.declarations, *asked):
-        if item := _effect(node, voice, in_force):
-            for symbol in _named(node, book):
-                effects.setdefault(symbol, {})[item.text] = item
+    effects = _effects(voice, in_force)
+    tables = [value for value in book.model.values if value.rows and value in in_force]
     present = {space["terrain"] for layer in description["layers"] for space in layer["spaces"]}
     present |= {mark for layer in description["layers"] for space in layer["spaces"] for mark in space["marks"]}
     present |= {entry["terrain"] for entry in (*description["sides"], *description["links"])}
@@ -110,7 +104,7 @@ def terrain(book: Book, drawing: Drawing, in_force: set[Symbol]) -> str:
     in_rules = {symbol for node in book.declarations if not isinstance(node, drawn) for symbol in book.mentions(node)}
     rows, harmless = [], []
     for member in book.model.enums["Terrain"].members[1:]:
-        said = [*_notes_on(member), *effects.get(member, {}).values()]
+        said = [*_notes_on(member), *_looked_up(member, tables, voice), *effects.get(member, {}).values()]
         if said and (member.name in present or not drawing.layers):
             name = page.tag("b", markup(spaced(member.name))) + page.tag("small", member.role) * (
                 member.role != "terrain"
@@ -122,6 +116,52 @@ def terrain(book: Book, drawing: Drawing, in_force: set[Symbol]) -> str:
             harmless.append(spaced(member.name))
     rest = page.paragraph(f"No rule singles out {words.listed(harmless, 'or')}.") * bool(harmless)
     return page.table(["terrain", "effects"], rows, style="terrain") + rest if rows else ""
+
+
+def _effects(voice: Voice, in_force: set[Symbol]) -> dict[Symbol, dict[str, Item]]:
+    """The rules that name each thing, by their text."""
+    book = voice.book
+    asked = [part for node in book.declarations for part in syntax.walk(node) if isinstance(part, syntax.Require)]
+    said = {node: item for node in (*book.declarations, *asked) if (item := _effect(node, voice, in_force))}
+    for movement in (movement for movement in book.model.movements if movement in in_force):
+        for part in movement.node.parts:
+            # What a movement reads through a value is charted under that value's own words.
+            if part.label or any(isinstance(symbol, Member) for symbol in book.mentions(part)):
+                for item in rules.movement_part(part, voice):
+                    said[part] = Item(f"{book.term(movement)}: {item.text}", ruling=item.ruling)
+    named = {node: _named(node, book) for node in said}
+    # The rule that asks about the ground says what follows from it, which the question's own label does not.
+    spoken_for = {
+        symbol.node
+        for node, found in named.items()
+        for symbol in found
+        if _is_about_ground(symbol) and symbol.node is not node
+    }
+    effects: dict[Symbol, dict[str, Item]] = {}
+    for node, item in said.items():
+        if node not in spoken_for:
+            for symbol in named[node]:
+                effects.setdefault(symbol, {})[item.text] = item
+    return effects
+
+
+def _looked_up(member: Member, tables: list[Value], voice: Voice) -> Iterator[Item]:
+    """What each table that is keyed by terrain gives for this one."""
+    terrains = voice.book.model.enums["Terrain"].members
+    alike = {other.index for other in terrains if other.role == member.role}
+    for table in tables:
+        rows, name = table.rows or [], voice.book.term(table)
+        for place in (place for place, (_, kind) in enumerate(table.parameters) if kind == types.TERRAIN):
+            listed = {low for row in rows for low, _ in row.keys[place] or ()}
+            fitting = (row for row in rows if (keys := row.keys[place]) is None or (member.index,) * 2 in keys)
+            row = next(fitting, None)
+            is_figure = len(table.parameters) == 1 and table.type in (types.NUMBER, types.FLAG)
+            # A row for `any` is about hexes if the others are, and then says nothing of a hexside.
+            if row and is_figure and isinstance(row.result, int) and listed & alike:
+                figure = ("no", "yes")[row.result] if table.type == types.FLAG else str(row.result).replace("-", "−")
+                yield Item(f"{name}: {figure}", ruling=table.label.ruling)
+            elif member.index in listed:
+                yield Item(f"see the table {name}")
 
 
 def _notes_on(member: Member) -> Iterator[Item]:
@@ -157,10 +197,6 @@ def _effect(node: syntax.Node, voice: Voice, in_force: set[Symbol]) -> Item | No
         if voice.symbol(node.target.name) not in in_force:
             return None
         return Item(rules.amendment(node, voice).text, ruling=is_ruling(node.label))
-    if isinstance(node, syntax.Part):
-        # What a movement reads through a value is charted under that value's own words.
-        direct = any(isinstance(symbol, Member) for symbol in voice.book.mentions(node))
-        return next(iter(rules.movement_part(node, voice)), None) if direct else None
     is_rule = (
         isinstance(node, syntax.Trigger | syntax.Ending | syntax.Require)
         or (isinstance(node, syntax.Value) and node.type.span.text == "flag" and voice.symbol(node.name) in in_force)
@@ -170,11 +206,18 @@ def _effect(node: syntax.Node, voice: Voice, in_force: set[Symbol]) -> Item | No
     return Item(worded(label), ruling=is_ruling(label)) if is_rule and label and not is_retort(label) else None
 
 
+def _is_about_ground(symbol: Symbol) -> bool:
+    """Whether this is a yes-or-no value that only describes spaces, such as an unbridged river."""
+    if not isinstance(symbol, Value) or not isinstance(symbol.node, syntax.Value) or symbol.clauses:
+        return False
+    return symbol.type == types.FLAG and {kind for _, kind in symbol.parameters} == {types.SPACE}
+
+
 def _named(node: syntax.Node, book: Book) -> set[Symbol]:
-    """What a rule names, itself or through helpers that have no words of their own."""
+    """What a rule names, itself or through helpers that have no words of their own or only describe the ground."""
     pending, seen = [node], set[Symbol]()
     while pending:
         for symbol in set(book.mentions(pending.pop())) - seen:
             seen.add(symbol)
-            pending += [symbol.node.base] if book.is_helper(symbol) else []
+            pending += [symbol.node.base] if book.is_helper(symbol) or _is_about_ground(symbol) else []
     return seen

@@ -8,7 +8,7 @@ from scnc.compiler.model import Attribute, Family, Member, Symbol, Value, Variab
 from scnc.dsl import syntax
 from scnc.frontends.rulebook import words
 from scnc.frontends.rulebook.groups import group, place, restricted, selected
-from scnc.frontends.rulebook.nouns import operand
+from scnc.frontends.rulebook.nouns import given, operand
 from scnc.frontends.rulebook.voice import STEP, Claim, Voice, say_claim
 
 _ORDER = {
@@ -18,7 +18,7 @@ _ORDER = {
     ">=": ("at least", "less than"),
 }
 _CROSSINGS = {"crosses": ("crosses", "cross"), "climbs": ("goes up", "go up"), "descends": ("goes down", "go down")}
-_PREPOSITIONS = ("from", "to", "by", "at", "with", "into", "on", "in", "for", "of")
+_GOING = ("retreat", "advance", "move", "go", "step", "march", "fly", "flee", "sail", "withdraw", "return")
 _SHORT, _DEEPEST = 16, 2
 _STATES = {"gone": "out of the game"}
 
@@ -249,7 +249,7 @@ def _call(node: syntax.Call, voice: Voice, holds: bool) -> Claim:
             inner = voice.inside(symbol.parameters, node.arguments)
             claim = inner.claim(symbol.node.base, holds)
             return Claim("", f"({claim})") if _conjunction(symbol.node.base, holds) == "or" else claim
-        return value_claim(symbol, [operand(argument, voice) for argument in node.arguments], voice, holds)
+        return value_claim(symbol, given(symbol, node.arguments, voice), voice, holds)
     if name in ("any", "no", "all"):
         return _quantified(name, node.arguments[0], voice, holds)
     arguments = [operand(argument, voice) for argument in node.arguments]
@@ -301,12 +301,12 @@ def value_claim(value: Value, arguments: list[str], voice: Voice, holds: bool) -
         return _as_written(usage, arguments, voice, holds)
     if not arguments:
         return Claim(shown, verdict)
-    subject, rest = arguments[0], _objects(value, arguments)
+    subject, rest = ("the step", "") if arguments == STEP else (arguments[0], _objects(value, arguments))
     if rest is not None and (claim := _verbal(subject, name, shown, holds)):
-        return Claim(subject, claim.rest + rest)
+        return Claim(subject, claim.rest + (" from one space to the next" if arguments[1:] == STEP else rest))
     if rest is not None and (re.search(r"(ed|ing|ile|ive|ly|ble)$|^(on|in|at|under|yet) ", name) or not rest):
         alike = len(arguments) == 2 and value.parameters[0][1] == value.parameters[1][1]
-        joint = "" if name.endswith("ing") or re.match(rf"$| ({'|'.join(_PREPOSITIONS)}) ", rest) else " for"
+        joint = "" if name.endswith("ing") or re.match(rf"$| ({'|'.join(words.PREPOSITIONS)}) ", rest) else " for"
         return _adjectival(subject, name, shown + (" to" if joint and alike else joint) + rest, holds)
     alike = len(arguments) == 2 and value.parameters[0][1] == value.parameters[1][1]
     return Claim(shown, f"{verdict} {'between' if alike else 'for'} {words.listed(arguments)}")
@@ -318,12 +318,13 @@ def _objects(value: Value, arguments: list[str]) -> str | None:
         return " on the step"
     direct, others = [], []
     takes_place = value.name.startswith(("may_", "can_", "must_")) or value.name.endswith("ly")
+    takes_place |= value.name.endswith("ed") and value.parameters[0][1].name == "piece"
     takes_place = takes_place and not value.name.endswith("enter")
     for (name, kind), argument in zip(value.parameters[1:], arguments[1:], strict=True):
-        if name in _PREPOSITIONS:
+        if name in words.PREPOSITIONS:
             others.append(f" {name} {argument}")
-        elif kind == types.SPACE and takes_place:
-            others.append(f" at {argument}")
+        elif kind == types.SPACE and takes_place and not words.dangles(value.name):
+            others.append(f" {'to' if value.name.rpartition('_')[2] in _GOING else 'at'} {argument}")
         else:
             direct.append(f" {argument}")
     return "".join(direct + others) if len(direct) <= 1 else None

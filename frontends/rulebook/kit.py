@@ -71,7 +71,7 @@ class _Kit:
             ("Maps", _whole(self.maps())),
             ("Setting up", [writer.setup()]),
             ("Sequence of play", [writer.sequence()]),
-            ("Victory", [writer.victory()]),
+            ("Victory", writer.victory()),
             ("Special rules" if used else "Rules", writer.sections(main)),
             ("Options", _whole(self.options())),
             ("Forces", _whole(charts.pieces(self.book, self.description))),

@@ -64,6 +64,11 @@ def _text(node: syntax.Text, voice: Voice) -> str:
 
 
 @say_noun.register
+def _titled(node: syntax.Titled, voice: Voice) -> str:
+    return words.quoted(node.title.text)
+
+
+@say_noun.register
 def _each_player(node: syntax.EachPlayer, voice: Voice) -> str:
     return "each player"
 
@@ -135,7 +140,8 @@ def _chain(node: syntax.Chain, voice: Voice) -> str:
 def _attribute(node: syntax.Attribute, voice: Voice) -> str:
     subject, symbol = voice.symbol(node.subject), voice.symbol(node.name)
     if subject is not None and isinstance(subject.node, syntax.Board) and voice.type(node) == types.SPACE:
-        return f"{spaced(subject.name)} {node.name.text.upper()}"
+        alone = sum(layer.shape != "boxes" for layer in voice.book.model.geometry.layers) == 1
+        return f"{spaced(subject.name)} " * (not alone) + node.name.text.upper()
     if voice.type(node) == types.FLAG:
         return f"whether {voice.claim(node)}"
     if isinstance(symbol, Value):
@@ -205,11 +211,23 @@ def _count(node: syntax.Expr, voice: Voice) -> str:
         head, _, rest = many.removeprefix("every ").partition(" ")
         many = f"{words.plural(head)} " + re.sub(r"that (is|has|does)\b", lambda verb: _PLURAL[verb[1]], rest)
     head, among, whole = many.removeprefix("the ").partition(" among ")
+    if whole == f"the {head}":
+        return f"the number of {head}"
     return f"the number of {head}{' in ' * bool(among)}{whole}"
 
 
+def given(value: Value, arguments: tuple[syntax.Expr, ...], voice: Voice) -> list[str]:
+    """A value's arguments. A piece that stands for one end of a step means its space."""
+    return [
+        words.possessive(operand(argument, voice), "space")
+        if name in ("from", "to") and kind == types.SPACE and voice.type(argument).name == "piece"
+        else operand(argument, voice)
+        for (name, kind), argument in zip(value.parameters, arguments, strict=False)
+    ]
+
+
 def _value(value: Value, arguments: tuple[syntax.Expr, ...], voice: Voice) -> str:
-    phrase = value_phrase(value, [operand(argument, voice) for argument in arguments], voice)
+    phrase = value_phrase(value, given(value, arguments, voice), voice)
     key = voice.symbol(arguments[0]) if len(arguments) == 1 else None
     if value.rows and isinstance(key, Member) and value.type == types.NUMBER and not value.clauses:
         # A figure that is kept in a table by name is printed where it is used.
@@ -223,6 +241,8 @@ def value_phrase(value: Value, arguments: list[str], voice: Voice) -> str:
     name = voice.book.term(value)
     if arguments[-2:] == STEP:
         return f"the {name} of the step" + f" for {words.listed(arguments[:-2])}" * (len(arguments) > 2)
+    if arguments and words.dangles(value.name):
+        return f"the {name} {arguments[0]}" + f" for {words.listed(arguments[1:])}" * (len(arguments) > 1)
     if len(arguments) == 1 and value.parameters[0][1].name in ("piece", "Player"):
         return words.possessive(arguments[0], name)
     return f"the {name}" + f" for {words.listed(arguments)}" * bool(arguments)

@@ -29,6 +29,7 @@ class Item:
     is_essential: bool = False  # Whether a summary of the steps must keep this one.
     detail_tells: bool = False  # Whether `detail` has a fact that `text` lacks.
     is_cut: bool = False  # Whether the fine print says more.
+    chart: str = ""  # Markup that stands under the line.
 
 
 def markup(text: str) -> str:
@@ -61,7 +62,7 @@ def listing(items: Sequence[Item]) -> str:
     return "".join(
         tag(
             "ol" if run[0].is_step and len(run) > 1 else "ul",
-            *(tag("li", _line(item), listing(item.children), id=item.anchor) for item in run),
+            *(tag("li", _line(item), item.chart, listing(item.children), id=item.anchor) for item in run),
         )
         for run in runs
     )

@@ -89,6 +89,8 @@ def _sequels(moment: str, event: Event | None, voice: Voice) -> list[Item]:
 def movement_part(part: syntax.Part, voice: Voice) -> list[Item]:
     name = part.name.text
     said = voice.claim(part.value) if name.startswith(("may", "must")) else voice.noun(part.value)
+    if part.label:
+        return [labelled(part.label, worded(part.label), _PARTS[name].format(said), part.value, voice)]
     return [Item(_PARTS[name].format(said))] * (str(said) != ("never" if name == "must_stop" else "always"))
 
 
@@ -100,8 +102,11 @@ def _value(value: Value, voice: Voice) -> Item:
         claim = _claim_of(value, voice)
         if not changes:
             return Item(worded(label) or f"{voice.claim(base)}: {claim}", is_worded=bool(label))
-        usual = f"{claim}, except as follows:" if base.span.text == "yes" else f"{claim} only in these cases:"
-        return Item(usual, changes, ruling=is_ruling(label))
+        if base.span.text == "no":
+            return Item(f"{claim} only in these cases:", changes, ruling=is_ruling(label))
+        states = bool(label) and not is_retort(label) and not worded(label).startswith("Whether")
+        usual = worded(label).rstrip(".") if states else claim
+        return Item(f"{usual}, except as follows:", changes, ruling=is_ruling(label), is_worded=states)
     if isinstance(base, syntax.Choice) and isinstance(base.otherwise, syntax.Choice):
         return Item(worded(label), _cases(value, base, voice) + changes, ruling=is_ruling(label), is_worded=True)
     exact = meaning(value, base, voice)
@@ -148,7 +153,8 @@ def meaning(value: Value, base: syntax.Expr, voice: Voice) -> str:
         arguments, voice = [_subject(value)], voice.naming(value.parameters[0][0], "it")
     if value.type == types.FLAG:
         return f"{value_claim(value, arguments, voice, True)} if {voice.claim(base)}"
-    verb = "are" if words.ends_in_s(value.name) else "is"
+    head = value.name.rpartition("_")[0] if words.dangles(value.name) else value.name
+    verb = "are" if words.ends_in_s(head) else "is"
     return f"{value_phrase(value, arguments, voice)} {verb} {voice.noun(base)}"
 
 

@@ -174,8 +174,10 @@ def _given(parameters: list[tuple[str, types.Type]], arguments: tuple[syntax.Exp
         for (name, _), argument in zip(parameters, arguments, strict=True)
     ]
     differing = [f"{phrase} as {role}" for phrase, role in roles if phrase != role]
-    if len(roles) == 1 and differing:
-        return f", for {roles[0][0]}"
+    # Of two things that are not of one type, it is plain which is which. A number needs its name.
+    kinds = {kind for _, kind in parameters}
+    if differing and (len(roles) == 1 or len(kinds - {types.NUMBER}) == len(roles) == 2):
+        return f", for {words.listed(phrase for phrase, _ in roles)}"
     return f", with {words.listed(differing)}" * bool(differing)
 
 
@@ -232,22 +234,29 @@ def _lot(lot: syntax.Lot | syntax.SingleLot, voice: Voice) -> str:
     if isinstance(lot, syntax.Lot):
         kind = spaced(lot.kind.text)
         return f"{lot.count.text} {kind if lot.count.text == '1' else words.plural(kind)}"
-    return words.a(voice.noun(lot.what)) if isinstance(voice.symbol(lot.what), Member) else voice.noun(lot.what)
+    # "A Cavalry" and "a Tanks" are wrong, and nothing tells such names from "a Knight".
+    return "1 " * isinstance(voice.symbol(lot.what), Member) + voice.noun(lot.what)
+
+
+def forces(node: syntax.Place, voice: Voice) -> str:
+    lots = words.listed(_lot(lot, voice) for lot in node.lots)
+    if not node.name:
+        return lots
+    name, kind = words.in_running_text(spaced(node.name.text)), lots.removeprefix("1 ")
+    return name + f" ({kind})" * (kind not in name)
+
+
+def destination(node: syntax.Place, voice: Voice) -> str:
+    if node.where is None:
+        return "in reserve"
+    return f"in the keeping of {voice.noun(node.where)}" if node.way == "inside" else place(node.where, voice)
 
 
 @say_step.register
 def _place(node: syntax.Place, voice: Voice) -> str:
-    text = "place " + words.listed(_lot(lot, voice) for lot in node.lots)
-    if node.name:
-        name, kind = words.in_running_text(spaced(node.name.text)), text.removeprefix("place ")
-        text = f"place {name}" + f" ({kind})" * (kind.partition(" ")[2] not in name)
+    text = f"place {forces(node, voice)}"
     text += " face down" * bool(node.hidden) + (f" for {voice.noun(node.owner)}" if node.owner else "")
-    if node.where is None:
-        text += " in reserve"
-    else:
-        text += (
-            f" in the keeping of {voice.noun(node.where)}" if node.way == "inside" else f" {place(node.where, voice)}"
-        )
+    text += f" {destination(node, voice)}"
     settings = [
         f"with {words.common(setting.name.text)} set to {voice.noun(setting.value)}"
         if setting.value

@@ -8,6 +8,7 @@ from scnc.frontends.drawing.svg import spaced
 
 # Control characters mark a defined term. A user's text cannot hold them, since it passes through `quoted`.
 TERM = re.compile("\x02([^\x03]*)\x03([^\x04]*)\x04")
+PREPOSITIONS = ("from", "to", "by", "at", "with", "into", "on", "in", "for", "of")
 NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
 
@@ -70,6 +71,11 @@ def plural(noun: str) -> str:
 def ends_in_s(text: str) -> bool:
     """Whether the last word is a plural noun, or a verb such as "flies"."""
     return bool(re.search("[a-z][^sui' ]s$|dice$", bare(text)))
+
+
+def dangles(name: str) -> bool:
+    """Whether a name such as `enemies_at` ends in a preposition, which the next noun completes."""
+    return "_" in name and name.rpartition("_")[2] in (*PREPOSITIONS, "near", "around", "beside")
 
 
 def infinitive(verb: str) -> str:
