@@ -121,7 +121,7 @@ def test_wide_letters_keep_the_grid_straight():
 def test_boxes_that_cannot_fit_are_listed():
     boxes = "; ".join(f"box Town{number} at {number}, 0" for number in range(20))
     game = Game(program(IDLE + f"passage Road\nboard Land boxes {{ {boxes}; link Road: Town3 -> Town19 }}"))
-    assert re.search("Town3 +to Town19", shown(game, "map"))
+    assert re.search("Town3 +Road to Town19", shown(game, "map"))
 
 
 @pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
@@ -143,3 +143,63 @@ def test_shipped_scenarios_fit_in_eighty_columns_and_show_every_piece(path):
         for piece in pieces
         if piece["name"] not in maps and f" {piece['kind']}" not in maps and not piece["holder"]
     ] == []
+
+
+CROSSING = """
+scenario "Crossing"
+players Red
+hexside River symbol "-", Road symbol "=", Bridge symbol "H", Bank sloping symbol ":"
+board Field hex flat {
+  fill Open 3 by 3
+  side River between A1..A3 and B1..B3
+  side Road along A2, B2, C2
+  side Road along A3, B3
+  side Bridge between A2 and B2
+  side Bank between B2 and B3
+}
+piece Unit {
+  | kind |
+  | Pawn |
+}
+var taken: set of Space
+secret var fuse: number
+value score: number "Victory points" = 3 + count(taken)
+value danger: number "How near the blast is" = fuse
+setup { place 3 Pawn for Red at C1 }
+action wait { say "..." }
+play { repeat { allow Red to wait } }
+"""
+
+
+def test_each_mixture_of_hexsides_has_its_own_symbol_and_a_stack_its_size():
+    drawn = shown(Game(program(CROSSING)), "map")
+    picture = drawn[: drawn.index(": Bank")]
+    symbols = {name: symbol for symbol, name in re.findall(r"(\S) (\S+) hexside", drawn)}
+    assert set(symbols) == {"Bank", "River", "Road", "River+Road", "River+Road+Bridge"}
+    assert len(set(symbols.values())) == 5
+    assert symbols["River+Road+Bridge"] == "H"
+    assert "H" in picture
+    assert "R+2" in picture
+
+
+def test_only_a_hexside_with_an_upper_side_goes_up_or_down():
+    seen = " ".join(shown(Game(program(CROSSING)), "look B2").split())
+    assert "Bridge towards A2" in seen
+    assert "Bank down to B3" in seen
+
+
+def test_status_has_empty_sets_and_the_figures_that_are_no_secret():
+    seen = " ".join(shown(Game(program(CROSSING)), "status", seat="Red").split())
+    assert "score 3 taken none" in seen
+    assert "danger" not in seen
+
+
+def test_a_crowded_layer_of_boxes_names_its_links_and_stands_above_the_hexes(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    boxes = "; ".join(f"box Room{number} at {number}, 0" for number in range(9))
+    boards = f"passage Arch\nboard Field hex flat {{ fill Open 2 by 2 }}\nboard Realm boxes {{ {boxes} }}\n"
+    setup = "setup { place 3 Pawn for Red at Room1; place Pawn for Red at A1 }"
+    game = Game(program(f"{IDLE}{boards}link Arch: Room1 -> Room2\n{setup}"))
+    console = Transcript()
+    Viewer(game, console, "Red").refresh()
+    assert console.text.index("Arch to Room2") < console.text.index("Field")

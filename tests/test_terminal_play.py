@@ -324,3 +324,19 @@ def test_a_real_terminal_has_colour_and_completion_and_closing_it_saves():
         os.close(ours)
         os.close(theirs)
     assert history() == ["walk Knight1 Top.A2"]
+
+
+def test_a_set_is_listed_and_taken_without_its_brackets():
+    text = """
+    scenario "Charge"
+    players Red
+    board Field hex flat { fill Open 2 by 2 }
+    piece Unit { | kind |; | Pawn | }
+    setup { place 3 Pawn for Red at A1 }
+    action charge(target: Space in [B1, B2], units: set of Unit in Unit of actor) { remove units }
+    play { repeat { allow Red to charge } }
+    """
+    keys = Keys(text, "charge B1", "why not charge B1 Pawn1", "charge B1 Pawn1 Pawn3")
+    assert "After `charge B1 [`: Pawn1 Pawn2 Pawn3" in keys.text
+    assert "That is allowed." in keys.text
+    assert [action for _, action in keys.game.history] == ["charge B1 [Pawn1 Pawn3]"]

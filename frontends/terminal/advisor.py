@@ -38,8 +38,23 @@ class Advisor:
         for reason in reasons:
             self.console.say(f"No: {reason}", PROBLEM)
 
+    def bracketed(self, line: str) -> str:
+        """A set that ends an action has one meaning without its brackets, so they may be left out."""
+        decision, words = self.game.decision(self.seat), words_of(line)
+        if decision is None or not words or "[" in words or "]" in words:
+            return line
+        for action in decision.actions:
+            sets = [part["set"] for part in action["parameters"]]
+            if folded(action["name"]) == folded(words[0]) and sets[-1:] == [True] and len(words) > len(sets):
+                return f"{' '.join(words[: len(sets)])} [{' '.join(words[len(sets) :])}]"
+        return line
+
     def choices(self, begun: str) -> None:
+        begun = self.bracketed(begun)
         words = self.game.choices(self.seat, begun)
+        if words == ("[",):
+            begun += " ["
+            words = self.game.choices(self.seat, begun)
         if not words:
             self._judge(begun)
             return
@@ -49,7 +64,7 @@ class Advisor:
 
     def _why(self, text: str) -> None:
         first, rest = split(text)
-        action = (rest if folded(first) == "not" else text).rstrip("? ")
+        action = self.bracketed((rest if folded(first) == "not" else text).rstrip("? "))
         if not action:
             raise Refusal("Write `why not` and an action")
         if self.game.choices(self.seat, action):
@@ -63,6 +78,7 @@ class Advisor:
             self.console.say("That is allowed.")
 
     def _preview(self, action: str) -> None:
+        action = self.bracketed(action)
         route = self.game.route(self.seat, action)
         lines = [f"Route: {' '.join(route)}"] * bool(route)
         lines += [line for number in self.game.preview(self.seat, action) for line in str(number).split("\n")]

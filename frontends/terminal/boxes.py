@@ -25,8 +25,8 @@ def box_map(scene: Scene, layer: Json, width: int, lit: Collection[str] = ()) ->
 
 
 def _neighbours(scene: Scene, box: str) -> list[str]:
-    out = [f"to {link['to']}" for link in scene.links if link["from"] == box]
-    return out + [f"to {link['from']}" for link in scene.links if link["to"] == box and link["both"]]
+    out = [f"{link['terrain']} to {link['to']}" for link in scene.links if link["from"] == box]
+    return out + [f"{link['terrain']} to {link['from']}" for link in scene.links if link["to"] == box and link["both"]]
 
 
 def _placed(boxes: list[Json], size: int, width: int) -> dict[str, _Point] | None:

@@ -130,18 +130,19 @@ class HexMap:
         self._blank = "Open" if "Open" in grounds else max(grounds, key=grounds.__getitem__, default="")
         self.canvas = Canvas()
         self._key: dict[str, Line] = {}
-        self._features: dict[tuple[str, tuple[int, int]], str] = {}
+        self._features: dict[tuple[str, tuple[int, int]], tuple[str, ...]] = {}
+        self._side_symbols: dict[tuple[str, ...], str] = {}
         self._link_ends = {
             link[end]: link["terrain"] for link in scene.links if not scene.hub_end(link) for end in ("from", "to")
         }
 
     def lines(self, lit: Collection[str] = ()) -> list[Line]:
         through = [(link["terrain"], *side) for link in self.scene.links for side in link["through"]]
-        for feature, here, there in self.scene.sides + through:
+        for (here, there), features in self._gathered(self.scene.sides + through).items():
             for one, other in ((here, there), (there, here)):
                 if one in self.spaces and other in self.atlas.spaces:
                     (x, y), (to_x, to_y) = self._halves(self.spaces[one]), self._halves(self.atlas.spaces[other])
-                    self._features[one, (to_x - x, to_y - y)] = feature
+                    self._features[one, (to_x - x, to_y - y)] = features
         # Lower hexes go first, so that the side that two share takes the colour of the hex above it.
         for space in sorted(self.spaces.values(), key=lambda space: -self._origin(space)[1]):
             self._outline(space)
@@ -150,6 +151,20 @@ class HexMap:
         if self.stencil.caption is None:
             self._rulers()
         return self.canvas.lines() + self._legend()
+
+    def _gathered(self, sides: list[tuple[str, str, str]]) -> dict[tuple[str, ...], tuple[str, ...]]:
+        """The features of each hexside, rarest last. It has room for one symbol, so each mixture gets its own."""
+        counts = Counter(feature for feature, _, _ in sides)
+        gathered: dict[tuple[str, ...], tuple[str, ...]] = {}
+        for feature, *ends in sorted(sides, key=lambda side: (-counts[side[0]], side[0])):
+            key = tuple(sorted(ends))
+            gathered[key] = tuple(dict.fromkeys((*gathered.get(key, ()), feature)))
+        for mixture in sorted(set(gathered.values()), key=lambda mixture: (len(mixture), mixture)):
+            symbol, taken = self.atlas.symbols[mixture[-1]], list(self._side_symbols.values())
+            if symbol in taken:
+                (symbol,) = keys_for(mixture[-1:], upper=False, taken=[*taken, *self.atlas.symbols.values()]).values()
+            self._side_symbols[mixture] = symbol
+        return gathered
 
     def _halves(self, space: Json) -> tuple[int, int]:
         column, row = space["column"], space["row"]
@@ -179,21 +194,22 @@ class HexMap:
     def _outline(self, space: Json) -> None:
         (x, y), ground = self._origin(space), self._ground(space)[2]
         for offset, strokes in self.stencil.sides.items():
-            feature = self._features.get((space["name"], offset))
+            features = self._features.get((space["name"], offset))
             for across, down, text in strokes:
-                if feature:
-                    symbol, style = self._noted(feature, "hexside")
+                if features:
+                    symbol, style = self._side_symbols[features], on(self.atlas.colours[features[-1]])
+                    role = " hexside" * (self.atlas.terrains[features[-1]]["role"] == "hexside")
+                    self._key[f"b{'+'.join(features)}"] = [(style, symbol), ("", f" {'+'.join(features)}{role}")]
                     self.canvas.put(x + across, y + down, _lettered(text, symbol, self.colour), style)
                 else:
                     self.canvas.put(
                         x + across, y + down, text, on(ground, 0.25) if down >= 0 or not self.flat else FAINT
                     )
 
-    def _noted(self, feature: str, role: str = "") -> tuple[str, str]:
+    def _noted(self, feature: str) -> tuple[str, str]:
         """A feature's symbol and style, which the legend will explain."""
         symbol, style = self.atlas.symbols[feature], on(self.atlas.colours[feature])
-        role = role if self.atlas.terrains[feature]["role"] == role else ""
-        self._key[f"b{feature}"] = [(style, symbol), ("", f" {feature} {role}".rstrip())]
+        self._key[f"b{feature}"] = [(style, symbol), ("", f" {feature}")]
         return symbol, style
 
     def _fill(self, space: Json, lit: bool) -> None:
@@ -236,7 +252,8 @@ class HexMap:
         badges = [(ARROWS[top["facing"]], "")] if top["facing"] else []
         if not self.colour or self.stencil.caption:
             badges.insert(0, (self.atlas.player_key(top["controller"]), ""))
-        badges += [(CARRYING, "holds something")] * bool(top["holds"]) + [(STACKED, "more pieces")] * (len(pieces) > 1)
+        badges += [(CARRYING, "holds something")] * bool(top["holds"])
+        badges += [(f"{STACKED}{len(pieces) - 1}", "more pieces")] * (len(pieces) > 1)
         for flag in self.scene.flipped_by(top):
             self._key[f"y{flag}"] = [("", f"lower case: {flag}")]
         return badges
@@ -248,6 +265,8 @@ class HexMap:
         text = ""
         for badge, meaning in badges:
             gap = " " * bool(text and badge and self.stencil.caption and len(badges) < 4)
+            if badge.startswith(STACKED) and len(text + gap + badge) > room:
+                badge = STACKED
             if len(text + gap + badge) <= room:
                 text += gap + badge
                 if meaning:

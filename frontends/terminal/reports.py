@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from scnc.frontends.drawing.lines import is_level
 from scnc.frontends.terminal.boxes import link_text
 from scnc.frontends.terminal.scene import ARROWS, Scene
 from scnc.frontends.terminal.text import BOLD, FAINT, Line, definitions, flowed, wrapped
@@ -134,7 +135,8 @@ def about_space(scene: Scene, name: str, width: int) -> list[Line]:
     sides: dict[str, list[str]] = defaultdict(list)
     for feature, atop, below in scene.sides:
         if name in (atop, below):
-            sides[feature].append(f"down to {below}" if name == atop else f"up to {atop}")
+            way, other = ("down to", below) if name == atop else ("up to", atop)
+            sides[feature].append(f"{'towards' if is_level(scene.atlas.terrains[feature]) else way} {other}")
     rows += [(feature, ", ".join(ways)) for feature, ways in sides.items()]
     lines = wrapped(f"{title}: {', '.join(ground)}", width, BOLD) + definitions(rows, width)
     lines += links(scene, (link for link in scene.links if name in (link["from"], link["to"])), width, in_full=True)
@@ -168,16 +170,19 @@ def links(scene: Scene, listed: Iterable[Json], width: int, in_full: bool = Fals
     ]
 
 
-def status(view: Json, width: int) -> list[Line]:
-    """The phase, the points, and every variable and option that this seat can see."""
+def status(view: Json, figures: dict[str, int], width: int) -> list[Line]:
+    """The phase, the points, and every figure, variable and option that this seat can see."""
     rows = [
         ("phase", spoken(view["phase"]) + f", {view['active']}'s turn" * bool(view["active"])),
         ("waiting for", spoken(view["waiting_for"])),
         ("points", points(view["points"])),
         ("your orders", "; ".join(view["orders"])),
+        *((name, str(figure)) for name, figure in figures.items()),
     ]
     for name, value in view["variables"].items():
-        if isinstance(value, list) and all(isinstance(entry, dict) for entry in value):
+        if value == []:
+            value = "none"
+        elif isinstance(value, list) and all(isinstance(entry, dict) for entry in value):
             value = "; ".join(f"{' '.join(map(spoken, entry['key']))}: {spoken(entry['value'])}" for entry in value)
         rows.append((name, spoken(value)))
     rows += [(f"option {name}", spoken(value)) for name, value in view["options"].items()]

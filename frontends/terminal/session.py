@@ -191,7 +191,7 @@ class Session:
         elif self.game.choices(self._seat, line):
             self.advisor.choices(line)
         else:
-            self._apply(self._seat, line)
+            self._apply(self._seat, self.advisor.bracketed(line))
 
     def _apply(self, seat: str, action: str) -> None:
         self.game.apply(seat, action)

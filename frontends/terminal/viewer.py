@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import cast
 
+from scnc.frontends.figures import figures
 from scnc.frontends.terminal import reports
 from scnc.frontends.terminal.boxes import box_map
 from scnc.frontends.terminal.commands import Command, Refusal, Words, bare, folded, named
@@ -30,7 +31,7 @@ class Viewer:
             Command("look WHAT", "All about a piece, space or region", self._look, self._place_words),
             Command("pieces [PLAYER]", "List the pieces", self._pieces, lambda _: bare(self.game.players)),
             Command("links", "List the links", self._links),
-            Command("status", "Points, sealed orders, variables and options", self._status),
+            Command("status", "Points, sealed orders, figures, variables and options", self._status),
             Command("log [N|all]", "What has happened", self._log),
             Command(
                 "explain VALUE ...", "How a number comes about. Alone, it lists them", self.explain, self.value_words
@@ -53,7 +54,7 @@ class Viewer:
         self._draw(None, reports.roster(scene, None, self.console.width))
 
     def _layers_that_matter(self, scene: Scene) -> list[str]:
-        """Those with this seat's pieces or a link away from one, the fullest last, nearest to the prompt."""
+        """Those with this seat's pieces or a link away from one, with the fullest hex map nearest to the prompt."""
         standing = [piece for pieces in scene.standing.values() for piece in pieces]
         commanded = [piece for piece in standing if piece["controller"] is not None]
         spaces = [
@@ -63,7 +64,9 @@ class Viewer:
         spaces += {link["to"] for link in scene.links if link["from"] in held}
         spaces += {link["from"] for link in scene.links if link["to"] in held and link["both"]}
         counts = Counter(map(scene.layer_of, spaces))
-        return sorted(filter(counts.get, self.atlas.layers), key=counts.__getitem__) or list(self.atlas.layers)[:1]
+        layers = self.atlas.layers
+        found = sorted(filter(counts.get, layers), key=lambda name: (layers[name]["shape"] != "boxes", counts[name]))
+        return found or list(layers)[:1]
 
     def _draw(self, layer: str | None, lines: list[Line]) -> None:
         if self._drawn.get(layer) != lines:
@@ -173,7 +176,8 @@ class Viewer:
         )
 
     def _status(self, _: str) -> None:
-        self.console.show(reports.status(self.game.view(self.seat), self.console.width))
+        worked_out = figures(self.game, self.seat, self.atlas.description)
+        self.console.show(reports.status(self.game.view(self.seat), worked_out, self.console.width))
 
     def _log(self, text: str) -> None:
         if text not in ("", "all") and not (text.isdecimal() and len(text) < 10):
@@ -189,6 +193,7 @@ class Viewer:
         rows = (
             (f"{value['name']}({', '.join(part['name'] for part in value['parameters'])})", value["label"] or "")
             for value in self.atlas.description["values"]
+            if value["in_rules"]
         )
         self.console.show(definitions(rows, self.console.width))
 
