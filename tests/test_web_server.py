@@ -46,6 +46,24 @@ def saved(server):
     return [str(action) for _, action in Game.restore(server.table.save.read_bytes()).history]
 
 
+def test_figures_and_a_pieces_numbers_leave_out_secrets_and_what_only_advises_bots(tmp_path):
+    values = """
+    value lead: number "The lead" = 7
+    value cipher: number "Blue's code" = code[Blue]
+    value hunch: number "A bot's hunch" = 5
+    value pace(unit: Pawn): number = 2
+    value urge(unit: Pawn): number = hunch
+    forbid walk "Too slow" if pace(unit) > lead
+    advice walk by urge(unit)
+    """
+    with serving(Game(program(PLOTTERS + values), 1), tmp_path, private=True) as server:
+        (red,) = seated(server, "Red")
+        assert red.state()["figures"] == {"lead": 7}
+        numbers = json.dumps(red.post("pieces", names=["Walker1"]).json()["pieces"][0]["numbers"])
+    assert "pace" in numbers
+    assert "urge" not in numbers
+
+
 def test_two_seats_that_submit_at_once_both_get_through(server):
     red, blue = seated(server, "Red", "Blue")
     red.act("done")

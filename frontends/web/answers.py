@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from scnc.frontends.figures import figures
 from scnc.frontends.web.scene import digest
 from scnc.frontends.web.seating import HOST, OFFICIALS, Guest
 from scnc.frontends.web.table import Table
@@ -55,6 +56,7 @@ def state(table: Table, guest: Guest, seat: str | None, log_mark: str = "") -> J
         **summary(table, guest, seat),
         **position(table, sight.view),
         "decision": sight.decision,
+        "figures": figures(table.game, seat, table.scene.description),
         "log": {"from": held, "events": sight.events[held:], "mark": _mark(sight.events)},
     }
 
@@ -102,13 +104,14 @@ def preview(table: Table, seat: str, action: str) -> Json:
 
 
 def pieces(table: Table, view: Json, seat: str | None, names: list[str], explain: bool) -> list[Json]:
-    """Each piece's counter and, for the first, every number that the scenario works out about a piece."""
+    """Each piece's counter and, for the first, every number that the rules work out about a piece."""
     known = {piece["name"]: piece for piece in view["pieces"]}
     found: list[Json] = [
         {"name": name, "face": table.scene.piece_face(known[name]), "numbers": []} for name in names if name in known
     ]
     for value in table.scene.description["values"] if explain and found else ():
-        if value["type"] == "number" and [part["type"] for part in value["parameters"]] == ["piece"]:
+        takes = [part["type"] for part in value["parameters"]]
+        if value["in_rules"] and value["type"] == "number" and takes == ["piece"]:
             # The value may be about another family, rest on a secret, or make no sense for this piece now.
             with suppress(IllegalAction, RuleError):
                 found[0]["numbers"].append(table.game.explain(seat, f"{value['name']}({found[0]['name']})").to_json())

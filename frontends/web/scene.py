@@ -7,6 +7,7 @@ import math
 from scnc.frontends.drawing import Drawing, counters, svg
 from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.layout import Plan
+from scnc.frontends.drawing.lines import is_level
 from scnc.runtime import Game
 from scnc.runtime.records import Json
 
@@ -41,6 +42,7 @@ class Scene:
                 "id": self.map_id(view),
                 "layers": [self._layer(plan, features) for plan in drawing.plans.values()],
                 "sides": list(features.sides),
+                "level": [terrain["name"] for terrain in self.description["terrains"] if is_level(terrain)],
                 "links": [(link.terrain, link.start, link.end, link.both) for link in features.links],
                 "key": [(entry.sample, entry.words) for entry in drawing.key(drawing.plans.values(), features)],
                 "players": [

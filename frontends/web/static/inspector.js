@@ -25,7 +25,7 @@ function surroundings({ map }, name) {
   const lines = new Map();
   const add = (words, other) => lines.set(words, [...(lines.get(words) ?? []), other]);
   for (const [terrain, atop, below] of map.sides) {
-    if (atop === name) add(`${spaced(terrain)} (upper side) toward`, below);
+    if (atop === name) add(`${spaced(terrain)}${map.level.includes(terrain) ? "" : " (upper side)"} toward`, below);
     if (below === name) add(`${spaced(terrain)} toward`, atop);
   }
   for (const [terrain, start, end, both] of map.links) {

@@ -121,7 +121,7 @@ function show(position) {
       })),
   );
   showPlayers(board.map, state, view);
-  showFacts(board.map, view);
+  showFacts(board.map, view, position.figures);
   inspector.refresh();
   document.title = (state.decision ? "● " : "") + board.map.title;
   document.body.classList.toggle("replaying", at !== null);

@@ -93,7 +93,7 @@ export function showScenario(map) {
   );
 }
 
-export function showFacts(map, view) {
+export function showFacts(map, view, figures = {}) {
   const rows = (entries, values) =>
     entries
       .filter(({ name }) => Object.hasOwn(values, name))
@@ -118,6 +118,7 @@ export function showFacts(map, view) {
   fill(
     byId("facts"),
     section("Points", rows(points, view.points)),
+    section("Figures", rows(map.values, figures)),
     section("Records", rows(map.variables, view.variables)),
     section("Options", rows(map.options, view.options)),
   );
