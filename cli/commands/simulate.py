@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from scnc.cli.campaigns import open_campaign, simulate_campaign
 from scnc.cli.common import HAS_ERRORS, WRONG_USAGE, Failure, explained, open_file, parse_settings, path_option
 
 if TYPE_CHECKING:
@@ -78,8 +79,14 @@ def command(
         if output.suffix.lower() not in FORMAT_OF_SUFFIX:
             raise Failure(f"{output}: a report's name ends in .html, .json, .csv or .txt", WRONG_USAGE)
     _check_outputs([*outputs, *filter(None, [each])], [file, *filter(None, [against])])
-    program, old = _program(file, paths), _program(against, paths) if against else None
     names = tuple(name.strip() for name in bots.split(","))
+    if progress := open_campaign(file, paths):
+        if any((settings, against, jobs, scheduler, outputs, each, number)) or form not in ("text", "json"):
+            raise Failure(
+                "A campaign takes only --games, --seed, --bots, --max-decisions and --format json", WRONG_USAGE
+            )
+        simulate_campaign(progress, names, games, seed, max_decisions, form)
+    program, old = _program(file, paths), _program(against, paths) if against else None
     try:
         matches = [Match(program, names, seed, options, max_decisions) for options in sweep(parse_settings(settings))]
         for match in (*matches, *(older(match, old) for match in matches if old)):
