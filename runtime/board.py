@@ -84,7 +84,11 @@ class Board:
         for change in changes:
             board._change(change)
         # Only the last word on each feature matters.
-        board.changes = tuple({_subject(change): change for change in (*self.changes, *changes)}.values())
+        # It keeps its own place in the order, which a restored game's neighbours and marks follow.
+        latest: dict[tuple[Any, ...], Change] = {}
+        for change in reversed((*self.changes, *changes)):
+            latest.setdefault(_subject(change), change)
+        board.changes = tuple(reversed(latest.values()))
         board._forget()
         return board
 

@@ -26,6 +26,9 @@ _GUARDED = {
     "variable": "s.trace.variable(_0, None).variables[_0]",
     "entry": "s.trace.variable(_0, _1).variables[_0].get(_1, DEFAULTS[_0])",
     "field": "s.trace.field(_1, _0)",
+    "contents": "s.trace.contents(_0)",
+    "supply": "s.trace.supply(_0)",
+    "ordered": "ordered(s, _0, s.trace.own_seat(_1), _2)",
 }
 
 
@@ -109,10 +112,13 @@ class _Generator:
     def tuple_of(self, items: list[ast.expr]) -> Any:
         return self.at(ast.Tuple(items, ast.Load()))
 
+    def temporary(self) -> Any:
+        self.temporaries += 1
+        return self.name(f"t{self.temporaries}")
+
     def hold(self, value: ast.expr, out: Code) -> Any:
         """A new temporary that holds this value."""
-        self.temporaries += 1
-        temporary = self.name(f"t{self.temporaries}")
+        temporary = self.temporary()
         out += self.fill("_0 = _1", temporary, value)
         return temporary
 
@@ -138,6 +144,9 @@ class _Generator:
             return self.constant(node)
         self.work += 1
         name, *given = node
+        if self.tracing and name in ("len", "some") and isinstance(given[0], list) and given[0][0] == "contents":
+            held = fill_expression("s.contents.get(_0, ())", self.line, self.value(given[0][1], out))
+            return fill_expression("len(_0)" if name == "len" else "_0 != ()", self.line, held)  # Anyone can count.
         instruction = EXPRESSIONS[name]
         template = (self.tracing and _GUARDED.get(name)) or instruction.template
         if template is None:
@@ -172,7 +181,8 @@ class _Generator:
 
     def value_with(self, out: Code, slot: int, value: Any, inner: Any) -> Any:
         self.do_let(out, slot, value)
-        return self.value(inner, out)
+        # Held at once, since a modifier or a waiver later in the same expression may use the same slot.
+        return self.hold(self.value(inner, out), out)
 
     def value_kept(self, out: Code, slot: int, inner: Any) -> Any:
         before: Code = []
@@ -187,7 +197,9 @@ class _Generator:
         return self.recalled(out, key, inner, "s.settled.get(_0)", "_0 = s.settled[_1] = _2")
 
     def recalled(self, out: Code, key: Any, inner: Any, recall: str, keep: str) -> Any:
-        key = self.hold(self.value(key, out), out)
+        parts, key = self.value(key, out), self.temporary()
+        # A key reads fields that the rule reads only of a piece that has them. Without one, nothing matches.
+        out += self.fill("try: _0 = _1\nexcept (IndexError, TypeError): _0 = object()", key, parts)
         result = self.hold(fill_expression(recall, self.line, key), out)
         value, before = self.branch(inner)
         out += self.fill("if _0 is None: _body", result, body=before + self.fill(keep, result, key, value))

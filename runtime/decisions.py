@@ -72,20 +72,30 @@ class Question:
         arguments: list[Any] = []
         for place, (parameter, word) in enumerate(zip(action.parameters, words, strict=False)):
             if not parameter.is_set:
-                arguments.append(self.notation.read(self.state, self.seat, parameter.type, word))
+                arguments.append(self._argument(action, tuple(arguments), word))
                 continue
             if word != "[":
                 raise unreadable(f"Write the {parameter.name} between brackets, like [ {word} ]")
             end = words.index("]") if "]" in words else len(words)
-            members = [
-                self.notation.read(self.state, self.seat, parameter.type, word) for word in words[place + 1 : end]
-            ]
+            members = [self._argument(action, tuple(arguments), word) for word in words[place + 1 : end]]
             if len(set(members)) < len(members):
                 raise unreadable(f"The {parameter.name} name something twice")
             if end == len(words):
                 return tuple(arguments), tuple(members), []
             return (*arguments, tuple(sorted(members))), None, words[end + 1 :]
         return tuple(arguments), None, words[len(arguments) :]
+
+    def _argument(self, action: ActionRule, earlier: Values, word: str) -> Any:
+        """A piece that the seat cannot see may still be named where it is on offer, as in a blind draw."""
+        state, parameter = self.state, action.parameters[len(earlier)]
+        try:
+            return self.notation.read(state, self.seat, parameter.type, word)
+        except IllegalAction:
+            piece = state.piece_names().get(word) if parameter.type == "piece" else None
+            on_offer = piece is not None and action.admit(state, self.scope, earlier) is not None
+            if on_offer and piece in parameter.domain(state, *self.scope, *earlier):
+                return piece
+            raise
 
     def choices(self, words: list[str]) -> list[str]:
         state = self.state

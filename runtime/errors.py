@@ -49,6 +49,10 @@ class Concealed(Exception):
     """An explanation needs something that the player who asked may not know."""
 
 
+# What a rule can raise when it is tried on something that it was not meant for.
+MISFITS = (Fault, ArithmeticError, LookupError, TypeError)
+
+
 def refused(label: str) -> IllegalAction:
     return IllegalAction((Reason(label),))
 

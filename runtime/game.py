@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar
 import attrs
 
 from scnc.runtime import machine, questions, sampling, saves, views
+from scnc.runtime.actions import ActionRule
 from scnc.runtime.decisions import Question, Roll, pending
 from scnc.runtime.dice import MASK
 from scnc.runtime.errors import FormatError, IllegalAction, RuleError, refused
@@ -22,7 +23,7 @@ from scnc.runtime.program import Program, checked_program
 from scnc.runtime.records import Action, Decision, Event, Explanation, Json, Outcome, Reason, words_of
 from scnc.runtime.rules import FAILURES
 from scnc.runtime.schema import Damage, Maybe, anything, check, frozen, is_text, one_of
-from scnc.runtime.state import Entry, State
+from scnc.runtime.state import Entry, State, Values
 
 T = TypeVar("T")
 _UNDO_DEPTH = 100
@@ -142,23 +143,20 @@ class Game:
     def why_not(self, player: str, action: Action | str) -> tuple[Reason, ...]:
         """Why this action would be refused. Empty if it is legal."""
         try:
-            asked = self._asked(player)
-            self._guarded(lambda _: asked.judge(words_of(str(action))))
+            self._judged(player, action)
         except IllegalAction as refusal:
             return refusal.reasons
         return ()
 
     def route(self, player: str, action: Action | str) -> tuple[str, ...]:
         """The spaces that a legal move would pass through, its end included."""
-        asked = self._asked(player)
-        _, rule, arguments = self._guarded(lambda _: asked.judge(words_of(str(action))))
+        _, rule, arguments = self._judged(player, action)
         routes = arguments[len(rule.parameters) :] if rule else ()
         return tuple(self._state.rules.notation.space_names[space] for route in routes for space in route)
 
     def preview(self, player: str, action: Action | str) -> tuple[Explanation, ...]:
         """The numbers that a legal action would use, such as its dice, as far as this player may know them."""
-        asked = self._asked(player)
-        _, rule, arguments = self._guarded(lambda _: asked.judge(words_of(str(action))))
+        asked, rule, arguments = self._judged(player, action)
         if rule is None or not isinstance(asked, Question):
             return ()
         return self._guarded(questions.preview, asked.seat, rule.index, asked.scope + arguments[: len(rule.parameters)])
@@ -208,8 +206,7 @@ class Game:
         """
         if action is None:
             return self._score("standing", player)
-        asked = self._asked(player)
-        _, rule, arguments = self._guarded(lambda _: asked.judge(words_of(str(action))))
+        asked, rule, arguments = self._judged(player, action)
         if rule is None or not isinstance(asked, Question):
             return None
         return self._guarded(lambda _: asked.advice(rule, arguments[: len(rule.parameters)]))
@@ -309,7 +306,7 @@ class Game:
         rules = self._state.rules
         if player in rules.seats:
             return rules.seats[player]
-        return rules.nobody if player is None else int(look_up(player, rules.seats, "player"))
+        return rules.nobody if player is None else int(look_up(str(player), rules.seats, "player"))
 
     def _asked(self, player: str) -> Question | Roll:
         asked = pending(self._state, self._seat(player))
@@ -318,6 +315,11 @@ class Game:
             waiting = f"{player} has nothing to decide now" + f": the game waits for {others}" * bool(others)
             raise refused("The game is over" if self.over else waiting)
         return asked
+
+    def _judged(self, player: str, action: Action | str) -> tuple[Question | Roll, ActionRule | None, Values]:
+        asked = self._asked(player)
+        _, rule, arguments = self._guarded(lambda _: asked.judge(words_of(str(action))))
+        return asked, rule, arguments
 
     def _guarded(self, work: Callable[..., T], *arguments: Any) -> T:
         """Evaluate rules on a fresh budget of steps."""

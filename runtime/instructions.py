@@ -56,6 +56,7 @@ EXPRESSIONS = _plain(
     first="(_0 or (None,))[0]",
     last="(_0 or (None,))[-1]",
     position="_1.index(_0) + 1 if _0 in charged(s, _1) else 0",
+    weighed="weighed(s, _0)",
     slice="charged(s, _0[_1:_2])",
     join="charged(s, _0 + _1)",
     without="without(s, _0, _1)",
@@ -88,7 +89,7 @@ EXPRESSIONS = _plain(
     turned="GEOMETRY.turned(_0, _1, _2)",
     # Pieces
     roster="s.rosters.get((_0, _1, _2)) or s.roster(_0, _1, _2)",
-    kin="s.rosters.get((_0, _1, _2, 0)) or s.kin(_0, _1, _2)",
+    kin="s.rosters.get((_0, _1, _2, _3)) or s.kin(_0, _1, _2, _3)",
     occupants="s.occupants.get(_0, ())",
     occupied="_0 in s.occupants",
     occupants_of="occupants_of(s, _0)",

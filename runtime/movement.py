@@ -48,7 +48,10 @@ class Movement:
         """For this mover's profile: the steps out of each space, its terms, the steps into it, journeys, reaches."""
         if self.profile is None:
             return {}, {}, {}, {}, {}
-        key = (self, self.profile(state, *mover))
+        try:
+            key = (self, self.profile(state, *mover))
+        except (IndexError, TypeError):  # The mover is absent, or of a family that lacks one of the fields.
+            return {}, {}, {}, {}, {}
         return state.board.memos.get(key) or state.board.remember(key, ({}, {}, {}, {}, {}))
 
     def _steps(self, state: State, mover: Values, space: int, known: Known, outward: bool) -> Values:

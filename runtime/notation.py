@@ -11,7 +11,8 @@ from typing import Any
 
 from scnc.runtime.board import Cache
 from scnc.runtime.errors import IllegalAction, unreadable
-from scnc.runtime.geometry import Geometry
+from scnc.runtime.geometry import NOWHERE, Geometry
+from scnc.runtime.limits import LARGEST_NUMBER
 from scnc.runtime.records import Event, Reason, spoken
 from scnc.runtime.secrecy import sees_piece
 from scnc.runtime.state import HIDDEN, NAME, Entry, State, Values
@@ -65,7 +66,7 @@ class Notation:
         if kind == "space":
             return self._spaces[word]
         if kind == "number":
-            if not re.fullmatch(r"-?[0-9]{1,15}", word):
+            if not re.fullmatch(r"-?[0-9]{1,16}", word) or abs(int(word)) > LARGEST_NUMBER:
                 raise unreadable(f"'{word}' is not a number")
             return int(word)
         if kind == "text":
@@ -75,6 +76,8 @@ class Notation:
         return look_up(word, _FLAGS, "answer") if kind == "flag" else look_up(word, self._indexes[kind], kind)
 
     def _find_space(self, word: str) -> int:
+        if word == self.space_names[NOWHERE]:
+            return NOWHERE
         layer_name, _, label = word.rpartition(".")
         layers = [layer for layer in self.geometry.layers if _folded(layer_name) in ("", _folded(layer.name))]
         found = [space for layer in layers if self.geometry.terrain[space := layer.find(label)]]

@@ -25,6 +25,15 @@ def charged(state: State, items: Values) -> Values:
     return items
 
 
+def weighed(state: State, items: Values | None) -> Values | None:
+    """A list that goes into another is shared, not copied, but it costs its whole size to show or save."""
+    state.spend(len(items or ()))
+    for inner in items or ():
+        if isinstance(inner, tuple):
+            weighed(state, inner)
+    return items
+
+
 def numbers(state: State, low: int, high: int) -> Values:
     state.spend(max(0, high - low))
     return tuple(range(low, high + 1))

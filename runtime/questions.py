@@ -5,7 +5,7 @@ from typing import Any
 
 from scnc.runtime.actions import ActionRule
 from scnc.runtime.decisions import Question
-from scnc.runtime.errors import Concealed, Fault, refused, unreadable
+from scnc.runtime.errors import MISFITS, Concealed, refused, unreadable
 from scnc.runtime.notation import look_up
 from scnc.runtime.primitives import bounded
 from scnc.runtime.records import Explanation, Json
@@ -59,7 +59,7 @@ def preview(state: State, seat: int, action: int, scope: Values) -> tuple[Explan
     for rule in state.rules.tracing.actions[action].previews.values():
         trace = Trace(state, seat)
         # The effects may use a number only in cases where it makes sense, or one that is secret.
-        with suppress(Concealed, Fault, ArithmeticError, LookupError, TypeError):
+        with suppress(Concealed, *MISFITS):
             found.append(trace.explanation(trace.call(rule, *scope).calls[-1]))
     return tuple(filter(None, found))
 
@@ -82,7 +82,7 @@ def _figures(asked: Question, action: ActionRule, scope: Values) -> dict[str, in
     if not asked.state.rules.data["has_secrets"]:
         try:
             return {name: rule(asked.state, *scope) for name, rule in action.previews.items()}
-        except (Fault, ArithmeticError, LookupError, TypeError):
+        except MISFITS:
             pass  # Tracing leaves out just the figure that makes no sense here.
     return {
         shown.question.partition("(")[0]: shown.value for shown in preview(asked.state, asked.seat, action.index, scope)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from scnc.runtime.actions import Parameter
-from scnc.runtime.errors import Concealed, Fault
+from scnc.runtime.errors import MISFITS, Concealed
 from scnc.runtime.movement import Movement, Rule
 from scnc.runtime.records import Reason
 from scnc.runtime.state import State, Values
@@ -41,7 +41,7 @@ def _verdict(trace: Trace, rule: Rule | None, *arguments: Any) -> list[Reason] |
     """The reasons why a rule says no, which may be none; or None if it does not say no."""
     if rule is not None:
         # A rule may fail on a value from outside its domain, which is already a reason.
-        with suppress(Concealed, Fault, ArithmeticError, LookupError, TypeError):
+        with suppress(Concealed, *MISFITS):
             call = trace.call(rule, *arguments)
             return None if call.result else trace.refusals(call)
     return None
@@ -74,6 +74,11 @@ def _against_route(trace: Trace, fast: Movement, traced: Movement, mover: Values
     here, target = fast.start(state, *mover), stops[-1]
     if here == target:
         return [rules.reason(fast.clause, f"The move starts at {name[here]}, so it cannot end there")]
+    for before, stop in zip((here, *stops), stops, strict=False):
+        if before == stop:
+            return [
+                rules.reason(fast.clause, f"The move is already at {name[stop]}. After 'via', name only other spaces")
+            ]
     ending = _verdict(trace, traced.may_end, *mover, target)
     if ending is not None:
         return ending or [rules.reason(fast.clause, f"The move may not end at {name[target]}")]

@@ -18,7 +18,10 @@ from scnc.runtime.trace import traced
 
 # What generated code can raise. Only a Program that no compiler wrote gets past the first two.
 FAILURES = (Fault, ArithmeticError, TypeError, LookupError, ValueError, NameError, AttributeError, RecursionError)
-_BUILTINS = {function.__name__: function for function in (abs, any, len, max, min, set, sorted, sum, tuple)}
+_BUILTINS = {
+    function.__name__: function
+    for function in (abs, any, len, max, min, object, set, sorted, sum, tuple, IndexError, TypeError)
+}
 
 
 def _unbuilt(*arguments: Any, which: Any = None) -> Any:

@@ -8,7 +8,9 @@ from typing import Any
 
 from scnc.runtime import dice, machine, secrecy
 from scnc.runtime.geometry import NOWHERE
-from scnc.runtime.state import CONTROLLER, FIELD_TYPES, GONE, HOLDER, KIND, NAME, OPAQUE_STEM, STATUS, Frame, State
+from scnc.runtime.state import CONTROLLER, FIELD_TYPES, GONE, HOLDER, KIND, STATUS, Frame, State
+
+_MOST_DRAWS = 20
 
 
 def sample(real: State, seat: int, seed: int) -> State:
@@ -17,13 +19,20 @@ def sample(real: State, seat: int, seed: int) -> State:
     if not state.rules.data["has_secrets"]:
         state.settled = real.settled
         return state
-    state.rosters = {}
-    _redraw_pieces(state, seat)
-    _redraw_variables(state, seat)
     state.revealed = {secret: seats for secret, seats in state.revealed.items() if seat in seats}
     state.frame = _without_unresolved_orders(state, seat)
-    if state.offer is not None and state.rules.offers[state.offer].sealed:
-        _forget_orders(state, seat)
+    offer = None if state.offer is None or state.rules.chance in state.waiting else state.rules.offers[state.offer]
+    for _ in range(_MOST_DRAWS):
+        state.rosters = {}
+        _redraw_pieces(state, seat)
+        _redraw_variables(state, seat)
+        if offer and offer.sealed:
+            _forget_orders(state, seat)
+            return state
+        # Whoever is seen to be deciding must have something to decide.
+        if not offer or all(offer.has_work(state, other, state.context) for other in state.waiting):
+            return state
+    machine.resolve(state)
     return state
 
 
@@ -65,14 +74,15 @@ def _redraw_variables(state: State, seat: int) -> None:
 def _redraw_kinds(state: State, unknown: list[int]) -> None:
     rules = state.rules
     used = state.used = dict(state.used)
-    for piece in unknown:
+    counted = {piece for piece in unknown if (~STATUS, piece) not in state.revealed}
+    for piece in counted:
         used[state.pieces[piece][KIND]] -= 1
     for piece in unknown:
         fields = state.pieces[piece]
         family = rules.family_of[fields[KIND]]
         kinds = [kind for kind, other in enumerate(rules.family_of) if other == family]
         kind = _pick(state, [kind for kind in kinds if state.supply(kind) > 0] or kinds)
-        used[kind] = used.get(kind, 0) + 1
+        used[kind] = used.get(kind, 0) + (piece in counted)
         state.pieces[piece] = (kind, *fields[1 : len(FIELD_TYPES)], *rules.initial_attributes[family])
     state.used = {kind: count for kind, count in used.items() if count}
 
@@ -90,8 +100,7 @@ def _redraw_holders(state: State, unknown: list[int]) -> None:
 def _redraw_pieces(state: State, seat: int) -> None:
     rules = state.rules
     unknown = [piece for piece in range(len(state.pieces)) if not secrecy.knows_kind(state, seat, piece)]
-    # A piece that was named in the open keeps its kind: only where it is can be a secret.
-    _redraw_kinds(state, [piece for piece in unknown if state.pieces[piece][NAME].rstrip("0123456789") == OPAQUE_STEM])
+    _redraw_kinds(state, [piece for piece in unknown if secrecy.is_unknown(state, seat, piece)])
     _redraw_holders(state, unknown)
     for piece, fields in enumerate(state.pieces):
         family = rules.family_of[fields[KIND]]

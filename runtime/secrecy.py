@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from scnc.runtime.state import CONTROLLER, HIDDEN, HOLDER, IN_PLAY, STATUS, State, Values
+from scnc.runtime.state import CONTROLLER, HIDDEN, HOLDER, IN_PLAY, NAME, OPAQUE_STEM, STATUS, State, Values
 
 
 def reveal(state: State, secret: int, key: Any, seats: Values) -> None:
@@ -35,7 +35,17 @@ def knows_field(state: State, seat: int, piece: int, field: int) -> bool:
 
 
 def knows_kind(state: State, seat: int, piece: int) -> bool:
-    return not state.pieces[piece][HIDDEN] or knows_field(state, seat, piece, HIDDEN)
+    """A player also knows what their own pieces hold."""
+    fields = state.pieces[piece]
+    if not fields[HIDDEN] or knows_field(state, seat, piece, HIDDEN):
+        return True
+    carries = fields[HOLDER] is not None and state.pieces[fields[HOLDER]][CONTROLLER] == seat
+    return carries and seat < state.rules.nobody
+
+
+def is_unknown(state: State, seat: int, piece: int) -> bool:
+    """A piece that was named in the open keeps its kind: only where it is can be a secret."""
+    return not knows_kind(state, seat, piece) and state.pieces[piece][NAME].rstrip("0123456789") == OPAQUE_STEM
 
 
 def sees_piece(state: State, seat: int, piece: int) -> bool:

@@ -121,14 +121,14 @@ class State:
             )
         return found
 
-    def kin(self, kind: int, controller: int | None, status: int) -> Values:
-        """The pieces of one kind."""
-        found: Values | None = self.rosters.get((kind, controller, status, KIND))
+    def kin(self, kind: int | None, family: int, controller: int | None, status: int) -> Values:
+        """The pieces of one kind in a roster."""
+        found: Values | None = self.rosters.get((kind, family, controller, status))
         if found is None:
-            family = self.roster(self.rules.family_of[kind], controller, status)
-            self.spend(len(family))
-            found = tuple([piece for piece in family if self.pieces[piece][KIND] == kind])
-            self.rosters[kind, controller, status, KIND] = found
+            roster = self.roster(family, controller, status)
+            self.spend(len(roster))
+            found = tuple([piece for piece in roster if self.pieces[piece][KIND] == kind])
+            self.rosters[kind, family, controller, status] = found
         return found
 
     def piece_names(self) -> dict[str, int]:
@@ -206,6 +206,8 @@ class State:
         self.set_field(piece, STATUS, GONE)
         if recycle:
             self.used = {**self.used, fields[KIND]: self.used[fields[KIND]] - 1}
+        if recycle and fields[HIDDEN]:  # All can see that the counter went back, though not what it was.
+            self.revealed = {**self.revealed, (~STATUS, piece): tuple(range(len(self.rules.members["Player"])))}
 
     def _check_holder(self, piece: int, holder: int) -> None:
         if self.pieces[holder][STATUS] == GONE:

@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from scnc.runtime import secrecy
-from scnc.runtime.errors import Concealed, Fault
+from scnc.runtime.errors import MISFITS, Concealed
 from scnc.runtime.records import Explanation, Reason, Step, spoken
 from scnc.runtime.state import FIELD_TYPES, KIND, State, Values
 
@@ -69,6 +69,24 @@ class Trace:
         ):
             raise Concealed
         return fields[field]
+
+    def contents(self, holder: int) -> Values:
+        held = self.state.contents.get(holder, ())
+        if not all(secrecy.sees_piece(self.state, self.seat, piece) for piece in held):
+            raise Concealed
+        return held
+
+    def supply(self, kind: int) -> int:
+        state, family_of = self.state, self.state.rules.family_of
+        for piece, fields in enumerate(state.pieces):
+            if family_of[fields[KIND]] == family_of[kind] and secrecy.is_unknown(state, self.seat, piece):
+                raise Concealed
+        return state.supply(kind)
+
+    def own_seat(self, seat: int) -> int:
+        if seat != self.seat:
+            raise Concealed
+        return seat
 
     def refusals(self, call: Call) -> list[Reason]:
         """The lines that made a yes-or-no rule say no, each followed by the lines behind it."""
@@ -143,7 +161,7 @@ def traced(index: int, function: Callable[..., Any]) -> Callable[..., Any]:
         trace.current = call
         try:
             call.result = function(state, *arguments)
-        except (Fault, ArithmeticError, LookupError, TypeError):
+        except MISFITS:
             # Past a refusal, a line may rely on what the refusing line would have ruled out.
             if not call.refused or state.fuel < 0:
                 raise

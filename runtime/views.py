@@ -6,6 +6,7 @@ from scnc.runtime import secrecy
 from scnc.runtime.records import Json, Outcome
 from scnc.runtime.state import (
     ACTIVE,
+    AUDIENCE,
     CONTROLLER,
     FACING,
     FIELD_TYPES,
@@ -47,6 +48,7 @@ def waiting_for(state: State, seat: int) -> list[str]:
     """Who has yet to hand in a sealed order, or has a secret choice to make, is not for others to know."""
     offer = None if state.offer is None else state.rules.offers[state.offer]
     private = offer is not None and (offer.sealed or offer.secret)
+    private |= state.rules.chance in state.waiting and state.variables[AUDIENCE] is not None
     return [state.rules.members["Player"][other] for other in state.waiting if other == seat or not private]
 
 

@@ -40,6 +40,7 @@ class Block:
     replacing: Event | None = None
     named_pieces: dict[str, Variable] | None = None  # In a test's `given`, and in `place` at the top level.
     in_loop: bool = False
+    audience: ir.Expr = None  # In a secret question, who sees its dice.
     settable: set[int] = attrs.Factory(set)
 
     def body(self, statements: Sequence[syntax.Node], span: Span) -> Body:

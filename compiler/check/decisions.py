@@ -103,11 +103,17 @@ def _head(
             raise Mistake("misplaced", "An action can have only one destination `by` a movement", node.span)
         earlier.append(_parameter(scope, node, slot))
     lines = list(itertools.takewhile(lambda line: isinstance(line, syntax.Require | syntax.Prefer), body))
+    proofs: dict[ir.Expr, ir.Expr] = {}
     for line in lines:
         clause = new_clause(scope, line, getattr(line, "verb", "advice"), action.signature)
         with scope.model.reporting(clause):
             if isinstance(line, syntax.Require):
-                scope.facts |= _requirement(scope, action, line, clause)
+                facts = _requirement(scope, action, line, clause)
+                # Checks run as early as they can, so one that leans on what another proved must ask it first.
+                needed = dict.fromkeys(proofs[part] for part in ir.walk(clause.condition) if part in proofs)
+                met, clause.condition = ir.negate(clause.condition), ir.all_of(*needed, clause.condition)
+                proofs |= {fact: ir.all_of(*needed, met) for fact in facts if not ir.is_op(fact, "local")}
+                scope.facts |= facts
             elif isinstance(line, syntax.Prefer):
                 condition = guard(scope, line.condition)
                 clause.condition = condition.code
@@ -147,6 +153,9 @@ def check_action(scope: Scope, action: Action) -> None:
 def _ask(node: syntax.Ask, block: Block) -> ir.Code:
     check_action_name(node.name)
     outer, code = block.scope, list[ir.Statement]()
+    if block.directs:
+        block.forget()
+        code.append(("work_off",))
     outside = len(outer.slots)
     player = outer.expect(node.player, PLAYER)
     prompt, fields = worded(outer, "prompt", node.label, node.name.text.replace("_", " ").capitalize())
@@ -161,6 +170,8 @@ def _ask(node: syntax.Ask, block: Block) -> ir.Code:
     )
     question.actor, question.asked = scope.bind("actor", PLAYER), player
     code.append(("let", question.actor, player))
+    if node.secret is not None:
+        answered.audience = ("list", ir.local(question.actor))
     effects = _head(scope, question, node.parameters, node.body, [None] * len(node.parameters))
     rules = tuple(
         [parameter.domain for parameter in question.parameters]

@@ -5,7 +5,7 @@ import re
 from scnc.compiler import ir, types
 from scnc.compiler.check import functions
 from scnc.compiler.check.layers import whole_number
-from scnc.compiler.check.scope import BROKEN, Scope, Typed, check_expression, quoted, roster, wrong_sort
+from scnc.compiler.check.scope import BROKEN, Scope, Typed, as_item, check_expression, quoted, roster, wrong_sort
 from scnc.compiler.model import Abandoned, Box, Enumeration, Family, Member, Routine, Symbol, Value, Variable
 from scnc.compiler.types import FLAG, NUMBER, SPACE, Type, list_of
 from scnc.dsl import syntax
@@ -193,7 +193,7 @@ def _list(node: syntax.ListOf, scope: Scope) -> Typed:
     item = shared_type(scope, parts)
     if len(item.stored().split()) > 20:
         raise Mistake("too-deep", "These lists nest too deeply", node.span)
-    return Typed(list_of(item), ir.items(typed.code for typed, _ in parts))
+    return Typed(list_of(item), ir.items(as_item(typed) for typed, _ in parts))
 
 
 @check_expression.register

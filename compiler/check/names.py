@@ -104,10 +104,16 @@ class _Declarer:
             self.member("Direction", self.fixed(direction), "direction")
         players = types.list_of(types.PLAYER)
         variables = (
-            ("active", types.PLAYER, None), ("phase", types.PHASE, 0), ("points", types.NUMBER, 0),
-            ("audience", types.maybe(players), None), ("halted", types.FLAG, False), ("started", types.FLAG, False),
-            ("ended", types.maybe(types.NUMBER), None), ("winners", players, ("list",)),
-        )  # fmt: skip
+            ("active", types.PLAYER, None),
+            ("phase", types.PHASE, 0),
+            ("points", types.NUMBER, 0),
+            ("audience", types.maybe(players), None),
+            ("halted", types.FLAG, False),
+            ("started", types.FLAG, False),
+            ("by_points", types.FLAG, False),
+            ("ended", types.maybe(types.NUMBER), None),
+            ("winners", players, ("list",)),
+        )
         model.built_in = {name: model.internal(name, kind, initial) for name, kind, initial in variables}
         model.built_in["points"].keys = [("player", types.PLAYER)]
         for name in ("active", "phase", "points"):

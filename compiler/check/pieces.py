@@ -235,6 +235,7 @@ def _dispose(node: syntax.Dispose, block: Block) -> ir.Code:
         if block.scope.one_or_many(node.pieces, PIECE).type.inner.family is None:
             raise _not_secret(node.pieces)
         return (("for", slot, pieces, _hide(piece)),)
+    block.forget()
     removal = block.raising(block.scope.model.built_in["removed"], piece, node.verb == "recycle")
     return (("for", slot, pieces, ir.when(("ne", ir.field(state.STATUS, piece), state.GONE), (removal,))),)
 

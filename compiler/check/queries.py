@@ -4,7 +4,7 @@ import attrs
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.conditions import of_family
-from scnc.compiler.check.scope import Scope, Typed, check_expression, roster
+from scnc.compiler.check.scope import Scope, Typed, as_item, check_expression, roster
 from scnc.compiler.model import Family
 from scnc.compiler.types import NUMBER, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
@@ -47,7 +47,8 @@ def _query(node: syntax.Query, scope: Scope) -> Typed:
     where = inner.condition(node.where) if node.where else Typed(types.FLAG, True)
     inner = inner.nested(where.if_yes)
     item = inner.check(node.item if node.sources else origins[0].name)
-    element = ("list", inner.expect(node.order, NUMBER), item.code) if node.order else item.code
+    made = as_item(item) if node.sources else item.code
+    element = ("list", inner.expect(node.order, NUMBER), made) if node.order else made
     slot, items, condition = loops.pop()
     code = ("collect", slot, items, ir.all_of(condition, where.code), element)
     for slot, items, condition in reversed(loops):

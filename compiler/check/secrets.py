@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from scnc.compiler import ir
-from scnc.compiler.model import Action, Attribute, Clause, Family, Member, Model, Movement, Symbol, Value
+from scnc.compiler.model import Action, Attribute, Clause, Family, Member, Model, Movement, Parameter, Symbol, Value
 from scnc.compiler.types import PLAYER
 from scnc.dsl.diagnostics import Mistake, Related
 from scnc.runtime import state
@@ -63,6 +63,14 @@ def _with_waivers(clauses: list[Clause]) -> list[Clause]:
     return [line for clause in clauses for line in (clause, *clause.waivers)]
 
 
+def _legal_clauses(action: Action) -> list[Clause]:
+    return [clause for clause in action.clauses if clause.effect != "advice"]
+
+
+def _domain(parameter: Parameter) -> ir.Expr:
+    return ("reach", parameter.movement, parameter.domain) if parameter.movement else parameter.domain
+
+
 def check_secrets(model: Model) -> None:
     if model.has_secrets and not model.has_errors:
         reader = _Reader(model)
@@ -78,10 +86,9 @@ class _Reader:
 
     def action(self, action: Action) -> None:
         facts: Facts = {ir.local(action.actor): _ACTOR} | ({action.asked: _ACTOR} if action.asked is not None else {})
-        clauses = [clause for clause in action.clauses if clause.effect != "advice"]
+        clauses = _legal_clauses(action)
         for parameter in action.parameters:
-            code = ("reach", parameter.movement, parameter.domain) if parameter.movement else parameter.domain
-            kind = parameter.type.item or parameter.type
+            code, kind = _domain(parameter), parameter.type.item or parameter.type
             facts[ir.local(parameter.slot)] = attrs.evolve(self.rule(parameter.clause, code, facts), family=kind.family)
             # What is required of a parameter holds for all that is checked after it.
             chosen = set(range(parameter.slot + 1))
@@ -232,9 +239,8 @@ class _Reader:
 
     def inside(self, rule: Value | Movement | Action, arguments: tuple[_Known, ...]) -> _Known:
         if isinstance(rule, Action):
-            for code in [part.domain for part in rule.parameters] + [
-                line.condition for line in rule.clauses if line.effect != "advice"
-            ]:
+            lines = (("and", line.condition, line.amount) for line in _with_waivers(_legal_clauses(rule)))
+            for code in (*map(_domain, rule.parameters), *lines):
                 self.read(code, {})
             return _NOTHING
         facts = {

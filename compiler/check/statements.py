@@ -37,7 +37,13 @@ def _let(node: syntax.Let, block: Block) -> ir.Code:
         )
     slot = scope.bind(node.name.text, typed.type)
     block.settable.add(slot)
-    return (("let", slot, typed.code),)
+    return (
+        (
+            "let",
+            slot,
+            ("bounded", typed.code) if typed.type == NUMBER and ir.is_op(typed.code, "add", "sum") else typed.code,
+        ),
+    )
 
 
 def stored_in(scope: Scope, node: syntax.Expr) -> Typed:
@@ -306,9 +312,9 @@ def _roll(
     audience = (
         scope.one_or_many(node.audience, PLAYER).code
         if node.audience
-        else ("variable", scope.model.built_in["audience"])
+        else block.audience or ("variable", scope.model.built_in["audience"])
     )
-    offer = Offer(node.span, prompt, context=[NUMBER, NUMBER], secret=node.audience is not None)
+    offer = Offer(node.span, prompt, context=[NUMBER, NUMBER], secret=bool(node.audience or block.audience))
     slot = scope.bind(node.name.text, result.type)
     block.settable.add(slot)
     shown = ir.local(slot) if isinstance(node, syntax.Draw) else ("answer",)

@@ -202,7 +202,7 @@ def _conclusion(scope: Scope, ending: Ending, node: syntax.Ending) -> ir.Code:
     if isinstance(outcome, syntax.SharedOutcome):
         ending.result = {"draw": "draw", "everyone loses": "defeat"}.get(outcome.result, "victory")
         ending.most_points = outcome.result == "most points wins"
-        return tuple(code)
+        return (*code, *[("set", built_in["by_points"], True)] * ending.most_points)
     block = Block(scope)
     named = block.keep(list_of(PLAYER), scope.one_or_many(outcome.players, PLAYER).code, code)
     others = ("without", ir.items(scope.model.players), named)

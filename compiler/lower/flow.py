@@ -13,6 +13,7 @@ from scnc.compiler.types import FLAG, PIECE, PLAYER, SPACE, Type, list_of
 from scnc.dsl.source import Span
 from scnc.runtime import state
 
+_DROPPED = 2  # The slot after a removal's piece and whether it is recycled.
 _MOVED = message(
     "move", "{piece} moves from {origin} to {space}", piece=PIECE, origin=SPACE, space=SPACE, route=list_of(SPACE)
 )
@@ -125,6 +126,7 @@ class FlowLowering:
         parameters = _kinds(event.parameters) + [FLAG] * (event is self.built_in["removed"])
 
         def build(procedure: Procedure) -> ir.Code:
+            procedure.locals += [PIECE] * (event is self.built_in["removed"])
             return (
                 *(self._insteads(event) if replaceable else ()),
                 *self._change(event),
@@ -141,24 +143,35 @@ class FlowLowering:
         if event is self.built_in["step"]:
             return (("put", piece, ir.local(1), None),)
         if event is self.built_in["removed"]:
-            return (log(_REMOVED, ("witnesses", piece), piece, ir.space_of(piece)), ("remove", piece, ir.local(1)))
+            return (
+                *self._uncovering(piece),
+                log(_REMOVED, ("witnesses", piece), piece, ir.space_of(piece)),
+                ("remove", piece, ir.local(1)),
+            )
         return (self._call_body(event.body, len(event.parameters)),) if event.body else ()
+
+    def _uncovering(self, holder: ir.Expr) -> ir.Code:
+        """What is secret only while held shows when its holder goes and leaves it on the ground."""
+        families = [family.index for family in self.model.families if family.secret_when_held]
+        held = ir.local(_DROPPED)
+        shown = ir.when(
+            ("among", ("family", ir.kind_of(held)), ir.items(families)), (("set_field", state.HIDDEN, held, False),)
+        )
+        on_the_ground = ("eq", ir.field(state.HOLDER, holder), None)
+        return ir.when(on_the_ground, (("for", _DROPPED, ("contents", holder), shown),)) if families else ()
 
     def _announce(self, event: Event, arguments: ir.Expr) -> ir.Code:
         listeners = [trigger for trigger in event.triggers if not trigger.instead]
-        if not listeners:
-            return ()
+        # A trigger that runs a phase must leave the later ones in the queue, or an ending could cut them off.
+        runs = any(part[0] == "call_routine" for one in listeners[:-1] if one.body for part in ir.walk(one.body.code))
+        groups = [(trigger,) for trigger in listeners] if runs else [tuple(listeners)] * bool(listeners)
+        return tuple(("enqueue", self._listening(group), arguments) for group in groups)
 
+    def _listening(self, triggers: tuple[Trigger, ...]) -> Procedure:
         def build(procedure: Procedure) -> ir.Code:
-            return tuple(statement for trigger in listeners for statement in self._fire(trigger))
+            return tuple(statement for trigger in triggers for statement in self._fire(trigger))
 
-        return (
-            (
-                "enqueue",
-                self._procedure((event, "listeners"), "", listeners[0].span, _kinds(event.parameters), build),
-                arguments,
-            ),
-        )
+        return self._procedure(triggers, "", triggers[0].span, _kinds(triggers[0].event.parameters), build)
 
     def _insteads(self, event: Event) -> ir.Code:
         """The first that matches, the scenario's before the rule set's."""
@@ -193,7 +206,7 @@ class FlowLowering:
         step, halted = self.built_in["step"], self.built_in["halted"]
         piece, route = ir.local(0), ir.local(1)
         here, seen = ir.space_of(piece), ("witnesses", piece)
-        start, space, was_halted = (self._slot(procedure, kind) for kind in (SPACE, SPACE, FLAG))
+        start, space, origin, was_halted = (self._slot(procedure, kind) for kind in (SPACE, SPACE, SPACE, FLAG))
         code: list[ir.Statement] = [*ir.when(("not", ("some", route)), (("leave",),)), ("let", start, here)]
         code.append(log(_MOVED, seen, piece, here, ("last", route), route))
         arrived = self._announce(self.built_in["stops"], ("list", piece, here, ir.local(start)))
@@ -203,13 +216,17 @@ class FlowLowering:
         on_course = ("and", ("eq", here, ir.local(space)), ("eq", ir.field(state.STATUS, piece), state.IN_PLAY))
         one_step = (
             ("set", halted, False),
+            ("let", origin, here),
             *self._raise(step, ("list", piece, ir.local(space), here), raw),
             ("settle",),
             *ir.when(("or", _get(halted), ("not", on_course)), (("stop",),)),
         )
         code += [("let", was_halted, _get(halted)), ("open_queue",), ("for", space, route, one_step), ("close_queue",)]
         short = ir.when(("ne", here, ("last", route)), (log(_STOPPED, seen, piece, here),))
-        return (*code, ("set", halted, ir.local(was_halted)), *ir.when(on_course, (*short, *arrived)))
+        # A step that was replaced by nothing leaves the piece where the step began.
+        stayed = ("and", ("eq", here, ir.local(origin)), on_course[2])
+        held_up = ir.when(stayed, (*short, *ir.when(("ne", here, ir.local(start)), arrived)))
+        return (*code, ("set", halted, ir.local(was_halted)), *ir.when(on_course, (*short, *arrived), held_up))
 
     # Turns
 
@@ -318,18 +335,16 @@ class FlowLowering:
                 )
                 concluding.append(("for", case, ir.local(cases), (conclude,)))
         leaders = self._slot(procedure, list_of(PLAYER))
-        code = [*finding, *concluding]
+        sole = ir.when(
+            ("eq", ("len", ir.local(leaders)), 1), (("set", winners, ("join", _get(winners), ir.local(leaders))),)
+        )
+        by_points = ir.when(_get(self.built_in["by_points"]), (("let", leaders, ("call", self._leaders())), *sole))
+        code = [*finding, *concluding, *by_points]
         for ending in model.endings:
             finale = [
                 log(Message("ending", [ending.label.text], [], ending.label.ruling), None),
                 ("finish", ending, ("distinct", _get(winners))),
             ]
-            if ending.most_points:
-                sole = ir.when(
-                    ("eq", ("len", ir.local(leaders)), 1),
-                    (("set", winners, ("join", _get(winners), ir.local(leaders))),),
-                )
-                finale[:0] = [("let", leaders, ("call", self._leaders())), *sole]
             code += ir.when(("eq", ended, ending.index), finale)
         return tuple(code)
 

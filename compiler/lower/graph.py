@@ -10,7 +10,7 @@ from scnc.dsl.diagnostics import Mistake, Related
 from scnc.runtime.instructions import LOOPS
 from scnc.runtime.limits import DEEPEST_LOOPS, Limits
 
-_CALLED = {"call": 1, "can": 1, "reach": 1, "route": 1, "route_cost": 1, "can_move": 1, "journey": 1, "run": 2}
+CALLED = {"call": 1, "can": 1, "reach": 1, "route": 1, "route_cost": 1, "can_move": 1, "journey": 1, "run": 2}
 
 
 def code_of(unit: Unit) -> Any:
@@ -28,7 +28,7 @@ def callees(unit: Unit, units: dict[Any, Unit]) -> Iterator[Unit]:
             if key not in ("effect", "advice") and not isinstance(part, list)
         ]
     else:
-        found = [part[_CALLED[part[0]]] for part in ir.walk(code_of(unit)) if part[0] in _CALLED]
+        found = [part[CALLED[part[0]]] for part in ir.walk(code_of(unit)) if part[0] in CALLED]
     return (units.get(part, part) for part in found if isinstance(part, Unit) or part in units)
 
 

@@ -38,6 +38,10 @@ def _depth(node: Any) -> int:
     return (6 if ir.is_op(node, *LOOPS) else 1) + max(map(_depth, node))
 
 
+def _may_fail(node: ir.Expr) -> bool:
+    return any(part[0] in _FALLIBLE for part in ir.walk(node))
+
+
 def _fold(node: ir.Expr) -> ir.Expr:
     """One instruction, simplified given that its operands are."""
     name, *operands = node
@@ -56,7 +60,7 @@ def _fold(node: ir.Expr) -> ir.Expr:
         return ir.negate(operands[0])
     if name == "if" and isinstance(operands[0], bool):
         return operands[1] if operands[0] else operands[2]
-    if name == "at" and not any(part[0] in _FALLIBLE for part in ir.walk(operands[1])):
+    if name == "at" and not _may_fail(operands[1]):
         return operands[1]
     if name in _COMPARISONS and all(isinstance(operand, int) for operand in operands):
         return _COMPARISONS[name](*operands)
@@ -86,9 +90,9 @@ def _by_kind(loop: ir.Expr) -> ir.Expr:
     name, slot, source, condition, *item = loop
     first, *rest = condition[1:] if ir.is_op(condition, "and") else (condition,)
     wanted = first[2] if ir.is_op(first, "eq") and first[1] == ir.kind_of(ir.local(slot)) else None
-    if not ir.is_op(source, "roster") or wanted is None or slot in ir.slots_read(wanted):
+    if not ir.is_op(source, "roster") or wanted is None or slot in ir.slots_read(wanted) or _may_fail(wanted):
         return loop
-    return (name, slot, ("kin", wanted, *source[2:]), ir.all_of(*rest), *item)
+    return (name, slot, ("kin", wanted, *source[1:]), ir.all_of(*rest), *item)
 
 
 def _is_positive(number: ir.Expr) -> bool:

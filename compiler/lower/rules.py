@@ -87,12 +87,13 @@ class RuleLowering:
 
     def _action(self, action: Action, effect: Procedure | None) -> Entry:
         checks = [clause for clause in action.clauses if clause.effect in (*_REFUSALS, "limit")]
-        duties = self.duties[action] = []
+        duties, meetings = [], []
         for duty in (clause for clause in action.clauses if clause.effect == "oblige"):
             # An action of its own, legal just where the real one is and would meet the obligation.
             meeting = [_variant(duty, ir.negate(applies(duty))), _variant(duty, ir.negate(duty.amount), applies(duty))]
             duties.append((duty, _legality(action, checks + meeting)))
-        shirking = []
+            meetings.append(meeting)
+        shirking: dict[Clause, Clause] = {}
         for duty, meeting_it in duties:
             if duty.amount is not True:
                 subject = [
@@ -101,8 +102,13 @@ class RuleLowering:
                     if part.type.name != "set"
                 ]
                 possible = ("can", meeting_it, ir.local(action.actor), ir.items(subject))
-                shirking.append(_variant(duty, ir.all_of(applies(duty), ir.negate(duty.amount), possible)))
-        entry = _legality(action, checks + shirking)
+                shirking[duty] = _variant(duty, ir.all_of(applies(duty), ir.negate(duty.amount), possible))
+        # An obligation holds a player back only while the others leave some way to meet it.
+        self.duties[action] = []
+        for (duty, meeting_it), meeting in zip(duties, meetings, strict=True):
+            rivals = [refusal for other, refusal in shirking.items() if other is not duty]
+            self.duties[action].append((duty, _legality(action, checks + meeting + rivals) if rivals else meeting_it))
+        entry = _legality(action, [*checks, *shirking.values()])
         entry.fields |= {"effect": effect, "advice": _action_advice(action)}
         entry.fields["previews"] = _previews(action)
         return entry
