@@ -313,6 +313,12 @@ def test_a_click_on_a_map_of_7000_hexes_leaves_the_map_alone(open_table):
     page = screen.page
     page.wait_for_selector(".labels > .near", state="attached")
     assert 0 < page.locator(".labels > .near text").count() < 2500
+    # Labels are laid again as the page finds its size, which must be over before the click is watched.
+    page.evaluate("""() => new Promise((settled) => {
+        let timer = setTimeout(settled, 1500);
+        new MutationObserver(() => { clearTimeout(timer); timer = setTimeout(settled, 1500); })
+            .observe(document.getElementById("maps"), {subtree: true, childList: true, attributes: true});
+    })""")
     page.evaluate("""() => {
         window.changed = [];
         const watch = {subtree: true, childList: true, attributes: true, characterData: true};
