@@ -25,7 +25,7 @@ colour_option = click.option(
     "bots",
     multiple=True,
     metavar="SEAT[=NAME]",
-    help="Let a bot play this seat, or `all` of them. NAME is random (the default), greedy or search.",
+    help="Let a bot play this seat, or `all` of them. NAME is greedy (the default), random or search.",
 )
 @click.option("--dice", type=click.Choice(["seed", "host"]), help="`host` asks for each roll, to use real dice.")
 @click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Save to this file after every action.")

@@ -16,7 +16,7 @@ from scnc.playtest.bots import make_bot, random_action
 from scnc.runtime import Decision, Game, IllegalAction, RuleError
 
 CHANCE, REFEREE = "chance", "referee"
-DEFAULT_BOT, HELPING_BOT = "random", "greedy"
+DEFAULT_BOT = "greedy"
 BOTS_RUN = 20_000  # Bots that have decided this often with no person asked may never finish.
 _BOTS_UNTOLD = 100
 _ALIASES = {"?": "help", "exit": "quit", "q": "quit", "why_not": "why"}
@@ -47,7 +47,7 @@ class Session:
         self.game, self.console = game, console
         seed = (game.seed or 0) + len(game.history)
         self._bots = {seat: make_bot(name, seed + index) for index, (seat, name) in enumerate(bots.items())}
-        self._helper, self._dice = make_bot(HELPING_BOT, seed), random.Random(seed)
+        self._helper, self._dice = make_bot(DEFAULT_BOT, seed), random.Random(seed)
         self._people = [player for player in game.players if player not in bots]
         self._only_person = self._people[0] if len(self._people) == 1 else None
         self.viewer = Viewer(game, console, self._only_person)
