@@ -9,10 +9,11 @@ import gc
 import json
 import random
 import runpy
+import statistics
 import sys
 from pathlib import Path
 
-from calibration import hex_graph, ratio, searching
+from calibration import hex_graph, ratio, searching, seconds_each
 
 from scnc.compiler import compile_file
 from scnc.playtest.bots import random_action
@@ -22,7 +23,7 @@ from scnc.scenarios import SCENARIOS
 ROOT = Path(__file__).parent.parent
 # How many times the Two Towers targets each scenario may take.
 ALLOWANCES = {"two_towers": 1, "colossus": 2, "dragon_island": 2, "ran": 2}
-ROUNDS = 5
+PASSES, BATCH = 5, 50
 SEEDS, DECISIONS_A_GAME = range(4), 1000
 
 
@@ -55,39 +56,35 @@ def cloning(program):
     return lambda: len([game.clone() for _ in range(20_000)])
 
 
-def positions(folder):
-    """Work that answers every position, and the matching yardstick."""
+def position_ratios(folder):
+    """The ratio for each pass over all the positions. The first pass also fills the caches of each map."""
     harness = runpy.run_path(str(ROOT / "tests" / "conformance" / "titan.py"))
     maps = json.loads((folder / "battlelands.json").read_text("utf-8"))
     cases = [json.loads(line) for line in (folder / "positions.jsonl").read_text("utf-8").splitlines()]
     table = harness["Table"](maps, cases)
-    laid_out = [
-        [(game, names[case["actor"]]) for case in cases for game, names in [table.lay_out(case)]] for _ in range(ROUNDS)
-    ]
-    rounds = iter(laid_out)
     cells = {
         land: {label: (cell["q"], cell["r"]) for label, cell in data["hexes"].items()} for land, data in maps.items()
     }
     graphs = {land: hex_graph(hexes.values()) for land, hexes in cells.items()}
-    starts = [
-        (graphs[case["land"]], cells[case["land"]][unit["hex"]])
-        for case in cases
-        for unit in case["units"]
-        if unit["id"] == case["actor"]
-    ]
 
-    gc.freeze()  # Or the collector would charge the work for walking ten thousand waiting games.
+    def batch(some):
+        # Each position is laid out afresh and asked once, or its answers would be remembered.
+        games = [(game, names[case["actor"]]) for case in some for game, names in [table.lay_out(case)]]
+        actors = [(case["land"], unit["hex"]) for case in some for unit in case["units"] if unit["id"] == case["actor"]]
+        gc.freeze()  # Or a collection of what set-up has made would be charged to whichever work it fell in.
+        asking = seconds_each(lambda: len([game.outlook("Mover", actor) for game, actor in games]))
+        return asking, seconds_each(searching([(graphs[land], cells[land][label]) for land, label in actors]))
 
-    def work():
-        # Each round asks of positions that have never been asked before, or the answers would be remembered.
-        return sum(game.outlook("Mover", actor) is not None for game, actor in next(rounds))
-
-    return work, searching(starts)
+    for _ in range(PASSES):
+        asking, yardstick = zip(
+            *(batch(cases[start : start + BATCH]) for start in range(0, len(cases), BATCH)), strict=True
+        )
+        yield sum(asking) / sum(yardstick)
 
 
 def row(work, measured, target, unit):
     print(
-        f"{work:<52}{measured:>7.2f} {unit}{target:>7.1f} {unit}  {'met' if measured <= target else 'MISSED'}",
+        f"{work:<52}{measured:>7.3g} {unit}{target:>7.1f} {unit}  {'met' if measured <= target else 'MISSED'}",
         flush=True,
     )
 
@@ -96,7 +93,9 @@ def main():
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT.parent / "shared" / "titan"
     print(f"{'Work':<52}{'Measured':>9}{'Target':>9}")
     if (folder / "positions.jsonl").exists():
-        row("A Titan position: moves, strikes, rangestrikes", ratio(*positions(folder), rounds=ROUNDS), 1.4, "c")
+        first, *later = position_ratios(folder)
+        row("A Titan position: moves, strikes, rangestrikes", statistics.median(later), 1.4, "c")
+        print(f"{'  on the first pass, with empty caches':<52}{first:>7.2f} c")
     for name, allowance in ALLOWANCES.items():
         program = compile_file(SCENARIOS / f"{name}.scn")
         row(

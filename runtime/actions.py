@@ -23,6 +23,7 @@ class Parameter:
         self.movement: Movement | None = None if entry["movement"] is None else movements[entry["movement"]]
         self.check: Rule | None = function(entry["check"])
         self.search: Rule | None = function(entry["search"])
+        self.options: Rule | None = function(entry["options"])
         self.limit: Rule | None = function(entry["limit"])
 
     def candidates(self, state: State, scope: Values) -> Iterable[Any]:
@@ -37,6 +38,8 @@ class Parameter:
 
     def in_order(self, state: State, scope: Values) -> Iterable[Any]:
         """The values that pass this parameter's checks, in the order of choices."""
+        if self.options is not None:
+            return dict.fromkeys(self.options(state, *scope))
         found = self.candidates(state, scope)
         if self.movement is None and not self.is_set:
             found = dict.fromkeys(found)

@@ -111,13 +111,15 @@ class State:
         found: Values | None = self.rosters.get(key)
         if found is None:
             self.spend(len(self.pieces))
-            families = self.rules.family_of
+            families, pieces = self.rules.family_of, enumerate(self.pieces)
             found = self.rosters[key] = tuple(
-                piece
-                for piece, fields in enumerate(self.pieces)
-                if fields[STATUS] == status
-                and family in (ANY_FAMILY, families[fields[KIND]])
-                and controller in (None, fields[CONTROLLER])
+                [
+                    piece
+                    for piece, fields in pieces
+                    if (controller is None or fields[CONTROLLER] == controller)
+                    and fields[STATUS] == status
+                    and (families[fields[KIND]] == family or family == ANY_FAMILY)
+                ]
             )
         return found
 

@@ -129,6 +129,7 @@ class _Tables:
         parameter = {
             "name": _is_word, "type": kind, "set": bool, "domain": index["functions"], "clause": clause,
             "movement": Maybe(index["movements"]), "check": function, "limit": function, "search": function,
+            "options": function,
         }  # fmt: skip
         return {
             "title": is_text,
@@ -259,6 +260,7 @@ class _Code:
             for parameter in entry["parameters"]:
                 self.calls(parameter["domain"], known)
                 self.calls(parameter["search"], known)
+                self.calls(parameter["options"], known)
                 known += 1
                 self.calls(parameter["check"], known)
                 self.calls(parameter["limit"], known)

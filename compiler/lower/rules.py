@@ -155,10 +155,17 @@ def _check(clauses: Sequence[Clause], slots: Iterable[int]) -> Function | None:
 
 
 def _add_searches(action: Action, parameters: list[dict[str, Any]]) -> None:
-    """For each parameter, a function that says whether it and those after it can be filled.
+    """For each parameter, functions that list its `options`, and `search` for a way to fill it and the rest.
 
     The runtime searches sets, and destinations that have conditions of their own, by itself.
     """
+    for place, (parameter, entry) in enumerate(zip(action.parameters, parameters, strict=True)):
+        if entry["check"] and not entry["set"] and not parameter.movement:
+            known = _slots(action, place)
+            passes = ("call", entry["check"], *map(ir.local, (*known, parameter.slot)))
+            domain = ("call", entry["domain"], *map(ir.local, known))
+            passing = ("collect", parameter.slot, domain, passes, ir.local(parameter.slot))
+            entry["options"] = function_of(parameter.clause.span, known, passing)
     rest: ir.Expr = True
     for place, parameter in reversed(list(enumerate(action.parameters))):
         entry, known = parameters[place], _slots(action, place)
@@ -206,6 +213,7 @@ def _legality(action: Action, clauses: Sequence[Clause]) -> Entry:
             "domain": function_of(parameter.clause.span, _slots(action, place), parameter.domain),
             "movement": parameter.movement,
             "search": None,
+            "options": None,
             "check": _check(levels[place + 1], _slots(action, place + 1)),
             "limit": _check(limits, _slots(action, place + 1)) if parameter.type.name == "set" else None,
         }

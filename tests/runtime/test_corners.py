@@ -120,7 +120,8 @@ def test_a_blind_draw_can_be_made():
 
 
 def test_a_sample_leaves_the_deciding_player_something_to_do():
-    rules = "place hidden Real for Blue at A1\naction show(spy in Real of actor) { }\nplay { make Blue choose one of show; end Over }"
+    rules = "place hidden Real for Blue at A1\naction show(spy in Real of actor) { }\n"
+    rules += "play { make Blue choose one of show; end Over }"
     game = start(SPIES + rules)
     assert {game.sample("Red", seed).choices("Blue") for seed in range(8)} == {("show",)}
 
