@@ -20,7 +20,7 @@ from excesses import EXCESSES, write_excess
 from scnc.scenarios import SCENARIOS
 
 SCNC = ("-m", "scnc.cli")
-ROUNDS = 7
+ROUNDS = 15
 SIZES = {700: (35, 20), 7_000: (100, 70), 70_000: (350, 200)}
 RULES = """scn 1
 scenario "A long front"

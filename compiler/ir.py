@@ -77,13 +77,14 @@ def when(condition: Expr, then: Iterable[Statement], otherwise: Iterable[Stateme
 
 def walk(node: Any) -> Iterator[Any]:
     """Every instruction in an expression or in code, outermost first."""
-    pending = [node]
+    pending = [node] if type(node) is tuple else []
     while pending:
-        node = pending.pop()
-        if isinstance(node, tuple) and node:
-            if isinstance(node[0], str):
+        if node := pending.pop():
+            if type(node[0]) is str:
                 yield node
-            pending += reversed(node)
+            for part in node[::-1]:
+                if type(part) is tuple:
+                    pending.append(part)
 
 
 def slots_read(node: Any) -> set[int]:

@@ -2,18 +2,23 @@
 
 import functools
 import os
+import pickle
+import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from scnc.compiler.model import Module
 from scnc.dsl import syntax
+from scnc.dsl.cache import cached
 from scnc.dsl.diagnostics import Diagnostic, Mistake, nearest
 from scnc.dsl.parser import LANGUAGE_VERSION, Parsed, parse
 from scnc.dsl.source import Source, Span, decode, unfit
+from scnc.grammar import GRAMMAR_FILE
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
 from scnc.scenarios import RULE_SETS
 
 PRELUDE = Path(__file__).with_name("prelude.scn")
+_KEPT_SIZES = range(2_000, 200_000)
 TEST_SUFFIX = ".test.scn"
 
 
@@ -24,8 +29,19 @@ def tested_file(path: Path) -> Path:
 
 
 @functools.lru_cache(maxsize=16)
-def _parse(name: str, text: str, nesting: int) -> Parsed:
-    return parse(Source(name, text), nesting)
+def _parse(name: str, text: str, nesting: int, keep: bool = False) -> Parsed:
+    """With `keep`, a file of some size is parsed again only when it has changed since the last run."""
+    if not keep or len(text) not in _KEPT_SIZES:
+        return parse(Source(name, text), nesting)
+    slot = f"parsed-{zlib.crc32(os.fsencode(os.path.abspath(name))):08x}"
+    recipe = [f"{name} {nesting} {text}".encode(errors="backslashreplace"), _parser_stamp()]
+    return cached(slot, recipe, lambda: parse(Source(name, text), nesting), pickle.dumps, pickle.loads, alone=True)
+
+
+@functools.cache
+def _parser_stamp() -> bytes:
+    files = [GRAMMAR_FILE, *sorted(Path(syntax.__file__).parent.glob("*.py"))]
+    return repr([(status.st_mtime_ns, status.st_size) for status in map(os.stat, files)]).encode()
 
 
 def is_campaign(path: Path, limits: Limits = DEFAULT_LIMITS) -> bool:
@@ -84,7 +100,9 @@ class Loader:
 
     def load(self, name: str, text: str, path: Path | None, amends: Module | None = None) -> Module:
         """Add a file after all that it uses. A companion file of tests `amends` its scenario."""
-        parsed = _parse(name, text, self.limits.nesting)
+        # The file that is being checked is the one that is being edited. Its rule sets and tests seldom are.
+        is_at_rest = bool(self._loading or amends) and not self.unsaved
+        parsed = _parse(name, text, self.limits.nesting, is_at_rest)
         self._check_version(parsed)
         module = Module(parsed, self._stored_name(path) if path else Path(name).name)
         used = [self.modules[0], *(amends.uses if amends else ()), *([amends] if amends else ())]

@@ -75,7 +75,7 @@ def build(
     `with_tests` also checks the test blocks and the companion file, and builds them into the Program.
     Without `analyse`, a scenario that cannot be set up or won still compiles.
     Without `runnable`, it stops once names and types are checked, and makes no Program.
-    Without `optimise`, the Program is quicker to make and slower to play.
+    Without `optimise`, the Program is quicker to make and slower to play, and has no tests and no heading for bots.
     """
     file = None if path is None else Path(path)
     name = name or str(file or "<text>")

@@ -99,9 +99,9 @@ class _Reader:
                 raise syntax_errors.unreadable_token(self.source, token)
             elif kind == NEWLINE and not self.open_blocks:
                 kind = END
-            before = states.copy()
-            if len(before) > 6 * self.nesting:
+            if len(states) > 6 * self.nesting:
                 raise self._too_deep(Span(self.source, token.start, token.end))
+            before = states[:]
             if not machine.feed((kind, text, token.start, token.end)):
                 raise self._unexpected(token, accepted(before))
             if kind == END:

@@ -86,11 +86,15 @@ class Source:
         return self.text[start:] if end < 0 else self.text[start:end]
 
 
-@attrs.frozen
+# Never changed, but not frozen: that would double the cost of making one for every word of a file.
+@attrs.define(unsafe_hash=True, on_setattr=attrs.setters.NO_OP)
 class Span:
     source: Source
     start: int
     end: int
+
+    def __reduce__(self) -> tuple[type[Span], tuple[Source, int, int]]:
+        return Span, (self.source, self.start, self.end)
 
     @property
     def line(self) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from typing import Any, TypeVar, dataclass_transform
 
@@ -12,10 +13,22 @@ from scnc.dsl.source import Span
 T = TypeVar("T")
 
 
+_define = functools.partial(
+    attrs.define, init=True, eq=False, repr=False, slots=False, match_args=False, on_setattr=attrs.setters.NO_OP
+)
+
+
 @dataclass_transform(eq_default=False, field_specifiers=(attrs.field,))
 def node(cls: type[T]) -> type[T]:
-    # Only __init__ is generated: the other methods would add to every start-up.
-    return attrs.define(cls, eq=False, repr=False, slots=False, match_args=False, on_setattr=attrs.setters.NO_OP)
+    """An attrs class. Completing them all would slow every start-up, so each waits for its first node."""
+
+    def first_init(self: T, *fields: Any, **named: Any) -> None:
+        _define(cls).__init__(self, *fields, **named)
+
+    if cls.__bases__ == (object,):
+        return _define(cls)  # The others inherit its field.
+    cls.__init__ = first_init  # type: ignore[method-assign, assignment]
+    return cls
 
 
 @node

@@ -2,7 +2,6 @@
 
 import json
 import os
-import secrets
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
     if target.exists() and not target.is_file() and not target.is_dir():
         target.write_bytes(data)  # A device or a pipe must not be replaced.
         return
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("xb") as stream:
             stream.write(data)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import json
-import secrets
+import os
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal, TypeVar
 
@@ -69,7 +69,7 @@ class Game:
             raise ValueError(f"dice must be 'seed' or 'host', not {dice!r}")
         if rules.data["main"] is None:
             raise ValueError(f"{program.title} cannot be played by itself: it needs 'players' and a 'play' block")
-        seed = secrets.randbits(53) if seed is None else seed & MASK
+        seed = int.from_bytes(os.urandom(6)) if seed is None else seed & MASK
         self.program = program
         self._state = state = State(rules, seed, dice == "host")
         set_options(state, options or {})

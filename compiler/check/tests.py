@@ -128,6 +128,10 @@ def _step(scope: Scope, step: syntax.Node) -> tuple[str, ...]:
     return ()
 
 
+def is_expectation(value: Value) -> bool:
+    return value.name.startswith("expect#")
+
+
 def _value(scope: Scope, node: syntax.Node, typed: Typed) -> str:
     name = f"expect#{len(scope.model.values)}"
     base = Clause("", node.span, scope.module, "base", [], amount=typed.code)

@@ -87,12 +87,10 @@ def _check_nesting(unit: Unit, limits: Limits) -> None:
                 unit.span,
                 f"Give its inner parts names of their own. At most {DEEPEST_LOOPS} loops fit inside each other.",
             )
-        name = node[0] if node and isinstance(node[0], str) else None
-        pending += [
-            (part, depth + bool(name), loops + (name in LOOPS and place > 2))
-            for place, part in enumerate(node)
-            if isinstance(part, tuple)
-        ]
+        name = node[0] if node and type(node[0]) is str else None
+        for place, part in enumerate(node):
+            if type(part) is tuple:
+                pending.append((part, depth + (name is not None), loops + (place > 2 and name in LOOPS)))
 
 
 def reachable(roots: Iterable[Unit | None], units: dict[Any, Unit]) -> set[Unit]:

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+import attrs
+
 from scnc.compiler import types
 from scnc.compiler.check.constants import plain
-from scnc.compiler.goals import heading_of
+from scnc.compiler.check.tests import is_expectation
 from scnc.compiler.lower.exposure import mark_exposures
 from scnc.compiler.lower.flow import FlowLowering
 from scnc.compiler.lower.graph import callees_first, reachable
@@ -19,13 +21,20 @@ from scnc.dsl.source import Span
 from scnc.runtime.program import PROGRAM_FORMAT
 
 _ACTION = Message("action", [0, ": ", 1], [("player", types.PLAYER), ("action", types.TEXT)])
+_PLAIN = frozenset((int, bool, str, type(None)))
 _NUMBERED = ("positions", "clauses", "messages", "functions", "procedures", "movements", "actions", "offers")
 
 
 def lower(model: Model, optimise: bool = True) -> dict[str, Any]:
     """The Program's JSON. Raises Mistake for recursion and for nesting too deep."""
+    if not optimise:
+        model = attrs.evolve(model, tests=[], values=[value for value in model.values if not is_expectation(value)])
     flow = FlowLowering(model)
-    heading = heading_of(model)
+    heading = None
+    if optimise:
+        from scnc.compiler.goals import heading_of  # Not at the top, since `scnc check` has no use for it.
+
+        heading = heading_of(model)
     rules = RuleLowering(model, flow.effects)
     units = rules.units | {offer: rules.offer(offer) for offer in flow.dice_offers}
     standing = position_advice(model.standing)
@@ -57,10 +66,10 @@ class _Linker:
 
     def link(self, node: Any) -> Any:
         """JSON for code, with each object replaced by its number."""
-        if node is None or isinstance(node, int | str):
+        if type(node) in (tuple, list):
+            return [part if type(part) in _PLAIN else self.link(part) for part in node]
+        if type(node) in _PLAIN:
             return node
-        if isinstance(node, tuple | list):
-            return [self.link(part) for part in node]
         if isinstance(node, dict):
             return {key: self.link(part) for key, part in node.items()}
         if isinstance(node, Member | Attribute | Ending):

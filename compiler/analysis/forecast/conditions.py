@@ -124,7 +124,9 @@ class Reasoner(Guesser):
         elif name in ground.ASPECTS:
             self.restrict(subject, self.spaces_with(name, kept), True, frame)
         if sources is not None:
-            fitting = frozenset(source for source, guess in sources.items() if g.may_equal(guess, kept))
+            # Many sources hold the same guess.
+            verdicts = {guess: g.may_equal(guess, kept) for guess in set(sources.values())}
+            fitting = frozenset([source for source, guess in sources.items() if verdicts[guess]])
             self.restrict(subject, fitting, True, frame)
         self.replace(code, lambda _: kept, frame)
 

@@ -72,6 +72,9 @@ class Guesser:
             return frame.get(code[1], ANYTHING)
         self.budget.spend(1)
         if operation := OPERATIONS.get(name):
+            if len(code) == 3:  # Nearly all are, and a comprehension costs as much as they do.
+                left, right = self.guess(code[1], frame), self.guess(code[2], frame)
+                return operation(left, right) if left and right else NOTHING
             operands = [self.guess(part, frame) for part in code[1:]]
             return operation(*operands) if all(operands) else NOTHING
         method = getattr(self, "_" + name, None)
