@@ -31,11 +31,13 @@ def tested_file(path: Path) -> Path:
 @functools.lru_cache(maxsize=16)
 def _parse(name: str, text: str, nesting: int, keep: bool = False) -> Parsed:
     """With `keep`, a file of some size is parsed again only when it has changed since the last run."""
+    afresh = functools.partial(parse, Source(name, text), nesting)
     if not keep or len(text) not in _KEPT_SIZES:
-        return parse(Source(name, text), nesting)
+        return afresh()
     slot = f"parsed-{zlib.crc32(os.fsencode(os.path.abspath(name))):08x}"
     recipe = [f"{name} {nesting} {text}".encode(errors="backslashreplace"), _parser_stamp()]
-    return cached(slot, recipe, lambda: parse(Source(name, text), nesting), pickle.dumps, pickle.loads, alone=True)
+    parsed: Parsed = cached(slot, recipe, afresh, pickle.dumps, pickle.loads, alone=True)
+    return parsed
 
 
 @functools.cache

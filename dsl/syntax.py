@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Iterator
 from typing import Any, TypeVar, dataclass_transform
 
@@ -13,9 +12,10 @@ from scnc.dsl.source import Span
 T = TypeVar("T")
 
 
-_define = functools.partial(
-    attrs.define, init=True, eq=False, repr=False, slots=False, match_args=False, on_setattr=attrs.setters.NO_OP
-)
+def _define(cls: type[T]) -> type[T]:
+    no_hook = attrs.setters.NO_OP
+    define = attrs.define(init=True, eq=False, repr=False, slots=False, match_args=False, on_setattr=no_hook)
+    return define(cls)
 
 
 @dataclass_transform(eq_default=False, field_specifiers=(attrs.field,))
