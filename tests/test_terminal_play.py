@@ -75,6 +75,18 @@ def test_a_game_is_played_to_its_end_with_real_dice_and_replayed():
     assert early.count("Red: shoot Grendel") == 1 and "The game is not over" in early
 
 
+def test_the_turn_and_the_reserves_are_shown_and_a_move_is_told_once():
+    output = play("march Infantry1 0604", "log", file="river_crossing.scn").partition("Red> log")
+    assert "\nturn 1\nRed: " in output[0] and "Tank3 (due 4)" in output[0]
+    assert re.findall(".*Infantry1.*", output[2])[1:] == ["  Red: march Infantry1 0604 (from 0505)"]
+
+
+def test_a_move_joins_the_line_of_an_action_that_names_only_its_space():
+    lines = ["march Infantry1 0604", "done", "attack 0704 Infantry1", "4", "retreat 0603"]
+    output = play(*lines, file="river_crossing.scn", options="--dice host")
+    assert "  Red: retreat 0603 (Infantry1 from 0604 to 0603)\n" in output and "Infantry1 moves" not in output
+
+
 def test_a_replay_is_stepped_through():
     play("walk Knight1 Top.A3", "tame", "done", "done")
     steps = "\nlook Knight1\nback\nlook Knight1\nphase\ngo x\nfly\nend\nhelp\n"
@@ -316,7 +328,7 @@ def test_a_real_terminal_has_colour_and_completion_and_closing_it_saves():
     try:
         assert b"48;5;" in until(b"Red>")
         os.write(ours, b"wal\t\tTop.A2\r")
-        until(b"Knight1 moves")
+        until(b"(from Top.A1)")
         process.send_signal(signal.SIGHUP)
         assert process.wait(60) == 128 + signal.SIGHUP
     finally:

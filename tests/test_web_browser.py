@@ -127,7 +127,7 @@ def test_going_down_a_cave_entrance(open_table):
     with screen.acting():
         screen.click_space(cave)
     assert piece(screen, centaur)["space"] == cave
-    screen.sees("#log", f"to {cave}")
+    screen.sees("#log", f"move {centaur} {cave} (from Surface.")
     box, (x, y) = screen.page.locator(f'.counter[data-piece="{centaur}"]').bounding_box(), screen.point(cave)
     assert box["x"] < x < box["x"] + box["width"] and box["y"] < y < box["y"] + box["height"]
 
@@ -281,6 +281,25 @@ def test_a_set_is_chosen_one_member_at_a_time(open_table):
     screen.page.click('[data-word="Man3"]')
     screen.press('[data-word="]"]:enabled')
     assert played(screen) == ["dismiss [Man2 Man3]"]
+
+
+def test_a_combined_attack_with_its_turn_its_reserves_and_its_log(open_table):
+    game = Game(shipped("river_crossing"), 3)
+    for action in ("march Infantry1 0604", "done"):
+        game.apply("Red", action)
+    screen = open_table(game)
+    page = screen.page
+    assert page.inner_text("#tracks") == "Turn 1"
+    assert page.locator("#reserves button small").all_inner_texts() == ["due 2", "due 2", "due 3", "due 3", "due 4"]
+    assert "due: The turn on which it arrives" in page.inner_text("#reserves")
+    assert re.findall(".*0604.*", page.inner_text("#log")) == ["Red march Infantry1 0604 (from 0505)"]
+    assert not page.get_attribute("#aimed", "d")
+    screen.click_space("0704")
+    page.wait_for_selector('[data-word="Infantry1"]')
+    box, (x, y) = page.locator("#aimed").bounding_box(), screen.point("0704")
+    assert (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) == pytest.approx((x, y), abs=3)
+    screen.pick("Infantry1")
+    screen.sees("#orders .number", "The defender is in a town")
 
 
 def test_shift_click_chooses_the_route(open_table):

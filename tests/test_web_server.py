@@ -191,7 +191,7 @@ def test_a_waiting_request_hears_of_a_move_and_gets_only_new_events(server):
         red.act("walk Walker1 A2")
         log = waiting.result().json()["log"]
     assert log["from"] == len(old["log"]["events"]) > 0
-    assert log["events"][-1]["text"] == "Walker1 moves from A1 to A2"
+    assert [event["line"] for event in log["events"]] == ["Red: walk Walker1 A2 (from A1)", ""]
     red.post("undo", stamp=red.state()["stamp"])
     red.act("walk Walker1 B1")
     assert blue.post("state", log=log["mark"]).json()["log"]["from"] == 0

@@ -148,7 +148,28 @@ class Counters:
     def _likeness(self, piece: Json) -> str:
         shown = [piece["attributes"].get(name) for name in self.families[piece["family"]]["show"]]
         own_name = piece["name"] if piece["holds"] or (piece["kind"] and _serial(piece) is None) else ""
-        return repr([own_name, shown, *(piece[key] for key in ("kind", "owner", "controller", "facing", "hidden"))])
+        marks = [piece[key] for key in ("kind", "owner", "controller", "facing", "hidden")]
+        return repr([own_name, shown, marks, self.caption(piece)])
+
+    def caption(self, piece: Json) -> str:
+        """What is written under a piece that is off the map."""
+        numbers = waiting_numbers(self.families[piece["family"]], piece)
+        return ", ".join(f"{svg.spaced(name)} {number}" for name, number in numbers.items())
+
+    def reserves(self, pieces: Iterable[Json]) -> list[tuple[tuple[str, ...], str, str]]:
+        """The piles that are off the map, each with its caption."""
+        waiting = {piece["name"]: piece for piece in off_the_map(pieces)}
+        return [(names, markup, self.caption(waiting[names[0]])) for names, markup in self.piles(waiting.values())]
+
+    def caption_key(self, pieces: Iterable[Json]) -> list[str]:
+        """What the captions of these pieces mean, in the scenario's words."""
+        meanings = (
+            f"{svg.spaced(entry['name'])}: {entry['label']}"
+            for piece in off_the_map(pieces)
+            for entry in self.families[piece["family"]]["attributes"]
+            if entry["label"] and entry["name"] in waiting_numbers(self.families[piece["family"]], piece)
+        )
+        return list(dict.fromkeys(meanings))
 
     def stacks(self, plan: Plan, pieces: Iterable[Json]) -> list[Stack]:
         standing = (piece for piece in pieces if piece["space"] in plan.centres and not piece["holder"])
@@ -167,6 +188,16 @@ class Counters:
 
 def off_the_map(pieces: Iterable[Json]) -> list[Json]:
     return [piece for piece in pieces if piece["space"] is None and not piece["holder"]]
+
+
+def waiting_numbers(family: Json, piece: Json) -> dict[str, int]:
+    """The numbers set on a piece off the map that its counter does not show, such as the turn on which it arrives."""
+    return {
+        entry["name"]: value
+        for entry in (family["attributes"] if off_the_map([piece]) else ())
+        if entry["type"] == "number" and entry["name"] not in family["show"]
+        if (value := piece["attributes"].get(entry["name"], entry["default"])) != entry["default"]
+    }
 
 
 def _packed(count: int, width: float, height: float, largest: float = 1) -> tuple[list[Point], float]:

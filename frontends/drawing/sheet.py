@@ -1,5 +1,6 @@
 """Puts the parts together."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from scnc.frontends.drawing import counters, ground, legend, lines, styles, svg
@@ -73,10 +74,11 @@ class Drawing:
             page.add(*legend.flowed(found, page.width))
             if heat:
                 page.add(*legend.flowed(_heat_key(heat, heat_label), page.width))
-        waiting = counters.off_the_map(pieces)
-        if reserves and waiting:
+        if reserves and (waiting := self.counters.reserves(pieces)):
             page.heading("Off the map", 15)
-            page.add(*_rows([markup for _, markup in self.counters.piles(waiting)], page.width, counters.PITCH + 6))
+            for meaning in self.counters.caption_key(pieces):
+                page.add(svg.text(meaning, (4, 6), 11, page.width), 6)
+            page.add(*_rows([(markup, caption) for _, markup, caption in waiting], page.width))
         return page.finished(": ".join([self.description["title"], *(self.layer_title(p.name) for p in plans[:1])]))
 
     def board(self, plan: Plan, features: Features, labels: bool = True, taken: Collection[str] = ()) -> str:
@@ -147,10 +149,19 @@ def _side_by_side(plans: list[Plan], width: float) -> list[list[Plan]]:
     return rows
 
 
-def _rows(faces: list[str], width: float, step: float) -> tuple[str, float]:
-    across = int(width // step)
-    spots = [((index % across + 0.5) * step, (index // across + 0.5) * step) for index in range(len(faces))]
-    return "".join(svg.at(spot, face) for spot, face in zip(spots, faces, strict=True)), spots[-1][1] + step / 2
+def _rows(piles: list[tuple[str, str]], width: float) -> tuple[str, float]:
+    """Counters with their captions, in rows."""
+    step = counters.PITCH + 6
+    across, depth = int(width // step), step + 12 * any(caption for _, caption in piles)
+    drawn = (
+        svg.at(
+            ((index % across + 0.5) * step, index // across * depth + step / 2),
+            face,
+            svg.text(caption, (0, 38), 9, step - 2, text_anchor="middle"),
+        )
+        for index, (face, caption) in enumerate(piles)
+    )
+    return "".join(drawn), math.ceil(len(piles) / across) * depth
 
 
 def _heat_key(heat: Mapping[str, float], label: str) -> list[legend.Entry]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from scnc.frontends.drawing.counters import waiting_numbers
 from scnc.frontends.drawing.lines import is_level
 from scnc.frontends.terminal.boxes import link_text
 from scnc.frontends.terminal.scene import ARROWS, Scene
@@ -18,13 +19,14 @@ def _attribute(name: str, value: Any) -> str:
 
 
 def remarks(scene: Scene, piece: Json, in_full: bool = False) -> list[str]:
-    """What sets a piece apart from a fresh one of its kind. In brief, only flags and what its counter shows."""
+    """What sets a piece apart from a fresh one of its kind. In brief, only flags and what a drawing of it shows."""
     family = scene.atlas.families[piece["family"]]
+    waiting = waiting_numbers(family, piece)
     notes = [
         _attribute(entry["name"], value)
         for entry in family["attributes"]
         if (value := piece["attributes"].get(entry["name"], entry["default"])) != entry["default"] or value is True
-        if in_full or entry["type"] == "flag" or entry["name"] in family["show"]
+        if in_full or entry["type"] == "flag" or entry["name"] in family["show"] or entry["name"] in waiting
     ]
     notes += [f"facing {piece['facing']}"] * (in_full and scene.faces(piece)) + ["hidden"] * bool(piece["hidden"])
     if piece["owner"] != piece["controller"]:

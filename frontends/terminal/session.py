@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Mapping
 
+from scnc.frontends.playing.figures import tracks
 from scnc.frontends.terminal import reports
 from scnc.frontends.terminal.advisor import Advisor, usage
 from scnc.frontends.terminal.commands import Command, Refusal, Words, bare, folded, named, split, suggestions
@@ -164,6 +165,9 @@ class Session:
         self.keyboard.tell()
         self.keyboard.holds_secrets |= decision.sealed or decision.secret
         if fresh or self._moved:
+            standing = tracks(self.game.view(self.viewer.seat), self.viewer.atlas.description)
+            if fresh and standing:
+                self.console.say(", ".join(f"{name} {number}" for name, number in standing.items()), FAINT)
             manner = " (in secret)" if decision.secret else " (sealed until all are in)" * decision.sealed
             self.console.say(f"{self._seat}{manner}: {decision.prompt or 'Your move'}", BOLD)
             actions = ([(FAINT, f"  {usage(action)}")] for action in decision.actions)

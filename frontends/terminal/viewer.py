@@ -2,10 +2,11 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import cast
 
-from scnc.frontends.figures import figures
+from scnc.frontends.playing.figures import figures
+from scnc.frontends.playing.log import log_lines
 from scnc.frontends.terminal import reports
 from scnc.frontends.terminal.boxes import box_map
 from scnc.frontends.terminal.commands import Command, Refusal, Words, bare, folded, named
@@ -78,14 +79,14 @@ class Viewer:
         for layer, centre in {scene.layer_of(space): space for space in spaces}.items():
             self.console.show(self._layer(scene, layer, centre, lit=set(spaces)))
 
-    def tell(self, events: Collection[Event]) -> None:
+    def tell(self, events: Sequence[Event]) -> None:
         lines, width = [], self.console.width
-        for are_phases, run in itertools.groupby(events, key=lambda event: event.kind == "phase"):
+        told = zip(events, log_lines(events), strict=True)
+        for are_phases, run in itertools.groupby(told, key=lambda pair: pair[0].kind == "phase"):
             if are_phases:
-                lines += flowed(([(BOLD, f"-- {event}")] for event in run), width, indent=0)
-                continue
-            for event in run:
-                lines += wrapped(f"  {event}", width, FAINT if event.kind == "action" else "")
+                lines += flowed(([(BOLD, f"-- {text}")] for _, text in run), width, indent=0)
+            else:
+                lines += [line for _, text in run if text for line in wrapped(f"  {text}", width)]
         self.console.show(lines)
 
     def _layer(

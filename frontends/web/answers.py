@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from scnc.frontends.figures import figures
+from scnc.frontends.playing.figures import figures, tracks
 from scnc.frontends.web.scene import digest
 from scnc.frontends.web.seating import HOST, OFFICIALS, Guest
 from scnc.frontends.web.table import Table
@@ -62,7 +62,7 @@ def state(table: Table, guest: Guest, seat: str | None, log_mark: str = "") -> J
 
 
 def _mark(events: list[Json]) -> str:
-    return f"{len(events)}-{digest([event['text'] for event in events])}"
+    return f"{len(events)}-{digest([event['line'] for event in events])}"
 
 
 def _counts(log_mark: str) -> list[int]:
@@ -72,7 +72,13 @@ def _counts(log_mark: str) -> list[int]:
 
 def position(table: Table, view: Json) -> Json:
     scene = table.scene
-    return {"view": view, "map": scene.map_id(view), "stacks": scene.stacks(view), "reserves": scene.reserves(view)}
+    return {
+        "view": view,
+        "map": scene.map_id(view),
+        "stacks": scene.stacks(view),
+        "reserves": scene.reserves(view),
+        "tracks": tracks(view, scene.description),
+    }
 
 
 def step(table: Table, seat: str, begun: str) -> Json:

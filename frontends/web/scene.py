@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 
-from scnc.frontends.drawing import Drawing, counters, svg
+from scnc.frontends.drawing import Drawing, svg
 from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.layout import Plan
 from scnc.frontends.drawing.lines import is_level
@@ -91,9 +91,13 @@ class Scene:
             for stack in self.drawing.counters.stacks(plan, view["pieces"])
         ]
 
-    def reserves(self, view: Json) -> list[Json]:
-        piles = self.drawing.counters.piles(counters.off_the_map(view["pieces"]))
-        return [{"pieces": names, "markup": markup} for names, markup in piles]
+    def reserves(self, view: Json) -> Json:
+        counters = self.drawing.counters
+        piles = [
+            {"pieces": names, "markup": markup, "caption": caption}
+            for names, markup, caption in counters.reserves(view["pieces"])
+        ]
+        return {"piles": piles, "key": counters.caption_key(view["pieces"])}
 
     def piece_face(self, piece: Json) -> str:
         plans = (plan for plan in self.drawing.plans.values() if piece["space"] in plan.centres)

@@ -6,6 +6,7 @@ import secrets
 from collections import Counter
 from pathlib import Path
 
+from scnc.frontends.playing.log import log_lines
 from scnc.frontends.web.scene import Scene, digest
 from scnc.frontends.web.seating import OFFICIALS, Seating
 from scnc.frontends.web.timeline import Timeline
@@ -24,7 +25,8 @@ class Sight:
 
     def __init__(self, game: Game, seat: str | None) -> None:
         self.view = game.view(seat)
-        self.events = [event.to_json() for event in game.events(seat)]
+        events = game.events(seat)
+        self.events = [event.to_json() | {"line": line} for event, line in zip(events, log_lines(events), strict=True)]
         decision = game.decision(seat) if seat else None
         self.decision = decision.to_json() if decision else None
 

@@ -162,19 +162,27 @@ export class Board {
     const old = this.#counters;
     this.#counters = new Map(stacks.map((stack) => [stack.pieces[0], this.#counter(old.get(stack.pieces[0]), stack)]));
     for (const [name, { element }] of old) if (!this.#counters.has(name)) element.remove();
-    this.#piles = reserves.map(({ pieces, markup }) => {
+    this.#piles = reserves.piles.map(({ pieces, markup, caption }) => {
       const onClick = (event) => this.onClick({ space: null, pieces }, event);
       return {
         pieces,
-        element: button(picture(markup), onClick, { "aria-label": pieces.join(", "), "data-piece": pieces[0] }),
+        element: button([picture(markup), caption && html("small", {}, caption)], onClick, {
+          "aria-label": [...pieces, caption].filter(Boolean).join(", "),
+          "data-piece": pieces[0],
+        }),
       };
     });
     fill(
       byId("reserves"),
-      html("span", {}, "Off the map"),
+      html(
+        "p",
+        {},
+        "Off the map",
+        reserves.key.map((meaning) => html("small", {}, meaning)),
+      ),
       this.#piles.map((pile) => pile.element),
     );
-    byId("reserves").hidden = !reserves.length;
+    byId("reserves").hidden = !reserves.piles.length;
     this.#followPlay(stacks);
   }
 
@@ -194,8 +202,9 @@ export class Board {
     return { ...stack, element };
   }
 
-  // `roles` gives "ready", "target" or "chosen" for some pieces.
-  highlight(spaces, roles, waypoints = []) {
+  // `roles` gives "ready", "target" or "chosen" for some pieces. `aimed` are spaces that have been chosen already.
+  highlight(spaces, roles, { waypoints = [], aimed = [] } = {}) {
+    this.#outline("aimed", aimed);
     this.#outline("reachable", spaces);
     this.#outline("waypoints", waypoints);
     const open = spaces.map((name) => this.spaces.get(name)).filter(Boolean);

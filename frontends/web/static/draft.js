@@ -46,6 +46,15 @@ export class Draft {
 
   // The pieces that have been named so far.
   get named() {
+    return this.#chosen("piece");
+  }
+
+  // The spaces that have been named so far, such as the target of an attack.
+  get aimed() {
+    return this.#chosen("space");
+  }
+
+  #chosen(type) {
     const lines = [
       ...this.steps.map((step) => [step.action, step.words]),
       ...this.finished.map((o) => [o.step.action, [...o.step.words, o.word]]),
@@ -55,7 +64,7 @@ export class Draft {
         .slice(1)
         .filter(
           (word, place) =>
-            !"[]".includes(word) && parameters[Math.min(place, parameters.length - 1)].type.endsWith("piece"),
+            !"[]".includes(word) && parameters[Math.min(place, parameters.length - 1)].type.endsWith(type),
         ),
     );
   }

@@ -78,18 +78,19 @@ export class Log {
     if (this.#atEnd) byId("log").scrollTop = byId("log").scrollHeight;
   }
 
+  // Every event has an element, even one with nothing to say, so that the two are numbered alike.
   #line(event) {
-    const { kind, text, data } = event;
+    const { kind, line, data } = event;
     const style = { "--colour": this.colourOf(data.player) };
     if (isRoll(event)) return html("p", { class: "roll" }, roll(event));
-    if (kind === "phase") return html("p", { class: "phase", style }, spaced(text));
-    if (kind !== "action") return html("p", { class: kind === "ending" ? "ending" : null }, text);
+    if (kind === "phase") return html("p", { class: "phase", style }, spaced(line));
+    if (kind !== "action") return html("p", { class: kind === "ending" ? "ending" : null, hidden: !line }, line);
     return html(
       "p",
       { class: "action", style, title: "Show the game at this point" },
       html("b", {}, sentence(data.player)),
       " ",
-      data.action,
+      line.slice(line.indexOf(data.action, data.player.length)),
     );
   }
 

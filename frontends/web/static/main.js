@@ -7,7 +7,16 @@ import { wireHost } from "./host.js";
 import { describeSpace, Inspector } from "./inspector.js";
 import { Log } from "./log.js";
 import { Orders } from "./orders.js";
-import { emblem, endingPanel, showFacts, showPlayers, showScenario, showTroubles, wireTabs } from "./pages.js";
+import {
+  emblem,
+  endingPanel,
+  showFacts,
+  showPlayers,
+  showScenario,
+  showTracks,
+  showTroubles,
+  wireTabs,
+} from "./pages.js";
 import { heading, waitingPanel } from "./prompt.js";
 
 let state = null;
@@ -121,6 +130,7 @@ function show(position) {
       })),
   );
   showPlayers(board.map, state, view);
+  showTracks(board.map, position.tracks);
   showFacts(board.map, view, position.figures);
   inspector.refresh();
   document.title = (state.decision ? "● " : "") + board.map.title;
@@ -137,7 +147,7 @@ function show(position) {
     fill(
       panel,
       heading({ view }, "Replay"),
-      html("p", { class: "prompt" }, at ? log.events[at - 1].text : "The start of the game"),
+      html("p", { class: "prompt" }, at ? log.events[at - 1].line : "The start of the game"),
       button("Back to the game", () => replay(null), { class: "primary" }),
     );
   else if (view.outcome) fill(panel, endingPanel(board.map, view.outcome));

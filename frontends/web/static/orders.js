@@ -45,7 +45,8 @@ export class Orders {
     try {
       const draft = await coming;
       const cards = draft.steps.filter((step) => draft.earlier && this.hasCards(step)).flatMap((step) => step.options);
-      await this.#preview([...draft.finished, ...cards].map((option) => option.text));
+      const sets = draft.options.filter((option) => option.word === "]" && option.step.members.length);
+      await this.#preview([...draft.finished, ...cards, ...sets].map((option) => option.text));
       if (ticket !== this.#ticket) return;
       [this.draft, this.refusals] = [draft, []];
       this.board.bar(null);
@@ -88,9 +89,13 @@ export class Orders {
     const regions = this.#regions;
     const words = (type) => draft.options.filter((option) => option.step.type === type).map((option) => option.word);
     const spaces = [...new Set([...words("space"), ...words("Region").flatMap((name) => regions.get(name) ?? [])])];
-    const roles = new Map(words("piece").map((piece) => [piece, draft.named.length ? "target" : "ready"]));
+    const roles = new Map(
+      draft.options
+        .filter(({ step }) => step.type === "piece")
+        .map(({ step, word }) => [word, draft.named.length && !step.parameter.set ? "target" : "ready"]),
+    );
     for (const piece of draft.named) roles.set(piece, "chosen");
-    board.highlight(spaces, roles, draft.waypoints);
+    board.highlight(spaces, roles, draft);
     if (reveal) board.reveal([...spaces, ...words("piece").map((piece) => board.pieces.get(piece)?.space)]);
     const panel = byId("orders");
     const hadFocus = panel.contains(document.activeElement);

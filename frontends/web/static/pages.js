@@ -43,6 +43,15 @@ export function showPlayers(map, state, view) {
   );
 }
 
+export function showTracks(map, tracks) {
+  fill(
+    byId("tracks"),
+    map.variables
+      .filter(({ name }) => Object.hasOwn(tracks, name))
+      .map(({ name, label }) => html("li", { title: label || null }, sentence(name), " ", html("b", {}, tracks[name]))),
+  );
+}
+
 const ruling = (entry) => entry.ruling && html("span", { class: "ruling" }, "ruling");
 
 export function showScenario(map) {

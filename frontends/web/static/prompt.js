@@ -148,11 +148,12 @@ function stepPanel(orders, step, titled) {
       ),
     folded ? html("details", {}, html("summary", {}, `List all ${open.length}`), list) : list,
     parameter.set &&
-      button(members.length ? `Confirm these ${members.length}` : "Confirm none", () => orders.choose([closer]), {
+      button(members.length ? `Confirm ${members.length}` : "Confirm none", () => orders.choose([closer]), {
         class: "primary",
         disabled: !closer,
         "data-word": "]",
       }),
+    members.length > 0 && orders.previews.get(closer?.text)?.numbers.map(number),
   );
 }
 

@@ -1,9 +1,11 @@
-"""The running totals that a scenario works out, such as victory points."""
+"""The numbers that say how a game stands, such as the turn and the victory points."""
 
 from contextlib import suppress
 
 from scnc.runtime import Game, IllegalAction, RuleError
 from scnc.runtime.records import Json
+
+_MOST_TRACKS = 6
 
 
 def figures(game: Game, seat: str | None, description: Json) -> dict[str, int]:
@@ -15,3 +17,10 @@ def figures(game: Game, seat: str | None, description: Json) -> dict[str, int]:
             with suppress(IllegalAction, RuleError):
                 found[value["name"]] = game.value(seat, value["name"])
     return found
+
+
+def tracks(view: Json, description: Json) -> dict[str, int]:
+    """The plain number variables that have left 0, such as the turn: what a board game keeps on a track."""
+    known = view["variables"]
+    numbers = [entry["name"] for entry in description["variables"] if entry["type"] == "number" and not entry["keys"]]
+    return dict([(name, known[name]) for name in numbers if known.get(name)][:_MOST_TRACKS])
