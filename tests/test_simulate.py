@@ -65,6 +65,45 @@ def test_the_report_finds_odds_that_are_known():
     assert "Going first is a real advantage" in scnc("simulate", "race.scn", "-j", 1).stdout
 
 
+def test_a_side_that_always_goes_first_shows_nothing_about_going_first(tmp_path):
+    (tmp_path / "fixed.scn").write_text(source(RACE.replace("from players", "from [Red]")), "utf-8")
+    text = scnc("simulate", "fixed.scn", "-j", 1).stdout
+    assert "Red always went first." in text and "advantage" not in text and "Going first" not in text
+    report = simulated("fixed.scn", "-n", 50, "--against", "race.scn")
+    assert report["rates"]["order"] == {}
+    assert not [entry for entry in report["comparison"]["measures"] if "player" in entry["measure"]]
+
+
+def test_a_strong_side_that_mostly_goes_first_is_not_taken_for_an_advantage():
+    text = RACE.replace("from players", "from [Red, Red, Red, Red, Blue]")
+    text = text.replace("if die > 2 + handicap { end Won(actor) }", "end Won(if die > 1 then Red else Blue)")
+    order = simulate(Match(program(text)), 300).report["rates"]["order"]
+    assert order["first"]["low"] > 0.6 and order["edge"]["low"] < 0.5 < order["edge"]["high"]
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "for player in players { run March for player; run Fight for player }",
+        "for player in players { run March for player; run Fight for opponent(player); run Fight for player }",
+        "for player in players where player == Blue or day < 2 { run March for player }",
+        "run March; run Fight",
+    ],
+)
+def test_length_is_in_game_turns(turn):
+    text = f"""
+        players Red, Blue
+        var day: number
+        phase Deploy {{ say "Ready" }}
+        phase March {{ make Red choose one of wait }}
+        phase Fight {{ say "Clash" }}
+        action wait {{ }}
+        play {{ for player in players {{ run Deploy for player }}; repeat 5 times {{ add 1 to day; {turn} }}; end Up }}
+        ending Up "Time is up": draw
+    """
+    assert simulate(Match(program(text)), 1).report["length"]["turns"]["most"] == 5
+
+
 def test_one_seed_gives_one_report_however_the_work_is_split():
     alone = simulated("two_towers.scn", "-n", 4, "--max-decisions", 90)
     shared = simulated("two_towers.scn", "-n", 4, "--max-decisions", 90, "--jobs", 2)

@@ -107,7 +107,7 @@ def sections(report: Json, command: Sequence[str]) -> Iterator[Section]:
 def _sweep(runs: list[Json]) -> Section:
     rates = [headline_rates(run) for run in runs]
     blocks: list[Block] = []
-    for name in rates[0]:
+    for name in dict.fromkeys(name for own in rates for name in own):
         rows = [(setting(run), own[name], "") for run, own in zip(runs, rates, strict=True) if name in own]
         blocks += [Rates(rows, name)] if any(rate["count"] for _, rate, _ in rows) else []
     return Section("The settings side by side", blocks)
@@ -174,21 +174,23 @@ def _wins(run: Json) -> Section:
     ]
     others = [(run["draws"], "drawn"), (run["defeats"], "lost by everyone"), (run["unfinished"], "unfinished")]
     rest = ", ".join(f"{count:,} {words}" for count, words in others if count)
-    return Section("Wins", [Rates(rows), *[f"Won by nobody: {rest}."] * bool(rest)])
+    blocks: list[Block] = [Rates(rows), *[f"Won by nobody: {rest}."] * bool(rest)]
+    if len(run["by_first_player"]) == 1 < len(run["wins"]):
+        blocks.append(f"{next(iter(run['by_first_player']))} always went first.")
+    return Section("Wins", blocks)
 
 
 def _order(run: Json) -> Section:
     order, later = run["rates"]["order"], "Second player" if len(run["wins"]) == 2 else "A later player"
     rows = [("First player", order["first"], ""), (later, order["later"], "")]
     rows += [(f"{first}, going first", rates[first], "") for first, rates in run["by_first_player"].items()]
-    edge = order["edge"]
-    verdict = (
-        f"Going {'first' if edge['low'] > 0.5 else 'later'} is a real advantage"
-        if edge["low"] > 0.5 or edge["high"] < 0.5
-        else "No advantage shows"
-    )
-    share = f": the first player takes {percent(edge['rate'])} of the wins ({interval(edge)})."
-    return Section("Going first", [Rates(rows), *[verdict + share] * (len(run["wins"]) == 2 and edge["of"] > 0)])
+    return Section("Going first", [Rates(rows), *([_advantage(order["edge"])] if "edge" in order else [])])
+
+
+def _advantage(edge: Json) -> str:
+    better = "first" if edge["low"] > 0.5 else "second" if edge["high"] < 0.5 else None
+    verdict = f"Going {better} is a real advantage" if better else "No advantage shows"
+    return f"{verdict}: the first player takes {percent(edge['rate'])} of the wins ({interval(edge)})."
 
 
 def _games(numbers: Sequence[int]) -> str:
@@ -202,7 +204,9 @@ def _endings(run: Json) -> Section:
 
 def _length(run: Json) -> Section:
     keys = ("least", "tenth", "median", "ninetieth", "most")
-    lengths = {unit: length for unit, length in run["length"].items() if length["most"] > 1 or unit == "decisions"}
+    lengths = {"decisions": run["length"]["decisions"]}
+    if run["length"]["turns"]["most"] > 1:
+        lengths["game turns"] = run["length"]["turns"]
     rows = [[unit, *(f"{length[key]:,}" for key in keys), f"{length['mean']:,.1f}"] for unit, length in lengths.items()]
     examples = run["examples"]
     return Section(

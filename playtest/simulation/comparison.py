@@ -7,13 +7,13 @@ from scnc.runtime.records import Json
 _GAMES_FOR_AN_AVERAGE = 20
 
 
-def headline_rates(report: Json) -> dict[str, Json]:
+def headline_rates(report: Json, with_order: bool = True) -> dict[str, Json]:
     """The rates by which a scenario's balance is judged, by name."""
     rates = report["rates"]
     order = {"first": "The first player wins", "later": "A later player wins"}
     return {
         **{f"{player} wins": entry for player, entry in rates["wins"].items()},
-        **{words: rates["order"][who] for who, words in order.items() if rates["order"]},
+        **{words: rates["order"][who] for who, words in order.items() if with_order and rates["order"]},
         **{f"Ending {name}": entry for name, entry in rates["endings"].items()},
         "Unfinished": rates["unfinished"],
     }
@@ -21,7 +21,8 @@ def headline_rates(report: Json) -> dict[str, Json]:
 
 def compare(old: Json, new: Json) -> Json:
     """What changed between two reports by more than chance explains. All the intervals hold together at 95%."""
-    before, after = headline_rates(old), headline_rates(new)
+    with_order = bool(old["rates"]["order"] and new["rates"]["order"])
+    before, after = headline_rates(old, with_order), headline_rates(new, with_order)
     for mine, other, games in ((before, after, old["games"]), (after, before, new["games"])):
         mine |= {name: {"count": 0, "of": games, "rate": 0.0} for name in other if name not in mine}
     lengths = old["length"]["decisions"], new["length"]["decisions"]

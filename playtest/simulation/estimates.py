@@ -41,6 +41,13 @@ def rate_change(old: Json, new: Json, z: float) -> tuple[float, float, float]:
     )
 
 
+def mean_rate(first: Json, second: Json) -> Json:
+    """Two rates given equal weight, however many games each had. Their sum is a difference from one's opposite."""
+    opposite = rate(second["of"] - second["count"], second["of"])
+    mean, low, high = (round((1 + change) / 2, 4) for change in rate_change(opposite, first, z_score()))
+    return {key: first[key] + second[key] for key in ("count", "of")} | {"rate": mean, "low": low, "high": high}
+
+
 def spread(counts: Mapping[int, int]) -> Json:
     """The summary of some whole numbers, given how often each came up."""
     total, values = sum(counts.values()), sorted(counts) or [0]

@@ -83,7 +83,7 @@ class Played:
 class _Notes:
     def __init__(self, played: Played, players: tuple[str, ...]) -> None:
         self.played, self.players = played, players
-        self.active: str | None = None
+        self.phases: Counter[tuple[str, str]] = Counter()
         self.idle = self.simultaneous = 0
         self.recent: deque[str] = deque(maxlen=_LAST_STRETCH)
 
@@ -94,9 +94,17 @@ class _Notes:
                 played.moves[event.data["space"]] += 1
             elif event.kind == "remove" and event.data["space"] not in (None, "nowhere"):
                 played.losses[event.data["space"]] += 1
-            elif event.kind == "phase" and (player := event.data["player"]) != self.active and player in self.players:
-                self.active, played.first = player, played.first or player
-                played.turns += 1
+            elif event.kind == "phase":
+                self.phases[event.data["phase"], event.data["player"]] += 1
+
+    def first_player(self) -> str | None:
+        return next((player for _, player in self.phases if player in self.players), None)
+
+    def game_turns(self) -> int:
+        """The earliest phase that comes round again opens a turn. It is counted for whoever stayed in longest."""
+        opening = next((phase for (phase, _), count in self.phases.items() if count > 1), None)
+        counts = (count for (phase, _), count in self.phases.items() if opening in (phase, None))
+        return max(counts, default=0)
 
     def did(self, action: str, alone: bool) -> None:
         name = action.partition(" ")[0]
@@ -141,9 +149,9 @@ def play(match: Match, number: int) -> tuple[Played, Game | None]:
     except (BotError, IllegalAction) as error:
         problem = error if isinstance(error, BotError) else f"{names[str(player)]} chose '{action}': {error}"
         raise BotError(f"In game {number}, {problem}") from None
-    played.first = played.first or opener
-    if notes.simultaneous > played.decisions / 4:
-        played.first, played.turns = None, 0  # Where orders are mostly given at once, nobody goes first.
+    if notes.simultaneous <= played.decisions / 4:  # Where orders are often given at once, nobody goes first.
+        played.first = notes.first_player() or opener
+    played.turns = notes.game_turns()
     played.triggers = tuple(sorted(game.fired)) if game else ()
     return played, game
 

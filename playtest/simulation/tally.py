@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from typing import Any
 
-from scnc.playtest.simulation.estimates import histogram, rate, spread
+from scnc.playtest.simulation.estimates import histogram, mean_rate, rate, spread
 from scnc.playtest.simulation.games import Failure, Match, Played
 from scnc.runtime.records import Json
 
@@ -121,14 +121,19 @@ class Tally:
         return spread(self.numbers[unit]) | {"histogram": histogram(self.numbers[unit])}
 
     def _order(self) -> Json:
-        """Empty if nobody goes first, as when all plot at once."""
+        """Empty unless different players went first: otherwise going first cannot be told from having that side."""
         counts, players = self.counts, self.match.program.players
-        total = sum(counts["went first"][player] for player in players)
-        if not total or len(players) < 2:
+        openers = [player for player in players if counts["went first"][player]]
+        if len(openers) < 2:
             return {}
-        first = sum(counts["wins by first"][player, player] for player in players)
-        later = sum(counts["others won"][player] for player in players)
-        return {"first": rate(first, total), "later": rate(later, total), "edge": rate(first, first + later)}
+        total = sum(counts["went first"][player] for player in openers)
+        first = {player: counts["wins by first"][player, player] for player in openers}
+        later = {player: counts["others won"][player] for player in openers}
+        order = {"first": rate(sum(first.values()), total), "later": rate(sum(later.values()), total)}
+        shares = [rate(first[player], first[player] + later[player]) for player in openers]
+        if len(players) == 2 and all(share["of"] for share in shares):
+            order["edge"] = mean_rate(*shares)
+        return order
 
     def _stalls(self) -> Json:
         counts = self.counts
