@@ -124,6 +124,7 @@ class Variable(Symbol):
     secret: bool = False
     initial: Any = None
     range: tuple[int, int] | None = None
+    choices: list[Any] | None = None  # What an option may be, or what a set may hold, as a Program stores them.
 
 
 @attrs.define(eq=False, repr=False)
@@ -331,6 +332,10 @@ class Model:
     @property
     def nobody(self) -> Member:
         return self.enums["Player"].members[-3]
+
+    @property
+    def companion(self) -> Module | None:
+        return None if self.modules[-1] is self.main else self.modules[-1]
 
     @property
     def is_campaign(self) -> bool:

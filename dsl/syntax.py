@@ -486,7 +486,7 @@ class Allow(Node):
 class Require(Node):
     verb: str
     name: Name | None
-    label: Label
+    label: Label | None
     condition: Expr
 
 
@@ -552,9 +552,15 @@ class Roster(Node):
 
 
 @node
+class Labelled(Node):
+    name: Name
+    label: Label | None
+
+
+@node
 class Enum(Node):
     name: Name
-    members: tuple[Name, ...]
+    members: tuple[Labelled, ...]
 
 
 @node
@@ -607,7 +613,7 @@ class Extend(Node):
 @node
 class ExtendWith(Node):
     name: Name
-    additions: tuple[Name, ...]
+    additions: tuple[Labelled, ...]
 
 
 @node
@@ -615,7 +621,7 @@ class Option(Node):
     name: Name
     type: TypeName
     default: Expr
-    range: Expr | None
+    allowed: Expr | None
     label: Label
 
 
@@ -737,14 +743,14 @@ class Waive(Node):
 @node
 class ReplaceValue(Node):
     name: Name
-    label: Label
+    label: Label | None
     base: Expr
 
 
 @node
 class ReplaceBlock(Node):
     name: Name
-    label: Label
+    label: Label | None
     body: Block
 
 

@@ -55,6 +55,7 @@ _FORMS = {
 _STATEMENTS = ("add", "allow", "ask", "award", "end", "for", "give", "if", "let", "move", "roll", "run", "say", "set")
 _DECLARATIONS = ("action", "ending", "event", "forbid", "modify", "oblige", "option", "phase", "value", "var", "when")
 _MOST_WANTED = 4
+SAY_WHY = 'Say what the rule is in your own words, "in quotes". Players see them when it applies.'
 
 
 def unreadable_token(source: Source, token: Token) -> Mistake:
@@ -157,7 +158,7 @@ def _advice(
         and not accepted & {"NAME", NEWLINE, "$END"}
         and line[0].text not in ("scenario", "rules", "use", "test")
     ):
-        return 'Say what the rule is in your own words, "in quotes". Players see them when it applies.'
+        return SAY_WHY
     if token.kind == NEWLINE and ")" in words:
         return "Close the bracket. To go on in the next line instead, indent it deeper than this one."
     return None

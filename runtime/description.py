@@ -3,6 +3,7 @@
 from typing import Any
 
 from scnc.runtime.decisions import describe_action
+from scnc.runtime.options import option_choices
 from scnc.runtime.records import Json
 from scnc.runtime.rules import Rules
 
@@ -22,13 +23,16 @@ def describe(rules: Rules) -> Json:
         "families": [_family(rules, family) for family in data["families"]],
         "kinds": [_kind(rules, index) for index in range(len(rules.kinds))],
         "enums": {name: list(names) for name, names in members.items()},
+        "labels": {name: dict(labels) for name, labels in data["labels"].items()},
         "variables": [
             _stored(rules, entry) | {"keys": list(entry["keys"])}
             for entry in data["variables"]
             if entry["role"] == "variable"
         ],
         "options": [
-            _stored(rules, entry) | {"ruling": entry["ruling"], "range": entry["range"] and list(entry["range"])}
+            _stored(rules, entry)
+            | {"ruling": entry["ruling"], "range": entry["range"] and list(entry["range"])}
+            | {"choices": option_choices(rules, entry)}
             for entry in data["variables"]
             if entry["role"] == "option"
         ],

@@ -109,13 +109,20 @@ def look_up(word: str, names: dict[str, Any], what: str, written: str | None = N
     return names[alike[0]]
 
 
+def _labelled(shown: Any, labels: dict[str, str] | None) -> Any:
+    """In a sentence, a member of an enumeration goes by its label."""
+    if labels is None:
+        return shown
+    return [_labelled(item, labels) for item in shown] if isinstance(shown, list) else labels.get(shown, shown)
+
+
 def event(state: State, entry: Entry) -> Event:
     message, _, values = entry
     template, writers = state.rules.data["messages"][message], state.rules.notation.writers
-    data, words = {}, []
+    data, words, labels = {}, [], state.rules.data["labels"]
     for place, (name, kind) in enumerate(template["fields"]):
         data[name] = shown = None if values[place] is None else writers[kind](state, values[place])
-        words.append(shown)
+        words.append(_labelled(shown, labels.get(kind.rpartition(" ")[2])) if labels else shown)
     text = ""
     for part in template["text"]:
         text += part if type(part) is str else words[part] if type(words[part]) is str else spoken(words[part])

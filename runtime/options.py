@@ -5,7 +5,8 @@ from typing import Any
 
 from scnc.runtime.errors import IllegalAction
 from scnc.runtime.notation import look_up
-from scnc.runtime.records import spoken, words_of
+from scnc.runtime.records import Json, spoken, words_of
+from scnc.runtime.rules import Rules
 from scnc.runtime.state import State
 
 _FLAG_WORDS = {"true": "yes", "false": "no", "on": "yes", "off": "no"}
@@ -26,12 +27,20 @@ def set_options(state: State, options: Mapping[str, object]) -> None:
         try:
             value = _read(state, entry["type"], word)
         except IllegalAction as error:
-            members = rules.members.get(entry["type"])
-            hint = f" (it may be {', '.join(members)})" if members else ""
+            members = option_choices(rules, entry) or rules.members.get(entry["type"])
+            hint = f" (it may be {spoken(members)})" if members else ""
             raise ValueError(f"option {name}: {error}{hint}") from None
         if entry["range"] and not entry["range"][0] <= value <= entry["range"][1]:
             raise ValueError("option {} must be from {} to {}".format(name, *entry["range"]))
+        chosen = value if isinstance(value, tuple) else (value,)
+        if entry["choices"] is not None and not set(chosen) <= set(entry["choices"]):
+            raise ValueError(f"option {name} must be among these: {spoken(option_choices(rules, entry))}")
         state.variables[index] = value
+
+
+def option_choices(rules: Rules, option: Json) -> Any:
+    """The list that an option is limited to, as a view names things, or None."""
+    return rules.notation.plain(None, "list of " + option["type"].removeprefix("list of "), option["choices"])
 
 
 def _read(state: State, kind: str, text: str) -> Any:

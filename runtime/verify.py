@@ -55,6 +55,12 @@ def _is_word(value: Any) -> bool:
     return is_text(value) and re.fullmatch(r"[^\s,()\[\]]+", value) is not None
 
 
+def _is_labels(value: Any) -> bool:
+    return isinstance(value, dict) and all(
+        isinstance(one, dict) and all(map(is_text, one.values())) for one in value.values()
+    )
+
+
 class _Tables:
     def __init__(self, data: dict[str, Any], limits: Limits) -> None:
         self.data, self.limits = data, limits
@@ -91,6 +97,8 @@ class _Tables:
             _need(all(is_text(part) or part in holes for part in message["text"]), "lacks a field", "messages", place)
         for entry in data["variables"] + [field for family in data["families"] for field in family["fields"]]:
             check_part(entry["name"], entry["initial"], self.shape_of(entry["type"]))
+        for entry in data["variables"]:
+            check_part(entry["name"], entry["choices"], Maybe([self.shape_of(entry["type"].removeprefix("list of "))]))
         for column in data["columns"]:
             shape = Maybe(self.shape_of(column["type"]))
             check_part(column["name"], column["values"], (shape,) * len(index["kinds"]))
@@ -134,6 +142,7 @@ class _Tables:
         return {
             "title": is_text,
             "notes": [{"role": is_text, "text": is_text, "ruling": bool}],
+            "labels": _is_labels,
             "colours": [Maybe(is_text)],
             "terrains": [{"role": is_text, "colour": Maybe(is_text), "symbol": Maybe(is_text), "sloping": bool}],
             "files": [is_text],
@@ -154,6 +163,7 @@ class _Tables:
                     "role": one_of("variable", "option", "internal"),
                     "ruling": bool,
                     "range": Maybe((is_number, is_number)),
+                    "choices": Maybe([anything]),
                 }
             ],
             "functions": [

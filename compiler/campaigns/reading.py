@@ -152,6 +152,8 @@ class _Reader:
             _need_fit(node, (carried.type, carried.choices), (str(option.type), choices))
             return plan.Source("carried", carried.name, node.span)
         if choices:
+            members = scenario.enums[option.type.name].members
+            choices = tuple(members[index].name for index in option.choices) if option.choices else choices
             return plan.Source(
                 "constant", self.among(node, f"value of {option.name}", [*choices, *self.campaign.carried]), node.span
             )
@@ -160,6 +162,8 @@ class _Reader:
         value = constant(self.scope, node, option.type)
         if option.range and not option.range[0] <= value <= option.range[1]:
             raise Mistake("bad-setting", "{} must be from {} to {}".format(option.name, *option.range), node.span)
+        if option.choices and value not in option.choices:
+            raise Mistake("bad-setting", f"{option.name} must be among {option.node.allowed.span.text}", node.span)
         return plan.Source("constant", value, node.span)
 
     def carry_value(self, node: syntax.Expr, carried: plan.Carried, chapter: str) -> plan.Source:

@@ -12,9 +12,10 @@ from scnc.compiler.check.names import EVENT
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.check.tables import table_rows
 from scnc.compiler.check.triggers import trigger_block
-from scnc.compiler.model import Abandoned, Action, Clause, Event, Model, Routine, Signature, Value, label_of
+from scnc.compiler.model import Abandoned, Action, Clause, Event, Label, Model, Routine, Signature, Value, label_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, unknown
+from scnc.dsl.syntax_errors import SAY_WHY
 
 _EFFECTS = {"to": "set", "by": "add"}
 
@@ -134,17 +135,24 @@ def _waive(outer: Scope, node: syntax.Waive) -> None:
     rule.waivers.append(_clause(outer, node, "waive", rule.parameters)[0])
 
 
+def _reason_to_replace(outer: Scope, node: syntax.ReplaceValue | syntax.ReplaceBlock) -> Label:
+    """No player reads a companion file of tests, so there alone the words can be left out."""
+    if node.label is None and outer.module is not outer.model.companion:
+        raise Mistake("incomplete", "This does not say what the new rule is", node.name.span, SAY_WHY)
+    return label_of(node.label) if node.label else Label("Replaced for the tests")
+
+
 def _replace_value(outer: Scope, node: syntax.ReplaceValue) -> None:
     value = outer.symbol(node.name, "value", Value)
     base = Scope.taking(outer.model, outer.module, value.parameters).expect(node.base, value.type)
-    value.base = Clause(
-        "", node.span, outer.module, "base", value.parameters, amount=base, node=node, label=label_of(node.label)
-    )
+    label = _reason_to_replace(outer, node)
+    value.base = Clause("", node.span, outer.module, "base", value.parameters, amount=base, node=node, label=label)
     value.rows = None
 
 
 def _replace_block(outer: Scope, node: syntax.ReplaceBlock) -> None:
     model, module = outer.model, outer.module
+    _reason_to_replace(outer, node)
     is_event = node.name.text not in module.visible or isinstance(module.visible[node.name.text], Value)
     prefix = EVENT if is_event and EVENT + node.name.text in module.visible else ""
     target = outer.symbol(
@@ -190,8 +198,10 @@ def _extend_with(outer: Scope, node: syntax.ExtendWith) -> None:
                 node.name.span,
                 f"Write `when {routine.name} starts` and run a phase of your own.",
             )
+        for label in (addition.label for addition in node.additions if addition.label):
+            raise Mistake("misplaced", "An action's label belongs where the action is declared", label.span)
         for offer in routine.offers[:1]:
-            add_actions(outer, offer, node.additions)
+            add_actions(outer, offer, [addition.name for addition in node.additions])
 
 
 _AMENDERS: dict[type, Callable[[Scope, Any], None]] = {

@@ -224,9 +224,7 @@ def _deed(node: syntax.Deed, scope: Scope) -> Typed:
     if len(node.arguments) > len(parameters):
         raise wrong_count(node.action, len(node.arguments), parameters)
     pattern = ir.items(
-        None
-        if isinstance(argument, syntax.Name) and argument.text == "_"
-        else scope.expect(argument, kind.item or kind)
+        None if functions.is_blank(argument) else scope.expect(argument, kind.item or kind)
         for argument, (_, kind) in zip(node.arguments, parameters, strict=False)
     )
     code = ("ordered" if node.verb == "ordered" else "can", action, scope.expect(node.player, types.PLAYER), pattern)

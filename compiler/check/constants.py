@@ -5,7 +5,7 @@ from typing import Any
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.names import BUILT_IN_COLUMNS
-from scnc.compiler.check.scope import Scope
+from scnc.compiler.check.scope import Scope, quoted
 from scnc.compiler.model import Attribute, Box, Family, Member, Model, Variable
 from scnc.compiler.types import Type, counted
 from scnc.dsl import syntax
@@ -149,15 +149,27 @@ def _initial(scope: Scope, symbol: Variable | Attribute) -> None:
         symbol.initial = blank(model, symbol.type)
     else:
         symbol.initial = required(model, symbol.type, symbol.name, symbol.span)
-    if isinstance(symbol, Variable) and isinstance(node, syntax.Option) and node.range is not None:
-        if not isinstance(node.range, syntax.Range) or symbol.type != types.NUMBER:
-            raise Mistake("bad-setting", "Only a number can be given a range, such as `in 1..20`", node.range.span)
-        low, high = symbol.range = (
-            constant(scope, node.range.low, types.NUMBER),
-            constant(scope, node.range.high, types.NUMBER),
+    if isinstance(symbol, Variable) and isinstance(node, syntax.Option) and node.allowed is not None:
+        _bound_option(scope, symbol, node.allowed)
+
+
+def _bound_option(scope: Scope, option: Variable, allowed: syntax.Expr) -> None:
+    default = plain(option.initial)
+    if not isinstance(allowed, syntax.Range):
+        choices = plain(constant(scope, allowed, types.list_of(option.type.item or option.type)))
+        option.choices = list(dict.fromkeys(choices))
+        fits = set(default if option.type.is_list else [default]) <= set(choices)
+    elif option.type == types.NUMBER:
+        low, high = option.range = (
+            constant(scope, allowed.low, types.NUMBER),
+            constant(scope, allowed.high, types.NUMBER),
         )
-        if not low <= symbol.initial <= high:
-            raise Mistake("bad-setting", f"The default lies outside {low}..{high}", node.default.span)
+        fits = low <= default <= high
+    else:
+        help = "List what it may be, between [ and ]."
+        raise Mistake("bad-setting", "Only a number can be given a range, such as `in 1..20`", allowed.span, help)
+    if not fits:
+        raise Mistake("bad-setting", f"The default lies outside {quoted(allowed.span)}", option.node.default.span)
 
 
 def _kind_table(scope: Scope, family: Family, members: tuple[syntax.Node, ...]) -> None:

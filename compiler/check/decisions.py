@@ -14,6 +14,7 @@ from scnc.compiler.model import Action, Clause, Label, Offer, Parameter, Signatu
 from scnc.compiler.types import PLAYER, Type, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
+from scnc.dsl.formatter import on_one_line
 
 
 def new_clause(scope: Scope, node: syntax.Node, effect: str, parameters: Signature) -> Clause:
@@ -132,6 +133,11 @@ def _requirement(scope: Scope, action: Action, line: syntax.Require, clause: Cla
             line.span,
             "Write `require`.",
         )
+    if line.label is None:
+        if isinstance(line.condition, syntax.Text):
+            help = f'Add a colon and the condition: {line.verb} "A unit moves once": not unit.moved'
+            raise Mistake("incomplete", "These words say why, but not what is required", line.condition.span, help)
+        clause.label = Label(f"The rules require that {on_one_line(line.condition)}")
     condition = scope.condition(line.condition)
     clause.condition = ir.negate(condition.code)
     # A named requirement can be waived, so it proves nothing.

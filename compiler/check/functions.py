@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from scnc.compiler import ir, types
+from scnc.compiler.check import tables
 from scnc.compiler.check.scope import Scope, Typed, wrong_count, wrong_sort
-from scnc.compiler.model import Family, Member, Movement, Routine
+from scnc.compiler.model import Family, Member, Movement, Routine, Value
 from scnc.compiler.types import DIRECTION, FLAG, NUMBER, PLAYER, SPACE, TERRAIN, Type, list_of, maybe
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -182,6 +183,30 @@ def _kinds(scope: Scope, node: syntax.Call) -> Typed:
         raise Mistake("wrong-type", "Name a family of pieces here", name.span)
     family = scope.symbol(name, "family of pieces", Family)
     return Typed(list_of(types.kind_of(family)), ir.items(family.kinds))
+
+
+@_built_in("heading")
+def _heading(scope: Scope, node: syntax.Call) -> Typed:
+    help = "Give one key, and _ for each of the others: heading(combat_result(_, column))"
+    lookup = node.arguments[0] if len(node.arguments) == 1 else None
+    if not isinstance(lookup, syntax.Call):
+        raise Mistake("wrong-type", "Name a table and its keys here", node.span, help)
+    table = scope.symbol(lookup.name, "table", Value)
+    if not isinstance(table.node, syntax.Table):
+        raise wrong_sort(lookup.name, table, "table")
+    if len(lookup.arguments) != len(table.parameters):
+        raise wrong_count(lookup.name, len(lookup.arguments), table.parameters)
+    given = [place for place, argument in enumerate(lookup.arguments) if not is_blank(argument)]
+    if len(given) != 1:
+        raise Mistake("wrong-count", "A heading belongs to just one key", lookup.span, help)
+    (place,) = given
+    kind = table.parameters[place][1]
+    key = Typed(kind, scope.expect(lookup.arguments[place], kind))
+    return Typed(types.TEXT, scope.sharing(key, lambda code: tables.heading(scope.model, table, place, code)))
+
+
+def is_blank(argument: syntax.Expr) -> bool:
+    return isinstance(argument, syntax.Name) and argument.text == "_"
 
 
 @_built_in("opponent")

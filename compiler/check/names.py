@@ -233,12 +233,12 @@ class _Declarer:
         enum = self.model.enums[name] = self.make(Enumeration, node, Type(name))
         self.extend_enumeration(enum, node.members, node.name)
 
-    def extend_enumeration(self, enum: Enumeration, names: tuple[syntax.Name, ...], blame: syntax.Name) -> None:
+    def extend_enumeration(self, enum: Enumeration, nodes: tuple[syntax.Labelled, ...], blame: syntax.Name) -> None:
         if enum.node is None:
             raise Mistake("misplaced", f"{enum.name} is built in, and cannot be extended this way", blame.span)
-        for name in names:
+        for node in nodes:
             with self.model.reporting():
-                self.member(enum.type.name, name, f"member of {enum.name}")
+                self.member(enum.type.name, node.name, f"member of {enum.name}").label = label_of(node.label)
 
     def family_members(self, family: Family, members: tuple[syntax.Node, ...]) -> None:
         rows = [member for member in members if isinstance(member, syntax.Row)]

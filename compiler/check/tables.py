@@ -3,10 +3,11 @@
 from scnc.compiler import ir, types
 from scnc.compiler.check.constants import cell_expression, check_width, constant, plain, required
 from scnc.compiler.check.scope import Scope
-from scnc.compiler.model import Row, Value
+from scnc.compiler.model import Model, Row, Value
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
+from scnc.dsl.formatter import on_one_line
 from scnc.dsl.source import Span
 
 Cell = tuple[syntax.Expr, ...]
@@ -37,7 +38,8 @@ def _pattern(scope: Scope, cell: Cell, kind: Type, row: Span) -> Pattern:
     return tuple(ranges)
 
 
-def table_rows(scope: Scope, table: Value, members: tuple[syntax.Node, ...], blame: Span) -> list[Row]:
+def _layout(table: Value, members: tuple[syntax.Node, ...], blame: Span) -> tuple[syntax.Row, list[syntax.Row], int]:
+    """The heading, the other rows, and how many of the keys run down the side."""
     rows = [member for member in members if isinstance(member, syntax.Row)]
     stray = next((member for member in members if member not in rows), None)
     if stray or not rows or not table.parameters:
@@ -60,14 +62,19 @@ def table_rows(scope: Scope, table: Value, members: tuple[syntax.Node, ...], bla
     if words[:down] != names[:down] or len(words) <= down or (down == len(names) and len(words) != down + 1):
         help = f"Write | {' | '.join(names)} | result |, or put the values of {names[-1]} across the top."
         raise Mistake("table-shape", "The heading must name the table's keys, in order", header.span, help)
+    return header, rows[1:], down
+
+
+def table_rows(scope: Scope, table: Value, members: tuple[syntax.Node, ...], blame: Span) -> list[Row]:
+    header, rows, down = _layout(table, members, blame)
     kinds = [kind for _, kind in table.parameters]
     across = (
         [(_pattern(scope, cell, kinds[-1], header.span),) for cell in header.cells[down:]]
-        if down < len(names)
+        if down < len(kinds)
         else [()]
     )
     checked = []
-    for row in rows[1:]:
+    for row in rows:
         with scope.model.reporting():
             check_width(row, header)
             keys = tuple(
@@ -84,11 +91,38 @@ def table_rows(scope: Scope, table: Value, members: tuple[syntax.Node, ...], bla
     return checked
 
 
-def matches(row: Row) -> ir.Expr:
-    def within(key: ir.Expr, low: int | None, high: int | None) -> ir.Expr:
+def _fits(key: ir.Expr, pattern: Pattern) -> ir.Expr:
+    def within(low: int | None, high: int | None) -> ir.Expr:
         if low == high:
             return ("eq", key, low)
         return ir.all_of(True if low is None else ("ge", key, low), True if high is None else ("le", key, high))
 
-    patterns = ((ir.local(slot), pattern) for slot, pattern in enumerate(row.keys) if pattern is not None)
-    return ir.all_of(*(ir.any_of(*(within(key, *bounds) for bounds in pattern)) for key, pattern in patterns))
+    return True if pattern is None else ir.any_of(*(within(*bounds) for bounds in pattern))
+
+
+def matches(row: Row) -> ir.Expr:
+    return ir.all_of(*(_fits(ir.local(slot), pattern) for slot, pattern in enumerate(row.keys)))
+
+
+def heading(model: Model, table: Value, place: int, key: ir.Expr) -> ir.Expr:
+    """The words at the head of the first row or column that one key fits. They are empty if it fits none."""
+    parts = [
+        (module, node)
+        for module in model.modules
+        for node in module.declarations(syntax.Extend)
+        if module.visible.get(node.name.text) is table
+    ]
+    found: dict[Pattern, str] = {}
+    titles: dict[Pattern, str] = {}  # A key keeps its title where another row repeats it without one.
+    for module, node in (*reversed(parts), (table.module, table.node)):
+        header, rows, down = _layout(table, node.members, node.name.span)
+        cells = (
+            header.cells[down:] if place >= down else [cell for row in rows for cell in row.cells[place : place + 1]]
+        )
+        for entry in (entry for cell in cells for entry in cell):
+            pattern = _pattern(Scope(model, module), (entry,), table.parameters[place][1], node.span)
+            if isinstance(entry, syntax.Titled):
+                found[pattern] = titles.setdefault(pattern, entry.title.text)
+            found.setdefault(pattern, on_one_line(entry))
+    fitting = ir.items((*(_fits(key, pattern) for pattern in found), True))
+    return ("item", ir.items(("text", words) for words in (*found.values(), "")), ("position", True, fitting))

@@ -162,6 +162,12 @@ def _names(enum: Enumeration) -> list[str]:
     return [member.name if last[member.name] is member else f"{member.name}#{member.index}" for member in enum.members]
 
 
+def _labels(enum: Enumeration) -> dict[str, str]:
+    return {
+        name: member.label.text for name, member in zip(_names(enum), enum.members, strict=True) if member.label.text
+    }
+
+
 def _stored(symbol: Variable | Attribute) -> dict[str, Any]:
     kind = types.maybe(symbol.type) if symbol.noun == "named piece" else symbol.type
     return {
@@ -183,6 +189,7 @@ def _vocabulary(model: Model) -> dict[str, Any]:
             if module is model.main or note.role == "credit"
         ],
         "enums": {name: _names(enum) for name, enum in model.enums.items()},
+        "labels": {name: labels for name, enum in model.enums.items() if (labels := _labels(enum))},
         "colours": [player.details.get("colour") for player in model.players],
         "terrains": [
             {"role": terrain.role, "colour": None, "symbol": None, "sloping": False} | terrain.details
@@ -220,6 +227,7 @@ def _vocabulary(model: Model) -> dict[str, Any]:
                 "role": variable.role if variable.role in ("variable", "option") else "internal",
                 "ruling": variable.label.ruling,
                 "range": variable.range and list(variable.range),
+                "choices": variable.choices,
             }
             for variable in model.variables
         ],

@@ -32,6 +32,8 @@ _ENTRIES = {
     "reach(movement(unit))": "The spaces where the move can end.",
     "path(movement(unit), space)": "The cheapest route there. Out of reach, it is empty.",
     "path_cost(movement(unit), space)": "What the cheapest route costs, or `none`.",
+    "journey(movement(unit), start, goal)": "What the cheapest way costs on an empty board, over any number of moves.",
+    "heading(table(_, key))": "The words at the head of the table's row or column for that key.",
     "opponent(player)": "The next player.",
     "turn_order(player)": "All the players, starting with this one.",
     "kinds(Family)": "The kinds in a family of pieces.",

@@ -61,7 +61,7 @@ def _entries(node: syntax.Node) -> list[Entry]:
 
 def _children(node: syntax.Node) -> Iterator[Entry]:
     if isinstance(node, syntax.Enum):
-        yield from (Entry(name.text, "member", name.span, name.span) for name in node.members)
+        yield from (Entry(one.name.text, "member", one.span, one.name.span) for one in node.members)
     rows = 0
     for child in syntax.children(node):
         if isinstance(child, syntax.Column | syntax.Variable | syntax.Region | syntax.Box):

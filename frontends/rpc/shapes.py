@@ -132,8 +132,9 @@ _SCENARIO = {
             record(name=TEXT, family=TEXT, counters=maybe(NUMBER), symbol=maybe(TEXT), attributes=map_of(VALUE))
         ),
         enums=map_of(NAMES),
+        labels=map_of(map_of(TEXT)),
         variables=list_of(record(keys=NAMES, **_STORED)),
-        options=list_of(record(ruling=FLAG, range=maybe(list_of(NUMBER)), **_STORED)),
+        options=list_of(record(ruling=FLAG, range=maybe(list_of(NUMBER)), choices=maybe(list_of(VALUE)), **_STORED)),
         actions=list_of(ref("Usage")),
         values=list_of(
             record(name=TEXT, label=TEXT, type=TEXT, in_rules=FLAG, parameters=list_of(record(name=TEXT, type=TEXT)))

@@ -139,6 +139,9 @@ class Chapters:
         voice = self.voice
         if isinstance(node, syntax.Note):
             return _note(node)
+        if isinstance(node, syntax.Enum | syntax.ExtendWith):
+            key = rules.members(node.members if isinstance(node, syntax.Enum) else node.additions)
+            return Entry(page.listing(key)) if key else None
         if isinstance(node, _Defined):
             symbol = self.book.symbols[node.name.span]
             if symbol in self.outlined or symbol not in self.in_force:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from scnc.compiler import types
+from scnc.compiler.check.functions import is_blank
 from scnc.compiler.model import Attribute, Family, Member, Symbol, Value, Variable
 from scnc.dsl import syntax
 from scnc.frontends.rulebook import words
@@ -233,7 +234,7 @@ def _index(node: syntax.Index, voice: Voice, holds: bool) -> Claim:
 @say_claim.register
 def _deed(node: syntax.Deed, voice: Voice, holds: bool) -> Claim:
     action, holds = voice.symbol(node.action), holds != (node.verb == "cannot")
-    named = [voice.noun(argument) for argument in node.arguments if argument.span.text != "_"]
+    named = [voice.noun(argument) for argument in node.arguments if not is_blank(argument)]
     deed = (voice.book.term(action) if action else "") + f" with {words.listed(named)}" * bool(named)
     if node.verb == "ordered":
         return Claim(voice.noun(node.player), f"has{' not' * (not holds)} given the order {deed}")

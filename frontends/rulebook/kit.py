@@ -12,6 +12,7 @@ from scnc.frontends.rulebook import briefs, charts, components, page, rules, wor
 from scnc.frontends.rulebook.chapters import Chapters, Entry, Section
 from scnc.frontends.rulebook.labels import as_prohibition, is_retort, is_ruling, spoken, worded
 from scnc.frontends.rulebook.page import Item, markup, tag
+from scnc.frontends.rulebook.steps import one_of
 from scnc.frontends.rulebook.voice import Book, Voice
 from scnc.runtime import Game, Program, RuleError
 from scnc.runtime.records import Json
@@ -147,7 +148,9 @@ class _Kit:
         node: syntax.Option = option.node
         members = self.model.enums[option.type.name].members if option.type.name in self.model.enums else []
         others = [voice.proper(member) for member in members if member.name != node.default.span.text]
-        allowed = voice.noun(node.range) if node.range else words.listed(others, "or") if 0 < len(others) < 12 else ""
+        allowed = words.listed(others, "or") if 0 < len(others) < 12 else ""
+        if node.allowed:
+            allowed = f"any of {voice.noun(node.allowed)}" if option.type.is_list else one_of(node.allowed, voice)
         usual = f"Normally {voice.noun(node.default)}" + f"; you may agree on {allowed}" * bool(allowed)
         text = f"{words.sentence(worded(node.label))} {usual}"
         return Item(text, title=spaced(option.name), ruling=option.label.ruling, anchor=self.book.anchor(option))

@@ -78,14 +78,11 @@ def labelled(label: syntax.Label, text: str, exact: str, code: syntax.Node | Non
 
 
 def requirements(body: syntax.Block, voice: Voice) -> list[Item]:
-    return [
-        labelled(
-            node.label,
-            as_prohibition(node.label),
-            f"allowed only if {voice.claim(node.condition)}",
-            node.condition,
-            voice,
-        )
-        for node in body
-        if isinstance(node, syntax.Require)
-    ]
+    return [_requirement(node, voice) for node in body if isinstance(node, syntax.Require)]
+
+
+def _requirement(node: syntax.Require, voice: Voice) -> Item:
+    exact = f"allowed only if {voice.claim(node.condition)}"
+    if node.label is None:
+        return Item(exact, is_worded=True)
+    return labelled(node.label, as_prohibition(node.label), exact, node.condition, voice)

@@ -3,6 +3,7 @@
 import re
 
 from scnc.compiler import types
+from scnc.compiler.check.functions import is_blank
 from scnc.compiler.model import Box, Enumeration, Family, Member, Value, Variable
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
@@ -189,6 +190,10 @@ def _call(node: syntax.Call, voice: Voice) -> str:
         return f"the {degree} of {words.listed(operand(argument, voice) for argument in node.arguments)}"
     if name in ("min", "max"):
         return f"the {'lowest' if name == 'min' else 'highest'} of {voice.noun(node.arguments[0])}"
+    if name == "heading" and isinstance(lookup := node.arguments[0], syntax.Call):
+        key = next(argument for argument in lookup.arguments if not is_blank(argument))
+        table = voice.book.symbols[lookup.name.span]
+        return f"the heading that the table {voice.book.term(table)} gives to {voice.noun(key)}"
     if name == "count":
         return _count(node.arguments[0], voice)
     if name in ("first", "last"):

@@ -64,6 +64,15 @@ def definition(symbol: Symbol, voice: Voice) -> Item:
     return attrs.evolve(item, title=title, ruling=item.ruling or symbol.label.ruling, anchor=voice.book.anchor(symbol))
 
 
+def members(nodes: tuple[syntax.Labelled, ...]) -> list[Item]:
+    """What the members of an enumeration mean."""
+    return [
+        Item(worded(node.label), title=spaced(node.name.text), ruling=is_ruling(node.label), is_worded=True)
+        for node in nodes
+        if node.label
+    ]
+
+
 def _moments(symbol: Symbol) -> list[tuple[str, Event | None]]:
     if isinstance(symbol, Routine):
         return [("as it starts", symbol.starts), ("as it ends", symbol.ends)]
@@ -274,7 +283,7 @@ def replacement(node: syntax.ReplaceBlock | syntax.ReplaceValue, voice: Voice) -
     target = voice.symbol(node.name)
     assert target is not None
     if isinstance(node, syntax.ReplaceValue):
-        assert isinstance(target, Value)
+        assert isinstance(target, Value) and node.label is not None
         return labelled(node.label, worded(node.label), meaning(target, node.base, voice), node.base, voice)
     if isinstance(target.node, syntax.Trigger):
         return trigger(target.node, voice)

@@ -94,6 +94,8 @@ class World:
         return found
 
     def variable(self, variable: Variable) -> Guess:
+        if variable.choices and not variable.type.is_list and variable.type.name != "number":
+            return frozenset(variable.choices)
         if variable.role == "option":
             return guesses.span_of(*variable.range) if variable.range else self.everything(variable.type)
         if variable.role == "internal" and variable.name not in ("active", "points"):
