@@ -16,7 +16,7 @@ _AMENDMENTS = (
     syntax.Trigger,
 )
 # The faults that are found by following one rule into another.
-_FOUND_FROM_AFAR = ("recursion", "too-deep", "secret-leak")
+FOUND_FROM_AFAR = ("recursion", "too-deep", "secret-leak")
 
 
 def is_rule_set(module: Module) -> bool:
@@ -31,7 +31,7 @@ def own_modules(model: Model) -> list[Module]:
 def blame_the_scenario(model: Model, problem: Diagnostic) -> Diagnostic:
     """The same fault, placed at the amendment that names most of the rules involved, if there is one."""
     own = {module.parsed.source: module for module in own_modules(model)}
-    if problem.code not in _FOUND_FROM_AFAR or problem.span.source in own:
+    if problem.code not in FOUND_FROM_AFAR or problem.span.source in own:
         return problem
     spans = {problem.span, *(related.span for related in problem.related)}
     mentions = [span for span, symbol in model.references if symbol.span in spans and span.source in own]

@@ -22,6 +22,10 @@ _KEPT_SIZES = range(2_000, 200_000)
 TEST_SUFFIX = ".test.scn"
 
 
+def companion_file(path: Path) -> Path:
+    return path.with_name(path.stem + TEST_SUFFIX)
+
+
 def tested_file(path: Path) -> Path:
     """The scenario that a companion file of tests belongs to. Any other file stands for itself."""
     scenario = path.with_name(path.name.removesuffix(TEST_SUFFIX) + ".scn")

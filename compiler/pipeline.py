@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from scnc.compiler.blame import blame_the_scenario, without_echoes
+from scnc.compiler.blame import FOUND_FROM_AFAR, blame_the_scenario, without_echoes
 from scnc.compiler.check import check
 from scnc.compiler.lower.link import lower
 from scnc.compiler.model import Abandoned, Model
-from scnc.compiler.modules import TEST_SUFFIX, Loader, is_campaign
+from scnc.compiler.modules import Loader, companion_file, is_campaign
 from scnc.compiler.silencing import unsilenced
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mistake, Related
@@ -87,7 +87,7 @@ def build(
         if text is not None:
             loader.check_size(len(text), whole_file)
         main = loader.load(name, loader.read(file, whole_file) if text is None and file else text or "", file)
-        companion = file.with_name(file.stem + TEST_SUFFIX) if file and with_tests else None
+        companion = companion_file(file) if file and with_tests else None
         if companion and (os.path.exists(companion) or companion.resolve() in loader.unsaved):
             loader.load(str(companion), loader.read(companion, whole_file), companion, amends=main)
     except Mistake as mistake:
@@ -108,6 +108,19 @@ def build(
         model.diagnostics += unsilenced(model, found.diagnostics)
         cut_short = found.cut_short
     return Compilation(_in_order(model), model, None if model.has_errors else program, cut_short, campaign)
+
+
+def check_by_file(path: Path, paths: Sequence[PathLike] = ()) -> dict[Path, Compilation]:
+    """A file with all that it uses, and then its companion file of tests if anything is wrong there."""
+    whole, companion = build(path, paths=paths, with_tests=True, optimise=False), companion_file(path)
+    theirs = [problem for problem in whole.diagnostics if problem.span.source.name == str(companion)]
+    own = attrs.evolve(whole, diagnostics=tuple(problem for problem in whole.diagnostics if problem not in theirs))
+    errors = [problem for problem in own.diagnostics if problem.severity == "error"]
+    # The tests may have stopped the check halfway, or closed a circle of rules. Only a check without them can tell.
+    if whole.program is None and os.path.exists(companion) and all(one.code in FOUND_FROM_AFAR for one in errors):
+        own = build(path, paths=paths, optimise=False)
+        theirs += errors if own.program else []
+    return {path: own} | ({companion: Compilation(tuple(theirs), whole.model)} if theirs else {})
 
 
 def _campaign(model: Model, loader: Loader, file: Path | None) -> "Campaign | None":

@@ -36,12 +36,13 @@ def command(files: tuple[str, ...], strict: bool, watch: bool, output_format: st
 
 def _check(scenarios: Sequence[Path], paths: Sequence[str], output_format: str, strict: bool) -> tuple[bool, set[Path]]:
     """Report, and give back whether all passed and which files were read."""
-    from scnc.compiler.pipeline import build
+    from scnc.compiler.pipeline import check_by_file
     from scnc.compiler.summary import summarise
     from scnc.dsl.diagnostics import printable
 
-    compilations = [build(path, paths=paths, with_tests=True, optimise=False) for path in scenarios]
-    summaries = [summarise(str(path), made, strict) for path, made in zip(scenarios, compilations, strict=True)]
+    checked = {file: made for path in scenarios for file, made in check_by_file(path, paths).items()}
+    compilations = checked.values()
+    summaries = [summarise(str(file), made, strict) for file, made in checked.items()]
     # Two scenarios may use one faulty file.
     found = list({str(problem): problem for made in compilations for problem in made.diagnostics}.values())
     if output_format == "json":

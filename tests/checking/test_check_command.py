@@ -116,3 +116,21 @@ def test_help_imports_neither_lark_nor_networkx():
     command = [sys.executable, "-X", "importtime", "-m", "scnc.cli", "--help"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert " click" in imports and " lark" not in imports and " networkx" not in imports
+
+
+@pytest.mark.parametrize("tests", ['scn 1\ntest "Dawn" { expect huors == 0 }\n', "scn 7\n"])
+def test_a_mistake_in_the_companion_file_is_counted_there(check, tmp_path, tests):
+    (tmp_path / "game.test.scn").write_text(tests, "utf-8")
+    result = check(SOUND)
+    assert result.exit_code == 1
+    assert "game.scn: no mistakes found\n  1 layer, 12 spaces" in result.output
+    assert "game.test.scn: 1 error\n" in result.output
+    assert "game.scn: 1 warning\n" in check(SOUND + UNUSED).output
+    assert "game.scn: 1 error\n" in check(SOUND + "var broken: Nothing\n").output
+
+
+def test_a_circle_that_only_the_tests_close_is_counted_against_them(check, tmp_path):
+    (tmp_path / "game.test.scn").write_text("scn 1\nreplace one = two\n", "utf-8")
+    rules = 'scn 1\nrules "Sums"\nvalue two: number = one + one\nvalue one: number = '
+    assert "game.test.scn: 1 error" in check(rules + "1\n").output
+    assert "game.scn: 1 error" in check(rules + "two\n").output
