@@ -61,6 +61,7 @@ class Board:
 
     def _forget(self) -> None:
         self.neighbours = Cache(self._neighbours)
+        self.entrances = Cache(self._entrances)
         self.distances = Cache(self._distance)
         self.steps_from = Cache(self._steps_from, max(4, 500_000 // len(self.terrain)))
         # What rules have worked out from this map alone, such as the cost of each step.
@@ -118,7 +119,7 @@ class Board:
         touching = [other for other in self.geometry.touching(space) if (space, other) not in self.cut]
         return tuple(dict.fromkeys(touching + [end for end, _ in self.links.get(space, ())]))
 
-    def entrances(self, space: int) -> list[int]:
+    def _entrances(self, space: int) -> list[int]:
         """The spaces that have this one as a neighbour."""
         if "linked from" not in self.memos:
             sources: dict[int, list[int]] = self.memos.setdefault("linked from", {})
