@@ -22,36 +22,30 @@ class Parameter:
         self.domain: Rule = function(entry["domain"])
         self.movement: Movement | None = None if entry["movement"] is None else movements[entry["movement"]]
         self.check: Rule | None = function(entry["check"])
-        self.search: Rule | None = function(entry["search"])
-        self.options: Rule | None = function(entry["options"])
         self.limit: Rule | None = function(entry["limit"])
+        # The compiler joins those into: is this value legal? which are (but for a set)? can the action be finished?
+        self.accepts: Rule = function(entry["accepts"])
+        self.options: Rule = function(entry["options"])
+        self.search: Rule | None = function(entry["search"])
 
-    def candidates(self, state: State, scope: Values) -> Iterable[Any]:
-        """The values of the domain."""
-        domain: Values = self.domain(state, *scope)
-        if self.movement is not None:
-            return self.movement.reach(state, domain)
-        state.fuel -= 5 * len(domain)
-        if state.fuel < 0:
-            state.spend(0)
-        return self.sets(state, scope, (), domain) if self.is_set else domain
+    def values(self, state: State, scope: Values, wanted: Values = ()) -> Iterable[Any]:
+        """The values that pass this parameter's checks, in the order of choices.
 
-    def in_order(self, state: State, scope: Values) -> Iterable[Any]:
-        """The values that pass this parameter's checks, in the order of choices."""
-        if self.options is not None:
-            return dict.fromkeys(self.options(state, *scope))
-        found = self.candidates(state, scope)
-        if self.movement is None and not self.is_set:
-            found = dict.fromkeys(found)
-        check = self.check
-        if check is None:
-            return found
+        `wanted` narrows them to one value, or to the sets that have those members.
+        """
         if self.is_set:
-            return (members for members in found if check(state, *scope, members))
-        return [value for value in found if check(state, *scope, value)]
+            domain, check = self.domain(state, *scope), self.check
+            sets = self.sets(state, scope, wanted, domain) if set(wanted) <= set(domain) else ()
+            return (members for members in sets if check is None or check(state, *scope, members))
+        if wanted:
+            return wanted if self.accepts(state, *scope, *wanted) else ()
+        found = dict.fromkeys(self.options(state, *scope))
+        state.spend(3 * len(found))
+        return found
 
     def sets(self, state: State, scope: Values, chosen: Values, domain: Values) -> Iterator[Values]:
         """Every set that holds `chosen` and keeps within the limits, each before those that extend it."""
+        state.spend(2 * len(domain))
         rest = sorted(set(domain).difference(chosen))
         pending = [(tuple(sorted(chosen)), -1)]
         while pending:
@@ -80,12 +74,6 @@ class ActionRule:
         kinds = [None if part.is_set else part.type for part in self.parameters]
         self.aims_a_piece = len(kinds) == 2 and kinds[0] == "piece" and kinds[1] not in (None, "number", "flag")
 
-    def accepts_first(self, state: State, scope: Values, value: Any) -> bool:
-        """`admit`, for one plain argument."""
-        first = self.parameters[0]
-        is_open = (self.gate is None or self.gate(state, *scope)) and value in first.domain(state, *scope)
-        return is_open and (first.check is None or first.check(state, *scope, value))
-
     def is_open(self, state: State, scope: Values) -> bool:
         return self.gate is None or bool(self.gate(state, *scope))
 
@@ -105,26 +93,15 @@ class ActionRule:
         parameter = self.parameters[place]
         if parameter.search is not None and place >= len(pattern):
             return parameter.search(state, *scope)  # type: ignore[no-any-return]
-        wanted = pattern[place] if place < len(pattern) else None
-        found: Iterable[Any]
-        if wanted is None:
-            found = parameter.candidates(state, scope)
-        elif parameter.is_set:
-            domain = parameter.domain(state, *scope)
-            found = parameter.sets(state, scope, (wanted,), domain) if wanted in domain else ()
-        else:
-            found = (wanted,) if wanted in parameter.candidates(state, scope) else ()
-        check, last = parameter.check, place + 1 == len(self.parameters)
-        for value in found:
-            if (check is None or check(state, *scope, value)) and (
-                last or self.completes(state, (*scope, value), place + 1, pattern)
-            ):
+        wanted = () if place >= len(pattern) or pattern[place] is None else (pattern[place],)
+        for value in parameter.values(state, scope, wanted):  # noqa: SIM110 (a generator costs more than the search)
+            if self.completes(state, (*scope, value), place + 1, pattern):
                 return True
         return False
 
     def next_values(self, state: State, scope: Values, place: int) -> Iterable[Any]:
         """The values of one parameter from which the action can be completed."""
-        values = self.parameters[place].in_order(state, scope)
+        values = self.parameters[place].values(state, scope)
         if place + 1 == len(self.parameters):
             return values
         return (value for value in values if self.completes(state, (*scope, value), place + 1))
@@ -132,20 +109,9 @@ class ActionRule:
     def next_members(self, state: State, scope: Values, chosen: Values) -> tuple[list[Any], bool]:
         """What may join the last parameter's set, and whether the set may be closed as it is."""
         parameter = self.parameters[-1]
-        domain, check = parameter.domain(state, *scope), parameter.check
-        if not set(chosen) <= set(domain):
-            return [], False
-
-        def passes(members: Values) -> bool:
-            return check is None or bool(check(state, *scope, members))
-
-        joiners = [
-            member
-            for member in dict.fromkeys(domain)
-            if member not in chosen and any(map(passes, parameter.sets(state, scope, (*chosen, member), domain)))
-        ]
-        as_it_is = next(parameter.sets(state, scope, chosen, ()), None)
-        return joiners, as_it_is is not None and passes(as_it_is)
+        others = (member for member in dict.fromkeys(parameter.domain(state, *scope)) if member not in chosen)
+        joiners = [member for member in others if any(parameter.values(state, scope, (*chosen, member)))]
+        return joiners, parameter.accepts(state, *scope, tuple(sorted(chosen)))
 
     def admit(self, state: State, scope: Values, arguments: Values, via: Values = ()) -> Values | None:
         """None if these leading arguments are refused; otherwise the routes of the destinations among them."""
@@ -153,17 +119,14 @@ class ActionRule:
             return None
         routes: Values = ()
         for parameter, value in zip(self.parameters, arguments, strict=False):
-            domain = parameter.domain(state, *scope)
+            if not parameter.accepts(state, *scope, value):
+                return None
             if parameter.movement is not None:
-                plan = parameter.movement.plan(state, domain, (*via, value))
+                plan = parameter.movement.plan(state, parameter.domain(state, *scope), (*via, value))
                 if plan is None:
                     return None
                 routes += (plan[0],)
-            elif not (set(value) <= set(domain) if parameter.is_set else value in domain):
-                return None
             scope += (value,)
-            if any(rule is not None and not rule(state, *scope) for rule in (parameter.limit, parameter.check)):
-                return None
         return routes
 
 

@@ -1,17 +1,20 @@
 """A seat's pending decision in words: what may come next, and what a finished text means."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from scnc.runtime import machine, refusals
-from scnc.runtime.actions import ActionRule, Offer
+from scnc.runtime.actions import ActionRule, Offer, Parameter
 from scnc.runtime.errors import IllegalAction, refused, unreadable
 from scnc.runtime.notation import look_up, render
 from scnc.runtime.records import Decision, Json
 from scnc.runtime.state import AUDIENCE, State, Values
 
 _MOST_FACES_LISTED = 100_000
+# The texts of some legal actions, and the function that gives their advice.
+Batch = tuple[Iterable[str], Callable[[], Iterable[int | None]]]
 
 
 def pending(state: State, seat: int) -> "Question | Roll | None":
@@ -91,7 +94,7 @@ class Question:
         try:
             return self.notation.read(state, self.seat, parameter.type, word)
         except IllegalAction:
-            piece = state.piece_names().get(word) if parameter.type == "piece" else None
+            piece = state.names.get(word) if parameter.type == "piece" else None
             on_offer = piece is not None and action.admit(state, self.scope, earlier) is not None
             if on_offer and piece in parameter.domain(state, *self.scope, *earlier):
                 return piece
@@ -118,66 +121,43 @@ class Question:
         joiners, may_close = action.next_members(state, scope, members)
         return [*map(spell, joiners), *["]"] * may_close]
 
-    def batches(self) -> Iterator[Iterable[str]]:
-        """The text of every legal action, a few at a time. All the rules for a batch have run when it is given."""
-        for action in self.offer.actions.values():
-            if action.is_open(self.state, self.scope):
-                yield from (
-                    self._batches(action, action.name + " ", self.scope, 0) if action.parameters else [[action.name]]
-                )
-        yield self._declining()
-
-    def _batches(self, action: ActionRule, start: str, scope: Values, place: int) -> Iterator[Iterable[str]]:
-        parameter = action.parameters[place]
-        spell, values = self.notation.speller(self.state, parameter.type), parameter.in_order(self.state, scope)
-        if parameter.is_set:
-            yield from ([f"{start}[{' '.join(map(spell, members))}]"] for members in values)
-        elif place + 1 == len(action.parameters):
-            yield map(start.__add__, map(spell, values))
-        else:
-            for value in values:
-                yield from self._batches(action, f"{start}{spell(value)} ", (*scope, value), place + 1)
-
-    def advised(self, words: list[str]) -> Iterator[tuple[str, int | None]]:
-        actions = [self._action(word) for word in words[:1]] or [*self.offer.actions.values(), None]
-        for action in actions:
+    def batches(self, words: list[str]) -> Iterator[Batch]:
+        """Every legal action that starts with these words. All the rules for a batch have run when it is given."""
+        for action in [self._action(word) for word in words[:1]] or [*self.offer.actions.values(), None]:
             if action is None:
-                yield from ((word, 0) for word in self._declining())
+                yield self._declining(), lambda: itertools.repeat(0)
                 continue
             arguments = self._read(action, words[1:])[0]
-            if action.admit(self.state, self.scope, arguments) is not None:
-                yield from self._advised(action, arguments)
+            if action.admit(self.state, self.scope, arguments) is None:
+                continue
+            text = self.spell(action, arguments)
+            if len(arguments) < len(action.parameters):
+                yield from self._batches(action, text + " ", self.scope + arguments, len(arguments))
+            else:
+                yield [text], partial(self._advice, action, self.scope + arguments[:-1], arguments[-1:] or (None,))
 
-    def _advised(self, action: ActionRule, arguments: Values) -> Iterator[tuple[str, int | None]]:
-        state, scope, left = self.state, self.scope + arguments, len(action.parameters) - len(arguments)
-        if not left:
-            yield self.spell(action, arguments), self.advice(action, arguments)
-            return
-        parameter = action.parameters[len(arguments)]
-        values = parameter.in_order(state, scope)
-        if left > 1 or parameter.is_set:
+    def _batches(self, action: ActionRule, start: str, scope: Values, place: int) -> Iterator[Batch]:
+        parameter = action.parameters[place]
+        spell, values = self._speller(parameter), parameter.values(self.state, scope)
+        if place + 1 < len(action.parameters):
             for value in values:
-                yield from self._advised(action, (*arguments, value))
-            return
-        values, start, spell = (
-            tuple(values),
-            self.spell(action, arguments),
-            self.notation.speller(state, parameter.type),
-        )
-        scores = action.advice(state, *scope, values) if action.advice else (None,) * len(values)
-        yield from zip([f"{start} {spell(value)}" for value in values], scores, strict=True)
+                yield from self._batches(action, f"{start}{spell(value)} ", (*scope, value), place + 1)
+        else:
+            for some in zip(values, strict=True) if parameter.is_set else (values,):
+                yield map(start.__add__, map(spell, some)), partial(self._advice, action, scope, some)
 
-    def advice(self, action: ActionRule, arguments: Values) -> int | None:
-        if action.advice is None:
-            return None
-        return int(action.advice(self.state, *self.scope, *arguments[:-1], arguments[-1:] or (None,))[0])
+    def _advice(self, action: ActionRule, scope: Values, last_arguments: Iterable[Any]) -> Iterable[int | None]:
+        return action.advice(self.state, *scope, tuple(last_arguments)) if action.advice else itertools.repeat(None)
+
+    def _speller(self, parameter: Parameter) -> Callable[[Any], str]:
+        spell = self.notation.speller(self.state, parameter.type)
+        return (lambda members: f"[{' '.join(map(spell, members))}]") if parameter.is_set else spell
 
     def spell(self, action: ActionRule, arguments: Values, via: Values = ()) -> str:
-        words = [action.name]
-        for parameter, value in zip(action.parameters, arguments, strict=False):
-            spell = self.notation.speller(self.state, parameter.type)
-            words.append(f"[{' '.join(map(spell, value))}]" if parameter.is_set else spell(value))
-        return " ".join(words + (["via", *map(self.notation.space_names.__getitem__, via)] if via else []))
+        words = [
+            self._speller(parameter)(value) for parameter, value in zip(action.parameters, arguments, strict=False)
+        ]
+        return " ".join([action.name, *words, *["via"] * bool(via), *map(self.notation.space_names.__getitem__, via)])
 
     def judge(self, words: list[str]) -> tuple[str, ActionRule | None, Values]:
         """The text form, action and arguments (routes last) of a legal action. Raises IllegalAction otherwise."""
@@ -255,16 +235,11 @@ class Roll:
         unfinished = words[0] == "roll" and len(words) <= self.count and all(map(self._is_face, words[1:]))
         return self._faces() if unfinished else []
 
-    def batches(self) -> Iterator[Iterable[str]]:
-        yield self._texts()
-
-    def _texts(self, rolled: Sequence[str] = ()) -> Iterator[str]:
-        possible = len(rolled) <= self.count and all(map(self._is_face, rolled))
-        rests = itertools.product(self._faces(), repeat=self.count - len(rolled)) if possible else ()
-        return (" ".join(("roll", *rolled, *rest)) for rest in rests)
-
-    def advised(self, words: list[str]) -> Iterator[tuple[str, int | None]]:
-        return ((text, None) for text in self._texts(words[1:]))
+    def batches(self, words: list[str]) -> Iterator[Batch]:
+        rolled = words[1:]
+        if words[:1] in ([], ["roll"]) and len(rolled) <= self.count and all(map(self._is_face, rolled)):
+            rests = itertools.product(self._faces(), repeat=self.count - len(rolled))
+            yield (" ".join(("roll", *rolled, *rest)) for rest in rests), lambda: itertools.repeat(None)
 
     def judge(self, words: list[str]) -> tuple[str, None, Values]:
         if len(words) != self.count + 1 or words[0].lower() != "roll" or not all(map(self._is_face, words[1:])):

@@ -136,9 +136,7 @@ class Game:
 
     def legal_actions(self, player: str) -> Iterator[Action]:
         """Every legal action of this moment, worked out as it is read."""
-        state = self._state
-        asked = pending(state, self._seat(player))
-        return map(Action, itertools.chain.from_iterable(_lazily(state, asked.batches()))) if asked else iter(())
+        return map(Action, itertools.chain.from_iterable(self._listed(player, "", lambda texts, _: texts)))
 
     def why_not(self, player: str, action: Action | str) -> tuple[Reason, ...]:
         """Why this action would be refused. Empty if it is legal."""
@@ -199,20 +197,15 @@ class Game:
         """The same value as `explain` gives, alone and faster."""
         return self._guarded(questions.evaluate, self._seat(player), question)
 
-    def advice(self, player: str, action: Action | str | None = None) -> int | None:
-        """The scenario's `advice` score for a legal action or, given none, for the position.
+    def advice(self, player: str) -> int | None:
+        """The scenario's `advice` score for the position, or None if it gives none.
 
-        None if it gives no such advice. Advice can read secrets, so a bot asks its `sample`.
+        Advice can read secrets, so a bot asks its `sample`.
         """
-        if action is None:
-            return self._score("standing", player)
-        asked, rule, arguments = self._judged(player, action)
-        if rule is None or not isinstance(asked, Question):
-            return None
-        return self._guarded(lambda _: asked.advice(rule, arguments[: len(rule.parameters)]))
+        return self._score("standing", player)
 
     def heading(self, player: str) -> int | None:
-        """Like `advice` for the position, but worked out from the endings. None if the scenario gives its own."""
+        """Like `advice`, but worked out from the endings. None if the scenario gives its own."""
         return self._score("heading", player)
 
     def _score(self, name: str, player: str) -> int | None:
@@ -222,8 +215,12 @@ class Game:
 
     def advised(self, player: str, begun: str = "") -> Iterator[tuple[str, int | None]]:
         """The text and advice of each legal action that starts with the words of `begun`. Declining scores 0."""
+        scored = self._listed(player, begun, lambda texts, advice: zip(texts, advice(), strict=False))
+        return itertools.chain.from_iterable(scored)
+
+    def _listed(self, player: str, begun: str, read: Callable[..., T]) -> Iterator[T]:
         asked = pending(self._state, self._seat(player))
-        return _lazily(self._state, asked.advised(words_of(begun))) if asked else iter(())
+        return _lazily(self._state, itertools.starmap(read, asked.batches(words_of(begun)) if asked else ()))
 
     def view(self, player: str | None) -> Json:
         """What this player can see, ready for JSON. None is a spectator."""

@@ -23,9 +23,9 @@ from scnc.runtime.state import State, Values
 Rule = Callable[..., Any]
 # What it costs to reach some spaces, and those of them from which a move may go on.
 Wave = tuple[int, set[int]]
+Search = tuple[Values, list[Wave]]  # Where a move may end, and the waves that led there.
 NEVER = LARGEST_NUMBER
 _PLAIN = (False, 0)
-_ANYWHERE, _EVERYWHERE = -1, -2
 
 
 @attrs.define
@@ -112,25 +112,24 @@ class Movement:
                 state.spend(0)
             yield spent, wave
 
-    def _search(self, state: State, mover: Values, start: int, points: int, goal: int) -> tuple[set[int], list[Wave]]:
-        """Where a move may end, and the waves. It stops early at `goal`, or for _ANYWHERE at the first end."""
+    def _search(self, state: State, mover: Values, start: int, points: int, any_end: bool = False) -> Search:
         known, occupied = self._known(state, mover), state.occupants.keys()
         ends: set[int] = set()
         waves = [(0, {start})]
         for spent, wave in self._waves(state, mover, known, (start,), points):
-            if goal in wave:
-                break
             ends |= wave
             for space in (wave - known.plain) | (occupied & wave):
-                terms = self.terms(state, *mover, space) if space in occupied else self._empty(state, mover, space, known)
+                terms = (
+                    self.terms(state, *mover, space) if space in occupied else self._empty(state, mover, space, known)
+                )
                 if not terms or terms[0]:
                     wave.remove(space)
                 if not terms or spent + terms[1] > points:
                     ends.remove(space)
-            if ends and goal == _ANYWHERE:
+            if ends and any_end:
                 break
             waves.append((spent, wave))
-        return ends, waves
+        return tuple(sorted(ends)), waves
 
     def can_move(self, state: State, mover: Values) -> bool:
         state.fuel -= 20
@@ -140,15 +139,17 @@ class Movement:
             for space in spaces:
                 if space in known.plain and space not in state.occupants and cost <= points:
                     return True
-        return bool(self._search(state, mover, start, points, _ANYWHERE)[0])
+        return bool(self._search(state, mover, start, points, any_end=True)[0])
 
     def reach(self, state: State, mover: Values) -> Values:
-        found: tuple[Values, list[Wave]] | None = state.settled.get((self, mover))
+        return self._whole_search(state, mover)[0]
+
+    def _whole_search(self, state: State, mover: Values) -> Search:
+        found: Search | None = state.settled.get((self, mover))
         if found is None:
             start, points = self.start(state, *mover), self.allowance(state, *mover)
-            ends, waves = self._search(state, mover, start, points, _EVERYWHERE)
-            found = state.settled[self, mover] = tuple(sorted(ends)), waves
-        return found[0]
+            found = state.settled[self, mover] = self._search(state, mover, start, points)
+        return found
 
     def plan(self, state: State, mover: Values, stops: Sequence[int]) -> tuple[Values, int] | None:
         """The cheapest route through `stops` in turn, without its start, and its whole cost."""
@@ -158,8 +159,7 @@ class Movement:
         for stop in stops:
             if terms[0] or stop == here:
                 return None
-            found = None if route else state.settled.get((self, mover))
-            waves = (found or self._search(state, mover, here, points - total, stop))[1]
+            _, waves = self._search(state, mover, here, points - total) if route else self._whole_search(state, mover)
             leg, spent = self._leg(state, mover, waves, stop)
             here, total = stop, total + spent
             if total > points or not (terms := self.terms(state, *mover, stop)):

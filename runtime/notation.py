@@ -55,11 +55,10 @@ class Notation:
     def read(self, state: State, seat: int, kind: str, word: str) -> Any:
         """The value that a word names. Letter case matters only where it tells two names apart."""
         if kind == "piece":
-            names = state.rosters.get("names") or state.piece_names()
-            piece = names.get(word)
+            piece = state.names.get(word)
             if piece is not None and not state.pieces[piece][HIDDEN]:
                 return piece
-            seen = {name: piece for name, piece in names.items() if sees_piece(state, seat, piece)}
+            seen = {name: piece for name, piece in state.names.items() if sees_piece(state, seat, piece)}
             return look_up(word, seen, "piece")
         if kind.startswith("maybe "):
             return None if word == "none" else self.read(state, seat, kind.removeprefix("maybe "), word)

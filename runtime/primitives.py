@@ -64,9 +64,9 @@ def occupants_of(state: State, spaces: Values) -> Values:
 
 
 def named(state: State, name: str) -> int:
-    if name not in state.piece_names():
+    if name not in state.names:
         raise Fault(f"there is no piece called {name}")
-    return state.piece_names()[name]
+    return state.names[name]
 
 
 def within(state: State, centre: int, reach: int) -> Values:

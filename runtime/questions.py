@@ -68,13 +68,14 @@ def outlook(state: State, asked: Question, subject: str) -> dict[str, dict[str, 
     piece = asked.notation.read(state, asked.seat, "piece", subject)
     scope, found = (*asked.scope, piece), dict[str, Any]()
     for name, action in asked.offer.actions.items():
-        if action.aims_a_piece and action.accepts_first(state, asked.scope, piece):
-            aim, targets = action.parameters[1], {}
-            write = asked.notation.writers[aim.type]
-            for target in aim.in_order(state, scope):
-                targets[write(state, target)] = _figures(asked, action, (*scope, target)) if action.previews else {}
-            if targets:
-                found[name] = targets
+        if action.aims_a_piece and action.is_open(state, asked.scope):
+            first, aim = action.parameters
+            if first.accepts(state, *scope) and (targets := aim.options(state, *scope)):
+                spell = asked.notation.speller(state, aim.type)
+                found[name] = {
+                    spell(target): _figures(asked, action, (*scope, target)) if action.previews else {}
+                    for target in targets
+                }
     return found
 
 

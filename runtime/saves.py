@@ -177,7 +177,8 @@ class Decoder:
     def _place_pieces(self, state: State) -> None:
         pieces = state.pieces
         _need(len(pieces) <= self.rules.limits.pieces, "has too many pieces")
-        _need(len({fields[NAME] for fields in pieces}) == len(pieces), "gives two pieces one name")
+        state.names = {fields[NAME]: piece for piece, fields in enumerate(pieces)}
+        _need(len(state.names) == len(pieces), "gives two pieces one name")
         for piece, fields in enumerate(pieces):
             holder = fields[HOLDER]
             together = holder is None or (

@@ -44,7 +44,7 @@ UNSETTLED = _Forgetful()
 class State:
     __slots__ = (
         "answer", "asked", "board", "contents", "context", "declined", "dice", "exposed", "frame", "fuel", "host_dice",
-        "log", "named", "occupants", "offer", "orders", "outcome", "outer_queues", "pieces", "queue",
+        "log", "named", "names", "occupants", "offer", "orders", "outcome", "outer_queues", "pieces", "queue",
         "revealed", "rosters", "rules", "settled", "trace", "used",
         "variables", "volatile", "waiting",
     )  # fmt: skip
@@ -56,12 +56,13 @@ class State:
         self.host_dice = host_dice
         self.variables: list[Any] = list(rules.initial_variables)
         self.pieces: list[Values] = []
+        self.names: dict[str, int] = {}
         self.occupants: dict[int, Values] = {}
         self.contents: dict[int, Values] = {}
         self.named: dict[str, int] = {}  # How many names each stem has given out.
         self.used: dict[int, int] = {}  # Counters of each kind that have left the mix.
         self.revealed: dict[tuple[int, Any], Values] = {}
-        self.rosters: dict[Any, Any] = {}
+        self.rosters: dict[Values, Values] = {}
         self.queue: tuple[tuple[int, Values], ...] = ()
         self.outer_queues: Values = ()
         # The pending decision: who is asked what, and where play resumes.
@@ -87,7 +88,7 @@ class State:
 
     def copy(self) -> State:
         twin = State.__new__(State)
-        twin.variables, twin.pieces = self.variables.copy(), self.pieces.copy()
+        twin.variables, twin.pieces, twin.names = self.variables.copy(), self.pieces.copy(), self.names.copy()
         twin.occupants, twin.contents = self.occupants.copy(), self.contents.copy()
         twin.rules, twin.board, twin.dice, twin.host_dice = self.rules, self.board, self.dice, self.host_dice
         twin.named, twin.used, twin.revealed, twin.rosters = (self.named, self.used, self.revealed, self.rosters)
@@ -108,7 +109,7 @@ class State:
     def roster(self, family: int, controller: int | None = None, status: int = IN_PLAY) -> Values:
         """The pieces of a family, oldest first."""
         key = (family, controller, status)
-        found: Values | None = self.rosters.get(key)
+        found = self.rosters.get(key)
         if found is None:
             self.spend(len(self.pieces))
             families, pieces = self.rules.family_of, enumerate(self.pieces)
@@ -125,19 +126,13 @@ class State:
 
     def kin(self, kind: int | None, family: int, controller: int | None, status: int) -> Values:
         """The pieces of one kind in a roster."""
-        found: Values | None = self.rosters.get((kind, family, controller, status))
+        found = self.rosters.get((kind, family, controller, status))
         if found is None:
             roster = self.roster(family, controller, status)
             self.spend(len(roster))
             found = tuple([piece for piece in roster if self.pieces[piece][KIND] == kind])
             self.rosters[kind, family, controller, status] = found
         return found
-
-    def piece_names(self) -> dict[str, int]:
-        names: dict[str, int] | None = self.rosters.get("names")
-        if names is None:
-            names = self.rosters["names"] = {fields[NAME]: piece for piece, fields in enumerate(self.pieces)}
-        return names
 
     def supply(self, kind: int) -> int:
         counters: int | None = self.rules.kinds[kind]["counters"]
@@ -158,6 +153,7 @@ class State:
         if name is None or number > 1:
             name = f"{stem}_{number}" if stem[-1].isdigit() else f"{stem}{number}"
         attributes = self.rules.initial_attributes[self.rules.family_of[kind]]
+        self.names[name] = len(self.pieces)
         self.pieces.append((kind, name, owner, owner, NOWHERE, None, RESERVE, 0, hidden, *attributes))
         self.rosters = {}
         return len(self.pieces) - 1

@@ -137,7 +137,7 @@ class _Tables:
         parameter = {
             "name": _is_word, "type": kind, "set": bool, "domain": index["functions"], "clause": clause,
             "movement": Maybe(index["movements"]), "check": function, "limit": function, "search": function,
-            "options": function,
+            "accepts": index["functions"], "options": function,
         }  # fmt: skip
         return {
             "title": is_text,
@@ -268,14 +268,14 @@ class _Code:
             known = 1 + entry["captured"]
             self.calls(entry["gate"], known)
             for parameter in entry["parameters"]:
-                self.calls(parameter["domain"], known)
-                self.calls(parameter["search"], known)
-                self.calls(parameter["options"], known)
+                for part in ("domain", "search", "options"):
+                    self.calls(parameter[part], known)
                 known += 1
-                self.calls(parameter["check"], known)
-                self.calls(parameter["limit"], known)
+                for part in ("check", "limit", "accepts"):
+                    self.calls(parameter[part], known)
                 last = parameter is entry["parameters"][-1] and parameter["type"].startswith("list of ")
                 self.need(last or not parameter["set"], "has a set in the wrong place")
+                self.need(parameter["set"] or parameter["options"] is not None, "is incomplete")
                 if parameter["movement"] is not None:
                     self.uses[self.owner].add(("movements", parameter["movement"]))
             self.runs(entry["effect"], known + sum(part["movement"] is not None for part in entry["parameters"]))

@@ -90,7 +90,8 @@ def test_search_does_not_load_the_hosts_dice():
 
 def test_greedy_builds_a_set_that_is_too_large_to_list():
     game = Game(program(SHOP), 1)
-    assert game.advice("Red", make_bot("greedy", 1).choose(game, "Red")) == 12 + 11 + 10 + 9
+    [(_, score)] = game.advised("Red", make_bot("greedy", 1).choose(game, "Red"))
+    assert score == 12 + 11 + 10 + 9
 
 
 @pytest.mark.parametrize("bot", ["greedy", "search:20", "playtest_games:Peeker"])

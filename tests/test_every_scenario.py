@@ -116,7 +116,7 @@ def test_the_fast_rules_agree_with_the_explained_ones(name):
     for movement in stored["movements"]:
         movement |= {"profile": None, "free_steps": True}
     for parameter in (parameter for action in stored["actions"] for parameter in action["parameters"]):
-        parameter |= {"search": None, "options": None}
+        parameter["search"] = None
     plain = Game(Program.loads(json.dumps(stored)), seed=6)
     for game, seat, action in walk(shipped(name), 6, 250):
         assert list(itertools.islice(plain.legal_actions(seat), 300)) == list(

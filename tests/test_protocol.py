@@ -97,7 +97,7 @@ def test_every_method_answers_as_the_python_api_does(tmp_path):
     assert call("preview", **red, action="shoot Grendel") == [call("explain", **red, question="need(Grendel)")]
     assert call("outlook", **red, piece="Knight1") == twin.outlook("Red", "Knight1") != {}
     assert call("heading", **red) == twin.heading("Red")
-    assert call("advice", **red, action="tame") is None
+    assert call("advice", **red) is None
     assert call("advised", **red, begun="tame")["actions"] == [{"action": "tame", "advice": None}]
     assert call("why_not", **red, action=call("bot", **red, seed=1)) == []
 

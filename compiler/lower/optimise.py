@@ -12,6 +12,7 @@ from scnc.compiler import ir
 from scnc.compiler.lower.footprints import CHANGING, Footprint, footprint
 from scnc.compiler.lower.units import Entry, Function, Unit
 from scnc.compiler.model import Value
+from scnc.runtime import state
 from scnc.runtime.instructions import LOOPS
 
 _INLINE_UP_TO = 70  # Instructions in the callee.
@@ -56,6 +57,8 @@ def _fold(node: ir.Expr) -> ir.Expr:
         return ("with", operands[0], operands[1][1], operands[3])
     if name == "some" and ir.is_op(operands[0], "occupants"):
         return ("occupied", operands[0][1])
+    if name == "in" and ir.is_op(operands[0], "local"):
+        return _membership(*operands)
     if name == "not":
         return ir.negate(operands[0])
     if name == "if" and isinstance(operands[0], bool):
@@ -71,17 +74,25 @@ def _fold(node: ir.Expr) -> ir.Expr:
     if operands[1] == ("list",):
         return _WHEN_EMPTY[name]
     _, slot, source, *rest = node = _by_kind(node)
-    whole = {
-        "any": ([True], ("some", source)),
-        "sum": ([True, 1], ("len", source)),
-        "collect": ([True, ir.local(slot)], source),
-    }
-    return (
-        _fold(whole[name][1])
-        if name == "any" and rest == [True]
-        else whole[name][1]
-        if name in whole and rest == whole[name][0]
-        else node
+    if name == "any" and rest == [True]:
+        return _fold(("some", source))
+    if name == "sum" and rest == [True, 1]:
+        return ("len", source)
+    return source if name == "collect" and rest == [True, ir.local(slot)] else node
+
+
+def _membership(value: ir.Expr, source: ir.Expr) -> ir.Expr:
+    """Whether a local is in a list, without making the list where the local alone can tell."""
+    if ir.is_op(source, "collect") and source[4] == ir.local(source[1]):
+        return ir.all_of(_membership(value, source[2]), ("with", source[1], value, source[3]))
+    if not ir.is_op(source, "roster"):
+        return ("in", value, source)
+    _, family, controller, status = source
+    return ir.all_of(
+        ("ne", value, None),
+        ("eq", ir.field(state.STATUS, value), status),
+        controller is None or ("eq", ir.field(state.CONTROLLER, value), controller),
+        family == state.ANY_FAMILY or ("eq", ("family", ir.kind_of(value)), family),
     )
 
 

@@ -154,33 +154,33 @@ def _check(clauses: Sequence[Clause], slots: Iterable[int]) -> Function | None:
     return Function("", clauses[0].span, tuple(slots), (*refusing(clauses), ("return", True)), _permitted(clauses))
 
 
-def _add_searches(action: Action, parameters: list[dict[str, Any]]) -> None:
-    """For each parameter, functions that list its `options`, and `search` for a way to fill it and the rest.
+def _calling(function: Function | None) -> ir.Expr:
+    """A call that hands on the same slots. A check that does not exist is passed."""
+    return function is None or ("call", function, *map(ir.local, function.parameters))
 
-    The runtime searches sets, and destinations that have conditions of their own, by itself.
+
+def _add_searches(action: Action, parameters: list[dict[str, Any]]) -> None:
+    """For each parameter: whether it `accepts` a value, its `options`, and a `search` to fill it and the rest.
+
+    The runtime lists and searches sets by itself, and so also whatever comes before one.
     """
-    for place, (parameter, entry) in enumerate(zip(action.parameters, parameters, strict=True)):
-        if entry["check"] and not entry["set"] and not parameter.movement:
-            known = _slots(action, place)
-            passes = ("call", entry["check"], *map(ir.local, (*known, parameter.slot)))
-            domain = ("call", entry["domain"], *map(ir.local, known))
-            passing = ("collect", parameter.slot, domain, passes, ir.local(parameter.slot))
-            entry["options"] = function_of(parameter.clause.span, known, passing)
     rest: ir.Expr = True
     for place, parameter in reversed(list(enumerate(action.parameters))):
-        entry, known = parameters[place], _slots(action, place)
-        domain = ("call", entry["domain"], *map(ir.local, known))
-        checked = entry["check"] is None or ("call", entry["check"], *map(ir.local, (*known, parameter.slot)))
-        condition = ir.all_of(checked, rest)
-        if entry["set"] or (parameter.movement and condition is not True):
-            return
-        found = (
-            ("can_move", parameter.movement, domain)
-            if parameter.movement
-            else ("any", parameter.slot, domain, condition)
-        )
-        entry["search"] = function_of(parameter.clause.span, known, found)
-        rest = ("call", entry["search"], *map(ir.local, known))
+        entry, known, span = parameters[place], _slots(action, place), parameter.clause.span
+        value, domain = ir.local(parameter.slot), _calling(entry["domain"])
+        values = ("reach", parameter.movement, domain) if parameter.movement else domain
+        passes = ir.all_of(_calling(entry["limit"]), _calling(entry["check"]))
+        in_domain = ("not", ("some", ("without", value, values))) if entry["set"] else ("in", value, values)
+        entry["accepts"] = function_of(span, (*known, parameter.slot), ir.all_of(in_domain, passes))
+        if not entry["set"]:
+            entry["options"] = function_of(span, known, ("collect", parameter.slot, values, passes, value))
+        if parameters[-1]["set"]:
+            continue
+        condition = ir.all_of(passes, rest)
+        found = ("any", parameter.slot, values, condition)
+        is_any_move = parameter.movement and condition is True
+        entry["search"] = function_of(span, known, ("can_move", parameter.movement, domain) if is_any_move else found)
+        rest = _calling(entry["search"])
 
 
 def _previews(action: Action) -> list[tuple[str, Function]]:
@@ -247,7 +247,7 @@ def _movement(movement: Movement) -> Entry:
             clause = Clause("", node.span, movement.module, "set", [], label=label_of(node.label))
             worded.meaning = written[node.name.text]
             worded.code = (("let", RESULT, worded.meaning), ("note", clause, result), ("return", result))
-    part = {name: ("call", function, *map(ir.local, function.parameters)) for name, function in fields.items()}
+    part = {name: _calling(function) for name, function in fields.items()}
     ending = ("if", part["may_end"], part["end_cost"], NEVER)
     terms = ("if", part["may_enter"], ("list", part["must_stop"], ending), ("list",))
     fields["terms"] = function_of(span, range(arity + 1), terms)

@@ -330,9 +330,9 @@ def _value(game: Game, question: str, player: str | None = None) -> Any:
 
 
 @_method(maybe(NUMBER))
-def _advice(game: Game, player: str, action: str | None = None) -> int | None:
-    """The scenario's score for an action or the position."""
-    return game.advice(player, action)
+def _advice(game: Game, player: str) -> int | None:
+    """The scenario's score for the position."""
+    return game.advice(player)
 
 
 @_method(maybe(NUMBER))

@@ -137,7 +137,7 @@ class GreedyBot:
 
         def promise(start: str) -> float:
             text = completed(game, player, start, self.chance, haste=1)
-            found[text] = game.advice(player, text)
+            _, found[text] = next(game.advised(player, text))
             return (found[text] or 0) if advised else worth(after(game, player, text), player)
 
         while words := game.choices(player, begun):

@@ -158,13 +158,12 @@ def test_an_outlook_gives_what_a_piece_can_do(game):
 
 
 def test_advice_scores_one_action_or_many(game):
-    assert dict(game.advised("Red", "step Pawn1"))["step Pawn1 C2"] == game.advice("Red", "step Pawn1 C2") == 29
+    assert dict(game.advised("Red", "step Pawn1"))["step Pawn1 C2"] == 29
+    assert list(game.advised("Red", "step Pawn1 C2")) == [("step Pawn1 C2", 29)]
     assert [text for text, _ in game.advised("Red")] == [str(action) for action in game.legal_actions("Red")]
-    assert (game.advice("Red", "hit Pawn2"), game.advice("Red"), list(game.advised("Red", "step Pawn2"))) == (
-        None,
-        3,
-        [],
-    )
+    assert list(game.advised("Red", "hit Pawn2")) == [("hit Pawn2", None)]
+    assert list(game.advised("Red", "step Pawn2")) == []
+    assert game.advice("Red") == 3
 
 
 def test_a_fault_has_a_place_and_leaves_the_game_as_it_was(game):
