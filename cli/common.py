@@ -30,6 +30,9 @@ path_option = click.option(
 format_option = click.option(
     "--format", "output_format", type=click.Choice(["text", "json"]), default="text", help="How to report."
 )
+player_option = click.option(
+    "--player", metavar="NAME", help="Show what this player knows, secrets included. By default, what all know."
+)
 set_option = click.option(
     "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change one of the scenario's options."
 )
@@ -107,11 +110,25 @@ def open_file(name: str, paths: Sequence[str] = ()) -> Program | Game:
     return compile_scenario(str(path), paths).require_program()
 
 
-def parse_settings(settings: Iterable[str]) -> dict[str, str]:
+def parse_settings(settings: Iterable[str], option: str = "--set") -> dict[str, str]:
+    found: dict[str, str] = {}
     for setting in settings:
-        if "=" not in setting:
-            raise Failure(f"Write --set NAME=VALUE, not --set {setting}", WRONG_USAGE)
-    return {name.strip(): value for name, _, value in (setting.partition("=") for setting in settings)}
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise Failure(f"Write {option} NAME=VALUE, not {option} {setting}", WRONG_USAGE)
+        if found.setdefault(name, value) != value:
+            raise Failure(f"{option} gives {name} two values", WRONG_USAGE)
+    return found
+
+
+def seat_named(word: str | None, players: Sequence[str]) -> str | None:
+    """Whose eyes `--player` means."""
+    from scnc.frontends.playing.names import Refusal, named
+
+    try:
+        return None if word is None else named(word, [*players, "referee"], "player")
+    except Refusal as refusal:
+        raise Failure(f"{refusal} (the players are {', '.join(players)})", WRONG_USAGE) from None
 
 
 @contextmanager

@@ -197,7 +197,8 @@ def test_a_record_is_never_overwritten_and_damage_is_named(record):
 
 
 def test_playing_in_the_terminal_goes_on_and_records(record):
-    assert scnc("campaign", "play", "club.json", "Side", input="").exit_code == 0
+    assert "go on: scnc campaign play club.json Side" in scnc("campaign", "play", "club.json", "Side", input="").output
+    assert scnc("campaign", "play", "club.json", "--seed", "1", input="").exit_code == 2
     status = json.loads(scnc("campaign", "status", "club.json", "--format", "json").stdout)
     assert [chapter["state"] for chapter in status["chapters"]] == ["open", "begun", "locked"]
     assert "Red scored 2" in scnc("campaign", "play", "club.json", input="win\n").output

@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 from small_games import PLOTS, SKIRMISH
 
+from scnc.frontends.playing.saving import SaveFile
 from scnc.frontends.terminal import session
 from scnc.frontends.terminal.console import Transcript
-from scnc.frontends.terminal.saving import SaveFile
 from scnc.runtime import Game
 from support import PLAYABLE, program, scnc, shipped, source
 
@@ -261,7 +261,9 @@ def test_a_replay_keeps_secrets_unless_asked():
     play("seat Bob", "brew Hemlock", "brew Arsenic", file="plots.scn")
     assert history("plots.save.json") == ["brew Hemlock", "brew Arsenic"]
     assert not re.search("Arsenic|Hemlock", scnc("replay", "plots.save.json").output)
-    assert set(re.findall("Arsenic|Hemlock", scnc("replay", "plots.save.json", "--as", "ann").output)) == {"Arsenic"}
+    assert set(re.findall("Arsenic|Hemlock", scnc("replay", "plots.save.json", "--player", "ann").output)) == {
+        "Arsenic"
+    }
 
 
 @pytest.mark.parametrize(
@@ -277,7 +279,7 @@ def test_a_replay_keeps_secrets_unless_asked():
         ("play cut.json", 1, "not a whole save"),
         ("replay cut.json", 1, "not a whole save"),
         ("replay game.scn", 2, "not a saved game"),
-        ("replay game.save.json --as Green", 2, "no player called"),
+        ("replay game.save.json --player Green", 2, "no player called"),
     ],
 )
 def test_wrong_arguments(arguments, status, words):

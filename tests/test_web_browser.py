@@ -7,7 +7,7 @@ import pytest
 from web_support import CHROMIUM, PLOTTERS, Client, Screen, serving, until
 
 from scnc.compiler import compile_file
-from scnc.frontends.web import chores
+from scnc.frontends.web import bots
 from scnc.frontends.web.seating import HOST
 from scnc.runtime import Game
 from support import program, shipped, source
@@ -49,7 +49,7 @@ def browser():
 @pytest.fixture
 def open_table(browser, tmp_path, monkeypatch):
     """Serves a game, and gives a screen for the host or for each of some seats."""
-    monkeypatch.setattr(chores, "BOT_PAUSE", 0)
+    monkeypatch.setattr(bots, "BOT_PAUSE", 0)
     with ExitStack() as stack:
 
         def open_table(game, *seats, **settings):

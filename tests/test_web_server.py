@@ -19,12 +19,14 @@ from starlette.responses import PlainTextResponse
 from web_support import PLOTTERS, Client, serving, until
 
 from scnc.compiler import compile_file
-from scnc.frontends.web import ServeError, chores, serve
+from scnc.frontends.campaigns import CampaignRecord
+from scnc.frontends.playing.seats import bot_for
+from scnc.frontends.web import reloading
 from scnc.frontends.web.guard import Guard
 from scnc.frontends.web.seating import HOST, SPECTATOR, Seating
 from scnc.frontends.web.timeline import Timeline
 from scnc.runtime import Game
-from support import program, source
+from support import program, scnc, source
 
 
 @pytest.fixture(scope="module")
@@ -207,7 +209,7 @@ def test_loading_or_starting_again_keeps_the_game_that_was_on_the_table(server, 
     red.act("walk Walker1 B1")
     assert host.post("new").status_code == 200
     assert saved(server) == []
-    kept = [Game.restore((tmp_path / f"game.{number}.json").read_bytes()).history[0][1].text for number in (1, 2)]
+    kept = [Game.restore((tmp_path / f"game{number}.save.json").read_bytes()).history[0][1] for number in ("", "-2")]
     assert kept == ["walk Walker1 A2", "walk Walker1 B1"]
 
 
@@ -233,6 +235,22 @@ def test_the_host_rolls_real_dice(tmp_path):
         assert host.state()["decision"]["prompt"] == "Roll 1d6"
 
 
+def test_a_bot_that_enters_real_dice_rolls_them_fairly():
+    text = """
+    scenario "Dice"
+    players Red
+    var total: number
+    play { repeat 30 times { roll 1d6 as die; add die to total }; end Over }
+    advice position by total
+    ending Over "Over": draw
+    """
+    game = Game(program(text), 1, dice="host")
+    bot = bot_for(game, "chance", "greedy")
+    while not game.over:
+        game.apply("chance", bot.choose(game, "chance"))
+    assert len(set(game.history)) == 6
+
+
 def test_a_bot_can_be_the_referee(tmp_path):
     text = (
         'scenario "Umpired"\nplayers Red\nplay { ask referee to rule "Well?" { end Over } }\nending Over "Over": draw'
@@ -242,7 +260,7 @@ def test_a_bot_can_be_the_referee(tmp_path):
 
 
 def test_a_changed_file_is_reloaded_and_a_broken_one_is_explained(tmp_path, monkeypatch):
-    monkeypatch.setattr(chores, "WATCH_PAUSE", 0.02)
+    monkeypatch.setattr(reloading, "WATCH_PAUSE", 0.02)
     file, extra = tmp_path / "plotters.scn", tmp_path / "extra.scn"
     text = source(PLOTTERS).replace("players Red", "use extra\nplayers Red").replace("= reach", "= reach + bonus")
     file.write_text(text)
@@ -259,9 +277,9 @@ def test_a_changed_file_is_reloaded_and_a_broken_one_is_explained(tmp_path, monk
         assert red.state()["troubles"] == []
         assert saved(server) == ["walk Walker1 A2", "walk Walker1 A4"]
         extra.write_text('scn 1\nrules "Extra"\npublic bonus\nvalue bonus: number = 0\n')
-        until(lambda: "game.1.json" in red.state()["notice"]["text"])
+        until(lambda: "game.save.json" in red.state()["notice"]["text"])
         assert saved(server) == ["walk Walker1 A2"]
-        assert len(Game.restore((tmp_path / "game.1.json").read_bytes()).history) == 2
+        assert len(Game.restore((tmp_path / "game.save.json").read_bytes()).history) == 2
 
 
 def test_the_timeline_follows_a_game_that_is_undone_and_played_otherwise(plotters):
@@ -300,18 +318,19 @@ def test_old_keys_do_not_open_a_new_game_or_one_that_has_gone_private(tmp_path):
     assert Seating.resumed(tmp_path / "game.json", True, {}).key(HOST) != key
 
 
-def test_a_table_that_cannot_open_says_why(plotters, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(ServeError, match="Cannot listen"):
-        serve(Game(plotters), save=tmp_path / "game.json", port=taken.getsockname()[1], open_browser=False)
-    with pytest.raises(ServeError, match="Cannot save"):
-        serve(Game(plotters), save=tmp_path / "missing" / "game.json", port=0, open_browser=False)
+def test_a_table_that_cannot_open_says_why(tmp_path, tmp_path_factory):
+    (file := tmp_path_factory.mktemp("source") / "plotters.scn").write_text(source(PLOTTERS))
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        for save, port, words in (("game", taken.getsockname()[1], "Cannot listen"), ("no/game", 0, "Cannot save")):
+            result = scnc("play", file, "--web", "--no-open", "--save", tmp_path / save, "--port", port)
+            assert (result.exit_code, words in result.output) == (2, True)
     assert not list(tmp_path.iterdir())
 
 
 @contextmanager
 def command(folder, *arguments):
-    """`scnc play --web` in a process of its own, with the links that it prints."""
-    line = [sys.executable, "-m", "scnc.cli", "play", *arguments, "--web", "--no-open"]
+    """A command with `--web` in a process of its own, with the links that it prints."""
+    line = [sys.executable, "-m", "scnc.cli", *arguments, "--web", "--no-open"]
     with subprocess.Popen(line, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
         try:
             printed = ""
@@ -327,14 +346,27 @@ def command(folder, *arguments):
 @pytest.mark.skipif(os.name != "posix", reason="it sends Ctrl-C as a signal")
 def test_a_killed_server_resumes_with_its_game_and_its_links(tmp_path):
     (tmp_path / "plotters.scn").write_text(source(PLOTTERS))
-    with command(tmp_path, "plotters.scn", "--private", "--port", "0", "--save", "ours.json") as (_, links):
+    with command(tmp_path, "play", "plotters.scn", "--private", "--port", "0", "--save", "ours.json") as (_, links):
         red = Client(links["Red"], "Red")
         red.act("done")
         assert red.act("plot 70003").status_code == 200
     assert (tmp_path / "ours.json.seats").stat().st_mode & 0o077 == 0
     assert json.loads((tmp_path / "ours.json.seats").read_text())["private"]
-    with command(tmp_path, "ours.json") as (process, resumed):
+    with command(tmp_path, "play", "ours.json") as (process, resumed):
         assert resumed == links
         assert red.state()["view"]["orders"] == ["plot 70003"]
         process.send_signal(signal.SIGINT)
         assert (process.stdout.read(), process.wait()) == ("", 0)
+
+
+def test_a_chapter_that_ends_in_the_browser_is_recorded_at_once_and_stays_ended(tmp_path):
+    duel = 'scenario "Duel"\nplayers Red\nplay { ask Red to win { end Won } }\nending Won "Won": Red wins'
+    (tmp_path / "duel.scn").write_text(source(duel))
+    (tmp_path / "war.scn").write_text(source('campaign "War"\nplayers Red\nchapter One plays duel {}'))
+    record = CampaignRecord.start(tmp_path / "war.scn", tmp_path / "club.json")
+    with command(tmp_path, "campaign", "play", "club.json", "--port", "0") as (_, links):
+        red = Client(links["Table"], "Red")
+        assert red.post("new").status_code == red.post("load", content=red.post("save").content).status_code == 409
+        state = red.act("win").json()
+        assert "is recorded" in state["notice"]["text"] and list(record.progress.results) == ["One"]
+        assert state["undo"] is None and red.post("undo", stamp=state["stamp"]).status_code == 409

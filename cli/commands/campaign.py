@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from scnc.cli.campaigns import refusals
-from scnc.cli.common import WRONG_USAGE, Failure, find_file, format_option, path_option
+from scnc.cli.common import WRONG_USAGE, Failure, find_file, format_option, parse_settings, path_option
+from scnc.cli.playing import play, play_options
 
 if TYPE_CHECKING:
     from scnc.frontends.campaigns import CampaignRecord
@@ -37,13 +38,6 @@ def _show(record: CampaignRecord, output_format: str = "text") -> None:
     progress = record.progress
     shown = status(progress, [name for name in progress.open if record.game_path(name).exists()])
     click.echo(json.dumps(shown) if output_format == "json" else status_text(shown))
-
-
-def _pairs(written: tuple[str, ...], option: str) -> dict[str, str]:
-    pairs = {name.strip(): value.strip() for name, _, value in (pair.partition("=") for pair in written)}
-    if len(pairs) < len(written) or not all(pairs.values()):
-        raise Failure(f"Write {option} NAME=VALUE, once for each name", WRONG_USAGE)
-    return pairs
 
 
 @command.command("start")
@@ -99,36 +93,22 @@ def record_result(
     values: tuple[str, ...],
 ) -> None:
     """Enter the result of a chapter that was played on a table."""
-    scores = {player: int(str(click.INT(score))) for player, score in _pairs(points, "--points").items()}
+    scores = {player: int(str(click.INT(score))) for player, score in parse_settings(points, "--points").items()}
     with refusals(record):
         opened = _open(record, source, paths)
-        opened.record(chapter, ending, winners=winners, points=scores, variables=_pairs(values, "--value"))
+        opened.record(chapter, ending, winners=winners, points=scores, variables=parse_settings(values, "--value"))
         _show(opened)
 
 
 @command.command("play")
 @_on_a_record
 @click.argument("chapter", required=False)
-@click.option("--seed", type=int, help="The dice of a new game.")
-@click.option("--bot", "bots", multiple=True, metavar="SEAT[=NAME]", help="Let a bot play this seat, or `all`.")
-@click.option("--web", is_flag=True, help="Play in the browser.")
-@click.option("--private", is_flag=True, default=None, help="With --web: a private link for each seat.")
-@click.option("--host", help="With --web: the address to listen on.")
-@click.option("--port", type=click.IntRange(0, 65535), help="With --web: the port to listen on.")
-@click.option("--open/--no-open", "open_browser", default=None, help="With --web: whether to open a browser.")
-@click.pass_context
-def play(
-    context: click.Context,
-    /,
-    record: str,
-    source: str | None,
-    paths: tuple[str, ...],
-    chapter: str | None,
-    seed: int | None,
-    **table: Any,
+@play_options
+def play_chapter(
+    record: str, source: str | None, paths: tuple[str, ...], chapter: str | None, seed: int | None, **options: Any
 ) -> None:
     """Play or go on with a chapter, by default the next. Its result is recorded when it ends."""
-    from scnc.cli.commands.play import command as play_file
+    from scnc.frontends.playing.saving import SaveFile
 
     with refusals(record):
         opened = _open(record, source, paths)
@@ -136,11 +116,27 @@ def play(
         if not (chapter or open_now):
             raise Failure("The campaign is over: no chapter is open")
         name = opened.progress.playable(chapter or open_now[0]).name
-        opened.game(name, seed=seed)
-    try:
-        context.invoke(play_file, file=str(opened.game_path(name)), save=opened.game_path(name), **table)
-    finally:
-        with refusals(record):
+        path = opened.game_path(name)
+        if seed is not None and path.exists():
+            raise Failure(f"{name} has begun, and keeps its own --seed", WRONG_USAGE)
+        reopen = ["campaign", "play", record, name, *(f"--path={folder}" for folder in paths)]
+        saves = SaveFile(opened.game(name, seed=seed), path, path, reopen)
+        try:
+            play(saves, paths, on_end=lambda: _count(opened, name), **options)
+        finally:
             if name in opened.collect().results:
                 click.echo()
                 _show(opened)
+
+
+def _count(record: CampaignRecord, chapter: str) -> str:
+    """Record a game that has ended in the browser, while its table stays open."""
+    try:
+        with refusals(record.path.name):
+            counted = chapter in record.collect().results
+    except Failure as failure:
+        return f"The result is not recorded yet. {failure.message}"
+    if not counted:
+        return "The result is not recorded yet, since the game could not be saved."
+    click.echo("The result is recorded. Ctrl-C closes the table.")
+    return "The result is recorded in the campaign."

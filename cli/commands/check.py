@@ -62,10 +62,9 @@ def _check(scenarios: Sequence[Path], paths: Sequence[str], output_format: str, 
 
 
 def _watch(scenarios: Sequence[Path], paths: Sequence[str], output_format: str, strict: bool) -> None:
-    from scnc.cli.watching import Watcher
+    from scnc.frontends.watching import Watcher, folders_in_use
 
-    folders = [*(path.parent for path in scenarios), *(path.parent / "rules" for path in scenarios), *map(Path, paths)]
-    watcher = Watcher(scenarios, folders)
+    watcher = Watcher(scenarios, folders_in_use(scenarios, paths))
     try:
         while True:
             if output_format == "text":

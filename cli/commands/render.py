@@ -4,18 +4,28 @@ from pathlib import Path
 import click
 
 from scnc.cli.campaigns import open_campaign
-from scnc.cli.common import WRONG_USAGE, Failure, explained, open_file, parse_settings, path_option, set_option
+from scnc.cli.common import (
+    WRONG_USAGE,
+    Failure,
+    explained,
+    open_file,
+    parse_settings,
+    path_option,
+    player_option,
+    seat_named,
+    set_option,
+)
 
 
 @click.command("render")
 @click.argument("file")
 @click.option("-o", "--output", required=True, metavar="OUT", help="A .svg file, or a folder for one file a layer.")
 @click.option("--layer", "layers", multiple=True, metavar="NAME", help="Draw only this layer. May be repeated.")
-@click.option("--player", metavar="NAME", help="Show what this player knows. Otherwise, what a spectator does.")
+@player_option
 @click.option("--seed", type=int, default=1, show_default=True, help="The dice for a scenario's set-up.")
-@click.option("--pieces/--no-pieces", default=True, help="Draw the counters.")
-@click.option("--labels/--no-labels", default=True, help="Print each hex's label.")
-@click.option("--legend/--no-legend", default=True, help="Add a key.")
+@click.option("--no-pieces", is_flag=True, help="Leave out the counters.")
+@click.option("--no-labels", is_flag=True, help="Leave out each hex's label.")
+@click.option("--no-legend", is_flag=True, help="Leave out the legend.")
 @set_option
 @path_option
 def command(
@@ -24,9 +34,9 @@ def command(
     layers: tuple[str, ...],
     player: str | None,
     seed: int,
-    pieces: bool,
-    labels: bool,
-    legend: bool,
+    no_pieces: bool,
+    no_labels: bool,
+    no_legend: bool,
     settings: tuple[str, ...],
     paths: tuple[str, ...],
 ) -> None:
@@ -51,8 +61,7 @@ def command(
     for layer in layers:
         if layer not in drawing.layers:
             raise Failure(f"There is no layer {layer}. The layers are: {', '.join(drawing.layers)}", WRONG_USAGE)
-    if player is not None and player not in opened.players:
-        raise Failure(f"There is no player {player}. The players are: {', '.join(opened.players)}", WRONG_USAGE)
+    seat = seat_named(player, opened.players)
     with explained(file):
         try:
             game = opened if isinstance(opened, Game) else Game(opened, seed, parse_settings(settings))
@@ -60,15 +69,15 @@ def command(
             if settings:
                 raise Failure(str(error), WRONG_USAGE) from None
             game = None  # A rule set or a bare map has no set-up.
-        view = game.view(player) if game else None
-    if view and not pieces:
+        view = game.view(seat) if game else None
+    if view and no_pieces:
         view["pieces"] = []
     chosen = list(dict.fromkeys(layers)) or drawing.layers
     # Only the last part of a name is used, since a stranger's save could call a layer anything.
     files = {Path(output, Path(f"{layer}.svg").name): [layer] for layer in chosen}
     sheets = {Path(output): chosen} if one_file else files
     for path, drawn in sheets.items():
-        _write(path, drawing.map(drawn, view, labels=labels, key=legend))
+        _write(path, drawing.map(drawn, view, labels=not no_labels, key=not no_legend))
 
 
 def _write(path: Path, picture: str) -> None:

@@ -1,10 +1,11 @@
 """Answers a player's questions about what they may do."""
 
-from scnc.frontends.terminal.commands import Command, Refusal, Words, folded, split
+from scnc.frontends.playing.names import Refusal, folded
+from scnc.frontends.terminal.commands import Command, Words, split
 from scnc.frontends.terminal.text import BOLD, PROBLEM, definitions
 from scnc.frontends.terminal.viewer import Viewer
-from scnc.runtime import Reason
-from scnc.runtime.records import Json, words_of
+from scnc.runtime import Action, Reason
+from scnc.runtime.records import Json
 
 _MOST_LISTED = 150
 
@@ -40,7 +41,7 @@ class Advisor:
 
     def bracketed(self, line: str) -> str:
         """A set that ends an action has one meaning without its brackets, so they may be left out."""
-        decision, words = self.game.decision(self.seat), words_of(line)
+        decision, words = self.game.decision(self.seat), Action(line).words
         if decision is None or not words or "[" in words or "]" in words:
             return line
         for action in decision.actions:
@@ -87,7 +88,7 @@ class Advisor:
 
     def next_words(self, begun: str) -> Words:
         decision = self.game.decision(self.seat)
-        if decision and not words_of(begun):
+        if decision and not Action(begun).words:
             return [(action["name"], action["label"] or "") for action in decision.actions]
         return self.viewer.remarked(self.game.choices(self.seat, begun))
 

@@ -9,9 +9,9 @@ import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from scnc.frontends.terminal.commands import Refusal, folded
+from scnc.frontends.playing.names import Refusal, folded
+from scnc.frontends.playing.saving import SaveFile
 from scnc.frontends.terminal.console import Console
-from scnc.frontends.terminal.saving import SaveFile
 from scnc.frontends.terminal.text import PROBLEM
 
 _YES, _NO = ("y", "yes"), ("n", "no")
@@ -79,10 +79,12 @@ class Keeper:
                 self.save("" if folded(answer) in _YES else answer)
 
     def _saved(self, path: Path) -> None:
-        over = self.saves.game.over
-        command = shlex.join(["replay", str(path)] if over else ["play", str(path), *self.again])
+        if self.saves.game.over:
+            advice = f"To see it again: {shlex.join(['scnc', 'replay', str(path)])}"
+        else:
+            advice = f"To go on: {self.saves.resume_command(path, self.again)}"
         # It is not wrapped, so that it can be copied.
-        self.console.show([[("", f"Saved. To {'see it again' if over else 'go on'}: scnc {command}")]])
+        self.console.show([[("", f"Saved. {advice}")]])
 
     @contextlib.contextmanager
     def _reported(self) -> Iterator[None]:

@@ -1,7 +1,8 @@
 """Plays a saved game again from its set-up."""
 
+from scnc.frontends.playing.names import Refusal, folded, named
 from scnc.frontends.terminal import reports
-from scnc.frontends.terminal.commands import Refusal, Words, bare, folded, named, split, suggestions
+from scnc.frontends.terminal.commands import Words, bare, split, suggestions
 from scnc.frontends.terminal.console import Console
 from scnc.frontends.terminal.text import BOLD, FAINT, PROBLEM, definitions
 from scnc.frontends.terminal.viewer import Viewer

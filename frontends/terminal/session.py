@@ -1,23 +1,21 @@
 """A game at the keyboard: asks each seat in turn, and lets bots answer for theirs."""
 
-import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from scnc.frontends.playing.figures import tracks
+from scnc.frontends.playing.names import Refusal, folded, named
+from scnc.frontends.playing.saving import SaveFile
+from scnc.frontends.playing.seats import CHANCE, OFFICIALS, bot_flags, bot_for
 from scnc.frontends.terminal import reports
 from scnc.frontends.terminal.advisor import Advisor, usage
-from scnc.frontends.terminal.commands import Command, Refusal, Words, bare, folded, named, split, suggestions
+from scnc.frontends.terminal.commands import Command, Words, bare, split, suggestions
 from scnc.frontends.terminal.console import Console
 from scnc.frontends.terminal.keeper import Keeper
 from scnc.frontends.terminal.keyboard import Keyboard
-from scnc.frontends.terminal.saving import SaveFile
 from scnc.frontends.terminal.text import BOLD, FAINT, PROBLEM, definitions, flowed
 from scnc.frontends.terminal.viewer import Viewer
-from scnc.playtest.bots import make_bot, random_action
 from scnc.runtime import Decision, Game, IllegalAction, RuleError
 
-CHANCE, REFEREE = "chance", "referee"
-DEFAULT_BOT = "greedy"
 BOTS_RUN = 20_000  # Bots that have decided this often with no person asked may never finish.
 _BOTS_UNTOLD = 100
 _ALIASES = {"?": "help", "exit": "quit", "q": "quit", "why_not": "why"}
@@ -27,35 +25,19 @@ class _Leaving(Exception):
     """The player has quit, or the input has ended."""
 
 
-def seat_bots(game: Game, requests: Iterable[str]) -> dict[str, str]:
-    """Reads each `SEAT` or `SEAT=NAME`."""
-    bots: dict[str, str] = {}
-    seats = [*game.players, REFEREE, CHANCE]
-    for request in requests:
-        word, _, name = request.partition("=")
-        try:
-            seat = named(word, [*seats, "all"], "seat")
-        except Refusal as refusal:
-            raise Refusal(f"{refusal} (the players are {', '.join(game.players)})") from None
-        bots |= dict.fromkeys([seat] if seat in seats else [*game.players, REFEREE], name or DEFAULT_BOT)
-    return bots
-
-
 class Session:
     """`bots` maps seats to the names of bots. Without `hiding`, the screen is never cleared between players."""
 
     def __init__(self, game: Game, console: Console, saves: SaveFile, bots: Mapping[str, str], hiding: bool) -> None:
         self.game, self.console = game, console
-        seed = (game.seed or 0) + len(game.history)
-        self._bots = {seat: make_bot(name, seed + index) for index, (seat, name) in enumerate(bots.items())}
-        self._helper, self._dice = make_bot(DEFAULT_BOT, seed), random.Random(seed)
+        self._bots = {seat: bot_for(game, seat, name) for seat, name in bots.items()}
+        self._helpers = {seat: bot_for(game, seat) for seat in (*game.players, *OFFICIALS)}
         self._people = [player for player in game.players if player not in bots]
         self._only_person = self._people[0] if len(self._people) == 1 else None
         self.viewer = Viewer(game, console, self._only_person)
         self.keyboard = Keyboard(self.viewer, hiding)
         self.advisor = Advisor(self.viewer, self._only_person or "")
-        again = [f"--bot={seat}" + f"={name}" * (name != DEFAULT_BOT) for seat, name in bots.items()]
-        self.keeper = Keeper(saves, console, again)
+        self.keeper = Keeper(saves, console, bot_flags(bots))
         self._asked: Decision | None = None
         self._moved = False  # Whether the game has changed since the question was put.
         self._last_to_act: tuple[str, int] | None = None  # With how often the screen had been cleared by then.
@@ -123,9 +105,7 @@ class Session:
         return self.keyboard.hiding and roll is not None and roll.secret
 
     def _chosen_for(self, seat: str) -> str:
-        if seat == CHANCE:
-            return random_action(self.game, seat, self._dice)
-        return self._bots.get(seat, self._helper).choose(self.game, seat)
+        return self._bots.get(seat, self._helpers[seat]).choose(self.game, seat)
 
     def _waiting(self) -> list[str]:
         return [seat for seat in self.game.to_act if seat not in self._bots]

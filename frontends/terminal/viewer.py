@@ -7,15 +7,15 @@ from typing import cast
 
 from scnc.frontends.playing.figures import figures
 from scnc.frontends.playing.log import log_lines
+from scnc.frontends.playing.names import Refusal, folded, named
 from scnc.frontends.terminal import reports
 from scnc.frontends.terminal.boxes import box_map
-from scnc.frontends.terminal.commands import Command, Refusal, Words, bare, folded, named
+from scnc.frontends.terminal.commands import Command, Words, bare
 from scnc.frontends.terminal.console import Console
 from scnc.frontends.terminal.hexes import HexMap, Theme
 from scnc.frontends.terminal.scene import Atlas, Scene
-from scnc.frontends.terminal.text import BOLD, FAINT, Line, definitions, flowed, wrapped
-from scnc.runtime import Event, Game
-from scnc.runtime.records import words_of
+from scnc.frontends.terminal.text import BOLD, Line, definitions, flowed, wrapped
+from scnc.runtime import Action, Event, Game
 
 _THEMES = ("regions", "heights")
 _LOG_LENGTH = 20
@@ -231,7 +231,7 @@ class Viewer:
 
     def value_words(self, begun: str) -> Words:
         described = self.atlas.description
-        words = words_of(begun.replace("(", " "))
+        words = Action(begun.replace("(", " ")).words
         if not words:
             return [(value["name"], value["label"] or "") for value in described["values"]]
         for value in described["values"]:

@@ -3,12 +3,13 @@
 from contextlib import suppress
 
 from scnc.frontends.playing.figures import figures, tracks
+from scnc.frontends.playing.seats import OFFICIALS
 from scnc.frontends.web.scene import digest
-from scnc.frontends.web.seating import HOST, OFFICIALS, Guest
+from scnc.frontends.web.seating import HOST, Guest
 from scnc.frontends.web.table import Table
 from scnc.playtest.bots import BOT_NAMES
-from scnc.runtime import IllegalAction, RuleError
-from scnc.runtime.records import Json, words_of
+from scnc.runtime import Action, IllegalAction, RuleError
+from scnc.runtime.records import Json
 
 _MOST_FACES = 80
 
@@ -24,7 +25,7 @@ def summary(table: Table, guest: Guest, seat: str | None) -> Json:
             {"seat": other, "secrets": _has_secrets(table, other)} for other in game.to_act if other in guest.seats
         ],
         # At a shared screen the turn may have passed on already, so this need not be the seat that is looking.
-        "undo": next(({"seat": s, "stamp": table.stamp(s)} for s in guest.seats if game.can_undo(s)), None),
+        "undo": next(({"seat": s, "stamp": table.stamp(s)} for s in guest.seats if table.can_undo(s)), None),
         "can_replay": game.seed is not None,
         "bots": {other: seating.bots[other] for other in table.bots},
         "notice": table.notice,
@@ -33,10 +34,12 @@ def summary(table: Table, guest: Guest, seat: str | None) -> Json:
             for topic, trouble in table.troubles.items()
         ],
         "host": None,
+        "can_replace": False,
     }
     if guest.is_host:
         links = {holder: seating.key(holder) for holder in seating.holders(game.players) if holder != HOST}
         found["host"] = {"links": links, "bots": BOT_NAMES, "private": seating.private, "save": table.save.name}
+        found["can_replace"] = table.on_end is None
     return found | {"version": digest(found)}
 
 
@@ -84,7 +87,7 @@ def position(table: Table, view: Json) -> Json:
 def step(table: Table, seat: str, begun: str) -> Json:
     """The words that can follow an unfinished action, with counters for those that name pieces or kinds."""
     choices = table.game.choices(seat, begun)
-    words = words_of(begun)
+    words = Action(begun).words
     if choices == ("[",):
         return step(table, seat, f"{begun} [")
     pieces = {piece["name"]: piece for piece in table.sight(seat).view["pieces"]}

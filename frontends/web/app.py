@@ -1,4 +1,7 @@
-"""The table's HTTP interface. Every call is a POST of JSON to /api/NAME, with a link's key as its bearer token."""
+"""What the page calls, which is no public interface.
+
+Every call is a POST of JSON to /api/NAME, with a link's key as its bearer token.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
@@ -13,12 +16,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from scnc.frontends.web import answers, chores, guard
+from scnc.frontends.web import answers, guard
+from scnc.frontends.web.bots import play_bots
+from scnc.frontends.web.reloading import Reloader, afresh
 from scnc.frontends.web.seating import Guest
 from scnc.frontends.web.table import Stale, Table
 from scnc.playtest.bots import BOT_NAMES
-from scnc.runtime import FormatError, Game, IllegalAction, RuleError
-from scnc.runtime.limits import DEFAULT_LIMITS
+from scnc.runtime import FormatError, Game, IllegalAction, Limits, RuleError
 from scnc.runtime.records import Json
 
 _STATIC = Path(__file__).parent / "static"
@@ -125,7 +129,7 @@ async def _bot(call: Call) -> Json:
 
 async def _new(call: Call) -> Json:
     game = call.table.game
-    call.table.replace(chores.afresh(game, game.program, None), "A new game has begun.")
+    call.table.replace(afresh(game, game.program, None), "A new game has begun.")
     return {}
 
 
@@ -147,10 +151,12 @@ async def _answer(table: Table, request: Request) -> Response:
     name, key = request.path_params["name"], request.headers.get("authorization", "").removeprefix("Bearer ")
     if not _guest(table, key).is_host and name in (*_FOR_THE_HOST, "save", "load"):
         raise HTTPException(403, "Only the host can do that")
+    if table.on_end and name in ("new", "load"):
+        raise HTTPException(409, "This game belongs to a campaign, so no other can take its place")
     if name == "save":
         return Response(table.game.save(), media_type="application/json")
     if name == "load":
-        table.replace(Game.restore(await guard.body(request, DEFAULT_LIMITS.stored_bytes)), "A saved game was loaded.")
+        table.replace(Game.restore(await guard.body(request, Limits().stored_bytes)), "A saved game was loaded.")
         return JSONResponse({})
     handler = (_FOR_ALL | _FOR_THE_HOST).get(name)
     if handler is None:
@@ -183,13 +189,13 @@ async def _file(request: Request) -> Response:
 
 
 def make_app(
-    table: Table, names: Collection[str], any_address: bool = False, watcher: chores.Watcher | None = None
+    table: Table, names: Collection[str], any_address: bool = False, reloader: Reloader | None = None
 ) -> Starlette:
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(chores.play_bots(table))]
-            tasks += [group.create_task(watcher.run())] if watcher else []
+            tasks = [group.create_task(play_bots(table))]
+            tasks += [group.create_task(reloader.run())] if reloader else []
             yield
             for task in tasks:
                 task.cancel()

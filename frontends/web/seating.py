@@ -8,12 +8,11 @@ from pathlib import Path
 import attrs
 from attrs import validators
 
+from scnc.frontends.playing.seats import OFFICIALS
 from scnc.playtest.bots import BOT_NAMES
 from scnc.runtime.files import write_atomically
 
 HOST, SPECTATOR = "(host)", "(spectator)"
-# The host rolls real dice and reports what happened away from the screen.
-OFFICIALS = ("referee", "chance")
 _LARGEST_FILE = 100_000
 
 

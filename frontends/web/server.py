@@ -2,7 +2,6 @@
 
 import ipaddress
 import os
-import shlex
 import socket
 import threading
 import webbrowser
@@ -13,18 +12,15 @@ from pathlib import Path
 import uvicorn
 
 from scnc.dsl.diagnostics import printable
+from scnc.frontends.playing.names import Refusal
+from scnc.frontends.playing.saving import SaveFile
 from scnc.frontends.web.app import make_app
-from scnc.frontends.web.chores import Watcher
+from scnc.frontends.web.reloading import Reloader
 from scnc.frontends.web.seating import HOST, SPECTATOR, Seating
 from scnc.frontends.web.table import Table
-from scnc.runtime import Game
 
-USUAL_PORT = 8765
-LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
-
-
-class ServeError(ValueError):
-    """The table could not be opened."""
+_USUAL_PORT = 8765
+_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 
 
 class TableServer(uvicorn.Server):
@@ -34,7 +30,7 @@ class TableServer(uvicorn.Server):
         self, table: Table, host: str, port: int | None, source: Path | None = None, paths: Sequence[str] = ()
     ) -> None:
         self.table = table
-        self.listener = _listen(host, [table.seating.port or USUAL_PORT, 0] if port is None else [port])
+        self.listener = _listen(host, [table.seating.port or _USUAL_PORT, 0] if port is None else [port])
         address, table.seating.port = self.listener.getsockname()[:2]
         bound = ipaddress.ip_address(address)
         self.is_public = not bound.is_loopback
@@ -44,9 +40,9 @@ class TableServer(uvicorn.Server):
             table.store()
         except OSError as error:
             self.listener.close()
-            raise ServeError(f"Cannot save the game to {table.save}: {error.strerror}") from None
-        names = {*LOOPBACK_NAMES, name, *([f"{name}.local"] if bound.is_unspecified else [])}
-        app = make_app(table, names, self.is_public, Watcher(table, source, paths) if source else None)
+            raise Refusal(f"Cannot save the game to {table.save}: {error.strerror}") from None
+        names = {*_LOOPBACK_NAMES, name, *([f"{name}.local"] if bound.is_unspecified else [])}
+        app = make_app(table, names, self.is_public, Reloader(table, source, paths) if source else None)
         settings = uvicorn.Config(
             app, log_level="warning", ws="none", proxy_headers=False, server_header=False, timeout_graceful_shutdown=2
         )
@@ -78,28 +74,27 @@ def _listen(host: str, ports: list[int]) -> socket.socket:
         else:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
-    raise ServeError(f"Cannot listen on '{host}', port {ports[0]}: {problem}. Choose another --host or --port")
+    raise Refusal(f"Cannot listen on '{host}', port {ports[0]}: {problem}. Choose another --host or --port")
 
 
 def serve(
-    game: Game,
+    saves: SaveFile,
+    bots: Mapping[str, str],
     *,
-    save: Path,
-    source: Path | None = None,
+    announce: Callable[[str], object],
     paths: Sequence[str] = (),
-    bots: Mapping[str, str] | None = None,
+    on_end: Callable[[], str] | None = None,
     private: bool = False,
     host: str = "127.0.0.1",
     port: int | None = None,
-    open_browser: bool = True,
-    announce: Callable[[str], object] = print,
+    no_open: bool = False,
 ) -> None:
-    """Serve a game until interrupted, writing it to `save` after every action. Raises ServeError or BotError.
-
-    `source` is the scenario's file, to reload when it changes. `bots` gives a bot's name for some seats.
-    """
-    server = TableServer(Table(game, save, Seating.resumed(save, private, bots or {})), host, port, source, paths)
-    seating = server.table.seating
+    """Serve a game until interrupted, saving it after every action. Raises Refusal or BotError."""
+    game, save = saves.game, saves.usual()
+    saves.check(save)
+    table = Table(game, save, Seating.resumed(save, private, bots), on_end)
+    server = TableServer(table, host, port, saves.origin if saves.origin.suffix == ".scn" else None, paths)
+    seating = table.seating
     titles = {HOST: "Host" if seating.private else "Table", SPECTATOR: "Spectators"}
     links = {titles.get(holder, holder) + ":": server.link(holder) for holder in seating.holders(game.players)}
     announce(printable(game.program.title))
@@ -107,9 +102,9 @@ def serve(
         announce(f"  {title:{max(map(len, links))}} {link}")
     if server.is_public:
         announce("Other machines can reach this table. Its traffic is not encrypted.")
-    again = ["scnc", "play", str(save), "--web", *(["--host", host] if server.is_public else [])]
-    announce(printable(f"Saving after every action. Ctrl-C stops; resume with: {shlex.join(again)}"))
-    if open_browser:
+    again = saves.resume_command(save, ["--web", *(["--host", host] if server.is_public else [])])
+    announce(printable(f"Saving after every action. Ctrl-C stops; resume with: {again}"))
+    if not no_open:
         threading.Thread(target=webbrowser.open, args=[server.link(HOST)], daemon=True).start()
     with suppress(KeyboardInterrupt):
         server.run()

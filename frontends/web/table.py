@@ -1,16 +1,17 @@
 """The game on the table. Every change goes through here, on the event loop, and is saved before anyone hears of it."""
 
 import asyncio
-import itertools
 import secrets
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from scnc.frontends.playing.log import log_lines
+from scnc.frontends.playing.saving import unused_name
+from scnc.frontends.playing.seats import OFFICIALS, bot_for
 from scnc.frontends.web.scene import Scene, digest
-from scnc.frontends.web.seating import OFFICIALS, Seating
+from scnc.frontends.web.seating import Seating
 from scnc.frontends.web.timeline import Timeline
-from scnc.playtest.bots import Bot, make_bot
 from scnc.runtime import Game
 from scnc.runtime.files import write_atomically
 from scnc.runtime.records import Json
@@ -32,8 +33,10 @@ class Sight:
 
 
 class Table:
-    def __init__(self, game: Game, save: Path, seating: Seating) -> None:
-        self.save, self.seating = save, seating
+    """With `on_end`, the result counts: it is called when the game ends, and returns what to tell the players."""
+
+    def __init__(self, game: Game, save: Path, seating: Seating, on_end: Callable[[], str] | None = None) -> None:
+        self.save, self.seating, self.on_end = save, seating, on_end
         self.notice: Json | None = None
         # What is wrong just now, by topic, such as a broken file or a full disk.
         self.troubles: dict[str, Json] = {}
@@ -43,17 +46,14 @@ class Table:
 
     def _lay(self, game: Game) -> None:
         self.game, self.scene = game, Scene(game)
-        self._seats = (*game.players, *OFFICIALS)
-        self.bots = {seat: self._bot(seat, name) for seat, name in self.seating.bots.items() if seat in self._seats}
+        seats = (*game.players, *OFFICIALS)
+        self.bots = {seat: bot_for(game, seat, name) for seat, name in self.seating.bots.items() if seat in seats}
         self._sitting = secrets.token_hex(8)
         self._submissions: Counter[str | None] = Counter()
         self._sights: dict[str | None, Sight] = {}
         self._timeline: Timeline | None = None
         for holder in self.seating.holders(game.players):
             self.seating.key(holder)
-
-    def _bot(self, seat: str, name: str) -> Bot:
-        return make_bot(name, (self.game.seed or 0) + self._seats.index(seat))
 
     def sight(self, seat: str | None) -> Sight:
         if seat not in self._sights:
@@ -65,17 +65,27 @@ class Table:
         sight = self.sight(seat)
         return digest(self._sitting, self._submissions[seat], len(sight.events), sight.view, sight.decision)
 
-    def check(self, seat: str, stamp: str) -> None:
+    def _check(self, seat: str, stamp: str) -> None:
         if stamp != self.stamp(seat):
             raise Stale
 
     def act(self, seat: str, stamp: str, action: str) -> None:
-        self.check(seat, stamp)
+        self._check(seat, stamp)
         self.game.apply(seat, action)
         self._played(seat)
+        if self.game.over and self.on_end:
+            self.notice = {"id": f"{self._sitting} over", "text": self.on_end()}
+
+    def _has_counted(self) -> bool:
+        return self.game.over and self.on_end is not None
+
+    def can_undo(self, seat: str) -> bool:
+        return self.game.can_undo(seat) and not self._has_counted()
 
     def undo(self, seat: str, stamp: str) -> None:
-        self.check(seat, stamp)
+        self._check(seat, stamp)
+        if self._has_counted():
+            raise Stale
         self.game.undo(seat)
         self._played(seat)
 
@@ -92,8 +102,7 @@ class Table:
         """Put another game on the table. Raises OSError, changing nothing, if the old one cannot be kept."""
         past = self.game.history
         if past and (game.history[: len(past)] != past or game.seed != self.game.seed):
-            names = (self.save.with_name(f"{self.save.stem}.{n}{self.save.suffix}") for n in itertools.count(1))
-            copy = next(name for name in names if not name.exists())
+            copy = unused_name(self.save, self.save.parent)
             write_atomically(copy, self.game.save())
             notice += f" The game as it was is kept in {copy.name}."
         self._lay(game)
@@ -107,7 +116,7 @@ class Table:
             self.seating.bots.pop(seat, None)
             self.seating.key(seat)
         else:
-            self.bots[seat], self.seating.bots[seat] = self._bot(seat, name), name
+            self.bots[seat], self.seating.bots[seat] = bot_for(self.game, seat, name), name
         self.troubles.pop("bot", None)
         self._keep(seating=True)
 

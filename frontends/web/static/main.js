@@ -106,7 +106,8 @@ async function take(fresh, signal) {
   log.take(fresh.log);
   showTroubles(fresh.troubles);
   byId("undo").disabled = !fresh.undo;
-  for (const control of document.querySelectorAll(".for-host")) control.hidden = !fresh.host;
+  byId("save").hidden = byId("seats").hidden = !fresh.host;
+  byId("load").hidden = byId("new").hidden = !fresh.can_replace;
   if (at !== null && (!fresh.log.from || !shown)) await replay(null);
   else if (at === null) show(fresh);
   showSlider();

@@ -3,22 +3,27 @@
 import itertools
 import os
 import re
+import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 import platformdirs
 
-from scnc.frontends.terminal.commands import Refusal
+from scnc.frontends.playing.names import Refusal
 from scnc.runtime import Game
 from scnc.runtime.files import write_atomically
 
 
 class SaveFile:
-    """Where one game is saved. `path` is a file that the player chose; `origin` is what the game was opened from."""
+    """Where one game is saved. `path` is a file that the player chose; `origin` is what the game was opened from.
 
-    def __init__(self, game: Game, origin: Path, path: Path | None = None) -> None:
-        self.game, self.origin, self.path = game, origin, path
+    `reopen` is the command that goes on with `origin`, if that is not `play`.
+    """
+
+    def __init__(self, game: Game, origin: Path, path: Path | None = None, reopen: Sequence[str] = ()) -> None:
+        self.game, self.origin, self.path, self._reopen = game, origin, path, reopen
         self._saved = game.history
-        self._resumed = holds_a_save(origin)
+        self._resumed = _holds_a_save(origin)
         self._ours = {os.path.realpath(origin)}
 
     @property
@@ -27,19 +32,18 @@ class SaveFile:
 
     def usual(self) -> Path:
         """Where `save` alone goes: to the last file used, or else to a new one."""
-        return self.path or (self.origin if self._resumed else self._fresh(Path()))
+        return self.path or (self.origin if self._resumed else unused_name(self.origin, Path()))
 
     def holds_another_game(self, path: Path) -> bool:
-        return holds_a_save(path) and os.path.realpath(path) not in self._ours
+        return _holds_a_save(path) and os.path.realpath(path) not in self._ours
 
-    def _fresh(self, folder: Path) -> Path:
-        stem = re.sub(r"(-[0-9]+)?\.save$", "", self.origin.stem)
-        names = (folder / f"{stem}{f'-{number}' * (number > 1)}.save.json" for number in itertools.count(1))
-        return next(path for path in names if not os.path.lexists(path))
+    def resume_command(self, path: Path, flags: Sequence[str]) -> str:
+        opening = self._reopen if self._reopen and path == self.origin else ["play", str(path)]
+        return shlex.join(["scnc", *opening, *flags])
 
     def check(self, path: Path, replacing: bool = False) -> None:
         """Refuses a file that holds something else, or another game unless `replacing`."""
-        if os.path.exists(path) and not holds_a_save(path) and (os.path.isdir(path) or os.path.getsize(path)):
+        if os.path.exists(path) and not _holds_a_save(path) and (os.path.isdir(path) or os.path.getsize(path)):
             raise Refusal(f"{path} is not a saved game, so it is left alone. Choose another name")
         if not replacing and self.holds_another_game(path):
             raise Refusal(f"{path} holds another game, so it is left alone. Choose another name")
@@ -57,15 +61,22 @@ class SaveFile:
     def rescue(self) -> Path:
         """Save unasked: to the player's chosen file, or a new one here, or a new one in the user's data folder."""
         try:
-            return self.write(self.path or self._fresh(Path()))
+            return self.write(self.path or unused_name(self.origin, Path()))
         except Refusal as refusal:
             try:
-                return self.write(self._fresh(platformdirs.user_data_path("scnc", ensure_exists=True)))
+                return self.write(unused_name(self.origin, platformdirs.user_data_path("scnc", ensure_exists=True)))
             except OSError:
                 raise refusal from None
 
 
-def holds_a_save(path: Path) -> bool:
+def unused_name(origin: Path, folder: Path) -> Path:
+    """The first of NAME.save.json, NAME-2.save.json and so on that the folder does not hold."""
+    stem = re.sub(r"(-[0-9]+)?\.save$", "", origin.stem)
+    names = (folder / f"{stem}{f'-{number}' * (number > 1)}.save.json" for number in itertools.count(1))
+    return next(path for path in names if not os.path.lexists(path))
+
+
+def _holds_a_save(path: Path) -> bool:
     try:
         if not path.is_file():
             return False

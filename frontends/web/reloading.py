@@ -1,41 +1,18 @@
-"""What goes on at the table unasked: bots take their turns, and a changed scenario is reloaded."""
+"""Plays the table's game again under new rules, when the designer changes a file."""
 
 import asyncio
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from scnc.compiler.pipeline import Compilation, build
-from scnc.frontends.web.table import Stale, Table
-from scnc.playtest.bots import BotError
+from scnc.frontends.watching import Stamps, folders_in_use, stamps
+from scnc.frontends.web.table import Table
 from scnc.runtime import Game, IllegalAction, Program, RuleError
 
-BOT_PAUSE, WATCH_PAUSE = 0.3, 0.4
+WATCH_PAUSE = 0.4
 
 
-async def play_bots(table: Table) -> None:
-    while True:
-        seat = next((seat for seat in table.game.to_act if seat in table.bots), None)
-        if seat is None or "bot" in table.troubles:
-            await table.change()
-            continue
-        bot, game = table.bots[seat], table.game
-        try:
-            stamp, seen = table.stamp(seat), len(table.sight(None).events)
-            action = await asyncio.to_thread(bot.choose, game.clone(), seat)
-            if table.bots.get(seat) is bot:
-                with suppress(Stale):
-                    table.act(seat, stamp, action)
-            if len(table.sight(None).events) > seen:
-                await asyncio.sleep(BOT_PAUSE)  # So that people can follow.
-        except (BotError, IllegalAction, RuleError) as error:
-            if table.game is game:
-                # What went wrong can name the bot's secrets, so only the host is told.
-                table.trouble("bot", f"The bot playing {seat} has stopped", str(error))
-
-
-class Watcher:
+class Reloader:
     """Follows a scenario's file and all that it uses."""
 
     def __init__(self, table: Table, source: Path, paths: Sequence[str]) -> None:
@@ -54,7 +31,7 @@ class Watcher:
                 self._seen = self._signature() | now
                 self._take(compilation)
 
-    def _learn_files(self) -> dict[Path, tuple[int, int] | None]:
+    def _learn_files(self) -> Stamps:
         self._compile(analyse=False)
         return {path: state for path, state in self._signature().items() if path not in self._seen}
 
@@ -64,11 +41,8 @@ class Watcher:
         self._files = self._files | {Path(module.parsed.source.name) for module in modules}
         return compilation
 
-    def _signature(self) -> dict[Path, tuple[int, int] | None]:
-        # A file that `use` could not find may yet appear beside the scenario.
-        folders = (self.source.parent, self.source.parent / "rules", *map(Path, self.paths))
-        nearby = [path for folder in folders for path in folder.glob("*.scn")] if "file" in self.table.troubles else []
-        return {path: _state_of(path) for path in (*self._files, *nearby)}
+    def _signature(self) -> Stamps:
+        return stamps(self._files, folders_in_use([self.source], self.paths) if "file" in self.table.troubles else ())
 
     def _take(self, compilation: Compilation) -> None:
         table, name, program = self.table, self.source.name, compilation.program
@@ -81,7 +55,7 @@ class Watcher:
             return
         try:
             if program.dumps() != table.game.program.dumps():
-                game, whole = replayed(table.game, program)
+                game, whole = _replayed(table.game, program)
                 outcome = "" if whole else " The new rules refuse an earlier action, so the game goes back to it."
                 table.replace(game, f"Reloaded {name}.{outcome}")
                 self._title = program.title
@@ -100,7 +74,7 @@ def afresh(old: Game, program: Program, seed: int | None) -> Game:
     return Game(program, seed, options, old.dice)
 
 
-def replayed(old: Game, program: Program) -> tuple[Game, bool]:
+def _replayed(old: Game, program: Program) -> tuple[Game, bool]:
     """The old game under new rules, as far as they allow it, and whether that is all of it."""
     game = afresh(old, program, old.seed)
     try:
@@ -109,11 +83,3 @@ def replayed(old: Game, program: Program) -> tuple[Game, bool]:
     except (IllegalAction, RuleError):
         return game, False
     return game, True
-
-
-def _state_of(path: Path) -> tuple[int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
