@@ -32,6 +32,7 @@ _FOR_CHARACTERS = {
 _FORMS = {
     "action": 'action rest(unit: Unit) "Rest a unit" { ... }',
     "add": "add 1 to gold",
+    "allow": "allow Red to march, rest",
     "award": "award 2 to Red",
     "ending": 'ending Won "The flag is taken" if flag_taken: Red wins',
     "enum": "enum Weather: Fair, Foggy",
@@ -39,6 +40,7 @@ _FORMS = {
     "if": "if gold > 3 { ... } else if gold > 1 { ... } else { ... }",
     "let": "let total = die + 1",
     "link": "link Road: Castle <-> Town",
+    "make": "make Red choose one of march, rest",
     "modify": 'modify strength by -1 "Attacking uphill" if ...',
     "move": "move unit to C4",
     "option": 'option turns: number = 12 "Turns until nightfall"',
@@ -47,6 +49,7 @@ _FORMS = {
     "roll": "roll 2d6 as total",
     "scenario": 'scenario "The Ford"',
     "set": "set gold = 3",
+    "stop": "stop repeating (in a loop), stop moving (when a piece enters a space), or finish (to leave the block)",
     "take": "take 1 from gold",
     "value": "value rich: flag = gold > 10",
     "var": "var gold: number",

@@ -143,8 +143,8 @@ LAYOUTS = {
     "a fraction": ('modify f times 1 / 2 "Half"', 'modify f times 1/2 "Half"'),
     "a word processor": ("forbid f “It’s “far”” if a ≥ –1", 'forbid f "It’s “far”" if a >= -1'),
     "blocks": (
-        "setup{stop;stop;}\nplay { if a { stop\nhalt }else{} }",
-        "setup { stop; stop }\nplay {\n  if a {\n    stop\n    halt\n  } else { }\n}",
+        "setup{finish;finish;}\nplay { if a { finish\nfinish }else{} }",
+        "setup { finish; finish }\nplay {\n  if a {\n    finish\n    finish\n  } else { }\n}",
     ),
     "continued lines": (
         "value f: flag =\n\tx in y\n where a\n        and b\nvalue g: number = if a then 1\n else if b then 2\n else 3",
@@ -153,16 +153,16 @@ LAYOUTS = {
     ),
     "a list of parameters": ("action a(\n     x: T,\n y: T\n   ) {\n}", "action a(\n  x: T,\n  y: T\n) {\n}"),
     "else on its own line": (
-        "play {\nif a { stop }\n     else { halt }\n}",
-        "play {\n  if a { stop }\n  else { halt }\n}",
+        "play {\nif a { finish }\n     else { finish }\n}",
+        "play {\n  if a { finish }\n  else { finish }\n}",
     ),
     "blank lines": (
-        '\n\nscn 1\n# Why.\nsection "A"\n\n\n\nplay {\n\n  stop\n\n}\n\n',
-        'scn 1\n\n\n# Why.\nsection "A"\n\nplay {\n  stop\n}',
+        '\n\nscn 1\n# Why.\nsection "A"\n\n\n\nplay {\n\n  finish\n\n}\n\n',
+        'scn 1\n\n\n# Why.\nsection "A"\n\nplay {\n  finish\n}',
     ),
     "comments": (
-        "play { # a\n\n# b\nstop#c\nrun Far # d  \n      # e\n}\n   # f",
-        "play {  # a\n  # b\n  stop     #c\n  run Far  # d\n  # e\n}\n# f",
+        "play { # a\n\n# b\nfinish#c\nrun Far # d  \n      # e\n}\n   # f",
+        "play {  # a\n  # b\n  finish   #c\n  run Far  # d\n  # e\n}\n# f",
     ),
     "a table": (
         "piece P {\n|kind|cost|\n|---|:--:|\n|山岳兵|-1,2| # rare\n# common\n|Éa||\n}",
@@ -192,7 +192,7 @@ def test_layout(before, after):
 
 def test_a_file_that_does_not_parse_is_refused():
     with pytest.raises(Unformattable, match="never closed"):
-        formatted("play {\n  stop\n")
+        formatted("play {\n  finish\n")
 
 
 def test_the_command_tidies_a_folder_and_leaves_a_broken_file_alone(tmp_path):

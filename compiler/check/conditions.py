@@ -8,7 +8,6 @@ from scnc.compiler.model import Action, Family, Member, Value
 from scnc.compiler.types import FLAG, NUMBER, SPACE
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
-from scnc.runtime import state
 
 _ORDERINGS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 
@@ -112,7 +111,8 @@ def _within(scope: Scope, left: Typed, node: syntax.Compare) -> ir.Expr:
     if right.type == types.REGION:
         return ("in_region", scope.fit(left, SPACE, node.left.span), right.code)
     if right.type.name == "piece" and left.type.name == "piece":
-        return ("eq", ir.field(state.HOLDER, left.code), right.code)
+        help = f"To ask whether it is held, write `{quoted(node.right.span)} has {quoted(node.left.span)}`."
+        raise Mistake("wrong-type", "A piece is not a list or a region", node.right.span, help)
     listed = scope.listed(right)
     if listed is None:
         raise scope.mismatch(right, "a list or a region", node.right.span)
@@ -144,7 +144,8 @@ def space_has(scope: Scope, space: ir.Expr, feature: ir.Expr) -> ir.Expr:
 def _has(scope: Scope, left: Typed, node: syntax.Compare) -> ir.Expr:
     right = scope.check(node.right)
     if left.type.is_list:
-        return _member(scope, right, left, node.right)
+        help = f"Write `{quoted(node.right.span)} in {quoted(node.left.span)}`."
+        raise Mistake("wrong-type", "`has` asks about a space or a piece, and this is a list", node.left.span, help)
     if right.type == types.TERRAIN:
         if isinstance(right.code, Member) and right.code.role not in ("terrain", "mark"):
             help = f"Ask whether a step crosses it: crosses(here, there, {right.code.name})."
@@ -154,7 +155,7 @@ def _has(scope: Scope, left: Typed, node: syntax.Compare) -> ir.Expr:
         held = Typed(types.list_of(types.PIECE), ("contents" if left.type.name == "piece" else "occupants", left.code))
         return _member(scope, right, held, node.right)
     if left.type.name not in ("piece", "space"):
-        raise scope.mismatch(left, "a space, a piece or a list", node.left.span)
+        raise scope.mismatch(left, "a space or a piece", node.left.span)
     raise scope.mismatch(right, "a terrain, a mark or a piece", node.right.span)
 
 

@@ -112,7 +112,7 @@ def fix_constants(model: Model) -> None:
 
 
 def _style(member: Member, style: syntax.Style) -> None:
-    name, value = style.name.text.replace("color", "colour"), style.value
+    name, value = style.name.text, style.value
     known = (
         ("colour",)
         if member.role == "player"

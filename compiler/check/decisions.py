@@ -252,13 +252,6 @@ def _allow(node: syntax.Allow, block: Block) -> ir.Code:
             node.span,
             "Put it in a phase and `run` that, or put one question with `ask`.",
         )
-    if node.verb == "make" and not node.one:
-        raise Mistake(
-            "syntax",
-            "Expected `choose one of` here",
-            node.actions[0].span,
-            "To insist on several actions, `allow` them and `oblige` them.",
-        )
     everyone = isinstance(node.who, syntax.EachPlayer)
     seats = ir.items(scope.model.players) if everyone else scope.one_or_many(node.who, PLAYER).code
     sealed = everyone or scope.check(node.who).type.is_list

@@ -265,8 +265,8 @@ def attribute(scope: Scope, subject: Typed, name: syntax.Name, written: syntax.E
         raise scope.mismatch(subject, "", written.span)
     if kind.name in ("piece", "Kind") and (found := _of_piece(scope, subject, name)):
         return found
-    if kind == types.REGION and text in ("terrain", "spaces"):
-        return Typed(types.TERRAIN if text == "terrain" else list_of(SPACE), (f"region_{text}", code))
+    if kind == types.REGION and text == "terrain":
+        return Typed(types.TERRAIN, ("region_terrain", code))
     space = scope.convert(subject, SPACE)
     if space and text in _SPACE_FIELDS:
         return Typed(_SPACE_FIELDS[text], (text, space.code))
@@ -315,9 +315,7 @@ def no_attribute(
                 help,
             )
     known = [*others, *scope.attributes(kind.family)]
-    known += [*_PIECE_FIELDS, *_STATUSES, "kind"] * (kind.name == "piece") + ["terrain", "spaces"] * (
-        kind == types.REGION
-    )
+    known += [*_PIECE_FIELDS, *_STATUSES, "kind"] * (kind.name == "piece") + ["terrain"] * (kind == types.REGION)
     known += [*_SPACE_FIELDS, "column", "row"] * (kind.name in ("piece", "space"))
     known += [
         value.name

@@ -44,7 +44,6 @@ def _side_test(way: int) -> Callable[..., ir.Expr]:
 
 _fixed("abs", NUMBER, number=NUMBER)
 _fixed("neighbours", PATH, space=SPACE)
-_fixed("neighbors", PATH, lambda space: ("neighbours", space), space=SPACE)
 _fixed("adjacent", FLAG, lambda here, there: ("among", there, ("neighbours", here)), here=SPACE, there=SPACE)
 _fixed("distance", NUMBER, here=SPACE, there=SPACE)
 _fixed("steps", NUMBER, here=SPACE, there=SPACE)
@@ -134,6 +133,9 @@ def _extreme(scope: Scope, node: syntax.Call) -> Typed:
 
 @_built_in("first", "last")
 def _end(scope: Scope, node: syntax.Call) -> Typed:
+    if node.name.text == "first" and len(node.arguments) == 2:
+        how_many, listed = scope.expect(node.arguments[0], NUMBER), scope.list(node.arguments[1])
+        return Typed(listed.type, ("slice", listed.code, 0, ("max", ("list", 0, how_many))))
     listed = _the_list(scope, node)
     lazy = node.name.text == "first" and ir.is_op(listed.code, "collect")
     return Typed(maybe(listed.type.inner), ("find", *_loop(scope, listed)) if lazy else (node.name.text, listed.code))
@@ -153,27 +155,12 @@ def _reversed(scope: Scope, node: syntax.Call) -> Typed:
     return Typed(list_of(listed.type.inner), ("reversed", listed.code))
 
 
-def _with_list(scope: Scope, node: syntax.Call, usage: str) -> Typed:
-    if len(node.arguments) != 2:
-        raise Mistake(
-            "wrong-count",
-            f"{node.name.text} takes 2 things in brackets",
-            node.span,
-            f"Write {node.name.text}({usage}, LIST).",
-        )
-    return scope.list(node.arguments[1])
-
-
 @_built_in("position")
 def _position(scope: Scope, node: syntax.Call) -> Typed:
-    listed = _with_list(scope, node, "ITEM")
+    if len(node.arguments) != 2:
+        raise Mistake("wrong-count", "position takes 2 things in brackets", node.span, "Write position(ITEM, LIST).")
+    listed = scope.list(node.arguments[1])
     return Typed(NUMBER, ("position", scope.expect(node.arguments[0], listed.type.inner), listed.code))
-
-
-@_built_in("leading")
-def _leading(scope: Scope, node: syntax.Call) -> Typed:
-    listed = _with_list(scope, node, "NUMBER")
-    return Typed(listed.type, ("slice", listed.code, 0, ("max", ("list", 0, scope.expect(node.arguments[0], NUMBER)))))
 
 
 @_built_in("kinds")

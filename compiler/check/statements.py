@@ -187,21 +187,16 @@ def _while(node: syntax.While, block: Block) -> ir.Code:
 @check_statement.register
 def _jump(node: syntax.Jump, block: Block) -> ir.Code:
     built_in = block.scope.model.built_in
-    if node.word == "stop" and not block.in_loop:
-        raise Mistake(
-            "misplaced",
-            "`stop` leaves a loop, and this is not in one",
-            node.span,
-            "Write `finish` to leave the whole block, or `halt` to stop a move.",
-        )
-    if node.word == "halt" and block.event is not built_in["step"]:
-        raise Mistake("misplaced", "`halt` stops a move, so it belongs in a trigger on `enters` or `leaves`", node.span)
-    jumps: dict[str, ir.Statement] = {
-        "stop": ("stop",),
-        "finish": ("leave",),
-        "halt": ("set", built_in["halted"], True),
-    }
-    return (jumps[node.word],)
+    if node.word == "stop repeating":
+        if not block.in_loop:
+            help = "Write `finish` to leave the whole block."
+            raise Mistake("misplaced", "`stop repeating` leaves a loop, and this is not in one", node.span, help)
+        return (("stop",),)
+    if node.word == "stop moving":
+        if block.event is not built_in["step"]:
+            raise Mistake("misplaced", "`stop moving` belongs in a trigger on `enters` or `leaves`", node.span)
+        return (("set", built_in["halted"], True),)
+    return (("leave",),)
 
 
 @check_statement.register

@@ -33,6 +33,9 @@ def check_triggers(model: Model) -> None:
 def _event_of(scope: Scope, node: syntax.Happening) -> tuple[Event, tuple[syntax.Name, ...]]:
     """The event, and the words that describe its first parameter."""
     subject, verb, name = node.subject, node.verb, node.object
+    if verb == ("stops" if name else "stops in"):
+        help = "Write `stops in` and a place, or just `stops` for anywhere."
+        raise Mistake("syntax", "`in` and a place go together", node.span, help)
     if verb in ("enters", "leaves", "stops", "stops in"):
         return scope.model.built_in["stops" if "stops" in verb else "step"], subject
     if verb == "is" and isinstance(name, syntax.Name) and name.text != "done":

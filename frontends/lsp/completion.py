@@ -32,7 +32,7 @@ class Offer(NamedTuple):
     documentation: str = ""
 
 
-_SPACE_FIELDS = ("terrain", "elevation", "region", "layer", "column", "row", "spaces")
+_SPACE_FIELDS = ("terrain", "elevation", "region", "layer", "column", "row")
 _ROUTINES, _PLACES = ("phase", "sequence", "procedure"), ("region", "zone", "layer", "box", "terrain")
 _NOT_VALUES = (*_ROUTINES[1:], "action", "event", "ending", "rule")
 # What the name in a construct must be. One that is absent here and not an expression's is a new name.

@@ -111,8 +111,6 @@ def _same_as(left: syntax.Expr, right: syntax.Expr, voice: Voice) -> str:
 
 def _among(node: syntax.Compare, voice: Voice) -> str:
     left, right = voice.type(node.left), voice.type(node.right)
-    if right.name == "piece":
-        return f"held by {voice.noun(node.right)}"
     if right == types.REGION and left != types.REGION:
         return f"in {voice.noun(node.right)}"
     if isinstance(node.right, syntax.Range):

@@ -61,7 +61,6 @@ def group(node: syntax.Expr, voice: Voice) -> Group:
 def _built_in(node: syntax.Call, voice: Voice) -> Group | None:
     patterns = {
         "neighbours": ("space", " next to {0}"),
-        "neighbors": ("space", " next to {0}"),
         "within": ("space", " within {0} of {1}"),
         "between": ("space", " between the ends of {0}"),
         "lines": ("straight line", " from {0} to {1}"),
@@ -87,7 +86,7 @@ def place(node: syntax.Expr, voice: Voice) -> str:
     kind = voice.type(node)
     if kind == types.RESERVE:
         return "in reserve"
-    if isinstance(node, syntax.Call) and node.name.text in ("neighbours", "neighbors", "within"):
+    if isinstance(node, syntax.Call) and node.name.text in ("neighbours", "within"):
         return group(node, voice).tail.strip()
     if kind.name == "piece":
         return f"at {words.possessive(voice.noun(node), 'space')}"

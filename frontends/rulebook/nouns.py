@@ -22,7 +22,6 @@ _FUNCTIONS = {
     "supply": "the number of counters left for {0}",
     "distinct": "{0}, without repeats",
     "reversed": "{0}, in reverse order",
-    "leading": "as many as {0} from the start of {1}",
     "position": "the place of {0} in {1}",
     "sum": "the total of {0}",
     "reach": "the spaces within reach by {0}",
@@ -196,13 +195,19 @@ def _call(node: syntax.Call, voice: Voice) -> str:
         return f"the heading that the table {voice.book.term(table)} gives to {voice.noun(key)}"
     if name == "count":
         return _count(node.arguments[0], voice)
+    if name == "first" and len(node.arguments) == 2:
+        how_many, items = node.arguments
+        if how_many.span.text == "1":
+            return f"the first {group(items, voice).one}, if any"
+        return f"as many as {operand(how_many, voice)} from the start of {operand(items, voice)}"
     if name in ("first", "last"):
         return f"the {name} {group(node.arguments[0], voice).one}"
-    items = group(node, voice) if name in _LISTS else None
-    return items.many if items else f"the {words.common(name)} of {words.listed(map(voice.noun, node.arguments))}"
+    if name in _LISTS:
+        return group(node, voice).many
+    return f"the {words.common(name)} of {words.listed(map(voice.noun, node.arguments))}"
 
 
-_LISTS = ("neighbours", "neighbors", "within", "between", "lines", "directions", "turn_order", "kinds")
+_LISTS = ("neighbours", "within", "between", "lines", "directions", "turn_order", "kinds")
 
 
 def _count(node: syntax.Expr, voice: Voice) -> str:

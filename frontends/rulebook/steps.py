@@ -165,7 +165,7 @@ def _while(node: syntax.While, voice: Voice) -> list[Item]:
 
 @say_step.register
 def _jump(node: syntax.Jump, voice: Voice) -> str:
-    return {"stop": "stop repeating", "finish": "skip the remaining steps", "halt": "the move ends there"}[node.word]
+    return {"finish": "skip the remaining steps", "stop moving": "the move ends there"}.get(node.word, node.word)
 
 
 def _given(parameters: list[tuple[str, types.Type]], arguments: tuple[syntax.Expr, ...], voice: Voice) -> str:

@@ -97,7 +97,7 @@ def test_a_value_cannot_be_used_to_pry(text):
     "text",
     [
         SPIES + 'place hidden Real for Blue at A1\naction probe { for spy in Spy { if spy.power > 2 { say "x" } } }',
-        GEM + 'action probe { if Eye in Bearer { say "found" } }',
+        GEM + 'action probe { if Bearer has Eye { say "found" } }',
     ],
 )
 def test_a_probe_cannot_be_undone(text):

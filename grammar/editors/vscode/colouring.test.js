@@ -14,7 +14,7 @@ const SAMPLE = `board Vallée hex flat {  # a remark
 }
 action move(from: Space) "Say \\"{unit}\\" # no remark" {
   roll 2d6 as user_rules
-  if not unit.skip { stop }
+  if not unit.skip { stop repeating }
 }`;
 
 const EXPECTED = [
