@@ -9,7 +9,7 @@ from scnc.compiler.analysis.barriers import Barrier, find_barrier
 from scnc.compiler.analysis.forecast.guesses import NO
 from scnc.compiler.analysis.forecast.world import Budget, GaveUp
 from scnc.compiler.analysis.outlook import QUESTION_STEPS, Outlook
-from scnc.compiler.analysis.survey import READS, Survey, endings_in, is_ending, spoken, through_values
+from scnc.compiler.analysis.survey import READS, Survey, is_ending, spoken, through_values
 from scnc.compiler.model import Action, Ending, Routine, Trigger, Value
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
@@ -70,7 +70,9 @@ def _barred(seen: Outlook) -> Iterator[Diagnostic]:
             yield warning("dead-trigger", message, goal.span, barrier.help, barrier.places)
             continue
         explained |= {
-            trigger for trigger in seen.barred if isinstance(trigger, Trigger) and goal in endings_in(trigger.body)
+            trigger
+            for trigger in seen.barred
+            if isinstance(trigger, Trigger) and goal in seen.survey.endings_in(trigger.body)
         }
         span, places = goal.span, barrier.places
         own = next((place.span for place in places if seen.survey.owns(place.span)), None)

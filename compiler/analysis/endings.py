@@ -12,7 +12,6 @@ from scnc.compiler.analysis.outlook import QUESTION_STEPS, Outlook, is_among
 from scnc.compiler.analysis.survey import (
     WRITES,
     Survey,
-    endings_in,
     is_ending,
     pieces_named,
     spoken,
@@ -44,14 +43,15 @@ def _goal_in(term: ir.Expr) -> str | None:
 def states_as_events(survey: Survey) -> Iterator[Diagnostic]:
     model = survey.model
     moments = [model.built_in[name] for name in ("step", "stops", "removed")]
-    ways = {body: endings_in(body) for body in survey.bodies if survey.owns(body.span)}
+    ways = {body: survey.endings_in(body) for body in survey.bodies if survey.owns(body.span)}
     for trigger in model.triggers:
         if trigger.body not in ways or (trigger.event not in moments and trigger.event.node is None):
             continue
         cases = [(term, ways[trigger.body]) for term in terms(trigger.clause.condition)]
         for statement in trigger.body.code:
             if statement[0] == "when" and not statement[3]:
-                cases += [(term, endings_in(Body(statement[2], [], trigger.span))) for term in terms(statement[1])]
+                reached = survey.endings_in(Body(statement[2], [], trigger.span))
+                cases += [(term, reached) for term in terms(statement[1])]
         for term, ending in ((term, ending) for term, endings in cases for ending in endings):
             goal = _goal_in(term)
             elsewhere = any(ending in found for body, found in ways.items() if body not in (trigger.body, ending.body))
@@ -87,7 +87,7 @@ def _state_form(survey: Survey, ending: Ending, trigger: Trigger) -> str:
 
 def _needs(survey: Survey, ending: Ending) -> ir.Code:
     """The conditions on the ways to an ending."""
-    ways = [trigger for trigger in survey.model.triggers if ending in endings_in(trigger.body)]
+    ways = [trigger for trigger in survey.model.triggers if ending in survey.endings_in(trigger.body)]
     loops = (part[2] for way in ways if is_ending(way) and way.body for part in way.body.code if part[0] == "for")
     return (ending.cases, *(way.clause.condition for way in ways), *loops)
 
@@ -130,7 +130,7 @@ def _ends_without(seen: Outlook, named: Member | Variable, sorts: frozenset[Sort
     moves = (model.built_in["step"], model.built_in["stops"])
     for trigger in model.triggers:
         about_them = named in pieces_named(trigger.clause.condition) and trigger.event not in moves
-        if about_them and trigger.event is not model.built_in["removed"] and endings_in(trigger.body):
+        if about_them and trigger.event is not model.built_in["removed"] and survey.endings_in(trigger.body):
             return True
     after = seen.free.supposing_gone(sorts)
     answers = [ending for ending in model.endings if named in pieces_named(_needs(survey, ending))]

@@ -7,6 +7,7 @@ from typing import Any
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.chart import Chart, Patches
 from scnc.compiler.blame import is_rule_set, own_modules
+from scnc.compiler.check.tests import is_expectation
 from scnc.compiler.lower.rules import applies
 from scnc.compiler.model import Action, Attribute, Body, Ending, Member, Model, Parameter, Trigger, Value, Variable
 from scnc.dsl import syntax
@@ -14,6 +15,8 @@ from scnc.dsl.source import Span
 
 WRITES = ("set", "set_entry", "set_field")
 READS = ("variable", "entry", "field")
+_COMPARISONS = ("eq", "ne", "among", "in", "change")
+_NOT_SPACES = ("sides", "marks", "len", "sum", "distance")
 
 
 class Survey:
@@ -24,6 +27,7 @@ class Survey:
         whole = model.play is not None and bool(model.players) and not is_rule_set(model.main)
         self.is_playable = whole and model.players[0].module in (model.main, *model.main.uses)
         self._moved: dict[Action, Parameter | None] = {}
+        self._endings: dict[Body | None, list[Ending]] = {None: []}
 
     def owns(self, span: Span) -> bool:
         return span.source in self.own
@@ -41,10 +45,11 @@ class Survey:
 
     @functools.cached_property
     def rules(self) -> list[ir.Expr]:
-        """Every expression that stands outside a block of statements."""
+        """Every expression that stands outside a block of statements. What a test expects is no rule."""
         model = self.model
+        values = [value for value in model.values if not is_expectation(value)]
         clauses = [
-            *(clause for value in model.values for clause in (value.base, *value.clauses) if clause),
+            *(clause for value in values for clause in (value.base, *value.clauses) if clause),
             *(clause for action in model.actions for clause in action.clauses),
             *(trigger.clause for trigger in model.triggers),
         ]
@@ -63,7 +68,11 @@ class Survey:
     @functools.cached_property
     def patches(self) -> Patches:
         # Checked code does not tell a space from a number. Singling out a few spaces too many does no harm.
-        compared = (part for part in self.instructions if part[0] in ("eq", "ne", "among", "in", "change"))
+        compared = (
+            part
+            for part in self.instructions
+            if part[0] in _COMPARISONS and not any(ir.is_op(operand, *_NOT_SPACES) for operand in part[1:])
+        )
         operands = [operand for part in compared for operand in part[1:]]
         operands += [item for operand in operands if ir.is_op(operand, "list") for item in operand[1:]]
         return self.chart.patches({operand for operand in operands if type(operand) is int})
@@ -75,6 +84,11 @@ class Survey:
             moved = {part[1] for part in ir.walk(code) if part[0] == "travel"}
             self._moved[action] = next((part for part in action.parameters if ir.local(part.slot) in moved), None)
         return self._moved[action]
+
+    def endings_in(self, body: Body | None) -> list[Ending]:
+        if body is not None and body not in self._endings:
+            self._endings[body] = [part[1] for part in through_procedures(body.code) if part[0] in ("end", "conclude")]
+        return self._endings[body]
 
     @functools.cached_property
     def never_set(self) -> dict[Variable | Attribute, Span | None]:
@@ -116,10 +130,6 @@ def through_procedures(code: ir.Code) -> Iterator[Any]:
             if runs and part[1] not in seen and part[1].body:
                 seen.add(part[1])
                 pending.append(part[1].body.code)
-
-
-def endings_in(body: Body | None) -> list[Ending]:
-    return [part[1] for part in through_procedures(body.code if body else ()) if part[0] in ("end", "conclude")]
 
 
 def pieces_named(code: ir.Expr) -> list[Member | Variable]:

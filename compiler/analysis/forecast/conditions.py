@@ -2,15 +2,24 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast import ground
 from scnc.compiler.analysis.forecast import guesses as g
 from scnc.compiler.analysis.forecast.expressions import Frame, Guesser
 from scnc.compiler.analysis.forecast.guesses import NOTHING, Guess, as_list, either, one
+from scnc.compiler.model import Value
 
 _OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 _DEEPEST_CALL = 2
+# The instructions of which a frame can hold a fact, and those from which one can be worked back.
+_STORED = ("local", "variable", "entry", "field")
+_NARROWED = {*_STORED, *ground.ASPECTS, "column", "family", "region_terrain"}
+
+
+def _can_narrow(code: ir.Expr) -> bool:
+    return type(code) is tuple and code[0] in _NARROWED
 
 
 def without_facts(frame: Frame) -> Frame:
@@ -53,7 +62,7 @@ class Reasoner(Guesser):
         name = code[0]
         if name == "eq":
             for part, other in (code[1:], code[:0:-1]):
-                wanted = self.guess(other, frame)
+                wanted = self.guess(other, frame) if _can_narrow(part) else None
                 if isinstance(wanted, frozenset) and (holds or g.is_certain(wanted)):
                     self.restrict(part, wanted, holds, frame)
         elif name in ("lt", "gt"):
@@ -78,19 +87,22 @@ class Reasoner(Guesser):
         effects = {clause.effect for clause in value.clauses}
         if self.depth >= _DEEPEST_CALL or value.rows is not None or "set" in effects or (effects and not holds):
             return
-        given = tuple(self.guess(argument, frame) for argument in arguments)
-        condition = ir.all_of(value.base.amount, *(ir.negate(c.condition) for c in value.clauses if not c.waivers))
-        self.depth += 1
-        inner = self.remembered(
-            ("if", value, given, holds), lambda: self.assume(condition, holds, dict(enumerate(given)))
-        )
-        self.depth -= 1
+        given = tuple([self.guess(argument, frame) for argument in arguments])
+        inner = self.remembered(Reasoner.arguments_if, value, given, holds)
         for slot, argument in enumerate(arguments):
             if inner is not None and isinstance(inner[slot], frozenset) and inner[slot] is not given[slot]:
                 self.restrict(argument, inner[slot], True, frame)
 
+    def arguments_if(self, value: Value, given: tuple[Guess, ...], holds: bool) -> Frame | None:
+        assert value.base is not None
+        condition = ir.all_of(value.base.amount, *(ir.negate(c.condition) for c in value.clauses if not c.waivers))
+        self.depth += 1
+        inner = self.assume(condition, holds, dict(enumerate(given)))
+        self.depth -= 1
+        return inner
+
     def replace(self, code: ir.Expr, change: Callable[[Guess], Guess], frame: Frame) -> None:
-        if ir.is_op(code, "local", "variable", "entry", "field"):
+        if type(code) is tuple and code[0] in _STORED:
             frame[code[1] if code[0] == "local" else code] = change(self.guess(code, frame))
 
     def spaces_with(self, aspect: str, values: frozenset[int]) -> frozenset[int]:
@@ -100,7 +112,7 @@ class Reasoner(Guesser):
 
     def restrict(self, code: ir.Expr, values: frozenset[object], inside: bool, frame: Frame) -> None:
         """Keep the cases in which an expression is one of these values, or is none of them."""
-        if type(code) is not tuple:
+        if not _can_narrow(code):
             return
         known = self.guess(code, frame)
         if not isinstance(known, frozenset):
@@ -108,13 +120,13 @@ class Reasoner(Guesser):
                 frame[code[1]] = g.clipped(values, *known) if type(known) is g.Between else values
             return
         self.budget.spend(len(known) // 64)
-        kept = g.like(known & values if inside else known - values, known)
-        if len(kept) == len(known):
+        if known <= values if inside else known.isdisjoint(values):
             return
+        kept = g.like(known & values if inside else known - values, known)
         name, subject = code[0], code[-1]
-        sources: dict[int, Guess] | None = None
+        sources: dict[Any, Guess] | None = None
         if name == "field":
-            sources = dict(self.fields(code[1], self.world.pieces(self.guess(subject, frame))).items())
+            sources = self.fields(code[1], self.world.pieces(self.guess(subject, frame)))
         elif name == "column":
             sources = self.column(code[1], self.guess(subject, frame))
         elif name == "family":
@@ -124,11 +136,9 @@ class Reasoner(Guesser):
         elif name in ground.ASPECTS:
             self.restrict(subject, self.spaces_with(name, kept), True, frame)
         if sources is not None:
-            # Many sources hold the same guess.
-            verdicts = {guess: g.may_equal(guess, kept) for guess in set(sources.values())}
-            fitting = frozenset([source for source, guess in sources.items() if verdicts[guess]])
-            self.restrict(subject, fitting, True, frame)
-        self.replace(code, lambda _: kept, frame)
+            self.restrict(subject, g.keys_that_may_equal(sources, kept), True, frame)
+        if name in _STORED:
+            frame[code[1] if name == "local" else code] = kept
 
 
 def merged(first: Frame | None, second: Frame | None) -> Frame | None:

@@ -19,8 +19,9 @@ from scnc.compiler.analysis.forecast.guesses import (
     either,
     one,
 )
+from scnc.compiler.analysis.forecast.memo import Memo
 from scnc.compiler.analysis.forecast.operations import OPERATIONS
-from scnc.compiler.analysis.forecast.world import DETAIL, Budget, World, constant
+from scnc.compiler.analysis.forecast.world import DETAIL, Budget, GaveUp, World, constant
 from scnc.compiler.lower.rules import applies
 from scnc.compiler.model import Attribute, Clause, Member, Row, Value
 from scnc.dsl.source import Span
@@ -33,6 +34,8 @@ ANSWER = -1
 _FEW = 12
 _SHALLOW = 1
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {"add": operator.add, "at least": max, "at most": min}
+_SURELY = {True: g.YES, False: g.NO}
+_ON_MAP = {*ground.ASPECTS, "marks", "sides", "neighbours", "in_region", "region_spaces", "region_terrain"}
 _STAGES = ("set", "times", "add", "at least", "at most", "forbid")
 
 
@@ -48,40 +51,53 @@ class Guesser:
         self.depth = 0
         self.thorough = False  # Whether to follow yes-or-no values however deep they lie.
         self._stages: dict[Value, list[tuple[Clause, ir.Expr]]] = {}
-        self._memo: dict[Hashable, tuple[Any, int]] = {}
+        self._memo = Memo()
 
-    def remembered(self, key: Hashable, work: Callable[[], T]) -> T:
-        """The result of some work, kept until anything that it read has grown."""
-        world = self.world
-        if stale := world.stale:
-            self.budget.spend(len(self._memo) // 16)
-            self._memo, world.stale = {key: entry for key, entry in self._memo.items() if not entry[1] & stale}, 0
-        if (entry := self._memo.get(key)) is None:
+    def remembered(self, work: Callable[..., T], *arguments: Hashable) -> T:
+        """The result of `work(self, *arguments)`, kept until anything that it read has grown."""
+        world, memo, key = self.world, self._memo, (work, arguments)
+        if world.stale:
+            self.budget.spend(memo.forget(world.stale) // 16)
+            world.stale = 0
+        if (entry := memo.entries.get(key)) is None:
             outer, world.read = world.read, 0
-            entry = self._memo[key] = (work(), world.read)
+            entry = (work(self, *arguments), world.read)
+            memo.keep(key, entry)
             world.read = outer
         world.read |= entry[1]
         result: T = entry[0]
         return result
 
     def guess(self, code: ir.Expr, frame: Frame) -> Guess:
+        """Most of a check's time is spent here, so the commonest cases make no call that they can do without."""
         if type(code) is not tuple:
             return frozenset((code.index if type(code) is Member else code,))
         name = code[0]
         if name == "local":
             return frame.get(code[1], ANYTHING)
-        self.budget.spend(1)
-        if operation := OPERATIONS.get(name):
-            if len(code) == 3:  # Nearly all are, and a comprehension costs as much as they do.
-                left, right = self.guess(code[1], frame), self.guess(code[2], frame)
-                return operation(left, right) if left and right else NOTHING
-            operands = [self.guess(part, frame) for part in code[1:]]
-            return operation(*operands) if all(operands) else NOTHING
-        method = getattr(self, "_" + name, None)
-        return method(frame, *code[1:]) if method else self.about_spaces(code, frame)
+        budget = self.budget
+        budget.left -= 1
+        if budget.left < 0:
+            raise GaveUp
+        if name in _METHODS:
+            return _METHODS[name](self, frame, *code[1:])
+        if name not in OPERATIONS:
+            return self.about_spaces(code, frame)
+        if len(code) == 3:
+            left, right = self.guess(code[1], frame), self.guess(code[2], frame)
+            return OPERATIONS[name](left, right) if left and right else NOTHING
+        operands = self.arguments(code, frame)
+        return OPERATIONS[name](*operands) if all(operands) else NOTHING
+
+    def arguments(self, code: ir.Expr, frame: Frame) -> tuple[Guess, ...]:
+        """The guess for each operand of an instruction."""
+        if len(code) == 2:
+            return (self.guess(code[1], frame),)
+        return tuple([self.guess(part, frame) for part in code[1:]])
 
     def flag(self, code: ir.Expr, frame: Frame) -> frozenset[Any]:
-        return as_flag(self.guess(code, frame))
+        found = self.guess(code, frame)
+        return found if isinstance(found, frozenset) else g.EITHER
 
     def assume(self, code: ir.Expr, holds: bool, frame: Frame) -> Frame | None:
         """The frame in which a condition holds, or fails. None if it cannot."""
@@ -95,8 +111,8 @@ class Guesser:
             found = self.flag(term, frame)
             decided |= decisive in found
             if (not decisive) not in found:
-                return one(decisive) if decided else NOTHING
-        return g.EITHER if decided else one(not decisive)
+                return _SURELY[decisive] if decided else NOTHING
+        return g.EITHER if decided else _SURELY[not decisive]
 
     def _or(self, frame: Frame, *terms: ir.Expr) -> Guess:
         return self._and(frame, *terms, decisive=True)
@@ -155,10 +171,10 @@ class Guesser:
     def _field(self, frame: Frame, field: Any, piece: ir.Expr) -> Guess:
         if shown := frame.get(("field", field, piece)):
             return shown
-        pieces = self.world.pieces(self.guess(piece, frame))
-        if field == state.KIND:
-            return frozenset([sort.kind for sort in pieces])
-        return self.remembered((field, pieces), lambda: g.either_of(self.fields(field, pieces).values()))
+        return self.remembered(Guesser.field_of, field, self.guess(piece, frame))
+
+    def field_of(self, field: Any, pieces: Guess) -> Guess:
+        return g.either_of(self.fields(field, self.world.pieces(pieces)).values())
 
     def fields(self, field: Any, pieces: frozenset[Sort]) -> dict[Sort, Guess]:
         self.budget.spend(len(pieces) // 4)
@@ -169,8 +185,10 @@ class Guesser:
         return {sort: one(state.GONE) if sort in gone else cell.get(sort, NOTHING) for sort in pieces}
 
     def _column(self, frame: Frame, column: Attribute, kind: ir.Expr) -> Guess:
-        kinds = self.guess(kind, frame)
-        return self.remembered((column, kinds), lambda: g.either_of(self.column(column, kinds).values()))
+        return self.remembered(Guesser.column_of, column, self.guess(kind, frame))
+
+    def column_of(self, column: Attribute, kinds: Guess) -> Guess:
+        return g.either_of(self.column(column, kinds).values())
 
     def column(self, column: Attribute, kinds: Guess) -> dict[int, Guess]:
         wanted = (kind.index for kind in column.family.kinds if kinds is ANYTHING or kind.index in kinds)
@@ -186,12 +204,11 @@ class Guesser:
 
     def having(self, field: int, wanted: Guess) -> frozenset[Sort]:
         """The pieces whose field could have one of these values."""
+        return self.remembered(Guesser.sought, field, wanted)
 
-        def search() -> frozenset[Sort]:
-            found = self.fields(field, self.world.pieces()).items()
-            return frozenset(sort for sort, guess in found if g.may_equal(guess, wanted)) - self.absent
-
-        return self.remembered(("having", field, wanted), search)
+    def sought(self, field: int, wanted: Guess) -> frozenset[Sort]:
+        found = self.fields(field, self.world.pieces())
+        return g.keys_that_may_equal(found, wanted) - self.absent
 
     def _roster(self, frame: Frame, family: int, controller: ir.Expr, status: int) -> Guess:
         pieces = self.having(state.STATUS, one(status))
@@ -223,18 +240,10 @@ class Guesser:
         name = code[0]
         if name in ("all_spaces", "within", "reach", "route"):
             return Listing(self.chart.everywhere)
-        if name not in (
-            *ground.ASPECTS,
-            "marks",
-            "sides",
-            "neighbours",
-            "in_region",
-            "region_spaces",
-            "region_terrain",
-        ):
+        if name not in _ON_MAP:
             return ANYTHING
-        operands = tuple([self.guess(part, frame) for part in code[1:]])
-        return self.remembered((name, operands), lambda: self.on_map(name, *operands)) if all(operands) else NOTHING
+        operands = self.arguments(code, frame)
+        return self.remembered(Guesser.on_map, name, *operands) if all(operands) else NOTHING
 
     def on_map(self, name: str, subject: Guess, other: Guess = None) -> Guess:
         world = self.world
@@ -269,7 +278,7 @@ class Guesser:
             return NOTHING
         if value.rows is not None:
             self.lookups[value, self.line, given] = None
-        return self.remembered((value, given, self.thorough), lambda: self.worked_out(value, dict(enumerate(given))))
+        return self.remembered(Guesser.worked_out, value, given, self.thorough)
 
     def stages(self, value: Value) -> list[tuple[Clause, ir.Expr]]:
         """A value's modifiers in the order in which they apply, each with its whole condition."""
@@ -278,8 +287,10 @@ class Guesser:
             self._stages[value] = [(clause, applies(clause)) for clause in clauses]
         return self._stages[value]
 
-    def worked_out(self, value: Value, frame: Frame) -> Guess:
+    def worked_out(self, value: Value, given: tuple[Guess, ...], thorough: bool) -> Guess:
+        """`thorough` is given only so that the two answers are remembered apart."""
         assert value.base is not None
+        frame = dict(enumerate(given))
         self.depth += 1
         result = self.guess(value.base.amount, frame) if value.rows is None else self.looked_up(value.rows, frame)
         scaled = False
@@ -312,6 +323,10 @@ class Guesser:
                     break
         # A key with no row is reported as that, and not also through all that would have followed.
         return g.either_of(results) or ANYTHING
+
+
+# The method for each instruction that needs more than its operands' guesses.
+_METHODS = {name[1:]: method for name, method in vars(Guesser).items() if name[0] == "_" != name[1]}
 
 
 def fitting(pattern: tuple[tuple[int | None, int | None], ...] | None, key: Guess) -> Guess:

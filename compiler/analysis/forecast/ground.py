@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scnc.compiler.analysis.chart import Spaces, Step
+from scnc.compiler.analysis.chart import Spaces
 from scnc.compiler.analysis.forecast import guesses
 from scnc.compiler.analysis.forecast.guesses import NOTHING, Guess, Listing
 from scnc.compiler.analysis.forecast.world import MAP, World
@@ -90,10 +90,3 @@ def neighbours(world: World, space: int) -> Listing:
     if not any(changes(world, "link")):
         return guesses.exactly(map(guesses.one, printed))
     return Listing(frozenset(printed).union(*(ends for starts, ends in new_links(world) if space in starts)))
-
-
-def step_ends(world: World, step: Step, here: Spaces, there: Spaces, ahead: Listing) -> tuple[StepEnd, StepEnd]:
-    start, end = StepEnd(here), StepEnd(there)
-    start.other, start.sides = end, ahead
-    end.other, end.sides = start, amended(world, world.chart.board.sides.get(step[::-1], ()), there, here)
-    return start, end

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 Guess = Any
@@ -89,6 +89,9 @@ def either(first: Guess, second: Guess) -> Guess:
     if not first:
         return second
     if isinstance(first, frozenset) and isinstance(second, frozenset):
+        if type(first) is frozenset is type(second):
+            # Keeping a set that has not grown keeps its hash too.
+            return first if second <= first else second if first <= second else first | second
         return like(first | second, first, second)
     if type(first) is Listing and type(second) is Listing:
         parts = None
@@ -104,8 +107,12 @@ def either(first: Guess, second: Guess) -> Guess:
 
 def either_of(guesses: Iterable[Guess]) -> Guess:
     listed = list(guesses)
-    if all(type(guess) is frozenset for guess in listed):
-        return NOTHING.union(*listed)
+    if len(listed) == 1:
+        return listed[0]
+    if set(map(type, listed)) == {frozenset}:
+        largest = max(listed, key=len)
+        whole = largest.union(*{guess for guess in listed if guess is not largest})
+        return largest if len(whole) == len(largest) else whole
     result: Guess = NOTHING
     for guess in listed:
         result = either(result, guess)
@@ -176,6 +183,11 @@ def may_equal(left: Guess, right: Guess) -> bool:
         if type(ranged) is Between and other is not ANYTHING:
             return bool(clipped(other, *ranged))
     return not (ABSENT in (left, right) and ANYTHING not in (left, right))
+
+
+def keys_that_may_equal(guesses: Mapping[Any, Guess], wanted: Guess) -> frozenset[Any]:
+    verdicts = {guess: may_equal(guess, wanted) for guess in set(guesses.values())}  # Many keys share a guess.
+    return frozenset([key for key, guess in guesses.items() if verdicts[guess]])
 
 
 def present(guess: Guess) -> Guess:

@@ -56,22 +56,7 @@ class Search(Performer):
     def fork(self) -> Search:
         twin = copy.copy(self)
         twin.world, twin._memo, twin.travellers = self.world.fork(), self._memo.copy(), {}
-        for name in (
-            "reached",
-            "branches",
-            "causes",
-            "lookups",
-            "reads",
-            "due",
-            "put_off",
-            "moves_due",
-            "removals",
-            "sweeps",
-            "made",
-            "arrivals",
-            "paintings",
-        ):
-            setattr(twin, name, getattr(self, name).copy())
+        vars(twin).update({name: kept.copy() for name, kept in vars(twin).items() if type(kept) in (dict, set)})
         twin.raised = {event: cases.copy() for event, cases in self.raised.items()}
         return twin
 
@@ -96,15 +81,19 @@ class Search(Performer):
             self.due[task] = None
 
     def settle(self, hasty: bool = False) -> None:
-        """Run all that is due, apart from moves. If `hasty`, actions that have been run before are put off too."""
+        """Run all that is due, apart from moves.
+
+        Actions are costly, so one that has been run before waits until all else is quiet. If `hasty`, it waits on.
+        """
         world = self.world
-        if not hasty:
-            self.due, self.put_off = self.due | self.put_off, {}
-        while self.due or world.grown:
+        while self.due or world.grown or (self.put_off and not hasty):
+            if not self.due and not world.grown:
+                self.run(task := next(iter(self.put_off)))
+                del self.put_off[task]
             while self.due:
                 batch, self.due = self.due, {}
                 for task in batch:
-                    if hasty and task in self.reached and isinstance(task, Action) and not self.survey.moved_by(task):
+                    if isinstance(task, Action) and task in self.reached and not self.survey.moved_by(task):
                         self.put_off[task] = None
                     else:
                         self.run(task)
@@ -175,7 +164,7 @@ class Search(Performer):
                     answered = {**answered, ANSWER: g.exactly([*parts, answered.pop(ANSWER)])}
             elif actors:
                 self.reached.add(offer)
-                self.world.add(action, None, actors, PLAYER)
+                self.world.add(action, [None], actors, PLAYER)
                 self.start(action)
         return merged(self.perform(taken, answered), self.perform(declined, frame))
 

@@ -139,13 +139,10 @@ class Performer(Reasoner):
 
     # Calls and events
 
-    def arguments(self, code: ir.Expr, frame: Frame) -> tuple[Guess, ...]:
-        return tuple([self.guess(part, frame) for part in code[1:]])
-
     def call(self, body: Body | None, arguments: Sequence[Guess]) -> None:
         if body is not None and all(arguments):
             for slot, (guess, kind) in enumerate(zip(arguments, body.locals, strict=False)):
-                self.world.add(body, slot, guess, kind)
+                self.world.add(body, [slot], guess, kind)
             self.causes.setdefault((self.task, body), self.line)
             self.start(body)
 
@@ -194,7 +191,7 @@ class Performer(Reasoner):
     # Changes
 
     def do_set(self, frame: Frame, variable: Variable, *key_and_value: ir.Expr) -> Frame:
-        self.world.add(variable, None, self.guess(key_and_value[-1], frame), variable.type)
+        self.world.add(variable, [None], self.guess(key_and_value[-1], frame), variable.type)
         return frame
 
     do_set_entry = do_set
@@ -202,10 +199,7 @@ class Performer(Reasoner):
     def store(self, field: Any, pieces: Guess, guess: Guess) -> None:
         sorts = self.world.pieces(pieces)
         self.budget.spend(len(sorts) * (1 + len(guess) // 256))
-        kind, cell = field.type if isinstance(field, Attribute) else types.UNKNOWN, self.world.cells.get(field, {})
-        for sort in sorts:
-            if cell.get(sort) is not guess:
-                self.world.add(field, sort, guess, kind)
+        self.world.add(field, sorts, guess, field.type if isinstance(field, Attribute) else types.UNKNOWN)
 
     def do_set_field(self, frame: Frame, field: Any, piece: ir.Expr, value: ir.Expr) -> Frame:
         if field == state.KIND:

@@ -3,13 +3,25 @@
 import functools
 from collections.abc import Callable, Iterator
 
-from scnc.compiler import ir
 from scnc.compiler.analysis.chart import Border, Patches, Spaces
 from scnc.compiler.analysis.forecast import ground
 from scnc.compiler.analysis.forecast.conditions import Reasoner
 from scnc.compiler.analysis.forecast.guesses import NO, NOTHING, YES, Guess, Listing, bounds
 from scnc.compiler.analysis.forecast.world import DETAIL
 from scnc.compiler.model import Movement
+
+
+def _part(reasoner: Reasoner, movement: Movement, name: str, given: tuple[Guess, ...]) -> Guess:
+    return reasoner.guess(movement.parts.get(name, True), dict(enumerate(given)))
+
+
+def _step_ends(
+    reasoner: Reasoner, here: Spaces, there: Spaces, ahead: Listing, printed_back: tuple[int, ...]
+) -> tuple[Spaces, Spaces]:
+    start, end = ground.StepEnd(here), ground.StepEnd(there)
+    start.other, start.sides = end, ahead
+    end.other, end.sides = start, ground.amended(reasoner.world, printed_back, there, here)
+    return start, end
 
 
 class Traveller:
@@ -22,11 +34,8 @@ class Traveller:
         self.landed: set[int] = set()
 
     def part(self, name: str, *more: Guess) -> Guess:
-        given = (*self.mover, *more)
-        code: ir.Expr = self.movement.parts.get(name, True)
-        key = (self.movement, name, given)
         self.reasoner.thorough = True
-        found = self.reasoner.remembered(key, lambda: self.reasoner.guess(code, dict(enumerate(given))))
+        found = self.reasoner.remembered(_part, self.movement, name, (*self.mover, *more))
         self.reasoner.thorough = False
         return found
 
@@ -58,8 +67,8 @@ class Traveller:
         patches, world = self.patches, self.reasoner.world
         here, there = looks[patch], looks[border.patch]
         sides: Listing = ground.amended(world, border.sides, patches.spaces[patch], patches.spaces[border.patch])
-        make = functools.partial(ground.step_ends, world, border.step, here, there, sides)
-        return self.reasoner.remembered((here, there, sides), make)
+        back = self.reasoner.chart.board.sides.get(border.step[::-1], ())
+        return self.reasoner.remembered(_step_ends, here, there, sides, back)
 
     def obstacle(self, patch: int, border: Border) -> tuple[str, tuple[Guess, ...]] | None:
         """The part of the movement that surely stops this step, and what it was asked about."""

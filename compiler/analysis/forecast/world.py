@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 from scnc.compiler import ir, types
@@ -17,6 +17,7 @@ from scnc.compiler.types import Type
 PIECES, MAP, MOVES = "pieces", "map", "moves"
 DETAIL = "detail"  # It never grows. Reading it says that more than the terrain of a space was looked at.
 _GROWTHS_BEFORE_WIDENING = 4
+_LARGE = 32
 
 
 class GaveUp(Exception):
@@ -42,7 +43,9 @@ class World:
         self.sorts: dict[tuple[int, int, str | None, bool], Sort] = {}
         self.changes: dict[tuple[str, bool, int], tuple[frozenset[int], frozenset[int]]] = {}
         self.read = self.grown = self.stale = 0
+        self._on_or_off_the_map = chart.everywhere | {0}
         self._bits: dict[Hashable, int] = {}
+        self._shared: dict[Guess, Guess] = {}
         self._growths: dict[Hashable, int] = {}
 
     def fork(self) -> World:
@@ -62,17 +65,22 @@ class World:
         self.read |= self.bit(topic)
         return self.cells.get(topic, {})
 
-    def add(self, topic: Hashable, key: Any, guess: Guess, kind: Type) -> None:
-        cell = self.cells.setdefault(topic, {})
-        old = cell.get(key, NOTHING)
-        if isinstance(guess, frozenset) and isinstance(old, frozenset) and guess <= old:
-            return
-        new = either(old, guess)
-        if new == old:
-            return
-        growths = self._growths[topic, key] = self._growths.get((topic, key), 0) + 1
-        cell[key] = settled(old, new, kind) if growths > _GROWTHS_BEFORE_WIDENING else new
-        self.touch(topic)
+    def add(self, topic: Hashable, keys: Iterable[Any], guess: Guess, kind: Type) -> None:
+        """Comparing large sets is slow. Many keys hold the very same one, which is compared only once."""
+        cell, grown = self.cells.setdefault(topic, {}), dict[int, tuple[Guess, Guess]]()
+        for key in keys:
+            old = cell.get(key, NOTHING)
+            if id(old) not in grown:
+                new = either(old, guess)
+                grown[id(old)] = old, old if new is old or new == old else self.shared(new)
+            if (new := grown[id(old)][1]) is not old:
+                growths = self._growths[topic, key] = self._growths.get((topic, key), 0) + 1
+                cell[key] = settled(old, new, kind) if growths > _GROWTHS_BEFORE_WIDENING else new
+                self.touch(topic)
+
+    def shared(self, guess: Guess) -> Guess:
+        """One copy of each large set, so that the memo finds it by identity."""
+        return self._shared.setdefault(guess, guess) if type(guess) is frozenset and len(guess) > _LARGE else guess
 
     def sort(self, kind: int, owner: int, name: str | None, is_printed: bool) -> Sort:
         """A named piece that is printed on the map is made just once."""
@@ -85,12 +93,12 @@ class World:
 
     def pieces(self, guess: Guess = ANYTHING) -> frozenset[Sort]:
         if isinstance(guess, frozenset):
-            return guess - guesses.ABSENT
+            return guess - guesses.ABSENT if None in guess else guess
         self.read |= self.bit(PIECES)
         return frozenset(self.sorts.values())
 
     def spaces(self, guess: Guess) -> frozenset[int]:
-        found: frozenset[int] = guesses.present(guess) if isinstance(guess, frozenset) else self.chart.everywhere | {0}
+        found: frozenset[int] = guesses.present(guess) if isinstance(guess, frozenset) else self._on_or_off_the_map
         return found
 
     def variable(self, variable: Variable) -> Guess:

@@ -1,0 +1,31 @@
+"""Answers that hold until a topic that they read has grown."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Any
+
+
+class Memo:
+    """An entry is an answer and the bits of the topics that it read. Few differ in those, so they go in groups."""
+
+    def __init__(self) -> None:
+        self.entries: dict[Hashable, tuple[Any, int]] = {}
+        self._readers: dict[int, list[Hashable]] = {}
+
+    def keep(self, key: Hashable, entry: tuple[Any, int]) -> None:
+        self.entries[key] = entry
+        self._readers.setdefault(entry[1], []).append(key)
+
+    def forget(self, grown: int) -> int:
+        """Drop what read any of these topics, and say how many groups that took a look at."""
+        looked_at = len(self._readers)
+        for read in [read for read in self._readers if read & grown]:
+            for key in self._readers.pop(read):
+                self.entries.pop(key, None)
+        return looked_at
+
+    def copy(self) -> Memo:
+        twin = Memo()
+        twin.entries, twin._readers = self.entries.copy(), {read: keys.copy() for read, keys in self._readers.items()}
+        return twin
