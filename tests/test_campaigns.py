@@ -206,6 +206,12 @@ def test_playing_in_the_terminal_goes_on_and_records(record):
     assert list(record.progress.results) == ["Side", "One"]
 
 
+def test_the_status_says_what_to_type_next(record):
+    record.record("One", "Won", winners=["Red"], points={"Red": 2}, variables={"blows": 4})
+    steps = scnc("campaign", "status", "club.json").output.partition("next\n")[2].replace("  scnc campaign ", "")
+    assert steps.splitlines() == ["buy club.json Red Sword", "play club.json Side", "play club.json Two"]
+
+
 @pytest.mark.parametrize("file", ["war.scn", "club.json"])
 def test_the_graph_keeps_words_as_text(record, file):
     assert scnc("render", file, "-o", "war.svg").exit_code == 0

@@ -32,12 +32,12 @@ def _open(record: str, source: str | None, paths: tuple[str, ...]) -> CampaignRe
     return opened
 
 
-def _show(record: CampaignRecord, output_format: str = "text") -> None:
+def _show(record: CampaignRecord, name: str, output_format: str = "text") -> None:
     from scnc.frontends.campaigns.reports import status, status_text
 
     progress = record.progress
     shown = status(progress, [name for name in progress.open if record.game_path(name).exists()])
-    click.echo(json.dumps(shown) if output_format == "json" else status_text(shown))
+    click.echo(json.dumps(shown) if output_format == "json" else status_text(shown, name))
 
 
 @command.command("start")
@@ -51,7 +51,7 @@ def start(file: str, record: str, paths: tuple[str, ...]) -> None:
     if not record.endswith(".json"):
         raise Failure("A record's name ends in .json", WRONG_USAGE)
     with refusals(record):
-        _show(CampaignRecord.start(find_file(file), record, paths=paths))
+        _show(CampaignRecord.start(find_file(file), record, paths=paths), record)
 
 
 @command.command("status")
@@ -60,7 +60,7 @@ def start(file: str, record: str, paths: tuple[str, ...]) -> None:
 def status(record: str, source: str | None, paths: tuple[str, ...], output_format: str) -> None:
     """Show the chapters, points, advantages and carried values."""
     with refusals(record):
-        _show(_open(record, source, paths), output_format)
+        _show(_open(record, source, paths), record, output_format)
 
 
 @command.command("buy")
@@ -72,7 +72,7 @@ def buy(record: str, source: str | None, paths: tuple[str, ...], player: str, ad
     with refusals(record):
         opened = _open(record, source, paths)
         opened.buy(player, advantage)
-        _show(opened)
+        _show(opened, record)
 
 
 @command.command("record")
@@ -97,7 +97,7 @@ def record_result(
     with refusals(record):
         opened = _open(record, source, paths)
         opened.record(chapter, ending, winners=winners, points=scores, variables=parse_settings(values, "--value"))
-        _show(opened)
+        _show(opened, record)
 
 
 @command.command("play")
@@ -126,7 +126,7 @@ def play_chapter(
         finally:
             if name in opened.collect().results:
                 click.echo()
-                _show(opened)
+                _show(opened, record)
 
 
 def _count(record: CampaignRecord, chapter: str) -> str:

@@ -1,5 +1,6 @@
 """A campaign's progress, and a simulation of it, as text and JSON."""
 
+import shlex
 from collections.abc import Collection
 
 import attrs
@@ -40,7 +41,20 @@ def status(progress: Progress, begun: Collection[str] = ()) -> Json:
     }
 
 
-def status_text(shown: Json) -> str:
+def _next_steps(shown: Json, record: str) -> list[str]:
+    """Purchases come first, since a chapter that has begun takes none."""
+    states = {chapter["name"]: chapter["state"] for chapter in shown["chapters"]}
+    steps = [
+        ["buy", record, player, one["name"]]
+        for one in shown["advantages"]
+        for player, points in shown["unspent"].items()
+        if states[one["chapter"]] == "open" and points >= one["cost"] and player not in one["bought_by"]
+    ]
+    steps += [["play", record, name] for name, state in states.items() if state in ("open", "begun")]
+    return [f"  scnc campaign {shlex.join(step)}" for step in steps]
+
+
+def status_text(shown: Json, record: str) -> str:
     lines = [shown["title"], ""]
     width = max(len(chapter["name"]) for chapter in shown["chapters"])
     for chapter in shown["chapters"]:
@@ -66,6 +80,8 @@ def status_text(shown: Json) -> str:
             f"{shown['leaders'][0]} has" if len(shown["leaders"]) == 1 else f"{' and '.join(shown['leaders'])} share"
         )
         lines += ["", f"The campaign is over. {verdict} the most points."]
+    else:
+        lines += ["", "What you can do next", *_next_steps(shown, record)]
     return "\n".join(map(printable, lines))
 
 

@@ -7,7 +7,7 @@ import attrs
 
 from scnc.frontends.drawing import styles, svg
 from scnc.frontends.drawing.ground import grouped
-from scnc.frontends.drawing.layout import BOX_HEADING, BOX_HEIGHT, BOX_WIDTH, Plan
+from scnc.frontends.drawing.layout import BOX_HEIGHT, BOX_WIDTH, Plan
 from scnc.frontends.drawing.svg import Point
 from scnc.runtime.geometry import DIRECTIONS
 from scnc.runtime.records import Json, spoken
@@ -177,8 +177,10 @@ class Counters:
         for space, here in grouped(standing, lambda piece: str(piece["space"])).items():
             piles, (x, y) = self.piles(here, plan.shape), plan.centres[space]
             if plan.is_boxes:
-                spots, scale = _packed(len(piles), BOX_WIDTH - 8, BOX_HEIGHT - BOX_HEADING - 6, 1.3)
-                y += BOX_HEADING / 2 - 3
+                spots, scale = _packed(
+                    len(piles), BOX_WIDTH - 8, BOX_HEIGHT - plan.box_heading - 6, 1.3 * plan.print_size
+                )
+                y += plan.box_heading / 2 - 3
             else:
                 spots, scale = _packed(len(piles), *((PITCH, PITCH) if len(piles) == 1 else (54, 48)))
             for (names, markup), (across, down) in zip(piles, spots, strict=True):

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from scnc.frontends.drawing import styles, svg
 from scnc.frontends.drawing.features import Features
-from scnc.frontends.drawing.layout import BOX_HEADING, BOX_HEIGHT, BOX_WIDTH, Plan, between
+from scnc.frontends.drawing.layout import BOX_HEIGHT, BOX_WIDTH, Plan, between
 from scnc.frontends.drawing.styles import Look
 from scnc.runtime.records import Json
 
@@ -118,9 +118,10 @@ def labels(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
 
 def boxes(plan: Plan, regions: dict[str, Json], features: Features, looks: dict[str, Look]) -> str:
     drawn = []
-    left, top = -BOX_WIDTH / 2, -BOX_HEIGHT / 2
+    left, top, size, room = -BOX_WIDTH / 2, -BOX_HEIGHT / 2, plan.print_size, BOX_WIDTH - 42
     for name, space in plan.spaces.items():
         look = looks[features.terrain[name]]
+        ink = svg.ink_on(look.colour)
         frame = {"x": left, "y": top, "width": BOX_WIDTH, "rx": 7}
         title = svg.spaced(name) if space["label"] == name else space["label"]
         region = region_title(regions[space["region"]]) if space["region"] else ""
@@ -128,12 +129,10 @@ def boxes(plan: Plan, regions: dict[str, Json], features: Features, looks: dict[
             svg.at(
                 plan.centres[name],
                 svg.tag("rect", **frame, height=BOX_HEIGHT, fill=svg.mixed(look.colour, svg.PAPER, 0.62)),
-                svg.tag("rect", **frame, height=BOX_HEADING, fill=look.colour),
-                svg.at((-left - 15, top + 11), styles.texture(look, [(0, 0)]), scale=0.62),
+                svg.tag("rect", **frame, height=plan.box_heading, fill=look.colour),
+                svg.at((-left - 15, top + 11 * size), styles.texture(look, [(0, 0)]), scale=0.62),
                 svg.tag("rect", **frame, height=BOX_HEIGHT, fill="none", stroke=svg.INK, stroke_width=1.5),
-                svg.text(
-                    title, (left + 9, top + 17), 14, BOX_WIDTH - 42, font_weight=700, fill=svg.ink_on(look.colour)
-                ),
+                svg.text(title, (left + 9, top + 17 * size), 14 * size, room, font_weight=700, fill=ink),
                 svg.text(region, (0, -top - 4), 9, BOX_WIDTH - 70, font_style="italic", text_anchor="middle"),
             )
         )

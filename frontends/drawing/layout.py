@@ -8,7 +8,9 @@ from scnc.runtime.records import Json
 
 RADIUS = 30.0
 APOTHEM = RADIUS * math.sqrt(3) / 2
-BOX_WIDTH, BOX_HEIGHT, BOX_HEADING = 190.0, 132.0, 24.0
+BOX_WIDTH, BOX_HEIGHT = 190.0, 132.0
+_BOX_HEADING = 24.0
+_MANY_BOXES, _LARGE_PRINT = 24, 1.7
 _BOX_GAP = 46.0
 _MARGIN = 6.0
 _BLOCK = 600.0
@@ -27,6 +29,9 @@ class Plan:
         self.shape: str = layer["shape"]
         self.spaces: dict[str, Json] = {space["name"]: space for space in layer["spaces"]}
         self.is_boxes = self.shape == "boxes"
+        # A layer of many boxes is seen from further off, so their names and counters are drawn larger.
+        self.print_size = _LARGE_PRINT if len(self.spaces) > _MANY_BOXES else 1.0
+        self.box_heading = _BOX_HEADING * self.print_size
         self.corners = corners(self.shape)
         if self.is_boxes:
             points = _box_centres(layer["spaces"])

@@ -10,6 +10,7 @@ from scnc.frontends.drawing.layout import Plan
 from scnc.runtime.records import Json
 
 _MARGIN, _NARROWEST = 24.0, 460.0
+_WIDEST_READABLE = 1300.0
 
 
 class Drawing:
@@ -56,7 +57,7 @@ class Drawing:
         if title:
             page.heading(self.description["title"], 24)
         for row in _side_by_side(plans, page.width):
-            left, top = (page.width - _span(row)) / 2, 25 * (title or len(plans) > 1)
+            left, top = (page.width - _span(row)) / 2, 25 * page.zoom * (title or len(plans) > 1)
             blocks = []
             for plan in row:
                 drawn = self.board(plan, features, labels, {piece["space"] for piece in pieces} - {None})
@@ -64,21 +65,21 @@ class Drawing:
                 stacks = (svg.at(s.centre, s.markup, scale=s.scale) for s in self.counters.stacks(plan, pieces))
                 blocks.append(svg.at((left, top), drawn, svg.tag("g", *stacks, class_="counters")))
                 start, room = (left, plan.width) if len(row) > 1 else (0, page.width)
-                blocks.append(_heading(self.layer_title(plan.name), 15, room, start) if top else "")
+                blocks.append(_heading(self.layer_title(plan.name), 15 * page.zoom, room, start) if top else "")
                 left += plan.width + _MARGIN
             page.add("".join(blocks), top + max(plan.height for plan in row))
         if key:
             found = self.key(plans, features)
             if pieces:
                 found += [legend.player(*seat) for seat in self.counters.liveries.items()]
-            page.add(*legend.flowed(found, page.width))
+            page.note(*legend.flowed(found, page.measure))
             if heat:
-                page.add(*legend.flowed(_heat_key(heat, heat_label), page.width))
+                page.note(*legend.flowed(_heat_key(heat, heat_label), page.measure))
         if reserves and (waiting := self.counters.reserves(pieces)):
             page.heading("Off the map", 15)
             for meaning in self.counters.caption_key(pieces):
-                page.add(svg.text(meaning, (4, 6), 11, page.width), 6)
-            page.add(*_rows([(markup, caption) for _, markup, caption in waiting], page.width))
+                page.note(svg.text(meaning, (4, 6), 11, page.measure), 6)
+            page.note(*_rows([(markup, caption) for _, markup, caption in waiting], page.measure))
         return page.finished(": ".join([self.description["title"], *(self.layer_title(p.name) for p in plans[:1])]))
 
     def board(self, plan: Plan, features: Features, labels: bool = True, taken: Collection[str] = ()) -> str:
@@ -112,18 +113,24 @@ class Drawing:
 
 
 class _Page:
-    """Blocks set one below another."""
+    """Blocks set one below another. The words around a very wide map grow with it."""
 
     def __init__(self, width: float) -> None:
         self.width, self.height = width, _MARGIN
+        self.zoom = max(1.0, width / _WIDEST_READABLE)
+        self.measure = width / self.zoom
         self.blocks: list[str] = []
 
     def add(self, markup: str, height: float) -> None:
         self.blocks.append(svg.at((_MARGIN, self.height), markup))
         self.height += height + 10
 
+    def note(self, markup: str, height: float) -> None:
+        """Add what was laid out to the `measure`."""
+        self.add(svg.at((0, 0), markup, scale=self.zoom), height * self.zoom)
+
     def heading(self, words: str, size: float) -> None:
-        self.add(_heading(words, size, self.width), size)
+        self.note(_heading(words, size, self.measure), size)
 
     def finished(self, title: str) -> str:
         width, height = self.width + 2 * _MARGIN, self.height + _MARGIN - 10

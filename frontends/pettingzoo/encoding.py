@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scnc.runtime.records import Json, words_of
+from scnc.runtime import Action
+from scnc.runtime.records import Json
 
 LARGEST = float(2**53)
 _SPARE_TOKENS, _PREFIX_WORDS = 64, 32
@@ -108,7 +109,7 @@ def _facts(view: Json) -> Iterator[tuple[Any, ...]]:
             items = entry["value"] if isinstance(entry["value"], list) else [entry["value"]]
             yield from ((name, item, *entry["key"]) for item in items)
     for number, order in enumerate(view["orders"]):
-        yield from (("#order", word, number, place) for place, word in enumerate(words_of(order)))
+        yield from (("#order", word, number, place) for place, word in enumerate(Action(order).words))
     for piece in view["pieces"]:
         for name, value in piece["attributes"].items():
             yield from ((name, item, piece["name"]) for item in (value if isinstance(value, list) else ()))

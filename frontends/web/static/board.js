@@ -41,7 +41,11 @@ export class Board {
         this.#outline("hovered", spot?.space ? [spot.space] : []);
         onHover(spot, event);
       },
-      onRest: () => this.#showLabels(),
+      onRest: () => {
+        this.#showLabels();
+        // Marks keep their weight on the screen, however far off the map is.
+        byId("pieces").style.setProperty("--weight", `${Math.min(4, Math.max(1, 1.3 / this.camera.scale))}px`);
+      },
     });
     byId("zoom-in").onclick = () => this.camera.zoom(1.4);
     byId("zoom-out").onclick = () => this.camera.zoom(1 / 1.4);
