@@ -455,3 +455,47 @@ def test_the_command(tmp_path, monkeypatch):
         assert (result.exit_code, message in result.output) == (status, True)
     assert (tmp_path / "kit.html").read_text("utf-8") == written
     assert (tmp_path / "ford.scn").read_text("utf-8") == source(WORLD)
+
+
+def test_a_number_that_the_set_up_fixes_is_printed_on_the_counter():
+    reinforced = """
+extend Unit { var due: number "The turn of its arrival" }
+setup {
+  place 2 Archer for Red at [A1, A2]
+  place Archer for Red with due = 3
+  place Captain for Blue at D1 with wounds = 1
+}
+when Fight ends { for unit in Unit { set unit.wounds = 0 } }
+"""
+    kit = kit_of(reinforced)
+    counters = chapter(kit, "Counters")
+    assert re.findall("</svg><b>(.*?)</b>", counters) == ["3"]
+    assert "A circled number gives “due” (the turn of its arrival)." in prose(counters)
+    set_up = prose(chapter(kit, "Setting up"))
+    assert "2 Archers spread evenly over A1 and A2" in set_up
+    assert "Due. The turn of its arrival." in set_up
+
+
+def test_labels_of_members_lists_of_options_and_bare_requirements():
+    text = prose(
+        kit_of("""
+enum Result: DR "Defender retreats", NE
+option side: Player = Red in [Red, Blue] "Who attacks"
+table odds(column: number): Result { | column | result |; | 1 "1:1" | DR | }
+action rest(unit in Unit of actor) {
+  require unit.wounds > 0
+  let name = heading(odds(unit.wounds))
+  set unit.tired = unit.wounds > 1
+}
+extend Fight with rest
+""")
+    )
+    for wanted in (
+        "DR. Defender retreats.",
+        "Normally Red; you may agree on Red or Blue.",
+        "Allowed only if the unit’s wounds are more than 0.",
+        "Choose a unit controlled by the acting player.",
+        "the heading that the table odds gives to the unit’s wounds",
+        "Mark the unit “tired” if the unit’s wounds are more than 1, and otherwise take that marker off.",
+    ):
+        assert wanted in text

@@ -77,6 +77,7 @@ def lookup(table: Value, voice: Voice) -> str:
     caption += page.RULING * table.label.ruling + markup(words.sentence(words.quoted(table.label.text)))
     overlapping = any(cell == "any" for _, rows in parts for row in rows[:-1] for cell in row)
     caption += " Use the first row that fits." * overlapping
+    across = across and table.parameters[-1][0] != "column"
     caption += markup(f" Across the top: {voice.local(table.parameters[-1][0])}." if across else "")
     return "".join(
         page.table(heading, rows, caption if place == 0 else "", "lookup")

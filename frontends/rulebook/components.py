@@ -4,7 +4,7 @@ import math
 from collections import Counter
 
 from scnc.compiler import types
-from scnc.compiler.model import Member
+from scnc.compiler.model import Attribute, Member, Symbol
 from scnc.dsl import syntax
 from scnc.frontends.drawing import Drawing, svg
 from scnc.frontends.drawing.features import Features
@@ -20,6 +20,8 @@ _SCALE = 0.345
 _PAGE_WIDTH, _PAGE_HEIGHT, _OVERLAP, _MARGIN = 182 / _SCALE, 236 / _SCALE, 16, 8
 _MOST_SHEETS, _MOST_ALIKE, _MARKERS = 24, 60, 11
 _SPARES_A_PLAYER, _FEWEST_SPARES, _MOST_SPARES = 70, 3, 7
+_CHANGES = syntax.Set | syntax.Add | syntax.Take
+_Figure = tuple[Symbol, str]  # An attribute, and the number that is printed for it.
 _Named = tuple[str, str, str | None]  # A piece's name, its kind and its owner.
 
 
@@ -73,8 +75,7 @@ def _needed(book: Book) -> tuple[dict[str | None, Counter[str]], dict[str | None
             owners: list[str | None] = [None] if node.owner is None or node.owner.span.text == "nobody" else [*players]
             if isinstance(fixed, Member) and fixed.name in players:
                 owners = [fixed.name]
-            for lot in node.lots:
-                what, count = (lot.kind, int(lot.count.text)) if isinstance(lot, syntax.Lot) else (lot.what, 1)
+            for what, count in map(_lot, node.lots):
                 kind, sort = voice.symbol(what), voice.type(what)
                 sort = sort.item or sort
                 for owner in owners:
@@ -90,22 +91,66 @@ def _needed(book: Book) -> tuple[dict[str | None, Counter[str]], dict[str | None
     return named, spare, famous
 
 
+def _set_up_figures(book: Book) -> dict[tuple[str | None, str], list[_Figure | None]]:
+    """By owner and kind, for each counter that the set-up is sure to place: its figure, if it has one."""
+    voice, found = Voice(book), dict[tuple[str | None, str], list[_Figure | None]]()
+    setups = (node.body for node in book.declarations if isinstance(node, syntax.Main) and node.role == "setup")
+    for node in (part for body in (book.declarations, *setups) for part in body if isinstance(part, syntax.Place)):
+        side = voice.symbol(node.owner) if node.owner else None
+        if node.hidden or (node.name and node in book.declarations) or (node.owner and not isinstance(side, Member)):
+            continue
+        figures = (
+            (book.symbols[setting.name.span], setting.value.text)
+            for setting in node.settings or ()
+            if isinstance(setting.value, syntax.Number) and _is_fixed_figure(voice.symbol(setting.name), book)
+        )
+        figure, owner = next(figures, None), side.name if side and side.name != "nobody" else None
+        for what, count in map(_lot, node.lots):
+            if isinstance(kind := voice.symbol(what), Member):
+                found.setdefault((owner, kind.name), []).extend([figure] * min(count, _MOST_ALIKE))
+    return found
+
+
+def _is_fixed_figure(attribute: Symbol | None, book: Book) -> bool:
+    """Whether a number can be printed on a counter: it is no secret, and no rule changes it."""
+    if not isinstance(attribute, Attribute) or attribute.secret or attribute.type != types.NUMBER:
+        return False
+    changes = (part for node in book.declarations for part in syntax.walk(node) if isinstance(part, _CHANGES))
+    return not any(attribute in book.mentions(change.target) for change in changes)
+
+
+def _meaning(attribute: Symbol) -> str:
+    label = words.uncapital(words.quoted(attribute.label.text))
+    return f"“{words.common(attribute.name)}”" + f" ({label})" * bool(label)
+
+
+def _lot(lot: syntax.Lot | syntax.SingleLot) -> tuple[syntax.Expr, int]:
+    return (lot.kind, int(lot.count.text)) if isinstance(lot, syntax.Lot) else (lot.what, 1)
+
+
 def counters(book: Book, drawing: Drawing) -> str:
     named, spare, famous = _needed(book)
-    found = []
+    found, figures = [], _set_up_figures(book)
     for owner, counts in named.items():
         kinds = dict.fromkeys(spare[owner])
         spares = min(max(_SPARES_A_PLAYER // max(len(kinds), 1), _FEWEST_SPARES), _MOST_SPARES)
         for kind in kinds:
             mix = drawing.counters.kinds[kind]["counters"]
             counts[kind] = max(counts[kind], min(counts[kind] + spares, mix or _MOST_ALIKE))
-        faces = [drawing.counter(kind, owner, name) for name, kind, whose in famous if whose == owner] + [
-            drawing.counter(kind, owner, f"{kind}{number + 1}" if count > 1 else None)
-            for kind, count in counts.items()
-            for number in range(min(count, _MOST_ALIKE))
-        ]
+        faces = [drawing.counter(kind, owner, name) for name, kind, whose in famous if whose == owner]
+        meanings = []
+        for kind, count in counts.items():
+            printed = dict(enumerate(figures.get((owner, kind), ())))
+            for number in range(min(count, _MOST_ALIKE)):
+                face = drawing.counter(kind, owner, f"{kind}{number + 1}" if count > 1 else None)
+                if figure := printed.get(number):
+                    meanings.append(_meaning(figure[0]))
+                    face = tag("div", face, tag("b", figure[1]))
+                faces.append(face)
         if faces:
-            found.append(tag("h3", markup(spaced(owner or "Neutral"))) + tag("div", *faces, class_="counters"))
+            key = f"A circled number gives {words.listed(dict.fromkeys(meanings), 'or')}."
+            sheet = tag("div", *faces, class_="counters") + page.paragraph(key, "aside") * bool(meanings)
+            found.append(tag("h3", markup(spaced(owner or "Neutral"))) + sheet)
     if any(spare.values()):
         found.insert(0, page.paragraph("Print these again if play needs more. Paste them on card before cutting."))
     return "".join(found) + _markers(book)
@@ -143,9 +188,9 @@ def records(book: Book, description: Json) -> str:
     found = page.table(["", *players], [["Points", *[""] * len(players)]], style="form") if players else ""
     if kept:
         found += page.table(["keep track of", "at the start", "now"], record_rows(kept), style="form")
-    traits = [
-        Item(f"for each {words.common(family.name)}, keep track of its {words.listed(names)}")
-        for family in book.model.families
-        if (names := [words.common(e.name) for e in family.attributes if not e.is_column and e.type != types.FLAG])
-    ]
+    traits = []
+    for family in book.model.families:
+        changing = (entry for entry in family.attributes if not entry.is_column and entry.type != types.FLAG)
+        if names := [f"“{words.common(entry.name)}”" for entry in changing]:
+            traits.append(Item(f"for each {words.common(family.name)}, keep track of {words.listed(names)}"))
     return found + page.listing(traits)

@@ -20,7 +20,8 @@ def choices(parameters: syntax.Parameters, voice: Voice) -> list[Item]:
     for parameter in parameters:
         name = voice.local(parameter.name.text)
         if isinstance(parameter, syntax.Destination):
-            found.append(Item(f"choose {name}: one within reach by {voice.noun(parameter.movement)}", is_step=True))
+            somewhere = words.a(name.removeprefix("the ")) if name in ("the space", "the hex") else f"{name}: a space"
+            found.append(Item(f"choose {somewhere} that {voice.noun(parameter.movement)} can reach", is_step=True))
             continue
         several = isinstance(parameter.type, syntax.ContainerType) and parameter.type.container == "set of"
         if parameter.domain is None:
@@ -28,13 +29,16 @@ def choices(parameters: syntax.Parameters, voice: Voice) -> list[Item]:
         elif several:
             what = voice.noun(parameter.domain)
         elif parameter.where and not isinstance(parameter.domain, syntax.ListOf):
-            what = words.a(restricted(group(parameter.domain, voice), parameter.where, voice, name).one)
+            what = restricted(group(parameter.domain, voice), parameter.where, voice, name).any
         else:
             what = one_of(parameter.domain, voice)
         if parameter.where and (several or parameter.domain is None or isinstance(parameter.domain, syntax.ListOf)):
             what += f", provided that {voice.claim(parameter.where)}"
         ruling = is_ruling(parameter.label)
-        text = f"choose {name}: {'any number of ' * several}{what}"
+        what, head = "any number of " * several + what, name.removeprefix("the ")
+        # "Choose the unit: a unit next to it" says the name twice.
+        says_name = what.startswith((f"{words.a(head)} ", f"one of the {words.plural(head)}"))
+        text = f"choose {what}" if says_name else f"choose {name}: {what}"
         found.append(
             Item(text, detail=worded(parameter.label) * ruling, ruling=ruling, is_step=True, detail_tells=True)
         )

@@ -26,6 +26,21 @@ class Group:
         return self.head + self.tail + self.clause
 
     @property
+    def each(self) -> str:
+        return (
+            f"each of the {words.plural(self.head)}" if self._is_named_list and not self.clause else f"each {self.one}"
+        )
+
+    @property
+    def any(self) -> str:
+        return f"one of the {words.plural(self.head)}{self.clause}" if self._is_named_list else words.a(self.one)
+
+    @property
+    def _is_named_list(self) -> bool:
+        """Whether `one` would be "unit among the units"."""
+        return self.tail == f" among the {words.plural(self.head)}"
+
+    @property
     def many(self) -> str:
         if re.search(r"(^| and) that ", self.clause):
             return f"every {self.one}"
@@ -48,6 +63,8 @@ def group(node: syntax.Expr, voice: Voice) -> Group:
             return Group("player")
         case syntax.Select():
             pieces = group(node.pieces, voice)
+            if voice.type(node.right) == types.RESERVE:
+                return attrs.evolve(pieces, tail=" in reserve" + " and" * bool(pieces.tail) + pieces.tail)
             return attrs.evolve(pieces, tail=pieces.tail + _selection(node, voice))
         case syntax.Range():
             return Group("number", f" from {voice.noun(node.low)} to {voice.noun(node.high)}")
@@ -128,6 +145,8 @@ def restricted(items: Group, condition: syntax.Expr, voice: Voice, each: str, ho
             items = restricted(items, term, voice, each)
         return items
     claim = voice.claim(condition, holds)
+    if claim.subject == each and claim.rest == f"is not the {items.head}" and not items.clause:
+        return attrs.evolve(items, head=f"other {items.head}")
     if claim.subject == each:
         clause = f" that {claim.rest}"
     elif claim.subject.startswith(each + "’s"):

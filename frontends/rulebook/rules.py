@@ -31,7 +31,7 @@ from scnc.frontends.rulebook.voice import Book, Voice, type_noun
 
 Amendment = syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Waive
 _PARTS = {
-    "allowance": "the movement points to spend are {}",
+    "allowance": "the move may cost up to {}",
     "start": "the move starts from {}",
     "step_cost": "each step costs {}",
     "end_cost": "ending the move in a space costs a further {}",
@@ -100,6 +100,8 @@ def movement_part(part: syntax.Part, voice: Voice) -> list[Item]:
     said = voice.claim(part.value) if name.startswith(("may", "must")) else voice.noun(part.value)
     if part.label:
         return [labelled(part.label, worded(part.label), _PARTS[name].format(said), part.value, voice)]
+    if own := re.fullmatch("the (\x02.*\x04) of the step", str(said)):
+        said = f"its {own[1]}"
     return [Item(_PARTS[name].format(said))] * (str(said) != ("never" if name == "must_stop" else "always"))
 
 

@@ -99,11 +99,15 @@ def _set(node: syntax.Set, voice: Voice) -> str:
         return f"clear {voice.noun(target)}"
     if voice.type(node.value) != types.FLAG:
         return f"{voice.noun(target)} {words.agrees(voice.noun(target))} now {voice.noun(node.value)}"
-    if value not in ("yes", "no"):
-        return f"from now on, {voice.claim(target)} if at this moment {voice.claim(node.value)}, and otherwise not"
     if isinstance(target, syntax.Attribute):
         piece, marker = voice.noun(target.subject), f"“{words.common(target.name.text)}”"
-        return f"mark {piece} {marker}" if value == "yes" else f"take the {marker} marker off {piece}"
+        if value in ("yes", "no"):
+            return f"mark {piece} {marker}" if value == "yes" else f"take the {marker} marker off {piece}"
+        test = voice.claim(node.value)
+        said = f"it {test.rest}" if test.subject == piece else test
+        return f"mark {piece} {marker} if {said}, and otherwise take that marker off"
+    if value not in ("yes", "no"):
+        return f"from now on, {voice.claim(target)} if at this moment {voice.claim(node.value)}, and otherwise not"
     return f"from now on, {voice.claim(target, value == 'yes')}"
 
 
@@ -140,8 +144,8 @@ def _for(node: syntax.For, voice: Voice) -> str | list[Item]:
     if len(inside) == 1 and not inside[0].children and not items.clause and inside[0].text.count(each) == 1:
         before, _, after = inside[0].text.partition(each)
         if not after.startswith("’") and (not before or not items.tail):
-            return [attrs.evolve(inside[0], text=f"{before}each {items.one}{after}")]
-    return under(f"for each {items.one}", inside)
+            return [attrs.evolve(inside[0], text=f"{before}{items.each}{after}")]
+    return under(f"for {items.each}", inside)
 
 
 @say_step.register
@@ -249,6 +253,9 @@ def forces(node: syntax.Place, voice: Voice) -> str:
 def destination(node: syntax.Place, voice: Voice) -> str:
     if node.where is None:
         return "in reserve"
+    several = len(node.lots) > 1 or isinstance(node.lots[0], syntax.Lot)
+    if several and isinstance(node.where, syntax.ListOf) and len(node.where.items) > 1:
+        return f"spread evenly over {voice.noun(node.where)}"
     return f"in the keeping of {voice.noun(node.where)}" if node.way == "inside" else place(node.where, voice)
 
 
@@ -369,4 +376,4 @@ def _award(node: syntax.Award, voice: Voice) -> list[Item]:
 def one_of(domain: syntax.Expr, voice: Voice) -> str:
     if isinstance(domain, syntax.ListOf):
         return words.listed(map(voice.noun, domain.items), "or")
-    return words.a(group(domain, voice).one)
+    return group(domain, voice).any

@@ -59,7 +59,7 @@ def a(noun: str) -> str:
 
 
 def plural(noun: str) -> str:
-    if re.search("(folk|men|ry|s)$", noun) and not noun.endswith(("ss", "us")):
+    if re.search("(folk|men|ry|s|ilitia)$", noun) and not noun.endswith(("ss", "us")):
         return noun
     if noun.endswith("man") and noun.lower() not in ("human", "shaman", "roman"):
         return noun[:-2] + "en"
