@@ -20,7 +20,7 @@ FOUND_FROM_AFAR = ("recursion", "too-deep", "secret-leak")
 
 
 def is_rule_set(module: Module) -> bool:
-    return any(heading.role == "rules" for heading in module.declarations(syntax.Heading))
+    return module.is_headed("rules")
 
 
 def own_modules(model: Model) -> list[Module]:

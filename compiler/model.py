@@ -39,6 +39,16 @@ class Module:
     def declarations(self, *classes: type[Any]) -> list[Any]:
         return [node for node in self.parsed.declarations if isinstance(node, classes)]
 
+    def is_headed(self, role: str) -> bool:
+        """`role` is "scenario", "rules" or "campaign"."""
+        return any(heading.role == role for heading in self.declarations(syntax.Heading))
+
+    def declared_by(self, node: syntax.Node) -> Symbol | None:
+        """The symbol that a declaration made. One with no name made none, nor did one that repeats a name."""
+        name = getattr(node, "name", None)
+        symbol = self.own.get(name.text) if name else None
+        return symbol if symbol and symbol.node is node else None
+
 
 @attrs.frozen
 class Label:
@@ -339,7 +349,7 @@ class Model:
 
     @property
     def is_campaign(self) -> bool:
-        return any(heading.role == "campaign" for heading in self.main.declarations(syntax.Heading))
+        return self.main.is_headed("campaign")
 
     @property
     def has_secrets(self) -> bool:

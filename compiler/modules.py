@@ -56,10 +56,7 @@ def is_campaign(path: Path, limits: Limits = DEFAULT_LIMITS) -> bool:
         text = Loader(None, (), limits, {}).read(path, Span(Source("", ""), 0, 0))
     except Mistake:
         return False
-    headings = (
-        node for node in _parse(str(path), text, limits.nesting).declarations if isinstance(node, syntax.Heading)
-    )
-    return any(heading.role == "campaign" for heading in headings)
+    return Module(_parse(str(path), text, limits.nesting), path.name).is_headed("campaign")
 
 
 class Loader:

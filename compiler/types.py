@@ -33,6 +33,11 @@ class Type:
         """Whether one word can stand for a value of this type."""
         return self.item is None and self not in (TEXT, NONE, RESERVE, UNKNOWN)
 
+    @property
+    def is_too_deep(self) -> bool:
+        """Whether a Program could not store a list of these."""
+        return len(self.stored().split()) > 20
+
     def stored(self) -> str:
         """As a Program writes it."""
         if self.item is not None:
@@ -68,8 +73,12 @@ PLAYER, TERRAIN, DIRECTION, PHASE, REGION, KIND = map(
 NONE, RESERVE, UNKNOWN = map(Type, ("(none)", "(reserve)", "(unknown)"))
 
 
+def article(noun: str) -> str:
+    return "an" if re.match("(?!uni|use|eu|one)[aeiou]", noun.lower()) else "a"
+
+
 def with_article(noun: str) -> str:
-    return f"{'an' if re.match('(?!uni|use|eu|one)[aeiou]', noun.lower()) else 'a'} {noun}"
+    return f"{article(noun)} {noun}"
 
 
 def counted(number: int, noun: str) -> str:

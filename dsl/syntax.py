@@ -1039,3 +1039,4 @@ class Test(Node):
 TypeName = NamedType | ContainerType
 Parameters = tuple[Parameter | Destination, ...]
 Block = tuple[Node, ...]
+NamingStatement = Let | RollTotal | RollFaces | Draw | Shuffle | Place

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import attrs
 
 from scnc.compiler.check.layers import whole_number
-from scnc.compiler.check.tests import TEST_OPTION
+from scnc.compiler.check.tests import TEST_OPTION, sides_of
 from scnc.compiler.model import Test, TestStep
 from scnc.compiler.pipeline import Compilation
 from scnc.dsl import syntax
@@ -160,17 +160,9 @@ class _Run:
     def expect(self, step: TestStep, game: Game) -> None:
         node, values = step.node, [peek(game, name) for name in step.values]
         if isinstance(node, syntax.Expect) and not values[0]:
-            whole = node.condition
-            sides = (
-                [whole.left, whole.right]
-                if isinstance(whole, syntax.Compare)
-                else [whole.subject]
-                if isinstance(whole, syntax.Is)
-                else []
-            )
             facts = [
                 f"{side.span.text} is {spoken(value)}."
-                for side, value in zip(sides, values[1:], strict=True)
+                for side, value in zip(sides_of(node.condition), values[1:], strict=True)
                 if side.span.text != spoken(value)
             ]
             raise self.fail("This does not hold", " ".join([*facts, self.situation()]))

@@ -30,9 +30,7 @@ def check_amendments(model: Model) -> None:
     for classes in stages:
         for module in model.modules:
             for node in module.declarations(*classes):
-                name = getattr(node, "name", None)
-                named = module.own.get(name.text) if name else None
-                with model.reporting(named if named and named.node is node else None):
+                with model.reporting(module.declared_by(node)):
                     _AMENDERS[type(node)](Scope(model, module), node)
 
 

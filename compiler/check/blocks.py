@@ -56,8 +56,7 @@ class Block:
                 code += (("line", statement.span), *check_statement(statement, self))
             except (Mistake, Abandoned) as problem:
                 self.scope.model.diagnostics += [problem.diagnostic] if isinstance(problem, Mistake) else []
-                binds = (syntax.Let, syntax.RollTotal, syntax.RollFaces, syntax.Draw, syntax.Shuffle, syntax.Place)
-                if isinstance(statement, binds) and statement.name:
+                if isinstance(statement, syntax.NamingStatement) and statement.name:
                     self.scope.names[statement.name.text] = BROKEN
         return tuple(code)
 

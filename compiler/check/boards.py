@@ -8,7 +8,7 @@ from scnc.compiler.model import Abandoned, Box, Member, Model
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
 from scnc.dsl.source import Span
-from scnc.runtime.geometry import DIRECTIONS
+from scnc.runtime.geometry import DIRECTIONS, Layer
 
 _EDGES = ("north", "south", "east", "west", "every")
 
@@ -49,8 +49,7 @@ class _Overlay:
     def add(self, item: syntax.Node, owners: dict[int, Member]) -> None:
         match item:
             case syntax.Region():
-                member = self.scope.module.own[item.name.text]
-                if isinstance(member, Member) and member.node is item:
+                if isinstance(member := self.scope.module.declared_by(item), Member):
                     with self.model.reporting(member):
                         self.region(member, item, owners)
             case syntax.Paint():
@@ -182,7 +181,7 @@ class _Overlay:
         assert isinstance(node, syntax.Spot)
         return self.spot(node)
 
-    def layer_named(self, name: syntax.Name | syntax.Number) -> Any:
+    def layer_named(self, name: syntax.Name | syntax.Number) -> Layer:
         layers = {layer.name: layer for layer in self.geometry.layers}
         name = syntax.Name(name.span, name.text)
         self.scope.find(name)

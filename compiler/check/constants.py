@@ -12,6 +12,7 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, unknown
 from scnc.dsl.source import Span
 
+STYLES = ("colour", "symbol", "sloping")
 _NO_DEFAULT = object()
 
 
@@ -21,15 +22,14 @@ def plain(code: ir.Expr) -> Any:
         return code.index if isinstance(code, Member) else code.space
     if not isinstance(code, tuple):
         return code
-    if code[0] not in ("list", "text", "distinct"):
-        raise ValueError(code[0])
-    return (
-        code[1]
-        if code[0] == "text"
-        else sorted(set(plain(code[1])))
-        if code[0] == "distinct"
-        else [*map(plain, code[1:])]
-    )
+    match code:
+        case ("text", words):
+            return words
+        case ("distinct", listed):
+            return sorted(set(plain(listed)))
+        case ("list", *items):
+            return [*map(plain, items)]
+    raise ValueError(code[0])
 
 
 def constant(scope: Scope, node: syntax.Expr, kind: Type) -> ir.Expr:
@@ -113,13 +113,7 @@ def fix_constants(model: Model) -> None:
 
 def _style(member: Member, style: syntax.Style) -> None:
     name, value = style.name.text, style.value
-    known = (
-        ("colour",)
-        if member.role == "player"
-        else ("colour", "symbol", "sloping")
-        if member.role == "hexside"
-        else ("colour", "symbol")
-    )
+    known = {"player": ("colour",), "hexside": STYLES}.get(member.role, ("colour", "symbol"))
     if name not in known:
         raise unknown(
             "setting",

@@ -19,13 +19,10 @@ from scnc.dsl.formatter import on_one_line
 
 def new_clause(scope: Scope, node: syntax.Node, effect: str, parameters: Signature) -> Clause:
     """The clause for a labelled line. One with a name was made when names were declared."""
-    name, label = getattr(node, "name", None), label_of(getattr(node, "label", None))
-    named = scope.module.own.get(name.text) if isinstance(name, syntax.Name) else None
-    clause = (
-        named
-        if isinstance(named, Clause) and named.node is node
-        else Clause("", node.span, scope.module, effect, parameters, node=node, label=label)
-    )
+    clause = scope.module.declared_by(node)
+    if not isinstance(clause, Clause):
+        label = label_of(getattr(node, "label", None))
+        return Clause("", node.span, scope.module, effect, parameters, node=node, label=label)
     clause.effect, clause.parameters = effect, parameters
     return clause
 

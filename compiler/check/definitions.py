@@ -51,7 +51,7 @@ def check_definitions(model: Model) -> None:
 def _value(scope: Scope, value: Value) -> None:
     value.base = Clause("", value.span, value.module, "base", value.parameters, node=value.node, label=value.label)
     if isinstance(value.node, syntax.Table):
-        value.rows = []
+        value.rows = []  # So that it is still a table after a mistake in its heading.
         value.rows = table_rows(scope, value, value.node.members, value.span)
     else:
         value.base.amount = scope.expect(value.node.base, value.type)
@@ -108,8 +108,8 @@ def _main_blocks(model: Model, module: Module) -> None:
     play: syntax.Main | None = None
     for node in module.declarations(syntax.Place, syntax.Main):
         if isinstance(node, syntax.Place):
-            named = module.own.get(node.name.text) if node.name else None
-            if node.name is None or (isinstance(named, Variable) and named.node is node and not named.broken):
+            named = module.declared_by(node)
+            if node.name is None or (named and not named.broken):
                 names = {named.name: named} if isinstance(named, Variable) else {}
                 model.placements.append(Block(Scope(model, module), named_pieces=names).body([node], node.span))
         elif node.role == "setup":

@@ -31,6 +31,7 @@ _PIECE_FIELDS = {
 }
 _STATUSES = {"in_play": state.IN_PLAY, "in_reserve": state.RESERVE, "gone": state.GONE}
 _SPACE_FIELDS = {"terrain": types.TERRAIN, "elevation": NUMBER, "region": types.REGION, "layer": types.REGION}
+SPACE_ATTRIBUTES = (*_SPACE_FIELDS, "column", "row")
 _HEX_LABEL = re.compile("[A-Za-z]{1,2}[0-9]+")
 _SLIPS = {"true": "Write yes.", "false": "Write no.", "null": "Write none."}
 
@@ -191,7 +192,7 @@ def _list(node: syntax.ListOf, scope: Scope) -> Typed:
         return scope.check(node.items[0])
     parts = [(scope.check(item), item) for item in node.items]
     item = shared_type(scope, parts)
-    if len(item.stored().split()) > 20:
+    if item.is_too_deep:
         raise Mistake("too-deep", "These lists nest too deeply", node.span)
     return Typed(list_of(item), ir.items(as_item(typed) for typed, _ in parts))
 
@@ -316,7 +317,7 @@ def no_attribute(
             )
     known = [*others, *scope.attributes(kind.family)]
     known += [*_PIECE_FIELDS, *_STATUSES, "kind"] * (kind.name == "piece") + ["terrain"] * (kind == types.REGION)
-    known += [*_SPACE_FIELDS, "column", "row"] * (kind.name in ("piece", "space"))
+    known += [*SPACE_ATTRIBUTES] * (kind.name in ("piece", "space"))
     known += [
         value.name
         for value in scope.module.visible.values()

@@ -66,14 +66,14 @@ def _only(node: syntax.Call, what: str, kind: Type) -> syntax.Expr:
     return node.arguments[0]
 
 
+def _takes(node: syntax.Call, how_many: int, what: str, example: str) -> None:
+    if len(node.arguments) != how_many:
+        name = node.name.text
+        raise Mistake("wrong-count", f"{name} takes {what}", node.span, f"For example: {name}({example})")
+
+
 def _the_list(scope: Scope, node: syntax.Call) -> Typed:
-    if len(node.arguments) != 1:
-        raise Mistake(
-            "wrong-count",
-            f"{node.name.text} takes one list",
-            node.span,
-            f"For example: {node.name.text}(x in ... where ...)",
-        )
+    _takes(node, 1, "one list", "x in ... where ...")
     return scope.list(node.arguments[0])
 
 
@@ -157,8 +157,7 @@ def _reversed(scope: Scope, node: syntax.Call) -> Typed:
 
 @_built_in("position")
 def _position(scope: Scope, node: syntax.Call) -> Typed:
-    if len(node.arguments) != 2:
-        raise Mistake("wrong-count", "position takes 2 things in brackets", node.span, "Write position(ITEM, LIST).")
+    _takes(node, 2, "an item and a list", "Red, players")
     listed = scope.list(node.arguments[1])
     return Typed(NUMBER, ("position", scope.expect(node.arguments[0], listed.type.inner), listed.code))
 
@@ -237,13 +236,7 @@ def _reach(scope: Scope, node: syntax.Call) -> Typed:
 
 @_built_in("path", "path_cost")
 def _path(scope: Scope, node: syntax.Call) -> Typed:
-    if len(node.arguments) != 2:
-        raise Mistake(
-            "wrong-count",
-            f"{node.name.text} takes a movement and a space",
-            node.span,
-            f"For example: {node.name.text}(march(unit), C4)",
-        )
+    _takes(node, 2, "a movement and a space", "march(unit), C4")
     operands = (*mover(scope, node.arguments[0]), scope.expect(node.arguments[1], SPACE))
     if node.name.text == "path":
         return Typed(PATH, ("at", node.span, ("route", *operands)))
@@ -252,9 +245,7 @@ def _path(scope: Scope, node: syntax.Call) -> Typed:
 
 @_built_in("journey")
 def _journey(scope: Scope, node: syntax.Call) -> Typed:
-    if len(node.arguments) != 3:
-        help = "For example: journey(march(unit), unit, Harbour)"
-        raise Mistake("wrong-count", "journey takes a movement, a start and a goal", node.span, help)
+    _takes(node, 3, "a movement, a start and a goal", "march(unit), unit, Harbour")
     movement, origin, goal = node.arguments
     operands = (*mover(scope, movement), scope.expect(origin, SPACE), scope.one_or_many(goal, SPACE).code)
     return Typed(NUMBER, ("at", node.span, ("journey", *operands)))

@@ -15,7 +15,7 @@ from scnc.runtime.geometry import Geometry
 
 HOLE = "_"
 _OPEN = 1
-_WORDS = ("hex", "boxes", "flat", "pointy", "odd", "even", "numbered")
+BOARD_WORDS = ("hex", "boxes", "flat", "pointy", "odd", "even", "numbered")
 _CELL = re.compile(r"[^\s\u200b\ufeff]+")
 # A word processor turns a lone hyphen into a dash, and three dots into one character.
 _LOOKALIKES = str.maketrans({"–": "-", "—": "-", "“": '"', "”": '"', "‘": "'", "’": "'"})
@@ -80,8 +80,10 @@ def read_layers(model: Model) -> list[Draft]:
 def _read_layer(model: Model, draft: Draft) -> None:
     node: syntax.Board = draft.member.node
     for word in node.words:
-        if word.text not in _WORDS:
-            raise unknown("sort of board", word.text, word.span, _WORDS, f"A board may be: {', '.join(_WORDS)}.")
+        if word.text not in BOARD_WORDS:
+            raise unknown(
+                "sort of board", word.text, word.span, BOARD_WORDS, f"A board may be: {', '.join(BOARD_WORDS)}."
+            )
     words = {word.text for word in node.words}
     if (
         len(words & {"hex", "boxes"}) != 1
@@ -139,8 +141,7 @@ def _read_boxes(model: Model, draft: Draft, boxes: list[syntax.Box], entries: li
     _set_size(model, draft, len(boxes), 1, draft.member.span)
     terrain = [_OPEN] * len(boxes)
     for place, box in enumerate(boxes):
-        symbol = draft.scope.module.own.get(box.name.text)
-        if isinstance(symbol, Box) and symbol.node is box:
+        if isinstance(symbol := draft.scope.module.declared_by(box), Box):
             symbol.space = draft.first + place
         entry = {"name": box.name.text, "label": box.title.text if box.title else "", "x": place % 6, "y": place // 6}
         entries.append(entry)

@@ -143,7 +143,7 @@ class _Declarer:
         for node in sorted(module.parsed.declarations, key=lambda node: isinstance(node, extensions)):
             with model.reporting():
                 self.declaration(node)
-        if not any(heading.role == "scenario" for heading in module.declarations(syntax.Heading)):
+        if not module.is_headed("scenario"):
             module.public = module.public or set()
         for name in (name for public in module.declarations(syntax.Public) for name in public.names):
             with model.reporting():

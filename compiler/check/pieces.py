@@ -51,13 +51,8 @@ class _Placing:
         typed = scope.check_as(node.where, SPACE)
         if typed.type == types.RESERVE and node.way == "at":
             return typed
-        kind = (
-            PIECE
-            if node.way == "inside"
-            else list_of(SPACE)
-            if typed.type.is_list or typed.type == types.REGION
-            else SPACE
-        )
+        anywhere_in = typed.type.is_list or typed.type == types.REGION
+        kind = PIECE if node.way == "inside" else list_of(SPACE) if anywhere_in else SPACE
         return Typed(kind, self.block.keep(kind, scope.fit(typed, kind, node.where.span), self.code))
 
     def lot(self, lot: syntax.Lot | syntax.SingleLot) -> None:
@@ -276,10 +271,8 @@ def _reveal(node: syntax.Reveal, block: Block) -> ir.Code:
                 target.code,
             )
         return (("reveal", *secret, audience or everyone), told)
-    if (
-        scope.convert(scope.check(node.secret), PIECE) is None
-        and scope.convert(scope.check(node.secret), list_of(PIECE)) is None
-    ):
+    typed = scope.check(node.secret)
+    if scope.convert(typed, PIECE) is None and scope.convert(typed, list_of(PIECE)) is None:
         raise _not_secret(node.secret)
     slot, pieces = _each_piece(scope, node.secret, secret=True)
     piece = ir.local(slot)

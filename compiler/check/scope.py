@@ -6,13 +6,13 @@ import contextlib
 import functools
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import attrs
 
 from scnc.compiler import ir, types
-from scnc.compiler.model import Abandoned, Attribute, Family, Model, Module, Signature, Symbol
-from scnc.compiler.types import Type, with_article
+from scnc.compiler.model import Abandoned, Attribute, Enumeration, Family, Model, Module, Signature, Symbol
+from scnc.compiler.types import Type, counted, with_article
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, either, unknown
 from scnc.dsl.source import Span
@@ -115,39 +115,26 @@ class Scope:
             item = self.type(node.item)
             if node.container == "set of" and not item.is_single:
                 raise Mistake("wrong-type", f"A set cannot hold {item.spoken()}", node.span, "Use a list.")
-            if len(item.stored().split()) > 20:
+            if item.is_too_deep:
                 raise Mistake("too-deep", "This type nests too deeply", node.span)
             return types.maybe(item) if node.container == "maybe" else Type(node.container.split()[0], item)
-        symbol: Any = self.find(node.name)
-        named = piece = None
+        symbol = self.find(node.name)
         if isinstance(symbol, Family) or (symbol is None and node.name.text == "Piece"):
-            piece = types.kind_of(symbol) if node.kind else types.piece_of(symbol)
-        elif hasattr(symbol, "members"):
-            named = symbol.type
-        elif node.name.text in _SIMPLE_TYPES:
-            named = _SIMPLE_TYPES[node.name.text]
-        elif symbol is not None:
-            raise wrong_sort(node.name, symbol, "type")
-        else:
-            declared = [
-                name
-                for name, other in self.module.visible.items()
-                if isinstance(other, Family) or hasattr(other, "members")
-            ]
-            hint = _TYPE_HINTS.get(
-                node.name.text.lower(), "Types include number, flag, Player, Space and your families of pieces."
-            )
-            raise self.unknown(
-                "type",
-                node.name,
-                [] if node.name.text.lower() in _TYPE_HINTS else [*_SIMPLE_TYPES, "Piece", *declared],
-                hint,
-            )
-        if named and node.kind:
-            raise Mistake(
-                "wrong-type", f"Only pieces come in kinds, and {node.name.text} is not a family of pieces", node.span
-            )
-        return piece or named or types.UNKNOWN
+            return types.kind_of(symbol) if node.kind else types.piece_of(symbol)
+        named = symbol.type if isinstance(symbol, Enumeration) else SIMPLE_TYPES.get(node.name.text)
+        if named is None:
+            raise wrong_sort(node.name, symbol, "type") if symbol else self._unknown_type(node.name)
+        if node.kind:
+            message = f"Only pieces come in kinds, and {node.name.text} is not a family of pieces"
+            raise Mistake("wrong-type", message, node.span)
+        return named
+
+    def _unknown_type(self, name: syntax.Name) -> Exception:
+        if hint := _TYPE_HINTS.get(name.text.lower()):
+            return self.unknown("type", name, (), hint)
+        declared = [word for word, other in self.module.visible.items() if isinstance(other, Family | Enumeration)]
+        hint = "Types include number, flag, Player, Space and your families of pieces."
+        return self.unknown("type", name, [*SIMPLE_TYPES, "Piece", *declared], hint)
 
     # Expressions
 
@@ -241,10 +228,9 @@ class Scope:
 
     def mismatch(self, typed: Typed, wanted: str, span: Span, wanted_type: Type | None = None) -> Mistake:
         given, text = typed.type, quoted(span)
-        help: str | None
         if given.name == "maybe" and (wanted_type is None or self.convert(Typed(given.inner, None), wanted_type)):
-            help = f"Test it first with `if {text} is not none`, or give a stand-in: `({text} otherwise ...)`."
-            return Mistake("may-be-absent", f"{text} may be absent here", span, help)
+            advice = f"Test it first with `if {text} is not none`, or give a stand-in: `({text} otherwise ...)`."
+            return Mistake("may-be-absent", f"{text} may be absent here", span, advice)
         help = None
         if wanted_type is not None and wanted_type.name == "piece" and wanted_type.family and given == types.PIECE:
             help = f"Test it first with `if {text} is a {wanted_type.family.name}`."
@@ -316,7 +302,7 @@ class Scope:
         return tuple(self.expect(node, kind) for node, (_, kind) in zip(given, parameters, strict=True))
 
 
-_SIMPLE_TYPES = {"number": types.NUMBER, "flag": types.FLAG, "text": types.TEXT, "Space": types.SPACE}
+SIMPLE_TYPES = {"number": types.NUMBER, "flag": types.FLAG, "text": types.TEXT, "Space": types.SPACE}
 _TYPE_HINTS = {
     "int": "Write number.",
     "integer": "Write number.",
@@ -372,7 +358,7 @@ def wrong_sort(name: syntax.Name, symbol: Symbol, what: str) -> Mistake:
 
 
 def wrong_count(name: syntax.Name, given: int, parameters: Signature) -> Mistake:
-    things = f"{len(parameters) or 'no'} thing{'s' * (len(parameters) != 1)}"
+    things = counted(len(parameters), "thing") if parameters else "no things"
     usage = name.text + f"({', '.join(f'{word}: {kind}' for word, kind in parameters)})" * bool(parameters)
     return Mistake(
         "wrong-count",

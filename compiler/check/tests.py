@@ -115,17 +115,16 @@ def _step(scope: Scope, step: syntax.Node) -> tuple[str, ...]:
         case syntax.ExpectHeard():
             return (_value(scope, step, Typed(types.PLAYER, scope.expect(step.player, types.PLAYER))),)
         case syntax.Expect():
-            whole = step.condition
-            sides = (
-                [whole.left, whole.right]
-                if isinstance(whole, syntax.Compare)
-                else [whole.subject]
-                if isinstance(whole, syntax.Is)
-                else []
-            )
-            verdict = _value(scope, step, scope.condition(whole))
-            return (verdict, *(_value(scope, side, scope.check(side)) for side in sides))
+            verdict = _value(scope, step, scope.condition(step.condition))
+            return (verdict, *(_value(scope, side, scope.check(side)) for side in sides_of(step.condition)))
     return ()
+
+
+def sides_of(condition: syntax.Expr) -> list[syntax.Expr]:
+    """The parts of an expectation whose values are shown when it fails."""
+    if isinstance(condition, syntax.Compare):
+        return [condition.left, condition.right]
+    return [condition.subject] if isinstance(condition, syntax.Is) else []
 
 
 def is_expectation(value: Value) -> bool:

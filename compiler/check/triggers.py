@@ -21,8 +21,7 @@ _FORMS = "For example: `when a Ship enters Harbour`, `when Flagship is removed`,
 def check_triggers(model: Model) -> None:
     for module in model.modules:
         for node in module.declarations(syntax.Trigger, syntax.Ending):
-            named = module.own.get(node.name.text) if node.name else None
-            own = named if named and named.node is node else None
+            own = module.declared_by(node)
             with model.reporting(own if isinstance(node, syntax.Trigger) else None):
                 if isinstance(node, syntax.Trigger):
                     _trigger(Scope(model, module), node)

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from scnc.dsl import syntax
 
-_NAMING_STATEMENTS = (syntax.Let, syntax.RollTotal, syntax.RollFaces, syntax.Draw, syntax.Shuffle, syntax.Place)
-
 
 class Binder(NamedTuple):
     name: syntax.Name
@@ -29,7 +27,7 @@ def _introduced(node: syntax.Node, declaration: syntax.Node) -> Iterator[Binder]
             yield Binder(child.name, start, end)
     for block in (value for value in vars(node).values() if isinstance(value, tuple)):
         for statement in block:
-            if isinstance(statement, _NAMING_STATEMENTS) and statement.name:
+            if isinstance(statement, syntax.NamingStatement) and statement.name:
                 lasts_for_test = isinstance(statement, syntax.Place) and isinstance(declaration, syntax.Test)
                 yield Binder(
                     statement.name, statement.span.end, (declaration if lasts_for_test else block[-1]).span.end

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scnc.compiler import ir, types
-from scnc.compiler.check.expressions import attribute
-from scnc.compiler.check.functions import BUILT_IN
+from scnc.compiler.check.constants import STYLES
+from scnc.compiler.check.definitions import MOVEMENT_PARTS
+from scnc.compiler.check.expressions import SPACE_ATTRIBUTES, attribute
+from scnc.compiler.check.layers import BOARD_WORDS
 from scnc.compiler.check.names import BUILT_IN_COLUMNS, PIECE_FIELDS
-from scnc.compiler.check.scope import Scope, Typed
+from scnc.compiler.check.scope import SIMPLE_TYPES, Scope, Typed
 from scnc.compiler.model import Abandoned, Action, Enumeration, Family, Member, Model, Module, Symbol, Value
 from scnc.compiler.modules import TEST_SUFFIX
 from scnc.dsl import syntax
@@ -32,7 +34,6 @@ class Offer(NamedTuple):
     documentation: str = ""
 
 
-_SPACE_FIELDS = ("terrain", "elevation", "region", "layer", "column", "row")
 _ROUTINES, _PLACES = ("phase", "sequence", "procedure"), ("region", "zone", "layer", "box", "terrain")
 _NOT_VALUES = (*_ROUTINES[1:], "action", "event", "ending", "rule")
 # What the name in a construct must be. One that is absent here and not an expression's is a new name.
@@ -51,13 +52,11 @@ _NOUNS: dict[type, tuple[str, ...]] = {
 _EXPRESSIONS = ("arguments", "who", "player", "base", "score", "goal")  # The other parts of those constructs.
 _NOUNS[syntax.ReplaceBlock] = _NOUNS[syntax.ReplaceValue]
 _FIXED_WORDS: dict[tuple[type, str], tuple[str, ...]] = {
-    (syntax.Board, "words"): ("hex", "boxes", "flat", "pointy", "odd", "numbered"),
-    (syntax.Style, "name"): ("colour", "symbol", "sloping"),
-    (syntax.Part, "name"): (
-        "allowance", "start", "step_cost", "may_cross", "may_enter", "must_stop", "may_end", "end_cost",
-    ),
-    (syntax.NamedType, "name"): ("number", "flag", "text", "Space", "Piece"),
-}  # fmt: skip
+    (syntax.Board, "words"): BOARD_WORDS,
+    (syntax.Style, "name"): STYLES,
+    (syntax.Part, "name"): tuple(MOVEMENT_PARTS),
+    (syntax.NamedType, "name"): (*SIMPLE_TYPES, "Piece"),
+}
 
 
 def complete(project: Project, path: Path, source: Source, offset: int) -> list[Offer]:
@@ -148,7 +147,7 @@ class _Place:
             yield from self.symbols("terrain")
         elif type(owner) in _NOUNS and (field not in _EXPRESSIONS or isinstance(parent, syntax.Do | syntax.Refuse)):
             yield from self.symbols(*_NOUNS[type(owner)])
-        elif field not in ("name", "words", "members", "additions"):
+        elif field not in ("name", "words"):
             yield from self.attributes(parent.subject) if isinstance(parent, syntax.Is) and field != "subject" else ()
             yield from self.values()
 
@@ -170,8 +169,7 @@ class _Place:
     def values(self) -> Iterator[Offer]:
         yield from self.locals()
         yield from _symbols(self.model, self.module, lambda symbol: symbol.noun not in _NOT_VALUES)
-        for name in BUILT_IN:
-            yield Offer(name, "function", *((FUNCTIONS[name][0], describe_function(name)) if name in FUNCTIONS else ()))
+        yield from (Offer(name, "function", usage, describe_function(name)) for name, (usage, _) in FUNCTIONS.items())
         yield from (Offer(word, "keyword") for word in ("yes", "no", "none", "nowhere", "reserve", "players"))
 
     def spelt(self, is_verb: bool) -> Iterator[Offer]:
@@ -194,7 +192,7 @@ class _Place:
             yield from (Offer(item.name.text, "box") for item in board.items if isinstance(item, syntax.Box))
         declared: dict[str, Symbol] = {name: one for name, one in self.module.visible.items() if isinstance(one, Value)}
         own = scope.attributes(kind.family)
-        for name in (*own, *PIECE_FIELDS, *_SPACE_FIELDS, *declared) if kind != types.UNKNOWN else ():
+        for name in (*own, *PIECE_FIELDS, *SPACE_ATTRIBUTES, *declared) if kind != types.UNKNOWN else ():
             with suppress(Mistake, Abandoned):
                 if found := attribute(scope, Typed(kind, ir.local(0)), syntax.Name(self.here, name), subject):
                     symbol = own.get(name) or declared.get(name)

@@ -12,6 +12,7 @@ from scnc.dsl.formatter.columns import CELL
 from scnc.dsl.source import Span
 from scnc.frontends.lsp.functions import FUNCTIONS
 from scnc.frontends.lsp.project import Analysis
+from scnc.runtime.records import spoken
 
 _MOST_LISTED = 24
 
@@ -163,13 +164,7 @@ def _shown(model: Model, value: Any, kind: types.Type) -> str:
         return ", ".join(_shown(model, item, kind.item) for item in (value if kind.is_list else [value]))
     if kind.name in model.enums:
         return _member(model, kind.name, value)
-    return (
-        _label(model, value)
-        if kind == types.SPACE
-        else ("no", "yes")[value]
-        if kind == types.FLAG
-        else plain_text(str(value))
-    )
+    return _label(model, value) if kind == types.SPACE else plain_text(spoken(value))
 
 
 def _kind_values(model: Model, kind: Member) -> str:

@@ -16,7 +16,7 @@ _END = "$END"
 # What to write next so as to finish soonest, best first.
 _ENDINGS = (
     _END, "}", NEWLINE, "because", ")", "]", "|", "{", "then", "else", "wins", ":", "NAME", "STRING", "=", "NUMBER",
-    "to", "as", "from", "times", "by", "dice", "along", "->", "at", "and", "(",
+    "to", "as", "from", "times", "by", "dice", "along", "->", "at", "and", "(", "choose", "one", "of",
 )  # fmt: skip
 _SAMPLES = {_END: "", NEWLINE: ";", "NAME": "yes", "STRING": '""', "NUMBER": "1"}
 _LONGEST_ENDING = 80

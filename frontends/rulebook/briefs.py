@@ -1,7 +1,6 @@
 """A private page for each player of a scenario with secrets, and one for the referee if there must be one."""
 
 from scnc.compiler import types
-from scnc.compiler.model import Family
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.rulebook import page, rules, words
@@ -66,18 +65,13 @@ def _private(book: Book, seat: str, variables: list[Json]) -> str:
     return found
 
 
-def _members(book: Book, family: Family) -> list[syntax.Node]:
-    declared = (node for node in book.declarations if isinstance(node, syntax.Family | syntax.Extend))
-    return [member for node in declared if book.symbols.get(node.name.span) is family for member in node.members]
-
-
 def _forms(book: Book) -> str:
     hidden = []
     for family in book.model.families:
         name = words.plural(words.common(family.name))
         if family.secret:
             hidden.append(Item(f"only you may look at your face-down {name}"))
-        if any(isinstance(member, syntax.SecretWhenHeld) for member in _members(book, family)):
+        if family.secret_when_held:
             hidden.append(Item(f"only you know which of your {name} each piece holds, though others may count them"))
         if kept := [words.common(entry.name) for entry in family.attributes if entry.secret]:
             hidden.append(Item(f"only you know the {words.listed(kept)} of the {name} that you control"))

@@ -70,12 +70,12 @@ def group(node: syntax.Expr, voice: Voice) -> Group:
             return Group("number", f" from {voice.noun(node.low)} to {voice.noun(node.high)}")
         case syntax.Query() if not node.sources:
             return selected(node, voice)[0]
-        case syntax.Call() if voice.symbol(node.name) is None and (found := _built_in(node, voice)):
+        case syntax.Call() if voice.symbol(node.name) is None and (found := built_in_group(node, voice)):
             return found
     return Group(type_noun(kind.item or kind), f" among {voice.noun(node)}")
 
 
-def _built_in(node: syntax.Call, voice: Voice) -> Group | None:
+def built_in_group(node: syntax.Call, voice: Voice) -> Group | None:
     patterns = {
         "neighbours": ("space", " next to {0}"),
         "within": ("space", " within {0} of {1}"),

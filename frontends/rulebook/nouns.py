@@ -8,7 +8,7 @@ from scnc.compiler.model import Box, Enumeration, Family, Member, Value, Variabl
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.rulebook import words
-from scnc.frontends.rulebook.groups import group, selected
+from scnc.frontends.rulebook.groups import built_in_group, group, selected
 from scnc.frontends.rulebook.voice import STEP, Voice, say_noun, type_noun
 
 _FUNCTIONS = {
@@ -202,12 +202,9 @@ def _call(node: syntax.Call, voice: Voice) -> str:
         return f"as many as {operand(how_many, voice)} from the start of {operand(items, voice)}"
     if name in ("first", "last"):
         return f"the {name} {group(node.arguments[0], voice).one}"
-    if name in _LISTS:
-        return group(node, voice).many
+    if listed := built_in_group(node, voice):
+        return listed.many
     return f"the {words.common(name)} of {words.listed(map(voice.noun, node.arguments))}"
-
-
-_LISTS = ("neighbours", "within", "between", "lines", "directions", "turn_order", "kinds")
 
 
 def _count(node: syntax.Expr, voice: Voice) -> str:

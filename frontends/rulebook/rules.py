@@ -30,6 +30,8 @@ from scnc.frontends.rulebook.steps import points, steps, under
 from scnc.frontends.rulebook.voice import Book, Voice, type_noun
 
 Amendment = syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Waive
+_LONGEST_EFFECT = 60
+_STAGES = {"set": 1, "times": 2, "add": 3, "at least": 4, "at most": 5}
 _PARTS = {
     "allowance": "the move may cost up to {}",
     "start": "the move starts from {}",
@@ -179,10 +181,6 @@ def amendments(target: Value | Action, voice: Voice) -> list[Item]:
         detail = item.detail if is_beside(clause.node, target, voice.book) or item.detail_tells else ""
         found.append(attrs.evolve(item, detail=detail, children=waivers))
     return found
-
-
-_LONGEST_EFFECT = 60
-_STAGES = {"set": 1, "times": 2, "add": 3, "at least": 4, "at most": 5}
 
 
 def is_beside(node: syntax.Node, target: Symbol, book: Book) -> bool:

@@ -19,6 +19,7 @@ from scnc.frontends.rulebook.voice import Voice
 
 REFEREE = "referee"
 _SHORT_PROCEDURE, _DEEPEST, _LONGEST_JOINED = 3, 2, 200
+_NESTING = (syntax.If, syntax.For, syntax.Repeat, syntax.While, syntax.Ask, syntax.Let)
 
 
 def steps(block: syntax.Block, voice: Voice) -> list[Item]:
@@ -213,9 +214,6 @@ def _run(node: syntax.Run, voice: Voice) -> str | list[Item]:
         text = words.quoted(routine.label.text)
         return [Item(text, detail=exact, ruling=routine.label.ruling, is_worded=True, is_essential=True)]
     return exact
-
-
-_NESTING = (syntax.If, syntax.For, syntax.Repeat, syntax.While, syntax.Ask, syntax.Let)
 
 
 @say_step.register

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from scnc.compiler.types import article
 from scnc.dsl.diagnostics import printable
 from scnc.frontends.drawing.svg import spaced
 
@@ -55,7 +56,7 @@ def listed(parts: Iterable[str], conjunction: str = "and") -> str:
 
 
 def a(noun: str) -> str:
-    return ("an " if re.match("(?!uni|use|one|eu)[aeiou]", bare(noun), re.IGNORECASE) else "a ") + noun
+    return f"{article(bare(noun))} {noun}"
 
 
 def plural(noun: str) -> str:
