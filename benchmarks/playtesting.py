@@ -14,9 +14,10 @@ from calibration import large_searches, seconds_each
 
 from scnc.compiler import compile_file
 from scnc.compiler.pipeline import build
-from scnc.playtest.exploration import explore
-from scnc.playtest.simulation import Match, simulate
+from scnc.playtest.exploration.explorer import explore
 from scnc.playtest.simulation.estimates import rate
+from scnc.playtest.simulation.games import Match
+from scnc.playtest.simulation.study import simulate
 from scnc.scenarios import SCENARIOS
 
 

@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-import json
-import sys
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-import click
-
-from scnc.cli.common import HAS_ERRORS, WRONG_USAGE, Failure, explained, find_file, report
+from scnc.cli.common import Failure, explained, find_file, report
 
 if TYPE_CHECKING:
     from scnc.frontends.campaigns import Progress
@@ -44,25 +39,3 @@ def open_campaign(name: str, paths: Sequence[str]) -> Progress | None:
             return Progress(compile_campaign(find_file(name), paths)) if is_campaign(path) else None
         with path.open("rb") as stream:
             return CampaignRecord(path, paths=paths).progress if b'"campaign record"' in stream.read(200) else None
-
-
-def simulate_campaign(
-    progress: Progress, bots: Sequence[str], games: int, seed: int, max_decisions: int, form: str
-) -> None:
-    from scnc.frontends.campaigns.reports import simulation_text
-    from scnc.playtest.campaigns.playthrough import Summary, play_through
-
-    campaign, started = progress.campaign, time.perf_counter()
-    if len(bots) not in (1, len(campaign.players)):
-        raise Failure(f"Name one bot for all, or one each for {', '.join(campaign.players)}", WRONG_USAGE)
-    summary, status = Summary(campaign), 0
-    try:
-        with click.progressbar(range(games), file=sys.stderr, hidden=not sys.stderr.isatty()) as numbers:
-            summary.add(play_through(campaign, bots, seed, number, max_decisions) for number in numbers)
-    except KeyboardInterrupt:
-        status = 130
-    except ValueError as error:
-        raise Failure(str(error), WRONG_USAGE) from None
-    shown = summary.to_json() | {"seed": seed, "bots": list(bots), "seconds": round(time.perf_counter() - started, 2)}
-    click.echo(json.dumps(shown) if form == "json" else simulation_text(shown))
-    sys.exit(status or (HAS_ERRORS if shown["failures"] else 0))

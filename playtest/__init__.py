@@ -1,1 +1,1 @@
-"""Playing without people: scenario tests and bots."""
+"""Playing without people. Only the names in `scnc.playtest.bots.__all__` are public."""

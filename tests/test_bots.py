@@ -2,7 +2,8 @@ import pytest
 from playtest_games import FAULTY, GUESS, RACE, VAULT
 
 from scnc.playtest.bots import BOT_NAMES, BotError, make_bot
-from scnc.playtest.simulation import Match, play, simulate
+from scnc.playtest.simulation.games import Match, play
+from scnc.playtest.simulation.study import simulate
 from scnc.runtime import Game
 from support import program, shipped
 
@@ -36,7 +37,7 @@ ending Over "Over": draw
 
 
 def report(scenario, bots, games, **settings):
-    return simulate(Match(scenario, tuple(bots.split(",")), **settings), games).report
+    return simulate([Match(scenario, tuple(bots.split(",")), **settings)], games).report
 
 
 def test_with_no_advice_greedy_fetches_the_key_and_goes_round_the_wall():

@@ -220,9 +220,23 @@ def test_the_graph_keeps_words_as_text(record, file):
 
 
 def test_bots_play_it_through():
-    report = json.loads(scnc("simulate", "war.scn", "--games", "3", "--format", "json").stdout)
+    report = json.loads(scnc("simulate", "war.scn", "--games", "3", "--jobs", 1, "--format", "json").stdout)
     assert (report["games"], report["unfinished"], report["wins"]) == (3, 0, {"Red": 3, "Blue": 0})
     assert (report["chapters"]["Two"]["played"], report["advantages"]) == (3, {"Sword": 3})
+    shared = json.loads(scnc("simulate", "war.scn", "--games", "3", "--jobs", 2, "--format", "json").stdout)
+    assert shared | {"seconds": 0} == report | {"seconds": 0}
+
+
+def test_a_carried_value_that_a_chapter_refuses_is_reported(folder):
+    (folder / "duel.scn").write_text(source(DUEL.replace("add 3 to", "add 9 to")))
+    result = scnc("simulate", "war.scn", "--games", "2", "--jobs", 1)
+    assert result.exit_code == 1 and "Two: it cannot start with what has been carried" in result.stdout
+
+
+def test_bots_go_on_from_a_record(record):
+    record.record("One", "Fled")
+    text = scnc("simulate", "club.json", "--games", "3", "--jobs", 1).stdout
+    assert "3 campaigns" in text and "Two, played 0 times" in text
 
 
 @pytest.mark.parametrize(

@@ -78,6 +78,15 @@ def test_it_tells_impossible_from_not_found(explored):
     assert statuses["Cursed"] == "impossible" and statuses["Odd"] == "not found" and report["every_position_tried"]
 
 
+def test_it_names_the_option_that_a_missed_goal_reads(tmp_path):
+    path = tmp_path / "calm.scn"
+    path.write_text(
+        source(WELL + 'option flood: flag = no "Rain"\nending Afloat "Up" if fallen and flood: draw'), "utf-8"
+    )
+    assert "It may need another value of flood: try --set." in scnc("explore", path).stdout
+    assert "not found" not in scnc("explore", path, "--set", "flood=yes").stdout
+
+
 def test_it_proves_a_dead_end(explored):
     (end,) = explored(WELL, status=1)["dead_ends"]
     assert "can never end" in end["message"]

@@ -14,8 +14,11 @@ from html.parser import HTMLParser
 import pytest
 from playtest_games import FAULTY, RACE, VAULT, WELL
 
-from scnc.playtest.simulation import Match, WorkersLost, local, simulate, sweep
 from scnc.playtest.simulation.estimates import rate_change, spread, wilson
+from scnc.playtest.simulation.games import Match
+from scnc.playtest.simulation.study import simulate
+from scnc.playtest.simulation.sweeps import sweep
+from scnc.playtest.simulation.workers import WorkersLost, local
 from scnc.runtime import Game, RuleError
 from support import ROOT, program, scnc, source
 
@@ -77,7 +80,7 @@ def test_a_side_that_always_goes_first_shows_nothing_about_going_first(tmp_path)
 def test_a_strong_side_that_mostly_goes_first_is_not_taken_for_an_advantage():
     text = RACE.replace("from players", "from [Red, Red, Red, Red, Blue]")
     text = text.replace("if die > 2 + handicap { end Won(actor) }", "end Won(if die > 1 then Red else Blue)")
-    order = simulate(Match(program(text)), 300).report["rates"]["order"]
+    order = simulate([Match(program(text))], 300).report["rates"]["order"]
     assert order["first"]["low"] > 0.6 and order["edge"]["low"] < 0.5 < order["edge"]["high"]
 
 
@@ -101,7 +104,7 @@ def test_length_is_in_game_turns(turn):
         play {{ for player in players {{ run Deploy for player }}; repeat 5 times {{ add 1 to day; {turn} }}; end Up }}
         ending Up "Time is up": draw
     """
-    assert simulate(Match(program(text)), 1).report["length"]["turns"]["most"] == 5
+    assert simulate([Match(program(text))], 1).report["length"]["turns"]["most"] == 5
 
 
 def test_one_seed_gives_one_report_however_the_work_is_split():
@@ -222,7 +225,7 @@ def test_memory_stays_flat():
     def peak(games):
         tracemalloc.start()
         try:
-            simulate(match, games)
+            simulate([match], games)
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
@@ -265,7 +268,7 @@ def fatal_flag(tmp_path, monkeypatch):
 
 def test_a_local_worker_that_dies_stops_the_run_without_a_hang(fatal_flag):
     with local(2) as workers:
-        study = simulate(Match(program(RACE), ("playtest_games:Fatal",)), 500, workers)
+        study = simulate([Match(program(RACE), ("playtest_games:Fatal",))], 500, workers)
     assert isinstance(study.stopped, WorkersLost) and study.report["games"] < 500
 
 

@@ -46,8 +46,9 @@ def command(
     from scnc.compiler.pipeline import build
     from scnc.frontends.report.delivery import progress_bar
     from scnc.frontends.report.text import exploration_text
-    from scnc.playtest.exploration import explore, goals_of
-    from scnc.playtest.simulation import Match
+    from scnc.playtest.exploration.explorer import explore
+    from scnc.playtest.exploration.findings import goals_of
+    from scnc.playtest.simulation.games import Match
 
     # An ending that the checker proves unreachable is an error there, and here an answer.
     compilation = build(find_file(file), paths=paths, analyse=False)
@@ -56,7 +57,7 @@ def command(
         sys.exit(HAS_ERRORS)
     options = parse_settings(settings)
     try:
-        Match(compilation.program, options=options).check()
+        Match(compilation.program, options=options).check_options()
     except ValueError as error:
         raise Failure(str(error), WRONG_USAGE) from None
     with explained(str(out or file)):

@@ -1,18 +1,23 @@
 from __future__ import annotations
 
+import json
 import os
 import shlex
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from scnc.cli.campaigns import open_campaign, simulate_campaign
+from scnc.cli.campaigns import open_campaign
 from scnc.cli.common import HAS_ERRORS, WRONG_USAGE, Failure, explained, open_file, parse_settings, path_option
 
 if TYPE_CHECKING:
-    from scnc.playtest.simulation import Match
+    from scnc.playtest.campaigns.progress import Progress
+    from scnc.playtest.simulation.games import Match
+    from scnc.playtest.simulation.workers import Workers
     from scnc.runtime import Program
 
 INTERRUPTED = 130
@@ -68,9 +73,9 @@ def command(
 ) -> None:
     """Have bots play many games, and report on the balance. Ctrl-C keeps the results so far."""
     from scnc.frontends.report.delivery import FORMAT_OF_SUFFIX, watching, written
-    from scnc.playtest.simulation import Match, WorkersLost, cluster, local, simulate, sweep
-    from scnc.playtest.simulation.study import older
-    from scnc.playtest.simulation.workers import cores
+    from scnc.playtest.simulation.games import Match
+    from scnc.playtest.simulation.study import older, simulate
+    from scnc.playtest.simulation.sweeps import sweep
     from scnc.runtime.files import write_atomically
 
     if scheduler is not None and jobs:
@@ -81,33 +86,23 @@ def command(
     _check_outputs([*outputs, *filter(None, [each])], [file, *filter(None, [against])])
     names = tuple(name.strip() for name in bots.split(","))
     if progress := open_campaign(file, paths):
-        if any((settings, against, jobs, scheduler, outputs, each, number)) or form not in ("text", "json"):
-            raise Failure(
-                "A campaign takes only --games, --seed, --bots, --max-decisions and --format json", WRONG_USAGE
-            )
-        simulate_campaign(progress, names, games, seed, max_decisions, form)
+        if any((settings, against, outputs, each, number)) or form not in ("text", "json"):
+            raise Failure("A campaign takes no --set, --against, --each, --game or report in a file", WRONG_USAGE)
+        _simulate_campaign(progress, names, games, seed, max_decisions, _workers(jobs, scheduler, games), form)
     program, old = _program(file, paths), _program(against, paths) if against else None
-    try:
+    with _wrong_usage():
         matches = [Match(program, names, seed, options, max_decisions) for options in sweep(parse_settings(settings))]
         for match in (*matches, *(older(match, old) for match in matches if old)):
-            match.check()
-    except ValueError as error:
-        raise Failure(str(error), WRONG_USAGE) from None
+            _seats(names, match.program.players)
+            match.check_options()
     if number:
         if len(matches) > 1 or old or outputs or each or form != "text":
             raise Failure("--game saves one game, so it takes no sweep, --against or report", WRONG_USAGE)
         _save_one(matches[0], number, saves, Path(file).stem)
         return
     total = games * len(matches) * (2 if old else 1)
-    try:
-        with (
-            cluster(scheduler) if scheduler is not None else local(min(jobs or cores(), total)) as workers,
-            explained(str(each)),
-            watching(total, each, program) as watch,
-        ):
-            study = simulate(matches, games, workers, old, watch)
-    except WorkersLost as error:
-        raise Failure(str(error), WRONG_USAGE) from None
+    with _workers(jobs, scheduler, total) as workers, explained(str(each)), watching(total, each, program) as watch:
+        study = simulate(matches, games, workers, old, watch)
     again = ["scnc", "simulate", file, *(word for path in paths for word in ("--path", path))]
     try:
         with explained(str(saves)):
@@ -118,9 +113,64 @@ def command(
         with explained(str(output)):
             write_atomically(output, written(study.report, FORMAT_OF_SUFFIX[output.suffix.lower()], again, program))
         click.echo(f"Wrote {click.format_filename(output)}", err=True)
-    if isinstance(study.stopped, Exception):
-        raise Failure(str(study.stopped))
-    sys.exit(INTERRUPTED if study.stopped else HAS_ERRORS if study.has_errors else 0)
+    _exit(study.stopped, study.has_errors)
+
+
+def _simulate_campaign(
+    start: Progress,
+    bots: Sequence[str],
+    games: int,
+    seed: int,
+    max_decisions: int,
+    team: AbstractContextManager[Workers],
+    form: str,
+) -> NoReturn:
+    from scnc.frontends.report.delivery import progress_bar
+    from scnc.frontends.report.text import simulation_text
+    from scnc.playtest.campaigns.playthrough import Playthrough
+
+    with _wrong_usage():
+        playthrough = Playthrough(start, _seats(bots, start.campaign.players), seed, max_decisions)
+    with team as workers, progress_bar("Playing", games, with_eta=True) as advance:
+        report, stopped = playthrough.simulate(games, workers, advance)
+    click.echo(json.dumps(report) + "\n" if form == "json" else simulation_text(report, ()), nl=False)
+    _exit(stopped, bool(report["errors"]))
+
+
+def _exit(stopped: BaseException | None, has_errors: bool) -> NoReturn:
+    if isinstance(stopped, Exception):
+        raise Failure(str(stopped))
+    sys.exit(INTERRUPTED if stopped else HAS_ERRORS if has_errors else 0)
+
+
+@contextmanager
+def _wrong_usage() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise Failure(str(error), WRONG_USAGE) from None
+
+
+def _seats(bots: Sequence[str], players: Sequence[str]) -> dict[str, str]:
+    """Each bot is made once, so that a wrong name is refused before any work is sent out."""
+    from scnc.playtest.bots import make_bot
+    from scnc.playtest.simulation.games import seated
+
+    seats = seated(bots, players)
+    for name in bots:
+        make_bot(name, 0)
+    return seats
+
+
+@contextmanager
+def _workers(jobs: int | None, scheduler: str | None, total: int) -> Iterator[Workers]:
+    from scnc.playtest.simulation.workers import WorkersLost, cluster, cores, local
+
+    try:
+        with cluster(scheduler) if scheduler is not None else local(min(jobs or cores(), total)) as workers:
+            yield workers
+    except WorkersLost as error:
+        raise Failure(str(error), WRONG_USAGE) from None
 
 
 def _check_outputs(outputs: list[Path], inputs: list[str]) -> None:
@@ -143,7 +193,7 @@ def _program(name: str, paths: tuple[str, ...]) -> Program:
 
 def _save_one(match: Match, number: int, folder: Path, stem: str) -> None:
     from scnc.playtest.bots import BotError
-    from scnc.playtest.simulation import play
+    from scnc.playtest.simulation.games import play
     from scnc.playtest.simulation.study import save_game
 
     try:

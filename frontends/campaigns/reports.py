@@ -1,4 +1,4 @@
-"""A campaign's progress, and a simulation of it, as text and JSON."""
+"""A campaign's progress as text and JSON."""
 
 import shlex
 from collections.abc import Collection
@@ -82,25 +82,4 @@ def status_text(shown: Json, record: str) -> str:
         lines += ["", f"The campaign is over. {verdict} the most points."]
     else:
         lines += ["", "What you can do next", *_next_steps(shown, record)]
-    return "\n".join(map(printable, lines))
-
-
-def simulation_text(report: Json) -> str:
-    lines = [
-        f"{report['title']}: {report['games']} campaigns, {report['unfinished']} unfinished",
-        "",
-        "Most points (95% interval)",
-    ]
-    lines += [
-        f"  {player}: {one['rate']:.0%} ({one['low']:.0%} to {one['high']:.0%})"
-        for player, one in report["win_rates"].items()
-    ]
-    lines += ["", "Chapters"]
-    for name, chapter in report["chapters"].items():
-        endings = ", ".join(f"{ending} {count}" for ending, count in chapter["endings"].items())
-        lines.append(f"  {name}: played {chapter['played']} ({endings}), cut off {chapter['abandoned']}")
-    lines += ["", "Advantages bought", *(f"  {name}: {count}" for name, count in report["advantages"].items())] * bool(
-        report["advantages"]
-    )
-    lines += [f"A rule failed in {count} of them, at {failure}" for failure, count in report["failures"].items()]
     return "\n".join(map(printable, lines))

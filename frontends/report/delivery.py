@@ -30,11 +30,11 @@ def written(report: Json, form: str, command: Sequence[str], program: Program) -
 
 
 @contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress_bar(label: str, total: int, with_eta: bool = False) -> Iterator[Callable[[int], None]]:
     """Yields a function that takes how many more are done. The bar shows only on a terminal."""
     hidden = not sys.stderr.isatty()
     with click.progressbar(
-        length=total, label=label, show_pos=True, show_eta=label == "Playing", file=sys.stderr, hidden=hidden
+        length=total, label=label, show_pos=True, show_eta=with_eta, file=sys.stderr, hidden=hidden
     ) as bar:
         yield bar.update
 
@@ -44,7 +44,7 @@ def watching(total: int, each: Path | None, program: Program) -> Iterator[Watche
     """Rows are written as they come, so that none is lost or kept in memory."""
     with ExitStack() as stack:
         rows = stack.enter_context(each.open("w", encoding="utf-8", newline="")) if each else None
-        advance = stack.enter_context(progress_bar("Playing", total))
+        advance = stack.enter_context(progress_bar("Playing", total, with_eta=True))
         if rows:
             rows.write(csv_line(GAME_HEADING))
 

@@ -84,7 +84,8 @@ def summary(report: Json) -> str:
     bots = report["bots"]
     seats = ", ".join(f"{bot} as {player}" for player, bot in bots.items())
     parts = [
-        counted(report["games"], "game") + " (stopped early)" * report["interrupted"],
+        counted(report["games"], "campaign" if "chapters" in report else "game")
+        + " (stopped early)" * report["interrupted"],
         f"seed {report['seed']}",
         seats if len(set(bots.values())) > 1 else f"all played by {next(iter(bots.values()), 'nobody')}",
         setting(report) if "options" in report else "",
@@ -95,6 +96,9 @@ def summary(report: Json) -> str:
 
 def sections(report: Json, command: Sequence[str]) -> Iterator[Section]:
     """`command` is how the scenario was named, as in ["scnc", "simulate", "ford.scn"]."""
+    if "chapters" in report:
+        yield from _campaign(report)
+        return
     if "sweep" not in report:
         yield from _run(report, command)
         return
@@ -102,6 +106,27 @@ def sections(report: Json, command: Sequence[str]) -> Iterator[Section]:
     for run in report["sweep"]:
         yield Section(setting(run), [], level=1)
         yield from _run(run, command)
+
+
+def _campaign(report: Json) -> Iterator[Section]:
+    if report["errors"]:
+        failed = [f"{one['place']}: {one['message']} ({counted(one['games'], 'campaign')})" for one in report["errors"]]
+        yield Section("Rules that failed", failed)
+    wins = Rates([(player, rate, "") for player, rate in report["rates"]["wins"].items()])
+    yield Section("Most points", [wins, *_won_by_nobody(report)])
+    endings = [(*name.split("."), rate) for name, rate in report["rates"]["endings"].items()]
+    for name, chapter in report["chapters"].items():
+        rates = Rates([(ending, rate, "") for whose, ending, rate in endings if whose == name])
+        afresh = [f"{counted(chapter['abandoned'], 'game')} had to be cut off."] * bool(chapter["abandoned"])
+        yield Section(f"{name}, played {counted(chapter['played'], 'time')}", [rates, *afresh])
+    if bought := [[name, f"{count:,}"] for name, count in report["advantages"].items()]:
+        yield Section("Advantages", [Table(["", "Bought"], bought)])
+
+
+def _won_by_nobody(run: Json) -> list[str]:
+    words = {"draws": "drawn", "defeats": "lost by everyone", "unfinished": "unfinished", "failed": "failed"}
+    rest = ", ".join(f"{run[key]:,} {what}" for key, what in words.items() if run.get(key))
+    return [f"Won by nobody: {rest}."] * bool(rest)
 
 
 def _sweep(runs: list[Json]) -> Section:
@@ -172,9 +197,7 @@ def _wins(run: Json) -> Section:
         (player, rate, f"{points['mean']:.2f} points a game" if points["most"] or points["least"] else "")
         for (player, rate), points in zip(run["rates"]["wins"].items(), run["points"].values(), strict=True)
     ]
-    others = [(run["draws"], "drawn"), (run["defeats"], "lost by everyone"), (run["unfinished"], "unfinished")]
-    rest = ", ".join(f"{count:,} {words}" for count, words in others if count)
-    blocks: list[Block] = [Rates(rows), *[f"Won by nobody: {rest}."] * bool(rest)]
+    blocks: list[Block] = [Rates(rows), *_won_by_nobody(run)]
     if len(run["by_first_player"]) == 1 < len(run["wins"]):
         blocks.append(f"{next(iter(run['by_first_player']))} always went first.")
     return Section("Wins", blocks)

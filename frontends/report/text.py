@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from scnc.dsl.diagnostics import display_width, printable
+from scnc.dsl.diagnostics import display_width, either, printable
 from scnc.frontends.report import outline
 from scnc.frontends.report.outline import Block, Command, Rates, Table, counted, interval, percent
 from scnc.runtime.records import Json
@@ -74,7 +74,8 @@ def exploration_text(report: Json) -> str:
         problem = f"{end['place']}: {end['message']}" if end["place"] else end["message"]
         lines += [printable(f"  {problem}"), printable(f"    Met {moment}{doing}.")]
         lines += [printable(f"    {shlex.join(['scnc', 'replay', end['save']])}")] if end["save"] else []
-    statuses = {entry["status"] for entry in (*report["endings"], *report["triggers"])}
+    goals = (*report["endings"], *report["triggers"])
+    statuses = {entry["status"] for entry in goals}
     lines += ["What is impossible was proved so: `scnc check` says why."] * ("impossible" in statuses)
     if "not found" in statuses:
         lines.append(
@@ -82,4 +83,6 @@ def exploration_text(report: Json) -> str:
             if report["every_position_tried"]
             else "What was not found may still be possible. Try more --seconds or another --seed."
         )
+    if options := {name: None for entry in goals if entry["status"] == "not found" for name in entry["options"]}:
+        lines.append(printable(f"It may need another value of {either(list(options))}: try --set."))
     return "\n".join(lines) + "\n"

@@ -1,6 +1,8 @@
-"""Players that need no person."""
+"""Players that need no person. The names outside `__all__` are for scnc's own front ends."""
 
-from scnc.playtest.bots.base import Bot, BotError, random_action
-from scnc.playtest.bots.seating import BOT_NAMES, make_bot
+from scnc.playtest.bots.base import Bot, BotError
+from scnc.playtest.bots.base import random_action as random_action
+from scnc.playtest.bots.seating import BOT_NAMES as BOT_NAMES
+from scnc.playtest.bots.seating import make_bot
 
-__all__ = ["BOT_NAMES", "Bot", "BotError", "make_bot", "random_action"]
+__all__ = ["Bot", "BotError", "make_bot"]

@@ -2,19 +2,14 @@
 
 import itertools
 import random
-import weakref
 from collections.abc import Iterator
-from contextlib import suppress
-
-import attrs
 
 from scnc.playtest.bots.base import DECLINING, random_action
-from scnc.runtime import Game, Program, RuleError
+from scnc.playtest.bots.lookahead import after, completed, declining, heading, orders_among, verbs, worth
+from scnc.runtime import Game
 
 Scored = tuple[float, str]
 
-VICTORY = 10**9
-_POINT = 100
 _OBJECTIVE = 4  # A rule set's advice knows nothing of the scenario's endings, so they come first.
 _MOST_LISTED = 1000
 _MOST_SETS_LISTED = 100
@@ -22,59 +17,6 @@ _MOST_TRIED = 64
 _MOST_WORDS_TRIED = 12
 # How often an action that seems to change nothing is taken anyway. It may do good in ways that advice cannot see.
 _CURIOSITY = 0.7
-
-
-@attrs.frozen
-class Verbs:
-    """The names of the actions that give one piece an order, and of those that end in a set."""
-
-    orders: frozenset[str]
-    sets: frozenset[str]
-
-
-_verbs: weakref.WeakKeyDictionary[Program, Verbs] = weakref.WeakKeyDictionary()
-
-
-def verbs(program: Program) -> Verbs:
-    if program not in _verbs:
-        actions = [(action["name"], action["parameters"]) for action in program.describe()["actions"]]
-        _verbs[program] = Verbs(
-            frozenset(name for name, parts in actions if len(parts) > 1 and parts[0]["type"] == "piece"),
-            frozenset(name for name, parts in actions if parts and parts[-1]["set"]),
-        )
-    return _verbs[program]
-
-
-def heading(game: Game, player: str) -> int | None:
-    try:
-        return game.heading(player)
-    except RuleError:
-        return None  # The estimate tried a rule out of turn, which is no fault of the scenario's.
-
-
-def worth(game: Game, player: str) -> float:
-    """How well things stand for a player: the result, or else the advice and the distance to a winning ending."""
-    if outcome := game.outcome:
-        lost = outcome.result != "draw" and player not in outcome.winners
-        return (VICTORY if player in outcome.winners else -VICTORY * lost) + _POINT * outcome.points.get(player, 0)
-    return (game.advice(player) or 0) + (heading(game, player) or 0)
-
-
-def after(game: Game, player: str, action: str) -> Game:
-    """A rule that fails is left for the real game to meet, where a save can show it."""
-    twin = game.clone()
-    with suppress(RuleError):
-        twin.apply(player, action)
-    return twin
-
-
-def completed(game: Game, player: str, begun: str, chance: random.Random, haste: float) -> str:
-    """Some legal action that starts so. `haste` is the chance of closing a set whenever it may be closed."""
-    while words := game.choices(player, begun):
-        others = [word for word in words if word != "]"]
-        closing = not others or (len(others) < len(words) and chance.random() < haste)
-        begun += " ]" if closing else f" {chance.choice(others)}"
-    return begun
 
 
 class GreedyBot:
@@ -91,7 +33,7 @@ class GreedyBot:
         if player not in game.players:
             return [(0, random_action(game, player, self.chance))]  # The dice and the referee take no side.
         words = game.choices(player)
-        decline = next((word for word in words if word in DECLINING), None)
+        decline = declining(words)
         options: list[Scored] = [(0.5, decline)] if decline else []
         for subject in self._subjects(game, player, words):
             self.considered[subject] = next(self.clock)
@@ -106,7 +48,7 @@ class GreedyBot:
         """Starts of actions. Pieces come last, and of them first the one that has waited longest."""
         orders = verbs(game.program).orders if "done" in words else frozenset()
         yield from (word for word in words if word not in orders and word not in DECLINING)
-        subjects = [f"{word} {piece}" for word in words if word in orders for piece in game.choices(player, word)]
+        subjects = orders_among(game, player, words) if orders else []
         yield from sorted(subjects, key=lambda subject: self.considered.get(subject, 0))
 
     def _scored(self, game: Game, player: str, subject: str, decline: str | None) -> list[Scored]:

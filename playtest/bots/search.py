@@ -12,7 +12,8 @@ from contextlib import suppress
 import attrs
 
 from scnc.playtest.bots.base import DECLINING
-from scnc.playtest.bots.greedy import VICTORY, GreedyBot, Scored, after, worth
+from scnc.playtest.bots.greedy import GreedyBot, Scored
+from scnc.playtest.bots.lookahead import VICTORY, after, worth
 from scnc.runtime import Game, RuleError
 
 DEFAULT_BUDGET = 500

@@ -1,107 +1,148 @@
-"""Bots play a campaign from its start until no chapter is open."""
+"""Bots play a campaign on from where it stands, until no chapter is open."""
 
 import random
+import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 import attrs
 
-from scnc.compiler.campaigns.plan import Campaign
-from scnc.playtest.campaigns.progress import CampaignError, Progress
+from scnc.playtest.campaigns.progress import CampaignError, Progress, Purchase, Result
 from scnc.playtest.simulation.estimates import rate
 from scnc.playtest.simulation.games import Match, play
+from scnc.playtest.simulation.workers import Workers
 from scnc.runtime.records import Json
 
 # A club would start a game that dragged on afresh, and so do the bots.
-TRIES = 3
+_TRIES = 3
+
+
+@attrs.define
+class _Run:
+    """`abandoned` names a chapter for each game that was cut off. `failure` is a place and a message."""
+
+    entries: tuple[Result | Purchase, ...] = ()
+    decisions: int = 0
+    abandoned: list[str] = attrs.Factory(list)
+    failure: tuple[str, str] | None = None
 
 
 @attrs.frozen
 class Playthrough:
-    """`abandoned` names a chapter for each game that was cut off, and `failure` says which rule failed."""
+    """Everything that decides how campaign number N goes on from `start`."""
 
-    progress: Progress
-    decisions: int
-    abandoned: tuple[str, ...]
-    failure: str | None
+    start: Progress
+    bots: Mapping[str, str]
+    seed: int
+    max_decisions: int
 
+    def play(self, number: int) -> _Run:
+        """The bots pick among the open chapters at random."""
+        chance, progress, run = random.Random(f"{self.seed} {number}"), self.start, _Run()
+        while not run.failure and (waiting := [name for name in progress.open if run.abandoned.count(name) < _TRIES]):
+            chapter = chance.choice(waiting)
+            progress = _after_shopping(progress, chapter, chance)
+            try:
+                progress = self._after_game(progress, chapter, chance.getrandbits(48), run)
+            except CampaignError as error:
+                run.failure = chapter, str(error)
+        run.entries = progress.entries
+        return run
 
-def play_through(campaign: Campaign, bots: Sequence[str], seed: int, number: int, max_decisions: int) -> Playthrough:
-    """They pick among the open chapters at random, and before each buy what they can afford for it."""
-    chance, progress = random.Random(f"{seed} {number}"), Progress(campaign)
-    decisions, abandoned = 0, list[str]()
-    while waiting := [name for name in progress.open if abandoned.count(name) < TRIES]:
-        name = chance.choice(waiting)
-        wishes = [
-            (player, one.name)
-            for player in campaign.players
-            for one in campaign.advantages.values()
-            if one.chapter == name
-        ]
-        for wish in chance.sample(wishes, len(wishes)):
-            with suppress(CampaignError):
-                progress = progress.buying(*wish)
-        program = campaign.chapters[name].program
-        seats = dict(zip(campaign.players, [*bots] * len(campaign.players), strict=False))
-        match = Match(
-            program,
-            tuple(map(seats.__getitem__, program.players)),
-            chance.getrandbits(48),
-            progress.options(name),
-            max_decisions,
-        )
+    def _after_game(self, progress: Progress, chapter: str, seed: int, run: _Run) -> Progress:
+        program = progress.campaign.chapters[chapter].program
+        bots = tuple(self.bots[player] for player in program.players)
+        match = Match(program, bots, seed, progress.options(chapter), self.max_decisions)
+        try:
+            match.check_options()
+        except ValueError as error:
+            raise CampaignError(f"it cannot start with what has been carried: {error}") from None
         played, game = play(match, 1)
-        decisions += played.decisions
+        run.decisions += played.decisions
         if played.failure:
-            return Playthrough(
-                progress, decisions, tuple(abandoned), f"{played.failure.place}: {played.failure.message}"
-            )
-        if game and game.over:
-            progress = progress.after_game(name, game)
+            run.failure = played.failure.place, played.failure.message
+        elif game and game.over:
+            return progress.after_game(chapter, game)
         else:
-            abandoned.append(name)
-    return Playthrough(progress, decisions, tuple(abandoned), None)
+            run.abandoned.append(chapter)
+        return progress
+
+    def simulate(
+        self, games: int, workers: Workers, advance: Callable[[int], None]
+    ) -> tuple[Json, BaseException | None]:
+        """The report, and what cut it short."""
+        tally, started = _Tally(self), time.perf_counter()
+
+        def count(run: _Run) -> None:
+            tally.add(run)
+            advance(1)
+
+        stopped = workers.gather(self.play, games, count)
+        report = tally.report() | {"seconds": round(time.perf_counter() - started, 3), "interrupted": bool(stopped)}
+        return report, stopped
 
 
-class Summary:
-    """Counts over any number of playthroughs. A campaign is won by earning the most points."""
+def _after_shopping(progress: Progress, chapter: str, chance: random.Random) -> Progress:
+    """Everyone buys what they can afford for a chapter."""
+    offered = [one.name for one in progress.campaign.advantages.values() if one.chapter == chapter]
+    wishes = [(player, advantage) for player in progress.campaign.players for advantage in offered]
+    for wish in chance.sample(wishes, len(wishes)):
+        with suppress(CampaignError):
+            progress = progress.buying(*wish)
+    return progress
 
-    def __init__(self, campaign: Campaign) -> None:
-        self.campaign = campaign
+
+class _Tally:
+    """A campaign is won by earning the most points."""
+
+    def __init__(self, playthrough: Playthrough) -> None:
+        self.playthrough, self.campaign = playthrough, playthrough.start.campaign
         self.totals: Counter[str] = Counter()
         self.wins: Counter[str] = Counter()
-        self.endings: dict[str, Counter[str]] = {name: Counter() for name in campaign.chapters}
+        self.played: Counter[str] = Counter()
+        self.endings: Counter[tuple[str, str]] = Counter()
         self.abandoned: Counter[str] = Counter()
         self.bought: Counter[str] = Counter()
-        self.failures: Counter[str] = Counter()
+        self.failures: Counter[tuple[str, str]] = Counter()
 
-    def add(self, runs: Iterable[Playthrough]) -> None:
-        for run in runs:
-            progress = run.progress
-            self.totals.update(games=1, decisions=run.decisions, unfinished=int(bool(progress.open)))
-            self.wins.update(progress.leaders if len(progress.leaders) == 1 and not progress.open else ())
-            self.abandoned.update(run.abandoned)
-            self.bought.update(purchase.advantage for purchase in progress.purchases)
-            self.failures.update(filter(None, [run.failure]))
-            for name, result in progress.results.items():
-                self.endings[name][result.ending] += 1
+    def add(self, run: _Run) -> None:
+        progress = Progress(self.campaign, run.entries)
+        alone = len(progress.leaders) == 1
+        end = "failed" if run.failure else "unfinished" if progress.open else "won" if alone else "draws"
+        self.totals.update({"games": 1, "decisions": run.decisions, end: 1})
+        self.wins.update(progress.leaders if end == "won" else ())
+        self.played.update(progress.results.keys())
+        self.endings.update((name, result.ending) for name, result in progress.results.items())
+        self.abandoned.update(run.abandoned)
+        self.bought.update(purchase.advantage for purchase in progress.purchases)
+        self.failures.update(filter(None, [run.failure]))
 
-    def to_json(self) -> Json:
-        games = self.totals["games"]
-        chapters = {
-            name: {
-                "played": seen.total(),
-                "abandoned": self.abandoned[name],
-                "endings": {ending: seen[ending] for ending in self.campaign.chapters[name].endings},
-            }
-            for name, seen in self.endings.items()
+    def report(self) -> Json:
+        playthrough, campaign, games = self.playthrough, self.campaign, self.totals["games"]
+        endings = {
+            f"{name}.{ending}": rate(self.endings[name, ending], self.played[name])
+            for name, chapter in campaign.chapters.items()
+            for ending in chapter.endings
         }
-        return {key: self.totals[key] for key in ("games", "decisions", "unfinished")} | {
-            "title": self.campaign.title,
-            "wins": {player: self.wins[player] for player in self.campaign.players},
-            "win_rates": {player: rate(self.wins[player], games) for player in self.campaign.players},
-            "chapters": chapters,
-            "advantages": {name: self.bought[name] for name in self.campaign.advantages},
-            "failures": dict(self.failures),
+        return {
+            "title": campaign.title,
+            "seed": playthrough.seed,
+            "bots": dict(playthrough.bots),
+            "max_decisions": playthrough.max_decisions,
+            **{key: self.totals[key] for key in ("games", "decisions", "draws", "unfinished", "failed")},
+            "wins": {player: self.wins[player] for player in campaign.players},
+            "endings": {name: entry["count"] for name, entry in endings.items()},
+            "rates": {
+                "wins": {player: rate(self.wins[player], games) for player in campaign.players},
+                "endings": endings,
+            },
+            "chapters": {
+                name: {"played": self.played[name], "abandoned": self.abandoned[name]} for name in campaign.chapters
+            },
+            "advantages": {name: self.bought[name] for name in campaign.advantages},
+            "errors": [
+                {"place": place, "message": message, "games": count}
+                for (place, message), count in self.failures.items()
+            ],
         }

@@ -2,44 +2,41 @@
 scenario, and proves dead ends: positions that lead only to each other."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Hashable
+
+import networkx
 
 from scnc.playtest.exploration.findings import DeadEnd, Findings, Line
 from scnc.runtime import RuleError
 from scnc.runtime.inspection import fingerprint
 
 _WIDEST = 300
+_OUT = -1  # Where a position leads if the game ends there, a rule fails, or the search stops short.
 
 
 def try_everything(findings: Findings, start: Line, most_actions: int) -> bool:
     """Whether every position that can follow was seen."""
     lines: list[Line] = [start]
     numbers: dict[Hashable, int] = {fingerprint(start.game): 0}
-    earlier: defaultdict[int, list[int]] = defaultdict(list)
-    # Positions where the game ends, a rule fails, or the search stops short.
-    exits: list[int] = []
+    earlier: networkx.DiGraph[int] = networkx.DiGraph()  # From each position to those that lead to it.
+    earlier.add_node(_OUT)
     whole = True
     for number, line in enumerate(lines):
         moves = _moves(findings, line) if most_actions > 0 else None
         if not moves:
-            exits.append(number)
+            earlier.add_edge(_OUT, number)
             whole &= line.game.over
             continue
         most_actions -= len(moves)
         for player, action in moves:
             later = findings.after(line, player, action)
             if later is None:
-                exits.append(number)
+                earlier.add_edge(_OUT, number)
                 continue
             place = numbers.setdefault(fingerprint(later.game), len(lines))
             lines += [later] * (place == len(lines))
-            earlier[place].append(number)
-    alive = set(exits)
-    for number in exits:
-        fresh = set(earlier[number]) - alive
-        alive |= fresh
-        exits += fresh
+            earlier.add_edge(place, number)
+    alive = networkx.descendants(earlier, _OUT)
     trapped = next((line for number, line in enumerate(lines) if number not in alive), None)
     if trapped:
         findings.dead_end(DeadEnd("The game can never end from here, whatever the players and the dice do", trapped))

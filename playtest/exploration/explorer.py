@@ -4,6 +4,7 @@ import itertools
 import random
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import attrs
@@ -13,13 +14,14 @@ from scnc.compiler.model import Ending
 from scnc.compiler.pipeline import Compilation
 from scnc.playtest.bots.base import DECLINING
 from scnc.playtest.exploration.exhaustive import try_everything
-from scnc.playtest.exploration.findings import DeadEnd, Findings, Goal, Line, OutOfTime, replayed
+from scnc.playtest.exploration.findings import DeadEnd, Findings, Goal, Line, OutOfTime
 from scnc.playtest.exploration.steering import Attempt
-from scnc.runtime import IllegalAction, Program
+from scnc.playtest.replaying import Step, played_on, steps_of
+from scnc.runtime import Game, IllegalAction, Program
 from scnc.runtime.files import write_atomically
 from scnc.runtime.records import Json
 
-SECONDS = 50
+_SHARE_FOR_SEARCHING = 0.9  # The rest of the time is kept for shortening what was found.
 # These count actions tried.
 _FIRST_SWEEP = 3000
 _STANDSTILL_SWEEP = 2000
@@ -49,7 +51,7 @@ class Exploration:
                 about = {key: value for key, value in triggers[goal.index].items() if key != "ending"}
                 stem = f"trigger-{len(report['triggers']) + 1}-line-{about['line']}"
             status = "found" if goal.found else "impossible" if goal.impossible else "not found"
-            entry = about | {"status": status} | self._kept(goal.found, folder, stem)
+            entry = about | {"status": status, "options": goal.options()} | self._kept(goal.found, folder, stem)
             report["endings" if goal.index is None else "triggers"].append(entry)
         for number, end in enumerate(findings.dead_ends.values(), 1):
             entry = attrs.asdict(end, recurse=False, filter=attrs.filters.exclude(attrs.fields(DeadEnd).line))
@@ -61,21 +63,22 @@ class Exploration:
         if line is None or folder is None:
             return {"length": line and line.length, "save": None}
         path = folder / f"{stem}.json"
-        write_atomically(path, replayed(self.program, line.game, self.findings.options, line.steps()).save())
+        start = Game(self.program, seed=line.game.seed, options=self.findings.options, dice="host")
+        write_atomically(path, played_on(start, steps_of(line.game)).save())
         return {"length": line.length, "save": str(path)}
 
 
 def explore(
     compilation: Compilation,
-    options: Mapping[str, object] | None = None,
-    seed: int = 1,
-    seconds: float = SECONDS,
+    options: Mapping[str, object],
+    seed: int,
+    seconds: float,
     progress: Callable[[int], None] = lambda settled: None,
 ) -> Exploration:
     """Stops when every goal is found or proved impossible, when time is up, or at Ctrl-C."""
     started, program, model = time.monotonic(), compilation.require_program(), compilation.model
     assert model is not None
-    findings, proofs = Findings(model, options or {}, seconds), proved_impossible(model)
+    findings, proofs = Findings(model, options, seconds * _SHARE_FOR_SEARCHING), proved_impossible(model)
     for goal in findings.goals:
         symbol = goal.symbol
         goal.impossible = symbol.name in proofs.endings if isinstance(symbol, Ending) else symbol in proofs.triggers
@@ -87,9 +90,12 @@ def explore(
         open_goals = len(findings.wanted())
 
     try:
-        _search(findings, seed, count_progress)
-    except OutOfTime:
-        pass
+        with suppress(OutOfTime):
+            _search(findings, seed, count_progress)
+        findings.deadline = started + seconds
+        with suppress(OutOfTime):
+            for goal in () if findings.exhausted else findings.goals:
+                _shorten(findings, goal)
     except KeyboardInterrupt:
         interrupted = True
     return Exploration(program, findings, seed, round(time.monotonic() - started, 2), interrupted)
@@ -101,7 +107,7 @@ def _search(findings: Findings, seed: int, progress: Callable[[], None]) -> None
         return
     # A shuffle follows the seed, so then one seed's positions are not all.
     seen_all = try_everything(findings, start, _FIRST_SWEEP)
-    findings.exhausted = seen_all and '["shuffle",' not in findings.program.dumps()
+    findings.exhausted = seen_all and not findings.has_shuffles
     if findings.exhausted or (seen_all and not findings.wanted()):
         return
     sweeps = 0
@@ -122,15 +128,13 @@ def _search(findings: Findings, seed: int, progress: Callable[[], None]) -> None
                 sweeps += 1
                 try_everything(findings, standstill, _STANDSTILL_SWEEP)
     progress()
-    for goal in findings.goals:
-        _shorten(findings, goal)
 
 
 def _shorten(findings: Findings, goal: Goal) -> None:
     """Leave out whatever the game can do without, working back from its end."""
     if goal.found is None:
         return
-    steps, stop = goal.found.steps(), findings.tried + _SHORTENING
+    steps, stop = steps_of(goal.found.game), findings.tried + _SHORTENING
     lines = [Line(goal.found.game.restarted())]
     for player, action in steps:
         lines += filter(None, [findings.after(lines[-1], player, action)])
@@ -139,10 +143,10 @@ def _shorten(findings: Findings, goal: Goal) -> None:
             return
         if place < len(steps) and steps[place][0] != "chance" and steps[place][1] not in DECLINING:
             line = _without(findings, goal, lines[place], steps[place + 1 :])
-            steps = line.steps() if line and line.length < len(steps) else steps
+            steps = steps_of(line.game) if line and line.length < len(steps) else steps
 
 
-def _without(findings: Findings, goal: Goal, start: Line, rest: list[tuple[str, str]]) -> Line | None:
+def _without(findings: Findings, goal: Goal, start: Line, rest: list[Step]) -> Line | None:
     """The game from `start` with only these actions, if it still reaches the goal."""
     line: Line | None = start
     for player, action in rest:

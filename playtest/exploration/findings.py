@@ -1,14 +1,16 @@
 """The goals of an exploration, and the shortest game met so far for each goal and each dead end."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import attrs
 
+from scnc.compiler.analysis.survey import Survey, through_values
 from scnc.compiler.goals import distance_name, with_distances
 from scnc.compiler.lower.link import lower
 from scnc.compiler.model import Ending, Model, Trigger
 from scnc.dsl import syntax
+from scnc.playtest.replaying import place_of
 from scnc.runtime import Game, Program, RuleError
 from scnc.runtime.inspection import peek
 
@@ -27,9 +29,6 @@ class Line:
     game: Game
     length: int = 0
 
-    def steps(self) -> list[tuple[str, str]]:
-        return [(seat, str(action)) for seat, action in self.game.history]
-
 
 @attrs.define(eq=False)
 class Goal:
@@ -40,6 +39,12 @@ class Goal:
     index: int | None
     impossible: bool = False
     found: Line | None = None
+
+    def options(self) -> list[str]:
+        """The options that its own condition reads."""
+        code = self.symbol.cases if isinstance(self.symbol, Ending) else self.symbol.clause.condition
+        read = (part[1] for part in through_values(code) if part[0] == "variable")
+        return list(dict.fromkeys(variable.name for variable in read if variable.role == "option"))
 
     def is_met(self, game: Game) -> bool:
         if self.index is not None:
@@ -74,6 +79,7 @@ class Findings:
         self.dead_ends: dict[str, DeadEnd] = {}
         self.tried = 0
         self.exhausted = False
+        self.has_shuffles = any(part[0] == "shuffle" for part in Survey(model).instructions)
 
     def wanted(self) -> list[Goal]:
         return [goal for goal in self.goals if not goal.found and not goal.impossible]
@@ -107,8 +113,7 @@ class Findings:
             return FAR - 1  # The estimate tried a rule out of turn, which is no fault of the scenario's.
 
     def failed(self, error: RuleError, line: Line | None, player: str | None = None, action: str | None = None) -> None:
-        place = f"{error.file}:{error.line}:{error.column}"
-        self.dead_end(DeadEnd(error.message, line, place, player, action))
+        self.dead_end(DeadEnd(error.message, line, place_of(error), player, action))
 
     def dead_end(self, new: DeadEnd) -> None:
         key = new.place or new.message
@@ -125,10 +130,3 @@ class Findings:
             if shorter and (goal.index in fired or (over and goal.is_met(line.game))):
                 goal.found = line
         return line
-
-
-def replayed(program: Program, like: Game, options: Mapping[str, object], steps: Iterable[tuple[str, str]]) -> Game:
-    game = Game(program, like.seed, options, "host")
-    for player, action in steps:
-        game.apply(player, action)
-    return game

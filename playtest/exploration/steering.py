@@ -8,7 +8,8 @@ import attrs
 
 from scnc.compiler.goals import HOPELESS
 from scnc.playtest.bots.base import DECLINING
-from scnc.playtest.bots.greedy import GreedyBot, completed, verbs
+from scnc.playtest.bots.greedy import GreedyBot
+from scnc.playtest.bots.lookahead import completed, declining, orders_among, verbs
 from scnc.playtest.exploration.findings import FAR, Findings, Goal, Line
 from scnc.runtime import RuleError
 
@@ -135,9 +136,8 @@ class Attempt:
         """The best action of the first piece, or verb, that has one which brings the goal nearer."""
         game, chance = line.game, self.chance
         words = [word for word in game.choices(player) if word not in DECLINING]
-        orders = verbs(game.program).orders
-        subjects = [word for word in words if word not in orders]
-        subjects += [f"{word} {piece}" for word in words if word in orders for piece in game.choices(player, word)]
+        subjects = [word for word in words if word not in verbs(game.program).orders]
+        subjects += orders_among(game, player, words)
         chance.shuffle(subjects)
         for subject in itertools.filterfalse(self.spared.__getitem__, subjects):
             actions = [text for text, _ in itertools.islice(game.advised(player, subject), _MOST_LISTED + 1)]
@@ -157,7 +157,7 @@ class Attempt:
         game, chance, manner = line.game, self.chance, self.manners[player]
         if manner == "idle" and self.waited > _RESTLESS_AFTER:
             manner = "fitful"  # Something may be in the way.
-        decline = next((word for word in game.choices(player) if word in DECLINING), None)
+        decline = declining(game.choices(player))
         if decline and (manner == "idle" or (manner == "fitful" and chance.random() < 0.7)):
             return decline
         action = self.greedy.choose(game, player) if manner in ("greedy", "idle") else self._anything(line, player)

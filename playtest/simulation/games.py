@@ -1,23 +1,31 @@
 """Plays one numbered game of a match, and notes what happened in it."""
 
 import hashlib
+import itertools
 from collections import Counter, deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
 from scnc.playtest.bots import BotError, make_bot
 from scnc.playtest.bots.base import DECLINING
+from scnc.playtest.replaying import Step, place_of, steps_of
 from scnc.runtime import Event, Game, IllegalAction, Outcome, Program, RuleError
 
 MAX_DECISIONS = 5000
 _LAST_STRETCH = 200
-History = tuple[tuple[str, str], ...]
+
+
+def seated(bots: Sequence[str], players: Sequence[str]) -> dict[str, str]:
+    """Each player's bot, from a name for each or one for all."""
+    if len(bots) not in (1, len(players)):
+        raise BotError(f"Name one bot for all, or one each for {', '.join(players)}; not {len(bots)}")
+    return dict(zip(players, itertools.cycle(bots)))
 
 
 @attrs.frozen
 class Match:
-    """Everything that decides how game number N goes. `bots` has a name for each player, or one for all."""
+    """Everything that decides how game number N goes."""
 
     program: Program
     bots: tuple[str, ...] = ("greedy",)
@@ -27,10 +35,7 @@ class Match:
 
     @property
     def seats(self) -> dict[str, str]:
-        players = self.program.players
-        if len(self.bots) not in (1, len(players)):
-            raise BotError(f"Name one bot for all, or one each for {', '.join(players)}; not {len(self.bots)}")
-        return dict(zip(players, self.bots * len(players), strict=False))
+        return seated(self.bots, self.program.players)
 
     def seed_for(self, number: int, purpose: str) -> int:
         digest = hashlib.sha256(f"{self.seed} {number} {purpose}".encode()).digest()
@@ -39,10 +44,8 @@ class Match:
     def start(self, number: int) -> Game:
         return Game(self.program, self.seed_for(number, "the dice"), self.options)
 
-    def check(self) -> None:
-        """Raises ValueError for a wrong bot or option, before any work is sent out."""
-        for name in self.seats.values():
-            make_bot(name, 0)
+    def check_options(self) -> None:
+        """Raises ValueError for a wrong option, before any work is sent out."""
         try:
             self.start(1)
         except RuleError:
@@ -55,7 +58,7 @@ class Failure:
 
     message: str
     place: str
-    history: History | None
+    history: list[Step] | None
     player: str | None
     action: str | None
 
@@ -144,8 +147,7 @@ def play(match: Match, number: int) -> tuple[Played, Game | None]:
         if not game.over:
             notes.cut_off(game)
     except RuleError as error:
-        history = tuple((seat, str(done)) for seat, done in game.history) if game else None
-        played.failure = Failure(error.message, f"{error.file}:{error.line}:{error.column}", history, player, action)
+        played.failure = Failure(error.message, place_of(error), steps_of(game) if game else None, player, action)
     except (BotError, IllegalAction) as error:
         problem = error if isinstance(error, BotError) else f"{names[str(player)]} chose '{action}': {error}"
         raise BotError(f"In game {number}, {problem}") from None
@@ -154,10 +156,3 @@ def play(match: Match, number: int) -> tuple[Played, Game | None]:
     played.turns = notes.game_turns()
     played.triggers = tuple(sorted(game.fired)) if game else ()
     return played, game
-
-
-def before_failure(match: Match, number: int, history: History) -> Game:
-    game = match.start(number)
-    for player, action in history:
-        game.apply(player, action)
-    return game

@@ -1,28 +1,22 @@
 """Runs matches to a report: one, or one for each setting of a sweep, perhaps beside an older version."""
 
-import itertools
-import math
-import re
-import signal
-import threading
+import functools
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import attrs
 
-from scnc.playtest.bots import BotError
+from scnc.playtest.replaying import played_on
 from scnc.playtest.simulation.comparison import compare
-from scnc.playtest.simulation.games import Match, Played, before_failure
+from scnc.playtest.simulation.games import Match, Played, play
 from scnc.playtest.simulation.tally import Tally
-from scnc.playtest.simulation.workers import Workers, WorkersLost
+from scnc.playtest.simulation.workers import Workers
 from scnc.runtime import Game, Program
 from scnc.runtime.files import write_atomically
 from scnc.runtime.records import Json
 
-MOST_SETTINGS = 200
 Watcher = Callable[[Match, Played], None]
 
 
@@ -44,27 +38,29 @@ class Study:
             name = f"{stem}-run{place}" if len(self.runs) > 1 else stem
             for error, (played, failure) in zip(report["errors"], tally.failures.values(), strict=True):
                 if failure.history is not None:
-                    game = before_failure(tally.match, played.number, failure.history)
+                    game = played_on(tally.match.start(played.number), failure.history)
                     error["save"] = str(save_game(game, folder, name, tally.match, played.number))
 
     def play(self, match: Match, games: int, workers: Workers, watch: Watcher | None) -> Json:
-        """Games are counted in order, so a run that is cut short equals a shorter run."""
         tally, start = Tally(match), time.perf_counter()
-        try:
-            for played in workers.games(match, games):
-                with _uninterrupted():
-                    tally.add(played)
-                    if watch:
-                        watch(match, played)
-        except (KeyboardInterrupt, WorkersLost, BotError) as reason:
-            self.stopped = reason
+
+        def count(played: Played) -> None:
+            tally.add(played)
+            if watch:
+                watch(match, played)
+
+        self.stopped = workers.gather(functools.partial(_in_brief, match), games, count)
         report = tally.report() | {"seconds": round(time.perf_counter() - start, 3), "interrupted": bool(self.stopped)}
         self.runs.append((tally, report))
         return report
 
 
+def _in_brief(match: Match, number: int) -> Played:
+    return play(match, number)[0]
+
+
 def simulate(
-    matches: Match | Sequence[Match],
+    matches: Sequence[Match],
     games: int,
     workers: Workers | None = None,
     against: Program | None = None,
@@ -72,7 +68,6 @@ def simulate(
 ) -> Study:
     """Play games 1 to `games` of each match, and of the same match in the older version `against`."""
     study, workers, reports = Study(), workers or Workers(), list[Json]()
-    matches = [matches] if isinstance(matches, Match) else matches
     for match in matches:
         report = study.play(match, games, workers, watch)
         if against and not study.stopped:
@@ -109,35 +104,3 @@ def _totals(reports: list[Json]) -> Json:
         counts = sum((Counter(run[key]) for run in reports), Counter[str]())
         totals[key] = {name: counts[name] for name in reports[0][key]}
     return totals
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C waits for the end of the block, so that no game is half counted."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    pressed: list[int] = []
-    before = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
-    if pressed:
-        signal.raise_signal(signal.SIGINT)
-
-
-def sweep(settings: Mapping[str, str]) -> list[dict[str, str]]:
-    """Every combination of values, where each option's are written `a,b,c` or `1..4`."""
-    choices = [list(itertools.islice(_values(name, text), MOST_SETTINGS + 1)) for name, text in settings.items()]
-    if math.prod(map(len, choices)) > MOST_SETTINGS:
-        raise ValueError(f"A sweep may have at most {MOST_SETTINGS} combinations of values")
-    return [dict(zip(settings, values, strict=True)) for values in itertools.product(*choices)]
-
-
-def _values(name: str, text: str) -> Iterator[str]:
-    for part in dict.fromkeys(part.strip() for part in text.split(",")):
-        ends = re.fullmatch(r"(-?[0-9]{1,15})\.\.(-?[0-9]{1,15})", part)
-        if ends and int(ends[1]) > int(ends[2]):
-            raise ValueError(f"option {name}: write the smaller number first in {part}")
-        yield from map(str, range(int(ends[1]), int(ends[2]) + 1)) if ends else (part,)

@@ -2,22 +2,24 @@
 
 import concurrent.futures as futures
 import functools
+import io
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
 from scnc.playtest.bots import BotError
-from scnc.playtest.simulation.games import Match, Played, play
 from scnc.runtime import Program
 
+T = TypeVar("T")
 _BATCH_SECONDS = 0.5
 _LARGEST_BATCH = 200
 # Enough to keep every worker busy while one of them is held up by a long game.
@@ -37,13 +39,14 @@ class Workers:
     count: int = 1
     losses: tuple[type[BaseException], ...] = ()
 
-    def games(self, match: Match, total: int) -> Generator[Played]:
-        """Games 1 to `total`. Only a few batches are ever under way, so memory does not grow with `total`."""
+    def results(self, job: Callable[[int], T], total: int) -> Generator[T]:
+        """`job(1)` to `job(total)`. Only a few batches are ever under way, so memory does not grow with `total`."""
         if self.executor is None:
-            yield from (play(match, number)[0] for number in range(1, total + 1))
+            yield from map(job, range(1, total + 1))
             return
-        text, settings = match.program.dumps(), (match.bots, match.seed, dict(match.options), match.max_decisions)
-        under_way: deque[futures.Future[tuple[list[Played], float]]] = deque()
+        packed = io.BytesIO()
+        _Packer(packed).dump(job)
+        under_way: deque[futures.Future[tuple[list[T], float]]] = deque()
         sent, received, spent, size = 0, 0, 0.0, 1
         try:
             while received < total:
@@ -51,26 +54,62 @@ class Workers:
                     # Batches shrink toward the end, so that the workers finish together.
                     batch = max(1, min(size, (total - sent) // (4 * self.count)))
                     with _children_ignoring_ctrl_c():
-                        under_way.append(self.executor.submit(_play_batch, text, settings, sent + 1, batch))
+                        under_way.append(self.executor.submit(_run_batch, packed.getvalue(), sent + 1, batch))
                     sent += batch
-                games, seconds = under_way.popleft().result()
-                received, spent = received + len(games), spent + seconds
+                results, seconds = under_way.popleft().result()
+                received, spent = received + len(results), spent + seconds
                 size = min(_LARGEST_BATCH, int(_BATCH_SECONDS * received / max(spent, 1e-6)))
-                yield from games
+                yield from results
         except BotError:
             raise
         except self.losses as loss:
             raise WorkersLost(f"The workers were lost: {type(loss).__name__}: {loss}") from None
 
+    def gather(self, job: Callable[[int], T], total: int, count: Callable[[T], None]) -> BaseException | None:
+        """Count the results in order, so that a run cut short equals a shorter run. Returns what cut it short."""
+        try:
+            for result in self.results(job, total):
+                with _uninterrupted():
+                    count(result)
+        except (KeyboardInterrupt, WorkersLost, BotError) as reason:
+            return reason
+        return None
 
-@functools.lru_cache(maxsize=2)
-def _loaded(text: str) -> Program:
+
+class _Packer(pickle.Pickler):
+    """A Program holds generated functions, so it travels as its text."""
+
+    def reducer_override(self, part: object) -> Any:
+        return (_program, (part.dumps(),)) if isinstance(part, Program) else NotImplemented
+
+
+def _program(text: str) -> Program:
     return Program.loads(text)
 
 
-def _play_batch(text: str, settings: tuple[Any, ...], first: int, count: int) -> tuple[list[Played], float]:
-    match, start = Match(_loaded(text), *settings), time.perf_counter()
-    return [play(match, number)[0] for number in range(first, first + count)], time.perf_counter() - start
+# A worker keeps the job, and so the functions that its Programs have generated, from one batch to the next.
+_unpacked = functools.lru_cache(maxsize=2)(pickle.loads)
+
+
+def _run_batch(packed: bytes, first: int, count: int) -> tuple[list[Any], float]:
+    job, start = _unpacked(packed), time.perf_counter()
+    return list(map(job, range(first, first + count))), time.perf_counter() - start
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C waits for the end of the block, so that no game is half counted."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed: list[int] = []
+    before = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
 
 
 @contextmanager
@@ -101,9 +140,8 @@ def cores() -> int:
 
 
 @contextmanager
-def local(jobs: int | None = None) -> Iterator[Workers]:
-    """Processes on this machine, one for each core unless told otherwise."""
-    count = jobs or cores()
+def local(count: int) -> Iterator[Workers]:
+    """Processes on this machine."""
     if count == 1:
         yield Workers()
         return

@@ -1,0 +1,78 @@
+"""What the bots and `explore` share: the starts of actions, trying one out, and judging the position."""
+
+import random
+import weakref
+from collections.abc import Iterable
+from contextlib import suppress
+
+import attrs
+
+from scnc.playtest.bots.base import DECLINING
+from scnc.runtime import Game, Program, RuleError
+
+VICTORY = 10**9
+_POINT = 100
+
+
+@attrs.frozen
+class Verbs:
+    """The names of the actions that give one piece an order, and of those that end in a set."""
+
+    orders: frozenset[str]
+    sets: frozenset[str]
+
+
+_verbs: weakref.WeakKeyDictionary[Program, Verbs] = weakref.WeakKeyDictionary()
+
+
+def verbs(program: Program) -> Verbs:
+    if program not in _verbs:
+        actions = [(action["name"], action["parameters"]) for action in program.describe()["actions"]]
+        _verbs[program] = Verbs(
+            frozenset(name for name, parts in actions if len(parts) > 1 and parts[0]["type"] == "piece"),
+            frozenset(name for name, parts in actions if parts and parts[-1]["set"]),
+        )
+    return _verbs[program]
+
+
+def declining(words: Iterable[str]) -> str | None:
+    """The word among some choices that does nothing, if there is one."""
+    return next((word for word in words if word in DECLINING), None)
+
+
+def orders_among(game: Game, player: str, words: Iterable[str]) -> list[str]:
+    """Each verb that gives a piece an order, with each piece that can take it."""
+    orders = verbs(game.program).orders
+    return [f"{word} {piece}" for word in words if word in orders for piece in game.choices(player, word)]
+
+
+def heading(game: Game, player: str) -> int | None:
+    try:
+        return game.heading(player)
+    except RuleError:
+        return None  # The estimate tried a rule out of turn, which is no fault of the scenario's.
+
+
+def worth(game: Game, player: str) -> float:
+    """How well things stand for a player: the result, or else the advice and the distance to a winning ending."""
+    if outcome := game.outcome:
+        lost = outcome.result != "draw" and player not in outcome.winners
+        return (VICTORY if player in outcome.winners else -VICTORY * lost) + _POINT * outcome.points.get(player, 0)
+    return (game.advice(player) or 0) + (heading(game, player) or 0)
+
+
+def after(game: Game, player: str, action: str) -> Game:
+    """A rule that fails is left for the real game to meet, where a save can show it."""
+    twin = game.clone()
+    with suppress(RuleError):
+        twin.apply(player, action)
+    return twin
+
+
+def completed(game: Game, player: str, begun: str, chance: random.Random, haste: float) -> str:
+    """Some legal action that starts so. `haste` is the chance of closing a set whenever it may be closed."""
+    while words := game.choices(player, begun):
+        others = [word for word in words if word != "]"]
+        closing = not others or (len(others) < len(words) and chance.random() < haste)
+        begun += " ]" if closing else f" {chance.choice(others)}"
+    return begun
