@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
+from targets import Figure, report
 
 from scnc.compiler import compile_text
 from scnc.runtime import Game
@@ -19,6 +20,7 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from web_support import CHROMIUM, Screen, serving
 
 ROUNDS = 6
+TARGET = 3  # The map is 21 times as large, so redrawing the whole of it would show at once.
 
 
 def scenario(columns, rows):
@@ -83,10 +85,16 @@ def measure(browser, columns, rows):
             return costs
 
 
-if __name__ == "__main__":
+def large_map():
     with sync_playwright() as playwright:
         small, large = (
             measure(playwright.chromium.launch(executable_path=CHROMIUM), *size) for size in ((22, 15), (100, 70))
         )
     for name in small:
-        print(f"{name:16} {large[name] / small[name]:4.1f} times  ({small[name]:.2f} s, {large[name]:.2f} s)")
+        ratio = large[name] / small[name]
+        measured = f"{ratio:.1f} times ({small[name]:.2f} s, {large[name]:.2f} s)"
+        yield Figure(f"On 7,000 hexes, {name}", measured, str(TARGET), ratio <= TARGET)
+
+
+if __name__ == "__main__":
+    report(large_map)

@@ -2,7 +2,7 @@
 
     python benchmarks/checking.py [startup] [growth] [limits]
 
-Times are processor time, and memory is the peak resident size. Exits with 1 if a target is missed. Needs Unix.
+Times are processor time, and memory is the peak resident size. Needs Unix.
 """
 
 import json
@@ -15,12 +15,15 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from excesses import EXCESSES, write_excess
+from targets import Figure, report
 
 from scnc.scenarios import SCENARIOS
 
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+from excesses import EXCESSES, write_excess
+
 SCNC = ("-m", "scnc.cli")
-ROUNDS = 15
+ROUNDS = 11
 SIZES = {700: (35, 20), 7_000: (100, 70), 70_000: (350, 200)}
 RULES = """scn 1
 scenario "A long front"
@@ -61,8 +64,11 @@ for _ in range(20):
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
-    output: str
-    status: int
+    output: str = ""
+    status: int = 0
+
+    def __str__(self):
+        return f"{self.seconds:5.2f} s {self.megabytes:5.0f} MB"
 
 
 def run(*arguments):
@@ -81,17 +87,12 @@ def sound(*arguments):
     return cost
 
 
-def row(label, figures, met):
-    print(f"{label:<42}{figures}{'' if met else '   MISSED'}", flush=True)
-    return met
-
-
-def startup(_):
+def startup():
     yardstick, check = ("-c", "import lark, attrs, click, networkx"), (*SCNC, "check", SCENARIOS / "colossus.scn")
     pairs = [(sound(*yardstick).seconds, sound(*check).seconds) for _ in range(ROUNDS)]
     imports, checking = map(min, zip(*pairs, strict=True))
-    figures = f"{checking / imports:.2f} x the imports (target 2): {checking:.2f} s against {imports:.2f} s"
-    return [row("scnc check colossus.scn", figures, checking <= 2 * imports)]
+    measured = f"{checking / imports:.2f} times the imports ({checking:.2f} s, {imports:.2f} s)"
+    yield Figure("scnc check colossus.scn", measured, "2", checking <= 2 * imports)
 
 
 def long_front(columns, rows):
@@ -108,49 +109,40 @@ def long_front(columns, rows):
     return RULES.replace("DRAWING", drawing) + "".join(places)
 
 
-def growth(folder):
+def growth():
     """Linear growth means that each hex added costs no more on the way to 70,000 than on the way to 7,000."""
-    costs, met, runs = [], [], {hexes: [] for hexes in SIZES}
+    paths, runs = {hexes: FOLDER / f"front{hexes}.scn" for hexes in SIZES}, {hexes: [] for hexes in SIZES}
     for hexes, shape in SIZES.items():
-        (path := folder / f"front{hexes}.scn").write_text(long_front(*shape), "utf-8")
+        paths[hexes].write_text(long_front(*shape), "utf-8")
     # Means, with the sizes taking turns: a short run can slip between bursts of noise, and a long one cannot.
-    for hexes in (700, 7_000, 700, 7_000, 70_000, 700, 7_000) * 3:
-        runs[hexes].append(sound(*SCNC, "check", "--strict", folder / f"front{hexes}.scn"))
-    for hexes, done in runs.items():
-        costs.append(cost := Cost(fmean(run.seconds for run in done), max(run.megabytes for run in done), "", 0))
-        figures = f"{cost.seconds:5.2f} s {cost.megabytes:5.0f} MB"
-        met.append(row(f"check {hexes:,} hexes, {hexes * 6 // 70:,} pieces", figures, cost.megabytes < 1024))
-    for index, what in enumerate(("time", "memory")):
+    for hexes in (700, 7_000, 70_000, 700, 7_000) * 2:
+        runs[hexes].append(sound(*SCNC, "check", "--strict", paths[hexes]))
+    costs = [Cost(fmean(run.seconds for run in done), max(run.megabytes for run in done)) for done in runs.values()]
+    for hexes, cost in zip(SIZES, costs, strict=True):
+        yield Figure(f"Check {hexes:,} hexes, {hexes * 6 // 70:,} pieces", str(cost), "1 GB", cost.megabytes < 1024)
+    for index, what in enumerate(("Time", "Memory")):
         small, middle, large = (cost[index] for cost in costs)
         ratio = (large - middle) / (middle - small) / 10
-        met.append(row(f"{what} of an added hex, large over small", f"{ratio:5.2f} (linear is 1)", ratio < 1.5))
-    cost = sound("-c", PLAY, path)
-    figures = f"{cost.seconds:5.2f} s {cost.megabytes:5.0f} MB"
-    return [*met, row("check and play 20 moves on the largest", figures, cost.megabytes < 1024)]
+        yield Figure(f"{what} of an added hex, large over small", f"{ratio:.2f} (linear is 1)", "1.5", ratio < 1.5)
+    cost = sound("-c", PLAY, paths[70_000])
+    yield Figure("Check the largest and play 20 moves", str(cost), "1 GB", cost.megabytes < 1024)
 
 
-def limits(folder):
-    met = []
+def limits():
     for number, (name, (code, _)) in enumerate(EXCESSES.items()):
-        (parent := folder / str(number)).mkdir()
+        (parent := FOLDER / str(number)).mkdir()
         cost = run(*SCNC, "check", write_excess(name, parent), "--format", "json")
         codes = [problem["code"] for problem in json.loads(cost.output)["diagnostics"]]
-        figures = f"{cost.seconds:5.2f} s {cost.megabytes:5.0f} MB  {' '.join(codes)}"
-        met.append(row(name, figures, codes == [code] and cost.seconds < 5 and cost.megabytes < 1024))
-    return met
-
-
-def main():
-    parts = {part.__name__: part for part in (startup, growth, limits)}
-    with tempfile.TemporaryDirectory() as folder:
-        # An installed package has its bytecode, so every process gets one cache of it, whatever this checkout has.
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = os.path.join(folder, "bytecode")
-        sound("-c", "import networkx")
-        sound(*SCNC, "check", SCENARIOS / "colossus.scn")
-        met = [met for name in sys.argv[1:] or parts for met in parts[name](Path(folder))]
-    sys.exit(not all(met))
+        met = codes == [code] and cost.seconds < 5 and cost.megabytes < 1024
+        yield Figure(name, f"{cost}  {' '.join(codes)}", "5 s, 1 GB", met)
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as scratch:
+        FOLDER = Path(scratch)
+        # An installed package has its bytecode, so every process gets one cache of it, whatever this checkout has.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(FOLDER / "bytecode")
+        sound("-c", "import lark, networkx")
+        sound(*SCNC, "check", SCENARIOS / "colossus.scn")
+        report(startup, growth, limits)

@@ -4,9 +4,9 @@ python benchmarks/recheck.py
 """
 
 import itertools
-import sys
 
 from calibration import ratio
+from targets import Figure, report
 
 from scnc.frontends.lsp.project import Project
 from scnc.scenarios import SCENARIOS
@@ -34,18 +34,17 @@ def editing(line, has_errors, fully=False):
     return work
 
 
-def main():
+def rechecks():
     sound = 'modify strike_dice by +1 "Edit {}" if striker is an Ogre'
-    rechecks = {
+    costs = {
         "Re-check after a sound edit": ratio(editing(sound, False)),
         "Re-check after a misspelt name": ratio(editing(sound + "e", True)),
         "Re-check of a line that does not parse": ratio(editing(sound + " and", True)),
     }
-    for name, cost in rechecks.items():
-        print(f"{name:<46}{cost:>7,.0f} C   target {TARGET:,} C   {'met' if cost <= TARGET else 'MISSED'}")
-    print(f"{'The full check, once typing has paused':<46}{ratio(editing(sound, False, fully=True)):>7,.0f} C")
-    return max(rechecks.values()) > TARGET
+    for name, cost in costs.items():
+        yield Figure(name, f"{cost:,.0f} C", f"{TARGET:,} C", cost <= TARGET)
+    yield Figure("The full check, once typing has paused", f"{ratio(editing(sound, False, fully=True)):,.0f} C")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    report(rechecks)

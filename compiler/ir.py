@@ -69,6 +69,11 @@ def any_of(*terms: Expr) -> Expr:
     return _joined("or", False, terms)
 
 
+def terms(node: Expr, joint: str = "and") -> tuple[Expr, ...]:
+    """The parts that an `and`, or an `or`, joins. Anything else is its own one part."""
+    return tuple(node[1:]) if is_op(node, joint) else (node,)
+
+
 def when(condition: Expr, then: Iterable[Statement], otherwise: Iterable[Statement] = ()) -> Code:
     if isinstance(condition, bool):
         return tuple(then if condition else otherwise)

@@ -3,16 +3,17 @@
 A record in recorded/SCENARIO/ is a seed, one action a line, and how the game ends. `#` starts a comment.
 """
 
-import runpy
+import json
+import random
 
 import pytest
 
+from scnc.playtest.bots import random_action
 from scnc.runtime import Game
-from support import ROOT, shipped
+from support import ROOT, scnc, shipped
 
 RECORDS = sorted((ROOT / "tests" / "recorded").glob("*/*.txt"))
 SCENARIOS = sorted({path.parent.name for path in RECORDS})
-random_games = runpy.run_path(str(ROOT / "benchmarks" / "random_games.py"))
 each_record = pytest.mark.parametrize("path", RECORDS, ids=lambda path: f"{path.parent.name}-{path.stem}")
 
 
@@ -22,6 +23,12 @@ def read(path):
     seed, *actions, end = filter(None, lines)
     game = Game(shipped(path.parent.name), seed=int(seed.removeprefix("seed ")))
     return game, [action.split(": ") for action in actions], end
+
+
+def play_on(game, chance):
+    for _ in range(80):
+        if not game.over:
+            game.apply(game.to_act[0], random_action(game, game.to_act[0], chance))
 
 
 @each_record
@@ -46,7 +53,7 @@ def test_random_play_from_the_midst_of_a_record_meets_no_fault(path):
     game, actions, _ = read(path)
     for number, (player, action) in enumerate(actions):
         if number in (len(actions) // 2, len(actions) * 3 // 4, len(actions) - 3):
-            assert random_games["play_on"](game.sample(player, number), number, 80).fault is None
+            play_on(game.sample(player, number), random.Random(number))
         game.apply(player, action)
 
 
@@ -59,20 +66,7 @@ def test_random_play_from_the_midst_of_a_record_meets_no_fault(path):
         ("dragon_island", "fireproof_cube=yes"),
     ],
 )
-def test_random_games_from_set_up_meet_no_fault(name, setting, capsys):
-    scenario = ROOT / "scenarios" / f"{name}.scn"
-    assert random_games["main"]([str(scenario), "--games", "3", "--cap", "600", "--set", setting]) == 0
-    assert "3 games" in capsys.readouterr().out
-
-
-def test_random_games_report_a_failed_rule(tmp_path, capsys):
-    scenario = tmp_path / "faulty.scn"
-    scenario.write_text(
-        'scn 1\nscenario "Faulty"\nplayers Red\nvar share: number\n'
-        'ending Over "Over": draw\n'
-        'play {\n  ask Red to split(ways in 0..1) "How many ways?" { set share = 6 / ways }\n  end Over\n}\n'
-    )
-    assert random_games["main"]([str(scenario), "--games", "10"]) == 1
-    report = capsys.readouterr().out
-    assert "Over" in report
-    assert "RuleError: faulty.scn:7" in report
+def test_random_games_from_set_up_meet_no_fault(name, setting):
+    arguments = f"--bots random --games 3 --max-decisions 600 --jobs 1 --format json --set {setting}"
+    report = json.loads(scnc("simulate", ROOT / "scenarios" / f"{name}.scn", *arguments.split()).stdout)
+    assert (report["games"], report["errors"]) == (3, [])

@@ -10,14 +10,13 @@ from collections.abc import Iterator
 
 import attrs
 
-from scnc.compiler import ir
+from scnc.compiler import ir, types
 from scnc.compiler.analysis.chart import Border
 from scnc.compiler.analysis.forecast.expressions import Frame
 from scnc.compiler.analysis.forecast.guesses import NO, NOTHING, YES, Listing, Sort, either_of
 from scnc.compiler.analysis.forecast.search import Move, Search
 from scnc.compiler.analysis.forecast.world import Budget
 from scnc.compiler.analysis.outlook import QUESTION_STEPS, Goal, leading_pieces
-from scnc.compiler.analysis.survey import terms
 from scnc.compiler.lower.rules import applies
 from scnc.compiler.model import Clause
 from scnc.dsl.diagnostics import Related, either
@@ -71,9 +70,7 @@ class _Hunt:
         self.chart, self.patches, self.model = stuck.chart, stuck.patches, stuck.model
         self.reached = stuck.world.spaces(either_of(stuck.fields(state.SPACE, sorts).values())) - {0}
         sort = min(sorts)
-        self.who = sort.name or f"a {stuck.kinds[sort.kind].name}"
-        if self.who[0] == "a" and self.who[2:3] in "AEIOU" and not sort.name:
-            self.who = "an" + self.who[1:]
+        self.who = sort.name or types.with_article(stuck.kinds[sort.kind].name)
 
     def barrier(self) -> Barrier | None:
         import networkx
@@ -174,6 +171,6 @@ def refusing_rule(search: Search, code: ir.Expr, frame: Frame) -> Clause | None:
     value, inner = code[1], {slot: search.guess(argument, frame) for slot, argument in enumerate(code[2:])}
     for clause in value.clauses:
         if clause.effect == "forbid" and search.flag(applies(clause), inner) == YES:
-            deeper = (refusing_rule(search, ir.negate(term), inner) for term in terms(clause.condition))
+            deeper = (refusing_rule(search, ir.negate(term), inner) for term in ir.terms(clause.condition))
             return next(filter(None, deeper), clause)
     return refusing_rule(search, value.base.amount, inner)

@@ -9,7 +9,7 @@ from scnc.compiler.analysis.forecast.guesses import NO, NOTHING, YES, one
 from scnc.compiler.analysis.forecast.search import Move, Search
 from scnc.compiler.analysis.forecast.world import Budget, GaveUp
 from scnc.compiler.analysis.outlook import QUESTION_STEPS, Outlook
-from scnc.compiler.analysis.survey import Survey, through_procedures, through_values
+from scnc.compiler.analysis.survey import Survey, reachable, through_procedures, through_values
 from scnc.compiler.model import Action, Body
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
 from scnc.runtime import state
@@ -17,7 +17,7 @@ from scnc.runtime import state
 
 def illegal_spaces(seen: Outlook) -> Iterator[Diagnostic]:
     survey, free = seen.survey, seen.free
-    name, asked = survey.model.geometry.name, ("call", survey.model.built_in["may_stand"], ir.local(0), ir.local(1))
+    name, asked = survey.model.geometry.name, survey.may_stand
     free.budget, free.thorough = Budget(QUESTION_STEPS), True
     in_play = _in_play(free)
     with suppress(GaveUp):
@@ -50,15 +50,11 @@ def illegal_spaces(seen: Outlook) -> Iterator[Diagnostic]:
 
 def _in_play(free: Search) -> set[Hashable]:
     """The code that can run once the set-up is over. The set-up itself is tried for real."""
-    effects: dict[Hashable, list[Body]] = {}
+    effects: dict[Hashable, list[Hashable]] = {}
     for cause, effect in free.causes:
         effects.setdefault(cause, []).append(effect)
-    found: list[Hashable] = [free.model.play, *(task for task in effects if isinstance(task, Action | Move))]
-    seen = set(found)
-    for task in found:
-        found += (fresh := set(effects.get(task, ())) - seen)
-        seen |= fresh
-    return seen | {task for task in free.reads if isinstance(task, Action)}
+    actions = (task for task in free.reads if isinstance(task, Action | Move))
+    return reachable([free.model.play, *actions], effects)
 
 
 def _looks_first(survey: Survey, task: Hashable) -> bool:

@@ -15,7 +15,6 @@ from scnc.compiler.analysis.survey import (
     is_ending,
     pieces_named,
     spoken,
-    terms,
     through_procedures,
     through_values,
 )
@@ -47,11 +46,11 @@ def states_as_events(survey: Survey) -> Iterator[Diagnostic]:
     for trigger in model.triggers:
         if trigger.body not in ways or (trigger.event not in moments and trigger.event.node is None):
             continue
-        cases = [(term, ways[trigger.body]) for term in terms(trigger.clause.condition)]
+        cases = [(term, ways[trigger.body]) for term in ir.terms(trigger.clause.condition)]
         for statement in trigger.body.code:
             if statement[0] == "when" and not statement[3]:
                 reached = survey.endings_in(Body(statement[2], [], trigger.span))
-                cases += [(term, reached) for term in terms(statement[1])]
+                cases += [(term, reached) for term in ir.terms(statement[1])]
         for term, ending in ((term, ending) for term, endings in cases for ending in endings):
             goal = _goal_in(term)
             elsewhere = any(ending in found for body, found in ways.items() if body not in (trigger.body, ending.body))

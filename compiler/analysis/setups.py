@@ -10,7 +10,7 @@ from scnc.compiler.analysis.barriers import refusing_rule
 from scnc.compiler.analysis.forecast.guesses import one
 from scnc.compiler.analysis.forecast.world import GaveUp
 from scnc.compiler.analysis.outlook import glance
-from scnc.compiler.analysis.survey import Survey, through_values
+from scnc.compiler.analysis.survey import Survey, through, through_values
 from scnc.compiler.model import Action, Body
 from scnc.dsl.diagnostics import Diagnostic, Related, either
 from scnc.dsl.source import Span
@@ -73,26 +73,22 @@ def _lines(code: ir.Code) -> Iterator[tuple[Span, ir.Code]]:
         yield code[start][1], code[start + 1 : end]
 
 
-def _leads_to(code: ir.Code) -> Iterator[ir.Expr]:
-    """The instructions of some code and of all that it runs, raises or offers."""
-    seen, pending = set[Body](), [code]
-    for each in pending:
-        for part in ir.walk(each):
-            yield part
-            bodies = [part[1].body] if part[0] in ("call_routine", "raise") else []
-            bodies += [trigger.body for trigger in part[1].triggers] if part[0] == "raise" else []
-            bodies += [action.done.body for action in part[1].actions if action.done] if part[0] == "question" else []
-            pending += [body.code for body in bodies if body and body not in seen]
-            seen.update(bodies)
+def _bodies_after(part: ir.Expr) -> Iterator[Body | None]:
+    """All that an instruction runs, raises or offers."""
+    if part[0] in ("call_routine", "raise"):
+        yield part[1].body
+    if part[0] == "raise":
+        yield from (trigger.body for trigger in part[1].triggers)
+    if part[0] == "question":
+        yield from (action.done.body for action in part[1].actions if action.done)
 
 
 def _own_line(survey: Survey, place: Span, allows: Action | None = None) -> Span | None:
     """The scenario's own statement that leads to a place in a rule set, or to an offer of an action."""
     for body in (*survey.model.placements, *survey.model.setups):
         for line, code in _lines(body.code) if survey.owns(body.span) else ():
-            for part in through_values(
-                tuple(part for part in _leads_to(code) if part[0] in ("line", "call", "question"))
-            ):
+            later = through(code, _bodies_after, lambda body: body.code)
+            for part in through_values(tuple(part for part in later if part[0] in ("line", "call", "question"))):
                 span = part[1] if part[0] == "line" else part[1].span if part[0] == "call" else None
                 if span and (span.source, span.line) == (place.source, place.line):
                     return line
@@ -133,9 +129,8 @@ def _where_it_stands(survey: Survey, message: str) -> Iterator[Related]:
     if seen := glance(survey):
         free, stem = seen.free, named[1].rstrip("0123456789")
         sorts = frozenset(s for s in free.world.pieces() if s.name == named[1] or free.kinds[s.kind].name == stem)
-        asked = ("call", survey.model.built_in["may_stand"], ir.local(0), ir.local(1))
         with suppress(GaveUp):
-            if rule := refusing_rule(free, asked, {0: sorts, 1: one(space)}):
+            if rule := refusing_rule(free, survey.may_stand, {0: sorts, 1: one(space)}):
                 yield Related("this rule keeps it out", rule.span)
 
 

@@ -1,8 +1,8 @@
 """What the analyses share: whose code is whose, and what each piece of code touches."""
 
 import functools
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
 
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.chart import Chart, Patches
@@ -13,6 +13,7 @@ from scnc.compiler.model import Action, Attribute, Body, Ending, Member, Model, 
 from scnc.dsl import syntax
 from scnc.dsl.source import Span
 
+T = TypeVar("T")
 WRITES = ("set", "set_entry", "set_field")
 READS = ("variable", "entry", "field")
 _COMPARISONS = ("eq", "ne", "among", "in", "change")
@@ -31,6 +32,11 @@ class Survey:
 
     def owns(self, span: Span) -> bool:
         return span.source in self.own
+
+    @property
+    def may_stand(self) -> ir.Expr:
+        """Whether the piece in slot 0 may stand on the space in slot 1."""
+        return ("call", self.model.built_in["may_stand"], ir.local(0), ir.local(1))
 
     @functools.cached_property
     def chart(self) -> Chart:
@@ -107,29 +113,44 @@ class Survey:
         return {symbol: uses.get(symbol) for symbol in unset}
 
 
-def through_values(code: ir.Expr) -> Iterator[Any]:
-    """The instructions of some code, and of all the values that it draws on."""
-    seen: set[Value] = set()
-    pending = [code]
+def through(code: Any, further: Callable[[Any], Iterable[Any]], code_of: Callable[[Any], Any]) -> Iterator[Any]:
+    """The instructions of some code, and once each those of whatever `further` says that an instruction leads to."""
+    seen, pending = set[Any](), [code]
     for each in pending:
         for part in ir.walk(each):
             yield part
-            if part[0] == "call" and (value := part[1]) not in seen:
-                seen.add(value)
-                pending += [(clause.condition, clause.amount) for clause in (value.base, *value.clauses)]
+            for target in further(part):
+                if target and target not in seen:
+                    seen.add(target)
+                    pending.append(code_of(target))
+
+
+def through_values(code: ir.Expr) -> Iterator[Any]:
+    """The instructions of some code, and of all the values that it draws on."""
+
+    def rules_of(value: Value) -> ir.Expr:
+        return tuple((clause.condition, clause.amount) for clause in (value.base, *value.clauses) if clause)
+
+    return through(code, lambda part: part[1:2] if part[0] == "call" else (), rules_of)
 
 
 def through_procedures(code: ir.Code) -> Iterator[Any]:
     """The instructions of some code, and of the procedures and events' own blocks that it runs."""
-    seen: set[Any] = set()
-    pending = [code]
-    for each in pending:
-        for part in ir.walk(each):
-            yield part
-            runs = part[0] == "raise" or (part[0] == "call_routine" and part[1].role == "procedure")
-            if runs and part[1] not in seen and part[1].body:
-                seen.add(part[1])
-                pending.append(part[1].body.code)
+
+    def run_by(part: Any) -> Iterable[Body | None]:
+        runs = part[0] == "raise" or (part[0] == "call_routine" and part[1].role == "procedure")
+        return (part[1].body,) if runs else ()
+
+    return through(code, run_by, lambda body: body.code)
+
+
+def reachable(starts: Iterable[T], edges: Mapping[T, Iterable[T]]) -> set[T]:
+    """Not networkx's `descendants`, whose import would add a quarter to the time of a clean check."""
+    found = set(starts)
+    for node in (pending := list(found)):
+        pending += (fresh := set(edges.get(node, ())) - found)
+        found |= fresh
+    return found
 
 
 def pieces_named(code: ir.Expr) -> list[Member | Variable]:
@@ -141,11 +162,6 @@ def pieces_named(code: ir.Expr) -> list[Member | Variable]:
 
 def is_ending(trigger: Trigger) -> bool:
     return isinstance(trigger.node, syntax.Ending)
-
-
-def terms(condition: ir.Expr) -> tuple[ir.Expr, ...]:
-    """The parts that must all hold."""
-    return tuple(condition[1:]) if ir.is_op(condition, "and") else (condition,)
 
 
 def spoken(span: Span) -> str:

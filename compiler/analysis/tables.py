@@ -8,12 +8,13 @@ from scnc.compiler import ir, types
 from scnc.compiler.analysis.forecast.expressions import fitting
 from scnc.compiler.analysis.forecast.guesses import Guess, Rolled, bounds, one
 from scnc.compiler.analysis.outlook import Outlook
-from scnc.compiler.analysis.survey import Survey, through_values
+from scnc.compiler.analysis.survey import Survey, reachable, through_values
 from scnc.compiler.model import Body, Row, Value
 from scnc.dsl.diagnostics import Diagnostic, Related, either, warning
 from scnc.dsl.source import Span
 
 _MOST_COMPARISONS = 100_000
+_BUILT_IN = ("Player", "Terrain", "Phase", "Region", "Kind", "Direction", "space")
 Range = tuple[float, float]
 
 
@@ -108,9 +109,6 @@ def gaps(seen: Outlook) -> Iterator[Diagnostic]:
                 rows = [row for row in rows if fitting(row.keys[key], guess)]
 
 
-_BUILT_IN = ("Player", "Terrain", "Phase", "Region", "Kind", "Direction", "space")
-
-
 def _gap(survey: Survey, table: Value, line: Span, case: str, rolled: bool) -> Diagnostic | None:
     places = [Related("the table", table.span), Related("looked up here", line)]
     if not survey.owns(table.span):
@@ -165,9 +163,7 @@ def _unread_in(body: Body) -> Iterator[Diagnostic]:
             blocks = {"when": 2, "question": 2, "for": 1, "loop": 1}.get(name, 0)
             pending += statement[len(statement) - blocks :]
             used |= ir.slots_read(statement[: len(statement) - blocks])
-    for slot in (frontier := list(used)):
-        frontier += feeds.get(slot, set()) - used
-        used |= feeds.get(slot, set())
+    used = reachable(used, feeds)
     for slot, span in rolls.items():
         if slot not in used:
             help = "Say what it must reach, as in `if die >= 5 { ... }`, or look it up in a table."

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
-from scnc.compiler import ir, types
+from scnc.compiler import types
+from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.campaigns import plan
 from scnc.compiler.campaigns.paths import check_paths
 from scnc.compiler.check.constants import constant, plain
@@ -226,7 +227,4 @@ def _need_fit(node: syntax.Expr, given: tuple[str, tuple[str, ...]], wanted: tup
 
 
 def _awards(scenario: Model) -> bool:
-    owners: list[Any] = [*scenario.events, *scenario.routines, *scenario.triggers, *scenario.endings]
-    bodies = [*(owner.body for owner in owners), *scenario.setups, scenario.play]
-    scoring = ("set_entry", scenario.built_in["points"])
-    return any(part[:2] == scoring for body in bodies if body for part in ir.walk(body.code))
+    return any(part[:2] == ("set_entry", scenario.built_in["points"]) for part in Survey(scenario).instructions)

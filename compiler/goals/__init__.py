@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 import attrs
 
 from scnc.compiler import ir, types
-from scnc.compiler.goals.causes import Causes, Way
+from scnc.compiler.goals.causes import Causes
 from scnc.compiler.goals.distance import HOPELESS, Distance
 from scnc.compiler.goals.terms import Terms, TooLarge, unknown_in
 from scnc.compiler.goals.travel import Travel
@@ -38,8 +38,9 @@ class _Builder:
                 continue
         return None
 
-    def ways(self, goal: Hashable) -> list[Way]:
-        return [cause.way for cause in self.causes.of.get(goal, ())][:_MOST_WAYS]
+    def distance_to(self, goal: Ending | Trigger) -> Function | None:
+        ways = [cause.way for cause in self.causes.of.get(goal, ())][:_MOST_WAYS]
+        return self.function(goal.span, lambda far: far.function(far.nearest(ways)))
 
 
 def _builder(model: Model) -> _Builder | None:
@@ -57,8 +58,7 @@ def with_distances(model: Model, goals: Sequence[Ending | Trigger]) -> Model:
     """A copy with a value `distance_name(N)` for each goal. It is always 0 where the rules are too tangled."""
     builder, values = _builder(model), []
     for number, goal in enumerate(goals):
-        ways = builder.ways(goal) if builder else []
-        made = builder and builder.function(goal.span, lambda far, ways=ways: far.function(far.nearest(ways)))  # type: ignore[misc]
+        made = builder and builder.distance_to(goal)
         base = Clause("", goal.span, goal.module, "base", [], amount=("call", made) if made else 0)
         values.append(Value(distance_name(number), goal.span, goal.module, [], types.NUMBER, base))
     return attrs.evolve(model, values=[*model.values, *values], variables=list(model.variables))

@@ -12,7 +12,7 @@ import attrs
 
 from scnc.compiler import ir
 from scnc.compiler.goals.causes import CREATED, GONE, HELD, MAP, Cause, Causes, Way
-from scnc.compiler.goals.terms import PIECE_LISTS, UNKNOWN, free_slots, replaced, terms_of, unknown_in
+from scnc.compiler.goals.terms import PIECE_LISTS, UNKNOWN, free_slots, replaced, unknown_in
 from scnc.compiler.goals.travel import FURTHEST, Travel
 from scnc.compiler.ir import Expr
 from scnc.compiler.lower.units import Function
@@ -92,7 +92,7 @@ class Distance:
                 known.add(slot)
         levels: list[list[Expr]] = [[] for _ in range(len(choices) + 1)]
         places = {slot: place for place, (slot, _) in enumerate(choices, 1)}
-        for test in dict.fromkeys(terms_of(terms.normal(ir.all_of(*conditions)), "and")):
+        for test in dict.fromkeys(ir.terms(terms.normal(ir.all_of(*conditions)), "and")):
             if not unknown_in(test) and (slots := free_slots(test)) <= known and not self._is_detail(test):
                 levels[max((places.get(slot, 0) for slot in slots), default=0)].append(test)
         totals = [terms.fresh() for _ in levels]
@@ -251,7 +251,7 @@ class Distance:
 
     def _one_more(self, slot: int, items: Expr, test: Expr, counting: bool = False) -> Expr:
         """When `counting`, the members that pass already are no help."""
-        kinds = [part[2] for part in terms_of(test, "and") if ir.is_op(part, "eq") and part[1] == _kind(slot)]
+        kinds = [part[2] for part in ir.terms(test) if ir.is_op(part, "eq") and part[1] == _kind(slot)]
         kind = kinds[0] if kinds else None
         making = self._through((CREATED, kind.type.family), kind) if isinstance(kind, Member) else 0
         others = ("collect", slot, items, ir.negate(test), ir.local(slot)) if counting else items
@@ -264,7 +264,7 @@ class Distance:
 
     def _fewer(self, slot: int, items: Expr, test: Expr, every: bool) -> Expr:
         terms = self.causes.terms
-        failing = [part for part in terms_of(terms.normal(test, False), "or") if not terms.is_fixed(part)]
+        failing = [part for part in ir.terms(terms.normal(test, False), "or") if not terms.is_fixed(part)]
         # Where it takes any one of many things, each is worth little thought.
         hasty = attrs.evolve(self, depth=0) if len(failing) > 1 else self
         costs = [hasty._to(part) for part in failing]

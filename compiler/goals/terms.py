@@ -38,10 +38,6 @@ def replaced(node: Expr, old: Expr, new: Expr) -> Expr:
     return tuple([replaced(part, old, new) for part in node]) if isinstance(node, tuple) else node
 
 
-def terms_of(node: Expr, joint: str) -> tuple[Expr, ...]:
-    return tuple(node[1:]) if ir.is_op(node, joint) else (node,)
-
-
 class Terms:
     def __init__(self, work: int) -> None:
         self.work = work

@@ -11,7 +11,7 @@ from scnc.compiler.analysis.forecast.expressions import Frame, Guesser
 from scnc.compiler.analysis.forecast.guesses import NOTHING, Guess, as_list, either, one
 from scnc.compiler.model import Value
 
-_OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+_OPPOSITES = {"ne": "eq", "ge": "lt", "le": "gt"}
 _DEEPEST_CALL = 2
 # The instructions of which a frame can hold a fact, and those from which one can be worked back.
 _STORED = ("local", "variable", "entry", "field")
@@ -46,7 +46,7 @@ class Reasoner(Guesser):
             if len(ways) < 2:
                 return ways[0] if ways else None
             return {key: g.either_of(way[key] for way in ways) for key in frame}
-        if name in ("ne", "le", "ge"):
+        if name in _OPPOSITES:
             return self.assume((_OPPOSITES[name], *code[1:]), not holds, frame)
         found = (name != "local" and frame.get(code)) or self.flag(code, frame)
         if holds not in found:

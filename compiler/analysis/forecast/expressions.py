@@ -40,7 +40,10 @@ _STAGES = ("set", "times", "add", "at least", "at most", "forbid")
 
 
 class Guesser:
-    """`absent` holds the pieces that are supposed gone, and `lookups` the keys that each table is asked for."""
+    """`absent` holds the pieces that are supposed gone, and `lookups` the keys that each table is asked for.
+
+    A method named `_NAME` guesses the instruction NAME.
+    """
 
     def __init__(self, world: World, budget: Budget) -> None:
         self.world, self.budget, self.chart = world, budget, world.chart
