@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import attrs
 
@@ -154,40 +155,39 @@ class _Run:
                     )
             case syntax.Reload():
                 self.started = Game.restore(self.roll(insist=False).save())
-            case _:
-                self.expect(step, self.roll(insist=False))
+            case syntax.Expect() as node:
+                self.expect(node, *self.values(step))
+            case syntax.ExpectNames() as node:
+                self.expect_names(node, self.roll(insist=False))
+            case syntax.ExpectHeard() as node:
+                self.expect_heard(node, *self.values(step))
 
-    def expect(self, step: TestStep, game: Game) -> None:
-        node, values = step.node, [peek(game, name) for name in step.values]
-        if isinstance(node, syntax.Expect) and not values[0]:
+    def values(self, step: TestStep) -> list[Any]:
+        game = self.roll(insist=False)
+        return [peek(game, name) for name in step.values]
+
+    def expect(self, node: syntax.Expect, *values: Any) -> None:
+        holds, *sides = values
+        if not holds:
             facts = [
                 f"{side.span.text} is {spoken(value)}."
-                for side, value in zip(sides_of(node.condition), values[1:], strict=True)
+                for side, value in zip(sides_of(node.condition), sides, strict=True)
                 if side.span.text != spoken(value)
             ]
             raise self.fail("This does not hold", " ".join([*facts, self.situation()]))
-        if isinstance(node, syntax.ExpectNames):
-            outcome = game.outcome
-            found = (
-                game.to_act
-                if node.what == "waiting for"
-                else ()
-                if outcome is None
-                else (outcome.ending,)
-                if node.what == "ending"
-                else outcome.winners
-            )
-            if set(found) != {name.text for name in node.names} - {"nobody", "none"} or (
-                outcome is None and node.what == "winners"
-            ):
-                wanted = ", ".join(name.text for name in node.names)
-                raise self.fail(
-                    f"Expected {node.what} {wanted}, but found {', '.join(found) or 'none'}", self.situation()
-                )
-        if isinstance(node, syntax.ExpectHeard):
-            listener = None if values[0] == "nobody" else values[0]
-            # `hears` is about the last action; `never hears` is about the whole game.
-            since = len(self.heard_up_to.events(listener)) if self.heard_up_to and node.verb == "hears" else 0
-            heard = [event.text for event in game.events(listener, since)]
-            if any(node.words.text.casefold() in text.casefold() for text in heard) != (node.verb == "hears"):
-                raise self.fail("This does not hold", "\n".join([f"{values[0]} heard:", *heard[-12:]]))
+
+    def expect_names(self, node: syntax.ExpectNames, game: Game) -> None:
+        outcome, wanted = game.outcome, [name.text for name in node.names]
+        facts = {"ending": (outcome.ending,), "winners": outcome.winners} if outcome else {}
+        found = game.to_act if node.what == "waiting for" else facts.get(node.what, ())
+        if set(found) != set(wanted) - {"nobody", "none"} or (node.what == "winners" and not outcome):
+            message = f"Expected {node.what} {', '.join(wanted)}, but found {', '.join(found) or 'none'}"
+            raise self.fail(message, self.situation())
+
+    def expect_heard(self, node: syntax.ExpectHeard, player: str) -> None:
+        listener = None if player == "nobody" else player
+        # `hears` is about the last action; `never hears` is about the whole game.
+        since = len(self.heard_up_to.events(listener)) if self.heard_up_to and node.verb == "hears" else 0
+        heard = [event.text for event in self.game.events(listener, since)]
+        if any(node.words.text.casefold() in text.casefold() for text in heard) != (node.verb == "hears"):
+            raise self.fail("This does not hold", "\n".join([f"{player} heard:", *heard[-12:]]))

@@ -2,7 +2,7 @@
 
 tests/checking/test_fuzz.py runs these briefly. For a longer, coverage-guided run, install atheris and use
     python tests/fuzzing.py TARGET -max_total_time=600
-where TARGET is bytes, words, program or save.
+where TARGET is syntax, bytes, words, program or save. A folder after it gives samples to start from.
 """
 
 import contextlib
@@ -20,7 +20,8 @@ with contextlib.ExitStack() as stack:
         stack.enter_context(atheris.instrument_imports(include=["scnc"]))
     import scnc.compiler.analysis  # noqa: F401
     from scnc.compiler.pipeline import build
-    from scnc.dsl.source import decode, unfit
+    from scnc.dsl.parser import parse
+    from scnc.dsl.source import Source, decode, unfit
     from scnc.playtest.bots import random_action
     from scnc.runtime import FormatError, Game, Program, RuleError
     from scnc.runtime.limits import Limits
@@ -49,6 +50,12 @@ def check_text(text, folder=MISTAKES):
     assert (compilation.program is None) == any(problem.severity == "error" for problem in compilation.diagnostics)
     if compilation.program:
         Program.loads(compilation.program.dumps(), limits=LIMITS)
+
+
+def check_syntax(data):
+    """The tokenizer and the parser alone, which take a fraction of the time of a whole check."""
+    if not unfit(data):
+        assert all(problem.render(colour=False) for problem in parse(Source("fuzzed.scn", decode(data))).diagnostics)
 
 
 def check_bytes(data):
@@ -146,8 +153,16 @@ def check_save(data):
         game.save()
 
 
-TARGETS = {"bytes": check_bytes, "words": check_words, "program": check_program, "save": check_save}
+TARGETS = {
+    "syntax": check_syntax,
+    "bytes": check_bytes,
+    "words": check_words,
+    "program": check_program,
+    "save": check_save,
+}
 
 if __name__ == "__main__":
-    atheris.Setup([sys.argv[0], *sys.argv[2:]], TARGETS[sys.argv[1]])
+    # These read a few bytes as a list of changes, so longer inputs would add nothing and shorter ones do little.
+    length = ["-len_control=0", "-max_len=32"] if sys.argv[1] in ("words", "program", "save") else []
+    atheris.Setup([sys.argv[0], *length, *sys.argv[2:]], TARGETS[sys.argv[1]])
     atheris.Fuzz()
