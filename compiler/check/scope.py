@@ -94,7 +94,7 @@ class Scope:
         modules = (*self.module.uses, self.module)
         if self.model.incomplete or any(name.text in module.parsed.doubtful_names for module in modules):
             return Abandoned()
-        for module in self.module.uses:
+        for module in () if prefix + name.text in self.module.visible else self.module.uses:
             if private := module.own.get(prefix + name.text):
                 help = "A rule set shares only the names in its `public` lines."
                 return Mistake(

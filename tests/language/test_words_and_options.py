@@ -2,6 +2,7 @@
 
 import pytest
 
+from scnc.compiler.pipeline import build
 from scnc.runtime import Game
 from support import program
 
@@ -54,3 +55,11 @@ def test_an_option_takes_what_its_list_holds():
 def test_an_option_refuses_anything_else(name, value, words):
     with pytest.raises(ValueError, match=f"{words}.?$"):
         Game(program(GAME), options={name: value})
+
+
+def test_a_campaign_cannot_set_an_option_outside_its_list(tmp_path):
+    campaign = tmp_path / "short.scn"
+    chapter = "chapter Finale plays sea_king { option champion = nobody }"
+    campaign.write_text(f'scn 1\ncampaign "Short"\nplayers Red, Blue\n{chapter}\n', "utf-8")
+    (problem,) = build(campaign).diagnostics
+    assert (problem.code, problem.span.text) == ("unknown-name", "nobody")
