@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from scnc.cli.common import Failure, explained, find_file, report
 
 if TYPE_CHECKING:
-    from scnc.frontends.campaigns import Progress
+    from scnc.playtest.campaigns.progress import Progress
 
 
 @contextmanager
@@ -30,12 +30,13 @@ def refusals(name: str) -> Iterator[None]:
 def open_campaign(name: str, paths: Sequence[str]) -> Progress | None:
     """A record's progress, a campaign at its start, or None for any other file."""
     from scnc.compiler.modules import is_campaign
-    from scnc.frontends.campaigns import CampaignRecord, Progress
+    from scnc.frontends.campaigns import CampaignRecord
     from scnc.frontends.campaigns.record import compile_campaign
+    from scnc.frontends.stored import CAMPAIGN_RECORD, holds
+    from scnc.playtest.campaigns.progress import Progress
 
     path = find_file(name, quiet=True)
     with refusals(name):
         if path.suffix == ".scn":
             return Progress(compile_campaign(find_file(name), paths)) if is_campaign(path) else None
-        with path.open("rb") as stream:
-            return CampaignRecord(path, paths=paths).progress if b'"campaign record"' in stream.read(200) else None
+        return CampaignRecord(path, paths=paths).progress if holds(path, CAMPAIGN_RECORD) else None

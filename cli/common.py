@@ -96,18 +96,22 @@ def compile_scenario(name: str, paths: Sequence[str] = (), with_tests: bool = Fa
 
 def open_file(name: str, paths: Sequence[str] = ()) -> Program | Game:
     """A scenario's or a built file's Program, or a save's Game. JSON is known by its content."""
-    from scnc.runtime import Game, Program
-    from scnc.runtime.files import parse_stored, read_stored
-    from scnc.runtime.limits import DEFAULT_LIMITS
+    from scnc.frontends.stored import CAMPAIGN_RECORD, PROGRAM, kind_of
+    from scnc.runtime import Game, Limits, Program
+    from scnc.runtime.files import read_stored
 
     path = find_file(name)
     with explained(name):
-        text = b"" if path.suffix == ".scn" else read_stored(path, DEFAULT_LIMITS)
+        text = b"" if path.suffix == ".scn" else read_stored(path, Limits())
         if path.suffix == ".json" or b"{" in text[:8]:
-            stored = parse_stored(text, "save", DEFAULT_LIMITS)
-            is_program = isinstance(stored, dict) and stored.get("scnc") == "program"
-            return Program.loads(text) if is_program else Game.restore(text)
-    return compile_scenario(str(path), paths).require_program()
+            kind = kind_of(text)
+            if kind == CAMPAIGN_RECORD:
+                raise Failure(f"{name} is a campaign's record. See `scnc campaign --help`", WRONG_USAGE)
+            return Program.loads(text) if kind == PROGRAM else Game.restore(text)
+    compilation = compile_scenario(str(path), paths)
+    if compilation.campaign is not None:
+        raise Failure(f"{name} is a campaign. Begin it with `scnc campaign start`", WRONG_USAGE)
+    return compilation.require_program()
 
 
 def parse_settings(settings: Iterable[str], option: str = "--set") -> dict[str, str]:

@@ -8,7 +8,7 @@ from click.shell_completion import CompletionItem
 
 from scnc.scenarios import RULE_SETS, SCENARIOS
 
-_FILE_ARGUMENTS = ("file", "files", "save")
+_FILE_PARAMETERS = ("file", "files", "save", "record", "source", "against")
 
 
 def _shipped(folder: Path) -> list[Path]:
@@ -34,10 +34,8 @@ class _FileName(click.types.StringParamType):
 def completing_files(command: click.Command) -> click.Command:
     """Commands take a file as plain text, since it may name a shipped scenario. This has Tab complete it."""
     for parameter in command.params:
-        if (
-            isinstance(parameter, click.Argument)
-            and parameter.name in _FILE_ARGUMENTS
-            and parameter.type is click.STRING
-        ):
+        if parameter.name in _FILE_PARAMETERS and parameter.type is click.STRING:
             parameter.type = _FileName()
+    for subcommand in command.commands.values() if isinstance(command, click.Group) else ():
+        completing_files(subcommand)
     return command

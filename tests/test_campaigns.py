@@ -206,6 +206,15 @@ def test_playing_in_the_terminal_goes_on_and_records(record):
     assert list(record.progress.results) == ["Side", "One"]
 
 
+def test_a_record_is_known_however_it_was_saved_and_is_not_taken_for_a_game(record):
+    record.record("One", "Won", winners=["Red"], points={"Red": 2}, variables={"blows": 4})
+    record.path.write_text(json.dumps(json.loads(record.path.read_text()), indent=4, sort_keys=True), "utf-16")
+    assert scnc("render", "club.json", "-o", "war.svg").exit_code == 0
+    for file in ("club.json", "war.scn"):
+        result = scnc("play", file)
+        assert (result.exit_code, "`scnc campaign " in result.output) == (2, True)
+
+
 def test_the_status_says_what_to_type_next(record):
     record.record("One", "Won", winners=["Red"], points={"Red": 2}, variables={"blows": 4})
     steps = scnc("campaign", "status", "club.json").output.partition("next\n")[2].replace("  scnc campaign ", "")

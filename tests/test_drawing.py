@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from scnc.frontends.drawing import Drawing
 from scnc.frontends.drawing.counters import SIZE
 from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.layout import BOX_HEIGHT, BOX_WIDTH
+from scnc.frontends.drawing.sheet import Drawing
 from scnc.runtime import Game
 from support import PLAYABLE, program, scnc, shipped, source
 

@@ -92,9 +92,9 @@ def test_it_asks_in_a_terminal():
 @pytest.mark.skipif(sys.platform != "linux" or not shutil.which("bash"), reason="needs a recent bash")
 def test_bash_completes_commands_rule_sets_and_shipped_scenarios():
     script = scnc("completion", "bash").stdout
-    for words in ("scnc imp", "scnc new a --use tac", "scnc check two_"):
+    for words in ("scnc imp", "scnc new a --use tac", "scnc check two_", "scnc campaign start clo"):
         script += f"\nCOMP_WORDS=({words}) COMP_CWORD={words.count(' ')} COMPREPLY=()"
         script += '\n_scnc_completion scnc; echo "${COMPREPLY[@]}"'
     path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
     result = subprocess.run(["bash", "-c", script], env=os.environ | {"PATH": path}, capture_output=True, text=True)
-    assert result.stdout.split() == ["import", "tactical_titan", "two_towers.scn"]
+    assert result.stdout.split() == ["import", "tactical_titan", "two_towers.scn", "cloak_and_crown.scn"]

@@ -26,7 +26,8 @@ def command(file: Path, output: Path | None, name: str | None, use: str | None, 
     """
     from scnc.compiler import CompileError
     from scnc.dsl.diagnostics import printable
-    from scnc.frontends.importing import Unreadable, import_file
+    from scnc.frontends.importing.convert import import_file
+    from scnc.frontends.importing.job import Unreadable
     from scnc.frontends.writing import create_file
     from scnc.runtime.files import write_atomically
 

@@ -27,7 +27,8 @@ def command(file: str, use: str | None, board: str | None, size: str | None, tit
     """
     from scnc.compiler import CompileError
     from scnc.dsl.diagnostics import printable
-    from scnc.frontends.starter import Plan, starter
+    from scnc.frontends.starter.boards import Plan
+    from scnc.frontends.starter.scenario import starter
     from scnc.frontends.writing import create_file
 
     path = _new_path(file)

@@ -19,7 +19,7 @@ from scnc.cli.common import (
 
 @click.command("render")
 @click.argument("file")
-@click.option("-o", "--output", required=True, metavar="OUT", help="A .svg file, or a folder for one file a layer.")
+@click.option("-o", "--output", required=True, type=click.Path(), help="A .svg file, or a folder for one file a layer.")
 @click.option("--layer", "layers", multiple=True, metavar="NAME", help="Draw only this layer. May be repeated.")
 @player_option
 @click.option("--seed", type=int, default=1, show_default=True, help="The dice for a scenario's set-up.")
@@ -41,7 +41,7 @@ def command(
     paths: tuple[str, ...],
 ) -> None:
     """Draw the maps of a scenario at its set-up, or of a saved game, as SVG. Of a campaign, its graph."""
-    from scnc.frontends.drawing import Drawing
+    from scnc.frontends.drawing.sheet import Drawing
     from scnc.runtime import Game
 
     one_file = output.lower().endswith(".svg") and not os.path.isdir(output)

@@ -14,15 +14,14 @@ import filelock
 
 from scnc.compiler.campaigns.plan import Campaign
 from scnc.compiler.pipeline import CompileError, PathLike, build
+from scnc.frontends.stored import CAMPAIGN_RECORD
 from scnc.playtest.campaigns.progress import CampaignError, Progress, Purchase, Result
-from scnc.runtime import FormatError, Game
+from scnc.runtime import FormatError, Game, Limits
 from scnc.runtime.files import check_format, parse_stored, read_stored, write_atomically
-from scnc.runtime.limits import DEFAULT_LIMITS
 from scnc.runtime.schema import Damage, check, is_number, is_text
 from scnc.scenarios import SCENARIOS
 
 RECORD_FORMAT = 1
-_WHAT = "campaign record"
 _LOCK_SECONDS = 30
 
 
@@ -54,6 +53,10 @@ def compile_campaign(source: PathLike, paths: Sequence[PathLike] = ()) -> Campai
     return compilation.campaign
 
 
+def _saved_game(path: Path) -> Game:
+    return Game.restore(read_stored(path, Limits()))
+
+
 class CampaignRecord:
     """One group's way through a campaign. Any number of processes may use the same record at once.
 
@@ -65,7 +68,7 @@ class CampaignRecord:
         self.path = Path(path).resolve()
         stored = self._read()
         folder = SCENARIOS if stored["shipped"] else self.path.parent
-        self.campaign = compile_campaign(source or folder / stored["source"], paths)
+        self._campaign = compile_campaign(source or folder / stored["source"], paths)
         if source:
             with self._locked():
                 self._write(self._read() | self._whereabouts(source, self.path))
@@ -74,12 +77,17 @@ class CampaignRecord:
     def start(cls, source: PathLike, path: PathLike, *, paths: Sequence[PathLike] = ()) -> CampaignRecord:
         """Begin a new record, where there is no file yet."""
         record = cls.__new__(cls)
-        record.path, record.campaign = Path(path).resolve(), compile_campaign(source, paths)
+        record.path, record._campaign = Path(path).resolve(), compile_campaign(source, paths)
         with record._locked():
-            if record.path.exists() or any(record.game_path(name).exists() for name in record.campaign.chapters):
+            if record.path.exists() or any(record.game_path(name).exists() for name in record._campaign.chapters):
                 raise CampaignError(f"{path}, or a game that belongs to it, already exists. Choose another name")
             record._write(
-                {"scnc": _WHAT, "format": RECORD_FORMAT, **cls._whereabouts(source, record.path), "entries": []}
+                {
+                    "scnc": CAMPAIGN_RECORD,
+                    "format": RECORD_FORMAT,
+                    **cls._whereabouts(source, record.path),
+                    "entries": [],
+                }
             )
         return record
 
@@ -98,7 +106,7 @@ class CampaignRecord:
             played = progress.playable(chapter)
             path = self.game_path(played.name)
             if path.exists():
-                return Game.restore(read_stored(path, DEFAULT_LIMITS))
+                return _saved_game(path)
             try:
                 game = Game(played.program, seed, progress.options(played.name))
             except ValueError as error:
@@ -113,7 +121,7 @@ class CampaignRecord:
             played = progress.playable(chapter)
             path = self.game_path(played.name)
             # The game keeps the rules that it began with, whatever has been edited since.
-            begun = Game.restore(read_stored(path, DEFAULT_LIMITS)).program if path.exists() else played.program
+            begun = _saved_game(path).program if path.exists() else played.program
             if game.program.dumps() != begun.dumps():
                 raise CampaignError(f"That is not a game of {played.name}")
             return progress.after_game(chapter, game)
@@ -124,7 +132,7 @@ class CampaignRecord:
         """Count any game at a `game_path` that has ended without being counted."""
         for chapter in self.progress.open:
             path = self.game_path(chapter)
-            if path.exists() and (game := Game.restore(read_stored(path, DEFAULT_LIMITS))).over:
+            if path.exists() and (game := _saved_game(path)).over:
                 self._add(lambda progress: progress.after_game(chapter, game) if chapter in progress.open else progress)  # noqa: B023
         return self.progress
 
@@ -143,7 +151,7 @@ class CampaignRecord:
     def buy(self, player: str, advantage: str) -> Progress:
         def bought(progress: Progress) -> Progress:
             after = progress.buying(player, advantage)
-            chapter = self.campaign.advantages[after.purchases[-1].advantage].chapter
+            chapter = self._campaign.advantages[after.purchases[-1].advantage].chapter
             if self.game_path(chapter).exists():
                 raise CampaignError(f"{chapter} has begun, so it is too late to buy anything for it")
             return after
@@ -179,8 +187,8 @@ class CampaignRecord:
         }
 
     def _read(self) -> dict[str, Any]:
-        stored: dict[str, Any] = parse_stored(read_stored(self.path, DEFAULT_LIMITS), _WHAT, DEFAULT_LIMITS)
-        check_format(stored, _WHAT, RECORD_FORMAT)
+        stored: dict[str, Any] = parse_stored(read_stored(self.path, Limits()), CAMPAIGN_RECORD, Limits())
+        check_format(stored, CAMPAIGN_RECORD, RECORD_FORMAT)
         try:
             check(
                 stored,
@@ -191,7 +199,7 @@ class CampaignRecord:
                 },
             )
         except Damage as damage:
-            raise FormatError(f"this {_WHAT} is damaged: {damage}") from None
+            raise FormatError(f"this {CAMPAIGN_RECORD} is damaged: {damage}") from None
         return stored
 
     def _write(self, stored: dict[str, Any]) -> None:
@@ -204,4 +212,4 @@ class CampaignRecord:
             else Result(entry["chapter"], entry["ending"], tuple(entry["winners"]), entry["points"], entry["carried"])
             for entry in stored["entries"]
         )
-        return Progress(self.campaign, tuple(entries))
+        return Progress(self._campaign, tuple(entries))

@@ -1,5 +1,1 @@
 """The one drawing of boards and counters, for the browser table, printed maps, rulebooks and reports."""
-
-from scnc.frontends.drawing.sheet import Drawing
-
-__all__ = ["Drawing"]

@@ -11,9 +11,9 @@ except ModuleNotFoundError as missing:
 
 from scnc.frontends.pettingzoo.environment import ScenarioEnv
 
-__all__ = ["ScenarioEnv", "env"]
+__all__ = ["env"]
 
 
 def env(program: Program, **settings: Any) -> Any:
-    """A ScenarioEnv, wrapped so that calls in the wrong order get a clear error."""
+    """The environment, wrapped so that calls in the wrong order get a clear error."""
     return OrderEnforcingWrapper(ScenarioEnv(program, **settings))

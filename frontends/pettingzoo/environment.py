@@ -25,6 +25,7 @@ class ScenarioEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
     def __init__(
         self,
         program: Program,
+        *,
         options: Mapping[str, object] | None = None,
         max_decisions: int = 5000,
         max_pieces: int = 256,

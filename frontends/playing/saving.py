@@ -10,6 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from scnc.frontends.playing.names import Refusal
+from scnc.frontends.stored import SAVE, holds
 from scnc.runtime import Game
 from scnc.runtime.files import write_atomically
 
@@ -23,7 +24,7 @@ class SaveFile:
     def __init__(self, game: Game, origin: Path, path: Path | None = None, reopen: Sequence[str] = ()) -> None:
         self.game, self.origin, self.path, self._reopen = game, origin, path, reopen
         self._saved = game.history
-        self._resumed = _holds_a_save(origin)
+        self._resumed = holds(origin, SAVE)
         self._ours = {os.path.realpath(origin)}
 
     @property
@@ -35,7 +36,7 @@ class SaveFile:
         return self.path or (self.origin if self._resumed else unused_name(self.origin, Path()))
 
     def holds_another_game(self, path: Path) -> bool:
-        return _holds_a_save(path) and os.path.realpath(path) not in self._ours
+        return os.path.realpath(path) not in self._ours and holds(path, SAVE)
 
     def resume_command(self, path: Path, flags: Sequence[str]) -> str:
         opening = self._reopen if self._reopen and path == self.origin else ["play", str(path)]
@@ -43,7 +44,7 @@ class SaveFile:
 
     def check(self, path: Path, replacing: bool = False) -> None:
         """Refuses a file that holds something else, or another game unless `replacing`."""
-        if os.path.exists(path) and not _holds_a_save(path) and (os.path.isdir(path) or os.path.getsize(path)):
+        if os.path.exists(path) and not holds(path, SAVE) and (os.path.isdir(path) or os.path.getsize(path)):
             raise Refusal(f"{path} is not a saved game, so it is left alone. Choose another name")
         if not replacing and self.holds_another_game(path):
             raise Refusal(f"{path} holds another game, so it is left alone. Choose another name")
@@ -74,13 +75,3 @@ def unused_name(origin: Path, folder: Path) -> Path:
     stem = re.sub(r"(-[0-9]+)?\.save$", "", origin.stem)
     names = (folder / f"{stem}{f'-{number}' * (number > 1)}.save.json" for number in itertools.count(1))
     return next(path for path in names if not os.path.lexists(path))
-
-
-def _holds_a_save(path: Path) -> bool:
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as stream:
-            return bool(re.search(rb'"scnc"\s*:\s*"save"', stream.read(200).replace(b"\0", b"")))
-    except (OSError, ValueError):
-        return False

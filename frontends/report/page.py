@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from importlib import resources
 
-from scnc.frontends.drawing import Drawing
+from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.drawing.svg import escaped, tag
 from scnc.frontends.report import outline
 from scnc.frontends.report.outline import Block, Command, Heat, Histogram, Rates, Table, interval, percent

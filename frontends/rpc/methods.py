@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 import attrs
 
+from scnc.frontends.playing.seats import DEFAULT_BOT
 from scnc.frontends.rpc.shapes import (
     FLAG,
     NAMES,
@@ -348,7 +349,7 @@ def _advised(game: Game, player: str, begun: str = "", limit: int = _LISTED) -> 
 
 
 @_method(TEXT)
-def _bot(game: Game, player: str, name: str = "random", seed: int | None = None) -> str:
+def _bot(game: Game, player: str, name: str = DEFAULT_BOT, seed: int | None = None) -> str:
     """The action that a bot would choose. It is not applied."""
     if game.decision(player) is None:
         raise InvalidParams(f"{player} has nothing to decide now")

@@ -6,8 +6,9 @@ from typing import Any
 from scnc.compiler import types
 from scnc.compiler.model import Member, Symbol, Value
 from scnc.dsl import syntax
-from scnc.frontends.drawing import Drawing, svg
+from scnc.frontends.drawing import svg
 from scnc.frontends.drawing.features import Features
+from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.rulebook import page, rules, words
 from scnc.frontends.rulebook.labels import is_retort, is_ruling, worded

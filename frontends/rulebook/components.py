@@ -6,8 +6,9 @@ from collections import Counter
 from scnc.compiler import types
 from scnc.compiler.model import Attribute, Member, Symbol
 from scnc.dsl import syntax
-from scnc.frontends.drawing import Drawing, svg
+from scnc.frontends.drawing import svg
 from scnc.frontends.drawing.features import Features
+from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.rulebook import page, words
 from scnc.frontends.rulebook.charts import shown

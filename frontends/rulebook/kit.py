@@ -6,7 +6,7 @@ from importlib import resources
 from scnc.compiler.model import Module, Variable
 from scnc.compiler.pipeline import Compilation
 from scnc.dsl import syntax
-from scnc.frontends.drawing import Drawing
+from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.rulebook import briefs, charts, components, page, rules, words
 from scnc.frontends.rulebook.chapters import Chapters, Entry, Section

@@ -4,10 +4,11 @@ import hashlib
 import json
 import math
 
-from scnc.frontends.drawing import Drawing, svg
+from scnc.frontends.drawing import svg
 from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.layout import Plan
 from scnc.frontends.drawing.lines import is_level
+from scnc.frontends.drawing.sheet import Drawing
 from scnc.runtime import Game
 from scnc.runtime.records import Json
 
