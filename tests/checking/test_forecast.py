@@ -108,7 +108,7 @@ EFFECTS = filled(
 )
 RULES = filled(
     "when a Unit enters {hex} if {test} {{ {effect} }}",
-    "when a Unit stops in if {test} {{ {effect} }}",
+    "when a Unit stops if {test} {{ {effect} }}",
     "once when a Unit leaves East {{ if {test} {{ {effect} }} else {{ {second} }} }}",
     "when march is done {{ if {test} {{ {effect} }} }}",
     "when a Unit is slain if {test} {{ {effect} }}",
