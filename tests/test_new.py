@@ -40,6 +40,11 @@ def test_the_map_has_the_chosen_size(board):
     assert (len(layer.spaces), layer.shape == "boxes") == (31 * 12, board == "box")
 
 
+def test_a_classic_starter_plays_by_the_classic_rules():
+    scnc("new", "a.scn", "--use", "classic")
+    assert Game(build("a.scn").program).view(None)["variables"]["turn"] == 1
+
+
 def test_it_asks_nothing_without_a_terminal_and_takes_its_title_from_the_name():
     result = scnc("new", "maps/la_forêt $noire.scn", input="")
     assert result.exit_code == 0

@@ -28,12 +28,13 @@ def command(file: str, use: str | None, board: str | None, size: str | None, tit
     from scnc.compiler import CompileError
     from scnc.dsl.diagnostics import printable
     from scnc.frontends.starter.boards import Plan
-    from scnc.frontends.starter.scenario import starter
+    from scnc.frontends.starter.scenario import has_template, starter
     from scnc.frontends.writing import create_file
 
     path = _new_path(file)
     if (use, board, size, title) == (None,) * 4 and sys.stdin.isatty() and sys.stdout.isatty():
-        use = click.prompt("Rule set", type=click.Choice(["none", *shipped_rule_sets()]), default="none")
+        whole_games = filter(has_template, shipped_rule_sets())
+        use = click.prompt("Rule set", type=click.Choice(["none", *whole_games]), default="none")
         board = sort = click.prompt("Map", type=_BOARDS, default="hex")
         size = click.prompt(
             "Columns x rows", default=_USUAL_SIZE[board], value_proc=lambda typed: _checked(typed, sort)

@@ -16,12 +16,16 @@ _TEMPLATES = Path(__file__).with_name("templates")
 _BOARD = re.compile(r"\$board\((.*)\)")
 
 
+def has_template(rules: str) -> bool:
+    return (_TEMPLATES / f"{rules}.txt").is_file()
+
+
 def starter(path: Path, plan: Plan, use: str | None = None, title: str | None = None) -> str:
     """The text of a scenario that is to be saved at `path`. Raises CompileError if the rule set will not have it."""
     use_line, model = rule_set(use, path)
     shipped = [Path(module.stored_name) for module in model.main.uses if module.stored_name.startswith("rules/")]
-    fitting = [_TEMPLATES / f"{file.stem}.txt" for file in reversed(shipped)]
-    template = next((file for file in fitting if file.is_file()), _TEMPLATES / "own_rules.txt")
+    fitting = next((file.stem for file in reversed(shipped) if has_template(file.stem)), "own_rules")
+    template = _TEMPLATES / f"{fitting}.txt"
     body = _BOARD.sub(lambda call: plan.board(*call[1].split(", ")), template.read_text("utf-8"))
     # Where the rule set brings maps of its own, a hex must say which it is on.
     board = "Country." * (not plan.boxes and any(layer.shape != "boxes" for layer in model.geometry.layers))
