@@ -1,11 +1,14 @@
 """`check`, `test` and `build`: messages and exit statuses."""
 
 import json
+import re
 
+import click
 import pytest
 
+from scnc.cli.main import main
 from scnc.runtime import Program
-from support import scnc, source
+from support import ROOT, scnc, source
 
 SOUND = """players Red
 var n: number
@@ -100,3 +103,20 @@ def test_a_damaged_save(command, tmp_path):
     result = scnc(command, "game.json")
     assert result.exit_code == 1
     assert "game.json: this is not a whole save" in result.output
+
+
+def test_the_manual_lists_every_command_and_option():
+    def leaves(command, words):
+        if not isinstance(command, click.Group):
+            yield words, {flag for option in command.params for flag in option.opts + option.secondary_opts}
+            return
+        for name in command.list_commands(None):
+            yield from leaves(command.get_command(None, name), f"{words} {name}".strip())
+
+    page = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    rows = dict(re.findall(r"^\| `([a-z]+(?: [a-z]+)?)(?: [^`]*)?` \|([^|]*)\|", page, re.MULTILINE))
+    found = dict(leaves(main, ""))
+    assert rows.keys() == found.keys()
+    for words, flags in found.items():
+        if "its page" not in rows[words]:
+            assert set(re.findall("`(.*?)`", rows[words])) == {flag for flag in flags if flag[0] == "-"}, words

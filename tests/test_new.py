@@ -8,6 +8,7 @@ import pytest
 
 from scnc.cli.completion import shipped_rule_sets
 from scnc.compiler.pipeline import build
+from scnc.frontends.starter.scenario import has_template
 from scnc.playtest.bots import random_action
 from scnc.runtime import Game
 from support import assert_tests_pass, scnc
@@ -18,8 +19,12 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize(("board", "size"), [("hex", "3x3"), ("hex", "9x7"), ("box", "4x3")])
-@pytest.mark.parametrize("use", ["none", *shipped_rule_sets()])
+# Any other rule set borrows one of these templates, so its smallest map would show nothing new.
+SMALLEST = [(use, "hex", "3x3") for use in ("none", *filter(has_template, shipped_rule_sets()))]
+USUAL = [(use, *board) for use in ("none", *shipped_rule_sets()) for board in (("hex", "9x7"), ("box", "4x3"))]
+
+
+@pytest.mark.parametrize(("use", "board", "size"), SMALLEST + USUAL)
 def test_a_starter_is_clean_tidy_tested_and_playable(use, board, size):
     assert scnc("new", "first.scn", "--use", use, "--board", board, "--size", size).exit_code == 0
     compilation = build("first.scn", with_tests=True)

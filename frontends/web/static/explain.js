@@ -12,7 +12,7 @@ function amount({ effect, amount }) {
 }
 
 const place = (reason) => (reason.file ? `${reason.file}:${reason.line}` : null);
-const ruling = (reason) => reason.ruling && html("span", { class: "ruling" }, "ruling");
+export const ruling = (reason) => reason.ruling && html("span", { class: "ruling" }, "ruling");
 const nameOf = (explanation) => sentence(explanation.question.split("(")[0]);
 
 const subjects = (explanation) => explanation.question.match(/\((.*)\)/s)?.[1] ?? "";

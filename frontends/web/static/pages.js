@@ -1,6 +1,7 @@
 // The header, the reference tabs and the ending.
 
 import { byId, fill, html, listed, picture, sentence, spaced, spoken, svg } from "./dom.js";
+import { ruling } from "./explain.js";
 
 export function emblem(player) {
   return svg(
@@ -51,8 +52,6 @@ export function showTracks(map, tracks) {
       .map(({ name, label }) => html("li", { title: label || null }, sentence(name), " ", html("b", {}, tracks[name]))),
   );
 }
-
-const ruling = (entry) => entry.ruling && html("span", { class: "ruling" }, "ruling");
 
 export function showScenario(map) {
   byId("title").textContent = map.title;
