@@ -117,7 +117,9 @@ class _Generator:
         return self.name(f"t{self.temporaries}")
 
     def hold(self, value: ast.expr, out: Code) -> Any:
-        """A new temporary that holds this value."""
+        """A temporary that holds this value. One that already does has no other reader, so it will serve."""
+        if isinstance(value, ast.Name) and value.id.startswith("t"):
+            return value
         temporary = self.temporary()
         out += self.fill("_0 = _1", temporary, value)
         return temporary
@@ -237,12 +239,15 @@ class _Generator:
     def chain(self, out: Code, terms: Sequence[Any], operator: ast.boolop, proceed: str) -> Any:
         if len(terms) < 2:
             return self.value(terms[0] if terms else isinstance(operator, ast.And), out)
-        first = self.value(terms[0], out)
-        rest = [self.branch(term) for term in terms[1:]]
-        if not any(before for _, before in rest):
-            return self.at(ast.BoolOp(operator, [first, *(value for value, _ in rest)]))
-        result = self.hold(first, out)
-        for value, before in rest:
+        # A term that needs no statements of its own joins the run of terms before it.
+        runs = [([self.value(terms[0], out)], out)]
+        for value, before in map(self.branch, terms[1:]):
+            if before:
+                runs.append(([], before))
+            runs[-1][0].append(value)
+        first, *rest = (self.at(ast.BoolOp(operator, run)) if len(run) > 1 else run[0] for run, _ in runs)
+        result = self.hold(first, out) if rest else first
+        for value, (_, before) in zip(rest, runs[1:], strict=True):
             out += self.fill(proceed, result, body=before + self.fill("_0 = _1", result, value))
         return result
 

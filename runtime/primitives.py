@@ -54,11 +54,7 @@ def sorted_by(items: Values) -> Values:
 
 
 def occupants_of(state: State, spaces: Values) -> Values:
-    occupants = state.occupants
-    found: Values = ()
-    for space in spaces:
-        if space in occupants:
-            found += occupants[space]
+    found: Values = sum(filter(None, map(state.occupants.get, spaces)), ())
     state.fuel -= len(spaces) + len(found) ** 2 // 64
     return found
 

@@ -1,5 +1,6 @@
 """Answers a host's questions about a scenario's values, such as `attack_dice(Knight1, Archer2)`."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -71,20 +72,25 @@ def outlook(state: State, asked: Question, subject: str) -> dict[str, dict[str, 
         if action.aims_a_piece and action.is_open(state, asked.scope):
             first, aim = action.parameters
             if first.accepts(state, *scope) and (targets := aim.options(state, *scope)):
-                spell = asked.notation.speller(state, aim.type)
-                found[name] = {
-                    spell(target): _figures(asked, action, (*scope, target)) if action.previews else {}
-                    for target in targets
-                }
+                names = map(asked.notation.speller(state, aim.type), targets)
+                if action.previews:
+                    found[name] = dict(zip(names, _figures(asked, action, scope, targets), strict=True))
+                else:
+                    found[name] = {target: {} for target in names}
     return found
 
 
-def _figures(asked: Question, action: ActionRule, scope: Values) -> dict[str, int]:
-    if not asked.state.rules.data["has_secrets"]:
-        try:
-            return {name: rule(asked.state, *scope) for name, rule in action.previews.items()}
-        except MISFITS:
-            pass  # Tracing leaves out just the figure that makes no sense here.
-    return {
-        shown.question.partition("(")[0]: shown.value for shown in preview(asked.state, asked.seat, action.index, scope)
-    }
+def _figures(asked: Question, action: ActionRule, scope: Values, targets: Values) -> Iterator[dict[str, int]]:
+    state = asked.state
+    for target in targets:
+        figures = {}
+        for name, rule in action.previews.items():
+            try:
+                if state.rules.data["has_secrets"]:
+                    rule = state.rules.tracing.actions[action.index].previews[name]
+                    figures[name] = Trace(state, asked.seat).call(rule, *scope, target).result
+                else:
+                    figures[name] = rule(state, *scope, target)
+            except (Concealed, *MISFITS):
+                continue  # As in a preview.
+        yield figures

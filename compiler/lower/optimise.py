@@ -73,7 +73,7 @@ def _fold(node: ir.Expr) -> ir.Expr:
         return node
     if operands[1] == ("list",):
         return _WHEN_EMPTY[name]
-    _, slot, source, *rest = node = _by_kind(node)
+    _, slot, source, *rest = node = _by_kind(_fused(node))
     if name == "any" and rest == [True]:
         return _fold(("some", source))
     if name == "sum" and rest == [True, 1]:
@@ -81,10 +81,30 @@ def _fold(node: ir.Expr) -> ir.Expr:
     return source if name == "collect" and rest == [True, ir.local(slot)] else node
 
 
+def _selection_test(source: ir.Expr, slot: int) -> ir.Expr:
+    """If a list is a selection from another: its condition, asked of the local `slot`. Otherwise None."""
+    if not ir.is_op(source, "collect") or source[4] != ir.local(source[1]):
+        return None
+    if any(part[0] in _BINDERS and part[1] in (slot, source[1]) for part in ir.walk(source[3])):
+        return None
+
+    def renamed(node: Any) -> Any:
+        return ir.local(slot) if node == source[4] else tuple(map(renamed, node)) if type(node) is tuple else node
+
+    return renamed(source[3])
+
+
+def _fused(loop: ir.Expr) -> ir.Expr:
+    """A loop over a selection does the selecting itself."""
+    name, slot, source, condition, *item = loop
+    test = _selection_test(source, slot)
+    return loop if test is None else (name, slot, source[2], ir.all_of(test, condition), *item)
+
+
 def _membership(value: ir.Expr, source: ir.Expr) -> ir.Expr:
     """Whether a local is in a list, without making the list where the local alone can tell."""
-    if ir.is_op(source, "collect") and source[4] == ir.local(source[1]):
-        return ir.all_of(_membership(value, source[2]), ("with", source[1], value, source[3]))
+    if (test := _selection_test(source, value[1])) is not None:
+        return ir.all_of(_membership(value, source[2]), test)
     if not ir.is_op(source, "roster"):
         return ("in", value, source)
     _, family, controller, status = source
