@@ -39,9 +39,9 @@ class Parameter:
             return (members for members in sets if check is None or check(state, *scope, members))
         if wanted:
             return wanted if self.accepts(state, *scope, *wanted) else ()
-        found = dict.fromkeys(self.options(state, *scope))
+        found: Values = self.options(state, *scope)
         state.spend(3 * len(found))
-        return found
+        return found if self.movement else dict.fromkeys(found)
 
     def sets(self, state: State, scope: Values, chosen: Values, domain: Values) -> Iterator[Values]:
         """Every set that holds `chosen` and keeps within the limits, each before those that extend it."""

@@ -9,12 +9,12 @@ from scnc.runtime import machine, refusals
 from scnc.runtime.actions import ActionRule, Offer, Parameter
 from scnc.runtime.errors import IllegalAction, refused, unreadable
 from scnc.runtime.notation import look_up, render
-from scnc.runtime.records import Decision, Json
+from scnc.runtime.records import Action, Decision, Json
 from scnc.runtime.state import AUDIENCE, State, Values
 
 _MOST_FACES_LISTED = 100_000
-# The texts of some legal actions, and the function that gives their advice.
-Batch = tuple[Iterable[str], Callable[[], Iterable[int | None]]]
+# Some legal actions, and the function that gives their advice.
+Batch = tuple[Iterable[Action], Callable[[], Iterable[int | None]]]
 
 
 def pending(state: State, seat: int) -> "Question | Roll | None":
@@ -125,16 +125,17 @@ class Question:
         """Every legal action that starts with these words. All the rules for a batch have run when it is given."""
         for action in [self._action(word) for word in words[:1]] or [*self.offer.actions.values(), None]:
             if action is None:
-                yield self._declining(), lambda: itertools.repeat(0)
+                yield map(Action, self._declining()), lambda: itertools.repeat(0)
                 continue
-            arguments = self._read(action, words[1:])[0]
+            arguments = self._read(action, words[1:])[0] if words else ()
             if action.admit(self.state, self.scope, arguments) is None:
                 continue
-            text = self.spell(action, arguments)
+            text = self.spell(action, arguments) if arguments else action.name
             if len(arguments) < len(action.parameters):
                 yield from self._batches(action, text + " ", self.scope + arguments, len(arguments))
             else:
-                yield [text], partial(self._advice, action, self.scope + arguments[:-1], arguments[-1:] or (None,))
+                last = arguments[-1:] or (None,)
+                yield [Action(text)], partial(self._advice, action, self.scope + arguments[:-1], last)
 
     def _batches(self, action: ActionRule, start: str, scope: Values, place: int) -> Iterator[Batch]:
         parameter = action.parameters[place]
@@ -142,9 +143,11 @@ class Question:
         if place + 1 < len(action.parameters):
             for value in values:
                 yield from self._batches(action, f"{start}{spell(value)} ", (*scope, value), place + 1)
+        elif parameter.type == "space" and not parameter.is_set:
+            yield map(self.notation.ending_in[start].__getitem__, values), partial(self._advice, action, scope, values)
         else:
             for some in zip(values, strict=True) if parameter.is_set else (values,):
-                yield map(start.__add__, map(spell, some)), partial(self._advice, action, scope, some)
+                yield [Action(start + spell(value)) for value in some], partial(self._advice, action, scope, some)
 
     def _advice(self, action: ActionRule, scope: Values, last_arguments: Iterable[Any]) -> Iterable[int | None]:
         return action.advice(self.state, *scope, tuple(last_arguments)) if action.advice else itertools.repeat(None)
@@ -239,7 +242,7 @@ class Roll:
         rolled = words[1:]
         if words[:1] in ([], ["roll"]) and len(rolled) <= self.count and all(map(self._is_face, rolled)):
             rests = itertools.product(self._faces(), repeat=self.count - len(rolled))
-            yield (" ".join(("roll", *rolled, *rest)) for rest in rests), lambda: itertools.repeat(None)
+            yield (Action(" ".join(("roll", *rolled, *rest))) for rest in rests), lambda: itertools.repeat(None)
 
     def judge(self, words: list[str]) -> tuple[str, None, Values]:
         if len(words) != self.count + 1 or words[0].lower() != "roll" or not all(map(self._is_face, words[1:])):

@@ -136,7 +136,7 @@ class Game:
 
     def legal_actions(self, player: str) -> Iterator[Action]:
         """Every legal action of this moment, worked out as it is read."""
-        return map(Action, itertools.chain.from_iterable(self._listed(player, "", lambda texts, _: texts)))
+        return itertools.chain.from_iterable(self._listed(player, "", lambda actions, _: actions))
 
     def why_not(self, player: str, action: Action | str) -> tuple[Reason, ...]:
         """Why this action would be refused. Empty if it is legal."""
@@ -213,9 +213,9 @@ class Game:
         score = rules.playing.function(rules.data[name])
         return None if score is None else int(self._guarded(score, self._seat(player)))
 
-    def advised(self, player: str, begun: str = "") -> Iterator[tuple[str, int | None]]:
-        """The text and advice of each legal action that starts with the words of `begun`. Declining scores 0."""
-        scored = self._listed(player, begun, lambda texts, advice: zip(texts, advice(), strict=False))
+    def advised(self, player: str, begun: str = "") -> Iterator[tuple[Action, int | None]]:
+        """Each legal action that starts with the words of `begun`, with its advice. Declining scores 0."""
+        scored = self._listed(player, begun, lambda actions, advice: zip(actions, advice(), strict=False))
         return itertools.chain.from_iterable(scored)
 
     def _listed(self, player: str, begun: str, read: Callable[..., T]) -> Iterator[T]:

@@ -94,6 +94,7 @@ class Geometry:
 
     def __init__(self, layers: Sequence[dict[str, Any]], terrain: Sequence[int]) -> None:
         self.terrain = terrain
+        self._numbers = list(range(len(terrain)))  # Sets find the very same object faster than an equal one.
         self.layers: list[Layer] = []
         self.layer_of = [Layer("", "boxes", NOWHERE, 1, 1, boxes=("nowhere",))]
         for entry in layers:
@@ -131,7 +132,7 @@ class Geometry:
             return NOWHERE
         q, r = layer.axial(space)
         found = layer.from_axial(q + step[0], r + step[1])
-        return found if self.terrain[found] else NOWHERE
+        return self._numbers[found] if self.terrain[found] else NOWHERE
 
     def touching(self, space: int) -> tuple[int, ...]:
         around = (self.beyond(space, direction) for direction in self.directions(space))

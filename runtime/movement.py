@@ -29,11 +29,20 @@ _PLAIN = (False, 0)
 
 
 @attrs.define
-class _Known:
-    """What holds for every mover of one profile. A space's steps are grouped by cost, as (cost, far ends)."""
+class _Steps:
+    """The steps out of spaces, or into them: for each cost, the far ends from each space."""
 
-    exits: dict[int, Values] = attrs.Factory(dict)
-    entries: dict[int, Values] = attrs.Factory(dict)
+    outward: bool
+    by_cost: defaultdict[int, dict[int, Values]] = attrs.Factory(lambda: defaultdict(dict))
+    known: set[int] = attrs.Factory(set)
+
+
+@attrs.define
+class _Known:
+    """What holds for every mover of one profile."""
+
+    exits: _Steps = attrs.Factory(lambda: _Steps(outward=True))
+    entries: _Steps = attrs.Factory(lambda: _Steps(outward=False))
     terms: dict[int, Values] = attrs.Factory(dict)
     plain: set[int] = attrs.Factory(set)  # Spaces that neither bar, stop nor charge a move while they are empty.
     journeys: dict[Values, dict[int, int]] = attrs.Factory(dict)
@@ -67,18 +76,23 @@ class Movement:
             return _Known()
         return state.board.memos.get(key) or state.board.remember(key, _Known())
 
-    def _steps(self, state: State, mover: Values, space: int, known: _Known, outward: bool) -> Values:
-        """The steps that may be taken out of a space, or into it."""
-        others = (state.board.neighbours if outward else state.board.entrances)[space]
+    def _passing_steps(self, state: State, mover: Values, space: int, steps: _Steps) -> Iterable[tuple[int, Values]]:
+        """Work out a space's steps. They join `steps` if they will last, and are returned by cost if not."""
+        others = (state.board.neighbours if steps.outward else state.board.entrances)[space]
         state.spend(4 * len(others))
         outer, state.volatile, by_cost = state.volatile, False, dict[int, Values]()
         for other in others:
-            cost = self.step(state, *mover, space, other) if outward else self.step(state, *mover, other, space)
+            cost = self.step(state, *mover, space, other) if steps.outward else self.step(state, *mover, other, space)
             if cost is not None:
                 if cost < 0:
                     raise Fault(f"a step costs {cost}, but a cost cannot be less than nothing")
                 by_cost[cost] = (*by_cost.get(cost, ()), other)
-        return _keep(state, known.exits if outward else known.entries, space, tuple(by_cost.items()), outer)
+        if not _lasts(state, outer):
+            return by_cost.items()
+        steps.known.add(space)
+        for cost, ends in by_cost.items():
+            steps.by_cost[cost][space] = ends
+        return ()
 
     def _empty(self, state: State, mover: Values, space: int, known: _Known) -> Values:
         """The terms of a space that no piece is on."""
@@ -86,28 +100,31 @@ class Movement:
             return known.terms[space]
         outer, state.volatile = state.volatile, False
         terms = self.empty_terms(state, *mover, space)
-        if terms == _PLAIN and not state.volatile:
-            known.plain.add(space)
-        return _keep(state, known.terms, space, terms, outer)
+        if _lasts(state, outer):
+            known.terms[space] = terms
+            if terms == _PLAIN:
+                known.plain.add(space)
+        return terms
 
-    def _waves(
-        self, state: State, mover: Values, known: _Known, starts: Iterable[int], points: int, outward: bool = True
-    ) -> Iterator[Wave]:
+    def _waves(self, state: State, mover: Values, steps: _Steps, starts: Iterable[int], points: int) -> Iterator[Wave]:
         """The waves after `starts`. The search goes on from the spaces that the caller leaves in each."""
-        steps, last_step_from = known.exits if outward else known.entries, points + self.has_free_steps
-        spent, wave, seen = 0, set(starts), set(starts)
+        spent, wave, seen, last_step_from = 0, set(starts), set(starts), points + self.has_free_steps
         ahead: defaultdict[int, set[int]] = defaultdict(set)
         while True:
-            for here in wave if spent < last_step_from else ():
-                for cost, spaces in steps.get(here) or self._steps(state, mover, here, known, outward):
+            if wave and spent < last_step_from:
+                for here in wave - steps.known:
+                    for cost, ends in self._passing_steps(state, mover, here, steps):
+                        if spent + cost <= points:
+                            ahead[spent + cost].update(ends)
+                for cost, table in steps.by_cost.items():
                     if spent + cost <= points:
-                        ahead[spent + cost].update(spaces)
+                        ahead[spent + cost].update(*filter(None, map(table.get, wave)))
             if not ahead:
                 return
             spent = min(ahead)
             wave = ahead.pop(spent) - seen
             seen |= wave
-            state.fuel -= 10 * len(wave) + len(ahead)
+            state.fuel -= (10 + len(steps.by_cost)) * (1 + len(wave)) + len(ahead)
             if state.fuel < 0:
                 state.spend(0)
             yield spent, wave
@@ -116,7 +133,7 @@ class Movement:
         known, occupied = self._known(state, mover), state.occupants.keys()
         ends: set[int] = set()
         waves = [(0, {start})]
-        for spent, wave in self._waves(state, mover, known, (start,), points):
+        for spent, wave in self._waves(state, mover, known.exits, (start,), points):
             ends |= wave
             for space in (wave - known.plain) | (occupied & wave):
                 terms = (
@@ -135,8 +152,8 @@ class Movement:
         state.fuel -= 20
         start, points = self.start(state, *mover), self.allowance(state, *mover)
         known = self._known(state, mover)
-        for cost, spaces in known.exits.get(start, ()):
-            for space in spaces:
+        for cost, table in known.exits.by_cost.items():
+            for space in table.get(start, ()):
                 if space in known.plain and space not in state.occupants and cost <= points:
                     return True
         return bool(self._search(state, mover, start, points, any_end=True)[0])
@@ -198,22 +215,22 @@ class Movement:
         costs = known.journeys.get(targets)
         if costs is None:
             costs, left = dict.fromkeys(targets, 0), set(targets)
-            for spent, wave in self._waves(state, mover, known, targets, NEVER, outward=False):
+            for spent, wave in self._waves(state, mover, known.entries, targets, NEVER):
                 costs |= dict.fromkeys(wave, spent)
                 for space in wave - known.plain if spent else ():
                     # A space that is barred only for now, by other pieces, has no lasting terms and counts as open.
                     if not self._empty(state, mover, space, known) and space in known.terms:
                         wave.remove(space)
                 left |= wave
-            if known.entries.keys() >= left:
+            if known.entries.known >= left:
                 known.journeys[targets] = costs
                 state.board.count_memo(len(costs) // 4)
         return costs.get(origin, OUT_OF_RANGE)
 
 
-def _keep(state: State, known: dict[int, Values], space: int, found: Values, outer: bool) -> Values:
-    if not state.volatile:
-        known[space] = found
-        state.board.count_memo(1)
+def _lasts(state: State, outer: bool) -> bool:
+    """Whether what was just worked out may be remembered. `outer` is what `state.volatile` was before."""
+    lasts = not state.volatile
+    state.board.count_memo(lasts)
     state.volatile |= outer
-    return found
+    return lasts

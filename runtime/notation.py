@@ -13,7 +13,7 @@ from scnc.runtime.board import Cache
 from scnc.runtime.errors import IllegalAction, unreadable
 from scnc.runtime.geometry import NOWHERE, Geometry
 from scnc.runtime.limits import LARGEST_NUMBER
-from scnc.runtime.records import Event, Reason, spoken
+from scnc.runtime.records import Action, Event, Reason, spoken
 from scnc.runtime.secrecy import sees_piece
 from scnc.runtime.state import HIDDEN, NAME, Entry, State, Values
 
@@ -26,6 +26,10 @@ class Notation:
         self.members = members
         self.geometry = geometry
         self.space_names = Cache(geometry.name)
+        # For the start of an action, the whole action that ends with each space. Listing moves is mostly this.
+        self.ending_in: Cache[str, Cache[int, Action]] = Cache(
+            lambda start: Cache(lambda space: Action(start + self.space_names[space]), 1000), 200
+        )
         self.writers: Cache[str, Writer] = Cache(self._writer)
         self._spaces = Cache(self._find_space)
         self._indexes = {kind: {name: index for index, name in enumerate(names)} for kind, names in members.items()}

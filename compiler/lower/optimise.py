@@ -63,6 +63,8 @@ def _fold(node: ir.Expr) -> ir.Expr:
         return ir.negate(operands[0])
     if name == "if" and isinstance(operands[0], bool):
         return operands[1] if operands[0] else operands[2]
+    if name == "if" and operands[1] is True and operands[2] is False:
+        return operands[0]
     if name == "at" and not _may_fail(operands[1]):
         return operands[1]
     if name in _COMPARISONS and all(isinstance(operand, int) for operand in operands):

@@ -2,6 +2,7 @@
 
 from scnc.compiler import ir, types
 from scnc.compiler.lower.units import Procedure
+from scnc.runtime.instructions import JUMPS
 
 _JUMPS = ("call_procedure", "settle", "question", "dice", "loop", "stop", "leave", "finish")
 
@@ -10,7 +11,31 @@ def split(procedure: Procedure, code: ir.Code) -> None:
     splitter = _Splitter(procedure)
     splitter.emit(code, None)
     splitter.add(("leave",))
-    procedure.blocks = [tuple(block) for block in splitter.blocks]
+    procedure.blocks = _threaded(splitter.blocks)
+
+
+def _threaded(blocks: list[list[ir.Statement]]) -> list[ir.Code]:
+    """The blocks that can be reached, renumbered. A jump to a mere jump goes straight to where that leads."""
+    numbers, order = {0: 0}, [0]
+
+    def number(point: int) -> int:
+        passed = {point}
+        while (start := next(line for line in blocks[point] if line[0] != "line"))[0] == "goto":
+            if (point := start[1]) in passed:
+                break
+            passed.add(point)
+        if point not in numbers:
+            numbers[point] = len(order)
+            order.append(point)
+        return numbers[point]
+
+    def renumbered(statement: ir.Statement) -> ir.Statement:
+        if statement[0] == "when":
+            return (*statement[:2], *(tuple(map(renumbered, code)) for code in statement[2:]))
+        points = JUMPS[statement[0]].operands.count("point") if statement[0] in JUMPS else 0
+        return (statement[0], *map(number, statement[1 : 1 + points]), *statement[1 + points :])
+
+    return [tuple(map(renumbered, blocks[point])) for point in order]  # `order` grows as jumps are met.
 
 
 def _jumps(code: ir.Code) -> bool:
