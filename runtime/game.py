@@ -213,7 +213,7 @@ class Game:
         score = rules.playing.function(rules.data[name])
         return None if score is None else int(self._guarded(score, self._seat(player)))
 
-    def advised(self, player: str, begun: str = "") -> Iterator[tuple[Action, int | None]]:
+    def advised(self, player: str, begun: str = "") -> Iterator[tuple[str, int | None]]:
         """Each legal action that starts with the words of `begun`, with its advice. Declining scores 0."""
         scored = self._listed(player, begun, lambda actions, advice: zip(actions, advice(), strict=False))
         return itertools.chain.from_iterable(scored)

@@ -99,7 +99,7 @@ class Movement:
         if space in known.terms:
             return known.terms[space]
         outer, state.volatile = state.volatile, False
-        terms = self.empty_terms(state, *mover, space)
+        terms: Values = self.empty_terms(state, *mover, space)
         if _lasts(state, outer):
             known.terms[space] = terms
             if terms == _PLAIN:
@@ -217,7 +217,7 @@ class Movement:
             costs, left = dict.fromkeys(targets, 0), set(targets)
             for spent, wave in self._waves(state, mover, known.entries, targets, NEVER):
                 costs |= dict.fromkeys(wave, spent)
-                for space in wave - known.plain if spent else ():
+                for space in wave - known.plain:
                     # A space that is barred only for now, by other pieces, has no lasting terms and counts as open.
                     if not self._empty(state, mover, space, known) and space in known.terms:
                         wave.remove(space)
