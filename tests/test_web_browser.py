@@ -300,6 +300,7 @@ def test_a_combined_attack_with_its_turn_its_reserves_and_its_log(open_table):
     assert (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) == pytest.approx((x, y), abs=3)
     screen.pick("Infantry1")
     screen.sees("#orders .number", "The defender is in a town")
+    screen.sees("#orders .number", "Odds is 1")
 
 
 def test_shift_click_chooses_the_route(open_table):

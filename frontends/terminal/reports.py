@@ -83,7 +83,9 @@ def roster(scene: Scene, layer: str | None, width: int) -> list[Line]:
         stacks: dict[str, list[Json]] = defaultdict(list)
         for piece in pieces:
             stacks[_place(piece).removeprefix(f"{layer}.")].append(piece)
-        items = [heading, *(item for place, stack in stacks.items() for item in _stack(scene, place, stack))]
+        # After `Tank1 A1,` a stack's own place would read as more of the same, so stacks come first.
+        ordered = sorted(stacks.items(), key=lambda entry: len(entry[1]) == 1)
+        items = [heading, *(item for place, stack in ordered for item in _stack(scene, place, stack))]
         items[-1][-1] = ("", items[-1][-1][1][:-1])
         lines += flowed(items, width)
     return lines

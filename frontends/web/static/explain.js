@@ -23,7 +23,7 @@ const telling = ({ steps, value }) =>
     ({ effect, amount }) => !(effect === "add" && amount === 0) && !(effect.startsWith("at ") && amount !== value),
   );
 
-// A part that no rule changed adds nothing to the line above it.
+// Parts that no rule changed add nothing to the line above them, unless they are summed with one that a rule did.
 const isAmended = (explanation) =>
   telling(explanation).length > 1 || explanation.steps.some((step) => step.parts.some(isAmended));
 
@@ -41,17 +41,18 @@ function steps(explanation) {
           {},
           step.reason.label || nameOf(explanation),
           ruling(step.reason),
-          step.parts.filter(isAmended).map(part),
+          step.parts.some(isAmended) && step.parts.map(part),
         ),
       ),
     ),
   );
 }
 
-const part = (explanation) => [
-  html("p", { class: "part" }, `${nameOf(explanation)} is ${spoken(explanation.value)}:`),
-  steps(explanation),
-];
+function part(explanation) {
+  const words = `${nameOf(explanation)} is ${spoken(explanation.value)}`;
+  if (isAmended(explanation)) return [html("p", { class: "part" }, `${words}:`), steps(explanation)];
+  return typeof explanation.value === "number" && html("p", { class: "part" }, words);
+}
 
 export const number = (explanation) =>
   html(
