@@ -1,6 +1,6 @@
 """Lowers what is pure: values with their modifiers, movements, and the legality of actions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from scnc.compiler import ir, types
@@ -269,85 +269,59 @@ def _lookup(table: Value) -> Function:
     return Function("", table.span, tuple(range(len(fields))), (*code, ("line", table.span), missing))
 
 
+def _stages(value: Value) -> Iterator[tuple[Clause, str, ir.Expr]]:
+    """What follows `to` and `times`, in order: each line, its instruction, and the amount that changes nothing."""
+    adding = ("add", "add", 0) if value.type == types.NUMBER else ("add", "join", ("list",))
+    for effect, instruction, neutral in (adding, ("at least", "larger", -NEVER), ("at most", "smaller", NEVER)):
+        yield from ((clause, instruction, neutral) for clause in _with_effect(value, effect))
+
+
+def _with_effect(value: Value, effect: str) -> list[Clause]:
+    return [clause for clause in value.clauses if clause.effect == effect]
+
+
 def _value(value: Value) -> Function:
-    """The base, then the stages in their fixed order: set, multiply, add, clamp, forbid."""
-    base, slots, result = value.base, tuple(range(len(value.parameters))), ir.local(RESULT)
+    """What a rule sets, or else the base; then the other stages in their fixed order: multiply, add, clamp, forbid."""
+    base, slots = value.base, tuple(range(len(value.parameters)))
     assert base is not None
+    result, amount = ir.local(RESULT), ir.local(AMOUNT)
     start = base.amount if value.rows is None else ("call", _lookup(value), *map(ir.local, slots))
-    code: list[ir.Statement] = [("line", base.span), ("let", RESULT, start), ("note", base, result)]
 
-    def stage(effect: str, *then: ir.Statement) -> bool:
-        clauses = [clause for clause in value.clauses if clause.effect == effect]
-        for clause in clauses:
-            code.extend(
-                unless_waived(clause, (("let", AMOUNT, clause.amount), ("note", clause, ir.local(AMOUNT)), *then))
-            )
-        return bool(clauses)
+    def applying(clause: Clause, *then: ir.Statement) -> ir.Code:
+        return unless_waived(clause, (("let", AMOUNT, clause.amount), ("note", clause, amount), *then))
 
-    amount, effects = ir.local(AMOUNT), [clause.effect for clause in value.clauses]
-    if effects.count("set") > 1:
-        problem = fail(
-            f"Two rules set {value.name}, one to {{first}} and this one to {{second}}",
-            result,
-            amount,
-            first=value.type,
-            second=value.type,
-        )
-        code.append(("let", ALREADY_SET, False))
-        stage(
-            "set",
-            *ir.when(("and", ir.local(ALREADY_SET), ("ne", result, amount)), (problem,)),
-            ("let", RESULT, amount),
-            ("let", ALREADY_SET, True),
-        )
-    else:
-        stage("set", ("let", RESULT, amount))
-    if "times" in effects:
-        fraction = (NUMERATOR, DENOMINATOR)
-        code += [("let", slot, 1) for slot in fraction]
-        stage(
-            "times",
-            *(
-                ("let", slot, ("mul", ir.local(slot), ("item", amount, place)))
-                for place, slot in enumerate(fraction, 1)
-            ),
-        )
-        code.append(("let", RESULT, ("div", ("mul", result, ir.local(NUMERATOR)), ir.local(DENOMINATOR))))
-    stage("add", ("let", RESULT, ("add" if value.type == types.NUMBER else "join", result, amount)))
-    stage("at least", *ir.when(("lt", result, amount), (("let", RESULT, amount),)))
-    stage("at most", *ir.when(("gt", result, amount), (("let", RESULT, amount),)))
-    if forbids := refusing(clause for clause in value.clauses if clause.effect == "forbid"):
+    code: ir.Code = (("line", base.span), ("let", RESULT, start), ("note", base, result))
+    if sets := _with_effect(value, "set"):
+        words = f"Two rules set {value.name}, one to {{first}} and this one to {{second}}"
+        clash = fail(words, result, amount, first=value.type, second=value.type)
+        setting = ir.when(("and", ir.local(ALREADY_SET), ("ne", result, amount)), (clash,))
+        setting += (("let", RESULT, amount), ("let", ALREADY_SET, True))
+        lines = (statement for clause in sets for statement in applying(clause, *setting))
+        code = (("let", ALREADY_SET, False), *lines, *ir.when(("not", ir.local(ALREADY_SET)), code))
+    if factors := _with_effect(value, "times"):
+        fraction = {NUMERATOR: 1, DENOMINATOR: 2}
+        multiplying = [
+            ("let", slot, ("mul", ir.local(slot), ("item", amount, part))) for slot, part in fraction.items()
+        ]
+        code += tuple(("let", slot, 1) for slot in fraction)
+        code += tuple(statement for clause in factors for statement in applying(clause, *multiplying))
+        code += (("let", RESULT, ("div", ("mul", result, ir.local(NUMERATOR)), ir.local(DENOMINATOR))),)
+    for clause, instruction, _ in _stages(value):
+        code += applying(clause, ("let", RESULT, (instruction, result, amount)))
+    if forbids := refusing(_with_effect(value, "forbid")):
         code += ir.when(result, forbids)
     return Function(value.name, value.span, slots, (*code, ("return", result)), _meaning(value, start))
 
 
 def _meaning(value: Value, result: ir.Expr) -> ir.Expr:
-    """The same stages as one expression, or None where they need working slots."""
-    staged: dict[str, list[Clause]] = {}
-    for clause in value.clauses:
-        staged.setdefault(clause.effect, []).append(clause)
-    sets, adds = staged.get("set", []), staged.get("add", [])
+    """The value as one expression with no notes, which can be written out in its callers. None if it needs slots."""
+    sets, forbids = _with_effect(value, "set"), _with_effect(value, "forbid")
     may_disagree = len(sets) > 1 and (len({clause.amount for clause in sets}) > 1 or isinstance(sets[0].amount, tuple))
-    if may_disagree or "times" in staged or len(value.clauses) > 30:
+    if may_disagree or _with_effect(value, "times") or len(value.clauses) > 30:
         return None
-
-    def amount(clause: Clause, otherwise: ir.Expr) -> ir.Expr:
-        return ("at", clause.span, ("if", applies(clause), clause.amount, otherwise))
-
     if sets:
-        result = (
-            "if",
-            ir.any_of(*(("at", clause.span, applies(clause)) for clause in sets)),
-            ("at", sets[0].span, sets[0].amount),
-            result,
-        )
-    for clause in adds:
-        result = (
-            ("add", result, amount(clause, 0))
-            if value.type == types.NUMBER
-            else ("join", result, amount(clause, ("list",)))
-        )
-    for effect, bound, otherwise in (("at least", "larger", -(2**53) + 1), ("at most", "smaller", 2**53 - 1)):
-        for clause in staged.get(effect, ()):
-            result = (bound, result, amount(clause, otherwise))
-    return ir.all_of(result, _permitted(staged["forbid"])) if "forbid" in staged else result
+        is_set = ir.any_of(*(("at", clause.span, applies(clause)) for clause in sets))
+        result = ("if", is_set, ("at", sets[0].span, sets[0].amount), result)
+    for clause, instruction, neutral in _stages(value):
+        result = (instruction, result, ("at", clause.span, ("if", applies(clause), clause.amount, neutral)))
+    return ir.all_of(result, _permitted(forbids)) if forbids else result

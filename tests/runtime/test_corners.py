@@ -212,3 +212,12 @@ def test_links_that_come_and_go_are_restored_in_their_order():
     )
     game = start(f"passage Way\nvalue exits: list of Space = neighbours(A1)\nsetup {{ {changes} }}" + IDLE)
     assert Game.restore(game.save()).value(None, "exits") == game.value(None, "exits")
+
+
+@pytest.mark.parametrize("more", ["", '\nmodify share times 2 "Doubled"'])
+def test_a_base_is_not_worked_out_when_a_rule_sets_the_value(more):
+    rules = 'value share(among: number): number = 12 / among\nmodify share to 0 "Nobody is there" if among == 0'
+    game = start(rules + more + IDLE)
+    explained = game.explain("Red", "share(0)")
+    assert game.value("Red", "share(0)") == explained.value == 0
+    assert explained.steps[0].reason.label == "Nobody is there"
