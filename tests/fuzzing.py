@@ -23,12 +23,14 @@ with contextlib.ExitStack() as stack:
     from scnc.dsl.parser import parse
     from scnc.dsl.source import Source, decode, unfit
     from scnc.playtest.bots import random_action
-    from scnc.runtime import FormatError, Game, Program, RuleError
+    from scnc.runtime import FormatError, Game, IllegalAction, Program, RuleError
     from scnc.runtime.limits import Limits
 
 TESTS = Path(__file__).parent
 MISTAKES = TESTS / "checking" / "mistakes"
 LIMITS = Limits(steps=50_000, spaces=2_000, pieces=200)
+# A damaged Program can be well formed and yet offer a choice that it then refuses. No loader could know.
+REFUSALS = (FormatError, RuleError, IllegalAction)
 ODD_VALUES = (None, True, -1, 0, 1, 2, 3, 7, 2**53, 1.5, "", "local", "\ud800", [], [0], [[]], ["local", 0], {})
 
 
@@ -134,7 +136,7 @@ def damaged(text, data):
 
 
 def check_program(data):
-    with contextlib.suppress(FormatError, RuleError):
+    with contextlib.suppress(*REFUSALS):
         program = Program.loads(damaged(stored("program"), data), limits=LIMITS)
         json.dumps(program.describe())
         try:
@@ -146,7 +148,7 @@ def check_program(data):
 
 
 def check_save(data):
-    with contextlib.suppress(FormatError, RuleError):
+    with contextlib.suppress(*REFUSALS):
         game = Game.restore(damaged(stored("save"), data), limits=LIMITS)
         list(game.events(None))
         play(game, 4)

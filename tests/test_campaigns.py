@@ -242,6 +242,11 @@ def test_a_carried_value_that_a_chapter_refuses_is_reported(folder):
     assert result.exit_code == 1 and "Two: it cannot start with what has been carried" in result.stdout
 
 
+def test_bots_play_the_shipped_campaign_to_its_finale():
+    report = json.loads(scnc("simulate", "cloak_and_crown.scn", "--games", "1", "--format", "json").stdout)
+    assert (report["unfinished"], report["errors"], report["chapters"]["Finale"]["played"]) == (0, [], 1)
+
+
 def test_bots_go_on_from_a_record(record):
     record.record("One", "Fled")
     text = scnc("simulate", "club.json", "--games", "3", "--jobs", 1).stdout
