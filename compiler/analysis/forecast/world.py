@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import weakref
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -45,7 +46,7 @@ class World:
         self.read = self.grown = self.stale = 0
         self._on_or_off_the_map = chart.everywhere | {0}
         self._bits: dict[Hashable, int] = {}
-        self._shared: dict[Guess, Guess] = {}
+        self._shared: weakref.WeakValueDictionary[int, frozenset[Any]] = weakref.WeakValueDictionary()
         self._growths: dict[Hashable, int] = {}
 
     def fork(self) -> World:
@@ -79,8 +80,11 @@ class World:
                 self.touch(topic)
 
     def shared(self, guess: Guess) -> Guess:
-        """One copy of each large set, so that the memo finds it by identity."""
-        return self._shared.setdefault(guess, guess) if type(guess) is frozenset and len(guess) > _LARGE else guess
+        """One copy of each large set that is still in use, so that the memo finds it by identity."""
+        if type(guess) is not frozenset or len(guess) <= _LARGE:
+            return guess
+        known = self._shared.setdefault(hash(guess), guess)
+        return known if known is guess or known == guess else guess
 
     def sort(self, kind: int, owner: int, name: str | None, is_printed: bool) -> Sort:
         """A named piece that is printed on the map is made just once."""
