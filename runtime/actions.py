@@ -80,10 +80,13 @@ class ActionRule:
     def possible(self, state: State, scope: Values, pattern: Values = ()) -> bool:
         """Whether some legal action fits `pattern`, in which None stands for any argument."""
         key = (self, scope, pattern)
-        found: bool | None = state.settled.get(key)
+        found: bool = state.settled.get(key, None)
         if found is None:
-            is_open = self.gate is None or self.gate(state, *scope)
-            found = state.settled[key] = is_open and self.completes(state, scope, 0, pattern)
+            found = self.gate is None or self.gate(state, *scope)
+            if found and self.parameters:
+                search = None if pattern else self.parameters[0].search
+                found = search(state, *scope) if search else self.completes(state, scope, 0, pattern)
+            state.settled[key] = found
         return found
 
     def completes(self, state: State, scope: Values, place: int, pattern: Values = ()) -> bool:

@@ -33,7 +33,7 @@ _GUARDED = {
 
 
 def generate(data: dict[str, Any], table: str, index: int, tracing: bool) -> CodeType:
-    """The code of one of the Program's "functions" or "procedures". It calls function N as `fN`."""
+    """The code of one of the Program's "functions" or "procedures". Function N is `fN` there, and column N is `cN`."""
     generator = _Generator(tracing)
     definition = (generator.function if table == "functions" else generator.procedure)(index, data[table][index])
     module = compile(ast.Module([definition], []), FILENAME, "exec")
@@ -174,6 +174,9 @@ class _Generator:
 
     def value_local(self, out: Code, slot: int) -> Any:
         return self.name(f"v{slot}")
+
+    def value_column(self, out: Code, column: int, kind: Any) -> Any:
+        return fill_expression("_0[_1]", self.line, self.name(f"c{column}"), self.value(kind, out))
 
     def value_at(self, out: Code, position: int, inner: Any) -> Any:
         outer, self.line = self.line, position + 1

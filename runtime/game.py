@@ -17,7 +17,7 @@ from scnc.runtime.dice import MASK
 from scnc.runtime.errors import FormatError, IllegalAction, RuleError, refused
 from scnc.runtime.files import check_format, parse_stored
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
-from scnc.runtime.notation import event, look_up
+from scnc.runtime.notation import look_up
 from scnc.runtime.options import set_options
 from scnc.runtime.program import Program, checked_program
 from scnc.runtime.records import Action, Decision, Event, Explanation, Json, Outcome, Reason, words_of
@@ -344,7 +344,10 @@ class Game:
 
 
 def _events(state: State, entries: list[Entry], seat: int) -> tuple[Event, ...]:
-    return tuple([event(state, entry) for entry in entries if entry[1] is None or seat in entry[1]])
+    events = state.rules.events
+    return tuple(
+        [events[message](state, values) for message, seats, values in entries if seats is None or seat in seats]
+    )
 
 
 def _lazily(state: State, items: Iterator[T]) -> Iterator[T]:

@@ -129,7 +129,7 @@ class Movement:
                 state.spend(0)
             yield spent, wave
 
-    def _search(self, state: State, mover: Values, start: int, points: int, any_end: bool = False) -> Search:
+    def _search(self, state: State, mover: Values, start: int, points: int) -> Search:
         known, occupied = self._known(state, mover), state.occupants.keys()
         ends: set[int] = set()
         waves = [(0, {start})]
@@ -143,20 +143,18 @@ class Movement:
                     wave.remove(space)
                 if not terms or spent + terms[1] > points:
                     ends.remove(space)
-            if ends and any_end:
-                break
             waves.append((spent, wave))
         return tuple(sorted(ends)), waves
 
-    def can_move(self, state: State, mover: Values) -> bool:
+    def easy_end(self, state: State, mover: Values) -> Values:
+        """One space of the reach, if one is known without a search. Otherwise none."""
         state.fuel -= 20
-        start, points = self.start(state, *mover), self.allowance(state, *mover)
-        known = self._known(state, mover)
+        known, start, points = self._known(state, mover), self.start(state, *mover), self.allowance(state, *mover)
         for cost, table in known.exits.by_cost.items():
             for space in table.get(start, ()):
-                if space in known.plain and space not in state.occupants and cost <= points:
-                    return True
-        return bool(self._search(state, mover, start, points, any_end=True)[0])
+                if space in known.plain and space not in state.occupants and cost <= points and space != start:
+                    return (space,)
+        return ()
 
     def reach(self, state: State, mover: Values) -> Values:
         return self._whole_search(state, mover)[0]

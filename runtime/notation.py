@@ -13,9 +13,9 @@ from scnc.runtime.board import Cache
 from scnc.runtime.errors import IllegalAction, unreadable
 from scnc.runtime.geometry import NOWHERE, Geometry
 from scnc.runtime.limits import LARGEST_NUMBER
-from scnc.runtime.records import Action, Event, Reason, spoken
+from scnc.runtime.records import Action, Event, Json, Reason, spoken
 from scnc.runtime.secrecy import sees_piece
-from scnc.runtime.state import HIDDEN, NAME, Entry, State, Values
+from scnc.runtime.state import HIDDEN, NAME, State, Values
 
 Writer = Callable[[Any, Any], Any]
 _FLAGS = {"yes": True, "no": False}
@@ -119,18 +119,23 @@ def _labelled(shown: Any, labels: dict[str, str] | None) -> Any:
     return [_labelled(item, labels) for item in shown] if isinstance(shown, list) else labels.get(shown, shown)
 
 
-def event(state: State, entry: Entry) -> Event:
-    message, _, values = entry
-    template, writers = state.rules.data["messages"][message], state.rules.notation.writers
-    data, words, labels = {}, [], state.rules.data["labels"]
-    for place, (name, kind) in enumerate(template["fields"]):
-        data[name] = shown = None if values[place] is None else writers[kind](state, values[place])
-        words.append(_labelled(shown, labels.get(kind.rpartition(" ")[2])) if labels else shown)
-    text = ""
-    for part in template["text"]:
-        text += part if type(part) is str else words[part] if type(words[part]) is str else spoken(words[part])
-    return Event(template["kind"], text, data)
+def event_writer(notation: Notation, message: Json, labels: Json) -> Callable[[State, Values], Event]:
+    """The function that makes an event from the values of this message's fields."""
+    fields = [(name, notation.writers[kind], labels.get(kind.rpartition(" ")[2])) for name, kind in message["fields"]]
+    pattern = "".join(
+        f"{{{part}}}" if type(part) is int else re.sub("[{}]", r"\g<0>\g<0>", part) for part in message["text"]
+    )
+    kind = message["kind"]
+
+    def event(state: State, values: Values) -> Event:
+        data, words = {}, []
+        for (name, write, worded), value in zip(fields, values, strict=True):
+            data[name] = shown = None if value is None else write(state, value)
+            words.append(shown if type(shown) is str and not worded else spoken(_labelled(shown, worded)))
+        return Event(kind, pattern.format(*words), data)
+
+    return event
 
 
 def render(state: State, message: int, values: Values) -> str:
-    return event(state, (message, None, values)).text
+    return state.rules.events[message](state, values).text

@@ -21,7 +21,9 @@ def bounded(number: int) -> int:
 
 
 def charged(state: State, items: Values) -> Values:
-    state.spend(len(items))
+    state.fuel -= len(items)
+    if state.fuel < 0:
+        state.spend(0)
     return items
 
 

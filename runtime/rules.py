@@ -71,6 +71,7 @@ class Rules:
         self.seats = {name: seat for seat, name in enumerate(self.members["Player"]) if seat != self.nobody}
         self.board = Board(data["board"])
         self.notation = notation.Notation(self.members, self.board.geometry)
+        self.events = [notation.event_writer(self.notation, message, data["labels"]) for message in data["messages"]]
         self.kinds: list[dict[str, Any]] = data["kinds"]
         self.family_of = tuple(kind["family"] for kind in self.kinds)
         self.defaults = tuple(frozen(entry["initial"]) for entry in data["variables"])
@@ -126,7 +127,7 @@ class Rules:
             "REGION_SPACES": [tuple(region["spaces"]) for region in board["regions"]],
             "REGION_SETS": [frozenset(region["spaces"]) for region in board["regions"]],
             "FAMILY_OF": self.family_of,
-            "COLUMNS": [frozen(column["values"]) for column in self.data["columns"]],
+            **{f"c{index}": frozen(column["values"]) for index, column in enumerate(self.data["columns"])},
             "DEFAULTS": self.defaults,
         }
 

@@ -323,7 +323,7 @@ class _Code:
         elif name in ("run", "enqueue"):
             self.need(isinstance(given[-1], list) and given[-1][0] == "list", "runs a procedure wrongly")
             self.runs(given[-2], len(given[-1]) - 1)
-        if name in ("can", "can_move", "journey", "reach", "route", "route_cost", "run"):
+        if name in ("can", "easy_end", "journey", "reach", "route", "route_cost", "run"):
             self.uses[self.owner].add((kinds[name == "run"], given[name == "run"]))
 
     def fits(self, kind: str, operand: Any) -> bool:

@@ -4,3 +4,5 @@ from pathlib import Path
 
 SCENARIOS = Path(__file__).parent
 RULE_SETS = SCENARIOS / "rules"
+
+__all__ = ["RULE_SETS", "SCENARIOS"]

@@ -10,7 +10,7 @@ from scnc.dsl.diagnostics import Mistake, Related
 from scnc.runtime.instructions import LOOPS
 from scnc.runtime.limits import DEEPEST_LOOPS, Limits
 
-CALLED = {"call": 1, "can": 1, "reach": 1, "route": 1, "route_cost": 1, "can_move": 1, "journey": 1, "run": 2}
+CALLED = {"call": 1, "can": 1, "reach": 1, "route": 1, "route_cost": 1, "easy_end": 1, "journey": 1, "run": 2}
 
 
 def code_of(unit: Unit) -> Any:

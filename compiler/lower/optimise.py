@@ -5,11 +5,12 @@ remembered with it.
 """
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from scnc.compiler import ir
 from scnc.compiler.lower.footprints import CHANGING, Footprint, footprint
+from scnc.compiler.lower.rows import keep_rows
 from scnc.compiler.lower.units import Entry, Function, Unit
 from scnc.compiler.model import Value
 from scnc.runtime import state
@@ -20,7 +21,20 @@ _GROW_UP_TO = 500  # Instructions added to one caller.
 _REMEMBER_FROM = 14  # Instructions, calls and loops counting for more.
 _SETTLE_FROM = 200  # The same, for results that last only as long as the position.
 _SHALLOW = 40
-_FALLIBLE = ("call", "item", "div", "mod", "mul", "numbers", "reach", "route", "route_cost", "journey", "named")
+_FALLIBLE = (
+    "call",
+    "item",
+    "div",
+    "mod",
+    "mul",
+    "numbers",
+    "reach",
+    "easy_end",
+    "route",
+    "route_cost",
+    "journey",
+    "named",
+)
 _BINDERS = (*LOOPS, "with")
 _WHEN_EMPTY = {"any": False, "find": None, "sum": 0, "collect": ("list",), "flatten": ("list",)}
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
@@ -144,12 +158,14 @@ class Optimiser:
         self.slots = itertools.count()
         self.room = 0
 
-    def optimise(self, callees_first: Iterable[Unit]) -> None:
+    def optimise(self, callees_first: Sequence[Unit]) -> None:
         for unit in callees_first:
             if isinstance(unit, Function):
                 self.function(unit)
             elif isinstance(unit, Entry) and unit.table == "movements":
                 self.movement(unit)
+        for function in self.costs:
+            keep_rows(function)
 
     def function(self, function: Function) -> None:
         self.slots, self.room = itertools.count(50_000), _GROW_UP_TO
@@ -163,7 +179,8 @@ class Optimiser:
     def cost(self, node: Any) -> int:
         parts = list(ir.walk(node))
         called = sum(2 + self.costs.get(part[1], 0) for part in parts if part[0] == "call")
-        return min(_size(node) + called + 10 * sum(part[0] in LOOPS for part in parts), 10_000)
+        loops = sum(_SETTLE_FROM if ir.is_op(part[2], "roster") else 10 for part in parts if part[0] in LOOPS)
+        return min(_size(node) + called + loops, 10_000)
 
     def rewrite(self, node: Any, given: dict[ir.Expr, ir.Expr], inline: bool, rename: bool = False) -> Any:
         """Code with `given` put in for its locals, then simplified."""

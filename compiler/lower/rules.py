@@ -177,9 +177,10 @@ def _add_searches(action: Action, parameters: list[dict[str, Any]]) -> None:
         if parameters[-1]["set"]:
             continue
         condition = ir.all_of(passes, rest)
-        found = ("any", parameter.slot, values, condition)
-        is_any_move = parameter.movement and condition is True
-        entry["search"] = function_of(span, known, ("can_move", parameter.movement, domain) if is_any_move else found)
+        # Most pieces that can move can take one plain step, which spares the search.
+        lists = [("easy_end", parameter.movement, domain), values] if parameter.movement else [values]
+        found = ir.any_of(*(("any", parameter.slot, some, condition) for some in lists))
+        entry["search"] = function_of(span, known, found)
         rest = _calling(entry["search"])
 
 
