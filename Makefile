@@ -27,8 +27,9 @@ typecheck: $(VENV)/.tools
 	for folder in $(FOLDERS); do ln -sfn ../../../$$folder build/typecheck/scnc/$$folder; done
 	MYPYPATH=build/typecheck $(BIN)/mypy --strict -p scnc
 
-bench: $(VENV)/.product
-	$(BIN)/python benchmarks/speed.py
+bench: $(VENV)/.tools
+	status=0; for script in speed checking playtesting recheck browser; do \
+	  $(BIN)/python benchmarks/$$script.py || status=1; done; exit $$status
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,19 +1,18 @@
 """Prints the runtime's speed as ratios to the yardsticks in calibration.py.
 
-    python benchmarks/speed.py [FOLDER]
+    python benchmarks/speed.py [positions] [decisions]
 
-FOLDER holds the Titan reference data (battlelands.json, positions.jsonl). Without it, that row is left out.
+`positions` needs the Titan reference data (battlelands.json, positions.jsonl) in ../shared/titan.
 """
 
 import gc
 import json
 import random
 import runpy
-import statistics
-import sys
 from pathlib import Path
 
 from calibration import hex_graph, ratio, searching, seconds_each
+from targets import Figure, report
 
 from scnc.compiler import compile_file
 from scnc.playtest.bots import random_action
@@ -21,9 +20,10 @@ from scnc.runtime import Game
 from scnc.scenarios import SCENARIOS
 
 ROOT = Path(__file__).parent.parent
+TITAN = ROOT.parent / "shared" / "titan"
 # How many times the Two Towers targets each scenario may take.
 ALLOWANCES = {"two_towers": 1, "colossus": 2, "dragon_island": 2, "ran": 2}
-PASSES, BATCH = 5, 50
+PASSES, BATCH = 9, 50
 SEEDS, DECISIONS_A_GAME = range(4), 1000
 
 
@@ -56,8 +56,8 @@ def cloning(program):
     return lambda: len([game.clone() for _ in range(20_000)])
 
 
-def position_ratios(folder):
-    """The ratio for each pass over all the positions. The first pass also fills the caches of each map."""
+def position_passes(folder):
+    """For each pass over all the positions, its time and the yardstick's. The first also fills each map's caches."""
     harness = runpy.run_path(str(ROOT / "tests" / "conformance" / "titan.py"))
     maps = json.loads((folder / "battlelands.json").read_text("utf-8"))
     cases = [json.loads(line) for line in (folder / "positions.jsonl").read_text("utf-8").splitlines()]
@@ -79,40 +79,33 @@ def position_ratios(folder):
         asking, yardstick = zip(
             *(batch(cases[start : start + BATCH]) for start in range(0, len(cases), BATCH)), strict=True
         )
-        yield sum(asking) / sum(yardstick)
+        yield sum(asking), sum(yardstick)
 
 
-def row(work, measured, target, unit):
-    print(
-        f"{work:<52}{measured:>7.3g} {unit}{target:>7.1f} {unit}  {'met' if measured <= target else 'MISSED'}",
-        flush=True,
-    )
+def figure(work, measured, target, unit):
+    return Figure(work, f"{measured:.3g} {unit}", f"{target:g} {unit}", measured <= target)
 
 
-def main():
-    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT.parent / "shared" / "titan"
-    print(f"{'Work':<52}{'Measured':>9}{'Target':>9}")
-    if (folder / "positions.jsonl").exists():
-        first, *later = position_ratios(folder)
-        row("A Titan position: moves, strikes, rangestrikes", statistics.median(later), 1.4, "c")
-        print(f"{'  on the first pass, with empty caches':<52}{first:>7.2f} c")
+def positions():
+    if not (TITAN / "positions.jsonl").exists():
+        yield Figure("A Titan position", "left out: no reference data")
+        return
+    first, *later = position_passes(TITAN)
+    asking, yardstick = map(min, zip(*later, strict=True))
+    ratios = [time / calibration for time, calibration in later]
+    yield figure("A Titan position", asking / yardstick, 1.4, "c")
+    yield Figure("  pass by pass", f"{min(ratios):.2f} to {max(ratios):.2f} c")
+    yield Figure("  on the first pass, with empty caches", f"{first[0] / first[1]:.2f} c")
+
+
+def decisions():
     for name, allowance in ALLOWANCES.items():
         program = compile_file(SCENARIOS / f"{name}.scn")
-        row(
-            f"{name}: a decision by choices and apply",
-            ratio(playing(program, random_action), rounds=3),
-            2 * allowance,
-            "C",
-        )
-        row(
-            f"{name}: a decision by listing legal_actions",
-            ratio(playing(program, by_listing), rounds=3),
-            4 * allowance,
-            "C",
-        )
+        for way, pick, target in (("choices and apply", random_action, 2), ("listing", by_listing, 4)):
+            yield figure(f"{name}: {way}", ratio(playing(program, pick)), target * allowance, "C")
         if allowance == 1:
-            row(f"{name}: clone", ratio(cloning(program)), 0.2, "C")
+            yield figure(f"{name}: clone", ratio(cloning(program)), 0.2, "C")
 
 
 if __name__ == "__main__":
-    main()
+    report(positions, decisions)

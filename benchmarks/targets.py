@@ -1,4 +1,4 @@
-"""How the other scripts print: each figure beside its target, and an exit status of 1 if one is missed."""
+"""How the scripts print: each figure beside its target, and an exit status of 1 if one is missed."""
 
 import sys
 from collections.abc import Callable, Iterable

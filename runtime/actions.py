@@ -80,7 +80,7 @@ class ActionRule:
     def possible(self, state: State, scope: Values, pattern: Values = ()) -> bool:
         """Whether some legal action fits `pattern`, in which None stands for any argument."""
         key = (self, scope, pattern)
-        found: bool = state.settled.get(key, None)
+        found: bool | None = state.settled.get(key)
         if found is None:
             found = self.gate is None or self.gate(state, *scope)
             if found and self.parameters:

@@ -3,6 +3,7 @@
 Spaces are numbered through all layers, column by column, holes included. Space 0 is `nowhere`.
 """
 
+import functools
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -166,18 +167,16 @@ class Geometry:
         layer = self.layer_of[origin]
         if layer is not self.layer_of[target] or layer.shape == "boxes":
             return ()
-        length = self.hex_distance(origin, target)
-        if length == 0:
-            return ((origin,),)
         (q, r), (to_q, to_r) = layer.axial(origin), layer.axial(target)
-        chains = {
-            tuple(
-                layer.from_axial(*_nearest_hex(q * length + (to_q - q) * i, r * length + (to_r - r) * i, length, lean))
-                for i in range(length + 1)
-            )
-            for lean in (1, -1)
-        }
+        chains = {tuple([layer.from_axial(q + dq, r + dr) for dq, dr in line]) for line in _lines(to_q - q, to_r - r)}
         return tuple(sorted(chain for chain in chains if all(self.terrain[space] for space in chain)))
+
+
+@functools.lru_cache(256)
+def _lines(q: int, r: int) -> list[list[tuple[int, int]]]:
+    """The hexes under the line from (0, 0) to (q, r), when it leans to each side."""
+    length = max(abs(q), abs(r), abs(q + r))
+    return [[_nearest_hex(q * i, r * i, length or 1, lean) for i in range(length + 1)] for lean in (1, -1)]
 
 
 def _nearest_hex(q: int, r: int, scale: int, lean: int) -> tuple[int, int]:

@@ -96,8 +96,6 @@ class Movement:
 
     def _empty(self, state: State, mover: Values, space: int, known: _Known) -> Values:
         """The terms of a space that no piece is on."""
-        if space in known.terms:
-            return known.terms[space]
         outer, state.volatile = state.volatile, False
         terms: Values = self.empty_terms(state, *mover, space)
         if _lasts(state, outer):
@@ -106,13 +104,13 @@ class Movement:
                 known.plain.add(space)
         return terms
 
-    def _waves(self, state: State, mover: Values, steps: _Steps, starts: Iterable[int], points: int) -> Iterator[Wave]:
-        """The waves after `starts`. The search goes on from the spaces that the caller leaves in each."""
-        spent, wave, seen, last_step_from = 0, set(starts), set(starts), points + self.has_free_steps
+    def _waves(self, state: State, mover: Values, steps: _Steps, seen: set[int], points: int) -> Iterator[Wave]:
+        """The waves that spread from `seen`, and join it. The search goes on from what the caller leaves in each."""
+        spent, wave, last_step_from = 0, seen.copy(), points + self.has_free_steps
         ahead: defaultdict[int, set[int]] = defaultdict(set)
         while True:
             if wave and spent < last_step_from:
-                for here in wave - steps.known:
+                for here in () if wave <= steps.known else wave - steps.known:
                     for cost, ends in self._passing_steps(state, mover, here, steps):
                         if spent + cost <= points:
                             ahead[spent + cost].update(ends)
@@ -130,21 +128,23 @@ class Movement:
             yield spent, wave
 
     def _search(self, state: State, mover: Values, start: int, points: int) -> Search:
-        known, occupied = self._known(state, mover), state.occupants.keys()
-        ends: set[int] = set()
-        waves = [(0, {start})]
-        for spent, wave in self._waves(state, mover, known.exits, (start,), points):
-            ends |= wave
-            for space in (wave - known.plain) | (occupied & wave):
-                terms = (
-                    self.terms(state, *mover, space) if space in occupied else self._empty(state, mover, space, known)
-                )
+        known, occupants = self._known(state, mover), state.occupants
+        seen, waves, no_ends = {start}, [(0, {start})], [start]
+        for spent, wave in self._waves(state, mover, known.exits, seen, points):
+            unusual = wave - known.plain
+            unusual.update(occupants.keys() & wave)
+            for space in unusual:
+                if space in occupants:
+                    terms = self.terms(state, *mover, space)
+                elif (terms := known.terms.get(space)) is None:
+                    terms = self._empty(state, mover, space, known)
                 if not terms or terms[0]:
                     wave.remove(space)
                 if not terms or spent + terms[1] > points:
-                    ends.remove(space)
+                    no_ends.append(space)
             waves.append((spent, wave))
-        return tuple(sorted(ends)), waves
+        seen.difference_update(no_ends)
+        return tuple(sorted(seen)), waves
 
     def easy_end(self, state: State, mover: Values) -> Values:
         """One space of the reach, if one is known without a search. Otherwise none."""
@@ -213,11 +213,13 @@ class Movement:
         costs = known.journeys.get(targets)
         if costs is None:
             costs, left = dict.fromkeys(targets, 0), set(targets)
-            for spent, wave in self._waves(state, mover, known.entries, targets, NEVER):
+            for spent, wave in self._waves(state, mover, known.entries, set(targets), NEVER):
                 costs |= dict.fromkeys(wave, spent)
                 for space in wave - known.plain:
                     # A space that is barred only for now, by other pieces, has no lasting terms and counts as open.
-                    if not self._empty(state, mover, space, known) and space in known.terms:
+                    if space not in known.terms:
+                        self._empty(state, mover, space, known)
+                    if known.terms.get(space) == ():
                         wave.remove(space)
                 left |= wave
             if known.entries.known >= left:

@@ -1,4 +1,5 @@
 import csv
+import gc
 import io
 import json
 import os
@@ -223,6 +224,7 @@ def test_memory_stays_flat():
     match = Match(program(RACE), ("random",))
 
     def peak(games):
+        gc.collect()  # Empties Python's own store of spare tuples, which fills in the first thousand games.
         tracemalloc.start()
         try:
             simulate([match], games)
@@ -231,7 +233,7 @@ def test_memory_stays_flat():
             tracemalloc.stop()
 
     peak(5)
-    assert peak(1000) < peak(100) + 50_000
+    assert peak(3500) < peak(1500) + 20_000
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal to a process group")

@@ -157,12 +157,17 @@ class Optimiser:
         self.memo_numbers = itertools.count()
         self.slots = itertools.count()
         self.room = 0
+        self.may_remember = True
 
     def optimise(self, callees_first: Sequence[Unit]) -> None:
+        movements = [unit for unit in callees_first if isinstance(unit, Entry) and unit.table == "movements"]
+        # The runtime remembers whole steps, so to remember their parts too would only fill the store.
+        steps = {movement.fields[part] for movement in movements for part in ("step", "step_cost", "may_cross")}
         for unit in callees_first:
+            self.may_remember = unit not in steps
             if isinstance(unit, Function):
                 self.function(unit)
-            elif isinstance(unit, Entry) and unit.table == "movements":
+            elif isinstance(unit, Entry) and unit in movements:
                 self.movement(unit)
         for function in self.costs:
             keep_rows(function)
@@ -201,7 +206,7 @@ class Optimiser:
     def call(self, callee: Function, arguments: tuple[ir.Expr, ...]) -> ir.Expr:
         plain, reads = ("call", callee, *arguments), self.footprints[callee]
         body = self.expressions.get(callee, plain)
-        remember = reads is not None and self.costs[callee] >= _REMEMBER_FROM + len(reads)
+        remember = self.may_remember and reads is not None and self.costs[callee] >= _REMEMBER_FROM + len(reads)
         settle = reads is None and self.costs[callee] >= _SETTLE_FROM and bool(callee.name)
         size = _size(body)
         if not (remember or settle) and (
