@@ -11,6 +11,7 @@ from scnc.cli.main import main
 from scnc.compiler import compile_file
 from scnc.compiler.pipeline import build
 from scnc.playtest.scenario_tests import run_tests
+from scnc.runtime import IllegalAction
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -47,6 +48,14 @@ def assert_tests_pass(compilation):
     failures = [f"{result.name}\n{result.failure}" for result in results if not result.passed]
     assert not failures, "\n\n".join(failures)
     return len(results)
+
+
+def answer(game, seat, question):
+    """An explanation, or the refusal to give one."""
+    try:
+        return str(game.explain(seat, question))
+    except IllegalAction as refusal:
+        return str(refusal)
 
 
 def scnc(*arguments, input=None):

@@ -9,8 +9,8 @@ from collections import Counter
 import pytest
 
 from scnc.playtest.bots import make_bot, random_action
-from scnc.runtime import Game, IllegalAction
-from support import ROOT, SHARED, needs_shared, program, shipped
+from scnc.runtime import Game
+from support import ROOT, SHARED, answer, needs_shared, program, shipped
 
 SIGNS = {"block": "Block", "arch": "Arch", "arrow": "Arrow", "triple_arrow": "TripleArrow"}
 SIX = ("Red", "Blue", "Green", "Gold", "Black", "Brown")
@@ -260,13 +260,6 @@ DIVISIONS = [
     for lord in ("Titan1", "Angel1")
     for others in itertools.combinations(("Centaur1", "Centaur2", "Gargoyle1", "Gargoyle2", "Ogre1", "Ogre2"), 3)
 ]
-
-
-def answer(game, seat, question):
-    try:
-        return str(game.explain(seat, question))
-    except IllegalAction as refusal:
-        return str(refusal)
 
 
 def knowledge(game, seat):

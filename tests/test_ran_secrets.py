@@ -8,17 +8,10 @@ import pytest
 from ran_play import decline, mustered, walk
 
 from scnc.playtest.bots import random_action
-from scnc.runtime import IllegalAction
+from support import answer
 
 PROBES = ("protect", "bribe KeepTwo", "march Ogura Moor", "march Kurogane Ford", "ride Tango CastleThree", "done")
 QUESTIONS = ("was_bribed(KeepTwo)", "was_bribed(Kurogane)", "siege_bonus(KeepOne)", "plotting[Tiro]", "doomed")
-
-
-def answer(game, seat, question):
-    try:
-        return str(game.explain(seat, question))
-    except IllegalAction as refusal:
-        return str(refusal)
 
 
 def knowledge(game, seat):

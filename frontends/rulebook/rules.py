@@ -191,7 +191,7 @@ def is_beside(node: syntax.Node, target: Symbol, book: Book) -> bool:
 
 
 def effect(node: syntax.Modify, voice: Voice) -> str:
-    """What a modifier does, in brief: "strike dice +2". Nothing, for a yes or no that its label gives."""
+    """What a modifier does, in brief: "attack dice +2". Nothing, for a yes or no that its label gives."""
     target, amount = voice.symbol(node.target.name), node.change.amount
     assert isinstance(target, Value)
     name, said = voice.book.term(target), voice.noun(amount)

@@ -29,7 +29,7 @@ def keys_for(names: Iterable[str], upper: bool, taken: Iterable[str] = ()) -> di
 
 
 def abbreviated(name: str, width: int) -> str:
-    """A piece's name cut to a counter's width, keeping its number: Ogre12 is Og12 or O2."""
+    """A piece's name cut to a counter's width, keeping its number: Archer12 is Ar12 or A2."""
     stem, number = re.findall(r"(.*?)([0-9]*)$", name)[0]
     number = number[-(width - 1) :]
     return f"{clipped(stem, width - len(number))}{number}"

@@ -1,4 +1,4 @@
-// An action in the making. Several can be open at once: a piece that is clicked might go on to move or to strike.
+// An action in the making. Several can be open at once: a piece that is clicked might go on to move or to attack.
 
 import { call } from "./api.js";
 
