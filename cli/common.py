@@ -48,6 +48,15 @@ class Failure(click.ClickException):
         self.exit_code = status  # type: ignore[misc, unused-ignore]
 
 
+def require_extra(feature: str, extra: str, *modules: str) -> None:
+    from importlib.util import find_spec
+
+    from scnc.frontends.extras import needs_extra
+
+    if not all(find_spec(module) for module in modules):
+        raise Failure(needs_extra(feature, extra), WRONG_USAGE)
+
+
 def wants_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 

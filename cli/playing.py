@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from scnc.cli.common import HAS_ERRORS, WRONG_USAGE, Failure, wants_colour
+from scnc.cli.common import HAS_ERRORS, WRONG_USAGE, Failure, require_extra, wants_colour
 
 if TYPE_CHECKING:
     from scnc.frontends.playing.saving import SaveFile
@@ -76,9 +76,7 @@ def play(
 
 
 def _serve(saves: SaveFile, bots: Mapping[str, str], **table: Any) -> None:
-    try:
-        from scnc.frontends.web.server import serve
-    except ModuleNotFoundError as missing:
-        raise Failure(f"--web needs {missing.name}. Run: pip install 'scnc[web]'", WRONG_USAGE) from None
+    require_extra("--web", "web", "starlette", "uvicorn")
+    from scnc.frontends.web.server import serve
 
     serve(saves, bots, announce=click.echo, **table)

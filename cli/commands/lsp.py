@@ -1,9 +1,8 @@
-import importlib.util
 from pathlib import Path
 
 import click
 
-from scnc.cli.common import WRONG_USAGE, Failure, path_option
+from scnc.cli.common import path_option, require_extra
 
 
 @click.command("lsp")
@@ -11,8 +10,7 @@ from scnc.cli.common import WRONG_USAGE, Failure, path_option
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # Some editors add it by themselves.
 def command(paths: tuple[str, ...]) -> None:
     """Help a text editor with .scn files. The editor starts this; you do not need to."""
-    if importlib.util.find_spec("pygls") is None:
-        raise Failure('The language server needs the lsp extra. In scnc\'s folder: pip install ".[lsp]"', WRONG_USAGE)
+    require_extra("The language server", "lsp", "pygls")
     from scnc.frontends.lsp.server import serve
 
     serve([Path(path) for path in paths])

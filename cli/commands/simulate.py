@@ -12,7 +12,16 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from scnc.cli.campaigns import open_campaign
-from scnc.cli.common import HAS_ERRORS, WRONG_USAGE, Failure, explained, open_file, parse_settings, path_option
+from scnc.cli.common import (
+    HAS_ERRORS,
+    WRONG_USAGE,
+    Failure,
+    explained,
+    open_file,
+    parse_settings,
+    path_option,
+    require_extra,
+)
 
 if TYPE_CHECKING:
     from scnc.playtest.campaigns.progress import Progress
@@ -166,6 +175,8 @@ def _seats(bots: Sequence[str], players: Sequence[str]) -> dict[str, str]:
 def _workers(jobs: int | None, scheduler: str | None, total: int) -> Iterator[Workers]:
     from scnc.playtest.simulation.workers import WorkersLost, cluster, cores, local
 
+    if scheduler is not None:
+        require_extra("--scheduler", "cluster", "distributed")
     try:
         with cluster(scheduler) if scheduler is not None else local(min(jobs or cores(), total)) as workers:
             yield workers

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from scnc.frontends.extras import needs_extra
 from scnc.runtime import Program
 
 try:
     from pettingzoo.utils import OrderEnforcingWrapper  # type: ignore[import-untyped, unused-ignore]
 except ModuleNotFoundError as missing:
-    raise ModuleNotFoundError(f"This needs {missing.name}. Run: pip install 'scnc[rl]'", name=missing.name) from None
+    raise ModuleNotFoundError(needs_extra("The PettingZoo environment", "rl"), name=missing.name) from None
 
 from scnc.frontends.pettingzoo.environment import ScenarioEnv
 
