@@ -176,6 +176,7 @@ class Value(Symbol):
 class Movement(Symbol):
     parameters: Signature = attrs.Factory(list)
     parts: dict[str, Expr] = attrs.Factory(dict)
+    point: int = 1  # What one movement point is in `parts`: 2 if some step costs 1/2.
 
 
 @attrs.define(eq=False)

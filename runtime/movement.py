@@ -53,6 +53,7 @@ class Movement:
 
     def __init__(self, entry: dict[str, Any], function: Callable[[int | None], Any], remember: bool) -> None:
         self.clause: int = entry["clause"]
+        self.point: int = entry["point"]  # Costs count in parts of a point, and this many make one.
         self.has_free_steps: bool = entry["free_steps"]
         self.start: Rule = function(entry["start"])
         self.allowance: Rule = function(entry["allowance"])
@@ -205,7 +206,7 @@ class Movement:
 
     def cost(self, state: State, mover: Values, target: int) -> int | None:
         plan = self.plan(state, mover, (target,))
-        return plan[1] if plan else None
+        return -(-plan[1] // self.point) if plan else None
 
     def journey(self, state: State, mover: Values, origin: int, targets: Values) -> int:
         """The cost of the cheapest way to the nearest target on an empty board, however many moves it takes."""
@@ -225,7 +226,7 @@ class Movement:
             if known.entries.known >= left:
                 known.journeys[targets] = costs
                 state.board.count_memo(len(costs) // 4)
-        return costs.get(origin, OUT_OF_RANGE)
+        return -(-costs[origin] // self.point) if origin in costs else OUT_OF_RANGE
 
 
 def _lasts(state: State, outer: bool) -> bool:

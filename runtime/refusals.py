@@ -1,5 +1,6 @@
 """Finds the labelled lines that refuse an action."""
 
+import math
 from contextlib import suppress
 from typing import Any
 
@@ -105,12 +106,15 @@ def _against_route(trace: Trace, fast: Movement, traced: Movement, mover: Values
         here = there
     if here != target:
         return [rules.reason(fast.clause, f"No way leads to {name[target]}")]
-    spent += fast.end_cost(state, *mover, target)
-    return [
-        rules.reason(
-            fast.clause, f"{name[target]} is too far: the direct way costs {spent}, and the allowance is {points}"
-        )
-    ]
+    cost, allowance = (_points(parts, fast.point) for parts in (spent + fast.end_cost(state, *mover, target), points))
+    too_far = f"{name[target]} is too far: the direct way costs {cost}, and the allowance is {allowance}"
+    return [rules.reason(fast.clause, too_far)]
+
+
+def _points(parts: int, point: int) -> str:
+    whole, rest = divmod(parts, point)
+    common = math.gcd(rest, point)
+    return f"{whole or ''} {rest // common}/{point // common}".strip() if rest else str(whole)
 
 
 def _direct_way(state: State, here: int, stops: Values) -> list[int]:

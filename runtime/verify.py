@@ -180,7 +180,8 @@ class _Tables:
             ],
             "procedures": [{"arity": _SLOTS, "locals": [kind], "blocks": [[anything]], "position": index["positions"]}],
             "movements": [
-                dict.fromkeys(MOVEMENT_PARTS, function) | {"arity": _SLOTS, "clause": clause, "free_steps": bool}
+                dict.fromkeys(MOVEMENT_PARTS, function)
+                | {"arity": _SLOTS, "point": _SLOTS[1:], "clause": clause, "free_steps": bool}
             ],
             "actions": [
                 named

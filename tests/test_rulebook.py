@@ -311,6 +311,11 @@ def test_the_terrain_chart_has_costs_from_tables_helpers_and_movements():
     )
 
 
+def test_half_a_movement_point_is_not_rounded_down():
+    kit = kit_of(MARCH.replace("step_cost = price(from, to)", "step_cost = if wet(from, to) then 1/2 else 1"))
+    assert "Each step costs 1/2 if" in prose(chapter(kit, "Rules"))
+
+
 def test_a_movement_part_and_a_table_key_are_printed_in_the_designers_words():
     table = 'table loss(odds: number): number { | odds | lost |; | 0 "1:2" | 5 |; | any | 7 | }\n'
     rules = prose(chapter(kit_of(MARCH + table + 'forbid attack "No" if loss(1) > 6'), "Rules"))

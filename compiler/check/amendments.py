@@ -94,8 +94,9 @@ def _modify(outer: Scope, node: syntax.Modify) -> None:
     if effect != "times":
         clause.amount = scope.expect(amount, value.type)
     elif isinstance(amount, syntax.Chain) and [term.operator for term in amount.terms] == ["/"]:
-        scope.check(amount)
         clause.amount = ir.items(scope.expect(part, types.NUMBER) for part in (amount.first, amount.terms[0].operand))
+        if clause.amount[2] == 0:
+            raise Mistake("zero-division", "This divides by zero", amount.terms[0].span)
     else:
         clause.amount = ("list", scope.expect(amount, types.NUMBER), 1)
     value.clauses.append(clause)

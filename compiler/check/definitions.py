@@ -3,12 +3,15 @@
 from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import Block
 from scnc.compiler.check.decisions import check_action
+from scnc.compiler.check.fractions import in_parts, parts_of_a_point
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.check.tables import table_rows
 from scnc.compiler.model import Clause, Model, Module, Movement, Routine, Value, Variable
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
 
+_AMOUNTS = ("allowance", "step_cost", "end_cost")
+_FINEST_FRACTION = 100
 _STEP = [("from", types.SPACE), ("to", types.SPACE)]
 _SPACE = [("space", types.SPACE)]
 # Each part of a movement: its type, and what it is told besides the movement's own parameters.
@@ -59,6 +62,11 @@ def _value(scope: Scope, value: Value) -> None:
 
 def _movement(model: Model, movement: Movement) -> None:
     written = set()
+    amounts = [part.value for part in movement.node.parts if part.name.text in _AMOUNTS]
+    movement.point = parts_of_a_point(amounts)
+    if movement.point > _FINEST_FRACTION:
+        message = f"These fractions need a point to be split in {movement.point}, but {_FINEST_FRACTION} is the most"
+        raise Mistake("fraction", message, movement.span)
     for part in movement.node.parts:
         with model.reporting():
             name = part.name.text
@@ -75,10 +83,9 @@ def _movement(model: Model, movement: Movement) -> None:
                 raise Mistake("duplicate-name", f"This movement gives {name} twice", part.name.span)
             written.add(name)
             kind, extra = MOVEMENT_PARTS[name]
-            movement.parts[name] = Scope.taking(model, movement.module, movement.parameters + extra).expect(
-                part.value, kind
-            )
-    movement.parts.setdefault("step_cost", 1)
+            value = in_parts(part.value, movement.point) if name in _AMOUNTS else part.value
+            movement.parts[name] = Scope.taking(model, movement.module, movement.parameters + extra).expect(value, kind)
+    movement.parts.setdefault("step_cost", movement.point)
     if "allowance" not in written:
         raise Mistake(
             "incomplete",

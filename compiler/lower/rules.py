@@ -255,7 +255,12 @@ def _movement(movement: Movement) -> Entry:
     fields["empty_terms"] = function_of(span, range(arity + 1), terms)
     fields["step"] = function_of(span, range(arity + 2), ("if", part["may_cross"], part["step_cost"], None))
     fields["clause"] = Clause("", span, movement.module, "require", [], label=movement.label)
-    return Entry("movements", movement.name, span, fields | {"arity": arity, "free_steps": True, "profile": None})
+    return Entry(
+        "movements",
+        movement.name,
+        span,
+        fields | {"arity": arity, "point": movement.point, "free_steps": True, "profile": None},
+    )
 
 
 def _lookup(table: Value) -> Function:

@@ -3,6 +3,7 @@
 import re
 
 from scnc.compiler import types
+from scnc.compiler.check.fractions import written_fraction
 from scnc.compiler.check.functions import is_blank
 from scnc.compiler.model import Box, Enumeration, Family, Member, Value, Variable
 from scnc.dsl import syntax
@@ -130,6 +131,8 @@ def _chain(node: syntax.Chain, voice: Voice) -> str:
         joints = {"+": "together with", "-": "except"}
         rest = (f", {joints[term.operator]} {voice.noun(term.operand)}" for term in node.terms)
         return voice.noun(node.first) + "".join(rest)
+    if fraction := written_fraction(node):
+        return str(fraction)
     text = operand(node.first, voice)
     for term in node.terms:
         text += f" {_OPERATORS[term.operator]} {operand(term.operand, voice)}"

@@ -1,5 +1,7 @@
 """Corners where features meet, each with its right value."""
 
+import textwrap
+
 import pytest
 
 from scnc.runtime import Game, IllegalAction, RuleError
@@ -221,3 +223,22 @@ def test_a_base_is_not_worked_out_when_a_rule_sets_the_value(more):
     explained = game.explain("Red", "share(0)")
     assert game.value("Red", "share(0)") == explained.value == 0
     assert explained.steps[0].reason.label == "Nobody is there"
+
+
+def test_a_step_may_cost_a_fraction():
+    rules = """
+    place Foot as Walker for Red at A1
+    movement walking(unit: Unit) {
+      allowance = 2
+      step_cost = if to == B1 then 1/2 else if to == C1 then 1/3 else 1
+    }
+    value toll(goal: Space): maybe number = path_cost(walking(Walker), goal)
+    value trek(goal: Space): number = journey(walking(Walker), A1, goal)
+    action walk(unit in Unit, space by walking(unit)) { move unit along route }
+    play { allow Red to walk; end Over }
+    """
+    game = start(textwrap.dedent(rules))
+    assert game.choices("Red", "walk Walker") == ("B1", "C1", "D1")
+    assert [game.value("Red", f"toll({goal})") for goal in ("B1", "C1", "D1", "E1")] == [1, 1, 2, None]
+    assert game.value("Red", "trek(E1)") == 3
+    assert "costs 2 5/6, and the allowance is 2" in game.why_not("Red", "walk Walker E1")[0].label

@@ -1,0 +1,41 @@
+"""A step may cost a fraction, such as 1/2 along a road. The whole movement is then counted in such parts of a point."""
+
+import math
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+from scnc.dsl import syntax
+
+_LONGEST_DIGITS = 2
+
+
+def written_fraction(cost: syntax.Expr) -> Fraction | None:
+    if not isinstance(cost, syntax.Chain) or [term.operator for term in cost.terms] != ["/"]:
+        return None
+    written = [part.text for part in (cost.first, cost.terms[0].operand) if isinstance(part, syntax.Number)]
+    numbers = [int(text) for text in written if text.isdecimal() and len(text) <= _LONGEST_DIGITS]
+    return Fraction(*numbers) if len(numbers) == 2 and numbers[1] else None
+
+
+def _results(cost: syntax.Expr) -> Iterator[syntax.Expr]:
+    if isinstance(cost, syntax.Choice):
+        yield from (*_results(cost.then), *_results(cost.otherwise))
+    else:
+        yield cost
+
+
+def parts_of_a_point(amounts: Iterable[syntax.Expr]) -> int:
+    fractions = (written_fraction(result) for amount in amounts for result in _results(amount))
+    return math.lcm(*(fraction.denominator for fraction in fractions if fraction))
+
+
+def in_parts(amount: syntax.Expr, parts: int) -> syntax.Expr:
+    """A cost or an allowance as a whole number of parts."""
+    span = amount.span
+    if parts == 1:
+        return amount
+    if isinstance(amount, syntax.Choice):
+        return syntax.Choice(span, amount.condition, in_parts(amount.then, parts), in_parts(amount.otherwise, parts))
+    if fraction := written_fraction(amount):
+        return syntax.Number(span, str(fraction * parts))
+    return syntax.Chain(span, amount, (syntax.Term(span, "*", syntax.Number(span, str(parts))),))
