@@ -55,7 +55,29 @@ class _Placing:
         kind = PIECE if node.way == "inside" else list_of(SPACE) if anywhere_in else SPACE
         return Typed(kind, self.block.keep(kind, scope.fit(typed, kind, node.where.span), self.code))
 
-    def lot(self, lot: syntax.Lot | syntax.SingleLot) -> None:
+    def lots(self) -> None:
+        lots = [(lot, self._what(lot)) for lot in self.node.lots]
+        items = {what.type.inner if what.type.is_list else what.type for _, what in lots}
+        item, mixed = next(iter(items)), len(lots) > 1 or lots[0][1].type.is_list
+        if self.node.hidden and mixed and len(items) == 1 and item.name == "Kind":
+            self._shuffled(item, lots)
+            return
+        for lot, what in lots:
+            self._lot(lot, what)
+
+    def _shuffled(self, item: types.Type, lots: list[tuple[syntax.Lot | syntax.SingleLot, Typed]]) -> None:
+        """Face-down pieces are numbered as they are made, so the written order would tell everyone their kinds."""
+        pile, slot = self.scope.slot(list_of(item)), self.scope.slot(item)
+        self.code.append(("let", pile, ("list",)))
+        for lot, what in lots:
+            kinds = what.code if what.type.is_list else ("list", what.code)
+            if isinstance(lot, syntax.Lot):
+                kinds = ("flatten", self.scope.slot(types.NUMBER), ("numbers", 1, whole_number(lot.count)), True, kinds)
+            self.code.append(("let", pile, ("join", ir.local(pile), kinds)))
+        self.code.append(("shuffle", pile, ir.local(pile)))
+        self.code.append(("for", slot, ir.local(pile), self.new_piece(Typed(item, ir.local(slot)))))
+
+    def _what(self, lot: syntax.Lot | syntax.SingleLot) -> Typed:
         scope = self.scope
         written = lot.kind if isinstance(lot, syntax.Lot) else lot.what
         what = scope.check(written)
@@ -68,6 +90,10 @@ class _Placing:
             )
         if self.node.hidden and not (item.family and item.family.secret):
             raise _not_secret(written)
+        return what
+
+    def _lot(self, lot: syntax.Lot | syntax.SingleLot, what: Typed) -> None:
+        scope, item = self.scope, what.type.inner if what.type.is_list else what.type
         slot = scope.slot(item)
         each = what.code if not what.type.is_list and not isinstance(what.code, tuple) else ir.local(slot)
         code = self.new_piece(Typed(item, each)) if item.name == "Kind" else self.old_piece(Typed(item, each))
@@ -179,8 +205,7 @@ class _Placing:
 @check_statement.register
 def _place(node: syntax.Place, block: Block) -> ir.Code:
     placing = _Placing(node, block)
-    for lot in node.lots:
-        placing.lot(lot)
+    placing.lots()
     if placing.where.type != PIECE:
         return tuple(placing.code)
     pieces = ir.local(placing.taken_up)
