@@ -2,7 +2,7 @@
 
 import attrs
 
-from scnc.compiler.analysis import crowding, dead, endings, maps, outlook, setups, tables, triggers
+from scnc.compiler.analysis import crowding, dead, endings, hiding, maps, outlook, setups, tables, triggers
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Model, Trigger
 from scnc.dsl.diagnostics import Diagnostic
@@ -23,6 +23,9 @@ def findings(model: Model, program: Program) -> Findings:
         *maps.islands(survey),
         *maps.one_way_links(survey),
         *maps.uphill_slopes(survey),
+        *maps.odd_facings(survey),
+        *maps.altered_sides(survey),
+        *hiding.telling_order(survey),
         *tables.overlaps(survey),
         *tables.unread_rolls(survey),
         *triggers.wasted_once(survey),

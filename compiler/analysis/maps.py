@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from scnc.compiler import ir
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Box
-from scnc.dsl.diagnostics import Diagnostic, Related, warning
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Diagnostic, Related, either, warning
 from scnc.dsl.source import Span
 
 _MOST_REPORTS = 10
@@ -97,3 +99,48 @@ def uphill_slopes(survey: Survey) -> Iterator[Diagnostic]:
                     for space in (atop, below)
                 ],
             )
+
+
+def odd_facings(survey: Survey) -> Iterator[Diagnostic]:
+    """A piece that faces a corner has nothing ahead of it, and cannot turn."""
+    geometry, compass = survey.model.geometry, survey.model.enums["Direction"].members
+    sides = sorted({side for layer in geometry.layers for side in geometry.directions(layer.first)})
+    if not sides or len(sides) == len(compass):
+        return
+    for node in (part for declaration in survey.declarations for part in syntax.walk(declaration)):
+        match node:
+            case syntax.Setting(name=name, value=value) | syntax.Set(target=syntax.Attribute(name=name), value=value):
+                way = survey.members.get(value.span) if value and name.text == "facing" else None
+                if value and way and way in compass and way.index not in sides:
+                    message = f"{way.name} points at a corner of these hexes, not at a side"
+                    help = f"Here a piece can face {either([compass[side].name for side in sides])}."
+                    yield warning("odd-facing", message, value.span, help)
+
+
+def altered_sides(survey: Survey) -> Iterator[Diagnostic]:
+    """A hexside that is put or cleared between two named spaces, where there can be none."""
+    model, geometry = survey.model, survey.model.geometry
+    changes = [part for part in survey.instructions if part[0] == "change"]
+    relinked = any(part[1:3] == ("link", True) for part in changes)
+    made = {part[3] for part in changes if part[2]}
+    for body in survey.bodies:
+        line = body.span
+        for part in ir.walk(body.code) if changes and survey.owns(body.span) else ():
+            line = part[1] if part[0] == "line" else line
+            if part[:2] != ("change", "side") or not all(type(end) is int and end for end in part[4:6]):
+                continue
+            putting, feature, here, there = part[2:6]
+            both = f"{geometry.name(here)} and {geometry.name(there)}"
+            linked = any({link["from"], link["to"]} == {here, there} for link in model.board["links"])
+            drawn = [side[:2] for side in model.board["sides"] if side[2] == feature.index]
+            if there not in geometry.touching(here) and not linked and not relinked:
+                touching = either([geometry.name(space) for space in geometry.touching(here)] or ["nothing"], "and")
+                yield Diagnostic(
+                    "error", "no-hexside", f"{both} do not touch", line, f"{geometry.name(here)} touches {touching}."
+                )
+            elif not putting and feature not in made and [here, there] not in drawn and [there, here] not in drawn:
+                near = [side for side in drawn if here in side or there in side] or drawn
+                help = "Draw it on the board with `side`."
+                if near:
+                    help = f"There is one between {' and '.join(map(geometry.name, near[0]))}."
+                yield warning("nothing-to-clear", f"There is never any {feature.name} between {both}", line, help)

@@ -33,6 +33,18 @@ class Survey:
     def owns(self, span: Span) -> bool:
         return span.source in self.own
 
+    @functools.cached_property
+    def declarations(self) -> tuple[syntax.Node, ...]:
+        return tuple(node for module in own_modules(self.model) for node in module.parsed.declarations)
+
+    @functools.cached_property
+    def members(self) -> dict[Span, Member]:
+        """The kind, terrain, direction or other member that is named at each place."""
+        return {span: symbol for span, symbol in self.model.references if isinstance(symbol, Member)}
+
+    def is_kind(self, node: syntax.Node) -> bool:
+        return node.span in self.members and self.members[node.span].role == "kind"
+
     @property
     def may_stand(self) -> ir.Expr:
         """Whether the piece in slot 0 may stand on the space in slot 1."""
