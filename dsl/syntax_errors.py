@@ -46,7 +46,10 @@ _FORMS = {
     "option": 'option turns: number = 12 "Turns until nightfall"',
     "place": "place 2 Archer for Red at C4",
     "players": "players Red, Blue",
+    "remove": "remove unit",
     "roll": "roll 2d6 as total",
+    "run": "run Combat",
+    "say": 'say "Night falls"',
     "scenario": 'scenario "The Ford"',
     "set": "set gold = 3",
     "stop": "stop repeating (in a loop), stop moving (when a piece enters a space), or finish (to leave the block)",
@@ -57,6 +60,20 @@ _FORMS = {
 }
 _STATEMENTS = ("add", "allow", "ask", "award", "end", "for", "give", "if", "let", "move", "roll", "run", "say", "set")
 _DECLARATIONS = ("action", "ending", "event", "forbid", "modify", "oblige", "option", "phase", "value", "var", "when")
+# Words that a designer may try for a statement, and the one that the language has.
+_SYNONYMS = {
+    word: statement
+    for statement, words in {
+        "add": "increase increment gain",
+        "take": "subtract decrease decrement reduce deduct spend pay lose",
+        "remove": "delete destroy kill eliminate discard",
+        "place": "create spawn deploy",
+        "award": "score",
+        "say": "print announce log",
+        "run": "call",
+    }.items()
+    for word in words.split()
+}
 _MOST_WANTED = 4
 SAY_WHY = 'Say what the rule is in your own words, "in quotes". Players see them when it applies.'
 
@@ -115,6 +132,8 @@ def _bad_start(span: Span, token: Token, words: set[str], near: str | None, top_
         target, amount = token.text + change[1], change[3].strip()
         forms = {"": f"set {target} = {amount}", "+": f"add {amount} to {target}", "-": f"take {amount} from {target}"}
         near, help = None, f"Write `{f'var {target}: TYPE = {amount}' if top_level else forms[change[2]]}`."
+    elif _SYNONYMS.get(token.text) in words:
+        near, help = None, f"The word for that is `{_SYNONYMS[token.text]}`, as in: {_FORMS[_SYNONYMS[token.text]]}"
     elif top_level and token.text in _STATEMENTS:
         near, help = None, "Put it inside a block, such as `setup { ... }` or a trigger."
     elif not top_level and token.text in _DECLARATIONS:
@@ -147,6 +166,8 @@ def _advice(
         return "This line is indented deeper than the one above, so it continues it. To start afresh, line them up."
     if token.text == "=" and "==" in words:
         return "To compare two things, write ==."
+    if advice := _statement_advice(source, line, token):
+        return advice
     if token.text in reserved and "NAME" in accepted and "NUMBER" not in accepted:
         return f"'{token.text}' is a reserved word, and cannot be a name."
     if token.text == ":" and "{" in words:
@@ -164,4 +185,27 @@ def _advice(
         return SAY_WHY
     if token.kind == NEWLINE and ")" in words:
         return "Close the bracket. To go on in the next line instead, indent it deeper than this one."
+    return None
+
+
+def _statement_advice(source: Source, line: Sequence[Token], token: Token) -> str | None:
+    """For the slips that one sort of statement invites."""
+    opener, written = line[0].text, source.text[line[0].end : token.start].strip()
+    rest = re.split(r"[;}#\n]", source.text[token.start : token.start + 80])[0].strip()
+    if opener == "set" and (change := re.fullmatch(r"([-+])=\s*(.+)", rest)):
+        return (
+            f"Write `add {change[2]} to {written}`."
+            if change[1] == "+"
+            else f"Write `take {change[2]} from {written}`."
+        )
+    if opener == "roll" and re.fullmatch(r"[dD]\d+", written):
+        return f"Say how many dice: 1{written.lower()}."
+    if opener == "place" and token.text == "facing":
+        return f"Write `with facing = {rest.removeprefix('facing').strip(' =') or '...'}`."
+    counted = not any(earlier.text in ("as", "for", "at", "inside", "with", ",") for earlier in line)
+    how_many = written.removeprefix("hidden ")
+    if opener == "place" and token.kind == "NAME" and counted and re.fullmatch(r"[a-z(].*", how_many):
+        if how_many in ("a", "an", "the", "one"):
+            return f"Leave out '{how_many}'."
+        return f"Only figures can count here. Write `repeat {how_many} times {{ place {token.text} ... }}`."
     return None

@@ -189,5 +189,6 @@ class _Run:
         # `hears` is about the last action; `never hears` is about the whole game.
         since = len(self.heard_up_to.events(listener)) if self.heard_up_to and node.verb == "hears" else 0
         heard = [event.text for event in self.game.events(listener, since)]
-        if any(node.words.text.casefold() in text.casefold() for text in heard) != (node.verb == "hears"):
-            raise self.fail("This does not hold", "\n".join([f"{player} heard:", *heard[-12:]]))
+        matching = [text for text in heard if node.words.text.casefold() in text.casefold()]
+        if bool(matching) != (node.verb == "hears"):
+            raise self.fail("This does not hold", "\n".join([f"{player} heard:", *(matching or heard)[-12:]]))

@@ -22,7 +22,10 @@ _HOLE = re.compile(r"\{([^{}]+)\}")
 
 @functools.singledispatch
 def check_statement(node: syntax.Node, block: Block) -> ir.Code:
-    raise Mistake("misplaced", "This belongs at the top of an action or a question, before its effects", node.span)
+    help = "Nothing else may come before it, not even a `let`. To name something that it needs, declare a `value`."
+    raise Mistake(
+        "misplaced", "This belongs at the top of an action or a question, before its effects", node.span, help
+    )
 
 
 @attrs.define

@@ -159,15 +159,21 @@ def _has(scope: Scope, left: Typed, node: syntax.Compare) -> ir.Expr:
     raise scope.mismatch(right, "a terrain, a mark or a piece", node.right.span)
 
 
+def how_to_ask_where(piece: str, place: str) -> str:
+    return (
+        f"To ask where it is, write `{piece} == {place}` for a space, `{piece} in {place}` for a region,"
+        f" or `{piece} has {place}` for a terrain or a mark."
+    )
+
+
 @check_expression.register
 def _is(node: syntax.Is, scope: Scope) -> Typed:
     if node.second and node.first.text not in ("a", "an", "the"):
-        raise Mistake(
-            "syntax",
-            f"Expected one word after `is`, but found {node.first.text} {node.second.text}",
-            node.second.span,
-            "Join two conditions with `and`.",
-        )
+        help = "Join two conditions with `and`."
+        if node.first.text in ("at", "on"):
+            help = how_to_ask_where(quoted(node.subject.span), node.second.text)
+        message = f"Expected one word after `is`, but found {node.first.text} {node.second.text}"
+        raise Mistake("syntax", message, node.second.span, help)
     name = node.second or node.first
     if node.complement:
         typed = scope.condition(syntax.Call(node.span, name, (node.subject, node.complement)))

@@ -336,11 +336,12 @@ def no_attribute(
 @check_expression.register
 def _call(node: syntax.Call, scope: Scope) -> Typed:
     name = node.name
+    # Only a value hides a built-in function. A variable called `first` is not what `first(list)` refers to.
+    if name.text in functions.BUILT_IN and not isinstance(scope.module.visible.get(name.text), Value):
+        return functions.BUILT_IN[name.text](scope, node)
     symbol = scope.find(name)
     if isinstance(symbol, Value):
         return call_value(symbol, scope.arguments(name, node.arguments, symbol.parameters))
-    if name.text in functions.BUILT_IN:
-        return functions.BUILT_IN[name.text](scope, node)
     if isinstance(symbol, Variable) and symbol.keys:
         raise Mistake("wrong-sort", f"{name.text} is a variable, so its keys go in square brackets", name.span)
     if symbol is not None:

@@ -3,8 +3,8 @@
 import attrs
 
 from scnc.compiler import ir, types
-from scnc.compiler.check.conditions import of_family
-from scnc.compiler.check.scope import Scope, Typed, as_item, check_expression, roster
+from scnc.compiler.check.conditions import how_to_ask_where, of_family
+from scnc.compiler.check.scope import Scope, Typed, as_item, check_expression, quoted, roster
 from scnc.compiler.model import Family
 from scnc.compiler.types import NUMBER, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
@@ -79,20 +79,28 @@ class _Sort:
         return self.among(scope, roster(self.family, self.controller, status), from_roster=True)
 
 
-def _pieces(scope: Scope, node: syntax.Expr) -> _Sort | Typed:
+def _pieces(scope: Scope, selection: syntax.Select) -> _Sort | Typed:
+    node = selection.pieces
     if isinstance(node, syntax.Select):
         return _selected(node, scope)
     typed = scope.check(node)
     if typed.type.name == "Kind":
         return _Sort(typed.type.family, typed.code)
+    if typed.type.name == "piece" and selection.operator == "at":
+        help = how_to_ask_where(quoted(node.span), quoted(selection.right.span))
+        raise Mistake("wrong-type", f"`at` picks from a list, and {quoted(node.span)} is one piece", node.span, help)
     if not typed.type.is_list or typed.type.inner.name != "piece":
         raise scope.mismatch(typed, "a family, a kind or a list of pieces", node.span)
     return _Sort(typed.type.inner.family) if typed.code == roster(typed.type.inner.family) else typed
 
 
 def _selected(node: syntax.Select, scope: Scope) -> _Sort | Typed:
-    pieces = _pieces(scope, node.pieces)
+    pieces = _pieces(scope, node)
     right = scope.check_as(node.right, SPACE if node.operator == "at" else PLAYER)
+    if node.operator == "at" and right.type == types.TERRAIN:
+        ground = quoted(node.right.span)
+        help = f"Write `piece in {quoted(node.pieces.span)} where piece has {ground}`."
+        raise Mistake("wrong-type", f"`at` takes a space or a region, and {ground} is neither", node.right.span, help)
     if node.operator == "at":
         return _at(scope, pieces, right, node.right)
     if right.type.name == "piece":

@@ -96,7 +96,10 @@ class Scope:
             return Abandoned()
         for module in () if prefix + name.text in self.module.visible else self.module.uses:
             if private := module.own.get(prefix + name.text):
-                help = "A rule set shares only the names in its `public` lines."
+                help = (
+                    "A rule set shares only the names in its `public` lines."
+                    f" If it is yours, add `public {name.text}` to {module.stored_name}."
+                )
                 return Mistake(
                     "private-name",
                     f"{name.text} is private to {module.stored_name}",
