@@ -354,3 +354,19 @@ def test_a_set_is_listed_and_taken_without_its_brackets():
     assert "After `charge B1 [`: Pawn1 Pawn2 Pawn3" in keys.text
     assert "That is allowed." in keys.text
     assert [action for _, action in keys.game.history] == ["charge B1 [Pawn1 Pawn3]"]
+
+
+def test_the_map_tells_a_player_the_kinds_of_their_own_face_down_pieces():
+    cards = """
+players Red, Blue
+board Table boxes { box Hands }
+secret piece Card { | kind |; | Bribe |; | Riot | }
+action wait { }
+setup { place hidden Bribe for Red at Hands; place hidden Riot for Blue at Hands }
+play { allow Red to wait; end Over }
+ending Over "Over": draw
+"""
+    Path("cards.scn").write_text(source(cards), "utf-8")
+    said = play("quit", file="cards.scn", options="--bot Blue")
+    assert "Hidden1 Hands (Bribe, hidden)" in said
+    assert "Riot" not in said

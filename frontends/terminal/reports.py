@@ -10,6 +10,7 @@ from scnc.frontends.terminal.boxes import link_text
 from scnc.frontends.terminal.scene import ARROWS, Scene
 from scnc.frontends.terminal.text import BOLD, FAINT, Line, definitions, flowed, wrapped
 from scnc.runtime.records import Json, spoken
+from scnc.runtime.state import OPAQUE_STEM
 
 _CROWD = 8
 
@@ -28,6 +29,7 @@ def remarks(scene: Scene, piece: Json, in_full: bool = False) -> list[str]:
         if (value := piece["attributes"].get(entry["name"], entry["default"])) != entry["default"] or value is True
         if in_full or entry["type"] == "flag" or entry["name"] in family["show"] or entry["name"] in waiting
     ]
+    notes = _unmasked(piece) * (not in_full) + notes
     notes += [f"facing {piece['facing']}"] * (in_full and scene.faces(piece)) + ["hidden"] * bool(piece["hidden"])
     if piece["owner"] != piece["controller"]:
         notes.append(f"{piece['owner']}'s" if piece["owner"] else "neutral")
@@ -37,11 +39,16 @@ def remarks(scene: Scene, piece: Json, in_full: bool = False) -> list[str]:
     return notes + [f"holds {', '.join(names)}"] * bool(names)
 
 
+def _unmasked(piece: Json) -> list[str]:
+    """The kind of a piece that was made face down, if the viewer knows it, since its name does not say."""
+    return [piece["kind"]] if piece["kind"] and piece["name"].rstrip("0123456789") == OPAQUE_STEM else []
+
+
 def _tallied(pieces: list[Json]) -> list[str]:
     """Pieces by kind, such as `4 Archer`. One that is alone of its kind keeps its name."""
     kinds: dict[str, list[str]] = defaultdict(list)
     for piece in pieces:
-        kinds[piece["kind"] or "unknown"].append(piece["name"])
+        kinds[piece["kind"] or "unknown"].append(" ".join([*_unmasked(piece), piece["name"]]))
     return [names[0] if len(names) == 1 else f"{len(names)} {kind}" for kind, names in kinds.items()]
 
 
