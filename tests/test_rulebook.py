@@ -400,6 +400,51 @@ setup {
     assert "Brief for" not in kit_of("")
 
 
+def test_a_brief_lists_only_the_orders_that_its_player_gives():
+    kit = kit_of('setup { ask Blue to lurk(s in Hamlet) "Where?" in secret { } }')
+    assert "Name the space" in prose(chapter(kit, "Brief for Blue"))
+    assert prose(kit).count("Your secret orders") == 1
+
+
+def test_a_designers_own_rule_set_is_printed_with_what_it_requires(tmp_path):
+    rules = """
+value sees(a: Unit, b: Unit): flag = any(line in lines(a, b) where no(s in between(line) where s has Wood))
+action shoot(u in Unit of actor, target: Unit) "Shoot" {
+  require "Out of range": distance(u, target) <= u.attack
+  require "No line of sight": sees(u, target)
+  remove target
+}
+extend Fight with shoot
+"""
+    (tmp_path / "squad.scn").write_text(source(WORLD.replace("scenario", "rules") + rules))
+    (tmp_path / "raid.scn").write_text('scn 1\nscenario "Raid"\nuse squad\n')
+    said = prose(rulebook(build(tmp_path / "raid.scn")))
+    assert "Not allowed if out of range. Allowed only if the distance from the unit to the target is at most" in said
+    assert "No line of sight. Allowed only if" in said
+    assert "that is Wood" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("var first: Player\nsetup { remove first(1, Unit) }", "the first unit, if any"),
+        ("setup { place Captain, Archer for Red at [A1, A2] }", "at A1 and A2, in that order"),
+        ("setup { place 2 Captain, Archer for Red at [A1, A2] }", "spread evenly over A1 and A2"),
+        ("secret piece Spy { | kind |; | Mole |; | Decoy | }\nsetup { place hidden Mole, Decoy }", "and shuffled"),
+        ("setup { shuffle Unit as units; remove first(1, units) }", "Shuffle the units. "),
+        ("setup { for u in Unit { set u.facing = turned(u, N, -1) } }", "N turned 1 side anticlockwise"),
+        ("setup { ask Red to pick(s in Space where no(Piece at s)) { } }", "no piece at the space"),
+        (
+            'value gap(a: Unit, b: Unit): number "Gap" = a.attack - b.attack\n'
+            'forbid attack "No" if gap(unit, target) > 1',
+            "the first unit’s attack − the second unit’s attack",
+        ),
+    ],
+)
+def test_rules_read_as_they_are_meant(text, wanted):
+    assert wanted in prose(kit_of(text))
+
+
 def test_a_designers_words_stay_words():
     nasty = "</style></title><script>x</script><b onclick='x'>&amp;"
     extra = """

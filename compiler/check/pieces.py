@@ -36,6 +36,12 @@ def _must_stand(model: Model, piece: ir.Expr, space: ir.Expr) -> ir.Code:
     return ir.when(ir.any_of(("eq", space, 0), ("not", _may_stand(model, piece, space))), (problem,))
 
 
+def is_shuffled(node: syntax.Place, lots: list[types.Type]) -> bool:
+    """Whether a line makes several kinds of one family face down."""
+    items = {lot.item or lot for lot in lots}
+    return bool(node.hidden) and (len(lots) > 1 or lots[0].is_list) and [item.name for item in items] == ["Kind"]
+
+
 class _Placing:
     def __init__(self, node: syntax.Place, block: Block) -> None:
         self.node, self.block, self.scope, self.model = node, block, block.scope, block.scope.model
@@ -57,10 +63,9 @@ class _Placing:
 
     def lots(self) -> None:
         lots = [(lot, self._what(lot)) for lot in self.node.lots]
-        items = {what.type.inner if what.type.is_list else what.type for _, what in lots}
-        item, mixed = next(iter(items)), len(lots) > 1 or lots[0][1].type.is_list
-        if self.node.hidden and mixed and len(items) == 1 and item.name == "Kind":
-            self._shuffled(item, lots)
+        given = [what.type for _, what in lots]
+        if is_shuffled(self.node, given):
+            self._shuffled(given[0].item or given[0], lots)
             return
         for lot, what in lots:
             self._lot(lot, what)

@@ -1,7 +1,9 @@
 """A private page for each player of a scenario with secrets, and one for the referee if there must be one."""
 
 from scnc.compiler import types
+from scnc.compiler.model import Action, Member
 from scnc.dsl import syntax
+from scnc.dsl.source import Span
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.rulebook import page, rules, words
 from scnc.frontends.rulebook.chapters import victory_notes
@@ -25,7 +27,7 @@ def briefs(book: Book, description: Json) -> list[tuple[str, str]]:
     found = [
         (
             f"Brief for {spaced(player.name)}",
-            _goals(book, player.name) + _private(book, player.name, owned) + _forms(book),
+            _goals(book, player.name) + _private(book, player.name, owned) + _forms(book, player.name),
         )
         for player in book.model.players
     ]
@@ -65,7 +67,24 @@ def _private(book: Book, seat: str, variables: list[Json]) -> str:
     return found
 
 
-def _forms(book: Book) -> str:
+def _named_players(book: Book) -> dict[Span, set[str]]:
+    """For each question or `allow` that names its players outright, who they are."""
+    found = {}
+    for node in (part for declaration in book.declarations for part in syntax.walk(declaration)):
+        if isinstance(node, syntax.Ask | syntax.Allow):
+            who = node.player if isinstance(node, syntax.Ask) else node.who
+            symbols = [Voice(book).symbol(name) for name in (who.items if isinstance(who, syntax.ListOf) else (who,))]
+            if all(isinstance(symbol, Member) for symbol in symbols):
+                found[node.span] = {symbol.name for symbol in symbols if symbol}
+    return found
+
+
+def _to_name(book: Book, action: Action) -> str:
+    voice = Voice(book).taking([(part.name, part.type) for part in action.parameters])
+    return f"name {words.listed(voice.local(part.name) for part in action.parameters)}" * bool(action.parameters)
+
+
+def _forms(book: Book, player: str) -> str:
     hidden = []
     for family in book.model.families:
         name = words.plural(words.common(family.name))
@@ -77,13 +96,14 @@ def _forms(book: Book) -> str:
             hidden.append(Item(f"only you know the {words.listed(kept)} of the {name} that you control"))
     found = tag("h3", "What others cannot see") + page.listing(hidden) if hidden else ""
     offers = [offer for offer in book.model.offers if offer.sealed or offer.secret]
+    named = _named_players(book) if offers else {}
+    offers = [offer for offer in offers if player in named.get(offer.span, (player,))]
     if actions := list(dict.fromkeys(action for offer in offers for action in offer.actions)):
         orders = [
             Item(
                 words.sentence(words.quoted(action.label.text)),
                 title=words.common(action.name),
-                detail=f"name {words.listed(Voice(book).local(part.name) for part in action.parameters)}"
-                * bool(action.parameters),
+                detail=_to_name(book, action),
             )
             for action in actions
         ]

@@ -50,7 +50,9 @@ def _ask(node: syntax.Ask, voice: Voice) -> list[Item]:
     how = "is asked, and may pass" if node.verb == "offer" else "must answer"
     how = how if node.label else f"{'may' if node.verb == 'offer' else 'must'} {words.common(node.name.text)}"
     lead = f"{voice.noun(node.player)} {how}{' in secret' * bool(node.secret)}{_ALWAYS * bool(node.always)}"
-    inside = choices(node.parameters, voice) + requirements(node.body, voice) + steps(node.body, voice)
+    offer = voice.book.offers.get(node.span)
+    inner = voice.taking([(part.name, part.type) for part in offer.actions[0].parameters]) if offer else voice
+    inside = choices(node.parameters, inner) + requirements(node.body, inner) + steps(node.body, inner)
     text = lead + (f": “{spoken(node.label)}”" if node.label else "")
     failing = "if that is impossible" + " or declined" * (node.verb == "offer")
     asked = Item(

@@ -61,6 +61,8 @@ def group(node: syntax.Expr, voice: Voice) -> Group:
     match node:
         case syntax.Name(text="players") if symbol is None:
             return Group("player")
+        case syntax.Name(text="Space" | "Piece") if symbol is None:
+            return Group(node.text.lower())
         case syntax.Select():
             pieces = group(node.pieces, voice)
             if voice.type(node.right) == types.RESERVE:

@@ -2,6 +2,8 @@
 
 import re
 
+import attrs
+
 from scnc.compiler.model import Box, Member, Variable
 from scnc.dsl import syntax
 from scnc.frontends.rulebook import words
@@ -12,7 +14,9 @@ from scnc.frontends.rulebook.voice import Voice
 _RETORT = re.compile(
     r"(That|This|These|Those|It|Too|They|He|She) |Your? (\w+ )?(is|are|has|have) |No \w+ .*(is|are) left"
     r"|There (is|are) no (more|clear|room|such) |\w+ is \w+$|The (?!.*(must|cannot|only|may)).*\b(that \w+ this|your)\b"
+    r"|Out of \w+$|Not (in|on|at|next|adjacent) |The \w+ is (blocked|occupied|full|empty|locked|closed)$"
 )
+_FRAGMENT = re.compile(r"(No|Not|Needs?|not allowed if (out|not))( \S+){1,4}")
 
 
 def worded(label: syntax.Label | None) -> str:
@@ -71,8 +75,7 @@ def _is_proper(symbol: object) -> bool:
 
 def labelled(label: syntax.Label, text: str, exact: str, code: syntax.Node | None, voice: Voice) -> Item:
     """A rule in its designer's words. A rule set's exact wording is kept only where its label would not do."""
-    tells = leaves_out(label, code, voice)
-    own = label.span.source is voice.book.model.main.parsed.source
+    tells, own = leaves_out(label, code, voice), label.span.source in voice.book.own
     detail = exact.strip() if tells or own or is_retort(label) else ""
     return Item(text, detail=detail, ruling=is_ruling(label), is_worded=True, detail_tells=tells)
 
@@ -85,4 +88,6 @@ def _requirement(node: syntax.Require, voice: Voice) -> Item:
     exact = f"allowed only if {voice.claim(node.condition)}"
     if node.label is None:
         return Item(exact, is_worded=True)
-    return labelled(node.label, as_prohibition(node.label), exact, node.condition, voice)
+    item = labelled(node.label, as_prohibition(node.label), exact, node.condition, voice)
+    # "No line of sight" tells a player why not, but does not tell a reader what is needed.
+    return attrs.evolve(item, detail_tells=True) if _FRAGMENT.fullmatch(item.text) and item.detail else item

@@ -36,7 +36,7 @@ _OPERATORS = {"+": "+", "-": "−", "*": "×", "/": "÷", "mod": "modulo"}
 @say_noun.register
 def _name(node: syntax.Name, voice: Voice) -> str:
     symbol = voice.symbol(node)
-    if isinstance(symbol, Family | Enumeration):
+    if isinstance(symbol, Family | Enumeration) or (symbol is None and node.text in ("Space", "Piece")):
         return group(node, voice).many
     if isinstance(symbol, Value):
         return _value(symbol, (), voice)
@@ -185,6 +185,9 @@ def _call(node: syntax.Call, voice: Voice) -> str:
         return _value(symbol, node.arguments, voice)
     if symbol is not None:
         return words.possessive(words.listed(map(voice.noun, node.arguments)), voice.book.term(symbol))
+    if name == "turned" and (sides := re.fullmatch(r"([-+]?)(\d+)", node.arguments[2].span.text)):
+        way = "anticlockwise" if sides[1] == "-" else "clockwise"
+        return f"{operand(node.arguments[1], voice)} turned {sides[2]} side{'s' * (sides[2] != '1')} {way}"
     if name in _FUNCTIONS:
         return _FUNCTIONS[name].format(*(operand(argument, voice) for argument in node.arguments))
     if name in ("min", "max") and len(node.arguments) > 1:

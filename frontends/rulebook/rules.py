@@ -46,7 +46,7 @@ _PARTS = {
 
 def definition(symbol: Symbol, voice: Voice) -> Item:
     """A value, movement, action, event or routine, under its name."""
-    node = symbol.node
+    node, voice = symbol.node, _about(symbol, voice)
     if isinstance(symbol, Value):
         item = _value(symbol, voice)
     elif isinstance(node, syntax.Movement):
@@ -64,6 +64,11 @@ def definition(symbol: Symbol, voice: Voice) -> Item:
     if item.text.casefold() == title.casefold():
         item = attrs.evolve(item, text="")
     return attrs.evolve(item, title=title, ruling=item.ruling or symbol.label.ruling, anchor=voice.book.anchor(symbol))
+
+
+def _about(symbol: Symbol, voice: Voice) -> Voice:
+    """The voice for the rules that speak of this one's parameters."""
+    return voice.taking(symbol.signature[1:] if isinstance(symbol, Action) else getattr(symbol, "parameters", []))
 
 
 def members(nodes: tuple[syntax.Labelled, ...]) -> list[Item]:
@@ -126,9 +131,7 @@ def _value(value: Value, voice: Voice) -> Item:
     if not label or is_retort(label):
         return Item(exact, changes, ruling=is_ruling(label))
     tells = leaves_out(label, base, voice) or (base.span.text == "1" and not re.search(r"\b(1|one)\b", worded(label)))
-    tells |= (
-        value.module is voice.book.model.main and value.type == types.NUMBER and not isinstance(base, syntax.Number)
-    )
+    tells |= value.span.source in voice.book.own and value.type == types.NUMBER and not isinstance(base, syntax.Number)
     return Item(worded(label), changes, exact, ruling=is_ruling(label), is_worded=True, detail_tells=tells)
 
 
@@ -211,6 +214,7 @@ def effect(node: syntax.Modify, voice: Voice) -> str:
 def amendment(node: Amendment, voice: Voice) -> Item:
     target, text = voice.symbol(node.target.name), worded(node.label)
     assert target is not None
+    voice = _about(target, voice)
     when = condition(node.condition, voice)
     if isinstance(node, syntax.Modify):
         assert isinstance(target, Value)
@@ -247,6 +251,7 @@ def happening(node: syntax.Happening, voice: Voice) -> tuple[str, Voice]:
     """When a trigger fires, and the voice in which its subject has a name."""
     first, *rest = node.subject
     symbol = voice.symbol(rest[0] if rest else first)
+    voice = _about(symbol, voice) if isinstance(symbol, Routine | Action | Event) else voice
     if isinstance(symbol, Routine):
         return f"the {voice.book.term(symbol)} {symbol.role} {node.verb}", voice
     if isinstance(symbol, Action):
@@ -282,6 +287,7 @@ def trigger(node: syntax.Trigger, voice: Voice) -> Item:
 def replacement(node: syntax.ReplaceBlock | syntax.ReplaceValue, voice: Voice) -> Item:
     target = voice.symbol(node.name)
     assert target is not None
+    voice = _about(target, voice)
     if isinstance(node, syntax.ReplaceValue):
         assert isinstance(target, Value) and node.label is not None
         return labelled(node.label, worded(node.label), meaning(target, node.base, voice), node.base, voice)

@@ -5,6 +5,7 @@ import functools
 import attrs
 
 from scnc.compiler import types
+from scnc.compiler.check.pieces import is_shuffled
 from scnc.compiler.check.queries import as_query
 from scnc.compiler.model import Member, Routine, Variable
 from scnc.dsl import syntax
@@ -60,7 +61,7 @@ def _confided(node: syntax.Node, text: str, voice: Voice) -> str:
     notes = voice.book.confided.setdefault(keeper, {})
     notes.setdefault(node, text)
     who = "the referee" if keeper == REFEREE else spaced(keeper)
-    return f"{who} follows note {list(notes).index(node) + 1} of their brief"
+    return f"{who} follow{'s' * (not words.ends_in_s(who))} note {list(notes).index(node) + 1} of their brief"
 
 
 def _keeper(node: syntax.Node, voice: Voice) -> str | None:
@@ -175,7 +176,7 @@ def _jump(node: syntax.Jump, voice: Voice) -> str:
 
 def _given(parameters: list[tuple[str, types.Type]], arguments: tuple[syntax.Expr, ...], voice: Voice) -> str:
     roles = [
-        (operand(argument, voice), Voice(voice.book).local(name))
+        (operand(argument, voice), Voice(voice.book).taking(parameters).local(name))
         for (name, _), argument in zip(parameters, arguments, strict=True)
     ]
     differing = [f"{phrase} as {role}" for phrase, role in roles if phrase != role]
@@ -248,11 +249,20 @@ def forces(node: syntax.Place, voice: Voice) -> str:
     return name + f" ({kind})" * (kind not in name)
 
 
+def _is_shuffled(node: syntax.Place, voice: Voice) -> bool:
+    given = [voice.type(lot.kind if isinstance(lot, syntax.Lot) else lot.what) for lot in node.lots]
+    return is_shuffled(node, given)
+
+
 def destination(node: syntax.Place, voice: Voice) -> str:
     if node.where is None:
         return "in reserve"
     several = len(node.lots) > 1 or isinstance(node.lots[0], syntax.Lot)
     if several and isinstance(node.where, syntax.ListOf) and len(node.where.items) > 1:
+        counts = [lot.count.text if isinstance(lot, syntax.Lot) else "1" for lot in node.lots]
+        lists = any(isinstance(lot, syntax.SingleLot) and voice.type(lot.what).is_list for lot in node.lots)
+        if len(counts) > 1 and sum(map(int, counts)) == len(node.where.items) and not lists:
+            return f"at {voice.noun(node.where)}, " + ("one to each" if _is_shuffled(node, voice) else "in that order")
         return f"spread evenly over {voice.noun(node.where)}"
     return f"in the keeping of {voice.noun(node.where)}" if node.way == "inside" else place(node.where, voice)
 
@@ -260,7 +270,8 @@ def destination(node: syntax.Place, voice: Voice) -> str:
 @say_step.register
 def _place(node: syntax.Place, voice: Voice) -> str:
     text = f"place {forces(node, voice)}"
-    text += " face down" * bool(node.hidden) + (f" for {voice.noun(node.owner)}" if node.owner else "")
+    text += " face down" * bool(node.hidden) + " and shuffled" * _is_shuffled(node, voice)
+    text += f" for {voice.noun(node.owner)}" if node.owner else ""
     text += f" {destination(node, voice)}"
     settings = [
         f"with {words.common(setting.name.text)} set to {voice.noun(setting.value)}"
@@ -292,6 +303,8 @@ def _dispose(node: syntax.Dispose, voice: Voice) -> str:
 
 @say_step.register
 def _give(node: syntax.Give, voice: Voice) -> str:
+    if node.player.span.text == "nobody":
+        return f"from now on, nobody controls {voice.noun(node.pieces)}"
     return f"{voice.noun(node.player)} takes control of {voice.noun(node.pieces)}"
 
 
@@ -343,7 +356,8 @@ def _draw(node: syntax.Draw, voice: Voice) -> list[Item]:
 
 @say_step.register
 def _shuffle(node: syntax.Shuffle, voice: Voice) -> str:
-    return f"shuffle {voice.noun(node.items)} to make {voice.local(node.name.text)}"
+    items, result = voice.noun(node.items), voice.local(node.name.text)
+    return f"shuffle {items}" + f" to make {result}" * (items != result)
 
 
 @say_step.register

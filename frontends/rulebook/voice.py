@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 import attrs
 
 from scnc.compiler import types
-from scnc.compiler.model import Model, Routine, Symbol, Value
+from scnc.compiler.model import Model, Routine, Signature, Symbol, Value
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.rulebook import words
+from scnc.scenarios import RULE_SETS
 
 # Names that the language gives, or that mean nothing after "the".
 _USUAL = {
@@ -88,6 +90,13 @@ class Book:
             module: [note.span.start for note in module.declarations(syntax.Note) if note.role == "section"]
             for module in model.modules
         }
+        # The labels of the shipped rule sets are written to be the whole rule. Nothing says that a designer's are.
+        self.own = {model.main.parsed.source} | {
+            module.parsed.source
+            for module in model.main.uses
+            if module is not model.modules[0]
+            and Path(module.parsed.source.name).resolve().parent != RULE_SETS.resolve()
+        }
         self.terms: dict[str, Symbol] = {}
         self.spelt_out: set[Symbol] = set()  # The procedures whose steps were given in place of their names.
         self.confided: dict[str, dict[syntax.Node, str]] = {}
@@ -137,6 +146,17 @@ class Voice:
 
     def naming(self, name: str, phrase: str) -> Voice:
         return attrs.evolve(self, names={**self.names, name: phrase})
+
+    def taking(self, parameters: Signature) -> Voice:
+        """The voice in which a parameter that is named by a letter is called by its type: "the unit", not "the u"."""
+        heads = [type_noun(kind) if len(name) == 1 else words.common(name) for name, kind in parameters]
+        voice = self
+        for place, ((name, _), head) in enumerate(zip(parameters, heads, strict=True)):
+            if len(name) == 1:
+                which = words.ordinal(str(heads[: place + 1].count(head))) if heads.count(head) > 1 else ""
+                is_clear = heads.count(head) == 1 or (which and head not in (other for other, _ in parameters))
+                voice = voice.naming(name, f"the {which} {head}".replace("  ", " ") if is_clear else f"{head} {name}")
+        return voice
 
     def inside(self, parameters: list[tuple[str, types.Type]], arguments: tuple[syntax.Expr, ...]) -> Voice:
         """The voice for a definition that is spelt out where it is used."""
