@@ -82,6 +82,7 @@ def test_tests_in_the_file_and_its_companion_are_both_run():
         ("do Red: go; do Red: go; expect winners nobody", "but found Red"),
         ('do Red: go; expect Red hears "trumpets"', "does not hold"),
         ('do Red: go; expect Red never hears "go"', "does not hold"),
+        ('given { say "B{1 + 1}"; repeat 20 times { say "Hush" } }; expect Red never hears "b"', "B2"),
         ("given { roll 1d6 as die; set n = die }; do Red: go", "wants more"),
     ],
 )
