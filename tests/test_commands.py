@@ -119,5 +119,4 @@ def test_the_manual_lists_every_command_and_option():
     found = dict(leaves(main, ""))
     assert rows.keys() == found.keys()
     for words, flags in found.items():
-        if "its page" not in rows[words]:
-            assert set(re.findall("`(.*?)`", rows[words])) == {flag for flag in flags if flag[0] == "-"}, words
+        assert set(re.findall("`(.*?)`", rows[words])) == {flag for flag in flags if flag[0] == "-"}, words
