@@ -17,6 +17,7 @@ its index. Until lowering, these statements stand beside the runtime's:
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from scnc.compiler.types import Type
 from scnc.runtime import state
 
 Expr = Any
@@ -42,6 +43,12 @@ def space_of(piece: Expr) -> Expr:
 
 def kind_of(piece: Expr) -> Expr:
     return field(state.KIND, piece)
+
+
+def weighed(code: Expr, kind: Type) -> Expr:
+    """The same value. If it is a list that the Program does not spell out, its whole size is charged in steps."""
+    is_list = (kind.inner if kind.name == "maybe" else kind).is_list
+    return ("weighed", code) if is_list and not is_op(code, "list") else code
 
 
 def is_op(node: Expr, *names: str) -> bool:

@@ -9,23 +9,23 @@ from collections.abc import Sequence
 from types import CodeType
 from typing import Any
 
-from scnc.runtime.instructions import EXPRESSIONS, FUNCTION_STATEMENTS, PROCEDURE_STATEMENTS, Instruction, operand_kinds
+from scnc.runtime.instructions import CALLS, EXPRESSIONS, STATEMENTS, Instruction
 from scnc.runtime.templates import fill, fill_expression, located
 
 FILENAME = "<scenario rules>"
 Code = list[ast.stmt]
 
 # Work is counted in instructions and charged ahead: a loop pays for all its rounds, and a function as it starts.
-# Only a light one that calls no other is left to its caller.
+# One that calls no other leaves its caller to notice an empty budget and, if it is light, to pay for it.
 _WORK_PER_STEP = 3
 _CALL_WORK = 15
 _LIGHT_WORK = 80
-_STATEMENTS = FUNCTION_STATEMENTS | PROCEDURE_STATEMENTS
 # When explaining, these ask the trace first whether the player may know the answer.
 _GUARDED = {
     "variable": "s.trace.variable(_0, None).variables[_0]",
     "entry": "s.trace.variable(_0, _1).variables[_0].get(_1, DEFAULTS[_0])",
     "field": "s.trace.field(_1, _0)",
+    "kin": "s.trace.kin(_0, s.roster(_1, _2, _3))",
     "contents": "s.trace.contents(_0)",
     "supply": "s.trace.supply(_0)",
     "ordered": "ordered(s, _0, s.trace.own_seat(_1), _2)",
@@ -54,8 +54,11 @@ class _Generator:
         self.line, self.work, self.temporaries = entry["position"] + 1, 0, 0
         body = self.code(entry["code"] if self.tracing else entry["fast"] or entry["code"])
         self.line = entry["position"] + 1
-        if self.makes_calls or self.work > _LIGHT_WORK:
-            body = self.charge(self.constant(self.work // _WORK_PER_STEP)) + body
+        steps = self.constant(self.work // _WORK_PER_STEP)
+        if self.makes_calls:
+            body = self.charge(steps) + body
+        elif self.work > _LIGHT_WORK:
+            body = self.fill("s.fuel -= _0", steps) + body
         return self.define(f"f{index}", ["s", *(f"v{slot}" for slot in entry["parameters"])], body)
 
     def procedure(self, index: int, entry: dict[str, Any]) -> ast.stmt:
@@ -131,7 +134,7 @@ class _Generator:
 
     def operands(self, instruction: Instruction, template: str, given: list[Any], out: Code) -> list[Any]:
         built = []
-        for place, (kind, operand) in enumerate(zip(operand_kinds(instruction, len(given)), given, strict=True)):
+        for place, (kind, operand) in enumerate(zip(instruction.operands, given, strict=True)):
             if kind != "value":
                 built.append(self.name(f"v{operand}") if kind == "slot" else self.constant(operand))
                 continue
@@ -150,6 +153,8 @@ class _Generator:
             held = fill_expression("s.contents.get(_0, ())", self.line, self.value(given[0][1], out))
             return fill_expression("len(_0)" if name == "len" else "_0 != ()", self.line, held)  # Anyone can count.
         instruction = EXPRESSIONS[name]
+        if name in CALLS:
+            self.work, self.makes_calls = self.work + _CALL_WORK, True
         template = (self.tracing and _GUARDED.get(name)) or instruction.template
         if template is None:
             return getattr(self, f"value_{name}")(out, *given)
@@ -159,7 +164,7 @@ class _Generator:
         out: Code = []
         for name, *given in statements:
             self.work += 1
-            instruction = _STATEMENTS[name]
+            instruction = STATEMENTS[name]
             template = instruction.template
             if template is None:
                 getattr(self, f"do_{name}")(out, *given)
@@ -195,16 +200,17 @@ class _Generator:
         out += self.fill("if _0 is None: _body", self.name(f"v{slot}"), body=before)
         return self.name(f"v{slot}")
 
-    def value_remembered(self, out: Code, key: Any, inner: Any) -> Any:
+    def value_remembered(self, out: Code, parts: Any, inner: Any) -> Any:
+        key, found = self.temporary(), self.value(parts, out)
+        # A key reads fields that the rule reads only of a piece that has them. Without one, nothing matches.
+        out += self.fill("try: _0 = _1\nexcept (IndexError, TypeError): _0 = object()", key, found)
         return self.recalled(out, key, inner, "s.board.memos.get(_0)", "_0 = s.board.remember(_1, _2)")
 
-    def value_settled(self, out: Code, key: Any, inner: Any) -> Any:
+    def value_settled(self, out: Code, parts: Any, inner: Any) -> Any:
+        key = self.hold(self.value(parts, out), out)
         return self.recalled(out, key, inner, "s.settled.get(_0)", "_0 = s.settled[_1] = _2")
 
-    def recalled(self, out: Code, key: Any, inner: Any, recall: str, keep: str) -> Any:
-        parts, key = self.value(key, out), self.temporary()
-        # A key reads fields that the rule reads only of a piece that has them. Without one, nothing matches.
-        out += self.fill("try: _0 = _1\nexcept (IndexError, TypeError): _0 = object()", key, parts)
+    def recalled(self, out: Code, key: ast.expr, inner: Any, recall: str, keep: str) -> Any:
         result = self.hold(fill_expression(recall, self.line, key), out)
         value, before = self.branch(inner)
         out += self.fill("if _0 is None: _body", result, body=before + self.fill(keep, result, key, value))
@@ -224,7 +230,6 @@ class _Generator:
         return fill_expression("_0 + _1", self.line, *(self.value(term, out) for term in terms))
 
     def value_call(self, out: Code, function: int, *arguments: Any) -> Any:
-        self.work, self.makes_calls = self.work + _CALL_WORK, True
         values = [self.value(argument, out) for argument in arguments]
         return self.at(ast.Call(self.name(f"f{function}"), [self.name("s"), *values], []))
 

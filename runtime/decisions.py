@@ -8,7 +8,7 @@ from typing import Any
 from scnc.runtime import machine, refusals
 from scnc.runtime.actions import ActionRule, Offer, Parameter
 from scnc.runtime.errors import IllegalAction, refused, unreadable
-from scnc.runtime.notation import look_up, render
+from scnc.runtime.notation import Speller, look_up, render
 from scnc.runtime.records import Action, Decision, Json
 from scnc.runtime.state import AUDIENCE, State, Values
 
@@ -127,22 +127,24 @@ class Question:
             if action is None:
                 yield map(Action, self._declining()), lambda: itertools.repeat(0)
                 continue
-            arguments = self._read(action, words[1:])[0] if words else ()
-            if action.admit(self.state, self.scope, arguments) is None:
+            arguments, members, surplus = self._read(action, words[1:])
+            if surplus or action.admit(self.state, self.scope, arguments) is None:
                 continue
             text = self.spell(action, arguments) if arguments else action.name
             if len(arguments) < len(action.parameters):
-                yield from self._batches(action, text + " ", self.scope + arguments, len(arguments))
+                yield from self._batches(action, text + " ", self.scope + arguments, len(arguments), members or ())
             else:
                 last = arguments[-1:] or (None,)
                 yield [Action(text)], partial(self._advice, action, self.scope + arguments[:-1], last)
 
-    def _batches(self, action: ActionRule, start: str, scope: Values, place: int) -> Iterator[Batch]:
+    def _batches(self, action: ActionRule, start: str, scope: Values, place: int, members: Values) -> Iterator[Batch]:
         parameter = action.parameters[place]
-        spell, values = self._speller(parameter), parameter.values(self.state, scope)
+        spell, values = self._speller(parameter), parameter.values(self.state, scope, members)
+        if not values:
+            return  # A batch earns a new budget of steps, which a fruitless search must not.
         if place + 1 < len(action.parameters):
             for value in values:
-                yield from self._batches(action, f"{start}{spell(value)} ", (*scope, value), place + 1)
+                yield from self._batches(action, f"{start}{spell(value)} ", (*scope, value), place + 1, ())
         elif parameter.type == "space" and not parameter.is_set:
             yield map(self.notation.ending_in[start].__getitem__, values), partial(self._advice, action, scope, values)
         else:
@@ -152,7 +154,7 @@ class Question:
     def _advice(self, action: ActionRule, scope: Values, last_arguments: Iterable[Any]) -> Iterable[int | None]:
         return action.advice(self.state, *scope, tuple(last_arguments)) if action.advice else itertools.repeat(None)
 
-    def _speller(self, parameter: Parameter) -> Callable[[Any], str]:
+    def _speller(self, parameter: Parameter) -> Speller:
         spell = self.notation.speller(self.state, parameter.type)
         return (lambda members: f"[{' '.join(map(spell, members))}]") if parameter.is_set else spell
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import json
 import os
@@ -27,7 +28,6 @@ from scnc.runtime.state import Entry, State, Values
 
 T = TypeVar("T")
 _UNDO_DEPTH = 100
-_MOST_SETTLED = 10_000
 
 
 @attrs.define(eq=False)
@@ -126,7 +126,7 @@ class Game:
         """The words that may follow `begun`. Each leads to a legal action; there are none once it is whole."""
         state = self._state
         asked = pending(state, self._seat(player))
-        state.fuel = state.rules.limits.steps
+        state.refuel()
         try:
             return tuple(asked.choices(words_of(begun))) if asked else ()
         except IllegalAction:
@@ -321,9 +321,7 @@ class Game:
     def _guarded(self, work: Callable[..., T], *arguments: Any) -> T:
         """Evaluate rules on a fresh budget of steps."""
         state = self._state
-        state.fuel = state.rules.limits.steps
-        if len(state.settled) > _MOST_SETTLED:
-            state.settled.clear()
+        state.refuel()
         try:
             return work(state, *arguments)
         except FAILURES as failure:
@@ -336,7 +334,7 @@ class Game:
         return moments[::-1]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game.restore, (self.save(),)
+        return functools.partial(Game.restore, limits=self._state.rules.limits), (self.save(),)
 
     def __repr__(self) -> str:
         status = "over" if self.over else f"waiting for {', '.join(self.to_act)}"
@@ -352,11 +350,11 @@ def _events(state: State, entries: list[Entry], seat: int) -> tuple[Event, ...]:
 
 def _lazily(state: State, items: Iterator[T]) -> Iterator[T]:
     """Each item gets a budget of its own. Words that name nothing lead to nothing."""
-    steps = state.fuel = state.rules.limits.steps
+    state.refuel()
     try:
         for item in items:
             yield item
-            state.fuel = steps
+            state.refuel()
     except IllegalAction:
         return
     except FAILURES as failure:

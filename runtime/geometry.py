@@ -112,6 +112,7 @@ class Geometry:
             self.layers.append(layer)
             self.layer_of += [layer] * len(layer.spaces)
         self._several_maps = sum(layer.shape != "boxes" for layer in self.layers) > 1
+        self._box_names = {name for layer in self.layers for name in layer.boxes}
 
     def spaces(self, layer: Layer | None = None) -> tuple[int, ...]:
         cells = layer.spaces if layer else range(len(self.terrain))
@@ -120,7 +121,8 @@ class Geometry:
     def name(self, space: int) -> str:
         layer = self.layer_of[space]
         label = layer.label(space)
-        return f"{layer.name}.{label}" if self._several_maps and layer.shape != "boxes" else label
+        ambiguous = layer.shape != "boxes" and (self._several_maps or label in self._box_names)
+        return f"{layer.name}.{label}" if ambiguous else label
 
     def directions(self, space: int) -> tuple[int, ...]:
         return tuple(_STEPS[self.layer_of[space].shape])

@@ -18,6 +18,12 @@ class Instruction:
     operands: tuple[str, ...]
     template: str | None = None
 
+    def kinds(self, count: int) -> tuple[str, ...]:
+        """The kind of each operand, when it is given this many."""
+        if self.operands and self.operands[-1].startswith("*"):
+            return self.operands[:-1] + (self.operands[-1][1:],) * (count - len(self.operands) + 1)
+        return self.operands
+
 
 def _plain(**templates: str) -> dict[str, Instruction]:
     """Instructions whose operands are all expressions."""
@@ -71,7 +77,7 @@ EXPRESSIONS = _plain(
     marks="s.board.marks.get(_0, ())",
     sides="s.board.sides.get((_0, _1), ())",
     neighbours="s.board.neighbours[_0]",
-    distance="s.board.distances[_0, _1]",
+    distance="s.board.distances.get((_0, _1)) or distance(s, _0, _1)",
     steps="steps(s, _0, _1)",
     within="within(s, _0, _1)",
     lines="s.board.lines.get((_0, _1)) or lines(s, _0, _1)",
@@ -188,11 +194,7 @@ PROCEDURE_STATEMENTS = (
     }
 )
 
+STATEMENTS = FUNCTION_STATEMENTS | PROCEDURE_STATEMENTS
 LOOPS = ("any", "find", "sum", "collect", "flatten", "for")
-
-
-def operand_kinds(instruction: Instruction, count: int) -> tuple[str, ...]:
-    kinds = instruction.operands
-    if kinds and kinds[-1].startswith("*"):
-        return kinds[:-1] + (kinds[-1][1:],) * (count - len(kinds) + 1)
-    return kinds
+# Expressions that run other rules: those of the function, action or movement that is their first operand.
+CALLS = ("call", "can", "reach", "easy_end", "journey", "route", "route_cost")

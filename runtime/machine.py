@@ -11,7 +11,7 @@ MOST_DICE = 10_000
 def run(state: State, frame: Frame | None) -> None:
     procedures = state.rules.procedures
     state.asked = state.waiting = state.context = ()
-    state.frame, state.offer, state.declined = None, None, 0
+    state.frame, state.offer, state.declined, state.settled = None, None, 0, UNSETTLED
     while frame is not None:
         procedure, point, values, parent = frame
         frame = procedures[procedure](state, point, values, parent)

@@ -186,6 +186,7 @@ class Movement:
     def _leg(self, state: State, mover: Values, waves: list[Wave], goal: int) -> tuple[list[int], int]:
         """The way back from `goal` through the waves, in the order of travel, and its cost."""
         places = {space: place for place, (_, wave) in enumerate(waves) for space in wave}
+        state.spend(len(waves) + len(places) // 2)
         leg, costs, place = [goal], [], len(waves)
         while place:
             ways = [
@@ -213,6 +214,7 @@ class Movement:
         known = self._known(state, mover)
         costs = known.journeys.get(targets)
         if costs is None:
+            state.spend(len(targets))
             costs, left = dict.fromkeys(targets, 0), set(targets)
             for spent, wave in self._waves(state, mover, known.entries, set(targets), NEVER):
                 costs |= dict.fromkeys(wave, spent)
@@ -225,7 +227,7 @@ class Movement:
                 left |= wave
             if known.entries.known >= left:
                 known.journeys[targets] = costs
-                state.board.count_memo(len(costs) // 4)
+                state.board.count_memo(1 + (len(targets) + len(costs)) // 4)
         return -(-costs[origin] // self.point) if origin in costs else OUT_OF_RANGE
 
 

@@ -18,6 +18,7 @@ from scnc.runtime.secrecy import sees_piece
 from scnc.runtime.state import HIDDEN, NAME, State, Values
 
 Writer = Callable[[Any, Any], Any]
+Speller = Callable[[Any], str]
 _FLAGS = {"yes": True, "no": False}
 
 
@@ -33,7 +34,6 @@ class Notation:
         self.writers: Cache[str, Writer] = Cache(self._writer)
         self._spaces = Cache(self._find_space)
         self._indexes = {kind: {name: index for index, name in enumerate(names)} for kind, names in members.items()}
-        self._boxes = {name: layer.first + place for layer in geometry.layers for place, name in enumerate(layer.boxes)}
 
     def plain(self, state: State | None, kind: str, value: Any) -> Any:
         """A value as JSON: names for everything but numbers and flags."""
@@ -50,7 +50,7 @@ class Notation:
         names = self.space_names if kind == "space" else self.members.get(kind)
         return (lambda state, value: value) if names is None else (lambda state, value: names[value])
 
-    def speller(self, state: State, kind: str) -> Callable[[Any], str]:
+    def speller(self, state: State, kind: str) -> Speller:
         """The function that writes a value of this type as one word."""
         if kind == "space":
             return self.space_names.__getitem__
@@ -83,10 +83,13 @@ class Notation:
             return NOWHERE
         layer_name, _, label = word.rpartition(".")
         layers = [layer for layer in self.geometry.layers if _folded(layer_name) in ("", _folded(layer.name))]
+        boxes = {name: layer.first + place for layer in layers for place, name in enumerate(layer.boxes)}
         found = [space for layer in layers if self.geometry.terrain[space := layer.find(label)]]
-        if len(found) > 1 and label not in self._boxes:
+        if label in boxes or not found:
+            return int(look_up(label, boxes, "space", word))
+        if len(found) > 1:
             raise _ambiguous(word, map(self.geometry.name, found))
-        return found[0] if found and label not in self._boxes else int(look_up(label, self._boxes, "space", word))
+        return found[0]
 
 
 def _folded(word: str) -> str:

@@ -1,5 +1,6 @@
 """The helpers that generated code calls by name. Work that grows with a list is charged to the budget."""
 
+from itertools import chain
 from operator import itemgetter
 from typing import NoReturn
 
@@ -56,8 +57,8 @@ def sorted_by(items: Values) -> Values:
 
 
 def occupants_of(state: State, spaces: Values) -> Values:
-    found: Values = sum(filter(None, map(state.occupants.get, spaces)), ())
-    state.fuel -= len(spaces) + len(found) ** 2 // 64
+    found = tuple(chain.from_iterable(filter(None, map(state.occupants.get, dict.fromkeys(spaces)))))
+    state.fuel -= len(spaces) + len(found)
     return found
 
 
@@ -67,24 +68,32 @@ def named(state: State, name: str) -> int:
     return state.names[name]
 
 
+def distance(state: State, origin: int, target: int) -> int:
+    layer_of = state.board.geometry.layer_of
+    if layer_of[origin].shape == "boxes" and layer_of[origin] is layer_of[target]:
+        steps(state, origin, target)  # Pays for the search that boxes need.
+    return state.board.distances[origin, target]
+
+
 def within(state: State, centre: int, reach: int) -> Values:
     layer = state.board.geometry.layer_of[centre]
+    if layer.shape == "boxes":
+        state.spend(8 * len(layer.spaces))
+        return tuple(space for space in layer.spaces if distance(state, centre, space) <= reach)
     state.spend(8 * min(len(layer.spaces), (2 * reach + 1) ** 2))
-    if layer.shape != "boxes":
-        return state.board.geometry.within(centre, reach)
-    return tuple(space for space in layer.spaces if state.board.distances[centre, space] <= reach)
+    return state.board.geometry.within(centre, reach)
 
 
 def lines(state: State, origin: int, target: int) -> Values:
+    length = distance(state, origin, target)
+    state.spend(10 * length if length < OUT_OF_RANGE else 0)
     found: Values = state.board.lines[origin, target]
-    if found:
-        state.fuel -= 10 * len(found[0])
     return found
 
 
 def steps(state: State, origin: int, target: int) -> int:
     if origin not in state.board.steps_from:
-        state.spend(8 * len(state.board.terrain))
+        state.spend(8 * len(state.board.steps_from[origin]))
     return state.board.steps_from[origin].get(target, OUT_OF_RANGE)
 
 

@@ -1,17 +1,18 @@
 """Answers a host's questions about a scenario's values, such as `attack_dice(Knight1, Archer2)`."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from scnc.runtime.actions import ActionRule
 from scnc.runtime.decisions import Question
 from scnc.runtime.errors import MISFITS, Concealed, refused, unreadable
-from scnc.runtime.notation import look_up
+from scnc.runtime.notation import Speller, look_up
 from scnc.runtime.primitives import bounded
 from scnc.runtime.records import Explanation, Json
 from scnc.runtime.state import KIND, State, Values
 from scnc.runtime.trace import Trace
+
+Figures = dict[str, dict[str, int]]  # For each target, the numbers of its preview by name.
 
 
 def _read(state: State, seat: int, question: str) -> tuple[Json, list[Any]]:
@@ -65,32 +66,31 @@ def preview(state: State, seat: int, action: int, scope: Values) -> tuple[Explan
     return tuple(filter(None, found))
 
 
-def outlook(state: State, asked: Question, subject: str) -> dict[str, dict[str, dict[str, int]]]:
-    piece = asked.notation.read(state, asked.seat, "piece", subject)
-    scope, found = (*asked.scope, piece), dict[str, Any]()
+def outlook(state: State, asked: Question, subject: str) -> dict[str, Figures]:
+    scope = (*asked.scope, asked.notation.read(state, asked.seat, "piece", subject))
+    found = {}
     for name, action in asked.offer.actions.items():
         if action.aims_a_piece and action.is_open(state, asked.scope):
             first, aim = action.parameters
             if first.accepts(state, *scope) and (targets := aim.options(state, *scope)):
-                names = map(asked.notation.speller(state, aim.type), targets)
+                spell = asked.notation.speller(state, aim.type)
                 if action.previews:
-                    found[name] = dict(zip(names, _figures(asked, action, scope, targets), strict=True))
+                    found[name] = _figures(asked, action, scope, targets, spell)
                 else:
-                    found[name] = {target: {} for target in names}
+                    found[name] = {target: {} for target in map(spell, targets)}
     return found
 
 
-def _figures(asked: Question, action: ActionRule, scope: Values, targets: Values) -> Iterator[dict[str, int]]:
-    state = asked.state
+def _figures(asked: Question, action: ActionRule, scope: Values, targets: Values, spell: Speller) -> Figures:
+    state, previews = asked.state, action.previews
+    if state.rules.data["has_secrets"]:
+        state, previews = Trace(state, asked.seat).state, state.rules.tracing.actions[action.index].previews
+    found: Figures = {}
     for target in targets:
-        figures = {}
-        for name, rule in action.previews.items():
+        figures = found[spell(target)] = {}
+        for name, rule in previews.items():
             try:
-                if state.rules.data["has_secrets"]:
-                    rule = state.rules.tracing.actions[action.index].previews[name]
-                    figures[name] = Trace(state, asked.seat).call(rule, *scope, target).result
-                else:
-                    figures[name] = rule(state, *scope, target)
+                figures[name] = rule(state, *scope, target)
             except (Concealed, *MISFITS):
                 continue  # As in a preview.
-        yield figures
+    return found

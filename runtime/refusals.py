@@ -128,6 +128,7 @@ def _direct_way(state: State, here: int, stops: Values) -> list[int]:
             fresh = [other for other in state.board.neighbours[space] if other not in came_from]
             came_from |= dict.fromkeys(fresh, space)
             frontier += fresh
+        state.spend(len(came_from))
         if stop not in came_from:
             break
         leg, space = [], stop

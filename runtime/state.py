@@ -39,6 +39,7 @@ class _Forgetful(dict[Any, Any]):
 
 
 UNSETTLED = _Forgetful()
+_MOST_SETTLED = 10_000
 
 
 class State:
@@ -97,6 +98,12 @@ class State:
         twin.declined, twin.orders, twin.outcome = self.declined, self.orders, self.outcome
         twin._start_work()
         return twin
+
+    def refuel(self) -> None:
+        """Give a host's call a new budget of steps, and room to remember what it works out about this position."""
+        self.fuel = self.rules.limits.steps
+        if self.settled is UNSETTLED or len(self.settled) > _MOST_SETTLED:
+            self.settled = {}
 
     def spend(self, steps: int) -> None:
         self.fuel -= steps

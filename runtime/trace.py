@@ -70,6 +70,10 @@ class Trace:
             raise Concealed
         return fields[field]
 
+    def kin(self, kind: int | None, roster: Values) -> Values:
+        self.state.spend(len(roster))
+        return tuple(piece for piece in roster if self.field(piece, KIND) == kind)
+
     def contents(self, holder: int) -> Values:
         held = self.state.contents.get(holder, ())
         if not all(secrecy.sees_piece(self.state, self.seat, piece) for piece in held):

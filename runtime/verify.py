@@ -8,13 +8,13 @@ from typing import Any
 from scnc.runtime.errors import FormatError
 from scnc.runtime.geometry import DIRECTIONS
 from scnc.runtime.instructions import (
+    CALLS,
     EXPRESSIONS,
     FUNCTION_STATEMENTS,
     JUMPS,
     LOOPS,
     PROCEDURE_STATEMENTS,
     Instruction,
-    operand_kinds,
 )
 from scnc.runtime.limits import DEEPEST_LOOPS, Limits
 from scnc.runtime.schema import Damage, Maybe, anything, check, check_part, is_number, is_text, one_of, shape_of
@@ -306,7 +306,7 @@ class _Code:
         known = isinstance(node, list) and bool(node) and isinstance(node[0], str) and node[0] in allowed
         self.need(known, "has an unknown instruction")
         name, *given = node
-        kinds = operand_kinds(allowed[name], len(given))
+        kinds = allowed[name].kinds(len(given))
         self.need(len(kinds) == len(given), f"has the wrong operands for '{name}'")
         self.need(depth <= 3 * self.limits.nesting and loops <= DEEPEST_LOOPS, "nests too deeply")
         self.need(not (loops and name in JUMPS and allowed is not EXPRESSIONS), "jumps out of a loop")
@@ -324,7 +324,7 @@ class _Code:
         elif name in ("run", "enqueue"):
             self.need(isinstance(given[-1], list) and given[-1][0] == "list", "runs a procedure wrongly")
             self.runs(given[-2], len(given[-1]) - 1)
-        if name in ("can", "easy_end", "journey", "reach", "route", "route_cost", "run"):
+        if name in (*CALLS, "run"):
             self.uses[self.owner].add((kinds[name == "run"], given[name == "run"]))
 
     def fits(self, kind: str, operand: Any) -> bool:

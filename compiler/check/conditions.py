@@ -75,7 +75,9 @@ def equal(scope: Scope, left: Typed, right: Typed, node: syntax.Expr) -> Typed:
         for one, other in ((left, right), (right, left))
         if one.type != other.type and types.accepts(one.type, other.type)
     }
-    return Typed(FLAG, ("eq", left.code, right.code), facts)
+    # To compare two lists takes as long as the shorter.
+    first = left.code if ir.is_op(right.code, "list") else ir.weighed(left.code, left.type)
+    return Typed(FLAG, ("eq", first, right.code), facts)
 
 
 def _absent_hint(typed: Typed) -> str | None:

@@ -317,8 +317,7 @@ _TYPE_HINTS = {
 
 def as_item(typed: Typed) -> ir.Expr:
     """The code for something that is being put in a list."""
-    is_list = (typed.type.inner if typed.type.name == "maybe" else typed.type).is_list
-    return ("weighed", typed.code) if is_list and not ir.is_op(typed.code, "list") else typed.code
+    return ir.weighed(typed.code, typed.type)
 
 
 def _possible_results(node: syntax.Expr) -> Iterator[syntax.Number]:

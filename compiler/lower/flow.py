@@ -111,6 +111,9 @@ class FlowLowering:
                     if self.model.endings
                     else [("settle",)]
                 )
+            elif name == "log":  # Its lists will be written out in full.
+                values = map(ir.weighed, operands[2][1:], _kinds(operands[0].fields))
+                out.append((*statement[:3], ir.items(values)))
             elif name != "conclude":
                 self.dice_offers += operands[:1] if name == "dice" else []
                 out.append(statement)

@@ -7,10 +7,10 @@ from typing import Any
 from scnc.compiler import ir
 from scnc.compiler.lower.units import Entry, Function, Procedure, Unit
 from scnc.dsl.diagnostics import Mistake, Related
-from scnc.runtime.instructions import LOOPS
+from scnc.runtime.instructions import CALLS, LOOPS
 from scnc.runtime.limits import DEEPEST_LOOPS, Limits
 
-CALLED = {"call": 1, "can": 1, "reach": 1, "route": 1, "route_cost": 1, "easy_end": 1, "journey": 1, "run": 2}
+CALLED = dict.fromkeys(CALLS, 1) | {"run": 2}  # The place of the callee in each instruction that has one.
 
 
 def code_of(unit: Unit) -> Any:

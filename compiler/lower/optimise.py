@@ -14,27 +14,14 @@ from scnc.compiler.lower.rows import keep_rows
 from scnc.compiler.lower.units import Entry, Function, Unit
 from scnc.compiler.model import Value
 from scnc.runtime import state
-from scnc.runtime.instructions import LOOPS
+from scnc.runtime.instructions import CALLS, LOOPS
 
 _INLINE_UP_TO = 70  # Instructions in the callee.
 _GROW_UP_TO = 500  # Instructions added to one caller.
 _REMEMBER_FROM = 14  # Instructions, calls and loops counting for more.
 _SETTLE_FROM = 200  # The same, for results that last only as long as the position.
 _SHALLOW = 40
-_FALLIBLE = (
-    "call",
-    "item",
-    "div",
-    "mod",
-    "mul",
-    "numbers",
-    "reach",
-    "easy_end",
-    "route",
-    "route_cost",
-    "journey",
-    "named",
-)
+_FALLIBLE = (*CALLS, "item", "div", "mod", "mul", "numbers", "named")
 _BINDERS = (*LOOPS, "with")
 _WHEN_EMPTY = {"any": False, "find": None, "sum": 0, "collect": ("list",), "flatten": ("list",)}
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
@@ -83,6 +70,10 @@ def _fold(node: ir.Expr) -> ir.Expr:
         return operands[1]
     if name in _COMPARISONS and all(isinstance(operand, int) for operand in operands):
         return _COMPARISONS[name](*operands)
+    if name == "ge" and operands[1] == 1 and ir.is_op(operands[0], "sum") and operands[0][4] == 1:
+        return _fold(("any", *operands[0][1:4]))
+    if name in ("eq", "ne") and operands == [None, None]:
+        return name == "eq"
     if name in ("some", "len") and ir.is_op(operands[0], "list"):
         return len(operands[0]) > 1 if name == "some" else len(operands[0]) - 1
     if name not in _WHEN_EMPTY:

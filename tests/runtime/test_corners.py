@@ -87,6 +87,11 @@ setup { place Foot, Flag for Red at A1 }"""
         SPIES + "value pry: number = supply(Real)\nplace hidden Real for Blue at A1",
         GEM + "value pry: flag = Bearer has Eye",
         "value pry: flag = Blue ordered wait",
+        SPIES
+        + """place hidden Real for Blue at C1
+place Foot as Scout for Red at A1
+movement go(unit: Unit) { allowance = 1; may_enter = no(spy in Real where distance(spy, space) <= 1) }
+value pry: number = count(reach(go(Scout)))""",
     ],
 )
 def test_a_value_cannot_be_used_to_pry(text):
@@ -242,3 +247,31 @@ def test_a_step_may_cost_a_fraction():
     assert [game.value("Red", f"toll({goal})") for goal in ("B1", "C1", "D1", "E1")] == [1, 1, 2, None]
     assert game.value("Red", "trek(E1)") == 3
     assert "costs 2 5/6, and the allowance is 2" in game.why_not("Red", "walk Walker E1")[0].label
+
+
+def test_a_piece_is_listed_once_though_its_space_comes_twice():
+    game = start(
+        "place Foot for Red at B1\nvalue near: number = count(Unit at (neighbours(A1) + neighbours(C1)))" + IDLE
+    )
+    assert game.value("Red", "near") == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_absent_argument_can_be_written_into_a_caller():
+    rules = "value head(items: maybe list of number): number = if items is not none then items[1] else 0"
+    assert start(rules + "\nvalue nothing: number = head(none)" + IDLE).value("Red", "nothing") == 0
+
+
+def test_a_box_does_not_hide_the_hex_of_the_same_name():
+    game = start("board Rear boxes { box B1 }\naction go(space: Space) { }\nplay { allow Red to go; end Over }")
+    assert game.choices("Red", "go") == ("A1", "Strip.B1", "C1", "D1", "E1", "B1")
+    assert [game.apply("Red", f"go {word}")[0].data["action"] for word in ("Strip.B1", "Rear.B1")] == [
+        "go Strip.B1",
+        "go B1",
+    ]
+
+
+def test_advice_keeps_to_the_words_begun():
+    game = start("action pick(some: set of number in 1..3) { }\nplay { allow Red to pick; end Over }")
+    assert {action for action, _ in game.advised("Red", "pick [ 1 3")} == {"pick [1 3]", "pick [1 2 3]"}
+    assert list(game.advised("Red", "pick [ 1 ] more")) == []
