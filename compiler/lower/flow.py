@@ -321,18 +321,8 @@ class FlowLowering:
             if ending.cases is not None and ending.body is not None:
                 item = ending.parameters[0][1] if ending.parameters else FLAG
                 cases, case = self._slot(procedure, list_of(item)), self._slot(procedure, item)
-                finding.append(
-                    (
-                        "let",
-                        cases,
-                        (
-                            "if",
-                            _get(self.built_in["started"]),
-                            ("call", function_of(ending.span, (), ending.cases)),
-                            ("list",),
-                        ),
-                    )
-                )
+                holding = ("call", function_of(ending.span, (), ending.cases))
+                finding.append(("let", cases, ("if", _get(self.built_in["started"]), holding, ("list",))))
                 conclude = self._call_body(
                     ending.body, len(ending.parameters), arguments=ir.items([ir.local(case)] * len(ending.parameters))
                 )

@@ -39,12 +39,8 @@ def callees_first(roots: Iterable[Unit], units: dict[Any, Unit], limits: Limits)
         if (unit := pending.pop()) not in graph:
             graph[unit] = list(callees(unit, units))
             pending += graph[unit]
-            pending += filter(
-                None,
-                [unit.fields.get("advice"), *dict(unit.fields.get("previews", ())).values()]
-                if isinstance(unit, Entry)
-                else [],
-            )
+            if isinstance(unit, Entry):
+                pending += filter(None, [unit.fields.get("advice"), *dict(unit.fields.get("previews", ())).values()])
     try:
         order = list(graphlib.TopologicalSorter(graph).static_order())
     except graphlib.CycleError as error:

@@ -5,28 +5,22 @@ remembered with it.
 """
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from scnc.compiler import ir
+from scnc.compiler.lower.folding import BINDERS, fold
 from scnc.compiler.lower.footprints import CHANGING, Footprint, footprint
 from scnc.compiler.lower.rows import keep_rows
-from scnc.compiler.lower.units import Entry, Function, Unit
+from scnc.compiler.lower.units import FIRST_INLINED, FIRST_LASTING, Entry, Function, Unit
 from scnc.compiler.model import Value
-from scnc.runtime import state
-from scnc.runtime.instructions import CALLS, LOOPS
+from scnc.runtime.instructions import LOOPS
 
 _INLINE_UP_TO = 70  # Instructions in the callee.
 _GROW_UP_TO = 500  # Instructions added to one caller.
 _REMEMBER_FROM = 14  # Instructions, calls and loops counting for more.
 _SETTLE_FROM = 200  # The same, for results that last only as long as the position.
 _SHALLOW = 40
-_FALLIBLE = (*CALLS, "item", "div", "mod", "mul", "numbers", "named")
-_BINDERS = (*LOOPS, "with")
-_WHEN_EMPTY = {"any": False, "find": None, "sum": 0, "collect": ("list",), "flatten": ("list",)}
-_COMPARISONS: dict[str, Callable[[int, int], bool]] = {
-    "eq": int.__eq__, "ne": int.__ne__, "lt": int.__lt__, "le": int.__le__, "gt": int.__gt__, "ge": int.__ge__,
-}  # fmt: skip
 
 
 def _size(node: Any) -> int:
@@ -38,99 +32,6 @@ def _depth(node: Any) -> int:
     if not isinstance(node, tuple) or not node:
         return 0
     return (6 if ir.is_op(node, *LOOPS) else 1) + max(map(_depth, node))
-
-
-def _may_fail(node: ir.Expr) -> bool:
-    return any(part[0] in _FALLIBLE for part in ir.walk(node))
-
-
-def _fold(node: ir.Expr) -> ir.Expr:
-    """One instruction, simplified given that its operands are."""
-    name, *operands = node
-    if name in ("and", "or"):
-        decisive = name == "or"
-        if operands and operands[0] is decisive:
-            return decisive
-        return (ir.any_of if decisive else ir.all_of)(*operands)
-    if name == "add" and len(operands) == 3:
-        return ("add", ("add", *operands[:2]), operands[2])
-    if name == "find" and ir.is_op(operands[1], "list") and len(operands[1]) == 2 and operands[2] is True:
-        return ("with", operands[0], operands[1][1], operands[3])
-    if name == "some" and ir.is_op(operands[0], "occupants"):
-        return ("occupied", operands[0][1])
-    if name == "in" and ir.is_op(operands[0], "local"):
-        return _membership(*operands)
-    if name == "not":
-        return ir.negate(operands[0])
-    if name == "if" and isinstance(operands[0], bool):
-        return operands[1] if operands[0] else operands[2]
-    if name == "if" and operands[1] is True and operands[2] is False:
-        return operands[0]
-    if name == "at" and not _may_fail(operands[1]):
-        return operands[1]
-    if name in _COMPARISONS and all(isinstance(operand, int) for operand in operands):
-        return _COMPARISONS[name](*operands)
-    if name == "ge" and operands[1] == 1 and ir.is_op(operands[0], "sum") and operands[0][4] == 1:
-        return _fold(("any", *operands[0][1:4]))
-    if name in ("eq", "ne") and operands == [None, None]:
-        return name == "eq"
-    if name in ("some", "len") and ir.is_op(operands[0], "list"):
-        return len(operands[0]) > 1 if name == "some" else len(operands[0]) - 1
-    if name not in _WHEN_EMPTY:
-        return node
-    if operands[1] == ("list",):
-        return _WHEN_EMPTY[name]
-    _, slot, source, *rest = node = _by_kind(_fused(node))
-    if name == "any" and rest == [True]:
-        return _fold(("some", source))
-    if name == "sum" and rest == [True, 1]:
-        return ("len", source)
-    return source if name == "collect" and rest == [True, ir.local(slot)] else node
-
-
-def _selection_test(source: ir.Expr, slot: int) -> ir.Expr:
-    """If a list is a selection from another: its condition, asked of the local `slot`. Otherwise None."""
-    if not ir.is_op(source, "collect") or source[4] != ir.local(source[1]):
-        return None
-    if any(part[0] in _BINDERS and part[1] in (slot, source[1]) for part in ir.walk(source[3])):
-        return None
-
-    def renamed(node: Any) -> Any:
-        return ir.local(slot) if node == source[4] else tuple(map(renamed, node)) if type(node) is tuple else node
-
-    return renamed(source[3])
-
-
-def _fused(loop: ir.Expr) -> ir.Expr:
-    """A loop over a selection does the selecting itself."""
-    name, slot, source, condition, *item = loop
-    test = _selection_test(source, slot)
-    return loop if test is None else (name, slot, source[2], ir.all_of(test, condition), *item)
-
-
-def _membership(value: ir.Expr, source: ir.Expr) -> ir.Expr:
-    """Whether a local is in a list, without making the list where the local alone can tell."""
-    if (test := _selection_test(source, value[1])) is not None:
-        return ir.all_of(_membership(value, source[2]), test)
-    if not ir.is_op(source, "roster"):
-        return ("in", value, source)
-    _, family, controller, status = source
-    return ir.all_of(
-        ("ne", value, None),
-        ("eq", ir.field(state.STATUS, value), status),
-        controller is None or ("eq", ir.field(state.CONTROLLER, value), controller),
-        family == state.ANY_FAMILY or ("eq", ("family", ir.kind_of(value)), family),
-    )
-
-
-def _by_kind(loop: ir.Expr) -> ir.Expr:
-    """A search of a whole family for one kind reads that kind's own roster."""
-    name, slot, source, condition, *item = loop
-    first, *rest = condition[1:] if ir.is_op(condition, "and") else (condition,)
-    wanted = first[2] if ir.is_op(first, "eq") and first[1] == ir.kind_of(ir.local(slot)) else None
-    if not ir.is_op(source, "roster") or wanted is None or slot in ir.slots_read(wanted) or _may_fail(wanted):
-        return loop
-    return (name, slot, ("kin", wanted, *source[1:]), ir.all_of(*rest), *item)
 
 
 def _is_positive(number: ir.Expr) -> bool:
@@ -164,7 +65,7 @@ class Optimiser:
             keep_rows(function)
 
     def function(self, function: Function) -> None:
-        self.slots, self.room = itertools.count(50_000), _GROW_UP_TO
+        self.slots, self.room = itertools.count(FIRST_INLINED), _GROW_UP_TO
         code = function.code if function.meaning is None else (("return", function.meaning),)
         function.fast = self.rewrite(code, {}, _depth(code) < _SHALLOW)
         self.footprints[function] = footprint(function.fast, function.parameters, self.footprints)
@@ -186,12 +87,12 @@ class Optimiser:
             return tuple(self.rewrite(part, given, inline, rename) for part in node if not ir.is_op(part, "note"))
         if node[0] == "local":
             return given.get(node, node)
-        if rename and node[0] in _BINDERS:
+        if rename and node[0] in BINDERS:
             slot = next(self.slots)
             source = self.rewrite(node[2], given, inline, rename)
             inner = given | {ir.local(node[1]): ir.local(slot)}
-            return _fold((node[0], slot, source, *(self.rewrite(part, inner, inline, rename) for part in node[3:])))
-        node = _fold((node[0], *(self.rewrite(part, given, inline, rename) for part in node[1:])))
+            return fold((node[0], slot, source, *(self.rewrite(part, inner, inline, rename) for part in node[3:])))
+        node = fold((node[0], *(self.rewrite(part, given, inline, rename) for part in node[1:])))
         return self.call(node[1], node[2:]) if inline and ir.is_op(node, "call") else node
 
     def call(self, callee: Function, arguments: tuple[ir.Expr, ...]) -> ir.Expr:
@@ -217,7 +118,7 @@ class Optimiser:
             result = ("remembered" if remember else "settled", key, ("call", callee, *given.values()))
         else:
             self.room -= size
-            result = _fold(("at", callee.span, self.rewrite(body, given, False, rename=True)))
+            result = fold(("at", callee.span, self.rewrite(body, given, False, rename=True)))
         for slot, argument in reversed(bindings):
             result = ("with", slot, argument, result) if slot in ir.slots_read(result) else result
         return result
@@ -228,7 +129,7 @@ class Optimiser:
         fields["free_steps"] = not _is_positive(self.expressions.get(fields["step_cost"]))
         reads: dict[ir.Expr, None] = {}
         for name, source, empty in (("step", "step", None), ("empty_terms", "terms", ir.local(arity))):
-            self.slots, self.room = itertools.count(70_000), _GROW_UP_TO
+            self.slots, self.room = itertools.count(FIRST_LASTING), _GROW_UP_TO
             parameters = fields[name].parameters
             body = self.lasting(self.expressions[fields[source]], parameters, empty)
             fields[name].fast = (("return", body),)
@@ -246,18 +147,12 @@ class Optimiser:
         if node[0] == "settled":
             return self.lasting(node[2], parameters, empty, depth)
         simple = node[0] == "call" and all(not isinstance(part, tuple) or part[0] == "local" for part in node[2:])
-        if (
-            simple
-            and node[1] in self.expressions
-            and depth
-            and self.room > 0
-            and _depth(self.expressions[node[1]]) < _SHALLOW
-        ):
+        may_open = simple and node[1] in self.expressions and depth and self.room > 0
+        if may_open and _depth(self.expressions[node[1]]) < _SHALLOW:
             self.room -= 25
             given = dict(zip(map(ir.local, node[1].parameters), node[2:], strict=True))
-            return self.lasting(
-                self.rewrite(self.expressions[node[1]], given, False, rename=True), parameters, empty, depth - 1
-            )
+            body = self.rewrite(self.expressions[node[1]], given, False, rename=True)
+            return self.lasting(body, parameters, empty, depth - 1)
         if node[0] in ("call", "field", "remembered", *CHANGING):
             return ("volatile", node)
-        return _fold((node[0], *(self.lasting(part, parameters, empty, depth) for part in node[1:])))
+        return fold((node[0], *(self.lasting(part, parameters, empty, depth) for part in node[1:])))

@@ -4,22 +4,21 @@ import itertools
 from typing import Any
 
 from scnc.compiler import ir
-from scnc.compiler.lower.units import Function
-from scnc.runtime.instructions import LOOPS
+from scnc.compiler.lower.folding import BINDERS
+from scnc.compiler.lower.units import FIRST_ROW, Function
 
 _WORTH_A_ROW = 3
-_FIRST_ROW = 80_000
 
 
 def keep_rows(function: Function) -> None:
-    slots = itertools.count(_FIRST_ROW)
+    slots = itertools.count(FIRST_ROW)
 
     def look_up(slot: int, scope: Any, rows: dict[int, int]) -> tuple[dict[int, int], ir.Statement | None]:
         """The rows at hand where `slot` is bound, and the `let` that fetches its own, if that pays."""
         rows = {piece: row for piece, row in rows.items() if piece != slot}
         parts = list(ir.walk(scope))
         reads = sum(part[0] == "field" and part[2] == ir.local(slot) for part in parts)
-        if reads < _WORTH_A_ROW or any(part[0] in ("let", "with", *LOOPS) and part[1] == slot for part in parts):
+        if reads < _WORTH_A_ROW or any(part[0] in ("let", *BINDERS) and part[1] == slot for part in parts):
             return rows, None
         rows[slot] = next(slots)
         return rows, ("let", rows[slot], ("row", ir.local(slot)))
@@ -29,7 +28,7 @@ def keep_rows(function: Function) -> None:
             return node
         if ir.is_op(node, "field") and ir.is_op(node[2], "local") and node[2][1] in rows:
             return ("row_field", node[1], ir.local(rows[node[2][1]]))
-        if not ir.is_op(node, "with", *LOOPS) or node[0] == "for":
+        if not ir.is_op(node, *BINDERS) or node[0] == "for":
             return tuple(rewritten(part, rows) for part in node)
         inner, fetch = look_up(node[1], node[3:], rows)
         first, *rest = (rewritten(part, inner) for part in node[3:])

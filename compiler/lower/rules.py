@@ -7,15 +7,22 @@ from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import fail
 from scnc.compiler.check.definitions import MOVEMENT_PARTS
 from scnc.compiler.check.tables import matches
-from scnc.compiler.lower.units import Entry, Function, Procedure
+from scnc.compiler.lower.units import (
+    ALREADY_SET,
+    AMOUNT,
+    DENOMINATOR,
+    FIRST_KEPT,
+    NUMERATOR,
+    RESULT,
+    Entry,
+    Function,
+    Procedure,
+)
 from scnc.compiler.model import Action, Clause, Model, Movement, Offer, Value, label_of
 from scnc.dsl.source import Span
 from scnc.runtime.instructions import LOOPS
 from scnc.runtime.movement import NEVER
 
-# Slots for working, above any that checked code can use.
-RESULT, AMOUNT, ALREADY_SET, NUMERATOR, DENOMINATOR = range(99_000, 99_005)
-FIRST_KEPT = 90_000
 _MOVEMENT_DEFAULTS = {
     "step_cost": 1,
     "may_cross": True,

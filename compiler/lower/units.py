@@ -10,6 +10,10 @@ from scnc.compiler import ir
 from scnc.compiler.types import Type
 from scnc.dsl.source import Span
 
+# Lowering takes its own slots from above any that checked code uses, each stage from a range of its own.
+FIRST_INLINED, FIRST_LASTING, FIRST_ROW, FIRST_KEPT = 50_000, 70_000, 80_000, 90_000
+RESULT, AMOUNT, ALREADY_SET, NUMERATOR, DENOMINATOR = range(99_000, 99_005)
+
 
 @attrs.define(eq=False, repr=False)
 class Function:
