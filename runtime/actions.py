@@ -3,17 +3,15 @@
 A `scope` is the actor, the question's context, and the arguments chosen so far.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from scnc.runtime.movement import Movement, Rule
+from scnc.runtime.movement import Movement, Rule, RuleLookup
 from scnc.runtime.state import State, Values
 
 
 class Parameter:
-    def __init__(
-        self, entry: dict[str, Any], function: Callable[[int | None], Any], movements: Sequence[Movement]
-    ) -> None:
+    def __init__(self, entry: dict[str, Any], function: RuleLookup, movements: Sequence[Movement]) -> None:
         self.name: str = entry["name"]
         self.is_set: bool = entry["set"]
         self.type: str = entry["type"].removeprefix("list of ") if self.is_set else entry["type"]
@@ -61,9 +59,7 @@ class Parameter:
 
 
 class ActionRule:
-    def __init__(
-        self, index: int, entry: dict[str, Any], function: Callable[[int | None], Any], movements: Sequence[Movement]
-    ) -> None:
+    def __init__(self, index: int, entry: dict[str, Any], function: RuleLookup, movements: Sequence[Movement]) -> None:
         self.index = index
         self.name: str = entry["name"]
         self.gate: Rule | None = function(entry["gate"])
@@ -136,9 +132,7 @@ class ActionRule:
 class Offer:
     """What one `allow`, `make`, `ask` or `offer` puts to a player."""
 
-    def __init__(
-        self, entry: dict[str, Any], function: Callable[[int | None], Any], actions: Sequence[ActionRule]
-    ) -> None:
+    def __init__(self, entry: dict[str, Any], function: RuleLookup, actions: Sequence[ActionRule]) -> None:
         self.actions: dict[str, ActionRule] = {actions[index].name: actions[index] for index in entry["actions"]}
         self.rank = {index: place for place, index in enumerate(entry["actions"])}
         self.once: bool = entry["once"]

@@ -5,7 +5,7 @@ line number is its index into the Program's positions plus one, so a traceback s
 """
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import CodeType
 from typing import Any
 
@@ -20,6 +20,14 @@ Code = list[ast.stmt]
 _WORK_PER_STEP = 3
 _CALL_WORK = 15
 _LIGHT_WORK = 80
+# For each loop that makes a value: how the result starts, how an item joins it, and how it is finished.
+_GATHERING = {
+    "any": ("False", "_0 = True\nbreak", "_0"),
+    "find": ("None", "_0 = _1\nbreak", "_0"),
+    "sum": ("0", "_0 += _1", "_0"),
+    "collect": ("[]", "_0.append(_1)", "tuple(_0)"),
+    "flatten": ("[]", "_0 += charged(s, _1)", "tuple(_0)"),
+}
 # When explaining, these ask the trace first whether the player may know the answer.
 _GUARDED = {
     "variable": "s.trace.variable(_0, None).variables[_0]",
@@ -51,7 +59,7 @@ class _Generator:
         self.slots: range = range(0)
 
     def function(self, index: int, entry: dict[str, Any]) -> ast.stmt:
-        self.line, self.work, self.temporaries = entry["position"] + 1, 0, 0
+        self.line = entry["position"] + 1
         body = self.code(entry["code"] if self.tracing else entry["fast"] or entry["code"])
         self.line = entry["position"] + 1
         steps = self.constant(self.work // _WORK_PER_STEP)
@@ -62,7 +70,7 @@ class _Generator:
         return self.define(f"f{index}", ["s", *(f"v{slot}" for slot in entry["parameters"])], body)
 
     def procedure(self, index: int, entry: dict[str, Any]) -> ast.stmt:
-        self.procedure_index, self.slots, self.temporaries = index, range(len(entry["locals"])), 0
+        self.procedure_index, self.slots = index, range(len(entry["locals"]))
         blocks: list[Code] = []
         for block in entry["blocks"]:
             self.line, self.work = entry["position"] + 1, 0
@@ -71,25 +79,18 @@ class _Generator:
             blocks.append(self.charge(self.constant(5 + (self.work + len(self.slots)) // _WORK_PER_STEP)) + body)
         padding = self.constant((None,) * (len(self.slots) - entry["arity"]))
         start = self.fill("if not point: values += _0", padding)
-        everything = self.at(
-            ast.Tuple([self.at(ast.Name(f"v{slot}", ast.Store())) for slot in self.slots], ast.Store())
-        )
-        start.append(self.at(ast.Assign([everything], self.name("values"))))
-        return self.define(
-            f"p{index}",
-            ["s", "point", "values", "parent"],
-            start + self.fill("while True: _body", body=self.dispatch(blocks, 0)),
-        )
+        slots: list[ast.expr] = [self.at(ast.Name(f"v{slot}", ast.Store())) for slot in self.slots]
+        unpack = self.at(ast.Assign([self.at(ast.Tuple(slots, ast.Store()))], self.name("values")))
+        rounds = self.fill("while True: _body", body=self.dispatch(blocks, 0))
+        return self.define(f"p{index}", ["s", "point", "values", "parent"], [*start, unpack, *rounds])
 
     def dispatch(self, blocks: list[Code], first: int) -> Code:
         """Find the block for `point` by halving. No block runs off its end."""
         half = len(blocks) // 2
         if not half:
             return blocks[0]
-        earlier = self.fill(
-            "if point < _0: _body", self.constant(first + half), body=self.dispatch(blocks[:half], first)
-        )
-        return earlier + self.dispatch(blocks[half:], first + half)
+        earlier, later = self.dispatch(blocks[:half], first), self.dispatch(blocks[half:], first + half)
+        return self.fill("if point < _0: _body", self.constant(first + half), body=earlier) + later
 
     def define(self, name: str, parameters: list[str], body: Code) -> ast.stmt:
         (definition,) = self.fill("def f(): _body", body=body)
@@ -152,6 +153,8 @@ class _Generator:
         if self.tracing and name in ("len", "some") and isinstance(given[0], list) and given[0][0] == "contents":
             held = fill_expression("s.contents.get(_0, ())", self.line, self.value(given[0][1], out))
             return fill_expression("len(_0)" if name == "len" else "_0 != ()", self.line, held)  # Anyone can count.
+        if name in _GATHERING:
+            return self.gather(out, name, *given)
         instruction = EXPRESSIONS[name]
         if name in CALLS:
             self.work, self.makes_calls = self.work + _CALL_WORK, True
@@ -274,7 +277,7 @@ class _Generator:
         out += self.fill("if _0 is None: _body", result, body=before + self.fill("_0 = _1", result, value))
         return result
 
-    def loop(self, out: Code, slot: int, source: Any, build_body: Any) -> None:
+    def loop(self, out: Code, slot: int, source: Any, build_body: Callable[[], Code]) -> None:
         items = self.hold(self.value(source, out), out)
         outside, self.work = self.work, 0
         body = build_body()
@@ -283,7 +286,8 @@ class _Generator:
         rounds = self.fill("for _0 in _1: _body", self.name(f"v{slot}"), items, body=body)
         out += self.fill("if _0: _body", items, body=charge + rounds)
 
-    def gather(self, out: Code, start: str, step: str, slot: int, source: Any, condition: Any, item: Any) -> Any:
+    def gather(self, out: Code, name: str, slot: int, source: Any, condition: Any, item: Any = None) -> Any:
+        start, step, finish = _GATHERING[name]
         result = self.hold(fill_expression(start, self.line), out)
 
         def body() -> Code:
@@ -292,23 +296,7 @@ class _Generator:
             return code + self.fill("if _0: _body", test, body=before + self.fill(step, result, value))
 
         self.loop(out, slot, source, body)
-        return result
-
-    def value_any(self, out: Code, *query: Any) -> Any:
-        slot, source, condition = query
-        return self.gather(out, "False", "_0 = _1\nbreak", slot, source, condition, True)
-
-    def value_find(self, out: Code, *query: Any) -> Any:
-        return self.gather(out, "None", "_0 = _1\nbreak", *query)
-
-    def value_sum(self, out: Code, *query: Any) -> Any:
-        return self.gather(out, "0", "_0 += _1", *query)
-
-    def value_collect(self, out: Code, *query: Any) -> Any:
-        return fill_expression("tuple(_0)", self.line, self.gather(out, "[]", "_0.append(_1)", *query))
-
-    def value_flatten(self, out: Code, *query: Any) -> Any:
-        return fill_expression("tuple(_0)", self.line, self.gather(out, "[]", "_0 += charged(s, _1)", *query))
+        return fill_expression(finish, self.line, result)
 
     def do_line(self, out: Code, position: int) -> None:
         self.line = position + 1

@@ -7,9 +7,10 @@ from typing import Any
 
 from scnc.runtime import machine, refusals
 from scnc.runtime.actions import ActionRule, Offer, Parameter
+from scnc.runtime.description import describe_action
 from scnc.runtime.errors import IllegalAction, refused, unreadable
 from scnc.runtime.notation import Speller, look_up, render
-from scnc.runtime.records import Action, Decision, Json
+from scnc.runtime.records import Action, Decision
 from scnc.runtime.state import AUDIENCE, State, Values
 
 _MOST_FACES_LISTED = 100_000
@@ -21,14 +22,6 @@ def pending(state: State, seat: int) -> "Question | Roll | None":
     if seat not in state.waiting:
         return None
     return Roll(state) if seat == state.rules.chance else Question(state, seat)
-
-
-def describe_action(entry: Json) -> Json:
-    parameters = [
-        {"name": part["name"], "type": part["type"], "set": part["set"], "route": part["movement"] is not None}
-        for part in entry["parameters"]
-    ]
-    return {"name": entry["name"], "label": entry["label"], "parameters": parameters}
 
 
 class Question:
@@ -103,9 +96,8 @@ class Question:
     def choices(self, words: list[str]) -> list[str]:
         state = self.state
         if not words:
-            return [
-                name for name, action in self.offer.actions.items() if action.possible(state, self.scope)
-            ] + self._declining()
+            possible = [name for name, action in self.offer.actions.items() if action.possible(state, self.scope)]
+            return possible + self._declining()
         action = self._action(words[0])
         if action is None:
             return []
@@ -217,16 +209,9 @@ class Roll:
         purpose = render(self.state, offer.prompt, self.state.context[offer.captured :])
         secret = offer.secret or self.state.variables[AUDIENCE] is not None
         die = {"name": "face", "type": "number", "set": False, "route": False}
-        action = {
-            "name": "roll",
-            "label": purpose,
-            "parameters": [die] * self.count,
-            "dice": self.count,
-            "sides": self.sides,
-        }
-        return Decision(
-            "chance", f"Roll {self.count}d{self.sides}" + f": {purpose}" * bool(purpose), (action,), secret=secret
-        )
+        dice = {"parameters": [die] * self.count, "dice": self.count, "sides": self.sides}
+        prompt = f"Roll {self.count}d{self.sides}" + f": {purpose}" * bool(purpose)
+        return Decision("chance", prompt, ({"name": "roll", "label": purpose} | dice,), secret=secret)
 
     def _faces(self) -> list[str]:
         return [str(face) for face in range(1, min(self.sides, _MOST_FACES_LISTED) + 1)]

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from scnc.runtime.decisions import describe_action
 from scnc.runtime.options import option_choices
 from scnc.runtime.records import Json
 from scnc.runtime.rules import Rules
@@ -11,14 +10,13 @@ from scnc.runtime.rules import Rules
 def describe(rules: Rules) -> Json:
     data, members = rules.data, rules.members
     players = members["Player"][: rules.nobody]
+    terrains = [{"name": name} | entry for name, entry in zip(members["Terrain"], data["terrains"], strict=True)]
     offered = sorted({index for offer in data["offers"] for index in offer["actions"]})
     return {
         "title": data["title"],
         "notes": [dict(note) for note in data["notes"]],
         "players": [{"name": name, "colour": colour} for name, colour in zip(players, data["colours"], strict=True)],
-        "terrains": [{"name": name} | entry for name, entry in zip(members["Terrain"], data["terrains"], strict=True)][
-            1:
-        ],
+        "terrains": terrains[1:],  # The first stands for a hole.
         **_board(rules),
         "families": [_family(rules, family) for family in data["families"]],
         "kinds": [_kind(rules, index) for index in range(len(rules.kinds))],
@@ -54,6 +52,14 @@ def describe(rules: Rules) -> Json:
         ],
         "endings": [dict(ending) for ending in data["endings"]],
     }
+
+
+def describe_action(entry: Json) -> Json:
+    parameters = [
+        {"name": part["name"], "type": part["type"], "set": part["set"], "route": part["movement"] is not None}
+        for part in entry["parameters"]
+    ]
+    return {"name": entry["name"], "label": entry["label"], "parameters": parameters}
 
 
 def _stored(rules: Rules, entry: Json) -> Json:

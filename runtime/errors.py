@@ -51,6 +51,8 @@ class Concealed(Exception):
 
 # What a rule can raise when it is tried on something that it was not meant for.
 MISFITS = (Fault, ArithmeticError, LookupError, TypeError)
+# All that generated code can raise, even in a Program that no compiler wrote.
+FAILURES = (*MISFITS, ValueError, NameError, AttributeError, RecursionError)
 
 
 def refused(label: str) -> IllegalAction:

@@ -25,10 +25,8 @@ def _read(state: State, seat: int, question: str) -> tuple[Json, list[Any]]:
     arguments = []
     for place, (_, kind, family) in enumerate(parameters):
         argument = rules.notation.read(state, seat, kind, words[place])
-        if (
-            family is not None
-            and rules.family_of[state.pieces[argument][KIND] if kind == "piece" else argument] != family
-        ):
+        its_kind = state.pieces[argument][KIND] if kind == "piece" else argument
+        if family is not None and rules.family_of[its_kind] != family:
             raise refused(f"{words[place]} is not a {rules.data['families'][family]['name']}")
         arguments.append(argument)
     return value, arguments

@@ -11,18 +11,17 @@ from typing import Any, Literal, TypeVar
 
 import attrs
 
-from scnc.runtime import machine, questions, sampling, saves, views
+from scnc.runtime import explanations, machine, sampling, saves, views
 from scnc.runtime.actions import ActionRule
 from scnc.runtime.decisions import Question, Roll, pending
 from scnc.runtime.dice import MASK
-from scnc.runtime.errors import FormatError, IllegalAction, RuleError, refused
+from scnc.runtime.errors import FAILURES, FormatError, IllegalAction, RuleError, refused
 from scnc.runtime.files import check_format, parse_stored
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
 from scnc.runtime.notation import look_up
 from scnc.runtime.options import set_options
 from scnc.runtime.program import Program, checked_program
 from scnc.runtime.records import Action, Decision, Event, Explanation, Json, Outcome, Reason, words_of
-from scnc.runtime.rules import FAILURES
 from scnc.runtime.schema import Damage, Maybe, anything, check, frozen, is_text, one_of
 from scnc.runtime.state import Entry, State, Values
 
@@ -157,7 +156,8 @@ class Game:
         asked, rule, arguments = self._judged(player, action)
         if rule is None or not isinstance(asked, Question):
             return ()
-        return self._guarded(questions.preview, asked.seat, rule.index, asked.scope + arguments[: len(rule.parameters)])
+        scope = asked.scope + arguments[: len(rule.parameters)]
+        return self._guarded(explanations.preview, asked.seat, rule.index, scope)
 
     def outlook(self, player: str, piece: str) -> dict[str, dict[str, dict[str, int]]]:
         """What a piece can do now by actions of the form `verb PIECE TARGET`: {verb: {target: figures}}.
@@ -165,7 +165,7 @@ class Game:
         The figures are the numbers of `preview`, by name.
         """
         asked = pending(self._state, self._seat(player))
-        return self._guarded(questions.outlook, asked, piece) if isinstance(asked, Question) else {}
+        return self._guarded(explanations.outlook, asked, piece) if isinstance(asked, Question) else {}
 
     def apply(self, player: str, action: Action | str) -> tuple[Event, ...]:
         """Do an action and play on to the next decision. Returns the events that this player sees.
@@ -191,11 +191,11 @@ class Game:
 
     def explain(self, player: str | None, question: str) -> Explanation:
         """A value such as "attack_dice(Knight1, Archer2)", with each line that made it."""
-        return self._guarded(questions.explain, self._seat(player), question)
+        return self._guarded(explanations.explain, self._seat(player), question)
 
     def value(self, player: str | None, question: str) -> Any:
         """The same value as `explain` gives, alone and faster."""
-        return self._guarded(questions.evaluate, self._seat(player), question)
+        return self._guarded(explanations.evaluate, self._seat(player), question)
 
     def advice(self, player: str) -> int | None:
         """The scenario's `advice` score for the position, or None if it gives none.

@@ -99,16 +99,8 @@ class Geometry:
         self.layers: list[Layer] = []
         self.layer_of = [Layer("", "boxes", NOWHERE, 1, 1, boxes=("nowhere",))]
         for entry in layers:
-            layer = Layer(
-                entry["name"],
-                entry["shape"],
-                len(self.layer_of),
-                entry["columns"],
-                entry["rows"],
-                entry["shifted"],
-                entry["numbered"],
-                tuple(box["name"] for box in entry["boxes"]),
-            )
+            grid = {key: entry[key] for key in ("name", "shape", "columns", "rows", "shifted", "numbered")}
+            layer = Layer(**grid, first=len(self.layer_of), boxes=tuple(box["name"] for box in entry["boxes"]))
             self.layers.append(layer)
             self.layer_of += [layer] * len(layer.spaces)
         self._several_maps = sum(layer.shape != "boxes" for layer in self.layers) > 1

@@ -2,7 +2,7 @@
 
 An instruction is `[name, operand, ...]`. Each has the kinds of its operands, which the loader checks,
 and most have a template of the Python they stand for: `s` is the State and `_0`, `_1` the operands.
-Those with no template are built by the method of the same name in `codegen`.
+Those with no template are built in `codegen`, most by a method of the same name.
 """
 
 import re
@@ -124,8 +124,8 @@ EXPRESSIONS = _plain(
     "otherwise": _typed("value value"),
     "with": _typed("slot value value"),
     "remembered": _typed("value value"),  # A key, and what to work out if the map has nothing under it.
-    "kept": _typed("slot value"),  # Worked out only while the slot holds none.
     "settled": _typed("value value"),  # The same, kept only for this position.
+    "kept": _typed("slot value"),  # Worked out only while the slot holds none.
     "volatile": _typed("value"),  # Tells a movement that what it is working out must not be remembered.
     "at": _typed("positions value"),
     "call": _typed("functions *value"),
@@ -137,7 +137,7 @@ EXPRESSIONS = _plain(
     "flatten": _typed("slot value value value"),
     "can": _typed("actions value value", "ACTIONS[_0].possible(s, (_1,), _2)"),
     "ordered": _typed("actions value value", "ordered(s, _0, _1, _2)"),
-    "reach": _typed("movements value", "MOVEMENTS[_0].reach(s, _1)"),
+    "reach": _typed("movements value", "MOVEMENTS[_0].whole_search(s, _1)[0]"),
     "easy_end": _typed("movements value", "MOVEMENTS[_0].easy_end(s, _1)"),
     "journey": _typed("movements value value value", "MOVEMENTS[_0].journey(s, _1, _2, _3)"),
     "route": _typed("movements value value", "MOVEMENTS[_0].route(s, _1, _2)"),
@@ -179,8 +179,8 @@ PROCEDURE_STATEMENTS = (
         reveal="reveal(s, _0, _1, _2)",
         conceal="conceal(s, _0, _1)",
         expose="s.exposed = True",
-        open_queue="open_queue(s)",
-        close_queue="close_queue(s)",
+        open_queue="s.outer_queues += (s.queue,)\ns.queue = ()",
+        close_queue="s.queue = s.outer_queues[-1] + s.queue\ns.outer_queues = s.outer_queues[:-1]",
     )
     | {
         "set": _typed("variables value", "s.variables[_0] = _1"),

@@ -1,5 +1,7 @@
 """Runs procedures from one decision to the next."""
 
+from collections.abc import Sequence
+
 from scnc.runtime import dice
 from scnc.runtime.errors import Fault
 from scnc.runtime.state import UNSETTLED, Frame, Order, State, Values
@@ -99,6 +101,22 @@ def resolve(state: State) -> None:
         else:
             frame = (effect, 0, (seat, *arguments), frame)
     run(state, frame)
+
+
+def unchained(frame: Frame | None) -> list[Values]:
+    """A continuation as a list of (procedure, resume point, locals), innermost first."""
+    links: list[Values] = []
+    while frame is not None:
+        links.append(frame[:3])
+        frame = frame[3]
+    return links
+
+
+def chained(links: Sequence[Values]) -> Frame | None:
+    frame: Frame | None = None
+    for procedure, point, values in reversed(links):
+        frame = (procedure, point, values, frame)
+    return frame
 
 
 def _resumed_at(frame: Frame, point: int) -> Frame:

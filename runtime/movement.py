@@ -21,6 +21,7 @@ from scnc.runtime.limits import LARGEST_NUMBER
 from scnc.runtime.state import State, Values
 
 Rule = Callable[..., Any]
+RuleLookup = Callable[[int | None], Any]  # The Rule with that number in the Program, or None for none.
 # What it costs to reach some spaces, and those of them from which a move may go on.
 Wave = tuple[int, set[int]]
 Search = tuple[Values, list[Wave]]  # Where a move may end, and the waves that led there.
@@ -51,7 +52,7 @@ class _Known:
 class Movement:
     """One `movement` declaration. `mover` is always the tuple of its arguments."""
 
-    def __init__(self, entry: dict[str, Any], function: Callable[[int | None], Any], remember: bool) -> None:
+    def __init__(self, entry: dict[str, Any], function: RuleLookup, remember: bool) -> None:
         self.clause: int = entry["clause"]
         self.point: int = entry["point"]  # Costs count in parts of a point, and this many make one.
         self.has_free_steps: bool = entry["free_steps"]
@@ -157,10 +158,7 @@ class Movement:
                     return (space,)
         return ()
 
-    def reach(self, state: State, mover: Values) -> Values:
-        return self._whole_search(state, mover)[0]
-
-    def _whole_search(self, state: State, mover: Values) -> Search:
+    def whole_search(self, state: State, mover: Values) -> Search:
         found: Search | None = state.settled.get((self, mover))
         if found is None:
             start, points = self.start(state, *mover), self.allowance(state, *mover)
@@ -175,7 +173,7 @@ class Movement:
         for stop in stops:
             if terms[0] or stop == here:
                 return None
-            _, waves = self._search(state, mover, here, points - total) if route else self._whole_search(state, mover)
+            _, waves = self._search(state, mover, here, points - total) if route else self.whole_search(state, mover)
             leg, spent = self._leg(state, mover, waves, stop)
             here, total = stop, total + spent
             if total > points or not (terms := self.terms(state, *mover, stop)):

@@ -127,16 +127,6 @@ def next_event(state: State, then: Frame) -> Frame:
     return procedure, 0, arguments, then
 
 
-def open_queue(state: State) -> None:
-    state.outer_queues += (state.queue,)
-    state.queue = ()
-
-
-def close_queue(state: State) -> None:
-    state.queue = state.outer_queues[-1] + state.queue
-    state.outer_queues = state.outer_queues[:-1]
-
-
 def ordered(state: State, action: int, seat: int, pattern: Values) -> bool:
     """Whether a seat has sealed an order like this. None matches anything, and a member matches its set."""
     state.spend(4 * len(state.orders))

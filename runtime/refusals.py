@@ -1,5 +1,6 @@
 """Finds the labelled lines that refuse an action."""
 
+import itertools
 import math
 from contextlib import suppress
 from typing import Any
@@ -10,6 +11,8 @@ from scnc.runtime.movement import Movement, Rule
 from scnc.runtime.records import Reason
 from scnc.runtime.state import State, Values
 from scnc.runtime.trace import Trace
+
+_Objection = tuple[list[Reason], str]  # The scenario's own lines, and our words for what they do to a move.
 
 
 def against_action(state: State, seat: int, index: int, arguments: Values, via: Values) -> tuple[Reason, ...]:
@@ -55,11 +58,10 @@ def _outside_domain(
     domain = fast.domain(state, *scope)
     if fast.movement is not None and traced.movement is not None:
         stops = (*via, value)
-        return (
-            []
-            if fast.movement.plan(state, domain, stops)
-            else _against_route(trace, fast.movement, traced.movement, domain, stops)
-        )
+        if fast.movement.plan(state, domain, stops):
+            return []
+        grounds, verdict = _against_route(trace, fast.movement, traced.movement, domain, stops)
+        return grounds + [state.rules.reason(fast.movement.clause, verdict)] * bool(verdict)
     strays = [member for member in (value if fast.is_set else (value,)) if member not in domain]
     if not strays:
         return []
@@ -68,47 +70,33 @@ def _outside_domain(
     return [state.rules.reason(fast.clause, label or f"{spell(strays[0])} cannot be the {fast.name} here")]
 
 
-def _against_route(trace: Trace, fast: Movement, traced: Movement, mover: Values, stops: Values) -> list[Reason]:
+def _against_route(trace: Trace, fast: Movement, traced: Movement, mover: Values, stops: Values) -> _Objection:
     """Why the move cannot end there or, failing that, what bars the most direct way."""
-    state, rules = trace.state, trace.state.rules
-    name = rules.notation.space_names
+    state, name = trace.state, trace.state.rules.notation.space_names
     here, target = fast.start(state, *mover), stops[-1]
     if here == target:
-        return [rules.reason(fast.clause, f"The move starts at {name[here]}, so it cannot end there")]
-    for before, stop in zip((here, *stops), stops, strict=False):
+        return [], f"The move starts at {name[here]}, so it cannot end there"
+    for before, stop in itertools.pairwise((here, *stops)):
         if before == stop:
-            return [
-                rules.reason(fast.clause, f"The move is already at {name[stop]}. After 'via', name only other spaces")
-            ]
-    ending = _verdict(trace, traced.may_end, *mover, target)
-    if ending is not None:
-        return ending or [rules.reason(fast.clause, f"The move may not end at {name[target]}")]
+            return [], f"The move is already at {name[stop]}. After 'via', name only other spaces"
+    if (ending := _verdict(trace, traced.may_end, *mover, target)) is not None:
+        return ending, "" if ending else f"The move may not end at {name[target]}"
     points, spent = fast.allowance(state, *mover), 0
     for number, there in enumerate(_direct_way(state, here, stops)):
         if number and fast.must_stop(state, *mover, here):
             grounds = []
             with suppress(Concealed):
                 grounds = trace.grounds(trace.call(traced.must_stop, *mover, here))
-            return [*grounds, rules.reason(fast.clause, f"The move must stop at {name[here]}")]
-        for barred in (
-            _verdict(trace, traced.may_cross, *mover, here, there),
-            _verdict(trace, traced.may_enter, *mover, there),
-        ):
-            if barred is not None:
-                return [
-                    *barred,
-                    rules.reason(
-                        fast.clause,
-                        f"The way is barred from {name[here]} to {name[there]}, and no way round is short enough",
-                    ),
-                ]
+            return grounds, f"The move must stop at {name[here]}"
+        for rule, spaces in ((traced.may_cross, (here, there)), (traced.may_enter, (there,))):
+            if (barred := _verdict(trace, rule, *mover, *spaces)) is not None:
+                return barred, f"The way is barred from {name[here]} to {name[there]}, and no way round is short enough"
         spent += fast.step_cost(state, *mover, here, there)
         here = there
     if here != target:
-        return [rules.reason(fast.clause, f"No way leads to {name[target]}")]
+        return [], f"No way leads to {name[target]}"
     cost, allowance = (_points(parts, fast.point) for parts in (spent + fast.end_cost(state, *mover, target), points))
-    too_far = f"{name[target]} is too far: the direct way costs {cost}, and the allowance is {allowance}"
-    return [rules.reason(fast.clause, too_far)]
+    return [], f"{name[target]} is too far: the direct way costs {cost}, and the allowance is {allowance}"
 
 
 def _points(parts: int, point: int) -> str:

@@ -16,12 +16,12 @@ from scnc.runtime.records import Reason
 from scnc.runtime.schema import frozen
 from scnc.runtime.trace import traced
 
-# What generated code can raise. Only a Program that no compiler wrote gets past the first two.
-FAILURES = (Fault, ArithmeticError, TypeError, LookupError, ValueError, NameError, AttributeError, RecursionError)
-_BUILTINS = {
-    function.__name__: function
-    for function in (abs, any, len, max, min, object, set, sorted, sum, tuple, IndexError, TypeError)
-}
+# All that generated code can name, besides a Program's own functions and tables.
+_BUILTINS = (abs, any, len, max, min, object, set, sorted, sum, tuple, IndexError, TypeError)
+_HELPERS = (
+    *(value for value in vars(primitives).values() if getattr(value, "__module__", "") == primitives.__name__),
+    machine.ask, machine.roll, notation.render, secrecy.reveal, secrecy.conceal, secrecy.witnesses,
+)  # fmt: skip
 
 
 def _unbuilt(*arguments: Any, which: Any = None) -> Any:
@@ -32,9 +32,10 @@ class Evaluator:
     """The generated functions, either for play or with tracing on. Each is generated when it is first called."""
 
     def __init__(self, rules: Rules, tracing: bool) -> None:
-        self.data, self.tracing = rules.data, tracing
-        data = rules.data
-        self.names: dict[str, Any] = rules.tables | {"__builtins__": _BUILTINS}
+        self.data = data = rules.data
+        self.tracing = tracing
+        self.names: dict[str, Any] = rules.tables | {helper.__name__: helper for helper in (*_BUILTINS, *_HELPERS)}
+        self.names["__builtins__"] = {}
         self.stubs = {
             table: [self._stub(table, index) for index in range(len(data[table]))]
             for table in ("functions", "procedures")
@@ -100,24 +101,8 @@ class Rules:
         for index, region in enumerate(board["regions"]):
             for space in region["spaces"] if region["role"] == "region" else ():
                 region_of[space] = index
-        helpers = {
-            name: value
-            for name, value in vars(primitives).items()
-            if getattr(value, "__module__", "") == primitives.__name__
-        }
-        helpers |= {
-            helper.__name__: helper
-            for helper in (
-                machine.ask,
-                machine.roll,
-                notation.render,
-                secrecy.reveal,
-                secrecy.conceal,
-                secrecy.witnesses,
-            )
-        }
         beyond: Cache[tuple[int, int], int] = Cache(lambda step: geometry.beyond(*step))
-        return helpers | {
+        return {
             "GEOMETRY": geometry,
             "BEYOND": beyond,
             "ELEVATION": board["elevation"],

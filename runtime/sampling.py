@@ -23,7 +23,6 @@ def sample(real: State, seat: int, seed: int) -> State:
     state.frame = _without_unresolved_orders(state, seat)
     offer = None if state.offer is None or state.rules.chance in state.waiting else state.rules.offers[state.offer]
     for _ in range(_MOST_DRAWS):
-        state.rosters = {}
         _redraw_pieces(state, seat)
         _redraw_variables(state, seat)
         if offer and offer.sealed:
@@ -107,9 +106,8 @@ def _redraw_pieces(state: State, seat: int) -> None:
         for place, entry in enumerate(rules.data["families"][family]["fields"]):
             field, default = len(FIELD_TYPES) + place, rules.initial_attributes[family][place]
             if entry["secret"] and not secrecy.knows_field(state, seat, piece, field):
-                state.set_field(
-                    piece, field, default if fields[STATUS] == GONE else _draw(state, entry["type"], default)
-                )
+                drawn = default if fields[STATUS] == GONE else _draw(state, entry["type"], default)
+                state.set_field(piece, field, drawn)
     state.rosters = {}
 
 
@@ -117,14 +115,8 @@ def _without_unresolved_orders(state: State, seat: int) -> Frame | None:
     """Orders that wait their turn to resolve are frames that have not started. Others' secret ones are dropped."""
     offers = (offer for offer in state.rules.offers if offer.secret)
     secret = {action.effect for offer in offers for action in offer.actions.values()}
-    frames, frame = [], state.frame
-    while frame is not None:
-        if not (frame[1] == 0 and frame[0] in secret and frame[2][0] != seat):
-            frames.append(frame)
-        frame = frame[3]
-    for procedure, point, values, _ in reversed(frames):
-        frame = (procedure, point, values, frame)
-    return frame
+    links = machine.unchained(state.frame)
+    return machine.chained([link for link in links if link[1] or link[0] not in secret or link[2][0] == seat])
 
 
 def _forget_orders(state: State, seat: int) -> None:

@@ -4,20 +4,16 @@ from typing import Any
 
 from scnc.runtime.board import CHANGES
 from scnc.runtime.dice import MASK
-from scnc.runtime.machine import MOST_DICE
+from scnc.runtime.machine import MOST_DICE, chained, unchained
 from scnc.runtime.records import Json
 from scnc.runtime.rules import Rules
-from scnc.runtime.schema import Damage, Maybe, anything, check, check_part, frozen, is_number, is_text, one_of, shape_of
+from scnc.runtime.schema import Maybe, anything, check, check_part, frozen, is_number, is_text, need, one_of, shape_of
 from scnc.runtime.state import FIELD_TYPES, GONE, HOLDER, IN_PLAY, KIND, NAME, SPACE, STATUS, State
 
 SAVE_FORMAT = 1
 
 
 def encode(state: State) -> Json:
-    frames, frame = [], state.frame
-    while frame is not None:
-        frames.append(frame[:3])
-        frame = frame[3]
     return {
         "dice": str(state.dice),  # Too large for a JSON number in some languages.
         "variables": [
@@ -30,7 +26,7 @@ def encode(state: State) -> Json:
         "changes": state.board.changes,
         "queues": state.outer_queues,
         "queue": state.queue,
-        "frames": frames,
+        "frames": unchained(state.frame),
         "asked": state.asked,
         "waiting": state.waiting,
         "offer": state.offer,
@@ -45,11 +41,6 @@ def is_dice_state(value: Any) -> bool:
     return isinstance(value, str) and value.isascii() and value.isdigit() and len(value) <= 20 and int(value) <= MASK
 
 
-def _need(condition: bool, problem: str) -> None:
-    if not condition:
-        raise Damage(problem)
-
-
 class Decoder:
     def __init__(self, rules: Rules, saved: Any) -> None:
         check_part("state", saved, {"pieces": [anything]})
@@ -57,12 +48,7 @@ class Decoder:
         self.seats = range(len(rules.members["Player"]))
 
     def shape(self, kind: str) -> Any:
-        terrain = self.rules.board.terrain
-
-        def is_space(value: Any) -> bool:
-            return type(value) is int and 0 <= value < len(terrain) and (value == 0 or terrain[value] != 0)
-
-        return shape_of(kind, self.rules.members, is_space, len(self.saved["pieces"]))
+        return shape_of(kind, self.rules.members, self.rules.board.terrain, len(self.saved["pieces"]))
 
     def shapes(self, kinds: Any) -> tuple[Any, ...]:
         return tuple(map(self.shape, kinds))
@@ -90,8 +76,7 @@ class Decoder:
         state.revealed = {(secret, key): seats for secret, key, seats in saved["revealed"]}
         state.board = state.board.changed(*saved["changes"]) if saved["changes"] else state.board
         state.outer_queues, state.queue = saved["queues"], saved["queue"]
-        for procedure, point, values in reversed(saved["frames"]):
-            state.frame = (procedure, point, values, state.frame)
+        state.frame = chained(saved["frames"])
         state.asked, state.waiting = saved["asked"], saved["waiting"]
         state.offer, state.context = saved["offer"], saved["context"]
         state.declined, state.orders, state.outcome = saved["declined"], saved["orders"], saved["outcome"]
@@ -103,9 +88,8 @@ class Decoder:
 
         def variable(entry: Json) -> Any:
             keys = self.shapes(entry["keys"])
-            return (
-                [(keys if len(keys) > 1 else keys[0], self.shape(entry["type"]))] if keys else self.shape(entry["type"])
-            )
+            value = self.shape(entry["type"])
+            return [(keys if len(keys) > 1 else keys[0], value)] if keys else value
 
         def is_key(key: Any) -> bool:
             return all(map(is_key, key)) if isinstance(key, list) else not isinstance(key, dict)
@@ -131,7 +115,7 @@ class Decoder:
         }
 
     def _is_piece(self, fields: Any) -> bool:
-        _need(isinstance(fields, list), "should be a list")
+        need(isinstance(fields, list), "should be a list")
         check(fields[:1], (self.shape("Kind"),))
         family = self.data["families"][self.rules.family_of[fields[KIND]]]
         check(fields, self.shapes((*FIELD_TYPES, *(field["type"] for field in family["fields"]))))
@@ -158,35 +142,34 @@ class Decoder:
 
     def _is_consistent(self, state: State) -> bool:
         self._place_pieces(state)
-        _need((state.outcome is None) == bool(state.waiting), "is neither over nor waiting for anyone")
+        need((state.outcome is None) == bool(state.waiting), "is neither over nor waiting for anyone")
         if not state.waiting:
             return True
-        if state.frame is None or state.offer is None:
-            raise Damage("does not say where play resumes")
-        offer = self.data["offers"][state.offer]
+        need(state.frame is not None and state.offer is not None, "does not say where play resumes")
+        offer = self.data["offers"][self.saved["offer"]]
         context = self.shapes(offer["context"] + [kind for _, kind in self.data["messages"][offer["prompt"]]["fields"]])
         if self.rules.chance in state.waiting:
-            _need(len(state.waiting) == 1, "waits for dice and players at once")
+            need(len(state.waiting) == 1, "waits for dice and players at once")
             context = (range(1, MOST_DICE + 1), range(2, 2**53), *context[2:])
         else:
-            check(state.declined, range(1, len(self.data["procedures"][state.frame[0]]["blocks"])))
+            check(state.declined, range(1, len(self.data["procedures"][self.saved["frames"][0][0]]["blocks"])))
         check_part("context", self.saved["context"], context)
-        _need(all(order[1] in offer["actions"] for order in state.orders), "holds an order that was not on offer")
+        need(all(order[1] in offer["actions"] for order in state.orders), "holds an order that was not on offer")
         return True
 
     def _place_pieces(self, state: State) -> None:
         pieces = state.pieces
-        _need(len(pieces) <= self.rules.limits.pieces, "has too many pieces")
+        need(len(pieces) <= self.rules.limits.pieces, "has too many pieces")
         state.names = {fields[NAME]: piece for piece, fields in enumerate(pieces)}
-        _need(len(state.names) == len(pieces), "gives two pieces one name")
+        need(len(state.names) == len(pieces), "gives two pieces one name")
         for piece, fields in enumerate(pieces):
             holder = fields[HOLDER]
             together = holder is None or (
                 fields[STATUS] != GONE and all(pieces[holder][f] == fields[f] for f in (SPACE, STATUS))
             )
-            _need(together, "has a piece that is not with its holder")
+            need(together, "has a piece that is not with its holder")
             state.index(piece)
         reached = [piece for piece, fields in enumerate(pieces) if fields[HOLDER] is None]
         for piece in reached:
             reached += state.contents.get(piece, ())
-        _need(len(reached) == len(pieces), "has a piece inside itself")
+        need(len(reached) == len(pieces), "has a piece inside itself")

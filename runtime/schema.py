@@ -1,6 +1,6 @@
 """Checks that stored JSON has the expected shape, and says where it does not."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import attrs
@@ -18,6 +18,11 @@ class Damage(Exception):
     def __str__(self) -> str:
         place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.path)
         return f"{place.lstrip('.') or 'it'} {self.problem}"
+
+
+def need(condition: bool, problem: str, *path: str | int) -> None:
+    if not condition:
+        raise Damage(problem, *path)
 
 
 @attrs.frozen
@@ -48,11 +53,9 @@ def check(value: Any, shape: Any) -> None:
         if value is not None:
             check(value, shape.shape)
     elif isinstance(shape, dict):
-        if not isinstance(value, dict):
-            raise Damage("should be an object")
+        need(isinstance(value, dict), "should be an object")
         for field, inner in shape.items():
-            if field not in value:
-                raise Damage("is missing", field)
+            need(field in value, "is missing", field)
             check_part(field, value[field], inner)
     elif isinstance(shape, list | tuple):
         if not isinstance(value, list) or (isinstance(shape, tuple) and len(value) != len(shape)):
@@ -74,13 +77,15 @@ def check_part(place: str | int, value: Any, shape: Any) -> None:
         raise
 
 
-def shape_of(kind: str, members: dict[str, Any], is_space: Any, pieces: int) -> Any:
+def shape_of(kind: str, members: dict[str, Any], terrain: Sequence[int], pieces: int) -> Any:
     """The shape of a value whose type is written as in a Program, such as "list of maybe piece"."""
     if kind.startswith("list of "):
-        return [shape_of(kind.removeprefix("list of "), members, is_space, pieces)]
+        return [shape_of(kind.removeprefix("list of "), members, terrain, pieces)]
     if kind.startswith("maybe "):
-        return Maybe(shape_of(kind.removeprefix("maybe "), members, is_space, pieces))
-    simple = {"number": is_number, "flag": bool, "text": is_text, "space": is_space, "piece": range(pieces)}
+        return Maybe(shape_of(kind.removeprefix("maybe "), members, terrain, pieces))
+    if kind == "space":
+        return lambda space: type(space) is int and 0 <= space < len(terrain) and (space == 0 or terrain[space] != 0)
+    simple = {"number": is_number, "flag": bool, "text": is_text, "piece": range(pieces)}
     return simple[kind] if kind in simple else range(len(members[kind]))
 
 

@@ -46,8 +46,7 @@ class State:
     __slots__ = (
         "answer", "asked", "board", "contents", "context", "declined", "dice", "exposed", "frame", "fuel", "host_dice",
         "log", "named", "names", "occupants", "offer", "orders", "outcome", "outer_queues", "pieces", "queue",
-        "revealed", "rosters", "rules", "settled", "trace", "used",
-        "variables", "volatile", "waiting",
+        "revealed", "rosters", "rules", "settled", "trace", "used", "variables", "volatile", "waiting",
     )  # fmt: skip
 
     def __init__(self, rules: Rules, dice: int, host_dice: bool) -> None:

@@ -61,12 +61,9 @@ class Trace:
             raise Concealed
         if (field == KIND or attribute >= 0) and not secrecy.knows_kind(state, self.seat, piece):
             raise Concealed
-        family = state.rules.data["families"][state.rules.family_of[fields[KIND]]]
-        if (
-            attribute >= 0
-            and family["fields"][attribute]["secret"]
-            and not secrecy.knows_field(state, self.seat, piece, field)
-        ):
+        attributes = state.rules.data["families"][state.rules.family_of[fields[KIND]]]["fields"]
+        is_secret = attribute >= 0 and attributes[attribute]["secret"]
+        if is_secret and not secrecy.knows_field(state, self.seat, piece, field):
             raise Concealed
         return fields[field]
 
@@ -94,33 +91,30 @@ class Trace:
 
     def refusals(self, call: Call) -> list[Reason]:
         """The lines that made a yes-or-no rule say no, each followed by the lines behind it."""
-        clauses = self.state.rules.data["clauses"]
+        if not call.notes:
+            return self._last_refusals(call.calls)
         reasons = []
-        for note in call.notes:
-            effect = clauses[note.clause]["effect"]
-            if note.amount is False and effect in ("forbid", "require", "set"):
+        for note in (note for note in call.notes if note.amount is False):
+            if self._effect(note) in ("forbid", "set"):
                 reasons.append(self.state.rules.reason(note.clause))
-            # What a line tried last is what made it say no.
-            if (
-                note.amount is False
-                and effect in ("forbid", "require", "base")
-                and note.calls
-                and note.calls[-1].result is False
-            ):
-                reasons += self.refusals(note.calls[-1])
-        if not call.notes and call.calls and call.calls[-1].result is False:
-            return self.refusals(call.calls[-1])
+            if self._effect(note) in ("forbid", "base"):
+                reasons += self._last_refusals(note.calls)
         return reasons
+
+    def _last_refusals(self, calls: list[Call]) -> list[Reason]:
+        """What a line tried last is what made it say no."""
+        return self.refusals(calls[-1]) if calls and calls[-1].result is False else []
 
     def grounds(self, call: Call) -> list[Reason]:
         """The lines that made a yes-or-no rule say yes."""
-        clauses = self.state.rules.data["clauses"]
-        setting = [
-            note.clause for note in call.notes if note.amount is True and clauses[note.clause]["effect"] == "set"
-        ]
-        if not setting and not call.notes and call.calls and call.calls[-1].result is True:
+        if not call.notes and call.calls and call.calls[-1].result is True:
             return self.grounds(call.calls[-1])
-        return list(map(self.state.rules.reason, setting))
+        setting = (note for note in call.notes if note.amount is True and self._effect(note) == "set")
+        return [self.state.rules.reason(note.clause) for note in setting]
+
+    def _effect(self, note: Note) -> str:
+        effect: str = self.state.rules.data["clauses"][note.clause]["effect"]
+        return "forbid" if effect == "require" else effect
 
     def explanation(self, call: Call) -> Explanation | None:
         rules = self.state.rules
@@ -135,19 +129,15 @@ class Trace:
         return Explanation(f"{value['name']}({arguments})", plain(self.state, value["type"], call.result), steps)
 
     def _step(self, note: Note, kind: str) -> Step:
-        rules = self.state.rules
-        effect = rules.data["clauses"][note.clause]["effect"].replace("require", "forbid")
+        rules, effect = self.state.rules, self._effect(note)
         amount: Any
         if effect == "times":
             amount = "/".join(map(str, note.amount)).removesuffix("/1")
         else:
             amount = None if effect in ("forbid", "waive") else rules.notation.plain(self.state, kind, note.amount)
         # Conditions would drown the numbers, and so would values that only pass a figure on without a word.
-        shown = [
-            call
-            for call in note.calls
-            if not isinstance(call.result, bool) or (kind == "flag" and call is note.calls[-1])
-        ]
+        deciding = note.calls[-1] if note.calls and kind == "flag" else None
+        shown = [call for call in note.calls if not isinstance(call.result, bool) or call is deciding]
         parts = {part.question: part for part in map(self.explanation, shown) if part and self._is_telling(part)}
         return Step(effect, amount, rules.reason(note.clause), tuple(parts.values()))
 

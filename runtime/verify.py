@@ -17,11 +17,11 @@ from scnc.runtime.instructions import (
     Instruction,
 )
 from scnc.runtime.limits import DEEPEST_LOOPS, Limits
-from scnc.runtime.schema import Damage, Maybe, anything, check, check_part, is_number, is_text, one_of, shape_of
+from scnc.runtime.schema import Damage, Maybe, anything, check, check_part, is_number, is_text, need, one_of, shape_of
 from scnc.runtime.state import FIELD_TYPES
 
 # Each part of a movement, and how many spaces it is told besides the movement's own arguments.
-MOVEMENT_PARTS = {
+_MOVEMENT_PARTS = {
     "start": 0, "allowance": 0, "step_cost": 2, "may_cross": 2, "may_enter": 1, "must_stop": 1, "may_end": 1,
     "end_cost": 1, "step": 2, "terms": 1, "empty_terms": 1, "profile": 0,
 }  # fmt: skip
@@ -46,19 +46,22 @@ def verify(data: dict[str, Any], limits: Limits) -> None:
         raise FormatError("this program is damaged: it nests too deeply") from None
 
 
-def _need(condition: bool, problem: str, *path: str | int) -> None:
-    if not condition:
-        raise Damage(problem, *path)
-
-
 def _is_word(value: Any) -> bool:
     return is_text(value) and re.fullmatch(r"[^\s,()\[\]]+", value) is not None
+
+
+def _is_words_or_hole(part: Any) -> bool:
+    return is_text(part) or is_number(part)
 
 
 def _is_labels(value: Any) -> bool:
     return isinstance(value, dict) and all(
         isinstance(one, dict) and all(map(is_text, one.values())) for one in value.values()
     )
+
+
+_NAMED = {"name": _is_word, "label": is_text}
+_CODE = [anything]  # `_Code` looks inside.
 
 
 class _Tables:
@@ -74,27 +77,23 @@ class _Tables:
         base = re.sub("^(list of |maybe ){0,20}", "", value) if is_text(value) else None
         return base in ("number", "flag", "text", "space", "piece") or base in self.enums
 
-    def is_space(self, value: Any) -> bool:
-        terrain = self.data["board"]["terrain"]
-        return type(value) is int and 0 <= value < len(terrain) and (value == 0 or terrain[value] != 0)
-
     def check(self) -> None:
         data, index = self.data, self.index
-        _need(self.enums["Player"][-3:] == ["nobody", "chance", "referee"], "lacks the fixed seats", "enums")
-        _need(len(self.enums["Player"]) - 3 <= self.limits.players, "has too many players", "enums")
-        _need(self.enums["Direction"] == list(DIRECTIONS) and bool(self.enums["Phase"]), "is incomplete", "enums")
+        need(self.enums["Player"][-3:] == ["nobody", "chance", "referee"], "lacks the fixed seats", "enums")
+        need(len(self.enums["Player"]) - 3 <= self.limits.players, "has too many players", "enums")
+        need(self.enums["Direction"] == list(DIRECTIONS) and bool(self.enums["Phase"]), "is incomplete", "enums")
         self.check_board()
-        check(data, self.shapes())
-        _need(len(index["kinds"]) == len(self.enums["Kind"]), "does not match the kinds' names", "kinds")
-        _need(len(data["terrains"]) == len(self.enums["Terrain"]), "does not match their names", "terrains")
-        _need(len(data["colours"]) == len(self.enums["Player"]) - 3, "does not match the players", "colours")
+        check(data, self.shapes() | self.rule_shapes())
+        need(len(index["kinds"]) == len(self.enums["Kind"]), "does not match the kinds' names", "kinds")
+        need(len(data["terrains"]) == len(self.enums["Terrain"]), "does not match their names", "terrains")
+        need(len(data["colours"]) == len(self.enums["Player"]) - 3, "does not match the players", "colours")
         fixed = [(entry["type"], *entry["keys"]) for entry in data["variables"][: len(_FIXED_VARIABLES)]]
-        _need(fixed == _FIXED_VARIABLES, "lacks the fixed ones", "variables")
+        need(fixed == _FIXED_VARIABLES, "lacks the fixed ones", "variables")
         first = [[kind for _, kind in entry["fields"]] for entry in data["messages"][:1]]
-        _need(first == [["Player", "text"]], "lacks the message for actions", "messages")
+        need(first == [["Player", "text"]], "lacks the message for actions", "messages")
         for place, message in enumerate(data["messages"]):
             holes = range(len(message["fields"]))
-            _need(all(is_text(part) or part in holes for part in message["text"]), "lacks a field", "messages", place)
+            need(all(is_text(part) or part in holes for part in message["text"]), "lacks a field", "messages", place)
         for entry in data["variables"] + [field for family in data["families"] for field in family["fields"]]:
             check_part(entry["name"], entry["initial"], self.shape_of(entry["type"]))
         for entry in data["variables"]:
@@ -104,7 +103,7 @@ class _Tables:
             check_part(column["name"], column["values"], (shape,) * len(index["kinds"]))
 
     def shape_of(self, kind: str) -> Any:
-        return shape_of(kind, self.enums, self.is_space, 0)
+        return shape_of(kind, self.enums, self.data["board"]["terrain"], 0)
 
     def check_board(self) -> None:
         size = range(self.limits.spaces + 1)
@@ -117,28 +116,25 @@ class _Tables:
         check(self.data, {"board": {"layers": [layer], "terrain": [terrain], "elevation": [is_number]}})
         board = self.data["board"]
         cells = 1 + sum(entry["columns"] * entry["rows"] for entry in board["layers"])
-        _need(cells - 1 <= self.limits.spaces, f"has more than {self.limits.spaces:,} spaces", "board")
-        _need(cells == len(board["terrain"]) == len(board["elevation"]), "has the wrong size", "board")
+        need(cells - 1 <= self.limits.spaces, f"has more than {self.limits.spaces:,} spaces", "board")
+        need(cells == len(board["terrain"]) == len(board["elevation"]), "has the wrong size", "board")
         for entry in board["layers"]:
             whole = entry["shape"] != "boxes" or (entry["columns"], entry["rows"]) == (len(entry["boxes"]), 1)
-            _need(whole, "has the wrong number of boxes", "board")
-        space = self.is_space
+            need(whole, "has the wrong number of boxes", "board")
+        space = self.shape_of("space")
         area = {"label": is_text, "role": one_of("layer", "region", "zone"), "terrain": terrain, "spaces": [space]}
         link = {"kind": terrain, "from": space, "to": space, "both": bool, "through": [(space, space)]}
         rest = {"regions": (area,) * len(region), "marks": [(space, terrain)], "sides": [(space, space, terrain)]}
         check_part("board", board, rest | {"links": [link]})
-        _need(len(region) > 0, "has no regions", "board")
+        need(len(region) > 0, "has no regions", "board")
 
     def shapes(self) -> dict[str, Any]:
+        """What the scenario names, and the lines and words that it shows."""
         index, kind = self.index, self.is_type
-        function, clause = Maybe(index["functions"]), index["clauses"]
-        named = {"name": _is_word, "label": is_text}
-        stored = named | {"type": kind, "initial": anything, "secret": bool}
-        parameter = {
-            "name": _is_word, "type": kind, "set": bool, "domain": index["functions"], "clause": clause,
-            "movement": Maybe(index["movements"]), "check": function, "limit": function, "search": function,
-            "accepts": index["functions"], "options": function,
-        }  # fmt: skip
+        position, family = index["positions"], index["families"]
+        stored = _NAMED | {"type": kind, "initial": anything, "secret": bool}
+        option = {"ruling": bool, "range": Maybe((is_number, is_number)), "choices": Maybe([anything])}
+        trigger = dict.fromkeys(("name", "label", "text"), is_text) | {"ending": Maybe(is_text)}
         return {
             "title": is_text,
             "notes": [{"role": is_text, "text": is_text, "ruling": bool}],
@@ -147,71 +143,42 @@ class _Tables:
             "terrains": [{"role": is_text, "colour": Maybe(is_text), "symbol": Maybe(is_text), "sloping": bool}],
             "files": [is_text],
             "positions": [(index["files"], is_number, is_number)],
-            "clauses": [
-                {"label": is_text, "ruling": bool, "effect": one_of(*_EFFECTS), "position": index["positions"]}
-            ],
-            "messages": [
-                {"kind": is_text, "text": [lambda part: is_text(part) or is_number(part)], "fields": [(is_text, kind)]}
-            ],
-            "families": [named | {"fields": [stored], "show": [is_text]}],
-            "kinds": [{"family": index["families"], "counters": Maybe(is_number), "symbol": Maybe(is_text)}],
-            "columns": [{"name": _is_word, "family": index["families"], "type": kind, "values": [anything]}],
-            "variables": [
-                stored
-                | {
-                    "keys": [kind],
-                    "role": one_of("variable", "option", "internal"),
-                    "ruling": bool,
-                    "range": Maybe((is_number, is_number)),
-                    "choices": Maybe([anything]),
-                }
-            ],
-            "functions": [
-                {"parameters": [_SLOTS], "code": [anything], "fast": Maybe([anything]), "position": index["positions"]}
-            ],
-            "values": [
-                named
-                | {
-                    "function": index["functions"],
-                    "in_rules": bool,
-                    "parameters": [(_is_word, kind, Maybe(index["families"]))],
-                    "type": kind,
-                }
-            ],
-            "procedures": [{"arity": _SLOTS, "locals": [kind], "blocks": [[anything]], "position": index["positions"]}],
-            "movements": [
-                dict.fromkeys(MOVEMENT_PARTS, function)
-                | {"arity": _SLOTS, "point": _SLOTS[1:], "clause": clause, "free_steps": bool}
-            ],
-            "actions": [
-                named
-                | {
-                    "captured": _SLOTS,
-                    "gate": function,
-                    "parameters": [parameter],
-                    "advice": function,
-                    "previews": [(is_text, index["functions"])],
-                    "effect": Maybe(index["procedures"]),
-                }
-            ],
-            "offers": [
-                dict.fromkeys(("once", "optional", "always", "sealed", "secret"), bool)
-                | {
-                    "actions": [index["actions"]],
-                    "context": [kind],
-                    "prompt": index["messages"],
-                    "may_decline": function,
-                }
-            ],
-            "endings": [named | {"ruling": bool, "result": one_of("victory", "draw", "defeat")}],
-            "triggers": [
-                dict.fromkeys(("name", "label", "text"), is_text)
-                | {"ending": Maybe(is_text), "position": index["positions"], "fired": index["variables"]}
-            ],
+            "clauses": [{"label": is_text, "ruling": bool, "effect": one_of(*_EFFECTS), "position": position}],
+            "messages": [{"kind": is_text, "text": [_is_words_or_hole], "fields": [(is_text, kind)]}],
+            "families": [_NAMED | {"fields": [stored], "show": [is_text]}],
+            "kinds": [{"family": family, "counters": Maybe(is_number), "symbol": Maybe(is_text)}],
+            "columns": [{"name": _is_word, "family": family, "type": kind, "values": [anything]}],
+            "variables": [stored | {"keys": [kind], "role": one_of("variable", "option", "internal")} | option],
+            "endings": [_NAMED | {"ruling": bool, "result": one_of("victory", "draw", "defeat")}],
+            "triggers": [trigger | {"position": position, "fired": index["variables"]}],
             "has_secrets": bool,
-            "standing": function,
-            "heading": function,
-            "main": Maybe(index["procedures"]),
+        }
+
+    def rule_shapes(self) -> dict[str, Any]:
+        """The code, and the tables that point into it."""
+        index, kind = self.index, self.is_type
+        position, clause, function = index["positions"], index["clauses"], index["functions"]
+        optional, procedure = Maybe(function), Maybe(index["procedures"])
+        signature = {"parameters": [(_is_word, kind, Maybe(index["families"]))], "type": kind}
+        movement = {"arity": _SLOTS, "point": _SLOTS[1:], "clause": clause, "free_steps": bool}
+        parameter = {
+            "name": _is_word, "type": kind, "set": bool, "domain": function, "clause": clause,
+            "movement": Maybe(index["movements"]), "check": optional, "limit": optional, "search": optional,
+            "accepts": function, "options": optional,
+        }  # fmt: skip
+        legality = {"captured": _SLOTS, "gate": optional, "parameters": [parameter]}
+        aids = {"advice": optional, "previews": [(is_text, function)]}
+        offer = {"actions": [index["actions"]], "context": [kind], "prompt": index["messages"], "may_decline": optional}
+        return {
+            "functions": [{"parameters": [_SLOTS], "code": _CODE, "fast": Maybe(_CODE), "position": position}],
+            "values": [_NAMED | {"function": function, "in_rules": bool} | signature],
+            "procedures": [{"arity": _SLOTS, "locals": [kind], "blocks": [_CODE], "position": position}],
+            "movements": [dict.fromkeys(_MOVEMENT_PARTS, optional) | movement],
+            "actions": [_NAMED | legality | aids | {"effect": procedure}],
+            "offers": [dict.fromkeys(("once", "optional", "always", "sealed", "secret"), bool) | offer],
+            "standing": optional,
+            "heading": optional,
+            "main": procedure,
         }
 
 
@@ -247,7 +214,7 @@ class _Code:
         self.uses[self.owner] = set()
 
     def need(self, condition: bool, problem: str) -> None:
-        _need(condition, problem, *self.owner)
+        need(condition, problem, *self.owner)
 
     def calls(self, function: int | None, arguments: int) -> None:
         if function is not None:
@@ -261,8 +228,8 @@ class _Code:
     def check_callers(self) -> None:
         for index, entry in enumerate(self.data["movements"]):
             self.start("movements", index)
-            self.need(all(entry[part] is not None for part in MOVEMENT_PARTS if part != "profile"), "is incomplete")
-            for part, extra in MOVEMENT_PARTS.items():
+            self.need(all(entry[part] is not None for part in _MOVEMENT_PARTS if part != "profile"), "is incomplete")
+            for part, extra in _MOVEMENT_PARTS.items():
                 self.calls(entry[part], entry["arity"] + extra)
         for index, entry in enumerate(self.data["actions"]):
             self.start("actions", index)

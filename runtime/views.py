@@ -106,23 +106,21 @@ def _variables(state: State, seat: int, role: str) -> Json:
     shown: Json = {}
     plain = state.rules.notation.plain
     for index, entry in enumerate(state.rules.data["variables"]):
-        value, kinds = state.variables[index], entry["keys"]
+        value = state.variables[index]
         if entry["role"] != role:
             continue
-        if kinds:
-            keyed: list[Any] = sorted(
-                (key for key in value if secrecy.knows_variable(state, seat, index, key)), key=repr
-            )
-            shown[entry["name"]] = [
-                {
-                    "key": [plain(state, *part) for part in zip(kinds, key if len(kinds) > 1 else (key,), strict=True)],
-                    "value": plain(state, entry["type"], value[key]),
-                }
-                for key in keyed
-            ]
+        if entry["keys"]:
+            known = (key for key in value if secrecy.knows_variable(state, seat, index, key))
+            shown[entry["name"]] = [_entry(state, entry, key, value[key]) for key in sorted(known, key=repr)]
         elif secrecy.knows_variable(state, seat, index):
             shown[entry["name"]] = plain(state, entry["type"], value)
     return shown
+
+
+def _entry(state: State, variable: Json, key: Any, value: Any) -> Json:
+    plain, kinds = state.rules.notation.plain, variable["keys"]
+    parts = zip(kinds, key if len(kinds) > 1 else (key,), strict=True)
+    return {"key": [plain(state, *part) for part in parts], "value": plain(state, variable["type"], value)}
 
 
 def _change(state: State, what: str, present: bool, feature: int, here: int, there: int) -> Json:
