@@ -28,7 +28,9 @@ def callees(unit: Unit, units: dict[Any, Unit]) -> Iterator[Unit]:
             if key not in ("effect", "advice") and not isinstance(part, list)
         ]
     else:
-        found = [part[CALLED[part[0]]] for part in ir.walk(code_of(unit)) if part[0] in CALLED]
+        # A line that can never apply is left out of the code, but is still in the meaning.
+        bodies = (code_of(unit), unit.meaning if isinstance(unit, Function) else None)
+        found = [part[CALLED[part[0]]] for part in ir.walk(bodies) if part[0] in CALLED]
     return (units.get(part, part) for part in found if isinstance(part, Unit) or part in units)
 
 

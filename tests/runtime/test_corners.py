@@ -275,3 +275,11 @@ def test_advice_keeps_to_the_words_begun():
     game = start("action pick(some: set of number in 1..3) { }\nplay { allow Red to pick; end Over }")
     assert {action for action, _ in game.advised("Red", "pick [ 1 3")} == {"pick [1 3]", "pick [1 2 3]"}
     assert list(game.advised("Red", "pick [ 1 ] more")) == []
+
+
+def test_a_rule_that_never_applies_may_name_other_values():
+    rules = """value rate: number = 2
+value tax: number = rate + 1
+value price: number = 1
+modify price by tax "Switched off" if no"""
+    assert start(rules + IDLE).value("Red", "price") == 1
