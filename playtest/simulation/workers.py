@@ -158,10 +158,8 @@ def local(count: int) -> Iterator[Workers]:
 @contextmanager
 def cluster(address: str) -> Iterator[Workers]:
     """The workers of a Dask scheduler, which plays a dead worker's games again on another."""
-    try:
-        import distributed
-    except ImportError:
-        raise WorkersLost("A cluster needs Dask. Install it with: pip install 'scnc[cluster]'") from None
+    import distributed  # An extra, which the command asks for first.
+
     dask: Any = distributed
     try:
         dask.comm.get_address_host_port(address)
