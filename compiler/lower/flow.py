@@ -114,6 +114,8 @@ class FlowLowering:
             elif name == "log":  # Its lists will be written out in full.
                 values = map(ir.weighed, operands[2][1:], _kinds(operands[0].fields))
                 out.append((*statement[:3], ir.items(values)))
+            elif name in ("set_field", "set_entry") and not isinstance(operands[0], int):  # So will these, in a view.
+                out.append((*statement[:-1], ir.weighed(statement[-1], operands[0].type)))
             elif name != "conclude":
                 self.dice_offers += operands[:1] if name == "dice" else []
                 out.append(statement)

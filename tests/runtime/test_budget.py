@@ -32,11 +32,12 @@ def start(declarations, statements="", actions="wait"):
     [
         ("", "let a = 1..1000; let b = 1..1000; let n = count(i in a where a == b)"),
         ("", 'let a = 1..1000; for i in a { say "{a}" }'),
+        ("var notes[page: number]: list of number", "let a = 1..1000; for i in 1..100 { set notes[i] = a }"),
         (BOXES, "let n = sum(count(within(0, Room1)) for i in 1..500)"),
         (BOXES + "link Way: Rear -> Field.A1", "let n = sum(distance(room, Room1) for room in Rear)"),
         (GAPPED, "let n = sum(count(lines(Strip.A1, space)) for space in Strip)"),
     ],
-    ids=["comparing", "saying", "boxes within", "boxes apart", "lines over a hole"],
+    ids=["comparing", "saying", "storing", "boxes within", "boxes apart", "lines over a hole"],
 )
 def test_hidden_work_is_charged(declarations, statements):
     with pytest.raises(RuleError, match="more than 50,000 steps"):
