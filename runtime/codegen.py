@@ -10,6 +10,7 @@ from types import CodeType
 from typing import Any
 
 from scnc.runtime.instructions import CALLS, EXPRESSIONS, STATEMENTS, Instruction
+from scnc.runtime.limits import LARGEST_NUMBER
 from scnc.runtime.templates import fill, fill_expression, located
 
 FILENAME = "<scenario rules>"
@@ -24,10 +25,12 @@ _LIGHT_WORK = 80
 _GATHERING = {
     "any": ("False", "_0 = True\nbreak", "_0"),
     "find": ("None", "_0 = _1\nbreak", "_0"),
-    "sum": ("0", "_0 += _1", "_0"),
+    "sum": ("0", "_0 += _1", "bounded(_0)"),
     "collect": ("[]", "_0.append(_1)", "tuple(_0)"),
     "flatten": ("[]", "_0 += charged(s, _1)", "tuple(_0)"),
 }
+_COMPARISONS = {EXPRESSIONS[name] for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+_IN_BOUNDS = f"_0 if abs(_0 := _1) <= {LARGEST_NUMBER} else bounded(_0)"
 # When explaining, these ask the trace first whether the player may know the answer.
 _GUARDED = {
     "variable": "s.trace.variable(_0, None).variables[_0]",
@@ -139,7 +142,7 @@ class _Generator:
             if kind != "value":
                 built.append(self.name(f"v{operand}") if kind == "slot" else self.constant(operand))
                 continue
-            value = self.value(operand, out)
+            value = self.term(operand, out) if instruction in _COMPARISONS else self.value(operand, out)
             repeated = template.count(f"_{place}") > 1 and not isinstance(value, ast.Name | ast.Constant)
             built.append(self.hold(value, out) if repeated else value)
         return built
@@ -228,9 +231,17 @@ class _Generator:
         return self.tuple_of([self.value(item, out) for item in items])
 
     def value_add(self, out: Code, *terms: Any) -> Any:
+        return fill_expression(_IN_BOUNDS, self.line, self.temporary(), self.term(["add", *terms], out))
+
+    def term(self, node: Any, out: Code) -> Any:
+        """A value that is only compared or added to, so that a sum need not be within bounds."""
+        if not isinstance(node, list) or node[0] != "add":
+            return self.value(node, out)
+        terms = [self.term(term, out) for term in node[1:]]
+        self.work += 1 + len(terms) // 8
         if len(terms) != 2:
-            return fill_expression("sum(_0)", self.line, self.value_list(out, *terms))
-        return fill_expression("_0 + _1", self.line, *(self.value(term, out) for term in terms))
+            return fill_expression("sum(_0)", self.line, self.tuple_of(terms))
+        return fill_expression("_0 + _1", self.line, *terms)
 
     def value_call(self, out: Code, function: int, *arguments: Any) -> Any:
         values = [self.value(argument, out) for argument in arguments]

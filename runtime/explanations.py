@@ -7,7 +7,6 @@ from scnc.runtime.actions import ActionRule
 from scnc.runtime.decisions import Question
 from scnc.runtime.errors import MISFITS, Concealed, refused, unreadable
 from scnc.runtime.notation import Speller, look_up
-from scnc.runtime.primitives import bounded
 from scnc.runtime.records import Explanation, Json
 from scnc.runtime.state import KIND, State, Values
 from scnc.runtime.trace import Trace
@@ -39,8 +38,6 @@ def explain(state: State, seat: int, question: str) -> Explanation:
         call = trace.call(state.rules.tracing.function(value["function"]), *arguments)
     except Concealed:
         raise refused("That depends on something you cannot see") from None
-    if value["type"] == "number":
-        bounded(call.result)
     explanation = trace.explanation(call)
     assert explanation is not None
     return explanation
@@ -51,7 +48,7 @@ def evaluate(state: State, seat: int, question: str) -> Any:
         return explain(state, seat, question).value
     value, arguments = _read(state, seat, question)
     result = state.rules.playing.functions[value["function"]](state, *arguments)
-    return bounded(result) if value["type"] == "number" else state.rules.notation.plain(state, value["type"], result)
+    return state.rules.notation.plain(state, value["type"], result)
 
 
 def preview(state: State, seat: int, action: int, scope: Values) -> tuple[Explanation, ...]:

@@ -52,7 +52,6 @@ EXPRESSIONS = _plain(
     abs="abs(_0)",
     larger="_0 if _0 > _1 else _1",
     smaller="_0 if _0 < _1 else _1",
-    bounded="bounded(_0)",
     # Lists
     among="_0 in _1",  # For lists that the Program itself spells out.
     in_="_0 in charged(s, _1)",
@@ -99,6 +98,7 @@ EXPRESSIONS = _plain(
     row="None if _0 is None else s.pieces[_0]",
     occupants="s.occupants.get(_0, ())",
     occupied="_0 in s.occupants",
+    nearby="nearby(s, _0)",
     occupants_of="occupants_of(s, _0)",
     contents="s.contents.get(_0, ())",
     family="FAMILY_OF[_0]",

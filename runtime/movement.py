@@ -210,6 +210,7 @@ class Movement:
     def journey(self, state: State, mover: Values, origin: int, targets: Values) -> int:
         """The cost of the cheapest way to the nearest target on an empty board, however many moves it takes."""
         known = self._known(state, mover)
+        state.spend(len(targets) // 8)
         costs = known.journeys.get(targets)
         if costs is None:
             state.spend(len(targets))

@@ -23,8 +23,8 @@ def bounded(number: int) -> int:
 
 def charged(state: State, items: Values) -> Values:
     state.fuel -= len(items)
-    if state.fuel < 0:
-        state.spend(0)
+    if state.fuel < 0 or (items and type(items[0]) is not int):  # It may be a list of lists.
+        weighed(state, items)
     return items
 
 
@@ -47,13 +47,20 @@ def no_item(items: Values, place: int) -> NoReturn:
 
 
 def without(state: State, items: Values, unwanted: Values) -> Values:
-    state.spend(len(items) + len(unwanted))
-    dropped = set(unwanted)
-    return tuple(value for value in items if value not in dropped)
+    dropped = set(charged(state, unwanted))
+    return tuple(value for value in charged(state, items) if value not in dropped)
 
 
 def sorted_by(items: Values) -> Values:
     return tuple(value for _, value in sorted(items, key=itemgetter(0)))
+
+
+def nearby(state: State, space: int) -> Values:
+    """The occupants of the neighbours, which rules ask for more than anything else."""
+    around = state.board.neighbours[space]
+    if len(around) > 8:
+        return occupants_of(state, around)
+    return sum(filter(None, map(state.occupants.get, around)), ())
 
 
 def occupants_of(state: State, spaces: Values) -> Values:

@@ -98,7 +98,7 @@ def _writes(trigger: Trigger) -> Iterator[tuple[ir.Expr, ir.Expr, Span]]:
     def plain(code: ir.Expr) -> ir.Expr:
         if ir.is_op(code, "local"):
             return names.get(code, code if code[1] < len(trigger.event.parameters) else object())
-        if ir.is_op(code, "bounded", "at"):
+        if ir.is_op(code, "at"):
             return plain(code[-1])
         return tuple(map(plain, code)) if isinstance(code, tuple) else code
 

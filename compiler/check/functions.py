@@ -226,7 +226,8 @@ def mover(scope: Scope, node: syntax.Expr) -> tuple[Movement, ir.Expr]:
     if not isinstance(node, syntax.Call):
         raise Mistake("wrong-type", "Name a movement and what moves, as in march(unit)", node.span)
     movement = scope.symbol(node.name, "movement", Movement)
-    return movement, ir.items(scope.arguments(node.name, node.arguments, movement.parameters))
+    arguments = scope.arguments(node.name, node.arguments, movement.parameters)
+    return movement, ir.items(map(ir.weighed, arguments, (kind for _, kind in movement.parameters)))
 
 
 @_built_in("reach")

@@ -37,13 +37,7 @@ def _let(node: syntax.Let, block: Block) -> ir.Code:
         )
     slot = scope.bind(node.name.text, typed.type)
     block.settable.add(slot)
-    return (
-        (
-            "let",
-            slot,
-            ("bounded", typed.code) if typed.type == NUMBER and ir.is_op(typed.code, "add", "sum") else typed.code,
-        ),
-    )
+    return (("let", slot, typed.code),)
 
 
 def stored_in(scope: Scope, node: syntax.Expr) -> Typed:
@@ -71,8 +65,6 @@ def secret_key(target: ir.Expr) -> tuple[ir.Expr, ir.Expr] | None:
 
 def assign(block: Block, target: Typed, value: ir.Expr, node: syntax.Node) -> ir.Code:
     code = target.code
-    if target.type == NUMBER and isinstance(value, tuple):
-        value = ("bounded", value)
     name, where = (code[0], code[1]) if isinstance(code, tuple) and len(code) > 1 else (None, None)
     store: ir.Statement
     if name == "local" and where in block.settable:
@@ -253,7 +245,7 @@ def award(block: Block, points: ir.Expr, players: ir.Expr, label: syntax.Label |
     entry, values = _prefixed(
         message("award", "{player} scores {points}", player=PLAYER, points=NUMBER), scope, label, ": ", ""
     )
-    gain = ("set_entry", score, player, ("bounded", ("add", ("entry", score, player), amount)))
+    gain = ("set_entry", score, player, ("add", ("entry", score, player), amount))
     return (
         *code,
         (

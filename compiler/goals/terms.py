@@ -60,7 +60,7 @@ class Terms:
             return value
         if node[0] == "answer":
             return UNKNOWN
-        if node[0] in ("at", "bounded"):
+        if node[0] == "at":
             return self.bound(node[-1], values, others)
         if node[0] in LOOPS:
             slot = self.fresh()

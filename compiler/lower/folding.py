@@ -35,6 +35,8 @@ def fold(node: ir.Expr) -> ir.Expr:
         return ("occupied", operands[0][1])
     if name == "in" and ir.is_op(operands[0], "local"):
         return _membership(*operands)
+    if name == "occupants_of" and ir.is_op(operands[0], "neighbours"):
+        return ("nearby", operands[0][1])
     if name == "not":
         return ir.negate(operands[0])
     if name == "if" and isinstance(operands[0], bool):

@@ -7,7 +7,7 @@ from scnc.compiler.lower.units import Function
 
 # Reading any of these ties code to the whole position.
 CHANGING = (
-    "entry", "roster", "kin", "occupants", "occupied", "occupants_of", "contents", "supply",
+    "entry", "roster", "kin", "occupants", "occupied", "occupants_of", "nearby", "contents", "supply",
     "can", "ordered", "reach", "route", "route_cost", "easy_end", "journey", "quiet", "named", "settled", "witnesses",
 )  # fmt: skip
 # The variables, parameters and fields of parameters that are read. None for anything more.

@@ -14,6 +14,7 @@ from scnc.compiler.lower.footprints import CHANGING, Footprint, footprint
 from scnc.compiler.lower.rows import keep_rows
 from scnc.compiler.lower.units import FIRST_INLINED, FIRST_LASTING, Entry, Function, Unit
 from scnc.compiler.model import Value
+from scnc.compiler.types import Type
 from scnc.runtime.instructions import LOOPS
 
 _INLINE_UP_TO = 70  # Instructions in the callee.
@@ -21,6 +22,7 @@ _GROW_UP_TO = 500  # Instructions added to one caller.
 _REMEMBER_FROM = 14  # Instructions, calls and loops counting for more.
 _SETTLE_FROM = 200  # The same, for results that last only as long as the position.
 _SHALLOW = 40
+_SHORT_LIST = 64
 
 
 def _size(node: Any) -> int:
@@ -38,6 +40,15 @@ def _is_positive(number: ir.Expr) -> bool:
     if ir.is_op(number, "if"):
         return _is_positive(number[2]) and _is_positive(number[3])
     return _is_positive(number[-1]) if ir.is_op(number, "at", "with") else isinstance(number, int) and number > 0
+
+
+def _key_part(read: ir.Expr, parameters: Sequence[Type]) -> ir.Expr:
+    """To look up a long list takes time, which is charged."""
+    kind = dict(enumerate(parameters)).get(read[1]) if read[0] == "local" else getattr(read[1], "type", None)
+    if kind is None or ir.weighed(read, kind) is read:
+        return read
+    is_flat = kind.is_list and ir.weighed(read, kind.inner) is read
+    return ("if", ("lt", ("len", read), _SHORT_LIST), read, ("weighed", read)) if is_flat else ("weighed", read)
 
 
 class Optimiser:
@@ -98,7 +109,8 @@ class Optimiser:
     def call(self, callee: Function, arguments: tuple[ir.Expr, ...]) -> ir.Expr:
         plain, reads = ("call", callee, *arguments), self.footprints[callee]
         body = self.expressions.get(callee, plain)
-        remember = self.may_remember and reads is not None and self.costs[callee] >= _REMEMBER_FROM + len(reads)
+        may_remember = self.may_remember and callee.types is not None
+        remember = may_remember and reads is not None and self.costs[callee] >= _REMEMBER_FROM + len(reads)
         settle = reads is None and self.costs[callee] >= _SETTLE_FROM and bool(callee.name)
         size = _size(body)
         if not (remember or settle) and (
@@ -107,14 +119,16 @@ class Optimiser:
             return plain
         given, bindings = {}, []
         for slot, argument in zip(callee.parameters, arguments, strict=True):
-            if isinstance(argument, tuple) and argument[0] != "local":
+            is_cheap = ir.is_op(argument, "local") or (ir.is_op(argument, "field") and ir.is_op(argument[2], "local"))
+            if isinstance(argument, tuple) and not is_cheap:
                 bindings.append((next(self.slots), argument))
                 argument = ir.local(bindings[-1][0])
             given[ir.local(slot)] = argument
         result: ir.Expr
         if remember or settle:
             callee.memo = next(self.memo_numbers) if callee.memo is None else callee.memo
-            key = self.rewrite(ir.items((callee.memo, *(given if reads is None else reads))), given, False)
+            parts = (_key_part(read, callee.types or ()) for read in (given if reads is None else reads))
+            key = self.rewrite(ir.items((callee.memo, *parts)), given, False)
             result = ("remembered" if remember else "settled", key, ("call", callee, *given.values()))
         else:
             self.room -= size
@@ -136,7 +150,8 @@ class Optimiser:
             fields[name].code = fields[name].fast if empty else fields[name].code
             found = footprint(body, parameters, self.footprints) or ()
             reads |= {read: None for read in found if read[0] != "local" or read[1] < arity}
-        fields["profile"] = Function("", movement.span, tuple(range(arity)), (("return", ir.items(reads)),))
+        profile = ir.items(_key_part(read, ()) for read in reads)
+        fields["profile"] = Function("", movement.span, tuple(range(arity)), (("return", profile),))
 
     def lasting(self, node: ir.Expr, parameters: tuple[int, ...], empty: ir.Expr, depth: int = 6) -> ir.Expr:
         """An expression for when no piece is on the space `empty`, with all that a profile cannot hold marked."""

@@ -6,6 +6,7 @@ from typing import Any
 from scnc.compiler import ir
 from scnc.compiler.lower.folding import BINDERS
 from scnc.compiler.lower.units import FIRST_ROW, Function
+from scnc.runtime.instructions import LOOPS
 
 _WORTH_A_ROW = 3
 
@@ -17,7 +18,8 @@ def keep_rows(function: Function) -> None:
         """The rows at hand where `slot` is bound, and the `let` that fetches its own, if that pays."""
         rows = {piece: row for piece, row in rows.items() if piece != slot}
         parts = list(ir.walk(scope))
-        reads = sum(part[0] == "field" and part[2] == ir.local(slot) for part in parts)
+        looping = (inner for part in parts if part[0] in LOOPS for inner in ir.walk(part[3:]))  # These count again.
+        reads = sum(part[0] == "field" and part[2] == ir.local(slot) for part in (*parts, *looping))
         if reads < _WORTH_A_ROW or any(part[0] in ("let", *BINDERS) and part[1] == slot for part in parts):
             return rows, None
         rows[slot] = next(slots)

@@ -270,6 +270,10 @@ def _movement(movement: Movement) -> Entry:
     )
 
 
+def _types(value: Value) -> tuple[types.Type, ...]:
+    return tuple(kind for _, kind in value.parameters)
+
+
 def _lookup(table: Value) -> Function:
     code = [
         statement
@@ -279,7 +283,9 @@ def _lookup(table: Value) -> Function:
     keys = ", ".join(f"{{key{slot}}}" for slot in range(len(table.parameters)))
     fields = {f"key{slot}": kind for slot, (_, kind) in enumerate(table.parameters)}
     missing = fail(f"The table {table.name} has no row for {keys}", *map(ir.local, range(len(fields))), **fields)
-    return Function("", table.span, tuple(range(len(fields))), (*code, ("line", table.span), missing))
+    return Function(
+        "", table.span, tuple(range(len(fields))), (*code, ("line", table.span), missing), types=_types(table)
+    )
 
 
 def _stages(value: Value) -> Iterator[tuple[Clause, str, ir.Expr]]:
@@ -323,7 +329,8 @@ def _value(value: Value) -> Function:
         code += applying(clause, ("let", RESULT, (instruction, result, amount)))
     if forbids := refusing(_with_effect(value, "forbid")):
         code += ir.when(result, forbids)
-    return Function(value.name, value.span, slots, (*code, ("return", result)), _meaning(value, start))
+    code += (("return", result),)
+    return Function(value.name, value.span, slots, code, _meaning(value, start), types=_types(value))
 
 
 def _meaning(value: Value, result: ir.Expr) -> ir.Expr:

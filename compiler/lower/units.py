@@ -29,6 +29,7 @@ class Function:
     code: ir.Code = ()
     meaning: ir.Expr = None
     fast: ir.Code | None = None
+    types: tuple[Type, ...] | None = None  # Of its parameters. Without them, its results are not remembered.
     memo: int | None = None  # Tells its remembered results from other functions'.
 
 

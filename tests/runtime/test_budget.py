@@ -36,8 +36,23 @@ def start(declarations, statements="", actions="wait"):
         (BOXES, "let n = sum(count(within(0, Room1)) for i in 1..500)"),
         (BOXES + "link Way: Rear -> Field.A1", "let n = sum(distance(room, Room1) for room in Rear)"),
         (GAPPED, "let n = sum(count(lines(Strip.A1, space)) for space in Strip)"),
+        ("", "let a = 1..1000; let b = [a, a]; let n = count(i in a where a in b)"),
+        (
+            "value total(xs: list of number): number = sum(x * x + x / 2 for x in xs where x > 0)\n"
+            "value many(xs: list of number): number = sum(total(xs) + i for i in 1..200)",
+            "let n = many(1..1000)",
+        ),
     ],
-    ids=["comparing", "saying", "storing", "boxes within", "boxes apart", "lines over a hole"],
+    ids=[
+        "comparing",
+        "saying",
+        "storing",
+        "boxes within",
+        "boxes apart",
+        "lines over a hole",
+        "searching",
+        "remembering",
+    ],
 )
 def test_hidden_work_is_charged(declarations, statements):
     with pytest.raises(RuleError, match="more than 50,000 steps"):

@@ -283,3 +283,21 @@ value tax: number = rate + 1
 value price: number = 1
 modify price by tax "Switched off" if no"""
     assert start(rules + IDLE).value("Red", "price") == 1
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "let listed = [big + big]",
+        'say "{big + big}"',
+        "let total = twice(big)",
+        "let listed = sum(big for i in 1..2) for j in 1..2",
+        "ask Red to pick(n in [big + big]) { }",
+        "run keep(0 - big - big)",
+    ],
+)
+def test_a_sum_past_the_largest_number_goes_nowhere(use):
+    rules = "var big: number = 9007199254740991\nvalue twice(n: number): number = n + n\n"
+    with pytest.raises(RuleError, match="largest allowed"):
+        game = start(rules + f"procedure keep(n: number) {{ }}\nplay {{ {use}; allow Red to wait; end Over }}")
+        list(game.legal_actions("Red"))

@@ -112,7 +112,6 @@ OPERATIONS: dict[str, Callable[..., Guess]] = {
     "div": _divide,
     "mod": _modulo,
     "abs": lambda number: g.clipped(either(number, _negative(number)), 0, math.inf),
-    "bounded": lambda number: number,
     "among": _among,
     "in": _among,
     "list": lambda *parts: g.exactly(parts),
