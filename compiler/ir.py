@@ -63,8 +63,8 @@ def negate(node: Expr) -> Expr:
     return node[1] if is_op(node, "not") else ("not", node)
 
 
-def _joined(name: str, neutral: bool, terms: Iterable[Expr]) -> Expr:
-    flat = [part for term in terms for part in (term[1:] if is_op(term, name) else (term,)) if part is not neutral]
+def _joined(name: str, neutral: bool, given: Iterable[Expr]) -> Expr:
+    flat = [part for term in given for part in terms(term, name) if part is not neutral]
     return neutral if not flat else flat[0] if len(flat) == 1 else (name, *flat)
 
 
@@ -97,6 +97,12 @@ def walk(node: Any) -> Iterator[Any]:
             for part in node[::-1]:
                 if type(part) is tuple:
                     pending.append(part)
+
+
+def replaced(node: Expr, old: Expr, new: Expr) -> Expr:
+    if node == old:
+        return new
+    return tuple([replaced(part, old, new) for part in node]) if isinstance(node, tuple) else node
 
 
 def slots_read(node: Any) -> set[int]:

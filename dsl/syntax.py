@@ -344,7 +344,7 @@ class End(Node):
 @node
 class Lot(Node):
     count: Number
-    kind: Name
+    what: Name
 
 
 @node

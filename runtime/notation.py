@@ -5,7 +5,6 @@ from __future__ import annotations
 import difflib
 import functools
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -13,11 +12,12 @@ from scnc.runtime.board import Cache
 from scnc.runtime.errors import IllegalAction, unreadable
 from scnc.runtime.geometry import NOWHERE, Geometry
 from scnc.runtime.limits import LARGEST_NUMBER
-from scnc.runtime.records import Action, Event, Json, Reason, spoken
+from scnc.runtime.records import Action, Event, Json, Reason, folded, spoken
 from scnc.runtime.secrecy import sees_piece
 from scnc.runtime.state import HIDDEN, NAME, State, Values
 
 Writer = Callable[[Any, Any], Any]
+EventWriter = Callable[[State, Values], Event]
 Speller = Callable[[Any], str]
 _FLAGS = {"yes": True, "no": False}
 
@@ -82,7 +82,7 @@ class Notation:
         if word == self.space_names[NOWHERE]:
             return NOWHERE
         layer_name, _, label = word.rpartition(".")
-        layers = [layer for layer in self.geometry.layers if _folded(layer_name) in ("", _folded(layer.name))]
+        layers = [layer for layer in self.geometry.layers if folded(layer_name) in ("", folded(layer.name))]
         boxes = {name: layer.first + place for layer in layers for place, name in enumerate(layer.boxes)}
         found = [space for layer in layers if self.geometry.terrain[space := layer.find(label)]]
         if label in boxes or not found:
@@ -92,10 +92,6 @@ class Notation:
         return found[0]
 
 
-def _folded(word: str) -> str:
-    return unicodedata.normalize("NFC", word).casefold()
-
-
 def _ambiguous(word: str, names: Iterable[str]) -> IllegalAction:
     return IllegalAction((Reason(f"'{word}' could be {' or '.join(names)}"),), "ambiguous")
 
@@ -103,8 +99,8 @@ def _ambiguous(word: str, names: Iterable[str]) -> IllegalAction:
 def look_up(word: str, names: dict[str, Any], what: str, written: str | None = None) -> Any:
     if word in names:
         return names[word]
-    folded = _folded(word)
-    alike = [name for name in names if _folded(name) == folded]
+    wanted = folded(word)
+    alike = [name for name in names if folded(name) == wanted]
     if len(alike) > 1:
         raise _ambiguous(word, alike)
     if not alike:
@@ -122,7 +118,7 @@ def _labelled(shown: Any, labels: dict[str, str] | None) -> Any:
     return [_labelled(item, labels) for item in shown] if isinstance(shown, list) else labels.get(shown, shown)
 
 
-def event_writer(notation: Notation, message: Json, labels: Json) -> Callable[[State, Values], Event]:
+def event_writer(notation: Notation, message: Json, labels: Json) -> EventWriter:
     """The function that makes an event from the values of this message's fields."""
     fields = [(name, notation.writers[kind], labels.get(kind.rpartition(" ")[2])) for name, kind in message["fields"]]
     pattern = "".join(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from typing import Any
 
 import attrs
@@ -14,6 +15,11 @@ def words_of(text: str) -> list[str]:
     if "[" not in text and "," not in text and "]" not in text:
         return text.split()
     return text.replace(",", " ").replace("[", " [ ").replace("]", " ] ").split()
+
+
+def folded(word: str) -> str:
+    """The form in which typed names are compared."""
+    return unicodedata.normalize("NFC", word).casefold()
 
 
 class _Record:

@@ -72,7 +72,9 @@ class Rules:
         self.seats = {name: seat for seat, name in enumerate(self.members["Player"]) if seat != self.nobody}
         self.board = Board(data["board"])
         self.notation = notation.Notation(self.members, self.board.geometry)
-        self.events = [notation.event_writer(self.notation, message, data["labels"]) for message in data["messages"]]
+        self.events: Cache[int, notation.EventWriter] = Cache(
+            lambda message: notation.event_writer(self.notation, data["messages"][message], data["labels"])
+        )
         self.kinds: list[dict[str, Any]] = data["kinds"]
         self.family_of = tuple(kind["family"] for kind in self.kinds)
         self.defaults = tuple(frozen(entry["initial"]) for entry in data["variables"])

@@ -25,8 +25,7 @@ def telling_order(survey: Survey) -> Iterator[Diagnostic]:
 def _makes_hidden(survey: Survey, node: syntax.Node) -> list[syntax.Name]:
     """The names that stand for kinds in a `place hidden`."""
     lots = node.lots if isinstance(node, syntax.Place) and node.hidden and not node.name else ()
-    written = (lot.kind if isinstance(lot, syntax.Lot) else lot.what for lot in lots)
-    names = (name for name in written if isinstance(name, syntax.Name))
+    names = (lot.what for lot in lots if isinstance(lot.what, syntax.Name))
     return [name for name in names if survey.model.type_of.get(name, types.UNKNOWN).name == "Kind"]
 
 

@@ -84,7 +84,7 @@ class _Placing:
 
     def _what(self, lot: syntax.Lot | syntax.SingleLot) -> Typed:
         scope = self.scope
-        written = lot.kind if isinstance(lot, syntax.Lot) else lot.what
+        written = lot.what
         what = scope.check(written)
         item = what.type.inner if what.type.is_list else what.type
         if item.name != "Kind" and (item.name != "piece" or isinstance(lot, syntax.Lot)):

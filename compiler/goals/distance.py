@@ -12,7 +12,7 @@ import attrs
 
 from scnc.compiler import ir
 from scnc.compiler.goals.causes import CREATED, GONE, HELD, MAP, Cause, Causes, Way
-from scnc.compiler.goals.terms import PIECE_LISTS, UNKNOWN, free_slots, replaced, unknown_in
+from scnc.compiler.goals.terms import PIECE_LISTS, UNKNOWN, free_slots, unknown_in
 from scnc.compiler.goals.travel import FURTHEST, Travel
 from scnc.compiler.ir import Expr
 from scnc.compiler.lower.units import Function
@@ -122,8 +122,8 @@ class Distance:
         # One function serves every subject, unless the subject is a constant or several keys at once.
         arguments = [subject] * (isinstance(subject, tuple) and subject[0] != "list")
         if arguments:
-            test = True if _SUBJECT in ir.walk(replaced(test, subject, 0)) else test
-            test, read, subject = (replaced(part, subject, _SUBJECT) for part in (test, read, subject))
+            test = True if _SUBJECT in ir.walk(ir.replaced(test, subject, 0)) else test
+            test, read, subject = (ir.replaced(part, subject, _SUBJECT) for part in (test, read, subject))
         if ir.is_op(test, "rising"):
             test = ("rising", read, test[2]) if test[1] == read else True
         slots = sorted(free_slots((subject, test, self.player)))
@@ -149,7 +149,7 @@ class Distance:
 
     def _comes_by_itself(self, way: Way, read: Expr) -> bool:
         """Whether no player need do anything, as when a phase resets a flag."""
-        conditions = replaced(way.conditions, read, 0) if read else way.conditions
+        conditions = ir.replaced(way.conditions, read, 0) if read else way.conditions
         return not way.actors and not way.choices and self.causes.terms.is_fixed(conditions)
 
     def _serving(self, cause: Cause, subject: Expr, test: Expr, read: Expr) -> Way | None:
@@ -173,7 +173,7 @@ class Distance:
             served = served.given(("eq", terms.bound(cause.subject, values), subject))
         value = terms.bound(cause.value, values)
         settles = read and terms.is_fixed(value) and not ir.is_op(test, "rising")
-        return served.given(replaced(test, read, value)) if settles else served
+        return served.given(ir.replaced(test, read, value)) if settles else served
 
     # Tests
 
@@ -301,10 +301,10 @@ class Distance:
                 spaces = ("region_spaces", ("region", there))
             case ("in_region", ("field", state.SPACE, _), region):
                 spaces = ("region_spaces", region)
-            case _ if ir.is_op(test, "not", "ne") or not terms.is_fixed(replaced(test, here, 0)):
+            case _ if ir.is_op(test, "not", "ne") or not terms.is_fixed(ir.replaced(test, here, 0)):
                 return None
             case _:
-                fits = replaced(test, here, ir.local(slot))
+                fits = ir.replaced(test, here, ir.local(slot))
                 spaces = self._apart(("collect", slot, ("all_spaces",), fits, ir.local(slot)))
         total = ir.local(terms.fresh())
         opening = (

@@ -32,12 +32,6 @@ def free_slots(node: Expr) -> set[int]:
     return ir.slots_read(node) - {part[1] for part in ir.walk(node) if part[0] in LOOPS}
 
 
-def replaced(node: Expr, old: Expr, new: Expr) -> Expr:
-    if node == old:
-        return new
-    return tuple([replaced(part, old, new) for part in node]) if isinstance(node, tuple) else node
-
-
 class Terms:
     def __init__(self, work: int) -> None:
         self.work = work

@@ -1,7 +1,6 @@
 """Replaces an instruction with a cheaper one of the same meaning."""
 
 from collections.abc import Callable
-from typing import Any
 
 from scnc.compiler import ir
 from scnc.runtime import state
@@ -73,11 +72,7 @@ def _selection_test(source: ir.Expr, slot: int) -> ir.Expr:
         return None
     if any(part[0] in BINDERS and part[1] in (slot, source[1]) for part in ir.walk(source[3])):
         return None
-
-    def renamed(node: Any) -> Any:
-        return ir.local(slot) if node == source[4] else tuple(map(renamed, node)) if type(node) is tuple else node
-
-    return renamed(source[3])
+    return ir.replaced(source[3], source[4], ir.local(slot))
 
 
 def _fused(loop: ir.Expr) -> ir.Expr:

@@ -23,14 +23,7 @@ from scnc.dsl.source import Span
 from scnc.runtime.instructions import LOOPS
 from scnc.runtime.movement import NEVER
 
-_MOVEMENT_DEFAULTS = {
-    "step_cost": 1,
-    "may_cross": True,
-    "may_enter": True,
-    "must_stop": False,
-    "may_end": True,
-    "end_cost": 0,
-}
+_MOVEMENT_DEFAULTS = {"may_cross": True, "may_enter": True, "must_stop": False, "may_end": True, "end_cost": 0}
 _REFUSALS = ("forbid", "require")
 
 

@@ -1,17 +1,13 @@
 """Finds what a player means by a typed name."""
 
-import unicodedata
 from collections.abc import Iterable
 
 from scnc.dsl.diagnostics import nearest
+from scnc.runtime.records import folded
 
 
 class Refusal(Exception):
     """What was asked for cannot be done. The message says why."""
-
-
-def folded(word: str) -> str:
-    return unicodedata.normalize("NFC", word).casefold()
 
 
 def named(word: str, names: Iterable[str], what: str) -> str:

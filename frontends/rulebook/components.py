@@ -126,7 +126,7 @@ def _meaning(attribute: Symbol) -> str:
 
 
 def _lot(lot: syntax.Lot | syntax.SingleLot) -> tuple[syntax.Expr, int]:
-    return (lot.kind, int(lot.count.text)) if isinstance(lot, syntax.Lot) else (lot.what, 1)
+    return lot.what, int(lot.count.text) if isinstance(lot, syntax.Lot) else 1
 
 
 def counters(book: Book, drawing: Drawing) -> str:

@@ -235,7 +235,7 @@ def _end(node: syntax.End, voice: Voice) -> str:
 
 def _lot(lot: syntax.Lot | syntax.SingleLot, voice: Voice) -> str:
     if isinstance(lot, syntax.Lot):
-        kind = spaced(lot.kind.text)
+        kind = spaced(lot.what.text)
         return f"{lot.count.text} {kind if lot.count.text == '1' else words.plural(kind)}"
     # "A Cavalry" and "a Tanks" are wrong, and nothing tells such names from "a Knight".
     return "1 " * isinstance(voice.symbol(lot.what), Member) + voice.noun(lot.what)
@@ -250,7 +250,7 @@ def forces(node: syntax.Place, voice: Voice) -> str:
 
 
 def _is_shuffled(node: syntax.Place, voice: Voice) -> bool:
-    given = [voice.type(lot.kind if isinstance(lot, syntax.Lot) else lot.what) for lot in node.lots]
+    given = [voice.type(lot.what) for lot in node.lots]
     return is_shuffled(node, given)
 
 

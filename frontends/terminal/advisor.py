@@ -1,11 +1,11 @@
 """Answers a player's questions about what they may do."""
 
-from scnc.frontends.playing.names import Refusal, folded
+from scnc.frontends.playing.names import Refusal
 from scnc.frontends.terminal.commands import Command, Words, split
 from scnc.frontends.terminal.text import BOLD, PROBLEM, definitions
 from scnc.frontends.terminal.viewer import Viewer
 from scnc.runtime import Action, Reason
-from scnc.runtime.records import Json
+from scnc.runtime.records import Json, folded
 
 _MOST_LISTED = 150
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 import attrs
 
-from scnc.frontends.playing.names import folded
+from scnc.runtime.records import folded
 
 Words = list[tuple[str, str]]  # Each word that could come next, with a remark on it.
 

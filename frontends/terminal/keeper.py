@@ -9,10 +9,11 @@ import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from scnc.frontends.playing.names import Refusal, folded
+from scnc.frontends.playing.names import Refusal
 from scnc.frontends.playing.saving import SaveFile
 from scnc.frontends.terminal.console import Console
 from scnc.frontends.terminal.text import PROBLEM
+from scnc.runtime.records import folded
 
 _YES, _NO = ("y", "yes"), ("n", "no")
 

@@ -1,12 +1,13 @@
 """Plays a saved game again from its set-up."""
 
-from scnc.frontends.playing.names import Refusal, folded, named
+from scnc.frontends.playing.names import Refusal, named
 from scnc.frontends.terminal import reports
 from scnc.frontends.terminal.commands import Words, bare, split, suggestions
 from scnc.frontends.terminal.console import Console
 from scnc.frontends.terminal.text import BOLD, FAINT, PROBLEM, definitions
 from scnc.frontends.terminal.viewer import Viewer
 from scnc.runtime import FormatError, Game, IllegalAction
+from scnc.runtime.records import folded
 
 _STEPS = {
     "next": "The next action. So does Enter alone",

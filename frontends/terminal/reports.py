@@ -10,7 +10,7 @@ from scnc.frontends.terminal.boxes import link_text
 from scnc.frontends.terminal.scene import ARROWS, Scene
 from scnc.frontends.terminal.text import BOLD, FAINT, Line, definitions, flowed, wrapped
 from scnc.runtime.records import Json, spoken
-from scnc.runtime.state import OPAQUE_STEM
+from scnc.runtime.secrecy import is_opaque
 
 _CROWD = 8
 
@@ -41,7 +41,7 @@ def remarks(scene: Scene, piece: Json, in_full: bool = False) -> list[str]:
 
 def _unmasked(piece: Json) -> list[str]:
     """The kind of a piece that was made face down, if the viewer knows it, since its name does not say."""
-    return [piece["kind"]] if piece["kind"] and piece["name"].rstrip("0123456789") == OPAQUE_STEM else []
+    return [piece["kind"]] if piece["kind"] and is_opaque(piece["name"]) else []
 
 
 def _tallied(pieces: list[Json]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from scnc.frontends.playing.figures import tracks
-from scnc.frontends.playing.names import Refusal, folded, named
+from scnc.frontends.playing.names import Refusal, named
 from scnc.frontends.playing.saving import SaveFile
 from scnc.frontends.playing.seats import CHANCE, OFFICIALS, bot_flags, bot_for
 from scnc.frontends.terminal import reports
@@ -15,6 +15,7 @@ from scnc.frontends.terminal.keyboard import Keyboard
 from scnc.frontends.terminal.text import BOLD, FAINT, PROBLEM, definitions, flowed
 from scnc.frontends.terminal.viewer import Viewer
 from scnc.runtime import Decision, Game, IllegalAction, RuleError
+from scnc.runtime.records import folded
 
 BOTS_RUN = 20_000  # Bots that have decided this often with no person asked may never finish.
 _BOTS_UNTOLD = 100

@@ -7,7 +7,7 @@ from typing import cast
 
 from scnc.frontends.playing.figures import figures
 from scnc.frontends.playing.log import log_lines
-from scnc.frontends.playing.names import Refusal, folded, named
+from scnc.frontends.playing.names import Refusal, named
 from scnc.frontends.terminal import reports
 from scnc.frontends.terminal.boxes import box_map
 from scnc.frontends.terminal.commands import Command, Words, bare
@@ -16,6 +16,7 @@ from scnc.frontends.terminal.hexes import HexMap, Theme
 from scnc.frontends.terminal.scene import Atlas, Scene
 from scnc.frontends.terminal.text import BOLD, Line, definitions, flowed, wrapped
 from scnc.runtime import Action, Event, Game
+from scnc.runtime.records import folded
 
 _THEMES = ("regions", "heights")
 _LOG_LENGTH = 20

@@ -77,7 +77,7 @@ class Workers:
 
 
 class _Packer(pickle.Pickler):
-    """A Program holds generated functions, so it travels as its text."""
+    """A Program travels as its text, so that a worker checks its format, whichever release the worker runs."""
 
     def reducer_override(self, part: object) -> Any:
         return (_program, (part.dumps(),)) if isinstance(part, Program) else NotImplemented
