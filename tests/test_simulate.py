@@ -17,9 +17,10 @@ from playtest_games import FAULTY, RACE, VAULT, WELL
 
 from scnc.playtest.simulation.estimates import rate_change, spread, wilson
 from scnc.playtest.simulation.games import Match
+from scnc.playtest.simulation.processes import WorkersLost
 from scnc.playtest.simulation.study import simulate
 from scnc.playtest.simulation.sweeps import sweep
-from scnc.playtest.simulation.workers import WorkersLost, local
+from scnc.playtest.simulation.workers import local
 from scnc.runtime import Game, RuleError
 from support import ROOT, program, scnc, source
 

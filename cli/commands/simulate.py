@@ -82,6 +82,7 @@ def command(
 ) -> None:
     """Have bots play many games, and report on the balance. Ctrl-C keeps the results so far."""
     from scnc.frontends.report.delivery import FORMAT_OF_SUFFIX, watching, written
+    from scnc.playtest.simulation import ctrl_c
     from scnc.playtest.simulation.games import Match
     from scnc.playtest.simulation.study import older, simulate
     from scnc.playtest.simulation.sweeps import sweep
@@ -110,19 +111,20 @@ def command(
         _save_one(matches[0], number, saves, Path(file).stem)
         return
     total = games * len(matches) * (2 if old else 1)
-    with _workers(jobs, scheduler, total) as workers, explained(str(each)), watching(total, each, program) as watch:
-        study = simulate(matches, games, workers, old, watch)
     again = ["scnc", "simulate", file, *(word for path in paths for word in ("--path", path))]
-    try:
-        with explained(str(saves)):
-            study.save_failures(saves, Path(file).stem)
-    finally:
-        click.echo(written(study.report, form, again, program), nl=False)
-    for output in outputs:
-        with explained(str(output)):
-            write_atomically(output, written(study.report, FORMAT_OF_SUFFIX[output.suffix.lower()], again, program))
-        click.echo(f"Wrote {click.format_filename(output)}", err=True)
-    _exit(study.stopped, study.has_errors)
+    with _workers(jobs, scheduler, total) as workers, ctrl_c.held():
+        with explained(str(each)), watching(total, each, program) as watch:
+            study = simulate(matches, games, workers, old, watch)
+        try:
+            with explained(str(saves)):
+                study.save_failures(saves, Path(file).stem)
+        finally:
+            click.echo(written(study.report, form, again, program), nl=False)
+        for output in outputs:
+            with explained(str(output)):
+                write_atomically(output, written(study.report, FORMAT_OF_SUFFIX[output.suffix.lower()], again, program))
+            click.echo(f"Wrote {click.format_filename(output)}", err=True)
+        _exit(study.stopped, study.has_errors)
 
 
 def _simulate_campaign(
@@ -137,13 +139,15 @@ def _simulate_campaign(
     from scnc.frontends.report.delivery import progress_bar
     from scnc.frontends.report.text import simulation_text
     from scnc.playtest.campaigns.playthrough import Playthrough
+    from scnc.playtest.simulation import ctrl_c
 
     with _wrong_usage():
         playthrough = Playthrough(start, _seats(bots, start.campaign.players), seed, max_decisions)
-    with team as workers, progress_bar("Playing", games, with_eta=True) as advance:
-        report, stopped = playthrough.simulate(games, workers, advance)
-    click.echo(json.dumps(report) + "\n" if form == "json" else simulation_text(report, ()), nl=False)
-    _exit(stopped, bool(report["errors"]))
+    with team as workers, ctrl_c.held():
+        with progress_bar("Playing", games, with_eta=True) as advance:
+            report, stopped = playthrough.simulate(games, workers, advance)
+        click.echo(json.dumps(report) + "\n" if form == "json" else simulation_text(report, ()), nl=False)
+        _exit(stopped, bool(report["errors"]))
 
 
 def _exit(stopped: BaseException | None, has_errors: bool) -> NoReturn:
@@ -173,7 +177,8 @@ def _seats(bots: Sequence[str], players: Sequence[str]) -> dict[str, str]:
 
 @contextmanager
 def _workers(jobs: int | None, scheduler: str | None, total: int) -> Iterator[Workers]:
-    from scnc.playtest.simulation.workers import WorkersLost, cluster, cores, local
+    from scnc.playtest.simulation.processes import WorkersLost
+    from scnc.playtest.simulation.workers import cluster, cores, local
 
     if scheduler is not None:
         require_extra("--scheduler", "cluster", "distributed")

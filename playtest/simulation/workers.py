@@ -3,11 +3,9 @@
 import concurrent.futures as futures
 import functools
 import io
-import multiprocessing
 import os
 import pickle
-import signal
-import threading
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
@@ -17,59 +15,57 @@ from typing import Any, TypeVar
 import attrs
 
 from scnc.playtest.bots import BotError
+from scnc.playtest.simulation import ctrl_c
+from scnc.playtest.simulation.processes import Processes, WorkersLost
 from scnc.runtime import Program
 
 T = TypeVar("T")
+# Called, it gives some games' results and the seconds that they took.
+Batch = Callable[[], tuple[list[Any], float]]
 _BATCH_SECONDS = 0.5
 _LARGEST_BATCH = 200
 # Enough to keep every worker busy while one of them is held up by a long game.
 _BATCHES_AHEAD = 16
 _CONNECT_SECONDS = 10
-
-
-class WorkersLost(Exception):
-    """The workers cannot be reached, or died and cannot be replaced."""
+_GLANCE_SECONDS = 0.1
+_MOST_ON_WINDOWS = 60  # It cannot wait for many more pipes at once.
 
 
 @attrs.frozen
 class Workers:
-    """With no `executor`, games are played in this process. `losses` are what it raises when workers are gone."""
+    """`submit` sends a batch out, and returns the wait for it. With none, games are played in this process."""
 
-    executor: futures.Executor | None = None
+    submit: Callable[[Batch], Batch] | None = None
     count: int = 1
-    losses: tuple[type[BaseException], ...] = ()
 
     def results(self, job: Callable[[int], T], total: int) -> Generator[T]:
         """`job(1)` to `job(total)`. Only a few batches are ever under way, so memory does not grow with `total`."""
-        if self.executor is None:
+        if self.submit is None:
             yield from map(job, range(1, total + 1))
             return
         packed = io.BytesIO()
         _Packer(packed).dump(job)
-        under_way: deque[futures.Future[tuple[list[T], float]]] = deque()
+        under_way: deque[Batch] = deque()
         sent, received, spent, size = 0, 0, 0.0, 1
-        try:
-            while received < total:
-                while sent < total and len(under_way) < _BATCHES_AHEAD * self.count:
-                    # Batches shrink toward the end, so that the workers finish together.
-                    batch = max(1, min(size, (total - sent) // (4 * self.count)))
-                    with _children_ignoring_ctrl_c():
-                        under_way.append(self.executor.submit(_run_batch, packed.getvalue(), sent + 1, batch))
-                    sent += batch
-                results, seconds = under_way.popleft().result()
-                received, spent = received + len(results), spent + seconds
-                size = min(_LARGEST_BATCH, int(_BATCH_SECONDS * received / max(spent, 1e-6)))
-                yield from results
-        except BotError:
-            raise
-        except self.losses as loss:
-            raise WorkersLost(f"The workers were lost: {type(loss).__name__}: {loss}") from None
+        while received < total:
+            while sent < total and len(under_way) < _BATCHES_AHEAD * self.count:
+                # Batches shrink toward the end, so that the workers finish together.
+                batch = max(1, min(size, (total - sent) // (4 * self.count)))
+                under_way.append(self.submit(functools.partial(_run_batch, packed.getvalue(), sent + 1, batch)))
+                sent += batch
+            results, seconds = under_way.popleft()()
+            received, spent = received + len(results), spent + seconds
+            size = min(_LARGEST_BATCH, int(_BATCH_SECONDS * received / max(spent, 1e-6)))
+            yield from results
 
     def gather(self, job: Callable[[int], T], total: int, count: Callable[[T], None]) -> BaseException | None:
         """Count the results in order, so that a run cut short equals a shorter run. Returns what cut it short."""
+        results = self.results(job, total)
         try:
-            for result in self.results(job, total):
-                with _uninterrupted():
+            with ctrl_c.held():
+                for _ in range(total):
+                    with ctrl_c.allowed():
+                        result = next(results)
                     count(result)
         except (KeyboardInterrupt, WorkersLost, BotError) as reason:
             return reason
@@ -96,45 +92,6 @@ def _run_batch(packed: bytes, first: int, count: int) -> tuple[list[Any], float]
     return list(map(job, range(first, first + count))), time.perf_counter() - start
 
 
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C waits for the end of the block, so that no game is half counted."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    pressed: list[int] = []
-    before = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
-    if pressed:
-        signal.raise_signal(signal.SIGINT)
-
-
-@contextmanager
-def _children_ignoring_ctrl_c() -> Iterator[None]:
-    """A process inherits blocked signals, so even one that is still starting up prints no traceback."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _start_worker() -> None:
-    def leave_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=leave_with_parent, daemon=True).start()
-
-
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -145,14 +102,12 @@ def local(count: int) -> Iterator[Workers]:
     if count == 1:
         yield Workers()
         return
-    others = set(multiprocessing.active_children())
-    executor = futures.ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
+    count, processes = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count, Processes()
     try:
-        yield Workers(executor, count, (futures.BrokenExecutor,))
+        processes.start(count)
+        yield Workers(processes.submit, count)
     finally:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
-        executor.shutdown()
+        processes.stop()
 
 
 @contextmanager
@@ -174,7 +129,32 @@ def cluster(address: str) -> Iterator[Workers]:
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         except TimeoutError:
             raise WorkersLost(f"The scheduler at {address} has no workers") from None
-        # Anything can come back from a remote worker, such as a failure to import scnc.
-        yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()) or 1, (Exception,))
+        submit = functools.partial(_submit_to_cluster, client.get_executor(pure=False))
+        yield Workers(submit, sum(client.nthreads().values()) or 1)
     finally:
         client.close()
+
+
+def _submit_to_cluster(executor: futures.Executor, batch: Batch) -> Batch:
+    with _calling_dask():
+        future = executor.submit(batch)
+
+    def result() -> tuple[list[Any], float]:
+        while True:
+            with _calling_dask():
+                if futures.wait([future], _GLANCE_SECONDS).done:
+                    return future.result()
+
+    return result
+
+
+@contextmanager
+def _calling_dask() -> Iterator[None]:
+    """Ctrl-C in such a call could leave a lock taken that the client's own thread needs."""
+    try:
+        with ctrl_c.held():
+            yield
+    except BotError:
+        raise
+    except Exception as loss:  # Anything can come back from a remote worker, such as a failure to import scnc.
+        raise WorkersLost(f"The workers were lost: {type(loss).__name__}: {loss}") from None
