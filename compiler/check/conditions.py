@@ -131,7 +131,7 @@ def _member(scope: Scope, item: Typed, listed: Typed, written: syntax.Expr) -> i
         return functions.exists(scope, listed, lambda region: ("in_region", space.code, region))
     else:
         code = item.code if types.common(wanted, item.type) else scope.fit(item, wanted, written.span)
-    return ("among" if ir.is_op(listed.code, "list", "column", "neighbours") else "in", code, listed.code)
+    return ("among" if ir.is_op(listed.code, "list", "column") else "in", code, listed.code)
 
 
 def space_has(scope: Scope, space: ir.Expr, feature: ir.Expr) -> ir.Expr:

@@ -44,7 +44,7 @@ def _side_test(way: int) -> Callable[..., ir.Expr]:
 
 _fixed("abs", NUMBER, number=NUMBER)
 _fixed("neighbours", PATH, space=SPACE)
-_fixed("adjacent", FLAG, lambda here, there: ("among", there, ("neighbours", here)), here=SPACE, there=SPACE)
+_fixed("adjacent", FLAG, lambda here, there: ("in", there, ("neighbours", here)), here=SPACE, there=SPACE)
 _fixed("distance", NUMBER, here=SPACE, there=SPACE)
 _fixed("steps", NUMBER, here=SPACE, there=SPACE)
 _fixed("within", PATH, lambda reach, centre: ("within", centre, reach), distance=NUMBER, centre=SPACE)

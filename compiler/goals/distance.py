@@ -293,7 +293,7 @@ class Distance:
         match test:
             case ("eq", one, other) if here in (one, other):
                 spaces = ("list", other if one == here else one)
-            case ("among", there, ("neighbours", ("field", state.SPACE, _) as here)):
+            case ("in", there, ("neighbours", ("field", state.SPACE, _) as here)):
                 spaces = ("list", there)
             case ("among" | "in", ("field", state.SPACE, _) as here, spaces):
                 pass

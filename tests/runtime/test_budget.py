@@ -98,3 +98,16 @@ def test_rules_that_double_at_each_level_are_charged(rung, start_climbing):
     last = "action rung16 { }" if "action" in rung else "movement rung16(u: Unit) { allowance = 0 }"
     with pytest.raises(RuleError, match="steps"):
         start("\n".join([*(rung.format(level, level + 1) for level in range(16)), last]), f"let up = {start_climbing}")
+
+
+@pytest.mark.parametrize("test", ["adjacent(centre, {})", "({}) in neighbours(centre)"])
+def test_adjacency_is_charged_by_the_number_of_links(test):
+    spokes = "\n".join(f"box Far{n} at {n % 30}, {1 + n // 30}\nlink Spoke: Hub <-> Far{n}" for n in range(600))
+    game = start(
+        f"passage Spoke\nboard Wheel boxes {{\nbox Hub at 0, 0\n{spokes}\n}}\n"
+        "value beside(centre: Space): number = "
+        f"count(i in 1..200 where {test.format('if i > 0 then Far599 else Hub')})"
+    )
+    assert game.value("Red", "beside(Far1)") == 0
+    with pytest.raises(RuleError, match="more than 50,000 steps"):
+        game.value("Red", "beside(Hub)")
