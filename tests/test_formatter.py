@@ -140,6 +140,10 @@ LAYOUTS = {
         "value f(a: number, b: number): number = -a + b[1] * (2 - -x.y) + count(1..3) + [1, 2][1]",
     ),
     "a keyword before a bracket": ("value f: flag = not(a)and x in[b]", "value f: flag = not (a) and x in [b]"),
+    "a fraction as a cost": (
+        "value v: number = if f then 1 / 2 else x/2",
+        "value v: number = if f then 1/2 else x / 2",
+    ),
     "a fraction": ('modify f times 1 / 2 "Half"', 'modify f times 1/2 "Half"'),
     "a word processor": ("forbid f “It’s “far”” if a ≥ –1", 'forbid f "It’s “far”" if a >= -1'),
     "blocks": (

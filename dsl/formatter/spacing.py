@@ -39,11 +39,8 @@ class Spacing:
                 self._lists.add(span.start)
             case syntax.Signed():
                 self._signs.add(span.start)
-            case syntax.Change(
-                effect="times",
-                amount=syntax.Chain(
-                    first=syntax.Number(), terms=(syntax.Term(operator="/", operand=syntax.Number()) as term,)
-                ),
+            case syntax.Chain(
+                first=syntax.Number(), terms=(syntax.Term(operator="/", operand=syntax.Number()) as term,)
             ):
                 self._fractions.add(term.span.start)
             case syntax.Do() | syntax.Refuse():
