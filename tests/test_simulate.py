@@ -298,7 +298,7 @@ def test_a_cluster_needs_its_extra(monkeypatch):
 
 def test_a_scheduler_that_cannot_be_reached_is_explained(monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("scnc.playtest.simulation.workers._CONNECT_SECONDS", 1)
+    monkeypatch.setattr("scnc.playtest.simulation.cluster._CONNECT_SECONDS", 1)
     assert "not a scheduler's address" in scnc("simulate", "race.scn", "--scheduler", "bogus://").output
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))

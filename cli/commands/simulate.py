@@ -177,8 +177,9 @@ def _seats(bots: Sequence[str], players: Sequence[str]) -> dict[str, str]:
 
 @contextmanager
 def _workers(jobs: int | None, scheduler: str | None, total: int) -> Iterator[Workers]:
+    from scnc.playtest.simulation.cluster import cluster
     from scnc.playtest.simulation.processes import WorkersLost
-    from scnc.playtest.simulation.workers import cluster, cores, local
+    from scnc.playtest.simulation.workers import cores, local
 
     if scheduler is not None:
         require_extra("--scheduler", "cluster", "distributed")

@@ -1,6 +1,5 @@
-"""Spreads games over processes or a Dask cluster, and hands them back in order."""
+"""Spreads games over workers, and hands them back in order."""
 
-import concurrent.futures as futures
 import functools
 import io
 import os
@@ -26,8 +25,6 @@ _BATCH_SECONDS = 0.5
 _LARGEST_BATCH = 200
 # Enough to keep every worker busy while one of them is held up by a long game.
 _BATCHES_AHEAD = 16
-_CONNECT_SECONDS = 10
-_GLANCE_SECONDS = 0.1
 _MOST_ON_WINDOWS = 60  # It cannot wait for many more pipes at once.
 
 
@@ -108,53 +105,3 @@ def local(count: int) -> Iterator[Workers]:
         yield Workers(processes.submit, count)
     finally:
         processes.stop()
-
-
-@contextmanager
-def cluster(address: str) -> Iterator[Workers]:
-    """The workers of a Dask scheduler, which plays a dead worker's games again on another."""
-    import distributed  # An extra, which the command asks for first.
-
-    dask: Any = distributed
-    try:
-        dask.comm.get_address_host_port(address)
-    except ValueError:
-        raise WorkersLost(f"'{address}' is not a scheduler's address, such as tcp://HOST:8786") from None
-    try:
-        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise WorkersLost(f"No Dask scheduler answers at {address}: {error}") from None
-    try:
-        try:
-            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
-        except TimeoutError:
-            raise WorkersLost(f"The scheduler at {address} has no workers") from None
-        submit = functools.partial(_submit_to_cluster, client.get_executor(pure=False))
-        yield Workers(submit, sum(client.nthreads().values()) or 1)
-    finally:
-        client.close()
-
-
-def _submit_to_cluster(executor: futures.Executor, batch: Batch) -> Batch:
-    with _calling_dask():
-        future = executor.submit(batch)
-
-    def result() -> tuple[list[Any], float]:
-        while True:
-            with _calling_dask():
-                if futures.wait([future], _GLANCE_SECONDS).done:
-                    return future.result()
-
-    return result
-
-
-@contextmanager
-def _calling_dask() -> Iterator[None]:
-    """Ctrl-C in such a call could leave a lock taken that the client's own thread needs."""
-    try:
-        with ctrl_c.held():
-            yield
-    except BotError:
-        raise
-    except Exception as loss:  # Anything can come back from a remote worker, such as a failure to import scnc.
-        raise WorkersLost(f"The workers were lost: {type(loss).__name__}: {loss}") from None
