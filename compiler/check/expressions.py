@@ -172,13 +172,11 @@ def _chain(node: syntax.Chain, scope: Scope) -> Typed:
         operand = scope.expect(term.operand, NUMBER)
         if operand == 0 and term.operator != "*":
             raise Mistake("zero-division", "This divides by zero", term.span)
-        if term.operator == "/" and type(code) is type(operand) is int and code % operand:
+        if term.operator == "/" and type(code) is type(operand) is int and 0 < code < operand:
             help = (
                 "Write `times 1/2` to modify a value. A movement's own line may say `step_cost = if ... then 1/2 ...`."
             )
-            raise Mistake(
-                "fraction", f"Numbers are whole, so {code}/{operand} would be {code // operand}", node.span, help
-            )
+            raise Mistake("fraction", f"Numbers are whole, so {code}/{operand} would be 0", node.span, help)
         code = ({"*": "mul", "/": "div", "mod": "mod"}[term.operator], code, operand)
     return Typed(NUMBER, ("at", node.span, code))
 
