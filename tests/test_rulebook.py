@@ -140,6 +140,7 @@ def test_every_expression_and_statement_has_english():
         ("not all(u.flies for u in Archer)", "there is an Archer that does not fly"),
         ("count(Archer at Hamlet) > 1", "the number of Archers in the hamlet is more than 1"),
         ("distance(unit, target) > (unit.attack + 1) / 2", "is more than (the unit’s attack + 1) ÷ 2, rounded down"),
+        ("distance(unit, target) > 7 / 2", "is more than 7 ÷ 2, rounded down"),
         ("not unit.wounds mod 2 == 0", "the unit’s wounds are odd"),
         ("unit.flies != target.flies", "just one of these is so: the unit flies; the target flies"),
     ],

@@ -131,7 +131,8 @@ def _chain(node: syntax.Chain, voice: Voice) -> str:
         joints = {"+": "together with", "-": "except"}
         rest = (f", {joints[term.operator]} {voice.noun(term.operand)}" for term in node.terms)
         return voice.noun(node.first) + "".join(rest)
-    if fraction := written_fraction(node):
+    # Where a fraction is exact, as in a step's cost, it is never typed as a whole number.
+    if voice.type(node) != types.NUMBER and (fraction := written_fraction(node)):
         return str(fraction)
     text = operand(node.first, voice)
     for term in node.terms:
