@@ -14,10 +14,10 @@ from targets import Figure, report
 
 from scnc.compiler import compile_text
 from scnc.runtime import Game
-from scnc.runtime.geometry import column_letters
+from scnc.runtime.engine.geometry import column_letters
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
-from web_support import CHROMIUM, Screen, serving
+from support.web import CHROMIUM, Screen, serving
 
 ROUNDS = 6
 TARGET = 3  # The map is 21 times as large, so redrawing the whole of it would show at once.

@@ -20,7 +20,7 @@ from targets import Figure, report
 from scnc.scenarios import SCENARIOS
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
-from excesses import EXCESSES, write_excess
+from support.excesses import EXCESSES, write_excess
 
 SCNC = ("-m", "scnc.cli")
 ROUNDS = 11

@@ -8,7 +8,7 @@ import itertools
 from calibration import ratio
 from targets import Figure, report
 
-from scnc.frontends.lsp.project import Project
+from scnc.frontends.authoring.lsp.project import Project
 from scnc.scenarios import SCENARIOS
 
 TARGET, EDITS = 2000, 3

@@ -58,7 +58,7 @@ def cloning(program):
 
 def position_passes(folder):
     """For each pass over all the positions, its time and the yardstick's. The first also fills each map's caches."""
-    harness = runpy.run_path(str(ROOT / "tests" / "conformance" / "titan.py"))
+    harness = runpy.run_path(str(ROOT / "tests" / "scenarios" / "conformance" / "titan.py"))
     maps = json.loads((folder / "battlelands.json").read_text("utf-8"))
     cases = [json.loads(line) for line in (folder / "positions.jsonl").read_text("utf-8").splitlines()]
     table = harness["Table"](maps, cases)

@@ -31,8 +31,8 @@ def open_campaign(name: str, paths: Sequence[str]) -> Progress | None:
     """A record's progress, a campaign at its start, or None for any other file."""
     from scnc.compiler.modules import is_campaign
     from scnc.frontends.campaigns import CampaignRecord
-    from scnc.frontends.campaigns.record import compile_campaign
-    from scnc.frontends.stored import CAMPAIGN_RECORD, holds
+    from scnc.frontends.playing.campaigns.record import compile_campaign
+    from scnc.frontends.playing.stored import CAMPAIGN_RECORD, holds
     from scnc.playtest.campaigns.progress import Progress
 
     path = find_file(name, quiet=True)

@@ -105,9 +105,9 @@ def compile_scenario(name: str, paths: Sequence[str] = (), with_tests: bool = Fa
 
 def open_file(name: str, paths: Sequence[str] = ()) -> Program | Game:
     """A scenario's or a built file's Program, or a save's Game. JSON is known by its content."""
-    from scnc.frontends.stored import CAMPAIGN_RECORD, PROGRAM, kind_of
+    from scnc.frontends.playing.stored import CAMPAIGN_RECORD, PROGRAM, kind_of
     from scnc.runtime import Game, Limits, Program
-    from scnc.runtime.files import read_stored
+    from scnc.runtime.stored.files import read_stored
 
     path = find_file(name)
     with explained(name):
@@ -136,7 +136,7 @@ def parse_settings(settings: Iterable[str], option: str = "--set") -> dict[str, 
 
 def seat_named(word: str | None, players: Sequence[str]) -> str | None:
     """Whose eyes `--player` means."""
-    from scnc.frontends.playing.names import Refusal, named
+    from scnc.frontends.playing.sitting.names import Refusal, named
 
     try:
         return None if word is None else named(word, [*players, "referee"], "player")

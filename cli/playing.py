@@ -12,8 +12,8 @@ import click
 from scnc.cli.common import HAS_ERRORS, WRONG_USAGE, Failure, require_extra, wants_colour
 
 if TYPE_CHECKING:
-    from scnc.frontends.playing.saving import SaveFile
-    from scnc.frontends.terminal.console import Console
+    from scnc.frontends.playing.sitting.saving import SaveFile
+    from scnc.frontends.playing.terminal.console import Console
 
 colour_option = click.option("--colour/--no-colour", default=None, help="By default, only on a terminal.")
 _OPTIONS = (
@@ -41,7 +41,7 @@ def play_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def console(colour: bool | None) -> Console:
-    from scnc.frontends.terminal.console import open_console
+    from scnc.frontends.playing.terminal.console import open_console
 
     return open_console(wants_colour(sys.stdout) if colour is None else colour)
 
@@ -57,9 +57,9 @@ def play(
     on_end: Callable[[], str] | None = None,
     **table: Any,
 ) -> None:
-    from scnc.frontends.playing.names import Refusal
-    from scnc.frontends.playing.seats import requested_bots
-    from scnc.frontends.terminal.session import Session
+    from scnc.frontends.playing.sitting.names import Refusal
+    from scnc.frontends.playing.sitting.seats import requested_bots
+    from scnc.frontends.playing.terminal.session import Session
     from scnc.playtest.bots import BotError
 
     table = {name: value for name, value in table.items() if value is not None and value is not False}
@@ -77,6 +77,6 @@ def play(
 
 def _serve(saves: SaveFile, bots: Mapping[str, str], **table: Any) -> None:
     require_extra("--web", "web", "starlette", "uvicorn")
-    from scnc.frontends.web.server import serve
+    from scnc.frontends.playing.web.server import serve
 
     serve(saves, bots, announce=click.echo, **table)

@@ -18,7 +18,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from scnc.compiler.types import Type
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 Expr = Any
 Statement = tuple[Any, ...]

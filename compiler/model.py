@@ -15,7 +15,7 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mistake
 from scnc.dsl.parser import Parsed
 from scnc.dsl.source import Span
-from scnc.runtime.geometry import Geometry
+from scnc.runtime.engine.geometry import Geometry
 from scnc.runtime.limits import Limits
 
 Signature = list[tuple[str, Type]]

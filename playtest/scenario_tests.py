@@ -14,7 +14,8 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mistake
 from scnc.dsl.source import Span
 from scnc.playtest.campaigns.testing import run_campaign_test
-from scnc.runtime import Game, IllegalAction, Program, RuleError, dice
+from scnc.runtime import Game, IllegalAction, Program, RuleError
+from scnc.runtime.engine import dice
 from scnc.runtime.inspection import peek
 from scnc.runtime.records import spoken
 

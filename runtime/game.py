@@ -11,19 +11,20 @@ from typing import Any, Literal, TypeVar
 
 import attrs
 
-from scnc.runtime import explanations, machine, sampling, saves, views
-from scnc.runtime.actions import ActionRule
-from scnc.runtime.decisions import Question, Roll, pending
-from scnc.runtime.dice import MASK
+from scnc.runtime.engine import machine, saves
+from scnc.runtime.engine.actions import ActionRule
+from scnc.runtime.engine.dice import MASK
+from scnc.runtime.engine.notation import look_up
+from scnc.runtime.engine.options import set_options
+from scnc.runtime.engine.state import Entry, State, Values
 from scnc.runtime.errors import FAILURES, FormatError, IllegalAction, RuleError, refused
-from scnc.runtime.files import check_format, parse_stored
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
-from scnc.runtime.notation import look_up
-from scnc.runtime.options import set_options
 from scnc.runtime.program import Program, checked_program
 from scnc.runtime.records import Action, Decision, Event, Explanation, Json, Outcome, Reason, words_of
-from scnc.runtime.schema import Damage, Maybe, anything, check, frozen, is_text, one_of
-from scnc.runtime.state import Entry, State, Values
+from scnc.runtime.seats import explanations, sampling, views
+from scnc.runtime.seats.decisions import Question, Roll, pending
+from scnc.runtime.stored.files import check_format, parse_stored
+from scnc.runtime.stored.schema import Damage, Maybe, anything, check, frozen, is_text, one_of
 
 T = TypeVar("T")
 _UNDO_DEPTH = 100

@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 from typing import Any
 
+from scnc.runtime.engine.saves import encode
 from scnc.runtime.game import Game
-from scnc.runtime.saves import encode
 
 
 def peek(game: Game, value: str) -> Any:

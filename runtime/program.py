@@ -7,12 +7,12 @@ import json
 import os
 from typing import Any
 
-from scnc.runtime.description import describe
-from scnc.runtime.files import check_format, parse_stored, read_stored, write_atomically
+from scnc.runtime.engine.rules import Rules
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
 from scnc.runtime.records import Json
-from scnc.runtime.rules import Rules
-from scnc.runtime.verify import verify
+from scnc.runtime.seats.description import describe
+from scnc.runtime.stored.files import check_format, parse_stored, read_stored, write_atomically
+from scnc.runtime.stored.verify import verify
 
 PROGRAM_FORMAT = 1
 

@@ -33,7 +33,7 @@ def _open(record: str, source: str | None, paths: tuple[str, ...]) -> CampaignRe
 
 
 def _show(record: CampaignRecord, name: str, output_format: str = "text") -> None:
-    from scnc.frontends.campaigns.reports import status, status_text
+    from scnc.frontends.playing.campaigns.reports import status, status_text
 
     progress = record.progress
     shown = status(progress, [name for name in progress.open if record.game_path(name).exists()])
@@ -108,7 +108,7 @@ def play_chapter(
     record: str, source: str | None, paths: tuple[str, ...], chapter: str | None, seed: int | None, **options: Any
 ) -> None:
     """Play or go on with a chapter, by default the next. Its result is recorded when it ends."""
-    from scnc.frontends.playing.saving import SaveFile
+    from scnc.frontends.playing.sitting.saving import SaveFile
 
     with refusals(record):
         opened = _open(record, source, paths)

@@ -62,7 +62,7 @@ def _check(scenarios: Sequence[Path], paths: Sequence[str], output_format: str, 
 
 
 def _watch(scenarios: Sequence[Path], paths: Sequence[str], output_format: str, strict: bool) -> None:
-    from scnc.frontends.watching import Watcher, folders_in_use
+    from scnc.frontends.playing.watching import Watcher, folders_in_use
 
     watcher = Watcher(scenarios, folders_in_use(scenarios, paths))
     try:

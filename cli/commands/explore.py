@@ -44,8 +44,8 @@ def command(
 ) -> None:
     """Find a short game that reaches each ending and each trigger, steering all players and the dice."""
     from scnc.compiler.pipeline import build
-    from scnc.frontends.report.delivery import progress_bar
-    from scnc.frontends.report.text import exploration_text
+    from scnc.frontends.printing.report.delivery import progress_bar
+    from scnc.frontends.printing.report.text import exploration_text
     from scnc.playtest.exploration.explorer import explore
     from scnc.playtest.exploration.findings import goals_of
     from scnc.playtest.simulation.games import Match

@@ -44,8 +44,8 @@ def _names(arguments: tuple[str, ...]) -> list[str]:
 def _format(name: str, check: bool, diff: bool) -> bool:
     from scnc.dsl.diagnostics import printable
     from scnc.dsl.formatter import Unformattable, format_bytes
-    from scnc.runtime.files import write_atomically
     from scnc.runtime.limits import DEFAULT_LIMITS
+    from scnc.runtime.stored.files import write_atomically
 
     with explained(name), click.open_file(name, "rb") as stream:
         before = stream.read(DEFAULT_LIMITS.source_bytes + 1)

@@ -26,10 +26,10 @@ def command(file: Path, output: Path | None, name: str | None, use: str | None, 
     """
     from scnc.compiler import CompileError
     from scnc.dsl.diagnostics import printable
-    from scnc.frontends.importing.convert import import_file
-    from scnc.frontends.importing.job import Unreadable
-    from scnc.frontends.writing import create_file
-    from scnc.runtime.files import write_atomically
+    from scnc.frontends.authoring.importing.convert import import_file
+    from scnc.frontends.authoring.importing.job import Unreadable
+    from scnc.frontends.authoring.writing import create_file
+    from scnc.runtime.stored.files import write_atomically
 
     if output and os.path.lexists(output) and (not force or (output.exists() and output.samefile(file))):
         advice = "Choose another name" + ", or add --force to replace it" * (not force)

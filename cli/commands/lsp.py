@@ -11,6 +11,6 @@ from scnc.cli.common import path_option, require_extra
 def command(paths: tuple[str, ...]) -> None:
     """Help a text editor with .scn files. The editor starts this; you do not need to."""
     require_extra("The language server", "lsp", "pygls")
-    from scnc.frontends.lsp.server import serve
+    from scnc.frontends.authoring.lsp.server import serve
 
     serve([Path(path) for path in paths])

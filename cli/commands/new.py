@@ -27,9 +27,9 @@ def command(file: str, use: str | None, board: str | None, size: str | None, tit
     """
     from scnc.compiler import CompileError
     from scnc.dsl.diagnostics import printable
-    from scnc.frontends.starter.boards import Plan
-    from scnc.frontends.starter.scenario import has_template, starter
-    from scnc.frontends.writing import create_file
+    from scnc.frontends.authoring.starter.boards import Plan
+    from scnc.frontends.authoring.starter.scenario import has_template, starter
+    from scnc.frontends.authoring.writing import create_file
 
     path = _new_path(file)
     if (use, board, size, title) == (None,) * 4 and sys.stdin.isatty() and sys.stdout.isatty():

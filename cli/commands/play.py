@@ -33,7 +33,7 @@ def command(
     **options: Any,
 ) -> None:
     """Play a scenario or a built Program, or go on with a saved game."""
-    from scnc.frontends.playing.saving import SaveFile
+    from scnc.frontends.playing.sitting.saving import SaveFile
     from scnc.runtime import Game
 
     path = find_file(file)

@@ -48,7 +48,7 @@ def command(
     if not one_file and not os.path.isdir(output) and (Path(output).suffix or os.path.exists(output)):
         raise Failure(f"{output} is neither a .svg file nor a folder. Maps are drawn as SVG", WRONG_USAGE)
     if progress := open_campaign(file, paths):
-        from scnc.frontends.campaigns.chart import chart
+        from scnc.frontends.playing.campaigns.chart import chart
 
         _write(Path(output) if one_file else Path(output, "campaign.svg"), chart(progress))
         return
@@ -81,7 +81,7 @@ def command(
 
 
 def _write(path: Path, picture: str) -> None:
-    from scnc.runtime.files import write_atomically
+    from scnc.runtime.stored.files import write_atomically
 
     with explained(str(path)):
         path.parent.mkdir(parents=True, exist_ok=True)

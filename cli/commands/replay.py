@@ -12,7 +12,7 @@ from scnc.cli.playing import colour_option, console
 @colour_option
 def command(save: str, player: str | None, last: int | None, step: bool, colour: bool | None) -> None:
     """Play a saved game again from its set-up, checking every action."""
-    from scnc.frontends.terminal.replay import Replay
+    from scnc.frontends.playing.terminal.replay import Replay
     from scnc.runtime import Game
 
     game = open_file(save)

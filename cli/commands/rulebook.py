@@ -12,8 +12,8 @@ from scnc.cli.common import WRONG_USAGE, Failure, compile_scenario, explained, p
 @path_option
 def command(file: str, output: str, paths: tuple[str, ...]) -> None:
     """Write a printable kit: rules in English, maps, charts, counters and players' briefs."""
-    from scnc.frontends.rulebook import rulebook
-    from scnc.runtime.files import write_atomically
+    from scnc.frontends.printing.rulebook import rulebook
+    from scnc.runtime.stored.files import write_atomically
 
     if Path(os.path.realpath(output)).suffix.lower() not in (".html", ".htm", ""):
         advice = "Choose a name that ends in .html. For a PDF, open that in a browser and print it"

@@ -9,8 +9,8 @@ import click
 @click.option("--schema", "print_schema", is_flag=True, help="Print the protocol's JSON Schema instead.")
 def command(print_schema: bool) -> None:
     """Answer JSON-RPC 2.0 on standard input and output, one message a line."""
-    from scnc.frontends.rpc.schema import schema
-    from scnc.frontends.rpc.server import serve
+    from scnc.frontends.playing.rpc.schema import schema
+    from scnc.frontends.playing.rpc.server import serve
 
     if print_schema:
         click.echo(json.dumps(schema(), indent=2))

@@ -81,12 +81,12 @@ def command(
     paths: tuple[str, ...],
 ) -> None:
     """Have bots play many games, and report on the balance. Ctrl-C keeps the results so far."""
-    from scnc.frontends.report.delivery import FORMAT_OF_SUFFIX, watching, written
+    from scnc.frontends.printing.report.delivery import FORMAT_OF_SUFFIX, watching, written
     from scnc.playtest.simulation import ctrl_c
     from scnc.playtest.simulation.games import Match
     from scnc.playtest.simulation.study import older, simulate
     from scnc.playtest.simulation.sweeps import sweep
-    from scnc.runtime.files import write_atomically
+    from scnc.runtime.stored.files import write_atomically
 
     if scheduler is not None and jobs:
         raise Failure("A cluster has its own workers, so give --jobs or --scheduler, not both", WRONG_USAGE)
@@ -136,8 +136,8 @@ def _simulate_campaign(
     team: AbstractContextManager[Workers],
     form: str,
 ) -> NoReturn:
-    from scnc.frontends.report.delivery import progress_bar
-    from scnc.frontends.report.text import simulation_text
+    from scnc.frontends.printing.report.delivery import progress_bar
+    from scnc.frontends.printing.report.text import simulation_text
     from scnc.playtest.campaigns.playthrough import Playthrough
     from scnc.playtest.simulation import ctrl_c
 

@@ -20,7 +20,7 @@ from scnc.compiler.analysis.outlook import QUESTION_STEPS, Goal, leading_pieces
 from scnc.compiler.lower.rules import applies
 from scnc.compiler.model import Clause
 from scnc.dsl.diagnostics import Related, either
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 Sorts = frozenset[Sort]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scnc.compiler.model import Model
 from scnc.dsl.source import Span
-from scnc.runtime.board import Board
+from scnc.runtime.engine.board import Board
 
 Step = tuple[int, int]
 Spaces = frozenset[int]

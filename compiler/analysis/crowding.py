@@ -12,7 +12,7 @@ from scnc.compiler.analysis.outlook import QUESTION_STEPS, Outlook
 from scnc.compiler.analysis.survey import Survey, reachable, through_procedures, through_values
 from scnc.compiler.model import Action, Body
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 
 def illegal_spaces(seen: Outlook) -> Iterator[Diagnostic]:

@@ -23,7 +23,7 @@ from scnc.compiler.model import Body, Ending, Member, Trigger, Variable
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
 from scnc.dsl.source import Span
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 _MOST_ENDINGS = 30
 

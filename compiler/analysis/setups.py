@@ -14,7 +14,8 @@ from scnc.compiler.analysis.survey import Survey, through, through_values
 from scnc.compiler.model import Action, Body
 from scnc.dsl.diagnostics import Diagnostic, Related, either
 from scnc.dsl.source import Span
-from scnc.runtime import Game, IllegalAction, Program, RuleError, state
+from scnc.runtime import Game, IllegalAction, Program, RuleError
+from scnc.runtime.engine import state
 
 _MOST_DECISIONS = 100
 _MOST_WORDS = 200

@@ -15,7 +15,7 @@ from scnc.compiler.model import Body, Trigger
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
 from scnc.dsl.source import Span
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 _FIELD_NAMES = {state.OWNER: "the owner", state.CONTROLLER: "the controller", state.FACING: "the facing"}
 

@@ -8,7 +8,7 @@ from scnc.compiler.model import Abandoned, Box, Member, Model
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
 from scnc.dsl.source import Span
-from scnc.runtime.geometry import DIRECTIONS, Layer
+from scnc.runtime.engine.geometry import DIRECTIONS, Layer
 
 _EDGES = ("north", "south", "east", "west", "every")
 

@@ -10,7 +10,7 @@ from scnc.compiler.model import Abandoned, Box, Enumeration, Family, Member, Rou
 from scnc.compiler.types import FLAG, NUMBER, SPACE, Type, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 _CONSTANTS = {
     "yes": Typed(FLAG, True),

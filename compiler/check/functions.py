@@ -9,7 +9,7 @@ from scnc.compiler.model import Family, Member, Movement, Routine, Value
 from scnc.compiler.types import DIRECTION, FLAG, NUMBER, PLAYER, SPACE, TERRAIN, Type, list_of, maybe
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
-from scnc.runtime.board import ACROSS, DOWN, UP
+from scnc.runtime.engine.board import ACROSS, DOWN, UP
 
 Builder = Callable[[Scope, syntax.Call], Typed]
 BUILT_IN: dict[str, Builder] = {}

@@ -11,7 +11,7 @@ from scnc.compiler.types import counted
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
 from scnc.dsl.source import Span
-from scnc.runtime.geometry import Geometry
+from scnc.runtime.engine.geometry import Geometry
 
 HOLE = "_"
 _OPEN = 1

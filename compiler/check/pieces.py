@@ -12,7 +12,7 @@ from scnc.compiler.model import Member, Model, Variable
 from scnc.compiler.types import PIECE, PLAYER, SPACE, TERRAIN, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 _PLACED = message("place", "{piece} is placed at {space}", piece=PIECE, space=SPACE)
 _TAKEN_UP = message("hold", "{holder} takes {pieces}", pieces=list_of(PIECE), holder=PIECE)

@@ -9,7 +9,7 @@ from scnc.compiler.model import Family
 from scnc.compiler.types import NUMBER, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 
 def as_query(node: syntax.Expr) -> syntax.Query:

@@ -16,7 +16,7 @@ from scnc.compiler.types import Type, counted, with_article
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, either, unknown
 from scnc.dsl.source import Span
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 S = TypeVar("S", bound=Symbol)
 Facts = dict[ir.Expr, Type]

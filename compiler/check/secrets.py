@@ -13,8 +13,8 @@ from scnc.compiler import ir
 from scnc.compiler.model import Action, Attribute, Clause, Family, Member, Model, Movement, Parameter, Symbol, Value
 from scnc.compiler.types import PLAYER
 from scnc.dsl.diagnostics import Mistake, Related
-from scnc.runtime import state
-from scnc.runtime.instructions import LOOPS
+from scnc.runtime.engine import state
+from scnc.runtime.stored.instructions import LOOPS
 
 _PASSED_ON = {
     "at": 2,

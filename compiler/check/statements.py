@@ -12,7 +12,7 @@ from scnc.compiler.model import Attribute, Ending, Event, Message, Offer, Routin
 from scnc.compiler.types import NUMBER, PLAYER, Type, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 _SETTABLE_FIELDS = (state.OWNER, state.FACING)
 _FIXED_HINTS = {

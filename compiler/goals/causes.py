@@ -10,7 +10,7 @@ from scnc.compiler.goals.terms import ALL_PIECES, UNKNOWN, Terms
 from scnc.compiler.ir import Expr
 from scnc.compiler.lower.rules import applies
 from scnc.compiler.model import Action, Body, Event, Model, Routine, Trigger
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 GONE, CREATED, HELD, MAP = "gone", "created", "held", "map"
 _DEEPEST_CALLS = 8

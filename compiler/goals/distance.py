@@ -18,7 +18,7 @@ from scnc.compiler.ir import Expr
 from scnc.compiler.lower.units import Function
 from scnc.compiler.model import Attribute, Member
 from scnc.dsl.source import Span
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 _EARLIER = 3
 _PER_UNIT = 1000  # A counter's progress outweighs any journey that it makes longer.

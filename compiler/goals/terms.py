@@ -7,8 +7,8 @@ from scnc.compiler import ir
 from scnc.compiler.ir import Expr
 from scnc.compiler.lower.rules import applies
 from scnc.compiler.model import Member, Value, Variable
-from scnc.runtime import state
-from scnc.runtime.instructions import LOOPS
+from scnc.runtime.engine import state
+from scnc.runtime.stored.instructions import LOOPS
 
 # What cannot be known beforehand, such as a roll. A condition that mentions it is taken to hold.
 UNKNOWN = ("unknown",)

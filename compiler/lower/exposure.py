@@ -7,7 +7,7 @@ from scnc.compiler import ir
 from scnc.compiler.lower.graph import CALLED, callees
 from scnc.compiler.lower.units import Function, Procedure, Unit
 from scnc.compiler.model import Attribute, Model
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 
 def mark_exposures(callees_first: Iterable[Unit], units: dict[Any, Unit], model: Model) -> None:

@@ -11,7 +11,7 @@ from scnc.compiler.lower.units import Function, Procedure
 from scnc.compiler.model import Action, Body, Event, Message, Model, Offer, Routine, Signature, Trigger, Variable
 from scnc.compiler.types import FLAG, PIECE, PLAYER, SPACE, Type, list_of
 from scnc.dsl.source import Span
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 _DROPPED = 2  # The slot after a removal's piece and whether it is recycled.
 _MOVED = message(

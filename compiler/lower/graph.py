@@ -7,8 +7,8 @@ from typing import Any
 from scnc.compiler import ir
 from scnc.compiler.lower.units import Entry, Function, Procedure, Unit
 from scnc.dsl.diagnostics import Mistake, Related
-from scnc.runtime.instructions import CALLS, LOOPS
 from scnc.runtime.limits import DEEPEST_LOOPS, Limits
+from scnc.runtime.stored.instructions import CALLS, LOOPS
 
 CALLED = dict.fromkeys(CALLS, 1) | {"run": 2}  # The place of the callee in each instruction that has one.
 

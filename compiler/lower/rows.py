@@ -6,7 +6,7 @@ from typing import Any
 from scnc.compiler import ir
 from scnc.compiler.lower.folding import BINDERS
 from scnc.compiler.lower.units import FIRST_ROW, Function
-from scnc.runtime.instructions import LOOPS
+from scnc.runtime.stored.instructions import LOOPS
 
 _WORTH_A_ROW = 3
 

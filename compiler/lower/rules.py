@@ -20,8 +20,8 @@ from scnc.compiler.lower.units import (
 )
 from scnc.compiler.model import Action, Clause, Model, Movement, Offer, Value, label_of
 from scnc.dsl.source import Span
-from scnc.runtime.instructions import LOOPS
-from scnc.runtime.movement import NEVER
+from scnc.runtime.engine.movement import NEVER
+from scnc.runtime.stored.instructions import LOOPS
 
 _MOVEMENT_DEFAULTS = {"may_cross": True, "may_enter": True, "must_stop": False, "may_end": True, "end_cost": 0}
 _REFUSALS = ("forbid", "require")

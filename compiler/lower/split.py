@@ -2,7 +2,7 @@
 
 from scnc.compiler import ir, types
 from scnc.compiler.lower.units import Procedure
-from scnc.runtime.instructions import JUMPS
+from scnc.runtime.stored.instructions import JUMPS
 
 _JUMPS = ("call_procedure", "settle", "question", "dice", "loop", "stop", "leave", "finish")
 

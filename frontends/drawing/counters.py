@@ -9,7 +9,7 @@ from scnc.frontends.drawing import styles, svg
 from scnc.frontends.drawing.ground import grouped
 from scnc.frontends.drawing.layout import BOX_HEIGHT, BOX_WIDTH, Plan
 from scnc.frontends.drawing.svg import Point
-from scnc.runtime.geometry import DIRECTIONS
+from scnc.runtime.engine.geometry import DIRECTIONS
 from scnc.runtime.records import Json, spoken
 
 SIZE = 38.0

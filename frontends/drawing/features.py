@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import attrs
 
-from scnc.runtime.geometry import column_letters
+from scnc.runtime.engine.geometry import column_letters
 from scnc.runtime.records import Json
 
 

@@ -1,1 +1,1 @@
-"""What the terminal and the browser table share, so that a game reads and is kept alike in both."""
+"""The ways to play a game: in a terminal, in a browser, from another program, and as part of a campaign."""

@@ -1,1 +1,1 @@
-"""The whole API as JSON-RPC 2.0, one message a line, for hosts in any language."""
+"""The name by which the frozen tests of release 1.0 reach the JSON-RPC server."""

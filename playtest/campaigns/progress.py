@@ -15,7 +15,7 @@ from scnc.compiler.campaigns.plan import OVER_PLAYERS, Campaign, Carried, Chapte
 from scnc.dsl.diagnostics import nearest
 from scnc.runtime import Game
 from scnc.runtime.records import spoken
-from scnc.runtime.schema import is_number
+from scnc.runtime.stored.schema import is_number
 
 
 class CampaignError(ValueError):

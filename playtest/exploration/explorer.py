@@ -18,8 +18,8 @@ from scnc.playtest.exploration.findings import DeadEnd, Findings, Goal, Line, Ou
 from scnc.playtest.exploration.steering import Attempt
 from scnc.playtest.replaying import Step, played_on, steps_of
 from scnc.runtime import Game, IllegalAction, Program
-from scnc.runtime.files import write_atomically
 from scnc.runtime.records import Json
+from scnc.runtime.stored.files import write_atomically
 
 _SHARE_FOR_SEARCHING = 0.9  # The rest of the time is kept for shortening what was found.
 # These count actions tried.

@@ -14,8 +14,8 @@ from scnc.playtest.simulation.games import Match, Played, play
 from scnc.playtest.simulation.tally import Tally
 from scnc.playtest.simulation.workers import Workers
 from scnc.runtime import Game, Program
-from scnc.runtime.files import write_atomically
 from scnc.runtime.records import Json
+from scnc.runtime.stored.files import write_atomically
 
 Watcher = Callable[[Match, Played], None]
 

@@ -4,7 +4,7 @@ import re
 
 from scnc.compiler.check.functions import BUILT_IN
 from scnc.dsl.tables import terminals
-from scnc.frontends.lsp.functions import FUNCTIONS
+from scnc.frontends.authoring.lsp.functions import FUNCTIONS
 from support import ROOT
 
 

@@ -8,7 +8,8 @@ import sys
 
 import pytest
 
-from scnc.runtime import Action, Game, IllegalAction, Limits, RuleError, dice
+from scnc.runtime import Action, Game, IllegalAction, Limits, RuleError
+from scnc.runtime.engine import dice
 from support import program, shipped
 
 DUEL = """

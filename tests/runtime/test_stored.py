@@ -6,7 +6,7 @@ import os
 import pytest
 
 from scnc.runtime import FormatError, Game, Limits, Program
-from scnc.runtime.files import write_atomically
+from scnc.runtime.stored.files import write_atomically
 from support import shipped
 
 

@@ -25,7 +25,7 @@ from scnc.compiler.analysis.forecast.world import DETAIL, Budget, GaveUp, World,
 from scnc.compiler.lower.rules import applies
 from scnc.compiler.model import Attribute, Clause, Member, Row, Value
 from scnc.dsl.source import Span
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 T = TypeVar("T")
 # A guess for each slot. Within one condition it also holds, by their code, what earlier parts have shown.

@@ -14,7 +14,7 @@ from scnc.compiler.lower.rules import applies
 from scnc.compiler.model import Attribute, Body, Ending, Event, Routine, Trigger, Variable
 from scnc.compiler.types import Type
 from scnc.dsl.source import Span
-from scnc.runtime import state
+from scnc.runtime.engine import state
 
 _HARMLESS = ("log", "reveal", "conceal", "expose", "work_off")
 

@@ -1,0 +1,199 @@
+"""Offers the keywords that the grammar allows at the cursor, and the names that make sense there."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from scnc.compiler import ir, types
+from scnc.compiler.check.constants import STYLES
+from scnc.compiler.check.definitions import MOVEMENT_PARTS
+from scnc.compiler.check.expressions import SPACE_ATTRIBUTES, attribute
+from scnc.compiler.check.layers import BOARD_WORDS
+from scnc.compiler.check.names import BUILT_IN_COLUMNS, PIECE_FIELDS
+from scnc.compiler.check.scope import SIMPLE_TYPES, Scope, Typed
+from scnc.compiler.model import Abandoned, Action, Enumeration, Family, Member, Model, Module, Symbol, Value
+from scnc.compiler.modules import TEST_SUFFIX
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Mistake
+from scnc.dsl.source import Source, Span
+from scnc.dsl.tokens import tokenize
+from scnc.frontends.authoring.lsp.binders import binders
+from scnc.frontends.authoring.lsp.functions import FUNCTIONS
+from scnc.frontends.authoring.lsp.hover import describe, describe_function, heading
+from scnc.frontends.authoring.lsp.project import Analysis, Project
+from scnc.frontends.authoring.lsp.unfinished import PROBE, Unfinished, unfinished
+from scnc.scenarios import RULE_SETS
+
+
+class Offer(NamedTuple):
+    word: str
+    noun: str
+    detail: str = ""
+    documentation: str = ""
+
+
+_ROUTINES, _PLACES = ("phase", "sequence", "procedure"), ("region", "zone", "layer", "box", "terrain")
+_NOT_VALUES = (*_ROUTINES[1:], "action", "event", "ending", "rule")
+# What the name in a construct must be. One that is absent here and not an expression's is a new name.
+_NOUNS: dict[type, tuple[str, ...]] = {
+    syntax.Run: _ROUTINES, syntax.Skip: ("phase",), syntax.Raise: ("event",), syntax.End: ("ending",),
+    syntax.Allow: ("action",), syntax.Deed: ("action",), syntax.Lot: ("kind",), syntax.Spot: _PLACES,
+    syntax.Call: ("movement",),  # Only after `by` must an unfinished name be a call.
+    syntax.Forbid: ("action", "value"), syntax.Oblige: ("action",), syntax.Modify: ("value",), syntax.Waive: ("rule",),
+    syntax.Advice: ("action",), syntax.Extend: (Family.role, "value", "enumeration", "phase"),
+    syntax.ReplaceValue: ("value", "action", "event", "rule", *_ROUTINES), syntax.Do: ("player", "seat"),
+    syntax.Refuse: ("player", "seat"), syntax.SetOption: ("option",), syntax.ExpectNames: ("ending", "player", "seat"),
+    syntax.Happening: (Family.role, "kind", "named piece", "event", "action", "mark", *_PLACES, *_ROUTINES[:2]),
+    syntax.Fill: ("terrain",), syntax.Paint: ("terrain", "mark"), syntax.Link: ("passage",), syntax.Edge: ("layer",),
+    syntax.SideLine: ("hexside",), syntax.SideBetween: ("hexside",), syntax.SideFacing: ("hexside", "direction"),
+}  # fmt: skip
+_EXPRESSIONS = ("arguments", "who", "player", "base", "score", "goal")  # The other parts of those constructs.
+_NOUNS[syntax.ReplaceBlock] = _NOUNS[syntax.ReplaceValue]
+_FIXED_WORDS: dict[tuple[type, str], tuple[str, ...]] = {
+    (syntax.Board, "words"): BOARD_WORDS,
+    (syntax.Style, "name"): STYLES,
+    (syntax.Part, "name"): tuple(MOVEMENT_PARTS),
+    (syntax.NamedType, "name"): (*SIMPLE_TYPES, "Piece"),
+}
+
+
+def complete(project: Project, path: Path, source: Source, offset: int) -> list[Offer]:
+    """The most fitting come first. The editor narrows them by what has been typed."""
+    text = source.text
+    start = offset - len(re.split(r"[^\w\u0300-\u1fff]", text[max(0, offset - 200) : offset])[-1])
+    code = tokenize(source).code
+    for place, token in enumerate(code):
+        if token.kind == "GRID" and token.start <= offset <= token.end:
+            return _in_grid(project.analysis(path)) if code[place - 1].text == "legend" else []
+    state = unfinished(text, start, offset)
+    offers = [] if state.finished is None else list(_names(project, path, state, start))
+    unique: dict[str, Offer] = {}
+    for offer in [*offers, *(Offer(word, "keyword") for word in state.keywords)]:
+        unique.setdefault(offer.word, offer)
+    return [offer for word, offer in unique.items() if word != PROBE]
+
+
+def _in_grid(analysis: Analysis) -> list[Offer]:
+    model, module = analysis.model, analysis.module
+    return list(_symbols(model, module, lambda symbol: symbol.noun == "terrain")) if model and module else []
+
+
+def _offer(model: Model, symbol: Symbol) -> Offer:
+    return Offer(symbol.name, symbol.noun, heading(symbol), describe(model, symbol))
+
+
+def _symbols(model: Model, module: Module, fits: Callable[[Symbol], bool]) -> Iterator[Offer]:
+    """The file's own come before those of its rule sets."""
+    for symbol in sorted(filter(fits, module.visible.values()), key=lambda symbol: symbol.module is not module):
+        yield _offer(model, symbol)
+
+
+def _names(project: Project, path: Path, state: Unfinished, start: int) -> Iterator[Offer]:
+    if [token.text for token in state.line] == ["use"]:
+        folders = (path.parent, path.parent / "rules", *project.paths, RULE_SETS)
+        files = (file for folder in folders for file in sorted(folder.glob("*.scn")) if file != path)
+        yield from (Offer(file.stem, "file") for file in files if not file.name.endswith(TEST_SUFFIX))
+        return
+    analysis = project.trial(path, {path: state.finished or ""})
+    model, module, here = analysis.model, analysis.module, Span(analysis.source, start, start + len(PROBE))
+    declaration = analysis.index.declaration_at(here) if module else None
+    if model and module and declaration:
+        trail = [node for node in syntax.walk(declaration) if node.span.start <= start < node.span.end]
+        yield from _Place(model, module, trail, here).offers(state)
+
+
+def _field_of(parent: syntax.Node, child: syntax.Node) -> str:
+    parts = vars(parent).items()
+    return next((key for key, part in parts if part is child or (isinstance(part, tuple) and child in part)), "")
+
+
+class _Place:
+    """Where the probe stands in the tree."""
+
+    def __init__(self, model: Model, module: Module, trail: list[syntax.Node], here: Span) -> None:
+        self.model, self.module, self.trail, self.here = model, module, trail, here
+
+    def symbols(self, *nouns: str) -> Iterator[Offer]:
+        return _symbols(self.model, self.module, lambda symbol: symbol.noun in nouns)
+
+    def offers(self, state: Unfinished) -> Iterator[Offer]:
+        if not isinstance(self.trail[-1], syntax.Name):
+            yield from self.spelt(is_verb=state.line[-1].text == ":")
+            return
+        *_, parent, probe = self.trail
+        field = _field_of(parent, probe)
+        yield from (Offer(word, "keyword") for word in _FIXED_WORDS.get((type(parent), field), ()))
+        owner = self.trail[0] if isinstance(parent, syntax.Target) else parent
+        family = self.module.visible.get(getattr(getattr(self.trail[0], "name", None), "text", ""))
+        if isinstance(parent, syntax.Attribute) and field == "name":
+            yield from self.attributes(parent.subject)
+        elif isinstance(parent, syntax.NamedType):
+            yield from _symbols(self.model, self.module, lambda symbol: isinstance(symbol, Family | Enumeration))
+        elif isinstance(parent, syntax.Public):
+            yield from _symbols(self.model, self.module, lambda symbol: symbol.module is self.module)
+        elif isinstance(parent, syntax.Target) and field == "parameters":
+            target = self.module.visible.get(parent.name.text)
+            known = target.signature if isinstance(target, Action) else getattr(target, "parameters", [])
+            yield from (Offer(name, "local", str(kind)) for name, kind in known)
+        elif isinstance(family, Family) and (isinstance(parent, syntax.Show) or self.is_in_heading()):
+            yield from (_offer(self.model, entry) for entry in family.attributes)
+            yield from (Offer(word, "attribute") for word in ("kind", *BUILT_IN_COLUMNS) if self.is_in_heading())
+        elif isinstance(parent, syntax.Setting) and field == "name":
+            stored = (entry for one in self.model.families for entry in one.attributes if not entry.is_column)
+            yield from (_offer(self.model, entry) for entry in stored)
+        elif isinstance(parent, syntax.Region | syntax.Box) and field == "terrain":
+            yield from self.symbols("terrain")
+        elif type(owner) in _NOUNS and (field not in _EXPRESSIONS or isinstance(parent, syntax.Do | syntax.Refuse)):
+            yield from self.symbols(*_NOUNS[type(owner)])
+        elif field not in ("name", "words"):
+            yield from self.attributes(parent.subject) if isinstance(parent, syntax.Is) and field != "subject" else ()
+            yield from self.values()
+
+    def is_in_heading(self) -> bool:
+        rows = [node for node in getattr(self.trail[0], "members", ()) if isinstance(node, syntax.Row)]
+        return rows[:1] == self.trail[1:2]
+
+    def in_scope(self) -> dict[str, Typed]:
+        """The locals at the probe, or if a mistake stopped the checker sooner, at the last name that it reached."""
+        names = (node for node in syntax.walk(self.trail[0]) if isinstance(node, syntax.Name))
+        reached = [name for name in names if name in self.model.locals and name.span.start <= self.here.start]
+        return self.model.locals[reached[-1]] if reached else {}
+
+    def locals(self) -> Iterator[Offer]:
+        yield from (Offer(name, "local", str(one.type)) for name, one in self.in_scope().items() if name.isidentifier())
+        reaching = (one for one in binders(self.trail[0]) if one.start <= self.here.start <= one.end)
+        yield from (Offer(binder.name.text, "local") for binder in reaching)
+
+    def values(self) -> Iterator[Offer]:
+        yield from self.locals()
+        yield from _symbols(self.model, self.module, lambda symbol: symbol.noun not in _NOT_VALUES)
+        yield from (Offer(name, "function", usage, describe_function(name)) for name, (usage, _) in FUNCTIONS.items())
+        yield from (Offer(word, "keyword") for word in ("yes", "no", "none", "nowhere", "reserve", "players"))
+
+    def spelt(self, is_verb: bool) -> Iterator[Offer]:
+        """In a test's action."""
+        if is_verb:
+            yield from (_offer(self.model, action) for action in self.model.actions)
+            yield from (Offer(word, "keyword") for word in ("done", "pass"))
+        else:
+            yield from self.locals()
+            yield from _symbols(self.model, self.module, lambda one: isinstance(one, Member))
+            yield from self.symbols("box", "named piece")
+
+    def attributes(self, subject: syntax.Expr) -> Iterator[Offer]:
+        """Those that the checker accepts of the subject."""
+        local, scope = self.in_scope().get(subject.span.text), Scope(self.model, self.module)
+        kind = self.model.type_of.get(subject, local.type if local else types.UNKNOWN)
+        kind = kind.inner if kind.name == "maybe" else kind
+        board = getattr(self.module.visible.get(subject.span.text), "node", None)
+        if isinstance(board, syntax.Board):
+            yield from (Offer(item.name.text, "box") for item in board.items if isinstance(item, syntax.Box))
+        declared: dict[str, Symbol] = {name: one for name, one in self.module.visible.items() if isinstance(one, Value)}
+        own = scope.attributes(kind.family)
+        for name in (*own, *PIECE_FIELDS, *SPACE_ATTRIBUTES, *declared) if kind != types.UNKNOWN else ():
+            with suppress(Mistake, Abandoned):
+                if found := attribute(scope, Typed(kind, ir.local(0)), syntax.Name(self.here, name), subject):
+                    symbol = own.get(name) or declared.get(name)
+                    yield _offer(self.model, symbol) if symbol else Offer(name, "attribute", str(found.type))

@@ -1,0 +1,62 @@
+"""For commands that write `.scn` text: names, quoted words, the `use` line, and a new file."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from scnc.compiler.model import Model
+from scnc.compiler.pipeline import CompileError, build
+from scnc.dsl.diagnostics import printable
+from scnc.dsl.parser import LANGUAGE_VERSION
+from scnc.dsl.source import Source
+from scnc.dsl.tokens import tokenize
+from scnc.runtime.stored.files import write_atomically
+
+
+def words_of(text: str) -> list[str]:
+    text = unicodedata.normalize("NFC", re.sub("['’]", "", text[:200]))
+    return "".join(char if char.isalnum() or _is_accent(char) else " " for char in text).split()
+
+
+def _is_accent(char: str) -> bool:
+    return (
+        unicodedata.category(char)[0] == "M" and not "\u2000" <= char <= "\u2bff" and not "\ufe00" <= char <= "\ufe0f"
+    )
+
+
+def folded(text: str) -> str:
+    return "".join(words_of(text)).casefold()
+
+
+def capitalised(text: str) -> str:
+    """`dark forest` and `DARK FOREST` both give DarkForest."""
+    name = "".join(word[0].upper() + word[1:] for word in words_of(text.lower() if text.isupper() else text))
+    return unicodedata.normalize("NFC", name)
+
+
+def is_name(text: str) -> bool:
+    return [token[:2] for token in tokenize(Source("", text)).code[:-1]] == [("NAME", text)]
+
+
+def quoted(text: str) -> str:
+    return '"' + re.sub(r'(["\\])', r"\\\1", printable(" ".join(text.split()))) + '"'
+
+
+def rule_set(use: str | None, target: Path) -> tuple[str, Model]:
+    """The `use` line, and what a file at `target` would see with it. Raises CompileError."""
+    line = "" if use is None else f"use {use if is_name(use) else quoted(use)}"
+    compilation = build(target, f'scn {LANGUAGE_VERSION}\nrules ""\n{line}\n', name="--use", analyse=False)
+    if compilation.model is None or compilation.program is None:
+        raise CompileError(compilation.diagnostics)
+    return line, compilation.model
+
+
+def create_file(path: Path, text: str) -> None:
+    """Write a file that does not exist yet. Raises FileExistsError, even if another program has only just made it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.open("x").close()
+    try:
+        write_atomically(path, text)
+    except BaseException:
+        path.unlink()
+        raise

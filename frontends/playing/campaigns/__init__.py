@@ -1,0 +1,1 @@
+"""Playing a campaign: its record on disk, and how it is shown."""

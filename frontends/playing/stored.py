@@ -1,0 +1,22 @@
+"""Tells scnc's JSON files apart by what they hold, whatever they are called."""
+
+from pathlib import Path
+
+from scnc.runtime import FormatError, Limits
+from scnc.runtime.stored.files import parse_stored, read_stored
+
+PROGRAM, SAVE, CAMPAIGN_RECORD = "program", "save", "campaign record"
+
+
+def kind_of(content: bytes) -> str | None:
+    """What some JSON says that it is. Raises FormatError if it is not JSON."""
+    stored = parse_stored(content, "save, Program or campaign record", Limits())
+    kind = stored.get("scnc") if isinstance(stored, dict) else None
+    return kind if isinstance(kind, str) else None
+
+
+def holds(path: Path, kind: str) -> bool:
+    try:
+        return path.is_file() and kind_of(read_stored(path, Limits())) == kind
+    except (OSError, ValueError, FormatError):
+        return False

@@ -1,0 +1,215 @@
+"""The board in words: who has what, and everything about one piece or place."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from scnc.frontends.drawing.counters import waiting_numbers
+from scnc.frontends.drawing.lines import is_level
+from scnc.frontends.playing.terminal.boxes import link_text
+from scnc.frontends.playing.terminal.scene import ARROWS, Scene
+from scnc.frontends.playing.terminal.text import BOLD, FAINT, Line, definitions, flowed, wrapped
+from scnc.runtime.engine.secrecy import is_opaque
+from scnc.runtime.records import Json, spoken
+
+_CROWD = 8
+
+
+def _attribute(name: str, value: Any) -> str:
+    return name if value is True else f"not {name}" if value is False else f"{name} {spoken(value)}"
+
+
+def remarks(scene: Scene, piece: Json, in_full: bool = False) -> list[str]:
+    """What sets a piece apart from a fresh one of its kind. In brief, only flags and what a drawing of it shows."""
+    family = scene.atlas.families[piece["family"]]
+    waiting = waiting_numbers(family, piece)
+    notes = [
+        _attribute(entry["name"], value)
+        for entry in family["attributes"]
+        if (value := piece["attributes"].get(entry["name"], entry["default"])) != entry["default"] or value is True
+        if in_full or entry["type"] == "flag" or entry["name"] in family["show"] or entry["name"] in waiting
+    ]
+    notes = _unmasked(piece) * (not in_full) + notes
+    notes += [f"facing {piece['facing']}"] * (in_full and scene.faces(piece)) + ["hidden"] * bool(piece["hidden"])
+    if piece["owner"] != piece["controller"]:
+        notes.append(f"{piece['owner']}'s" if piece["owner"] else "neutral")
+    held = scene.held.get(piece["name"], [])
+    names = [inner["name"] for inner in held] if in_full else _tallied(held)
+    names += [f"{piece['holds'] - len(held)} unseen"] * (piece["holds"] > len(held))
+    return notes + [f"holds {', '.join(names)}"] * bool(names)
+
+
+def _unmasked(piece: Json) -> list[str]:
+    """The kind of a piece that was made face down, if the viewer knows it, since its name does not say."""
+    return [piece["kind"]] if piece["kind"] and is_opaque(piece["name"]) else []
+
+
+def _tallied(pieces: list[Json]) -> list[str]:
+    """Pieces by kind, such as `4 Archer`. One that is alone of its kind keeps its name."""
+    kinds: dict[str, list[str]] = defaultdict(list)
+    for piece in pieces:
+        kinds[piece["kind"] or "unknown"].append(" ".join([*_unmasked(piece), piece["name"]]))
+    return [names[0] if len(names) == 1 else f"{len(names)} {kind}" for kind, names in kinds.items()]
+
+
+def _ratings(scene: Scene, piece: Json, names: Iterable[str] | None = None) -> list[str]:
+    columns = scene.atlas.kinds[piece["kind"]]["attributes"] if piece["kind"] else {}
+    return [
+        _attribute(name, columns[name])
+        for name in (columns if names is None else names)
+        if columns.get(name) is not False and columns.get(name) not in (None, [])
+    ]
+
+
+def _place(piece: Json) -> str:
+    return f"in {piece['holder']}" if piece["holder"] else piece["space"] or "in reserve"
+
+
+def _by_controller(scene: Scene, pieces: Iterable[Json]) -> list[tuple[Line, list[Json]]]:
+    """Each side's heading and pieces."""
+    sides: dict[str | None, list[Json]] = {player: [] for player in scene.atlas.player_keys}
+    for piece in pieces:
+        sides.setdefault(piece["controller"], []).append(piece)
+    atlas = scene.atlas
+    return [
+        ([(atlas.player_style(player), atlas.player_key(player)), (BOLD, f" {player or 'Nobody'}:")], theirs)
+        for player, theirs in sides.items()
+        if theirs
+    ]
+
+
+def roster(scene: Scene, layer: str | None, width: int) -> list[Line]:
+    """Who controls what on one layer, or in reserve, in few lines."""
+    here = [
+        piece
+        for piece in scene.pieces.values()
+        if not piece["holder"] and scene.atlas.spaces.get(piece["space"], {}).get("layer") == layer
+    ]
+    lines = []
+    for heading, pieces in _by_controller(scene, here):
+        stacks: dict[str, list[Json]] = defaultdict(list)
+        for piece in pieces:
+            stacks[_place(piece).removeprefix(f"{layer}.")].append(piece)
+        # After `Tank1 A1,` a stack's own place would read as more of the same, so stacks come first.
+        ordered = sorted(stacks.items(), key=lambda entry: len(entry[1]) == 1)
+        items = [heading, *(item for place, stack in ordered for item in _stack(scene, place, stack))]
+        items[-1][-1] = ("", items[-1][-1][1][:-1])
+        lines += flowed(items, width)
+    return lines
+
+
+def _stack(scene: Scene, place: str, stack: list[Json]) -> list[Line]:
+    """One side's pieces in one place, each item ending in punctuation. A crowd of plain ones is tallied."""
+    if len(stack) == 1:
+        [piece] = stack
+        arrow = ARROWS[piece["facing"]] if scene.faces(piece) else ""
+        return [[("", f"{piece['name']} "), (FAINT, place), ("", f"{arrow}{_bracketed(remarks(scene, piece))},")]]
+    plain = [piece for piece in stack if not remarks(scene, piece)] if len(stack) > _CROWD else []
+    tallied = {piece["name"] for piece in plain}
+    texts = [piece["name"] + _bracketed(remarks(scene, piece)) for piece in stack if piece["name"] not in tallied]
+    *most, last = texts + _tallied(plain)
+    return [[(FAINT, f"{place}:")], *([("", f"{text},")] for text in most), [("", f"{last};")]]
+
+
+def _bracketed(notes: list[str]) -> str:
+    return f" ({', '.join(notes)})" if notes else ""
+
+
+def piece_table(scene: Scene, pieces: Iterable[Json], width: int) -> list[Line]:
+    lines = []
+    for heading, theirs in _by_controller(scene, pieces):
+        rows = []
+        for piece in theirs:
+            kind = [piece["kind"]] if piece["kind"] and not piece["name"].startswith(piece["kind"]) else []
+            shown = _ratings(scene, piece, scene.atlas.families[piece["family"]]["show"])
+            rows.append((f"{piece['name']} {_place(piece)}", ", ".join(kind + shown + remarks(scene, piece, True))))
+        lines += [heading, *definitions(rows, width)]
+    return lines
+
+
+def about_piece(scene: Scene, piece: Json, width: int) -> list[Line]:
+    where = _place(piece) if piece["holder"] or not piece["space"] else f"at {piece['space']}"
+    kind = piece["kind"] or f"unknown {piece['family']}"
+    lines = wrapped(f"{piece['name']}: {kind}, {where}, controlled by {piece['controller'] or 'nobody'}", width, BOLD)
+    for facts in (_ratings(scene, piece), remarks(scene, piece, True)):
+        lines += wrapped(f"  {'; '.join(facts)}", width) if facts else []
+    return lines
+
+
+def about_space(scene: Scene, name: str, width: int) -> list[Line]:
+    space = scene.space(name)
+    title = name if name.endswith(space["label"]) else f"{name} ({space['label']})"
+    ground = [space["terrain"], *space["marks"], *[f"height {space['elevation']}"] * bool(space["elevation"])]
+    rows = [
+        (region["role"], _region_title(region)) for region in scene.atlas.regions.values() if name in region["spaces"]
+    ]
+    sides: dict[str, list[str]] = defaultdict(list)
+    for feature, atop, below in scene.sides:
+        if name in (atop, below):
+            way, other = ("down to", below) if name == atop else ("up to", atop)
+            sides[feature].append(f"{'towards' if is_level(scene.atlas.terrains[feature]) else way} {other}")
+    rows += [(feature, ", ".join(ways)) for feature, ways in sides.items()]
+    lines = wrapped(f"{title}: {', '.join(ground)}", width, BOLD) + definitions(rows, width)
+    lines += links(scene, (link for link in scene.links if name in (link["from"], link["to"])), width, in_full=True)
+    here = [piece for piece in scene.pieces.values() if piece["space"] == name]
+    return lines + piece_table(scene, [piece for piece in here if piece["holds"] or not piece["holder"]], width)
+
+
+def _region_title(region: Json) -> str:
+    return f"{region['name']}{_bracketed(list(filter(None, (region['label'], region['terrain']))))}"
+
+
+def about_region(scene: Scene, region: Json, width: int) -> list[Line]:
+    pieces = [piece for space in region["spaces"] for piece in scene.standing.get(space, ())]
+    lines = wrapped(_region_title(region), width, BOLD) + wrapped(f"  {' '.join(region['spaces'])}", width)
+    return lines + piece_table(scene, pieces, width)
+
+
+def links(scene: Scene, listed: Iterable[Json], width: int, in_full: bool = False) -> list[Line]:
+    """Links by kind. A space that has a great many is named once, with their number."""
+    kinds: dict[str, dict[str, None]] = defaultdict(dict)
+    for link in listed:
+        end = None if in_full else scene.hub_end(link)
+        if end:
+            many = f"{scene.link_counts[link['terrain'], end, link[end]]} spaces"
+            link = link | {"to" if end == "from" else "from": many}
+        kinds[link["terrain"]][link_text(link)] = None
+    return [
+        line
+        for kind, texts in kinds.items()
+        for line in flowed([[(BOLD, f"{kind}:")], *([("", text)] for text in texts)], width, "  ")
+    ]
+
+
+def status(view: Json, figures: dict[str, int], width: int) -> list[Line]:
+    """The phase, the points, and every figure, variable and option that this seat can see."""
+    rows = [
+        ("phase", spoken(view["phase"]) + f", {view['active']}'s turn" * bool(view["active"])),
+        ("waiting for", spoken(view["waiting_for"])),
+        ("points", points(view["points"])),
+        ("your orders", "; ".join(view["orders"])),
+        *((name, str(figure)) for name, figure in figures.items()),
+    ]
+    for name, value in view["variables"].items():
+        if value == []:
+            value = "none"
+        elif isinstance(value, list) and all(isinstance(entry, dict) for entry in value):
+            value = "; ".join(f"{' '.join(map(spoken, entry['key']))}: {spoken(entry['value'])}" for entry in value)
+        rows.append((name, spoken(value)))
+    rows += [(f"option {name}", spoken(value)) for name, value in view["options"].items()]
+    return definitions((row for row in rows if row[1]), width)
+
+
+def points(scores: dict[str, int]) -> str:
+    return ", ".join(f"{player} {score}" for player, score in scores.items())
+
+
+def ending(outcome: Json, width: int) -> list[Line]:
+    winners = outcome["winners"]
+    verdict = {"draw": "A draw.", "defeat": "Everyone loses."}.get(
+        outcome["result"], f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'win'}."
+    )
+    title = f"{outcome['label']} ({outcome['ending']})" if outcome["label"] else outcome["ending"]
+    return wrapped(f"Game over: {title}. {verdict}", width, BOLD) + wrapped(
+        f"Points: {points(outcome['points'])}", width
+    )

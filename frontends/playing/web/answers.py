@@ -1,0 +1,127 @@
+"""What the page is told. Each answer is built from what one seat may know."""
+
+from contextlib import suppress
+
+from scnc.frontends.playing.sitting.figures import figures, tracks
+from scnc.frontends.playing.sitting.seats import OFFICIALS
+from scnc.frontends.playing.web.scene import digest
+from scnc.frontends.playing.web.seating import HOST, Guest
+from scnc.frontends.playing.web.table import Table
+from scnc.playtest.bots import BOT_NAMES
+from scnc.runtime import Action, IllegalAction, RuleError
+from scnc.runtime.records import Json
+
+_MOST_FACES = 80
+
+
+def summary(table: Table, guest: Guest, seat: str | None) -> Json:
+    """The part of the state that is cheap to compare. Its `version` changes exactly when the page should."""
+    game, seating = table.game, table.seating
+    found = {
+        "seat": seat,
+        "stamp": table.stamp(seat),
+        "seats": [other for other in guest.seats if other not in OFFICIALS],
+        "ready": [
+            {"seat": other, "secrets": _has_secrets(table, other)} for other in game.to_act if other in guest.seats
+        ],
+        # At a shared screen the turn may have passed on already, so this need not be the seat that is looking.
+        "undo": next(({"seat": s, "stamp": table.stamp(s)} for s in guest.seats if table.can_undo(s)), None),
+        "can_replay": game.seed is not None,
+        "bots": {other: seating.bots[other] for other in table.bots},
+        "notice": table.notice,
+        "troubles": [
+            trouble if guest.is_host or topic != "bot" else trouble | {"details": ""}
+            for topic, trouble in table.troubles.items()
+        ],
+        "host": None,
+        "can_replace": False,
+    }
+    if guest.is_host:
+        links = {holder: seating.key(holder) for holder in seating.holders(game.players) if holder != HOST}
+        found["host"] = {"links": links, "bots": BOT_NAMES, "private": seating.private, "save": table.save.name}
+        found["can_replace"] = table.on_end is None
+    return found | {"version": digest(found)}
+
+
+def _has_secrets(table: Table, seat: str) -> bool:
+    """Whether others at a shared screen should look away while this seat plays."""
+    own, public = table.sight(seat), table.sight(None)
+    if own.decision and (own.decision["sealed"] or own.decision["secret"]):
+        return True
+    return len(own.events) != len(public.events) or own.view | {"player": None} != public.view
+
+
+def state(table: Table, guest: Guest, seat: str | None, log_mark: str = "") -> Json:
+    """`log_mark` names the log that the page holds already, so that only new events are sent."""
+    sight = table.sight(seat)
+    held = next((n for n in _counts(log_mark) if n <= len(sight.events) and _mark(sight.events[:n]) == log_mark), 0)
+    return {
+        **summary(table, guest, seat),
+        **position(table, sight.view),
+        "decision": sight.decision,
+        "figures": figures(table.game, seat, table.scene.description),
+        "log": {"from": held, "events": sight.events[held:], "mark": _mark(sight.events)},
+    }
+
+
+def _mark(events: list[Json]) -> str:
+    return f"{len(events)}-{digest([event['line'] for event in events])}"
+
+
+def _counts(log_mark: str) -> list[int]:
+    count = log_mark.partition("-")[0]
+    return [int(count)] if count.isascii() and count.isdigit() and len(count) < 12 else []
+
+
+def position(table: Table, view: Json) -> Json:
+    scene = table.scene
+    return {
+        "view": view,
+        "map": scene.map_id(view),
+        "stacks": scene.stacks(view),
+        "reserves": scene.reserves(view),
+        "tracks": tracks(view, scene.description),
+    }
+
+
+def step(table: Table, seat: str, begun: str) -> Json:
+    """The words that can follow an unfinished action, with counters for those that name pieces or kinds."""
+    choices = table.game.choices(seat, begun)
+    words = Action(begun).words
+    if choices == ("[",):
+        return step(table, seat, f"{begun} [")
+    pieces = {piece["name"]: piece for piece in table.sight(seat).view["pieces"]}
+    faces = {}
+    for word in choices if len(choices) <= _MOST_FACES else ():
+        if word in pieces:
+            faces[word] = table.scene.piece_face(pieces[word])
+        elif word in table.scene.drawing.counters.kinds:
+            faces[word] = table.scene.kind_face(word, seat)
+    return {"words": words, "choices": choices, "faces": faces}
+
+
+def preview(table: Table, seat: str, action: str) -> Json:
+    """For a legal action its route and its numbers, and for any other the reasons against it."""
+    game = table.game
+    reasons = game.why_not(seat, action)
+    return {
+        "action": action,
+        "reasons": [reason.to_json() for reason in reasons],
+        "route": () if reasons else game.route(seat, action),
+        "numbers": () if reasons else [number.to_json() for number in game.preview(seat, action)],
+    }
+
+
+def pieces(table: Table, view: Json, seat: str | None, names: list[str], explain: bool) -> list[Json]:
+    """Each piece's counter and, for the first, every number that the rules work out about a piece."""
+    known = {piece["name"]: piece for piece in view["pieces"]}
+    found: list[Json] = [
+        {"name": name, "face": table.scene.piece_face(known[name]), "numbers": []} for name in names if name in known
+    ]
+    for value in table.scene.description["values"] if explain and found else ():
+        takes = [part["type"] for part in value["parameters"]]
+        if value["in_rules"] and value["type"] == "number" and takes == ["piece"]:
+            # The value may be about another family, rest on a secret, or make no sense for this piece now.
+            with suppress(IllegalAction, RuleError):
+                found[0]["numbers"].append(table.game.explain(seat, f"{value['name']}({found[0]['name']})").to_json())
+    return found

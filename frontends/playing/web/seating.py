@@ -1,0 +1,87 @@
+"""Who may sit where. Each link carries a key, and the keys are kept beside the save so that links outlive a restart."""
+
+import json
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+
+import attrs
+from attrs import validators
+
+from scnc.frontends.playing.sitting.seats import OFFICIALS
+from scnc.playtest.bots import BOT_NAMES
+from scnc.runtime.stored.files import write_atomically
+
+HOST, SPECTATOR = "(host)", "(spectator)"
+_LARGEST_FILE = 100_000
+
+
+@attrs.frozen
+class Guest:
+    """Whoever holds one key."""
+
+    seats: tuple[str, ...]
+    is_host: bool = False
+
+
+@attrs.define
+class Seating:
+    private: bool = attrs.field(default=False, validator=validators.instance_of(bool))
+    port: int = attrs.field(default=0, validator=[validators.instance_of(int), validators.in_(range(65536))])
+    bots: dict[str, str] = attrs.field(
+        factory=dict,
+        validator=validators.deep_mapping(
+            validators.instance_of(str), validators.instance_of(str), validators.instance_of(dict)
+        ),
+    )
+    keys: dict[str, str] = attrs.field(
+        factory=dict,
+        validator=validators.deep_mapping(
+            validators.instance_of(str), validators.matches_re(r"[A-Za-z0-9_-]{22,64}"), validators.instance_of(dict)
+        ),
+    )
+
+    def key(self, holder: str) -> str:
+        return self.keys.setdefault(holder, secrets.token_urlsafe(16))
+
+    def holders(self, players: tuple[str, ...]) -> list[str]:
+        return [HOST, *(self.people(players) if self.private else ()), SPECTATOR]
+
+    def people(self, players: tuple[str, ...]) -> list[str]:
+        return [player for player in players if player not in self.bots]
+
+    def guest(self, key: str, players: tuple[str, ...]) -> Guest | None:
+        given = key.encode(errors="replace")
+        holder = next(
+            (holder for holder, known in self.keys.items() if secrets.compare_digest(known.encode(), given)), None
+        )
+        if holder is None:
+            return None
+        if holder == HOST:
+            return Guest(tuple(self.people(OFFICIALS if self.private else (*players, *OFFICIALS))), is_host=True)
+        return Guest((holder,) if self.private and holder in self.people(players) else ())
+
+    def store(self, save: Path) -> None:
+        path = _beside(save)
+        path.touch(mode=0o600)
+        write_atomically(path, json.dumps(attrs.asdict(self), indent=2) + "\n")
+
+    @classmethod
+    def resumed(cls, save: Path, private: bool, bots: Mapping[str, str]) -> "Seating":
+        """The seating that this save last had, with what is asked for now. A damaged file only costs the old links."""
+        try:
+            save.stat()  # Without its save, the file is left over from some other game.
+            with _beside(save).open("rb") as stream:
+                seating = cls(**json.loads(stream.read(_LARGEST_FILE)))
+        except (OSError, ValueError, TypeError, RecursionError):
+            seating = cls()
+        if private and not seating.private:
+            seating.keys.clear()  # Everyone at the shared screen has had the host's key.
+        seating.private |= private
+        # Any other name could import Python, which only the command line may ask for.
+        seating.bots = dict(bots) or {seat: name for seat, name in seating.bots.items() if name in BOT_NAMES}
+        return seating
+
+
+def _beside(save: Path) -> Path:
+    return save.with_name(f"{save.name}.seats")

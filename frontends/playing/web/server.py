@@ -1,0 +1,110 @@
+"""Opens a table on a port, and prints its links."""
+
+import ipaddress
+import os
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+
+from scnc.dsl.diagnostics import printable
+from scnc.frontends.playing.sitting.names import Refusal
+from scnc.frontends.playing.sitting.saving import SaveFile
+from scnc.frontends.playing.web.app import make_app
+from scnc.frontends.playing.web.reloading import Reloader
+from scnc.frontends.playing.web.seating import HOST, SPECTATOR, Seating
+from scnc.frontends.playing.web.table import Table
+
+_USUAL_PORT = 8765
+_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
+
+
+class TableServer(uvicorn.Server):
+    """Listens from the moment that it is made, and answers once `run` is called."""
+
+    def __init__(
+        self, table: Table, host: str, port: int | None, source: Path | None = None, paths: Sequence[str] = ()
+    ) -> None:
+        self.table = table
+        self.listener = _listen(host, [table.seating.port or _USUAL_PORT, 0] if port is None else [port])
+        address, table.seating.port = self.listener.getsockname()[:2]
+        bound = ipaddress.ip_address(address)
+        self.is_public = not bound.is_loopback
+        name = socket.gethostname() if bound.is_unspecified else host
+        self.origin = f"http://{f'[{name}]' if ':' in name else name}:{table.seating.port}"
+        try:
+            table.store()
+        except OSError as error:
+            self.listener.close()
+            raise Refusal(f"Cannot save the game to {table.save}: {error.strerror}") from None
+        names = {*_LOOPBACK_NAMES, name, *([f"{name}.local"] if bound.is_unspecified else [])}
+        app = make_app(table, names, self.is_public, Reloader(table, source, paths) if source else None)
+        settings = uvicorn.Config(
+            app, log_level="warning", ws="none", proxy_headers=False, server_header=False, timeout_graceful_shutdown=2
+        )
+        super().__init__(settings)
+
+    def link(self, holder: str) -> str:
+        # A browser never sends what follows the #, so the key stays out of logs.
+        return f"{self.origin}/#{self.table.seating.key(holder)}"
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        with self.listener:
+            super().run([self.listener])
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.table.closing = True
+        self.table.wake()
+        await super().shutdown(sockets)
+
+
+def _listen(host: str, ports: list[int]) -> socket.socket:
+    problem = ""
+    for port in ports:
+        try:
+            family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+            listener = socket.create_server(address, family=family)
+        except (OSError, UnicodeError, OverflowError) as error:
+            number = getattr(error, "errno", None) or 0
+            problem = os.strerror(number) if number > 0 else "it is not an address of this machine"
+        else:
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
+    raise Refusal(f"Cannot listen on '{host}', port {ports[0]}: {problem}. Choose another --host or --port")
+
+
+def serve(
+    saves: SaveFile,
+    bots: Mapping[str, str],
+    *,
+    announce: Callable[[str], object],
+    paths: Sequence[str] = (),
+    on_end: Callable[[], str] | None = None,
+    private: bool = False,
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    no_open: bool = False,
+) -> None:
+    """Serve a game until interrupted, saving it after every action. Raises Refusal or BotError."""
+    game, save = saves.game, saves.usual()
+    saves.check(save)
+    table = Table(game, save, Seating.resumed(save, private, bots), on_end)
+    server = TableServer(table, host, port, saves.origin if saves.origin.suffix == ".scn" else None, paths)
+    seating = table.seating
+    titles = {HOST: "Host" if seating.private else "Table", SPECTATOR: "Spectators"}
+    links = {titles.get(holder, holder) + ":": server.link(holder) for holder in seating.holders(game.players)}
+    announce(printable(game.program.title))
+    for title, link in links.items():
+        announce(f"  {title:{max(map(len, links))}} {link}")
+    if server.is_public:
+        announce("Other machines can reach this table. Its traffic is not encrypted.")
+    again = saves.resume_command(save, ["--web", *(["--host", host] if server.is_public else [])])
+    announce(printable(f"Saving after every action. Ctrl-C stops; resume with: {again}"))
+    if not no_open:
+        threading.Thread(target=webbrowser.open, args=[server.link(HOST)], daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        server.run()

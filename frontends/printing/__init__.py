@@ -1,0 +1,1 @@
+"""What goes on paper: the rulebook with its kit, and reports of playtests."""

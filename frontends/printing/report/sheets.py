@@ -1,0 +1,64 @@
+"""Reports for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+from scnc.dsl.diagnostics import printable
+from scnc.frontends.printing.report.outline import setting
+from scnc.playtest.simulation.games import Match, Played
+from scnc.runtime.records import Json
+
+_HEADING = ("version", "options", "seed", "bots", "measure", "name", "count", "of", "value", "low", "high")
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow(map(_cell, cells))
+    return line.getvalue()
+
+
+def summary_csv(report: Json) -> str:
+    lines = [csv_line(_HEADING)]
+    for new in report.get("sweep", [report]):
+        for version, run in (("new", new), ("old", new.get("against"))):
+            if run:
+                start = (version, setting(run), run["seed"], ",".join(run["bots"].values()))
+                lines += [csv_line((*start, *row, *[""] * (7 - len(row)))) for row in _measures(run)]
+    return "".join(lines)
+
+
+def _measures(run: Json) -> Iterator[tuple[object, ...]]:
+    rates, games = run["rates"], run["games"]
+    groups = {"wins": rates["wins"], "order": rates["order"], "ending": rates["endings"]}
+    groups |= {f"wins when {first} is first": wins for first, wins in run["by_first_player"].items()}
+    for measure, group in (groups | {"unfinished": {"": rates["unfinished"]}}).items():
+        for name, rate in group.items():
+            yield (measure, name, *(rate[key] for key in ("count", "of", "rate", "low", "high")))
+    for measure in ("points", "length"):
+        yield from ((f"mean {measure}", name, "", entry["of"], entry["mean"]) for name, entry in run[measure].items())
+    yield from (("action", name, count) for name, count in run["actions"].items())
+    yield from (("trigger", f"{entry['file']}:{entry['line']}", entry["games"], games) for entry in run["triggers"])
+    yield from (("error", f"{error['place']}: {error['message']}", error["games"], games) for error in run["errors"])
+    for entry in run.get("comparison", {}).get("measures", ()):
+        yield ("change", entry["measure"], "", "", entry["change"], entry["low"], entry["high"])
+
+
+GAME_HEADING = ("version", "options", "game", "first", "result", "ending", "winners", "points", "decisions", "turns")
+
+
+def game_row(version: str, match: Match, played: Played) -> tuple[object, ...]:
+    outcome = played.outcome
+    result = outcome.result if outcome else "failed" if played.failure else "unfinished"
+    points = " ".join(f"{player}={points}" for player, points in outcome.points.items()) if outcome else ""
+    ending, winners = (outcome.ending, " ".join(outcome.winners)) if outcome else ("", "")
+    start = (version, setting({"options": match.options}), played.number, played.first)
+    return (*start, result, ending, winners, points, played.decisions, played.turns)

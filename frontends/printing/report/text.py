@@ -1,0 +1,88 @@
+"""Reports for the terminal."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from scnc.dsl.diagnostics import display_width, either, printable
+from scnc.frontends.printing.report import outline
+from scnc.frontends.printing.report.outline import Block, Command, Rates, Table, counted, interval, percent
+from scnc.runtime.records import Json
+
+_BAR = 20
+
+
+def _aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> Iterator[str]:
+    rows = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        gaps = [" " * (width - display_width(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = (
+            gap + cell if place in right else cell + gap
+            for place, (cell, gap) in enumerate(zip(row, gaps, strict=True))
+        )
+        yield "  ".join(cells).rstrip()
+
+
+def _lines(block: Block) -> Iterator[str]:
+    match block:
+        case str():
+            yield printable(block)
+        case Command():
+            yield printable(f"  {block.line}")
+        case Table():
+            yield from _aligned([block.heading, *block.rows], outline.figure_columns(block))
+        case Rates():
+            rows = [
+                [name, ("#" * round(_BAR * rate["rate"])).ljust(_BAR, "."), f"{rate['count']:,}"]
+                + [percent(rate["rate"]), f"({interval(rate)})", remark]
+                for name, rate, remark in block.rows
+            ]
+            yield from [printable(block.caption)] * bool(block.caption)
+            yield from ("  " * bool(block.caption) + line for line in _aligned(rows, (2, 3)))
+
+
+def simulation_text(report: Json, command: Sequence[str]) -> str:
+    lines = [printable(report["title"]), printable(outline.summary(report)), "Brackets hold 95% confidence intervals."]
+    for section in outline.sections(report, command):
+        body = [f"  {line}" for block in section.blocks for line in _lines(block)]
+        title = printable(section.title)
+        if body or not section.blocks:
+            lines += ["", f"=== {title} ===" if section.level == 1 else title, *body]
+    return "\n".join(lines) + "\n"
+
+
+def exploration_text(report: Json) -> str:
+    def row(words: str, entry: Json) -> list[str]:
+        length = "" if entry["length"] is None else counted(entry["length"], "action")
+        return [entry["status"], length, words, entry["save"] or ""]
+
+    def brief(trigger: Json) -> str:
+        return f"{trigger['file']}:{trigger['line']} when {trigger['text']}"
+
+    stopped = ", then stopped" * report["interrupted"]
+    effort = f"Seed {report['seed']}; {counted(report['actions_tried'], 'action')} tried in {report['seconds']:.1f} s"
+    lines = [printable(report["title"]), effort + stopped]
+    for title, rows in (
+        ("Endings", [row(entry["name"], entry) for entry in report["endings"]]),
+        ("Triggers", [row(brief(entry), entry) for entry in report["triggers"]]),
+    ):
+        lines += ["", title, *(f"  {line}" for line in _aligned(rows, (1,)))] if rows else []
+    lines += ["", "Dead ends" if report["dead_ends"] else "No dead end was met."]
+    for end in report["dead_ends"]:
+        moment = "in set-up" if end["length"] is None else f"after {counted(end['length'], 'action')}"
+        doing = f", when {end['player']} does '{end['action']}'" * bool(end["action"])
+        problem = f"{end['place']}: {end['message']}" if end["place"] else end["message"]
+        lines += [printable(f"  {problem}"), printable(f"    Met {moment}{doing}.")]
+        lines += [printable(f"    {shlex.join(['scnc', 'replay', end['save']])}")] if end["save"] else []
+    goals = (*report["endings"], *report["triggers"])
+    statuses = {entry["status"] for entry in goals}
+    lines += ["What is impossible was proved so: `scnc check` says why."] * ("impossible" in statuses)
+    if "not found" in statuses:
+        lines.append(
+            "Every position was tried, so with these options nothing else can happen."
+            if report["every_position_tried"]
+            else "What was not found may still be possible. Try more --seconds or another --seed."
+        )
+    if options := {name: None for entry in goals if entry["status"] == "not found" for name in entry["options"]}:
+        lines.append(printable(f"It may need another value of {either(list(options))}: try --set."))
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,225 @@
+"""The tables: kinds of pieces, the terrain chart, and the designer's own."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from scnc.compiler import types
+from scnc.compiler.model import Member, Symbol, Value
+from scnc.dsl import syntax
+from scnc.frontends.drawing import svg
+from scnc.frontends.drawing.features import Features
+from scnc.frontends.drawing.sheet import Drawing
+from scnc.frontends.drawing.svg import spaced
+from scnc.frontends.printing.rulebook import page, rules, words
+from scnc.frontends.printing.rulebook.labels import is_retort, is_ruling, worded
+from scnc.frontends.printing.rulebook.page import Item, markup
+from scnc.frontends.printing.rulebook.voice import Book, Voice
+from scnc.runtime.records import Json
+
+
+def shown(value: Any) -> str:
+    """A value as `Program.describe()` gives it."""
+    if isinstance(value, list):
+        return ", ".join(map(shown, value))
+    if isinstance(value, bool) or value is None:
+        return "yes" * bool(value)
+    return words.quoted(spaced(value)) if isinstance(value, str) else str(value)
+
+
+def pieces(book: Book, description: Json) -> str:
+    found = []
+    for family in book.model.families:
+        if not family.kinds:
+            continue
+        kinds = [kind for kind in description["kinds"] if kind["family"] == family.name]
+        columns = [column for column in family.attributes if column.is_column]
+        limited = any(kind["counters"] is not None for kind in kinds)
+        heading = ["kind", *(words.common(column.name) for column in columns), *["counters"] * limited]
+        rows = [
+            [kind["name"], *(kind["attributes"][column.name] for column in columns), *[kind["counters"]] * limited]
+            for kind in kinds
+        ]
+        caption = (
+            page.tag("b", markup(words.plural(spaced(family.name)))) + " " + markup(words.quoted(family.label.text))
+        )
+        if len(heading) > 1:
+            found.append(page.table(heading, ([markup(shown(cell)) for cell in row] for row in rows), caption))
+        else:
+            found.append(page.tag("p", caption, markup(f"({words.listed(shown(row[0]) for row in rows)})")))
+        printed = [words.common(column.name) for name in family.show for column in columns if column.name == name]
+        notes = [Item(f"the foot of a counter shows its {words.listed(printed)}")] * bool(printed) + [
+            Item(words.quoted(entry.label.text), title=words.common(entry.name), ruling=entry.label.ruling)
+            for entry in family.attributes
+            if entry.label.text
+        ]
+        found.append(page.listing(notes))
+    return "".join(found)
+
+
+def lookup(table: Value, voice: Voice) -> str:
+    """A table as it is written, with the rows that other files add."""
+    extensions = [
+        node
+        for node in reversed(voice.book.declarations)
+        if isinstance(node, syntax.Extend) and voice.symbol(node.name) is table
+    ]
+    parts: list[tuple[list[str], list[list[str]]]] = []
+    for node in (*extensions, table.node):
+        top, *rows = (member for member in node.members if isinstance(member, syntax.Row))
+        heading = [_cell(cell, voice, "").removeprefix("the ") for cell in top.cells]
+        if not parts or parts[-1][0] != heading:
+            parts.append((heading, []))
+        parts[-1][1].extend([markup(_cell(cell, voice, "–")) for cell in row.cells] for row in rows)
+    last = parts[-1][1][-1] if parts[-1][1] else []
+    if last[:1] == ["any"] and len(table.parameters) == 1:
+        last[0] = "any other"
+    across = bool(table.parameters) and top.cells[len(table.parameters) - 1][0].span.text != table.parameters[-1][0]
+    caption = page.tag("b", markup(words.sentence(spaced(table.name))), id=voice.book.anchor(table)) + " "
+    caption += page.RULING * table.label.ruling + markup(words.sentence(words.quoted(table.label.text)))
+    overlapping = any(cell == "any" for _, rows in parts for row in rows[:-1] for cell in row)
+    caption += " Use the first row that fits." * overlapping
+    across = across and table.parameters[-1][0] != "column"
+    caption += markup(f" Across the top: {voice.local(table.parameters[-1][0])}." if across else "")
+    return "".join(
+        page.table(heading, rows, caption if place == 0 else "", "lookup")
+        for place, (heading, rows) in enumerate(parts)
+    )
+
+
+def _cell(entries: tuple[syntax.Expr, ...], voice: Voice, blank: str) -> str:
+    said = ("any" if entry.span.text == "any" else voice.noun(entry) for entry in entries)
+    return ", ".join(said) or blank
+
+
+def terrain(book: Book, drawing: Drawing, in_force: set[Symbol]) -> str:
+    """For each terrain in use, the kinds whose tables list it and every rule that names it."""
+    voice, description = Voice(book), drawing.description
+    effects = _effects(voice, in_force)
+    tables = [value for value in book.model.values if value.rows and value in in_force]
+    present = {space["terrain"] for layer in description["layers"] for space in layer["spaces"]}
+    present |= {mark for layer in description["layers"] for space in layer["spaces"] for mark in space["marks"]}
+    present |= {entry["terrain"] for entry in (*description["sides"], *description["links"])}
+    present |= {symbol.name for symbol in _put_down(book)}
+    key = drawing.key(drawing.plans.values(), Features(description))
+    samples = {entry.words: svg.document(svg.at((17, 17), entry.sample), 34, 34, entry.words) for entry in key}
+    drawn = syntax.Board | syntax.Link | syntax.Roster
+    in_rules = {symbol for node in book.declarations if not isinstance(node, drawn) for symbol in book.mentions(node)}
+    rows, harmless = [], []
+    for member in book.model.enums["Terrain"].members[1:]:
+        said = [*_notes_on(member), *_looked_up(member, tables, voice), *effects.get(member, {}).values()]
+        if said and (member.name in present or not drawing.layers):
+            name = page.tag("b", markup(spaced(member.name))) + page.tag("small", member.role) * (
+                member.role != "terrain"
+            )
+            rows.append(
+                [samples.get(spaced(member.name), "") + name, page.listing(said) + _listed_by(member, description)]
+            )
+        elif member.name in present and member.node is not None and member not in in_rules:
+            harmless.append(spaced(member.name))
+    rest = page.paragraph(f"No rule singles out {words.listed(harmless, 'or')}.") * bool(harmless)
+    return page.table(["terrain", "effects"], rows, style="terrain") + rest if rows else ""
+
+
+def _effects(voice: Voice, in_force: set[Symbol]) -> dict[Symbol, dict[str, Item]]:
+    """The rules that name each thing, by their text."""
+    book = voice.book
+    asked = [part for node in book.declarations for part in syntax.walk(node) if isinstance(part, syntax.Require)]
+    said = {node: item for node in (*book.declarations, *asked) if (item := _effect(node, voice, in_force))}
+    for movement in (movement for movement in book.model.movements if movement in in_force):
+        for part in movement.node.parts:
+            # What a movement reads through a value is charted under that value's own words.
+            if part.label or any(isinstance(symbol, Member) for symbol in book.mentions(part)):
+                for item in rules.movement_part(part, voice):
+                    said[part] = Item(f"{book.term(movement)}: {item.text}", ruling=item.ruling)
+    named = {node: _named(node, book) for node in said}
+    # The rule that asks about the ground says what follows from it, which the question's own label does not.
+    spoken_for = {
+        symbol.node
+        for node, found in named.items()
+        for symbol in found
+        if _is_about_ground(symbol) and symbol.node is not node
+    }
+    effects: dict[Symbol, dict[str, Item]] = {}
+    for node, item in said.items():
+        if node not in spoken_for:
+            for symbol in named[node]:
+                effects.setdefault(symbol, {})[item.text] = item
+    return effects
+
+
+def _looked_up(member: Member, tables: list[Value], voice: Voice) -> Iterator[Item]:
+    """What each table that is keyed by terrain gives for this one."""
+    terrains = voice.book.model.enums["Terrain"].members
+    alike = {other.index for other in terrains if other.role == member.role}
+    for table in tables:
+        rows, name = table.rows or [], voice.book.term(table)
+        for place in (place for place, (_, kind) in enumerate(table.parameters) if kind == types.TERRAIN):
+            listed = {low for row in rows for low, _ in row.keys[place] or ()}
+            fitting = (row for row in rows if (keys := row.keys[place]) is None or (member.index,) * 2 in keys)
+            row = next(fitting, None)
+            is_figure = len(table.parameters) == 1 and table.type in (types.NUMBER, types.FLAG)
+            # A row for `any` is about hexes if the others are, and then says nothing of a hexside.
+            if row and is_figure and isinstance(row.result, int) and listed & alike:
+                figure = ("no", "yes")[row.result] if table.type == types.FLAG else str(row.result).replace("-", "−")
+                yield Item(f"{name}: {figure}", ruling=table.label.ruling)
+            elif member.index in listed:
+                yield Item(f"see the table {name}")
+
+
+def _notes_on(member: Member) -> Iterator[Item]:
+    """The notes of a section that is named after a terrain."""
+    section = ""
+    for note in member.module.declarations(syntax.Note):
+        section = worded(note.label) if note.role == "section" else section
+        if note.role == "note" and section.casefold() == words.common(member.name):
+            yield Item(worded(note.label), ruling=is_ruling(note.label))
+
+
+def _put_down(book: Book) -> Iterator[Symbol]:
+    for declaration in book.declarations:
+        for node in syntax.walk(declaration):
+            if isinstance(node, syntax.AlterSpace | syntax.AlterSide):
+                yield from book.mentions(node.feature)
+
+
+def _listed_by(member: Member, description: Json) -> str:
+    columns: dict[str, list[str]] = {}
+    for kind in description["kinds"]:
+        for name, value in kind["attributes"].items():
+            if isinstance(value, list) and member.name in value:
+                columns.setdefault(name, []).append(spaced(kind["name"]))
+    return "".join(
+        page.paragraph(f"{words.capital(words.common(name))}: {', '.join(kinds)}.", "aside")
+        for name, kinds in columns.items()
+    )
+
+
+def _effect(node: syntax.Node, voice: Voice, in_force: set[Symbol]) -> Item | None:
+    if isinstance(node, rules.Amendment):
+        if voice.symbol(node.target.name) not in in_force:
+            return None
+        return Item(rules.amendment(node, voice).text, ruling=is_ruling(node.label))
+    is_rule = (
+        isinstance(node, syntax.Trigger | syntax.Ending | syntax.Require)
+        or (isinstance(node, syntax.Value) and node.type.span.text == "flag" and voice.symbol(node.name) in in_force)
+        or (isinstance(node, syntax.Routine) and node.role == "procedure")
+    )
+    label = getattr(node, "label", None)
+    return Item(worded(label), ruling=is_ruling(label)) if is_rule and label and not is_retort(label) else None
+
+
+def _is_about_ground(symbol: Symbol) -> bool:
+    """Whether this is a yes-or-no value that only describes spaces, such as an unbridged river."""
+    if not isinstance(symbol, Value) or not isinstance(symbol.node, syntax.Value) or symbol.clauses:
+        return False
+    return symbol.type == types.FLAG and {kind for _, kind in symbol.parameters} == {types.SPACE}
+
+
+def _named(node: syntax.Node, book: Book) -> set[Symbol]:
+    """What a rule names, itself or through helpers that have no words of their own or only describe the ground."""
+    pending, seen = [node], set[Symbol]()
+    while pending:
+        for symbol in set(book.mentions(pending.pop())) - seen:
+            seen.add(symbol)
+            pending += [symbol.node.base] if book.is_helper(symbol) or _is_about_ground(symbol) else []
+    return seen

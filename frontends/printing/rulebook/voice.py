@@ -1,0 +1,191 @@
+"""What the names mean at one place in a scenario, and what to call them."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import attrs
+
+from scnc.compiler import types
+from scnc.compiler.model import Model, Routine, Signature, Symbol, Value
+from scnc.dsl import syntax
+from scnc.frontends.drawing.svg import spaced
+from scnc.frontends.printing.rulebook import words
+from scnc.scenarios import RULE_SETS
+
+# Names that the language gives, or that mean nothing after "the".
+_USUAL = {
+    "actor": "the acting player",
+    "active": "the active player",
+    "from": "the starting space",
+    "origin": "the space left",
+    "to": "the space entered",
+    "here": "the first space",
+    "there": "the second space",
+    "by": "the one responsible",
+    "route": "its route",
+    "players": "the players",
+    "referee": "the referee",
+    "nobody": "nobody",
+    "nowhere": "nowhere",
+    "none": "none",
+    "yes": "yes",
+    "no": "no",
+    "_": "anything",
+}
+STEP = [_USUAL["from"], _USUAL["to"]]
+
+
+@attrs.frozen
+class Claim:
+    """A clause. The subject is kept apart, so that "X is A and X is B" can become "X is A and is B"."""
+
+    subject: str
+    rest: str
+
+    def __str__(self) -> str:
+        return f"{self.subject} {self.rest}".strip()
+
+
+@functools.singledispatch
+def say_noun(node: syntax.Node, voice: Voice) -> str:
+    return f"whether {voice.claim(node)}"
+
+
+@functools.singledispatch
+def say_claim(node: syntax.Node, voice: Voice, holds: bool) -> Claim:
+    return Claim(voice.noun(node), "holds" if holds else "does not hold")
+
+
+class Book:
+    """What the whole kit knows about a checked scenario."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.symbols = dict(model.references)
+        self.declarations = [
+            node
+            for module in model.modules
+            for node in module.parsed.declarations
+            if not isinstance(node, syntax.Test | syntax.Advice | syntax.Public)
+        ]
+        # By the declaration that is replaced. A later file overrules an earlier one.
+        self.replacements = {
+            self.symbols[node.name.span].node: node
+            for node in self.declarations
+            if isinstance(node, syntax.ReplaceBlock | syntax.ReplaceValue)
+        }
+        # How the designer says a yes-or-no value after `is`: "an enemy of", "native to".
+        self.usage = {
+            self.symbols.get((node.second or node.first).span): node
+            for declaration in self.declarations
+            for node in syntax.walk(declaration)
+            if isinstance(node, syntax.Is)
+        }
+        self.offers = {offer.span: offer for offer in model.offers}
+        self.places = {module: place for place, module in enumerate(model.modules)}
+        self.section_starts = {
+            module: [note.span.start for note in module.declarations(syntax.Note) if note.role == "section"]
+            for module in model.modules
+        }
+        # The labels of the shipped rule sets are written to be the whole rule. Nothing says that a designer's are.
+        self.own = {model.main.parsed.source} | {
+            module.parsed.source
+            for module in model.main.uses
+            if module is not model.modules[0]
+            and Path(module.parsed.source.name).resolve().parent != RULE_SETS.resolve()
+        }
+        self.terms: dict[str, Symbol] = {}
+        self.spelt_out: set[Symbol] = set()  # The procedures whose steps were given in place of their names.
+        self.confided: dict[str, dict[syntax.Node, str]] = {}
+
+    def anchor(self, symbol: Symbol) -> str:
+        anchor = f"at-{self.places[symbol.module]}-{symbol.span.start}"
+        self.terms[anchor] = symbol
+        return anchor
+
+    def term(self, symbol: Symbol, text: str = "") -> str:
+        named = isinstance(symbol, Routine) and symbol.role != "procedure"
+        return words.term(text or (spaced(symbol.name) if named else words.common(symbol.name)), self.anchor(symbol))
+
+    def body(self, node: syntax.Routine | syntax.Action | syntax.Event | syntax.Trigger) -> syntax.Block:
+        replacement = self.replacements.get(node)
+        return replacement.body if isinstance(replacement, syntax.ReplaceBlock) else node.body or ()
+
+    def mentions(self, node: syntax.Node) -> Iterator[Symbol]:
+        """What a rule names, apart from its advice to bots."""
+        if isinstance(node, syntax.Name) and node.span in self.symbols:
+            yield self.symbols[node.span]
+        for part in () if isinstance(node, syntax.Prefer) else syntax.children(node):
+            yield from self.mentions(part)
+
+    def is_helper(self, symbol: Symbol) -> bool:
+        """Whether this is a value that only shortens other rules: it has no words, and nothing amends it."""
+        return (
+            isinstance(symbol, Value)
+            and isinstance(symbol.node, syntax.Value)
+            and not (symbol.label.text or symbol.clauses or symbol.node in self.replacements)
+        )
+
+
+@attrs.frozen
+class Voice:
+    """`names` gives the phrase for a local name. `depth` counts the definitions being spelt out in place."""
+
+    book: Book
+    names: Mapping[str, str] = attrs.Factory(dict)
+    depth: int = 0
+
+    def noun(self, node: syntax.Node) -> str:
+        return say_noun(node, self)
+
+    def claim(self, node: syntax.Node, holds: bool = True) -> Claim:
+        return say_claim(node, self, holds)
+
+    def naming(self, name: str, phrase: str) -> Voice:
+        return attrs.evolve(self, names={**self.names, name: phrase})
+
+    def taking(self, parameters: Signature) -> Voice:
+        """The voice in which a parameter that is named by a letter is called by its type: "the unit", not "the u"."""
+        heads = [type_noun(kind) if len(name) == 1 else words.common(name) for name, kind in parameters]
+        voice = self
+        for place, ((name, _), head) in enumerate(zip(parameters, heads, strict=True)):
+            if len(name) == 1:
+                which = words.ordinal(str(heads[: place + 1].count(head))) if heads.count(head) > 1 else ""
+                is_clear = heads.count(head) == 1 or (which and head not in (other for other, _ in parameters))
+                voice = voice.naming(name, f"the {which} {head}".replace("  ", " ") if is_clear else f"{head} {name}")
+        return voice
+
+    def inside(self, parameters: list[tuple[str, types.Type]], arguments: tuple[syntax.Expr, ...]) -> Voice:
+        """The voice for a definition that is spelt out where it is used."""
+        names = {name: self.noun(argument) for (name, _), argument in zip(parameters, arguments, strict=True)}
+        return Voice(self.book, names, self.depth + 1)
+
+    def symbol(self, node: syntax.Node) -> Symbol | None:
+        return self.book.symbols.get(node.span) if isinstance(node, syntax.Name) else None
+
+    def type(self, node: syntax.Node) -> types.Type:
+        found = self.book.model.type_of.get(node, types.UNKNOWN)
+        return found.inner if found.name == "maybe" else found
+
+    def local(self, name: str) -> str:
+        return self.names.get(name) or _USUAL.get(name) or f"the {words.common(name)}"
+
+    def proper(self, symbol: Symbol) -> str:
+        """The name of something that there is one of, as the map and the counters print it."""
+        if symbol.name == "referee":
+            return _USUAL["referee"]
+        title = getattr(symbol.node, "title", None)
+        titled = isinstance(title, syntax.Text) and not isinstance(symbol.node, syntax.Board)
+        return words.in_running_text(words.quoted(symbol.node.title.text) if titled else spaced(symbol.name))
+
+
+def type_noun(kind: types.Type) -> str:
+    """What one value of a type is called."""
+    if kind.item is not None:
+        return type_noun(kind.item) if kind.name == "maybe" else f"list of {words.plural(type_noun(kind.item))}"
+    if kind.name in ("piece", "Kind"):
+        return "kind of " * (kind.name == "Kind") + words.common(kind.family.name if kind.family else "piece")
+    return {types.FLAG: "yes or no", types.UNKNOWN: "item"}.get(kind) or words.common(kind.name.rstrip("'"))

@@ -1,5 +1,0 @@
-"""A scenario as a printable kit, put into English from its checked source."""
-
-from scnc.frontends.rulebook.kit import rulebook
-
-__all__ = ["rulebook"]

@@ -1,0 +1,67 @@
+"""Who knows what. A secret is keyed by (variable, key), or by (~field, piece) for a piece's."""
+
+from typing import Any
+
+from scnc.runtime.engine.state import CONTROLLER, HIDDEN, HOLDER, IN_PLAY, NAME, OPAQUE_STEM, STATUS, State, Values
+
+
+def reveal(state: State, secret: int, key: Any, seats: Values) -> None:
+    state.spend(len(state.revealed) // 16)
+    known = state.revealed.get((secret, key), ())
+    state.revealed = {**state.revealed, (secret, key): tuple(sorted({*known, *seats}))}
+    state.exposed = True
+
+
+def conceal(state: State, secret: int, key: Any) -> None:
+    if (secret, key) in state.revealed:
+        state.spend(len(state.revealed))
+        state.revealed = {other: seats for other, seats in state.revealed.items() if other != (secret, key)}
+
+
+def knows_variable(state: State, seat: int, variable: int, key: Any = None) -> bool:
+    """An entry of a secret variable is known to the players that its keys name."""
+    entry = state.rules.data["variables"][variable]
+    if not entry["secret"] or seat in state.revealed.get((variable, key), ()):
+        return True
+    keys = key if len(entry["keys"]) > 1 else (key,)
+    named = (value for value, kind in zip(keys, entry["keys"], strict=False) if kind == "Player")
+    return seat < state.rules.nobody and seat == next(named, None)
+
+
+def knows_field(state: State, seat: int, piece: int, field: int) -> bool:
+    """Whether a seat knows a secret attribute or, for HIDDEN, what a hidden piece is."""
+    controls = seat < state.rules.nobody and state.pieces[piece][CONTROLLER] == seat
+    return controls or seat in state.revealed.get((~field, piece), ())
+
+
+def knows_kind(state: State, seat: int, piece: int) -> bool:
+    """A player also knows what their own pieces hold."""
+    fields = state.pieces[piece]
+    if not fields[HIDDEN] or knows_field(state, seat, piece, HIDDEN):
+        return True
+    carries = fields[HOLDER] is not None and state.pieces[fields[HOLDER]][CONTROLLER] == seat
+    return carries and seat < state.rules.nobody
+
+
+def is_unknown(state: State, seat: int, piece: int) -> bool:
+    """A piece that was named in the open keeps its kind: only where it is can be a secret."""
+    return not knows_kind(state, seat, piece) and is_opaque(state.pieces[piece][NAME])
+
+
+def is_opaque(name: str) -> bool:
+    """Whether a piece was made face down, under a name that does not say what it is."""
+    return name.rstrip("0123456789") == OPAQUE_STEM
+
+
+def sees_piece(state: State, seat: int, piece: int) -> bool:
+    """A hidden piece shows as a blank counter on a space, and not at all elsewhere."""
+    fields = state.pieces[piece]
+    return knows_kind(state, seat, piece) or (fields[HOLDER] is None and fields[STATUS] == IN_PLAY)
+
+
+def witnesses(state: State, piece: int) -> Values | None:
+    """The seats that may be told what happens to a piece, or None for all."""
+    if not state.pieces[piece][HIDDEN]:
+        return None
+    seats = range(len(state.rules.members["Player"]))
+    return tuple(seat for seat in seats if sees_piece(state, seat, piece))

@@ -1,0 +1,1 @@
+"""What one seat is shown and asked: views, decisions, refusals, explanations and samples."""

@@ -1,0 +1,246 @@
+"""A seat's pending decision in words: what may come next, and what a finished text means."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from scnc.runtime.engine import machine
+from scnc.runtime.engine.actions import ActionRule, Offer, Parameter
+from scnc.runtime.engine.notation import Speller, look_up, render
+from scnc.runtime.engine.state import AUDIENCE, State, Values
+from scnc.runtime.errors import IllegalAction, refused, unreadable
+from scnc.runtime.records import Action, Decision
+from scnc.runtime.seats import refusals
+from scnc.runtime.seats.description import describe_action
+
+_MOST_FACES_LISTED = 100_000
+# Some legal actions, and the function that gives their advice.
+Batch = tuple[Iterable[Action], Callable[[], Iterable[int | None]]]
+
+
+def pending(state: State, seat: int) -> "Question | Roll | None":
+    if seat not in state.waiting:
+        return None
+    return Roll(state) if seat == state.rules.chance else Question(state, seat)
+
+
+class Question:
+    """A choice among a scenario's actions."""
+
+    def __init__(self, state: State, seat: int) -> None:
+        assert state.offer is not None
+        self.state, self.seat = state, seat
+        self.offer: Offer = state.rules.offers[state.offer]
+        self.scope = self.offer.scope(seat, state.context)
+        self.notation = state.rules.notation
+
+    def describe(self) -> Decision:
+        rules, offer = self.state.rules, self.offer
+        actions = tuple(
+            describe_action(rules.data["actions"][offer.actions[name].index])
+            if name in offer.actions
+            else {"name": name, "label": "Do nothing" if offer.once else "Do no more", "parameters": []}
+            for name in self.choices([])
+        )
+        prompt = render(self.state, offer.prompt, self.state.context[offer.captured :])
+        return Decision(rules.members["Player"][self.seat], prompt, actions, offer.sealed, offer.secret)
+
+    def _declining(self) -> list[str]:
+        word = self.offer.decline_word
+        return [word] if word and self.offer.can_decline(self.state, self.seat) else []
+
+    def _action(self, word: str) -> ActionRule | None:
+        if word in self.offer.actions:
+            return self.offer.actions[word]
+        actions: dict[str, ActionRule | None] = dict(self.offer.actions)
+        if self.offer.decline_word:
+            actions[self.offer.decline_word] = None
+        try:
+            action: ActionRule | None = look_up(word, actions, "action")
+        except IllegalAction:
+            elsewhere = any(other.name == word for other in self.state.rules.actions) or word in ("done", "pass")
+            problem = f"'{word}' is not possible now. The choices are: {', '.join(self.choices([]))}"
+            raise refused(problem) if elsewhere else unreadable(problem) from None
+        return action
+
+    def _read(self, action: ActionRule, words: list[str]) -> tuple[Values, Values | None, list[str]]:
+        """The finished arguments, the members of a set that is still open, and the words left over."""
+        arguments: list[Any] = []
+        for place, (parameter, word) in enumerate(zip(action.parameters, words, strict=False)):
+            if not parameter.is_set:
+                arguments.append(self._argument(action, tuple(arguments), word))
+                continue
+            if word != "[":
+                raise unreadable(f"Write the {parameter.name} between brackets, like [ {word} ]")
+            end = words.index("]") if "]" in words else len(words)
+            members = [self._argument(action, tuple(arguments), word) for word in words[place + 1 : end]]
+            if len(set(members)) < len(members):
+                raise unreadable(f"The {parameter.name} name something twice")
+            if end == len(words):
+                return tuple(arguments), tuple(members), []
+            return (*arguments, tuple(sorted(members))), None, words[end + 1 :]
+        return tuple(arguments), None, words[len(arguments) :]
+
+    def _argument(self, action: ActionRule, earlier: Values, word: str) -> Any:
+        """A piece that the seat cannot see may still be named where it is on offer, as in a blind draw."""
+        state, parameter = self.state, action.parameters[len(earlier)]
+        try:
+            return self.notation.read(state, self.seat, parameter.type, word)
+        except IllegalAction:
+            piece = state.names.get(word) if parameter.type == "piece" else None
+            on_offer = piece is not None and action.admit(state, self.scope, earlier) is not None
+            if on_offer and piece in parameter.domain(state, *self.scope, *earlier):
+                return piece
+            raise
+
+    def choices(self, words: list[str]) -> list[str]:
+        state = self.state
+        if not words:
+            possible = [name for name, action in self.offer.actions.items() if action.possible(state, self.scope)]
+            return possible + self._declining()
+        action = self._action(words[0])
+        if action is None:
+            return []
+        arguments, members, _ = self._read(action, words[1:])
+        if len(arguments) == len(action.parameters) or action.admit(state, self.scope, arguments) is None:
+            return []
+        parameter, scope = action.parameters[len(arguments)], self.scope + arguments
+        spell = self.notation.speller(state, parameter.type)
+        if not parameter.is_set:
+            return list(map(spell, action.next_values(state, scope, len(arguments))))
+        if members is None:
+            return ["["] * action.completes(state, scope, len(arguments))
+        joiners, may_close = action.next_members(state, scope, members)
+        return [*map(spell, joiners), *["]"] * may_close]
+
+    def batches(self, words: list[str]) -> Iterator[Batch]:
+        """Every legal action that starts with these words. All the rules for a batch have run when it is given."""
+        for action in [self._action(word) for word in words[:1]] or [*self.offer.actions.values(), None]:
+            if action is None:
+                yield map(Action, self._declining()), lambda: itertools.repeat(0)
+                continue
+            arguments, members, surplus = self._read(action, words[1:])
+            if surplus or action.admit(self.state, self.scope, arguments) is None:
+                continue
+            text = self.spell(action, arguments) if arguments else action.name
+            if len(arguments) < len(action.parameters):
+                yield from self._batches(action, text + " ", self.scope + arguments, len(arguments), members or ())
+            else:
+                last = arguments[-1:] or (None,)
+                yield [Action(text)], partial(self._advice, action, self.scope + arguments[:-1], last)
+
+    def _batches(self, action: ActionRule, start: str, scope: Values, place: int, members: Values) -> Iterator[Batch]:
+        parameter = action.parameters[place]
+        spell, values = self._speller(parameter), parameter.values(self.state, scope, members)
+        if not values:
+            return  # A batch earns a new budget of steps, which a fruitless search must not.
+        if place + 1 < len(action.parameters):
+            for value in values:
+                yield from self._batches(action, f"{start}{spell(value)} ", (*scope, value), place + 1, ())
+        elif parameter.type == "space" and not parameter.is_set:
+            yield map(self.notation.ending_in[start].__getitem__, values), partial(self._advice, action, scope, values)
+        else:
+            for some in zip(values, strict=True) if parameter.is_set else (values,):
+                yield [Action(start + spell(value)) for value in some], partial(self._advice, action, scope, some)
+
+    def _advice(self, action: ActionRule, scope: Values, last_arguments: Iterable[Any]) -> Iterable[int | None]:
+        return action.advice(self.state, *scope, tuple(last_arguments)) if action.advice else itertools.repeat(None)
+
+    def _speller(self, parameter: Parameter) -> Speller:
+        spell = self.notation.speller(self.state, parameter.type)
+        return (lambda members: f"[{' '.join(map(spell, members))}]") if parameter.is_set else spell
+
+    def spell(self, action: ActionRule, arguments: Values, via: Values = ()) -> str:
+        words = [
+            self._speller(parameter)(value) for parameter, value in zip(action.parameters, arguments, strict=False)
+        ]
+        return " ".join([action.name, *words, *["via"] * bool(via), *map(self.notation.space_names.__getitem__, via)])
+
+    def judge(self, words: list[str]) -> tuple[str, ActionRule | None, Values]:
+        """The text form, action and arguments (routes last) of a legal action. Raises IllegalAction otherwise."""
+        state = self.state
+        if not words:
+            raise unreadable(f"Say what to do. The choices are: {', '.join(self.choices([]))}")
+        action = self._action(words[0])
+        if action is None:
+            if len(words) > 1:
+                raise unreadable(f"Nothing follows '{words[0]}'")
+            if not self._declining():
+                raise IllegalAction(refusals.against_declining(state, self.seat))
+            return str(self.offer.decline_word), None, ()
+        arguments, _, rest = self._read(action, words[1:])
+        via: Values = ()
+        if len(rest) > 1 and rest[0].lower() == "via" and any(part.movement for part in action.parameters):
+            via = tuple(self.notation.read(state, self.seat, "space", word) for word in rest[1:])
+        elif rest:
+            raise unreadable(f"'{rest[0]}' is one word too many. Write: {_usage(action)}")
+        routes = action.admit(state, self.scope, arguments, via)
+        if routes is None:
+            raise IllegalAction(refusals.against_action(state, self.seat, action.index, arguments, via))
+        if len(arguments) < len(action.parameters):
+            missing = action.parameters[len(arguments)].name
+            if not action.completes(state, self.scope + arguments, len(arguments)):
+                raise refused(f"No {missing} is possible for '{self.spell(action, arguments)}'")
+            raise unreadable(f"The {missing} is missing. Write: {_usage(action)}")
+        return self.spell(action, arguments, via), action, arguments + routes
+
+    def take(self, words: list[str]) -> tuple[str, State]:
+        text, action, arguments = self.judge(words)
+        after = self.state.copy()
+        machine.take(after, self.seat, text, None if action is None else action.index, arguments)
+        return text, after
+
+
+def _usage(action: ActionRule) -> str:
+    parts = (f"[{part.name.upper()}]" if part.is_set else part.name.upper() for part in action.parameters)
+    return " ".join((action.name, *parts))
+
+
+class Roll:
+    """Dice that the host rolls, entered as `roll 3 5`."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.count, self.sides = state.context[:2]
+
+    def describe(self) -> Decision:
+        assert self.state.offer is not None
+        offer = self.state.rules.offers[self.state.offer]
+        purpose = render(self.state, offer.prompt, self.state.context[offer.captured :])
+        secret = offer.secret or self.state.variables[AUDIENCE] is not None
+        die = {"name": "face", "type": "number", "set": False, "route": False}
+        dice = {"parameters": [die] * self.count, "dice": self.count, "sides": self.sides}
+        prompt = f"Roll {self.count}d{self.sides}" + f": {purpose}" * bool(purpose)
+        return Decision("chance", prompt, ({"name": "roll", "label": purpose} | dice,), secret=secret)
+
+    def _faces(self) -> list[str]:
+        return [str(face) for face in range(1, min(self.sides, _MOST_FACES_LISTED) + 1)]
+
+    def _is_face(self, word: str) -> bool:
+        return word.isascii() and word.isdigit() and len(word) < 18 and 1 <= int(word) <= self.sides
+
+    def choices(self, words: list[str]) -> list[str]:
+        if not words:
+            return ["roll"]
+        unfinished = words[0] == "roll" and len(words) <= self.count and all(map(self._is_face, words[1:]))
+        return self._faces() if unfinished else []
+
+    def batches(self, words: list[str]) -> Iterator[Batch]:
+        rolled = words[1:]
+        if words[:1] in ([], ["roll"]) and len(rolled) <= self.count and all(map(self._is_face, rolled)):
+            rests = itertools.product(self._faces(), repeat=self.count - len(rolled))
+            yield (Action(" ".join(("roll", *rolled, *rest))) for rest in rests), lambda: itertools.repeat(None)
+
+    def judge(self, words: list[str]) -> tuple[str, None, Values]:
+        if len(words) != self.count + 1 or words[0].lower() != "roll" or not all(map(self._is_face, words[1:])):
+            numbers = "a number" if self.count == 1 else f"{self.count} numbers"
+            raise refused(f"Write 'roll' and {numbers} from 1 to {self.sides}")
+        faces = tuple(map(int, words[1:]))
+        return " ".join(("roll", *map(str, faces))), None, faces
+
+    def take(self, words: list[str]) -> tuple[str, State]:
+        text, _, faces = self.judge(words)
+        after = self.state.copy()
+        machine.take_roll(after, faces)
+        return text, after

@@ -1,0 +1,129 @@
+"""What one seat may see of a game, built by adding only what that seat knows."""
+
+from typing import Any
+
+from scnc.runtime.engine import secrecy
+from scnc.runtime.engine.state import (
+    ACTIVE,
+    AUDIENCE,
+    CONTROLLER,
+    FACING,
+    FIELD_TYPES,
+    GONE,
+    HIDDEN,
+    HOLDER,
+    IN_PLAY,
+    KIND,
+    NAME,
+    OWNER,
+    PHASE,
+    POINTS,
+    SPACE,
+    STATUS,
+    State,
+)
+from scnc.runtime.records import Json, Outcome
+
+
+def points(state: State) -> dict[str, int]:
+    names = state.rules.members["Player"]
+    return {names[seat]: state.variables[POINTS].get(seat, 0) for seat in range(state.rules.nobody)}
+
+
+def outcome(state: State) -> Outcome | None:
+    if state.outcome is None:
+        return None
+    index, seats = state.outcome
+    ending = state.rules.data["endings"][index]
+    winners = tuple(state.rules.members["Player"][seat] for seat in seats)
+    result = "victory" if winners else "defeat" if ending["result"] == "defeat" else "draw"
+    return Outcome(ending["name"], ending["label"], result, winners, points(state))
+
+
+def options(state: State) -> Json:
+    return _variables(state, state.rules.nobody, "option")
+
+
+def waiting_for(state: State, seat: int) -> list[str]:
+    """Who has yet to hand in a sealed order, or has a secret choice to make, is not for others to know."""
+    offer = None if state.offer is None else state.rules.offers[state.offer]
+    private = offer is not None and (offer.sealed or offer.secret)
+    private |= state.rules.chance in state.waiting and state.variables[AUDIENCE] is not None
+    return [state.rules.members["Player"][other] for other in state.waiting if other == seat or not private]
+
+
+def view(state: State, seat: int) -> Json:
+    rules, ended = state.rules, outcome(state)
+    seen = [
+        piece
+        for piece, fields in enumerate(state.pieces)
+        if fields[STATUS] != GONE and secrecy.sees_piece(state, seat, piece)
+    ]
+    return {
+        "player": _player(state, seat),
+        "active": _player(state, state.variables[ACTIVE]),
+        "phase": rules.members["Phase"][state.variables[PHASE]] if state.variables[PHASE] else None,
+        "waiting_for": waiting_for(state, seat),
+        "orders": [text for by, _, _, text in state.orders if by == seat],
+        "points": points(state),
+        "pieces": [_piece(state, seat, piece) for piece in seen],
+        "variables": _variables(state, seat, "variable"),
+        "options": options(state),
+        "changes": [_change(state, *change) for change in state.board.changes],
+        "outcome": ended and ended.to_json(),
+    }
+
+
+def _player(state: State, seat: int) -> str | None:
+    return None if seat == state.rules.nobody else state.rules.members["Player"][seat]
+
+
+def _piece(state: State, seat: int, piece: int) -> Json:
+    rules, fields = state.rules, state.pieces[piece]
+    plain, family = rules.notation.plain, rules.data["families"][rules.family_of[fields[KIND]]]
+    known = secrecy.knows_kind(state, seat, piece)
+    attributes = {
+        entry["name"]: plain(state, entry["type"], fields[field])
+        for field, entry in enumerate(family["fields"], len(FIELD_TYPES))
+        if known and (not entry["secret"] or secrecy.knows_field(state, seat, piece, field))
+    }
+    return {
+        "name": fields[NAME],
+        "kind": plain(state, "Kind", fields[KIND]) if known else None,
+        "family": family["name"],
+        "owner": _player(state, fields[OWNER]),
+        "controller": _player(state, fields[CONTROLLER]),
+        "space": plain(state, "space", fields[SPACE]) if fields[STATUS] == IN_PLAY else None,
+        "holder": plain(state, "piece", fields[HOLDER]),
+        "facing": plain(state, "Direction", fields[FACING]) if "facing" in family["show"] else None,
+        "hidden": fields[HIDDEN],
+        "holds": len(state.contents.get(piece, ())),
+        "attributes": attributes,
+    }
+
+
+def _variables(state: State, seat: int, role: str) -> Json:
+    shown: Json = {}
+    plain = state.rules.notation.plain
+    for index, entry in enumerate(state.rules.data["variables"]):
+        value = state.variables[index]
+        if entry["role"] != role:
+            continue
+        if entry["keys"]:
+            known = (key for key in value if secrecy.knows_variable(state, seat, index, key))
+            shown[entry["name"]] = [_entry(state, entry, key, value[key]) for key in sorted(known, key=repr)]
+        elif secrecy.knows_variable(state, seat, index):
+            shown[entry["name"]] = plain(state, entry["type"], value)
+    return shown
+
+
+def _entry(state: State, variable: Json, key: Any, value: Any) -> Json:
+    plain, kinds = state.rules.notation.plain, variable["keys"]
+    parts = zip(kinds, key if len(kinds) > 1 else (key,), strict=True)
+    return {"key": [plain(state, *part) for part in parts], "value": plain(state, variable["type"], value)}
+
+
+def _change(state: State, what: str, present: bool, feature: int, here: int, there: int) -> Json:
+    plain = state.rules.notation.plain
+    spaces = plain(state, "list of space", (here, there) if there else (here,))
+    return {"change": what, "present": present, "terrain": plain(state, "Terrain", feature), "spaces": spaces}

@@ -1,0 +1,174 @@
+"""What the forecast leaves out is called impossible, so nothing that happens in a real game may be left out."""
+
+import contextlib
+import random
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scnc.compiler.analysis import proved_impossible
+from scnc.compiler.analysis.forecast.guesses import ANYTHING, Between, Listing
+from scnc.compiler.analysis.forecast.search import Search
+from scnc.compiler.analysis.forecast.world import Budget
+from scnc.compiler.analysis.survey import Survey
+from scnc.compiler.pipeline import build
+from scnc.playtest.bots import random_action
+from scnc.runtime import Game, RuleError
+from scnc.runtime.engine import state
+from scnc.runtime.limits import Limits
+from support import PLAYABLE
+
+MISTAKES = Path(__file__).parent / "mistakes"
+
+
+def covers(guess, value, kind, search, pieces):
+    kind = kind.inner if kind.name == "maybe" else kind
+    if guess is ANYTHING:
+        return True
+    if isinstance(guess, Listing):
+        fits = isinstance(value, tuple) and guess.shortest <= len(value) <= guess.longest
+        return fits and all(covers(guess.item, item, kind.inner, search, pieces) for item in value)
+    if isinstance(guess, Between):
+        return guess.low <= value <= guess.high
+    if kind.name == "piece" and value is not None:
+        return any(sort is not None and sort.kind == pieces[value][state.KIND] for sort in guess)
+    return value in guess
+
+
+def assert_foreseen(game, search):
+    model, world, position = search.model, search.world, game._state
+    for variable, value in zip(model.variables, position.variables, strict=False):
+        for each in value.values() if variable.keys else [value] * (variable.role != "named piece"):
+            assert covers(world.variable(variable), each, variable.type, search, position.pieces), variable
+    for fields in position.pieces:
+        family = search.kinds[fields[state.KIND]].type.family
+        sorts = [sort for sort in world.pieces() if sort.kind == fields[state.KIND]]
+        assert any(
+            all(fields[field] in world.cell(field)[sort] for field in (state.SPACE, state.STATUS, state.CONTROLLER))
+            and all(
+                covers(world.cell(entry)[sort], fields[entry.index], entry.type, search, position.pieces)
+                for entry in family.attributes
+                if not entry.is_column
+            )
+            for sort in sorts
+        ), fields
+    if game.over:
+        assert game.outcome.ending in [ending.name for ending in model.endings if ending in search.reached]
+
+
+def assert_sound(compilation, games, decisions):
+    program, search = compilation.require_program(), Search(Survey(compilation.model), Budget(10**7))
+    search.begin()
+    search.follow(["a goal that is never reached"])
+    for seed in range(games):
+        with contextlib.suppress(RuleError):
+            game, chance = Game(program, seed=seed), random.Random(seed)
+            for number in range(decisions):
+                if number % 3 == 0 or game.over:
+                    assert_foreseen(game, search)
+                if game.over:
+                    break
+                game.apply(game.to_act[0], random_action(game, game.to_act[0], chance))
+
+
+@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+def test_random_games_of_a_shipped_scenario_stay_within_the_forecast(path):
+    assert_sound(build(path, analyse=False), games=1, decisions=200)
+
+
+def filled(*templates, **parts):
+    return st.tuples(st.sampled_from(templates), st.fixed_dictionaries(parts)).map(
+        lambda pair: pair[0].format(**pair[1])
+    )
+
+
+HEXES = st.sampled_from([f"{column}{row}" for column in "ABCD" for row in "12"])
+SIDES = st.sampled_from(["A1 and B1", "B1 and C1", "B2 and C2", "B1 and C2", "C1 and D1", "C2 and D2", "C2 and D1"])
+KINDS = st.sampled_from(["King", "Knight", "Eagle"])
+WORDS = {"hex": HEXES, "other": HEXES, "side": SIDES, "kind": KINDS, "n": st.integers(-3, 4)}
+TESTS = filled(
+    *("yes", "lit", "not lit", "gold > {n}", "gold * {n} < turn", "gold / 2 == {n}", "gold mod 3 != {n}"),
+    *("unit is {kind}", "unit != Arthur", "unit.owner == Red", "unit has Key", "unit in East", "not unit.flies"),
+    *("any({kind} at {hex})", "no({kind})", "count(Unit) > {n}", "Arthur is gone", "{hex} in seen", "unit == {hex}"),
+    *("min(gold, {n}) >= abs(gold - 2)", "{hex} has Water", "all(other.flies for other in Unit of Blue)"),
+    **WORDS,
+)
+CONDITIONS = filled("{a}", "{a} and {b}", "{a} or {b}", "not ({a} and {b})", a=TESTS, b=TESTS)
+EFFECTS = filled(
+    *("set lit = not lit", "add {n} to gold", "set gold = gold * {n}", "add {hex} to seen", "set seen = []"),
+    *("clear Wall between {side}", "put Wall between {side}", "put Open at {hex}", "put Water at {hex}"),
+    *("put Tunnel between A2 and D1", "put Key at {hex}", "clear Key at {hex}", "give unit to opponent(active)"),
+    *("remove unit", "remove {kind}", "end Won", "roll 2d3 as total; set gold = total - {n}"),
+    "if may_stand(unit, {hex}) and unit.in_play and unit != {hex} {{ move unit to {hex} }}",
+    "if supply({kind}) > 0 and no(Unit at {hex}) and {hex} has Open {{ place {kind} for Red at {hex} }}",
+    "let sum = 0; for other in Unit {{ add other.speed to sum }}; set gold = sum",
+    "for other in {kind} where other != unit and unit.holder is none {{ place other inside unit }}",
+    **WORDS,
+)
+RULES = filled(
+    "when a Unit enters {hex} if {test} {{ {effect} }}",
+    "when a Unit stops if {test} {{ {effect} }}",
+    "once when a Unit leaves East {{ if {test} {{ {effect} }} else {{ {second} }} }}",
+    "when march is done {{ if {test} {{ {effect} }} }}",
+    "when a Unit is slain if {test} {{ {effect} }}",
+    'forbid may_cross "No" if to == {hex} and ({test})',
+    'modify may_cross to yes "Yes" if {test}',
+    'forbid march "No" if space == {hex} and ({test})',
+    **WORDS | {"test": CONDITIONS, "effect": EFFECTS, "second": EFFECTS},
+)
+GAME = """scn 1
+use skirmish
+players Red, Blue
+var lit: flag
+var gold: number
+var seen: list of Space
+board Field hex flat {{
+  legend {{ . Open  ~ Water }}
+  map {{
+    . {0} {1} .
+    . {2} {3} .
+  }}
+  region East = C1..D2
+  side Wall between {sides[0]}; side Wall between {sides[1]}; side Slope between {sides[2]}
+}}
+place King as Arthur for Red at A1
+place {kind} for Blue at D2
+ending Won "Won": Red wins
+ending Goal "Goal" for unit in Unit where turn > 6 and ({goal}): unit.owner wins
+ending Dusk "Dusk" if turn > 20: draw
+"""
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.sampled_from("..~"), min_size=4, max_size=4),
+    st.tuples(SIDES, SIDES, SIDES),
+    KINDS,
+    CONDITIONS,
+    st.lists(RULES, min_size=2, max_size=7),
+)
+def test_random_games_of_a_random_scenario_stay_within_the_forecast(cells, sides, kind, goal, rules):
+    text = GAME.format(*cells, sides=sides, kind=kind, goal=goal) + "\n".join(rules).replace("a Unit ", "a Unit unit ")
+    assert_sound(build(MISTAKES / "random.scn", text, analyse=False, limits=Limits(steps=20_000)), 3, 40)
+
+
+def test_a_key_that_can_be_reached_opens_its_door():
+    text = (MISTAKES / "key_behind_its_own_door.scn").read_text("utf-8")
+    locked, opened = (
+        build(MISTAKES / "door.scn", text.replace("Key at D1", key), analyse=False)
+        for key in ("Key at D1", "Key at C1")
+    )
+    impossible = proved_impossible(locked.model)
+    assert (impossible.endings, [trigger.span.text for trigger in impossible.triggers]) == (
+        {"Won"},
+        ["a King enters Key"],
+    )
+    assert not proved_impossible(opened.model).endings
+
+
+def test_a_proof_holds_for_every_setting_of_the_options():
+    text = (MISTAKES / "goal_behind_a_wall.scn").read_text("utf-8")
+    text += 'option breach: flag = no "The wall is breached"\nsetup { if breach { clear Wall between D1 and E1 } }\n'
+    assert [problem.code for problem in build(MISTAKES / "door.scn", text).diagnostics] == ["no-ending-left"]

@@ -1,0 +1,110 @@
+import os
+import random
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from scnc.cli.completion import shipped_rule_sets
+from scnc.compiler.pipeline import build
+from scnc.frontends.authoring.starter.scenario import has_template
+from scnc.playtest.bots import random_action
+from scnc.runtime import Game
+from support import assert_tests_pass, scnc
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+# Any other rule set borrows one of these templates, so its smallest map would show nothing new.
+SMALLEST = [(use, "hex", "3x3") for use in ("none", *filter(has_template, shipped_rule_sets()))]
+USUAL = [(use, *board) for use in ("none", *shipped_rule_sets()) for board in (("hex", "9x7"), ("box", "4x3"))]
+
+
+@pytest.mark.parametrize(("use", "board", "size"), SMALLEST + USUAL)
+def test_a_starter_is_clean_tidy_tested_and_playable(use, board, size):
+    assert scnc("new", "first.scn", "--use", use, "--board", board, "--size", size).exit_code == 0
+    compilation = build("first.scn", with_tests=True)
+    assert [str(problem) for problem in compilation.diagnostics] == []
+    assert assert_tests_pass(compilation) == 1
+    assert scnc("fmt", "--check", "first.scn").exit_code == 0
+    game, chance = Game(compilation.program, seed=1), random.Random(1)
+    for _ in range(5000):
+        if not game.over:
+            game.apply(game.to_act[0], random_action(game, game.to_act[0], chance))
+    assert game.over
+
+
+@pytest.mark.parametrize("board", ["hex", "box"])
+def test_the_map_has_the_chosen_size(board):
+    assert scnc("new", "wide", "--board", board, "--size", "31 × 12").exit_code == 0
+    (layer,) = build("wide.scn").model.geometry.layers
+    assert (len(layer.spaces), layer.shape == "boxes") == (31 * 12, board == "box")
+
+
+def test_a_classic_starter_plays_by_the_classic_rules():
+    scnc("new", "a.scn", "--use", "classic")
+    assert Game(build("a.scn").program).view(None)["variables"]["turn"] == 1
+
+
+def test_it_asks_nothing_without_a_terminal_and_takes_its_title_from_the_name():
+    result = scnc("new", "maps/la_forêt $noire.scn", input="")
+    assert result.exit_code == 0
+    assert "Rule set" not in result.output
+    assert build("maps/la_forêt $noire.scn").program.title == "La Forêt Noire"
+
+
+def test_a_title_stays_text():
+    scnc("new", "a.scn", "--title", 'The "Gap" \\ $board(x)')
+    assert build("a.scn").program.title == 'The "Gap" \\ $board(x)'
+
+
+def test_it_builds_on_a_rule_set_of_the_designers_own(tmp_path):
+    (tmp_path / "house.scn").write_text('scn 1\nrules "House rules"\nuse titan\n')
+    assert scnc("new", "a.scn", "--use", "house").exit_code == 0
+    assert "run Maneuver" in (tmp_path / "a.scn").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        (["mine.scn"], "already exists"),
+        (["mine"], "already exists"),
+        (["a.scn", "--use", "titen"], "Did you mean titan?"),
+        (["a.scn", "--size", "2x9"], "each from 3 to 250"),
+        (["a.scn", "--size", "big"], "such as 9x7"),
+        (["a.test.scn"], "for a scenario's tests"),
+        (["."], "Give the new scenario a name"),
+        (["mine.scn/a.scn"], "mine.scn/a.scn"),
+    ],
+)
+def test_a_refusal_writes_nothing(tmp_path, arguments, says):
+    (tmp_path / "mine.scn").write_text("my work")
+    result = scnc("new", *arguments)
+    assert (result.exit_code, says in result.output) == (2, True), result.output
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"mine.scn": "my work"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_it_asks_in_a_terminal():
+    ours, theirs = os.openpty()
+    os.write(ours, b"titan\nbox\n1x1\n5x3\n")
+    subprocess.run([sys.executable, "-m", "scnc.cli", "new", "a"], stdin=theirs, stdout=theirs, check=True, timeout=120)
+    os.close(ours)
+    os.close(theirs)
+    model = build("a.scn").model
+    assert (model.main.uses[-1].stored_name, len(model.geometry.layers[0].boxes)) == ("rules/titan.scn", 15)
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("bash"), reason="needs a recent bash")
+def test_bash_completes_commands_rule_sets_and_shipped_scenarios():
+    script = scnc("completion", "bash").stdout
+    for words in ("scnc imp", "scnc new a --use tac", "scnc check two_", "scnc campaign start clo"):
+        script += f"\nCOMP_WORDS=({words}) COMP_CWORD={words.count(' ')} COMPREPLY=()"
+        script += '\n_scnc_completion scnc; echo "${COMPREPLY[@]}"'
+    path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
+    result = subprocess.run(["bash", "-c", script], env=os.environ | {"PATH": path}, capture_output=True, text=True)
+    assert result.stdout.split() == ["import", "tactical_titan", "two_towers.scn", "cloak_and_crown.scn"]

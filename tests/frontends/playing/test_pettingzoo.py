@@ -1,0 +1,113 @@
+"""The PettingZoo environment."""
+
+import random
+
+import pytest
+
+pytest.importorskip("pettingzoo", reason="the rl extra is not installed")
+
+import numpy as np
+from pettingzoo.test import api_test, seed_test
+
+from scnc.frontends.pettingzoo import env
+from scnc.runtime import Game
+from support import PLAYABLE, program, shipped
+from support.small_games import PLOTS, SKIRMISH
+
+# PettingZoo's advice to number the agents, and to keep the mask out of the observation unless it knows the game.
+pytestmark = pytest.mark.filterwarnings("ignore:We recommend agents", "ignore:Observation (is not a|space for each)")
+
+
+def started(text, **settings):
+    table = env(program(text), **settings)
+    table.reset(seed=1)
+    return table
+
+
+def say(table, text):
+    for word in text.split():
+        table.step(np.int32({word: token for token, word in table.unwrapped.offered.items()}[word]))
+
+
+@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+def test_shipped_scenarios_pass_pettingzoos_own_tests(path):
+    api_test(env(shipped(path.stem)), num_cycles=150)
+    seed_test(lambda: env(shipped(path.stem)), num_cycles=60)
+
+
+@pytest.mark.parametrize("settings", [{}, {"max_decisions": 3}], ids=["ended", "cut off"])
+def test_pettingzoos_own_tests_pass_through_the_end_of_a_game(settings):
+    api_test(env(program(PLOTS), **settings), num_cycles=50)
+    seed_test(lambda: env(program(PLOTS)))
+
+
+@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+def test_the_mask_is_exactly_the_games_choices(path):
+    table, chance, begun = env(shipped(path.stem)), random.Random(2), []
+    table.reset(seed=2)
+    inner = table.unwrapped
+    for agent in table.agent_iter(200):
+        observation, _, ended, _, info = table.last()
+        if ended:
+            break
+        legal = np.flatnonzero(observation["action_mask"])
+        assert sorted(inner.offered[token] for token in legal) == sorted(inner.game.choices(agent, " ".join(begun)))
+        assert not info["overflow"]
+        token, before = chance.choice(legal), len(inner.game.history)
+        begun.append(inner.offered[token])
+        table.step(token)
+        begun = begun if len(inner.game.history) == before else []
+
+
+def test_a_win_is_rewarded_and_the_game_is_that_of_the_seed():
+    table, twin = started(SKIRMISH), Game(program(SKIRMISH), seed=1)
+    while not twin.over:
+        twin.apply("Red", "shoot Grendel")
+        say(table, "shoot Grendel")
+    assert table.rewards == {"Red": 1, "Blue": -1} and all(table.terminations.values())
+    assert table.unwrapped.game.events(None) == twin.events(None)
+
+
+def test_a_game_that_is_cut_off_has_no_reward():
+    table = started(SKIRMISH, max_decisions=1)
+    say(table, "tame")
+    assert all(table.truncations.values()) and not any(table.terminations.values()) and not any(table.rewards.values())
+
+
+def test_the_observation_holds_the_pieces_and_the_words_so_far():
+    table = started(SKIRMISH)
+    encoding = table.unwrapped.encoding
+    say(table, "drain walk Knight1")
+    parts = encoding.parts(table.observe("Red")["observation"])
+    knight = dict(zip(encoding.piece_columns, parts["pieces"][0].astype(int), strict=True))
+    words = [encoding.tokens[knight[column]] for column in ("token", "kind", "controller", "space", "facing")]
+    assert words == ["piece#0", "Knight", "Red", "Top.A1", "SE"] and knight["chosen"] == knight["holds"] == 1
+    assert [encoding.tokens[int(token)] for token in parts["prefix"][:3]] == ["walk", "piece#0", ""]
+    assert ["#put", "Wood", "Top.A3"] in [[encoding.tokens[int(cell)] for cell in row[:3]] for row in parts["facts"]]
+
+
+def test_another_players_secret_changes_nothing_in_an_observation():
+    def observations(poison, agent):
+        table, seen = started(PLOTS), []
+        for word in ("brew", poison, "pass", "toast"):
+            say(table, word)
+            seen.append(np.concatenate(list(table.observe(agent).values())))
+        return np.array(seen)
+
+    assert np.array_equal(observations("Arsenic", "Bob"), observations("Hemlock", "Bob"))
+    assert not np.array_equal(observations("Arsenic", "Ann"), observations("Hemlock", "Ann"))
+
+
+def test_words_beyond_the_vocabulary_take_spare_tokens():
+    table = started(SKIRMISH, max_pieces=1, max_number=0)
+    assert table.infos["Red"]["overflow"]
+    say(table, "divide 1 shoot Grendel")
+    assert [str(action) for _, action in table.unwrapped.game.history] == ["divide 1", "shoot Grendel"]
+
+
+def test_a_masked_token_is_refused_and_changes_nothing():
+    table = started(SKIRMISH, render_mode="ansi")
+    before = table.unwrapped.offered
+    with pytest.raises(ValueError, match="action_mask"):
+        table.step(0)
+    assert table.unwrapped.offered == before and "Knight1 A1" in table.render()

@@ -1,0 +1,364 @@
+"""The browser table, played by clicking in headless Chromium."""
+
+import re
+from contextlib import ExitStack, closing
+
+import pytest
+
+from scnc.compiler import compile_file
+from scnc.frontends.playing.web import bots
+from scnc.frontends.playing.web.seating import HOST
+from scnc.runtime import Game
+from support import program, shipped, source
+from support.web import CHROMIUM, PLOTTERS, Client, Screen, serving, until
+
+sync_api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on PATH")
+
+SKIRMISH = """
+    scenario "Skirmish"
+    use tactical_titan
+    players Red, Blue
+    board Field hex flat {
+      fill Plain 6 by 4
+      terrain Tree at C1
+      terrain Bramble at C2
+      region West: Tower = A1..A4
+      region East: Tower = F1..F4
+    }
+    setup {
+      place Ogre, Titan for Red
+      place Titan as Foe for Blue at D2
+      set first_player = Red
+      set home[Red] = West
+      set home[Blue] = East
+      run Deploy
+    }
+    forbid muster "There are no recruits" if yes
+    ending Slain "A Titan is slain" for titan in Titan if count(Titan) == 1: titan.owner wins
+    ending Both "Both are slain" if no(Titan): draw
+"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def open_table(browser, tmp_path, monkeypatch):
+    """Serves a game, and gives a screen for the host or for each of some seats."""
+    monkeypatch.setattr(bots, "BOT_PAUSE", 0)
+    with ExitStack() as stack:
+
+        def open_table(game, *seats, **settings):
+            server = stack.enter_context(serving(game, tmp_path, private=bool(seats), **settings))
+            screens = [stack.enter_context(closing(Screen(browser, server, seat))) for seat in seats or [HOST]]
+            return screens if seats else screens[0]
+
+        yield open_table
+
+
+def played(screen):
+    return [str(action) for _, action in screen.server.table.game.history]
+
+
+def piece(screen, name):
+    return next(piece for piece in screen.server.table.game.view(None)["pieces"] if piece["name"] == name)
+
+
+def move(screen, name, space):
+    screen.pick(name)
+    with screen.acting():
+        screen.click_space(space)
+
+
+def test_set_up_move_and_strike_by_clicking(open_table):
+    screen = open_table(Game(program(SKIRMISH), 5))
+    page = screen.page
+    move(screen, "Ogre1", "A2")
+    move(screen, "Titan1", "A3")
+    screen.sees("#orders h2", "Maneuver")
+
+    screen.pick("Titan1")
+    reachable = screen.server.table.game.choices("Red", "move Titan1")
+    assert page.get_attribute("#dots", "d").count("M") == len(reachable)
+    screen.click_space("C1")
+    screen.sees(".refusal", re.compile("tree", re.IGNORECASE))
+    page.mouse.move(*screen.point("C2"))
+    page.wait_for_selector("#route circle")
+    with screen.acting():
+        screen.click_space("C2")
+    screen.press("#undo")
+    assert piece(screen, "Titan1")["space"] == "A3"
+    move(screen, "Titan1", "C2")
+    screen.press('[data-action="done"]')
+
+    screen.pick("Titan1")
+    screen.sees(".card", "A foreigner striking out of bramble")
+    assert page.locator(".card .total", has_text="Strike need").locator("b").inner_text() == "5"
+    screen.press('[data-piece="Foe"][data-role="target"]')
+    assert played(screen) == ["deploy Ogre1 A2", "deploy Titan1 A3", "move Titan1 C2", "done", "strike Titan1 Foe"]
+    (roll,) = (event for event in screen.server.table.game.events(None) if event.kind == "roll")
+    assert [int(die.get_attribute("aria-label")) for die in page.locator("#dice .die").all()] == roll.data["faces"]
+    hits = piece(screen, "Foe")["attributes"]["hits"]
+    assert page.locator('.counter[data-piece="Foe"] text').last.text_content() == str(hits) != "0"
+
+
+def test_going_down_a_cave_entrance(open_table):
+    game = Game(shipped("colossus"), 1)
+    game.apply(walker := game.to_act[0], "pick NorthRoad")
+    entrance = next(link for link in game.program.describe()["links"] if link["through"])
+    mouth, cave = entrance["from"], entrance["to"]
+    centaur = next(p["name"] for p in game.view(None)["pieces"] if (p["kind"], p["owner"]) == ("Centaur", walker))
+    while cave not in (reach := game.choices(walker, f"move {centaur}")):
+        seat = game.to_act[0]
+        surface = [space for space in reach if space.startswith("Surface")]
+        nearest = min(surface, key=lambda space: game.value(None, f"range({space}, {mouth})"), default=None)
+        declining = [word for word in game.choices(seat) if word in ("done", "pass")]
+        titans = (action for action in game.legal_actions(seat) if action.text.startswith("move Titan"))
+        game.apply(seat, f"move {centaur} {nearest}" if nearest else declining[0] if declining else next(titans))
+        assert len(game.history) < 200
+
+    screen = open_table(game)
+    screen.pick(centaur)
+    screen.page.click(f'#layers button:has-text("{cave.partition(".")[0]}"):not([data-count=""])')
+    with screen.acting():
+        screen.click_space(cave)
+    assert piece(screen, centaur)["space"] == cave
+    screen.sees("#log", f"move {centaur} {cave} (from Surface.")
+    box, (x, y) = screen.page.locator(f'.counter[data-piece="{centaur}"]').bounding_box(), screen.point(cave)
+    assert box["x"] < x < box["x"] + box["width"] and box["y"] < y < box["y"] + box["height"]
+
+
+def test_two_browsers_hand_in_plots_and_neither_receives_the_others(open_table):
+    game = Game(shipped("ran"), dice="host")
+    while not game.decision(seat := game.to_act[0]).sealed:
+        game.apply(seat, "default_army" if "default_army" in game.choices(seat) else "done")
+    tiro, jiro = open_table(game, "Tiro", "Jiro")
+    for other in ("Saburo", "Ayabe", "Fujomaki"):
+        Client(tiro.server.link(other), other).act("pass")
+
+    tiro.pick("Kurogane")
+    tiro.press('.card button:text-is("Bribe")')
+    tiro.sees("#orders", "Your sealed orders: bribe Kurogane")
+    jiro.press('[data-action="protect"]')
+    # The bribe is taken, so the rules reveal nothing.
+    Client(tiro.server.link(HOST), "chance").act("roll 1").raise_for_status()
+    for screen in (tiro, jiro):
+        screen.sees("#orders h2", "Move")
+    assert {"bribe Kurogane", "protect"} <= set(played(tiro))
+
+    plots = {
+        "Tiro": r"Tiro: bribe|bribe Kurogane|\(the bribe\)|Your bribe to",
+        "Jiro": r'Jiro: protect|\["Jiro"\],"value":true',
+    }
+    assert re.search(plots["Tiro"], tiro.received()) and re.search(plots["Jiro"], jiro.received())
+    assert not re.search(plots["Jiro"], tiro.received())
+    assert not re.search(plots["Tiro"], jiro.received())
+
+
+def test_a_shared_screen_hides_secrets_until_their_owner_asks(open_table):
+    screen = open_table(Game(program(PLOTTERS)))
+    screen.press('[data-action="done"]')
+    for seat in ("Red", "Blue"):
+        screen.sees("#orders", "Pass the screen")
+        assert not re.search("70002|Poisoner", screen.page.inner_text("body") + screen.page.text_content("#counters"))
+        screen.press(f'[data-seat="{seat}"]')
+        assert ("Poisoner" in screen.page.text_content("#counters")) == (seat == "Blue")
+        screen.press('[data-word="70002"]')
+    screen.page.wait_for_selector('[data-seat="Green"]')
+    assert "Poisoner" not in screen.page.text_content("#counters")
+
+
+def test_finishing_a_game_against_a_bot_and_replaying_it(open_table, tmp_path):
+    duel = SKIRMISH.replace("Plain 6 by 4", "Plain 6 by 4; terrain Tree at B1..B4, E1..E4").replace("Ogre, ", "")
+    duel = duel.replace("at D2", "at A1 with hits = 3").replace("= A1..A4", "= A1..A2")
+    screen = open_table(Game(program(duel), 2), bots={"Blue": "random"})
+    page = screen.page
+    move(screen, "Titan1", "A2")
+    while page.wait_for_selector('#ending, [data-piece="Titan1"][data-role="ready"]').get_attribute("id") != "ending":
+        screen.pick("Titan1")
+        screen.press('[data-piece="Foe"][data-role="target"]')
+    game = screen.server.table.game
+    assert ("Blue", "strike Foe Titan1") in [(seat, str(action)) for seat, action in game.history]
+    assert page.inner_text("#ending .verdict") == f"{game.outcome.winners[0]} wins"
+    assert page.locator(".counter").count() == 1
+
+    page.locator("#slider").fill("1")
+    screen.sees("#orders", "Red: deploy Titan1 A2")
+    assert page.locator(".counter").count() == 2
+    page.click("#now")
+    page.wait_for_selector("#ending")
+
+    with page.expect_download() as download:
+        page.click("#save")
+    download.value.save_as(tmp_path / "kept.json")
+    page.click("#new")
+    screen.press('dialog button:text-is("Start")')
+    assert played(screen) == []
+    page.set_input_files("#file", tmp_path / "kept.json")
+    page.wait_for_selector("#ending")
+    assert screen.server.table.game.history == game.history
+
+
+def test_html_in_a_scenario_is_shown_as_text(open_table):
+    tag = "<img src=x onerror=alert(1)>"
+    scenario = f"""
+        scenario "title{tag}"
+        note "note{tag}"
+        players Red
+        terrain Wood symbol "<i>"
+        mark Well symbol "<u>"
+        board Field "board{tag}" hex flat {{
+          fill Wood 3 by 3
+          region Glade "region{tag}" = A1..B3
+          mark Well at C3
+        }}
+        board Rear boxes {{ box Camp "<img src=x>" }}
+        var motto: text = "motto{tag}" "label{tag}"
+        piece Unit {{
+          cry: text
+          show cry
+          | kind    | symbol | cry   |
+          | Soldier | "<i>"  | "<u>" |
+        }}
+        place Soldier for Red at A1
+        value luck(unit: Unit): number "value{tag}" = 2
+        action charge(unit: Unit, space: Space in Field) "action{tag}" {{
+          require "reason{tag}": space == B2
+          roll luck(unit) dice as faces "roll{tag}"
+          say "say{tag}"
+          end Over
+        }}
+        play {{ allow Red to charge "prompt{tag}" }}
+        ending Over "ending{tag}": Red wins
+    """
+    screen = open_table(Game(program(scenario)))
+    page, shown = screen.page, []
+
+    def look():
+        assert page.locator("img, i, u, [onerror]").count() == 0
+        shown.append(page.text_content("body"))
+
+    screen.pick("Soldier1")
+    screen.sees("#inspector", "value")
+    look()
+    screen.click_space("C1")
+    screen.sees(".refusal", "reason")
+    look()
+    with screen.acting():
+        screen.click_space("B2")
+    page.wait_for_selector("#ending")
+    look()
+    places = "title note board region motto label value action reason roll say prompt ending"
+    assert [place for place in places.split() if place + tag not in "".join(shown)] == []
+    assert page.title() == f"title{tag}"
+    assert {request.url.split("/")[2] for request in screen.requests} == {screen.server.origin.split("/")[2]}
+
+
+def test_a_set_is_chosen_one_member_at_a_time(open_table):
+    scenario = """
+        scenario "Sets"
+        players Red
+        board Field hex pointy { fill Open 3 by 1 }
+        piece Unit {
+          | kind |
+          | Man  |
+        }
+        setup { for space in Field { place Man for Red at space } }
+        action dismiss(men: set of Unit in Unit) { require "Two must go": count(men) == 2; remove men }
+        play { make Red choose one of dismiss; end Over }
+        ending Over "It is over": draw
+    """
+    screen = open_table(Game(program(scenario)))
+    screen.pick("Man1")
+    assert screen.page.is_disabled('[data-word="]"]')
+    screen.page.click('.counter[data-piece="Man2"]')
+    screen.page.wait_for_selector('[data-piece="Man2"][data-role="chosen"]')
+    screen.page.click('.counter[data-piece="Man1"]')
+    screen.page.click('[data-word="Man3"]')
+    screen.press('[data-word="]"]:enabled')
+    assert played(screen) == ["dismiss [Man2 Man3]"]
+
+
+def test_a_combined_attack_with_its_turn_its_reserves_and_its_log(open_table):
+    game = Game(shipped("river_crossing"), 3)
+    for action in ("march Infantry1 0604", "done"):
+        game.apply("Red", action)
+    screen = open_table(game)
+    page = screen.page
+    assert page.inner_text("#tracks") == "Turn 1"
+    assert page.locator("#reserves button small").all_inner_texts() == ["due 2", "due 2", "due 3", "due 3", "due 4"]
+    assert "due: The turn on which it arrives" in page.inner_text("#reserves")
+    assert re.findall(".*0604.*", page.inner_text("#log")) == ["Red march Infantry1 0604 (from 0505)"]
+    assert not page.get_attribute("#aimed", "d")
+    screen.click_space("0704")
+    page.wait_for_selector('[data-word="Infantry1"]')
+    box, (x, y) = page.locator("#aimed").bounding_box(), screen.point("0704")
+    assert (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) == pytest.approx((x, y), abs=3)
+    screen.pick("Infantry1")
+    screen.sees("#orders .number", "The defender is in a town")
+    screen.sees("#orders .number", "Odds is 1")
+
+
+def test_shift_click_chooses_the_route(open_table):
+    screen = open_table(Game(program(PLOTTERS), options={"reach": 4}))
+    screen.pick("Walker1")
+    screen.page.keyboard.down("Shift")
+    screen.click_space("A3")
+    screen.page.keyboard.up("Shift")
+    with screen.acting():
+        screen.click_space("B1")
+    assert played(screen) == ["walk Walker1 B1 via A3"]
+
+
+def test_the_page_follows_the_designers_file(open_table, tmp_path):
+    file = tmp_path / "plotters.scn"
+    file.write_text(source(PLOTTERS))
+    screen = open_table(Game(compile_file(file)), source=file)
+    move(screen, "Walker1", "A2")
+    file.write_text(source(PLOTTERS).replace("Open 6", "Opne 6"))
+    screen.sees("#troubles pre", "Opne")
+    file.write_text(source(PLOTTERS).replace("6 by 4", "7 by 4"))
+    screen.sees("#maps text", "G4")
+    assert screen.page.inner_text("#troubles") == ""
+    move(screen, "Walker1", "A3")
+    assert played(screen) == ["walk Walker1 A2", "walk Walker1 A3"]
+
+
+def test_a_click_on_a_map_of_7000_hexes_leaves_the_map_alone(open_table):
+    screen = open_table(Game(program(PLOTTERS.replace("6 by 4", "100 by 70").replace("Red at A1", "Red at AX35"))))
+    page = screen.page
+    page.wait_for_selector(".labels > .near", state="attached")
+    assert 0 < page.locator(".labels > .near text").count() < 2500
+    # Labels are laid again as the page finds its size, which must be over before the click is watched.
+    page.evaluate("""() => new Promise((settled) => {
+        let timer = setTimeout(settled, 1500);
+        new MutationObserver(() => { clearTimeout(timer); timer = setTimeout(settled, 1500); })
+            .observe(document.getElementById("maps"), {subtree: true, childList: true, attributes: true});
+    })""")
+    page.evaluate("""() => {
+        window.changed = [];
+        const watch = {subtree: true, childList: true, attributes: true, characterData: true};
+        new MutationObserver((found) => changed.push(...found)).observe(document.getElementById("maps"), watch);
+        window.other = document.querySelector('.counter:not([data-piece="Walker1"])').lastChild;
+    }""")
+    screen.requests.clear()
+    move(screen, "Walker1", "AX36")
+    assert played(screen) == ["walk Walker1 AX36"]
+    assert page.evaluate("[changed.length, other.isConnected]") == [0, True]
+    assert len(screen.received()) < 30_000
+
+    start = screen.point("AX36")
+    page.mouse.move(300, 300)
+    page.mouse.down()
+    page.mouse.move(420, 350, steps=3)
+    page.mouse.up()
+    assert screen.point("AX36") == pytest.approx([start[0] + 120, start[1] + 50], abs=2)
+    width = screen.point("AZ36")[0] - screen.point("AX36")[0]
+    page.mouse.wheel(0, -200)
+    until(lambda: screen.point("AZ36")[0] - screen.point("AX36")[0] > 1.2 * width)
+    move(screen, "Walker1", "AX37")
+    assert played(screen)[1:] == ["walk Walker1 AX37"]
