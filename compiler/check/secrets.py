@@ -10,11 +10,11 @@ from typing import Any
 import attrs
 
 from scnc.compiler import ir
+from scnc.compiler.instruction_sets import LOOPS
 from scnc.compiler.model import Action, Attribute, Clause, Family, Member, Model, Movement, Parameter, Symbol, Value
 from scnc.compiler.types import PLAYER
 from scnc.dsl.diagnostics import Mistake, Related
 from scnc.runtime.engine import state
-from scnc.runtime.stored.instructions import LOOPS
 
 _PASSED_ON = {
     "at": 2,

@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Iterator, Mapping
 
 from scnc.compiler import ir
+from scnc.compiler.instruction_sets import LOOPS
 from scnc.compiler.ir import Expr
 from scnc.compiler.lower.rules import applies
 from scnc.compiler.model import Member, Value, Variable
 from scnc.runtime.engine import state
-from scnc.runtime.stored.instructions import LOOPS
 
 # What cannot be known beforehand, such as a roll. A condition that mentions it is taken to hold.
 UNKNOWN = ("unknown",)

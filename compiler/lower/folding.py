@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from scnc.compiler import ir
+from scnc.compiler.instruction_sets import CALLS, LOOPS
 from scnc.runtime.engine import state
-from scnc.runtime.stored.instructions import CALLS, LOOPS
 
 _FALLIBLE = (*CALLS, "item", "div", "mod", "mul", "numbers", "named")
 BINDERS = (*LOOPS, "with")

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from scnc.compiler import ir
+from scnc.compiler.instruction_sets import CALLS, LOOPS
 from scnc.compiler.lower.units import Entry, Function, Procedure, Unit
 from scnc.dsl.diagnostics import Mistake, Related
 from scnc.runtime.limits import DEEPEST_LOOPS, Limits
-from scnc.runtime.stored.instructions import CALLS, LOOPS
 
 CALLED = dict.fromkeys(CALLS, 1) | {"run": 2}  # The place of the callee in each instruction that has one.
 

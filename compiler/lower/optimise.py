@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from scnc.compiler import ir
+from scnc.compiler.instruction_sets import LOOPS
 from scnc.compiler.lower.folding import BINDERS, fold
 from scnc.compiler.lower.footprints import CHANGING, Footprint, footprint
 from scnc.compiler.lower.rows import keep_rows
 from scnc.compiler.lower.units import FIRST_INLINED, FIRST_LASTING, Entry, Function, Unit
 from scnc.compiler.model import Value
 from scnc.compiler.types import Type
-from scnc.runtime.stored.instructions import LOOPS
 
 _INLINE_UP_TO = 70  # Instructions in the callee.
 _GROW_UP_TO = 500  # Instructions added to one caller.

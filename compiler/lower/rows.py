@@ -4,9 +4,9 @@ import itertools
 from typing import Any
 
 from scnc.compiler import ir
+from scnc.compiler.instruction_sets import LOOPS
 from scnc.compiler.lower.folding import BINDERS
 from scnc.compiler.lower.units import FIRST_ROW, Function
-from scnc.runtime.stored.instructions import LOOPS
 
 _WORTH_A_ROW = 3
 

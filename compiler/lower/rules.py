@@ -7,6 +7,7 @@ from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import fail
 from scnc.compiler.check.definitions import MOVEMENT_PARTS
 from scnc.compiler.check.tables import matches
+from scnc.compiler.instruction_sets import LOOPS
 from scnc.compiler.lower.units import (
     ALREADY_SET,
     AMOUNT,
@@ -21,7 +22,6 @@ from scnc.compiler.lower.units import (
 from scnc.compiler.model import Action, Clause, Model, Movement, Offer, Value, label_of
 from scnc.dsl.source import Span
 from scnc.runtime.engine.movement import NEVER
-from scnc.runtime.stored.instructions import LOOPS
 
 _MOVEMENT_DEFAULTS = {"may_cross": True, "may_enter": True, "must_stop": False, "may_end": True, "end_cost": 0}
 _REFUSALS = ("forbid", "require")

@@ -1,8 +1,8 @@
 """Cuts a procedure into blocks wherever it may have to wait, so that a half-run procedure is just data."""
 
 from scnc.compiler import ir, types
+from scnc.compiler.instruction_sets import JUMPS
 from scnc.compiler.lower.units import Procedure
-from scnc.runtime.stored.instructions import JUMPS
 
 _JUMPS = ("call_procedure", "settle", "question", "dice", "loop", "stop", "leave", "finish")
 
@@ -32,7 +32,7 @@ def _threaded(blocks: list[list[ir.Statement]]) -> list[ir.Code]:
     def renumbered(statement: ir.Statement) -> ir.Statement:
         if statement[0] == "when":
             return (*statement[:2], *(tuple(map(renumbered, code)) for code in statement[2:]))
-        points = JUMPS[statement[0]].operands.count("point") if statement[0] in JUMPS else 0
+        points = JUMPS.get(statement[0], 0)
         return (statement[0], *map(number, statement[1 : 1 + points]), *statement[1 + points :])
 
     return [tuple(map(renumbered, blocks[point])) for point in order]  # `order` grows as jumps are met.

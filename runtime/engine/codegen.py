@@ -5,13 +5,14 @@ line number is its index into the Program's positions plus one, so a traceback s
 """
 
 import ast
+import re
 from collections.abc import Callable, Sequence
 from types import CodeType
 from typing import Any
 
 from scnc.runtime.engine.templates import fill, fill_expression, located
 from scnc.runtime.limits import LARGEST_NUMBER
-from scnc.runtime.stored.instructions import CALLS, EXPRESSIONS, STATEMENTS, Instruction
+from scnc.runtime.stored.instructions import INSTRUCTIONS, Instruction, Operand, Secret
 
 FILENAME = "<scenario rules>"
 Code = list[ast.stmt]
@@ -29,18 +30,8 @@ _GATHERING = {
     "collect": ("[]", "_0.append(_1)", "tuple(_0)"),
     "flatten": ("[]", "_0 += charged(s, _1)", "tuple(_0)"),
 }
-_COMPARISONS = {EXPRESSIONS[name] for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+_COMPARISONS = {INSTRUCTIONS[name] for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 _IN_BOUNDS = f"_0 if abs(_0 := _1) <= {LARGEST_NUMBER} else bounded(_0)"
-# When explaining, these ask the trace first whether the player may know the answer.
-_GUARDED = {
-    "variable": "s.trace.variable(_0, None).variables[_0]",
-    "entry": "s.trace.variable(_0, _1).variables[_0].get(_1, DEFAULTS[_0])",
-    "field": "s.trace.field(_1, _0)",
-    "kin": "s.trace.kin(_0, s.roster(_1, _2, _3))",
-    "contents": "s.trace.contents(_0)",
-    "supply": "s.trace.supply(_0)",
-    "ordered": "ordered(s, _0, s.trace.own_seat(_1), _2)",
-}
 
 
 def generate(data: dict[str, Any], table: str, index: int, tracing: bool) -> CodeType:
@@ -136,15 +127,15 @@ class _Generator:
 
     # Instructions
 
-    def operands(self, instruction: Instruction, template: str, given: list[Any], out: Code) -> list[Any]:
-        built = []
-        for place, (kind, operand) in enumerate(zip(instruction.operands, given, strict=True)):
-            if kind != "value":
-                built.append(self.name(f"v{operand}") if kind == "slot" else self.constant(operand))
+    def operands(self, instruction: Instruction, template: str, given: list[Any], out: Code) -> dict[str, Any]:
+        built = {}
+        for (name, kind), operand in zip(instruction.operands.items(), given, strict=True):
+            if kind is not Operand.VALUE:
+                built[name] = self.name(f"v{operand}") if kind is Operand.SLOT else self.constant(operand)
                 continue
             value = self.term(operand, out) if instruction in _COMPARISONS else self.value(operand, out)
-            repeated = template.count(f"_{place}") > 1 and not isinstance(value, ast.Name | ast.Constant)
-            built.append(self.hold(value, out) if repeated else value)
+            repeated = len(re.findall(rf"\b_{name}\b", template)) > 1 and not isinstance(value, ast.Name | ast.Constant)
+            built[name] = self.hold(value, out) if repeated else value
         return built
 
     def value(self, node: Any, out: Code) -> Any:
@@ -158,25 +149,27 @@ class _Generator:
             return fill_expression("len(_0)" if name == "len" else "_0 != ()", self.line, held)  # Anyone can count.
         if name in _GATHERING:
             return self.gather(out, name, *given)
-        instruction = EXPRESSIONS[name]
-        if name in CALLS:
+        instruction = INSTRUCTIONS[name]
+        if instruction.calls:
             self.work, self.makes_calls = self.work + _CALL_WORK, True
-        template = (self.tracing and _GUARDED.get(name)) or instruction.template
+        template = (self.tracing and instruction.traced) or instruction.python
         if template is None:
             return getattr(self, f"value_{name}")(out, *given)
-        return fill_expression(template, self.line, *self.operands(instruction, template, given, out))
+        return fill_expression(template, self.line, **self.operands(instruction, template, given, out))
 
     def code(self, statements: list[Any]) -> Code:
         out: Code = []
         for name, *given in statements:
             self.work += 1
-            instruction = STATEMENTS[name]
-            template = instruction.template
+            instruction = INSTRUCTIONS[name]
+            template = instruction.python
             if template is None:
                 getattr(self, f"do_{name}")(out, *given)
                 continue
             operands = self.operands(instruction, template, given, out)
-            out += self.fill(template, *operands, frame=self.frame(given[0]) if "_frame" in template else None)
+            if Secret.NEWS in instruction.reveals:
+                out += self.fill("s.exposed = True")
+            out += self.fill(template, **operands, frame=self.frame(given[0]) if "_frame" in template else None)
         return out or self.fill("pass")
 
     def frame(self, point: int) -> Any:

@@ -47,7 +47,6 @@ def roll(state: State, then: Frame, offer: int, context: Values) -> Frame | None
         raise Fault("there is nothing to roll or draw from")
     if count > MOST_DICE:
         raise Fault(f"at most {MOST_DICE:,} dice can be rolled at once")
-    state.exposed = True
     if state.host_dice and count > 0 and sides > 1:
         state.frame, state.offer, state.context = then, offer, context
         state.waiting = (state.rules.chance,)

@@ -118,7 +118,6 @@ def change_board(state: State, what: str, present: bool, feature: int, here: int
 def shuffled(state: State, items: Values) -> Values:
     state.spend(10 * len(items))
     state.dice, deck = dice.shuffle(state.dice, items)
-    state.exposed = True
     return deck
 
 

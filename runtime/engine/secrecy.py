@@ -9,7 +9,6 @@ def reveal(state: State, secret: int, key: Any, seats: Values) -> None:
     state.spend(len(state.revealed) // 16)
     known = state.revealed.get((secret, key), ())
     state.revealed = {**state.revealed, (secret, key): tuple(sorted({*known, *seats}))}
-    state.exposed = True
 
 
 def conceal(state: State, secret: int, key: Any) -> None:

@@ -16,8 +16,8 @@ def fill(template: str, line: int, *operands: Any, **named: Any) -> list[ast.stm
     return statements
 
 
-def fill_expression(template: str, line: int, *operands: Any) -> ast.expr:
-    (statement,) = fill(template, line, *operands)
+def fill_expression(template: str, line: int, *operands: Any, **named: Any) -> ast.expr:
+    (statement,) = fill(template, line, *operands, **named)
     assert isinstance(statement, ast.Expr)
     return statement.value
 

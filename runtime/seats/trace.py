@@ -67,6 +67,12 @@ class Trace:
             raise Concealed
         return fields[field]
 
+    def row(self, piece: int | None) -> Values | None:
+        """All of a piece at once, which only a seat that knows each of its fields may have."""
+        if piece is None:
+            return None
+        return tuple(self.field(piece, field) for field in range(len(self.state.pieces[piece])))
+
     def kin(self, kind: int | None, roster: Values) -> Values:
         self.state.spend(len(roster))
         return tuple(piece for piece in roster if self.field(piece, KIND) == kind)

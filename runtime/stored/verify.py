@@ -2,22 +2,13 @@
 
 import graphlib
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from scnc.runtime.engine.geometry import DIRECTIONS
 from scnc.runtime.engine.state import FIELD_TYPES
 from scnc.runtime.errors import FormatError
 from scnc.runtime.limits import DEEPEST_LOOPS, Limits
-from scnc.runtime.stored.instructions import (
-    CALLS,
-    EXPRESSIONS,
-    FUNCTION_STATEMENTS,
-    JUMPS,
-    LOOPS,
-    PROCEDURE_STATEMENTS,
-    Instruction,
-)
+from scnc.runtime.stored.instructions import INSTRUCTIONS, Operand, Usage
 from scnc.runtime.stored.schema import (
     Damage,
     Maybe,
@@ -207,13 +198,13 @@ class _Code:
             self.start("functions", index)
             self.need(len(set(entry["parameters"])) == len(entry["parameters"]), "repeats a parameter")
             for code in (entry["code"], entry["fast"])[: 1 + (entry["fast"] is not None)]:
-                self.body(code, FUNCTION_STATEMENTS, ("return", "fail"))
+                self.body(code, (Usage.ANY_BODY, Usage.FUNCTION))
         for index, entry in enumerate(data["procedures"]):
             self.start("procedures", index)
             self.slots, self.points = range(len(entry["locals"])), range(1, len(entry["blocks"]))
             self.need(entry["arity"] <= len(self.slots) and bool(entry["blocks"]), "is incomplete")
             for block in entry["blocks"]:
-                self.body(block, PROCEDURE_STATEMENTS, {"fail", *JUMPS} - {"settle"})
+                self.body(block, (Usage.ANY_BODY, Usage.PROCEDURE, Usage.JUMP))
         self.check_callers()
         try:
             graphlib.TopologicalSorter(self.uses).prepare()
@@ -275,40 +266,44 @@ class _Code:
         self.calls(self.data["heading"], 1)
         self.runs(self.data["main"], 0)
 
-    def body(self, code: list[Any], allowed: dict[str, Instruction], endings: Iterable[str]) -> None:
+    def body(self, code: list[Any], allowed: tuple[Usage, ...]) -> None:
         for statement in code:
             self.instruction(statement, allowed, 0, 0)
-        self.need(bool(code) and code[-1][0] in endings, "runs off its end")
+        self.need(bool(code) and INSTRUCTIONS[code[-1][0]].is_final, "runs off its end")
 
-    def instruction(self, node: Any, allowed: dict[str, Instruction], depth: int, loops: int) -> None:
-        known = isinstance(node, list) and bool(node) and isinstance(node[0], str) and node[0] in allowed
-        self.need(known, "has an unknown instruction")
+    def instruction(self, node: Any, allowed: tuple[Usage, ...], depth: int, loops: int) -> None:
+        self.need(isinstance(node, list) and bool(node) and is_text(node[0]), "has an unknown instruction")
         name, *given = node
-        kinds = allowed[name].kinds(len(given))
-        self.need(len(kinds) == len(given), f"has the wrong operands for '{name}'")
+        self.need(name in INSTRUCTIONS and INSTRUCTIONS[name].usage in allowed, "has an unknown instruction")
+        row = INSTRUCTIONS[name]
+        places = list(row.operands.items())
+        if places and places[-1][1] is Operand.VALUES:
+            last, _ = places.pop()
+            places += [(last, Operand.VALUE)] * (len(given) - len(places))
+        self.need(len(places) == len(given), f"has the wrong operands for '{name}'")
         self.need(depth <= 3 * self.limits.nesting and loops <= DEEPEST_LOOPS, "nests too deeply")
-        self.need(not (loops and name in JUMPS and allowed is not EXPRESSIONS), "jumps out of a loop")
-        for place, (kind, operand) in enumerate(zip(kinds, given, strict=True)):
-            inside = loops + (name in LOOPS and place > 1)
-            if kind == "value" and isinstance(operand, list):
-                self.instruction(operand, EXPRESSIONS, depth + 1, inside)
-            elif kind == "code" and isinstance(operand, list):
+        self.need(not (loops and row.usage is Usage.JUMP), "jumps out of a loop")
+        for (place, kind), operand in zip(places, given, strict=True):
+            inside = loops + 1 if place in row.repeats else loops
+            if kind is Operand.VALUE and isinstance(operand, list):
+                self.instruction(operand, (Usage.EXPRESSION,), depth + 1, inside)
+            elif kind is Operand.CODE and isinstance(operand, list):
                 for statement in operand:
                     self.instruction(statement, allowed, depth + 1, inside)
             else:
                 self.need(self.fits(kind, operand), f"has a wrong operand for '{name}'")
-        if name == "call":
+            if place == row.calls:
+                self.uses[self.owner].add((kind.value, operand))
+        if Operand.FUNCTION in row.operands.values():
             self.calls(given[0], len(given) - 1)
-        elif name in ("run", "enqueue"):
+        elif Operand.PROCEDURE in row.operands.values():
             self.need(isinstance(given[-1], list) and given[-1][0] == "list", "runs a procedure wrongly")
             self.runs(given[-2], len(given[-1]) - 1)
-        if name in (*CALLS, "run"):
-            self.uses[self.owner].add((kinds[name == "run"], given[name == "run"]))
 
-    def fits(self, kind: str, operand: Any) -> bool:
-        if kind == "value":
+    def fits(self, kind: Operand, operand: Any) -> bool:
+        if kind is Operand.VALUE:
             return operand is None or isinstance(operand, bool) or is_number(operand)
-        if kind in ("text", "code"):
-            return kind == "text" and is_text(operand)
-        fixed = {"slot": self.slots, "point": self.points, "field": self.fields}
-        return type(operand) is int and operand in (fixed[kind] if kind in fixed else range(len(self.data[kind])))
+        if kind in (Operand.TEXT, Operand.CODE):
+            return kind is Operand.TEXT and is_text(operand)
+        fixed = {Operand.SLOT: self.slots, Operand.POINT: self.points, Operand.FIELD: self.fields}
+        return type(operand) is int and operand in (fixed[kind] if kind in fixed else range(len(self.data[kind.value])))
