@@ -14,8 +14,8 @@ import attrs
 from scnc.compiler.campaigns.plan import OVER_PLAYERS, Campaign, Carried, Chapter, Earned, Ended, Source, holds
 from scnc.dsl.diagnostics import nearest
 from scnc.runtime import Game
+from scnc.runtime.limits import LARGEST_NUMBER
 from scnc.runtime.records import spoken
-from scnc.runtime.stored.schema import is_number
 
 
 class CampaignError(ValueError):
@@ -165,7 +165,7 @@ class Progress:
         if winning and result != "victory":
             raise CampaignError(f"Nobody wins by {ending}")
         scores = {named(player, "player", players): score for player, score in points.items()}
-        if not all(map(is_number, scores.values())):
+        if not all(type(score) is int and abs(score) <= LARGEST_NUMBER for score in scores.values()):
             raise CampaignError("Points must be whole numbers")
         if played.most_points is not None and max(scores.values(), default=0) > played.most_points:
             raise CampaignError(f"{played.name} gives a player at most {played.most_points} points")

@@ -9,7 +9,7 @@ import httpx
 
 from scnc.frontends.playing.web.seating import HOST, Seating
 from scnc.frontends.playing.web.server import TableServer
-from scnc.frontends.playing.web.table import Table
+from scnc.frontends.playing.web.table import BrowserTable
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 
@@ -17,7 +17,7 @@ CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", 
 @contextmanager
 def serving(game, folder, private=False, bots=None, source=None):
     save = folder / "game.json"
-    server = TableServer(Table(game, save, Seating.resumed(save, private, bots or {})), "127.0.0.1", 0, source)
+    server = TableServer(BrowserTable(game, save, Seating.resumed(save, private, bots or {})), "127.0.0.1", 0, source)
     thread = threading.Thread(target=server.run, daemon=True)
     thread.start()
     try:

@@ -6,42 +6,24 @@ import json
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import attrs
 import filelock
 
 from scnc.compiler.campaigns.plan import Campaign
 from scnc.compiler.pipeline import CompileError, PathLike, build
+from scnc.frontends.playing.campaigns.stored_form import RECORD, entry_of
 from scnc.frontends.playing.stored import CAMPAIGN_RECORD
-from scnc.playtest.campaigns.progress import CampaignError, Progress, Purchase, Result
+from scnc.playtest.campaigns.progress import CampaignError, Progress
 from scnc.runtime import FormatError, Game, Limits
+from scnc.runtime.records import Json
 from scnc.runtime.stored.files import check_format, parse_stored, read_stored, write_atomically
-from scnc.runtime.stored.schema import Damage, check, is_number, is_text
 from scnc.scenarios import SCENARIOS
 
 RECORD_FORMAT = 1
 _LOCK_SECONDS = 30
-
-
-def _table_of(is_value: Callable[[Any], bool]) -> Callable[[Any], bool]:
-    return lambda table: isinstance(table, dict) and all(map(is_text, table)) and all(map(is_value, table.values()))
-
-
-_RESULT = {
-    "chapter": is_text,
-    "ending": is_text,
-    "winners": [is_text],
-    "points": _table_of(is_number),
-    "carried": _table_of(lambda value: is_text(value) or is_number(value) or isinstance(value, bool)),
-}
-_PURCHASE = {"player": is_text, "advantage": is_text, "cost": is_number}
-
-
-def _is_entry(entry: Any) -> bool:
-    check(entry, _PURCHASE if isinstance(entry, dict) and "advantage" in entry else _RESULT)
-    return True
 
 
 def compile_campaign(source: PathLike, paths: Sequence[PathLike] = ()) -> Campaign:
@@ -55,6 +37,11 @@ def compile_campaign(source: PathLike, paths: Sequence[PathLike] = ()) -> Campai
 
 def _saved_game(path: Path) -> Game:
     return Game.restore(read_stored(path, Limits()))
+
+
+def _counted_once(chapter: str, game: Game, progress: Progress) -> Progress:
+    """Another process may have counted the game since it was read."""
+    return progress.after_game(chapter, game) if chapter in progress.open else progress
 
 
 class CampaignRecord:
@@ -133,7 +120,7 @@ class CampaignRecord:
         for chapter in self.progress.open:
             path = self.game_path(chapter)
             if path.exists() and (game := _saved_game(path)).over:
-                self._add(lambda progress: progress.after_game(chapter, game) if chapter in progress.open else progress)  # noqa: B023
+                self._add(partial(_counted_once, chapter, game))
         return self.progress
 
     def record(
@@ -143,7 +130,7 @@ class CampaignRecord:
         *,
         winners: Sequence[str] = (),
         points: Mapping[str, int] | None = None,
-        variables: Mapping[str, Any] | None = None,
+        variables: Mapping[str, object] | None = None,
     ) -> Progress:
         """Enter a result that was played on a table."""
         return self._add(lambda progress: progress.after_table(chapter, ending, winners, points or {}, variables or {}))
@@ -176,7 +163,7 @@ class CampaignRecord:
             raise CampaignError(f"Another program has held {self.path.name} for {_LOCK_SECONDS} seconds") from None
 
     @staticmethod
-    def _whereabouts(source: PathLike, record: Path) -> dict[str, Any]:
+    def _whereabouts(source: PathLike, record: Path) -> Json:
         file = Path(source).resolve()
         if file.parent == SCENARIOS.resolve():
             return {"source": file.name, "shipped": True}
@@ -186,30 +173,15 @@ class CampaignRecord:
             "shipped": False,
         }
 
-    def _read(self) -> dict[str, Any]:
-        stored: dict[str, Any] = parse_stored(read_stored(self.path, Limits()), CAMPAIGN_RECORD, Limits())
+    def _read(self) -> Json:
+        stored: Json = parse_stored(read_stored(self.path, Limits()), CAMPAIGN_RECORD, Limits())
         check_format(stored, CAMPAIGN_RECORD, RECORD_FORMAT)
-        try:
-            check(
-                stored,
-                {
-                    "source": lambda name: is_text(name) and name.endswith(".scn"),
-                    "shipped": bool,
-                    "entries": [_is_entry],
-                },
-            )
-        except Damage as damage:
-            raise FormatError(f"this {CAMPAIGN_RECORD} is damaged: {damage}") from None
+        if problem := RECORD.problem(stored):
+            raise FormatError(f"this {CAMPAIGN_RECORD} is damaged: {problem}")
         return stored
 
-    def _write(self, stored: dict[str, Any]) -> None:
+    def _write(self, stored: Json) -> None:
         write_atomically(self.path, json.dumps(stored, indent=2, ensure_ascii=False) + "\n")
 
-    def _progress(self, stored: dict[str, Any]) -> Progress:
-        entries = (
-            Purchase(*(entry[key] for key in _PURCHASE))
-            if "advantage" in entry
-            else Result(entry["chapter"], entry["ending"], tuple(entry["winners"]), entry["points"], entry["carried"])
-            for entry in stored["entries"]
-        )
-        return Progress(self._campaign, tuple(entries))
+    def _progress(self, stored: Json) -> Progress:
+        return Progress(self._campaign, tuple(map(entry_of, stored["entries"])))

@@ -6,7 +6,7 @@ import os
 import secrets
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal, Protocol
 
 import attrs
 
@@ -26,6 +26,7 @@ from scnc.frontends.playing.rpc.shapes import (
     ref,
 )
 from scnc.frontends.playing.sitting.seats import DEFAULT_BOT
+from scnc.frontends.playing.validation import Shape
 from scnc.playtest.bots import BOT_NAMES, make_bot
 from scnc.runtime import Game, Program
 from scnc.runtime.records import Json
@@ -53,7 +54,7 @@ class InvalidParams(Exception):
     """A request's parameters do not fit its method."""
 
 
-class Table:
+class Handles:
     """The programs and games that one connection has open. A handle is never used twice."""
 
     def __init__(self) -> None:
@@ -75,32 +76,42 @@ class Table:
 
 @attrs.frozen
 class Method:
-    run: Callable[..., Any]
+    run: Callable[..., object]
     result: Json
-    parameters: dict[str, Json]
+    parameters: dict[str, Shape]
     required: tuple[str, ...]
 
-    def call(self, table: Table, arguments: Json) -> Any:
-        found = {name: table.find(name, arguments[name]) for name in ("game", "program") if name in arguments}
-        wanted = {"table": table} if "table" in inspect.signature(self.run).parameters else {}
-        return self.run(**arguments | found | wanted)
+    def call(self, handles: Handles, arguments: Json) -> object:
+        found = {name: handles.find(name, arguments[name]) for name in ("game", "program") if name in arguments}
+        given = arguments | found
+        if "handles" in inspect.signature(self.run).parameters:
+            given["handles"] = handles
+        return self.run(**given)
 
 
 METHODS: dict[str, Method] = {}
 
 
-def _method(result: Json) -> Callable[[Callable[..., Any]], None]:
-    def register(function: Callable[..., Any]) -> None:
-        taken = [part for name, part in inspect.signature(function).parameters.items() if name != "table"]
-        shapes = {part.name: PARAMETERS[part.name] for part in taken}
-        shapes |= {part.name: maybe(shapes[part.name]) for part in taken if part.default is None}
+def _shape_of(parameter: inspect.Parameter) -> Shape:
+    schema = PARAMETERS[parameter.name]
+    return Shape(maybe(schema) if parameter.default is None else schema)
+
+
+def _method(result: Json) -> Callable[[Callable[..., object]], None]:
+    def register(function: Callable[..., object]) -> None:
+        taken = [part for name, part in inspect.signature(function).parameters.items() if name != "handles"]
+        shapes = {part.name: _shape_of(part) for part in taken}
         required = tuple(part.name for part in taken if part.default is part.empty)
         METHODS[function.__name__.removeprefix("_")] = Method(function, result, shapes, required)
 
     return register
 
 
-def _plain(records: Iterable[Any]) -> list[Json]:
+class _Record(Protocol):
+    def to_json(self) -> Json: ...
+
+
+def _plain(records: Iterable[_Record]) -> list[Json]:
     return [item.to_json() for item in records]
 
 
@@ -109,12 +120,12 @@ def _standing(game: Game) -> Json:
     return {"players": game.players, "to_act": game.to_act, "over": game.over, "outcome": outcome and outcome.to_json()}
 
 
-def _opened(table: Table, game: Game) -> Json:
-    return {"game": table.keep(game), **_standing(game)}
+def _opened(handles: Handles, game: Game) -> Json:
+    return {"game": handles.keep(game), **_standing(game)}
 
 
-def _kept(table: Table, program: Program) -> Json:
-    return {"program": table.keep(program), "title": program.title, "players": program.players}
+def _kept(handles: Handles, program: Program) -> Json:
+    return {"program": handles.keep(program), "title": program.title, "players": program.players}
 
 
 def _source(path: str | None, text: str | None) -> Path | None:
@@ -130,7 +141,7 @@ def _source(path: str | None, text: str | None) -> Path | None:
     return Path(path)
 
 
-def _page(items: Iterable[Any], limit: int) -> Json:
+def _page(items: Iterable[Json], limit: int) -> Json:
     listed = list(itertools.islice(items, limit + 1))
     return {"actions": listed[:limit], "more": len(listed) > limit}
 
@@ -148,19 +159,21 @@ def _version() -> Json:
 
 
 @_method(record(diagnostics=list_of(ref("Diagnostic")), **_PROGRAM))
-def _compile(table: Table, path: str | None = None, text: str | None = None, paths: list[str] | None = None) -> Json:
+def _compile(
+    handles: Handles, path: str | None = None, text: str | None = None, paths: list[str] | None = None
+) -> Json:
     """Compile a .scn file or source text."""
     from scnc.compiler.pipeline import build
 
     compilation = build(_source(path, text), text, paths=paths or ())
-    return _kept(table, compilation.require_program()) | {"diagnostics": _plain(compilation.diagnostics)}
+    return _kept(handles, compilation.require_program()) | {"diagnostics": _plain(compilation.diagnostics)}
 
 
 @_method(record(**_PROGRAM))
-def _load(table: Table, path: str | None = None, text: str | None = None) -> Json:
+def _load(handles: Handles, path: str | None = None, text: str | None = None) -> Json:
     """Open a built Program."""
     file = _source(path, text)
-    return _kept(table, Program.load(file) if file else Program.loads(text or ""))
+    return _kept(handles, Program.load(file) if file else Program.loads(text or ""))
 
 
 @_method(TEXT)
@@ -177,14 +190,14 @@ def _describe(program: Program) -> Json:
 
 @_method(_GAME)
 def _new_game(
-    table: Table,
+    handles: Handles,
     program: Program,
     seed: int | None = None,
     options: Json | None = None,
     dice: Literal["seed", "host"] = "seed",
 ) -> Json:
     """Set up a game."""
-    return _opened(table, Game(program, seed, options, dice))
+    return _opened(handles, Game(program, seed, options, dice))
 
 
 @_method(TEXT)
@@ -194,34 +207,34 @@ def _save(game: Game) -> str:
 
 
 @_method(_GAME)
-def _restore(table: Table, text: str) -> Json:
+def _restore(handles: Handles, text: str) -> Json:
     """Open a saved game."""
-    return _opened(table, Game.restore(text))
+    return _opened(handles, Game.restore(text))
 
 
 @_method(_GAME)
-def _clone(table: Table, game: Game) -> Json:
+def _clone(handles: Handles, game: Game) -> Json:
     """An independent copy."""
-    return _opened(table, game.clone())
+    return _opened(handles, game.clone())
 
 
 @_method(_GAME)
-def _sample(table: Table, game: Game, player: str, seed: int) -> Json:
+def _sample(handles: Handles, game: Game, player: str, seed: int) -> Json:
     """A copy that looks the same to this player, with dice and others' secrets redrawn."""
-    return _opened(table, game.sample(player, seed))
+    return _opened(handles, game.sample(player, seed))
 
 
 @_method(_GAME)
-def _restarted(table: Table, game: Game) -> Json:
+def _restarted(handles: Handles, game: Game) -> Json:
     """The same game at its set-up."""
-    return _opened(table, game.restarted())
+    return _opened(handles, game.restarted())
 
 
 @_method(NOTHING)
-def _close(table: Table, handle: str) -> None:
+def _close(handles: Handles, handle: str) -> None:
     """Forget a game or a program."""
-    table.find("game or program", handle)
-    del table.open[handle]
+    handles.find("game or program", handle)
+    del handles.open[handle]
 
 
 @_method(record(**STATUS))
@@ -325,7 +338,7 @@ def _explain(game: Game, question: str, player: str | None = None) -> Json:
 
 
 @_method(VALUE)
-def _value(game: Game, question: str, player: str | None = None) -> Any:
+def _value(game: Game, question: str, player: str | None = None) -> object:
     """A value alone."""
     return game.value(player, question)
 

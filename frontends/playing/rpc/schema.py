@@ -23,13 +23,16 @@ def schema() -> Json:
     methods: Json = {}
     calls = []
     for name, method in METHODS.items():
-        by_name = {"type": "object", "properties": method.parameters, "required": list(method.required)}
+        parameters = {parameter: shape.schema for parameter, shape in method.parameters.items()}
+        by_name = {"type": "object", "properties": parameters, "required": list(method.required)}
         methods[f"{name}.params"] = {"description": method.run.__doc__, **by_name, "additionalProperties": False}
         methods[f"{name}.result"] = method.result
         in_order = {"type": "array", "minItems": len(method.required), "items": False}
-        in_order |= {"prefixItems": list(method.parameters.values())} if method.parameters else {}
+        if parameters:
+            in_order["prefixItems"] = list(parameters.values())
         params = {"properties": {"params": {"anyOf": [ref(f"{name}.params"), in_order]}}}
-        calls.append(_when("method", name, params | {"required": ["params"] * bool(method.required)}))
+        required = ["params"] if method.required else []
+        calls.append(_when("method", name, params | {"required": required}))
     data = [
         _when("code", code, {"properties": {"data": shape}, "required": ["data"]})
         for code, shape in _ERROR_DATA.items()

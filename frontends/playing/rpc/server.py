@@ -3,36 +3,35 @@
 import json
 import math
 import traceback
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from scnc.compiler import CompileError
-from scnc.frontends.playing.rpc.methods import METHODS, InvalidParams, Method, Table
+from scnc.frontends.playing.rpc.methods import METHODS, Handles, InvalidParams, Method
 from scnc.runtime import FormatError, IllegalAction, Limits, RuleError
 from scnc.runtime.records import Json
 
 PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INVALID_PARAMS, INTERNAL_ERROR = -32700, -32600, -32601, -32602, -32603
 ILLEGAL_ACTION, RULE_ERROR, COMPILE_ERROR, FORMAT_ERROR = 1, 2, 3, 4
 LONGEST_LINE = 2 * Limits().stored_bytes  # A save grows when it is quoted.
-_TYPES: dict[str, Any] = {"string": str, "integer": int, "array": list, "object": dict, "null": type(None)}
 
 
 def serve(requests: BinaryIO, responses: BinaryIO, longest_line: int = LONGEST_LINE) -> None:
     """Answer each line in turn, until the input ends."""
-    table = Table()
+    handles = Handles()
     while line := requests.readline(longest_line + 1):
-        answer: Any
+        answer: Json | list[Json] | None
         if len(line) > longest_line:
             while line and not line.endswith(b"\n"):
                 line = requests.readline(1 << 20)
             answer = _failure(None, INVALID_REQUEST, f"A message may be at most {longest_line:,} bytes long")
         else:
-            answer = respond(table, line)
+            answer = respond(handles, line)
         if answer:
             responses.write(json.dumps(answer, separators=(",", ":")).encode() + b"\n")
             responses.flush()
 
 
-def respond(table: Table, line: bytes) -> Json | list[Json] | None:
+def respond(handles: Handles, line: bytes) -> Json | list[Json] | None:
     """The answer to one line. A blank line and a notification have none."""
     try:
         text = line.decode("utf-8-sig")
@@ -42,8 +41,8 @@ def respond(table: Table, line: bytes) -> Json | list[Json] | None:
     except (ValueError, RecursionError) as error:
         return _failure(None, PARSE_ERROR, f"A line must be one JSON value, in UTF-8: {error}")
     if isinstance(message, list) and message:
-        return [answer for request in message if (answer := _answer(table, request))] or None
-    return _answer(table, message)
+        return [answer for request in message if (answer := _answer(handles, request))] or None
+    return _answer(handles, message)
 
 
 def _number(text: str) -> int | float:
@@ -54,15 +53,14 @@ def _number(text: str) -> int | float:
     return int(number) if number.is_integer() else number
 
 
-def _failure(ident: Any, code: int, message: str, data: Json | None = None) -> Json:
-    return {
-        "jsonrpc": "2.0",
-        "id": ident,
-        "error": {"code": code, "message": message} | ({"data": data} if data else {}),
-    }
+def _failure(ident: object, code: int, message: str, data: Json | None = None) -> Json:
+    error: Json = {"code": code, "message": message}
+    if data:
+        error["data"] = data
+    return {"jsonrpc": "2.0", "id": ident, "error": error}
 
 
-def _answer(table: Table, request: Any) -> Json | None:
+def _answer(handles: Handles, request: object) -> Json | None:
     if not isinstance(request, dict):
         return _failure(None, INVALID_REQUEST, "A request must be an object")
     ident, name, params = request.get("id"), request.get("method"), request.get("params", {})
@@ -75,7 +73,7 @@ def _answer(table: Table, request: Any) -> Json | None:
         answer = _failure(ident, METHOD_NOT_FOUND, f"There is no method '{name}'. `version` lists them")
     else:
         try:
-            result = METHODS[name].call(table, _arguments(METHODS[name], params))
+            result = METHODS[name].call(handles, _arguments(METHODS[name], params))
             answer = {"jsonrpc": "2.0", "id": ident, "result": result}
         except Exception as error:
             answer = _failure(ident, *_translated(error))
@@ -87,11 +85,8 @@ def _translated(error: Exception) -> tuple[int, str, Json | None]:
         case IllegalAction():
             return ILLEGAL_ACTION, str(error), {"kind": error.kind, "reasons": [why.to_json() for why in error.reasons]}
         case RuleError():
-            return (
-                RULE_ERROR,
-                str(error),
-                {name: getattr(error, name) for name in ("message", "file", "line", "column")},
-            )
+            data = {"message": error.message, "file": error.file, "line": error.line, "column": error.column}
+            return RULE_ERROR, str(error), data
         case CompileError():
             return COMPILE_ERROR, str(error), {"diagnostics": [problem.to_json() for problem in error.diagnostics]}
         case FormatError():
@@ -102,7 +97,7 @@ def _translated(error: Exception) -> tuple[int, str, Json | None]:
     return INTERNAL_ERROR, f"A bug in scnc: {error!r}", None
 
 
-def _arguments(method: Method, params: Json | list[Any]) -> Json:
+def _arguments(method: Method, params: Json | list[object]) -> Json:
     takes = f"The parameters are: {', '.join(method.parameters) or 'none'}"
     if isinstance(params, list):
         if len(params) > len(method.parameters):
@@ -111,21 +106,9 @@ def _arguments(method: Method, params: Json | list[Any]) -> Json:
     for name, value in params.items():
         if name not in method.parameters:
             raise InvalidParams(f"There is no parameter '{name}'. {takes}")
-        if not _fits(value, method.parameters[name]):
-            raise InvalidParams(f"'{name}' must fit the schema {json.dumps(method.parameters[name])}")
+        shape = method.parameters[name]
+        if not shape.fits(value):
+            raise InvalidParams(f"'{name}' must fit the schema {json.dumps(shape.schema)}")
     if missing := [name for name in method.required if name not in params]:
         raise InvalidParams(f"'{missing[0]}' is missing. {takes}")
     return params
-
-
-def _fits(value: Any, shape: Json) -> bool:
-    """Checks the few keywords that parameters use, so that serving needs no validator installed."""
-    if "anyOf" in shape:
-        return any(_fits(value, other) for other in shape["anyOf"])
-    return (
-        type(value) is _TYPES[shape["type"]]
-        and ("enum" not in shape or value in shape["enum"])
-        and ("minimum" not in shape or value >= shape["minimum"])
-        and ("maximum" not in shape or value <= shape["maximum"])
-        and ("items" not in shape or all(_fits(item, shape["items"]) for item in value))
-    )

@@ -6,7 +6,7 @@ from scnc.frontends.playing.sitting.figures import figures, tracks
 from scnc.frontends.playing.sitting.seats import OFFICIALS
 from scnc.frontends.playing.web.scene import digest
 from scnc.frontends.playing.web.seating import HOST, Guest
-from scnc.frontends.playing.web.table import Table
+from scnc.frontends.playing.web.table import BrowserTable
 from scnc.playtest.bots import BOT_NAMES
 from scnc.runtime import Action, IllegalAction, RuleError
 from scnc.runtime.records import Json
@@ -14,7 +14,7 @@ from scnc.runtime.records import Json
 _MOST_FACES = 80
 
 
-def summary(table: Table, guest: Guest, seat: str | None) -> Json:
+def summary(table: BrowserTable, guest: Guest, seat: str | None) -> Json:
     """The part of the state that is cheap to compare. Its `version` changes exactly when the page should."""
     game, seating = table.game, table.seating
     found = {
@@ -43,7 +43,7 @@ def summary(table: Table, guest: Guest, seat: str | None) -> Json:
     return found | {"version": digest(found)}
 
 
-def _has_secrets(table: Table, seat: str) -> bool:
+def _has_secrets(table: BrowserTable, seat: str) -> bool:
     """Whether others at a shared screen should look away while this seat plays."""
     own, public = table.sight(seat), table.sight(None)
     if own.decision and (own.decision["sealed"] or own.decision["secret"]):
@@ -51,10 +51,10 @@ def _has_secrets(table: Table, seat: str) -> bool:
     return len(own.events) != len(public.events) or own.view | {"player": None} != public.view
 
 
-def state(table: Table, guest: Guest, seat: str | None, log_mark: str = "") -> Json:
+def state(table: BrowserTable, guest: Guest, seat: str | None, log_mark: str = "") -> Json:
     """`log_mark` names the log that the page holds already, so that only new events are sent."""
     sight = table.sight(seat)
-    held = next((n for n in _counts(log_mark) if n <= len(sight.events) and _mark(sight.events[:n]) == log_mark), 0)
+    held = _events_held(sight.events, log_mark)
     return {
         **summary(table, guest, seat),
         **position(table, sight.view),
@@ -68,12 +68,16 @@ def _mark(events: list[Json]) -> str:
     return f"{len(events)}-{digest([event['line'] for event in events])}"
 
 
-def _counts(log_mark: str) -> list[int]:
-    count = log_mark.partition("-")[0]
-    return [int(count)] if count.isascii() and count.isdigit() and len(count) < 12 else []
+def _events_held(events: list[Json], log_mark: str) -> int:
+    """How many of these events the page has, or 0 if its log is some other."""
+    digits = log_mark.partition("-")[0]
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 12):
+        return 0
+    count = int(digits)
+    return count if _mark(events[:count]) == log_mark else 0
 
 
-def position(table: Table, view: Json) -> Json:
+def position(table: BrowserTable, view: Json) -> Json:
     scene = table.scene
     return {
         "view": view,
@@ -84,23 +88,28 @@ def position(table: Table, view: Json) -> Json:
     }
 
 
-def step(table: Table, seat: str, begun: str) -> Json:
+def step(table: BrowserTable, seat: str, begun: str) -> Json:
     """The words that can follow an unfinished action, with counters for those that name pieces or kinds."""
     choices = table.game.choices(seat, begun)
     words = Action(begun).words
     if choices == ("[",):
         return step(table, seat, f"{begun} [")
+    faces = _faces(table, seat, choices) if len(choices) <= _MOST_FACES else {}
+    return {"words": words, "choices": choices, "faces": faces}
+
+
+def _faces(table: BrowserTable, seat: str, choices: tuple[str, ...]) -> dict[str, str]:
     pieces = {piece["name"]: piece for piece in table.sight(seat).view["pieces"]}
     faces = {}
-    for word in choices if len(choices) <= _MOST_FACES else ():
+    for word in choices:
         if word in pieces:
             faces[word] = table.scene.piece_face(pieces[word])
         elif word in table.scene.drawing.counters.kinds:
             faces[word] = table.scene.kind_face(word, seat)
-    return {"words": words, "choices": choices, "faces": faces}
+    return faces
 
 
-def preview(table: Table, seat: str, action: str) -> Json:
+def preview(table: BrowserTable, seat: str, action: str) -> Json:
     """For a legal action its route and its numbers, and for any other the reasons against it."""
     game = table.game
     reasons = game.why_not(seat, action)
@@ -112,13 +121,15 @@ def preview(table: Table, seat: str, action: str) -> Json:
     }
 
 
-def pieces(table: Table, view: Json, seat: str | None, names: list[str], explain: bool) -> list[Json]:
+def pieces(table: BrowserTable, view: Json, seat: str | None, names: list[str], explain: bool) -> list[Json]:
     """Each piece's counter and, for the first, every number that the rules work out about a piece."""
     known = {piece["name"]: piece for piece in view["pieces"]}
     found: list[Json] = [
         {"name": name, "face": table.scene.piece_face(known[name]), "numbers": []} for name in names if name in known
     ]
-    for value in table.scene.description["values"] if explain and found else ():
+    if not (explain and found):
+        return found
+    for value in table.scene.description["values"]:
         takes = [part["type"] for part in value["parameters"]]
         if value["in_rules"] and value["type"] == "number" and takes == ["piece"]:
             # The value may be about another family, rest on a secret, or make no sense for this piece now.

@@ -18,9 +18,10 @@ from starlette.routing import Route
 
 from scnc.frontends.playing.web import answers, guard
 from scnc.frontends.playing.web.bots import play_bots
+from scnc.frontends.playing.web.fields import Fields
 from scnc.frontends.playing.web.reloading import Reloader, afresh
 from scnc.frontends.playing.web.seating import Guest
-from scnc.frontends.playing.web.table import Stale, Table
+from scnc.frontends.playing.web.table import BrowserTable, Stale
 from scnc.playtest.bots import BOT_NAMES
 from scnc.runtime import FormatError, Game, IllegalAction, Limits, RuleError
 from scnc.runtime.records import Json
@@ -29,14 +30,13 @@ _STATIC = Path(__file__).parent / "static"
 # Named here because Windows can be set up to call a script plain text, which a browser then refuses to run.
 _MEDIA = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _LONGEST_WAIT = 25.0
-_MOST_ASKED = 200
 
 
 @attrs.frozen
 class Call:
-    table: Table
+    table: BrowserTable
     key: str
-    fields: guard.Fields
+    fields: Fields
 
     @property
     def guest(self) -> Guest:
@@ -62,15 +62,15 @@ class Call:
         at = self.fields.maybe_count("at")
         if at is not None and self.table.game.seed is None:
             raise HTTPException(409, "This game has no record of its start")
-        return (
-            self.table.sight(self.viewer).view if at is None else self.table.earlier(self.viewer, at).view(self.viewer)
-        )
+        if at is None:
+            return self.table.sight(self.viewer).view
+        return self.table.earlier(self.viewer, at).view(self.viewer)
 
     def state(self) -> Json:
         return answers.state(self.table, self.guest, self.viewer, self.fields.maybe_text("log") or "")
 
 
-def _guest(table: Table, key: str) -> Guest:
+def _guest(table: BrowserTable, key: str) -> Guest:
     guest = table.seating.guest(key, table.game.players)
     if guest is None:
         raise HTTPException(401, "This link is not for this table. Open one that scnc printed")
@@ -96,16 +96,16 @@ async def _position(call: Call) -> Json:
 
 
 async def _steps(call: Call) -> Json:
-    return {"steps": [answers.step(call.table, call.seat, begun) for begun in call.fields.texts("begun", _MOST_ASKED)]}
+    return {"steps": [answers.step(call.table, call.seat, begun) for begun in call.fields.texts("begun")]}
 
 
 async def _previews(call: Call) -> Json:
-    actions = call.fields.texts("actions", _MOST_ASKED)
+    actions = call.fields.texts("actions")
     return {"previews": [answers.preview(call.table, call.seat, action) for action in actions]}
 
 
 async def _pieces(call: Call) -> Json:
-    names, now = call.fields.texts("names", _MOST_ASKED), call.fields.maybe_count("at") is None
+    names, now = call.fields.texts("names"), call.fields.maybe_count("at") is None
     return {"pieces": answers.pieces(call.table, call.view(), call.viewer, names, explain=now)}
 
 
@@ -147,7 +147,7 @@ _FOR_ALL: dict[str, _Handler] = {
 _FOR_THE_HOST: dict[str, _Handler] = {"bot": _bot, "new": _new}
 
 
-async def _answer(table: Table, request: Request) -> Response:
+async def _answer(table: BrowserTable, request: Request) -> Response:
     name, key = request.path_params["name"], request.headers.get("authorization", "").removeprefix("Bearer ")
     if not _guest(table, key).is_host and name in (*_FOR_THE_HOST, "save", "load"):
         raise HTTPException(403, "Only the host can do that")
@@ -161,7 +161,8 @@ async def _answer(table: Table, request: Request) -> Response:
     handler = (_FOR_ALL | _FOR_THE_HOST).get(name)
     if handler is None:
         raise HTTPException(404, "There is no such call")
-    return JSONResponse(await handler(Call(table, key, guard.Fields(await guard.body(request, guard.LARGEST_REQUEST)))))
+    fields = Fields(await guard.body(request, guard.LARGEST_REQUEST))
+    return JSONResponse(await handler(Call(table, key, fields)))
 
 
 def _refusal(request: Request, error: Exception) -> Response:
@@ -189,13 +190,14 @@ async def _file(request: Request) -> Response:
 
 
 def make_app(
-    table: Table, names: Collection[str], any_address: bool = False, reloader: Reloader | None = None
+    table: BrowserTable, names: Collection[str], any_address: bool = False, reloader: Reloader | None = None
 ) -> Starlette:
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(play_bots(table))]
-            tasks += [group.create_task(reloader.run())] if reloader else []
+            if reloader:
+                tasks.append(group.create_task(reloader.run()))
             yield
             for task in tasks:
                 task.cancel()

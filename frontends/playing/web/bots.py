@@ -3,14 +3,14 @@
 import asyncio
 from contextlib import suppress
 
-from scnc.frontends.playing.web.table import Stale, Table
+from scnc.frontends.playing.web.table import BrowserTable, Stale
 from scnc.playtest.bots import BotError
 from scnc.runtime import IllegalAction, RuleError
 
 BOT_PAUSE = 0.3
 
 
-async def play_bots(table: Table) -> None:
+async def play_bots(table: BrowserTable) -> None:
     while True:
         seat = next((seat for seat in table.game.to_act if seat in table.bots), None)
         if seat is None or "bot" in table.troubles:

@@ -1,9 +1,7 @@
 """Keeps other web sites, and requests of any size, away from the table."""
 
 import ipaddress
-import json
 from collections.abc import Collection
-from typing import Any
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -38,7 +36,8 @@ class Guard:
             await send(message)
 
         problem = self._problem(Headers(scope=scope)) if scope["type"] == "http" else None
-        await (JSONResponse({"error": problem}, 403) if problem else self.app)(scope, receive, send_with_policy)
+        responder = JSONResponse({"error": problem}, 403) if problem else self.app
+        await responder(scope, receive, send_with_policy)
 
     def _problem(self, headers: Headers) -> str | None:
         host = headers.get("host", "").lower()
@@ -67,40 +66,3 @@ async def body(request: Request, largest: int) -> bytes:
             raise HTTPException(413, f"This request is larger than the limit of {largest:,} bytes")
         parts.append(part)
     return b"".join(parts)
-
-
-class Fields:
-    """A request's JSON object, whose fields are checked as they are read."""
-
-    def __init__(self, content: bytes) -> None:
-        try:
-            self._data = json.loads(content)
-            json.dumps(self._data, ensure_ascii=False).encode()  # Half a surrogate pair could never be echoed.
-        except (ValueError, RecursionError):
-            self._data = None
-        if not isinstance(self._data, dict):
-            raise HTTPException(400, "The request must be a JSON object")
-
-    def _read(self, name: str, kind: type, words: str, optional: bool = False) -> Any:
-        value = self._data.get(name)
-        if type(value) is not kind and not (optional and value is None):
-            raise HTTPException(400, f"The request's '{name}' must be {words}")
-        return value
-
-    def text(self, name: str) -> str:
-        return str(self._read(name, str, "text"))
-
-    def maybe_text(self, name: str) -> str | None:
-        value: str | None = self._read(name, str, "text or null", optional=True)
-        return value
-
-    def maybe_count(self, name: str) -> int | None:
-        value = self._read(name, int, "a whole number or null", optional=True)
-        return None if value is None else max(0, int(value))
-
-    def texts(self, name: str, most: int) -> list[str]:
-        words = f"a list of at most {most} texts"
-        values: list[str] = self._read(name, list, words)
-        if len(values) > most or not all(isinstance(value, str) for value in values):
-            raise HTTPException(400, f"The request's '{name}' must be {words}")
-        return values

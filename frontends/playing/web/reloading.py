@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scnc.compiler.pipeline import Compilation, build
 from scnc.frontends.playing.watching import Stamps, folders_in_use, stamps
-from scnc.frontends.playing.web.table import Table
+from scnc.frontends.playing.web.table import BrowserTable
 from scnc.runtime import Game, IllegalAction, Program, RuleError
 
 WATCH_PAUSE = 0.4
@@ -15,7 +15,7 @@ WATCH_PAUSE = 0.4
 class Reloader:
     """Follows a scenario's file and all that it uses."""
 
-    def __init__(self, table: Table, source: Path, paths: Sequence[str]) -> None:
+    def __init__(self, table: BrowserTable, source: Path, paths: Sequence[str]) -> None:
         self.table, self.source, self.paths = table, source, paths
         self._files = {source}
         self._title = table.game.program.title
@@ -67,7 +67,8 @@ class Reloader:
 
 def afresh(old: Game, program: Program, seed: int | None) -> Game:
     """A game with the old one's dice, and with those of its options that were changed from their defaults."""
-    start, offered = old.restarted() if old.seed is not None else old, program.describe()["options"]
+    start = old if old.seed is None else old.restarted()
+    offered = program.describe()["options"]
     defaults = {option["name"]: option["default"] for option in old.program.describe()["options"]}
     changed = {name: value for name, value in start.view(None)["options"].items() if value != defaults[name]}
     options = {option["name"]: changed[option["name"]] for option in offered if option["name"] in changed}

@@ -45,7 +45,9 @@ class Seating:
         return self.keys.setdefault(holder, secrets.token_urlsafe(16))
 
     def holders(self, players: tuple[str, ...]) -> list[str]:
-        return [HOST, *(self.people(players) if self.private else ()), SPECTATOR]
+        if self.private:
+            return [HOST, *self.people(players), SPECTATOR]
+        return [HOST, SPECTATOR]
 
     def people(self, players: tuple[str, ...]) -> list[str]:
         return [player for player in players if player not in self.bots]

@@ -17,17 +17,18 @@ from scnc.frontends.playing.sitting.saving import SaveFile
 from scnc.frontends.playing.web.app import make_app
 from scnc.frontends.playing.web.reloading import Reloader
 from scnc.frontends.playing.web.seating import HOST, SPECTATOR, Seating
-from scnc.frontends.playing.web.table import Table
+from scnc.frontends.playing.web.table import BrowserTable
 
 _USUAL_PORT = 8765
-_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
+LOOPBACK = "127.0.0.1"
+_LOOPBACK_NAMES = ("localhost", LOOPBACK, "::1")
 
 
 class TableServer(uvicorn.Server):
     """Listens from the moment that it is made, and answers once `run` is called."""
 
     def __init__(
-        self, table: Table, host: str, port: int | None, source: Path | None = None, paths: Sequence[str] = ()
+        self, table: BrowserTable, host: str, port: int | None, source: Path | None = None, paths: Sequence[str] = ()
     ) -> None:
         self.table = table
         self.listener = _listen(host, [table.seating.port or _USUAL_PORT, 0] if port is None else [port])
@@ -35,13 +36,16 @@ class TableServer(uvicorn.Server):
         bound = ipaddress.ip_address(address)
         self.is_public = not bound.is_loopback
         name = socket.gethostname() if bound.is_unspecified else host
-        self.origin = f"http://{f'[{name}]' if ':' in name else name}:{table.seating.port}"
+        in_url = f"[{name}]" if ":" in name else name
+        self.origin = f"http://{in_url}:{table.seating.port}"
         try:
             table.store()
         except OSError as error:
             self.listener.close()
             raise Refusal(f"Cannot save the game to {table.save}: {error.strerror}") from None
-        names = {*_LOOPBACK_NAMES, name, *([f"{name}.local"] if bound.is_unspecified else [])}
+        names = {*_LOOPBACK_NAMES, name}
+        if bound.is_unspecified:
+            names.add(f"{name}.local")
         app = make_app(table, names, self.is_public, Reloader(table, source, paths) if source else None)
         settings = uvicorn.Config(
             app, log_level="warning", ws="none", proxy_headers=False, server_header=False, timeout_graceful_shutdown=2
@@ -69,8 +73,10 @@ def _listen(host: str, ports: list[int]) -> socket.socket:
             family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
             listener = socket.create_server(address, family=family)
         except (OSError, UnicodeError, OverflowError) as error:
-            number = getattr(error, "errno", None) or 0
-            problem = os.strerror(number) if number > 0 else "it is not an address of this machine"
+            if isinstance(error, OSError) and error.errno and error.errno > 0:
+                problem = os.strerror(error.errno)
+            else:
+                problem = "it is not an address of this machine"
         else:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
@@ -85,14 +91,14 @@ def serve(
     paths: Sequence[str] = (),
     on_end: Callable[[], str] | None = None,
     private: bool = False,
-    host: str = "127.0.0.1",
+    host: str = LOOPBACK,
     port: int | None = None,
     no_open: bool = False,
 ) -> None:
     """Serve a game until interrupted, saving it after every action. Raises Refusal or BotError."""
     game, save = saves.game, saves.usual()
     saves.check(save)
-    table = Table(game, save, Seating.resumed(save, private, bots), on_end)
+    table = BrowserTable(game, save, Seating.resumed(save, private, bots), on_end)
     server = TableServer(table, host, port, saves.origin if saves.origin.suffix == ".scn" else None, paths)
     seating = table.seating
     titles = {HOST: "Host" if seating.private else "Table", SPECTATOR: "Spectators"}
@@ -102,7 +108,8 @@ def serve(
         announce(f"  {title:{max(map(len, links))}} {link}")
     if server.is_public:
         announce("Other machines can reach this table. Its traffic is not encrypted.")
-    again = saves.resume_command(save, ["--web", *(["--host", host] if server.is_public else [])])
+    flags = ["--web", "--host", host] if server.is_public else ["--web"]
+    again = saves.resume_command(save, flags)
     announce(printable(f"Saving after every action. Ctrl-C stops; resume with: {again}"))
     if not no_open:
         threading.Thread(target=webbrowser.open, args=[server.link(HOST)], daemon=True).start()

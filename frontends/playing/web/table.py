@@ -32,7 +32,7 @@ class Sight:
         self.decision = decision.to_json() if decision else None
 
 
-class Table:
+class BrowserTable:
     """With `on_end`, the result counts: it is called when the game ends, and returns what to tell the players."""
 
     def __init__(self, game: Game, save: Path, seating: Seating, on_end: Callable[[], str] | None = None) -> None:

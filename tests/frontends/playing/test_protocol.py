@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from scnc.frontends.playing.rpc.methods import METHODS, Table
+from scnc.frontends.playing.rpc.methods import METHODS, Handles
 from scnc.frontends.playing.rpc.server import respond, serve
 from scnc.runtime import Game
 from support import PLAYABLE, ROOT, program, scnc, shipped, source
@@ -40,7 +40,7 @@ def validator(name):
 
 class Client:
     def __init__(self):
-        self.table, self.used = Table(), set()
+        self.table, self.used = Handles(), set()
 
     def send(self, message):
         line = message if isinstance(message, bytes) else json.dumps(message).encode()
