@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from scnc.dsl.diagnostics import Diagnostic
     from scnc.runtime import Game, Program
 
-HAS_ERRORS, WRONG_USAGE = 1, 2
+HAS_ERRORS, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
 path_option = click.option(
     "--path",
@@ -82,8 +82,10 @@ def find_file(name: str, quiet: bool = False) -> Path:
         if os.path.isdir(folder)
         for other in folder.glob(f"*{'.json' if path.suffix == '.json' else '.scn'}")
     ]
-    near = nearest(path.name, known)
-    raise Failure(f"There is no file {name}" + f". Did you mean {near}?" * bool(near), WRONG_USAGE)
+    message = f"There is no file {name}"
+    if near := nearest(path.name, known):
+        message += f". Did you mean {near}?"
+    raise Failure(message, WRONG_USAGE)
 
 
 def report(diagnostics: Iterable[Diagnostic], stream: TextIO | None = None) -> None:

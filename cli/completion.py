@@ -36,6 +36,7 @@ def completing_files(command: click.Command) -> click.Command:
     for parameter in command.params:
         if parameter.name in _FILE_PARAMETERS and parameter.type is click.STRING:
             parameter.type = _FileName()
-    for subcommand in command.commands.values() if isinstance(command, click.Group) else ():
-        completing_files(subcommand)
+    if isinstance(command, click.Group):
+        for subcommand in command.commands.values():
+            completing_files(subcommand)
     return command

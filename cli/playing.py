@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict
 
 import click
 
@@ -35,9 +34,24 @@ _OPTIONS = (
 )
 
 
+class PlayOptions(TypedDict):
+    """The values of the options above, but for `seed`."""
+
+    bots: Sequence[str]
+    no_hide: bool
+    colour: bool | None
+    web: bool
+    private: bool
+    host: str | None
+    port: int | None
+    no_open: bool
+
+
 def play_options(command: Callable[..., None]) -> Callable[..., None]:
     """The command gets `seed`, and hands the rest to `play`."""
-    return functools.reduce(lambda decorated, option: option(decorated), reversed(_OPTIONS), command)
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
 
 
 def console(colour: bool | None) -> Console:
@@ -46,37 +60,46 @@ def console(colour: bool | None) -> Console:
     return open_console(wants_colour(sys.stdout) if colour is None else colour)
 
 
-def play(
-    saves: SaveFile,
-    paths: Sequence[str],
-    *,
-    bots: Sequence[str],
-    no_hide: bool,
-    colour: bool | None,
-    web: bool,
-    on_end: Callable[[], str] | None = None,
-    **table: Any,
-) -> None:
+def play(saves: SaveFile, paths: Sequence[str], options: PlayOptions, on_end: Callable[[], str] | None = None) -> None:
     from scnc.frontends.playing.sitting.names import Refusal
     from scnc.frontends.playing.sitting.seats import requested_bots
     from scnc.frontends.playing.terminal.session import Session
     from scnc.playtest.bots import BotError
 
-    table = {name: value for name, value in table.items() if value is not None and value is not False}
-    if table and not web:
+    has_address = options["host"] is not None or options["port"] is not None
+    if (has_address or options["private"] or options["no_open"]) and not options["web"]:
         raise Failure("--private, --host, --port and --no-open go with --web", WRONG_USAGE)
     try:
-        seated = requested_bots(saves.game, bots)
-        if web:
-            _serve(saves, seated, paths=paths, on_end=on_end, **table)
-        elif not Session(saves.game, console(colour), saves, seated, not no_hide).run():
+        bots = requested_bots(saves.game, options["bots"])
+        if options["web"]:
+            _serve(saves, bots, paths, options, on_end)
+            return
+        session = Session(saves.game, console(options["colour"]), saves, bots, hiding=not options["no_hide"])
+        if not session.run():
             sys.exit(HAS_ERRORS)
     except (Refusal, BotError) as refusal:
         raise Failure(str(refusal), WRONG_USAGE) from None
 
 
-def _serve(saves: SaveFile, bots: Mapping[str, str], **table: Any) -> None:
+def _serve(
+    saves: SaveFile,
+    bots: Mapping[str, str],
+    paths: Sequence[str],
+    options: PlayOptions,
+    on_end: Callable[[], str] | None,
+) -> None:
     require_extra("--web", "web", "starlette", "uvicorn")
-    from scnc.frontends.playing.web.server import serve
+    from scnc.frontends.playing.web.server import LOOPBACK, serve
 
-    serve(saves, bots, announce=click.echo, **table)
+    host = LOOPBACK if options["host"] is None else options["host"]
+    serve(
+        saves,
+        bots,
+        announce=click.echo,
+        paths=paths,
+        on_end=on_end,
+        private=options["private"],
+        host=host,
+        port=options["port"],
+        no_open=options["no_open"],
+    )

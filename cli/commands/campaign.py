@@ -2,13 +2,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 import click
 
 from scnc.cli.campaigns import refusals
 from scnc.cli.common import WRONG_USAGE, Failure, find_file, format_option, parse_settings, path_option
-from scnc.cli.playing import play, play_options
+from scnc.cli.playing import PlayOptions, play, play_options
 
 if TYPE_CHECKING:
     from scnc.frontends.campaigns import CampaignRecord
@@ -105,7 +105,12 @@ def record_result(
 @click.argument("chapter", required=False)
 @play_options
 def play_chapter(
-    record: str, source: str | None, paths: tuple[str, ...], chapter: str | None, seed: int | None, **options: Any
+    record: str,
+    source: str | None,
+    paths: tuple[str, ...],
+    chapter: str | None,
+    seed: int | None,
+    **options: Unpack[PlayOptions],
 ) -> None:
     """Play or go on with a chapter, by default the next. Its result is recorded when it ends."""
     from scnc.frontends.playing.sitting.saving import SaveFile
@@ -122,7 +127,7 @@ def play_chapter(
         reopen = ["campaign", "play", record, name, *(f"--path={folder}" for folder in paths)]
         saves = SaveFile(opened.game(name, seed=seed), path, path, reopen)
         try:
-            play(saves, paths, on_end=lambda: _count(opened, name), **options)
+            play(saves, paths, options, on_end=lambda: _count(opened, name))
         finally:
             if name in opened.collect().results:
                 click.echo()

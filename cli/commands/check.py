@@ -28,7 +28,8 @@ def command(files: tuple[str, ...], strict: bool, watch: bool, output_format: st
         scenarios = list(dict.fromkeys(tested_file(find_file(name)) for name in files))
         if watch:
             _watch(scenarios, paths, output_format, strict)
-        sys.exit(0 if _check(scenarios, paths, output_format, strict)[0] else HAS_ERRORS)
+        passed, _ = _check(scenarios, paths, output_format, strict)
+        sys.exit(0 if passed else HAS_ERRORS)
     finally:
         gc.freeze()
         gc.enable()
@@ -51,7 +52,12 @@ def _check(scenarios: Sequence[Path], paths: Sequence[str], output_format: str, 
     else:
         report(found, sys.stdout)
         for summary in summaries:
-            colour = "red" if not summary.passed else "yellow" if summary.warnings else "green"
+            if not summary.passed:
+                colour = "red"
+            elif summary.warnings:
+                colour = "yellow"
+            else:
+                colour = "green"
             verdict = click.style(summary.verdict, fg=colour, bold=True)
             lines = [f"{printable(summary.file)}: {verdict}", *(f"  {line}" for line in summary.details)]
             click.echo("\n".join(lines), color=wants_colour(sys.stdout))

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from scnc.cli.commands.simulate import INTERRUPTED
 from scnc.cli.common import (
     HAS_ERRORS,
+    INTERRUPTED,
     WRONG_USAGE,
     Failure,
     explained,
@@ -67,4 +67,6 @@ def command(
             found = explore(compilation, options, seed, seconds, advance).report(out)
     click.echo(json.dumps(found) + "\n" if output_format == "json" else exploration_text(found), nl=False)
     broken = found["dead_ends"] or any(ending["status"] == "impossible" for ending in found["endings"])
-    sys.exit(INTERRUPTED if found["interrupted"] else HAS_ERRORS if broken else 0)
+    if found["interrupted"]:
+        sys.exit(INTERRUPTED)
+    sys.exit(HAS_ERRORS if broken else 0)

@@ -32,7 +32,7 @@ def command(file: Path, output: Path | None, name: str | None, use: str | None, 
     from scnc.runtime.stored.files import write_atomically
 
     if output and os.path.lexists(output) and (not force or (output.exists() and output.samefile(file))):
-        advice = "Choose another name" + ", or add --force to replace it" * (not force)
+        advice = "Choose another name" if force else "Choose another name, or add --force to replace it"
         raise Failure(f"{output} already exists. {advice}", WRONG_USAGE)
     try:
         with explained(str(file)):
@@ -46,7 +46,10 @@ def command(file: Path, output: Path | None, name: str | None, use: str | None, 
         click.echo(imported.block.encode(), nl=False)
     else:
         with explained(str(output)):
-            (write_atomically if force and output.exists() else create_file)(output, imported.file)
+            if force and output.exists():
+                write_atomically(output, imported.file)
+            else:
+                create_file(output, imported.file)
     for note in imported.notes:
         click.echo(note, err=True)
     if output:

@@ -32,7 +32,8 @@ def command(file: str, use: str | None, board: str | None, size: str | None, tit
     from scnc.frontends.authoring.writing import create_file
 
     path = _new_path(file)
-    if (use, board, size, title) == (None,) * 4 and sys.stdin.isatty() and sys.stdout.isatty():
+    no_options = all(option is None for option in (use, board, size, title))
+    if no_options and sys.stdin.isatty() and sys.stdout.isatty():
         whole_games = filter(has_template, shipped_rule_sets())
         use = click.prompt("Rule set", type=click.Choice(["none", *whole_games]), default="none")
         board = sort = click.prompt("Map", type=_BOARDS, default="hex")

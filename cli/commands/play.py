@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal, Unpack
 
 import click
 
@@ -13,7 +13,7 @@ from scnc.cli.common import (
     path_option,
     set_option,
 )
-from scnc.cli.playing import play, play_options
+from scnc.cli.playing import PlayOptions, play, play_options
 
 
 @click.command("play")
@@ -30,7 +30,7 @@ def command(
     save: Path | None,
     seed: int | None,
     paths: tuple[str, ...],
-    **options: Any,
+    **options: Unpack[PlayOptions],
 ) -> None:
     """Play a scenario or a built Program, or go on with a saved game."""
     from scnc.frontends.playing.sitting.saving import SaveFile
@@ -46,4 +46,4 @@ def command(
                 raise Failure(str(error), WRONG_USAGE) from None
         elif seed is not None or settings or dice:
             raise Failure(f"{path} is a saved game, which keeps its own --seed, --set and --dice", WRONG_USAGE)
-        play(SaveFile(game, path, save), paths, **options)
+        play(SaveFile(game, path, save), paths, options)

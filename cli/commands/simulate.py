@@ -14,6 +14,7 @@ import click
 from scnc.cli.campaigns import open_campaign
 from scnc.cli.common import (
     HAS_ERRORS,
+    INTERRUPTED,
     WRONG_USAGE,
     Failure,
     explained,
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
     from scnc.playtest.simulation.workers import Workers
     from scnc.runtime import Program
 
-INTERRUPTED = 130
 _FILE, _COUNT = click.Path(dir_okay=False, path_type=Path), click.IntRange(1, 10**12)
 
 
@@ -99,7 +99,8 @@ def command(
         if any((settings, against, outputs, each, number)) or form not in ("text", "json"):
             raise Failure("A campaign takes no --set, --against, --each, --game or report in a file", WRONG_USAGE)
         _simulate_campaign(progress, names, games, seed, max_decisions, _workers(jobs, scheduler, games), form)
-    program, old = _program(file, paths), _program(against, paths) if against else None
+    program = _program(file, paths)
+    old = _program(against, paths) if against else None
     with _wrong_usage():
         matches = [Match(program, names, seed, options, max_decisions) for options in sweep(parse_settings(settings))]
         for match in (*matches, *(older(match, old) for match in matches if old)):
@@ -153,7 +154,9 @@ def _simulate_campaign(
 def _exit(stopped: BaseException | None, has_errors: bool) -> NoReturn:
     if isinstance(stopped, Exception):
         raise Failure(str(stopped))
-    sys.exit(INTERRUPTED if stopped else HAS_ERRORS if has_errors else 0)
+    if stopped:
+        sys.exit(INTERRUPTED)
+    sys.exit(HAS_ERRORS if has_errors else 0)
 
 
 @contextmanager

@@ -28,10 +28,12 @@ def _needs(chapter: Chapter) -> list[Ended]:
 def _lines(progress: Progress, chapter: Chapter) -> list[str]:
     campaign, result = progress.campaign, progress.results.get(chapter.name)
     facts = [f"Needs: {label}" for label, _ in chapter.prerequisites]
-    facts += [f"Gives up to {chapter.most_points} points"] * bool(chapter.most_points)
+    if chapter.most_points:
+        facts.append(f"Gives up to {chapter.most_points} points")
     facts += [f"Decides: {campaign.carried[carry.name].label}" for carry in chapter.carries]
     facts += [f"Buy for {one.cost}: {one.label}" for one in campaign.advantages.values() if one.chapter == chapter.name]
-    facts += [f"Result: {result.ending}, won by {' and '.join(result.winners) or 'nobody'}"] if result else []
+    if result:
+        facts.append(f"Result: {result.ending}, won by {' and '.join(result.winners) or 'nobody'}")
     return [line for fact in facts for line in textwrap.wrap(fact, _LETTERS, subsequent_indent="  ")]
 
 

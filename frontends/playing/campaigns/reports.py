@@ -69,12 +69,14 @@ def status_text(shown: Json, record: str) -> str:
         f"  {player}: {points} earned, {shown['unspent'][player]} to spend"
         for player, points in shown["earned"].items()
     ]
-    lines += ["", "Advantages"] * bool(shown["advantages"])
+    if shown["advantages"]:
+        lines += ["", "Advantages"]
     for one in shown["advantages"]:
-        buyers = f" (bought by {' and '.join(one['bought_by'])})" * bool(one["bought_by"])
+        buyers = f" (bought by {' and '.join(one['bought_by'])})" if one["bought_by"] else ""
         lines.append(f"  {one['name']}, {one['cost']} points, for {one['chapter']}: {one['label']}{buyers}")
     carried = [f"  {name}: {spoken(value)}" for name, value in shown["carried"].items() if value is not None]
-    lines += ["", "Carried", *carried] * bool(carried)
+    if carried:
+        lines += ["", "Carried", *carried]
     if shown["over"]:
         verdict = (
             f"{shown['leaders'][0]} has" if len(shown["leaders"]) == 1 else f"{' and '.join(shown['leaders'])} share"

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +10,7 @@ from scnc.runtime import Action
 from scnc.runtime.records import Json
 
 LARGEST = float(2**53)
+_Value = str | int | None | list["_Value"]
 _SPARE_TOKENS, _PREFIX_WORDS = 64, 32
 _PIECE_FIELDS = ("kind", "owner", "controller", "space", "holder", "facing", "hidden", "holds")
 
@@ -78,7 +78,7 @@ class Encoding:
         vector, names = np.zeros(self.size, np.float32), self.names(view)
         parts = self.parts(vector)
 
-        def number(value: Any) -> int:
+        def number(value: _Value) -> int:
             if isinstance(value, str):
                 return self._token(value, names)
             return len(value) if isinstance(value, list) else value or 0
@@ -101,17 +101,19 @@ class Encoding:
         return vector
 
 
-def _facts(view: Json) -> Iterator[tuple[Any, ...]]:
+def _facts(view: Json) -> Iterator[tuple[_Value, ...]]:
     """All else in a view, as rows of a name, a value and keys. A list has a row for each item."""
     for name, value in (view["options"] | view["variables"]).items():
         keyed = isinstance(value, list) and all(isinstance(entry, dict) for entry in value)
-        for entry in value if keyed else [{"key": (), "value": value}]:
+        entries = value if keyed else [{"key": (), "value": value}]
+        for entry in entries:
             items = entry["value"] if isinstance(entry["value"], list) else [entry["value"]]
             yield from ((name, item, *entry["key"]) for item in items)
     for number, order in enumerate(view["orders"]):
         yield from (("#order", word, number, place) for place, word in enumerate(Action(order).words))
     for piece in view["pieces"]:
         for name, value in piece["attributes"].items():
-            yield from ((name, item, piece["name"]) for item in (value if isinstance(value, list) else ()))
+            if isinstance(value, list):
+                yield from ((name, item, piece["name"]) for item in value)
     for change in view["changes"]:
         yield "#put" if change["present"] else "#clear", change["terrain"], *change["spaces"]

@@ -3,7 +3,7 @@
 import operator
 import random
 from collections.abc import Mapping
-from typing import Any
+from typing import SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv  # type: ignore[import-untyped, unused-ignore]
 
 from scnc.frontends.playing.pettingzoo.encoding import LARGEST, Encoding
-from scnc.frontends.playing.terminal.console import Transcript
-from scnc.frontends.playing.terminal.viewer import Viewer
+from scnc.frontends.playing.terminal.snapshot import board_text
 from scnc.playtest.bots import random_action
 from scnc.runtime import Game, Program
+from scnc.runtime.records import Json
 
 
 class ScenarioEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
@@ -53,17 +53,17 @@ class ScenarioEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
             for agent in self.possible_agents
         }
         self._chance = random.Random()
-        self.infos: dict[str, dict[str, Any]] = {}
+        self.infos: dict[str, Json] = {}
         self._decisions = 0
         self._said: list[tuple[int, str]] = []
         self._names: dict[str, int] = {}
         self._offered: dict[int, str] = {}
         self._vectors: dict[str, NDArray[np.float32]] = {}
 
-    def observation_space(self, agent: str) -> spaces.Space[Any]:
+    def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> spaces.Space[Any]:
+    def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
         return self.action_spaces[agent]
 
     @property
@@ -71,7 +71,7 @@ class ScenarioEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
         """The word that each legal token stands for now."""
         return dict(self._offered)
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+    def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
         """A seed gives the game that `Game(program, seed)` is, and fixes those of later resets. `options` is unused."""
         if seed is not None:
             self._chance.seed(seed := operator.index(seed))
@@ -81,15 +81,17 @@ class ScenarioEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
         self.agent_selection, self._skip_agent_selection, self._decisions = self.agents[0], None, 0
         self._next_decision()
 
-    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+    def observe(self, agent: str) -> dict[str, NDArray[np.float32] | NDArray[np.int8]]:
         if agent not in self._vectors:
             self._vectors[agent] = self.encoding.encode(self.game.view(agent))[0]
-        mask, acting = np.zeros(len(self.encoding.tokens), np.int8), agent == self.agent_selection
-        mask[list(self._offered) if acting else []] = 1
-        prefix = [token for token, _ in self._said] if acting else []
+        mask = np.zeros(len(self.encoding.tokens), np.int8)
+        prefix = []
+        if agent == self.agent_selection:
+            mask[list(self._offered)] = 1
+            prefix = [token for token, _ in self._said]
         return {"observation": self.encoding.with_prefix(self._vectors[agent], prefix), "action_mask": mask}
 
-    def step(self, action: Any) -> None:
+    def step(self, action: SupportsIndex | None) -> None:
         """Raises ValueError for a token that the mask forbids, and RuleError as `Game.apply` does."""
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
@@ -135,11 +137,10 @@ class ScenarioEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
         """The map as a spectator sees it."""
         if self.render_mode is None:
             return None
-        transcript = Transcript()
-        Viewer(self.game, transcript).refresh()
+        text = board_text(self.game)
         if self.render_mode == "ansi":
-            return transcript.text
-        print(transcript.text)
+            return text
+        print(text)
         return None
 
     def close(self) -> None:

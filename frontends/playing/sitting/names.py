@@ -22,5 +22,7 @@ def named(word: str, names: Iterable[str], what: str) -> str:
             raise Refusal(f"'{word}' could be {' or '.join(matches)}")
         if matches:
             return matches[0]
-    near = nearest(word, known)
-    raise Refusal(f"There is no {what} called '{word}'" + f". Did you mean {near}?" * bool(near))
+    message = f"There is no {what} called '{word}'"
+    if near := nearest(word, known):
+        message += f". Did you mean {near}?"
+    raise Refusal(message)

@@ -1,6 +1,5 @@
 """Keeps a game safe on disk, without ever writing over something else."""
 
-import itertools
 import os
 import re
 import shlex
@@ -53,8 +52,10 @@ class SaveFile:
         self.check(path, replacing)
         try:
             write_atomically(path, self.game.save())
-        except (OSError, ValueError) as error:
-            raise Refusal(f"Cannot save to {path}: {getattr(error, 'strerror', None) or error}") from None
+        except OSError as error:
+            raise Refusal(f"Cannot save to {path}: {error.strerror or error}") from None
+        except ValueError as error:
+            raise Refusal(f"Cannot save to {path}: {error}") from None
         self.path, self._saved = path, self.game.history
         self._ours.add(os.path.realpath(path))
         return path
@@ -73,5 +74,8 @@ class SaveFile:
 def unused_name(origin: Path, folder: Path) -> Path:
     """The first of NAME.save.json, NAME-2.save.json and so on that the folder does not hold."""
     stem = re.sub(r"(-[0-9]+)?\.save$", "", origin.stem)
-    names = (folder / f"{stem}{f'-{number}' * (number > 1)}.save.json" for number in itertools.count(1))
-    return next(path for path in names if not os.path.lexists(path))
+    path, number = folder / f"{stem}.save.json", 1
+    while os.path.lexists(path):
+        number += 1
+        path = folder / f"{stem}-{number}.save.json"
+    return path

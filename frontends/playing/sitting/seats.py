@@ -27,7 +27,7 @@ def requested_bots(game: Game, requests: Iterable[str]) -> dict[str, str]:
 
 def bot_flags(bots: Mapping[str, str]) -> list[str]:
     """What to type to seat these bots again."""
-    return [f"--bot={seat}" + f"={name}" * (name != DEFAULT_BOT) for seat, name in bots.items()]
+    return [f"--bot={seat}" if name == DEFAULT_BOT else f"--bot={seat}={name}" for seat, name in bots.items()]
 
 
 def bot_for(game: Game, seat: str, name: str = DEFAULT_BOT) -> Bot:

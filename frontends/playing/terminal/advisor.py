@@ -60,8 +60,11 @@ class Advisor:
             self._judge(begun)
             return
         self.viewer.highlight([word for word in words if word in self.viewer.atlas.spaces])
-        more = [f"and {len(words) - _MOST_LISTED:,} more"] * (len(words) > _MOST_LISTED)
-        self.console.say(" ".join([f"After `{begun}`:" if begun else "Begin with:", *words[:_MOST_LISTED], *more]))
+        listed = list(words[:_MOST_LISTED])
+        if len(words) > _MOST_LISTED:
+            listed.append(f"and {len(words) - _MOST_LISTED:,} more")
+        lead = f"After `{begun}`:" if begun else "Begin with:"
+        self.console.say(" ".join([lead, *listed]))
 
     def _why(self, text: str) -> None:
         first, rest = split(text)
@@ -81,7 +84,7 @@ class Advisor:
     def _preview(self, action: str) -> None:
         action = self.bracketed(action)
         route = self.game.route(self.seat, action)
-        lines = [f"Route: {' '.join(route)}"] * bool(route)
+        lines = [f"Route: {' '.join(route)}"] if route else []
         lines += [line for number in self.game.preview(self.seat, action) for line in str(number).split("\n")]
         for line in lines or ["That is allowed, and uses no numbers."]:
             self.console.say(line)

@@ -11,6 +11,7 @@ from scnc.frontends.playing.terminal.text import BOLD, FAINT, Line, clipped, def
 from scnc.runtime.records import Json
 
 _NARROWEST, _GAP, _PITCH = 8, 2, 5
+_HIGH_MIDDLE_LOW = "'-."
 _Point = tuple[int, int]
 
 
@@ -101,21 +102,26 @@ def _strokes(start: _Point, end: _Point) -> dict[_Point, str]:
     """A straight line in characters."""
     (x, y), (to_x, to_y) = sorted((start, end))
     across, down = to_x - x, to_y - y
-    steps = max(across, abs(down))
-    points = (
-        [(x + round(across * step / steps), y + round(down * step / steps)) for step in range(steps + 1)]
-        if steps
-        else []
-    )
-    slant = "\\" if down > 0 else "/"
     if across <= 2 * abs(down):
-        # One character a row reads better than a staircase.
-        return {
-            (x + round(across * row / abs(down)), y + row * (down // abs(down))): slant
-            if 3 * across > abs(down)
-            else "|"
-            for row in range(abs(down))
-        }
+        return _steep_strokes((x, y), across, down)
+    points = [(x + step, y + round(down * step / across)) for step in range(across + 1)]
     if down == 0:
         return dict.fromkeys(points, "-")
-    return {(at, row): "'-."[min(2, int((y + down * (at - x) / across - row + 0.5) * 3))] for at, row in points}
+    strokes = {}
+    for column, row in points:
+        depth_in_cell = y + down * (column - x) / across - row + 0.5
+        strokes[column, row] = _HIGH_MIDDLE_LOW[min(2, int(depth_in_cell * 3))]
+    return strokes
+
+
+def _steep_strokes(start: _Point, across: int, down: int) -> dict[_Point, str]:
+    """One character a row, which reads better than a staircase."""
+    (x, y), rows = start, abs(down)
+    if 3 * across <= rows:
+        char = "|"
+    elif down > 0:
+        char = "\\"
+    else:
+        char = "/"
+    direction = 1 if down > 0 else -1
+    return {(x + round(across * row / rows), y + row * direction): char for row in range(rows)}

@@ -169,8 +169,12 @@ class HexMap:
     def _halves(self, space: Json) -> tuple[int, int]:
         column, row = space["column"], space["row"]
         if self.flat:
-            return column, 2 * row + (column % 2 == self.layer["shifted"])
-        return 2 * column + (row % 2 == self.layer["shifted"]), row
+            return column, 2 * row + self._shift(column)
+        return 2 * column + self._shift(row), row
+
+    def _shift(self, line: int) -> int:
+        """How many half hexes this column of flat hexes, or row of pointy ones, is moved along."""
+        return 1 if line % 2 == self.layer["shifted"] else 0
 
     def _origin(self, space: Json) -> tuple[int, int]:
         (x, y), (across, down) = self._halves(space), self.stencil.pitch
@@ -180,12 +184,9 @@ class HexMap:
         """The symbol, name and colour of what this theme shows in an empty hex."""
         if self.theme == "regions" and space["region"]:
             region = self.atlas.regions[space["region"]]
-            name = region["name"] + f" ({region['terrain']})" * bool(region["terrain"])
-            return (
-                self.region_keys[region["name"]],
-                name,
-                colour_of(None, list(self.region_keys).index(region["name"]), 0.78),
-            )
+            name = f"{region['name']} ({region['terrain']})" if region["terrain"] else region["name"]
+            colour = colour_of(None, list(self.region_keys).index(region["name"]), 0.78)
+            return self.region_keys[region["name"]], name, colour
         if self.theme == "heights" and space["elevation"]:
             return str(space["elevation"]), "", colour_of(None, 8, max(0.3, min(0.9, 0.85 - 0.13 * space["elevation"])))
         terrain = space["terrain"] if self.theme == "terrain" else "Open"
@@ -198,7 +199,7 @@ class HexMap:
             for across, down, text in strokes:
                 if features:
                     symbol, style = self._side_symbols[features], on(self.atlas.colours[features[-1]])
-                    role = " hexside" * (self.atlas.terrains[features[-1]]["role"] == "hexside")
+                    role = " hexside" if self.atlas.terrains[features[-1]]["role"] == "hexside" else ""
                     self._key[f"b{'+'.join(features)}"] = [(style, symbol), ("", f" {'+'.join(features)}{role}")]
                     self.canvas.put(x + across, y + down, _lettered(text, symbol, self.colour), style)
                 else:
@@ -237,12 +238,18 @@ class HexMap:
             self._key["z"] = [(_LIT_STYLE, _LIT), ("", " can be chosen")]
         elif signs:
             write(stencil.face, "".join(self._noted(sign)[0] for sign in signs), self._noted(signs[0])[1])
+        elif self.theme == "heights":
+            write(stencil.face, symbol, on(ground, 0.6))
         else:
-            write(stencil.face, symbol * (1 if self.theme == "heights" else 2 - stencil.face[2] % 2), on(ground, 0.6))
+            centred = symbol if stencil.face[2] % 2 else symbol * 2
+            write(stencil.face, centred, on(ground, 0.6))
 
         badges = self._badges(top, pieces) if top else []
+        # What the face has no room for goes among the badges.
+        if top or lit:
+            badges += [(self._noted(sign)[0], "") for sign in signs]
         if top or lit or signs:
-            badges += [(self._noted(sign)[0], "") for sign in signs if top or lit] + [(symbol.strip(), "")]
+            badges.append((symbol.strip(), ""))
         if stencil.caption and space["elevation"]:
             badges.append((f"h{space['elevation']}", "height"))
         self._badge(space, badges, on(ground))
@@ -252,19 +259,22 @@ class HexMap:
         badges = [(ARROWS[top["facing"]], "")] if top["facing"] else []
         if not self.colour or self.stencil.caption:
             badges.insert(0, (self.atlas.player_key(top["controller"]), ""))
-        badges += [(CARRYING, "holds something")] * bool(top["holds"])
-        badges += [(f"{STACKED}{len(pieces) - 1}", "more pieces")] * (len(pieces) > 1)
+        if top["holds"]:
+            badges.append((CARRYING, "holds something"))
+        if len(pieces) > 1:
+            badges.append((f"{STACKED}{len(pieces) - 1}", "more pieces"))
         for flag in self.scene.flipped_by(top):
             self._key[f"y{flag}"] = [("", f"lower case: {flag}")]
         return badges
 
     def _badge(self, space: Json, badges: list[tuple[str, str]], style: str) -> None:
         (x, y), (across, down, room) = self._origin(space), self.stencil.badges
-        if self.stencil.badges_on_side:
-            room -= (space["name"], self.stencil.badges_on_side) in self._features
+        if (space["name"], self.stencil.badges_on_side) in self._features:
+            room -= 1  # The hexside's own symbol must still show.
+        roomy = self.stencil.caption is not None and len(badges) < 4
         text = ""
         for badge, meaning in badges:
-            gap = " " * bool(text and badge and self.stencil.caption and len(badges) < 4)
+            gap = " " if roomy and text and badge else ""
             if badge.startswith(STACKED) and len(text + gap + badge) > room:
                 badge = STACKED
             if len(text + gap + badge) <= room:
@@ -279,12 +289,12 @@ class HexMap:
     def _rulers(self) -> None:
         across, down = self.stencil.pitch
         top, left = self.rows[0] * down - 2, self.columns[0] * across
-        shift = 0 if self.flat or self.rows[0] % 2 != self.layer["shifted"] else across // 2
+        shift = 0 if self.flat else self._shift(self.rows[0]) * (across // 2)
+        lower = self._shift(self.columns[0]) if self.flat else 0
         for column in self.columns:
             self.canvas.centre(column * across + 1 + shift, top, self.stencil.face[2], self._column_name(column), BOLD)
         for row in self.rows:
             name = f"{row + 1:02}" if self.layer["numbered"] else str(row + 1)
-            lower = self.flat and self.columns[0] % 2 == self.layer["shifted"]
             self.canvas.put(left - len(name) - 1, row * down + lower, name, BOLD)
 
     def _legend(self) -> list[Line]:

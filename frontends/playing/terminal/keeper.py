@@ -30,7 +30,7 @@ class Keeper:
         """Saves if anything cuts the game short: a closed window, a polite kill, a broken pipe or a bug."""
         if self._autosave:
             self.saves.write(self._autosave)
-        numbers = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
+        numbers = [number for number in signal.Signals if number.name in ("SIGHUP", "SIGTERM")]  # Windows lacks one.
         if threading.current_thread() is not threading.main_thread():
             numbers = []
         before = {number: signal.signal(number, lambda caught, _: sys.exit(128 + caught)) for number in numbers}

@@ -54,7 +54,7 @@ class Replay:
         if view["outcome"]:
             self.console.show(reports.ending(view["outcome"], self.console.width))
         else:
-            waiting = f" It waits for {', '.join(view['waiting_for'])}." * bool(view["waiting_for"])
+            waiting = f" It waits for {', '.join(view['waiting_for'])}." if view["waiting_for"] else ""
             self.console.say(f"The game is not over.{waiting}", BOLD)
 
     def _go(self, number: int) -> None:

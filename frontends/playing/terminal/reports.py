@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
 
 from scnc.frontends.drawing.counters import waiting_numbers
 from scnc.frontends.drawing.lines import is_level
@@ -15,28 +14,37 @@ from scnc.runtime.records import Json, spoken
 _CROWD = 8
 
 
-def _attribute(name: str, value: Any) -> str:
-    return name if value is True else f"not {name}" if value is False else f"{name} {spoken(value)}"
+def _attribute(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return name if value else f"not {name}"
+    return f"{name} {spoken(value)}"
 
 
 def remarks(scene: Scene, piece: Json, in_full: bool = False) -> list[str]:
     """What sets a piece apart from a fresh one of its kind. In brief, only flags and what a drawing of it shows."""
     family = scene.atlas.families[piece["family"]]
     waiting = waiting_numbers(family, piece)
-    notes = [
-        _attribute(entry["name"], value)
-        for entry in family["attributes"]
-        if (value := piece["attributes"].get(entry["name"], entry["default"])) != entry["default"] or value is True
-        if in_full or entry["type"] == "flag" or entry["name"] in family["show"] or entry["name"] in waiting
-    ]
-    notes = _unmasked(piece) * (not in_full) + notes
-    notes += [f"facing {piece['facing']}"] * (in_full and scene.faces(piece)) + ["hidden"] * bool(piece["hidden"])
+    notes = [] if in_full else _unmasked(piece)
+    for entry in family["attributes"]:
+        name = entry["name"]
+        value = piece["attributes"].get(name, entry["default"])
+        is_notable = value != entry["default"] or value is True
+        is_drawn = entry["type"] == "flag" or name in family["show"] or name in waiting
+        if is_notable and (in_full or is_drawn):
+            notes.append(_attribute(name, value))
+    if in_full and scene.faces(piece):
+        notes.append(f"facing {piece['facing']}")
+    if piece["hidden"]:
+        notes.append("hidden")
     if piece["owner"] != piece["controller"]:
         notes.append(f"{piece['owner']}'s" if piece["owner"] else "neutral")
     held = scene.held.get(piece["name"], [])
     names = [inner["name"] for inner in held] if in_full else _tallied(held)
-    names += [f"{piece['holds'] - len(held)} unseen"] * (piece["holds"] > len(held))
-    return notes + [f"holds {', '.join(names)}"] * bool(names)
+    if piece["holds"] > len(held):
+        names.append(f"{piece['holds'] - len(held)} unseen")
+    if names:
+        notes.append(f"holds {', '.join(names)}")
+    return notes
 
 
 def _unmasked(piece: Json) -> list[str]:
@@ -54,9 +62,11 @@ def _tallied(pieces: list[Json]) -> list[str]:
 
 def _ratings(scene: Scene, piece: Json, names: Iterable[str] | None = None) -> list[str]:
     columns = scene.atlas.kinds[piece["kind"]]["attributes"] if piece["kind"] else {}
+    if names is None:
+        names = columns
     return [
         _attribute(name, columns[name])
-        for name in (columns if names is None else names)
+        for name in names
         if columns.get(name) is not False and columns.get(name) not in (None, [])
     ]
 
@@ -132,14 +142,17 @@ def about_piece(scene: Scene, piece: Json, width: int) -> list[Line]:
     kind = piece["kind"] or f"unknown {piece['family']}"
     lines = wrapped(f"{piece['name']}: {kind}, {where}, controlled by {piece['controller'] or 'nobody'}", width, BOLD)
     for facts in (_ratings(scene, piece), remarks(scene, piece, True)):
-        lines += wrapped(f"  {'; '.join(facts)}", width) if facts else []
+        if facts:
+            lines += wrapped(f"  {'; '.join(facts)}", width)
     return lines
 
 
 def about_space(scene: Scene, name: str, width: int) -> list[Line]:
     space = scene.space(name)
     title = name if name.endswith(space["label"]) else f"{name} ({space['label']})"
-    ground = [space["terrain"], *space["marks"], *[f"height {space['elevation']}"] * bool(space["elevation"])]
+    ground = [space["terrain"], *space["marks"]]
+    if space["elevation"]:
+        ground.append(f"height {space['elevation']}")
     rows = [
         (region["role"], _region_title(region)) for region in scene.atlas.regions.values() if name in region["spaces"]
     ]
@@ -183,8 +196,11 @@ def links(scene: Scene, listed: Iterable[Json], width: int, in_full: bool = Fals
 
 def status(view: Json, figures: dict[str, int], width: int) -> list[Line]:
     """The phase, the points, and every figure, variable and option that this seat can see."""
+    phase = spoken(view["phase"])
+    if view["active"]:
+        phase += f", {view['active']}'s turn"
     rows = [
-        ("phase", spoken(view["phase"]) + f", {view['active']}'s turn" * bool(view["active"])),
+        ("phase", phase),
         ("waiting for", spoken(view["waiting_for"])),
         ("points", points(view["points"])),
         ("your orders", "; ".join(view["orders"])),
@@ -206,10 +222,12 @@ def points(scores: dict[str, int]) -> str:
 
 def ending(outcome: Json, width: int) -> list[Line]:
     winners = outcome["winners"]
-    verdict = {"draw": "A draw.", "defeat": "Everyone loses."}.get(
-        outcome["result"], f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'win'}."
-    )
+    if outcome["result"] == "draw":
+        verdict = "A draw."
+    elif outcome["result"] == "defeat":
+        verdict = "Everyone loses."
+    else:
+        verdict = f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'win'}."
     title = f"{outcome['label']} ({outcome['ending']})" if outcome["label"] else outcome["ending"]
-    return wrapped(f"Game over: {title}. {verdict}", width, BOLD) + wrapped(
-        f"Points: {points(outcome['points'])}", width
-    )
+    headline = wrapped(f"Game over: {title}. {verdict}", width, BOLD)
+    return headline + wrapped(f"Points: {points(outcome['points'])}", width)

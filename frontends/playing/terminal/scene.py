@@ -112,19 +112,21 @@ class Scene:
         if len(spaces) == 1:
             space = self._changed[spaces[0]] = dict(self.space(spaces[0]))
             if role == "mark":
-                space["marks"] = [mark for mark in space["marks"] if mark != feature] + [feature] * present
+                space["marks"] = [mark for mark in space["marks"] if mark != feature]
+                if present:
+                    space["marks"].append(feature)
             elif present or space["terrain"] == feature:
                 space["terrain"] = feature if present else "Open"
         elif role == "hexside":
             self.sides = [side for side in self.sides if side[0] != feature or set(side[1:]) != set(spaces)]
-            self.sides += [(feature, spaces[0], spaces[1])] * present
+            if present:
+                self.sides.append((feature, spaces[0], spaces[1]))
         else:
             self.links = [
                 link for link in self.links if link["terrain"] != feature or {link["from"], link["to"]} != set(spaces)
             ]
-            self.links += [
-                {"terrain": feature, "from": spaces[0], "to": spaces[1], "both": True, "through": []}
-            ] * present
+            if present:
+                self.links.append({"terrain": feature, "from": spaces[0], "to": spaces[1], "both": True, "through": []})
 
     def space(self, name: str) -> Json:
         return self._changed.get(name) or self.atlas.spaces[name]

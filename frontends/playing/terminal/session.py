@@ -26,6 +26,12 @@ class _Leaving(Exception):
     """The player has quit, or the input has ended."""
 
 
+def _manner(decision: Decision) -> str:
+    if decision.secret:
+        return " (in secret)"
+    return " (sealed until all are in)" if decision.sealed else ""
+
+
 class Session:
     """`bots` maps seats to the names of bots. Without `hiding`, the screen is never cleared between players."""
 
@@ -65,7 +71,10 @@ class Session:
         """Play until the game or the input ends. False if a rule of the scenario failed."""
         with self.keeper.guarding():
             self.console.say(self.game.program.title, BOLD)
-            self.console.say("Type `help` for help." + " Tab completes each word." * self.console.interactive, FAINT)
+            advice = "Type `help` for help."
+            if self.console.interactive:
+                advice += " Tab completes each word."
+            self.console.say(advice, FAINT)
             try:
                 self._play()
             except (_Leaving, KeyboardInterrupt):
@@ -149,8 +158,7 @@ class Session:
             standing = tracks(self.game.view(self.viewer.seat), self.viewer.atlas.description)
             if fresh and standing:
                 self.console.say(", ".join(f"{name} {number}" for name, number in standing.items()), FAINT)
-            manner = " (in secret)" if decision.secret else " (sealed until all are in)" * decision.sealed
-            self.console.say(f"{self._seat}{manner}: {decision.prompt or 'Your move'}", BOLD)
+            self.console.say(f"{self._seat}{_manner(decision)}: {decision.prompt or 'Your move'}", BOLD)
             actions = ([(FAINT, f"  {usage(action)}")] for action in decision.actions)
             self.console.show(flowed(actions, self.console.width, indent=0))
         self._asked, self._moved = decision, False

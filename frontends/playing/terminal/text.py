@@ -34,7 +34,7 @@ def flowed(items: Iterable[Line], width: int, gap: str = " ", indent: int = 2) -
         line = [("", " " * indent), *item] if lines else list(item)
         words = [[(style, word)] for style, text in item for word in text.split()]
         if width_of(line) > width and len(words) > 1:
-            words[0].insert(0, ("", " " * indent * bool(lines)))
+            words[0].insert(0, ("", " " * indent if lines else ""))
             lines += flowed(words, width, " ", indent + 2)
         else:
             lines.append(line)

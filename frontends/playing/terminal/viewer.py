@@ -59,9 +59,8 @@ class Viewer:
         """Those with this seat's pieces or a link away from one, with the fullest hex map nearest to the prompt."""
         standing = [piece for pieces in scene.standing.values() for piece in pieces]
         commanded = [piece for piece in standing if piece["controller"] is not None]
-        spaces = [
-            piece["space"] for piece in [each for each in commanded if each["controller"] == self.seat] or commanded
-        ]
+        own = [piece for piece in commanded if piece["controller"] == self.seat]
+        spaces = [piece["space"] for piece in own or commanded]
         held = set(spaces)
         spaces += {link["to"] for link in scene.links if link["from"] in held}
         spaces += {link["from"] for link in scene.links if link["to"] in held and link["both"]}
@@ -204,7 +203,7 @@ class Viewer:
         self.console.say(described["title"], BOLD)
         for note in described["notes"]:
             if note["role"] != "section":
-                self.console.say(f"{'Ruling: ' * note['ruling']}{note['text']}")
+                self.console.say(f"Ruling: {note['text']}" if note["ruling"] else note["text"])
         self.console.say("Endings", BOLD)
         self.console.show(
             definitions(((end["name"], end["label"]) for end in described["endings"]), self.console.width)
