@@ -7,14 +7,17 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Many tests start scnc afresh, which is several times slower if Python may not cache its bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play test lint typecheck bench
+.PHONY: play test test-slow lint typecheck bench
 
 play: $(VENV)/.product
 	$(BIN)/scnc check scenarios/two_towers.scn
 	$(BIN)/scnc play scenarios/two_towers.scn --bot Blue
 
 test: $(VENV)/.tools
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto -m "not slow"
+
+test-slow: $(VENV)/.tools
+	$(BIN)/python -m pytest -q -n auto -m slow
 
 lint: typecheck
 	$(BIN)/ruff check .

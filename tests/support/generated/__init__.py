@@ -1,0 +1,1 @@
+"""Seeded generators of whole scenarios, and the properties that must hold of each."""
