@@ -1,0 +1,191 @@
+"""A file's headings, and the declarations that bring in names."""
+
+from __future__ import annotations
+
+from scnc.dsl.syntax.nodes import Expr, Node, node
+from scnc.dsl.syntax.signatures import Parameters, TypeName
+from scnc.dsl.syntax.statements import Block
+from scnc.dsl.syntax.words import Label, Name, Number, Text
+
+
+@node
+class Version(Node):
+    number: Number
+
+
+@node
+class Heading(Node):
+    role: str
+    title: Text
+
+
+@node
+class Use(Node):
+    what: Name | Text
+
+
+@node
+class Public(Node):
+    names: tuple[Name, ...]
+
+
+@node
+class Note(Node):
+    role: str
+    label: Label
+
+
+@node
+class Style(Node):
+    name: Name
+    value: Text | None
+
+
+@node
+class Styled(Node):
+    name: Name
+    styles: tuple[Style, ...]
+
+
+@node
+class Roster(Node):
+    role: str
+    members: tuple[Styled, ...]
+
+
+@node
+class Labelled(Node):
+    name: Name
+    label: Label | None
+
+
+@node
+class Enum(Node):
+    name: Name
+    members: tuple[Labelled, ...]
+
+
+@node
+class Variable(Node):
+    secret: str | None
+    name: Name
+    keys: Parameters
+    type: TypeName
+    initial: Expr | None
+    label: Label | None
+
+
+@node
+class Column(Node):
+    name: Name
+    type: TypeName
+    default: Expr | None
+    label: Label | None
+
+
+@node
+class SecretWhenHeld(Node):
+    pass
+
+
+@node
+class Show(Node):
+    names: tuple[Name, ...]
+
+
+@node
+class Row(Node):
+    cells: tuple[tuple[Expr, ...], ...]
+
+
+@node
+class Family(Node):
+    secret: str | None
+    name: Name
+    label: Label | None
+    members: tuple[Node, ...]
+
+
+@node
+class Extend(Node):
+    name: Name
+    members: tuple[Node, ...]
+
+
+@node
+class ExtendWith(Node):
+    name: Name
+    additions: tuple[Labelled, ...]
+
+
+@node
+class Option(Node):
+    name: Name
+    type: TypeName
+    default: Expr
+    allowed: Expr | None
+    label: Label
+
+
+@node
+class Value(Node):
+    name: Name
+    parameters: Parameters
+    type: TypeName
+    label: Label | None
+    base: Expr
+
+
+@node
+class Table(Node):
+    name: Name
+    parameters: Parameters
+    type: TypeName
+    label: Label | None
+    members: tuple[Node, ...]
+
+
+@node
+class Part(Node):
+    name: Name
+    label: Label | None
+    value: Expr
+
+
+@node
+class Movement(Node):
+    name: Name
+    parameters: Parameters
+    label: Label | None
+    parts: tuple[Part, ...]
+
+
+@node
+class Action(Node):
+    name: Name
+    parameters: Parameters
+    label: Label | None
+    body: Block
+
+
+@node
+class Event(Node):
+    name: Name
+    parameters: Parameters
+    label: Label | None
+    body: Block | None
+
+
+@node
+class Routine(Node):
+    role: str
+    name: Name
+    parameters: Parameters
+    label: Label | None
+    body: Block
+
+
+@node
+class Main(Node):
+    role: str
+    body: Block
