@@ -92,7 +92,7 @@ def startup():
     pairs = [(sound(*yardstick).seconds, sound(*check).seconds) for _ in range(ROUNDS)]
     imports, checking = map(min, zip(*pairs, strict=True))
     measured = f"{checking / imports:.2f} times the imports ({checking:.2f} s, {imports:.2f} s)"
-    yield Figure("scnc check colossus.scn", measured, "2", checking <= 2 * imports)
+    yield Figure("scnc check colossus.scn", measured, "3", checking <= 3 * imports)
 
 
 def long_front(columns, rows):

@@ -2,18 +2,15 @@
 
 import functools
 import os
-import pickle
-import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from scnc.compiler.model import Module
 from scnc.dsl import syntax
-from scnc.dsl.cache import cached
 from scnc.dsl.diagnostics import Diagnostic, Mistake, nearest
+from scnc.dsl.parse_cache import parse_or_recall
 from scnc.dsl.parser import LANGUAGE_VERSION, Parsed, parse
 from scnc.dsl.source import Source, Span, decode, unfit
-from scnc.grammar import GRAMMAR_FILE
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
 from scnc.scenarios import RULE_SETS
 
@@ -35,19 +32,9 @@ def tested_file(path: Path) -> Path:
 @functools.lru_cache(maxsize=16)
 def _parse(name: str, text: str, nesting: int, keep: bool = False) -> Parsed:
     """With `keep`, a file of some size is parsed again only when it has changed since the last run."""
-    afresh = functools.partial(parse, Source(name, text), nesting)
-    if not keep or len(text) not in _KEPT_SIZES:
-        return afresh()
-    slot = f"parsed-{zlib.crc32(os.fsencode(os.path.abspath(name))):08x}"
-    recipe = [f"{name} {nesting} {text}".encode(errors="backslashreplace"), _parser_stamp()]
-    parsed: Parsed = cached(slot, recipe, afresh, pickle.dumps, pickle.loads, alone=True)
-    return parsed
-
-
-@functools.cache
-def _parser_stamp() -> bytes:
-    files = [GRAMMAR_FILE, *sorted(Path(syntax.__file__).parent.glob("*.py"))]
-    return repr([(status.st_mtime_ns, status.st_size) for status in map(os.stat, files)]).encode()
+    if keep and len(text) in _KEPT_SIZES:
+        return parse_or_recall(Source(name, text), nesting)
+    return parse(Source(name, text), nesting)
 
 
 def is_campaign(path: Path, limits: Limits = DEFAULT_LIMITS) -> bool:

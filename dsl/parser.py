@@ -4,27 +4,23 @@ from __future__ import annotations
 
 import functools
 import itertools
-from typing import Any
 
 import attrs
+import lark
 
 from scnc.dsl import syntax, syntax_errors
+from scnc.dsl.building import Branch, Builder
 from scnc.dsl.diagnostics import Diagnostic, Mistake
-from scnc.dsl.machine import END, Branch, Machine, accepted, table
 from scnc.dsl.source import Source, Span
-from scnc.dsl.tokens import NEWLINE, Token, tokenize, unquote
+from scnc.dsl.tables import END, parser, terminals
+from scnc.dsl.tokens import NEWLINE, Token, symbol, tokenize
 
 LANGUAGE_VERSION = 1
 # Frozen for `scn 1`. Every other keyword may also be a name.
 RESERVED = frozenset(("and", "else", "for", "has", "if", "in", "is", "not", "of", "or", "then", "unless", "where"))
 MOST_ERRORS = 100
-_LEAVES = {
-    "NAME": syntax.Name,
-    "NUMBER": syntax.Number,
-    "STRING": syntax.Text,
-    "THROW": syntax.Dice,
-    "GRID": syntax.Grid,
-}
+# Round brackets build no node, so the limit on the tree's depth would never stop them.
+_BRACKETS_PER_LEVEL = 6
 
 
 @attrs.frozen
@@ -40,7 +36,9 @@ class Parsed:
 def parse(source: Source, nesting: int = 100) -> Parsed:
     words, comments = tokenize(source)
     tokens = _join_strings(words)
-    declarations, diagnostics, doubtful = list[syntax.Node](), list[Diagnostic](), set[str]()
+    declarations: list[syntax.Node] = []
+    diagnostics: list[Diagnostic] = []
+    doubtful: set[str] = set()
     start = 0
     while start < len(tokens) and len(diagnostics) < MOST_ERRORS:
         reader = _Reader(source, tokens, start, nesting)
@@ -49,8 +47,8 @@ def parse(source: Source, nesting: int = 100) -> Parsed:
             start = reader.place + 1
         except Mistake as mistake:
             diagnostics.append(mistake.diagnostic)
-            first, start = start, reader.next_declaration()
-            doubtful |= {token.text for token in tokens[first:start] if token.kind == "NAME"}
+            start = reader.next_declaration()
+            doubtful |= {token.text for token in tokens[reader.start : start] if token.kind == "NAME"}
     spans = tuple(Span(source, comment.start, comment.end) for comment in comments)
     return Parsed(source, tuple(declarations), spans, tuple(diagnostics), frozenset(doubtful))
 
@@ -61,8 +59,10 @@ def _join_strings(tokens: list[Token]) -> list[Token]:
     for is_text, group in itertools.groupby(tokens, lambda token: token.kind == "STRING"):
         run = list(group)
         if is_text and len(run) > 1:
-            run = [Token("STRING", f'"{" ".join(part.text[1:-1].strip() for part in run)}"', run[0].start, run[-1].end)]
-        joined += run
+            words = " ".join(part.text[1:-1].strip() for part in run)
+            joined.append(Token("STRING", f'"{words}"', run[0].start, run[-1].end))
+        else:
+            joined += run
     return joined
 
 
@@ -79,114 +79,127 @@ def parse_expression(span: Span, nesting: int) -> syntax.Expr:
     return value.base
 
 
+class DeclarationParser:
+    """Lark's parser, part of the way through one declaration. A token that cannot come next raises UnexpectedToken."""
+
+    def __init__(self) -> None:
+        self._lark = parser().parse_interactive("")
+        self._terminals = terminals()
+
+    def feed(self, token: Token) -> None:
+        terminal = self._terminal(token)
+        self._lark.feed_token(lark.Token(terminal, token.text, start_pos=token.start, end_pos=token.end))
+
+    def finish(self) -> Branch:
+        tree: Branch = self._lark.feed_token(lark.Token(END, ""))
+        return tree
+
+    def accepts(self) -> set[str]:
+        """The terminals that can come next."""
+        accepted: set[str] = self._lark.accepts()  # type: ignore[no-untyped-call]
+        return accepted
+
+    def _terminal(self, token: Token) -> str:
+        """A word is a keyword only where the parser can take that keyword, unless it is reserved."""
+        if token.kind == "symbol":
+            return self._terminals[token.text]
+        keyword = self._terminals.get(token.text) if token.kind == "NAME" else None
+        if keyword is None:
+            return token.kind
+        choices = self._lark.choices()  # type: ignore[no-untyped-call]
+        return keyword if keyword in choices or token.text in RESERVED else token.kind
+
+
 class _Reader:
+    """Reads the declaration whose first token is at `start`. `place` is the last token that it looked at."""
+
     def __init__(self, source: Source, tokens: list[Token], start: int, nesting: int) -> None:
-        self.source, self.tokens, self.nesting = source, tokens, nesting
+        self.source = source
+        self.tokens = tokens
+        self.nesting = nesting
         self.start = self.place = start
         self.open_blocks: list[Token] = []
+        self.open_brackets = 0  # Of every shape.
 
     def declaration(self) -> syntax.Node:
-        machine = Machine()
-        keywords, moves, states = machine.table.words, machine.table.moves, machine.states
+        try:
+            tree = self._tree()
+        except lark.UnexpectedToken:
+            raise self._unexpected() from None
+        return Builder(self._span(self.tokens[self.start]), self.nesting).declaration(tree)
+
+    def _tree(self) -> Branch:
+        declaration = DeclarationParser()
         for place in range(self.start, len(self.tokens)):
-            self.place, token = place, self.tokens[place]
-            kind, text = token.kind, token.text
-            if kind == "symbol" or (
-                kind == "NAME" and text in keywords and (text in RESERVED or keywords[text] in moves[states[-1]])
-            ):
-                kind = keywords[text]
-            elif kind in ("open_string", "stray"):
+            self.place = place
+            token = self.tokens[place]
+            if token.kind in ("open_string", "stray"):
                 raise syntax_errors.unreadable_token(self.source, token)
-            elif kind == NEWLINE and not self.open_blocks:
-                kind = END
-            if len(states) > 6 * self.nesting:
-                raise self._too_deep(Span(self.source, token.start, token.end))
-            before = states[:]
-            if not machine.feed((kind, text, token.start, token.end)):
-                raise self._unexpected(token, accepted(before))
-            if kind == END:
-                node: syntax.Node = self._build(machine.stack[-1][0], 0)
-                return node
-            if token.kind == "symbol" and text in "{}":
-                self.open_blocks[len(self.open_blocks) - (text == "}") :] = [token] * (text == "{")
+            if token.kind == NEWLINE and not self.open_blocks:
+                return declaration.finish()
+            declaration.feed(token)
+            if token.kind == "symbol":
+                self._count_brackets(token)
         raise self._unclosed()
 
-    def _unexpected(self, token: Token, accepted: set[str]) -> Mistake:
+    def _count_brackets(self, token: Token) -> None:
+        if token.text == "{":
+            self.open_blocks.append(token)
+        elif token.text == "}":
+            self.open_blocks.pop()
+        if token.text in ("(", "[", "{"):
+            self.open_brackets += 1
+        elif token.text in (")", "]", "}"):
+            self.open_brackets -= 1
+        if self.open_brackets > _BRACKETS_PER_LEVEL * self.nesting:
+            raise syntax_errors.too_deep(self._span(token), self.nesting)
+
+    def _unexpected(self) -> Mistake:
         if self.open_blocks and self._starts_declaration(self.place):
             return self._unclosed()
-        return syntax_errors.unexpected(self.source, self.tokens[self.start : self.place], token, accepted, RESERVED)
+        # An LALR parser may reduce before it refuses a token, and so forget some of what it could have taken.
+        before = self.tokens[self.start : self.place]
+        replay = DeclarationParser()
+        for token in before:
+            replay.feed(token)
+        return syntax_errors.unexpected(self.source, before, self.tokens[self.place], replay.accepts(), RESERVED)
 
     def _unclosed(self) -> Mistake:
-        brace = self.open_blocks[-1]
-        # The block left open is the first whose closing brace lines up with an outer one.
+        span = self._span(self._brace_left_open())
+        return Mistake("open-block", "This { is never closed", span, "Add a } where the block ends.")
+
+    def _brace_left_open(self) -> Token:
+        """The first whose closing brace lines up with an outer block, or else the innermost."""
         opened: list[Token] = []
         for token in self.tokens[self.start : self.place]:
-            if token.kind == "symbol" and token.text == "{":
+            if symbol(token) == "{":
                 opened.append(token)
-            elif (
-                token.kind == "symbol"
-                and token.text == "}"
-                and self._indent(token) < self._indent(inner := opened.pop())
-            ):
-                brace = inner
-                break
-        return Mistake(
-            "open-block",
-            "This { is never closed",
-            Span(self.source, brace.start, brace.end),
-            "Add a } where the block ends.",
-        )
+            elif symbol(token) == "}":
+                brace = opened.pop()
+                if self._indent(token) < self._indent(brace):
+                    return brace
+        return self.open_blocks[-1]
+
+    def _span(self, token: Token) -> Span:
+        return Span(self.source, token.start, token.end)
 
     def _indent(self, token: Token) -> int:
-        line = self.source.line(self.source.locate(token.start)[0]).expandtabs(4)
+        line = self.source.line(self._span(token).line).expandtabs(4)
         return len(line) - len(line.lstrip())
-
-    def _too_deep(self, span: Span) -> Mistake:
-        return Mistake(
-            "too-deep",
-            f"This nests more than {self.nesting} levels deep",
-            span,
-            "Give its inner parts names of their own.",
-        )
 
     def _starts_declaration(self, place: int) -> bool:
         token = self.tokens[place]
-        column = self.source.locate(token.start)[1]
-        on_the_margin = column <= self.source.locate(self.tokens[self.start].start)[1]
-        return token.kind == "NAME" and on_the_margin and token.text in _declaration_words()
+        if token.kind != "NAME" or token.text not in _declaration_words():
+            return False
+        margin = self._span(self.tokens[self.start]).column
+        return self._span(token).column <= margin
 
     def next_declaration(self) -> int:
         later = range(max(self.place, self.start + 1), len(self.tokens))
         return next(filter(self._starts_declaration, later), len(self.tokens))
 
-    def _build(self, tree: Branch | None, depth: int) -> Any:
-        if tree is None:
-            return None
-        rule, parts, start, end = tree
-        if start is None or end is None:
-            start, end = self.tokens[self.start].start, self.tokens[self.start].end
-        if isinstance(parts, str):
-            return _LEAVES[rule](Span(self.source, start, end), unquote(parts) if rule == "STRING" else parts)
-        if rule == "kw_spelling":
-            return "".join(" " * (i > 0 and part[2] > parts[i - 1][3]) + part[1] for i, part in enumerate(parts))
-        if rule.startswith("kw_"):
-            return " ".join([part[1] for part in parts])
-        if rule.startswith("seq_"):
-            return tuple([self._build(part, depth) for part in parts])
-        if rule == "query" and not parts[1][1] and parts[2:] == [None, None]:
-            return self._build(parts[0], depth)
-        span = Span(self.source, start, end)
-        if depth > self.nesting:
-            raise self._too_deep(span)
-        return _node_class(rule)(span, *[self._build(part, depth + 1) for part in parts])
-
-
-@functools.cache
-def _node_class(rule: str) -> Any:
-    return getattr(syntax, rule.title().replace("_", ""))
-
 
 @functools.cache
 def _declaration_words() -> frozenset[str]:
-    first = table().moves[table().first]
-    return frozenset(word for word, terminal in table().words.items() if terminal in first)
+    first = DeclarationParser().accepts()
+    return frozenset(word for word, terminal in terminals().items() if terminal in first)

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from scnc.dsl.diagnostics import Mistake, either, nearest
-from scnc.dsl.machine import table
 from scnc.dsl.source import Source, Span
+from scnc.dsl.tables import END, terminals
 from scnc.dsl.tokens import NEWLINE, Token
 
 # Words that could always follow a value, and so tell the reader nothing.
@@ -74,8 +74,14 @@ _SYNONYMS = {
     }.items()
     for word in words.split()
 }
-_MOST_WANTED = 4
+_MOST_WANTED = 4  # A longer list of what could come next goes in the help, and not in the message.
+_MOST_LISTED = 9
 SAY_WHY = 'Say what the rule is in your own words, "in quotes". Players see them when it applies.'
+
+
+def too_deep(span: Span, nesting: int) -> Mistake:
+    message = f"This nests more than {nesting} levels deep"
+    return Mistake("too-deep", message, span, "Give its inner parts names of their own.")
 
 
 def unreadable_token(source: Source, token: Token) -> Mistake:
@@ -88,9 +94,8 @@ def unreadable_token(source: Source, token: Token) -> Mistake:
     char = next((char for char in token.text if not char.isalnum()), token.text[0])
     if char in "\ufffd\x00":
         return Mistake("encoding", "This file is not text that scnc can read", span, "Save it as plain text, in UTF-8.")
-    help = next(
-        (fix for chars, fix in _FOR_CHARACTERS.items() if char in chars), "Remove it, or start a comment with #."
-    )
+    fixes = (fix for chars, fix in _FOR_CHARACTERS.items() if char in chars)
+    help = next(fixes, "Remove it, or start a comment with #.")
     name = unicodedata.name(char, f"U+{ord(char):04X}").lower()
     return Mistake("stray-character", f"The character {char} ({name}) has no meaning here", span, help)
 
@@ -100,51 +105,87 @@ def unexpected(
 ) -> Mistake:
     """`before` holds the declaration's tokens up to the one that does not fit."""
     span = Span(source, token.start, token.end)
-    words = {word for word, terminal in table().words.items() if terminal in accepted}
+    words = {word for word, terminal in terminals().items() if terminal in accepted}
     near = nearest(token.text, filter(str.isalpha, words)) if token.kind == "NAME" else None
-    line = list(itertools.takewhile(lambda earlier: earlier.kind != NEWLINE and earlier.text != "{", reversed(before)))
+    line = _last_line(before)
     if not line:
         return _bad_start(span, token, words, near, top_level=not before)
-    word = "a grid" if token.kind == "GRID" else f"'{span.text[:40]}'"
-    found = "the line ends" if token.kind == NEWLINE else f"found {word}"
     wanted = _wanted(accepted, words)
-    message = f"Expected {either(wanted)} here, but {found}"
+    if near:
+        help: str | None = f"Did you mean {near}?"
+    else:
+        advice = _advice(source, line, token, accepted, words, reserved)
+        help = advice or _general_help(line, token, words, wanted)
+    return Mistake("syntax", _what_was_found(span, token, wanted), span, help, replacement=near)
+
+
+def _last_line(tokens: Sequence[Token]) -> list[Token]:
+    backwards = itertools.takewhile(lambda token: token.kind != NEWLINE and token.text != "{", reversed(tokens))
+    return list(backwards)[::-1]
+
+
+def _what_was_found(span: Span, token: Token, wanted: list[str]) -> str:
+    is_short_list = len(wanted) <= _MOST_WANTED
+    if token.kind == NEWLINE:
+        return f"Expected {either(wanted)} here, but the line ends" if is_short_list else "This line ends too soon"
+    word = "a grid" if token.kind == "GRID" else f"'{span.text[:40]}'"
+    return f"Expected {either(wanted)} here, but found {word}" if is_short_list else f"Did not expect {word} here"
+
+
+def _general_help(line: Sequence[Token], token: Token, words: set[str], wanted: list[str]) -> str | None:
+    """For a slip that is none of the known ones."""
+    opener = "if" if line[0].text == "}" and "else" in words else line[0].text
+    if opener in _FORMS:
+        return f"For example: {_FORMS[opener]}"
+    if token.kind == NEWLINE:
+        return "To go on in the next line, indent it deeper than this one."
     if len(wanted) > _MOST_WANTED:
-        message = "This line ends too soon" if token.kind == NEWLINE else f"Did not expect {word} here"
-    opener = "if" if line[-1].text == "}" and "else" in words else line[-1].text
-    form = f"For example: {_FORMS[opener]}" if opener in _FORMS else None
-    help = f"Did you mean {near}?" if near else _advice(source, line[::-1], token, accepted, words, reserved) or form
-    if help is None and token.kind == NEWLINE:
-        help = "To go on in the next line, indent it deeper than this one."
-    elif help is None and len(wanted) > _MOST_WANTED:
-        help = f"What can come next: {either(wanted)}."
-    return Mistake("syntax", message, span, help, replacement=near)
+        return f"What can come next: {either(wanted)}."
+    return None
 
 
 def _bad_start(span: Span, token: Token, words: set[str], near: str | None, top_level: bool) -> Mistake:
     if token.text == "}" and top_level:
         return Mistake("syntax", "This } closes nothing", span, "Remove it, or look above for a missing {.")
-    rest = span.source.text[span.end : span.end + 80].partition("\n")[0]
     where = "A line" if top_level else "A line in this block"
+    message = f"{where} cannot start with {span.text[:40]}"
+    if advice := _start_advice(span, token, words, top_level):
+        return Mistake("syntax", message, span, advice)
+    if near:
+        return Mistake("syntax", message, span, f"Did you mean {near}?", replacement=near)
+    starters = ", ".join(sorted(filter(str.isalpha, words)))
+    return Mistake("syntax", message, span, f"A line here starts with one of: {starters}.")
+
+
+def _start_advice(span: Span, token: Token, words: set[str], top_level: bool) -> str | None:
+    """For the habits of other languages, and for a line that is right but in the wrong place."""
+    rest = span.source.text[span.end : span.end + 80].partition("\n")[0]
     if token.text == "/" and rest[:1] in ("/", "*"):
-        near, help = None, "A comment starts with #."
-    elif change := re.match(r"([\w.\[\]]*)\s*([-+]?)=(?!=)([^;}#]*)", rest):
-        target, amount = token.text + change[1], change[3].strip()
-        forms = {"": f"set {target} = {amount}", "+": f"add {amount} to {target}", "-": f"take {amount} from {target}"}
-        near, help = None, f"Write `{f'var {target}: TYPE = {amount}' if top_level else forms[change[2]]}`."
-    elif _SYNONYMS.get(token.text) in words:
-        near, help = None, f"The word for that is `{_SYNONYMS[token.text]}`, as in: {_FORMS[_SYNONYMS[token.text]]}"
-    elif top_level and token.text in _STATEMENTS:
-        near, help = None, "Put it inside a block, such as `setup { ... }` or a trigger."
-    elif not top_level and token.text in _DECLARATIONS:
-        near, help = (
-            None,
-            "Move it out of the block." + " For a name that lasts only here, write `let`." * (token.text == "var"),
-        )
-    else:
-        starters = ", ".join(sorted(filter(str.isalpha, words)))
-        help = f"Did you mean {near}?" if near else f"A line here starts with one of: {starters}."
-    return Mistake("syntax", f"{where} cannot start with {span.text[:40]}", span, help, replacement=near)
+        return "A comment starts with #."
+    if assignment := re.match(r"([\w.\[\]]*)\s*([-+]?)=(?!=)([^;}#]*)", rest):
+        target, sign, amount = token.text + assignment[1], assignment[2], assignment[3].strip()
+        if top_level:
+            return f"Write `var {target}: TYPE = {amount}`."
+        return _write_as_statement(target, sign, amount)
+    synonym = _SYNONYMS.get(token.text)
+    if synonym in words:
+        return f"The word for that is `{synonym}`, as in: {_FORMS[synonym]}"
+    if top_level and token.text in _STATEMENTS:
+        return "Put it inside a block, such as `setup { ... }` or a trigger."
+    if not top_level and token.text == "var":
+        return "Move it out of the block. For a name that lasts only here, write `let`."
+    if not top_level and token.text in _DECLARATIONS:
+        return "Move it out of the block."
+    return None
+
+
+def _write_as_statement(target: str, sign: str, amount: str) -> str:
+    """For `target = amount`, or the same with `+=` or `-=`."""
+    if sign == "+":
+        return f"Write `add {amount} to {target}`."
+    if sign == "-":
+        return f"Write `take {amount} from {target}`."
+    return f"Write `set {target} = {amount}`."
 
 
 def _wanted(accepted: set[str], words: set[str]) -> list[str]:
@@ -153,9 +194,12 @@ def _wanted(accepted: set[str], words: set[str]) -> list[str]:
     if "*" in words:
         words = words - _OPERATORS
     # Brackets and dots may follow almost any name, and are seldom what was meant.
-    words = words - {"(", "[", "."} if words - {"(", "[", "."} else words
+    words = words - {"(", "[", "."} or words
     wanted = [f"'{word}'" for word in sorted(words)] + [phrase for kind, phrase in _KINDS.items() if kind in accepted]
-    return wanted[:9] + ["the end of the line"] * bool({NEWLINE, "$END"} & accepted) or ["something else"]
+    wanted = wanted[:_MOST_LISTED]
+    if accepted & {NEWLINE, END}:
+        wanted.append("the end of the line")
+    return wanted or ["something else"]
 
 
 def _advice(
@@ -179,7 +223,7 @@ def _advice(
             return f"A name is one word. Write {joined}."
     if (
         "STRING" in accepted
-        and not accepted & {"NAME", NEWLINE, "$END"}
+        and not accepted & {"NAME", NEWLINE, END}
         and line[0].text not in ("scenario", "rules", "use", "test")
     ):
         return SAY_WHY
@@ -193,11 +237,7 @@ def _statement_advice(source: Source, line: Sequence[Token], token: Token) -> st
     opener, written = line[0].text, source.text[line[0].end : token.start].strip()
     rest = re.split(r"[;}#\n]", source.text[token.start : token.start + 80])[0].strip()
     if opener == "set" and (change := re.fullmatch(r"([-+])=\s*(.+)", rest)):
-        return (
-            f"Write `add {change[2]} to {written}`."
-            if change[1] == "+"
-            else f"Write `take {change[2]} from {written}`."
-        )
+        return _write_as_statement(written, sign=change[1], amount=change[2])
     if opener == "roll" and re.fullmatch(r"[dD]\d+", written):
         return f"Say how many dice: 1{written.lower()}."
     if opener == "place" and token.text == "facing":

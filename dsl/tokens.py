@@ -48,6 +48,11 @@ class Token(NamedTuple):
     end: int
 
 
+def symbol(token: Token) -> str:
+    """A piece of punctuation, or nothing for any other token."""
+    return token.text if token.kind == "symbol" else ""
+
+
 class Tokens(NamedTuple):
     code: list[Token]
     comments: list[Token]
@@ -62,7 +67,8 @@ def tokenize(source: Source) -> Tokens:
     fresh_line = True
     while match := _TOKEN.match(text, offset):
         kind = str(match.lastgroup)
-        word, (start, offset) = match[kind], match.span(kind)
+        word = match[kind]
+        start, offset = match.span(kind)
         if kind == "plain":
             kind = "NAME"
             if not fresh_line and word not in GRIDS:  # By far the commonest case.
@@ -76,11 +82,7 @@ def tokenize(source: Source) -> Tokens:
             continue
         if kind == "symbol":
             word = _SPELLINGS.get(word, word)
-        elif kind == "fraction" or (
-            kind == "NAME"
-            and not word.isascii()
-            and not all(unicodedata.category(c)[0] in "LMN" or c in "_\u200c\u200d" for c in word)
-        ):
+        elif kind == "fraction" or (kind == "NAME" and not _is_all_letters(word)):
             kind = "stray"
         if fresh_line:
             indent = len(text[line_start:start].expandtabs(4))
@@ -92,7 +94,8 @@ def tokenize(source: Source) -> Tokens:
             _end_statement(code)
             if word == ";":
                 continue
-            statement_indents[max(1, len(statement_indents) - 1) :] = []
+            if len(statement_indents) > 1:
+                statement_indents.pop()
         elif word == "{" and kind == "symbol":
             statement_indents.append(statement_indents[-1])
         starts_statement = not code or _is_boundary(code[-1])
@@ -104,14 +107,19 @@ def tokenize(source: Source) -> Tokens:
     return Tokens(code, comments)
 
 
+def _is_all_letters(word: str) -> bool:
+    """Whether it holds only what a name may: letters, their marks and joiners, digits and underscores."""
+    return word.isascii() or all(unicodedata.category(char)[0] in "LMN" or char in "_\u200c\u200d" for char in word)
+
+
 def _is_boundary(token: Token) -> bool:
-    return token.kind == NEWLINE or (token.kind, token.text) == ("symbol", "{")
+    return token.kind == NEWLINE or symbol(token) == "{"
 
 
 def _continues(code: list[Token], word: str, deeper: bool) -> bool:
     if not code or _is_boundary(code[-1]) or word == "|":
         return False
-    if code[-1].kind == "GRID" or (code[-1].kind, code[-1].text) == ("symbol", "}"):
+    if code[-1].kind == "GRID" or symbol(code[-1]) == "}":
         return word in ("else", "otherwise")
     return deeper or word in (")", "]", "{")
 

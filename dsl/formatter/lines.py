@@ -12,10 +12,10 @@ import attrs
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mistake, display_width
 from scnc.dsl.formatter import columns
-from scnc.dsl.formatter.spacing import Spacing, symbol
+from scnc.dsl.formatter.spacing import Spacing
 from scnc.dsl.parser import parse
 from scnc.dsl.source import Source, Span
-from scnc.dsl.tokens import NEWLINE, Token, Tokens, tokenize, unquote
+from scnc.dsl.tokens import NEWLINE, Token, Tokens, symbol, tokenize, unquote
 
 STEP = 2
 PAGE_WIDTH = 120

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from scnc.dsl import syntax
-from scnc.dsl.tokens import Token
+from scnc.dsl.tokens import Token, symbol
 
 _TOUCHES_BEFORE = frozenset((",", ":", ")", "]", ".", ".."))
 _TOUCHES_AFTER = frozenset(("(", "[", ".", ".."))
@@ -77,8 +77,3 @@ class Spacing:
             or left.start in self._fractions
             or right.start in self._fractions
         )
-
-
-def symbol(token: Token) -> str:
-    """A piece of punctuation, or nothing for any other token."""
-    return token.text if token.kind == "symbol" else ""

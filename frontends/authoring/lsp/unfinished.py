@@ -1,24 +1,22 @@
 """Makes sense of a declaration that is still being typed, by asking the grammar how it could go on."""
 
 import re
-from typing import Any
 
 import attrs
 import lark
 
-from scnc.dsl.parser import RESERVED
+from scnc.dsl.parser import DeclarationParser
 from scnc.dsl.source import Source
-from scnc.dsl.tables import parser, terminals
-from scnc.dsl.tokens import NEWLINE, Token, tokenize
+from scnc.dsl.tables import END, terminals
+from scnc.dsl.tokens import NEWLINE, Token, symbol, tokenize
 
 PROBE = "_being_typed_"
-_END = "$END"
 # What to write next so as to finish soonest, best first.
 _ENDINGS = (
-    _END, "}", NEWLINE, "because", ")", "]", "|", "{", "then", "else", "wins", ":", "NAME", "STRING", "=", "NUMBER",
+    END, "}", NEWLINE, "because", ")", "]", "|", "{", "then", "else", "wins", ":", "NAME", "STRING", "=", "NUMBER",
     "to", "as", "from", "times", "by", "dice", "along", "->", "at", "and", "(", "choose", "one", "of",
 )  # fmt: skip
-_SAMPLES = {_END: "", NEWLINE: ";", "NAME": "yes", "STRING": '""', "NUMBER": "1"}
+_SAMPLES = {NEWLINE: ";", "NAME": "yes", "STRING": '""', "NUMBER": "1"}
 _LONGEST_ENDING = 80
 
 
@@ -37,30 +35,36 @@ def unfinished(text: str, start: int, end: int) -> Unfinished:
     tokens = tokenize(source).code[:-1]
     if not tokens or tokens[-1].text != PROBE:
         return Unfinished([])  # In a comment, or between quotes.
-    machine, depth = _machine(), 0
-    first = max((place for place in range(len(tokens)) if _starts_declaration(source, tokens, place)), default=0)
     try:
-        for token in tokens[first:-1]:
-            depth += (token.text == "{") - (token.text == "}") if token.kind == "symbol" else 0
-            if token.kind == NEWLINE and not depth:
-                machine = _machine()
-            else:
-                _feed(machine, token.kind, token.text)
+        declaration = _parsed_so_far(source, tokens)
     except lark.UnexpectedToken:
         return Unfinished([])
-    accepted = machine.accepts()
+    accepted = declaration.accepts()
     keywords = sorted(word for word, terminal in terminals().items() if word.isalpha() and terminal in accepted)
     if "NAME" not in accepted:
         return Unfinished(keywords)
-    _feed(machine, "NAME", PROBE)
+    declaration.feed(tokens[-1])
     following = re.compile(r"^\w", re.MULTILINE).search(text, max(end, start + 1))
-    boundary = max((place + 1 for place, one in enumerate(tokens) if one.kind == NEWLINE or one.text == "{"), default=0)
     rest = text[following.start() :] if following else ""
-    return Unfinished(keywords, f"{source.text} {_ending(machine)}\n{rest}", tuple(tokens[boundary:-1]))
+    boundary = max((place + 1 for place, one in enumerate(tokens) if one.kind == NEWLINE or one.text == "{"), default=0)
+    return Unfinished(keywords, f"{source.text} {_ending(declaration)}\n{rest}", tuple(tokens[boundary:-1]))
 
 
-def _machine() -> Any:
-    return parser().parse_interactive("")
+def _parsed_so_far(source: Source, tokens: list[Token]) -> DeclarationParser:
+    """The declaration that the last token is in, up to that token."""
+    first = max((place for place in range(len(tokens)) if _starts_declaration(source, tokens, place)), default=0)
+    declaration = DeclarationParser()
+    open_blocks = 0
+    for token in tokens[first:-1]:
+        if symbol(token) == "{":
+            open_blocks += 1
+        elif symbol(token) == "}":
+            open_blocks -= 1
+        if token.kind == NEWLINE and not open_blocks:
+            declaration = DeclarationParser()
+        else:
+            declaration.feed(token)
+    return declaration
 
 
 def _starts_declaration(source: Source, tokens: list[Token], place: int) -> bool:
@@ -68,20 +72,20 @@ def _starts_declaration(source: Source, tokens: list[Token], place: int) -> bool
     return token.kind == "NAME" and source.text[token.start - 1] == "\n" and tokens[place - 1].kind == NEWLINE
 
 
-def _feed(machine: Any, kind: str, text: str) -> None:
-    keyword = terminals().get(text) if kind in ("symbol", "NAME") else None
-    if keyword and (kind == "symbol" or text in RESERVED or keyword in machine.choices()):
-        kind = keyword
-    machine.feed_token(lark.Token(kind, text, 0, 1, 1, 1, 1, 0))
-
-
-def _ending(machine: Any) -> str:
+def _ending(declaration: DeclarationParser) -> str:
+    """Words that would finish the declaration."""
     words = []
     for _ in range(_LONGEST_ENDING):
-        accepted = machine.accepts()
-        word = next((word for word in _ENDINGS if terminals().get(word, word) in accepted), _END)
-        if word == _END:
+        accepted = declaration.accepts()
+        ending = next((ending for ending in _ENDINGS if terminals().get(ending, ending) in accepted), END)
+        if ending == END:
             break
-        machine.feed_token(lark.Token(terminals().get(word, word), word, 0, 1, 1, 1, 1, 0))
-        words.append(_SAMPLES.get(word, word))
+        declaration.feed(_sample(ending))
+        words.append(_SAMPLES.get(ending, ending))
     return " ".join(words)
+
+
+def _sample(ending: str) -> Token:
+    if ending in _SAMPLES:
+        return Token(ending, _SAMPLES[ending], 0, 0)
+    return Token("NAME" if ending.isalpha() else "symbol", ending, 0, 0)
