@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import attrs
 
@@ -13,11 +12,12 @@ from scnc.compiler.pipeline import Compilation
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mistake
 from scnc.dsl.source import Span
+from scnc.playtest.bots.base import DECLINING
 from scnc.playtest.campaigns.testing import run_campaign_test
 from scnc.runtime import Game, IllegalAction, Program, RuleError
 from scnc.runtime.engine import dice
 from scnc.runtime.inspection import peek
-from scnc.runtime.records import spoken
+from scnc.runtime.records import folded, spoken
 
 _MOST_ROLLS = 20_000
 
@@ -76,11 +76,9 @@ class _Run:
             try:
                 self.step(step)
             except IllegalAction as refusal:
-                needless = getattr(step.node, "action", "") in ("done", "pass") and "nothing to decide" in str(refusal)
-                help = (
-                    self.situation()
-                    + " A player with nothing left to do is skipped, so leave this line out." * needless
-                )
+                help = self.situation()
+                if self._declines_out_of_turn(step):
+                    help += " A player with nothing left to do is skipped, so leave this line out."
                 raise self.fail(f"This was refused: {refusal}", help) from None
             except RuleError as error:
                 raise self.fail(f"A rule failed: {error}") from None
@@ -89,6 +87,12 @@ class _Run:
         if self.faces:
             self.span = self.faces[0][1]
             raise self.fail(f"{len(self.faces)} of the dice were never rolled, starting with this one")
+
+    def _declines_out_of_turn(self, step: TestStep) -> bool:
+        node, game = step.node, self.game
+        if not isinstance(node, syntax.Do) or node.action not in DECLINING:
+            return False
+        return not game.over and folded(node.player.text) not in map(folded, game.to_act)
 
     @property
     def game(self) -> Game:
@@ -137,10 +141,10 @@ class _Run:
                 numbers = [whole_number(face) for face in node.faces]
                 if node.mode is None:
                     self.faces += zip(numbers, (face.span for face in node.faces), strict=True)
+                elif node.mode.text == "always":
+                    self.always, self.random = numbers[0], None
                 else:
-                    self.always, self.random = (
-                        (numbers[0], None) if node.mode.text == "always" else (None, sum(numbers))
-                    )
+                    self.always, self.random = None, sum(numbers)
             case syntax.Do() as node:
                 game = self.game if node.player.text == "chance" else self.roll(insist=True)
                 self.heard_up_to = game.clone()
@@ -161,13 +165,14 @@ class _Run:
             case syntax.ExpectNames() as node:
                 self.expect_names(node, self.roll(insist=False))
             case syntax.ExpectHeard() as node:
-                self.expect_heard(node, *self.values(step))
+                [player] = self.values(step)
+                self.expect_heard(node, str(player))
 
-    def values(self, step: TestStep) -> list[Any]:
+    def values(self, step: TestStep) -> list[object]:
         game = self.roll(insist=False)
         return [peek(game, name) for name in step.values]
 
-    def expect(self, node: syntax.Expect, *values: Any) -> None:
+    def expect(self, node: syntax.Expect, *values: object) -> None:
         holds, *sides = values
         if not holds:
             facts = [

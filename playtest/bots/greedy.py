@@ -70,17 +70,21 @@ class GreedyBot:
             base = _progress(standing, player)
             gains = [_progress(after(game, player, text), player) - base for _, text in tried]
             return [(score + _OBJECTIVE * gain, text) for (score, text), gain in zip(tried, gains, strict=True)]
-        base = worth(standing, player) - (chance.random() < _CURIOSITY) / 2
+        base = worth(standing, player)
+        if chance.random() < _CURIOSITY:
+            base -= 0.5
         return [(score + worth(after(game, player, text), player) - base, text) for score, text in tried]
 
     def _built_up(self, game: Game, player: str, begun: str, advised: bool) -> list[tuple[str, int | None]]:
-        """Some good actions out of too many to list, found by settling one word at a time."""
+        """Some good actions out of too many to list, found by a greedy search that settles one word at a time."""
         found: dict[str, int | None] = {}
 
         def promise(start: str) -> float:
             text = completed(game, player, start, self.chance, haste=1)
             _, found[text] = next(game.advised(player, text))
-            return (found[text] or 0) if advised else worth(after(game, player, text), player)
+            if advised:
+                return found[text] or 0
+            return worth(after(game, player, text), player)
 
         while words := game.choices(player, begun):
             some = self.chance.sample(words, min(len(words), _MOST_WORDS_TRIED))
@@ -89,4 +93,6 @@ class GreedyBot:
 
 
 def _progress(game: Game, player: str) -> float:
-    return worth(game, player) if game.over else heading(game, player) or 0
+    if game.over:
+        return worth(game, player)
+    return heading(game, player) or 0

@@ -56,8 +56,10 @@ def heading(game: Game, player: str) -> int | None:
 def worth(game: Game, player: str) -> float:
     """How well things stand for a player: the result, or else the advice and the distance to a winning ending."""
     if outcome := game.outcome:
-        lost = outcome.result != "draw" and player not in outcome.winners
-        return (VICTORY if player in outcome.winners else -VICTORY * lost) + _POINT * outcome.points.get(player, 0)
+        points = _POINT * outcome.points.get(player, 0)
+        if player in outcome.winners:
+            return points + VICTORY
+        return points if outcome.result == "draw" else points - VICTORY
     return (game.advice(player) or 0) + (heading(game, player) or 0)
 
 

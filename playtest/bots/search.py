@@ -1,7 +1,9 @@
-"""A Monte Carlo search over whole plans, with `greedy` both proposing them and playing them out.
+"""Flat Monte Carlo search over whole plans, with `greedy` both proposing them and playing them out. It grows no tree.
 
-A plan is all that a player does before saying `done`, or else one action. Rival plans meet the same dice, the
-worse half is dropped after each round, and greedy's own plan stands unless another is clearly better.
+A plan is all that a player does before saying `done`, or else one action. Each playout starts from a determinisation
+(`Game.sample`), which rival plans share, so that they meet the same dice: common random numbers. The budget is spent
+by sequential halving, which drops the worse half of the rivals after each round. Greedy's own plan stands unless
+the best rival's paired gains over it average more than half their standard error.
 """
 
 import math
@@ -40,7 +42,7 @@ class SearchBot:
 
     def choose(self, game: Game, player: str) -> str:
         if not self.agenda or game.why_not(player, self.agenda[0]):
-            self.agenda = list(self._best(game, player, self._plans(game, player)))
+            self.agenda = list(self._sequential_halving(game, player, self._plans(game, player)))
         return self.agenda.pop(0)
 
     def _plans(self, game: Game, player: str) -> list[tuple[str, ...]]:
@@ -81,12 +83,13 @@ class SearchBot:
                     break
         return tuple(plan)
 
-    def _best(self, game: Game, player: str, candidates: list[tuple[str, ...]]) -> tuple[str, ...]:
+    def _sequential_halving(self, game: Game, player: str, candidates: list[tuple[str, ...]]) -> tuple[str, ...]:
         usual, *rivals = map(_Plan, candidates)
         rounds = math.ceil(math.log2(len(candidates)))
         # One advised action among others matters less than a whole turn's orders.
         minor = len(usual.actions) == 1 and "done" not in game.choices(player) and game.advice(player) is not None
-        self.spent, budget = 0, self.budget / 5 if minor else self.budget
+        budget = self.budget / 5 if minor else self.budget
+        self.spent = 0
         for number in range(1, rounds + 1):
             while self.spent < budget * number / rounds:
                 seed = self.chance.getrandbits(53)
@@ -97,8 +100,8 @@ class SearchBot:
         if not rivals or len(usual.results) < 2:
             return usual.actions
         gains = [theirs - ours for theirs, ours in zip(rivals[0].results, usual.results, strict=True)]
-        clear = statistics.fmean(gains) > statistics.stdev(gains) / math.sqrt(len(gains)) / 2
-        return rivals[0].actions if clear else usual.actions
+        standard_error = statistics.stdev(gains) / math.sqrt(len(gains))
+        return rivals[0].actions if statistics.fmean(gains) > standard_error / 2 else usual.actions
 
     def _playout(self, game: Game, player: str, plan: tuple[str, ...], seed: int) -> float:
         """The position when this kind of decision next comes round or, with no advice to judge it by, later."""
@@ -125,8 +128,10 @@ class SearchBot:
             seat = game.to_act[0]
             if judged and answered and seat == player and verbs.intersection(game.choices(seat)):
                 return
-            answered |= seat not in (player, "chance")
-            bots[seat] = bots.get(seat) or GreedyBot(seed + len(bots))
+            if seat not in (player, "chance"):
+                answered = True
+            if seat not in bots:
+                bots[seat] = GreedyBot(seed + len(bots))
             game.apply(seat, bots[seat].choose(game, seat))
             self.spent += 1
 

@@ -108,15 +108,21 @@ class _Tally:
 
     def add(self, run: _Run) -> None:
         progress = Progress(self.campaign, run.entries)
-        alone = len(progress.leaders) == 1
-        end = "failed" if run.failure else "unfinished" if progress.open else "won" if alone else "draws"
+        if run.failure:
+            end = "failed"
+            self.failures[run.failure] += 1
+        elif progress.open:
+            end = "unfinished"
+        elif len(progress.leaders) == 1:
+            end = "won"
+            self.wins.update(progress.leaders)
+        else:
+            end = "draws"
         self.totals.update({"games": 1, "decisions": run.decisions, end: 1})
-        self.wins.update(progress.leaders if end == "won" else ())
         self.played.update(progress.results.keys())
         self.endings.update((name, result.ending) for name, result in progress.results.items())
         self.abandoned.update(run.abandoned)
         self.bought.update(purchase.advantage for purchase in progress.purchases)
-        self.failures.update(filter(None, [run.failure]))
 
     def report(self) -> Json:
         playthrough, campaign, games = self.playthrough, self.campaign, self.totals["games"]

@@ -7,7 +7,6 @@ changes only what lies ahead.
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
 
 import attrs
 
@@ -16,6 +15,8 @@ from scnc.dsl.diagnostics import nearest
 from scnc.runtime import Game
 from scnc.runtime.limits import LARGEST_NUMBER
 from scnc.runtime.records import spoken
+
+CarriedValue = str | int | bool
 
 
 class CampaignError(ValueError):
@@ -28,7 +29,7 @@ class Result:
     ending: str
     winners: tuple[str, ...]
     points: dict[str, int]
-    carried: dict[str, Any]
+    carried: dict[str, CarriedValue]
 
 
 @attrs.frozen
@@ -75,7 +76,7 @@ class Progress:
         }
 
     @property
-    def carried(self) -> dict[str, Any]:
+    def carried(self) -> dict[str, CarriedValue | None]:
         values = {name: carried.default for name, carried in self.campaign.carried.items()}
         for result in self.results.values():
             values |= result.carried
@@ -92,7 +93,9 @@ class Progress:
         return tuple(player for player, points in earned.items() if points == max(earned.values()))
 
     def state(self, chapter: str) -> str:
-        return "done" if chapter in self.results else "locked" if self.unmet(chapter) else "open"
+        if chapter in self.results:
+            return "done"
+        return "locked" if self.unmet(chapter) else "open"
 
     def unmet(self, chapter: str) -> list[str]:
         return [
@@ -107,9 +110,8 @@ class Progress:
             # Any ending completes a chapter, even one that its scenario has since lost.
             return result is not None and (result.ending in test.endings or test.endings == set(chapter.endings))
         earned = self.earned
-        return (
-            earned[test.whose] if test.whose in earned else OVER_PLAYERS[test.whose](earned.values())
-        ) >= test.points
+        points = earned[test.whose] if test.whose in earned else OVER_PLAYERS[test.whose](earned.values())
+        return points >= test.points
 
     def playable(self, chapter: str) -> Chapter:
         name = named(chapter, "chapter", self.campaign.chapters)
@@ -121,16 +123,18 @@ class Progress:
             raise CampaignError(f"{name} is not open yet: {'; '.join(unmet)}")
         return self.campaign.chapters[name]
 
-    def options(self, chapter: str) -> dict[str, Any]:
+    def options(self, chapter: str) -> dict[str, object]:
         """The options that a chapter's scenario is played with. A value that is not set leaves its default."""
         sources, carried = self.campaign.chapters[chapter].options, self.carried
-        options = {
+        options: dict[str, object] = {
             name: carried[source.key] if source.origin == "carried" else source.key for name, source in sources.items()
         }
+        buyers: dict[str, list[str]] = {}
         for purchase in self.purchases:
             advantage = self.campaign.advantages.get(purchase.advantage)
             if advantage and advantage.chapter == chapter and purchase.player in self.campaign.players:
-                options.setdefault(advantage.option, []).append(purchase.player)
+                buyers.setdefault(advantage.option, []).append(purchase.player)
+        options |= buyers
         return {name: value for name, value in options.items() if value is not None}
 
     def buying(self, player: str, advantage: str) -> Progress:
@@ -155,7 +159,12 @@ class Progress:
         return self._after(played, game.outcome.ending, game.outcome.winners, points, game.view(None)["variables"])
 
     def after_table(
-        self, chapter: str, ending: str, winners: Sequence[str], points: Mapping[str, int], variables: Mapping[str, Any]
+        self,
+        chapter: str,
+        ending: str,
+        winners: Sequence[str],
+        points: Mapping[str, int],
+        variables: Mapping[str, object],
     ) -> Progress:
         """Add a result that was played elsewhere. `variables` are those of the scenario that the chapter carries."""
         played, players = self.playable(chapter), self.campaign.players
@@ -179,7 +188,7 @@ class Progress:
         ending: str,
         winners: Sequence[str],
         points: dict[str, int],
-        variables: Mapping[str, Any],
+        variables: Mapping[str, object],
     ) -> Progress:
         result = Result(chapter.name, ending, tuple(winners), points, {})
         after = attrs.evolve(self, entries=(*self.entries, result))
@@ -191,7 +200,7 @@ class Progress:
         return after
 
 
-def _value(source: Source, result: Result, variables: Mapping[str, Any]) -> Any:
+def _value(source: Source, result: Result, variables: Mapping[str, object]) -> object:
     if source.origin == "winner":
         return result.winners[0] if len(result.winners) == 1 else "nobody"
     if source.origin == "variable" and source.key not in variables:
@@ -201,7 +210,7 @@ def _value(source: Source, result: Result, variables: Mapping[str, Any]) -> Any:
     return result.points.get(source.key, 0) if source.origin == "points" else variables[source.key]
 
 
-def _typed(carried: Carried, value: Any) -> Any:
+def _typed(carried: Carried, value: object) -> CarriedValue:
     """A value as a game gives it, or as a person types it."""
     word = spoken(value).strip()
     if carried.choices or carried.type == "flag":

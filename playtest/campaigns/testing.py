@@ -1,7 +1,5 @@
 """Runs a campaign's `test` blocks, whose steps enter results and purchases."""
 
-from typing import Any
-
 from scnc.compiler.campaigns.plan import Campaign
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -44,12 +42,13 @@ def _done(progress: Progress, step: syntax.Do | syntax.Refuse) -> Progress:
             scores = {name: pairs.pop(name) for name in progress.campaign.players if name in pairs}
             if all(score.removeprefix("-").isdecimal() and len(score) < 16 for score in scores.values()):
                 points = {player: int(score) for player, score in scores.items()}
-                return progress.after_table(chapter, ending, [winner] * (winner != "nobody"), points, pairs)
+                winners = [] if winner == "nobody" else [winner]
+                return progress.after_table(chapter, ending, winners, points, pairs)
     raise Mistake("test-failed", "This is not something that happens in a campaign", step.span, _STEPS)
 
 
 def _expect(progress: Progress, node: syntax.Expr) -> None:
-    found: Any
+    found: object
     match node:
         case syntax.And():
             for term in node.terms:
@@ -66,7 +65,7 @@ def _expect(progress: Progress, node: syntax.Expr) -> None:
         raise Mistake("test-failed", "This does not hold", node.span, f"{subject.span.text} is {spoken(found)}.")
 
 
-def _fact(progress: Progress, node: syntax.Expr) -> Any:
+def _fact(progress: Progress, node: syntax.Expr) -> object:
     campaign = progress.campaign
     if isinstance(node, syntax.Index) and node.subject.span.text in ("points", "unspent") and len(node.keys) == 1:
         scores = progress.earned if node.subject.span.text == "points" else progress.unspent

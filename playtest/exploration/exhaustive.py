@@ -1,5 +1,5 @@
-"""Tries everything from a position, nearest first, while that is little. It finds the shortest games of a small
-scenario, and proves dead ends: positions that lead only to each other."""
+"""Breadth-first search of everything that can follow a position, while that is little. It finds the shortest games
+of a small scenario, and proves dead ends: positions that lead only to each other."""
 
 import itertools
 from collections.abc import Hashable
@@ -16,7 +16,7 @@ _OUT = -1  # Where a position leads if the game ends there, a rule fails, or the
 
 def try_everything(findings: Findings, start: Line, most_actions: int) -> bool:
     """Whether every position that can follow was seen."""
-    lines: list[Line] = [start]
+    lines: list[Line] = [start]  # The search's queue, which keeps what it has visited.
     numbers: dict[Hashable, int] = {fingerprint(start.game): 0}
     earlier: networkx.DiGraph[int] = networkx.DiGraph()  # From each position to those that lead to it.
     earlier.add_node(_OUT)
@@ -25,7 +25,8 @@ def try_everything(findings: Findings, start: Line, most_actions: int) -> bool:
         moves = _moves(findings, line) if most_actions > 0 else None
         if not moves:
             earlier.add_edge(_OUT, number)
-            whole &= line.game.over
+            if not line.game.over:
+                whole = False
             continue
         most_actions -= len(moves)
         for player, action in moves:
@@ -34,7 +35,8 @@ def try_everything(findings: Findings, start: Line, most_actions: int) -> bool:
                 earlier.add_edge(_OUT, number)
                 continue
             place = numbers.setdefault(fingerprint(later.game), len(lines))
-            lines += [later] * (place == len(lines))
+            if place == len(lines):
+                lines.append(later)
             earlier.add_edge(place, number)
     alive = networkx.descendants(earlier, _OUT)
     trapped = next((line for number, line in enumerate(lines) if number not in alive), None)

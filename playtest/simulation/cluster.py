@@ -4,7 +4,7 @@ import concurrent.futures as futures
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Protocol, TypeVar, cast
 
 import attrs
 
@@ -13,9 +13,21 @@ from scnc.playtest.simulation import ctrl_c
 from scnc.playtest.simulation.processes import WorkersLost
 from scnc.playtest.simulation.workers import Batch, Workers
 
+T = TypeVar("T")
 _CONNECT_SECONDS = 10
 _GLANCE_SECONDS = 0.1
 _PARTING_SECONDS = 3
+
+
+class _Client(Protocol):
+    """What is used of `distributed.Client`, which has few annotations of its own."""
+
+    status: str
+
+    def wait_for_workers(self, n_workers: int, timeout: float) -> None: ...
+    def nthreads(self) -> dict[str, int]: ...
+    def get_executor(self, pure: bool) -> futures.Executor: ...
+    def close(self) -> None: ...
 
 
 @contextmanager
@@ -46,16 +58,17 @@ def _without_logs() -> Iterator[None]:
 
 
 @contextmanager
-def _connect(address: str) -> Iterator[Any]:
-    import distributed  # An extra, which the command asks for first.
+def _connect(address: str) -> Iterator[_Client]:
+    # An extra, which the command asks for first.
+    from distributed import Client
+    from distributed.comm.addressing import get_address_host_port
 
-    dask: Any = distributed
     try:
-        dask.comm.get_address_host_port(address)
+        get_address_host_port(address)
     except ValueError:
         raise WorkersLost(f"'{address}' is not a scheduler's address, such as tcp://HOST:8786") from None
     try:
-        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = cast(_Client, Client(address, timeout=_CONNECT_SECONDS, set_as_default=False))  # type: ignore[no-untyped-call, unused-ignore]
     except (OSError, ValueError) as error:
         raise WorkersLost(f"No Dask scheduler answers at {address}: {error}") from None
     try:
@@ -67,21 +80,21 @@ def _connect(address: str) -> Iterator[Any]:
 @attrs.frozen
 class _Scheduler:
     address: str
-    client: Any
+    client: _Client
     executor: futures.Executor
-    unread: set[futures.Future[Any]] = attrs.Factory(set)
+    unread: set[futures.Future[object]] = attrs.Factory(set)
 
-    def submit(self, batch: Batch) -> Batch:
+    def submit(self, batch: Batch[T]) -> Batch[T]:
         with self._calling():
-            future = self.executor.submit(batch)
+            future: futures.Future[object] = self.executor.submit(batch)
             self.unread.add(future)
 
-        def result() -> tuple[list[Any], float]:
+        def result() -> tuple[list[T], float]:
             while True:
                 with self._calling():
                     if futures.wait([future], _GLANCE_SECONDS).done:
                         self.unread.remove(future)
-                        return future.result()
+                        return cast(tuple[list[T], float], future.result())
 
         return result
 

@@ -10,13 +10,13 @@ _GAMES_FOR_AN_AVERAGE = 20
 def headline_rates(report: Json, with_order: bool = True) -> dict[str, Json]:
     """The rates by which a scenario's balance is judged, by name."""
     rates = report["rates"]
-    order = {"first": "The first player wins", "later": "A later player wins"}
-    return {
-        **{f"{player} wins": entry for player, entry in rates["wins"].items()},
-        **{words: rates["order"][who] for who, words in order.items() if with_order and rates["order"]},
-        **{f"Ending {name}": entry for name, entry in rates["endings"].items()},
-        "Unfinished": rates["unfinished"],
-    }
+    headlines = {f"{player} wins": entry for player, entry in rates["wins"].items()}
+    if with_order and rates["order"]:
+        headlines["The first player wins"] = rates["order"]["first"]
+        headlines["A later player wins"] = rates["order"]["later"]
+    headlines |= {f"Ending {name}": entry for name, entry in rates["endings"].items()}
+    headlines["Unfinished"] = rates["unfinished"]
+    return headlines
 
 
 def compare(old: Json, new: Json) -> Json:

@@ -112,7 +112,8 @@ class _Notes:
     def did(self, action: str, alone: bool) -> None:
         name = action.partition(" ")[0]
         self.idle = self.idle + 1 if name in DECLINING else 0
-        self.simultaneous += not alone
+        if not alone:
+            self.simultaneous += 1
         self.played.decisions += 1
         self.played.actions[name] += 1
         self.recent.append(name)

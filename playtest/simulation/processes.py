@@ -15,9 +15,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing import connection, resource_tracker
 from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
+
+if TYPE_CHECKING:
+    # On Windows it is another class, with the same methods.
+    Pipe = connection.Connection[Callable[[], object], "_Answer"]
 
 T = TypeVar("T")
+_Answer = tuple[object, Exception | None]
 
 
 class WorkersLost(Exception):
@@ -26,10 +31,10 @@ class WorkersLost(Exception):
 
 class Processes:
     def __init__(self) -> None:
-        self._processes: dict[Any, BaseProcess] = {}  # By its pipe, whose class differs on Windows.
-        self._busy: dict[Any, int] = {}
+        self._processes: dict[Pipe, BaseProcess] = {}
+        self._busy: dict[Pipe, int] = {}
         self._waiting: deque[tuple[int, Callable[[], object]]] = deque()
-        self._answers: dict[int, tuple[Any, Exception | None]] = {}
+        self._answers: dict[int, _Answer] = {}
         self._tickets = itertools.count()
 
     def start(self, count: int) -> None:
@@ -60,20 +65,20 @@ class Processes:
             self._exchange(timeout=0)
             while ticket not in self._answers:
                 self._exchange(timeout=None)
-            value: T
             value, error = self._answers.pop(ticket)
             if error:
                 raise error
-            return value
+            return cast(T, value)
 
         return result
 
     def _exchange(self, timeout: float | None) -> None:
         """Only an idle worker is written to, so the two ends of a full pipe never wait for each other."""
         try:
-            pipe: Any
-            for pipe in connection.wait(list(self._busy), timeout):
-                self._answers[self._busy.pop(pipe)] = pipe.recv()
+            ready = connection.wait(list(self._busy), timeout)
+            for pipe in list(self._busy):
+                if pipe in ready:
+                    self._answers[self._busy.pop(pipe)] = pipe.recv()
             for pipe in self._processes:
                 if self._waiting and pipe not in self._busy:
                     self._busy[pipe], task = self._waiting.popleft()
@@ -96,7 +101,7 @@ def _children_ignoring_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(pipe: Any) -> None:
+def _serve(pipe: "connection.Connection[_Answer, Callable[[], object]]") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
@@ -104,7 +109,7 @@ def _serve(pipe: Any) -> None:
             pipe.send(_answer(pipe.recv()))
 
 
-def _answer(task: Callable[[], object]) -> tuple[object, Exception | None]:
+def _answer(task: Callable[[], object]) -> _Answer:
     try:
         return task(), None
     except Exception as error:

@@ -67,12 +67,13 @@ def simulate(
     watch: Watcher | None = None,
 ) -> Study:
     """Play games 1 to `games` of each match, and of the same match in the older version `against`."""
-    study, workers, reports = Study(), workers or Workers(), list[Json]()
+    study, workers = Study(), workers or Workers()
+    reports: list[Json] = []
     for match in matches:
         report = study.play(match, games, workers, watch)
         if against and not study.stopped:
             report["against"] = study.play(older(match, against), games, workers, watch)
-        baseline = report.get("against") if against else reports[0] if reports else None
+        baseline = report.get("against") if against else next(iter(reports), None)
         if baseline and baseline["games"] and report["games"]:
             report["comparison"] = compare(baseline, report)
         reports.append(report)

@@ -19,6 +19,10 @@ def sweep(settings: Mapping[str, str]) -> list[dict[str, str]]:
 def _values(name: str, text: str) -> Iterator[str]:
     for part in dict.fromkeys(part.strip() for part in text.split(",")):
         ends = re.fullmatch(r"(-?[0-9]{1,15})\.\.(-?[0-9]{1,15})", part)
-        if ends and int(ends[1]) > int(ends[2]):
+        if ends is None:
+            yield part
+            continue
+        low, high = int(ends[1]), int(ends[2])
+        if low > high:
             raise ValueError(f"option {name}: write the smaller number first in {part}")
-        yield from map(str, range(int(ends[1]), int(ends[2]) + 1)) if ends else (part,)
+        yield from map(str, range(low, high + 1))

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
-from typing import Any
 
 from scnc.playtest.simulation.estimates import histogram, mean_rate, rate, spread
 from scnc.playtest.simulation.games import Failure, Match, Played
@@ -16,7 +15,9 @@ class Tally:
     def __init__(self, match: Match) -> None:
         self.match = match
         self.games = self.decisions = 0
-        self.counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
+        self.counts: defaultdict[str, Counter[Hashable]] = defaultdict(Counter)
+        self.stalls: Counter[tuple[str, ...]] = Counter()  # By the actions that were still being done.
+        self.left_standing: Counter[tuple[str, str]] = Counter()  # By kind and space.
         self.numbers: defaultdict[Hashable, Counter[int]] = defaultdict(Counter)
         self.examples: defaultdict[Hashable, list[int]] = defaultdict(list)
         # For each line that failed, the shortest game that shows it.
@@ -33,11 +34,13 @@ class Tally:
         counts["losses"].update(game.losses)
         counts["went first"][game.first] += 1
         if outcome := game.outcome:
-            self._note("endings", outcome.ending, game)
+            counts["endings"][outcome.ending] += 1
+            self._note_example("endings", outcome.ending, game)
             counts["results"][outcome.result] += 1
             counts["wins"].update(outcome.winners)
             counts["wins by first"].update((game.first, winner) for winner in outcome.winners)
-            counts["others won"][game.first] += bool(set(outcome.winners) - {game.first})
+            if set(outcome.winners) - {game.first}:
+                counts["others won"][game.first] += 1
             self.numbers["decisions"][game.decisions] += 1
             self.numbers["turns"][game.turns] += 1
             for player, points in outcome.points.items():
@@ -50,13 +53,13 @@ class Tally:
             if known is None or game.decisions < known[0].decisions:
                 self.failures[failure.place] = game, failure
         else:
-            self._note("stalls", game.last_actions, game)
+            self.stalls[game.last_actions] += 1
+            self._note_example("stalls", game.last_actions, game)
             counts["stall phases"][game.last_phase] += 1
-            counts["left"].update(game.left)
+            self.left_standing.update(game.left)
             counts["stalled at"].update({space for _, space in game.left})
 
-    def _note(self, topic: str, key: Hashable, game: Played) -> None:
-        self.counts[topic][key] += 1
+    def _note_example(self, topic: str, key: Hashable, game: Played) -> None:
         if len(self.examples[topic, key]) < _EXAMPLES:
             self.examples[topic, key].append(game.number)
 
@@ -70,7 +73,7 @@ class Tally:
             for index, trigger in enumerate(about["triggers"])
             if not trigger["ending"]
         ]
-        unfinished = counts["stalls"].total()
+        unfinished = self.stalls.total()
         return {
             "title": match.program.title,
             "seed": match.seed,
@@ -140,12 +143,12 @@ class Tally:
         return {
             "doing": [
                 {"actions": list(actions), "games": count, "examples": self.examples["stalls", actions]}
-                for actions, count in counts["stalls"].most_common(_MOST_LISTED)
+                for actions, count in self.stalls.most_common(_MOST_LISTED)
             ],
             "phases": [{"phase": phase, "games": count} for phase, count in counts["stall phases"].most_common()],
             "pieces": [
                 {"kind": kind, "space": space, "games": count}
-                for (kind, space), count in counts["left"].most_common(_MOST_LISTED)
+                for (kind, space), count in self.left_standing.most_common(_MOST_LISTED)
             ],
         }
 

@@ -9,7 +9,8 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from types import NotImplementedType
+from typing import Protocol, TypeVar
 
 import attrs
 
@@ -20,7 +21,7 @@ from scnc.runtime import Program
 
 T = TypeVar("T")
 # Called, it gives some games' results and the seconds that they took.
-Batch = Callable[[], tuple[list[Any], float]]
+Batch = Callable[[], tuple[list[T], float]]
 _BATCH_SECONDS = 0.5
 _LARGEST_BATCH = 200
 # Enough to keep every worker busy while one of them is held up by a long game.
@@ -28,11 +29,15 @@ _BATCHES_AHEAD = 16
 _MOST_ON_WINDOWS = 60  # It cannot wait for many more pipes at once.
 
 
+class Submit(Protocol):
+    def __call__(self, batch: Batch[T], /) -> Batch[T]: ...
+
+
 @attrs.frozen
 class Workers:
     """`submit` sends a batch out, and returns the wait for it. With none, games are played in this process."""
 
-    submit: Callable[[Batch], Batch] | None = None
+    submit: Submit | None = None
     count: int = 1
 
     def results(self, job: Callable[[int], T], total: int) -> Generator[T]:
@@ -42,7 +47,7 @@ class Workers:
             return
         packed = io.BytesIO()
         _Packer(packed).dump(job)
-        under_way: deque[Batch] = deque()
+        under_way: deque[Batch[T]] = deque()
         sent, received, spent, size = 0, 0, 0.0, 1
         while received < total:
             while sent < total and len(under_way) < _BATCHES_AHEAD * self.count:
@@ -72,8 +77,10 @@ class Workers:
 class _Packer(pickle.Pickler):
     """A Program travels as its text, so that a worker checks its format, whichever release the worker runs."""
 
-    def reducer_override(self, part: object) -> Any:
-        return (_program, (part.dumps(),)) if isinstance(part, Program) else NotImplemented
+    def reducer_override(self, part: object) -> tuple[Callable[[str], Program], tuple[str]] | NotImplementedType:
+        if isinstance(part, Program):
+            return _program, (part.dumps(),)
+        return NotImplemented  # type: ignore[no-any-return, unused-ignore]
 
 
 def _program(text: str) -> Program:
@@ -84,13 +91,15 @@ def _program(text: str) -> Program:
 _unpacked = functools.lru_cache(maxsize=2)(pickle.loads)
 
 
-def _run_batch(packed: bytes, first: int, count: int) -> tuple[list[Any], float]:
+def _run_batch(packed: bytes, first: int, count: int) -> tuple[list[T], float]:
     job, start = _unpacked(packed), time.perf_counter()
     return list(map(job, range(first, first + count))), time.perf_counter() - start
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 @contextmanager
@@ -99,7 +108,9 @@ def local(count: int) -> Iterator[Workers]:
     if count == 1:
         yield Workers()
         return
-    count, processes = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count, Processes()
+    if sys.platform == "win32":
+        count = min(count, _MOST_ON_WINDOWS)
+    processes = Processes()
     try:
         processes.start(count)
         yield Workers(processes.submit, count)
