@@ -44,7 +44,9 @@ def quoted(text: str) -> str:
 
 def rule_set(use: str | None, target: Path) -> tuple[str, Model]:
     """The `use` line, and what a file at `target` would see with it. Raises CompileError."""
-    line = "" if use is None else f"use {use if is_name(use) else quoted(use)}"
+    line = ""
+    if use is not None:
+        line = f"use {use if is_name(use) else quoted(use)}"
     compilation = build(target, f'scn {LANGUAGE_VERSION}\nrules ""\n{line}\n', name="--use", analyse=False)
     if compilation.model is None or compilation.program is None:
         raise CompileError(compilation.diagnostics)

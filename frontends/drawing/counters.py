@@ -59,17 +59,10 @@ class Counters:
         ink, half = svg.ink_on(livery.colour), SIZE / 2
         square = {"width": SIZE, "height": SIZE, "rx": 4}
         edge = svg.mixed(livery.colour, "#000000", 0.5)
+        depths, rim = ((3.4, 1.7), svg.PAPER) if count > 1 else ((1.3,), None)
         parts = [
-            svg.tag(
-                "rect",
-                x=depth - half,
-                y=depth - half,
-                **square,
-                fill=edge,
-                stroke=svg.PAPER if count > 1 else None,
-                stroke_width=0.6,
-            )
-            for depth in ((3.4, 1.7) if count > 1 else (1.3,))
+            svg.tag("rect", x=depth - half, y=depth - half, **square, fill=edge, stroke=rim, stroke_width=0.6)
+            for depth in depths
         ]
         parts.append(svg.tag("rect", x=-half, y=-half, **square, fill=livery.colour, stroke=edge, stroke_width=0.8))
         if piece["owner"] != piece["controller"]:
@@ -89,7 +82,10 @@ class Counters:
             )
         if livery.emblem:
             parts.append(svg.at((-13.6, -0.5), svg.tag("path", d=livery.emblem), scale=0.85))
-        parts += self._print(piece, count, ink) if piece["kind"] else [svg.text("?", (0, 8), 22, font_weight=700)]
+        if piece["kind"]:
+            parts += self._print(piece, count, ink)
+        else:
+            parts.append(svg.text("?", (0, 8), 22, font_weight=700))
         if piece["hidden"]:
             parts.append(
                 svg.tag(
@@ -181,8 +177,10 @@ class Counters:
                     len(piles), BOX_WIDTH - 8, BOX_HEIGHT - plan.box_heading - 6, 1.3 * plan.print_size
                 )
                 y += plan.box_heading / 2 - 3
+            elif len(piles) == 1:
+                spots, scale = _packed(1, PITCH, PITCH)
             else:
-                spots, scale = _packed(len(piles), *((PITCH, PITCH) if len(piles) == 1 else (54, 48)))
+                spots, scale = _packed(len(piles), 54, 48)
             for (names, markup), (across, down) in zip(piles, spots, strict=True):
                 found.append(Stack(names, (x + across, y + down), scale, markup))
         return found
@@ -194,9 +192,11 @@ def off_the_map(pieces: Iterable[Json]) -> list[Json]:
 
 def waiting_numbers(family: Json, piece: Json) -> dict[str, int]:
     """The numbers set on a piece off the map that its counter does not show, such as the turn on which it arrives."""
+    if not off_the_map([piece]):
+        return {}
     return {
         entry["name"]: value
-        for entry in (family["attributes"] if off_the_map([piece]) else ())
+        for entry in family["attributes"]
         if entry["type"] == "number" and entry["name"] not in family["show"]
         if (value := piece["attributes"].get(entry["name"], entry["default"])) != entry["default"]
     }
@@ -233,7 +233,7 @@ def _monogram(name: str) -> str:
 
 def _brief(name: str, value: object) -> str:
     if isinstance(value, bool):
-        return name[:1].upper() * value
+        return name[:1].upper() if value else ""
     return "" if value is None or value == [] else spoken(value)
 
 

@@ -50,15 +50,19 @@ class Features:
         if what == "terrain":
             self.terrain[here] = terrain
         elif what == "mark":
-            self.marks[here] = [mark for mark in self.marks.get(here, ()) if mark != terrain] + [terrain] * present
+            self.marks[here] = [mark for mark in self.marks.get(here, ()) if mark != terrain]
+            if present:
+                self.marks[here].append(terrain)
         elif what == "side":
             self.sides.pop((terrain, here, there), None)
             self.sides.pop((terrain, there, here), None)
             if present:
                 self.sides[terrain, here, there] = None
         elif what == "link":
-            kept = [link for link in self.links if (link.terrain, {link.start, link.end}) != (terrain, {here, there})]
-            self.links = kept + [Link(terrain, here, there, both=True)] * present
+            ends = {here, there}
+            self.links = [link for link in self.links if link.terrain != terrain or {link.start, link.end} != ends]
+            if present:
+                self.links.append(Link(terrain, here, there, both=True))
 
     def is_portal(self, link: Link) -> bool:
         return bool(link.through) or self._layer_of.get(link.start) != self._layer_of.get(link.end)

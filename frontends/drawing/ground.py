@@ -68,6 +68,18 @@ def region_title(region: Json) -> str:
     return str(region["label"] or svg.spaced(region["name"]))
 
 
+def _clutter(plan: Plan, name: str, features: Features, looks: dict[str, Look], taken: Collection[str]) -> int:
+    """How much further from its region's middle a name would go to avoid this hex."""
+    detour = 0
+    if looks[features.terrain[name]].symbol not in ".,":
+        detour += 45
+    if name in taken or name in features.marks:
+        detour += 120
+    if taken and any(other in taken for other, _, _ in plan.sides(name)):
+        detour += 40
+    return detour
+
+
 def region_names(
     plan: Plan, regions: dict[str, Json], features: Features, looks: dict[str, Look], taken: Collection[str]
 ) -> str:
@@ -78,12 +90,7 @@ def region_names(
             continue
         points = [plan.centres[member] for member in members]
         middle = sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
-        clutter = {
-            member: 45 * (looks[features.terrain[member]].symbol not in ".,")
-            + 120 * (member in taken or member in features.marks)
-            + 40 * any(other in taken for other, _, _ in (plan.sides(member) if taken else ()))
-            for member in members
-        }
+        clutter = {member: _clutter(plan, member, features, looks, taken) for member in members}
         best = min(members, key=lambda member: math.dist(plan.centres[member], middle) + clutter[member])
         x, y = plan.centres[best]
         if len(members) == 1 or best in taken:

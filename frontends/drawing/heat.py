@@ -28,10 +28,11 @@ def overlay(plan: Plan, heat: Mapping[str, float]) -> str:
     """One scale serves all layers, so that they can be compared."""
     most = max(heat.values(), default=1)
     veil = svg.tag("path", d=plan.outline(list(plan.spaces)), fill=svg.WHITE, opacity=0.15 if plan.is_boxes else 0.45)
+    drop, largest = (12, 48) if plan.is_boxes else (0, 24)  # A box's disc keeps clear of its heading.
     discs = [
         svg.at(
-            (plan.centres[name][0], plan.centres[name][1] + 12 * plan.is_boxes),
-            disc(value / most, 48 if plan.is_boxes else 24, svg.tag("title", svg.escaped(f"{name}: {figure(value)}"))),
+            (plan.centres[name][0], plan.centres[name][1] + drop),
+            disc(value / most, largest, svg.tag("title", svg.escaped(f"{name}: {figure(value)}"))),
         )
         for name, value in heat.items()
         if name in plan.centres

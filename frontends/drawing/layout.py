@@ -76,7 +76,8 @@ def corners(shape: str) -> list[Point]:
     """Clockwise, about the centre."""
     if shape == "boxes":
         return [(x * BOX_WIDTH / 2, y * BOX_HEIGHT / 2) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
-    angles = (math.radians(60 * turn + 30 * (shape == "pointy")) for turn in range(6))
+    first = 30 if shape == "pointy" else 0
+    angles = (math.radians(first + 60 * turn) for turn in range(6))
     return [(RADIUS * math.cos(angle), RADIUS * math.sin(angle)) for angle in angles]
 
 
@@ -94,9 +95,12 @@ def _rounded(point: Point) -> tuple[int, int]:
 
 
 def _hex_centre(layer: Json, column: int, row: int) -> Point:
-    if layer["shape"] == "flat":
-        return 1.5 * RADIUS * column, APOTHEM * (2 * row + (column % 2 == layer["shifted"]))
-    return APOTHEM * (2 * column + (row % 2 == layer["shifted"])), 1.5 * RADIUS * row
+    is_flat = layer["shape"] == "flat"
+    line = column if is_flat else row
+    shift = 1 if line % 2 == layer["shifted"] else 0
+    if is_flat:
+        return 1.5 * RADIUS * column, APOTHEM * (2 * row + shift)
+    return APOTHEM * (2 * column + shift), 1.5 * RADIUS * row
 
 
 def _box_centres(boxes: list[Json]) -> list[Point]:

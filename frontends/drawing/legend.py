@@ -50,9 +50,8 @@ def _sample(look: Look) -> str:
         tile = svg.tag("path", d=svg.through(corners("flat"), closed=True), fill=look.colour, stroke=svg.FAINT_INK)
         return svg.at((0, 0), tile, svg.at((0, -2), styles.texture(look, [(0, 0)]), scale=1.15), scale=0.5)
     if look.role == "hexside":
-        return svg.at(
-            (0, -1), lines.side(look), turn=0 if look.symbol == "=" else 90, scale=0.5 if look.symbol == "=" else 0.85
-        )
+        turn, scale = (0, 0.5) if look.symbol == "=" else (90, 0.85)
+        return svg.at((0, -1), lines.side(look), turn=turn, scale=scale)
     return lines.mark(look) if look.role == "mark" else lines.road(look, "M-13 0H13")
 
 
@@ -60,10 +59,8 @@ def _journey(portal: Portal) -> str:
     def listed(names: Collection[str]) -> str:
         return ", ".join(names) if len(names) <= 3 else f"{next(iter(names))} and {len(names) - 1} more"
 
-    starts, ends = (
-        dict.fromkeys(link.start for link in portal.links),
-        dict.fromkeys(link.end for link in portal.links),
-    )
+    starts = dict.fromkeys(link.start for link in portal.links)
+    ends = dict.fromkeys(link.end for link in portal.links)
     arrow = "↔" if all(link.both for link in portal.links) else "→"
     return f"{svg.spaced(portal.links[0].terrain)}: {listed(starts)} {arrow} {listed(ends)}"
 
@@ -78,4 +75,5 @@ def flowed(found: list[Entry], width: float) -> tuple[str, float]:
         words = svg.text(entry.words, (_SAMPLE - 15, 4), _SIZE, room)
         drawn.append(svg.at((x + 15, y + _ROW / 2), entry.sample, words))
         x += _SAMPLE + room + 16
-    return svg.tag("g", *drawn, class_="legend"), y + _ROW * bool(found)
+    height = y + _ROW if found else 0.0
+    return svg.tag("g", *drawn, class_="legend"), height

@@ -43,13 +43,17 @@ def side(look: Look) -> str:
 
 
 def sides(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
-    drawn = []
     # What crosses a hexside lies over what runs along it.
-    for terrain, atop, below in sorted(features.sides, key=lambda side: looks[side[0]].symbol in ("=", "H")):
-        if plan.touch(atop, below):
-            start, end = plan.centres[atop], plan.centres[below]
-            drawn.append(svg.at(between(start, end), side(looks[terrain]), turn=bearing(start, end)))
+    in_order = sorted(features.sides, key=lambda side: looks[side[0]].symbol in ("=", "H"))
+    drawn = [
+        _side_between(plan, atop, below, looks[terrain]) for terrain, atop, below in in_order if plan.touch(atop, below)
+    ]
     return svg.tag("g", *drawn, class_="sides")
+
+
+def _side_between(plan: Plan, atop: str, below: str, look: Look) -> str:
+    start, end = plan.centres[atop], plan.centres[below]
+    return svg.at(between(start, end), side(look), turn=bearing(start, end))
 
 
 def road(look: Look, outline: str) -> str:
@@ -62,14 +66,16 @@ def links(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
     local = [link for link in features.links if link.start in plan.centres and not features.is_portal(link)]
     drawn = []
     for ends, alike in grouped(local, lambda link: frozenset((link.start, link.end))).items():
+        if len(ends) == 1:
+            continue  # It leads back to where it starts.
         # Links between the same two spaces run side by side.
-        for lane, link in enumerate(alike if len(ends) > 1 else ()):
+        for lane, link in enumerate(alike):
             aside = (lane - (len(alike) - 1) / 2) * _LANE * (1 if link.start < link.end else -1)
             drawn.append(_link(plan, link, looks[link.terrain], aside))
-    for terrain, atop, below in features.sides if plan.is_boxes else ():
-        if atop in plan.centres and below in plan.centres:
-            start, end = plan.centres[atop], plan.centres[below]
-            drawn.append(svg.at(between(start, end), side(looks[terrain]), turn=bearing(start, end)))
+    if plan.is_boxes:
+        for terrain, atop, below in features.sides:
+            if atop in plan.centres and below in plan.centres:
+                drawn.append(_side_between(plan, atop, below, looks[terrain]))
     return svg.tag("g", *drawn, class_="links")
 
 
@@ -101,8 +107,11 @@ def portals(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
             for behind in mouths:
                 gate = svg.stroke("M0-14V14", look.colour, 6)
                 drawn.append(svg.at(between(centre, behind), gate, turn=bearing(centre, behind)))
-            spot = between(centre, mouths[0]) if mouths else _badge_spot(plan, end, crowd[end])
-            crowd[end] += not mouths
+            if mouths:
+                spot = between(centre, mouths[0])
+            else:
+                spot = _badge_spot(plan, end, crowd[end])
+                crowd[end] += 1
             # A whole map edge that leads somewhere should not shout.
             quiet = len(portal.links) > 3 and end != portal.hub
             drawn.append(svg.at(spot, badge(look, portal.letter), scale=0.62 if quiet else 1))
@@ -133,7 +142,9 @@ def mark(look: Look) -> str:
 def marks(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
     drawn = []
     for name, found in features.marks.items():
-        for index, terrain in enumerate(found if name in plan.centres else ()):
+        if name not in plan.centres:
+            continue
+        for index, terrain in enumerate(found):
             x, y = plan.centres[name]
             if plan.is_boxes:
                 spot = x - BOX_WIDTH / 2 + 18 + 25 * index, y + BOX_HEIGHT / 2

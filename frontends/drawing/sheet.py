@@ -49,23 +49,27 @@ class Drawing:
 
         `view` adds counters and the map's changes. `heat` gives a number for any spaces, by their names.
         """
-        plans = [self.plans[name] for name in ([layers] if isinstance(layers, str) else layers or self.plans)]
+        names = [layers] if isinstance(layers, str) else layers or self.layers
+        plans = [self.plans[name] for name in names]
         features = Features(self.description, view["changes"] if view else ())
         pieces = view["pieces"] if view else []
         heat = None if heat is None else heat_map.positive(heat)
         page = _Page(max([_NARROWEST, *(plan.width for plan in plans)]))
         if title:
             page.heading(self.description["title"], 24)
+        top = 25 * page.zoom if title or len(plans) > 1 else 0  # Room for each layer's heading.
         for row in _side_by_side(plans, page.width):
-            left, top = (page.width - _span(row)) / 2, 25 * page.zoom * (title or len(plans) > 1)
+            left = (page.width - _span(row)) / 2
             blocks = []
             for plan in row:
                 drawn = self.board(plan, features, labels, {piece["space"] for piece in pieces} - {None})
-                drawn += "" if heat is None else heat_map.overlay(plan, heat)
+                if heat is not None:
+                    drawn += heat_map.overlay(plan, heat)
                 stacks = (svg.at(s.centre, s.markup, scale=s.scale) for s in self.counters.stacks(plan, pieces))
                 blocks.append(svg.at((left, top), drawn, svg.tag("g", *stacks, class_="counters")))
-                start, room = (left, plan.width) if len(row) > 1 else (0, page.width)
-                blocks.append(_heading(self.layer_title(plan.name), 15 * page.zoom, room, start) if top else "")
+                if top:
+                    start, room = (left, plan.width) if len(row) > 1 else (0, page.width)
+                    blocks.append(_heading(self.layer_title(plan.name), 15 * page.zoom, room, start))
                 left += plan.width + _MARGIN
             page.add("".join(blocks), top + max(plan.height for plan in row))
         if key:
@@ -159,7 +163,8 @@ def _side_by_side(plans: list[Plan], width: float) -> list[list[Plan]]:
 def _rows(piles: list[tuple[str, str]], width: float) -> tuple[str, float]:
     """Counters with their captions, in rows."""
     step = counters.PITCH + 6
-    across, depth = int(width // step), step + 12 * any(caption for _, caption in piles)
+    across = int(width // step)
+    depth = step + 12 if any(caption for _, caption in piles) else step
     drawn = (
         svg.at(
             ((index % across + 0.5) * step, index // across * depth + step / 2),
@@ -176,7 +181,10 @@ def _heat_key(heat: Mapping[str, float], label: str) -> list[legend.Entry]:
     samples = [most / 10, most / 2, most]
     if all(isinstance(value, int) for value in heat.values()):
         samples = sorted({max(1, round(sample)) for sample in samples})
-    return [
-        legend.Entry(heat_map.disc(value / most, 14), f"{heat_map.figure(value)} {label * (value == most)}".strip())
-        for value in samples
-    ]
+    entries = []
+    for value in samples:
+        words = heat_map.figure(value)
+        if value == most:
+            words = f"{words} {label}".strip()
+        entries.append(legend.Entry(heat_map.disc(value / most, 14), words))
+    return entries

@@ -107,7 +107,8 @@ def looks(description: Json) -> dict[str, Look]:
 
 def texture(look: Look, centres: list[svg.Point]) -> str:
     """The terrain's picture, or its symbol in print, at each centre."""
-    ink = svg.mixed(look.colour, *((svg.WHITE, 0.55) if svg.is_dark(look.colour) else (svg.INK, 0.42)))
+    towards, share = (svg.WHITE, 0.55) if svg.is_dark(look.colour) else (svg.INK, 0.42)
+    ink = svg.mixed(look.colour, towards, share)
     if look.symbol not in TEXTURES:
         return _printed(ink, [svg.text(look.symbol, (x, y + 7), 19, 34) for x, y in centres])
     shape = TEXTURES[look.symbol]

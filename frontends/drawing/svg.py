@@ -18,6 +18,7 @@ _LETTER_WIDTH = 0.54
 
 
 def escaped(words: str) -> str:
+    """`html.escape` leaves in the characters that XML forbids: controls, half surrogates, U+FFFE and U+FFFF."""
     return html.escape(re.sub("[\ufffe\uffff]", "\ufffd", printable(words)))
 
 
@@ -37,9 +38,11 @@ def tag(name: str, *children: str, **attributes: str | float | None) -> str:
 
 
 def at(point: Point, *children: str, scale: float = 1, turn: float = 0) -> str:
-    steps = (
-        f"translate({pair(point)})" + f" rotate({number(turn)})" * bool(turn) + f" scale({scale:.3f})" * (scale != 1)
-    )
+    steps = f"translate({pair(point)})"
+    if turn:
+        steps += f" rotate({number(turn)})"
+    if scale != 1:
+        steps += f" scale({scale:.3f})"
     return tag("g", *children, transform=steps)
 
 
@@ -48,7 +51,8 @@ def pair(point: Point) -> str:
 
 
 def through(points: Iterable[Point], closed: bool = False) -> str:
-    return "M" + "L".join(map(pair, points)) + "z" * closed
+    path = "M" + "L".join(map(pair, points))
+    return f"{path}z" if closed else path
 
 
 def stroke(outline: str, colour: str, width: float, **attributes: str | float | None) -> str:
@@ -103,4 +107,4 @@ def ink_on(colour: str) -> str:
 def spaced(name: str) -> str:
     """A name as words: `WestTower` and `steps_lost` become "West Tower" and "steps lost"."""
     pairs = zip(" " + name, name, strict=False)
-    return "".join(" " * (last.islower() and char.isupper()) + char for last, char in pairs).replace("_", " ")
+    return "".join(f" {char}" if last.islower() and char.isupper() else char for last, char in pairs).replace("_", " ")

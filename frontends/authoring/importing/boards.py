@@ -58,7 +58,8 @@ def write_boards(maps: Sequence[HexMap], job: Job) -> str:
         raise Unreadable("the map has no hexes")
     declarations: dict[str, str] = {}
     boards = [_Writer(drawn, job, declarations).board() for drawn in maps]
-    by_role = sorted(declarations.values(), key=lambda line: "tmh".index(line[0]))
+    roles = ("terrain", "mark", "hexside")
+    by_role = sorted(declarations.values(), key=lambda line: roles.index(line.partition(" ")[0]))
     return "\n\n".join(filter(None, ["\n".join(by_role), *boards]))
 
 
@@ -75,8 +76,10 @@ class _Writer:
     def feature(self, role: str, words: str) -> str:
         name = self.job.name(role, words)
         if name not in self.job.known:
-            colour = self.drawn.colours.get(words)
-            self.declarations.setdefault(name, f"{role} {name}" + f' colour "{colour}"' * bool(colour))
+            declaration = f"{role} {name}"
+            if colour := self.drawn.colours.get(words):
+                declaration += f' colour "{colour}"'
+            self.declarations.setdefault(name, declaration)
         return name
 
     def board(self) -> str:
@@ -95,7 +98,11 @@ class _Writer:
             *self._regions(),
             "\n".join([*self._places(), *self._lines()]),
         ]
-        sort = ("pointy" if drawn.pointy else "flat") + " odd" * is_odd + " numbered" * drawn.numbered
+        sort = "pointy" if drawn.pointy else "flat"
+        if is_odd:
+            sort += " odd"
+        if drawn.numbered:
+            sort += " numbered"
         body = "\n\n".join(filter(None, parts))
         return f"board {self.job.new_name('board', drawn.name)} hex {sort} {{\n{body}\n}}"
 
@@ -157,7 +164,8 @@ class _Writer:
             if all(len(run) < 2 for run in runs):
                 self.job.leave_out("lines that cross no hexside", words)
             for run in (run for run in runs if len(run) > 1):
-                drawn[name := self.feature("hexside", words)] = None
+                name = self.feature("hexside", words)
+                drawn[name] = None
                 yield self._listing(f"side {name} along", run)
         if drawn:
             self.job.notes.append(f"Lines run from hex to hex, and mark the hexsides that they cross: {listed(drawn)}")

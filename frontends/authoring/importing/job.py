@@ -37,12 +37,12 @@ class Job:
         self._left_out.setdefault(what, {}).update(dict.fromkeys(examples))
 
     def report(self) -> list[str]:
-        losses = [
-            f"Left out: {what}" + f" ({listed(examples)})" * bool(examples) for what, examples in self._left_out.items()
-        ]
-        more = len(self.notes) - _MOST_NOTES
-        notes = self.notes[:_MOST_NOTES] + [f"There are {more:,} more notes like these"] * (more > 0)
-        return [printable(note) for note in (*notes, *losses)]
+        notes = self.notes[:_MOST_NOTES]
+        if len(self.notes) > _MOST_NOTES:
+            notes.append(f"There are {len(self.notes) - _MOST_NOTES:,} more notes like these")
+        for what, examples in self._left_out.items():
+            notes.append(f"Left out: {what} ({listed(examples)})" if examples else f"Left out: {what}")
+        return [printable(note) for note in notes]
 
     def existing(self, words: str, *nouns: str) -> Symbol | None:
         """The rule set's own name for this thing, in whatever case."""
@@ -62,22 +62,26 @@ class Job:
         stem = capitalised(words)
         if not is_name(stem):
             stem = capitalised(noun) + stem
-        tries = itertools.chain(
-            [stem] * (noun == "kind" or not _LIKE_A_HEX.fullmatch(stem)),
-            [stem + capitalised(noun)] * (noun != "kind"),
-            (stem + column_letters(number) for number in self._suffixes.setdefault(stem, itertools.count(1))),
-        )
-        name = next(name for name in tries if name not in self._taken and name not in self.known)
+        name = next(name for name in self._candidates(noun, stem) if name not in self._taken and name not in self.known)
         self._taken.add(name)
         if name != stem and noun != "board":
             self.notes.append(f"The {noun} {words} is called {name}, since {stem} means something else")
         return name
 
+    def _candidates(self, noun: str, stem: str) -> Iterator[str]:
+        if noun == "kind" or not _LIKE_A_HEX.fullmatch(stem):
+            yield stem
+        if noun != "kind":
+            yield stem + capitalised(noun)
+        for number in self._suffixes.setdefault(stem, itertools.count(1)):
+            yield stem + column_letters(number)
+
 
 def listed(things: Iterable[str]) -> str:
     things = [thing if len(thing) <= 60 else thing[:57] + "..." for thing in things]
     more = len(things) - _MOST_LISTED
-    return ", ".join(things[:_MOST_LISTED]) + f" and {more:,} more" * (more > 0)
+    shown = ", ".join(things[:_MOST_LISTED])
+    return f"{shown} and {more:,} more" if more > 0 else shown
 
 
 def read_bytes(path: Path) -> bytes:

@@ -35,9 +35,13 @@ def write_pieces(text: str, name: str, job: Job) -> str:
         raise Unreadable(f"no row under the heading names a kind of piece ({heading.shown[:80]})")
     family = job.existing(name, Family.role)
     family = family if isinstance(family, Family) else None
-    table = _Table(family, rows, job)
-    opening = f"extend {family.name}" if family else f"piece {job.name(Family.role, name)}"
-    job.shared += [] if family else [job.name(Family.role, name)]
+    table = _PieceTable(family, rows, job)
+    if family:
+        opening = f"extend {family.name}"
+    else:
+        family_name = job.name(Family.role, name)
+        job.shared.append(family_name)
+        opening = f"piece {family_name}"
     table.add_kinds(key)
     for place, title in enumerate(heading.cells):
         if place != key:
@@ -71,20 +75,22 @@ def _number(cell: str) -> str | None:
 
 
 def _flag(cell: str) -> str | None:
-    return "yes" if cell.casefold() in (*_YES, "1") else "no" if cell.casefold() in (*_NO, "0") else None
+    if cell.casefold() in (*_YES, "1"):
+        return "yes"
+    return "no" if cell.casefold() in (*_NO, "0") else None
 
 
-class _Table:
+class _PieceTable:
     def __init__(self, family: Family | None, rows: list[Row], job: Job) -> None:
         self.family, self.rows, self.job = family, rows, job
         self.columns: list[list[str]] = []  # Each with its heading first.
         self.declarations: list[str] = []
-        self.known = BUILT_IN_COLUMNS | {
-            entry.name: entry.type for entry in (family.attributes if family else ()) if entry.is_column
-        }
+        self.known = dict(BUILT_IN_COLUMNS)
+        if family:
+            self.known |= {entry.name: entry.type for entry in family.attributes if entry.is_column}
 
     def add_kinds(self, key: int) -> None:
-        known = {folded(kind.name): kind.name for kind in (self.family.kinds if self.family else ())}
+        known = {folded(kind.name): kind.name for kind in self.family.kinds} if self.family else {}
         names = [
             known.pop(folded(row.cells[key]), "") or self.job.new_name("kind", row.cells[key]) for row in self.rows
         ]
@@ -119,7 +125,8 @@ class _Table:
             name = f"its_{name}"
         stem, taken, count = name, {column[0] for column in self.columns}, 1
         while name in taken:
-            name = f"{stem}_{(count := count + 1)}"
+            count += 1
+            name = f"{stem}_{count}"
         if folded(name) != folded(wanted):
             self.job.notes.append(f"The column {title} is called {name}, since {wanted} cannot be used")
         return name

@@ -33,8 +33,10 @@ def read_sheet(text: str, job: Job) -> tuple[Row, list[Row]]:
     if "\0" in text:
         raise Unreadable("this is not a text file. In the spreadsheet, choose Save As and then CSV")
     declared = re.match(r'"?sep=(.)"?[^\S\n]*\n', text, re.IGNORECASE)
-    text = "\n" + text[declared.end() :] if declared else text
-    readings = [_rows(text, separator) for separator in (declared[1] if declared else _SEPARATORS)]
+    separators = _SEPARATORS
+    if declared:
+        text, separators = "\n" + text[declared.end() :], declared[1]
+    readings = [_rows(text, separator) for separator in separators]
     rows, fault = max(readings, key=lambda reading: _regularity(reading[0]))
     if fault or not rows:
         raise Unreadable(fault or "the file is empty")
@@ -59,7 +61,8 @@ def _rows(text: str, separator: str) -> tuple[list[Row], str | None]:
             if cells and cells[-1].endswith(_END):
                 return rows, None if cells == [_END] else f"line {line}: a quotation mark is never closed"
             row = Row(line, [" ".join(cell.replace("\u200b", "").replace("\ufeff", "").split()) for cell in cells])
-            rows += [row] * any(row.cells)
+            if row.filled:
+                rows.append(row)
             line = reader.line_num + 1
     except csv.Error as error:
         return rows, f"line {line}: {error}"

@@ -87,9 +87,12 @@ class _Reader:
         things = [sort for sort in sorts if not _BACKGROUND.fullmatch(sort)]
         # A later line for a hex draws on top of it.
         if cell not in drawn.terrain or (things and _BACKGROUND.fullmatch(drawn.terrain[cell])):
-            under = drawn.terrain.get(cell)
-            sorts += [under] if under else []
-            drawn.terrain[cell] = things.pop(0) if things else sorts[0] if sorts else "empty"
+            if under := drawn.terrain.get(cell):
+                sorts.append(under)
+            if things:
+                drawn.terrain[cell] = things.pop(0)
+            else:
+                drawn.terrain[cell] = sorts[0] if sorts else "empty"
         for sort in things:
             drawn.marks.setdefault(sort, []).append(cell)
         if hidden := [sort for sort in sorts if _BACKGROUND.fullmatch(sort) and sort != drawn.terrain[cell]]:

@@ -106,9 +106,8 @@ class _Reader:
                     raise Unreadable("there is no such tileset")
                 entry = read_document(normalise(decode(read_bytes(path))))
             except (Unreadable, OSError) as problem:
-                self.job.leave_out(
-                    f"the names of the tiles in {entry['source']}", getattr(problem, "strerror", str(problem))
-                )
+                cause = problem.strerror if isinstance(problem, OSError) else None
+                self.job.leave_out(f"the names of the tiles in {entry['source']}", cause or str(problem))
         self._no_properties(entry, "tilesets")
         tiles = entry.get("tiles", [])
         by_id = (
@@ -134,20 +133,30 @@ class _Reader:
         elevation = int(height) if re.fullmatch("-?[0-9]{1,9}", height) else None
         if not words:
             words = f"Tile{gid}"
-            self.unnamed += [words] * (elevation is None)
+            if elevation is None:
+                self.unnamed.append(words)
+        understood = ["terrain", "name"]
+        if elevation is not None:
+            understood.append("elevation")
         # Tiled writes a colour with its opacity first.
         colour = re.fullmatch(
             "#(?:[0-9a-f]{2})?([0-9a-f]{6})", str(given.get("colour", given.get("color", ""))).lower()
         )
         if colour:
             self.drawn.colours[words] = f"#{colour[1]}"
-        understood = ["terrain", "name", *["elevation"] * (elevation is not None), *["colour", "color"] * bool(colour)]
+            understood += ["colour", "color"]
         self._no_properties(entry, "tiles", *understood)
         self.job.leave_out("the tiles' pictures")
         return _Tile(words, elevation)
 
+    def _chunks(self, layer: Entry) -> list[Entry]:
+        if "chunks" in layer:
+            return list(layer["chunks"])
+        # An empty layer of an infinite map has neither chunks nor data.
+        return [layer] if self.drawn.box or layer.get("data", "").strip() else []
+
     def _cells(self, layer: Entry) -> Iterator[tuple[Cell, int]]:
-        for chunk in layer.get("chunks", [layer] * bool(self.drawn.box or layer.get("data", "").strip())):
+        for chunk in self._chunks(layer):
             left, top = (0, 0) if chunk is layer else (whole(chunk, "x"), whole(chunk, "y"))
             width, height = (max(0, whole(chunk, key, self.document.get(key))) for key in ("width", "height"))
             check_size(width, height)

@@ -5,12 +5,13 @@ import json
 import re
 import struct
 import zlib
-from typing import Any
 from xml.etree import ElementTree
+from xml.parsers import expat
 
 from scnc.frontends.authoring.importing.job import Unreadable
+from scnc.runtime.records import Json
 
-Entry = dict[str, Any]
+Entry = Json
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 
 
@@ -23,7 +24,7 @@ def read_document(text: str) -> Entry:
             return _element(ElementTree.fromstring(text.lstrip()))
         document = json.loads(text)
     except ElementTree.ParseError as error:
-        raise Unreadable(f"line {error.position[0]}: its XML is damaged ({str(error).partition(':')[0]})") from None
+        raise Unreadable(f"line {error.position[0]}: its XML is damaged ({expat.ErrorString(error.code)})") from None
     except json.JSONDecodeError as error:
         raise Unreadable(f"line {error.lineno}: its JSON is damaged ({error.msg})") from None
     except (RecursionError, ValueError):
@@ -66,7 +67,7 @@ def _cells(element: ElementTree.Element) -> str | list[str]:
     return [tile.get("gid", "0") for tile in element.findall("tile")] or element.text or ""
 
 
-def tile_numbers(data: Any, layer: Entry, count: int) -> list[int]:
+def tile_numbers(data: str | list[str] | list[int], layer: Entry, count: int) -> list[int]:
     """The `count` tiles of a layer or of one of its chunks, flags and all."""
     what = f"the layer {layer.get('name', '')}"
     try:
@@ -74,7 +75,8 @@ def tile_numbers(data: Any, layer: Entry, count: int) -> list[int]:
             raw = _unpacked(base64.b64decode(data), layer.get("compression") or "", 4 * count, what)
             numbers = [number for (number,) in struct.iter_unpack("<I", raw)]
         else:
-            numbers = [int(cell) for cell in (re.findall(r"[^,\s]+", data) if isinstance(data, str) else data)]
+            cells = re.findall(r"[^,\s]+", data) if isinstance(data, str) else data
+            numbers = [int(cell) for cell in cells]
     except (ValueError, TypeError, OverflowError, struct.error, zlib.error):
         raise Unreadable(f"the tiles of {what} are damaged") from None
     if len(numbers) != count:
@@ -109,7 +111,7 @@ def whole(entry: Entry, key: str, default: int | None = None) -> int:
     return int(number(entry, key, default))
 
 
-def properties(entry: Entry) -> dict[str, Any]:
+def properties(entry: Entry) -> dict[str, object]:
     given = entry.get("properties", [])
     pairs = given.items() if isinstance(given, dict) else ((item["name"], item.get("value", "")) for item in given)
     return {str(name).lower(): value for name, value in pairs}

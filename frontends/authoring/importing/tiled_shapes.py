@@ -22,7 +22,8 @@ class Pixels:
 
     def centre(self, cell: Cell) -> Point:
         column, row = cell
-        shift = 0.5 * ((row if self.drawn.pointy else column) % 2 == self.drawn.shifted)
+        line = row if self.drawn.pointy else column
+        shift = 0.5 if line % 2 == self.drawn.shifted else 0.0
         x, y = (column + shift, row) if self.drawn.pointy else (column, row + shift)
         return Point(x * self.pitch.real, y * self.pitch.imag) + self.tile / 2
 
@@ -66,6 +67,7 @@ class Pixels:
 
 
 def _encloses(outline: list[Point], point: Point) -> bool:
+    """The even-odd rule, by casting a ray."""
     crossings = sum(
         point.real < a.real + (point.imag - a.imag) * (b.real - a.real) / (b.imag - a.imag)
         for a, b in itertools.pairwise([*outline, outline[0]])

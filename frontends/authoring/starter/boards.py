@@ -26,9 +26,13 @@ class Plan:
         draw: Callable[[str, str], list[str]] = self._boxes if self.boxes else self._hexes
         ends = {"West": 0, "East": self.columns - 1}
         areas = {name: self._column(at) if self.boxes else f"{name.lower()} edge" for name, at in ends.items()}
-        regions = [f"region {name}{f': {home}' * bool(home)} = {area}" for name, area in areas.items()]
-        regions += [f"region Middle: {middle} = Country except West, East"] * bool(middle)
-        remark = "# Regions are named parts of the map." + " The rules ask for their terrain, too." * bool(home)
+        terrain = f": {home}" if home else ""
+        regions = [f"region {name}{terrain} = {area}" for name, area in areas.items()]
+        if middle:
+            regions.append(f"region Middle: {middle} = Country except West, East")
+        remark = "# Regions are named parts of the map."
+        if home:
+            remark += " The rules ask for their terrain, too."
         return "\n".join([*draw(ground, cover), "", remark, *regions, "}"])
 
     def _column(self, column: int) -> str:
@@ -37,7 +41,8 @@ class Plan:
 
     def _hexes(self, ground: str, cover: str) -> list[str]:
         rows = [
-            " ".join(".*"[self.has_cover(column, row)] for column in range(self.columns)) for row in range(self.rows)
+            " ".join("*" if self.has_cover(column, row) else "." for column in range(self.columns))
+            for row in range(self.rows)
         ]
         comment = "# Each character is a hex, and the top left one is A1. Redraw it as you like: _ leaves a hole."
         return [comment, "board Country hex flat {", f"legend {{ . {ground} * {cover} }}", "", "map {", *rows, "}"]

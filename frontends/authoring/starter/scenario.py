@@ -28,7 +28,8 @@ def starter(path: Path, plan: Plan, use: str | None = None, title: str | None = 
     template = _TEMPLATES / f"{fitting}.txt"
     body = _BOARD.sub(lambda call: plan.board(*call[1].split(", ")), template.read_text("utf-8"))
     # Where the rule set brings maps of its own, a hex must say which it is on.
-    board = "Country." * (not plan.boxes and any(layer.shape != "boxes" for layer in model.geometry.layers))
+    has_other_hexes = any(layer.shape != "boxes" for layer in model.geometry.layers)
+    board = "Country." if has_other_hexes and not plan.boxes else ""
     text = string.Template((_TEMPLATES / "heading.txt").read_text("utf-8") + body).substitute(
         title=quoted(title or " ".join(word[0].upper() + word[1:] for word in words_of(path.stem)) or "Untitled"),
         use=use_line,

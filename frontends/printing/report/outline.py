@@ -19,7 +19,7 @@ class Rates:
 
 
 @attrs.frozen
-class Table:
+class ReportTable:
     heading: Sequence[str]
     rows: Sequence[Sequence[str]]
 
@@ -42,7 +42,7 @@ class Command:
     line: str
 
 
-Block = str | Rates | Table | Histogram | Heat | Command
+Block = str | Rates | ReportTable | Histogram | Heat | Command
 
 
 @attrs.frozen
@@ -54,14 +54,14 @@ class Section:
     level: int = 2
 
 
-def figure_columns(table: Table) -> list[int]:
+def figure_columns(table: ReportTable) -> list[int]:
     """The columns that hold only numbers, which line up on the right."""
     columns = enumerate(zip(*table.rows, strict=True))
     return [place for place, cells in columns if place and all(cell[:1] in tuple("+-0123456789") for cell in cells)]
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def percent(share: float) -> str:
@@ -83,9 +83,11 @@ def trigger_words(trigger: Json) -> str:
 def summary(report: Json) -> str:
     bots = report["bots"]
     seats = ", ".join(f"{bot} as {player}" for player, bot in bots.items())
+    played = counted(report["games"], "campaign" if "chapters" in report else "game")
+    if report["interrupted"]:
+        played += " (stopped early)"
     parts = [
-        counted(report["games"], "campaign" if "chapters" in report else "game")
-        + " (stopped early)" * report["interrupted"],
+        played,
         f"seed {report['seed']}",
         seats if len(set(bots.values())) > 1 else f"all played by {next(iter(bots.values()), 'nobody')}",
         setting(report) if "options" in report else "",
@@ -116,17 +118,18 @@ def _campaign(report: Json) -> Iterator[Section]:
     yield Section("Most points", [wins, *_won_by_nobody(report)])
     endings = [(*name.split("."), rate) for name, rate in report["rates"]["endings"].items()]
     for name, chapter in report["chapters"].items():
-        rates = Rates([(ending, rate, "") for whose, ending, rate in endings if whose == name])
-        afresh = [f"{counted(chapter['abandoned'], 'game')} had to be cut off."] * bool(chapter["abandoned"])
-        yield Section(f"{name}, played {counted(chapter['played'], 'time')}", [rates, *afresh])
+        blocks: list[Block] = [Rates([(ending, rate, "") for whose, ending, rate in endings if whose == name])]
+        if chapter["abandoned"]:
+            blocks.append(f"{counted(chapter['abandoned'], 'game')} had to be cut off.")
+        yield Section(f"{name}, played {counted(chapter['played'], 'time')}", blocks)
     if bought := [[name, f"{count:,}"] for name, count in report["advantages"].items()]:
-        yield Section("Advantages", [Table(["", "Bought"], bought)])
+        yield Section("Advantages", [ReportTable(["", "Bought"], bought)])
 
 
 def _won_by_nobody(run: Json) -> list[str]:
     words = {"draws": "drawn", "defeats": "lost by everyone", "unfinished": "unfinished", "failed": "failed"}
     rest = ", ".join(f"{run[key]:,} {what}" for key, what in words.items() if run.get(key))
-    return [f"Won by nobody: {rest}."] * bool(rest)
+    return [f"Won by nobody: {rest}."] if rest else []
 
 
 def _sweep(runs: list[Json]) -> Section:
@@ -134,7 +137,8 @@ def _sweep(runs: list[Json]) -> Section:
     blocks: list[Block] = []
     for name in dict.fromkeys(name for own in rates for name in own):
         rows = [(setting(run), own[name], "") for run, own in zip(runs, rates, strict=True) if name in own]
-        blocks += [Rates(rows, name)] if any(rate["count"] for _, rate, _ in rows) else []
+        if any(rate["count"] for _, rate, _ in rows):
+            blocks.append(Rates(rows, name))
     return Section("The settings side by side", blocks)
 
 
@@ -163,7 +167,9 @@ def _run(run: Json, command: Sequence[str]) -> Iterator[Section]:
 
 def _comparison(run: Json) -> Section:
     def shown(number: float, unit: str, sign: str = "") -> str:
-        return f"{100 * number:{sign}.1f}{'%' * (not sign)}" if unit == "rate" else f"{number:{sign}.1f}"
+        if unit != "rate":
+            return f"{number:{sign}.1f}"
+        return f"{100 * number:{sign}.1f}" if sign else percent(number)  # A change of a rate is in points.
 
     rows = []
     for entry in run["comparison"]["measures"]:
@@ -180,7 +186,7 @@ def _comparison(run: Json) -> Section:
     title, heading = (
         ("the old version", ["Old", "New"]) if "against" in run else ("the first setting", ["First", "This"])
     )
-    return Section(f"Against {title}", [verdict, Table(["", *heading, "Change", ""], rows)])
+    return Section(f"Against {title}", [verdict, ReportTable(["", *heading, "Change", ""], rows)])
 
 
 def _error(error: Json) -> Iterator[Block]:
@@ -204,20 +210,31 @@ def _wins(run: Json) -> Section:
 
 
 def _order(run: Json) -> Section:
-    order, later = run["rates"]["order"], "Second player" if len(run["wins"]) == 2 else "A later player"
+    order = run["rates"]["order"]
+    later = "Second player" if len(run["wins"]) == 2 else "A later player"
     rows = [("First player", order["first"], ""), (later, order["later"], "")]
     rows += [(f"{first}, going first", rates[first], "") for first, rates in run["by_first_player"].items()]
-    return Section("Going first", [Rates(rows), *([_advantage(order["edge"])] if "edge" in order else [])])
+    blocks: list[Block] = [Rates(rows)]
+    if "edge" in order:
+        blocks.append(_advantage(order["edge"]))
+    return Section("Going first", blocks)
 
 
 def _advantage(edge: Json) -> str:
-    better = "first" if edge["low"] > 0.5 else "second" if edge["high"] < 0.5 else None
-    verdict = f"Going {better} is a real advantage" if better else "No advantage shows"
+    if edge["low"] > 0.5:
+        verdict = "Going first is a real advantage"
+    elif edge["high"] < 0.5:
+        verdict = "Going second is a real advantage"
+    else:
+        verdict = "No advantage shows"
     return f"{verdict}: the first player takes {percent(edge['rate'])} of the wins ({interval(edge)})."
 
 
 def _games(numbers: Sequence[int]) -> str:
-    return f"game{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}" if numbers else ""
+    if not numbers:
+        return ""
+    noun = "game" if len(numbers) == 1 else "games"
+    return f"{noun} {', '.join(map(str, numbers))}"
 
 
 def _endings(run: Json) -> Section:
@@ -235,7 +252,7 @@ def _length(run: Json) -> Section:
     return Section(
         "Length of finished games",
         [
-            Table(["", "Least", "10%", "Median", "90%", "Most", "Mean"], rows),
+            ReportTable(["", "Least", "10%", "Median", "90%", "Most", "Mean"], rows),
             Histogram("decisions", run["length"]["decisions"]["histogram"]),
             f"The shortest is game {examples['shortest']}, and the longest game {examples['longest']}.",
         ],
@@ -254,24 +271,24 @@ def _stalls(run: Json) -> Section:
         if entry["games"] * 2 >= total
     ]
     phases = ", ".join(f"{entry['phase']} ({entry['games']:,})" for entry in stalls["phases"] if entry["phase"])
-    return Section(
-        "Unfinished games",
-        [
-            f"{counted(total, 'game')} came to a standstill or reached {run['max_decisions']:,} decisions.",
-            Table(["Still being done", "Games", ""], doing),
-            *[Table(["Usually left standing", "Games", "Share"], pieces)] * bool(pieces),
-            *[f"The phase when cut off: {phases}."] * bool(phases),
-            Heat("Where pieces were left standing", "games", run["heat"]["stalls"]),
-        ],
-    )
+    blocks: list[Block] = [
+        f"{counted(total, 'game')} came to a standstill or reached {run['max_decisions']:,} decisions.",
+        ReportTable(["Still being done", "Games", ""], doing),
+    ]
+    if pieces:
+        blocks.append(ReportTable(["Usually left standing", "Games", "Share"], pieces))
+    if phases:
+        blocks.append(f"The phase when cut off: {phases}.")
+    blocks.append(Heat("Where pieces were left standing", "games", run["heat"]["stalls"]))
+    return Section("Unfinished games", blocks)
 
 
 def _never(run: Json) -> Section:
     never = run["never"]
     blocks: list[Block] = [f"{key.title()}: {', '.join(never[key])}" for key in ("endings", "actions") if never[key]]
     blocks += [f"Trigger at {entry['file']}:{entry['line']}: {trigger_words(entry)}" for entry in never["triggers"]]
-    hint = "`scnc explore` tries to reach an ending or a trigger that the bots did not."
-    blocks += [hint] * bool(never["endings"] or never["triggers"])
+    if never["endings"] or never["triggers"]:
+        blocks.append("`scnc explore` tries to reach an ending or a trigger that the bots did not.")
     return Section("Never seen", blocks or ["Every ending, action and trigger occurred."])
 
 
@@ -279,5 +296,6 @@ def _replay(run: Json, command: Sequence[str]) -> Section:
     bots = list(run["bots"].values())
     words = [*command, "--seed", str(run["seed"]), "--bots", ",".join(bots if len(set(bots)) > 1 else bots[:1])]
     words += [word for name, value in run["options"].items() for word in ("--set", f"{name}={value}")]
-    words += ["--max-decisions", str(run["max_decisions"])] * (run["max_decisions"] != MAX_DECISIONS)
+    if run["max_decisions"] != MAX_DECISIONS:
+        words += ["--max-decisions", str(run["max_decisions"])]
     return Section("To save a game for replay, give its number", [Command(shlex.join([*words, "--game", "1"]))])

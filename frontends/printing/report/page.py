@@ -6,7 +6,16 @@ from importlib import resources
 from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.drawing.svg import escaped, tag
 from scnc.frontends.printing.report import outline
-from scnc.frontends.printing.report.outline import Block, Command, Heat, Histogram, Rates, Table, interval, percent
+from scnc.frontends.printing.report.outline import (
+    Block,
+    Command,
+    Heat,
+    Histogram,
+    Rates,
+    ReportTable,
+    interval,
+    percent,
+)
 from scnc.runtime import Program
 from scnc.runtime.records import Json
 
@@ -68,7 +77,7 @@ class _Page:
                 )
             case Command():
                 return _words("pre", block.line)
-            case Table():
+            case ReportTable():
                 return self.table(block)
             case Rates():
                 caption = _words("caption", block.caption) if block.caption else ""
@@ -77,7 +86,7 @@ class _Page:
                 return _histogram(block)
         return self.heat(block)
 
-    def table(self, table: Table) -> str:
+    def table(self, table: ReportTable) -> str:
         figures = outline.figure_columns(table)
 
         def row(cell: str, cells: Sequence[str]) -> str:

@@ -57,8 +57,12 @@ GAME_HEADING = ("version", "options", "game", "first", "result", "ending", "winn
 
 def game_row(version: str, match: Match, played: Played) -> tuple[object, ...]:
     outcome = played.outcome
-    result = outcome.result if outcome else "failed" if played.failure else "unfinished"
-    points = " ".join(f"{player}={points}" for player, points in outcome.points.items()) if outcome else ""
-    ending, winners = (outcome.ending, " ".join(outcome.winners)) if outcome else ("", "")
+    if outcome:
+        result: str = outcome.result
+        ending, winners = outcome.ending, " ".join(outcome.winners)
+        points = " ".join(f"{player}={points}" for player, points in outcome.points.items())
+    else:
+        result = "failed" if played.failure else "unfinished"
+        ending = winners = points = ""
     start = (version, setting({"options": match.options}), played.number, played.first)
     return (*start, result, ending, winners, points, played.decisions, played.turns)

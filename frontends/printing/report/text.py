@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from scnc.dsl.diagnostics import display_width, either, printable
 from scnc.frontends.printing.report import outline
-from scnc.frontends.printing.report.outline import Block, Command, Rates, Table, counted, interval, percent
+from scnc.frontends.printing.report.outline import Block, Command, Rates, ReportTable, counted, interval, percent
 from scnc.runtime.records import Json
 
 _BAR = 20
@@ -29,7 +29,7 @@ def _lines(block: Block) -> Iterator[str]:
             yield printable(block)
         case Command():
             yield printable(f"  {block.line}")
-        case Table():
+        case ReportTable():
             yield from _aligned([block.heading, *block.rows], outline.figure_columns(block))
         case Rates():
             rows = [
@@ -37,8 +37,11 @@ def _lines(block: Block) -> Iterator[str]:
                 + [percent(rate["rate"]), f"({interval(rate)})", remark]
                 for name, rate, remark in block.rows
             ]
-            yield from [printable(block.caption)] * bool(block.caption)
-            yield from ("  " * bool(block.caption) + line for line in _aligned(rows, (2, 3)))
+            indent = ""
+            if block.caption:
+                yield printable(block.caption)
+                indent = "  "
+            yield from (indent + line for line in _aligned(rows, (2, 3)))
 
 
 def simulation_text(report: Json, command: Sequence[str]) -> str:
@@ -59,24 +62,28 @@ def exploration_text(report: Json) -> str:
     def brief(trigger: Json) -> str:
         return f"{trigger['file']}:{trigger['line']} when {trigger['text']}"
 
-    stopped = ", then stopped" * report["interrupted"]
     effort = f"Seed {report['seed']}; {counted(report['actions_tried'], 'action')} tried in {report['seconds']:.1f} s"
-    lines = [printable(report["title"]), effort + stopped]
+    if report["interrupted"]:
+        effort += ", then stopped"
+    lines = [printable(report["title"]), effort]
     for title, rows in (
         ("Endings", [row(entry["name"], entry) for entry in report["endings"]]),
         ("Triggers", [row(brief(entry), entry) for entry in report["triggers"]]),
     ):
-        lines += ["", title, *(f"  {line}" for line in _aligned(rows, (1,)))] if rows else []
+        if rows:
+            lines += ["", title, *(f"  {line}" for line in _aligned(rows, (1,)))]
     lines += ["", "Dead ends" if report["dead_ends"] else "No dead end was met."]
     for end in report["dead_ends"]:
         moment = "in set-up" if end["length"] is None else f"after {counted(end['length'], 'action')}"
-        doing = f", when {end['player']} does '{end['action']}'" * bool(end["action"])
+        doing = f", when {end['player']} does '{end['action']}'" if end["action"] else ""
         problem = f"{end['place']}: {end['message']}" if end["place"] else end["message"]
         lines += [printable(f"  {problem}"), printable(f"    Met {moment}{doing}.")]
-        lines += [printable(f"    {shlex.join(['scnc', 'replay', end['save']])}")] if end["save"] else []
+        if end["save"]:
+            lines.append(printable(f"    {shlex.join(['scnc', 'replay', end['save']])}"))
     goals = (*report["endings"], *report["triggers"])
     statuses = {entry["status"] for entry in goals}
-    lines += ["What is impossible was proved so: `scnc check` says why."] * ("impossible" in statuses)
+    if "impossible" in statuses:
+        lines.append("What is impossible was proved so: `scnc check` says why.")
     if "not found" in statuses:
         lines.append(
             "Every position was tried, so with these options nothing else can happen."

@@ -73,15 +73,18 @@ def _named_players(book: Book) -> dict[Span, set[str]]:
     for node in (part for declaration in book.declarations for part in syntax.walk(declaration)):
         if isinstance(node, syntax.Ask | syntax.Allow):
             who = node.player if isinstance(node, syntax.Ask) else node.who
-            symbols = [Voice(book).symbol(name) for name in (who.items if isinstance(who, syntax.ListOf) else (who,))]
+            names = who.items if isinstance(who, syntax.ListOf) else (who,)
+            symbols = [Voice(book).symbol(name) for name in names]
             if all(isinstance(symbol, Member) for symbol in symbols):
                 found[node.span] = {symbol.name for symbol in symbols if symbol}
     return found
 
 
 def _to_name(book: Book, action: Action) -> str:
+    if not action.parameters:
+        return ""
     voice = Voice(book).taking([(part.name, part.type) for part in action.parameters])
-    return f"name {words.listed(voice.local(part.name) for part in action.parameters)}" * bool(action.parameters)
+    return f"name {words.listed(voice.local(part.name) for part in action.parameters)}"
 
 
 def _forms(book: Book, player: str) -> str:

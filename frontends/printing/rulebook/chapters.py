@@ -2,7 +2,7 @@
 
 import attrs
 
-from scnc.compiler.model import Action, Module, Routine, Symbol, Value
+from scnc.compiler.model import Action, Clause, Module, Routine, Symbol, Value
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import charts, page, rules, words
@@ -66,7 +66,7 @@ class Chapters:
             for symbol in set(self.book.mentions(pending.pop())) - found:
                 found.add(symbol)
                 if isinstance(symbol.node, _Defined):
-                    clauses = [clause.node for clause in getattr(symbol, "clauses", ()) if clause.effect != "advice"]
+                    clauses = [clause.node for clause in _clauses_of(symbol) if clause.effect != "advice"]
                     related = (symbol.node, self.book.replacements.get(symbol.node), *clauses)
                     pending += [node for node in related if node]
         if self.model.play is None:  # A rule set by itself: all of it is on offer.
@@ -116,7 +116,9 @@ class Chapters:
             for title, nodes in _victory_sections(self.model.main)
         ]
         together = "If several endings come about at once, all their winners win and all their points are scored."
-        rest = [*endings.values(), *[Entry(page.paragraph(together))] * (len(self.model.endings) > 1)]
+        rest = list(endings.values())
+        if len(self.model.endings) > 1:
+            rest.append(Entry(page.paragraph(together)))
         return [Section("", own[0].entries + rest)] if len(own) == 1 else [Section("", rest), *own]
 
     def sections(self, module: Module) -> list[Section]:
@@ -148,9 +150,7 @@ class Chapters:
                 return None
             worded_inside = isinstance(node, syntax.Routine) and any(map(_involves_players, syntax.walk(node)))
             worded_inside = worded_inside and symbol not in self.book.spelt_out
-            speaks = (
-                symbol.label.text or worded_inside or isinstance(node, syntax.Table) or getattr(symbol, "clauses", None)
-            )
+            speaks = symbol.label.text or worded_inside or isinstance(node, syntax.Table) or _clauses_of(symbol)
             played = (
                 isinstance(symbol, Action)
                 or symbol in self.routes
@@ -163,7 +163,7 @@ class Chapters:
             if target not in self.in_force:
                 return None
             beside = isinstance(target, Value | Action) and rules.is_beside(node, target, self.book)
-            title = spaced(target.name) * is_retort(node.label)
+            title = spaced(target.name) if is_retort(node.label) else ""
             return None if beside else entry(attrs.evolve(rules.amendment(node, voice), title=title))
         if isinstance(node, syntax.Trigger) and node not in self.book.replacements:
             return entry(rules.trigger(node, voice))
@@ -178,6 +178,10 @@ class Chapters:
             return Entry(charts.lookup(symbol, self.voice) + page.listing(rules.amendments(symbol, self.voice)))
         item = rules.definition(symbol, self.voice)
         return Entry(fine=page.rule(item)) if only_in_fine_print else entry(item)
+
+
+def _clauses_of(symbol: Symbol) -> list[Clause]:
+    return symbol.clauses if isinstance(symbol, Value | Action) else []
 
 
 def _involves_players(node: syntax.Node) -> bool:

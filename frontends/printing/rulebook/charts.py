@@ -1,7 +1,6 @@
 """The tables: kinds of pieces, the terrain chart, and the designer's own."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from scnc.compiler import types
 from scnc.compiler.model import Member, Symbol, Value
@@ -17,12 +16,12 @@ from scnc.frontends.printing.rulebook.voice import Book, Voice
 from scnc.runtime.records import Json
 
 
-def shown(value: Any) -> str:
+def shown(value: object) -> str:
     """A value as `Program.describe()` gives it."""
     if isinstance(value, list):
         return ", ".join(map(shown, value))
     if isinstance(value, bool) or value is None:
-        return "yes" * bool(value)
+        return "yes" if value else ""
     return words.quoted(spaced(value)) if isinstance(value, str) else str(value)
 
 
@@ -33,12 +32,12 @@ def pieces(book: Book, description: Json) -> str:
             continue
         kinds = [kind for kind in description["kinds"] if kind["family"] == family.name]
         columns = [column for column in family.attributes if column.is_column]
-        limited = any(kind["counters"] is not None for kind in kinds)
-        heading = ["kind", *(words.common(column.name) for column in columns), *["counters"] * limited]
-        rows = [
-            [kind["name"], *(kind["attributes"][column.name] for column in columns), *[kind["counters"]] * limited]
-            for kind in kinds
-        ]
+        heading = ["kind", *(words.common(column.name) for column in columns)]
+        rows = [[kind["name"], *(kind["attributes"][column.name] for column in columns)] for kind in kinds]
+        if any(kind["counters"] is not None for kind in kinds):
+            heading.append("counters")
+            for row, kind in zip(rows, kinds, strict=True):
+                row.append(kind["counters"])
         caption = (
             page.tag("b", markup(words.plural(spaced(family.name)))) + " " + markup(words.quoted(family.label.text))
         )
@@ -47,7 +46,8 @@ def pieces(book: Book, description: Json) -> str:
         else:
             found.append(page.tag("p", caption, markup(f"({words.listed(shown(row[0]) for row in rows)})")))
         printed = [words.common(column.name) for name in family.show for column in columns if column.name == name]
-        notes = [Item(f"the foot of a counter shows its {words.listed(printed)}")] * bool(printed) + [
+        notes = [Item(f"the foot of a counter shows its {words.listed(printed)}")] if printed else []
+        notes += [
             Item(words.quoted(entry.label.text), title=words.common(entry.name), ruling=entry.label.ruling)
             for entry in family.attributes
             if entry.label.text
@@ -75,11 +75,13 @@ def lookup(table: Value, voice: Voice) -> str:
         last[0] = "any other"
     across = bool(table.parameters) and top.cells[len(table.parameters) - 1][0].span.text != table.parameters[-1][0]
     caption = page.tag("b", markup(words.sentence(spaced(table.name))), id=voice.book.anchor(table)) + " "
-    caption += page.RULING * table.label.ruling + markup(words.sentence(words.quoted(table.label.text)))
-    overlapping = any(cell == "any" for _, rows in parts for row in rows[:-1] for cell in row)
-    caption += " Use the first row that fits." * overlapping
-    across = across and table.parameters[-1][0] != "column"
-    caption += markup(f" Across the top: {voice.local(table.parameters[-1][0])}." if across else "")
+    if table.label.ruling:
+        caption += page.RULING
+    caption += markup(words.sentence(words.quoted(table.label.text)))
+    if any(cell == "any" for _, rows in parts for row in rows[:-1] for cell in row):
+        caption += " Use the first row that fits."
+    if across and table.parameters[-1][0] != "column":
+        caption += markup(f" Across the top: {voice.local(table.parameters[-1][0])}.")
     return "".join(
         page.table(heading, rows, caption if place == 0 else "", "lookup")
         for place, (heading, rows) in enumerate(parts)
@@ -108,15 +110,15 @@ def terrain(book: Book, drawing: Drawing, in_force: set[Symbol]) -> str:
     for member in book.model.enums["Terrain"].members[1:]:
         said = [*_notes_on(member), *_looked_up(member, tables, voice), *effects.get(member, {}).values()]
         if said and (member.name in present or not drawing.layers):
-            name = page.tag("b", markup(spaced(member.name))) + page.tag("small", member.role) * (
-                member.role != "terrain"
-            )
+            name = page.tag("b", markup(spaced(member.name)))
+            if member.role != "terrain":
+                name += page.tag("small", member.role)
             rows.append(
                 [samples.get(spaced(member.name), "") + name, page.listing(said) + _listed_by(member, description)]
             )
         elif member.name in present and member.node is not None and member not in in_rules:
             harmless.append(spaced(member.name))
-    rest = page.paragraph(f"No rule singles out {words.listed(harmless, 'or')}.") * bool(harmless)
+    rest = page.paragraph(f"No rule singles out {words.listed(harmless, 'or')}.") if harmless else ""
     return page.table(["terrain", "effects"], rows, style="terrain") + rest if rows else ""
 
 
@@ -160,7 +162,9 @@ def _looked_up(member: Member, tables: list[Value], voice: Voice) -> Iterator[It
             is_figure = len(table.parameters) == 1 and table.type in (types.NUMBER, types.FLAG)
             # A row for `any` is about hexes if the others are, and then says nothing of a hexside.
             if row and is_figure and isinstance(row.result, int) and listed & alike:
-                figure = ("no", "yes")[row.result] if table.type == types.FLAG else str(row.result).replace("-", "−")
+                figure = str(row.result).replace("-", "−")
+                if table.type == types.FLAG:
+                    figure = "yes" if row.result else "no"
                 yield Item(f"{name}: {figure}", ruling=table.label.ruling)
             elif member.index in listed:
                 yield Item(f"see the table {name}")
@@ -199,13 +203,16 @@ def _effect(node: syntax.Node, voice: Voice, in_force: set[Symbol]) -> Item | No
         if voice.symbol(node.target.name) not in in_force:
             return None
         return Item(rules.amendment(node, voice).text, ruling=is_ruling(node.label))
-    is_rule = (
-        isinstance(node, syntax.Trigger | syntax.Ending | syntax.Require)
-        or (isinstance(node, syntax.Value) and node.type.span.text == "flag" and voice.symbol(node.name) in in_force)
-        or (isinstance(node, syntax.Routine) and node.role == "procedure")
-    )
-    label = getattr(node, "label", None)
-    return Item(worded(label), ruling=is_ruling(label)) if is_rule and label and not is_retort(label) else None
+    match node:
+        case syntax.Trigger() | syntax.Ending() | syntax.Require():
+            label = node.label
+        case syntax.Value() if node.type.span.text == "flag" and voice.symbol(node.name) in in_force:
+            label = node.label
+        case syntax.Routine(role="procedure"):
+            label = node.label
+        case _:
+            return None
+    return Item(worded(label), ruling=is_ruling(label)) if label and not is_retort(label) else None
 
 
 def _is_about_ground(symbol: Symbol) -> bool:
@@ -221,5 +228,6 @@ def _named(node: syntax.Node, book: Book) -> set[Symbol]:
     while pending:
         for symbol in set(book.mentions(pending.pop())) - seen:
             seen.add(symbol)
-            pending += [symbol.node.base] if book.is_helper(symbol) or _is_about_ground(symbol) else []
+            if book.is_helper(symbol) or _is_about_ground(symbol):
+                pending.append(symbol.node.base)
     return seen

@@ -25,7 +25,8 @@ _STATES = {"gone": "out of the game"}
 
 
 def _is(subject: str, holds: bool, rest: str, many: bool = False) -> Claim:
-    return Claim(subject, f"{'are' if many else 'is'}{' not' * (not holds)} {rest}")
+    verb = "are" if many else "is"
+    return Claim(subject, f"{verb} {rest}" if holds else f"{verb} not {rest}")
 
 
 def _does(subject: str, holds: bool, verb: str, rest: str = "") -> Claim:
@@ -65,7 +66,7 @@ def joined(claims: list[Claim], conjunction: str) -> Claim:
     if subject and all(claim.subject == subject for claim in claims):
         return Claim(subject, words.listed((claim.rest for claim in claims), conjunction))
     *most, last = map(str, claims)
-    return Claim("", ", ".join(most) + f", {conjunction} " * bool(most) + last)
+    return Claim("", f"{', '.join(most)}, {conjunction} {last}" if most else last)
 
 
 @say_claim.register
@@ -90,7 +91,8 @@ def _compare(node: syntax.Compare, voice: Voice, holds: bool) -> Claim:
     if isinstance(option, Variable) and option.role == "option" and option.type != types.NUMBER:
         subject = f"the option {voice.book.term(option)}"
     if node.operator in _ORDER:
-        return _is(subject, True, f"{_ORDER[node.operator][not holds]} {voice.noun(node.right)}", many)
+        order, opposite = _ORDER[node.operator]
+        return _is(subject, True, f"{order if holds else opposite} {voice.noun(node.right)}", many)
     holds = holds != (node.operator in ("!=", "not in"))
     if node.operator == "has":
         return _has(subject, node, voice, holds)
@@ -116,7 +118,7 @@ def _among(node: syntax.Compare, voice: Voice) -> str:
     if isinstance(node.right, syntax.Range):
         return f"from {voice.noun(node.right)}"
     if isinstance(node.right, syntax.ListOf):
-        inside = "in " * (right.item == types.REGION and left != types.REGION)
+        inside = "in " if right.item == types.REGION and left != types.REGION else ""
         return inside + words.listed((_same_as(node.left, item, voice) for item in node.right.items), "or")
     if right.item == types.SPACE and left.name == "piece":
         return place(node.right, voice)
@@ -162,7 +164,9 @@ def _as_written(node: syntax.Is, arguments: list[str], voice: Voice, holds: bool
     if symbol and not (node.second or node.complement):
         said, shown = words.common(name.text), voice.book.term(symbol)
         return _verbal(arguments[0], said, shown, holds) or _adjectival(arguments[0], said, shown, holds)
-    rest = f"{node.first.text} " * bool(node.second) + (voice.book.term(symbol) if symbol else words.common(name.text))
+    rest = voice.book.term(symbol) if symbol else words.common(name.text)
+    if node.second:
+        rest = f"{node.first.text} {rest}"
     if node.complement:
         joint = node.span.source.text[name.span.end : node.complement.span.start].strip(" \n(")
         rest += f" {'of' if joint.startswith('of') else 'to'} {arguments[1]}"
@@ -224,18 +228,16 @@ def _index(node: syntax.Index, voice: Voice, holds: bool) -> Claim:
     if not isinstance(symbol, Variable) or not symbol.keys:
         return _does(voice.noun(node), holds, "holds")
     subject, *others = map(voice.noun, node.keys)
-    return _is(
-        subject, holds, f"noted as “{words.common(symbol.name)}”" + f" for {words.listed(others)}" * bool(others)
-    )
+    return _is(subject, holds, f"noted as “{words.common(symbol.name)}”{words.trailing(' for ', others)}")
 
 
 @say_claim.register
 def _deed(node: syntax.Deed, voice: Voice, holds: bool) -> Claim:
     action, holds = voice.symbol(node.action), holds != (node.verb == "cannot")
     named = [voice.noun(argument) for argument in node.arguments if not is_blank(argument)]
-    deed = (voice.book.term(action) if action else "") + f" with {words.listed(named)}" * bool(named)
+    deed = (voice.book.term(action) if action else "") + words.trailing(" with ", named)
     if node.verb == "ordered":
-        return Claim(voice.noun(node.player), f"has{' not' * (not holds)} given the order {deed}")
+        return Claim(voice.noun(node.player), f"{'has' if holds else 'has not'} given the order {deed}")
     return Claim(voice.noun(node.player), f"{'can' if holds else 'cannot'} {deed}")
 
 
@@ -290,7 +292,8 @@ def _quantified(name: str, node: syntax.Expr, voice: Voice, holds: bool) -> Clai
         items = group(node, voice)
     exists = holds == (name == "any")
     placed = items.tail or items.clause or voice.type(node).name not in ("Kind", "list")
-    return Claim("", f"there is {words.a(items.one) if exists else 'no ' + items.one}" + " in play" * (not placed))
+    claim = f"there is {words.a(items.one) if exists else 'no ' + items.one}"
+    return Claim("", claim if placed else f"{claim} in play")
 
 
 def value_claim(value: Value, arguments: list[str], voice: Voice, holds: bool) -> Claim:

@@ -51,8 +51,12 @@ def map_sheets(drawing: Drawing) -> str:
                     width=f"{part_width * _SCALE:.1f}mm",
                     height=f"{part_height * _SCALE:.1f}mm",
                 )
-                place = f": sheet {column + 1} of {across}" * (across > 1) + f", row {row + 1} of {down}" * (down > 1)
-                found.append(tag("figure", tag("figcaption", markup(title + place)), window, class_="tile"))
+                caption = title
+                if across > 1:
+                    caption += f": sheet {column + 1} of {across}"
+                if down > 1:
+                    caption += f", row {row + 1} of {down}"
+                found.append(tag("figure", tag("figcaption", markup(caption)), window, class_="tile"))
     advice = "Print at full size, and paste the sheets together where they overlap."
     return page.paragraph(advice) + "".join(found) if found else ""
 
@@ -122,7 +126,8 @@ def _is_fixed_figure(attribute: Symbol | None, book: Book) -> bool:
 
 def _meaning(attribute: Symbol) -> str:
     label = words.uncapital(words.quoted(attribute.label.text))
-    return f"“{words.common(attribute.name)}”" + f" ({label})" * bool(label)
+    name = f"“{words.common(attribute.name)}”"
+    return f"{name} ({label})" if label else name
 
 
 def _lot(lot: syntax.Lot | syntax.SingleLot) -> tuple[syntax.Expr, int]:
@@ -149,8 +154,10 @@ def counters(book: Book, drawing: Drawing) -> str:
                     face = tag("div", face, tag("b", figure[1]))
                 faces.append(face)
         if faces:
-            key = f"A circled number gives {words.listed(dict.fromkeys(meanings), 'or')}."
-            sheet = tag("div", *faces, class_="counters") + page.paragraph(key, "aside") * bool(meanings)
+            sheet = tag("div", *faces, class_="counters")
+            if meanings:
+                key = f"A circled number gives {words.listed(dict.fromkeys(meanings), 'or')}."
+                sheet += page.paragraph(key, "aside")
             found.append(tag("h3", markup(spaced(owner or "Neutral"))) + sheet)
     if any(spare.values()):
         found.insert(0, page.paragraph("Print these again if play needs more. Paste them on card before cutting."))
@@ -171,16 +178,14 @@ def _markers(book: Book) -> str:
 
 def record_rows(variables: list[Json]) -> list[list[str]]:
     """A line to write on for each variable."""
-    return [
-        [
-            page.tag("b", markup(words.capital(words.common(entry["name"]))))
-            + markup(f" (by {words.listed(map(words.common, entry['keys']))})" * bool(entry["keys"]))
-            + tag("small", markup(words.quoted(entry["label"]))),
-            markup(shown(entry["default"]).replace("nobody", "")),
-            "",
-        ]
-        for entry in variables
-    ]
+    rows = []
+    for entry in variables:
+        title = tag("b", markup(words.capital(words.common(entry["name"]))))
+        if entry["keys"]:
+            title += markup(f" (by {words.listed(map(words.common, entry['keys']))})")
+        title += tag("small", markup(words.quoted(entry["label"])))
+        rows.append([title, markup(shown(entry["default"]).replace("nobody", "")), ""])
+    return rows
 
 
 def records(book: Book, description: Json) -> str:

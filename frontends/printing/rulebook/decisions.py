@@ -35,26 +35,34 @@ def choices(parameters: syntax.Parameters, voice: Voice) -> list[Item]:
         if parameter.where and (several or parameter.domain is None or isinstance(parameter.domain, syntax.ListOf)):
             what += f", provided that {voice.claim(parameter.where)}"
         ruling = is_ruling(parameter.label)
-        what, head = "any number of " * several + what, name.removeprefix("the ")
+        if several:
+            what = f"any number of {what}"
+        head = name.removeprefix("the ")
         # "Choose the unit: a unit next to it" says the name twice.
         says_name = what.startswith((f"{words.a(head)} ", f"one of the {words.plural(head)}"))
         text = f"choose {what}" if says_name else f"choose {name}: {what}"
-        found.append(
-            Item(text, detail=worded(parameter.label) * ruling, ruling=ruling, is_step=True, detail_tells=True)
-        )
+        detail = worded(parameter.label) if ruling else ""
+        found.append(Item(text, detail=detail, ruling=ruling, is_step=True, detail_tells=True))
     return found
 
 
 @say_step.register
 def _ask(node: syntax.Ask, voice: Voice) -> list[Item]:
-    how = "is asked, and may pass" if node.verb == "offer" else "must answer"
-    how = how if node.label else f"{'may' if node.verb == 'offer' else 'must'} {words.common(node.name.text)}"
-    lead = f"{voice.noun(node.player)} {how}{' in secret' * bool(node.secret)}{_ALWAYS * bool(node.always)}"
+    is_optional = node.verb == "offer"
+    if node.label:
+        how = "is asked, and may pass" if is_optional else "must answer"
+    else:
+        how = f"{'may' if is_optional else 'must'} {words.common(node.name.text)}"
+    lead = f"{voice.noun(node.player)} {how}"
+    if node.secret:
+        lead += " in secret"
+    if node.always:
+        lead += _ALWAYS
     offer = voice.book.offers.get(node.span)
     inner = voice.taking([(part.name, part.type) for part in offer.actions[0].parameters]) if offer else voice
     inside = choices(node.parameters, inner) + requirements(node.body, inner) + steps(node.body, inner)
     text = lead + (f": “{spoken(node.label)}”" if node.label else "")
-    failing = "if that is impossible" + " or declined" * (node.verb == "offer")
+    failing = "if that is impossible or declined" if is_optional else "if that is impossible"
     asked = Item(
         text, [attrs.evolve(item, is_step=True) for item in inside], ruling=is_ruling(node.label), is_essential=True
     )
@@ -71,7 +79,11 @@ def _allow(node: syntax.Allow, voice: Voice) -> list[Item]:
         how = f"must {named}, once" if node.verb == "make" else f"may {named} once, or pass"
     else:
         how = f"may {named}, as often as the rules allow"
-    text = f"{voice.noun(node.who)} {how}" + ", in secret" * bool(node.secret) + _ALWAYS * bool(node.always)
+    text = f"{voice.noun(node.who)} {how}"
+    if node.secret:
+        text += ", in secret"
+    if node.always:
+        text += _ALWAYS
     if sealed := bool(offer and offer.sealed):
         text += ". All write their orders unseen; then carry them out, by action as listed here and then by seat"
     return [Item(text, detail=spoken(node.label), ruling=is_ruling(node.label), is_essential=True, is_worded=sealed)]

@@ -45,7 +45,8 @@ def digest(item: Item) -> Item | None:
     else:
         children = [kept for child in item.children for kept in _essentials(child)]
     leads = item.detail.endswith(":")
-    detail = item.detail if reads_plainly(item.detail) and (whole if leads else item.detail_tells) else ""
+    is_needed = whole if leads else item.detail_tells
+    detail = item.detail if is_needed and reads_plainly(item.detail) else ""
     if leads and not detail:
         children = [child for child in children if not child.is_step]
     introduces = bool(children) and len(words.bare(item.text)) <= _LONGEST_LINE
@@ -67,7 +68,7 @@ def _essentials(step: Item, always: bool = True) -> list[Item]:
         return []
     text = step.text if always or step.is_worded else f"where it applies, {step.text.removeprefix('otherwise, ')}"
     inside = [kept for child in step.children for kept in _essentials(child)]
-    return [attrs.evolve(step, text=text, detail=step.detail * step.detail_tells, children=inside)]
+    return [attrs.evolve(step, text=text, detail=step.detail if step.detail_tells else "", children=inside)]
 
 
 def is_cut(item: Item, short: Item | None) -> bool:

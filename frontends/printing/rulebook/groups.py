@@ -66,7 +66,7 @@ def group(node: syntax.Expr, voice: Voice) -> Group:
         case syntax.Select():
             pieces = group(node.pieces, voice)
             if voice.type(node.right) == types.RESERVE:
-                return attrs.evolve(pieces, tail=" in reserve" + " and" * bool(pieces.tail) + pieces.tail)
+                return attrs.evolve(pieces, tail=f" in reserve and{pieces.tail}" if pieces.tail else " in reserve")
             return attrs.evolve(pieces, tail=pieces.tail + _selection(node, voice))
         case syntax.Range():
             return Group("number", f" from {voice.noun(node.low)} to {voice.noun(node.high)}")
@@ -157,4 +157,4 @@ def restricted(items: Group, condition: syntax.Expr, voice: Voice, each: str, ho
         clause = f" for which {claim}"
     if not clause.startswith(" for which") and not re.search(r"\b(it|its|that (is|has))\b", clause[6:]):
         clause = clause.replace(f"{each}’s", "its")
-    return attrs.evolve(items, clause=items.clause + " and" * bool(items.clause) + clause)
+    return attrs.evolve(items, clause=f"{items.clause} and{clause}" if items.clause else clause)

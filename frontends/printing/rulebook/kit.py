@@ -104,18 +104,19 @@ class _Kit:
         for note in main.declarations(syntax.Note):
             if note.role == "section":
                 break
-            opening += [page.rule(Item(worded(note.label), ruling=is_ruling(note.label)))] * (note.role == "note")
+            if note.role == "note":
+                opening.append(page.rule(Item(worded(note.label), ruling=is_ruling(note.label))))
         facts = []
         if players := [spaced(player.name) for player in self.model.players]:
-            facts.append(Item(words.listed(players), title=f"For {len(players)} player{'s' * (len(players) > 1)}"))
+            title = "For 1 player" if len(players) == 1 else f"For {len(players)} players"
+            facts.append(Item(words.listed(players), title=title))
         if self.model.endings:
             endings = [rules.ending(ending, voice) for ending in self.model.endings]
             facts.append(Item("", [Item(end.text, ruling=end.ruling) for end in endings], title="How it ends"))
         facts.append(Item(_HOW_TO_READ, title="Reading these rules"))
         credits = (page.paragraph(worded(note.label), "credit") for note in notes if note.role == "credit")
-        return tag("header", tag("h1", markup(self.title)), *credits, tag("div", *opening, class_="story")) + "".join(
-            map(page.rule, facts)
-        )
+        header = tag("header", tag("h1", markup(self.title)), *credits, tag("div", *opening, class_="story"))
+        return header + "".join(map(page.rule, facts))
 
     def maps(self) -> str:
         own = {node.name.text for node in self.model.main.declarations(syntax.Board)}
@@ -125,9 +126,9 @@ class _Kit:
             title, name = words.quoted(self.drawing.layer_title(layer)), spaced(layer)
             # The rules call a hex by its board's name, as in "Caves C4".
             named = len(layers) > 1 and not self.drawing.plans[layer].is_boxes and name.lower() not in title.lower()
-            caption = tag("figcaption", markup(f"{name}: " * named + title))
+            caption = tag("figcaption", markup(f"{name}: {title}" if named else title))
             drawn = self.drawing.map(layer, view, title=False, reserves=False)
-            found.append(tag("figure", caption, drawn, class_="several" * (len(layers) > 1)))
+            found.append(tag("figure", caption, drawn, class_="several" if len(layers) > 1 else ""))
         return "".join(found)
 
     def opening_view(self) -> Json | None:
@@ -151,7 +152,9 @@ class _Kit:
         allowed = words.listed(others, "or") if 0 < len(others) < 12 else ""
         if node.allowed:
             allowed = f"any of {voice.noun(node.allowed)}" if option.type.is_list else one_of(node.allowed, voice)
-        usual = f"Normally {voice.noun(node.default)}" + f"; you may agree on {allowed}" * bool(allowed)
+        usual = f"Normally {voice.noun(node.default)}"
+        if allowed:
+            usual += f"; you may agree on {allowed}"
         text = f"{words.sentence(worded(node.label))} {usual}"
         return Item(text, title=spaced(option.name), ruling=option.label.ruling, anchor=self.book.anchor(option))
 
@@ -164,7 +167,8 @@ class _Kit:
                 for node in syntax.walk(declaration)
                 if isinstance(node, syntax.Label) and node.ruling
             ]
-            found += [Item("", labels, title=_title(module))] * bool(labels)
+            if labels:
+                found.append(Item("", labels, title=_title(module)))
         lead = "Where the sources are silent or unclear, these readings are ours and not the original authors’."
         return page.paragraph(lead) + "".join(map(page.rule, found)) if found else ""
 
@@ -176,9 +180,10 @@ class _Kit:
 
 def _ruling(label: syntax.Label, declaration: syntax.Node) -> Item:
     """A label needs its declaration's name, unless it is a rule by itself."""
-    named = isinstance(declaration, syntax.Action | syntax.Option | syntax.Table | syntax.Variable)
     text = as_prohibition(label) if is_retort(label) and isinstance(declaration, syntax.Action) else spoken(label)
-    return Item(text, title=spaced(vars(declaration)["name"].text) if named else "")
+    if isinstance(declaration, syntax.Action | syntax.Option | syntax.Table | syntax.Variable):
+        return Item(text, title=spaced(declaration.name.text))
+    return Item(text)
 
 
 def _whole(text: str) -> list[Section]:
@@ -200,17 +205,23 @@ def _numbered(chapters: list[tuple[str, list[Section]]]) -> tuple[list[str], str
     places: dict[str, str] = {}
     for title, sections in chapters:
         speaks = any(entry.proper for section in sections for entry in section.entries)
-        titles += [title] * speaks
-        number, inside, count = str(len(titles)) * speaks, "", 0
+        number, inside, count = "", "", 0
+        if speaks:
+            titles.append(title)
+            number = str(len(titles))
         for section in sections:
             proper = "".join(dict.fromkeys(entry.proper for entry in section.entries))
             fine = "".join(entry.fine for entry in section.entries)
-            titled = bool(section.title and proper) and section.title != title
-            count += titled
-            place = f"{number}.{count}" if titled else number
-            inside += _heading("h3", place, section.title) * titled + proper
-            fine_print += (tag("h4", markup(f"{place} {section.title or title}")) + fine) * bool(fine)
+            place = number
+            if section.title and proper and section.title != title:
+                count += 1
+                place = f"{number}.{count}"
+                inside += _heading("h3", place, section.title)
+            inside += proper
+            if fine:
+                fine_print += tag("h4", markup(f"{place} {section.title or title}")) + fine
             places |= dict.fromkeys(_ANCHOR.findall(proper), place)
             places |= dict.fromkeys(_ANCHOR.findall(fine), f"†{place}")
-        body += (tag("section", _heading("h2", number, title), inside) + "\n") * speaks
+        if speaks:
+            body += tag("section", _heading("h2", number, title), inside) + "\n"
     return titles, body, fine_print, places

@@ -53,8 +53,9 @@ def as_prohibition(label: syntax.Label) -> str:
 def leaves_out(label: syntax.Label | None, node: syntax.Node | None, voice: Voice) -> bool:
     """Whether the rule names a number, an option, a piece or a place that its label does not."""
     text = worded(label).casefold()
-    places = {key for part in syntax.walk(node) if isinstance(part, syntax.Index) for key in part.keys} if node else ()
-    for part in syntax.walk(node) if node else ():
+    parts = list(syntax.walk(node)) if node else []
+    places = {key for part in parts if isinstance(part, syntax.Index) for key in part.keys}
+    for part in parts:
         symbol = voice.symbol(part)
         if isinstance(part, syntax.Number) and part.text not in ("0", "1") and part not in places:
             spelt = words.NUMBER_WORDS[int(part.text)] if part.text in map(str, range(13)) else part.text

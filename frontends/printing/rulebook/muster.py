@@ -43,11 +43,11 @@ def _order_of_battle(placements: list[syntax.Place], voice: Voice) -> str:
             given = {one.name.text: voice.noun(one.value) if one.value else "yes" for one in node.settings or ()}
             cells = [words.capital(forces(node, voice)), destination(node, voice).removeprefix("at ")]
             cells += [given.get(name, "") for name in columns]
-            rows.append([page.tag("b", markup(side)) * (node is theirs[0]), *map(markup, cells)])
+            heading = page.tag("b", markup(side)) if node is theirs[0] else ""
+            rows.append([heading, *map(markup, cells)])
     set_here = dict.fromkeys(voice.symbol(setting.name) for node in placements for setting in node.settings or ())
     key = [
         Item(words.quoted(one.label.text), title=words.common(one.name)) for one in set_here if one and one.label.text
     ]
-    return page.table(["side", "pieces", "where", *map(words.common, columns)], rows, style="muster") + page.listing(
-        key
-    )
+    chart = page.table(["side", "pieces", "where", *map(words.common, columns)], rows, style="muster")
+    return chart + page.listing(key)

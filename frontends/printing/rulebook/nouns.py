@@ -137,7 +137,8 @@ def _chain(node: syntax.Chain, voice: Voice) -> str:
     text = operand(node.first, voice)
     for term in node.terms:
         text += f" {_OPERATORS[term.operator]} {operand(term.operand, voice)}"
-    return text + ", rounded down" * any(term.operator == "/" for term in node.terms)
+    divides = any(term.operator == "/" for term in node.terms)
+    return f"{text}, rounded down" if divides else text
 
 
 @say_noun.register
@@ -145,7 +146,8 @@ def _attribute(node: syntax.Attribute, voice: Voice) -> str:
     subject, symbol = voice.symbol(node.subject), voice.symbol(node.name)
     if subject is not None and isinstance(subject.node, syntax.Board) and voice.type(node) == types.SPACE:
         alone = sum(layer.shape != "boxes" for layer in voice.book.model.geometry.layers) == 1
-        return f"{spaced(subject.name)} " * (not alone) + node.name.text.upper()
+        label = node.name.text.upper()
+        return label if alone else f"{spaced(subject.name)} {label}"
     if voice.type(node) == types.FLAG:
         return f"whether {voice.claim(node)}"
     if isinstance(symbol, Value):
@@ -168,7 +170,7 @@ def _index(node: syntax.Index, voice: Voice) -> str:
         name = words.common(symbol.name)
         if re.search("(ed|ing|[ai]ses|fies)$", name):
             return f"the “{name}” record for {words.listed(keys)}"
-        return words.possessive(keys[0], name) + f" for {words.listed(keys[1:])}" * (len(keys) > 1)
+        return words.possessive(keys[0], name) + words.trailing(" for ", keys[1:])
     (key,), whole, head = node.keys, voice.noun(node.subject), type_noun(voice.type(node))
     if isinstance(key, syntax.Call) and key.span.text == f"count({node.subject.span.text})":
         return f"the last {head} of {whole}"
@@ -188,7 +190,8 @@ def _call(node: syntax.Call, voice: Voice) -> str:
         return words.possessive(words.listed(map(voice.noun, node.arguments)), voice.book.term(symbol))
     if name == "turned" and (sides := re.fullmatch(r"([-+]?)(\d+)", node.arguments[2].span.text)):
         way = "anticlockwise" if sides[1] == "-" else "clockwise"
-        return f"{operand(node.arguments[1], voice)} turned {sides[2]} side{'s' * (sides[2] != '1')} {way}"
+        unit = "side" if sides[2] == "1" else "sides"
+        return f"{operand(node.arguments[1], voice)} turned {sides[2]} {unit} {way}"
     if name in _FUNCTIONS:
         return _FUNCTIONS[name].format(*(operand(argument, voice) for argument in node.arguments))
     if name in ("min", "max") and len(node.arguments) > 1:
@@ -227,7 +230,7 @@ def _count(node: syntax.Expr, voice: Voice) -> str:
     head, among, whole = many.removeprefix("the ").partition(" among ")
     if whole == f"the {head}":
         return f"the number of {head}"
-    return f"the number of {head}{' in ' * bool(among)}{whole}"
+    return f"the number of {head} in {whole}" if among else f"the number of {head}{whole}"
 
 
 def given(value: Value, arguments: tuple[syntax.Expr, ...], voice: Voice) -> list[str]:
@@ -254,9 +257,9 @@ def _value(value: Value, arguments: tuple[syntax.Expr, ...], voice: Voice) -> st
 def value_phrase(value: Value, arguments: list[str], voice: Voice) -> str:
     name = voice.book.term(value)
     if arguments[-2:] == STEP:
-        return f"the {name} of the step" + f" for {words.listed(arguments[:-2])}" * (len(arguments) > 2)
+        return f"the {name} of the step" + words.trailing(" for ", arguments[:-2])
     if arguments and words.dangles(value.name):
-        return f"the {name} {arguments[0]}" + f" for {words.listed(arguments[1:])}" * (len(arguments) > 1)
+        return f"the {name} {arguments[0]}" + words.trailing(" for ", arguments[1:])
     if len(arguments) == 1 and value.parameters[0][1].name in ("piece", "Player"):
         return words.possessive(arguments[0], name)
-    return f"the {name}" + f" for {words.listed(arguments)}" * bool(arguments)
+    return f"the {name}" + words.trailing(" for ", arguments)

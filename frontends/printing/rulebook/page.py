@@ -49,7 +49,9 @@ def paragraph(text: str, style: str = "") -> str:
 def _line(item: Item) -> str:
     title = tag("b", markup(words.sentence(item.title))) + " " if item.title else ""
     detail = " " + tag("small", markup(words.sentence(item.detail))) if item.detail else ""
-    return title + RULING * item.ruling + markup(words.sentence(item.text)) + CUT * item.is_cut + detail
+    ruling = RULING if item.ruling else ""
+    dagger = CUT if item.is_cut else ""
+    return title + ruling + markup(words.sentence(item.text)) + dagger + detail
 
 
 def listing(items: Sequence[Item]) -> str:

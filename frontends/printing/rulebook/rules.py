@@ -7,7 +7,7 @@ import attrs
 
 from scnc.compiler import types
 from scnc.compiler.check.queries import head_of
-from scnc.compiler.model import Action, Clause, Ending, Event, Member, Routine, Symbol, Value
+from scnc.compiler.model import Action, Clause, Ending, Event, Member, Movement, Routine, Symbol, Value
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words
@@ -60,7 +60,9 @@ def definition(symbol: Symbol, voice: Voice) -> Item:
     else:
         before, after = (_sequels(moment, event, voice) for moment, event in _moments(symbol))
         item = Item(worded(node.label), before + steps(voice.book.body(node), voice) + after, is_worded=True)
-    title = spaced(symbol.name) + " phase" * (isinstance(symbol, Routine) and symbol.role == "phase")
+    title = spaced(symbol.name)
+    if isinstance(symbol, Routine) and symbol.role == "phase":
+        title += " phase"
     if item.text.casefold() == title.casefold():
         item = attrs.evolve(item, text="")
     return attrs.evolve(item, title=title, ruling=item.ruling or symbol.label.ruling, anchor=voice.book.anchor(symbol))
@@ -68,7 +70,11 @@ def definition(symbol: Symbol, voice: Voice) -> Item:
 
 def _about(symbol: Symbol, voice: Voice) -> Voice:
     """The voice for the rules that speak of this one's parameters."""
-    return voice.taking(symbol.signature[1:] if isinstance(symbol, Action) else getattr(symbol, "parameters", []))
+    if isinstance(symbol, Action):
+        return voice.taking(symbol.signature[1:])
+    if isinstance(symbol, Clause | Ending | Event | Movement | Routine | Value):
+        return voice.taking(symbol.parameters)
+    return voice
 
 
 def members(nodes: tuple[syntax.Labelled, ...]) -> list[Item]:
@@ -99,7 +105,9 @@ def _sequels(moment: str, event: Event | None, voice: Voice) -> list[Item]:
         if isinstance(node, syntax.Trigger) and node.label
     ]
     endings = [voice.book.term(end, spaced(end.name)) for end in voice.book.model.endings if end.node in waiting]
-    return found + [Item(f"{moment}, the game may end: see {words.listed(endings)}", is_worded=True)] * bool(endings)
+    if endings:
+        found.append(Item(f"{moment}, the game may end: see {words.listed(endings)}", is_worded=True))
+    return found
 
 
 def movement_part(part: syntax.Part, voice: Voice) -> list[Item]:
@@ -109,7 +117,8 @@ def movement_part(part: syntax.Part, voice: Voice) -> list[Item]:
         return [labelled(part.label, worded(part.label), _PARTS[name].format(said), part.value, voice)]
     if own := re.fullmatch("the (\x02.*\x04) of the step", str(said)):
         said = f"its {own[1]}"
-    return [Item(_PARTS[name].format(said))] * (str(said) != ("never" if name == "must_stop" else "always"))
+    goes_without_saying = "never" if name == "must_stop" else "always"
+    return [] if str(said) == goes_without_saying else [Item(_PARTS[name].format(said))]
 
 
 def _value(value: Value, voice: Voice) -> Item:
@@ -204,7 +213,7 @@ def effect(node: syntax.Modify, voice: Voice) -> str:
         return f"add {said} to the {name}"
     if node.change.effect == "by":
         if re.match(r"[−+]?\d", said) and not isinstance(amount, syntax.Chain):
-            return f"{name} {'+' * said[0].isdigit()}{said}"
+            return f"{name} +{said}" if said[0].isdigit() else f"{name} {said}"
         return f"add to the {name} {said}"
     if node.change.effect == "times":
         return f"{name} × {said.removesuffix(', rounded down').replace(' ÷ ', '/')}, rounded down"
@@ -220,27 +229,31 @@ def amendment(node: Amendment, voice: Voice) -> Item:
         assert isinstance(target, Value)
         change = effect(node, voice)
         brief = reads_plainly(change) and len(words.bare(change)) < _LONGEST_EFFECT
-        text += f": {change}" * bool(change and brief)
-        exact = (when and f"applies {when}") if brief else f"{change} {when}"
         if not brief:
-            return Item(text, detail=exact.strip(), ruling=is_ruling(node.label), is_worded=True)
-        if not change:
+            return Item(text, detail=f"{change} {when}".strip(), ruling=is_ruling(node.label), is_worded=True)
+        if change:
+            text += f": {change}"
+            exact = f"applies {when}"
+        else:
             amount = node.change.amount
             exact = _verdict(target, amount.span.text != "no", when, voice)
-            exact += "" if amount.span.text in ("yes", "no") else f", provided that {voice.claim(amount)}"
+            if amount.span.text not in ("yes", "no"):
+                exact += f", provided that {voice.claim(amount)}"
     elif isinstance(node, syntax.Waive):
         assert isinstance(target, Clause)
         exact = f"the rule “{worded(target.node.label) or words.common(target.name)}” does not apply {when}"
     elif isinstance(node, syntax.Oblige):
         exact = f"a player who can {voice.book.term(target)} must do so {when}"
-        exact += f", and in such a way that {voice.claim(node.goal)}, where that is possible" if node.goal else ""
+        if node.goal:
+            exact += f", and in such a way that {voice.claim(node.goal)}, where that is possible"
     elif isinstance(target, Value):
         exact = _verdict(target, False, when, voice)
     else:
         exact = f"a player may not {voice.book.term(target)} {when}"
     if isinstance(node, syntax.Forbid):
         text = as_prohibition(node.label)
-    return labelled(node.label, text, exact * bool(when or getattr(node, "goal", None)), node.condition, voice)
+    is_qualified = when or (isinstance(node, syntax.Oblige) and node.goal)
+    return labelled(node.label, text, exact if is_qualified else "", node.condition, voice)
 
 
 def _verdict(value: Value, holds: bool, when: str, voice: Voice) -> str:
@@ -259,15 +272,20 @@ def happening(node: syntax.Happening, voice: Voice) -> tuple[str, Voice]:
     if isinstance(symbol, Event):
         return f"{voice.book.term(symbol)} happens", voice
     event = voice.symbol(node.object) if node.object else None
-    head = group(rest[0], voice).head if rest and symbol else words.common(rest[0].text) if rest else ""
-    subject, known = (words.a(head), f"the {head}") if rest else (voice.noun(first),) * 2
+    if rest:
+        head = group(rest[0], voice).head if symbol else words.common(rest[0].text)
+        subject, known = words.a(head), f"the {head}"
+    else:
+        subject = known = voice.noun(first)
     for name in (event.parameters[0][0] if isinstance(event, Event) else "unit", *(alias.text for alias in rest[1:])):
         voice = voice.naming(name, known)
     if isinstance(event, Event):
         return f"{subject} is {words.common(event.name)}", voice
     verb = "ends a move in" if node.verb in ("stops", "stops in") else node.verb
     where = voice.noun(node.object) if node.object else "a space"
-    return f"{subject} {verb} {'the ' * (getattr(event, 'role', '') == 'mark')}{where}", voice
+    if isinstance(event, Member) and event.role == "mark":
+        where = f"the {where}"
+    return f"{subject} {verb} {where}", voice
 
 
 def trigger(node: syntax.Trigger, voice: Voice) -> Item:
@@ -275,7 +293,9 @@ def trigger(node: syntax.Trigger, voice: Voice) -> Item:
     label = replacement.label if replacement else node.label
     event, voice = happening(node.happening, voice)
     when = condition(node.condition, voice)
-    lead = f"{'the first time that' if node.once else 'when'} {event}" + f", {when}" * bool(when)
+    lead = f"the first time that {event}" if node.once else f"when {event}"
+    if when:
+        lead += f", {when}"
     inside = steps(voice.book.body(node), voice) or [Item("nothing happens")]
     (exact,) = under(lead + (", do this instead" if node.instead else ""), inside, ": ")
     if not label:
@@ -311,7 +331,8 @@ def ending(symbol: Ending, voice: Voice) -> Item:
         if not items.clause and (cases.item or cases).name in ("piece", "Kind"):
             # After a label such as "The enemy king is dead", "that king" would name the loser.
             voice = voice.naming(head_of(node.query).name.text, f"{words.a(items.one)} that is still in play")
-    parts += [when] * bool(when)
+    if when:
+        parts.append(when)
     detail = f"the game ends {', '.join(parts)}" if parts else ""
     text = words.sentence(worded(node.label)) + " " + words.sentence(_outcome(node.outcome, voice))
     anchor = voice.book.anchor(symbol)

@@ -61,7 +61,8 @@ def _confided(node: syntax.Node, text: str, voice: Voice) -> str:
     notes = voice.book.confided.setdefault(keeper, {})
     notes.setdefault(node, text)
     who = "the referee" if keeper == REFEREE else spaced(keeper)
-    return f"{who} follow{'s' * (not words.ends_in_s(who))} note {list(notes).index(node) + 1} of their brief"
+    verb = "follow" if words.ends_in_s(who) else "follows"
+    return f"{who} {verb} note {list(notes).index(node) + 1} of their brief"
 
 
 def _keeper(node: syntax.Node, voice: Voice) -> str | None:
@@ -184,7 +185,7 @@ def _given(parameters: list[tuple[str, types.Type]], arguments: tuple[syntax.Exp
     kinds = {kind for _, kind in parameters}
     if differing and (len(roles) == 1 or len(kinds - {types.NUMBER}) == len(roles) == 2):
         return f", for {words.listed(phrase for phrase, _ in roles)}"
-    return f", with {words.listed(differing)}" * bool(differing)
+    return words.trailing(", with ", differing)
 
 
 @say_step.register
@@ -221,7 +222,7 @@ def _run(node: syntax.Run, voice: Voice) -> str | list[Item]:
 def _raise(node: syntax.Raise, voice: Voice) -> str:
     event = voice.symbol(node.name)
     assert event is not None
-    about = f" to {words.listed(map(voice.noun, node.arguments))}" * bool(node.arguments)
+    about = words.trailing(" to ", map(voice.noun, node.arguments))
     return f"apply the rules for {voice.book.term(event)}{about}"
 
 
@@ -229,7 +230,7 @@ def _raise(node: syntax.Raise, voice: Voice) -> str:
 def _end(node: syntax.End, voice: Voice) -> str:
     ending = voice.symbol(node.name)
     assert ending is not None
-    about = f", for {words.listed(map(voice.noun, node.arguments))}" * bool(node.arguments)
+    about = words.trailing(", for ", map(voice.noun, node.arguments))
     return f"the game ends: see {voice.book.term(ending, spaced(ending.name))}{about}"
 
 
@@ -238,7 +239,8 @@ def _lot(lot: syntax.Lot | syntax.SingleLot, voice: Voice) -> str:
         kind = spaced(lot.what.text)
         return f"{lot.count.text} {kind if lot.count.text == '1' else words.plural(kind)}"
     # "A Cavalry" and "a Tanks" are wrong, and nothing tells such names from "a Knight".
-    return "1 " * isinstance(voice.symbol(lot.what), Member) + voice.noun(lot.what)
+    what = voice.noun(lot.what)
+    return f"1 {what}" if isinstance(voice.symbol(lot.what), Member) else what
 
 
 def forces(node: syntax.Place, voice: Voice) -> str:
@@ -246,7 +248,7 @@ def forces(node: syntax.Place, voice: Voice) -> str:
     if not node.name:
         return lots
     name, kind = words.in_running_text(spaced(node.name.text)), lots.removeprefix("1 ")
-    return name + f" ({kind})" * (kind not in name)
+    return name if kind in name else f"{name} ({kind})"
 
 
 def _is_shuffled(node: syntax.Place, voice: Voice) -> bool:
@@ -270,8 +272,12 @@ def destination(node: syntax.Place, voice: Voice) -> str:
 @say_step.register
 def _place(node: syntax.Place, voice: Voice) -> str:
     text = f"place {forces(node, voice)}"
-    text += " face down" * bool(node.hidden) + " and shuffled" * _is_shuffled(node, voice)
-    text += f" for {voice.noun(node.owner)}" if node.owner else ""
+    if node.hidden:
+        text += " face down"
+    if _is_shuffled(node, voice):
+        text += " and shuffled"
+    if node.owner:
+        text += f" for {voice.noun(node.owner)}"
     text += f" {destination(node, voice)}"
     settings = [
         f"with {words.common(setting.name.text)} set to {voice.noun(setting.value)}"
@@ -279,7 +285,7 @@ def _place(node: syntax.Place, voice: Voice) -> str:
         else f"marked “{words.common(setting.name.text)}”"
         for setting in node.settings or ()
     ]
-    return text + f", {words.listed(settings)}" * bool(settings)
+    return text + words.trailing(", ", settings)
 
 
 @say_step.register
@@ -328,15 +334,15 @@ def _seen(node: syntax.RollTotal | syntax.RollFaces | syntax.Draw, text: str, vo
     text += f", seen only by {voice.noun(node.audience)}" if node.audience else ""
     why, ruling = spoken(node.label), is_ruling(node.label)
     told = ruling or ("[" not in why and why.casefold() not in text.casefold())
-    return [Item(text, detail=why * told, ruling=ruling, detail_tells=ruling)]
+    return [Item(text, detail=why if told else "", ruling=ruling, detail_tells=ruling)]
 
 
 @say_step.register
 def _roll_total(node: syntax.RollTotal, voice: Voice) -> list[Item]:
     count, _, sides = node.dice.text.lower().partition("d")
-    sort = f"{sides}-sided " * (sides != "6")
+    sort = "" if sides == "6" else f"{sides}-sided "
     dice = f"one {sort}die" if count in ("", "1") else f"{count} {sort}dice and add them up"
-    called = f": this is {voice.local(node.name.text)}" * (node.name.text not in ("die", "dice", "roll"))
+    called = "" if node.name.text in ("die", "dice", "roll") else f": this is {voice.local(node.name.text)}"
     return _seen(node, f"roll {dice}{called}", voice)
 
 
@@ -357,7 +363,7 @@ def _draw(node: syntax.Draw, voice: Voice) -> list[Item]:
 @say_step.register
 def _shuffle(node: syntax.Shuffle, voice: Voice) -> str:
     items, result = voice.noun(node.items), voice.local(node.name.text)
-    return f"shuffle {items}" + f" to make {result}" * (items != result)
+    return f"shuffle {items}" if items == result else f"shuffle {items} to make {result}"
 
 
 @say_step.register
@@ -365,7 +371,7 @@ def _say(node: syntax.Say, voice: Voice) -> list[Item]:
     # A rule set's announcements only report what the players have just done themselves.
     own = node.span.source is voice.book.model.main.parsed.source
     telling = own or is_ruling(node.label) or "{" not in node.label.words.text
-    return [Item(f"announce: “{spoken(node.label)}”", ruling=is_ruling(node.label))] * telling
+    return [Item(f"announce: “{spoken(node.label)}”", ruling=is_ruling(node.label))] if telling else []
 
 
 @say_step.register
@@ -375,14 +381,16 @@ def _tell(node: syntax.Tell, voice: Voice) -> str:
 
 def points(amount: syntax.Expr, voice: Voice) -> str:
     if isinstance(amount, syntax.Number):
-        return f"{amount.text} point{'s' * (amount.text != '1')}"
+        return "1 point" if amount.text == "1" else f"{amount.text} points"
     return f"as many points as {voice.noun(amount)}"
 
 
 @say_step.register
 def _award(node: syntax.Award, voice: Voice) -> list[Item]:
     text = f"{voice.noun(node.player)} scores {points(node.points, voice)}"
-    return [Item(text + f" ({spoken(node.label)})" * bool(node.label), ruling=is_ruling(node.label))]
+    if node.label:
+        text += f" ({spoken(node.label)})"
+    return [Item(text, ruling=is_ruling(node.label))]
 
 
 def one_of(domain: syntax.Expr, voice: Voice) -> str:

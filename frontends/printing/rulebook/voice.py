@@ -187,5 +187,6 @@ def type_noun(kind: types.Type) -> str:
     if kind.item is not None:
         return type_noun(kind.item) if kind.name == "maybe" else f"list of {words.plural(type_noun(kind.item))}"
     if kind.name in ("piece", "Kind"):
-        return "kind of " * (kind.name == "Kind") + words.common(kind.family.name if kind.family else "piece")
+        noun = words.common(kind.family.name if kind.family else "piece")
+        return f"kind of {noun}" if kind.name == "Kind" else noun
     return {types.FLAG: "yes or no", types.UNKNOWN: "item"}.get(kind) or words.common(kind.name.rstrip("'"))

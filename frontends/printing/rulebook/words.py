@@ -44,7 +44,7 @@ def in_running_text(title: str) -> str:
 
 def sentence(text: str) -> str:
     ended = not text or bare(text).rstrip("”").endswith((".", "?", "!", ":"))
-    return capital(text) + "." * (not ended)
+    return capital(text) if ended else f"{capital(text)}."
 
 
 def listed(parts: Iterable[str], conjunction: str = "and") -> str:
@@ -52,7 +52,14 @@ def listed(parts: Iterable[str], conjunction: str = "and") -> str:
     if not most:
         return last
     tangled = any(re.search(", | and | or ", part) for part in most)
-    return ", ".join(most) + "," * tangled + f" {conjunction} {last}"
+    comma = "," if tangled else ""
+    return f"{', '.join(most)}{comma} {conjunction} {last}"
+
+
+def trailing(lead: str, parts: Iterable[str]) -> str:
+    """A list after its lead, such as " for Red and Blue", or nothing if it is empty."""
+    items = list(parts)
+    return lead + listed(items) if items else ""
 
 
 def a(noun: str) -> str:
