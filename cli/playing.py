@@ -55,9 +55,15 @@ def play_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def console(colour: bool | None) -> Console:
-    from scnc.frontends.playing.terminal.console import open_console
+    if colour is None:
+        colour = wants_colour(sys.stdout)
+    if sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty():
+        from scnc.frontends.playing.terminal.prompting import Terminal
 
-    return open_console(wants_colour(sys.stdout) if colour is None else colour)
+        return Terminal(colour)
+    from scnc.frontends.playing.terminal.console import Console
+
+    return Console(colour)
 
 
 def play(saves: SaveFile, paths: Sequence[str], options: PlayOptions, on_end: Callable[[], str] | None = None) -> None:

@@ -29,7 +29,7 @@ class Console:
     def show(self, lines: Iterable[Line]) -> None:
         safe = [[(style, printable(text)) for style, text in line] for line in lines]
         if self.colour:
-            from scnc.frontends.playing.terminal.prompting import print_styled
+            from scnc.frontends.playing.terminal.styled import print_styled
 
             print_styled(safe)
         else:
@@ -68,11 +68,3 @@ class Transcript(Console):
 
     def _write(self, text: str) -> None:
         self.text += text
-
-
-def open_console(colour: bool) -> Console:
-    if sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty():
-        from scnc.frontends.playing.terminal.prompting import Terminal
-
-        return Terminal(colour)
-    return Console(colour)

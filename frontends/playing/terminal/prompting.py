@@ -1,29 +1,21 @@
-"""A real terminal: colour, line editing and completion, by prompt_toolkit."""
+"""A real terminal: line editing and completion, by prompt_toolkit."""
 
-import os
 import sys
 from collections.abc import Iterator
 
-from prompt_toolkit import PromptSession, print_formatted_text
+from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.shortcuts import CompleteStyle, clear
 from prompt_toolkit.utils import is_dumb_terminal
 
 from scnc.dsl.diagnostics import printable
 from scnc.frontends.playing.terminal.console import Console, Suggest
-from scnc.frontends.playing.terminal.text import BOLD, Line
+from scnc.frontends.playing.terminal.text import BOLD
 
 _ERASE_SCROLLBACK = "\x1b[3J"
-
-
-def print_styled(lines: list[Line]) -> None:
-    depth = ColorDepth.TRUE_COLOR if os.environ.get("COLORTERM") in ("truecolor", "24bit") else None
-    fragments = [fragment for line in lines for fragment in (*line, ("", "\n"))]
-    print_formatted_text(FormattedText(fragments), end="", color_depth=depth)
 
 
 class _Words(Completer):
