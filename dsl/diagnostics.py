@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -14,6 +15,7 @@ from scnc.dsl.source import Span
 Severity = Literal["error", "warning", "note"]
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "margin": "34", "bold": "1"}
 _EXCERPT_WIDTH = 160
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @attrs.frozen
@@ -116,12 +118,12 @@ def _steers(char: str) -> bool:
 
 
 def display_width(text: str) -> int:
+    """The columns that it takes in a terminal. A control character counts as the one that `printable` shows."""
     if text.isascii():
         return len(text)
-    return sum(
-        0 if unicodedata.category(char) in ("Mn", "Me", "Cf") else 1 + (unicodedata.east_asian_width(char) in "WF")
-        for char in text
-    )
+    from wcwidth import wcswidth  # Slow to import, and most runs never need it.
+
+    return wcswidth(_CONTROLS.sub(" ", text))
 
 
 def _underlined(span: Span) -> tuple[str, int, int]:
