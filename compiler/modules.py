@@ -50,7 +50,10 @@ class Loader:
     """`unsaved` gives the text of files, by resolved path, that an editor holds in place of the disk's."""
 
     def __init__(self, folder: Path | None, paths: Sequence[Path], limits: Limits, unsaved: Mapping[Path, str]) -> None:
-        self.folder, self.paths, self.limits, self.unsaved = folder, paths, limits, unsaved
+        self.folder = folder
+        self.paths = paths
+        self.limits = limits
+        self.unsaved = unsaved
         self.diagnostics: list[Diagnostic] = []
         self.modules: list[Module] = []
         self.incomplete = False
@@ -69,11 +72,12 @@ class Loader:
                 data = stream.read(self._bytes_left + 1)
         except FileNotFoundError:
             near = nearest(path.name, [other.name for other in path.parent.glob("*.scn")])
-            raise Mistake("missing-file", f"There is no file {path}", blame, near and f"Did you mean {near}?") from None
-        except (OSError, ValueError, RuntimeError) as error:
-            raise Mistake(
-                "missing-file", f"Cannot read {path}: {getattr(error, 'strerror', None) or error}", blame
-            ) from None
+            help = f"Did you mean {near}?" if near else None
+            raise Mistake("missing-file", f"There is no file {path}", blame, help) from None
+        except OSError as error:
+            raise Mistake("missing-file", f"Cannot read {path}: {error.strerror or error}", blame) from None
+        except (ValueError, RuntimeError) as error:  # A name with a null in it, or a loop of symbolic links.
+            raise Mistake("missing-file", f"Cannot read {path}: {error}", blame) from None
         self.check_size(len(data), blame)
         if cause := unfit(data):
             whole_file = Span(Source(str(path), ""), 0, 0)
@@ -95,8 +99,12 @@ class Loader:
         parsed = _parse(name, text, self.limits.nesting, is_at_rest)
         self._check_version(parsed)
         module = Module(parsed, self._stored_name(path) if path else Path(name).name)
-        used = [self.modules[0], *(amends.uses if amends else ()), *([amends] if amends else ())]
-        self._loading += [path.resolve()] if path else []
+        prelude = self.modules[0]
+        used = [prelude]
+        if amends:
+            used += [*amends.uses, amends]
+        if path:
+            self._loading.append(path.resolve())
         for use in module.declarations(syntax.Use):
             try:
                 other = self._use(use.what, path.parent if path else self.folder)
@@ -104,9 +112,9 @@ class Loader:
             except Mistake as mistake:
                 self.diagnostics.append(mistake.diagnostic)
                 self.incomplete = True
-        self.incomplete |= any(
-            problem.span.source.line(problem.line).lstrip().startswith("use") for problem in parsed.diagnostics
-        )
+        faulty_lines = (parsed.source.line(problem.line) for problem in parsed.diagnostics)
+        if any(line.lstrip().startswith("use") for line in faulty_lines):
+            self.incomplete = True
         module.uses = [other for other in self.modules if other in used]
         self.modules.append(module)
         if path:
@@ -120,9 +128,9 @@ class Loader:
     def _check_version(self, parsed: Parsed) -> None:
         first = parsed.declarations[0] if parsed.declarations else None
         # In these two cases the other errors would be noise, so nothing more is read.
-        for problem in parsed.diagnostics[:1]:
-            if problem.code == "encoding" and first is None:
-                raise Mistake(problem.code, problem.message, problem.span, problem.help)
+        if first is None and parsed.diagnostics and parsed.diagnostics[0].code == "encoding":
+            problem = parsed.diagnostics[0]
+            raise Mistake(problem.code, problem.message, problem.span, problem.help)
         if isinstance(first, syntax.Version):
             if first.number.text != str(LANGUAGE_VERSION):
                 message = (
@@ -155,33 +163,43 @@ class Loader:
         return self._loaded.get(resolved) or self.load(str(path), self.read(path, what.span), path)
 
     def find(self, what: syntax.Name | syntax.Text, here: Path | None) -> Path:
-        roots = [*([self.folder] if self.folder else []), *self.paths, RULE_SETS]
-        folders = [*([here, here / "rules"] if here else []), *self.paths, RULE_SETS]
+        folders = [*self.paths, RULE_SETS]
+        if here:
+            folders = [here, here / "rules", *folders]
         name = f"{what.text}.scn" if isinstance(what, syntax.Name) else what.text.replace("\\", "/")
         if not name.endswith(".scn") or "\0" in name or len(name) > 200:
             raise Mistake("use-outside", "Only a .scn file can be used", what.span)
         # A scenario named after the rule set that it uses does not mean itself.
-        candidates = [
-            folder / name for folder in folders if os.path.realpath(folder / name) not in map(str, self._loading[-1:])
-        ]
-        allowed = [
-            path
-            for path in candidates
-            if any(Path(os.path.realpath(path)).is_relative_to(root.resolve()) for root in roots)
-        ]
-        found = next(
-            (path for path in allowed if os.path.exists(path) or Path(os.path.realpath(path)) in self.unsaved), None
-        )
-        if found:
-            return found
+        candidates = [folder / name for folder in folders if not self._is_being_loaded(folder / name)]
+        allowed = [path for path in candidates if self._may_use(path)]
+        for path in allowed:
+            if os.path.exists(path) or _real(path) in self.unsaved:
+                return path
         if candidates and candidates[0] not in allowed:
             help = "Copy it into the scenario's folder, or name its folder with --path."
             raise Mistake("use-outside", f"{name} lies outside the scenario's folder", what.span, help)
         if len(candidates) < len(folders):
             raise Mistake("use-cycle", "This file uses itself", what.span)
-        known = sorted(
-            {path.stem for folder in folders for path in folder.glob("*.scn") if not path.name.endswith(TEST_SUFFIX)}
-        )
-        near = nearest(what.text, known)
-        help = f"Did you mean {near}?" if near else f"These are at hand: {', '.join(known[:20])}."
-        raise Mistake("missing-file", f"There is no rule set called {what.text}", what.span, help, replacement=near)
+        raise _no_rule_set(what, folders)
+
+    def _is_being_loaded(self, path: Path) -> bool:
+        return bool(self._loading) and _real(path) == self._loading[-1]
+
+    def _may_use(self, path: Path) -> bool:
+        roots = [*self.paths, RULE_SETS]
+        if self.folder:
+            roots.insert(0, self.folder)
+        return any(_real(path).is_relative_to(root.resolve()) for root in roots)
+
+
+def _real(path: Path) -> Path:
+    """Unlike `Path.resolve`, this does not raise at a loop of symbolic links."""
+    return Path(os.path.realpath(path))
+
+
+def _no_rule_set(what: syntax.Name | syntax.Text, folders: Sequence[Path]) -> Mistake:
+    files = (path for folder in folders for path in folder.glob("*.scn"))
+    known = sorted({path.stem for path in files if not path.name.endswith(TEST_SUFFIX)})
+    near = nearest(what.text, known)
+    help = f"Did you mean {near}?" if near else f"These are at hand: {', '.join(known[:20])}."
+    return Mistake("missing-file", f"There is no rule set called {what.text}", what.span, help, replacement=near)

@@ -6,7 +6,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Literal
 
 import attrs
 
@@ -46,44 +46,63 @@ class Diagnostic:
     def column(self) -> int:
         return self.span.column
 
-    def to_json(self) -> dict[str, Any]:
-        fields = ("severity", "code", "message", "file", "line", "column", "help")
-        related = [
-            {"message": item.message, "file": item.span.source.name, "line": item.span.line, "column": item.span.column}
-            for item in self.related
-        ]
-        return {field: getattr(self, field) for field in fields} | {"related": related}
+    def to_json(self) -> dict[str, object]:
+        return {
+            "severity": self.severity,
+            "code": self.code,
+            "message": self.message,
+            **_place(self.span),
+            "help": self.help,
+            "related": [{"message": item.message, **_place(item.span)} for item in self.related],
+        }
 
     def render(self, colour: bool = False) -> str:
-        def paint(text: str, role: str) -> str:
-            return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if colour else text
-
         spans = [self.span, *(item.span for item in self.related)]
-        margin = " " * max(len(str(span.line)) for span in spans)
-
-        def excerpt(span: Span, role: str, remark: str = "") -> list[str]:
-            place = f"{margin}{paint('-->', 'margin')} {printable(span.source.name)}"
-            if not span.source.text:
-                return [place]
-            text, indent, width = _underlined(span)
-            marker = paint(f"{'^' * width if role != 'margin' else '-' * width} {printable(remark)}".rstrip(), role)
-            return [
-                f"{place}:{span.line}:{span.column}",
-                f"{paint(f'{span.line:>{len(margin)}} |', 'margin')} {text}".rstrip(),
-                f"{margin} {paint('|', 'margin')} {' ' * indent}{marker}",
-            ]
-
-        lines = [f"{paint(f'{self.severity}[{self.code}]', self.severity)}: {paint(printable(self.message), 'bold')}"]
-        lines += excerpt(self.span, self.severity)
+        page = _Page(colour, margin=" " * max(len(str(span.line)) for span in spans))
+        title = page.paint(f"{self.severity}[{self.code}]", self.severity)
+        lines = [f"{title}: {page.paint(printable(self.message), 'bold')}"]
+        lines += page.excerpt(self.span, "^", self.severity)
         for item in self.related:
-            lines += excerpt(item.span, "margin", item.message)
+            lines += page.excerpt(item.span, "-", "margin", item.message)
         if self.help:
-            first, *rest = map(printable, self.help.split("\n"))
-            lines += [f"{margin} {paint('= help:', 'margin')} {first}", *(f"{margin}         {line}" for line in rest)]
+            lines += page.help(self.help)
         return "\n".join(lines)
 
     def __str__(self) -> str:
         return self.render()
+
+
+def _place(span: Span) -> dict[str, str | int]:
+    return {"file": span.source.name, "line": span.line, "column": span.column}
+
+
+@attrs.frozen
+class _Page:
+    """Lays out the parts of one diagnostic. `margin` is blank, and as wide as its longest line number."""
+
+    colour: bool
+    margin: str
+
+    def paint(self, text: str, role: str) -> str:
+        return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if self.colour else text
+
+    def excerpt(self, span: Span, underline: str, role: str, remark: str = "") -> list[str]:
+        place = f"{self.margin}{self.paint('-->', 'margin')} {printable(span.source.name)}"
+        if not span.source.text:
+            return [place]
+        text, indent, width = _underlined(span)
+        number = self.paint(f"{span.line:>{len(self.margin)}} |", "margin")
+        marker = self.paint(f"{underline * width} {printable(remark)}".rstrip(), role)
+        return [
+            f"{place}:{span.line}:{span.column}",
+            f"{number} {text}".rstrip(),
+            f"{self.margin} {self.paint('|', 'margin')} {' ' * indent}{marker}",
+        ]
+
+    def help(self, text: str) -> list[str]:
+        first, *rest = map(printable, text.split("\n"))
+        lines = [f"{self.margin} {self.paint('= help:', 'margin')} {first}"]
+        return lines + [f"{self.margin}         {line}" for line in rest]
 
 
 class Mistake(Exception):
@@ -110,11 +129,16 @@ def printable(text: str) -> str:
     """Text that cannot steer a terminal: control characters and reordering marks become U+FFFD."""
     if text.isprintable():
         return text
-    return "".join(" " if char.isspace() else "\ufffd" if _steers(char) else char for char in text)
+    return "".join(map(_harmless, text))
 
 
-def _steers(char: str) -> bool:
-    return unicodedata.category(char) in ("Cc", "Cs") or "\u202a" <= char <= "\u202e" or "\u2066" <= char <= "\u2069"
+def _harmless(char: str) -> str:
+    if char.isspace():
+        return " "
+    reorders = "\u202a" <= char <= "\u202e" or "\u2066" <= char <= "\u2069"
+    if reorders or unicodedata.category(char) in ("Cc", "Cs"):
+        return "\ufffd"
+    return char
 
 
 def display_width(text: str) -> int:
@@ -128,11 +152,14 @@ def display_width(text: str) -> int:
 
 def _underlined(span: Span) -> tuple[str, int, int]:
     """The span's first line, cut down if it is long, and the place and width of its underline."""
-    line, column = span.source.line(span.line), span.column - 1
+    line = span.source.line(span.line)
+    column = span.column - 1
     start = max(0, column - _EXCERPT_WIDTH // 2) if len(line) > _EXCERPT_WIDTH else 0
-    before = ("..." if start else "") + line[start:column]
+    before = printable(line[start:column].replace("\t", "    "))
+    if start:
+        before = "..." + before
     rest = line[column : start + _EXCERPT_WIDTH]
-    before, marked = printable(before.replace("\t", "    ")), printable(rest[: span.end - span.start])
+    marked = printable(rest[: span.end - span.start])
     return before + printable(rest), display_width(before), max(1, display_width(marked.rstrip()))
 
 

@@ -26,7 +26,11 @@ def table_lines(rows: Sequence[Sequence[str] | None]) -> list[str]:
     """None stands for a rule, such as the one that Markdown draws under a heading."""
     widths = _widths([row for row in rows if row is not None])
     rule = "|" + "".join("-" * (width + 2) + "|" for width in widths)
-    return [rule if row is None else "|" + "".join(f" {cell} |" for cell in map(pad, row, widths)) for row in rows]
+    return [rule if row is None else _table_row(row, widths) for row in rows]
+
+
+def _table_row(cells: Sequence[str], widths: Sequence[int]) -> str:
+    return "|" + "".join(f" {cell} |" for cell in map(pad, cells, widths))
 
 
 def grid_rows(text: str) -> list[list[str]]:
@@ -42,8 +46,10 @@ def legend_lines(rows: Sequence[Sequence[str]]) -> list[str]:
 def grid_lines(rows: Sequence[Sequence[str]], shifted: int | None, numeric: bool) -> list[str]:
     """Rows whose parity is `shifted` are drawn half a cell to the right, as they lie on a pointy map."""
     width = min(_WIDEST_GRID_CELL, max((display_width(cell) for row in rows for cell in row), default=0))
-    return [
-        " " * ((width + 1) // 2 * (number % 2 == shifted))
-        + " ".join(cell.rjust(width) if numeric else pad(cell, width) for cell in row).rstrip(" ")
-        for number, row in enumerate(rows)
-    ]
+    half_a_cell = " " * ((width + 1) // 2)
+    lines = []
+    for number, row in enumerate(rows):
+        cells = [cell.rjust(width) if numeric else pad(cell, width) for cell in row]
+        indent = half_a_cell if number % 2 == shifted else ""
+        lines.append(indent + " ".join(cells).rstrip(" "))
+    return lines

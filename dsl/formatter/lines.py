@@ -6,6 +6,7 @@ block's margin, and a line that continues one lies a step deeper than the line w
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import attrs
 
@@ -19,6 +20,7 @@ from scnc.dsl.tokens import NEWLINE, Token, Tokens, symbol, tokenize, unquote
 
 STEP = 2
 PAGE_WIDTH = 120
+_COMMENT_GAP = "  "
 
 
 class Unformattable(Exception):
@@ -46,6 +48,11 @@ class _Line:
         return symbol(self.tokens[0]) if self.tokens else ""
 
     @property
+    def ends_in_comment(self) -> bool:
+        """Whether a comment follows code that takes one line."""
+        return bool(self.text and self.comment) and "\n" not in self.text
+
+    @property
     def is_rule(self) -> bool:
         return self.comment.startswith("|")
 
@@ -60,7 +67,8 @@ def format_source(source: Source) -> str:
     parsed = parse(source)
     if parsed.diagnostics:
         raise Unformattable(parsed.diagnostics)
-    tokens, spacing = tokenize(source), Spacing(parsed.declarations)
+    tokens = tokenize(source)
+    spacing = Spacing(parsed.declarations)
     lines = _break_lines(source, tokens)
     _indent(lines, spacing)
     _space_vertically(lines, spacing)
@@ -89,16 +97,19 @@ def _meaning(tokens: Tokens) -> list[object]:
 
 
 def _break_lines(source: Source, tokens: Tokens) -> list[_Line]:
-    forced, lines = _tall_blocks(source, tokens.code), list[_Line]()
+    forced = _tall_blocks(source, tokens.code)
+    lines: list[_Line] = []
     previous: Token | None = None  # The last word or comment.
     last_word: Token | None = None
-    current, ended = _Line([]), True  # The last line of code, and whether its statement is over.
+    current = _Line([])  # The last line of code.
+    ended = True  # Whether its statement is over.
     for token in sorted([*tokens.code, *tokens.comments], key=lambda token: (token.start, token.end)):
         if token.kind == NEWLINE:
             ended = True
             continue
         breaks = source.text.count("\n", previous.end, token.start) if previous else 1
-        blanks, previous = int(breaks > 1), token
+        blanks = 1 if breaks > 1 else 0
+        previous = token
         if token.kind == "comment":
             if breaks or token.text.startswith("|") or not lines[-1].tokens:
                 lines.append(_Line([], blanks_before=blanks))
@@ -107,17 +118,20 @@ def _break_lines(source: Source, tokens: Tokens) -> list[_Line]:
         after_grid = last_word is not None and last_word.kind == "GRID" and "\n" in last_word.text
         if breaks or after_grid or token.start in forced or lines[-1] is not current:
             current.ends_statement = ended
-            lines.append(current := _Line([], blanks_before=blanks, starts_statement=ended))
+            current = _Line([], blanks_before=blanks, starts_statement=ended)
+            lines.append(current)
         elif ended and symbol(token) != "}" and symbol(current.tokens[-1]) != "{":
             current.tokens.append(Token(NEWLINE, ";", token.start, token.start))
         current.tokens.append(token)
-        last_word, ended = token, symbol(token) == "{"
+        last_word = token
+        ended = symbol(token) == "{"
     return lines
 
 
 def _tall_blocks(source: Source, code: list[Token]) -> set[int]:
     """A block that takes several lines has nothing after its { or before its }. These tokens must start a line."""
-    starts, opened = set(), []
+    starts: set[int] = set()
+    opened: list[int] = []
     for place, token in enumerate(code):
         if symbol(token) == "{":
             opened.append(place)
@@ -129,44 +143,82 @@ def _tall_blocks(source: Source, code: list[Token]) -> set[int]:
 
 
 def _indent(lines: list[_Line], spacing: Spacing) -> None:
-    waiting = sorted(spacing.constructs, key=lambda span: (-span[0], span[1]))
-    around: list[tuple[int, int, int]] = []  # The start, end and indent of constructs, innermost last.
-    brackets: list[tuple[int, int]] = []  # The start and indent of each that is open.
-    margin, comments = 0, list[_Line]()
+    """A comment alone on its line takes the indent of the code below it, or of the inside of what that closes."""
+    indenter = _Indenter(spacing)
+    comments: list[_Line] = []
     for line in lines:
         if not line.tokens:
             comments.append(line)
             continue
-        first = line.tokens[0]
-        while around and around[-1][1] <= first.start:
-            around.pop()
-        if line.opening == "}":
-            line.indent = margin - STEP
-        elif line.starts_statement or line.opening == "{" or _follows_block(line, spacing, around):
-            line.indent = margin
-        elif line.opening in (")", "]") and brackets and not spacing.is_spelt(first):
-            line.indent = brackets[-1][1]
-        else:
-            inner = [(-1, margin), *brackets[-1:], *((start, indent) for start, _, indent in around[-1:])]
-            line.indent = max(inner)[1] + STEP
+        indenter.place(line)
+        closes = line.opening in ("}", ")", "]")
         for comment in comments:
-            comment.indent = line.indent + STEP * (line.opening in ("}", ")", "]"))
+            comment.indent = line.indent + STEP if closes else line.indent
         comments.clear()
+
+
+class _Anchor(NamedTuple):
+    """Where a bracket or a construct starts, and the indent of that line."""
+
+    start: int
+    indent: int
+
+
+class _Construct(NamedTuple):
+    anchor: _Anchor
+    end: int
+
+
+class _Indenter:
+    """Takes the lines of code in order, and keeps track of what is open. In each list the innermost is last."""
+
+    def __init__(self, spacing: Spacing) -> None:
+        self.spacing = spacing
+        self.margin = 0
+        self.brackets: list[_Anchor] = []
+        self.constructs: list[_Construct] = []
+        # The next to start is last, and of two that start together, the outer.
+        self.waiting = sorted(spacing.constructs, key=lambda span: (-span.start, span.end))
+
+    def place(self, line: _Line) -> None:
+        while self.constructs and self.constructs[-1].end <= line.tokens[0].start:
+            self.constructs.pop()
+        line.indent = self._indent_of(line)
         for token in line.tokens:
-            margin += STEP * ((symbol(token) == "{") - (symbol(token) == "}"))
-            if symbol(token) in ("(", "[") and not spacing.is_spelt(token):
-                brackets.append((token.start, line.indent))
-            elif symbol(token) in (")", "]") and not spacing.is_spelt(token):
-                brackets.pop()
-        while waiting and waiting[-1][0] <= line.tokens[-1].start:
-            around.append((*waiting.pop(), line.indent))
+            self._pass(token, line.indent)
+        while self.waiting and self.waiting[-1].start <= line.tokens[-1].start:
+            span = self.waiting.pop()
+            self.constructs.append(_Construct(_Anchor(span.start, line.indent), span.end))
 
+    def _indent_of(self, line: _Line) -> int:
+        first = line.tokens[0]
+        if line.opening == "}":
+            return self.margin - STEP
+        if line.starts_statement or line.opening == "{" or self._follows_block(first):
+            return self.margin
+        if line.opening in (")", "]") and self.brackets and not self.spacing.is_spelt(first):
+            return self.brackets[-1].indent
+        anchors = self.brackets[-1:] + [construct.anchor for construct in self.constructs[-1:]]
+        if not anchors:
+            return self.margin + STEP
+        return max(anchors).indent + STEP
 
-def _follows_block(line: _Line, spacing: Spacing, around: list[tuple[int, int, int]]) -> bool:
-    """Whether the line starts with the `else` or `otherwise` of a statement, and not of an expression."""
-    return (
-        not around and spacing.is_keyword(line.tokens[0], "else", "otherwise") and not spacing.is_spelt(line.tokens[0])
-    )
+    def _follows_block(self, token: Token) -> bool:
+        """Whether it is the `else` or `otherwise` of a statement, and not of an expression."""
+        if self.constructs or self.spacing.is_spelt(token):
+            return False
+        return self.spacing.is_keyword(token, "else", "otherwise")
+
+    def _pass(self, token: Token, indent: int) -> None:
+        match symbol(token):
+            case "{":
+                self.margin += STEP
+            case "}":
+                self.margin -= STEP
+            case "(" | "[" if not self.spacing.is_spelt(token):
+                self.brackets.append(_Anchor(token.start, indent))
+            case ")" | "]" if not self.spacing.is_spelt(token):
+                self.brackets.pop()
 
 
 def _space_vertically(lines: list[_Line], spacing: Spacing) -> None:
@@ -179,15 +231,17 @@ def _space_vertically(lines: list[_Line], spacing: Spacing) -> None:
             while place and not lines[place].blanks_before and not lines[place - 1].tokens:
                 place -= 1
             lines[place].blanks_before = 2
-    for line in lines[:1]:
-        line.blanks_before = 0
+    if lines:
+        lines[0].blanks_before = 0
 
 
 def _join(tokens: Sequence[Token], spacing: Spacing, indent: int = 0) -> str:
     parts = [_written(token, None, spacing, indent) for token in tokens[:1]]
     for left, right in pairwise(tokens):
         touches = right.kind == NEWLINE or (left.kind != NEWLINE and spacing.touches(left, right))
-        parts += ["" if touches else " ", _written(right, left, spacing, indent)]
+        if not touches:
+            parts.append(" ")
+        parts.append(_written(right, left, spacing, indent))
     return "".join(parts)
 
 
@@ -214,7 +268,9 @@ def _align_tables(lines: list[_Line], spacing: Spacing) -> None:
         if in_table and any(line.is_row for line in table):
             rows = [_cells(line.tokens, spacing) if line.is_row else None for line in table]
             for line, text in zip(table, columns.table_lines(rows), strict=True):
-                line.text, line.comment = text, line.comment if line.is_row else ""
+                line.text = text
+                if not line.is_row:
+                    line.comment = ""  # A rule was read as a comment, and has just been drawn afresh.
 
 
 def _cells(tokens: Sequence[Token], spacing: Spacing) -> list[str]:
@@ -224,20 +280,24 @@ def _cells(tokens: Sequence[Token], spacing: Spacing) -> list[str]:
 
 def _with_comments(lines: list[_Line]) -> Iterator[str]:
     """Comments at the ends of neighbouring lines share a column, where the page has room."""
-    group = 0
-
-    def run_of(line: _Line) -> int:
-        nonlocal group
-        has_both = bool(line.text and line.comment) and "\n" not in line.text
-        group += bool(line.blanks_before)
-        return group if has_both else -1
-
-    for key, members in groupby(lines, key=run_of):
-        run = list(members)
+    for run in _commented_runs(lines):
         width = max(line.indent + display_width(line.text) for line in run)
-        if key < 0 or width + 2 + max(display_width(line.comment) for line in run) > PAGE_WIDTH:
+        longest_comment = max(display_width(line.comment) for line in run)
+        if width + len(_COMMENT_GAP) + longest_comment > PAGE_WIDTH:
             width = 0
         for line in run:
             code = " " * line.indent + line.text
-            gap = "  " * bool(line.text and line.comment)
-            yield "\n" * line.blanks_before + columns.pad(code, width) + gap + line.comment + "\n"
+            if line.text and line.comment:
+                code = columns.pad(code, width) + _COMMENT_GAP
+            yield "\n" * line.blanks_before + code + line.comment + "\n"
+
+
+def _commented_runs(lines: list[_Line]) -> list[list[_Line]]:
+    """Neighbours that each end in a comment make one run. Any other line is a run by itself."""
+    runs: list[list[_Line]] = []
+    for line in lines:
+        if runs and runs[-1][-1].ends_in_comment and line.ends_in_comment and not line.blanks_before:
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    return runs

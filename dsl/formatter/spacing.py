@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from scnc.dsl import syntax
+from scnc.dsl.source import Span
 from scnc.dsl.tokens import Token, symbol
 
 _TOUCHES_BEFORE = frozenset((",", ":", ")", "]", ".", ".."))
@@ -13,7 +14,7 @@ class Spacing:
     """Places are offsets in the source. `constructs` are the ranges whose later lines indent from their first."""
 
     def __init__(self, declarations: Sequence[syntax.Node]) -> None:
-        self.constructs: list[tuple[int, int]] = []
+        self.constructs: list[Span] = []
         self.shifted_rows: dict[int, int] = {}  # For each grid of a pointy board.
         self._names: set[int] = set()
         self._lists: set[int] = set()
@@ -31,7 +32,7 @@ class Spacing:
             self._names.add(span.start)
             return
         if isinstance(node, syntax.Expr | syntax.Parameter) and node not in self._chained:
-            self.constructs.append((span.start, span.end))
+            self.constructs.append(span)
         match node:
             case syntax.Choice(otherwise=syntax.Choice()):
                 self._chained.add(node.otherwise)
@@ -47,9 +48,17 @@ class Spacing:
                 self._spelt.update(range(node.player.span.end, span.end))
             case syntax.SetOption():
                 self._spelt.update(range(node.name.span.end, span.end))
-            case syntax.Board() if "pointy" in (words := {word.text for word in node.words}):
-                grids = [item.grid for item in node.items if isinstance(item, syntax.Drawing)]
-                self.shifted_rows |= {grid.span.start: int("odd" not in words) for grid in grids}
+            case syntax.Board():
+                self._note_board(node)
+
+    def _note_board(self, board: syntax.Board) -> None:
+        words = {word.text for word in board.words}
+        if "pointy" not in words:
+            return
+        parity = 0 if "odd" in words else 1  # The designer counts rows from 1, and the formatter from 0.
+        for item in board.items:
+            if isinstance(item, syntax.Drawing):
+                self.shifted_rows[item.grid.span.start] = parity
 
     def is_keyword(self, token: Token, *words: str) -> bool:
         return token.kind == "NAME" and token.text in words and token.start not in self._names

@@ -6,7 +6,6 @@ python -m scnc.grammar.editors.textmate
 import json
 import re
 from pathlib import Path
-from typing import Any
 
 from scnc.grammar import GRAMMAR_FILE
 
@@ -18,7 +17,7 @@ def _keywords(grammar: str) -> str:
     return "|".join(sorted(words))
 
 
-def _scoped(*scopes: str) -> dict[str, Any]:
+def _scoped(*scopes: str) -> dict[str, dict[str, str]]:
     return {str(number): {"name": f"{scope}.scn"} for number, scope in enumerate(scopes, 1)}
 
 
