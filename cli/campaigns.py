@@ -29,7 +29,7 @@ def refusals(name: str) -> Iterator[None]:
 
 def open_campaign(name: str, paths: Sequence[str]) -> Progress | None:
     """A record's progress, a campaign at its start, or None for any other file."""
-    from scnc.compiler.modules import is_campaign
+    from scnc.compiler.tools.building import is_campaign
     from scnc.frontends.campaigns import CampaignRecord
     from scnc.frontends.playing.campaigns.record import compile_campaign
     from scnc.frontends.playing.stored import CAMPAIGN_RECORD, holds

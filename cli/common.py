@@ -14,7 +14,7 @@ import click
 from scnc.scenarios import RULE_SETS, SCENARIOS
 
 if TYPE_CHECKING:
-    from scnc.compiler.pipeline import Compilation
+    from scnc.compiler.tools.building import Compilation
     from scnc.dsl.diagnostics import Diagnostic
     from scnc.runtime import Game, Program
 
@@ -96,7 +96,7 @@ def report(diagnostics: Iterable[Diagnostic], stream: TextIO | None = None) -> N
 
 def compile_scenario(name: str, paths: Sequence[str] = (), with_tests: bool = False) -> Compilation:
     """Compile a file, or report its errors and exit."""
-    from scnc.compiler.pipeline import build
+    from scnc.compiler.tools.building import build
 
     compilation = build(find_file(name), paths=paths, with_tests=with_tests)
     if compilation.program is None:

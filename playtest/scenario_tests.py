@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 
 import attrs
 
-from scnc.compiler.check.layers import whole_number
-from scnc.compiler.check.tests import TEST_OPTION, sides_of
-from scnc.compiler.model import Test, TestStep
-from scnc.compiler.pipeline import Compilation
+from scnc.compiler.tools.building import TEST_OPTION, Compilation
+from scnc.compiler.tools.model import Test, TestStep
+from scnc.compiler.tools.reading import sides_of, whole_number
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mistake
 from scnc.dsl.source import Span

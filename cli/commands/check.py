@@ -23,7 +23,7 @@ def command(files: tuple[str, ...], strict: bool, watch: bool, output_format: st
     """
     gc.disable()  # A check makes many objects and almost no garbage, so looking for some only costs time.
     try:
-        from scnc.compiler.modules import tested_file
+        from scnc.compiler.tools.building import tested_file
 
         scenarios = list(dict.fromkeys(tested_file(find_file(name)) for name in files))
         if watch:
@@ -37,8 +37,8 @@ def command(files: tuple[str, ...], strict: bool, watch: bool, output_format: st
 
 def _check(scenarios: Sequence[Path], paths: Sequence[str], output_format: str, strict: bool) -> tuple[bool, set[Path]]:
     """Report, and give back whether all passed and which files were read."""
-    from scnc.compiler.pipeline import check_by_file
-    from scnc.compiler.summary import summarise
+    from scnc.compiler.tools.building import check_by_file
+    from scnc.compiler.tools.messages import summarise
     from scnc.dsl.diagnostics import printable
 
     checked = {file: made for path in scenarios for file, made in check_by_file(path, paths).items()}

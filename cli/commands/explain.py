@@ -9,7 +9,7 @@ from scnc.cli.common import WRONG_USAGE, Failure, wants_colour
 @click.argument("code", required=False)
 def command(code: str | None) -> None:
     """Say what a message's code means, with a wrong and a right example. With no code, list them all."""
-    from scnc.compiler.explanations import explanations
+    from scnc.compiler.tools.messages import explanations
     from scnc.dsl.diagnostics import nearest
 
     known = explanations()

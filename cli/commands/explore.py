@@ -43,7 +43,7 @@ def command(
     paths: tuple[str, ...],
 ) -> None:
     """Find a short game that reaches each ending and each trigger, steering all players and the dice."""
-    from scnc.compiler.pipeline import build
+    from scnc.compiler.tools.building import build
     from scnc.frontends.printing.report.delivery import progress_bar
     from scnc.frontends.printing.report.text import exploration_text
     from scnc.playtest.exploration.explorer import explore

@@ -13,8 +13,7 @@ from scnc.cli.common import HAS_ERRORS, find_file, format_option, path_option, r
 @path_option
 def command(files: tuple[str, ...], matching: str, output_format: str, paths: tuple[str, ...]) -> None:
     """Run the test blocks of scenarios, and of their NAME.test.scn companions."""
-    from scnc.compiler.modules import tested_file
-    from scnc.compiler.pipeline import build
+    from scnc.compiler.tools.building import build, tested_file
     from scnc.dsl.diagnostics import printable
     from scnc.playtest.scenario_tests import run_tests
 

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from pathlib import Path
 
-from scnc.compiler.model import Model
-from scnc.compiler.pipeline import CompileError, build
+from scnc.compiler.tools.building import CompileError, build
+from scnc.compiler.tools.model import Model
 from scnc.dsl.diagnostics import printable
 from scnc.dsl.parser import LANGUAGE_VERSION
 from scnc.dsl.source import Source

@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import attrs
 
-from scnc.compiler.campaigns.plan import OVER_PLAYERS, Campaign, Carried, Chapter, Earned, Ended, Source, holds
+from scnc.compiler.tools.campaigns import OVER_PLAYERS, Campaign, Carried, Chapter, Earned, Ended, Source, holds
 from scnc.dsl.diagnostics import nearest
 from scnc.runtime import Game
 from scnc.runtime.limits import LARGEST_NUMBER

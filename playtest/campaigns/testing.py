@@ -1,6 +1,6 @@
 """Runs a campaign's `test` blocks, whose steps enter results and purchases."""
 
-from scnc.compiler.campaigns.plan import Campaign
+from scnc.compiler.tools.campaigns import Campaign
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
 from scnc.playtest.campaigns.progress import CampaignError, Progress, named

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import attrs
 
-from scnc.compiler.analysis import proved_impossible
-from scnc.compiler.model import Ending
-from scnc.compiler.pipeline import Compilation
+from scnc.compiler.tools.building import Compilation
+from scnc.compiler.tools.exploring import impossible_goals, options_read_by
 from scnc.playtest.bots.base import DECLINING
 from scnc.playtest.exploration.exhaustive import try_everything
 from scnc.playtest.exploration.findings import DeadEnd, Findings, Goal, Line, OutOfTime
@@ -51,7 +50,11 @@ class Exploration:
                 about = {key: value for key, value in triggers[goal.index].items() if key != "ending"}
                 stem = f"trigger-{len(report['triggers']) + 1}-line-{about['line']}"
             status = "found" if goal.found else "impossible" if goal.impossible else "not found"
-            entry = about | {"status": status, "options": goal.options()} | self._kept(goal.found, folder, stem)
+            entry = (
+                about
+                | {"status": status, "options": options_read_by(goal.symbol)}
+                | self._kept(goal.found, folder, stem)
+            )
             report["endings" if goal.index is None else "triggers"].append(entry)
         for number, end in enumerate(findings.dead_ends.values(), 1):
             entry = attrs.asdict(end, recurse=False, filter=attrs.filters.exclude(attrs.fields(DeadEnd).line))
@@ -78,10 +81,9 @@ def explore(
     """Stops when every goal is found or proved impossible, when time is up, or at Ctrl-C."""
     started, program, model = time.monotonic(), compilation.require_program(), compilation.model
     assert model is not None
-    findings, proofs = Findings(model, options, seconds * _SHARE_FOR_SEARCHING), proved_impossible(model)
+    findings, impossible = Findings(model, options, seconds * _SHARE_FOR_SEARCHING), impossible_goals(model)
     for goal in findings.goals:
-        symbol = goal.symbol
-        goal.impossible = symbol.name in proofs.endings if isinstance(symbol, Ending) else symbol in proofs.triggers
+        goal.impossible = goal.symbol in impossible
     interrupted, open_goals = False, len(findings.goals)
 
     def count_progress() -> None:

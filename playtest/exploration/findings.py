@@ -5,13 +5,11 @@ from collections.abc import Mapping
 
 import attrs
 
-from scnc.compiler.analysis.survey import Survey, through_values
-from scnc.compiler.goals import distance_name, with_distances
-from scnc.compiler.lower.link import lower
-from scnc.compiler.model import Ending, Model, Trigger
+from scnc.compiler.tools.exploring import distance_name, has_shuffles, program_with_distances
+from scnc.compiler.tools.model import Ending, Model, Trigger
 from scnc.dsl import syntax
 from scnc.playtest.replaying import place_of
-from scnc.runtime import Game, Program, RuleError
+from scnc.runtime import Game, RuleError
 from scnc.runtime.inspection import peek
 
 FAR = 10**15
@@ -39,12 +37,6 @@ class Goal:
     index: int | None
     impossible: bool = False
     found: Line | None = None
-
-    def options(self) -> list[str]:
-        """The options that its own condition reads."""
-        code = self.symbol.cases if isinstance(self.symbol, Ending) else self.symbol.clause.condition
-        read = (part[1] for part in through_values(code) if part[0] == "variable")
-        return list(dict.fromkeys(variable.name for variable in read if variable.role == "option"))
 
     def is_met(self, game: Game) -> bool:
         if self.index is not None:
@@ -75,11 +67,11 @@ class Findings:
     def __init__(self, model: Model, options: Mapping[str, object], seconds: float) -> None:
         self.deadline, self.options = time.monotonic() + seconds, options
         self.goals = goals_of(model)
-        self.program = Program(lower(with_distances(model, [goal.symbol for goal in self.goals])), model.limits)
+        self.program = program_with_distances(model, [goal.symbol for goal in self.goals])
         self.dead_ends: dict[str, DeadEnd] = {}
         self.tried = 0
         self.exhausted = False
-        self.has_shuffles = any(part[0] == "shuffle" for part in Survey(model).instructions)
+        self.has_shuffles = has_shuffles(model)
 
     def wanted(self) -> list[Goal]:
         return [goal for goal in self.goals if not goal.found and not goal.impossible]

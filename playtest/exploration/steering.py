@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import attrs
 
-from scnc.compiler.goals import HOPELESS
+from scnc.compiler.tools.exploring import HOPELESS
 from scnc.playtest.bots.base import DECLINING
 from scnc.playtest.bots.greedy import GreedyBot
 from scnc.playtest.bots.lookahead import completed, declining, orders_among, verbs

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import attrs
 
-from scnc.compiler.pipeline import build
+from scnc.compiler.tools.building import build
 from scnc.dsl.formatter import format_source
 from scnc.dsl.parser import LANGUAGE_VERSION
 from scnc.dsl.source import Source, decode, normalise

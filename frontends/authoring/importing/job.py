@@ -7,7 +7,7 @@ from pathlib import Path
 
 import attrs
 
-from scnc.compiler.model import Symbol
+from scnc.compiler.tools.model import Symbol
 from scnc.dsl.diagnostics import printable
 from scnc.frontends.authoring.writing import capitalised, folded, is_name
 from scnc.runtime.engine.geometry import column_letters

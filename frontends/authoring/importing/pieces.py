@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 
-from scnc.compiler import types
-from scnc.compiler.check.names import BUILT_IN_COLUMNS, PIECE_FIELDS
-from scnc.compiler.model import Family, Member
-from scnc.compiler.types import Type
+from scnc.compiler.tools import types
+from scnc.compiler.tools.model import Family, Member
+from scnc.compiler.tools.types import Type
+from scnc.compiler.tools.words import BUILT_IN_COLUMNS, PIECE_FIELDS
 from scnc.dsl.parser import RESERVED
 from scnc.frontends.authoring.importing.job import Job, Unreadable
 from scnc.frontends.authoring.importing.sheets import KIND_HEADINGS, Row, read_sheet

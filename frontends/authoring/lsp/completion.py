@@ -2,21 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from scnc.compiler import ir, types
-from scnc.compiler.check.constants import STYLES
-from scnc.compiler.check.definitions import MOVEMENT_PARTS
-from scnc.compiler.check.expressions import SPACE_ATTRIBUTES, attribute
-from scnc.compiler.check.layers import BOARD_WORDS
-from scnc.compiler.check.names import BUILT_IN_COLUMNS, PIECE_FIELDS
-from scnc.compiler.check.scope import SIMPLE_TYPES, Scope, Typed
-from scnc.compiler.model import Abandoned, Action, Enumeration, Family, Member, Model, Module, Symbol, Value
-from scnc.compiler.modules import TEST_SUFFIX
+from scnc.compiler.tools import types
+from scnc.compiler.tools.building import TEST_SUFFIX
+from scnc.compiler.tools.editing import locals_at, suffixes_of
+from scnc.compiler.tools.model import Action, Enumeration, Family, Member, Model, Module, Symbol
+from scnc.compiler.tools.words import BOARD_WORDS, BUILT_IN_COLUMNS, MOVEMENT_PARTS, SIMPLE_TYPES, STYLES
 from scnc.dsl import syntax
-from scnc.dsl.diagnostics import Mistake
 from scnc.dsl.source import Source, Span
 from scnc.dsl.tokens import tokenize
 from scnc.frontends.authoring.lsp.binders import binders
@@ -155,14 +149,16 @@ class _Place:
         rows = [node for node in getattr(self.trail[0], "members", ()) if isinstance(node, syntax.Row)]
         return rows[:1] == self.trail[1:2]
 
-    def in_scope(self) -> dict[str, Typed]:
+    def in_scope(self) -> dict[str, types.Type]:
         """The locals at the probe, or if a mistake stopped the checker sooner, at the last name that it reached."""
-        names = (node for node in syntax.walk(self.trail[0]) if isinstance(node, syntax.Name))
-        reached = [name for name in names if name in self.model.locals and name.span.start <= self.here.start]
-        return self.model.locals[reached[-1]] if reached else {}
+        names = [node for node in syntax.walk(self.trail[0]) if isinstance(node, syntax.Name)]
+        for name in reversed(names):
+            if name.span.start <= self.here.start and (found := locals_at(self.model, name)) is not None:
+                return found
+        return {}
 
     def locals(self) -> Iterator[Offer]:
-        yield from (Offer(name, "local", str(one.type)) for name, one in self.in_scope().items() if name.isidentifier())
+        yield from (Offer(name, "local", str(kind)) for name, kind in self.in_scope().items() if name.isidentifier())
         reaching = (one for one in binders(self.trail[0]) if one.start <= self.here.start <= one.end)
         yield from (Offer(binder.name.text, "local") for binder in reaching)
 
@@ -184,16 +180,13 @@ class _Place:
 
     def attributes(self, subject: syntax.Expr) -> Iterator[Offer]:
         """Those that the checker accepts of the subject."""
-        local, scope = self.in_scope().get(subject.span.text), Scope(self.model, self.module)
-        kind = self.model.type_of.get(subject, local.type if local else types.UNKNOWN)
+        kind = self.model.type_of.get(subject) or self.in_scope().get(subject.span.text, types.UNKNOWN)
         kind = kind.inner if kind.name == "maybe" else kind
         board = getattr(self.module.visible.get(subject.span.text), "node", None)
         if isinstance(board, syntax.Board):
             yield from (Offer(item.name.text, "box") for item in board.items if isinstance(item, syntax.Box))
-        declared: dict[str, Symbol] = {name: one for name, one in self.module.visible.items() if isinstance(one, Value)}
-        own = scope.attributes(kind.family)
-        for name in (*own, *PIECE_FIELDS, *SPACE_ATTRIBUTES, *declared) if kind != types.UNKNOWN else ():
-            with suppress(Mistake, Abandoned):
-                if found := attribute(scope, Typed(kind, ir.local(0)), syntax.Name(self.here, name), subject):
-                    symbol = own.get(name) or declared.get(name)
-                    yield _offer(self.model, symbol) if symbol else Offer(name, "attribute", str(found.type))
+        for suffix in suffixes_of(self.model, self.module, subject, kind):
+            if suffix.symbol:
+                yield _offer(self.model, suffix.symbol)
+            else:
+                yield Offer(suffix.word, "attribute", str(suffix.type))

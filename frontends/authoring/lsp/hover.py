@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from scnc.compiler import types
-from scnc.compiler.check.constants import plain
-from scnc.compiler.model import Action, Box, Clause, Enumeration, Family, Label, Member, Model, Symbol, Value
+from scnc.compiler.tools import types
+from scnc.compiler.tools.constants import column_values
+from scnc.compiler.tools.model import Action, Box, Clause, Enumeration, Family, Label, Member, Model, Symbol, Value
 from scnc.dsl import syntax
 from scnc.dsl.formatter.columns import CELL
 from scnc.dsl.source import Span
@@ -168,11 +168,7 @@ def _shown(model: Model, value: Any, kind: types.Type) -> str:
 
 
 def _kind_values(model: Model, kind: Member) -> str:
-    rows = []
-    for column in kind.type.family.attributes if kind.type.family else ():
-        value = column.values.get(kind.index, column.initial)
-        if column.is_column and not column.broken and type(value) is not object:
-            rows.append((column.name, _shown(model, plain(value), column.type)))
+    rows = [(column.name, _shown(model, value, column.type)) for column, value in column_values(kind).items()]
     rows += [(name, plain_text(str(value))) for name, value in kind.details.items()]
     return "\n".join(f"- {plain_text(name)}: **{value}**" for name, value in rows if value)
 

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scnc.compiler.model import Model, Module, Symbol
-from scnc.compiler.types import Type
+from scnc.compiler.tools.editing import uses_of_locals
+from scnc.compiler.tools.model import Model, Module, Symbol
+from scnc.compiler.tools.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.source import Source, Span
 from scnc.dsl.tokens import tokenize
@@ -65,11 +66,11 @@ class Index:
         """The surest come first."""
         source = module.parsed.source
         types: dict[Span, Type] = {}
-        for name, in_scope in model.locals.items():
-            if name.span.source is source and name.text in in_scope:
+        for name, declared in uses_of_locals(model):
+            if name.span.source is source:
                 home = self._local_home(name.span, name.text) or Span(source, 0, 0)
-                kind = model.type_of.get(name, in_scope[name.text].type)
-                types.setdefault(home, in_scope[name.text].type)
+                kind = model.type_of.get(name, declared)
+                types.setdefault(home, declared)
                 yield Mention(name.span, home, None, kind)
         yield from (Mention(span, one.span, one) for span, one in self._symbols.items() if span.source is source)
         for declaration in module.parsed.declarations:

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import attrs
 
-from scnc.compiler.model import Model, Module
-from scnc.compiler.modules import PRELUDE, tested_file
-from scnc.compiler.pipeline import Compilation, build
+from scnc.compiler.tools.building import PRELUDE, Compilation, build, tested_file
+from scnc.compiler.tools.model import Model, Module
 from scnc.dsl.diagnostics import Diagnostic, Related
 from scnc.dsl.source import Source, Span, decode
 from scnc.dsl.syntax import Use

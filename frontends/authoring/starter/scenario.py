@@ -5,7 +5,7 @@ import shlex
 import string
 from pathlib import Path
 
-from scnc.compiler.pipeline import build
+from scnc.compiler.tools.building import build
 from scnc.dsl.diagnostics import printable
 from scnc.dsl.formatter import format_source
 from scnc.dsl.source import Source

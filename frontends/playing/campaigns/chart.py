@@ -3,7 +3,7 @@
 import math
 import textwrap
 
-from scnc.compiler.campaigns.plan import Chapter, Ended, leaves
+from scnc.compiler.tools.campaigns import Chapter, Ended, leaves
 from scnc.frontends.drawing.svg import SERIF, document, pair, stroke, tag, text, through
 from scnc.playtest.campaigns.progress import Progress
 

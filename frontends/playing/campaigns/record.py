@@ -12,8 +12,8 @@ from pathlib import Path
 import attrs
 import filelock
 
-from scnc.compiler.campaigns.plan import Campaign
-from scnc.compiler.pipeline import CompileError, PathLike, build
+from scnc.compiler.tools.building import CompileError, PathLike, build
+from scnc.compiler.tools.campaigns import Campaign
 from scnc.frontends.playing.campaigns.stored_form import RECORD, entry_of
 from scnc.frontends.playing.stored import CAMPAIGN_RECORD
 from scnc.playtest.campaigns.progress import CampaignError, Progress

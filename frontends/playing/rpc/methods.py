@@ -163,7 +163,7 @@ def _compile(
     handles: Handles, path: str | None = None, text: str | None = None, paths: list[str] | None = None
 ) -> Json:
     """Compile a .scn file or source text."""
-    from scnc.compiler.pipeline import build
+    from scnc.compiler.tools.building import build
 
     compilation = build(_source(path, text), text, paths=paths or ())
     return _kept(handles, compilation.require_program()) | {"diagnostics": _plain(compilation.diagnostics)}

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
-from scnc.compiler.pipeline import Compilation, build
+from scnc.compiler.tools.building import Compilation, build
 from scnc.frontends.playing.watching import Stamps, folders_in_use, stamps
 from scnc.frontends.playing.web.table import BrowserTable
 from scnc.runtime import Game, IllegalAction, Program, RuleError

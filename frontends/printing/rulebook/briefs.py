@@ -1,7 +1,7 @@
 """A private page for each player of a scenario with secrets, and one for the referee if there must be one."""
 
-from scnc.compiler import types
-from scnc.compiler.model import Action, Member
+from scnc.compiler.tools import types
+from scnc.compiler.tools.model import Action, Member
 from scnc.dsl import syntax
 from scnc.dsl.source import Span
 from scnc.frontends.drawing.svg import spaced

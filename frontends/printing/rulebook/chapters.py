@@ -2,7 +2,7 @@
 
 import attrs
 
-from scnc.compiler.model import Action, Clause, Module, Routine, Symbol, Value
+from scnc.compiler.tools.model import Action, Clause, Module, Routine, Symbol, Value
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import charts, page, rules, words

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from scnc.compiler import types
-from scnc.compiler.model import Member, Symbol, Value
+from scnc.compiler.tools import types
+from scnc.compiler.tools.constants import figure_of
+from scnc.compiler.tools.model import Member, Symbol, Value
 from scnc.dsl import syntax
 from scnc.frontends.drawing import svg
 from scnc.frontends.drawing.features import Features
@@ -160,11 +161,12 @@ def _looked_up(member: Member, tables: list[Value], voice: Voice) -> Iterator[It
             fitting = (row for row in rows if (keys := row.keys[place]) is None or (member.index,) * 2 in keys)
             row = next(fitting, None)
             is_figure = len(table.parameters) == 1 and table.type in (types.NUMBER, types.FLAG)
+            result = figure_of(row) if row and is_figure else None
             # A row for `any` is about hexes if the others are, and then says nothing of a hexside.
-            if row and is_figure and isinstance(row.result, int) and listed & alike:
-                figure = str(row.result).replace("-", "−")
+            if result is not None and listed & alike:
+                figure = str(result).replace("-", "−")
                 if table.type == types.FLAG:
-                    figure = "yes" if row.result else "no"
+                    figure = "yes" if result else "no"
                 yield Item(f"{name}: {figure}", ruling=table.label.ruling)
             elif member.index in listed:
                 yield Item(f"see the table {name}")

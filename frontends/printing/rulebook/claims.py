@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from scnc.compiler import types
-from scnc.compiler.check.functions import is_blank
-from scnc.compiler.model import Attribute, Family, Member, Symbol, Value, Variable
+from scnc.compiler.tools import types
+from scnc.compiler.tools.model import Attribute, Family, Member, Symbol, Value, Variable
+from scnc.compiler.tools.reading import is_blank
 from scnc.dsl import syntax
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.groups import group, place, restricted, selected

@@ -3,8 +3,8 @@
 import math
 from collections import Counter
 
-from scnc.compiler import types
-from scnc.compiler.model import Attribute, Member, Symbol
+from scnc.compiler.tools import types
+from scnc.compiler.tools.model import Attribute, Member, Symbol
 from scnc.dsl import syntax
 from scnc.frontends.drawing import svg
 from scnc.frontends.drawing.features import Features

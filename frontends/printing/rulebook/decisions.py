@@ -2,7 +2,7 @@
 
 import attrs
 
-from scnc.compiler.model import Action
+from scnc.compiler.tools.model import Action
 from scnc.dsl import syntax
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.groups import group, restricted

@@ -4,9 +4,9 @@ import re
 
 import attrs
 
-from scnc.compiler import types
-from scnc.compiler.check.queries import as_query, head_of
-from scnc.compiler.model import Enumeration, Family, Member
+from scnc.compiler.tools import types
+from scnc.compiler.tools.model import Enumeration, Family, Member
+from scnc.compiler.tools.reading import as_query, head_of
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words

@@ -3,8 +3,8 @@
 import re
 from importlib import resources
 
-from scnc.compiler.model import Module, Variable
-from scnc.compiler.pipeline import Compilation
+from scnc.compiler.tools.building import Compilation
+from scnc.compiler.tools.model import Module, Variable
 from scnc.dsl import syntax
 from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.drawing.svg import spaced

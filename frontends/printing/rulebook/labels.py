@@ -4,7 +4,7 @@ import re
 
 import attrs
 
-from scnc.compiler.model import Box, Member, Variable
+from scnc.compiler.tools.model import Box, Member, Variable
 from scnc.dsl import syntax
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.page import Item

@@ -2,7 +2,7 @@
 
 import itertools
 
-from scnc.compiler.model import Member
+from scnc.compiler.tools.model import Member
 from scnc.dsl import syntax
 from scnc.frontends.printing.rulebook import page, words
 from scnc.frontends.printing.rulebook.page import Item, markup

@@ -2,10 +2,10 @@
 
 import re
 
-from scnc.compiler import types
-from scnc.compiler.check.fractions import written_fraction
-from scnc.compiler.check.functions import is_blank
-from scnc.compiler.model import Box, Enumeration, Family, Member, Value, Variable
+from scnc.compiler.tools import types
+from scnc.compiler.tools.constants import figure_of
+from scnc.compiler.tools.model import Box, Enumeration, Family, Member, Value, Variable
+from scnc.compiler.tools.reading import is_blank, written_fraction
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words
@@ -250,7 +250,8 @@ def _value(value: Value, arguments: tuple[syntax.Expr, ...], voice: Voice) -> st
         # A figure that is kept in a table by name is printed where it is used.
         for row in value.rows:
             if row.keys[0] is None or (key.index, key.index) in row.keys[0]:
-                return f"{row.result} ({voice.proper(key)})".replace("-", "−") if type(row.result) is int else phrase
+                figure = figure_of(row)
+                return phrase if figure is None else f"{figure} ({voice.proper(key)})".replace("-", "−")
     return phrase
 
 

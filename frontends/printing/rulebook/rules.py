@@ -5,9 +5,9 @@ import re
 
 import attrs
 
-from scnc.compiler import types
-from scnc.compiler.check.queries import head_of
-from scnc.compiler.model import Action, Clause, Ending, Event, Member, Movement, Routine, Symbol, Value
+from scnc.compiler.tools import types
+from scnc.compiler.tools.model import Action, Clause, Ending, Event, Member, Movement, Routine, Symbol, Value
+from scnc.compiler.tools.reading import head_of
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words

@@ -4,10 +4,9 @@ import functools
 
 import attrs
 
-from scnc.compiler import types
-from scnc.compiler.check.pieces import is_shuffled
-from scnc.compiler.check.queries import as_query
-from scnc.compiler.model import Member, Routine, Variable
+from scnc.compiler.tools import types
+from scnc.compiler.tools.model import Member, Routine, Variable
+from scnc.compiler.tools.reading import as_query, is_shuffled
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import attrs
 
-from scnc.compiler import types
-from scnc.compiler.model import Model, Routine, Signature, Symbol, Value
+from scnc.compiler.tools import types
+from scnc.compiler.tools.model import Model, Routine, Signature, Symbol, Value
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words

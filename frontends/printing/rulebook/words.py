@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from scnc.compiler.types import article
+from scnc.compiler.tools.types import article
 from scnc.dsl.diagnostics import printable
 from scnc.frontends.drawing.svg import spaced
 

@@ -1,0 +1,27 @@
+"""The figures that a scenario's tables hold, as plain values."""
+
+from typing import TypeAlias
+
+from scnc.compiler.check.constants import plain
+from scnc.compiler.model import Attribute, Member, Row
+
+# As a Program stores a value. A member or a space is its number.
+Constant: TypeAlias = "bool | int | str | list[Constant] | None"
+
+
+def column_values(kind: Member) -> dict[Attribute, Constant]:
+    """A kind's row in its family's table, less any cell that is missing or has a mistake."""
+    if kind.type.family is None:
+        return {}
+    values: dict[Attribute, Constant] = {}
+    for column in kind.type.family.attributes:
+        cell = column.values.get(kind.index, column.initial)
+        is_missing = type(cell) is object
+        if column.is_column and not column.broken and not is_missing:
+            values[column] = plain(cell)
+    return values
+
+
+def figure_of(row: Row) -> int | None:
+    """What a row of a table of numbers or flags gives, unless that has to be worked out."""
+    return row.result if isinstance(row.result, int) else None

@@ -1,0 +1,37 @@
+"""What a search for games needs to know about the endings and triggers that it aims at."""
+
+from collections.abc import Sequence
+
+from scnc.compiler.analysis import proved_impossible
+from scnc.compiler.analysis.survey import Survey, through_values
+from scnc.compiler.goals import HOPELESS, distance_name, with_distances
+from scnc.compiler.lower.link import lower
+from scnc.compiler.model import Ending, Model, Trigger
+from scnc.runtime.program import Program
+
+__all__ = ["HOPELESS", "distance_name", "has_shuffles", "impossible_goals", "options_read_by", "program_with_distances"]
+
+
+def program_with_distances(model: Model, goals: Sequence[Ending | Trigger]) -> Program:
+    """The scenario with one more value for each goal, `distance_name(N)`, which estimates how far off it is."""
+    return Program(lower(with_distances(model, goals)), model.limits)
+
+
+def impossible_goals(model: Model) -> set[Ending | Trigger]:
+    """Those that no game can reach, whatever the dice, the choices and the options."""
+    proofs = proved_impossible(model)
+    return {*(ending for ending in model.endings if ending.name in proofs.endings), *proofs.triggers}
+
+
+def options_read_by(goal: Ending | Trigger) -> list[str]:
+    """The options that a goal's own condition depends on."""
+    condition = goal.cases if isinstance(goal, Ending) else goal.clause.condition
+    if condition is None:
+        return []
+    variables = (part[1] for part in through_values(condition) if part[0] == "variable")
+    return list(dict.fromkeys(variable.name for variable in variables if variable.role == "option"))
+
+
+def has_shuffles(model: Model) -> bool:
+    """Whether anything but the dice follows a game's seed."""
+    return any(part[0] == "shuffle" for part in Survey(model).instructions)
