@@ -1,5 +1,6 @@
 import signal
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -9,3 +10,11 @@ settings.load_profile("seeded")
 
 # A shell ignores Ctrl-C for a job in the background, and so would every command that a test starts and interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Nothing in tests/released/ may be edited, so its slow tests are marked from here."""
+    for item in items:
+        if "test_released.py::test_a_source_compiles_and_passes_its_tests[scn/shipped/" in item.nodeid:
+            item.add_marker(pytest.mark.slow)

@@ -18,7 +18,7 @@ from scnc.playtest.bots import random_action
 from scnc.runtime import Game, RuleError
 from scnc.runtime.engine import state
 from scnc.runtime.limits import Limits
-from support import PLAYABLE
+from support import PLAYABLE, slow_except
 
 MISTAKES = Path(__file__).parent / "mistakes"
 
@@ -73,7 +73,7 @@ def assert_sound(compilation, games, decisions):
                 game.apply(game.to_act[0], random_action(game, game.to_act[0], chance))
 
 
-@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers"), ids=lambda path: path.stem)
 def test_random_games_of_a_shipped_scenario_stay_within_the_forecast(path):
     assert_sound(build(path, analyse=False), games=1, decisions=200)
 

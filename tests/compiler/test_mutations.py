@@ -11,7 +11,7 @@ import pytest
 
 from scnc.compiler.analysis import proved_impossible
 from scnc.compiler.pipeline import build
-from support import PLAYABLE, ROOT, SOURCES
+from support import PLAYABLE, ROOT, SOURCES, slow_except
 
 
 def mutated(name, pattern, replacement="", **settings):
@@ -30,12 +30,12 @@ def lines_shown(problem):
     return [related.span.source.line(related.span.line).strip() for related in problem.related]
 
 
-@pytest.mark.parametrize("path", SOURCES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", slow_except(SOURCES, "two_towers"), ids=lambda path: path.stem)
 def test_a_shipped_file_gets_no_message(path):
     assert [str(problem) for problem in build(path, with_tests=True, optimise=False).diagnostics] == []
 
 
-@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers"), ids=lambda path: path.stem)
 def test_a_misspelt_name_gets_one_error_at_its_place(path):
     model = build(path, runnable=False).model
     main = model.main.parsed
@@ -61,6 +61,7 @@ def test_without_the_line_that_opens_the_door_the_colossus_is_walled_in():
     assert any("through a cave wall" in line for line in lines_shown(problem))
 
 
+@pytest.mark.slow
 def test_with_the_tunnels_cut_the_colossus_cannot_climb_the_pit():
     cut = (r"^link (Tunnel:|CaveEntrance: .* Halls\.).*\n",)
     problem = only(mutated("colossus", *cut), "unreachable-ending")

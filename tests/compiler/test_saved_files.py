@@ -10,7 +10,7 @@ import pytest
 from scnc.compiler.pipeline import build
 from scnc.dsl.source import Source
 from scnc.dsl.tokens import tokenize
-from support import PLAYABLE, scnc
+from support import PLAYABLE, scnc, slow_except
 
 
 def in_tokens(kinds, change):
@@ -71,7 +71,7 @@ def expected(path):
 
 
 @pytest.mark.parametrize("way", WAYS)
-@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers"), ids=lambda path: path.stem)
 def test_the_program_is_the_same(path, way, tmp_path):
     copy = tmp_path / path.name
     copy.write_bytes(WAYS[way](original(path)))

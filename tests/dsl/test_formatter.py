@@ -111,7 +111,11 @@ def test_shipped_files_are_formatted(path):
     assert formatted(text) == text, f"Run: scnc fmt {path.relative_to(ROOT)}"
 
 
-@pytest.mark.parametrize(("seed", "path"), list(enumerate([None] * 6 + SOURCES)))
+OF_THE_REFERENCE = [(seed, None) for seed in range(6)]
+OF_SHIPPED_FILES = [pytest.param(seed, path, marks=pytest.mark.slow) for seed, path in enumerate(SOURCES, 6)]
+
+
+@pytest.mark.parametrize(("seed", "path"), OF_THE_REFERENCE + OF_SHIPPED_FILES)
 def test_any_layout_formats_to_the_same_program(seed, path):
     original = path.read_text("utf-8") if path else REFERENCE
     mess = scrambled(original, random.Random(seed))

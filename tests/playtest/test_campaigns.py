@@ -242,6 +242,7 @@ def test_a_carried_value_that_a_chapter_refuses_is_reported(folder):
     assert result.exit_code == 1 and "Two: it cannot start with what has been carried" in result.stdout
 
 
+@pytest.mark.slow
 def test_bots_play_the_shipped_campaign_to_its_finale():
     report = json.loads(scnc("simulate", "cloak_and_crown.scn", "--games", "1", "--format", "json").stdout)
     assert (report["unfinished"], report["errors"], report["chapters"]["Finale"]["played"]) == (0, [], 1)

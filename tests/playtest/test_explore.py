@@ -99,6 +99,7 @@ def test_a_failing_rule_is_a_dead_end_with_its_save(explored):
         played_again(end["save"]).apply(end["player"], end["action"])
 
 
+@pytest.mark.slow
 def test_two_towers_has_both_its_endings(tmp_path):
     result = scnc("explore", "two_towers.scn", "--out", tmp_path, "--seconds", 600)
     assert result.exit_code == 0 and "not found" not in result.stdout

@@ -221,6 +221,7 @@ def test_wrong_usage(arguments, words):
     assert result.exit_code == 2 and words in result.output
 
 
+@pytest.mark.slow
 def test_memory_stays_flat():
     match = Match(program(RACE), ("random",))
 
@@ -275,6 +276,7 @@ def test_a_local_worker_that_dies_stops_the_run_without_a_hang(fatal_flag):
     assert isinstance(study.stopped, WorkersLost) and study.report["games"] < 500
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_report_though_a_worker_dies(fatal_flag):
     distributed = pytest.importorskip("distributed")
     arguments = ("race.scn", "-n", 60, "--bots", "support.playtest_games:Fatal")

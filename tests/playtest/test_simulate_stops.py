@@ -97,6 +97,7 @@ def pressing_ctrl_c(first_call, *arguments):
         sys.settrace(before)
 
 
+@pytest.mark.slow
 def test_ctrl_c_at_any_moment_of_a_sweep_keeps_the_games_so_far(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "race.scn").write_text(source(RACE), "utf-8")

@@ -17,11 +17,14 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n)?```(\w+)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize(
-    "page",
-    [page for page in PAGES if re.search("```(scn|python|sh)\n", page.read_text("utf-8"))],
-    ids=lambda page: page.name,
-)
+def pages_with_examples():
+    for page in PAGES:
+        if re.search("```(scn|python|sh)\n", page.read_text("utf-8")):
+            plays_whole_games = page.name in ("README.md", "campaigns.md")
+            yield pytest.param(page, id=page.name, marks=pytest.mark.slow if plays_whole_games else ())
+
+
+@pytest.mark.parametrize("page", list(pages_with_examples()))
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names, scenario = {}, None

@@ -8,6 +8,8 @@ import sysconfig
 import tarfile
 import zipfile
 
+import pytest
+
 from support import ROOT
 
 FOLDERS = ("grammar", "dsl", "compiler", "runtime", "playtest", "frontends", "cli", "scenarios")
@@ -35,6 +37,7 @@ def test_the_wheel_holds_everything_and_runs(tmp_path):
     assert (run.returncode, ", 0 failed" in run.stdout) == (0, True), run.stdout + run.stderr
 
 
+@pytest.mark.slow
 def test_the_source_archive_holds_the_manual_and_the_tests(tmp_path):
     litter = shutil.ignore_patterns("__pycache__", "node_modules", ".*")
     for folder in (*FOLDERS, "benchmarks", "docs", "examples", "tests"):

@@ -102,6 +102,7 @@ def one_battle():
     return compile_file(BENCHMARK["SCENARIO"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("match", BENCHMARK["MATCHES"], ids=lambda match: f"{match.attacker}-{match.defender}")
 def test_quick_battles_are_won_about_as_often_as_designed(match):
     rate = BENCHMARK["win_rate"](one_battle(), match, 100)

@@ -12,7 +12,7 @@ import pytest
 
 from scnc.playtest.bots import random_action
 from scnc.runtime import Game, IllegalAction, Program
-from support import PLAYABLE, ROOT, shipped
+from support import PLAYABLE, ROOT, shipped, slow_except
 
 NAMES = [path.stem for path in PLAYABLE]
 DECISIONS = 120
@@ -76,7 +76,7 @@ def test_a_refused_action_changes_nothing(name):
 
 
 @pytest.mark.parametrize("dice", ["seed", "host"])
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_except(NAMES, "two_towers"))
 def test_clones_and_restored_saves_continue_identically(name, dice):
     restored = clone = None
     for number, (game, seat, action) in enumerate(walk(shipped(name), 3, 80, dice)):
@@ -99,7 +99,7 @@ def test_a_game_replays_from_its_history(name):
     assert again.save() == game.save()
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_except(NAMES, "two_towers"))
 def test_a_program_behaves_the_same_after_json(name):
     program = shipped(name)
     reloaded = Program.loads(program.dumps())
@@ -107,7 +107,7 @@ def test_a_program_behaves_the_same_after_json(name):
     assert fingerprint(reloaded, 5) == fingerprint(program, 5)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_except(NAMES, "two_towers"))
 def test_the_fast_rules_agree_with_the_explained_ones(name):
     stored = json.loads(shipped(name).dumps())
     assert any(function["fast"] for function in stored["functions"])
@@ -125,8 +125,9 @@ def test_the_fast_rules_agree_with_the_explained_ones(name):
         assert plain.apply(seat, action) == game.clone().apply(seat, action)
 
 
+@pytest.mark.slow
 def test_another_hash_seed_gives_the_same_programs_and_games():
-    script = "import test_every_scenario as t; print([t.fingerprint(t.shipped(name), 7) for name in t.NAMES])"
+    script = "import scenarios.test_every_scenario as t; print([t.fingerprint(t.shipped(name), 7) for name in t.NAMES])"
     other = "1" if os.environ.get("PYTHONHASHSEED") != "1" else "2"
     environment = os.environ | {"PYTHONHASHSEED": other}
     run = subprocess.run(

@@ -10,7 +10,7 @@ import pytest
 
 from scnc.playtest.bots import make_bot, random_action
 from scnc.runtime import Game
-from support import ROOT, SHARED, answer, needs_shared, program, shipped
+from support import ROOT, SHARED, answer, needs_shared, program, shipped, slow_except
 
 SIGNS = {"block": "Block", "arch": "Arch", "arrow": "Arrow", "triple_arrow": "TripleArrow"}
 SIX = ("Red", "Blue", "Green", "Gold", "Black", "Brown")
@@ -135,6 +135,7 @@ def destinations(game, verb):
     return {int(name.removeprefix("Land")) for name in game.choices("Red", f"{verb} Probe")}
 
 
+@pytest.mark.slow
 @needs_shared
 def test_every_roll_from_every_published_land_ends_where_a_plain_search_does():
     exits, chance = {land["number"]: land["exits"] for land in reference("masterboard")}, random.Random(0)
@@ -188,6 +189,7 @@ play {
 """
 
 
+@pytest.mark.slow
 @needs_shared
 def test_a_battle_is_fought_out_on_every_published_battleland():
     lands = {land["terrain"]: land["number"] for land in reference("masterboard")}
@@ -288,7 +290,7 @@ def red_is_shown(game):
     return any(piece["family"] == "Creature" and piece["owner"] == "Red" for piece in game.view(None)["pieces"])
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", slow_except(range(6), 0))
 def test_others_cannot_tell_which_legion_holds_which_creature_until_one_fights(seed):
     chance = random.Random(seed)
     twins = divided(seed, chance.sample(DIVISIONS, 2))

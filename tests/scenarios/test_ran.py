@@ -37,8 +37,15 @@ def assert_every_element_is_back_with_its_owner(game):
 @pytest.mark.parametrize(
     ("battles", "games", "wanted"),
     [
-        ("quick", 200, {"buy", "bribe", "ride", "assign", "hunt", "give_battle", "withdraw", "ask_to_leave"}),
-        ("field", 20, {"deploy", "advance", "manoeuvre", "turn", "shoot", "fight", "concede"}),
+        pytest.param(
+            "quick",
+            200,
+            {"buy", "bribe", "ride", "assign", "hunt", "give_battle", "withdraw", "ask_to_leave"},
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            "field", 20, {"deploy", "advance", "manoeuvre", "turn", "shoot", "fight", "concede"}, marks=pytest.mark.slow
+        ),
         ("table", 5, {"defeat", "victory"}),
     ],
 )
@@ -89,6 +96,7 @@ def test_a_game_saved_with_some_plots_handed_in_resumes():
     assert_resumes(game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moment", ["deploy", "face", "shoot", "fight"])
 def test_a_game_saved_in_a_field_battle_resumes(moment):
     game, bot = on_the_moor("field"), make_bot("greedy", 0)

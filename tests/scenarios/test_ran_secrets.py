@@ -7,7 +7,7 @@ import random
 import pytest
 
 from scnc.playtest.bots import random_action
-from support import answer
+from support import answer, slow_except
 from support.ran_play import decline, mustered, walk
 
 PROBES = ("protect", "bribe KeepTwo", "march Ogura Moor", "march Kurogane Ford", "ride Tango CastleThree", "done")
@@ -85,7 +85,7 @@ def quiet_plots(game, seat, die):
     return [text for text in plots if not text.startswith("assassinate") or (die == 4 and "Hidetora" not in text)]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", slow_except(range(8), 0, 3))
 def test_a_plot_stays_secret_until_its_result_shows(seed):
     """The dice are the host's, since a plot that uses a seeded die would change every later roll."""
     chance, die = random.Random(seed), (1, 4)[seed % 2]
@@ -144,6 +144,7 @@ def test_the_comparison_notices_a_plot_that_is_found_out():
     assert knowledge(twins[0], "Ayabe") != knowledge(twins[1], "Ayabe")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_the_order_in_which_sealed_orders_arrive_changes_nothing(seed):
     chance, rounds = random.Random(seed), 0

@@ -57,6 +57,7 @@ def test_random_play_from_the_midst_of_a_record_meets_no_fault(path):
         game.apply(player, action)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "setting"),
     [

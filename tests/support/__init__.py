@@ -29,6 +29,16 @@ def shipped(name):
     return compile_file(ROOT / "scenarios" / f"{name}.scn")
 
 
+def slow_except(cases, *quick):
+    """A test's cases, all marked slow but these. A path goes by its stem."""
+    names = [case.stem if isinstance(case, Path) else case for case in cases]
+    assert set(quick) <= set(names), f"{quick} are not all among the cases"
+    return [
+        case if name in quick else pytest.param(case, marks=pytest.mark.slow)
+        for case, name in zip(cases, names, strict=True)
+    ]
+
+
 def source(text):
     return "scn 1\n" + textwrap.dedent(text)
 

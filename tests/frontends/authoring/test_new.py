@@ -22,9 +22,11 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 # Any other rule set borrows one of these templates, so its smallest map would show nothing new.
 SMALLEST = [(use, "hex", "3x3") for use in ("none", *filter(has_template, shipped_rule_sets()))]
 USUAL = [(use, *board) for use in ("none", *shipped_rule_sets()) for board in (("hex", "9x7"), ("box", "4x3"))]
+QUICK = [("none", "hex", "3x3"), ("none", "box", "4x3"), ("tactical_titan", "hex", "9x7"), ("dbr", "hex", "3x3")]
+OTHERS = [pytest.param(*case, marks=pytest.mark.slow) for case in SMALLEST + USUAL if case not in QUICK]
 
 
-@pytest.mark.parametrize(("use", "board", "size"), SMALLEST + USUAL)
+@pytest.mark.parametrize(("use", "board", "size"), QUICK + OTHERS)
 def test_a_starter_is_clean_tidy_tested_and_playable(use, board, size):
     assert scnc("new", "first.scn", "--use", use, "--board", board, "--size", size).exit_code == 0
     compilation = build("first.scn", with_tests=True)

@@ -9,7 +9,7 @@ from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.layout import BOX_HEIGHT, BOX_WIDTH
 from scnc.frontends.drawing.sheet import Drawing
 from scnc.runtime import Game
-from support import PLAYABLE, program, scnc, shipped, source
+from support import PLAYABLE, program, scnc, shipped, slow_except, source
 
 FORD = """
     scenario "The <b>Ford</b> & co"
@@ -61,7 +61,7 @@ def ford():
     return program(FORD)
 
 
-@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers"), ids=lambda path: path.stem)
 def test_every_shipped_map_shows_each_space(path):
     scenario = shipped(path.stem)
     drawing = Drawing(scenario.describe())

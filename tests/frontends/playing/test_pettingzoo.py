@@ -11,7 +11,7 @@ from pettingzoo.test import api_test, seed_test
 
 from scnc.frontends.pettingzoo import env
 from scnc.runtime import Game
-from support import PLAYABLE, program, shipped
+from support import PLAYABLE, program, shipped, slow_except
 from support.small_games import PLOTS, SKIRMISH
 
 # PettingZoo's advice to number the agents, and to keep the mask out of the observation unless it knows the game.
@@ -29,7 +29,7 @@ def say(table, text):
         table.step(np.int32({word: token for token, word in table.unwrapped.offered.items()}[word]))
 
 
-@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers"), ids=lambda path: path.stem)
 def test_shipped_scenarios_pass_pettingzoos_own_tests(path):
     api_test(env(shipped(path.stem)), num_cycles=150)
     seed_test(lambda: env(shipped(path.stem)), num_cycles=60)

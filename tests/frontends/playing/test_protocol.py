@@ -14,7 +14,7 @@ from jsonschema import Draft202012Validator
 from scnc.frontends.playing.rpc.methods import METHODS, Handles
 from scnc.frontends.playing.rpc.server import respond, serve
 from scnc.runtime import Game
-from support import PLAYABLE, ROOT, program, scnc, shipped, source
+from support import PLAYABLE, ROOT, program, scnc, shipped, slow_except, source
 from support.small_games import PLOTS, SKIRMISH
 
 
@@ -129,7 +129,7 @@ def test_the_manual_lists_every_method_with_its_parameters():
     assert {name: rows.get(name) for name in METHODS} == {name: list(m.parameters) for name, m in METHODS.items()}
 
 
-@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers"), ids=lambda path: path.stem)
 def test_shipped_scenarios_fit_the_schema(path):
     call, chance = Client(), random.Random(1)
     game = call.start(shipped(path.stem), dice="host")

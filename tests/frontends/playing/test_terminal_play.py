@@ -16,7 +16,7 @@ from scnc.frontends.playing.sitting.saving import SaveFile
 from scnc.frontends.playing.terminal import session
 from scnc.frontends.playing.terminal.console import Transcript
 from scnc.runtime import Game
-from support import PLAYABLE, program, scnc, shipped, source
+from support import PLAYABLE, program, scnc, shipped, slow_except, source
 from support.small_games import PLOTS, SKIRMISH
 
 WIN = ["shoot Grendel", "6", "shoot Grendel", "roll 5"]
@@ -302,7 +302,7 @@ def test_no_text_can_steer_the_terminal():
     assert "\ufffd[2J" in output and not re.search("[\x07\x1b\x9b]", output)
 
 
-@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers"), ids=lambda path: path.stem)
 def test_shipped_scenarios_are_played_against_bots(path):
     built = shipped(path.stem)
     built.save("shipped.json")

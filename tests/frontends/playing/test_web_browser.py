@@ -106,6 +106,7 @@ def test_set_up_move_and_strike_by_clicking(open_table):
     assert page.locator('.counter[data-piece="Foe"] text').last.text_content() == str(hits) != "0"
 
 
+@pytest.mark.slow
 def test_going_down_a_cave_entrance(open_table):
     game = Game(shipped("colossus"), 1)
     game.apply(walker := game.to_act[0], "pick NorthRoad")
@@ -132,6 +133,7 @@ def test_going_down_a_cave_entrance(open_table):
     assert box["x"] < x < box["x"] + box["width"] and box["y"] < y < box["y"] + box["height"]
 
 
+@pytest.mark.slow
 def test_two_browsers_hand_in_plots_and_neither_receives_the_others(open_table):
     game = Game(shipped("ran"), dice="host")
     while not game.decision(seat := game.to_act[0]).sealed:
@@ -159,6 +161,7 @@ def test_two_browsers_hand_in_plots_and_neither_receives_the_others(open_table):
     assert not re.search(plots["Tiro"], jiro.received())
 
 
+@pytest.mark.slow
 def test_a_shared_screen_hides_secrets_until_their_owner_asks(open_table):
     screen = open_table(Game(program(PLOTTERS)))
     screen.press('[data-action="done"]')
@@ -172,6 +175,7 @@ def test_a_shared_screen_hides_secrets_until_their_owner_asks(open_table):
     assert "Poisoner" not in screen.page.text_content("#counters")
 
 
+@pytest.mark.slow
 def test_finishing_a_game_against_a_bot_and_replaying_it(open_table, tmp_path):
     duel = SKIRMISH.replace("Plain 6 by 4", "Plain 6 by 4; terrain Tree at B1..B4, E1..E4").replace("Ogre, ", "")
     duel = duel.replace("at D2", "at A1 with hits = 3").replace("= A1..A4", "= A1..A2")
@@ -258,6 +262,7 @@ def test_html_in_a_scenario_is_shown_as_text(open_table):
     assert {request.url.split("/")[2] for request in screen.requests} == {screen.server.origin.split("/")[2]}
 
 
+@pytest.mark.slow
 def test_a_set_is_chosen_one_member_at_a_time(open_table):
     scenario = """
         scenario "Sets"
@@ -283,6 +288,7 @@ def test_a_set_is_chosen_one_member_at_a_time(open_table):
     assert played(screen) == ["dismiss [Man2 Man3]"]
 
 
+@pytest.mark.slow
 def test_a_combined_attack_with_its_turn_its_reserves_and_its_log(open_table):
     game = Game(shipped("river_crossing"), 3)
     for action in ("march Infantry1 0604", "done"):
@@ -303,6 +309,7 @@ def test_a_combined_attack_with_its_turn_its_reserves_and_its_log(open_table):
     screen.sees("#orders .number", "Odds is 1")
 
 
+@pytest.mark.slow
 def test_shift_click_chooses_the_route(open_table):
     screen = open_table(Game(program(PLOTTERS), options={"reach": 4}))
     screen.pick("Walker1")
@@ -314,6 +321,7 @@ def test_shift_click_chooses_the_route(open_table):
     assert played(screen) == ["walk Walker1 B1 via A3"]
 
 
+@pytest.mark.slow
 def test_the_page_follows_the_designers_file(open_table, tmp_path):
     file = tmp_path / "plotters.scn"
     file.write_text(source(PLOTTERS))
@@ -328,6 +336,7 @@ def test_the_page_follows_the_designers_file(open_table, tmp_path):
     assert played(screen) == ["walk Walker1 A2", "walk Walker1 A3"]
 
 
+@pytest.mark.slow
 def test_a_click_on_a_map_of_7000_hexes_leaves_the_map_alone(open_table):
     screen = open_table(Game(program(PLOTTERS.replace("6 by 4", "100 by 70").replace("Red at A1", "Red at AX35"))))
     page = screen.page

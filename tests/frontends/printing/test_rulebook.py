@@ -14,7 +14,7 @@ from scnc.frontends.printing.rulebook import rulebook, words
 from scnc.frontends.printing.rulebook.steps import say_step
 from scnc.frontends.printing.rulebook.voice import say_claim, say_noun
 from scnc.runtime import Game
-from support import PLAYABLE, ROOT, scnc, source
+from support import PLAYABLE, ROOT, scnc, slow_except, source
 
 WORLD = """
 scenario "The Ford"
@@ -83,7 +83,11 @@ class Tags(HTMLParser):
         assert self.open.pop() == tag
 
 
-@pytest.mark.parametrize("path", [*PLAYABLE, ROOT / "scenarios" / "rules" / "caves.scn"], ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    slow_except([*PLAYABLE, ROOT / "scenarios" / "rules" / "caves.scn"], "two_towers"),
+    ids=lambda path: path.stem,
+)
 def test_a_shipped_kit_is_whole_and_self_contained(path):
     tags = Tags(shipped_kit(path))
     ids = [attributes["id"] for _, attributes in tags.found if "id" in attributes]

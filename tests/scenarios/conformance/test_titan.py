@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from support import SHARED, needs_shared
 
 HARNESS = Path(__file__).with_name("titan.py")
@@ -17,6 +19,7 @@ def answers(maps, positions):
     return [json.loads(line) for line in run.stdout.splitlines()]
 
 
+@pytest.mark.slow
 @needs_shared
 def test_all_reference_positions_agree():
     positions = [json.loads(line) for line in (SHARED / "titan" / "positions.jsonl").read_text().splitlines()]
