@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import click
@@ -13,4 +14,4 @@ def command(paths: tuple[str, ...]) -> None:
     require_extra("The language server", "lsp", "pygls")
     from scnc.frontends.authoring.lsp.server import serve
 
-    serve([Path(path) for path in paths])
+    sys.exit(serve([Path(path) for path in paths]))

@@ -20,8 +20,11 @@ from scnc.frontends.authoring.lsp.session import Session
 Params = TypeVar("Params")
 
 
-def serve(paths: Sequence[Path] = ()) -> None:
-    """Run on standard input and output until the editor says to stop. `paths` names more folders for `use`."""
+def serve(paths: Sequence[Path] = ()) -> int:
+    """Run on standard input and output until the editor says to stop. `paths` names more folders for `use`.
+
+    Returns the process's exit status, which pygls works out and then drops.
+    """
     # Whole texts are sent, since pygls would count U+2028 as a line end when it applies a change.
     server = LanguageServer("scnc", version("scnc"), text_document_sync_kind=lsp.TextDocumentSyncKind.Full)
     session = Session(server, paths)
@@ -30,6 +33,8 @@ def serve(paths: Sequence[Path] = ()) -> None:
         server.feature(method, options)(functools.partial(_answer, handler, session))
 
     handle(lsp.INITIALIZED, Session.initialized)
+    handle(lsp.SHUTDOWN, Session.shut_down)
+    handle(lsp.EXIT, Session.exit)
     handle(lsp.TEXT_DOCUMENT_DID_OPEN, Session.changed)
     handle(lsp.TEXT_DOCUMENT_DID_CHANGE, Session.changed)
     handle(lsp.TEXT_DOCUMENT_DID_CLOSE, Session.closed)
@@ -46,6 +51,7 @@ def serve(paths: Sequence[Path] = ()) -> None:
     handle(lsp.TEXT_DOCUMENT_CODE_ACTION, _quick_fixes, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]))
     handle(lsp.TEXT_DOCUMENT_FORMATTING, _format)
     server.start_io()
+    return session.exit_status
 
 
 def _answer(handler: Callable[[Session, Params], object], session: Session, params: Params) -> object:

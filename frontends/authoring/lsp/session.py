@@ -36,6 +36,8 @@ class Session:
         self.rulers: dict[Source, Ruler] = {}
         self.checking: asyncio.Task[None] | None = None
         self.examiner = ThreadPoolExecutor(1)
+        self.is_shut_down = False
+        self.exit_status = 0
 
     # Files and places
 
@@ -84,6 +86,12 @@ class Session:
         workspace = self.server.workspace
         uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
         self.project.roots = [self.path(uri) for uri in uris if uri.startswith("file:")]
+
+    def shut_down(self, params: None) -> None:
+        self.is_shut_down = True
+
+    def exit(self, params: None) -> None:
+        self.exit_status = 0 if self.is_shut_down else 1
 
     def changed(self, params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams) -> None:
         uri = params.text_document.uri

@@ -1,0 +1,63 @@
+"""What the specification asks of any language server, seen in the bytes of `scnc lsp`, with a client of few talents."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+TEXT = 'scn 1\nscenario "Ford"\nplayers Red\nvar gold: number "Coins *in* <hand>"\nvalue rich: flag = gold > 2\n'
+GOLD = {"line": 4, "character": 20}
+
+
+class Server:
+    def __init__(self, folder):
+        self.folder, self.log = folder, folder / "log"
+        with self.log.open("wb") as log:
+            command = [sys.executable, "-m", "scnc.cli", "lsp"]
+            self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
+
+    def start(self, **text_document):
+        self.ask("initialize", {"capabilities": {"textDocument": text_document}, "rootUri": self.folder.as_uri()})
+        self.tell("initialized", {})
+
+    def tell(self, method, params=None, **more):
+        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.process.stdin.flush()
+
+    def receive(self):
+        headers = dict(line.split(b": ") for line in iter(self.process.stdout.readline, b"\r\n"))
+        return json.loads(self.process.stdout.read(int(headers[b"Content-Length"])))
+
+    def ask(self, method, params=None):
+        self.tell(method, params, id=1)
+        return next(message for message in iter(self.receive, None) if "id" in message)
+
+    def open(self, text=TEXT, name="ford.scn"):
+        uri = (self.folder / name).as_uri()
+        self.tell(
+            "textDocument/didOpen", {"textDocument": {"uri": uri, "languageId": "scn", "version": 1, "text": text}}
+        )
+        return {"textDocument": {"uri": uri}}
+
+    def exit(self):
+        self.tell("exit")
+        return self.process.wait(timeout=60)
+
+
+@pytest.fixture
+def server(tmp_path):
+    server = Server(tmp_path)
+    with server.process:
+        yield server
+        server.process.kill()
+
+
+@pytest.mark.parametrize(("shut_down", "status"), [(True, 0), (False, 1)])
+def test_exit_is_a_failure_without_shutdown(server, shut_down, status):
+    server.start()
+    if shut_down:
+        server.ask("shutdown")
+    assert server.exit() == status
+    assert server.log.read_text() == ""
