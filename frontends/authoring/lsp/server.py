@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from lsprotocol import types as lsp
+from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from scnc.dsl import syntax
 from scnc.dsl.formatter import Unformattable, format_source
 from scnc.dsl.source import Source, Span
-from scnc.frontends.authoring.lsp import completion, hover, nouns, outline, renaming
+from scnc.frontends.authoring.lsp import completion, hover, markdown, nouns, outline, renaming
 from scnc.frontends.authoring.lsp.fixes import fixes
 from scnc.frontends.authoring.lsp.session import Session
 
@@ -61,6 +62,13 @@ def _answer(handler: Callable[[Session, Params], object], session: Session, para
         raise JsonRpcException(str(refusal), lsp.LSPErrorCodes.RequestFailed) from None
 
 
+def _content(text: str, formats: Sequence[lsp.MarkupKind] | None) -> lsp.MarkupContent:
+    """`text` is Markdown. `formats` are those that the editor can show, with its favourite first."""
+    if formats and formats[0] == lsp.MarkupKind.Markdown:
+        return lsp.MarkupContent(lsp.MarkupKind.Markdown, text)
+    return lsp.MarkupContent(lsp.MarkupKind.PlainText, markdown.as_plain_text(text))
+
+
 # Reading
 
 
@@ -69,7 +77,8 @@ def _hover(session: Session, params: lsp.HoverParams) -> lsp.Hover | None:
     if found is None:
         return None
     span, text = found
-    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), session.range(span))
+    formats = get_capability(session.server.client_capabilities, "text_document.hover.content_format")
+    return lsp.Hover(_content(text, formats), session.range(span))
 
 
 def _definition(session: Session, params: lsp.DefinitionParams) -> lsp.Location | None:
@@ -131,12 +140,14 @@ def _complete(session: Session, params: lsp.CompletionParams) -> list[lsp.Comple
     path = session.path(params.text_document.uri)
     source = Source(str(path), session.project.text_of(path))
     offset = session.ruler(source).offset(params.position)
+    capability = "text_document.completion.completion_item.documentation_format"
+    formats = get_capability(session.server.client_capabilities, capability)
     items = []
     for place, offer in enumerate(completion.complete(session.project, path, source, offset)):
         kind = nouns.completion_kind(offer.noun)
         item = lsp.CompletionItem(offer.word, kind=kind, detail=offer.detail or None, sort_text=f"{place:05}")
         if offer.documentation:
-            item.documentation = lsp.MarkupContent(lsp.MarkupKind.Markdown, offer.documentation)
+            item.documentation = _content(offer.documentation, formats)
         items.append(item)
     return items
 

@@ -61,3 +61,24 @@ def test_exit_is_a_failure_without_shutdown(server, shut_down, status):
         server.ask("shutdown")
     assert server.exit() == status
     assert server.log.read_text() == ""
+
+
+PLAIN = {"kind": "plaintext", "value": "variable gold: number\n\nCoins *in* <hand>\n\nford.scn, line 4"}
+MARKDOWN = {
+    "kind": "markdown",
+    "value": "```scn\nvariable gold: number\n```\n\nCoins \\*in\\* \\<hand\\>\n\n*ford.scn, line 4*",
+}
+
+
+@pytest.mark.parametrize(
+    ("on_hover", "on_completion", "hovered", "completed"),
+    [(["plaintext", "markdown"], ["markdown"], PLAIN, MARKDOWN), (["markdown", "plaintext"], None, MARKDOWN, PLAIN)],
+)
+def test_words_come_in_the_format_that_the_editor_prefers(server, on_hover, on_completion, hovered, completed):
+    server.start(
+        hover={"contentFormat": on_hover}, completion={"completionItem": {"documentationFormat": on_completion}}
+    )
+    place = server.open() | {"position": GOLD}
+    assert server.ask("textDocument/hover", place)["result"]["contents"] == hovered
+    offers = server.ask("textDocument/completion", place)["result"]
+    assert [offer["documentation"] for offer in offers if offer["label"] == "gold"] == [completed]
