@@ -169,7 +169,10 @@ def _rename(session: Session, params: lsp.RenameParams) -> lsp.WorkspaceEdit | N
 
 
 def _quick_fixes(session: Session, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
-    """Those on the chosen lines."""
+    """Those on the chosen lines, unless the editor asks only for other kinds of action."""
+    wanted = params.context.only
+    if wanted and lsp.CodeActionKind.QuickFix not in wanted and lsp.CodeActionKind.Empty not in wanted:
+        return []
     lines = range(params.range.start.line + 1, params.range.end.line + 2)
     return [
         lsp.CodeAction(

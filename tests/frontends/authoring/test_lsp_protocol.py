@@ -82,3 +82,17 @@ def test_words_come_in_the_format_that_the_editor_prefers(server, on_hover, on_c
     assert server.ask("textDocument/hover", place)["result"]["contents"] == hovered
     offers = server.ask("textDocument/completion", place)["result"]
     assert [offer["documentation"] for offer in offers if offer["label"] == "gold"] == [completed]
+
+
+def test_quick_fixes_are_left_out_when_only_other_kinds_are_asked_for(server):
+    server.start()
+    place = server.open(TEXT.replace("= gold", "= golt")) | {"range": {"start": GOLD, "end": GOLD}}
+
+    def titles(only):
+        answer = server.ask("textDocument/codeAction", place | {"context": {"diagnostics": [], "only": only}})
+        return [action["title"] for action in answer["result"]]
+
+    for only in (None, ["quickfix"], ["refactor", "quickfix"], [""]):
+        assert titles(only) == ["Change golt to gold"]
+    for only in (["refactor"], ["source.fixAll"], ["quickfix.other"]):
+        assert titles(only) == []
