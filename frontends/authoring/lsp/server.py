@@ -1,6 +1,7 @@
 """Speaks the Language Server Protocol: each request in, one call, the answer out."""
 
 import functools
+import logging
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -19,6 +20,15 @@ from scnc.frontends.authoring.lsp.fixes import fixes
 from scnc.frontends.authoring.lsp.session import Session
 
 Params = TypeVar("Params")
+
+
+class _Refused(JsonRpcException):
+    """An answer of "no", with its reason. It is no fault of the server's."""
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """pygls logs a traceback for every error that it sends."""
+    return not (record.exc_info and isinstance(record.exc_info[1], _Refused))
 
 
 def serve(paths: Sequence[Path] = ()) -> int:
@@ -51,6 +61,7 @@ def serve(paths: Sequence[Path] = ()) -> int:
     handle(lsp.TEXT_DOCUMENT_RENAME, _rename)
     handle(lsp.TEXT_DOCUMENT_CODE_ACTION, _quick_fixes, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]))
     handle(lsp.TEXT_DOCUMENT_FORMATTING, _format)
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_worth_logging)
     server.start_io()
     return session.exit_status
 
@@ -59,7 +70,7 @@ def _answer(handler: Callable[[Session, Params], object], session: Session, para
     try:
         return handler(session, params)
     except renaming.Refusal as refusal:
-        raise JsonRpcException(str(refusal), lsp.LSPErrorCodes.RequestFailed) from None
+        raise _Refused(str(refusal), lsp.LSPErrorCodes.RequestFailed) from None
 
 
 def _content(text: str, formats: Sequence[lsp.MarkupKind] | None) -> lsp.MarkupContent:

@@ -96,3 +96,15 @@ def test_quick_fixes_are_left_out_when_only_other_kinds_are_asked_for(server):
         assert titles(only) == ["Change golt to gold"]
     for only in (["refactor"], ["source.fixAll"], ["quickfix.other"]):
         assert titles(only) == []
+
+
+def test_a_refused_rename_is_an_answer_and_logs_nothing(server):
+    server.start()
+    document = server.open(TEXT + "action go { give Piece to actor }\n")
+    renaming = server.ask("textDocument/rename", document | {"position": GOLD, "newName": "two words"})
+    preparing = server.ask("textDocument/prepareRename", document | {"position": {"line": 5, "character": 28}})
+    assert "cannot be a name" in renaming["error"]["message"]
+    assert "part of the language" in preparing["error"]["message"]
+    assert renaming["error"]["code"] == preparing["error"]["code"] == -32803
+    server.exit()
+    assert server.log.read_text() == ""
