@@ -66,7 +66,12 @@ def normalise(text: str) -> str:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", text))
+    return unicodedata.normalize("NFC", well_formed(text))
+
+
+def well_formed(text: str) -> str:
+    """Without lone surrogates, which is how Python holds the bytes of a file name that is not UTF-8."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 @attrs.frozen(eq=False, slots=False)

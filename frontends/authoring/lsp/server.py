@@ -14,7 +14,7 @@ from pygls.lsp.server import LanguageServer
 
 from scnc.dsl import syntax
 from scnc.dsl.formatter import Unformattable, format_source
-from scnc.dsl.source import Source, Span
+from scnc.dsl.source import Source, Span, well_formed
 from scnc.frontends.authoring.lsp import completion, hover, markdown, nouns, outline, renaming
 from scnc.frontends.authoring.lsp.fixes import fixes
 from scnc.frontends.authoring.lsp.session import Session
@@ -46,7 +46,7 @@ def serve(paths: Sequence[Path] = ()) -> int:
     handle(lsp.INITIALIZED, Session.initialized)
     handle(lsp.SHUTDOWN, Session.shut_down)
     handle(lsp.EXIT, Session.exit)
-    handle(lsp.TEXT_DOCUMENT_DID_OPEN, Session.changed)
+    handle(lsp.TEXT_DOCUMENT_DID_OPEN, Session.opened)
     handle(lsp.TEXT_DOCUMENT_DID_CHANGE, Session.changed)
     handle(lsp.TEXT_DOCUMENT_DID_CLOSE, Session.closed)
     handle(lsp.TEXT_DOCUMENT_DID_SAVE, Session.changed_on_disk)
@@ -70,11 +70,12 @@ def _answer(handler: Callable[[Session, Params], object], session: Session, para
     try:
         return handler(session, params)
     except renaming.Refusal as refusal:
-        raise _Refused(str(refusal), lsp.LSPErrorCodes.RequestFailed) from None
+        raise _Refused(well_formed(str(refusal)), lsp.LSPErrorCodes.RequestFailed) from None
 
 
 def _content(text: str, formats: Sequence[lsp.MarkupKind] | None) -> lsp.MarkupContent:
     """`text` is Markdown. `formats` are those that the editor can show, with its favourite first."""
+    text = well_formed(text)
     if formats and formats[0] == lsp.MarkupKind.Markdown:
         return lsp.MarkupContent(lsp.MarkupKind.Markdown, text)
     return lsp.MarkupContent(lsp.MarkupKind.PlainText, markdown.as_plain_text(text))
@@ -156,7 +157,9 @@ def _complete(session: Session, params: lsp.CompletionParams) -> list[lsp.Comple
     items = []
     for place, offer in enumerate(completion.complete(session.project, path, source, offset)):
         kind = nouns.completion_kind(offer.noun)
-        item = lsp.CompletionItem(offer.word, kind=kind, detail=offer.detail or None, sort_text=f"{place:05}")
+        item = lsp.CompletionItem(
+            well_formed(offer.word), kind=kind, detail=offer.detail or None, sort_text=f"{place:05}"
+        )
         if offer.documentation:
             item.documentation = _content(offer.documentation, formats)
         items.append(item)
@@ -187,7 +190,7 @@ def _quick_fixes(session: Session, params: lsp.CodeActionParams) -> list[lsp.Cod
     lines = range(params.range.start.line + 1, params.range.end.line + 2)
     return [
         lsp.CodeAction(
-            fix.title,
+            well_formed(fix.title),
             kind=lsp.CodeActionKind.QuickFix,
             diagnostics=[session.diagnostic(problem)],
             is_preferred=fix.mends,

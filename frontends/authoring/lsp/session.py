@@ -5,14 +5,14 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote, urlsplit
 
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from scnc.dsl.diagnostics import Diagnostic
-from scnc.dsl.source import Source, Span
+from scnc.dsl.source import Source, Span, well_formed
 from scnc.frontends.authoring.lsp.index import Mention
 from scnc.frontends.authoring.lsp.positions import Ruler
 from scnc.frontends.authoring.lsp.project import Analysis, Project, file_of
@@ -26,12 +26,22 @@ _SEVERITIES = {
 }
 
 
+def _file_named_by(uri: str) -> str | None:
+    if not uri.startswith("file:"):
+        return None
+    if os.name == "nt":
+        return to_fs_path(uri)
+    # Here a name is any bytes, and pygls would lose those that are not UTF-8.
+    return unquote(urlsplit(uri).path, errors="surrogateescape")
+
+
 class Session:
     def __init__(self, server: LanguageServer, paths: Sequence[Path]) -> None:
         self.server = server
         self.project = Project()
         self.project.paths = [path.resolve() for path in paths]
         self.uris: dict[Path, str] = {}
+        self.versions: dict[Path, int] = {}
         self.published: dict[Path, tuple[Analysis, list[lsp.Diagnostic]]] = {}
         self.rulers: dict[Source, Ruler] = {}
         self.checking: asyncio.Task[None] | None = None
@@ -43,9 +53,8 @@ class Session:
 
     def path(self, uri: str) -> Path:
         """A document that has never been saved is given a name in the workspace."""
-        saved = to_fs_path(uri) if uri.startswith("file:") else None
         folder = self.project.roots[0] if self.project.roots else Path.cwd()
-        return Path(os.path.realpath(saved or folder / f"{quote(uri, safe='')[-100:]}.scn"))
+        return Path(os.path.realpath(_file_named_by(uri) or folder / f"{quote(uri, safe='')[-100:]}.scn"))
 
     def analysis(self, document: lsp.TextDocumentIdentifier) -> Analysis:
         return self.project.analysis(self.path(document.uri))
@@ -93,10 +102,19 @@ class Session:
     def exit(self, params: None) -> None:
         self.exit_status = 0 if self.is_shut_down else 1
 
-    def changed(self, params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams) -> None:
-        uri = params.text_document.uri
+    def opened(self, params: lsp.DidOpenTextDocumentParams) -> None:
+        document = params.text_document
+        self.hold(document.uri, document.version, document.text)
+
+    def changed(self, params: lsp.DidChangeTextDocumentParams) -> None:
+        if params.content_changes:
+            self.hold(params.text_document.uri, params.text_document.version, params.content_changes[-1].text)
+
+    def hold(self, uri: str, version: int, text: str) -> None:
+        """pygls keeps texts too, but takes two names for one if they differ only in bytes that are not UTF-8."""
         path = self.path(uri)
-        self.project.open[path] = self.server.workspace.get_text_document(uri).source
+        self.project.open[path] = text
+        self.versions[path] = version
         self.uris = {path: uri} | self.uris  # The file being typed in is checked first.
         self.project.forget(path)
         self.check_soon()
@@ -106,6 +124,7 @@ class Session:
         self.project.open.pop(path, None)
         self.project.forget(path)
         self.uris.pop(path, None)
+        self.versions.pop(path, None)
         self.published.pop(path, None)
         self.server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(params.text_document.uri, []))
         self.check_soon()
@@ -147,15 +166,18 @@ class Session:
         earlier, told = self.published.get(analysis.path, (None, None))
         if earlier is not analysis or told != problems:
             self.published[analysis.path] = analysis, problems
-            version = self.server.workspace.get_text_document(uri).version
+            version = self.versions[analysis.path]
             self.server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, problems, version))
 
     def diagnostic(self, problem: Diagnostic) -> lsp.Diagnostic:
-        related = [lsp.DiagnosticRelatedInformation(self.location(one.span), one.message) for one in problem.related]
+        related = [
+            lsp.DiagnosticRelatedInformation(self.location(one.span), well_formed(one.message))
+            for one in problem.related
+        ]
         message = f"{problem.message}\n{problem.help}" if problem.help else problem.message
         return lsp.Diagnostic(
             self.range(problem.span),
-            message,
+            well_formed(message),
             severity=_SEVERITIES[problem.severity],
             code=problem.code,
             source="scnc",

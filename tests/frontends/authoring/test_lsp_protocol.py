@@ -1,6 +1,7 @@
 """What the specification asks of any language server, seen in the bytes of `scnc lsp`, with a client of few talents."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -28,7 +29,9 @@ class Server:
 
     def receive(self):
         headers = dict(line.split(b": ") for line in iter(self.process.stdout.readline, b"\r\n"))
-        return json.loads(self.process.stdout.read(int(headers[b"Content-Length"])))
+        message = json.loads(self.process.stdout.read(int(headers[b"Content-Length"])))
+        json.dumps(message, ensure_ascii=False).encode()  # Fails at a lone surrogate, as a strict editor would.
+        return message
 
     def ask(self, method, params=None):
         self.tell(method, params, id=1)
@@ -106,5 +109,31 @@ def test_a_refused_rename_is_an_answer_and_logs_nothing(server):
     assert "cannot be a name" in renaming["error"]["message"]
     assert "part of the language" in preparing["error"]["message"]
     assert renaming["error"]["code"] == preparing["error"]["code"] == -32803
+    server.exit()
+    assert server.log.read_text() == ""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems allow no such names")
+def test_files_and_folders_whose_names_are_not_utf8(server):
+    folder, first, second = map(os.fsdecode, (b"d\xe9p\xf4t", b"caf\xe9.scn", b"caf\xe8.scn"))
+    (server.folder / folder).mkdir()
+    (server.folder / folder / "house.scn").write_text('scn 1\nrules "House"\npublic tax\nvar tax: number\n')
+    closed = server.folder / folder / os.fsdecode(b"\xff.scn")
+    closed.write_text("scn 1\nuse house\nvalue due: number = tax\n")
+    server.start()
+    game = server.open(TEXT.replace("> 2", "> tax") + "use house\nuse ", f"{folder}/{first}")
+    other = server.open("scn 1\nuse house\nuse zzz\n", f"{folder}/{second}")
+    reports = [server.receive()["params"] for _ in range(2)]
+    lines = {report["uri"]: [one["range"]["start"]["line"] for one in report["diagnostics"]] for report in reports}
+    assert lines == {game["textDocument"]["uri"]: [6], other["textDocument"]["uri"]: [2]}
+
+    hovered = server.ask("textDocument/hover", game | {"position": GOLD})["result"]
+    assert hovered["contents"]["value"].endswith("caf\ufffd.scn, line 4")
+    tax = game | {"position": {"line": 4, "character": 27}}
+    places = server.ask("textDocument/references", tax | {"context": {"includeDeclaration": False}})["result"]
+    assert closed.as_uri() in [place["uri"] for place in places]
+    assert "caf\ufffd.scn" in server.ask("textDocument/rename", tax | {"newName": "gold"})["error"]["message"]
+    offers = server.ask("textDocument/completion", game | {"position": {"line": 6, "character": 4}})["result"]
+    assert "house" in [offer["label"] for offer in offers]
     server.exit()
     assert server.log.read_text() == ""
