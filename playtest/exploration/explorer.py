@@ -13,7 +13,7 @@ from scnc.compiler.tools.building import Compilation
 from scnc.compiler.tools.exploring import impossible_goals, options_read_by
 from scnc.playtest.bots.base import DECLINING
 from scnc.playtest.exploration.exhaustive import try_everything
-from scnc.playtest.exploration.findings import DeadEnd, Findings, Goal, Line, OutOfTime
+from scnc.playtest.exploration.findings import Findings, Goal, Line, OutOfTime
 from scnc.playtest.exploration.steering import Attempt
 from scnc.playtest.replaying import Step, played_on, steps_of
 from scnc.runtime import Game, IllegalAction, Program
@@ -25,7 +25,9 @@ _SHARE_FOR_SEARCHING = 0.9  # The rest of the time is kept for shortening what w
 _FIRST_SWEEP = 3000
 _STANDSTILL_SWEEP = 2000
 _SHORTENING = 3000
+
 _STANDSTILLS_SWEPT = 4
+_ROUNDS_PER_EXTRA_SWEEP = 4
 
 
 @attrs.frozen
@@ -40,31 +42,48 @@ class Exploration:
 
     def report(self, folder: Path | None = None) -> Json:
         """With a folder, each game is saved there."""
-        findings, triggers = self.findings, self.program.describe()["triggers"]
-        report: Json = {"title": self.program.title, "seed": self.seed, "options": dict(findings.options)}
-        report |= {"endings": [], "triggers": [], "dead_ends": []}
-        for goal in findings.goals:
-            about = {"name": goal.symbol.name, "label": goal.symbol.label.text}
-            stem = goal.symbol.name
-            if goal.index is not None:
-                about = {key: value for key, value in triggers[goal.index].items() if key != "ending"}
-                stem = f"trigger-{len(report['triggers']) + 1}-line-{about['line']}"
-            status = "found" if goal.found else "impossible" if goal.impossible else "not found"
-            entry = (
-                about
-                | {"status": status, "options": options_read_by(goal.symbol)}
-                | self._kept(goal.found, folder, stem)
-            )
-            report["endings" if goal.index is None else "triggers"].append(entry)
-        for number, end in enumerate(findings.dead_ends.values(), 1):
-            entry = attrs.asdict(end, recurse=False, filter=attrs.filters.exclude(attrs.fields(DeadEnd).line))
-            report["dead_ends"].append(entry | self._kept(end.line, folder, f"dead-end-{number}"))
-        report |= {"actions_tried": findings.tried, "every_position_tried": findings.exhausted}
-        return report | {"seconds": self.seconds, "interrupted": self.interrupted}
+        described = self.program.describe()["triggers"]
+        endings: list[Json] = []
+        triggers: list[Json] = []
+        for goal in self.findings.goals:
+            if goal.index is None:
+                about = {"name": goal.symbol.name, "label": goal.symbol.label.text}
+                endings.append(about | self._result(goal, folder, goal.symbol.name))
+            else:
+                about = {key: value for key, value in described[goal.index].items() if key != "ending"}
+                stem = f"trigger-{len(triggers) + 1}-line-{about['line']}"
+                triggers.append(about | self._result(goal, folder, stem))
+        dead_ends = []
+        for number, end in enumerate(self.findings.dead_ends.values(), 1):
+            where = {"message": end.message, "place": end.place, "player": end.player, "action": end.action}
+            dead_ends.append(where | self._saved(end.line, folder, f"dead-end-{number}"))
+        return {
+            "title": self.program.title,
+            "seed": self.seed,
+            "options": dict(self.findings.options),
+            "endings": endings,
+            "triggers": triggers,
+            "dead_ends": dead_ends,
+            "actions_tried": self.findings.tried,
+            "every_position_tried": self.findings.exhausted,
+            "seconds": self.seconds,
+            "interrupted": self.interrupted,
+        }
 
-    def _kept(self, line: Line | None, folder: Path | None, stem: str) -> Json:
-        if line is None or folder is None:
-            return {"length": line and line.length, "save": None}
+    def _result(self, goal: Goal, folder: Path | None, stem: str) -> Json:
+        if goal.found:
+            status = "found"
+        elif goal.impossible:
+            status = "impossible"
+        else:
+            status = "not found"
+        return {"status": status, "options": options_read_by(goal.symbol), **self._saved(goal.found, folder, stem)}
+
+    def _saved(self, line: Line | None, folder: Path | None, stem: str) -> Json:
+        if line is None:
+            return {"length": None, "save": None}
+        if folder is None:
+            return {"length": line.length, "save": None}
         path = folder / f"{stem}.json"
         start = Game(self.program, seed=line.game.seed, options=self.findings.options, dice="host")
         write_atomically(path, played_on(start, steps_of(line.game)).save())
@@ -79,32 +98,39 @@ def explore(
     progress: Callable[[int], None] = lambda settled: None,
 ) -> Exploration:
     """Stops when every goal is found or proved impossible, when time is up, or at Ctrl-C."""
-    started, program, model = time.monotonic(), compilation.require_program(), compilation.model
+    started = time.monotonic()
+    program, model = compilation.require_program(), compilation.model
     assert model is not None
-    findings, impossible = Findings(model, options, seconds * _SHARE_FOR_SEARCHING), impossible_goals(model)
+    findings = Findings(model, options, seconds * _SHARE_FOR_SEARCHING)
+    impossible = impossible_goals(model)
     for goal in findings.goals:
         goal.impossible = goal.symbol in impossible
-    interrupted, open_goals = False, len(findings.goals)
+    open_goals = len(findings.goals)
 
     def count_progress() -> None:
         nonlocal open_goals
-        progress(open_goals - len(findings.wanted()))
-        open_goals = len(findings.wanted())
+        still_open = len(findings.wanted())
+        progress(open_goals - still_open)
+        open_goals = still_open
 
+    interrupted = False
     try:
         with suppress(OutOfTime):
             _search(findings, seed, count_progress)
         findings.deadline = started + seconds
-        with suppress(OutOfTime):
-            for goal in () if findings.exhausted else findings.goals:
-                _shorten(findings, goal)
+        # Where every position was tried, the games are the shortest already.
+        if not findings.exhausted:
+            with suppress(OutOfTime):
+                for goal in findings.goals:
+                    _shorten(findings, goal)
     except KeyboardInterrupt:
         interrupted = True
     return Exploration(program, findings, seed, round(time.monotonic() - started, 2), interrupted)
 
 
 def _search(findings: Findings, seed: int, progress: Callable[[], None]) -> None:
-    chance, start = random.Random(seed), findings.start(seed)
+    """Try everything for a while, and then make rounds of attempts on the goals that are left."""
+    start = findings.start(seed)
     if start is None:
         return
     # A shuffle follows the seed, so then one seed's positions are not all.
@@ -112,50 +138,62 @@ def _search(findings: Findings, seed: int, progress: Callable[[], None]) -> None
     findings.exhausted = seen_all and not findings.has_shuffles
     if findings.exhausted or (seen_all and not findings.wanted()):
         return
+    chance = random.Random(seed)
     sweeps = 0
     for number in itertools.count():
+        is_first_round = number == 0
         # Each goal has one plain attempt even if it was met in passing, since that tends to be shorter.
-        goals = findings.wanted() if number else [goal for goal in findings.goals if not goal.impossible]
+        goals = [goal for goal in findings.goals if not goal.impossible] if is_first_round else findings.wanted()
         if not goals:
             break
         for goal in goals:
             progress()
             if time.monotonic() > findings.deadline:
                 raise OutOfTime
-            line = findings.start(chance.getrandbits(48)) if number else start
-            if line is None or (number and goal.found):
+            line = start if is_first_round else findings.start(chance.getrandbits(48))
+            if line is None or (goal.found and not is_first_round):
                 continue
             standstill = Attempt(findings, goal, chance, number).run(line)
-            if standstill and sweeps < _STANDSTILLS_SWEPT + number // 4:
+            # A standstill may be a dead end, which only trying everything from there can prove.
+            if standstill and sweeps < _STANDSTILLS_SWEPT + number // _ROUNDS_PER_EXTRA_SWEEP:
                 sweeps += 1
                 try_everything(findings, standstill, _STANDSTILL_SWEEP)
     progress()
 
 
 def _shorten(findings: Findings, goal: Goal) -> None:
-    """Leave out whatever the game can do without, working back from its end."""
+    """Leave out whatever the game can do without, working back from its end. `findings` notes each shorter game."""
     if goal.found is None:
         return
-    steps, stop = steps_of(goal.found.game), findings.tried + _SHORTENING
-    lines = [Line(goal.found.game.restarted())]
+    most_tried = findings.tried + _SHORTENING
+    steps = steps_of(goal.found.game)
+    before = [Line(goal.found.game.restarted())]  # The position before each step.
     for player, action in steps:
-        lines += filter(None, [findings.after(lines[-1], player, action)])
+        if later := findings.after(before[-1], player, action):
+            before.append(later)
     for place in reversed(range(len(steps))):
-        if findings.tried > stop:
+        if findings.tried > most_tried:
             return
-        if place < len(steps) and steps[place][0] != "chance" and steps[place][1] not in DECLINING:
-            line = _without(findings, goal, lines[place], steps[place + 1 :])
-            steps = steps_of(line.game) if line and line.length < len(steps) else steps
+        if place >= len(steps):
+            continue  # A shorter game has ended before this.
+        player, action = steps[place]
+        if player == "chance" or action in DECLINING:
+            continue
+        shorter = _reaching(findings, goal, before[place], steps[place + 1 :])
+        if shorter and shorter.length < len(steps):
+            steps = steps_of(shorter.game)
 
 
-def _without(findings: Findings, goal: Goal, start: Line, rest: list[Step]) -> Line | None:
-    """The game from `start` with only these actions, if it still reaches the goal."""
-    line: Line | None = start
-    for player, action in rest:
+def _reaching(findings: Findings, goal: Goal, line: Line, steps: list[Step]) -> Line | None:
+    """The game that these steps lead to, as far as the goal. None if they do not reach it."""
+    for player, action in steps:
         try:
-            line = line and findings.after(line, player, action)
+            later = findings.after(line, player, action)
         except IllegalAction:
             return None
-        if line and goal.is_met(line.game):
-            return line
+        if later is None:
+            return None
+        if goal.is_met(later.game):
+            return later
+        line = later
     return None

@@ -1,8 +1,8 @@
-"""One attempt on a goal: take whatever brings it nearer, with loaded dice, and go back when the game goes wrong."""
+"""One attempt on a goal: hill climbing on its distance, with loaded dice, and backtracking when the game goes wrong."""
 
+import enum
 import itertools
 import random
-from collections import defaultdict
 
 import attrs
 
@@ -13,15 +13,41 @@ from scnc.playtest.bots.lookahead import completed, declining, orders_among, ver
 from scnc.playtest.exploration.findings import FAR, Findings, Goal, Line
 from scnc.runtime import RuleError
 
-# What a player does when nothing brings the goal nearer, and how their dice fall when it makes no difference.
-_MANNERS = ("idle", "idle", "greedy", "greedy", "random", "fitful")
-_LUCKS = ("high", "low", "fair")
+
+class _Manner(enum.Enum):
+    """What a player does when nothing brings the goal nearer."""
+
+    IDLE = enum.auto()  # Declines whenever that is allowed.
+    FITFUL = enum.auto()  # Mostly declines, and otherwise acts at random.
+    GREEDY = enum.auto()
+    RANDOM = enum.auto()
+
+
+class _Luck(enum.Enum):
+    """How a player's dice fall when it makes no difference to the goal."""
+
+    HIGH = enum.auto()
+    LOW = enum.auto()
+    FAIR = enum.auto()
+
+
+# A manner that is listed twice is drawn twice as often.
+_ACTIVE_MANNERS = (_Manner.GREEDY, _Manner.GREEDY, _Manner.RANDOM, _Manner.FITFUL)
+_MANNERS = (_Manner.IDLE, _Manner.IDLE, *_ACTIVE_MANNERS)
+
 _MOST_LISTED = 80
 _PROBES = 4
 _MOST_FACES = 12
 _MOST_ROLLS_AHEAD = 4
 _MOST_RETREATS = 10
 _RESTLESS_AFTER = 16
+
+# Probabilities
+_SPARING = 0.3
+_UNDOING_THE_LAST_GAIN = 0.6
+_KEEPING_TO_LUCK = 0.9
+_FITFUL_DECLINING = 0.7
+_RISKING_A_SETBACK = 0.1
 
 
 @attrs.frozen
@@ -32,74 +58,112 @@ class _Step:
     before: int
     after: int
 
+    @property
+    def is_gain(self) -> bool:
+        return self.after < self.before
+
 
 class Attempt:
-    """The first attempts are plain, and give short games. Later ones vary the players' manners more and more."""
+    """The first attempt is plain, and gives a short game. Later ones vary the players' manners, and go on longer."""
 
     def __init__(self, findings: Findings, goal: Goal, chance: random.Random, number: int) -> None:
-        self.findings, self.goal, self.chance = findings, goal, chance
-        self.patience, self.most_steps = 100 + 30 * number, 600 + 300 * number
-        self.steered = number % 4 != 3
+        self.findings = findings
+        self.goal = goal
+        self.chance = chance
+        self.patience = 100 + 30 * number
+        self.most_steps = 600 + 300 * number
+        self.steered = number % 4 != 3  # Every fourth just plays, in case the distance misleads.
         self.greedy = GreedyBot(chance.getrandbits(53))
-        self.roller = ""
-        self.waited = 0  # Steps since the last gain.
-        self.manners: dict[str, str] = {}
-        self.lucks: dict[str, str] = {}
+        self.roller = ""  # Who acted last, and so whose luck the next roll has.
+        self.steps_since_gain = 0
+        self.manners: dict[str, _Manner] = {}
+        self.lucks: dict[str, _Luck] = {}
+        self.spared: dict[str, bool] = {}
+        self.is_plain = False
         self._recast(plain=number == 0)
 
-    def _recast(self, plain: bool = False) -> None:
-        seats, chance = (*self.findings.program.players, "referee", ""), self.chance
-        manners = ("idle",) if plain else _MANNERS if self.steered else _MANNERS[2:]
-        self.manners = {seat: chance.choice(manners) for seat in seats}
-        self.lucks = {seat: "fair" if plain else chance.choice(_LUCKS) for seat in seats}
-        # Some pieces and verbs are left alone, since the quickest gain can spoil something else that is needed.
-        self.spared: defaultdict[str, bool] = defaultdict(lambda: not plain and chance.random() < 0.3)
+    def _recast(self, plain: bool) -> None:
+        """Draw each seat's manner and luck afresh."""
+        if plain:
+            manners: tuple[_Manner, ...] = (_Manner.IDLE,)
+        elif self.steered:
+            manners = _MANNERS
+        else:
+            manners = _ACTIVE_MANNERS
+        seats = (*self.findings.program.players, "referee", "")
+        self.manners = {seat: self.chance.choice(manners) for seat in seats}
+        self.lucks = {seat: _Luck.FAIR if plain else self.chance.choice(list(_Luck)) for seat in seats}
+        self.spared = {}
+        self.is_plain = plain
+
+    def _is_spared(self, subject: str) -> bool:
+        """Some pieces and verbs are left alone, since the quickest gain can spoil something else that is needed."""
+        if subject not in self.spared:
+            self.spared[subject] = not self.is_plain and self.chance.random() < _SPARING
+        return self.spared[subject]
 
     def run(self, line: Line) -> Line | None:
         """The position where it came to a standstill, if it did."""
         trail: list[_Step] = []
         distance = nearest = self._distance(line)
-        retreats, shunned = 0, -2
+        retreats = 0
+        shunned: int | None = None
         for _ in range(self.most_steps):
-            if distance < 0 or (self.goal.found and line.length >= self.goal.found.length):
+            is_met = distance < 0
+            is_outdone = self.goal.found is not None and line.length >= self.goal.found.length
+            if is_met or is_outdone:
                 return None
-            if self.waited > self.patience and self.steered:
+            if self.steps_since_gain > self.patience:
                 self.steered = False  # Playing on is cheap, and some endings only take time.
-            lost = line.game.over or nearest < HOPELESS <= distance
-            later = None if lost else self._step(line, distance, shunned)
+            is_lost = line.game.over or nearest < HOPELESS <= distance
+            later = None if is_lost else self._step(line, distance, shunned)
             if later is not None:
-                trail.append(_Step(line, distance, self._distance(later)))
-                line, distance, shunned = later, trail[-1].after, -2
-                self.waited = 0 if distance < trail[-1].before else self.waited + 1
+                step = _Step(line, distance, self._distance(later))
+                trail.append(step)
+                line, distance = later, step.after
                 nearest = min(nearest, distance)
-                continue
-            retreats += 1
-            if retreats > (_MOST_RETREATS if self.steered else 0) or not trail:
-                return None
-            gains = [place for place, step in enumerate(trail) if step.after < step.before]
-            if gains and self.chance.random() < 0.6:
-                # The last gain may have come too soon, as when one of two things must not happen first.
-                place = gains[-1]
-                shunned = trail[place].after
+                shunned = None
+                self.steps_since_gain = 0 if step.is_gain else self.steps_since_gain + 1
+            elif self.steered and trail and retreats < _MOST_RETREATS:
+                retreats += 1
+                undone, is_premature = self._backtrack(trail)
+                line, distance = undone.line, undone.before
+                if is_premature:
+                    shunned = undone.after
+                self.steps_since_gain = 0
             else:
-                place = self.chance.randrange(len(trail))
-                self._recast()
-            line, distance, self.waited = trail[place].line, trail[place].before, 0
-            del trail[place:]
+                return None
         return None if line.game.over else line
+
+    def _backtrack(self, trail: list[_Step]) -> tuple[_Step, bool]:
+        """Cut the trail short. Gives the earliest step undone, and whether that is a gain to hold back this time."""
+        gains = [place for place, step in enumerate(trail) if step.is_gain]
+        # The last gain may have come too soon, as when one of two things must not happen first.
+        is_premature = bool(gains) and self.chance.random() < _UNDOING_THE_LAST_GAIN
+        if is_premature:
+            place = gains[-1]
+        else:
+            place = self.chance.randrange(len(trail))
+            self._recast(plain=False)
+        undone = trail[place]
+        del trail[place:]
+        return undone, is_premature
 
     def _distance(self, line: Line | None) -> int:
         return FAR if line is None else self.findings.distance(line.game, self.goal)
 
-    def _step(self, line: Line, distance: int, shunned: int) -> Line | None:
-        """Distances of `shunned` or less are passed over."""
+    def _step(self, line: Line, distance: int, shunned: int | None) -> Line | None:
+        """Distances of `shunned` or less are passed over. None if a rule fails."""
         player = self.chance.choice(line.game.to_act)
         if player == "chance":
             return self._rolled(line, shunned)
         self.roller = player
         try:
-            action = self._gain(line, player, distance) if self.steered and shunned < 0 else None
-            action = action or self._pastime(line, player, distance)
+            action = None
+            if self.steered and shunned is None:
+                action = self._gain(line, player, distance)
+            if action is None:
+                action = self._pastime(line, player, distance)
         except RuleError as error:
             self.findings.failed(error, line, player)
             return None
@@ -107,19 +171,35 @@ class Attempt:
 
     # Dice
 
-    def _rolled(self, line: Line, shunned: int = -2) -> Line | None:
-        asked, chance = line.game.decision("chance"), self.chance
+    def _rolled(self, line: Line, shunned: int | None = None) -> Line | None:
+        """The position after the best of a few rolls."""
+
+        def rank(later: Line | None) -> int:
+            distance = self._distance(later)
+            if shunned is not None and distance <= shunned:
+                return FAR - 1  # Better only than a game that is lost.
+            return distance
+
+        asked = line.game.decision("chance")
         assert asked is not None
-        count, sides = asked.actions[0]["dice"], asked.actions[0]["sides"]
-        rolls = {"high": [sides] * count, "low": [1] * count, "fair": [chance.randint(1, sides) for _ in range(count)]}
-        options = [rolls[self.lucks[self.roller] if chance.random() < 0.9 else "fair"]]
+        rolls = self._rolls(asked.actions[0]["dice"], asked.actions[0]["sides"])
+        actions = dict.fromkeys("roll " + " ".join(map(str, faces)) for faces in rolls)
+        return min([self.findings.after(line, "chance", action) for action in actions], key=rank)
+
+    def _rolls(self, count: int, sides: int) -> list[list[int]]:
+        """The rolls to try. The roller's own luck comes first, so that it wins a tie."""
+        by_luck = {
+            _Luck.HIGH: [sides] * count,
+            _Luck.LOW: [1] * count,
+            _Luck.FAIR: [self.chance.randint(1, sides) for _ in range(count)],
+        }
+        luck = self.lucks[self.roller] if self.chance.random() < _KEEPING_TO_LUCK else _Luck.FAIR
+        rolls = [by_luck[luck]]
         if self.steered and count == 1:
-            options += [[face] for face in chance.sample(range(1, sides + 1), min(sides, _MOST_FACES))]
+            rolls += [[face] for face in self.chance.sample(range(1, sides + 1), min(sides, _MOST_FACES))]
         elif self.steered:
-            options += rolls.values()
-        texts = dict.fromkeys("roll " + " ".join(map(str, faces)) for faces in options)
-        lines = [self.findings.after(line, "chance", text) for text in texts]
-        return min(lines, key=lambda later: FAR - 1 if (left := self._distance(later)) <= shunned else left)
+            rolls += by_luck.values()
+        return rolls
 
     def _prospect(self, line: Line, player: str, action: str) -> int:
         """The distance after an action and the best of its dice."""
@@ -134,18 +214,14 @@ class Attempt:
 
     def _gain(self, line: Line, player: str, distance: int) -> str | None:
         """The best action of the first piece, or verb, that has one which brings the goal nearer."""
-        game, chance = line.game, self.chance
-        words = [word for word in game.choices(player) if word not in DECLINING]
-        subjects = [word for word in words if word not in verbs(game.program).orders]
-        subjects += orders_among(game, player, words)
-        chance.shuffle(subjects)
-        for subject in itertools.filterfalse(self.spared.__getitem__, subjects):
-            actions = [text for text, _ in itertools.islice(game.advised(player, subject), _MOST_LISTED + 1)]
-            if len(actions) > _MOST_LISTED:
-                actions = [completed(game, player, subject, chance, chance.random()) for _ in range(_MOST_LISTED // 2)]
-            chance.shuffle(actions)
+        for subject in self._subjects(line, player):
+            if self._is_spared(subject):
+                continue
+            actions = self._actions(line, player, subject)
             prospects = {action: self._prospect(line, player, action) for action in actions[:_PROBES]}
-            if " " in subject and len(actions) > 3 * _PROBES and set(prospects.values()) == {distance}:
+            # A piece with many actions, of which the first few change nothing, is taken to have no part in the goal.
+            is_piece = " " in subject
+            if is_piece and len(actions) > 3 * _PROBES and set(prospects.values()) == {distance}:
                 continue
             prospects |= {action: self._prospect(line, player, action) for action in actions[_PROBES:]}
             best = min(prospects, key=prospects.__getitem__, default=None)
@@ -153,15 +229,42 @@ class Attempt:
                 return best
         return None
 
+    def _subjects(self, line: Line, player: str) -> list[str]:
+        """How the actions begin, in a random order: with a verb, or with a verb and the piece that it orders."""
+        game = line.game
+        words = [word for word in game.choices(player) if word not in DECLINING]
+        subjects = [word for word in words if word not in verbs(game.program).orders]
+        subjects += orders_among(game, player, words)
+        self.chance.shuffle(subjects)
+        return subjects
+
+    def _actions(self, line: Line, player: str, subject: str) -> list[str]:
+        """Those that begin this way, in a random order, or a sample if there are too many."""
+        game, chance = line.game, self.chance
+        actions = [text for text, _ in itertools.islice(game.advised(player, subject), _MOST_LISTED + 1)]
+        if len(actions) > _MOST_LISTED:
+            actions = [completed(game, player, subject, chance, chance.random()) for _ in range(_MOST_LISTED // 2)]
+        chance.shuffle(actions)
+        return actions
+
     def _pastime(self, line: Line, player: str, distance: int) -> str:
-        game, chance, manner = line.game, self.chance, self.manners[player]
-        if manner == "idle" and self.waited > _RESTLESS_AFTER:
-            manner = "fitful"  # Something may be in the way.
-        decline = declining(game.choices(player))
-        if decline and (manner == "idle" or (manner == "fitful" and chance.random() < 0.7)):
+        """What the player's manner suggests, or if that sets the goal back, the least harmful of a few actions."""
+        manner = self.manners[player]
+        if manner is _Manner.IDLE and self.steps_since_gain > _RESTLESS_AFTER:
+            manner = _Manner.FITFUL  # Something may be in the way.
+        decline = declining(line.game.choices(player))
+        if decline and manner is _Manner.IDLE:
             return decline
-        action = self.greedy.choose(game, player) if manner in ("greedy", "idle") else self._anything(line, player)
-        if not self.steered or chance.random() < 0.1 or self._prospect(line, player, action) <= distance:
+        if decline and manner is _Manner.FITFUL and self.chance.random() < _FITFUL_DECLINING:
+            return decline
+
+        if manner in (_Manner.GREEDY, _Manner.IDLE):
+            action = self.greedy.choose(line.game, player)
+        else:
+            action = self._anything(line, player)
+        if not self.steered or self.chance.random() < _RISKING_A_SETBACK:
+            return action
+        if self._prospect(line, player, action) <= distance:
             return action
         others = [decline] if decline else [self._anything(line, player) for _ in range(_PROBES)]
         return min((action, *others), key=lambda other: self._prospect(line, player, other))
