@@ -25,17 +25,31 @@ def _introduced(node: syntax.Node, declaration: syntax.Node) -> Iterator[Binder]
             yield Binder(child.name, child.span.start, end)
         elif isinstance(child, syntax.Origin):
             yield Binder(child.name, start, end)
-    for block in (value for value in vars(node).values() if isinstance(value, tuple)):
-        for statement in block:
-            if isinstance(statement, syntax.NamingStatement) and statement.name:
-                lasts_for_test = isinstance(statement, syntax.Place) and isinstance(declaration, syntax.Test)
-                yield Binder(
-                    statement.name, statement.span.end, (declaration if lasts_for_test else block[-1]).span.end
-                )
-    query = node.query if isinstance(node, syntax.For | syntax.Ending) else node
-    if query is not node or (isinstance(node, syntax.Query) and not node.sources):
-        head = query.item if isinstance(query, syntax.Query) else query
-        if isinstance(head, syntax.Compare) and isinstance(head.left, syntax.Name):
-            yield Binder(head.left, head.span.end, end)
-    if isinstance(node, syntax.Trigger | syntax.Ending) and node.happening and len(node.happening.subject) == 3:
-        yield Binder(node.happening.subject[2], start, end)
+    for field in vars(node).values():
+        if isinstance(field, tuple):
+            yield from _named_by_statements(field, declaration)
+    head = _loop_head(node)
+    if isinstance(head, syntax.Compare) and isinstance(head.left, syntax.Name):
+        yield Binder(head.left, head.span.end, end)
+    if isinstance(node, syntax.Trigger | syntax.Ending) and node.happening:
+        match node.happening.subject:
+            case (_article, _family, name):
+                yield Binder(name, start, end)
+
+
+def _named_by_statements(block: syntax.Block, declaration: syntax.Node) -> Iterator[Binder]:
+    for statement in block:
+        if isinstance(statement, syntax.NamingStatement) and statement.name:
+            lasts_for_test = isinstance(statement, syntax.Place) and isinstance(declaration, syntax.Test)
+            end = declaration.span.end if lasts_for_test else block[-1].span.end
+            yield Binder(statement.name, statement.span.end, end)
+
+
+def _loop_head(node: syntax.Node) -> syntax.Expr | None:
+    """Where `unit in Army` would bring in the name `unit`, and not be a test."""
+    match node:
+        case syntax.For() | syntax.Ending():
+            return node.query.item if isinstance(node.query, syntax.Query) else node.query
+        case syntax.Query(sources=()):
+            return node.item
+    return None

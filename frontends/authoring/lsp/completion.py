@@ -8,15 +8,31 @@ from typing import NamedTuple
 from scnc.compiler.tools import types
 from scnc.compiler.tools.building import TEST_SUFFIX
 from scnc.compiler.tools.editing import locals_at, suffixes_of
-from scnc.compiler.tools.model import Action, Enumeration, Family, Member, Model, Module, Symbol
+from scnc.compiler.tools.model import (
+    Action,
+    Clause,
+    Ending,
+    Enumeration,
+    Event,
+    Family,
+    Member,
+    Model,
+    Module,
+    Movement,
+    Routine,
+    Signature,
+    Symbol,
+    Value,
+)
 from scnc.compiler.tools.words import BOARD_WORDS, BUILT_IN_COLUMNS, MOVEMENT_PARTS, SIMPLE_TYPES, STYLES
 from scnc.dsl import syntax
 from scnc.dsl.source import Source, Span
 from scnc.dsl.tokens import tokenize
 from scnc.frontends.authoring.lsp.binders import binders
+from scnc.frontends.authoring.lsp.descriptions import describe, describe_function, heading
 from scnc.frontends.authoring.lsp.functions import FUNCTIONS
-from scnc.frontends.authoring.lsp.hover import describe, describe_function, heading
 from scnc.frontends.authoring.lsp.project import Analysis, Project
+from scnc.frontends.authoring.lsp.trees import field_of, name_of, names_in
 from scnc.frontends.authoring.lsp.unfinished import PROBE, Unfinished, unfinished
 from scnc.scenarios import RULE_SETS
 
@@ -28,23 +44,44 @@ class Offer(NamedTuple):
     documentation: str = ""
 
 
-_ROUTINES, _PLACES = ("phase", "sequence", "procedure"), ("region", "zone", "layer", "box", "terrain")
-_NOT_VALUES = (*_ROUTINES[1:], "action", "event", "ending", "rule")
+_ROUTINES = ("phase", "sequence", "procedure")
+_PLACES = ("region", "zone", "layer", "box", "terrain")
+_PLAYERS = ("player", "seat")
+_REPLACEABLE = ("value", "action", "event", "rule", *_ROUTINES)
+_NOT_VALUES = ("sequence", "procedure", "action", "event", "ending", "rule")
 # What the name in a construct must be. One that is absent here and not an expression's is a new name.
 _NOUNS: dict[type, tuple[str, ...]] = {
-    syntax.Run: _ROUTINES, syntax.Skip: ("phase",), syntax.Raise: ("event",), syntax.End: ("ending",),
-    syntax.Allow: ("action",), syntax.Deed: ("action",), syntax.Lot: ("kind",), syntax.Spot: _PLACES,
+    syntax.Run: _ROUTINES,
+    syntax.Skip: ("phase",),
+    syntax.Raise: ("event",),
+    syntax.End: ("ending",),
+    syntax.Allow: ("action",),
+    syntax.Deed: ("action",),
+    syntax.Lot: ("kind",),
     syntax.Call: ("movement",),  # Only after `by` must an unfinished name be a call.
-    syntax.Forbid: ("action", "value"), syntax.Oblige: ("action",), syntax.Modify: ("value",), syntax.Waive: ("rule",),
-    syntax.Advice: ("action",), syntax.Extend: (Family.role, "value", "enumeration", "phase"),
-    syntax.ReplaceValue: ("value", "action", "event", "rule", *_ROUTINES), syntax.Do: ("player", "seat"),
-    syntax.Refuse: ("player", "seat"), syntax.SetOption: ("option",), syntax.ExpectNames: ("ending", "player", "seat"),
-    syntax.Happening: (Family.role, "kind", "named piece", "event", "action", "mark", *_PLACES, *_ROUTINES[:2]),
-    syntax.Fill: ("terrain",), syntax.Paint: ("terrain", "mark"), syntax.Link: ("passage",), syntax.Edge: ("layer",),
-    syntax.SideLine: ("hexside",), syntax.SideBetween: ("hexside",), syntax.SideFacing: ("hexside", "direction"),
-}  # fmt: skip
+    syntax.Forbid: ("action", "value"),
+    syntax.Oblige: ("action",),
+    syntax.Modify: ("value",),
+    syntax.Waive: ("rule",),
+    syntax.Advice: ("action",),
+    syntax.Extend: (Family.role, "value", "enumeration", "phase"),
+    syntax.ReplaceValue: _REPLACEABLE,
+    syntax.ReplaceBlock: _REPLACEABLE,
+    syntax.Happening: (Family.role, "kind", "named piece", "event", "action", "mark", "phase", "sequence", *_PLACES),
+    syntax.Do: _PLAYERS,
+    syntax.Refuse: _PLAYERS,
+    syntax.SetOption: ("option",),
+    syntax.ExpectNames: ("ending", *_PLAYERS),
+    syntax.Spot: _PLACES,
+    syntax.Fill: ("terrain",),
+    syntax.Paint: ("terrain", "mark"),
+    syntax.Link: ("passage",),
+    syntax.Edge: ("layer",),
+    syntax.SideLine: ("hexside",),
+    syntax.SideBetween: ("hexside",),
+    syntax.SideFacing: ("hexside", "direction"),
+}
 _EXPRESSIONS = ("arguments", "who", "player", "base", "score", "goal")  # The other parts of those constructs.
-_NOUNS[syntax.ReplaceBlock] = _NOUNS[syntax.ReplaceValue]
 _FIXED_WORDS: dict[tuple[type, str], tuple[str, ...]] = {
     (syntax.Board, "words"): BOARD_WORDS,
     (syntax.Style, "name"): STYLES,
@@ -56,7 +93,8 @@ _FIXED_WORDS: dict[tuple[type, str], tuple[str, ...]] = {
 def complete(project: Project, path: Path, source: Source, offset: int) -> list[Offer]:
     """The most fitting come first. The editor narrows them by what has been typed."""
     text = source.text
-    start = offset - len(re.split(r"[^\w\u0300-\u1fff]", text[max(0, offset - 200) : offset])[-1])
+    *_, typed = re.split(r"[^\w\u0300-\u1fff]", text[max(0, offset - 200) : offset])
+    start = offset - len(typed)
     code = tokenize(source).code
     for place, token in enumerate(code):
         if token.kind == "GRID" and token.start <= offset <= token.end:
@@ -91,23 +129,32 @@ def _names(project: Project, path: Path, state: Unfinished, start: int) -> Itera
         yield from (Offer(file.stem, "file") for file in files if not file.name.endswith(TEST_SUFFIX))
         return
     analysis = project.trial(path, {path: state.finished or ""})
-    model, module, here = analysis.model, analysis.module, Span(analysis.source, start, start + len(PROBE))
-    declaration = analysis.index.declaration_at(here) if module else None
-    if model and module and declaration:
+    if analysis.model is None or analysis.module is None:
+        return
+    here = Span(analysis.source, start, start + len(PROBE))
+    if declaration := analysis.index.declaration_at(here):
         trail = [node for node in syntax.walk(declaration) if node.span.start <= start < node.span.end]
-        yield from _Place(model, module, trail, here).offers(state)
+        yield from _Place(analysis.model, analysis.module, trail, here).offers(state)
 
 
-def _field_of(parent: syntax.Node, child: syntax.Node) -> str:
-    parts = vars(parent).items()
-    return next((key for key, part in parts if part is child or (isinstance(part, tuple) and child in part)), "")
+def _parameters_of(symbol: Symbol | None) -> Signature:
+    match symbol:
+        case Action():
+            return symbol.signature
+        case Value() | Clause() | Movement() | Event() | Routine() | Ending():
+            return symbol.parameters
+    return []
 
 
 class _Place:
-    """Where the probe stands in the tree."""
+    """Where the probe stands in the tree. `trail` leads down to it from its declaration."""
 
     def __init__(self, model: Model, module: Module, trail: list[syntax.Node], here: Span) -> None:
-        self.model, self.module, self.trail, self.here = model, module, trail, here
+        self.model = model
+        self.module = module
+        self.trail = trail
+        self.declaration = trail[0]
+        self.here = here
 
     def symbols(self, *nouns: str) -> Iterator[Offer]:
         return _symbols(self.model, self.module, lambda symbol: symbol.noun in nouns)
@@ -117,10 +164,11 @@ class _Place:
             yield from self.spelt(is_verb=state.line[-1].text == ":")
             return
         *_, parent, probe = self.trail
-        field = _field_of(parent, probe)
+        field = field_of(parent, probe)
         yield from (Offer(word, "keyword") for word in _FIXED_WORDS.get((type(parent), field), ()))
-        owner = self.trail[0] if isinstance(parent, syntax.Target) else parent
-        family = self.module.visible.get(getattr(getattr(self.trail[0], "name", None), "text", ""))
+        owner = self.declaration if isinstance(parent, syntax.Target) else parent
+        declared = name_of(self.declaration)
+        family = self.module.visible.get(declared.text) if declared else None
         if isinstance(parent, syntax.Attribute) and field == "name":
             yield from self.attributes(parent.subject)
         elif isinstance(parent, syntax.NamedType):
@@ -129,11 +177,11 @@ class _Place:
             yield from _symbols(self.model, self.module, lambda symbol: symbol.module is self.module)
         elif isinstance(parent, syntax.Target) and field == "parameters":
             target = self.module.visible.get(parent.name.text)
-            known = target.signature if isinstance(target, Action) else getattr(target, "parameters", [])
-            yield from (Offer(name, "local", str(kind)) for name, kind in known)
+            yield from (Offer(name, "local", str(kind)) for name, kind in _parameters_of(target))
         elif isinstance(family, Family) and (isinstance(parent, syntax.Show) or self.is_in_heading()):
             yield from (_offer(self.model, entry) for entry in family.attributes)
-            yield from (Offer(word, "attribute") for word in ("kind", *BUILT_IN_COLUMNS) if self.is_in_heading())
+            if self.is_in_heading():
+                yield from (Offer(word, "attribute") for word in ("kind", *BUILT_IN_COLUMNS))
         elif isinstance(parent, syntax.Setting) and field == "name":
             stored = (entry for one in self.model.families for entry in one.attributes if not entry.is_column)
             yield from (_offer(self.model, entry) for entry in stored)
@@ -142,24 +190,24 @@ class _Place:
         elif type(owner) in _NOUNS and (field not in _EXPRESSIONS or isinstance(parent, syntax.Do | syntax.Refuse)):
             yield from self.symbols(*_NOUNS[type(owner)])
         elif field not in ("name", "words"):
-            yield from self.attributes(parent.subject) if isinstance(parent, syntax.Is) and field != "subject" else ()
+            if isinstance(parent, syntax.Is) and field != "subject":
+                yield from self.attributes(parent.subject)
             yield from self.values()
 
     def is_in_heading(self) -> bool:
-        rows = [node for node in getattr(self.trail[0], "members", ()) if isinstance(node, syntax.Row)]
-        return rows[:1] == self.trail[1:2]
+        rows = [node for node in syntax.children(self.declaration) if isinstance(node, syntax.Row)]
+        return bool(rows) and rows[0] in self.trail
 
     def in_scope(self) -> dict[str, types.Type]:
         """The locals at the probe, or if a mistake stopped the checker sooner, at the last name that it reached."""
-        names = [node for node in syntax.walk(self.trail[0]) if isinstance(node, syntax.Name)]
-        for name in reversed(names):
+        for name in reversed(names_in(self.declaration)):
             if name.span.start <= self.here.start and (found := locals_at(self.model, name)) is not None:
                 return found
         return {}
 
     def locals(self) -> Iterator[Offer]:
         yield from (Offer(name, "local", str(kind)) for name, kind in self.in_scope().items() if name.isidentifier())
-        reaching = (one for one in binders(self.trail[0]) if one.start <= self.here.start <= one.end)
+        reaching = (one for one in binders(self.declaration) if one.start <= self.here.start <= one.end)
         yield from (Offer(binder.name.text, "local") for binder in reaching)
 
     def values(self) -> Iterator[Offer]:
@@ -182,9 +230,9 @@ class _Place:
         """Those that the checker accepts of the subject."""
         kind = self.model.type_of.get(subject) or self.in_scope().get(subject.span.text, types.UNKNOWN)
         kind = kind.inner if kind.name == "maybe" else kind
-        board = getattr(self.module.visible.get(subject.span.text), "node", None)
-        if isinstance(board, syntax.Board):
-            yield from (Offer(item.name.text, "box") for item in board.items if isinstance(item, syntax.Box))
+        named = self.module.visible.get(subject.span.text)
+        if named and isinstance(named.node, syntax.Board):
+            yield from (Offer(item.name.text, "box") for item in named.node.items if isinstance(item, syntax.Box))
         for suffix in suffixes_of(self.model, self.module, subject, kind):
             if suffix.symbol:
                 yield _offer(self.model, suffix.symbol)

@@ -16,18 +16,34 @@ class Fix(NamedTuple):
 
 
 def fixes(problem: Diagnostic) -> Iterator[Fix]:
-    source = problem.span.source
     if problem.replacement is not None:
-        old, new = (" ".join(text.split())[:60] for text in (problem.span.text, problem.replacement))
-        title = f"Change {old} to {new}" if old and new else f"Add {new}" if new else f"Remove {old}"
-        yield Fix(title, problem.span, problem.replacement)
+        yield Fix(_title(problem.span.text, problem.replacement), problem.span, problem.replacement)
     if problem.severity != "error":
-        # A grid cannot hold a comment, so for one of its cells the comment goes above it.
-        grids = (token for token in tokenize(source).code if token.kind == "GRID")
-        offset = next(
-            (grid.start for grid in grids if grid.start <= problem.span.start <= grid.end), problem.span.start
-        )
-        number = source.locate(offset)[0]
-        line, start = source.line(number), source.line_starts[number - 1]
-        comment = f"{line[: len(line) - len(line.lstrip())]}# scnc: ignore {problem.code}\n"
-        yield Fix(f"This is meant: silence {problem.code} here", Span(source, start, start), comment, mends=False)
+        yield _silencing(problem)
+
+
+def _title(old: str, new: str) -> str:
+    old, new = _shortened(old), _shortened(new)
+    if not new:
+        return f"Remove {old}"
+    if not old:
+        return f"Add {new}"
+    return f"Change {old} to {new}"
+
+
+def _shortened(text: str) -> str:
+    return " ".join(text.split())[:60]
+
+
+def _silencing(problem: Diagnostic) -> Fix:
+    source = problem.span.source
+    number = problem.line
+    # A grid cannot hold a comment, so for one of its cells the comment goes above it.
+    for token in tokenize(source).code:
+        if token.kind == "GRID" and token.start <= problem.span.start <= token.end:
+            number, _ = source.locate(token.start)
+    line = source.line(number)
+    indent = line.removesuffix(line.lstrip())
+    start = source.line_starts[number - 1]
+    comment = f"{indent}# scnc: ignore {problem.code}\n"
+    return Fix(f"This is meant: silence {problem.code} here", Span(source, start, start), comment, mends=False)

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scnc.compiler.tools.editing import uses_of_locals
-from scnc.compiler.tools.model import Model, Module, Symbol
+from scnc.compiler.tools.model import Action, Model, Module, Symbol
 from scnc.compiler.tools.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.source import Source, Span
 from scnc.dsl.tokens import tokenize
 from scnc.frontends.authoring.lsp.binders import binders
+from scnc.frontends.authoring.lsp.trees import name_of, names_in
 
 # Here a name is the name of something else's part, and never a local.
 _NEVER_LOCAL = (syntax.Attribute, syntax.Setting, syntax.Part, syntax.Call, syntax.Ask, syntax.Target, syntax.NamedType)
@@ -38,9 +39,14 @@ class Index:
         self._model = model
         self._mentions: dict[Source, dict[int, Mention]] = {}
         self._binders = functools.cache(binders)
-        self._modules = {module.parsed.source: module for module in (model.modules if model else ())}
+        self._modules: dict[Source, Module] = {}
         self._symbols: dict[Span, Symbol] = {}
-        for span, symbol in model.references if model else ():
+        self._actions: list[Action] = []
+        if model is None:
+            return
+        self._modules = {module.parsed.source: module for module in model.modules}
+        self._actions = model.actions
+        for span, symbol in model.references:
             if span.end:
                 self._symbols.setdefault(span, symbol)
 
@@ -87,7 +93,7 @@ class Index:
             if not isinstance(child, syntax.Name):
                 continue
             is_reminder = isinstance(node, syntax.Target) and child is not node.name
-            may_be_local = is_reminder or not (isinstance(node, _NEVER_LOCAL) and child is getattr(node, "name", None))
+            may_be_local = is_reminder or not (isinstance(node, _NEVER_LOCAL) and child is name_of(node))
             if may_be_local and (home := self._local_home(child.span, child.text)):
                 yield Mention(child.span, home)
             elif isinstance(node, (*_SPELT, syntax.ExpectNames)) and (symbol := module.visible.get(child.text)):
@@ -98,29 +104,30 @@ class Index:
     @functools.cached_property
     def _questions(self) -> dict[str, Symbol]:
         """Questions of one name are answered with one word, so the first stands for them all."""
-        actions = reversed(self._model.actions if self._model else [])
+        actions = reversed(self._actions)
         return {action.name: action for action in actions if isinstance(action.node, syntax.Ask)}
 
     def _spelt(self, module: Module, node: syntax.Node) -> Iterator[Mention]:
         """The words of an action in a test. `Archer2` mentions the kind Archer."""
         end = node.because.span.start - len("because ") if isinstance(node, syntax.Refuse) else node.span.end
-        for token in tokenize(Source("", node.span.text)).code[3:]:
+        _keyword, _name, _sign, *words = tokenize(Source("", node.span.text)).code
+        for token in words:
             start = node.span.start + token.start
             if token.kind != "NAME" or start >= end:
                 continue
-            span, stem = Span(node.span.source, start, start + len(token.text)), re.sub("_?[0-9]+$", "", token.text)
+            span = Span(node.span.source, start, start + len(token.text))
+            stem = re.sub("_?[0-9]+$", "", token.text)
+            symbol = module.visible.get(token.text) or self._questions.get(token.text) or self._action(token.text)
             if home := self._local_home(span, token.text):
                 yield Mention(span, home)
-            elif (
-                symbol := module.visible.get(token.text) or self._questions.get(token.text) or self._action(token.text)
-            ):
+            elif symbol:
                 yield Mention(span, symbol.span, symbol)
             elif (kind := module.visible.get(stem)) and kind.noun == "kind":
                 yield Mention(Span(span.source, start, start + len(stem)), kind.span, kind)
 
     def _action(self, name: str) -> Symbol | None:
         """A player can take an action that its rule set does not share."""
-        return next((action for action in (self._model.actions if self._model else ()) if action.name == name), None)
+        return next((action for action in self._actions if action.name == name), None)
 
     def _local_home(self, span: Span, text: str) -> Span | None:
         declaration = self.declaration_at(span)
@@ -133,15 +140,16 @@ class Index:
 
     def _inherited(self, declaration: syntax.Node, text: str, hops: int) -> Span | None:
         """An amendment or a trigger speaks of its target's parameters by their own names."""
-        for head in _heads(declaration) if hops else ():
+        if not hops:
+            return None
+        for head in _heads(declaration):
             symbol = self._symbols.get(head.span)
             target = self.declaration_at(symbol.span) if symbol and symbol.span.end else None
             if target is None or target is declaration:
                 continue
-            for parameter in getattr(target, "parameters", ()):
-                if parameter.name.text == text:
-                    home: Span = parameter.name.span
-                    return home
+            for parameter in syntax.children(target):
+                if isinstance(parameter, syntax.Parameter | syntax.Destination) and parameter.name.text == text:
+                    return parameter.name.span
             if further := self._inherited(target, text, hops - 1):
                 return further
         return None
@@ -155,5 +163,5 @@ def _heads(declaration: syntax.Node) -> list[syntax.Name]:
         case syntax.ReplaceValue() | syntax.ReplaceBlock() | syntax.Extend():
             return [declaration.name]
         case syntax.Trigger() | syntax.Ending() if declaration.happening:
-            return [node for node in syntax.walk(declaration.happening) if isinstance(node, syntax.Name)]
+            return names_in(declaration.happening)
     return []

@@ -1,33 +1,50 @@
 """Which of an editor's icons and colours each sort of thing gets."""
 
+from typing import NamedTuple
+
 from lsprotocol.types import CompletionItemKind, SymbolKind
 
-# An outline's icon, a completion's icon and a colour, and the nouns that get them.
-_GROUPS = (
-    ("Namespace", "Module", "namespace", "section file board layer"),
-    ("Class", "Class", "type", "piece family enum enumeration extend"),
-    ("Function", "Function", "function", "value table movement function"),
-    ("Method", "Method", "method", "action phase sequence procedure setup play test"),
-    ("Event", "Event", "event", "event when ending"),
-    ("Operator", "Reference", "macro", "rule forbid oblige modify waive replace advice"),
-    ("Field", "Field", "property", "attribute"),
-    ("Variable", "Variable", "variable", "var variable option internal named"),
-    ("Variable", "Variable", "parameter", "local"),
-    *(("Key", "Keyword", word, word) for word in ("keyword", "string", "number", "comment")),
-    ("EnumMember", "EnumMember", "enumMember", ""),
-)
-TOKEN_TYPES = [group[2] for group in _GROUPS]
-_PLACES = {noun: place for place, group in enumerate(_GROUPS) for noun in group[3].split()}
+
+class _Look(NamedTuple):
+    in_outline: SymbolKind
+    in_completion: CompletionItemKind
+    colour: str
+
+
+# Each look, after the nouns that get it.
+_GROUPS = {
+    "section file board layer": _Look(SymbolKind.Namespace, CompletionItemKind.Module, "namespace"),
+    "piece family enum enumeration extend": _Look(SymbolKind.Class, CompletionItemKind.Class, "type"),
+    "value table movement function": _Look(SymbolKind.Function, CompletionItemKind.Function, "function"),
+    "action phase sequence procedure setup play test": _Look(SymbolKind.Method, CompletionItemKind.Method, "method"),
+    "event when ending": _Look(SymbolKind.Event, CompletionItemKind.Event, "event"),
+    "rule forbid oblige modify waive replace advice": _Look(SymbolKind.Operator, CompletionItemKind.Reference, "macro"),
+    "attribute": _Look(SymbolKind.Field, CompletionItemKind.Field, "property"),
+    "var variable option internal named": _Look(SymbolKind.Variable, CompletionItemKind.Variable, "variable"),
+    "local": _Look(SymbolKind.Variable, CompletionItemKind.Variable, "parameter"),
+    "keyword": _Look(SymbolKind.Key, CompletionItemKind.Keyword, "keyword"),
+    "string": _Look(SymbolKind.Key, CompletionItemKind.Keyword, "string"),
+    "number": _Look(SymbolKind.Key, CompletionItemKind.Keyword, "number"),
+    "comment": _Look(SymbolKind.Key, CompletionItemKind.Keyword, "comment"),
+}
+_CONSTANT = _Look(SymbolKind.EnumMember, CompletionItemKind.EnumMember, "enumMember")
+_LOOKS = {noun: look for nouns, look in _GROUPS.items() for noun in nouns.split()}
+TOKEN_TYPES = [look.colour for look in (*_GROUPS.values(), _CONSTANT)]
+
+
+def _look(noun: str) -> _Look:
+    """Whatever is not listed is a named constant: a player, a kind, a region."""
+    first_word, _, _ = noun.partition(" ")
+    return _LOOKS.get(first_word, _CONSTANT)
 
 
 def token_type(noun: str) -> int:
-    """Whatever is not listed is a named constant: a player, a kind, a region."""
-    return _PLACES.get(noun.partition(" ")[0], len(_GROUPS) - 1)
+    return TOKEN_TYPES.index(_look(noun).colour)
 
 
 def symbol_kind(noun: str) -> SymbolKind:
-    return SymbolKind[_GROUPS[token_type(noun)][0]]
+    return _look(noun).in_outline
 
 
 def completion_kind(noun: str) -> CompletionItemKind:
-    return CompletionItemKind[_GROUPS[token_type(noun)][1]]
+    return _look(noun).in_completion

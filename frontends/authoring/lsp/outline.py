@@ -9,8 +9,11 @@ from scnc.dsl.source import Span
 from scnc.dsl.tables import terminals
 from scnc.dsl.tokens import tokenize
 from scnc.frontends.authoring.lsp.project import Analysis
+from scnc.frontends.authoring.lsp.trees import name_of, names_in
 
 _UNLISTED = (syntax.Version, syntax.Heading, syntax.Use, syntax.Public, syntax.Note)
+_NOUNS = {syntax.Family: "piece", syntax.Column: "attribute", syntax.Trigger: "when"}
+_LITERALS = {"STRING": "string", "NUMBER": "number", "THROW": "number", "comment": "comment"}
 
 
 @attrs.define
@@ -26,11 +29,10 @@ class Entry:
 def outline(analysis: Analysis) -> list[Entry]:
     entries: list[Entry] = []
     section = None
-    for node in analysis.module.parsed.declarations if analysis.module else ():
+    for node in analysis.declarations:
         if isinstance(node, syntax.Note) and node.role == "section":
-            entries.append(
-                section := Entry(node.label.words.text.strip() or "section", "section", node.span, node.span)
-            )
+            section = Entry(node.label.words.text.strip() or "section", "section", node.span, node.span)
+            entries.append(section)
         elif section:
             section.children += _entries(node)
             section.span = attrs.evolve(section.span, end=node.span.end)
@@ -45,39 +47,66 @@ def _entries(node: syntax.Node) -> list[Entry]:
     if isinstance(node, syntax.Roster):
         noun = node.role.removesuffix("s")
         return [Entry(one.name.text, noun, one.span, one.name.span, noun) for one in node.members]
-    noun = {syntax.Family: "piece", syntax.Column: "attribute", syntax.Trigger: "when"}.get(type(node), "")
-    noun = noun or next(
-        word for word in node.span.text[:40].replace("{", " ").replace('"', " ").split() if word != "secret"
-    )
-    label = getattr(node, "label", None)
-    words = label.words.text if label else ""
-    title = next(filter(None, (getattr(node, part, None) for part in ("name", "target", "happening", "title"))), None)
+    noun = _noun(node)
+    children = list(_children(node))
+    words = next((label.words.text for label in syntax.children(node) if isinstance(label, syntax.Label)), "")
+    title = _title(node)
+    if title is None:
+        return [Entry(noun, noun, node.span, node.span, words, children)]
     if isinstance(title, syntax.Name) and noun not in ("extend", "replace"):
-        return [Entry(title.text, noun, node.span, title.span, words or noun, list(_children(node)))]
-    subject = title.text if isinstance(title, syntax.Text) else title.span.text if title else ""
-    name = " ".join(f"{noun} {subject}".split())
-    return [Entry(name, noun, node.span, title.span if title else node.span, words, list(_children(node)))]
+        return [Entry(title.text, noun, node.span, title.span, words or noun, children)]
+    subject = title.text if isinstance(title, syntax.Text) else title.span.text
+    return [Entry(" ".join([noun, *subject.split()]), noun, node.span, title.span, words, children)]
+
+
+def _noun(node: syntax.Node) -> str:
+    """For most, the word that they start with."""
+    if type(node) in _NOUNS:
+        return _NOUNS[type(node)]
+    opening = node.span.text[:40].replace("{", " ").replace('"', " ")
+    return next(word for word in opening.split() if word != "secret")
+
+
+def _title(node: syntax.Node) -> syntax.Node | None:
+    """The part that tells it from others of its sort."""
+    if name := name_of(node):
+        return name
+    match node:
+        case syntax.Forbid() | syntax.Oblige() | syntax.Modify() | syntax.Waive() | syntax.Advice():
+            return node.target
+        case syntax.Trigger():
+            return node.happening
+        case syntax.Test():
+            return node.title
+    return None
 
 
 def _children(node: syntax.Node) -> Iterator[Entry]:
     if isinstance(node, syntax.Enum):
         yield from (Entry(one.name.text, "member", one.span, one.name.span) for one in node.members)
-    rows = 0
+    is_past_heading = False
     for child in syntax.children(node):
         if isinstance(child, syntax.Column | syntax.Variable | syntax.Region | syntax.Box):
             yield from _entries(child)
-        elif isinstance(child, syntax.Row) and (rows := rows + 1) > 1 and not isinstance(node, syntax.Table):
-            yield from (Entry(cell.span.text, "kind", child.span, cell.span) for cell in child.cells[0][:1])
+        elif isinstance(child, syntax.Row) and not isinstance(node, syntax.Table):
+            first_cell = child.cells[0]
+            if is_past_heading and first_cell:
+                kind = first_cell[0].span
+                yield Entry(kind.text, "kind", child.span, kind)
+            is_past_heading = True
 
 
 def coloured_words(analysis: Analysis) -> Iterator[tuple[Span, str]]:
     """Each word with its noun. Most keywords can also be names, and only the parser can tell which they are."""
-    source, declarations = analysis.source, analysis.module.parsed.declarations if analysis.module else ()
-    nouns = {node.span.start: "" for one in declarations for node in syntax.walk(one) if isinstance(node, syntax.Name)}
-    nouns |= {one.span.start: one.symbol.noun if one.symbol else "local" for one in analysis.index.mentions(source)}
-    plain = {"STRING": "string", "NUMBER": "number", "THROW": "number", "comment": "comment"}
+    source = analysis.source
+    names = {name.span.start for declaration in analysis.declarations for name in names_in(declaration)}
+    nouns = {one.span.start: one.symbol.noun if one.symbol else "local" for one in analysis.index.mentions(source)}
     code, comments = tokenize(source)
     for token in sorted([*code, *comments], key=lambda token: token.start):
-        is_keyword = token.kind == "NAME" and token.text in terminals()
-        if noun := plain.get(token.kind) or nouns.get(token.start, "keyword" * is_keyword):
-            yield Span(source, token.start, token.end), noun
+        span = Span(source, token.start, token.end)
+        if token.kind in _LITERALS:
+            yield span, _LITERALS[token.kind]
+        elif token.start in nouns:
+            yield span, nouns[token.start]
+        elif token.kind == "NAME" and token.text in terminals() and token.start not in names:
+            yield span, "keyword"

@@ -18,7 +18,8 @@ _UNIT_BYTES = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("ut
 
 class Ruler:
     def __init__(self, text: str, source: Source, encoding: str) -> None:
-        self.source, self.lines = source, re.split("\r\n|\r|\n", text)
+        self.source = source
+        self.lines = re.split("\r\n|\r|\n", text)
         self._codec, self._unit = _UNIT_BYTES[encoding]
         self._marks = functools.cache(self._measure)
 
@@ -28,9 +29,11 @@ class Ruler:
     def _measure(self, number: int) -> tuple[list[int], list[int]]:
         """Matching columns of a line, the compiler's and the editor's, between characters that do not combine."""
         line = self.lines[number]
-        skipped = int(number == 0 and line.startswith("\ufeff"))
-        ours, theirs, cluster = [0], [self._units(line[:skipped])], ""
-        for char in line[skipped:] + "\n":
+        mark = "\ufeff" if number == 0 and line.startswith("\ufeff") else ""
+        ours = [0]
+        theirs = [self._units(mark)]
+        cluster = ""
+        for char in line.removeprefix(mark) + "\n":
             if cluster and not _combines(cluster, char):
                 ours.append(ours[-1] + len(unicodedata.normalize("NFC", cluster)))
                 theirs.append(theirs[-1] + self._units(cluster))
@@ -39,7 +42,8 @@ class Ruler:
         return ours, theirs
 
     def position(self, offset: int) -> types.Position:
-        line, column = (place - 1 for place in self.source.locate(min(offset, len(self.source.text))))
+        line, column = self.source.locate(min(offset, len(self.source.text)))
+        line, column = line - 1, column - 1  # The editor counts from 0.
         if line >= len(self.lines):  # The file has changed on disk since it was read.
             return types.Position(line, column)
         if not self.lines[line].isascii():

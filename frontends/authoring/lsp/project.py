@@ -13,7 +13,7 @@ from scnc.compiler.tools.building import PRELUDE, Compilation, build, tested_fil
 from scnc.compiler.tools.model import Model, Module
 from scnc.dsl.diagnostics import Diagnostic, Related
 from scnc.dsl.source import Source, Span, decode
-from scnc.dsl.syntax import Use
+from scnc.dsl.syntax import Node, Use
 from scnc.frontends.authoring.lsp.index import Index
 from scnc.runtime.limits import DEFAULT_LIMITS
 
@@ -47,11 +47,17 @@ class Analysis:
 
     @functools.cached_property
     def files(self) -> dict[Path, Module]:
-        return {file_of(module.parsed.source): module for module in (self.model.modules if self.model else ())}
+        if self.model is None:
+            return {}
+        return {file_of(module.parsed.source): module for module in self.model.modules}
 
     @property
     def module(self) -> Module | None:
         return self.files.get(self.path)
+
+    @property
+    def declarations(self) -> tuple[Node, ...]:
+        return self.module.parsed.declarations if self.module else ()
 
     @functools.cached_property
     def source(self) -> Source:
@@ -63,7 +69,8 @@ class Analysis:
 
     def diagnostics(self) -> list[Diagnostic]:
         """The file's own, and at the top one for each file that it leans on and that has errors."""
-        own, others = [], dict[Path, Diagnostic]()
+        own: list[Diagnostic] = []
+        others: dict[Path, Diagnostic] = {}
         for problem in (self.examined or self.compilation).diagnostics:
             file = file_of(problem.span.source)
             if file == self.path:
@@ -75,11 +82,13 @@ class Analysis:
     def used_by(self, use: Use) -> Module | None:
         """The file that a `use` line names."""
         name = Path(use.what.text.replace("\\", "/")).name.removesuffix(".scn")
-        used = reversed(self.module.uses if self.module else [])
+        if self.module is None:
+            return None
+        used = reversed(self.module.uses)
         return next((module for module in used if Path(module.parsed.source.name).stem == name), None)
 
     def _at_its_use(self, file: Path, problem: Diagnostic) -> Diagnostic:
-        uses = self.module.declarations(Use) if self.module else []
+        uses = [node for node in self.declarations if isinstance(node, Use)]
         naming = [use for use in uses if self.used_by(use) is self.files[file]] or uses
         span = naming[0].span if naming else Span(self.source, 0, len(self.source.line(1)))
         message = f"In {file.name}, line {problem.line}: {problem.message}"
@@ -126,7 +135,8 @@ class Project:
 
     def _stamp(self, analysis: Analysis) -> list[object]:
         watched = [analysis.path, analysis.path.parent, analysis.path.parent / "rules", *analysis.files]
-        watched += self.open if analysis.model and analysis.model.incomplete else ()
+        if analysis.model and analysis.model.incomplete:
+            watched += self.open  # Any of them may be the file that is missing.
         return [self.open[path] if path in self.open else _changed_at(path) for path in watched]
 
     def mentioning(self, word: str, near: Path) -> Iterator[Path]:

@@ -5,11 +5,11 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
-from scnc.dsl import syntax
 from scnc.dsl.parser import RESERVED
 from scnc.dsl.source import Span
 from scnc.frontends.authoring.lsp.index import Mention
 from scnc.frontends.authoring.lsp.project import Analysis, Project, file_of
+from scnc.frontends.authoring.lsp.trees import names_in
 from scnc.frontends.authoring.writing import is_name
 from scnc.scenarios import SCENARIOS
 
@@ -20,7 +20,8 @@ class Refusal(Exception):
 
 def _key(mention: Mention) -> tuple[Path | None, int, str]:
     """The same for every mention of one thing, in whichever compilation."""
-    return None if mention.is_built_in else file_of(mention.home.source), mention.home.start, mention.span.text
+    file = None if mention.is_built_in else file_of(mention.home.source)
+    return file, mention.home.start, mention.span.text
 
 
 def references(project: Project, analysis: Analysis, mention: Mention) -> dict[Path, list[Span]]:
@@ -39,8 +40,9 @@ def references(project: Project, analysis: Analysis, mention: Mention) -> dict[P
 def _spans(analysis: Analysis, path: Path, wanted: Mention) -> list[Span]:
     if path not in analysis.files:
         return []
-    mentions, key = analysis.index.mentions(analysis.files[path].parsed.source), _key(wanted)
-    return [one.span for one in mentions if one.span.text == key[2] and _key(one) == key]
+    mentions = analysis.index.mentions(analysis.files[path].parsed.source)
+    namesakes = (one for one in mentions if one.span.text == wanted.span.text)
+    return [one.span for one in namesakes if _key(one) == _key(wanted)]
 
 
 def check_renamable(project: Project, mention: Mention) -> None:
@@ -60,9 +62,8 @@ def rename(project: Project, analysis: Analysis, mention: Mention, new_name: str
         raise Refusal(f"{new} cannot be a name. Use letters, digits and _, and not a reserved word.")
     places = references(project, analysis, mention)
     changes = {path: _replaced(spans, new) for path, spans in places.items()}
-    for path in dict.fromkeys(
-        [*places, *project.mentioning(old, analysis.path), *project.mentioning(new, analysis.path)]
-    ):
+    affected = [*places, *project.mentioning(old, analysis.path), *project.mentioning(new, analysis.path)]
+    for path in dict.fromkeys(affected):
         before = project.trial(path, {})
         if before.files.keys() & places.keys():
             _check_all_found(before, old)
@@ -71,8 +72,13 @@ def rename(project: Project, analysis: Analysis, mention: Mention, new_name: str
 
 
 def _replaced(spans: list[Span], word: str) -> str:
-    text, ends = spans[0].source.text, [0, *(span.end for span in spans)]
-    return word.join(text[start:end] for start, end in zip(ends, [*(s.start for s in spans), len(text)], strict=True))
+    text = spans[0].source.text
+    kept = []
+    done = 0
+    for span in spans:
+        kept.append(text[done : span.start])
+        done = span.end
+    return word.join([*kept, text[done:]])
 
 
 def _check_all_found(analysis: Analysis, old: str) -> None:
@@ -81,9 +87,11 @@ def _check_all_found(analysis: Analysis, old: str) -> None:
     if module is None:
         return
     found = {mention.span for mention in index.mentions(analysis.source)}
-    for problem in (problem for problem in analysis.diagnostics() if problem.severity == "error"):
+    for problem in analysis.diagnostics():
+        if problem.severity != "error":
+            continue
         around = index.declaration_at(problem.span) if problem.span.source is analysis.source else None
-        names = [node for node in syntax.walk(around) if isinstance(node, syntax.Name)] if around else []
+        names = names_in(around) if around else []
         if old in module.parsed.doubtful_names or any(name.text == old and name.span not in found for name in names):
             raise Refusal(
                 f"First mend line {problem.line} of {analysis.path.name}, where a use of {old} may be missed."

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from lsprotocol import types as lsp
-from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
@@ -89,8 +88,8 @@ def _hover(session: Session, params: lsp.HoverParams) -> lsp.Hover | None:
     if found is None:
         return None
     span, text = found
-    formats = get_capability(session.server.client_capabilities, "text_document.hover.content_format")
-    return lsp.Hover(_content(text, formats), session.range(span))
+    can_show = session.capabilities.hover or lsp.HoverClientCapabilities()
+    return lsp.Hover(_content(text, can_show.content_format), session.range(span))
 
 
 def _definition(session: Session, params: lsp.DefinitionParams) -> lsp.Location | None:
@@ -152,8 +151,8 @@ def _complete(session: Session, params: lsp.CompletionParams) -> list[lsp.Comple
     path = session.path(params.text_document.uri)
     source = Source(str(path), session.project.text_of(path))
     offset = session.ruler(source).offset(params.position)
-    capability = "text_document.completion.completion_item.documentation_format"
-    formats = get_capability(session.server.client_capabilities, capability)
+    can_complete = session.capabilities.completion or lsp.CompletionClientCapabilities()
+    can_show = can_complete.completion_item or lsp.ClientCompletionItemOptions()
     items = []
     for place, offer in enumerate(completion.complete(session.project, path, source, offset)):
         kind = nouns.completion_kind(offer.noun)
@@ -161,7 +160,7 @@ def _complete(session: Session, params: lsp.CompletionParams) -> list[lsp.Comple
             well_formed(offer.word), kind=kind, detail=offer.detail or None, sort_text=f"{place:05}"
         )
         if offer.documentation:
-            item.documentation = _content(offer.documentation, formats)
+            item.documentation = _content(offer.documentation, can_show.documentation_format)
         items.append(item)
     return items
 

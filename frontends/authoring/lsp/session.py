@@ -49,6 +49,11 @@ class Session:
         self.is_shut_down = False
         self.exit_status = 0
 
+    @property
+    def capabilities(self) -> lsp.TextDocumentClientCapabilities:
+        """What the editor has said that it can do."""
+        return self.server.client_capabilities.text_document or lsp.TextDocumentClientCapabilities()
+
     # Files and places
 
     def path(self, uri: str) -> Path:

@@ -370,7 +370,7 @@ async def test_a_keyword_used_as_a_name_is_not_coloured_as_one(editor):
     line = column = 0
     moves = []
     for down, across, length, kind, _ in zip(*[iter(data)] * 5, strict=True):
-        line, column = line + down, across + column * (not down)
+        line, column = line + down, across if down else column + across
         if editor.words(lsp.Range(lsp.Position(line, column), lsp.Position(line, column + length))) == "move":
             moves.append(TOKEN_TYPES[kind])
     assert moves == ["parameter", "parameter", "keyword"]
