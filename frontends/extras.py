@@ -7,6 +7,8 @@ import importlib.util
 import sys
 from pathlib import Path
 
+from scnc.frontends.shell import command_line
+
 # As in pyproject.toml, which is not installed. A test compares the two.
 EXTRAS = {
     "web": ("starlette>=0.47", "uvicorn>=0.30"),
@@ -17,15 +19,14 @@ EXTRAS = {
 
 
 def needs_extra(feature: str, extra: str) -> str:
-    libraries = " ".join(f'"{library}"' for library in EXTRAS[extra])
-    return f"{feature} needs the libraries of scnc[{extra}]. Install them with: {_installer()} {libraries}"
+    installing = command_line([*_installer(), *EXTRAS[extra]])
+    return f"{feature} needs the libraries of scnc[{extra}]. Install them with: {installing}"
 
 
-def _installer() -> str:
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+def _installer() -> list[str]:
     environment = Path(sys.prefix)
     if (environment / "pipx_metadata.json").exists():
-        return f"pipx inject {environment.name}"
+        return ["pipx", "inject", environment.name]
     if importlib.util.find_spec("pip") is None:  # uv makes environments without it.
-        return f"uv pip install --python {python}"
-    return f"{python} -m pip install"
+        return ["uv", "pip", "install", "--python", sys.executable]
+    return [sys.executable, "-m", "pip", "install"]

@@ -1,6 +1,5 @@
 import os
 import re
-import shlex
 import sys
 from pathlib import Path
 
@@ -30,6 +29,7 @@ def command(file: str, use: str | None, board: str | None, size: str | None, tit
     from scnc.frontends.authoring.starter.boards import Plan
     from scnc.frontends.authoring.starter.scenario import has_template, starter
     from scnc.frontends.authoring.writing import create_file
+    from scnc.frontends.shell import command_line
 
     path = _new_path(file)
     no_options = all(option is None for option in (use, board, size, title))
@@ -50,7 +50,7 @@ def command(file: str, use: str | None, board: str | None, size: str | None, tit
     with explained(str(path)):
         create_file(path, text)
     click.echo(printable(f"Wrote {path}. Open it in a text editor, or play it now:"))
-    click.echo(printable(f"  scnc play {shlex.quote(str(path))} --bot Blue"))
+    click.echo(printable("  " + command_line(["scnc", "play", str(path), "--bot", "Blue"])))
 
 
 def _new_path(file: str) -> Path:

@@ -13,11 +13,13 @@ from scnc.cli.playing import colour_option, console
 def command(save: str, player: str | None, last: int | None, step: bool, colour: bool | None) -> None:
     """Play a saved game again from its set-up, checking every action."""
     from scnc.frontends.playing.terminal.replay import Replay
+    from scnc.frontends.shell import command_line
     from scnc.runtime import Game
 
     game = open_file(save)
     if not isinstance(game, Game):
-        raise Failure(f"{save} is a scenario, not a saved game. `scnc play {save}` starts one", WRONG_USAGE)
+        starting = command_line(["scnc", "play", save])
+        raise Failure(f"{save} is a scenario, not a saved game. `{starting}` starts one", WRONG_USAGE)
     seat = seat_named(player, game.players)
     with explained(save):
         replay = Replay(game, console(colour), seat)

@@ -2,7 +2,6 @@ from __future__ import annotations
 
 import json
 import os
-import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -212,6 +211,7 @@ def _program(name: str, paths: tuple[str, ...]) -> Program:
 
 
 def _save_one(match: Match, number: int, folder: Path, stem: str) -> None:
+    from scnc.frontends.shell import command_line
     from scnc.playtest.bots import BotError
     from scnc.playtest.simulation.games import play
     from scnc.playtest.simulation.study import save_game
@@ -225,6 +225,6 @@ def _save_one(match: Match, number: int, folder: Path, stem: str) -> None:
             path = save_game(game, folder, stem, match, number)
         result = played.outcome.ending if played.outcome else "unfinished"
         click.echo(f"Game {number}: {result} after {played.decisions:,} decisions. To watch it:")
-        click.echo("  " + shlex.join(["scnc", "replay", click.format_filename(path)]))
+        click.echo("  " + command_line(["scnc", "replay", str(path)]))
     if failure := played.failure:
         raise Failure(f"A rule of the scenario failed at {failure.place}: {failure.message}")

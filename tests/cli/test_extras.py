@@ -35,7 +35,7 @@ def test_a_command_names_what_it_lacks(module, extra, arguments, monkeypatch, tm
 def test_the_environment_names_what_it_lacks(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo.utils", None)
     monkeypatch.delitem(sys.modules, "scnc.frontends.pettingzoo", raising=False)
-    with pytest.raises(ModuleNotFoundError, match='"pettingzoo>='):
+    with pytest.raises(ModuleNotFoundError, match="'pettingzoo>="):
         importlib.import_module("scnc.frontends.pettingzoo")
 
 
@@ -47,8 +47,8 @@ def test_the_command_suits_the_installer(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "prefix", str(tmp_path / "scnc"))
     monkeypatch.setattr(sys, "executable", "/my tools/python")
     monkeypatch.setattr("importlib.util.find_spec", lambda name: object())
-    assert command() == '"/my tools/python" -m pip install "pygls>=2"'
+    assert command() == "'/my tools/python' -m pip install 'pygls>=2'"
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
-    assert command() == 'uv pip install --python "/my tools/python" "pygls>=2"'
+    assert command() == "uv pip install --python '/my tools/python' 'pygls>=2'"
     (tmp_path / "scnc" / "pipx_metadata.json").touch()
-    assert command() == 'pipx inject scnc "pygls>=2"'
+    assert command() == "pipx inject scnc 'pygls>=2'"

@@ -1,7 +1,6 @@
 """Writes a first scenario. A rule set's template is the file of its name in `templates/`."""
 
 import re
-import shlex
 import string
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from scnc.dsl.formatter import format_source
 from scnc.dsl.source import Source
 from scnc.frontends.authoring.starter.boards import Plan
 from scnc.frontends.authoring.writing import quoted, rule_set, words_of
+from scnc.frontends.shell import command_line
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _BOARD = re.compile(r"\$board\((.*)\)")
@@ -33,7 +33,7 @@ def starter(path: Path, plan: Plan, use: str | None = None, title: str | None = 
     text = string.Template((_TEMPLATES / "heading.txt").read_text("utf-8") + body).substitute(
         title=quoted(title or " ".join(word[0].upper() + word[1:] for word in words_of(path.stem)) or "Untitled"),
         use=use_line,
-        file=printable(name if re.fullmatch(r"\w[\w.-]*", name := path.name) else shlex.quote(name)),
+        **{verb: printable(command_line(["scnc", verb, path.name])) for verb in ("check", "test", "play")},
         turns=min(1000, plan.columns + 3),
         here=board + plan.space(0, 0),
         beside=board + plan.space(1, 0),

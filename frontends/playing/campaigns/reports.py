@@ -1,11 +1,11 @@
 """A campaign's progress as text and JSON."""
 
-import shlex
 from collections.abc import Collection
 
 import attrs
 
-from scnc.dsl.diagnostics import printable
+from scnc.dsl.diagnostics import display_width, printable
+from scnc.frontends.shell import command_line
 from scnc.playtest.campaigns.progress import Progress
 from scnc.runtime.records import Json, spoken
 
@@ -51,14 +51,15 @@ def _next_steps(shown: Json, record: str) -> list[str]:
         if states[one["chapter"]] == "open" and points >= one["cost"] and player not in one["bought_by"]
     ]
     steps += [["play", record, name] for name, state in states.items() if state in ("open", "begun")]
-    return [f"  scnc campaign {shlex.join(step)}" for step in steps]
+    return ["  " + command_line(["scnc", "campaign", *step]) for step in steps]
 
 
 def status_text(shown: Json, record: str) -> str:
     lines = [shown["title"], ""]
-    width = max(len(chapter["name"]) for chapter in shown["chapters"])
+    width = max(display_width(chapter["name"]) for chapter in shown["chapters"])
     for chapter in shown["chapters"]:
-        lines.append(f"  {chapter['state']:<7}{chapter['name']:<{width}}  {chapter['label']}")
+        padding = " " * (width - display_width(chapter["name"]))
+        lines.append(f"  {chapter['state']:<7}{chapter['name']}{padding}  {chapter['label']}")
         details = [f"needs: {label}" for label in chapter["unmet"]]
         if result := chapter["result"]:
             scores = "".join(f", {player} scored {points}" for player, points in result["points"].items() if points)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import platformdirs
 
 from scnc.frontends.playing.sitting.names import Refusal
 from scnc.frontends.playing.stored import SAVE, holds
+from scnc.frontends.shell import command_line
 from scnc.runtime import Game
 from scnc.runtime.stored.files import write_atomically
 
@@ -39,7 +39,7 @@ class SaveFile:
 
     def resume_command(self, path: Path, flags: Sequence[str]) -> str:
         opening = self._reopen if self._reopen and path == self.origin else ["play", str(path)]
-        return shlex.join(["scnc", *opening, *flags])
+        return command_line(["scnc", *opening, *flags])
 
     def check(self, path: Path, replacing: bool = False) -> None:
         """Refuses a file that holds something else, or another game unless `replacing`."""

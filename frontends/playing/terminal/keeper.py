@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shlex
 import signal
 import sys
 import threading
@@ -13,6 +12,7 @@ from scnc.frontends.playing.sitting.names import Refusal
 from scnc.frontends.playing.sitting.saving import SaveFile
 from scnc.frontends.playing.terminal.console import Console
 from scnc.frontends.playing.terminal.text import PROBLEM
+from scnc.frontends.shell import command_line
 from scnc.runtime.records import folded
 
 _YES, _NO = ("y", "yes"), ("n", "no")
@@ -81,7 +81,7 @@ class Keeper:
 
     def _saved(self, path: Path) -> None:
         if self.saves.game.over:
-            advice = f"To see it again: {shlex.join(['scnc', 'replay', str(path)])}"
+            advice = f"To see it again: {command_line(['scnc', 'replay', str(path)])}"
         else:
             advice = f"To go on: {self.saves.resume_command(path, self.again)}"
         # It is not wrapped, so that it can be copied.

@@ -1,7 +1,7 @@
 """Opens a table on a port, and prints its links."""
 
+import errno
 import ipaddress
-import os
 import socket
 import threading
 import webbrowser
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import uvicorn
 
-from scnc.dsl.diagnostics import printable
+from scnc.dsl.diagnostics import display_width, printable
 from scnc.frontends.playing.sitting.names import Refusal
 from scnc.frontends.playing.sitting.saving import SaveFile
 from scnc.frontends.playing.web.app import make_app
@@ -20,6 +20,7 @@ from scnc.frontends.playing.web.seating import HOST, SPECTATOR, Seating
 from scnc.frontends.playing.web.table import BrowserTable
 
 _USUAL_PORT = 8765
+_WSAEACCES = 10013
 LOOPBACK = "127.0.0.1"
 _LOOPBACK_NAMES = ("localhost", LOOPBACK, "::1")
 
@@ -73,14 +74,22 @@ def _listen(host: str, ports: list[int]) -> socket.socket:
             family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
             listener = socket.create_server(address, family=family)
         except (OSError, UnicodeError, OverflowError) as error:
-            if isinstance(error, OSError) and error.errno and error.errno > 0:
-                problem = os.strerror(error.errno)
-            else:
-                problem = "it is not an address of this machine"
+            problem = _why_not_listening(error)
         else:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
     raise Refusal(f"Cannot listen on '{host}', port {ports[0]}: {problem}. Choose another --host or --port")
+
+
+def _why_not_listening(error: Exception) -> str:
+    """In our own words, since `os.strerror` does not know Winsock's codes."""
+    if not isinstance(error, OSError) or isinstance(error, socket.gaierror) or error.errno == errno.EADDRNOTAVAIL:
+        return "it is not an address of this machine"
+    if error.errno == errno.EADDRINUSE:
+        return "the port is already in use"
+    if error.errno in (errno.EACCES, _WSAEACCES):
+        return "the system keeps that port for itself or for another program"
+    return error.strerror or str(error)
 
 
 def serve(
@@ -104,8 +113,10 @@ def serve(
     titles = {HOST: "Host" if seating.private else "Table", SPECTATOR: "Spectators"}
     links = {titles.get(holder, holder) + ":": server.link(holder) for holder in seating.holders(game.players)}
     announce(printable(game.program.title))
+    width = max(map(display_width, links))
     for title, link in links.items():
-        announce(f"  {title:{max(map(len, links))}} {link}")
+        padding = " " * (width - display_width(title))
+        announce(f"  {title}{padding} {link}")
     if server.is_public:
         announce("Other machines can reach this table. Its traffic is not encrypted.")
     flags = ["--web", "--host", host] if server.is_public else ["--web"]

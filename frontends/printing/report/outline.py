@@ -1,10 +1,10 @@
 """What a simulation's report says, in order and in words. Text and HTML both lay this out."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
+from scnc.frontends.shell import command_line
 from scnc.playtest.simulation.comparison import headline_rates
 from scnc.playtest.simulation.games import MAX_DECISIONS
 from scnc.runtime.records import Json
@@ -195,7 +195,7 @@ def _error(error: Json) -> Iterator[Block]:
     moment = f"when {doing}" if error["player"] else "during set-up"
     yield f"It stopped {counted(error['games'], 'game')}. In game {error['game']} it fails {moment}."
     if error["save"]:
-        yield Command(shlex.join(["scnc", "play", error["save"]]))
+        yield Command(command_line(["scnc", "play", error["save"]]))
 
 
 def _wins(run: Json) -> Section:
@@ -298,4 +298,4 @@ def _replay(run: Json, command: Sequence[str]) -> Section:
     words += [word for name, value in run["options"].items() for word in ("--set", f"{name}={value}")]
     if run["max_decisions"] != MAX_DECISIONS:
         words += ["--max-decisions", str(run["max_decisions"])]
-    return Section("To save a game for replay, give its number", [Command(shlex.join([*words, "--game", "1"]))])
+    return Section("To save a game for replay, give its number", [Command(command_line([*words, "--game", "1"]))])

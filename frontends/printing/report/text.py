@@ -1,11 +1,11 @@
 """Reports for the terminal."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
 from scnc.dsl.diagnostics import display_width, either, printable
 from scnc.frontends.printing.report import outline
 from scnc.frontends.printing.report.outline import Block, Command, Rates, ReportTable, counted, interval, percent
+from scnc.frontends.shell import command_line
 from scnc.runtime.records import Json
 
 _BAR = 20
@@ -79,7 +79,7 @@ def exploration_text(report: Json) -> str:
         problem = f"{end['place']}: {end['message']}" if end["place"] else end["message"]
         lines += [printable(f"  {problem}"), printable(f"    Met {moment}{doing}.")]
         if end["save"]:
-            lines.append(printable(f"    {shlex.join(['scnc', 'replay', end['save']])}"))
+            lines.append(printable(f"    {command_line(['scnc', 'replay', end['save']])}"))
     goals = (*report["endings"], *report["triggers"])
     statuses = {entry["status"] for entry in goals}
     if "impossible" in statuses:

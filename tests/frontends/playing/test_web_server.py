@@ -321,7 +321,7 @@ def test_old_keys_do_not_open_a_new_game_or_one_that_has_gone_private(tmp_path):
 def test_a_table_that_cannot_open_says_why(tmp_path, tmp_path_factory):
     (file := tmp_path_factory.mktemp("source") / "plotters.scn").write_text(source(PLOTTERS))
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        for save, port, words in (("game", taken.getsockname()[1], "Cannot listen"), ("no/game", 0, "Cannot save")):
+        for save, port, words in (("game", taken.getsockname()[1], "already in use"), ("no/game", 0, "Cannot save")):
             result = scnc("play", file, "--web", "--no-open", "--save", tmp_path / save, "--port", port)
             assert (result.exit_code, words in result.output) == (2, True)
     assert not list(tmp_path.iterdir())
