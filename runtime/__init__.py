@@ -1,6 +1,6 @@
 """Plays compiled scenarios. Needs only attrs and the standard library."""
 
-from scnc.runtime.errors import FormatError, IllegalAction, RuleError
+from scnc.runtime.errors import FaultCode, FormatError, IllegalAction, InternalError, RuleError
 from scnc.runtime.game import Game
 from scnc.runtime.limits import Limits
 from scnc.runtime.program import Program
@@ -11,9 +11,11 @@ __all__ = [
     "Decision",
     "Event",
     "Explanation",
+    "FaultCode",
     "FormatError",
     "Game",
     "IllegalAction",
+    "InternalError",
     "Limits",
     "Outcome",
     "Program",

@@ -1,18 +1,32 @@
-"""A look behind every screen, for scenario tests and exploration. It is no part of the API that front ends use."""
+"""A look behind every screen, for the compiler, scenario tests and exploration. Front ends never use it."""
 
 from collections.abc import Hashable
 from typing import Any
 
+from scnc.runtime.engine.functions import Rule
 from scnc.runtime.engine.saves import encode
 from scnc.runtime.game import Game
+from scnc.runtime.stored.values import NAME, RESERVE, Value
 
 
 def peek(game: Game, value: str) -> Any:
-    """A value without parameters, whoever may know it."""
-    rules = game._state.rules
-    entry = rules.values[value]
-    result = game._guarded(rules.playing.function(entry["function"]))
-    return rules.notation.plain(game._state, entry["type"], result)
+    """A value without parameters, whoever may know it. It comes in its JSON form, as from `Game.value`."""
+    state = game._state
+    entry = state.rules.values[value]
+    function: Rule[Value] = game._machine.playing.functions.required(entry.function)
+    return state.rules.notation.plain(state.pieces, entry.type, game._guarded(function, state))
+
+
+def variable(game: Game, index: int) -> Value:
+    """The variable without keys that has this place in the Program, as the rules see it."""
+    return game._state.value_of(index)
+
+
+def in_reserve(game: Game, family: int, player: str) -> tuple[str, ...]:
+    """The names of a player's pieces of this family that are not in play yet, oldest first."""
+    state = game._state
+    pieces = game._guarded(state.roster, family, game._seat(player), RESERVE)
+    return tuple(state.pieces[piece][NAME] for piece in pieces)
 
 
 def fingerprint(game: Game) -> Hashable:

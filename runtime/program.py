@@ -5,14 +5,19 @@ from __future__ import annotations
 import functools
 import json
 import os
-from typing import Any
+from collections.abc import Mapping
 
+from scnc.runtime.engine.machine import Machine
 from scnc.runtime.engine.rules import Rules
+from scnc.runtime.errors import FormatError
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
 from scnc.runtime.records import Json
 from scnc.runtime.seats.description import describe
+from scnc.runtime.stored.codec import as_record, stored_fields
 from scnc.runtime.stored.files import check_format, parse_stored, read_stored, write_atomically
-from scnc.runtime.stored.verify import verify
+from scnc.runtime.stored.tables import Tables
+from scnc.runtime.stored.values import FIXED_SEATS
+from scnc.runtime.stored.verify import verified
 
 PROGRAM_FORMAT = 1
 
@@ -23,8 +28,9 @@ class Program:
     Get one from the compiler, `load` or `loads`.
     """
 
-    def __init__(self, data: Json, limits: Limits = DEFAULT_LIMITS) -> None:
-        self._data = data
+    def __init__(self, data: Tables | Mapping[str, object], limits: Limits = DEFAULT_LIMITS) -> None:
+        """`data` is taken on trust. A pickle gives it as JSON."""
+        self._tables = as_record(Tables, data)
         self._limits = limits
 
     @classmethod
@@ -44,11 +50,11 @@ class Program:
 
     @property
     def title(self) -> str:
-        return str(self._data["title"])
+        return self._tables.title
 
     @property
     def players(self) -> tuple[str, ...]:
-        return tuple(self._data["enums"]["Player"][:-3])
+        return self._tables.enums["Player"][: -len(FIXED_SEATS)]
 
     def describe(self) -> Json:
         """The maps, kinds, options, actions, values and endings, ready for JSON."""
@@ -56,29 +62,40 @@ class Program:
 
     @functools.cached_property
     def _text(self) -> str:
-        return json.dumps(self._data, ensure_ascii=False, separators=(",", ":"))
+        return _compact({"scnc": "program", "format": PROGRAM_FORMAT} | stored_fields(self._tables))
 
     @functools.cached_property
     def _rules(self) -> Rules:
-        return Rules(self._data, self._limits)
+        return Rules(self._tables, self._limits)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Program, (self._data, self._limits)
+    @functools.cached_property
+    def _machine(self) -> Machine:
+        return Machine(self._rules)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Program, (json.loads(self._text), self._limits)
 
     def __repr__(self) -> str:
         return f"<Program {self.title!r}>"
 
 
-_last_checked: list[Program] = []
+def _compact(stored: object) -> str:
+    return json.dumps(stored, ensure_ascii=False, separators=(",", ":"), default=stored_fields)
 
 
-def checked_program(data: Any, limits: Limits) -> Program:
+_last_checked: dict[tuple[str, Limits], Program] = {}
+
+
+def checked_program(stored: object, limits: Limits) -> Program:
     """A verified Program. The last is remembered, since a host tends to restore many saves of one scenario."""
-    check_format(data, "program", PROGRAM_FORMAT)
-    program = Program(data, limits)
-    for known in _last_checked:
-        if known._limits == limits and known._text == program._text:
-            return known
-    verify(data, limits)
-    _last_checked[:] = [program]
+    fields = check_format(stored, "program", PROGRAM_FORMAT)
+    try:
+        key = (_compact(fields), limits)
+    except RecursionError:
+        raise FormatError("this program is damaged: it nests too deeply") from None
+    program = _last_checked.get(key)
+    if program is None:
+        program = Program(verified(fields, limits), limits)
+        _last_checked.clear()
+        _last_checked[key] = program
     return program

@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 
+# The JSON forms are the one place where types are left open: a host indexes them as the manual describes.
 Json = dict[str, Any]
 
 
@@ -29,7 +30,7 @@ class _Record:
         return {field.name: _plain(getattr(self, field.name)) for field in attrs.fields(type(self))}  # type: ignore[arg-type]
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     if isinstance(value, _Record):
         return value.to_json()
     return [_plain(item) for item in value] if isinstance(value, tuple) else value
@@ -71,7 +72,11 @@ class Reason(_Record):
     ruling: bool = False
 
     def __str__(self) -> str:
-        marks = ["ruling"] * self.ruling + [f"{self.file}:{self.line}"] * (self.file is not None)
+        marks = []
+        if self.ruling:
+            marks.append("ruling")
+        if self.file is not None:
+            marks.append(f"{self.file}:{self.line}")
         return f"{self.label} ({', '.join(marks)})" if marks else self.label
 
 
@@ -134,7 +139,7 @@ _EFFECT_TEXT = {
 }
 
 
-def spoken(value: Any) -> str:
+def spoken(value: object) -> str:
     """A JSON-ready value as a rulebook would print it."""
     if isinstance(value, bool):
         return "yes" if value else "no"

@@ -4,29 +4,35 @@ A `scope` is the actor, the question's context, and the arguments chosen so far.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import cast
 
-from scnc.runtime.engine.movement import Movement, Rule, RuleLookup
-from scnc.runtime.engine.state import State, Values
+from scnc.runtime.engine.functions import Functions, Rule
+from scnc.runtime.engine.movement import Movement
+from scnc.runtime.engine.state import Order, State
+from scnc.runtime.errors import trusts_rules
+from scnc.runtime.stored import tables
+from scnc.runtime.stored.values import Value, Values, in_order
 
 
+@trusts_rules
 class Parameter:
-    def __init__(self, entry: dict[str, Any], function: RuleLookup, movements: Sequence[Movement]) -> None:
-        self.name: str = entry["name"]
-        self.is_set: bool = entry["set"]
-        self.type: str = entry["type"].removeprefix("list of ") if self.is_set else entry["type"]
-        self.clause: int = entry["clause"]
+    def __init__(self, entry: tables.Parameter, functions: Functions, movements: Sequence[Movement]) -> None:
+        self.name = entry.name
+        self.is_set = entry.is_set
+        self.type = entry.type.removeprefix("list of ") if self.is_set else entry.type
+        self.clause = entry.clause
         # For a destination, `domain` gives the movement's arguments.
-        self.domain: Rule = function(entry["domain"])
-        self.movement: Movement | None = None if entry["movement"] is None else movements[entry["movement"]]
-        self.check: Rule | None = function(entry["check"])
-        self.limit: Rule | None = function(entry["limit"])
+        self.domain: Rule[Values] = functions.required(entry.domain)
+        self.movement = None if entry.movement is None else movements[entry.movement]
+        self.check: Rule[bool] | None = functions.optional(entry.check)
+        self.limit: Rule[bool] | None = functions.optional(entry.limit)
         # The compiler joins those into: is this value legal? which are (but for a set)? can the action be finished?
-        self.accepts: Rule = function(entry["accepts"])
-        self.options: Rule = function(entry["options"])
-        self.search: Rule | None = function(entry["search"])
+        self.accepts: Rule[bool] = functions.required(entry.accepts)
+        # A set has no options of its own. Its members are those of the domain.
+        self.options: Rule[Values] = functions.required(entry.domain if entry.options is None else entry.options)
+        self.search: Rule[bool] | None = functions.optional(entry.search)
 
-    def values(self, state: State, scope: Values, wanted: Values = ()) -> Iterable[Any]:
+    def values(self, state: State, scope: Values, wanted: Values = ()) -> Iterable[Value]:
         """The values that pass this parameter's checks, in the order of choices.
 
         `wanted` narrows them to one value, or to the sets that have those members.
@@ -37,18 +43,18 @@ class Parameter:
             return (members for members in sets if check is None or check(state, *scope, members))
         if wanted:
             return wanted if self.accepts(state, *scope, *wanted) else ()
-        found: Values = self.options(state, *scope)
+        found = self.options(state, *scope)
         state.spend(3 * len(found))
         return found if self.movement else dict.fromkeys(found)
 
     def sets(self, state: State, scope: Values, chosen: Values, domain: Values) -> Iterator[Values]:
-        """Every set that holds `chosen` and keeps within the limits, each before those that extend it."""
+        """Every set that holds `chosen` and keeps within the limits, depth first: each before those that extend it."""
         state.spend(2 * len(domain))
-        rest = sorted(set(domain).difference(chosen))
-        pending = [(tuple(sorted(chosen)), -1)]
+        rest = in_order(set(domain).difference(chosen))
+        pending = [(in_order(chosen), -1)]
         while pending:
             base, added = pending.pop()
-            members = tuple(sorted((*base, rest[added]))) if added >= 0 else base
+            members = in_order((*base, rest[added])) if added >= 0 else base
             state.spend(20 + len(members))
             if 0 <= added < len(rest) - 1:
                 pending.append((base, added + 1))
@@ -58,17 +64,17 @@ class Parameter:
                     pending.append((members, added + 1))
 
 
+@trusts_rules
 class ActionRule:
-    def __init__(self, index: int, entry: dict[str, Any], function: RuleLookup, movements: Sequence[Movement]) -> None:
+    def __init__(self, index: int, entry: tables.Action, functions: Functions, movements: Sequence[Movement]) -> None:
         self.index = index
-        self.name: str = entry["name"]
-        self.gate: Rule | None = function(entry["gate"])
-        self.advice: Rule | None = function(entry["advice"])
-        self.previews: dict[str, Rule] = {name: function(index) for name, index in entry["previews"]}
-        self.effect: int | None = entry["effect"]
-        self.parameters = tuple(Parameter(part, function, movements) for part in entry["parameters"])
-        kinds = [None if part.is_set else part.type for part in self.parameters]
-        self.aims_a_piece = len(kinds) == 2 and kinds[0] == "piece" and kinds[1] not in (None, "number", "flag")
+        self.name = entry.name
+        self.gate: Rule[bool] | None = functions.optional(entry.gate)
+        self.advice: Rule[tuple[int, ...]] | None = functions.optional(entry.advice)
+        self.previews: dict[str, Rule[int]] = {name: functions.required(function) for name, function in entry.previews}
+        self.effect = entry.effect
+        self.parameters = tuple(Parameter(part, functions, movements) for part in entry.parameters)
+        self.aims_a_piece = _aims_a_piece(self.parameters)
 
     def is_open(self, state: State, scope: Values) -> bool:
         return self.gate is None or bool(self.gate(state, *scope))
@@ -76,13 +82,13 @@ class ActionRule:
     def possible(self, state: State, scope: Values, pattern: Values = ()) -> bool:
         """Whether some legal action fits `pattern`, in which None stands for any argument."""
         key = (self, scope, pattern)
-        found: bool | None = state.settled.get(key)
+        found = cast("bool | None", state.position_cache.get(key))
         if found is None:
             found = self.gate is None or self.gate(state, *scope)
             if found and self.parameters:
                 search = None if pattern else self.parameters[0].search
                 found = search(state, *scope) if search else self.completes(state, scope, 0, pattern)
-            state.settled[key] = found
+            state.position_cache[key] = found
         return found
 
     def completes(self, state: State, scope: Values, place: int, pattern: Values = ()) -> bool:
@@ -91,28 +97,28 @@ class ActionRule:
             return True
         parameter = self.parameters[place]
         if parameter.search is not None and place >= len(pattern):
-            return parameter.search(state, *scope)  # type: ignore[no-any-return]
+            return parameter.search(state, *scope)
         wanted = () if place >= len(pattern) or pattern[place] is None else (pattern[place],)
         for value in parameter.values(state, scope, wanted):  # noqa: SIM110 (a generator costs more than the search)
             if self.completes(state, (*scope, value), place + 1, pattern):
                 return True
         return False
 
-    def next_values(self, state: State, scope: Values, place: int) -> Iterable[Any]:
+    def next_values(self, state: State, scope: Values, place: int) -> Iterable[Value]:
         """The values of one parameter from which the action can be completed."""
         values = self.parameters[place].values(state, scope)
         if place + 1 == len(self.parameters):
             return values
         return (value for value in values if self.completes(state, (*scope, value), place + 1))
 
-    def next_members(self, state: State, scope: Values, chosen: Values) -> tuple[list[Any], bool]:
+    def next_members(self, state: State, scope: Values, chosen: Values) -> tuple[list[Value], bool]:
         """What may join the last parameter's set, and whether the set may be closed as it is."""
         parameter = self.parameters[-1]
         others = (member for member in dict.fromkeys(parameter.domain(state, *scope)) if member not in chosen)
         joiners = [member for member in others if any(parameter.values(state, scope, (*chosen, member)))]
-        return joiners, parameter.accepts(state, *scope, tuple(sorted(chosen)))
+        return joiners, parameter.accepts(state, *scope, in_order(chosen))
 
-    def admit(self, state: State, scope: Values, arguments: Values, via: Values = ()) -> Values | None:
+    def admit(self, state: State, scope: Values, arguments: Values, via: tuple[int, ...] = ()) -> Values | None:
         """None if these leading arguments are refused; otherwise the routes of the destinations among them."""
         if not self.is_open(state, scope):
             return None
@@ -121,29 +127,46 @@ class ActionRule:
             if not parameter.accepts(state, *scope, value):
                 return None
             if parameter.movement is not None:
-                plan = parameter.movement.plan(state, parameter.domain(state, *scope), (*via, value))
+                plan = parameter.movement.plan(state, parameter.domain(state, *scope), (*via, cast("int", value)))
                 if plan is None:
                     return None
-                routes += (plan[0],)
+                route, _ = plan
+                routes += (route,)
             scope += (value,)
         return routes
+
+
+def _aims_a_piece(parameters: Sequence[Parameter]) -> bool:
+    """Whether an action has the form `verb PIECE TARGET`."""
+    if len(parameters) != 2 or any(parameter.is_set for parameter in parameters):
+        return False
+    subject, target = parameters
+    return subject.type == "piece" and target.type not in ("number", "flag")
 
 
 class Offer:
     """What one `allow`, `make`, `ask` or `offer` puts to a player."""
 
-    def __init__(self, entry: dict[str, Any], function: RuleLookup, actions: Sequence[ActionRule]) -> None:
-        self.actions: dict[str, ActionRule] = {actions[index].name: actions[index] for index in entry["actions"]}
-        self.rank = {index: place for place, index in enumerate(entry["actions"])}
-        self.once: bool = entry["once"]
-        self.always: bool = entry["always"] and entry["optional"]
-        self.sealed: bool = entry["sealed"]
-        self.secret: bool = entry["secret"]
-        self.prompt: int = entry["prompt"]
+    def __init__(self, index: int, entry: tables.Offer, functions: Functions, actions: Sequence[ActionRule]) -> None:
+        self.index = index
+        self.actions = {actions[action].name: actions[action] for action in entry.actions}
+        self._places = {action: place for place, action in enumerate(entry.actions)}
+        self.once = entry.once
+        self.always = entry.always and entry.optional
+        self.sealed = entry.sealed
+        self.secret = entry.secret
+        self.prompt = entry.prompt
         # A context holds this many values for the actions, then the fields of the prompt.
-        self.captured = len(entry["context"])
-        self.may_decline: Rule | None = function(entry["may_decline"])
-        self.decline_word = ("pass" if self.once else "done") if entry["optional"] else None
+        self.captured = len(entry.context)
+        self.may_decline: Rule[bool] | None = functions.optional(entry.may_decline)
+        self.decline_word: str | None = None
+        if entry.optional:
+            self.decline_word = "pass" if self.once else "done"
+
+    def rank(self, order: Order) -> int:
+        """Orders resolve as the offer lists their actions."""
+        _, action, _, _ = order
+        return self._places[action]
 
     def scope(self, seat: int, context: Values) -> Values:
         return (seat, *context[: self.captured])

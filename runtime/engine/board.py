@@ -6,12 +6,15 @@ A Board never changes. Clones of a game share it, caches included, and a change 
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from collections.abc import Hashable, Mapping
+from typing import TypeVar
 
+from scnc.runtime.engine.cache import Cache
 from scnc.runtime.engine.geometry import NOWHERE, OUT_OF_RANGE, Geometry
+from scnc.runtime.stored import tables
+from scnc.runtime.stored.codec import as_record
+from scnc.runtime.stored.values import Space
 
-K = TypeVar("K")
 V = TypeVar("V")
 
 # A step's features are stored as terrain * 3 + one of these.
@@ -22,41 +25,28 @@ CHANGES = ("terrain", "mark", "side", "link")
 Change = tuple[str, bool, int, int, int]
 
 
-class Cache(dict[K, V], Generic[K, V]):
-    """A dictionary that fills itself, and starts afresh when it is full."""
-
-    __slots__ = ("_compute", "_size")
-
-    def __init__(self, compute: Callable[[K], V], size: int = 100_000) -> None:
-        self._compute = compute
-        self._size = size
-
-    def __missing__(self, key: K) -> V:
-        if len(self) >= self._size:
-            self.clear()
-        value = self[key] = self._compute(key)
-        return value
-
-
 class Board:
-    def __init__(self, data: dict[str, Any]) -> None:
-        self.geometry = geometry = Geometry(data["layers"], data["terrain"])
-        self.terrain: list[int] = data["terrain"]
+    def __init__(self, given: tables.Board | Mapping[str, object]) -> None:
+        printed = as_record(tables.Board, given)
+        self.geometry = geometry = Geometry(printed.layers, printed.terrain)
+        self.terrain = list(printed.terrain)
         self.changes: tuple[Change, ...] = ()
         self.marks: dict[int, tuple[int, ...]] = {}
         self.sides: dict[tuple[int, int], tuple[int, ...]] = {}
         self.links: dict[int, tuple[tuple[int, int], ...]] = {}
         self.cut: set[tuple[int, int]] = set()
-        for space, mark in data["marks"]:
+        for space, mark in printed.marks:
             self._change(("mark", True, mark, space, NOWHERE))
-        for atop, below, feature in data["sides"]:
+        for atop, below, feature in printed.sides:
             self._change(("side", True, feature, atop, below))
-        for link in data["links"]:
-            self._join(link["kind"], link["from"], link["to"], True, link["both"])
-            for mouth, behind in link["through"]:
+        for link in printed.links:
+            self._join(link.kind, link.origin, link.target, True, link.both)
+            for mouth, behind in link.through:
                 self.cut |= {(mouth, behind), (behind, mouth)}
-                self._change(("side", True, link["kind"], behind, mouth))
-        self.lines: Cache[tuple[int, int], Any] = Cache(lambda ends: geometry.lines(*ends), 20_000)
+                self._change(("side", True, link.kind, behind, mouth))
+        self.lines: Cache[tuple[int, int], tuple[tuple[int, ...], ...]] = Cache(
+            lambda ends: geometry.lines(*ends), 20_000
+        )
         self._forget()
 
     def _forget(self) -> None:
@@ -65,10 +55,11 @@ class Board:
         self.distances = Cache(self._distance)
         self.steps_from = Cache(self._steps_from, max(4, 500_000 // len(self.terrain)))
         # What rules have worked out from this map alone, such as the cost of each step.
-        self.memos: dict[Any, Any] = {}
+        self.memos: dict[Hashable, object] = {}
         self.memo_size = 0
+        self._linked_from: dict[int, list[int]] | None = None
 
-    def remember(self, key: Any, value: V) -> V:
+    def remember(self, key: Hashable, value: V) -> V:
         self.count_memo(1 + len(value) // 8 if isinstance(value, tuple) else 1)
         self.memos[key] = value
         return value
@@ -86,7 +77,7 @@ class Board:
             board._change(change)
         # Only the last word on each feature matters.
         # It keeps its own place in the order, which a restored game's neighbours and marks follow.
-        latest: dict[tuple[Any, ...], Change] = {}
+        latest: dict[Hashable, Change] = {}
         for change in reversed((*self.changes, *changes)):
             latest.setdefault(_subject(change), change)
         board.changes = tuple(reversed(latest.values()))
@@ -104,7 +95,7 @@ class Board:
         else:
             for ends, way in (((here, there), DOWN), ((there, here), UP)):
                 others = tuple(code for code in self.sides.get(ends, ()) if code // 3 != feature)
-                self.sides[ends] = others + (feature * 3 + ACROSS, feature * 3 + way) * present
+                self.sides[ends] = (*others, feature * 3 + ACROSS, feature * 3 + way) if present else others
 
     def _join(self, kind: int, origin: int, target: int, present: bool, both: bool) -> None:
         opposed = present and not both and (origin, kind) in self.links.get(target, ())
@@ -112,21 +103,22 @@ class Board:
         if opposed:  # Each of two one-way links descends from its own start.
             self.sides[origin, target] += (kind * 3 + UP,)
             self.sides[target, origin] += (kind * 3 + DOWN,)
-        for start, end in ((origin, target), (target, origin))[: 1 + both]:
-            self.links[start] = _toggled(self.links.get(start, ()), (end, kind), present)
+        self.links[origin] = _toggled(self.links.get(origin, ()), (target, kind), present)
+        if both:
+            self.links[target] = _toggled(self.links.get(target, ()), (origin, kind), present)
 
-    def _neighbours(self, space: int) -> tuple[int, ...]:
+    def _neighbours(self, space: Space) -> tuple[int, ...]:
         touching = [other for other in self.geometry.touching(space) if (space, other) not in self.cut]
         return tuple(dict.fromkeys(touching + [end for end, _ in self.links.get(space, ())]))
 
     def _entrances(self, space: int) -> list[int]:
         """The spaces that have this one as a neighbour."""
-        if "linked from" not in self.memos:
-            sources: dict[int, list[int]] = self.memos.setdefault("linked from", {})
+        if self._linked_from is None:
+            self._linked_from = {}
             for start, ends in self.links.items():
                 for end, _ in ends:
-                    sources.setdefault(end, []).append(start)
-        nearby = (*self.neighbours[space], *self.memos["linked from"].get(space, ()))
+                    self._linked_from.setdefault(end, []).append(start)
+        nearby = (*self.neighbours[space], *self._linked_from.get(space, ()))
         return [other for other in dict.fromkeys(nearby) if space in self.neighbours[other]]
 
     def _distance(self, ends: tuple[int, int]) -> int:
@@ -139,6 +131,7 @@ class Board:
         return self.geometry.hex_distance(origin, target)
 
     def _steps_from(self, origin: int) -> dict[int, int]:
+        """How many steps it takes to reach each space, by breadth-first search."""
         steps = {origin: 0}
         frontier = [origin]
         for here in frontier:
@@ -149,10 +142,12 @@ class Board:
         return steps
 
 
-def _subject(change: Change) -> tuple[Any, ...]:
+def _subject(change: Change) -> Hashable:
+    """What a change is about. A space has one terrain, but any number of the other features."""
     what, _, feature, here, there = change
-    return what, what != "terrain" and feature, min(here, there), max(here, there)
+    return what, None if what == "terrain" else feature, min(here, there), max(here, there)
 
 
 def _toggled(items: tuple[V, ...], item: V, present: bool) -> tuple[V, ...]:
-    return tuple(other for other in items if other != item) + (item,) * present
+    others = tuple(other for other in items if other != item)
+    return (*others, item) if present else others

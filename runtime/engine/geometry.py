@@ -5,14 +5,17 @@ Spaces are numbered through all layers, column by column, holes included. Space 
 
 import functools
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import attrs
 
+from scnc.runtime.stored import tables
+from scnc.runtime.stored.codec import as_record
+from scnc.runtime.stored.values import DIRECTIONS as DIRECTIONS
+from scnc.runtime.stored.values import Direction, Number, Space
+
 NOWHERE = 0
 OUT_OF_RANGE = 1_000_000
-DIRECTIONS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 
 # Axial steps, clockwise, keyed by index into DIRECTIONS.
 _STEPS = {
@@ -25,7 +28,9 @@ _LETTERED = re.compile(r"([A-Za-z]{1,4})([0-9]{1,6})")
 
 def column_letters(column: int) -> str:
     """A, B, ... Z, AA, AB, ... for columns counted from 0."""
-    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
+    rounds, letter = divmod(column, 26)
+    start = column_letters(rounds - 1) if rounds > 0 else ""
+    return start + chr(ord("A") + letter)
 
 
 @attrs.frozen
@@ -45,7 +50,7 @@ class Layer:
     def spaces(self) -> range:
         return range(self.first, self.first + self.columns * self.rows)
 
-    def cell(self, space: int) -> tuple[int, int]:
+    def cell(self, space: Space) -> tuple[int, int]:
         return divmod(space - self.first, self.rows)
 
     def space_at(self, column: int, row: int) -> int:
@@ -86,40 +91,44 @@ class Layer:
             return NOWHERE
         column = 0
         for letter in match[1].upper():
-            column = column * 26 + ord(letter) - 64
+            column = column * 26 + ord(letter) - ord("A") + 1
         return self.space_at(column - 1, int(match[2]) - 1)
 
 
 class Geometry:
     """All layers together. A cell whose terrain is 0 is a hole."""
 
-    def __init__(self, layers: Sequence[dict[str, Any]], terrain: Sequence[int]) -> None:
+    def __init__(self, layers: Sequence[tables.Layer | Mapping[str, object]], terrain: Sequence[int]) -> None:
         self.terrain = terrain
         self._numbers = list(range(len(terrain)))  # Sets find the very same object faster than an equal one.
         self.layers: list[Layer] = []
         self.layer_of = [Layer("", "boxes", NOWHERE, 1, 1, boxes=("nowhere",))]
-        for entry in layers:
-            grid = {key: entry[key] for key in ("name", "shape", "columns", "rows", "shifted", "numbered")}
-            layer = Layer(**grid, first=len(self.layer_of), boxes=tuple(box["name"] for box in entry["boxes"]))
+        for given in layers:
+            entry = as_record(tables.Layer, given)
+            boxes = tuple(box.name for box in entry.boxes)
+            first = len(self.layer_of)
+            layer = Layer(
+                entry.name, entry.shape, first, entry.columns, entry.rows, entry.shifted, entry.numbered, boxes
+            )
             self.layers.append(layer)
             self.layer_of += [layer] * len(layer.spaces)
-        self._several_maps = sum(layer.shape != "boxes" for layer in self.layers) > 1
+        self._several_maps = len([layer for layer in self.layers if layer.shape != "boxes"]) > 1
         self._box_names = {name for layer in self.layers for name in layer.boxes}
 
     def spaces(self, layer: Layer | None = None) -> tuple[int, ...]:
         cells = layer.spaces if layer else range(len(self.terrain))
         return tuple(space for space in cells if self.terrain[space])
 
-    def name(self, space: int) -> str:
+    def name(self, space: Space) -> str:
         layer = self.layer_of[space]
         label = layer.label(space)
         ambiguous = layer.shape != "boxes" and (self._several_maps or label in self._box_names)
         return f"{layer.name}.{label}" if ambiguous else label
 
-    def directions(self, space: int) -> tuple[int, ...]:
+    def directions(self, space: Space) -> tuple[int, ...]:
         return tuple(_STEPS[self.layer_of[space].shape])
 
-    def beyond(self, space: int, direction: int) -> int:
+    def beyond(self, space: Space, direction: Direction) -> int:
         """The hex that touches this side, whatever links say, or NOWHERE."""
         layer = self.layer_of[space]
         step = _STEPS[layer.shape].get(direction)
@@ -133,11 +142,11 @@ class Geometry:
         around = (self.beyond(space, direction) for direction in self.directions(space))
         return tuple(filter(None, around))
 
-    def direction(self, origin: int, target: int) -> int | None:
+    def direction(self, origin: Space, target: Space) -> int | None:
         facing = (side for side in self.directions(origin) if self.beyond(origin, side) == target)
         return next(facing, None) if target else None
 
-    def turned(self, space: int, direction: int, sides: int) -> int:
+    def turned(self, space: Space, direction: Direction, sides: Number) -> int:
         ring = self.directions(space)
         return ring[(ring.index(direction) + sides) % 6] if direction in ring else direction
 

@@ -1,6 +1,6 @@
-"""Reach and routes: a cheapest-first search, driven by a rule set's own values.
+"""Reach and routes: Dijkstra's search with buckets (Dial's algorithm), driven by a rule set's own values.
 
-The search spreads in waves, each the set of spaces that cost the same to reach. Of two equally cheap routes to a
+The search takes one bucket at a time: a wave, the spaces that cost the same to reach. Of two equally cheap routes to a
 space, the one wins whose previous space is in an earlier wave, and then the one whose previous space comes first on
 the board. This tie-break is part of the Program format.
 
@@ -10,23 +10,26 @@ mover's `profile`: all else that they depend on. Rules that look further set `st
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import cast
 
 import attrs
 
+from scnc.runtime.engine.functions import Functions, Rule
 from scnc.runtime.engine.geometry import OUT_OF_RANGE
-from scnc.runtime.engine.state import State, Values
-from scnc.runtime.errors import Fault
+from scnc.runtime.engine.state import State
+from scnc.runtime.errors import Fault, FaultCode, trusts_rules
 from scnc.runtime.limits import LARGEST_NUMBER
+from scnc.runtime.stored import tables
+from scnc.runtime.stored.values import Spaces, Value, Values
 
-Rule = Callable[..., Any]
-RuleLookup = Callable[[int | None], Any]  # The Rule with that number in the Program, or None for none.
 # What it costs to reach some spaces, and those of them from which a move may go on.
 Wave = tuple[int, set[int]]
-Search = tuple[Values, list[Wave]]  # Where a move may end, and the waves that led there.
+Search = tuple[Spaces, list[Wave]]  # Where a move may end, and the waves that led there.
+Terms = tuple[bool, int] | tuple[()]
 NEVER = LARGEST_NUMBER
 _PLAIN = (False, 0)
+_BARRED = (True, NEVER + 1)
 
 
 @attrs.define
@@ -34,7 +37,7 @@ class _Steps:
     """The steps out of spaces, or into them: for each cost, the far ends from each space."""
 
     outward: bool
-    by_cost: defaultdict[int, dict[int, Values]] = attrs.Factory(lambda: defaultdict(dict))
+    by_cost: defaultdict[int, dict[int, Spaces]] = attrs.Factory(lambda: defaultdict(dict))
     known: set[int] = attrs.Factory(set)
 
 
@@ -44,30 +47,31 @@ class _Known:
 
     exits: _Steps = attrs.Factory(lambda: _Steps(outward=True))
     entries: _Steps = attrs.Factory(lambda: _Steps(outward=False))
-    terms: dict[int, Values] = attrs.Factory(dict)
+    terms: dict[int, Terms] = attrs.Factory(dict)
     plain: set[int] = attrs.Factory(set)  # Spaces that neither bar, stop nor charge a move while they are empty.
-    journeys: dict[Values, dict[int, int]] = attrs.Factory(dict)
+    journeys: dict[Spaces, dict[int, int]] = attrs.Factory(dict)
 
 
+@trusts_rules
 class Movement:
     """One `movement` declaration. `mover` is always the tuple of its arguments."""
 
-    def __init__(self, entry: dict[str, Any], function: RuleLookup, remember: bool) -> None:
-        self.clause: int = entry["clause"]
-        self.point: int = entry["point"]  # Costs count in parts of a point, and this many make one.
-        self.has_free_steps: bool = entry["free_steps"]
-        self.start: Rule = function(entry["start"])
-        self.allowance: Rule = function(entry["allowance"])
-        self.step_cost: Rule = function(entry["step_cost"])
-        self.may_cross: Rule = function(entry["may_cross"])
-        self.may_enter: Rule = function(entry["may_enter"])
-        self.must_stop: Rule = function(entry["must_stop"])
-        self.may_end: Rule = function(entry["may_end"])
-        self.end_cost: Rule = function(entry["end_cost"])
-        self.terms: Rule = function(entry["terms"])
-        self.empty_terms: Rule = function(entry["empty_terms"])
-        self.step: Rule = function(entry["step"])  # Its cost, or None if it may not be taken.
-        self.profile: Rule | None = function(entry["profile"]) if remember else None
+    def __init__(self, entry: tables.Movement, functions: Functions, remember: bool) -> None:
+        self.clause = entry.clause
+        self.point = entry.point  # Costs count in parts of a point, and this many make one.
+        self.has_free_steps = entry.free_steps
+        self.start: Rule[int] = functions.required(entry.start)
+        self.allowance: Rule[int] = functions.required(entry.allowance)
+        self.step_cost: Rule[int] = functions.required(entry.step_cost)
+        self.may_cross: Rule[bool] = functions.required(entry.may_cross)
+        self.may_enter: Rule[bool] = functions.required(entry.may_enter)
+        self.must_stop: Rule[bool] = functions.required(entry.must_stop)
+        self.may_end: Rule[bool] = functions.required(entry.may_end)
+        self.end_cost: Rule[int] = functions.required(entry.end_cost)
+        self.terms: Rule[Terms] = functions.required(entry.terms)
+        self.empty_terms: Rule[Terms] = functions.required(entry.empty_terms)
+        self.step: Rule[int | None] = functions.required(entry.step)  # Its cost, or None if it may not be taken.
+        self.profile: Rule[Value] | None = functions.optional(entry.profile) if remember else None
 
     def _known(self, state: State, mover: Values) -> _Known:
         if self.profile is None:
@@ -76,18 +80,19 @@ class Movement:
             key = (self, self.profile(state, *mover))
         except (IndexError, TypeError):  # The mover is absent, or of a family that lacks one of the fields.
             return _Known()
-        return state.board.memos.get(key) or state.board.remember(key, _Known())
+        return cast("_Known", state.board.memos.get(key) or state.board.remember(key, _Known()))
 
-    def _passing_steps(self, state: State, mover: Values, space: int, steps: _Steps) -> Iterable[tuple[int, Values]]:
+    def _passing_steps(self, state: State, mover: Values, space: int, steps: _Steps) -> Iterable[tuple[int, Spaces]]:
         """Work out a space's steps. They join `steps` if they will last, and are returned by cost if not."""
         others = (state.board.neighbours if steps.outward else state.board.entrances)[space]
         state.spend(4 * len(others))
-        outer, state.volatile, by_cost = state.volatile, False, dict[int, Values]()
+        outer, state.volatile = state.volatile, False
+        by_cost: dict[int, Spaces] = {}
         for other in others:
             cost = self.step(state, *mover, space, other) if steps.outward else self.step(state, *mover, other, space)
             if cost is not None:
                 if cost < 0:
-                    raise Fault(f"a step costs {cost}, but a cost cannot be less than nothing")
+                    raise Fault(FaultCode.NEGATIVE_COST, f"a step costs {cost}, but a cost cannot be less than nothing")
                 by_cost[cost] = (*by_cost.get(cost, ()), other)
         if not _lasts(state, outer):
             return by_cost.items()
@@ -96,10 +101,10 @@ class Movement:
             steps.by_cost[cost][space] = ends
         return ()
 
-    def _empty(self, state: State, mover: Values, space: int, known: _Known) -> Values:
+    def _empty(self, state: State, mover: Values, space: int, known: _Known) -> Terms:
         """The terms of a space that no piece is on."""
         outer, state.volatile = state.volatile, False
-        terms: Values = self.empty_terms(state, *mover, space)
+        terms = self.empty_terms(state, *mover, space)
         if _lasts(state, outer):
             known.terms[space] = terms
             if terms == _PLAIN:
@@ -108,30 +113,35 @@ class Movement:
 
     def _waves(self, state: State, mover: Values, steps: _Steps, seen: set[int], points: int) -> Iterator[Wave]:
         """The waves that spread from `seen`, and join it. The search goes on from what the caller leaves in each."""
-        spent, wave, last_step_from = 0, seen.copy(), points + self.has_free_steps
-        ahead: defaultdict[int, set[int]] = defaultdict(set)
+        spent, wave = 0, seen.copy()
+        exhausted_at = points + 1 if self.has_free_steps else points
+        buckets: defaultdict[int, set[int]] = defaultdict(set)
         while True:
-            if wave and spent < last_step_from:
-                for here in () if wave <= steps.known else wave - steps.known:
-                    for cost, ends in self._passing_steps(state, mover, here, steps):
-                        if spent + cost <= points:
-                            ahead[spent + cost].update(ends)
+            if wave and spent < exhausted_at:
+                if not wave <= steps.known:
+                    for here in wave - steps.known:
+                        for cost, ends in self._passing_steps(state, mover, here, steps):
+                            if spent + cost <= points:
+                                buckets[spent + cost].update(ends)
                 for cost, table in steps.by_cost.items():
                     if spent + cost <= points:
-                        ahead[spent + cost].update(*filter(None, map(table.get, wave)))
-            if not ahead:
+                        buckets[spent + cost].update(*filter(None, map(table.get, wave)))
+            if not buckets:
                 return
-            spent = min(ahead)
-            wave = ahead.pop(spent) - seen
+            spent = min(buckets)
+            wave = buckets.pop(spent) - seen
             seen |= wave
-            state.fuel -= (10 + len(steps.by_cost)) * (1 + len(wave)) + len(ahead)
+            state.fuel -= (10 + len(steps.by_cost)) * (1 + len(wave)) + len(buckets)
             if state.fuel < 0:
                 state.spend(0)
             yield spent, wave
 
     def _search(self, state: State, mover: Values, start: int, points: int) -> Search:
         known, occupants = self._known(state, mover), state.occupants
-        seen, waves, no_ends = {start}, [(0, {start})], [start]
+        seen = {start}
+        waves = [(0, {start})]
+        no_ends = [start]
+        terms: Terms | None
         for spent, wave in self._waves(state, mover, known.exits, seen, points):
             unusual = wave - known.plain
             unusual.update(occupants.keys() & wave)
@@ -140,9 +150,10 @@ class Movement:
                     terms = self.terms(state, *mover, space)
                 elif (terms := known.terms.get(space)) is None:
                     terms = self._empty(state, mover, space, known)
-                if not terms or terms[0]:
+                must_stop, end_cost = terms or _BARRED
+                if must_stop:
                     wave.remove(space)
-                if not terms or spent + terms[1] > points:
+                if spent + end_cost > points:
                     no_ends.append(space)
             waves.append((spent, wave))
         seen.difference_update(no_ends)
@@ -151,7 +162,8 @@ class Movement:
     def easy_end(self, state: State, mover: Values) -> Values:
         """One space of the reach, if one is known without a search. Otherwise none."""
         state.fuel -= 20
-        known, start, points = self._known(state, mover), self.start(state, *mover), self.allowance(state, *mover)
+        known = self._known(state, mover)
+        start, points = self.start(state, *mover), self.allowance(state, *mover)
         for cost, table in known.exits.by_cost.items():
             for space in table.get(start, ()):
                 if space in known.plain and space not in state.occupants and cost <= points and space != start:
@@ -159,33 +171,39 @@ class Movement:
         return ()
 
     def whole_search(self, state: State, mover: Values) -> Search:
-        found: Search | None = state.settled.get((self, mover))
+        found = cast("Search | None", state.position_cache.get((self, mover)))
         if found is None:
             start, points = self.start(state, *mover), self.allowance(state, *mover)
-            found = state.settled[self, mover] = self._search(state, mover, start, points)
+            found = state.position_cache[self, mover] = self._search(state, mover, start, points)
         return found
 
     def plan(self, state: State, mover: Values, stops: Sequence[int]) -> tuple[Values, int] | None:
         """The cheapest route through `stops` in turn, without its start, and its whole cost."""
         here = start = self.start(state, *mover)
-        points, total, terms = self.allowance(state, *mover), 0, (False, NEVER)
+        points = self.allowance(state, *mover)
+        total, must_stop, end_cost = 0, False, NEVER
         route: list[int] = []
         for stop in stops:
-            if terms[0] or stop == here:
+            if must_stop or stop == here:
                 return None
             _, waves = self._search(state, mover, here, points - total) if route else self.whole_search(state, mover)
             leg, spent = self._leg(state, mover, waves, stop)
-            here, total = stop, total + spent
+            total += spent
             if total > points or not (terms := self.terms(state, *mover, stop)):
                 return None
+            must_stop, end_cost = terms
             route += leg
-        return (tuple(route), total + terms[1]) if here != start and total + terms[1] <= points else None
+            here = stop
+        if here == start or total + end_cost > points:
+            return None
+        return tuple(route), total + end_cost
 
     def _leg(self, state: State, mover: Values, waves: list[Wave], goal: int) -> tuple[list[int], int]:
         """The way back from `goal` through the waves, in the order of travel, and its cost."""
         places = {space: place for place, (_, wave) in enumerate(waves) for space in wave}
         state.spend(len(waves) + len(places) // 2)
-        leg, costs, place = [goal], [], len(waves)
+        leg, costs = [goal], []
+        place = len(waves)
         while place:
             ways = [
                 (waves[places[before]][0] + cost, places[before], before)
@@ -201,13 +219,23 @@ class Movement:
 
     def route(self, state: State, mover: Values, target: int) -> Values:
         plan = self.plan(state, mover, (target,))
-        return plan[0] if plan else ()
+        if plan is None:
+            return ()
+        route, _ = plan
+        return route
 
     def cost(self, state: State, mover: Values, target: int) -> int | None:
         plan = self.plan(state, mover, (target,))
-        return -(-plan[1] // self.point) if plan else None
+        if plan is None:
+            return None
+        _, cost = plan
+        return self._whole_points(cost)
 
-    def journey(self, state: State, mover: Values, origin: int, targets: Values) -> int:
+    def _whole_points(self, parts: int) -> int:
+        """Rounded up."""
+        return (parts + self.point - 1) // self.point
+
+    def journey(self, state: State, mover: Values, origin: int, targets: Spaces) -> int:
         """The cost of the cheapest way to the nearest target on an empty board, however many moves it takes."""
         known = self._known(state, mover)
         state.spend(len(targets) // 8)
@@ -227,12 +255,13 @@ class Movement:
             if known.entries.known >= left:
                 known.journeys[targets] = costs
                 state.board.count_memo(1 + (len(targets) + len(costs)) // 4)
-        return -(-costs[origin] // self.point) if origin in costs else OUT_OF_RANGE
+        return self._whole_points(costs[origin]) if origin in costs else OUT_OF_RANGE
 
 
 def _lasts(state: State, outer: bool) -> bool:
     """Whether what was just worked out may be remembered. `outer` is what `state.volatile` was before."""
     lasts = not state.volatile
-    state.board.count_memo(lasts)
+    if lasts:
+        state.board.count_memo(1)
     state.volatile |= outer
     return lasts

@@ -1,33 +1,39 @@
 """The helpers that generated code calls by name. Work that grows with a list is charged to the budget."""
 
+from collections.abc import Sequence
 from itertools import chain
 from operator import itemgetter
 from typing import NoReturn
 
 from scnc.runtime.engine import dice
+from scnc.runtime.engine.frames import Frame
 from scnc.runtime.engine.geometry import NOWHERE, OUT_OF_RANGE
-from scnc.runtime.engine.state import Frame, State, Values
-from scnc.runtime.errors import Fault
+from scnc.runtime.engine.state import State
+from scnc.runtime.errors import Fault, FaultCode, trusts_rules
 from scnc.runtime.limits import LARGEST_NUMBER
+from scnc.runtime.stored.values import Items, Number, Space, Spaces, TerrainId, Value, Values
 
 
-def fail(message: str) -> NoReturn:
-    raise Fault(message)
+def fail(state: State, message: int, values: Values) -> NoReturn:
+    """The kind of the message is the fault's code."""
+    event = state.rules.event_writers[message](state.pieces, values)
+    raise Fault(event.kind, event.text, event.data, message)
 
 
-def bounded(number: int) -> int:
+def bounded(number: Number) -> int:
     if -LARGEST_NUMBER <= number <= LARGEST_NUMBER:
         return number
-    raise Fault(f"a number grew past the largest allowed, {LARGEST_NUMBER:,}")
+    raise Fault(FaultCode.OVERFLOW, f"a number grew past the largest allowed, {LARGEST_NUMBER:,}")
 
 
-def charged(state: State, items: Values) -> Values:
+def charged(state: State, items: Items) -> Values:
     state.fuel -= len(items)
     if state.fuel < 0 or (items and type(items[0]) is not int):  # It may be a list of lists.
         weighed(state, items)
     return items
 
 
+@trusts_rules
 def weighed(state: State, items: Values | None) -> Values | None:
     """A list that goes into another is shared, not copied, but it costs its whole size to show or save."""
     state.spend(len(items or ()))
@@ -37,25 +43,26 @@ def weighed(state: State, items: Values | None) -> Values | None:
     return items
 
 
-def numbers(state: State, low: int, high: int) -> Values:
+def numbers(state: State, low: Number, high: Number) -> Values:
     state.spend(max(0, high - low))
     return tuple(range(low, high + 1))
 
 
-def no_item(items: Values, place: int) -> NoReturn:
-    raise Fault(f"there is no item {place} in a list of {len(items)}")
+def no_item(items: Items, place: Number) -> NoReturn:
+    raise Fault(FaultCode.NO_SUCH_ITEM, f"there is no item {place} in a list of {len(items)}")
 
 
-def without(state: State, items: Values, unwanted: Values) -> Values:
+def without(state: State, items: Items, unwanted: Items) -> Values:
     dropped = set(charged(state, unwanted))
     return tuple(value for value in charged(state, items) if value not in dropped)
 
 
-def sorted_by(items: Values) -> Values:
-    return tuple(value for _, value in sorted(items, key=itemgetter(0)))
+@trusts_rules
+def sorted_by(pairs: Sequence[tuple[int, Value]]) -> Values:
+    return tuple(value for _, value in sorted(pairs, key=itemgetter(0)))
 
 
-def nearby(state: State, space: int) -> Values:
+def nearby(state: State, space: Space) -> Values:
     """The occupants of the neighbours, which rules ask for more than anything else."""
     around = state.board.neighbours[space]
     if len(around) > 8:
@@ -63,7 +70,7 @@ def nearby(state: State, space: int) -> Values:
     return sum(filter(None, map(state.occupants.get, around)), ())
 
 
-def occupants_of(state: State, spaces: Values) -> Values:
+def occupants_of(state: State, spaces: Spaces) -> Values:
     found = tuple(chain.from_iterable(filter(None, map(state.occupants.get, dict.fromkeys(spaces)))))
     state.fuel -= len(spaces) + len(found)
     return found
@@ -71,18 +78,18 @@ def occupants_of(state: State, spaces: Values) -> Values:
 
 def named(state: State, name: str) -> int:
     if name not in state.names:
-        raise Fault(f"there is no piece called {name}")
+        raise Fault(FaultCode.NO_SUCH_PIECE, f"there is no piece called {name}", {"piece": name})
     return state.names[name]
 
 
-def distance(state: State, origin: int, target: int) -> int:
+def distance(state: State, origin: Space, target: Space) -> int:
     layer_of = state.board.geometry.layer_of
     if layer_of[origin].shape == "boxes" and layer_of[origin] is layer_of[target]:
         steps(state, origin, target)  # Pays for the search that boxes need.
     return state.board.distances[origin, target]
 
 
-def within(state: State, centre: int, reach: int) -> Values:
+def within(state: State, centre: Space, reach: Number) -> Values:
     layer = state.board.geometry.layer_of[centre]
     if layer.shape == "boxes":
         state.spend(8 * len(layer.spaces))
@@ -91,31 +98,30 @@ def within(state: State, centre: int, reach: int) -> Values:
     return state.board.geometry.within(centre, reach)
 
 
-def lines(state: State, origin: int, target: int) -> Values:
+def lines(state: State, origin: Space, target: Space) -> Values:
     length = distance(state, origin, target)
     state.spend(10 * length if length < OUT_OF_RANGE else 0)
-    found: Values = state.board.lines[origin, target]
-    return found
+    return state.board.lines[origin, target]
 
 
-def steps(state: State, origin: int, target: int) -> int:
+def steps(state: State, origin: Space, target: Space) -> int:
     if origin not in state.board.steps_from:
         state.spend(8 * len(state.board.steps_from[origin]))
     return state.board.steps_from[origin].get(target, OUT_OF_RANGE)
 
 
-def change_board(state: State, what: str, present: bool, feature: int, here: int, there: int) -> None:
+def change_board(state: State, what: str, present: bool, feature: TerrainId, here: Space, there: Space) -> None:
     board = state.board
     state.spend(50 + (len(board.terrain) + len(board.sides)) // 16 + 4 * len(board.changes))
     if here == NOWHERE or (what in ("side", "link") and there in (NOWHERE, here)):
-        raise Fault("the map can change only on a real space, or between two different ones")
+        raise Fault(FaultCode.BAD_MAP_CHANGE, "the map can change only on a real space, or between two different ones")
     if what == "side" and there not in board.geometry.touching(here) + board.neighbours[here]:
-        names = map(board.geometry.name, (here, there))
-        raise Fault("{} and {} share no hexside".format(*names))
+        one, other = board.geometry.name(here), board.geometry.name(there)
+        raise Fault(FaultCode.BAD_MAP_CHANGE, f"{one} and {other} share no hexside", {"space": one, "other": other})
     state.board = board.changed((what, present, feature, here, there))
 
 
-def shuffled(state: State, items: Values) -> Values:
+def shuffled(state: State, items: Items) -> Values:
     state.spend(10 * len(items))
     state.dice, deck = dice.shuffle(state.dice, items)
     return deck
@@ -133,7 +139,7 @@ def next_event(state: State, then: Frame) -> Frame:
     return procedure, 0, arguments, then
 
 
-def ordered(state: State, action: int, seat: int, pattern: Values) -> bool:
+def ordered(state: State, action: int, seat: int, pattern: Items) -> bool:
     """Whether a seat has sealed an order like this. None matches anything, and a member matches its set."""
     state.spend(4 * len(state.orders))
     return any(

@@ -1,30 +1,72 @@
 """A State as JSON, and back again with every value checked against the type that the Program gives it."""
 
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import TypedDict, cast
 
-from scnc.runtime.engine.board import CHANGES
+from scnc.runtime.engine.board import CHANGES, Change
 from scnc.runtime.engine.dice import MASK
-from scnc.runtime.engine.machine import MOST_DICE, chained, unchained
+from scnc.runtime.engine.frames import Link, chained, unchained
 from scnc.runtime.engine.rules import Rules
-from scnc.runtime.engine.state import FIELD_TYPES, GONE, HOLDER, IN_PLAY, KIND, NAME, SPACE, STATUS, State
-from scnc.runtime.records import Json
+from scnc.runtime.engine.state import Order, QueuedEvent, State
 from scnc.runtime.stored.schema import (
+    Damage,
     Maybe,
+    Shape,
     anything,
+    as_index,
+    as_list,
+    as_object,
     check,
     check_part,
-    frozen,
+    fits,
+    is_flag,
     is_number,
     is_text,
     need,
     one_of,
     shape_of,
 )
+from scnc.runtime.stored.tables import Variable
+from scnc.runtime.stored.values import (
+    FIELD_TYPES,
+    GONE,
+    HOLDER,
+    IN_PLAY,
+    KIND,
+    MOST_DICE,
+    NAME,
+    SPACE,
+    STATUS,
+    Piece,
+    Value,
+    Values,
+    frozen,
+)
 
-SAVE_FORMAT = 1
+
+class _Saved(TypedDict):
+    """What `encode` wrote, once its shape has been checked and its lists are tuples again."""
+
+    dice: str
+    variables: Values
+    pieces: tuple[Piece, ...]
+    named: tuple[tuple[str, int], ...]
+    used: tuple[tuple[int, int], ...]
+    revealed: tuple[tuple[int, Value, tuple[int, ...]], ...]
+    changes: tuple[Change, ...]
+    queues: tuple[tuple[QueuedEvent, ...], ...]
+    queue: tuple[QueuedEvent, ...]
+    frames: tuple[Link, ...]
+    asked: tuple[int, ...]
+    waiting: tuple[int, ...]
+    offer: int | None
+    context: Values
+    declined: int
+    orders: tuple[Order, ...]
+    outcome: tuple[int, tuple[int, ...]] | None
 
 
-def encode(state: State) -> Json:
+def encode(state: State) -> dict[str, object]:
     return {
         "dice": str(state.dice),  # Too large for a JSON number in some languages.
         "variables": [
@@ -48,139 +90,161 @@ def encode(state: State) -> Json:
     }
 
 
-def is_dice_state(value: Any) -> bool:
+def decode(rules: Rules, stored: object, host_dice: bool) -> State:
+    """Raises Damage for anything wrong."""
+    check(stored, {"pieces": [anything]})
+    fields: Mapping[str, object] = as_object(stored)
+    shapes = Shapes(rules, len(as_list(fields["pieces"])))
+    check(stored, shapes.state())
+    saved = cast("_Saved", {key: frozen(value) for key, value in fields.items()})
+    state = State(rules, int(saved["dice"]), host_dice)
+    for index, value in enumerate(saved["variables"]):
+        has_keys = rules.tables.variables[index].keys
+        state.variables[index] = dict(cast("Iterable[tuple[Value, Value]]", value)) if has_keys else value
+    state.pieces = list(saved["pieces"])
+    state.named, state.used = dict(saved["named"]), dict(saved["used"])
+    state.revealed = {(secret, key): seats for secret, key, seats in saved["revealed"]}
+    if saved["changes"]:
+        state.board = state.board.changed(*saved["changes"])
+    state.outer_queues, state.queue = saved["queues"], saved["queue"]
+    state.frame, state.declined = chained(saved["frames"]), saved["declined"]
+    state.asked, state.waiting = saved["asked"], saved["waiting"]
+    state.offer, state.context = saved["offer"], saved["context"]
+    state.orders, state.outcome = saved["orders"], saved["outcome"]
+    _index_pieces(state)
+    _check_decision(state, shapes)
+    return state
+
+
+def is_well_typed(state: State) -> bool:
+    """Whether everything in a State, even one that is halfway to a decision, has the type that it should."""
+    shapes = Shapes(state.rules, len(state.pieces))
+    can_be_encoded = all(map(is_text, state.named))
+    return can_be_encoded and fits(encode(state), shapes.state()) and fits(state.log, shapes.log())
+
+
+def is_dice_state(value: object) -> bool:
     return isinstance(value, str) and value.isascii() and value.isdigit() and len(value) <= 20 and int(value) <= MASK
 
 
-class Decoder:
-    def __init__(self, rules: Rules, saved: Any) -> None:
-        check_part("state", saved, {"pieces": [anything]})
-        self.rules, self.data, self.saved = rules, rules.data, saved
-        self.seats = range(len(rules.members["Player"]))
+class Shapes:
+    """The shapes of what a game holds, when it has this many pieces."""
 
-    def shape(self, kind: str) -> Any:
-        return shape_of(kind, self.rules.members, self.rules.board.terrain, len(self.saved["pieces"]))
+    def __init__(self, rules: Rules, pieces: int) -> None:
+        self.rules, self.tables, self.pieces = rules, rules.tables, pieces
+        self.seats = range(len(rules.seat_names))
 
-    def shapes(self, kinds: Any) -> tuple[Any, ...]:
-        return tuple(map(self.shape, kinds))
+    def of(self, kind: str) -> Shape:
+        return shape_of(kind, self.rules.members, self.rules.board.terrain, self.pieces)
 
-    def entries(self) -> Any:
-        """The shape of a list of log entries."""
-        messages = self.data["messages"]
+    def of_each(self, kinds: Iterable[str]) -> tuple[Shape, ...]:
+        return tuple(map(self.of, kinds))
 
-        def is_entry(entry: Any) -> bool:
-            check(entry, (range(len(messages)), Maybe([self.seats]), anything))
-            check(entry[2], self.shapes(kind for _, kind in messages[entry[0]]["fields"]))
-            return True
+    def of_message(self, message: int) -> tuple[Shape, ...]:
+        return self.of_each(field.type for field in self.tables.messages[message].fields)
 
-        return [is_entry]
+    def log(self) -> Shape:
+        return [self._is_log_entry]
 
-    def state(self, host_dice: bool) -> State:
-        check_part("state", self.saved, self._state_shape())
-        saved = {key: frozen(value) for key, value in self.saved.items()}
-        state = State(self.rules, int(saved["dice"]), host_dice)
-        keyed = (bool(entry["keys"]) for entry in self.data["variables"])
-        state.variables = [
-            dict(value) if is_keyed else value for value, is_keyed in zip(saved["variables"], keyed, strict=True)
-        ]
-        state.pieces, state.named, state.used = (list(saved["pieces"]), dict(saved["named"]), dict(saved["used"]))
-        state.revealed = {(secret, key): seats for secret, key, seats in saved["revealed"]}
-        state.board = state.board.changed(*saved["changes"]) if saved["changes"] else state.board
-        state.outer_queues, state.queue = saved["queues"], saved["queue"]
-        state.frame = chained(saved["frames"])
-        state.asked, state.waiting = saved["asked"], saved["waiting"]
-        state.offer, state.context = saved["offer"], saved["context"]
-        state.declined, state.orders, state.outcome = saved["declined"], saved["orders"], saved["outcome"]
-        check_part("state", state, self._is_consistent)
-        return state
-
-    def _state_shape(self) -> Any:
-        data, space, terrain = self.data, self.shape("space"), range(1, len(self.data["terrains"]))
-
-        def variable(entry: Json) -> Any:
-            keys = self.shapes(entry["keys"])
-            value = self.shape(entry["type"])
-            return [(keys if len(keys) > 1 else keys[0], value)] if keys else value
-
-        def is_key(key: Any) -> bool:
-            return all(map(is_key, key)) if isinstance(key, list) else not isinstance(key, dict)
-
+    def state(self) -> Shape:
+        space, terrain = self.of("space"), range(1, len(self.tables.terrains))
+        players = range(self.rules.nobody)
         return {
             "dice": is_dice_state,
-            "variables": tuple(map(variable, data["variables"])),
+            "variables": tuple(map(self._variable, self.tables.variables)),
             "pieces": [self._is_piece],
             "named": [(is_text, is_number)],
-            "used": [(self.shape("Kind"), is_number)],
-            "revealed": [(is_number, is_key, [self.seats])],
-            "changes": [(one_of(*CHANGES), bool, terrain, space, space)],
+            "used": [(self.of("Kind"), is_number)],
+            "revealed": [(is_number, _is_key, [self.seats])],
+            "changes": [(one_of(*CHANGES), is_flag, terrain, space, space)],
             "queues": [[self._is_event]],
             "queue": [self._is_event],
             "frames": [self._is_frame],
             "asked": [self.seats],
             "waiting": [self.seats],
-            "offer": Maybe(range(len(data["offers"]))),
+            "offer": Maybe(range(len(self.tables.offers))),
             "context": [anything],
             "declined": is_number,
             "orders": [self._is_order],
-            "outcome": Maybe((range(len(data["endings"])), [self.seats[:-3]])),
+            "outcome": Maybe((range(len(self.tables.endings)), [players])),
         }
 
-    def _is_piece(self, fields: Any) -> bool:
-        need(isinstance(fields, list), "should be a list")
-        check(fields[:1], (self.shape("Kind"),))
-        family = self.data["families"][self.rules.family_of[fields[KIND]]]
-        check(fields, self.shapes((*FIELD_TYPES, *(field["type"] for field in family["fields"]))))
+    def _variable(self, variable: Variable) -> Shape:
+        keys, value = self.of_each(variable.keys), self.of(variable.type)
+        if not keys:
+            return value
+        return [(keys if len(keys) > 1 else keys[0], value)]
+
+    def _is_piece(self, stored: object) -> bool:
+        check(as_list(stored)[:1], (self.of("Kind"),))
+        fields = cast("Piece", stored)
+        attributes = self.rules.family(fields[KIND]).fields
+        check(fields, self.of_each((*FIELD_TYPES, *(attribute.type for attribute in attributes))))
         return fields[STATUS] in range(GONE + 1) and (fields[STATUS] != IN_PLAY or bool(fields[SPACE]))
 
-    def _is_event(self, event: Any) -> bool:
-        check(event, (anything, anything))
-        return self._is_frame([event[0], 0, event[1]])
-
-    def _is_frame(self, frame: Any) -> bool:
-        check(frame, (range(len(self.data["procedures"])), is_number, anything))
-        procedure = self.data["procedures"][frame[0]]
-        check(frame[1], range(len(procedure["blocks"])))
-        shapes, arity = self.shapes(procedure["locals"]), procedure["arity"]
-        check(frame[2], shapes[:arity] + tuple(map(Maybe, shapes[arity:] if frame[1] else ())))
+    def _is_log_entry(self, entry: object) -> bool:
+        message, audience, values = as_list(entry, 3)
+        check_part(1, audience, Maybe([self.seats]))
+        check(values, self.of_message(as_index(message, range(len(self.tables.messages)))))
         return True
 
-    def _is_order(self, order: Any) -> bool:
-        check(order, (self.seats, range(len(self.data["actions"])), anything, is_text))
-        parameters = self.data["actions"][order[1]]["parameters"]
-        routes = ["list of space" for part in parameters if part["movement"] is not None]
-        check(order[2], self.shapes([part["type"] for part in parameters] + routes))
+    def _is_event(self, event: object) -> bool:
+        procedure, arguments = as_list(event, 2)
+        return self._is_frame([procedure, 0, arguments])
+
+    def _is_frame(self, frame: object) -> bool:
+        index, point, values = as_list(frame, 3)
+        procedure = self.tables.procedures[as_index(index, range(len(self.tables.procedures)))]
+        has_started = as_index(point, range(len(procedure.blocks))) > 0
+        shapes = self.of_each(procedure.locals[: procedure.arity])
+        if has_started:
+            shapes += tuple(Maybe(self.of(kind)) for kind in procedure.locals[procedure.arity :])
+        check(values, shapes)
         return True
 
-    def _is_consistent(self, state: State) -> bool:
-        self._place_pieces(state)
-        need((state.outcome is None) == bool(state.waiting), "is neither over nor waiting for anyone")
-        if not state.waiting:
-            return True
-        need(state.frame is not None and state.offer is not None, "does not say where play resumes")
-        offer = self.data["offers"][self.saved["offer"]]
-        context = self.shapes(offer["context"] + [kind for _, kind in self.data["messages"][offer["prompt"]]["fields"]])
-        if self.rules.chance in state.waiting:
-            need(len(state.waiting) == 1, "waits for dice and players at once")
-            context = (range(1, MOST_DICE + 1), range(2, 2**53), *context[2:])
-        else:
-            check(state.declined, range(1, len(self.data["procedures"][self.saved["frames"][0][0]]["blocks"])))
-        check_part("context", self.saved["context"], context)
-        need(all(order[1] in offer["actions"] for order in state.orders), "holds an order that was not on offer")
+    def _is_order(self, order: object) -> bool:
+        check(order, (self.seats, range(len(self.tables.actions)), anything, is_text))
+        _, action, arguments, _ = cast("Order", order)
+        parameters = self.tables.actions[action].parameters
+        routes = ["list of space" for parameter in parameters if parameter.movement is not None]
+        check(arguments, self.of_each([parameter.type for parameter in parameters] + routes))
         return True
 
-    def _place_pieces(self, state: State) -> None:
-        pieces = state.pieces
-        need(len(pieces) <= self.rules.limits.pieces, "has too many pieces")
-        state.names = {fields[NAME]: piece for piece, fields in enumerate(pieces)}
-        need(len(state.names) == len(pieces), "gives two pieces one name")
-        for piece, fields in enumerate(pieces):
-            holder = fields[HOLDER]
-            together = holder is None or (
-                fields[STATUS] != GONE and all(pieces[holder][f] == fields[f] for f in (SPACE, STATUS))
-            )
-            need(together, "has a piece that is not with its holder")
-            state.index(piece)
-        reached = [piece for piece, fields in enumerate(pieces) if fields[HOLDER] is None]
-        for piece in reached:
-            reached += state.contents.get(piece, ())
-        need(len(reached) == len(pieces), "has a piece inside itself")
+
+def _is_key(key: object) -> bool:
+    return all(map(_is_key, key)) if isinstance(key, list) else not isinstance(key, dict)
+
+
+def _check_decision(state: State, shapes: Shapes) -> None:
+    need((state.outcome is None) == bool(state.waiting), "is neither over nor waiting for anyone")
+    if not state.waiting:
+        return
+    if state.frame is None or state.offer is None:
+        raise Damage("does not say where play resumes")
+    tables = state.rules.tables
+    offer = tables.offers[state.offer]
+    context = shapes.of_each(offer.context) + shapes.of_message(offer.prompt)
+    if state.rules.chance in state.waiting:
+        need(len(state.waiting) == 1, "waits for dice and players at once")
+        context = (range(1, MOST_DICE + 1), range(2, 2**53), *context[2:])
+    else:
+        procedure, _, _, _ = state.frame
+        check(state.declined, range(1, len(tables.procedures[procedure].blocks)))
+    check_part("context", state.context, context)
+    need(all(action in offer.actions for _, action, _, _ in state.orders), "holds an order that was not on offer")
+
+
+def _index_pieces(state: State) -> None:
+    pieces = state.pieces
+    need(len(pieces) <= state.rules.limits.pieces, "has too many pieces")
+    state.names = {fields[NAME]: piece for piece, fields in enumerate(pieces)}
+    need(len(state.names) == len(pieces), "gives two pieces one name")
+    for piece, fields in enumerate(pieces):
+        if (holder := fields[HOLDER]) is not None:
+            together = (pieces[holder][SPACE], pieces[holder][STATUS]) == (fields[SPACE], fields[STATUS])
+            need(together and fields[STATUS] != GONE, "has a piece that is not with its holder")
+        state.index(piece)
+    reached = [piece for piece, fields in enumerate(pieces) if fields[HOLDER] is None]
+    for piece in reached:
+        reached += state.contents.get(piece, ())
+    need(len(reached) == len(pieces), "has a piece inside itself")

@@ -1,29 +1,32 @@
 """Who knows what. A secret is keyed by (variable, key), or by (~field, piece) for a piece's."""
 
-from typing import Any
+from scnc.runtime.engine.state import OPAQUE_STEM, State
+from scnc.runtime.stored.values import CONTROLLER, HIDDEN, HOLDER, IN_PLAY, NAME, STATUS, PieceId, Seats, Value
 
-from scnc.runtime.engine.state import CONTROLLER, HIDDEN, HOLDER, IN_PLAY, NAME, OPAQUE_STEM, STATUS, State, Values
 
-
-def reveal(state: State, secret: int, key: Any, seats: Values) -> None:
+def reveal(state: State, secret: int, key: Value, seats: Seats) -> None:
     state.spend(len(state.revealed) // 16)
     known = state.revealed.get((secret, key), ())
     state.revealed = {**state.revealed, (secret, key): tuple(sorted({*known, *seats}))}
 
 
-def conceal(state: State, secret: int, key: Any) -> None:
+def conceal(state: State, secret: int, key: Value) -> None:
     if (secret, key) in state.revealed:
         state.spend(len(state.revealed))
         state.revealed = {other: seats for other, seats in state.revealed.items() if other != (secret, key)}
 
 
-def knows_variable(state: State, seat: int, variable: int, key: Any = None) -> bool:
+def key_parts(key: Value, types: tuple[str, ...]) -> tuple[Value, ...]:
+    """The key of an entry is a tuple only if the variable has several."""
+    return key if len(types) > 1 and isinstance(key, tuple) else (key,)
+
+
+def knows_variable(state: State, seat: int, variable: int, key: Value = None) -> bool:
     """An entry of a secret variable is known to the players that its keys name."""
-    entry = state.rules.data["variables"][variable]
-    if not entry["secret"] or seat in state.revealed.get((variable, key), ()):
+    entry = state.rules.tables.variables[variable]
+    if not entry.secret or seat in state.revealed.get((variable, key), ()):
         return True
-    keys = key if len(entry["keys"]) > 1 else (key,)
-    named = (value for value, kind in zip(keys, entry["keys"], strict=False) if kind == "Player")
+    named = (part for part, kind in zip(key_parts(key, entry.keys), entry.keys, strict=False) if kind == "Player")
     return seat < state.rules.nobody and seat == next(named, None)
 
 
@@ -38,7 +41,8 @@ def knows_kind(state: State, seat: int, piece: int) -> bool:
     fields = state.pieces[piece]
     if not fields[HIDDEN] or knows_field(state, seat, piece, HIDDEN):
         return True
-    carries = fields[HOLDER] is not None and state.pieces[fields[HOLDER]][CONTROLLER] == seat
+    holder = fields[HOLDER]
+    carries = holder is not None and state.pieces[holder][CONTROLLER] == seat
     return carries and seat < state.rules.nobody
 
 
@@ -58,7 +62,7 @@ def sees_piece(state: State, seat: int, piece: int) -> bool:
     return knows_kind(state, seat, piece) or (fields[HOLDER] is None and fields[STATUS] == IN_PLAY)
 
 
-def witnesses(state: State, piece: int) -> Values | None:
+def witnesses(state: State, piece: PieceId) -> tuple[int, ...] | None:
     """The seats that may be told what happens to a piece, or None for all."""
     if not state.pieces[piece][HIDDEN]:
         return None

@@ -3,48 +3,52 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any
+from typing import cast
 
-from scnc.runtime.engine import machine
 from scnc.runtime.engine.actions import ActionRule, Offer, Parameter
-from scnc.runtime.engine.notation import Speller, look_up, render
-from scnc.runtime.engine.state import AUDIENCE, State, Values
-from scnc.runtime.errors import IllegalAction, refused, unreadable
-from scnc.runtime.records import Action, Decision
+from scnc.runtime.engine.machine import Machine
+from scnc.runtime.engine.notation import Speller, look_up
+from scnc.runtime.engine.reading import read_word
+from scnc.runtime.engine.state import State
+from scnc.runtime.errors import IllegalAction, refused, trusts_rules, unreadable
+from scnc.runtime.records import Action, Decision, Json
 from scnc.runtime.seats import refusals
 from scnc.runtime.seats.description import describe_action
+from scnc.runtime.stored.values import AUDIENCE, Spaces, Value, Values, in_order
 
 _MOST_FACES_LISTED = 100_000
 # Some legal actions, and the function that gives their advice.
 Batch = tuple[Iterable[Action], Callable[[], Iterable[int | None]]]
 
 
-def pending(state: State, seat: int) -> "Question | Roll | None":
+def pending(machine: Machine, state: State, seat: int) -> "Question | Roll | None":
     if seat not in state.waiting:
         return None
-    return Roll(state) if seat == state.rules.chance else Question(state, seat)
+    return Roll(machine, state) if seat == state.rules.chance else Question(machine, state, seat)
+
+
+def _prompt(state: State, offer: Offer) -> str:
+    return state.rules.event_writers[offer.prompt](state.pieces, state.context[offer.captured :]).text
 
 
 class Question:
     """A choice among a scenario's actions."""
 
-    def __init__(self, state: State, seat: int) -> None:
-        assert state.offer is not None
-        self.state, self.seat = state, seat
-        self.offer: Offer = state.rules.offers[state.offer]
+    def __init__(self, machine: Machine, state: State, seat: int) -> None:
+        self.machine, self.state, self.seat = machine, state, seat
+        self.offer = machine.pending_offer(state)
         self.scope = self.offer.scope(seat, state.context)
         self.notation = state.rules.notation
 
     def describe(self) -> Decision:
-        rules, offer = self.state.rules, self.offer
-        actions = tuple(
-            describe_action(rules.data["actions"][offer.actions[name].index])
-            if name in offer.actions
-            else {"name": name, "label": "Do nothing" if offer.once else "Do no more", "parameters": []}
-            for name in self.choices([])
-        )
-        prompt = render(self.state, offer.prompt, self.state.context[offer.captured :])
-        return Decision(rules.members["Player"][self.seat], prompt, actions, offer.sealed, offer.secret)
+        offer, player = self.offer, self.state.rules.seat_names[self.seat]
+        actions = tuple(map(self._describe_choice, self.choices([])))
+        return Decision(player, _prompt(self.state, offer), actions, offer.sealed, offer.secret)
+
+    def _describe_choice(self, name: str) -> Json:
+        if name in self.offer.actions:
+            return describe_action(self.state.rules.tables.actions[self.offer.actions[name].index])
+        return {"name": name, "label": "Do nothing" if self.offer.once else "Do no more", "parameters": []}
 
     def _declining(self) -> list[str]:
         word = self.offer.decline_word
@@ -57,16 +61,15 @@ class Question:
         if self.offer.decline_word:
             actions[self.offer.decline_word] = None
         try:
-            action: ActionRule | None = look_up(word, actions, "action")
+            return look_up(word, actions, "action")
         except IllegalAction:
-            elsewhere = any(other.name == word for other in self.state.rules.actions) or word in ("done", "pass")
+            elsewhere = any(other.name == word for other in self.machine.playing.actions) or word in ("done", "pass")
             problem = f"'{word}' is not possible now. The choices are: {', '.join(self.choices([]))}"
             raise refused(problem) if elsewhere else unreadable(problem) from None
-        return action
 
     def _read(self, action: ActionRule, words: list[str]) -> tuple[Values, Values | None, list[str]]:
         """The finished arguments, the members of a set that is still open, and the words left over."""
-        arguments: list[Any] = []
+        arguments: list[Value] = []
         for place, (parameter, word) in enumerate(zip(action.parameters, words, strict=False)):
             if not parameter.is_set:
                 arguments.append(self._argument(action, tuple(arguments), word))
@@ -79,14 +82,15 @@ class Question:
                 raise unreadable(f"The {parameter.name} name something twice")
             if end == len(words):
                 return tuple(arguments), tuple(members), []
-            return (*arguments, tuple(sorted(members))), None, words[end + 1 :]
+            return (*arguments, in_order(members)), None, words[end + 1 :]
         return tuple(arguments), None, words[len(arguments) :]
 
-    def _argument(self, action: ActionRule, earlier: Values, word: str) -> Any:
+    @trusts_rules
+    def _argument(self, action: ActionRule, earlier: Values, word: str) -> Value:
         """A piece that the seat cannot see may still be named where it is on offer, as in a blind draw."""
         state, parameter = self.state, action.parameters[len(earlier)]
         try:
-            return self.notation.read(state, self.seat, parameter.type, word)
+            return read_word(state, self.seat, parameter.type, word)
         except IllegalAction:
             piece = state.names.get(word) if parameter.type == "piece" else None
             on_offer = piece is not None and action.admit(state, self.scope, earlier) is not None
@@ -105,18 +109,26 @@ class Question:
         arguments, members, _ = self._read(action, words[1:])
         if len(arguments) == len(action.parameters) or action.admit(state, self.scope, arguments) is None:
             return []
-        parameter, scope = action.parameters[len(arguments)], self.scope + arguments
-        spell = self.notation.speller(state, parameter.type)
+        return self._next_words(action, arguments, members)
+
+    @trusts_rules
+    def _next_words(self, action: ActionRule, arguments: Values, members: Values | None) -> list[str]:
+        state, parameter, scope = self.state, action.parameters[len(arguments)], self.scope + arguments
+        spell = self.notation.speller(state.pieces, parameter.type)
         if not parameter.is_set:
             return list(map(spell, action.next_values(state, scope, len(arguments))))
         if members is None:
-            return ["["] * action.completes(state, scope, len(arguments))
+            return ["["] if action.completes(state, scope, len(arguments)) else []
         joiners, may_close = action.next_members(state, scope, members)
-        return [*map(spell, joiners), *["]"] * may_close]
+        words = list(map(spell, joiners))
+        if may_close:
+            words.append("]")
+        return words
 
     def batches(self, words: list[str]) -> Iterator[Batch]:
         """Every legal action that starts with these words. All the rules for a batch have run when it is given."""
-        for action in [self._action(word) for word in words[:1]] or [*self.offer.actions.values(), None]:
+        candidates = [self._action(words[0])] if words else [*self.offer.actions.values(), None]
+        for action in candidates:
             if action is None:
                 yield map(Action, self._declining()), lambda: itertools.repeat(0)
                 continue
@@ -130,6 +142,7 @@ class Question:
                 last = arguments[-1:] or (None,)
                 yield [Action(text)], partial(self._advice, action, self.scope + arguments[:-1], last)
 
+    @trusts_rules
     def _batches(self, action: ActionRule, start: str, scope: Values, place: int, members: Values) -> Iterator[Batch]:
         parameter = action.parameters[place]
         spell, values = self._speller(parameter), parameter.values(self.state, scope, members)
@@ -139,23 +152,30 @@ class Question:
             for value in values:
                 yield from self._batches(action, f"{start}{spell(value)} ", (*scope, value), place + 1, ())
         elif parameter.type == "space" and not parameter.is_set:
-            yield map(self.notation.ending_in[start].__getitem__, values), partial(self._advice, action, scope, values)
+            actions = map(self.notation.ending_in[start].__getitem__, cast("Iterable[int]", values))
+            yield actions, partial(self._advice, action, scope, values)
+        elif parameter.is_set:
+            for value in values:  # One at a time, since there may be millions.
+                yield [Action(start + spell(value))], partial(self._advice, action, scope, (value,))
         else:
-            for some in zip(values, strict=True) if parameter.is_set else (values,):
-                yield [Action(start + spell(value)) for value in some], partial(self._advice, action, scope, some)
+            yield [Action(start + spell(value)) for value in values], partial(self._advice, action, scope, values)
 
-    def _advice(self, action: ActionRule, scope: Values, last_arguments: Iterable[Any]) -> Iterable[int | None]:
+    def _advice(self, action: ActionRule, scope: Values, last_arguments: Iterable[Value]) -> Iterable[int | None]:
         return action.advice(self.state, *scope, tuple(last_arguments)) if action.advice else itertools.repeat(None)
 
     def _speller(self, parameter: Parameter) -> Speller:
-        spell = self.notation.speller(self.state, parameter.type)
-        return (lambda members: f"[{' '.join(map(spell, members))}]") if parameter.is_set else spell
+        spell = self.notation.speller(self.state.pieces, parameter.type)
+        if not parameter.is_set:
+            return spell
+        return lambda members: f"[{' '.join(map(spell, cast('Values', members)))}]"
 
-    def spell(self, action: ActionRule, arguments: Values, via: Values = ()) -> str:
+    def spell(self, action: ActionRule, arguments: Values, via: Spaces = ()) -> str:
         words = [
             self._speller(parameter)(value) for parameter, value in zip(action.parameters, arguments, strict=False)
         ]
-        return " ".join([action.name, *words, *["via"] * bool(via), *map(self.notation.space_names.__getitem__, via)])
+        if via:
+            words += ["via", *(self.notation.space_names[space] for space in via)]
+        return " ".join([action.name, *words])
 
     def judge(self, words: list[str]) -> tuple[str, ActionRule | None, Values]:
         """The text form, action and arguments (routes last) of a legal action. Raises IllegalAction otherwise."""
@@ -167,17 +187,17 @@ class Question:
             if len(words) > 1:
                 raise unreadable(f"Nothing follows '{words[0]}'")
             if not self._declining():
-                raise IllegalAction(refusals.against_declining(state, self.seat))
+                raise IllegalAction(refusals.against_declining(self.machine, state, self.seat))
             return str(self.offer.decline_word), None, ()
         arguments, _, rest = self._read(action, words[1:])
-        via: Values = ()
+        via: Spaces = ()
         if len(rest) > 1 and rest[0].lower() == "via" and any(part.movement for part in action.parameters):
-            via = tuple(self.notation.read(state, self.seat, "space", word) for word in rest[1:])
+            via = tuple(self.notation.spaces[word] for word in rest[1:])
         elif rest:
             raise unreadable(f"'{rest[0]}' is one word too many. Write: {_usage(action)}")
         routes = action.admit(state, self.scope, arguments, via)
         if routes is None:
-            raise IllegalAction(refusals.against_action(state, self.seat, action.index, arguments, via))
+            raise IllegalAction(refusals.against_action(self.machine, state, self.seat, action.index, arguments, via))
         if len(arguments) < len(action.parameters):
             missing = action.parameters[len(arguments)].name
             if not action.completes(state, self.scope + arguments, len(arguments)):
@@ -185,10 +205,17 @@ class Question:
             raise unreadable(f"The {missing} is missing. Write: {_usage(action)}")
         return self.spell(action, arguments, via), action, arguments + routes
 
+    def route(self, words: list[str]) -> tuple[str, ...]:
+        _, action, arguments = self.judge(words)
+        if action is None:
+            return ()
+        routes = cast("tuple[Spaces, ...]", arguments[len(action.parameters) :])
+        return tuple(self.notation.space_names[space] for route in routes for space in route)
+
     def take(self, words: list[str]) -> tuple[str, State]:
         text, action, arguments = self.judge(words)
         after = self.state.copy()
-        machine.take(after, self.seat, text, None if action is None else action.index, arguments)
+        self.machine.take(after, self.seat, text, None if action is None else action.index, arguments)
         return text, after
 
 
@@ -200,18 +227,19 @@ def _usage(action: ActionRule) -> str:
 class Roll:
     """Dice that the host rolls, entered as `roll 3 5`."""
 
-    def __init__(self, state: State) -> None:
-        self.state = state
-        self.count, self.sides = state.context[:2]
+    def __init__(self, machine: Machine, state: State) -> None:
+        self.machine, self.state = machine, state
+        self.count, self.sides = cast("tuple[int, int]", state.context[:2])
 
     def describe(self) -> Decision:
-        assert self.state.offer is not None
-        offer = self.state.rules.offers[self.state.offer]
-        purpose = render(self.state, offer.prompt, self.state.context[offer.captured :])
+        offer = self.machine.pending_offer(self.state)
+        purpose = _prompt(self.state, offer)
         secret = offer.secret or self.state.variables[AUDIENCE] is not None
         die = {"name": "face", "type": "number", "set": False, "route": False}
         dice = {"parameters": [die] * self.count, "dice": self.count, "sides": self.sides}
-        prompt = f"Roll {self.count}d{self.sides}" + f": {purpose}" * bool(purpose)
+        prompt = f"Roll {self.count}d{self.sides}"
+        if purpose:
+            prompt += f": {purpose}"
         return Decision("chance", prompt, ({"name": "roll", "label": purpose} | dice,), secret=secret)
 
     def _faces(self) -> list[str]:
@@ -239,8 +267,12 @@ class Roll:
         faces = tuple(map(int, words[1:]))
         return " ".join(("roll", *map(str, faces))), None, faces
 
+    def route(self, words: list[str]) -> tuple[str, ...]:
+        self.judge(words)
+        return ()
+
     def take(self, words: list[str]) -> tuple[str, State]:
         text, _, faces = self.judge(words)
         after = self.state.copy()
-        machine.take_roll(after, faces)
+        self.machine.take_roll(after, faces)
         return text, after

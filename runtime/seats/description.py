@@ -1,146 +1,169 @@
 """Everything about a scenario that is the same in every game of it, for front ends to draw."""
 
-from typing import Any
-
 from scnc.runtime.engine.options import option_choices
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.records import Json
+from scnc.runtime.stored.tables import Action, Attribute, Family, NamedValue, Terrain, Trigger, Variable
 
 
 def describe(rules: Rules) -> Json:
-    data, members = rules.data, rules.members
-    players = members["Player"][: rules.nobody]
-    terrains = [{"name": name} | entry for name, entry in zip(members["Terrain"], data["terrains"], strict=True)]
-    offered = sorted({index for offer in data["offers"] for index in offer["actions"]})
+    tables, members = rules.tables, rules.members
+    players = zip(rules.seat_names[: rules.nobody], tables.colours, strict=True)
+    terrains = [_terrain(name, terrain) for name, terrain in zip(members["Terrain"], tables.terrains, strict=True)]
+    offered = sorted({index for offer in tables.offers for index in offer.actions})
     return {
-        "title": data["title"],
-        "notes": [dict(note) for note in data["notes"]],
-        "players": [{"name": name, "colour": colour} for name, colour in zip(players, data["colours"], strict=True)],
+        "title": tables.title,
+        "notes": [{"role": note.role, "text": note.text, "ruling": note.ruling} for note in tables.notes],
+        "players": [{"name": name, "colour": colour} for name, colour in players],
         "terrains": terrains[1:],  # The first stands for a hole.
         **_board(rules),
-        "families": [_family(rules, family) for family in data["families"]],
-        "kinds": [_kind(rules, index) for index in range(len(rules.kinds))],
+        "families": [_family(rules, family) for family in tables.families],
+        "kinds": [_kind(rules, index) for index in range(len(tables.kinds))],
         "enums": {name: list(names) for name, names in members.items()},
-        "labels": {name: dict(labels) for name, labels in data["labels"].items()},
+        "labels": {name: dict(labels) for name, labels in tables.labels.items()},
         "variables": [
-            _stored(rules, entry) | {"keys": list(entry["keys"])}
-            for entry in data["variables"]
-            if entry["role"] == "variable"
+            _stored(rules, variable) | {"keys": list(variable.keys)}
+            for variable in tables.variables
+            if variable.role == "variable"
         ],
-        "options": [
-            _stored(rules, entry)
-            | {"ruling": entry["ruling"], "range": entry["range"] and list(entry["range"])}
-            | {"choices": option_choices(rules, entry)}
-            for entry in data["variables"]
-            if entry["role"] == "option"
+        "options": [_option(rules, variable) for variable in tables.variables if variable.role == "option"],
+        "actions": [describe_action(tables.actions[index]) for index in offered],
+        "values": [_value(value) for value in rules.values.values()],
+        "triggers": [_trigger(rules, trigger) for trigger in tables.triggers],
+        "endings": [
+            {"name": ending.name, "label": ending.label, "ruling": ending.ruling, "result": ending.result}
+            for ending in tables.endings
         ],
-        "actions": [describe_action(data["actions"][index]) for index in offered],
-        "values": [
-            {
-                "name": entry["name"],
-                "label": entry["label"],
-                "type": entry["type"],
-                "in_rules": entry["in_rules"],
-                "parameters": [{"name": name, "type": kind} for name, kind, _ in entry["parameters"]],
-            }
-            for entry in rules.values.values()
-        ],
-        "triggers": [
-            {key: entry[key] for key in ("name", "label", "text", "ending")}
-            | dict(zip(("file", "line", "column"), rules.place(entry["position"]), strict=True))
-            for entry in data["triggers"]
-        ],
-        "endings": [dict(ending) for ending in data["endings"]],
     }
 
 
-def describe_action(entry: Json) -> Json:
+def describe_action(action: Action) -> Json:
     parameters = [
-        {"name": part["name"], "type": part["type"], "set": part["set"], "route": part["movement"] is not None}
-        for part in entry["parameters"]
+        {"name": part.name, "type": part.type, "set": part.is_set, "route": part.movement is not None}
+        for part in action.parameters
     ]
-    return {"name": entry["name"], "label": entry["label"], "parameters": parameters}
+    return {"name": action.name, "label": action.label, "parameters": parameters}
 
 
-def _stored(rules: Rules, entry: Json) -> Json:
-    default = rules.notation.plain(None, entry["type"], entry["initial"])
-    return {key: entry[key] for key in ("name", "label", "type", "secret")} | {"default": default}
+def _terrain(name: str, terrain: Terrain) -> Json:
+    return {
+        "name": name,
+        "role": terrain.role,
+        "colour": terrain.colour,
+        "symbol": terrain.symbol,
+        "sloping": terrain.sloping,
+    }
 
 
-def _family(rules: Rules, family: Json) -> Json:
-    attributes = [_stored(rules, field) for field in family["fields"]]
-    return {"name": family["name"], "label": family["label"], "show": list(family["show"]), "attributes": attributes}
+def _stored(rules: Rules, entry: Variable | Attribute) -> Json:
+    default = rules.notation.plain((), entry.type, entry.initial)
+    return {"name": entry.name, "label": entry.label, "type": entry.type, "secret": entry.secret, "default": default}
+
+
+def _option(rules: Rules, option: Variable) -> Json:
+    bounds = None if option.range is None else list(option.range)
+    return _stored(rules, option) | {"ruling": option.ruling, "range": bounds, "choices": option_choices(rules, option)}
+
+
+def _value(value: NamedValue) -> Json:
+    parameters = [{"name": parameter.name, "type": parameter.type} for parameter in value.parameters]
+    return {
+        "name": value.name,
+        "label": value.label,
+        "type": value.type,
+        "in_rules": value.in_rules,
+        "parameters": parameters,
+    }
+
+
+def _trigger(rules: Rules, trigger: Trigger) -> Json:
+    file, line, column = rules.place(trigger.position)
+    words = {"name": trigger.name, "label": trigger.label, "text": trigger.text, "ending": trigger.ending}
+    return {**words, "file": file, "line": line, "column": column}
+
+
+def _family(rules: Rules, family: Family) -> Json:
+    attributes = [_stored(rules, field) for field in family.fields]
+    return {"name": family.name, "label": family.label, "show": list(family.show), "attributes": attributes}
 
 
 def _kind(rules: Rules, index: int) -> Json:
-    kind = rules.kinds[index]
+    kind = rules.tables.kinds[index]
     return {
         "name": rules.members["Kind"][index],
-        "family": rules.data["families"][kind["family"]]["name"],
-        "counters": kind["counters"],
-        "symbol": kind["symbol"],
+        "family": rules.family(index).name,
+        "counters": kind.counters,
+        "symbol": kind.symbol,
         "attributes": {
-            column["name"]: rules.notation.plain(None, column["type"], column["values"][index])
-            for column in rules.data["columns"]
-            if column["family"] == kind["family"]
+            column.name: rules.notation.plain((), column.type, column.values[index])
+            for column in rules.tables.columns
+            if column.family == kind.family
         },
     }
 
 
 def _board(rules: Rules) -> Json:
-    board, name = rules.data["board"], rules.board.geometry.name
+    board, name = rules.tables.board, rules.board.geometry.name
     terrains, regions = rules.members["Terrain"], rules.members["Region"]
     return {
-        "layers": [_layer(rules, index) for index in range(len(board["layers"]))],
+        "layers": [_layer(rules, index) for index in range(len(board.layers))],
         "regions": [
             {
                 "name": region_name,
-                "label": region["label"],
-                "role": region["role"],
-                "terrain": terrains[region["terrain"]] if region["terrain"] else None,
-                "spaces": list(map(name, region["spaces"])),
+                "label": region.label,
+                "role": region.role,
+                "terrain": terrains[region.terrain] if region.terrain else None,
+                "spaces": list(map(name, region.spaces)),
             }
-            for region_name, region in zip(regions, board["regions"], strict=True)
-            if region["role"] != "layer"
+            for region_name, region in zip(regions, board.regions, strict=True)
+            if region.role != "layer"
         ],
         "sides": [
             {"terrain": terrains[feature], "atop": name(atop), "below": name(below)}
-            for atop, below, feature in board["sides"]
+            for atop, below, feature in board.sides
         ],
         "links": [
             {
-                "terrain": terrains[link["kind"]],
-                "from": name(link["from"]),
-                "to": name(link["to"]),
-                "both": link["both"],
-                "through": [list(map(name, side)) for side in link["through"]],
+                "terrain": terrains[link.kind],
+                "from": name(link.origin),
+                "to": name(link.target),
+                "both": link.both,
+                "through": [list(map(name, side)) for side in link.through],
             }
-            for link in board["links"]
+            for link in board.links
         ],
     }
 
 
 def _layer(rules: Rules, index: int) -> Json:
-    entry, geometry = rules.data["board"]["layers"][index], rules.board.geometry
+    entry, geometry = rules.tables.board.layers[index], rules.board.geometry
     layer, terrains = geometry.layers[index], rules.members["Terrain"]
 
     def space(number: int) -> Json:
         column, row = layer.cell(number)
-        label: Any = layer.label(number)
+        label = layer.label(number)
         if layer.shape == "boxes":
-            box = entry["boxes"][column]
-            column, row, label = box["x"], box["y"], box["label"] or label
-        region = rules.tables["REGION_OF"][number]
+            box = entry.boxes[column]
+            column, row, label = box.x, box.y, box.label or label
+        region = rules.region_of[number]
         return {
             "name": geometry.name(number),
             "label": label,
             "column": column,
             "row": row,
             "terrain": terrains[rules.board.terrain[number]],
-            "elevation": rules.data["board"]["elevation"][number],
-            "region": None if region == entry["region"] else rules.members["Region"][region],
+            "elevation": rules.tables.board.elevation[number],
+            "region": None if region == entry.region else rules.members["Region"][region],
             "marks": [terrains[mark] for mark in rules.board.marks.get(number, ())],
         }
 
-    shape = {key: entry[key] for key in ("name", "label", "shape", "columns", "rows", "shifted", "numbered")}
-    return shape | {"spaces": list(map(space, geometry.spaces(layer)))}
+    return {
+        "name": entry.name,
+        "label": entry.label,
+        "shape": entry.shape,
+        "columns": entry.columns,
+        "rows": entry.rows,
+        "shifted": entry.shifted,
+        "numbered": entry.numbered,
+        "spaces": list(map(space, geometry.spaces(layer))),
+    }

@@ -3,74 +3,83 @@
 import itertools
 import math
 from contextlib import suppress
-from typing import Any
+from typing import cast
 
 from scnc.runtime.engine.actions import Parameter
-from scnc.runtime.engine.movement import Movement, Rule
-from scnc.runtime.engine.state import State, Values
-from scnc.runtime.errors import MISFITS, Concealed
+from scnc.runtime.engine.functions import Rule
+from scnc.runtime.engine.machine import Machine
+from scnc.runtime.engine.movement import Movement
+from scnc.runtime.engine.state import State
+from scnc.runtime.engine.tracing import Trace
+from scnc.runtime.errors import MISFITS, Concealed, trusts_rules
 from scnc.runtime.records import Reason
-from scnc.runtime.seats.trace import Trace
+from scnc.runtime.seats.grounds import grounds_against, grounds_for
+from scnc.runtime.stored.values import Spaces, Value, Values
 
 _Objection = tuple[list[Reason], str]  # The scenario's own lines, and our words for what they do to a move.
 
 
-def against_action(state: State, seat: int, index: int, arguments: Values, via: Values) -> tuple[Reason, ...]:
-    action, trace = state.rules.tracing.actions[index], Trace(state, seat)
-    assert state.offer is not None
-    scope = state.rules.offers[state.offer].scope(seat, state.context)
+def against_action(
+    machine: Machine, state: State, seat: int, index: int, arguments: Values, via: Spaces
+) -> tuple[Reason, ...]:
+    action, trace = machine.tracing.actions[index], Trace(state, seat)
+    scope = machine.pending_offer(state).scope(seat, state.context)
     reasons = _against(trace, action.gate, *scope)
     for place, (parameter, value) in enumerate(zip(action.parameters, arguments, strict=False)):
         if reasons:
             break
         # The domain is searched at full speed; only what refuses a value is traced.
-        reasons = _outside_domain(trace, state.rules.actions[index].parameters[place], parameter, scope, value, via)
+        fast = machine.playing.actions[index].parameters[place]
+        reasons = _outside_domain(trace, fast, parameter, scope, value, via)
         scope += (value,)
         if not reasons or parameter.movement is not None:
             reasons += _against(trace, parameter.limit, *scope) + _against(trace, parameter.check, *scope)
     return tuple(dict.fromkeys(reasons)) or (Reason("The rules do not allow that now"),)
 
 
-def against_declining(state: State, seat: int) -> tuple[Reason, ...]:
-    assert state.offer is not None
-    rule = state.rules.tracing.offers[state.offer].may_decline
+def against_declining(machine: Machine, state: State, seat: int) -> tuple[Reason, ...]:
+    rule = machine.tracing.offers[machine.pending_offer(state).index].may_decline
     return tuple(_against(Trace(state, seat), rule, seat)) or (Reason("There is still something you must do"),)
 
 
-def _against(trace: Trace, rule: Rule | None, *arguments: Any) -> list[Reason]:
+def _against(trace: Trace, rule: Rule[bool] | None, *arguments: Value) -> list[Reason]:
     return _verdict(trace, rule, *arguments) or []
 
 
-def _verdict(trace: Trace, rule: Rule | None, *arguments: Any) -> list[Reason] | None:
+def _verdict(trace: Trace, rule: Rule[bool] | None, *arguments: Value) -> list[Reason] | None:
     """The reasons why a rule says no, which may be none; or None if it does not say no."""
     if rule is not None:
         # A rule may fail on a value from outside its domain, which is already a reason.
         with suppress(Concealed, *MISFITS):
             call = trace.call(rule, *arguments)
-            return None if call.result else trace.refusals(call)
+            return None if call.result else grounds_against(trace.state.rules, call)
     return None
 
 
+@trusts_rules
 def _outside_domain(
-    trace: Trace, fast: Parameter, traced: Parameter, scope: Values, value: Any, via: Values
+    trace: Trace, fast: Parameter, traced: Parameter, scope: Values, value: Value, via: Spaces
 ) -> list[Reason]:
     state = trace.state
     domain = fast.domain(state, *scope)
     if fast.movement is not None and traced.movement is not None:
-        stops = (*via, value)
+        stops = (*via, cast("int", value))
         if fast.movement.plan(state, domain, stops):
             return []
         grounds, verdict = _against_route(trace, fast.movement, traced.movement, domain, stops)
-        return grounds + [state.rules.reason(fast.movement.clause, verdict)] * bool(verdict)
-    strays = [member for member in (value if fast.is_set else (value,)) if member not in domain]
+        if verdict:
+            grounds.append(state.rules.reason(fast.movement.clause, verdict))
+        return grounds
+    members = cast("Values", value) if fast.is_set else (value,)
+    strays = [member for member in members if member not in domain]
     if not strays:
         return []
-    spell = state.rules.notation.speller(state, fast.type)
-    label = state.rules.data["clauses"][fast.clause]["label"]
+    spell = state.rules.notation.speller(state.pieces, fast.type)
+    label = state.rules.tables.clauses[fast.clause].label
     return [state.rules.reason(fast.clause, label or f"{spell(strays[0])} cannot be the {fast.name} here")]
 
 
-def _against_route(trace: Trace, fast: Movement, traced: Movement, mover: Values, stops: Values) -> _Objection:
+def _against_route(trace: Trace, fast: Movement, traced: Movement, mover: Values, stops: Spaces) -> _Objection:
     """Why the move cannot end there or, failing that, what bars the most direct way."""
     state, name = trace.state, trace.state.rules.notation.space_names
     here, target = fast.start(state, *mover), stops[-1]
@@ -86,7 +95,7 @@ def _against_route(trace: Trace, fast: Movement, traced: Movement, mover: Values
         if number and fast.must_stop(state, *mover, here):
             grounds = []
             with suppress(Concealed):
-                grounds = trace.grounds(trace.call(traced.must_stop, *mover, here))
+                grounds = grounds_for(state.rules, trace.call(traced.must_stop, *mover, here))
             return grounds, f"The move must stop at {name[here]}"
         for rule, spaces in ((traced.may_cross, (here, there)), (traced.may_enter, (there,))):
             if (barred := _verdict(trace, rule, *mover, *spaces)) is not None:
@@ -95,18 +104,22 @@ def _against_route(trace: Trace, fast: Movement, traced: Movement, mover: Values
         here = there
     if here != target:
         return [], f"No way leads to {name[target]}"
-    cost, allowance = (_points(parts, fast.point) for parts in (spent + fast.end_cost(state, *mover, target), points))
+    cost = _points(spent + fast.end_cost(state, *mover, target), fast.point)
+    allowance = _points(points, fast.point)
     return [], f"{name[target]} is too far: the direct way costs {cost}, and the allowance is {allowance}"
 
 
 def _points(parts: int, point: int) -> str:
     whole, rest = divmod(parts, point)
+    if not rest:
+        return str(whole)
     common = math.gcd(rest, point)
-    return f"{whole or ''} {rest // common}/{point // common}".strip() if rest else str(whole)
+    fraction = f"{rest // common}/{point // common}"
+    return f"{whole} {fraction}" if whole else fraction
 
 
-def _direct_way(state: State, here: int, stops: Values) -> list[int]:
-    """The fewest steps through the stops, whatever the rules say, as far as the map allows."""
+def _direct_way(state: State, here: int, stops: Spaces) -> list[int]:
+    """The fewest steps through the stops, by breadth-first search: whatever the rules say, as far as the map allows."""
     way: list[int] = []
     for stop in stops:
         came_from, frontier = {here: here}, [here]

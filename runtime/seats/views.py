@@ -1,9 +1,12 @@
 """What one seat may see of a game, built by adding only what that seat knows."""
 
-from typing import Any
+from typing import cast
 
 from scnc.runtime.engine import secrecy
-from scnc.runtime.engine.state import (
+from scnc.runtime.engine.state import State
+from scnc.runtime.records import Json, Outcome
+from scnc.runtime.stored.tables import Variable
+from scnc.runtime.stored.values import (
     ACTIVE,
     AUDIENCE,
     CONTROLLER,
@@ -20,24 +23,30 @@ from scnc.runtime.engine.state import (
     POINTS,
     SPACE,
     STATUS,
-    State,
+    Plain,
+    Value,
 )
-from scnc.runtime.records import Json, Outcome
 
 
 def points(state: State) -> dict[str, int]:
-    names = state.rules.members["Player"]
-    return {names[seat]: state.variables[POINTS].get(seat, 0) for seat in range(state.rules.nobody)}
+    names = state.rules.seat_names
+    scores = cast("dict[Value, int]", state.entries(POINTS))
+    return {names[seat]: scores.get(seat, 0) for seat in range(state.rules.nobody)}
 
 
 def outcome(state: State) -> Outcome | None:
     if state.outcome is None:
         return None
     index, seats = state.outcome
-    ending = state.rules.data["endings"][index]
-    winners = tuple(state.rules.members["Player"][seat] for seat in seats)
-    result = "victory" if winners else "defeat" if ending["result"] == "defeat" else "draw"
-    return Outcome(ending["name"], ending["label"], result, winners, points(state))
+    ending = state.rules.tables.endings[index]
+    winners = tuple(state.rules.seat_names[seat] for seat in seats)
+    if winners:
+        result = "victory"
+    elif ending.result == "defeat":
+        result = "defeat"
+    else:
+        result = "draw"
+    return Outcome(ending.name, ending.label, result, winners, points(state))
 
 
 def options(state: State) -> Json:
@@ -46,10 +55,11 @@ def options(state: State) -> Json:
 
 def waiting_for(state: State, seat: int) -> list[str]:
     """Who has yet to hand in a sealed order, or has a secret choice to make, is not for others to know."""
-    offer = None if state.offer is None else state.rules.offers[state.offer]
-    private = offer is not None and (offer.sealed or offer.secret)
-    private |= state.rules.chance in state.waiting and state.variables[AUDIENCE] is not None
-    return [state.rules.members["Player"][other] for other in state.waiting if other == seat or not private]
+    offer = None if state.offer is None else state.rules.tables.offers[state.offer]
+    is_private_question = offer is not None and (offer.sealed or offer.secret)
+    is_private_roll = state.rules.chance in state.waiting and state.variables[AUDIENCE] is not None
+    private = is_private_question or is_private_roll
+    return [state.rules.seat_names[other] for other in state.waiting if other == seat or not private]
 
 
 def view(state: State, seat: int) -> Json:
@@ -61,8 +71,8 @@ def view(state: State, seat: int) -> Json:
     ]
     return {
         "player": _player(state, seat),
-        "active": _player(state, state.variables[ACTIVE]),
-        "phase": rules.members["Phase"][state.variables[PHASE]] if state.variables[PHASE] else None,
+        "active": _player(state, state.value_of(ACTIVE)),
+        "phase": rules.notation.plain((), "Phase", state.value_of(PHASE) or None),
         "waiting_for": waiting_for(state, seat),
         "orders": [text for by, _, _, text in state.orders if by == seat],
         "points": points(state),
@@ -70,32 +80,32 @@ def view(state: State, seat: int) -> Json:
         "variables": _variables(state, seat, "variable"),
         "options": options(state),
         "changes": [_change(state, *change) for change in state.board.changes],
-        "outcome": ended and ended.to_json(),
+        "outcome": ended.to_json() if ended else None,
     }
 
 
-def _player(state: State, seat: int) -> str | None:
-    return None if seat == state.rules.nobody else state.rules.members["Player"][seat]
+def _player(state: State, seat: Value) -> Plain:
+    return None if seat == state.rules.nobody else state.rules.notation.plain((), "Player", seat)
 
 
 def _piece(state: State, seat: int, piece: int) -> Json:
     rules, fields = state.rules, state.pieces[piece]
-    plain, family = rules.notation.plain, rules.data["families"][rules.family_of[fields[KIND]]]
+    plain, family = rules.notation.plain, rules.family(fields[KIND])
     known = secrecy.knows_kind(state, seat, piece)
     attributes = {
-        entry["name"]: plain(state, entry["type"], fields[field])
-        for field, entry in enumerate(family["fields"], len(FIELD_TYPES))
-        if known and (not entry["secret"] or secrecy.knows_field(state, seat, piece, field))
+        entry.name: plain(state.pieces, entry.type, fields[field])
+        for field, entry in enumerate(family.fields, len(FIELD_TYPES))
+        if known and (not entry.secret or secrecy.knows_field(state, seat, piece, field))
     }
     return {
         "name": fields[NAME],
-        "kind": plain(state, "Kind", fields[KIND]) if known else None,
-        "family": family["name"],
+        "kind": plain(state.pieces, "Kind", fields[KIND]) if known else None,
+        "family": family.name,
         "owner": _player(state, fields[OWNER]),
         "controller": _player(state, fields[CONTROLLER]),
-        "space": plain(state, "space", fields[SPACE]) if fields[STATUS] == IN_PLAY else None,
-        "holder": plain(state, "piece", fields[HOLDER]),
-        "facing": plain(state, "Direction", fields[FACING]) if "facing" in family["show"] else None,
+        "space": plain(state.pieces, "space", fields[SPACE]) if fields[STATUS] == IN_PLAY else None,
+        "holder": plain(state.pieces, "piece", fields[HOLDER]),
+        "facing": plain(state.pieces, "Direction", fields[FACING]) if "facing" in family.show else None,
         "hidden": fields[HIDDEN],
         "holds": len(state.contents.get(piece, ())),
         "attributes": attributes,
@@ -105,25 +115,25 @@ def _piece(state: State, seat: int, piece: int) -> Json:
 def _variables(state: State, seat: int, role: str) -> Json:
     shown: Json = {}
     plain = state.rules.notation.plain
-    for index, entry in enumerate(state.rules.data["variables"]):
-        value = state.variables[index]
-        if entry["role"] != role:
+    for index, entry in enumerate(state.rules.tables.variables):
+        if entry.role != role:
             continue
-        if entry["keys"]:
-            known = (key for key in value if secrecy.knows_variable(state, seat, index, key))
-            shown[entry["name"]] = [_entry(state, entry, key, value[key]) for key in sorted(known, key=repr)]
+        if entry.keys:
+            entries = state.entries(index)
+            known = (key for key in entries if secrecy.knows_variable(state, seat, index, key))
+            shown[entry.name] = [_entry(state, entry, key, entries[key]) for key in sorted(known, key=repr)]
         elif secrecy.knows_variable(state, seat, index):
-            shown[entry["name"]] = plain(state, entry["type"], value)
+            shown[entry.name] = plain(state.pieces, entry.type, state.value_of(index))
     return shown
 
 
-def _entry(state: State, variable: Json, key: Any, value: Any) -> Json:
-    plain, kinds = state.rules.notation.plain, variable["keys"]
-    parts = zip(kinds, key if len(kinds) > 1 else (key,), strict=True)
-    return {"key": [plain(state, *part) for part in parts], "value": plain(state, variable["type"], value)}
+def _entry(state: State, variable: Variable, key: Value, value: Value) -> Json:
+    plain = state.rules.notation.plain
+    parts = zip(variable.keys, secrecy.key_parts(key, variable.keys), strict=True)
+    return {"key": [plain(state.pieces, *part) for part in parts], "value": plain(state.pieces, variable.type, value)}
 
 
 def _change(state: State, what: str, present: bool, feature: int, here: int, there: int) -> Json:
     plain = state.rules.notation.plain
-    spaces = plain(state, "list of space", (here, there) if there else (here,))
-    return {"change": what, "present": present, "terrain": plain(state, "Terrain", feature), "spaces": spaces}
+    spaces = plain(state.pieces, "list of space", (here, there) if there else (here,))
+    return {"change": what, "present": present, "terrain": plain(state.pieces, "Terrain", feature), "spaces": spaces}

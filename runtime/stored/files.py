@@ -3,10 +3,10 @@
 import json
 import os
 from pathlib import Path
-from typing import Any
 
 from scnc.runtime.errors import FormatError
 from scnc.runtime.limits import Limits
+from scnc.runtime.records import Json
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
@@ -35,7 +35,7 @@ def read_stored(path: str | os.PathLike[str], limits: Limits) -> bytes:
         return stream.read(limits.stored_bytes + 1)
 
 
-def parse_stored(text: str | bytes, what: str, limits: Limits) -> Any:
+def parse_stored(text: str | bytes, what: str, limits: Limits) -> object:
     if len(text) > limits.stored_bytes:
         raise FormatError(f"this {what} is larger than the limit of {limits.stored_bytes:,} bytes")
     try:
@@ -47,8 +47,8 @@ def parse_stored(text: str | bytes, what: str, limits: Limits) -> Any:
         raise FormatError(f"this is not a {what}: it cannot be read as JSON text") from None
 
 
-def check_format(data: Any, what: str, newest: int) -> None:
-    """Refuse anything but a `what` whose format number this release knows."""
+def check_format(data: object, what: str, newest: int) -> Json:
+    """Refuse anything but a `what` whose format number this release knows. Returns it, with its fields unchecked."""
     if not isinstance(data, dict) or data.get("scnc") != what:
         raise FormatError(f"this is not a scnc {what}")
     number = data.get("format")
@@ -59,3 +59,4 @@ def check_format(data: Any, what: str, newest: int) -> None:
             f"this {what} has format {number}, from a newer release; this one reads up to format {newest}."
             " Upgrade scnc to open it"
         )
+    return data

@@ -1,7 +1,7 @@
 """Checks that stored JSON has the expected shape, and says where it does not."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias, TypeGuard
 
 import attrs
 
@@ -27,49 +27,75 @@ def need(condition: bool, problem: str, *path: str | int) -> None:
 
 @attrs.frozen
 class Maybe:
-    shape: Any
+    shape: "Shape"
 
 
-def is_number(value: Any) -> bool:
+# An object's fields, `[item]` for a list, a tuple of items, a range of numbers, something optional, or a test.
+Shape: TypeAlias = dict[str, "Shape"] | list["Shape"] | tuple["Shape", ...] | range | Maybe | Callable[[object], bool]
+
+
+def is_number(value: object) -> TypeGuard[int]:
     return type(value) is int and abs(value) <= LARGEST_NUMBER
 
 
-def is_text(value: Any) -> bool:
+def is_flag(value: object) -> bool:
+    return isinstance(value, bool)
+
+
+def is_text(value: object) -> TypeGuard[str]:
     # Half a surrogate pair can be written in JSON, but cannot be printed or saved again.
     return isinstance(value, str) and (value.isascii() or not any("\ud800" <= char <= "\udfff" for char in value))
 
 
-def anything(value: Any) -> bool:
+def anything(value: object) -> bool:
     return True
 
 
-def one_of(*choices: Any) -> Callable[[Any], bool]:
+def one_of(*choices: object) -> Callable[[object], bool]:
     return lambda value: any(type(value) is type(choice) and value == choice for choice in choices)
 
 
-def check(value: Any, shape: Any) -> None:
-    """A shape is a dict of fields, `[item]`, a tuple of items, a range, Maybe, `bool`, or a test."""
-    if isinstance(shape, Maybe):
+def as_object(value: object) -> Mapping[str, object]:
+    if not isinstance(value, dict):
+        raise Damage("should be an object")
+    return value
+
+
+def as_list(value: object, length: int | None = None) -> Sequence[object]:
+    if isinstance(value, list | tuple) and length in (None, len(value)):
+        return value
+    raise Damage("should be a list" if length is None else f"should be a list of {length}")
+
+
+def as_index(value: object, allowed: range) -> int:
+    if type(value) is not int or value not in allowed:
+        raise Damage("is out of range")
+    return value
+
+
+def check(value: object, shape: Shape) -> None:
+    if isinstance(shape, range):
+        as_index(value, shape)
+    elif callable(shape):
+        if not shape(value):
+            raise Damage("has an impossible value")
+    elif isinstance(shape, Maybe):
         if value is not None:
             check(value, shape.shape)
-    elif isinstance(shape, dict):
-        need(isinstance(value, dict), "should be an object")
+    elif isinstance(shape, list):
+        for place, item in enumerate(as_list(value)):
+            check_part(place, item, shape[0])
+    elif isinstance(shape, tuple):
+        for place, item in enumerate(as_list(value, len(shape))):
+            check_part(place, item, shape[place])
+    else:
+        fields = as_object(value)
         for field, inner in shape.items():
-            need(field in value, "is missing", field)
-            check_part(field, value[field], inner)
-    elif isinstance(shape, list | tuple):
-        if not isinstance(value, list) or (isinstance(shape, tuple) and len(value) != len(shape)):
-            raise Damage("should be a list" + f" of {len(shape)}" * isinstance(shape, tuple))
-        for place, item in enumerate(value):
-            check_part(place, item, shape[place if isinstance(shape, tuple) else 0])
-    elif isinstance(shape, range):
-        if type(value) is not int or value not in shape:
-            raise Damage("is out of range")
-    elif not (isinstance(value, bool) if shape is bool else shape(value)):
-        raise Damage("has an impossible value")
+            need(field in fields, "is missing", field)
+            check_part(field, fields[field], inner)
 
 
-def check_part(place: str | int, value: Any, shape: Any) -> None:
+def check_part(place: str | int, value: object, shape: Shape) -> None:
     try:
         check(value, shape)
     except Damage as damage:
@@ -77,7 +103,15 @@ def check_part(place: str | int, value: Any, shape: Any) -> None:
         raise
 
 
-def shape_of(kind: str, members: dict[str, Any], terrain: Sequence[int], pieces: int) -> Any:
+def fits(value: object, shape: Shape) -> bool:
+    try:
+        check(value, shape)
+    except Damage:
+        return False
+    return True
+
+
+def shape_of(kind: str, members: Mapping[str, Sequence[str]], terrain: Sequence[int], pieces: int) -> Shape:
     """The shape of a value whose type is written as in a Program, such as "list of maybe piece"."""
     if kind.startswith("list of "):
         return [shape_of(kind.removeprefix("list of "), members, terrain, pieces)]
@@ -85,10 +119,5 @@ def shape_of(kind: str, members: dict[str, Any], terrain: Sequence[int], pieces:
         return Maybe(shape_of(kind.removeprefix("maybe "), members, terrain, pieces))
     if kind == "space":
         return lambda space: type(space) is int and 0 <= space < len(terrain) and (space == 0 or terrain[space] != 0)
-    simple = {"number": is_number, "flag": bool, "text": is_text, "piece": range(pieces)}
+    simple: dict[str, Shape] = {"number": is_number, "flag": is_flag, "text": is_text, "piece": range(pieces)}
     return simple[kind] if kind in simple else range(len(members[kind]))
-
-
-def frozen(value: Any) -> Any:
-    """A JSON value with its lists as tuples, as the State holds them."""
-    return tuple(map(frozen, value)) if isinstance(value, list) else value

@@ -2,12 +2,15 @@
 
 import json
 import os
+import pickle
 
+import attrs
 import pytest
 
 from scnc.runtime import FormatError, Game, Limits, Program
+from scnc.runtime.stored.codec import read_checked, stored_fields
 from scnc.runtime.stored.files import write_atomically
-from support import shipped
+from support import ROOT, shipped
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +48,10 @@ def changed(text, path, value):
         (["program", "functions", 0, "code"], [["return", ["variable", 10**6]]], "wrong operand"),
         (["program", "procedures", 0, "blocks"], [[["goto", 5]]], "wrong operand"),
         (["program", "procedures", 0, "blocks"], [[["run", 1, 0, ["list"]]], [["leave"]]], "calls itself"),
+        (["program", "clauses", 0, "position"], 10**6, r"clauses\[0\].position is out of range"),
+        (["program", "clauses", 0], {}, r"clauses\[0\].label is missing"),
+        (["program", "positions", 0], [0], r"positions\[0\] should be a list of 3"),
+        (["start", "options"], {"nonsense": 1}, "start has a wrong option"),
         (["program", "board", "layers", 0, "columns"], 10**9, "out of range"),
     ],
 )
@@ -82,3 +89,26 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch)
     with pytest.raises(OSError, match="No space"):
         write_atomically(target, "new")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("game.json", "old")]
+
+
+@pytest.mark.parametrize("name", ["ambush", "river_crossing", "two_towers"])
+def test_a_program_is_written_as_it_was_read(name):
+    text = (ROOT / "tests" / "released" / f"{name}.program.json").read_text("utf-8").strip()
+    assert Program.loads(text).dumps() == text
+
+    class FirstRelease:
+        def __reduce__(self):
+            return Program, (json.loads(text), Limits())
+
+    assert pickle.loads(pickle.dumps(FirstRelease())).dumps() == text
+
+
+def test_a_field_with_a_default_may_be_missing_and_is_left_out():
+    @attrs.frozen(kw_only=True)
+    class Record:
+        name: str
+        later: tuple[int, ...] = ()
+
+    assert read_checked(Record, {"name": "a"}, {}) == Record(name="a")
+    assert stored_fields(Record(name="a")) == {"name": "a"}
+    assert stored_fields(read_checked(Record, {"name": "a", "later": [1]}, {})) == {"name": "a", "later": (1,)}

@@ -174,8 +174,8 @@ class CampaignRecord:
         }
 
     def _read(self) -> Json:
-        stored: Json = parse_stored(read_stored(self.path, Limits()), CAMPAIGN_RECORD, Limits())
-        check_format(stored, CAMPAIGN_RECORD, RECORD_FORMAT)
+        parsed = parse_stored(read_stored(self.path, Limits()), CAMPAIGN_RECORD, Limits())
+        stored = check_format(parsed, CAMPAIGN_RECORD, RECORD_FORMAT)
         if problem := RECORD.problem(stored):
             raise FormatError(f"this {CAMPAIGN_RECORD} is damaged: {problem}")
         return stored

@@ -12,6 +12,8 @@ def _calculation(
     fails: Failure,
     fails_on: tuple[str, ...] = (),
     repeats: tuple[str, ...] = (),
+    only_compares: bool = False,
+    only_counts: bool = False,
 ) -> Instruction:
     """A row in this file declares that it reads, writes and reveals nothing."""
     return Instruction(
@@ -25,6 +27,8 @@ def _calculation(
         fails=fails,
         fails_on=fails_on,
         repeats=repeats,
+        only_compares=only_compares,
+        only_counts=only_counts,
         python=python,
     )
 
@@ -36,12 +40,12 @@ CALCULATIONS = (
     _calculation("or", {"terms": Operand.VALUES}, "flag", None, fails=Failure.NEVER),
     _calculation("if", values("condition", "then", "otherwise"), VARIES, None, fails=Failure.NEVER),
     _calculation("otherwise", values("preferred", "fallback"), VARIES, None, fails=Failure.NEVER),
-    _calculation("eq", values("left", "right"), "flag", "_left == _right", fails=Failure.NEVER),
-    _calculation("ne", values("left", "right"), "flag", "_left != _right", fails=Failure.NEVER),
-    _calculation("lt", values("left", "right"), "flag", "_left < _right", fails=Failure.NEVER),
-    _calculation("le", values("left", "right"), "flag", "_left <= _right", fails=Failure.NEVER),
-    _calculation("gt", values("left", "right"), "flag", "_left > _right", fails=Failure.NEVER),
-    _calculation("ge", values("left", "right"), "flag", "_left >= _right", fails=Failure.NEVER),
+    _calculation("eq", values("left", "right"), "flag", "_left == _right", fails=Failure.NEVER, only_compares=True),
+    _calculation("ne", values("left", "right"), "flag", "_left != _right", fails=Failure.NEVER, only_compares=True),
+    _calculation("lt", values("left", "right"), "flag", "_left < _right", fails=Failure.NEVER, only_compares=True),
+    _calculation("le", values("left", "right"), "flag", "_left <= _right", fails=Failure.NEVER, only_compares=True),
+    _calculation("gt", values("left", "right"), "flag", "_left > _right", fails=Failure.NEVER, only_compares=True),
+    _calculation("ge", values("left", "right"), "flag", "_left >= _right", fails=Failure.NEVER, only_compares=True),
     # Numbers
     _calculation("neg", values("number"), "number", "-_number", fails=Failure.NEVER),
     _calculation("abs", values("number"), "number", "abs(_number)", fails=Failure.NEVER),
@@ -72,8 +76,8 @@ CALCULATIONS = (
         "_source.index(_item) + 1 if _item in charged(s, _source) else 0",
         fails=Failure.EXHAUSTION,
     ),
-    _calculation("len", values("source"), "number", "len(_source)", fails=Failure.NEVER),
-    _calculation("some", values("source"), "flag", "_source != ()", fails=Failure.NEVER),
+    _calculation("len", values("source"), "number", "len(_source)", fails=Failure.NEVER, only_counts=True),
+    _calculation("some", values("source"), "flag", "_source != ()", fails=Failure.NEVER, only_counts=True),
     _calculation(
         "item",
         values("source", "place"),

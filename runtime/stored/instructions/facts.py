@@ -1,7 +1,8 @@
 """What an instruction must declare about itself. One that leaves a fact out, or contradicts itself, does not load."""
 
 import enum
-from collections.abc import Mapping
+import functools
+from collections.abc import Mapping, Sequence
 
 import attrs
 
@@ -110,6 +111,8 @@ class Instruction:
     calls: str | None = None  # The operand that names a rule which runs as part of this instruction.
     repeats: tuple[str, ...] = ()  # The operands that run once for each item of a list.
     is_final: bool = False  # Whether the statement after it never runs, so that it may end a body.
+    only_compares: bool = False  # Whether its operands go no further, so that a sum may pass the largest number.
+    only_counts: bool = False  # Whether it looks at nothing but the length of its operand.
     python: str | None = None
     traced: str | None = None
 
@@ -123,6 +126,8 @@ class Instruction:
             "name only its own operands": named <= self.operands.keys(),
             "have a result just if it is an expression": is_expression == (self.result is not None),
             "write nothing, since functions may use it": changes_the_game or not self.writes,
+            "be a statement, since only one can mark the game as exposed": changes_the_game
+            or Secret.NEWS not in self.reveals,
             "say which operands make it fail": bool(self.fails_on) == (self.fails is Failure.BAD_OPERAND),
             "say how it is traced, since it can reveal a secret": bool(self.traced)
             or not (is_expression and self.reveals),
@@ -130,6 +135,18 @@ class Instruction:
         for requirement, is_met in requirements.items():
             if not is_met:
                 raise TypeError(f"the instruction {self.name} must {requirement}")
+
+    @functools.cached_property
+    def is_variadic(self) -> bool:
+        return Operand.VALUES in self.operands.values()
+
+    def places(self, count: int) -> Sequence[tuple[str, Operand]]:
+        """The name and kind of each operand, when it is given this many."""
+        places = list(self.operands.items())
+        if self.is_variadic:
+            name, _ = places.pop()
+            places += [(name, Operand.VALUE)] * (count - len(places))
+        return places
 
     @property
     def is_loop(self) -> bool:

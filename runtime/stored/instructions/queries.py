@@ -153,8 +153,9 @@ QUERIES = (
         writes=Part.NOTHING,
         reveals=Secret.CENSUS | Secret.KINDS,
         fails=Failure.EXHAUSTION,
-        python="s.rosters.get((_kind, _family, _controller, _status)) or s.kin(_kind, _family, _controller, _status)",
-        traced="s.trace.kin(_kind, s.roster(_family, _controller, _status))",
+        python="s.rosters.get((_kind, _family, _controller, _status))"
+        " or s.pieces_of_kind(_kind, _family, _controller, _status)",
+        traced="s.trace.pieces_of_kind(_kind, s.roster(_family, _controller, _status))",
     ),
     Instruction(
         name="occupants",

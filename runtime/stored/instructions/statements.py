@@ -55,7 +55,7 @@ STATEMENTS = (
         fails=Failure.BAD_OPERAND,
         fails_on=("values",),
         is_final=True,
-        python="fail(render(s, _message, _values))",
+        python="fail(s, _message, _values)",
     ),
     # Functions. Only explanations run a `note`.
     Instruction(
@@ -341,7 +341,7 @@ STATEMENTS = (
         fails=Failure.EXHAUSTION,
         calls="offer",
         is_final=True,
-        python="return ask(s, _frame, _declined, _offer, _seats, _context)",
+        python="return ask(s, _frame, _declined, OFFERS[_offer], _seats, _context)",
     ),
     Instruction(
         name="roll",

@@ -1,0 +1,255 @@
+"""Python for expressions. Each method returns one, and adds to `out` the statements that must run before it."""
+
+import ast
+import enum
+from collections.abc import Callable
+from typing import NamedTuple, assert_never
+
+from scnc.runtime.engine.codegen.emitter import WORK_PER_STEP, Emitter
+from scnc.runtime.engine.codegen.templates import Statements, uses
+from scnc.runtime.limits import LARGEST_NUMBER
+from scnc.runtime.stored.code import Expression, Operation
+from scnc.runtime.stored.instructions import INSTRUCTIONS, Operand, Secret, Usage
+
+_CALL_WORK = 15
+_IN_BOUNDS = f"_total if abs(_total := _sum) <= {LARGEST_NUMBER} else bounded(_total)"
+
+
+class Form(enum.Enum):
+    """The expressions that no template can stand for."""
+
+    LOCAL = "local"
+    AT = "at"
+    CALL = "call"
+    AND = "and"
+    OR = "or"
+    IF = "if"
+    OTHERWISE = "otherwise"
+    LIST = "list"
+    ADD = "add"
+    COLUMN = "column"
+    WITH = "with"
+    KEPT = "kept"
+    MAP_CACHE = "remembered"
+    POSITION_CACHE = "settled"
+    VOLATILE = "volatile"
+    ANY = "any"
+    FIND = "find"
+    SUM = "sum"
+    COLLECT = "collect"
+    FLATTEN = "flatten"
+
+
+# A row that has neither Python nor a form stops the import here.
+_FORMS = {row: Form(row.name) for row in INSTRUCTIONS.values() if row.usage is Usage.EXPRESSION and not row.python}
+
+
+class _Fold(NamedTuple):
+    """How a loop makes a value: what the result starts as, how an item joins it, and how it is finished."""
+
+    start: str
+    step: str
+    finish: str
+
+
+_ANY = _Fold("False", "_result = True\nbreak", "_result")
+_FIND = _Fold("None", "_result = _item\nbreak", "_result")
+_SUM = _Fold("0", "_result += _item", "bounded(_result)")
+_COLLECT = _Fold("[]", "_result.append(_item)", "tuple(_result)")
+_FLATTEN = _Fold("[]", "_result += charged(s, _item)", "tuple(_result)")
+
+
+class _Cache(NamedTuple):
+    look_up: str
+    store: str
+
+
+_MAP_CACHE = _Cache("s.board.memos.get(_key)", "_result = s.board.remember(_key, _value)")
+_POSITION_CACHE = _Cache("s.position_cache.get(_key)", "_result = s.position_cache[_key] = _value")
+# A key reads fields that the rule reads only of a piece that has them. Without one, nothing matches.
+_KEY_OR_NO_MATCH = "try: _key = _parts\nexcept (IndexError, TypeError): _key = object()"
+
+
+class Expressions(Emitter):
+    def value(self, node: Expression, out: Statements) -> ast.expr:
+        if not isinstance(node, Operation):
+            return self.constant(node)
+        row = node.instruction
+        self.work += 1
+        if row.calls:
+            self.work += _CALL_WORK
+            self.makes_calls = True
+        if row.python is not None:
+            template = row.traced if self.tracing and row.traced else row.python
+            return self.fill_expression(template, **self.operands(node, template, out))
+        match form := _FORMS[row]:
+            case Form.LOCAL:
+                return self.slot(node.index("slot"))
+            case Form.AT:
+                outer = self.line
+                self.move_to(node.index("span"))
+                inner = self.value(node.value("inner"), out)
+                self.line = outer
+                return inner
+            case Form.CALL:
+                arguments = [self.value(argument, out) for argument in node.values("arguments")]
+                return self.located(ast.Call(self.name(f"f{node.index('function')}"), [self.name("s"), *arguments], []))
+            case Form.AND:
+                return self.short_circuit(node.values("terms"), ast.And(), "if _result: _body", out)
+            case Form.OR:
+                return self.short_circuit(node.values("terms"), ast.Or(), "if not _result: _body", out)
+            case Form.IF:
+                return self.conditional(node, out)
+            case Form.OTHERWISE:
+                result = self.hold(self.value(node.value("preferred"), out), out)
+                return self.unless_present(result, node.value("fallback"), out)
+            case Form.LIST:
+                items = node.values("items")
+                self.work += len(items) // 8
+                return self.tuple_of([self.value(item, out) for item in items])
+            case Form.ADD:
+                return self.fill_expression(_IN_BOUNDS, total=self.temporary(), sum=self.unbounded(node, out))
+            case Form.COLUMN:
+                column = self.name(f"c{node.index('column')}")
+                return self.fill_expression("_column[_kind]", column=column, kind=self.value(node.value("kind"), out))
+            case Form.WITH:
+                self.let(node, out)
+                # Held at once, since a modifier or a waiver later in the same expression may use the same slot.
+                return self.hold(self.value(node.value("inner"), out), out)
+            case Form.KEPT:
+                return self.unless_present(self.slot(node.index("slot")), node.value("inner"), out)
+            case Form.MAP_CACHE:
+                key, parts = self.temporary(), self.value(node.value("key"), out)
+                out += self.fill(_KEY_OR_NO_MATCH, key=key, parts=parts)
+                return self.cached(node, key, _MAP_CACHE, out)
+            case Form.POSITION_CACHE:
+                key = self.hold(self.value(node.value("key"), out), out)
+                return self.cached(node, key, _POSITION_CACHE, out)
+            case Form.VOLATILE:
+                out += self.fill("s.volatile = True")
+                return self.value(node.value("inner"), out)
+            case Form.ANY:
+                return self.fold(node, _ANY, None, out)
+            case Form.FIND:
+                return self.fold(node, _FIND, node.value("item"), out)
+            case Form.SUM:
+                return self.fold(node, _SUM, node.value("item"), out)
+            case Form.COLLECT:
+                return self.fold(node, _COLLECT, node.value("item"), out)
+            case Form.FLATTEN:
+                return self.fold(node, _FLATTEN, node.value("item"), out)
+            case _:
+                assert_never(form)
+
+    def operands(self, node: Operation, template: str, out: Statements) -> dict[str, ast.expr]:
+        """What goes in the holes of an instruction's template."""
+        row, holes = node.instruction, {}
+        for name, kind in row.operands.items():
+            if kind is Operand.SLOT:
+                holes[name] = self.slot(node.index(name))
+                continue
+            if kind is not Operand.VALUE:
+                holes[name] = self.constant(node.constant(name))
+                continue
+            if row.only_compares:
+                value = self.unbounded(node.value(name), out)
+            elif row.only_counts and self.tracing:
+                value = self.counted(node.value(name), out)
+            else:
+                value = self.value(node.value(name), out)
+            if uses(template)[name] > 1 and not isinstance(value, ast.Name | ast.Constant):
+                value = self.hold(value, out)
+            holes[name] = value
+        return holes
+
+    def unbounded(self, node: Expression, out: Statements) -> ast.expr:
+        """A value that is only compared or added to, so that a sum need not be within bounds."""
+        if not isinstance(node, Operation) or _FORMS.get(node.instruction) is not Form.ADD:
+            return self.value(node, out)
+        terms = [self.unbounded(term, out) for term in node.values("terms")]
+        self.work += 1 + len(terms) // 8
+        if len(terms) != 2:
+            return self.fill_expression("sum(_terms)", terms=self.tuple_of(terms))
+        left, right = terms
+        return self.fill_expression("_left + _right", left=left, right=right)
+
+    def counted(self, node: Expression, out: Statements) -> ast.expr:
+        """A list that is only counted. Anyone can count what a holder has, so that is not traced."""
+        if isinstance(node, Operation) and node.instruction.reveals is Secret.CONTENTS and node.instruction.python:
+            template = node.instruction.python
+            return self.fill_expression(template, **self.operands(node, template, out))
+        return self.value(node, out)
+
+    def deferred(self, node: Expression) -> tuple[ast.expr, Statements]:
+        """A value that may not be needed, with the statements that only it needs."""
+        before: Statements = []
+        return self.value(node, before), before
+
+    def let(self, node: Operation, out: Statements) -> None:
+        value = self.value(node.value("value"), out)
+        out += self.assign(self.slot(node.index("slot")), value)
+
+    def unless_present(self, result: ast.expr, fallback: Expression, out: Statements) -> ast.expr:
+        value, before = self.deferred(fallback)
+        out += self.fill("if _result is None: _body", result=result, body=before + self.assign(result, value))
+        return result
+
+    def cached(self, node: Operation, key: ast.expr, cache: _Cache, out: Statements) -> ast.expr:
+        result = self.hold(self.fill_expression(cache.look_up, key=key), out)
+        value, on_miss = self.deferred(node.value("inner"))
+        on_miss += self.fill(cache.store, result=result, key=key, value=value)
+        out += self.fill("if _result is None: _body", result=result, body=on_miss)
+        return result
+
+    def short_circuit(self, terms: list[Expression], operator: ast.boolop, proceed: str, out: Statements) -> ast.expr:
+        if not terms:
+            return self.constant(isinstance(operator, ast.And))
+        # A term that needs no statements of its own joins the run of terms before it.
+        first_run = run = [self.value(terms[0], out)]
+        later_runs: list[tuple[Statements, list[ast.expr]]] = []
+        for value, before in map(self.deferred, terms[1:]):
+            if before:
+                run = []
+                later_runs.append((before, run))
+            run.append(value)
+        if not later_runs:
+            return self.joined(first_run, operator)
+        result = self.hold(self.joined(first_run, operator), out)
+        for before, run in later_runs:
+            out += self.fill(proceed, result=result, body=before + self.assign(result, self.joined(run, operator)))
+        return result
+
+    def joined(self, run: list[ast.expr], operator: ast.boolop) -> ast.expr:
+        return self.located(ast.BoolOp(operator, run)) if len(run) > 1 else run[0]
+
+    def conditional(self, node: Operation, out: Statements) -> ast.expr:
+        test = self.value(node.value("condition"), out)
+        yes, before_yes = self.deferred(node.value("then"))
+        no, before_no = self.deferred(node.value("otherwise"))
+        if not before_yes and not before_no:
+            return self.located(ast.IfExp(test, yes, no))
+        result = self.hold(yes, before_yes)
+        out.append(self.branch(test, before_yes, before_no + self.assign(result, no)))
+        return result
+
+    def loop(self, node: Operation, build_body: Callable[[], Statements], out: Statements) -> None:
+        items = self.hold(self.value(node.value("source"), out), out)
+        work_outside, self.work = self.work, 0
+        body = build_body()
+        steps_each = self.constant(1 + self.work // WORK_PER_STEP)
+        self.work = work_outside
+        charge = self.charge(self.fill_expression("len(_items) * _each", items=items, each=steps_each))
+        rounds = self.fill("for _slot in _items: _body", slot=self.slot(node.index("slot")), items=items, body=body)
+        out += self.fill("if _items: _body", items=items, body=charge + rounds)
+
+    def fold(self, node: Operation, fold: _Fold, item: Expression, out: Statements) -> ast.expr:
+        result = self.hold(self.fill_expression(fold.start), out)
+
+        def body() -> Statements:
+            test, before_test = self.deferred(node.value("condition"))
+            value, step = self.deferred(item)
+            step += self.fill(fold.step, result=result, item=value)
+            return [*before_test, self.branch(test, step, [])]
+
+        self.loop(node, body, out)
+        return self.fill_expression(fold.finish, result=result)

@@ -1,0 +1,334 @@
+"""What a Program holds. These declarations are its JSON form too: `codec` reads and writes them.
+
+A record is an object with its fields in this order, and a NamedTuple is a list. A field with a default is left out
+while it has that value, so that is how to add one which earlier files lack. The word in an `Annotated` type names what
+`verify` demands of it: most often, that it is an index into the table of that name.
+"""
+
+from typing import Annotated, Literal, NamedTuple
+
+import attrs
+
+from scnc.runtime.stored.code import Stored
+from scnc.runtime.stored.values import Space, TerrainId, Value
+
+Word = Annotated[str, "word"]  # A name that can stand in an action's text.
+TypeName = Annotated[str, "type"]  # Such as "list of maybe piece".
+Constant = Annotated[Value, "constant"]  # Of the type that its record gives.
+Code = Annotated[list[Stored], "code"]
+Slot = Annotated[int, "slot"]
+RegionIndex = Annotated[int, "Region"]
+PositionIndex = Annotated[int, "positions"]
+ClauseIndex = Annotated[int, "clauses"]
+FamilyIndex = Annotated[int, "families"]
+FunctionIndex = Annotated[int, "functions"]
+ProcedureIndex = Annotated[int, "procedures"]
+Effect = Literal["base", "set", "times", "add", "at least", "at most", "forbid", "require", "waive"]
+
+# What the scenario names
+
+
+@attrs.frozen(kw_only=True)
+class Note:
+    role: str
+    text: str
+    ruling: bool
+
+
+@attrs.frozen(kw_only=True)
+class Terrain:
+    role: str
+    colour: str | None
+    symbol: str | None
+    sloping: bool
+
+
+@attrs.frozen(kw_only=True)
+class Attribute:
+    name: Word
+    label: str
+    type: TypeName
+    initial: Constant
+    secret: bool
+
+
+@attrs.frozen(kw_only=True)
+class Family:
+    name: Word
+    label: str
+    show: tuple[str, ...]
+    fields: tuple[Attribute, ...]
+
+
+@attrs.frozen(kw_only=True)
+class Kind:
+    family: FamilyIndex
+    counters: int | None
+    symbol: str | None
+
+
+@attrs.frozen(kw_only=True)
+class Column:
+    name: Word
+    family: FamilyIndex
+    type: TypeName
+    values: tuple[Constant, ...]  # One for each kind, and None for those of other families.
+
+
+@attrs.frozen(kw_only=True)
+class Variable:
+    name: Word
+    label: str
+    type: TypeName
+    initial: Constant
+    secret: bool
+    keys: tuple[TypeName, ...]
+    role: Literal["variable", "option", "internal"]
+    ruling: bool
+    range: tuple[int, int] | None
+    choices: tuple[Constant, ...] | None
+
+
+@attrs.frozen(kw_only=True)
+class Ending:
+    name: Word
+    label: str
+    ruling: bool
+    result: Literal["victory", "draw", "defeat"]
+
+
+# The board
+
+
+@attrs.frozen(kw_only=True)
+class Box:
+    name: Word
+    label: str
+    x: int
+    y: int
+
+
+@attrs.frozen(kw_only=True)
+class Layer:
+    name: Word
+    label: str
+    shape: Literal["flat", "pointy", "boxes"]
+    columns: Annotated[int, "columns of a layer"]
+    rows: Annotated[int, "rows of a layer"]
+    shifted: Annotated[int, "parity"]
+    numbered: bool
+    boxes: tuple[Box, ...]
+    region: RegionIndex
+
+
+@attrs.frozen(kw_only=True)
+class Region:
+    label: str
+    role: Literal["layer", "region", "zone"]
+    terrain: TerrainId
+    spaces: tuple[Space, ...]
+
+
+class Mark(NamedTuple):
+    space: Space
+    terrain: TerrainId
+
+
+class Side(NamedTuple):
+    atop: Space
+    below: Space
+    terrain: TerrainId
+
+
+@attrs.frozen(kw_only=True)
+class Link:
+    kind: TerrainId
+    origin: Space = attrs.field(metadata={"key": "from"})
+    target: Space = attrs.field(metadata={"key": "to"})
+    both: bool
+    through: tuple[tuple[Space, Space], ...]  # The hexsides that it takes the place of.
+
+
+@attrs.frozen(kw_only=True)
+class Board:
+    layers: tuple[Layer, ...]
+    terrain: tuple[TerrainId, ...]  # Of each space, as is `elevation`.
+    elevation: tuple[int, ...]
+    regions: tuple[Region, ...]
+    marks: tuple[Mark, ...]
+    sides: tuple[Side, ...]
+    links: tuple[Link, ...]
+
+
+# The lines and words that it shows
+
+
+class Position(NamedTuple):
+    file: Annotated[int, "files"]
+    line: int
+    column: int
+
+
+@attrs.frozen(kw_only=True)
+class Clause:
+    label: str
+    ruling: bool
+    effect: Effect
+    position: PositionIndex
+
+
+class MessageField(NamedTuple):
+    name: str
+    type: TypeName
+
+
+@attrs.frozen(kw_only=True)
+class Message:
+    kind: str
+    text: tuple[Annotated[str | int, "words or a hole"], ...]  # A number stands for that field.
+    fields: tuple[MessageField, ...]
+
+
+@attrs.frozen(kw_only=True)
+class Trigger:
+    name: str
+    label: str
+    text: str
+    ending: str | None
+    position: PositionIndex
+    fired: Annotated[int, "variables"]
+
+
+# The code, and the tables that point into it
+
+
+class ValueParameter(NamedTuple):
+    name: Word
+    type: TypeName
+    family: FamilyIndex | None
+
+
+@attrs.frozen(kw_only=True)
+class NamedValue:
+    name: Word
+    label: str
+    function: FunctionIndex
+    in_rules: bool
+    type: TypeName
+    parameters: tuple[ValueParameter, ...]
+
+
+@attrs.frozen(kw_only=True)
+class Function:
+    parameters: tuple[Slot, ...]
+    position: PositionIndex
+    code: Code
+    fast: Code | None  # What play runs in place of `code`, which explanations run.
+
+
+@attrs.frozen(kw_only=True)
+class Procedure:
+    arity: Slot
+    locals: tuple[TypeName, ...]
+    position: PositionIndex
+    blocks: tuple[Code, ...]
+
+
+@attrs.frozen(kw_only=True)
+class Movement:
+    """Refusals use the parts as written. Searches use `terms`, `empty_terms` and `step`, which put them together."""
+
+    start: FunctionIndex
+    allowance: FunctionIndex
+    step_cost: FunctionIndex
+    may_cross: FunctionIndex
+    may_enter: FunctionIndex
+    must_stop: FunctionIndex
+    may_end: FunctionIndex
+    end_cost: FunctionIndex
+    terms: FunctionIndex
+    empty_terms: FunctionIndex
+    step: FunctionIndex
+    clause: ClauseIndex
+    arity: Slot
+    point: Annotated[int, "parts of a point"]
+    free_steps: bool
+    profile: FunctionIndex | None
+
+
+@attrs.frozen(kw_only=True)
+class Parameter:
+    name: Word
+    type: TypeName
+    is_set: bool = attrs.field(metadata={"key": "set"})
+    clause: ClauseIndex
+    domain: FunctionIndex
+    movement: Annotated[int, "movements"] | None
+    search: FunctionIndex | None
+    options: FunctionIndex | None
+    check: FunctionIndex | None
+    limit: FunctionIndex | None
+    accepts: FunctionIndex
+
+
+class Preview(NamedTuple):
+    name: str
+    function: FunctionIndex
+
+
+@attrs.frozen(kw_only=True)
+class Action:
+    name: Word
+    label: str
+    captured: Slot
+    parameters: tuple[Parameter, ...]
+    gate: FunctionIndex | None
+    effect: ProcedureIndex | None
+    advice: FunctionIndex | None
+    previews: tuple[Preview, ...]
+
+
+@attrs.frozen(kw_only=True)
+class Offer:
+    once: bool
+    optional: bool
+    always: bool
+    sealed: bool
+    secret: bool
+    actions: tuple[Annotated[int, "actions"], ...]
+    prompt: Annotated[int, "messages"]
+    context: tuple[TypeName, ...]
+    may_decline: FunctionIndex | None
+
+
+@attrs.frozen(kw_only=True)
+class Tables:
+    """A whole Program, but for the name and number of its format."""
+
+    title: str
+    files: tuple[str, ...]
+    notes: tuple[Note, ...]
+    enums: dict[str, tuple[Word, ...]]
+    labels: dict[str, dict[str, str]]
+    colours: tuple[str | None, ...]
+    terrains: tuple[Terrain, ...]
+    families: tuple[Family, ...]
+    kinds: tuple[Kind, ...]
+    columns: tuple[Column, ...]
+    variables: tuple[Variable, ...]
+    endings: tuple[Ending, ...]
+    has_secrets: bool
+    board: Board
+    main: ProcedureIndex | None
+    standing: FunctionIndex | None
+    heading: FunctionIndex | None
+    triggers: tuple[Trigger, ...]
+    values: tuple[NamedValue, ...]
+    positions: tuple[Position, ...]
+    clauses: tuple[Clause, ...]
+    messages: tuple[Message, ...]
+    functions: tuple[Function, ...]
+    procedures: tuple[Procedure, ...]
+    movements: tuple[Movement, ...]
+    actions: tuple[Action, ...]
+    offers: tuple[Offer, ...]
