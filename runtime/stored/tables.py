@@ -3,6 +3,8 @@
 A record is an object with its fields in this order, and a NamedTuple is a list. A field with a default is left out
 while it has that value, so that is how to add one which earlier files lack. The word in an `Annotated` type names what
 `verify` demands of it: most often, that it is an index into the table of that name.
+
+Records compare by identity, since making their `__eq__` and `__hash__` would slow the start of every command.
 """
 
 from typing import Annotated, Literal, NamedTuple
@@ -28,14 +30,14 @@ Effect = Literal["base", "set", "times", "add", "at least", "at most", "forbid",
 # What the scenario names
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Note:
     role: str
     text: str
     ruling: bool
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Terrain:
     role: str
     colour: str | None
@@ -43,7 +45,7 @@ class Terrain:
     sloping: bool
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Attribute:
     name: Word
     label: str
@@ -52,7 +54,7 @@ class Attribute:
     secret: bool
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Family:
     name: Word
     label: str
@@ -60,14 +62,14 @@ class Family:
     fields: tuple[Attribute, ...]
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Kind:
     family: FamilyIndex
     counters: int | None
     symbol: str | None
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Column:
     name: Word
     family: FamilyIndex
@@ -75,7 +77,7 @@ class Column:
     values: tuple[Constant, ...]  # One for each kind, and None for those of other families.
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Variable:
     name: Word
     label: str
@@ -89,7 +91,7 @@ class Variable:
     choices: tuple[Constant, ...] | None
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Ending:
     name: Word
     label: str
@@ -100,7 +102,7 @@ class Ending:
 # The board
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Box:
     name: Word
     label: str
@@ -108,7 +110,7 @@ class Box:
     y: int
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Layer:
     name: Word
     label: str
@@ -121,7 +123,7 @@ class Layer:
     region: RegionIndex
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Region:
     label: str
     role: Literal["layer", "region", "zone"]
@@ -140,7 +142,7 @@ class Side(NamedTuple):
     terrain: TerrainId
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Link:
     kind: TerrainId
     origin: Space = attrs.field(metadata={"key": "from"})
@@ -149,7 +151,7 @@ class Link:
     through: tuple[tuple[Space, Space], ...]  # The hexsides that it takes the place of.
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Board:
     layers: tuple[Layer, ...]
     terrain: tuple[TerrainId, ...]  # Of each space, as is `elevation`.
@@ -169,7 +171,7 @@ class Position(NamedTuple):
     column: int
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Clause:
     label: str
     ruling: bool
@@ -182,14 +184,14 @@ class MessageField(NamedTuple):
     type: TypeName
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Message:
     kind: str
     text: tuple[Annotated[str | int, "words or a hole"], ...]  # A number stands for that field.
     fields: tuple[MessageField, ...]
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Trigger:
     name: str
     label: str
@@ -208,7 +210,7 @@ class ValueParameter(NamedTuple):
     family: FamilyIndex | None
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class NamedValue:
     name: Word
     label: str
@@ -218,7 +220,7 @@ class NamedValue:
     parameters: tuple[ValueParameter, ...]
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Function:
     parameters: tuple[Slot, ...]
     position: PositionIndex
@@ -226,7 +228,7 @@ class Function:
     fast: Code | None  # What play runs in place of `code`, which explanations run.
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Procedure:
     arity: Slot
     locals: tuple[TypeName, ...]
@@ -234,7 +236,7 @@ class Procedure:
     blocks: tuple[Code, ...]
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Movement:
     """Refusals use the parts as written. Searches use `terms`, `empty_terms` and `step`, which put them together."""
 
@@ -256,7 +258,7 @@ class Movement:
     profile: FunctionIndex | None
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Parameter:
     name: Word
     type: TypeName
@@ -276,7 +278,7 @@ class Preview(NamedTuple):
     function: FunctionIndex
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Action:
     name: Word
     label: str
@@ -288,7 +290,7 @@ class Action:
     previews: tuple[Preview, ...]
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Offer:
     once: bool
     optional: bool
@@ -301,7 +303,7 @@ class Offer:
     may_decline: FunctionIndex | None
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Tables:
     """A whole Program, but for the name and number of its format."""
 
