@@ -4,7 +4,7 @@ import glob
 from pathlib import Path
 
 import click
-from click.shell_completion import CompletionItem
+from click.shell_completion import CompletionItem, PowerShellComplete, add_completion_class
 
 from scnc.scenarios import RULE_SETS, SCENARIOS
 
@@ -40,3 +40,10 @@ def completing_files(command: click.Command) -> click.Command:
         for subcommand in command.commands.values():
             completing_files(subcommand)
     return command
+
+
+@add_completion_class
+class _PowerShell(PowerShellComplete):
+    def get_completions(self, args: list[str], incomplete: str) -> list[CompletionItem]:
+        """Offered nothing, PowerShell lists the files itself. Unlike click's script, it quotes their names."""
+        return [item for item in super().get_completions(args, incomplete) if item.type == "plain"]

@@ -1,17 +1,21 @@
 """The `scnc` command. Each subcommand is the module of the same name, and imports its work only when run."""
 
 import importlib
-import io
 import pkgutil
-import sys
 
 import click
 
 from scnc.cli import commands
 from scnc.cli.completion import completing_files
+from scnc.cli.streams import standard_streams
 
 
 class _Commands(click.Group):
+    def __call__(self, *args: object, **kwargs: object) -> None:
+        """Where a process begins."""
+        with standard_streams():
+            super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(module.name.removesuffix("_") for module in pkgutil.iter_modules(commands.__path__))
 
@@ -30,6 +34,3 @@ def main() -> None:
 
     A bare file name that is not in this folder, such as two_towers.scn, means the shipped scenario.
     """
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A console may not know every script that a scenario uses.

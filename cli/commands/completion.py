@@ -2,7 +2,7 @@ import click
 
 
 @click.command("completion")
-@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish", "powershell"]))
 @click.pass_context
 def command(context: click.Context, shell: str) -> None:
     """Print a script that has Tab complete scnc's commands, options and files.
@@ -11,6 +11,7 @@ def command(context: click.Context, shell: str) -> None:
     In ~/.bashrc:                   eval "$(scnc completion bash)"
     In ~/.zshrc, after compinit:    eval "$(scnc completion zsh)"
     In ~/.config/fish/config.fish:  scnc completion fish | source
+    In PowerShell's $PROFILE:       scnc completion powershell | Out-String | Invoke-Expression
     """
     from click.shell_completion import get_completion_class
 

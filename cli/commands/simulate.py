@@ -118,11 +118,14 @@ def command(
         try:
             with explained(str(saves)):
                 study.save_failures(saves, Path(file).stem)
+            # The files come first, since `| head` ends the command.
+            for output in outputs:
+                text = written(study.report, FORMAT_OF_SUFFIX[output.suffix.lower()], again, program)
+                with explained(str(output)):
+                    write_atomically(output, text)
         finally:
             click.echo(written(study.report, form, again, program), nl=False)
         for output in outputs:
-            with explained(str(output)):
-                write_atomically(output, written(study.report, FORMAT_OF_SUFFIX[output.suffix.lower()], again, program))
             click.echo(f"Wrote {click.format_filename(output)}", err=True)
         _exit(study.stopped, study.has_errors)
 

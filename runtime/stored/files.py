@@ -12,7 +12,8 @@ from scnc.runtime.records import Json
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Replace a file in one step: a crash leaves the old content or the new, never a mixture."""
     target = Path(path).resolve()
-    data = content.encode() if isinstance(content, str) else content
+    # A file's name may not be UTF-8. Its odd bytes are written as escapes, which JSON reads back.
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     if target.exists() and not target.is_file() and not target.is_dir():
         target.write_bytes(data)  # A device or a pipe must not be replaced.
         return

@@ -3,12 +3,10 @@
 import json
 import re
 
-import click
 import pytest
 
-from scnc.cli.main import main
 from scnc.runtime import Program
-from support import ROOT, scnc, source
+from support import ROOT, every_command, scnc, source
 
 SOUND = """players Red
 var n: number
@@ -107,16 +105,10 @@ def test_a_damaged_save(command, tmp_path):
 
 
 def test_the_manual_lists_every_command_and_option():
-    def leaves(command, words):
-        if not isinstance(command, click.Group):
-            yield words, {flag for option in command.params for flag in option.opts + option.secondary_opts}
-            return
-        for name in command.list_commands(None):
-            yield from leaves(command.get_command(None, name), f"{words} {name}".strip())
-
     page = (ROOT / "docs" / "commands.md").read_text("utf-8")
     rows = dict(re.findall(r"^\| `([a-z]+(?: [a-z]+)?)(?: [^`]*)?` \|([^|]*)\|", page, re.MULTILINE))
-    found = dict(leaves(main, ""))
+    found = dict(every_command())
     assert rows.keys() == found.keys()
-    for words, flags in found.items():
+    for words, command in found.items():
+        flags = {flag for option in command.params for flag in option.opts + option.secondary_opts}
         assert set(re.findall("`(.*?)`", rows[words])) == {flag for flag in flags if flag[0] == "-"}, words

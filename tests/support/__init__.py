@@ -4,6 +4,7 @@ import functools
 import textwrap
 from pathlib import Path
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -71,3 +72,12 @@ def answer(game, seat, question):
 def scnc(*arguments, input=None):
     """Run the command in this process. A traceback fails the test."""
     return CliRunner().invoke(main, [str(argument) for argument in arguments], input=input, catch_exceptions=False)
+
+
+def every_command(command=main, words=""):
+    """Each command that does something, with the words that call it."""
+    if isinstance(command, click.Group):
+        for name in command.list_commands(None):
+            yield from every_command(command.get_command(None, name), f"{words} {name}".strip())
+    else:
+        yield words, command

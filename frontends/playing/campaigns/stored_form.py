@@ -28,7 +28,13 @@ _NUMBER = {
     "maximum": LARGEST_NUMBER,
 }
 _CARRIED = {"description": "text, a whole number, true or false", "anyOf": [_TEXT, _NUMBER, _FLAG]}
-_SOURCE = _TEXT | {"description": "the name of a .scn file", "pattern": r"\.scn\Z"}
+# The surrogates that are left out stand for the bytes of a name that is not UTF-8.
+_SOURCE = {
+    "description": "the name of a .scn file",
+    "type": "string",
+    "pattern": r"\.scn\Z",
+    "not": {"pattern": r"[\ud800-\udc7f\udd00-\udfff]"},
+}
 _RESULT = _object(
     chapter=_TEXT, ending=_TEXT, winners=_list_of(_TEXT), points=_by_name(_NUMBER), carried=_by_name(_CARRIED)
 )
