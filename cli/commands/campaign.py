@@ -1,14 +1,17 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 import click
 
 from scnc.cli.campaigns import refusals
-from scnc.cli.common import WRONG_USAGE, Failure, find_file, format_option, parse_settings, path_option
+from scnc.cli.common import HAS_ERRORS, WRONG_USAGE, Failure, find_file, format_option, parse_settings, path_option
 from scnc.cli.playing import PlayOptions, play, play_options
+from scnc.cli.streams import OutputLost
 
 if TYPE_CHECKING:
     from scnc.frontends.campaigns import CampaignRecord
@@ -79,8 +82,8 @@ def buy(record: str, source: str | None, paths: tuple[str, ...], player: str, ad
 @_on_a_record
 @click.argument("chapter")
 @click.argument("ending")
-@click.option("--winner", "winners", multiple=True, metavar="PLAYER", help="Who won. May be repeated.")
-@click.option("--points", multiple=True, metavar="PLAYER=N", help="What a player scored. May be repeated.")
+@click.option("--winner", "winners", multiple=True, metavar="PLAYER", help="Who won, if the ending does not say.")
+@click.option("--points", multiple=True, metavar="PLAYER=N", help="A total, if not what the ending awards.")
 @click.option("--value", "values", multiple=True, metavar="NAME=VALUE", help="A variable that the chapter carries.")
 def record_result(
     record: str,
@@ -92,11 +95,25 @@ def record_result(
     points: tuple[str, ...],
     values: tuple[str, ...],
 ) -> None:
-    """Enter the result of a chapter that was played on a table."""
+    """Enter the result of a chapter that was played on a table. --winner and --points may be repeated."""
     scores = {player: int(str(click.INT(score))) for player, score in parse_settings(points, "--points").items()}
     with refusals(record):
         opened = _open(record, source, paths)
         opened.record(chapter, ending, winners=winners, points=scores, variables=parse_settings(values, "--value"))
+        _show(opened, record)
+
+
+@command.command("undo")
+@_on_a_record
+def undo(record: str, source: str | None, paths: tuple[str, ...]) -> None:
+    """Take back the last result or purchase."""
+    from scnc.frontends.playing.campaigns.reports import entry_text
+
+    with refusals(record):
+        opened = _open(record, source, paths)
+        entries = opened.progress.entries
+        last = entries[len(opened.undo().entries)]
+        click.echo(f"Taken back: {entry_text(last)}\n")
         _show(opened, record)
 
 
@@ -125,13 +142,29 @@ def play_chapter(
         if seed is not None and path.exists():
             raise Failure(f"{name} has begun, and keeps its own --seed", WRONG_USAGE)
         reopen = ["campaign", "play", record, name, *(f"--path={folder}" for folder in paths)]
-        saves = SaveFile(opened.game(name, seed=seed), path, path, reopen)
         try:
-            play(saves, paths, options, on_end=lambda: _count(opened, name))
+            with _begun_only_if_it_starts(path):
+                saves = SaveFile(opened.game(name, seed=seed), path, path, reopen)
+                play(saves, paths, options, on_end=lambda: _count(opened, name))
         finally:
             if name in opened.collect().results:
                 click.echo()
                 _show(opened, record)
+
+
+@contextmanager
+def _begun_only_if_it_starts(save: Path) -> Iterator[None]:
+    """A new game that fails before anyone has acted is dropped, or it would put an end to the chapter's purchases."""
+    from scnc.frontends.playing.campaigns.games import discard_if_unplayed
+
+    is_new = not save.exists()
+    try:
+        yield
+    except (Exception, OutputLost, SystemExit) as stop:
+        is_closed_window = isinstance(stop, SystemExit) and stop.code != HAS_ERRORS
+        if is_new and not is_closed_window:
+            discard_if_unplayed(save)
+        raise
 
 
 def _count(record: CampaignRecord, chapter: str) -> str:

@@ -148,6 +148,12 @@ class Progress:
             raise CampaignError(f"{bought.name} costs {bought.cost}, and {player} has {self.unspent[player]} to spend")
         return attrs.evolve(self, entries=(*self.entries, Purchase(player, bought.name, bought.cost)))
 
+    def without_last(self) -> Progress:
+        """No entry depends on a later one, so the last can always go."""
+        if not self.entries:
+            raise CampaignError("Nothing has been entered yet, so there is nothing to take back")
+        return attrs.evolve(self, entries=self.entries[:-1])
+
     def after_game(self, chapter: str, game: Game) -> Progress:
         if game.outcome is None:
             raise CampaignError("That game is not over yet")

@@ -1,6 +1,7 @@
 """Campaigns: the checker, the record, the commands and the bots."""
 
 import json
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -267,3 +268,67 @@ def test_bots_go_on_from_a_record(record):
 def test_a_campaigns_test_can_fail(step, folder):
     (folder / "war.test.scn").write_text(source(f'test "t" {{ {step} }}'))
     assert "0 passed, 1 failed" in scnc("test", "war.scn").output
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--web --no-open --port BUSY", "already in use"),
+        ("--bot Bleu", "Bleu"),
+        ("--bot Blue=gredy", "gredy"),
+        ("--port 1", "go with --web"),
+    ],
+)
+def test_a_chapter_that_fails_to_start_has_not_begun(record, folder, flags, words):
+    record.record("One", "Won", winners=["Red"], points={"Red": 2}, variables={"blows": 4})
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        flags = flags.replace("BUSY", str(taken.getsockname()[1])).split()
+        result = scnc("campaign", "play", "club.json", "Two", *flags)
+        assert (result.exit_code, words in result.output) == (2, True), result.output
+        assert list(folder.glob("*club.Two*")) == []
+        record.buy("Red", "Sword")
+        # One that had begun before is left as it is.
+        record.game("Two")
+        assert scnc("campaign", "play", "club.json", "Two", *flags).exit_code == 2
+        assert record.game_path("Two").exists()
+
+
+def test_the_last_entry_is_taken_back_and_then_the_one_before(record):
+    untouched = record.path.read_bytes()
+    record.record("One", "Won", winners=["Red"], points={"Red": 2}, variables={"blows": 4})
+    record.buy("Red", "Sword")
+    assert scnc("campaign", "undo", "club.json").output.startswith("Taken back: Red bought Sword for 2\n")
+    assert (record.progress.unspent["Red"], record.progress.open) == (2, ("Side", "Two"))
+    assert record.undo().carried == {"victor": None, "scars": 1}
+    assert record.path.read_bytes() == untouched
+    with pytest.raises(CampaignError, match="nothing to take back"):
+        record.undo()
+
+
+@pytest.mark.parametrize("has_bought", [False, True])
+def test_an_entry_that_a_game_depends_on_stays(record, has_bought):
+    record.record("One", "Won", winners=["Red"], points={"Red": 2}, variables={"blows": 4})
+    if has_bought:
+        record.buy("Red", "Sword")
+    record.game("Two")
+    before = record.path.read_bytes()
+    with pytest.raises(CampaignError, match="Two has begun.*move or delete club.Two.save.json"):
+        record.undo()
+    assert record.path.read_bytes() == before
+    record.record("Side", "Fled")
+    assert "Side" in record.undo().open
+
+
+def test_a_game_whose_result_is_taken_back_is_kept_and_not_counted_again(record, folder):
+    for typed in ("win", "flee"):
+        scnc("campaign", "play", "club.json", "Side", input=typed)
+        assert "Taken back: Side" in scnc("campaign", "undo", "club.json").output
+        assert record.collect().results == {}
+    kept = [folder / "club.Side.undone-1.save.json", folder / "club.Side.undone-2.save.json"]
+    assert [Game.restore(path.read_bytes()).outcome.ending for path in kept] == ["Won", "Fled"]
+
+
+def test_wide_names_line_up(folder):
+    (folder / "wide.scn").write_text(source(HEAD + chapter("合戦") + chapter("Siege")), "utf-8")
+    lines = scnc("campaign", "start", "wide.scn", "wide.json").output.splitlines()
+    assert lines[2:4] == ["  open   合戦   Duel", "  open   Siege  Duel"]

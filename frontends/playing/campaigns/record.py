@@ -1,4 +1,4 @@
-"""A campaign's record: a versioned file that is only ever added to, under a lock, in one step."""
+"""A campaign's record: a versioned file that is only ever changed at its end, under a lock, in one step."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ import filelock
 
 from scnc.compiler.tools.building import CompileError, PathLike, build
 from scnc.compiler.tools.campaigns import Campaign
+from scnc.frontends.playing.campaigns.games import saved_game, set_aside_if_over
 from scnc.frontends.playing.campaigns.stored_form import RECORD, entry_of
 from scnc.frontends.playing.stored import CAMPAIGN_RECORD
 from scnc.playtest.campaigns.progress import CampaignError, Progress
@@ -33,10 +34,6 @@ def compile_campaign(source: PathLike, paths: Sequence[PathLike] = ()) -> Campai
     if compilation.campaign is None:
         raise CampaignError(f'{source} is not a campaign. A campaign starts with `campaign "Title"`')
     return compilation.campaign
-
-
-def _saved_game(path: Path) -> Game:
-    return Game.restore(read_stored(path, Limits()))
 
 
 def _counted_once(chapter: str, game: Game, progress: Progress) -> Progress:
@@ -93,7 +90,7 @@ class CampaignRecord:
             played = progress.playable(chapter)
             path = self.game_path(played.name)
             if path.exists():
-                return _saved_game(path)
+                return saved_game(path)
             try:
                 game = Game(played.program, seed, progress.options(played.name))
             except ValueError as error:
@@ -108,7 +105,7 @@ class CampaignRecord:
             played = progress.playable(chapter)
             path = self.game_path(played.name)
             # The game keeps the rules that it began with, whatever has been edited since.
-            begun = _saved_game(path).program if path.exists() else played.program
+            begun = saved_game(path).program if path.exists() else played.program
             if game.program.dumps() != begun.dumps():
                 raise CampaignError(f"That is not a game of {played.name}")
             return progress.after_game(chapter, game)
@@ -119,7 +116,7 @@ class CampaignRecord:
         """Count any game at a `game_path` that has ended without being counted."""
         for chapter in self.progress.open:
             path = self.game_path(chapter)
-            if path.exists() and (game := _saved_game(path)).over:
+            if path.exists() and (game := saved_game(path)).over:
                 self._add(partial(_counted_once, chapter, game))
         return self.progress
 
@@ -132,7 +129,7 @@ class CampaignRecord:
         points: Mapping[str, int] | None = None,
         variables: Mapping[str, object] | None = None,
     ) -> Progress:
-        """Enter a result that was played on a table."""
+        """Enter a result that was played on a table. Winners and points that the ending fixes may be left out."""
         return self._add(lambda progress: progress.after_table(chapter, ending, winners, points or {}, variables or {}))
 
     def buy(self, player: str, advantage: str) -> Progress:
@@ -140,10 +137,32 @@ class CampaignRecord:
             after = progress.buying(player, advantage)
             chapter = self._campaign.advantages[after.purchases[-1].advantage].chapter
             if self.game_path(chapter).exists():
-                raise CampaignError(f"{chapter} has begun, so it is too late to buy anything for it")
+                raise CampaignError(
+                    f"{chapter} has begun, so it is too late to buy anything for it. {self._how_to_give_up(chapter)}"
+                )
             return after
 
         return self._add(bought)
+
+    def undo(self) -> Progress:
+        """Take back the last result or purchase. A game that gave that result is kept, under another name."""
+        with self._locked():
+            stored = self._read()
+            now = self._progress(stored)
+            before = now.without_last()
+            for chapter in now.open:
+                would_change = chapter not in before.open or before.options(chapter) != now.options(chapter)
+                if would_change and self.game_path(chapter).exists():
+                    raise CampaignError(
+                        f"{chapter} has begun, and its game depends on the last entry. {self._how_to_give_up(chapter)}"
+                    )
+            for chapter in now.results.keys() - before.results.keys():
+                set_aside_if_over(self.game_path(chapter))
+            self._write(stored | {"entries": stored["entries"][:-1]})
+        return before
+
+    def _how_to_give_up(self, chapter: str) -> str:
+        return f"To give that game up, move or delete {self.game_path(chapter).name}"
 
     def _add(self, change: Callable[[Progress], Progress]) -> Progress:
         with self._locked():

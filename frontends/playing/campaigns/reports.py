@@ -6,7 +6,7 @@ import attrs
 
 from scnc.dsl.diagnostics import display_width, printable
 from scnc.frontends.shell import command_line
-from scnc.playtest.campaigns.progress import Progress
+from scnc.playtest.campaigns.progress import Progress, Purchase, Result
 from scnc.runtime.records import Json, spoken
 
 
@@ -54,6 +54,17 @@ def _next_steps(shown: Json, record: str) -> list[str]:
     return ["  " + command_line(["scnc", "campaign", *step]) for step in steps]
 
 
+def _result_text(result: Result) -> str:
+    scores = "".join(f", {player} scored {points}" for player, points in result.points.items() if points)
+    return f"{result.ending}: {' and '.join(result.winners) or 'nobody'} won{scores}"
+
+
+def entry_text(entry: Result | Purchase) -> str:
+    if isinstance(entry, Purchase):
+        return printable(f"{entry.player} bought {entry.advantage} for {entry.cost}")
+    return printable(f"{entry.chapter}, {_result_text(entry)}")
+
+
 def status_text(shown: Json, record: str) -> str:
     lines = [shown["title"], ""]
     width = max(display_width(chapter["name"]) for chapter in shown["chapters"])
@@ -62,8 +73,7 @@ def status_text(shown: Json, record: str) -> str:
         lines.append(f"  {chapter['state']:<7}{chapter['name']}{padding}  {chapter['label']}")
         details = [f"needs: {label}" for label in chapter["unmet"]]
         if result := chapter["result"]:
-            scores = "".join(f", {player} scored {points}" for player, points in result["points"].items() if points)
-            details.append(f"{result['ending']}: {' and '.join(result['winners']) or 'nobody'} won{scores}")
+            details.append(_result_text(Result(**result)))
         lines += [f"{'':{width + 13}}{detail}" for detail in details]
     lines += ["", "Scenario Points"]
     lines += [
