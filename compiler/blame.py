@@ -5,6 +5,7 @@ import attrs
 from scnc.compiler.model import Model, Module
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Related
+from scnc.dsl.source import Span
 
 _AMENDMENTS = (
     syntax.Forbid,
@@ -17,6 +18,11 @@ _AMENDMENTS = (
 )
 # The faults that are found by following one rule into another.
 FOUND_FROM_AFAR = ("recursion", "too-deep", "secret-leak")
+_MOST_MENTIONS = 200
+
+
+def _starts_in(span: Span, node: syntax.Node) -> bool:
+    return span.source is node.span.source and node.span.start <= span.start < node.span.end
 
 
 def is_rule_set(module: Module) -> bool:
@@ -36,10 +42,8 @@ def blame_the_scenario(model: Model, problem: Diagnostic) -> Diagnostic:
     spans = {problem.span, *(related.span for related in problem.related)}
     mentions = [span for span, symbol in model.references if symbol.span in spans and span.source in own]
     counts = {
-        node.span: sum(
-            span.source is source and node.span.start <= span.start < node.span.end for span in mentions[:200]
-        )
-        for source, module in own.items()
+        node.span: sum(_starts_in(span, node) for span in mentions[:_MOST_MENTIONS])
+        for module in own.values()
         for node in module.declarations(*_AMENDMENTS)
     }
     if not any(counts.values()):
@@ -55,10 +59,8 @@ def without_echoes(model: Model) -> list[Diagnostic]:
     failed = [node for node in extensions if node.name.span in unknown]
     words = {part.text for node in failed for part in syntax.walk(node) if isinstance(part, syntax.Name)}
     echoes = {span for span in unknown if span.text in words} - {node.name.span for node in failed}
-    for board in (node.span for module in model.modules for node in module.declarations(syntax.Board)):
-        inside = [
-            p for p in model.diagnostics if p.span.source is board.source and board.start <= p.span.start < board.end
-        ]
+    for board in (node for module in model.modules for node in module.declarations(syntax.Board)):
+        inside = [problem for problem in model.diagnostics if _starts_in(problem.span, board)]
         if any(problem.span in unknown for problem in inside):
             echoes |= {problem.span for problem in inside if problem.code in ("empty-area", "no-hexside")}
     return [problem for problem in model.diagnostics if problem.span not in echoes]

@@ -32,9 +32,8 @@ def explanations() -> dict[str, Explanation]:
             rest = rest.replace(f"{{{name}}}", lines)
         text, *sections = (part.strip("\n") for part in _SECTION.split(rest))
         if title:
-            found[code] = Explanation(
-                title, textwrap.fill(text, 78), **dict(zip(sections[::2], sections[1::2], strict=True))
-            )
+            examples = dict(zip(sections[::2], sections[1::2], strict=True))
+            found[code] = Explanation(title, textwrap.fill(text, 78), **examples)
         else:
             shared[code] = text
     return found

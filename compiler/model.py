@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import enum
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar, overload
 
 import attrs
 
-from scnc.compiler import types
+from scnc.compiler import ir, types
 from scnc.compiler.ir import Code, Expr
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
@@ -18,7 +19,12 @@ from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import Geometry
 from scnc.runtime.limits import Limits
 
+if TYPE_CHECKING:
+    from scnc.compiler.check.scope import Typed
+
 Signature = list[tuple[str, Type]]
+D = TypeVar("D", bound=syntax.Node)
+E = TypeVar("E", bound=syntax.Node)
 
 
 class Abandoned(Exception):
@@ -35,19 +41,20 @@ class Module:
     own: dict[str, Symbol] = attrs.Factory(dict)
     public: set[str] | None = None  # None when everything is.
     visible: dict[str, Symbol] = attrs.Factory(dict)
+    declared: dict[syntax.Node, Symbol] = attrs.Factory(dict)  # A declaration that repeats a name makes nothing.
 
-    def declarations(self, *classes: type[Any]) -> list[Any]:
+    @overload
+    def declarations(self, one: type[D], other: type[E], /) -> Sequence[D | E]: ...
+
+    @overload
+    def declarations(self, *classes: type[D]) -> Sequence[D]: ...
+
+    def declarations(self, *classes: type[syntax.Node]) -> Sequence[syntax.Node]:
         return [node for node in self.parsed.declarations if isinstance(node, classes)]
 
     def is_headed(self, role: str) -> bool:
         """`role` is "scenario", "rules" or "campaign"."""
         return any(heading.role == role for heading in self.declarations(syntax.Heading))
-
-    def declared_by(self, node: syntax.Node) -> Symbol | None:
-        """The symbol that a declaration made. One with no name made none, nor did one that repeats a name."""
-        name = getattr(node, "name", None)
-        symbol = self.own.get(name.text) if name else None
-        return symbol if symbol and symbol.node is node else None
 
 
 @attrs.frozen
@@ -61,17 +68,26 @@ class Symbol:
     name: str
     span: Span
     module: Module
-    node: Any = attrs.field(default=None, kw_only=True)
+    node: syntax.Node | None = attrs.field(default=None, kw_only=True)  # None for what no file declares.
     label: Label = attrs.field(default=Label(), kw_only=True)
     broken: bool = attrs.field(default=False, kw_only=True)
 
     @property
     def noun(self) -> str:
         """What a message calls this sort of thing."""
-        return str(getattr(self, "role", None) or type(self).__name__.lower())
+        return type(self).__name__.lower()
 
     def __repr__(self) -> str:
         return f"<{self.noun} {self.name}>"
+
+
+class Details(TypedDict, total=False):
+    """What a file says of a player, a terrain or a kind, in the order in which it says it."""
+
+    colour: str
+    symbol: str
+    sloping: bool
+    counters: int
 
 
 @attrs.define(eq=False, repr=False)
@@ -81,18 +97,25 @@ class Member(Symbol):
     type: Type
     index: int
     role: str
-    details: dict[str, Any] = attrs.Factory(dict)
+    details: Details = attrs.Factory(lambda: Details())
+    node: syntax.Styled | syntax.Board | syntax.Region | None = attrs.field(default=None, kw_only=True)
+
+    @property
+    def noun(self) -> str:
+        return self.role
 
 
 @attrs.define(eq=False, repr=False)
 class Enumeration(Symbol):
     type: Type
     members: list[Member] = attrs.Factory(list)
+    node: syntax.Enum | None = attrs.field(default=None, kw_only=True)
 
 
 @attrs.define(eq=False, repr=False)
 class Box(Symbol):
     space: int = 0
+    node: syntax.Box = attrs.field(kw_only=True)
 
 
 @attrs.define(eq=False, repr=False)
@@ -104,8 +127,9 @@ class Attribute(Symbol):
     index: int
     type: Type = types.UNKNOWN
     secret: bool = False
-    initial: Any = None
-    values: dict[int, Any] = attrs.Factory(dict)  # By kind, for a column.
+    initial: Expr = ir.NONE  # Unknown for a column that every kind must fill in.
+    values: dict[int, Expr] = attrs.Factory(dict)  # By kind, for a column.
+    node: syntax.Column | syntax.Variable = attrs.field(kw_only=True)
 
 
 @attrs.define(eq=False, repr=False)
@@ -117,7 +141,12 @@ class Family(Symbol):
     show: list[str] = attrs.Factory(list)
     secret_when_held: bool = False
     is_ever_held: bool = False
+    node: syntax.Family = attrs.field(kw_only=True)
     role = "family of pieces"
+
+    @property
+    def noun(self) -> str:
+        return self.role
 
     @property
     def is_secret_inside(self) -> bool:
@@ -132,24 +161,54 @@ class Variable(Symbol):
     type: Type = types.UNKNOWN
     keys: Signature = attrs.Factory(list)
     secret: bool = False
-    initial: Any = None
+    initial: Expr = ir.NONE
     range: tuple[int, int] | None = None
-    choices: list[Any] | None = None  # What an option may be, or what a set may hold, as a Program stores them.
+    choices: list[int] | None = None  # What an option may be, or what a set may hold, as a Program stores them.
+    node: syntax.Variable | syntax.Option | syntax.Place | None = attrs.field(default=None, kw_only=True)
+
+    @property
+    def noun(self) -> str:
+        return self.role
+
+
+class Effect(enum.StrEnum):
+    """What a clause does where it applies."""
+
+    UNCHECKED = ""  # It has a name, but its line has not been checked, or has a mistake.
+    BASE = "base"
+    SET = "set"
+    TIMES = "times"
+    ADD = "add"
+    AT_LEAST = "at least"
+    AT_MOST = "at most"
+    FORBID = "forbid"
+    REQUIRE = "require"
+    LIMIT = "limit"
+    OBLIGE = "oblige"
+    ADVICE = "advice"
+    WAIVE = "waive"
+
+
+ClauseNode: TypeAlias = (
+    syntax.Value | syntax.Table | syntax.ReplaceValue | syntax.Require | syntax.Prefer
+    | syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Waive | syntax.Advice | syntax.Trigger | syntax.Ending
+)  # fmt: skip
 
 
 @attrs.define(eq=False, repr=False)
 class Clause(Symbol):
-    """A labelled line about a value or an action. It applies when `condition` holds and no waiver does.
+    """A labelled line about a value or an action. It applies when `condition` holds and no waiver does."""
 
-    `effect` is one of base, set, times, add, at least, at most, forbid, require, limit, oblige, advice, waive.
-    """
-
-    effect: str
+    effect: Effect
     parameters: Signature
-    condition: Expr = True
-    amount: Expr = None  # For an obligation, its goal.
+    condition: Expr = ir.YES
+    amount: Expr = ir.NONE  # For an obligation, its goal.
     waivers: list[Clause] = attrs.Factory(list)
-    role = "rule"
+    node: ClauseNode | None = attrs.field(default=None, kw_only=True)
+
+    @property
+    def noun(self) -> str:
+        return "rule"
 
 
 @attrs.frozen
@@ -159,6 +218,7 @@ class Row:
     keys: tuple[tuple[tuple[int | None, int | None], ...] | None, ...]
     result: Expr
     span: Span
+    condition: Expr  # Whether the table's parameters match the keys.
 
 
 @attrs.define(eq=False, repr=False)
@@ -170,6 +230,7 @@ class Value(Symbol):
     base: Clause | None = None
     rows: list[Row] | None = None
     clauses: list[Clause] = attrs.Factory(list)
+    node: syntax.Value | syntax.Table | None = attrs.field(default=None, kw_only=True)
 
 
 @attrs.define(eq=False, repr=False)
@@ -177,6 +238,7 @@ class Movement(Symbol):
     parameters: Signature = attrs.Factory(list)
     parts: dict[str, Expr] = attrs.Factory(dict)
     point: int = 1  # What one movement point is in `parts`: 2 if some step costs 1/2.
+    node: syntax.Movement = attrs.field(kw_only=True)
 
 
 @attrs.define(eq=False)
@@ -196,6 +258,7 @@ class Trigger(Symbol):
     instead: bool
     fired: Variable
     body: Body | None = None
+    node: syntax.Trigger | syntax.Ending = attrs.field(kw_only=True)
 
 
 @attrs.define(eq=False, repr=False)
@@ -205,6 +268,7 @@ class Event(Symbol):
     parameters: Signature = attrs.Factory(list)
     body: Body | None = None
     triggers: list[Trigger] = attrs.Factory(list)
+    node: syntax.Event | None = attrs.field(default=None, kw_only=True)
 
 
 @attrs.define(eq=False)
@@ -226,20 +290,33 @@ class Action(Symbol):
     signature: Signature = attrs.Factory(list)  # The actor, then the parameters.
     parameters: list[Parameter] = attrs.Factory(list)
     actor: int = 0
-    asked: Expr = None  # Whom a question is put to.
+    asked: Expr | None = None  # Whom a question is put to.
     captured: list[int] = attrs.Factory(list)  # A question's slots from the code around it.
     clauses: list[Clause] = attrs.Factory(list)
     done: Event | None = None
+    node: syntax.Action | syntax.Ask | None = attrs.field(default=None, kw_only=True)
+
+
+class Cause(enum.Enum):
+    """Why the language itself stops a game with a fault."""
+
+    MAY_NOT_STAND = enum.auto()
+    NO_ROOM = enum.auto()
+    NO_ANSWER = enum.auto()
+    NO_ROW = enum.auto()
+    TWO_RULES_SET = enum.auto()
+    PLAY_RAN_OUT = enum.auto()
 
 
 @attrs.define(eq=False)
 class Message:
-    """Text with numbered holes for its fields."""
+    """Text with numbered holes for its fields. Only a fault has a `cause`."""
 
     kind: str
     text: list[str | int]
     fields: Signature
     ruling: bool = False
+    cause: Cause | None = None
 
 
 @attrs.define(eq=False)
@@ -267,6 +344,11 @@ class Routine(Symbol):
     member: Member | None = None
     running: Variable | None = None  # Kept only if some rule asks `during`.
     offers: list[Offer] = attrs.Factory(list)
+    node: syntax.Routine = attrs.field(kw_only=True)
+
+    @property
+    def noun(self) -> str:
+        return self.role
 
 
 @attrs.define(eq=False, repr=False)
@@ -277,8 +359,9 @@ class Ending(Symbol):
     parameters: Signature = attrs.Factory(list)
     result: str = "victory"
     most_points: bool = False
-    cases: Expr = None
+    cases: Expr | None = None
     body: Body | None = None
+    node: syntax.Ending = attrs.field(kw_only=True)
 
 
 @attrs.frozen
@@ -295,6 +378,35 @@ class Test:
     span: Span
     given: Body | None = None
     steps: list[TestStep] = attrs.Factory(list)
+
+
+@attrs.frozen
+class TestSwitches:
+    """The variables by which a Program that holds tests plays one of them."""
+
+    skip_phase: Variable
+    skip_player: Variable
+    test: Variable
+
+
+@attrs.frozen(kw_only=True)
+class BuiltIns:
+    """The variables, events and values that the language itself needs."""
+
+    active: Variable
+    phase: Variable
+    points: Variable
+    audience: Variable
+    started: Variable
+    halted: Variable
+    ended: Variable
+    winners: Variable
+    by_points: Variable
+    step: Event
+    stops: Event
+    placed: Event
+    removed: Event
+    may_stand: Value
 
 
 @attrs.define(eq=False, repr=False)
@@ -323,7 +435,8 @@ class Model:
     setups: list[Body] = attrs.Factory(list)
     play: Body | None = None
     tests: list[Test] = attrs.Factory(list)
-    built_in: dict[str, Any] = attrs.Factory(dict)  # The variables, events and values that the language needs.
+    built_in: BuiltIns = attrs.field(init=False)  # Made when names are declared.
+    test_switches: TestSwitches | None = None  # Made when tests are checked.
     board: dict[str, Any] = attrs.Factory(dict)  # As a Program stores it.
     geometry: Geometry = attrs.Factory(lambda: Geometry([], [0]))
     cells: dict[int, int] = attrs.Factory(dict)  # For a drawn hex, the offset of its symbol in the layer's file.
@@ -331,7 +444,7 @@ class Model:
     board_broken: bool = False  # Whether a board could not be read, so that unknown hexes prove nothing.
     spaces_listed: int = 0  # By all the boards' areas together, which is limited.
     type_of: dict[syntax.Node, Type] = attrs.Factory(dict)  # Each expression that was checked.
-    locals: dict[syntax.Name, dict[str, Any]] = attrs.Factory(dict)  # The local names in scope at each name.
+    locals: dict[syntax.Name, dict[str, Typed]] = attrs.Factory(dict)  # The local names in scope at each name.
     hex_numbers: set[syntax.Number] = attrs.Factory(set)  # Numbers that stand where a space is wanted.
     references: list[tuple[Span, Symbol]] = attrs.Factory(list)
     incomplete: bool = False  # Whether a `use` failed, so that unknown names prove nothing.
@@ -343,6 +456,10 @@ class Model:
     @property
     def nobody(self) -> Member:
         return self.enums["Player"].members[-3]
+
+    @property
+    def no_phase(self) -> Member:
+        return self.enums["Phase"].members[0]
 
     @property
     def companion(self) -> Module | None:
@@ -379,7 +496,7 @@ class Model:
             if symbol is not None:
                 symbol.broken = True
 
-    def internal(self, name: str, kind: Type, initial: Any) -> Variable:
+    def internal(self, name: str, kind: Type, initial: Expr) -> Variable:
         """A variable that the compiler needs and no scenario can name."""
         prelude = self.modules[0]
         variable = Variable(name, Span(prelude.parsed.source, 0, 0), prelude, "internal", kind, initial=initial)
@@ -389,3 +506,8 @@ class Model:
 
 def label_of(node: syntax.Label | None) -> Label:
     return Label(node.words.text, node.ruling is not None) if node else Label()
+
+
+def label_on(node: syntax.Node) -> Label:
+    """The label of a declaration or a line, of whatever sort. Not all have one."""
+    return label_of(next((child for child in syntax.children(node) if isinstance(child, syntax.Label)), None))

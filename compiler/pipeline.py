@@ -11,7 +11,7 @@ import attrs
 
 from scnc.compiler.blame import FOUND_FROM_AFAR, blame_the_scenario, without_echoes
 from scnc.compiler.check import check
-from scnc.compiler.lower.link import lower
+from scnc.compiler.lower.program import lower
 from scnc.compiler.model import Abandoned, Model
 from scnc.compiler.modules import Loader, companion_file, is_campaign
 from scnc.compiler.silencing import unsilenced
@@ -86,7 +86,9 @@ def build(
     try:
         if text is not None:
             loader.check_size(len(text), whole_file)
-        main = loader.load(name, loader.read(file, whole_file) if text is None and file else text or "", file)
+        elif file:
+            text = loader.read(file, whole_file)
+        main = loader.load(name, text or "", file)
         companion = companion_file(file) if file and with_tests else None
         if companion and (os.path.exists(companion) or companion.resolve() in loader.unsaved):
             loader.load(str(companion), loader.read(companion, whole_file), companion, amends=main)
@@ -119,14 +121,17 @@ def check_by_file(path: Path, paths: Sequence[PathLike] = ()) -> dict[Path, Comp
     # The tests may have stopped the check halfway, or closed a circle of rules. Only a check without them can tell.
     if whole.program is None and os.path.exists(companion) and all(one.code in FOUND_FROM_AFAR for one in errors):
         own = build(path, paths=paths, optimise=False)
-        theirs += errors if own.program else []
-    return {path: own} | ({companion: Compilation(tuple(theirs), whole.model)} if theirs else {})
+        if own.program:
+            theirs += errors
+    by_file = {path: own}
+    if theirs:
+        by_file[companion] = Compilation(tuple(theirs), whole.model)
+    return by_file
 
 
 def _campaign(model: Model, loader: Loader, file: Path | None) -> "Campaign | None":
-    nodes = (node for module in model.modules for node in module.parsed.declarations)
     parts = (syntax.Chapter, syntax.Carried, syntax.Advantage)
-    if not any(isinstance(node, parts) or getattr(node, "role", None) == "campaign" for node in nodes):
+    if not any(module.is_headed("campaign") or module.declarations(*parts) for module in model.modules):
         return None
     from scnc.compiler.campaigns.reading import read_campaign
 

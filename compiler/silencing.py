@@ -39,10 +39,8 @@ def unsilenced(model: Model, found: Sequence[Diagnostic]) -> list[Diagnostic]:
     for (source, line, code), span in requests.items():
         if (source, line, code) not in used and source is model.main.parsed.source:
             near = nearest(code, [problem.code for problem in kept])
-            help = (
-                f"Did you mean {near}?"
-                if near
-                else "Remove the comment, or put it just above the line that is warned of."
-            )
+            help = "Remove the comment, or put it just above the line that is warned of."
+            if near:
+                help = f"Did you mean {near}?"
             kept.append(warning("unused-ignore", f"There is no warning {code} here to ignore", span, help))
     return kept

@@ -1,7 +1,6 @@
 """What a check found, in a line or two."""
 
 from collections import Counter
-from typing import Any
 
 import attrs
 
@@ -42,7 +41,7 @@ class Summary:
             lines.append("It is too large to follow in full, so a barrier or a dead rule may have been missed.")
         return lines
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         return attrs.asdict(self)
 
 
@@ -60,7 +59,10 @@ def summarise(file: str, compilation: Compilation, strict: bool = False) -> Summ
         else:
             spaces = len(model.geometry.spaces())
             contents = {"layers": len(model.geometry.layers), "spaces": spaces, "links": len(model.board["links"])}
-            lacks = ["`players`"] * (not model.players) + ["a `play` block"] * (model.play is None)
+            if not model.players:
+                lacks.append("`players`")
+            if model.play is None:
+                lacks.append("a `play` block")
         contents |= {"triggers": triggers, "endings": len(model.endings)}
     passed = not counts["error"] and not (strict and counts["warning"])
     return Summary(

@@ -47,9 +47,10 @@ class Type:
     def __str__(self) -> str:
         """As a designer writes it."""
         if self.item is not None:
-            return f"{self.name}{' of' * self.is_list} {self.item}"
+            return f"{self.name} of {self.item}" if self.is_list else f"{self.name} {self.item}"
         if self.name in ("piece", "Kind"):
-            return (self.family.name if self.family else "Piece") + " kind" * (self.name == "Kind")
+            family = self.family.name if self.family else "Piece"
+            return f"{family} kind" if self.name == "Kind" else family
         return "Space" if self == SPACE else self.name
 
     def spoken(self) -> str:
@@ -82,7 +83,9 @@ def with_article(noun: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 'es' if noun.endswith('x') else 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number} {noun}es" if noun.endswith("x") else f"{number} {noun}s"
 
 
 def list_of(item: Type) -> Type:
@@ -91,6 +94,15 @@ def list_of(item: Type) -> Type:
 
 def maybe(item: Type) -> Type:
     return item if item.name == "maybe" or item == NONE else Type("maybe", item)
+
+
+def from_stored(words: str) -> Type:
+    """The type that a Program writes in these words."""
+    if words.startswith("list of "):
+        return list_of(from_stored(words.removeprefix("list of ")))
+    if words.startswith("maybe "):
+        return maybe(from_stored(words.removeprefix("maybe ")))
+    return Type(words)
 
 
 def piece_of(family: Family | None) -> Type:
@@ -108,16 +120,17 @@ def accepts(wanted: Type, given: Type) -> bool:
     if wanted.name == "maybe":
         return given == NONE or accepts(wanted.inner, given.inner if given.name == "maybe" else given)
     if wanted.is_list and given.is_list:
-        return (wanted.name == "list" or given.name == "set" or given.item == UNKNOWN) and accepts(
-            wanted.inner, given.inner
-        )
+        has_no_repeats = given.name == "set" or given.item == UNKNOWN
+        return (wanted.name == "list" or has_no_repeats) and accepts(wanted.inner, given.inner)
     return wanted.name == given.name and wanted.item is None and wanted.family is None
 
 
 def common(one: Type, other: Type) -> Type | None:
     """The narrowest type that accepts both."""
-    if accepts(one, other) or accepts(other, one):
-        return one if accepts(one, other) else other
+    if accepts(one, other):
+        return one
+    if accepts(other, one):
+        return other
     if NONE in (one, other):
         return maybe(other if one == NONE else one)
     if "maybe" in (one.name, other.name):

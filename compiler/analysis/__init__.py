@@ -1,8 +1,15 @@
-"""Finds what a first playtest would, in a scenario whose names and types are sound."""
+"""Finds what a first playtest would, in a scenario whose names and types are sound.
+
+Some analyses only read the code and the map, through a `Survey`. One plays the set-up for real. The rest read an
+`Outlook`, which is the result of the abstract interpreter in `forecast`.
+
+networkx is imported where an analysis needs it, since most checks never do.
+"""
 
 import attrs
 
 from scnc.compiler.analysis import crowding, dead, endings, hiding, maps, outlook, setups, tables, triggers
+from scnc.compiler.analysis.faults import Cause
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Model, Trigger
 from scnc.dsl.diagnostics import Diagnostic
@@ -33,8 +40,8 @@ def findings(model: Model, program: Program) -> Findings:
     if not survey.is_playable:
         return Findings(found)
     found += [*dead.never_set(survey), *endings.states_as_events(survey)]
-    if fault := setups.trial(survey, program):
-        return Findings(found + (_causes(survey, fault) or [fault]))
+    if failure := setups.trial(survey, program):
+        return Findings([*found, _root_cause(survey, failure)])
     if (seen := outlook.look_ahead(survey)) is None:
         return Findings(found, cut_short=True)
     found += [*tables.gaps(seen), *triggers.cycles(seen), *triggers.conflicts(seen), *endings.at_once(seen)]
@@ -44,11 +51,13 @@ def findings(model: Model, program: Program) -> Findings:
     return Findings(found, seen.cut_short)
 
 
-def _causes(survey: Survey, fault: Diagnostic) -> list[Diagnostic]:
+def _root_cause(survey: Survey, failure: setups.Failure) -> Diagnostic:
     """What the trial ran into is better told by its cause, where that can be found."""
-    seen = outlook.glance(survey) if fault.code == "runaway" or "has no row" in fault.message else None
-    causes = () if seen is None else triggers.cycles(seen) if fault.code == "runaway" else tables.gaps(seen)
-    return [attrs.evolve(cause, severity="error") for cause in causes][:1]
+    analyses = {Cause.RUNAWAY: triggers.cycles, Cause.NO_ROW: tables.gaps}
+    if failure.cause in analyses and (seen := outlook.glance(survey)):
+        for found in analyses[failure.cause](seen):
+            return attrs.evolve(found, severity="error")
+    return failure.diagnostic
 
 
 @attrs.frozen

@@ -6,23 +6,23 @@ lift is the one that it took.
 
 import bisect
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import attrs
 
 from scnc.compiler import ir, types
-from scnc.compiler.analysis.chart import Border
-from scnc.compiler.analysis.forecast.expressions import Frame
-from scnc.compiler.analysis.forecast.guesses import NO, NOTHING, YES, Listing, Sort, either_of
-from scnc.compiler.analysis.forecast.search import Move, Search
-from scnc.compiler.analysis.forecast.world import Budget
+from scnc.compiler.analysis.chart import Aspect, Border, Spaces
+from scnc.compiler.analysis.forecast.budget import Budget
+from scnc.compiler.analysis.forecast.domain import BOTTOM, NO, YES, AbstractList
+from scnc.compiler.analysis.forecast.evaluator import Frame, frame_of
+from scnc.compiler.analysis.forecast.interpreter import Interpreter
+from scnc.compiler.analysis.forecast.record import Move, Reachable
+from scnc.compiler.analysis.forecast.world import Pieces
 from scnc.compiler.analysis.outlook import QUESTION_STEPS, Goal, leading_pieces
-from scnc.compiler.lower.rules import applies
-from scnc.compiler.model import Clause
+from scnc.compiler.model import Clause, Effect
+from scnc.compiler.modifiers import applies
 from scnc.dsl.diagnostics import Related, either
-from scnc.runtime.engine import state
-
-Sorts = frozenset[Sort]
+from scnc.runtime.engine.geometry import NOWHERE
 
 
 @attrs.frozen
@@ -32,50 +32,61 @@ class Barrier:
     cause: str
     places: tuple[Related, ...]
     help: str
-    opened: frozenset[object]
+    opened: frozenset[Reachable]
 
 
-def find_barrier(stuck: Search, goal: Goal) -> Barrier | None:
+def find_barrier(stuck: Interpreter, goal: Goal) -> Barrier | None:
     """Raises GaveUp if that takes too long."""
     stuck.budget = Budget(QUESTION_STEPS)
     leading, before = leading_pieces(stuck.survey), stuck
-    for sorts in _suspects(stuck):
-        after = _lifted(before, sorts, stuck.chart.everywhere)
-        after.settle()
-        if goal in after.reached or after.follow([goal], leading):
-            return _Hunt(stuck, before, sorts, goal).barrier()
+    for pieces in _suspects(stuck):
+        after = _lifted(before, pieces, stuck.world.chart.everywhere)
+        after.stabilise()
+        if goal in after.record.reached or after.follow([goal], leading):
+            return _Hunt(stuck, before, pieces, goal).barrier()
         before = after
     return None
 
 
-def _suspects(stuck: Search) -> list[Sorts]:
+def _movers(forecast: Interpreter) -> Pieces:
+    return frozenset(task.piece for task in forecast.tasks if isinstance(task, Move))
+
+
+def _suspects(stuck: Interpreter) -> list[Pieces]:
     """Pieces by kind or name: first those that can move at all, and of them those that goals speak of."""
-    movers = {task.sort for task in stuck.reads if isinstance(task, Move)}
-    leading, groups = leading_pieces(stuck.survey), dict[object, Sorts]()
-    for sort in sorted(stuck.world.pieces(), key=lambda sort: (sort not in movers, not leading(sort), sort)):
-        groups[sort.kind, sort.name] = groups.get((sort.kind, sort.name), NOTHING) | {sort}
+    movers, leading = _movers(stuck), leading_pieces(stuck.survey)
+    groups: dict[tuple[int, str | None], Pieces] = {}
+    for piece in sorted(stuck.world.pieces(), key=lambda piece: (piece not in movers, not leading(piece), piece)):
+        groups[piece.kind, piece.name] = groups.get((piece.kind, piece.name), BOTTOM) | {piece}
     return list(groups.values())
 
 
-def _lifted(search: Search, sorts: Sorts, spaces: frozenset[int]) -> Search:
-    probe = search.fork()
+def _lifted(forecast: Interpreter, pieces: Pieces, spaces: Spaces) -> Interpreter:
+    probe = forecast.fork()
     probe.task = None
-    probe.travel(sorts, Listing(spaces))
+    probe.travel(pieces, AbstractList(spaces))
     return probe
 
 
 class _Hunt:
-    def __init__(self, stuck: Search, before: Search, sorts: Sorts, goal: Goal) -> None:
-        self.stuck, self.before, self.sorts, self.goal = stuck, before, sorts, goal
-        self.chart, self.patches, self.model = stuck.chart, stuck.patches, stuck.model
-        self.reached = stuck.world.spaces(either_of(stuck.fields(state.SPACE, sorts).values())) - {0}
-        sort = min(sorts)
-        self.who = sort.name or types.with_article(stuck.kinds[sort.kind].name)
+    """`before` is the forecast in which lifting these pieces everywhere was found to bring the goal within reach."""
+
+    def __init__(self, stuck: Interpreter, before: Interpreter, pieces: Pieces, goal: Goal) -> None:
+        self.stuck = stuck
+        self.before = before
+        self.pieces = pieces
+        self.goal = goal
+        self.model = stuck.model
+        self.chart = stuck.world.chart
+        self.patches = stuck.survey.patches
+        self.reached = stuck.world.spaces(stuck.field_of(ir.PieceField.SPACE, pieces)) - {NOWHERE}
+        piece = min(pieces)
+        self.who = piece.name or types.with_article(stuck.kinds[piece.kind].name)
 
     def barrier(self) -> Barrier | None:
         import networkx
 
-        patches, leading = self.patches, leading_pieces(self.stuck.survey)
+        patches = self.patches
         graph: networkx.DiGraph[int] = networkx.DiGraph()
         graph.add_nodes_from(range(len(patches.spaces)))
         for patch, borders in enumerate(patches.borders):
@@ -86,39 +97,48 @@ class _Hunt:
         inside = {patches.of[space] for space in self.reached}
         distances = networkx.multi_source_dijkstra_path_length(graph, inside) if inside else {}
         order = sorted(set(graph) - inside, key=lambda patch: (distances.get(patch, float("inf")), patch))
-
-        @functools.cache
-        def probe(count: int) -> Search:
-            lifted = _lifted(
-                self.before, self.sorts, NOTHING.union(*(patches.spaces[patch] for patch in order[:count]))
-            )
-            lifted.follow([self.goal], lambda sort: sort in self.sorts or leading(sort))
-            return lifted
-
-        # The barrier is usually among the nearest, so the lifts start small.
-        most = 1
-        while most < len(order) and self.goal not in probe(most).reached:
-            most *= 4
-        counts = range(min(most, len(order)) + 1)
-        needed = bisect.bisect_left(counts, True, most // 4 + 1, key=lambda n: self.goal in probe(n).reached)
-        if needed > len(order):
+        if (lift := self.smallest_lift(order)) is None:
             return None
-        target, opened = order[needed - 1], frozenset(probe(needed).reached)
+        target, opened = lift
         if target not in distances:
             return self.apart(min(patches.spaces[target]), opened)
         path = networkx.multi_source_dijkstra(graph, inside, target)[1]
         assert isinstance(path, list)
-        return self.blocked(path[0], graph.edges[path[0], path[1]]["border"], opened)
+        last_inside, first_outside, *_ = path
+        return self.blocked(last_inside, graph.edges[last_inside, first_outside]["border"], opened)
+
+    def smallest_lift(self, order: list[int]) -> tuple[int, frozenset[Reachable]] | None:
+        """The first of these patches that, with those before it, opens the goal, and all that is then reached."""
+        leading = leading_pieces(self.stuck.survey)
+
+        @functools.cache
+        def reached_with(count: int) -> frozenset[Reachable]:
+            lifted = _lifted(self.before, self.pieces, self.patches.spaces_of(order[:count]))
+            lifted.follow([self.goal], lambda piece: piece in self.pieces or leading(piece))
+            return frozenset(lifted.record.reached)
+
+        # An exponential search, since the barrier is usually among the nearest.
+        enough = 1
+        while enough < len(order) and self.goal not in reached_with(enough):
+            enough *= 4
+        counts = range(min(enough, len(order)) + 1)
+        needed = bisect.bisect_left(counts, True, enough // 4 + 1, key=lambda count: self.goal in reached_with(count))
+        if needed > len(order):
+            return None
+        return order[needed - 1], reached_with(needed)
+
+    def areas_reached(self, aspect: Aspect) -> list[str]:
+        regions = self.model.enums["Region"].members
+        return [regions[index].name for index in sorted({self.chart.aspects[aspect][space] for space in self.reached})]
 
     def confines(self) -> str:
-        regions = self.model.enums["Region"].members
-        names = [regions[index].name for index in sorted({self.chart.aspects["region"][s] for s in self.reached})]
+        names = self.areas_reached(Aspect.REGION)
         if len(names) > 4:
-            names = [regions[index].name for index in sorted({self.chart.aspects["layer"][s] for s in self.reached})]
-        count = f"{len(self.reached):,} space{'s' * (len(self.reached) != 1)}"
-        return f"It can reach at most {count}, in {either(names[:6], 'and')}."
+            names = self.areas_reached(Aspect.LAYER)
+        noun = "space" if len(self.reached) == 1 else "spaces"
+        return f"It can reach at most {len(self.reached):,} {noun}, in {either(names[:6], 'and')}."
 
-    def apart(self, space: int, opened: frozenset[object]) -> Barrier:
+    def apart(self, space: int, opened: frozenset[Reachable]) -> Barrier:
         if not self.reached:
             return Barrier(f"{self.who} never gets onto a board", (), "Put it on a space with `place ... at`.", opened)
         there = self.chart.geometry.name(space)
@@ -126,13 +146,13 @@ class _Hunt:
         help = f"{self.confines()} Join them to the rest with a `link`."
         return Barrier(f"nothing leads {self.who} to {there}", places, help, opened)
 
-    def blocked(self, patch: int, border: Border, opened: frozenset[object]) -> Barrier:
-        here, there = map(self.chart.geometry.name, border.step)
-        if not any(isinstance(task, Move) and task.sort in self.sorts for task in self.before.reads):
+    def blocked(self, patch: int, border: Border, opened: frozenset[Reachable]) -> Barrier:
+        here, there = map(self.chart.geometry.name, (border.here, border.there))
+        if self.pieces.isdisjoint(_movers(self.before)):
             help = "Give it to a player with `for` or `give`, and allow an action that moves it."
             return Barrier(f"no player can ever move {self.who}", (), help, opened)
-        places = [Related(f"{there} is out of reach", self.chart.span(border.step[1]))]
-        places += [*self.features(*border.step), *self.rules(patch, border)]
+        places = [Related(f"{there} is out of reach", self.chart.span(border.there))]
+        places += [*self.features(border.here, border.there), *self.rules(patch, border)]
         help = f"{self.confines()}\nLeave a way through, or open one in play with `clear` or `put`."
         return Barrier(f"{self.who} cannot get from {here} to {there}", tuple(places), help, opened)
 
@@ -149,28 +169,37 @@ class _Hunt:
 
     def rules(self, patch: int, border: Border) -> Iterator[Related]:
         for (movement, mover), traveller in self.stuck.travellers.items():
-            if mover and isinstance(mover[0], frozenset) and mover[0] <= self.sorts:
-                if (obstacle := traveller.obstacle(patch, border)) is None:
-                    continue
-                part, asked = obstacle
-                if part == "step_cost":
-                    yield Related("the step costs more than its whole allowance", movement.span)
-                    return
-                rule = refusing_rule(self.stuck, movement.parts[part], dict(enumerate((*mover, *asked))))
-                yield Related("this rule stops it", rule.span) if rule else Related(f"{part} says no", movement.span)
-                return
+            moved = mover[0] if mover else None
+            if not isinstance(moved, frozenset) or not moved <= self.pieces:
+                continue
+            if (obstacle := traveller.obstacle(patch, border)) is None:
+                continue
+            if obstacle.part == "step_cost":
+                yield Related("the step costs more than its whole allowance", movement.span)
+            elif rule := refusing_rule(self.stuck, movement.parts[obstacle.part], frame_of((*mover, *obstacle.asked))):
+                yield Related("this rule stops it", rule.span)
+            else:
+                yield Related(f"{obstacle.part} says no", movement.span)
+            return
 
 
-def refusing_rule(search: Search, code: ir.Expr, frame: Frame) -> Clause | None:
+def refusing_rule(forecast: Interpreter, code: ir.Expr, frame: Frame) -> Clause | None:
     """The innermost `forbid` that surely makes this condition fail."""
-    search.thorough = True
-    if not ir.is_op(code, "call", "and", "or") or search.flag(code, frame) != NO:
+    forecast.thorough = True
+    if not isinstance(code, (ir.Call, ir.And, ir.Or)) or forecast.flag(code, frame) != NO:
         return None
-    if code[0] != "call":
-        return next(filter(None, (refusing_rule(search, term, frame) for term in code[1:])), None)
-    value, inner = code[1], {slot: search.guess(argument, frame) for slot, argument in enumerate(code[2:])}
+    if not isinstance(code, ir.Call):
+        return _first_refusing_rule(forecast, code.terms, frame)
+    value, inner = code.function, frame_of(forecast.evaluate_all(code.arguments, frame))
     for clause in value.clauses:
-        if clause.effect == "forbid" and search.flag(applies(clause), inner) == YES:
-            deeper = (refusing_rule(search, ir.negate(term), inner) for term in ir.terms(clause.condition))
-            return next(filter(None, deeper), clause)
-    return refusing_rule(search, value.base.amount, inner)
+        if clause.effect is Effect.FORBID and forecast.flag(applies(clause), inner) == YES:
+            return _first_refusing_rule(forecast, map(ir.negate, ir.conjuncts(clause.condition)), inner) or clause
+    assert value.base is not None
+    return refusing_rule(forecast, value.base.amount, inner)
+
+
+def _first_refusing_rule(forecast: Interpreter, conditions: Iterable[ir.Expr], frame: Frame) -> Clause | None:
+    for condition in conditions:
+        if rule := refusing_rule(forecast, condition, frame):
+            return rule
+    return None

@@ -1,99 +1,124 @@
 """Rules that in mid-game put a piece on a space that may be taken, or bad ground under a piece."""
 
 import copy
-from collections.abc import Hashable, Iterator
-from contextlib import suppress
+import functools
+from collections.abc import Callable, Iterable, Iterator
 
 from scnc.compiler import ir, types
-from scnc.compiler.analysis.forecast.guesses import NO, NOTHING, YES, one
-from scnc.compiler.analysis.forecast.search import Move, Search
-from scnc.compiler.analysis.forecast.world import Budget, GaveUp
-from scnc.compiler.analysis.outlook import QUESTION_STEPS, Outlook
-from scnc.compiler.analysis.survey import Survey, reachable, through_procedures, through_values
+from scnc.compiler.analysis.chart import Aspect, Spaces
+from scnc.compiler.analysis.forecast.domain import BOTTOM, NO, YES, one
+from scnc.compiler.analysis.forecast.interpreter import Interpreter
+from scnc.compiler.analysis.forecast.record import Move, Site, Task
+from scnc.compiler.analysis.inspection import code_in, is_guard, through_procedures, through_values, values_called
+from scnc.compiler.analysis.outlook import Outlook
+from scnc.compiler.analysis.survey import Survey, reachable
 from scnc.compiler.model import Action, Body
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
-from scnc.runtime.engine import state
 
 
 def illegal_spaces(seen: Outlook) -> Iterator[Diagnostic]:
     survey, free = seen.survey, seen.free
-    name, asked = survey.model.geometry.name, survey.may_stand
-    free.budget, free.thorough = Budget(QUESTION_STEPS), True
-    in_play = _in_play(free)
-    with suppress(GaveUp):
-        for (task, line), (pieces, space) in free.arrivals.items():
-            careless = task in in_play and survey.owns(line) and not _looks_first(survey, task)
-            if careless and free.flag(asked, {0: pieces, 1: one(space)}) != YES:
+    setting_up = {*survey.model.placements, *survey.model.setups}
+    in_play = functools.cache(lambda: _in_play(free))
+
+    def is_careless(site: Site) -> bool:
+        if not survey.owns(site.line) or site.task in setting_up:
+            return False
+        return site.task in in_play() and not _looks_first(survey, site.task)
+
+    free.thorough = True
+    with seen.questioning():
+        yield from _taken_spaces(seen, is_careless)
+        if free.record.paintings and not _minds_the_stranded(survey):
+            yield from _bad_ground(seen, is_careless)
+
+
+def _taken_spaces(seen: Outlook, is_careless: Callable[[Site], bool]) -> Iterator[Diagnostic]:
+    survey, free = seen.survey, seen.free
+    for site, (pieces, space) in free.record.arrivals.items():
+        if is_careless(site) and free.flag(survey.may_stand, {0: pieces, 1: one(space)}) != YES:
+            name = survey.model.geometry.name(space)
+            yield warning(
+                "illegal-space",
+                f"What happens if {name} is taken, or does not suit the piece? Play would stop here",
+                site.line,
+                f"Test it first, as in `if no(Piece at {name})`, or name several spaces to choose from.",
+            )
+
+
+def _bad_ground(seen: Outlook, is_careless: Callable[[Site], bool]) -> Iterator[Diagnostic]:
+    survey, free = seen.survey, seen.free
+    for site, (terrain, spaces) in free.record.paintings.items():
+        if not is_careless(site):
+            continue
+        after = _painted(free, terrain, spaces)
+        for piece in sorted(free.pieces_with(ir.PieceField.SPACE, spaces)):
+            if after.flag(survey.may_stand, {0: one(piece), 1: spaces}) == NO:
+                who = piece.name or f"any {free.kinds[piece.kind].name}"
+                ground = survey.model.enums["Terrain"].members[terrain].name
+                example = min(spaces)
                 yield warning(
                     "illegal-space",
-                    f"What happens if {name(space)} is taken, or does not suit the piece? Play would stop here",
-                    line,
-                    f"Test it first, as in `if no(Piece at {name(space)})`, or name several spaces to choose from.",
+                    f"What happens if {who} is there? It may not stand in {ground}",
+                    site.line,
+                    "Remove or move the pieces that are there, or test that there are none.",
+                    [Related(f"{survey.model.geometry.name(example)} is here", survey.chart.span(example))],
                 )
-        if free.paintings and _minds_the_stranded(survey, asked):
-            return
-        for (task, line), (terrain, spaces) in free.paintings.items():
-            if task in in_play and survey.owns(line) and not _looks_first(survey, task):
-                after = _painted(free, terrain, spaces)
-                there = sorted(free.having(state.SPACE, spaces))
-                if sort := next((sort for sort in there if after.flag(asked, {0: one(sort), 1: spaces}) == NO), None):
-                    who = sort.name or f"any {free.kinds[sort.kind].name}"
-                    ground = survey.model.enums["Terrain"].members[terrain].name
-                    yield warning(
-                        "illegal-space",
-                        f"What happens if {who} is there? It may not stand in {ground}",
-                        line,
-                        "Remove or move the pieces that are there, or test that there are none.",
-                        [Related(f"{name(min(spaces))} is here", survey.chart.span(min(spaces)))],
-                    )
+                break
 
 
-def _in_play(free: Search) -> set[Hashable]:
+def _in_play(free: Interpreter) -> set[Task]:
     """The code that can run once the set-up is over. The set-up itself is tried for real."""
-    effects: dict[Hashable, list[Hashable]] = {}
-    for cause, effect in free.causes:
-        effects.setdefault(cause, []).append(effect)
-    actions = (task for task in free.reads if isinstance(task, Action | Move))
-    return reachable([free.model.play, *actions], effects)
+    starts: list[Task] = [task for task in free.tasks if isinstance(task, (Action, Move)) or task is free.model.play]
+    return reachable(starts, [(cause, effect) for cause, effect in free.record.causes if cause is not None])
 
 
-def _looks_first(survey: Survey, task: Hashable) -> bool:
+def _looks_first(survey: Survey, task: Task | None) -> bool:
     """Whether the code, or the condition that it runs on, asks at all about what stands where."""
-    model = survey.model
     if isinstance(task, Action):
-        assert task.done and task.done.body
-        code = [task.done.body.code, *(clause.condition for clause in task.clauses)]
+        assert task.done is not None
+        body = task.done.body
+        conditions = [clause.condition for clause in task.clauses]
     else:
         assert isinstance(task, Body)
-        code = [task.code, *(trigger.clause.condition for trigger in model.triggers if trigger.body is task)]
-    tests = (*code[1:], *_tests_in(tuple(code)))
-    return any(
-        part[0] in ("occupants", "occupants_of") or part[:2] == ("field", state.SPACE) for part in through_values(tests)
-    )
+        body = task
+        conditions = [trigger.clause.condition for trigger in survey.model.triggers if trigger.body is task]
+    return any(map(_asks_what_stands_where, through_values([*conditions, *_tests_in(code_in(body))])))
 
 
-def _tests_in(code: ir.Code) -> Iterator[ir.Expr]:
-    for part in through_procedures(code):
-        # The language's own check of may_stand is followed by nothing but a failure.
-        if part[0] == "when" and [line[0] for line in part[2]] != ["fail"]:
-            yield part[1]
-        elif part[0] in ("for", "let"):
-            yield part[2]
+def _asks_what_stands_where(node: ir.Node) -> bool:
+    if isinstance(node, ir.Field):
+        return node.field is ir.PieceField.SPACE
+    return isinstance(node, (ir.Occupants, ir.OccupantsOf))
 
 
-def _minds_the_stranded(survey: Survey, asked: ir.Expr) -> bool:
+def _tests_in(code: Iterable[ir.Statement]) -> Iterator[ir.Expr]:
+    for node in through_procedures(code):
+        match node:
+            case ir.When() if not is_guard(node):
+                yield node.condition
+            case ir.For():
+                yield node.source
+            case ir.Let():
+                yield node.value
+
+
+def _minds_the_stranded(survey: Survey) -> bool:
     """Whether some block of the scenario goes through the pieces and asks how their ground suits them."""
-    rules = {part[1] for part in through_values(asked) if part[0] == "call" and part[1].type == types.FLAG}
-    tests = _tests_in(tuple(body.code for body in survey.bodies if survey.owns(body.span)))
-    lists = tuple(test for test in tests if ir.is_op(test, "collect"))
-    return any(part[0] == "call" and part[1] in rules for part in through_values(lists))
+    rules = {value for value in values_called(through_values(survey.may_stand)) if value.type == types.FLAG}
+    tests = _tests_in(statement for body in survey.own_bodies for statement in body.code)
+    selections = [test for test in tests if isinstance(test, ir.Collect)]
+    return not rules.isdisjoint(values_called(through_values(selections)))
 
 
-def _painted(free: Search, terrain: int, spaces: frozenset[int]) -> Search:
+def _painted(free: Interpreter, terrain: int, spaces: Spaces) -> Interpreter:
     """The same pieces, on a map where these spaces surely have this terrain."""
-    after = free.supposing_gone(NOTHING)
-    after.chart = after.world.chart = chart = copy.copy(free.chart)
-    terrains = {other: holders - spaces for other, holders in chart.having["terrain"].items()}
-    chart.having = chart.having | {"terrain": terrains | {terrain: terrains.get(terrain, NOTHING) | spaces}}
-    after.world.changes, after.thorough = {}, True
+    chart = copy.copy(free.world.chart)
+    terrains = {other: holders - spaces for other, holders in chart.having[Aspect.TERRAIN].items()}
+    terrains[terrain] = terrains.get(terrain, BOTTOM) | spaces
+    chart.having = chart.having | {Aspect.TERRAIN: terrains}
+    after = free.supposing_gone(BOTTOM)
+    after.world.chart = chart
+    after.world.changes = {}
+    after.thorough = True
     return after

@@ -6,14 +6,20 @@ from contextlib import suppress
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.barriers import Barrier, find_barrier
-from scnc.compiler.analysis.forecast.guesses import NO
-from scnc.compiler.analysis.forecast.world import Budget, GaveUp
-from scnc.compiler.analysis.outlook import QUESTION_STEPS, Outlook
-from scnc.compiler.analysis.survey import READS, Survey, is_ending, spoken, through_values
-from scnc.compiler.model import Action, Ending, Routine, Trigger, Value
+from scnc.compiler.analysis.forecast.budget import GaveUp
+from scnc.compiler.analysis.forecast.domain import NO
+from scnc.compiler.analysis.forecast.evaluator import frame_of
+from scnc.compiler.analysis.forecast.record import Reachable
+from scnc.compiler.analysis.inspection import code_in, stores_read, through_values
+from scnc.compiler.analysis.outlook import Outlook
+from scnc.compiler.analysis.survey import Survey, is_ending, spoken
+from scnc.compiler.model import Action, Clause, Effect, Ending, Routine, Trigger, Value
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
 from scnc.dsl.source import Span
+
+_MOST_BARRIERS = 4  # Explaining is slow, and after a few barriers the designer has enough to go on.
+_SOME_BARRIER = Barrier("no piece can get where it must", (), "Look for a wall or a missing link.", frozenset())
 
 
 def never_set(survey: Survey) -> Iterator[Diagnostic]:
@@ -33,7 +39,7 @@ def dead_logic(seen: Outlook) -> Iterator[Diagnostic]:
     yield from _barred(seen)
     causes = [*_unused(seen), *_dead_triggers(seen), *_dead_conditions(seen)]
     yield from (cause for cause in causes if cause)
-    possible = [ending for ending in model.endings if ending in seen.free.reached]
+    possible = [ending for ending in model.endings if ending in seen.free.record.reached]
     if not model.endings:
         heading = next(iter(model.main.declarations(syntax.Heading)), model.main.parsed.declarations[0])
         help = 'Declare one, such as: ending Won "The flag is taken" if ...: Red wins'
@@ -49,21 +55,19 @@ def dead_logic(seen: Outlook) -> Iterator[Diagnostic]:
 
 
 def _first_line(span: Span) -> Span:
-    return Span(span.source, span.start, span.start + len(re.split("[{\n]", span.text[:200])[0].rstrip()))
+    heading = re.split("[{\n]", span.text[:200])[0].rstrip()
+    return Span(span.source, span.start, span.start + len(heading))
 
 
 def _barred(seen: Outlook) -> Iterator[Diagnostic]:
-    explained: set[object] = set()
-    for goal in seen.barred:
+    explained: set[Reachable] = set()
+    for number, goal in enumerate(seen.barred):
         if goal in explained or seen.stuck is None:
             continue
-        barrier: Barrier | None = None
-        with suppress(GaveUp):
-            # Explaining is slow, and after a few barriers the designer has enough to go on.
-            barrier = find_barrier(seen.stuck, goal) if seen.barred.index(goal) < 4 else None
-        barrier = barrier or Barrier(
-            "no piece can get where it must", (), "Look for a wall or a missing link.", frozenset()
-        )
+        barrier = _SOME_BARRIER
+        if number < _MOST_BARRIERS:
+            with suppress(GaveUp):
+                barrier = find_barrier(seen.stuck, goal) or _SOME_BARRIER
         explained |= barrier.opened
         if isinstance(goal, Trigger):
             message = f"This trigger can never fire, because {barrier.cause}"
@@ -77,14 +81,16 @@ def _barred(seen: Outlook) -> Iterator[Diagnostic]:
         span, places = goal.span, barrier.places
         own = next((place.span for place in places if seen.survey.owns(place.span)), None)
         if own and not seen.survey.owns(span):
-            span, places = own, (*(place for place in places if place.span != own), Related("the ending", span))
+            others = [place for place in places if place.span != own]
+            places = (*others, Related("the ending", span))
+            span = own
         message = f"{goal.name} can never come about, because {barrier.cause}"
         yield Diagnostic("error", "unreachable-ending", message, span, barrier.help, places)
 
 
 def _reads_unset(survey: Survey, code: ir.Expr) -> bool:
     unset = survey.never_set
-    return bool(unset) and any(part[0] in READS and part[1] in unset for part in through_values(code))
+    return bool(unset) and not stores_read(through_values(code)).isdisjoint(unset)
 
 
 def _why_dead(seen: Outlook, ending: Ending) -> tuple[str, str, bool]:
@@ -93,15 +99,16 @@ def _why_dead(seen: Outlook, ending: Ending) -> tuple[str, str, bool]:
     if ending.cases is not None or ending.node.happening:
         help = "Check that something in play can make it true, and that the pieces it names are placed."
         return "its condition never holds", help, False
-    if any(part[0] == "end" and part[1] is ending for part in survey.instructions):
+    if any(isinstance(node, ir.End) and node.ending is ending for node in survey.instructions):
         return f"play never gets to `end {ending.name}`", "Look above that line for a loop with no way out.", False
     return "nothing leads to it", f"Write `end {ending.name}` where it happens, or give it an `if`.", True
 
 
 def _unused(seen: Outlook) -> Iterator[Diagnostic]:
     survey, model = seen.survey, seen.survey.model
-    code = [*survey.instructions, *ir.walk(tuple(test.given.code for test in model.tests if test.given))]
-    used: set[Routine | Action] = {part[1] for part in code if part[0] == "call_routine"}
+    given = [statement for test in model.tests for statement in code_in(test.given)]
+    nodes = [*survey.instructions, *ir.walk(given)]
+    used: set[Routine | Action] = {node.routine for node in nodes if isinstance(node, ir.RunRoutine)}
     used |= {action for offer in model.offers for action in offer.actions}
     for routine in model.routines:
         if routine not in used and survey.owns(routine.span):
@@ -115,10 +122,12 @@ def _unused(seen: Outlook) -> Iterator[Diagnostic]:
 
 def _dead_triggers(seen: Outlook) -> Iterator[Diagnostic | None]:
     """None stands for a trigger that is dead of a cause reported elsewhere."""
-    survey, free = seen.survey, seen.free
-    raised = {part[1] for part in survey.instructions if part[0] == "raise"}
-    dead = [t for t in survey.model.triggers if t not in free.reached and survey.owns(t.span) and not is_ending(t)]
-    waiting = {part[1] for t in dead if t.body for part in ir.walk(t.body.code) if part[0] == "raise"}
+    survey, record = seen.survey, seen.free.record
+    own = [trigger for trigger in survey.model.triggers if survey.owns(trigger.span) and not is_ending(trigger)]
+    dead = [trigger for trigger in own if trigger not in record.reached]
+    dead_code = [statement for trigger in dead for statement in code_in(trigger.body)]
+    raised = {node.event for node in survey.instructions if isinstance(node, ir.Raise)}
+    waiting = {node.event for node in ir.walk(dead_code) if isinstance(node, ir.Raise)}
     for trigger in dead:
         event = trigger.event
         if trigger.clause.waivers or _reads_unset(survey, trigger.clause.condition):
@@ -127,7 +136,7 @@ def _dead_triggers(seen: Outlook) -> Iterator[Diagnostic | None]:
             message = f"This trigger can never fire: nothing raises {event.name}"
             help = f"Write `raise {event.name}` where it happens."
             yield warning("dead-trigger", message, trigger.span, help, [Related("the event", event.span)])
-        elif event in free.raised:
+        elif event in record.raised:
             help = "Check that something in play can make it true, and that the pieces it names are placed."
             yield warning("dead-trigger", "This trigger can never fire: its condition never holds", trigger.span, help)
         elif event in waiting or (event.node is None and event.span.end and any(_unused(seen))):
@@ -140,28 +149,38 @@ def _dead_triggers(seen: Outlook) -> Iterator[Diagnostic | None]:
 def _dead_conditions(seen: Outlook) -> Iterator[Diagnostic | None]:
     survey, free = seen.survey, seen.free
     help = "Check its numbers and names, and that something in play can make it true."
-    unset = {span: part for span, part in _ifs(survey) if _reads_unset(survey, part)} if survey.never_set else {}
-    for span, ways in free.branches.items():
-        if ways == NO and survey.owns(span) and span.text[:3] in ("if ", "if("):
+    of_unset = _ifs_that_read_unset(survey)
+    for span, ways in free.record.branches.items():
+        if ways == NO and survey.owns(span) and span.text.startswith(("if ", "if(")):
             found = warning("dead-condition", "This condition never holds", _first_line(span), help)
-            yield None if span in unset else found
-    free.budget = Budget(QUESTION_STEPS)
+            yield None if span in of_unset else found
     targets: list[Value | Action] = [*survey.model.values, *survey.model.actions]
-    with suppress(GaveUp):
-        for clause in (clause for target in targets for clause in target.clauses if survey.owns(clause.span)):
-            if clause.effect in ("require", "limit", "advice") or _reads_unset(survey, clause.condition):
+    clauses = [clause for target in targets for clause in target.clauses if survey.owns(clause.span)]
+    with seen.questioning():
+        for clause in clauses:
+            if clause.effect in (Effect.REQUIRE, Effect.LIMIT, Effect.ADVICE) or _reads_unset(survey, clause.condition):
                 continue
-            frame = {slot: free.world.everything(kind) for slot, (_, kind) in enumerate(clause.parameters)}
+            frame = frame_of(free.world.everything(kind) for _, kind in clause.parameters)
             if all(frame.values()) and free.assume(clause.condition, True, frame) is None:
-                condition = clause.node.condition
-                span = (condition.when or condition.unless or clause).span
-                yield warning("dead-condition", "This rule never applies, in any position", span, help)
+                yield warning("dead-condition", "This rule never applies, in any position", _test_of(clause), help)
 
 
-def _ifs(survey: Survey) -> Iterator[tuple[Span, ir.Expr]]:
+def _test_of(clause: Clause) -> Span:
+    """Where a rule's `if` or `unless` is written."""
+    if not isinstance(clause.node, (syntax.Forbid, syntax.Oblige, syntax.Modify)):
+        return clause.span
+    test = clause.node.condition.when or clause.node.condition.unless
+    return test.span if test else clause.span
+
+
+def _ifs_that_read_unset(survey: Survey) -> set[Span]:
+    lines: set[Span] = set()
+    if not survey.never_set:
+        return lines
     line = None
-    for part in survey.instructions:
-        if part[0] == "line":
-            line = part[1]
-        elif part[0] == "when" and line:
-            yield line, part[1]
+    for node in survey.instructions:
+        if isinstance(node, ir.Line):
+            line = node.span
+        elif isinstance(node, ir.When) and line and _reads_unset(survey, node.condition):
+            lines.add(line)
+    return lines

@@ -13,19 +13,37 @@ _TELLS = "Hidden pieces are numbered as they are made, so everyone can tell whic
 
 def telling_order(survey: Survey) -> Iterator[Diagnostic]:
     for declaration in survey.declarations:
-        for node in () if isinstance(declaration, syntax.Test) else syntax.walk(declaration):
+        if isinstance(declaration, syntax.Test):
+            continue
+        for node in syntax.walk(declaration):
             if isinstance(node, syntax.For):
                 yield from _in_a_loop(survey, node)
-            for part in ("body", "then", "otherwise"):
-                if isinstance(block := getattr(node, part, None), tuple):
-                    yield from _one_by_one(survey, block)
+            for block in _blocks_of(node):
+                yield from _one_by_one(survey, block)
     yield from _one_by_one(survey, survey.declarations)
+
+
+def _blocks_of(node: syntax.Node) -> list[tuple[syntax.Node, ...]]:
+    match node:
+        case syntax.If():
+            return [node.then, node.otherwise or ()]
+        case syntax.Ask():
+            return [node.body, node.otherwise or ()]
+        case syntax.For() | syntax.Repeat() | syntax.While():
+            return [node.body]
+        case syntax.Action() | syntax.Event() | syntax.Routine() | syntax.Main() | syntax.Trigger():
+            return [node.body or ()]
+        case syntax.ReplaceBlock():
+            return [node.body]
+        case _:
+            return []
 
 
 def _makes_hidden(survey: Survey, node: syntax.Node) -> list[syntax.Name]:
     """The names that stand for kinds in a `place hidden`."""
-    lots = node.lots if isinstance(node, syntax.Place) and node.hidden and not node.name else ()
-    names = (lot.what for lot in lots if isinstance(lot.what, syntax.Name))
+    if not isinstance(node, syntax.Place) or not node.hidden or node.name:
+        return []
+    names = (lot.what for lot in node.lots if isinstance(lot.what, syntax.Name))
     return [name for name in names if survey.model.type_of.get(name, types.UNKNOWN).name == "Kind"]
 
 
@@ -46,12 +64,14 @@ def _in_a_loop(survey: Survey, loop: syntax.For) -> Iterator[Diagnostic]:
 
 def _one_by_one(survey: Survey, block: tuple[syntax.Node, ...]) -> Iterator[Diagnostic]:
     """Several statements that each add other kinds to one pile."""
-    piles: dict[tuple[object, ...], tuple[syntax.Place, set[str]]] = {}
+    piles: dict[tuple[types.Type, str | None, str | None], tuple[syntax.Place, set[str]]] = {}
     for node in block:
         kinds = [name for name in _makes_hidden(survey, node) if survey.is_kind(name)]
         if not kinds or not isinstance(node, syntax.Place):
             continue
-        pile = (survey.model.type_of[kinds[0]], *(part and part.span.text for part in (node.owner, node.where)))
+        owner = node.owner.span.text if node.owner else None
+        where = node.where.span.text if node.where else None
+        pile = (survey.model.type_of[kinds[0]], owner, where)
         names = {kind.text for kind in kinds}
         first, earlier = piles.setdefault(pile, (node, names))
         if earlier != names:

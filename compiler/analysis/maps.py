@@ -18,10 +18,10 @@ def islands(survey: Survey) -> Iterator[Diagnostic]:
     model, geometry = survey.model, survey.model.geometry
     if all(model.board["terrain"][1:]) and all(layer.shape != "boxes" for layer in geometry.layers):
         return
-    if any(part[:3] == ("change", "link", True) for part in survey.instructions):
+    if survey.makes_links:
         return
     chart = survey.chart
-    groups = chart.connected(lambda here, there: True, both_ways=True)
+    groups = chart.landmasses()
     mentions = Counter(symbol.space for _, symbol in model.references if isinstance(symbol, Box))
     mainland: dict[str, list[int]] = {}
     for group in sorted(groups, key=len, reverse=True):
@@ -32,26 +32,29 @@ def islands(survey: Survey) -> Iterator[Diagnostic]:
         first = min(group)
         layer, span = geometry.layer_of[first], chart.span(first)
         # A lone box that rules name is a holding box. With no roads at all, the boxes are only places to put things.
-        holding = layer.shape == "boxes" and (
-            len(mainland[layer.name]) == 1 or (len(group) == 1 and mentions[first] > 1)
+        is_holding_box = len(group) == 1 and mentions[first] > 1
+        has_no_roads = len(mainland[layer.name]) == 1
+        if not survey.owns(span) or (layer.shape == "boxes" and (is_holding_box or has_no_roads)):
+            continue
+        others = f" and {len(group) - 1} more are" if len(group) > 1 else " is"
+        fix = "Join it to another box" if layer.shape == "boxes" else "Fill a hole beside it, or join it to the rest"
+        yield warning(
+            "island",
+            f"{geometry.name(first)}{others} cut off from the rest of {layer.name}",
+            span,
+            f"{fix} with a `link`.",
+            [Related("on this board", chart.layer_of(first).span)],
         )
-        if survey.owns(span) and not holding:
-            others = f" and {len(group) - 1} more are" if len(group) > 1 else " is"
-            board = model.enums["Region"].members[chart.aspects["layer"][first]]
-            fix = (
-                "Join it to another box" if layer.shape == "boxes" else "Fill a hole beside it, or join it to the rest"
-            )
-            message = f"{geometry.name(first)}{others} cut off from the rest of {layer.name}"
-            yield warning("island", message, span, f"{fix} with a `link`.", [Related("on this board", board.span)])
 
 
 def one_way_links(survey: Survey) -> Iterator[Diagnostic]:
     """A link with no way back, of a sort that mostly runs both ways on its board."""
     model, geometry = survey.model, survey.model.geometry
-    lines: dict[tuple[object, ...], dict[Span, dict[str, int]]] = {}
+    lines: dict[tuple[int, frozenset[str], bool], dict[Span, dict[str, int]]] = {}
     for index, link in enumerate(model.board["links"]):
         layers = frozenset(geometry.layer_of[link[end]].name for end in ("from", "to"))
-        lines.setdefault((link["kind"], layers, link["both"]), {})[model.board_spans["links", index]] = link
+        alike = lines.setdefault((link["kind"], layers, link["both"]), {})
+        alike[model.board_spans["links", index]] = link
     suspects = [
         (span, link)
         for (kind, layers, both), written in lines.items()
@@ -65,7 +68,8 @@ def one_way_links(survey: Survey) -> Iterator[Diagnostic]:
 
     patches = survey.patches
     graph = networkx.DiGraph((patch, edge.patch) for patch, edges in enumerate(patches.borders) for edge in edges)
-    circuit = {patch: min(group) for group in networkx.strongly_connected_components(graph) for patch in group}
+    components = networkx.strongly_connected_components(graph)
+    circuit = {patch: number for number, component in enumerate(components) for patch in component}
     for span, link in suspects[:_MOST_REPORTS]:
         if circuit[patches.of[link["from"]]] != circuit[patches.of[link["to"]]]:
             here, there = geometry.name(link["from"]), geometry.name(link["to"])
@@ -82,10 +86,10 @@ def one_way_links(survey: Survey) -> Iterator[Diagnostic]:
 def uphill_slopes(survey: Survey) -> Iterator[Diagnostic]:
     model, name = survey.model, survey.model.geometry.name
     terrains, heights = model.enums["Terrain"].members, model.board["elevation"]
-    wrong: dict[Span, list[list[int]]] = {}
-    for index, side in enumerate(model.board["sides"]):
-        if heights[side[0]] < heights[side[1]] and terrains[side[2]].details.get("sloping"):
-            wrong.setdefault(model.board_spans["sides", index], []).append(side)
+    wrong: dict[Span, list[tuple[int, int, int]]] = {}
+    for index, (atop, below, feature) in enumerate(model.board["sides"]):
+        if heights[atop] < heights[below] and terrains[feature].details.get("sloping"):
+            wrong.setdefault(model.board_spans["sides", index], []).append((atop, below, feature))
     for span, ((atop, below, feature), *others) in wrong.items():
         if survey.owns(span):
             more = f" The same goes for {len(others)} more of its hexsides." if others else ""
@@ -119,28 +123,41 @@ def odd_facings(survey: Survey) -> Iterator[Diagnostic]:
 
 def altered_sides(survey: Survey) -> Iterator[Diagnostic]:
     """A hexside that is put or cleared between two named spaces, where there can be none."""
-    model, geometry = survey.model, survey.model.geometry
-    changes = [part for part in survey.instructions if part[0] == "change"]
-    relinked = any(part[1:3] == ("link", True) for part in changes)
-    made = {part[3] for part in changes if part[2]}
-    for body in survey.bodies:
+    if not survey.map_changes:
+        return
+    for body in survey.own_bodies:
         line = body.span
-        for part in ir.walk(body.code) if changes and survey.owns(body.span) else ():
-            line = part[1] if part[0] == "line" else line
-            if part[:2] != ("change", "side") or not all(type(end) is int and end for end in part[4:6]):
-                continue
-            putting, feature, here, there = part[2:6]
-            both = f"{geometry.name(here)} and {geometry.name(there)}"
-            linked = any({link["from"], link["to"]} == {here, there} for link in model.board["links"])
-            drawn = [side[:2] for side in model.board["sides"] if side[2] == feature.index]
-            if there not in geometry.touching(here) and not linked and not relinked:
-                touching = either([geometry.name(space) for space in geometry.touching(here)] or ["nothing"], "and")
-                yield Diagnostic(
-                    "error", "no-hexside", f"{both} do not touch", line, f"{geometry.name(here)} touches {touching}."
-                )
-            elif not putting and feature not in made and [here, there] not in drawn and [there, here] not in drawn:
-                near = [side for side in drawn if here in side or there in side] or drawn
-                help = "Draw it on the board with `side`."
-                if near:
-                    help = f"There is one between {' and '.join(map(geometry.name, near[0]))}."
-                yield warning("nothing-to-clear", f"There is never any {feature.name} between {both}", line, help)
+        for node in ir.walk(body.code):
+            if isinstance(node, ir.Line):
+                line = node.span
+            elif isinstance(node, ir.Change) and node.what == "side":
+                ends = [end.value for end in (node.here, node.there) if isinstance(end, ir.Space) and end != ir.NOWHERE]
+                if len(ends) < 2:
+                    continue
+                here, there = ends
+                if problem := _not_touching(survey, here, there, line) or _never_there(survey, node, here, there, line):
+                    yield problem
+
+
+def _not_touching(survey: Survey, here: int, there: int, line: Span) -> Diagnostic | None:
+    geometry, name = survey.model.geometry, survey.model.geometry.name
+    is_linked = any({link["from"], link["to"]} == {here, there} for link in survey.model.board["links"])
+    if there in geometry.touching(here) or is_linked or survey.makes_links:
+        return None
+    touching = either([name(space) for space in geometry.touching(here)] or ["nothing"], "and")
+    message = f"{name(here)} and {name(there)} do not touch"
+    return Diagnostic("error", "no-hexside", message, line, f"{name(here)} touches {touching}.")
+
+
+def _never_there(survey: Survey, change: ir.Change, here: int, there: int, line: Span) -> Diagnostic | None:
+    feature, name = change.feature, survey.model.geometry.name
+    if any(other.present and other.feature is feature for other in survey.map_changes):
+        return None
+    drawn = [(first, second) for first, second, kind in survey.model.board["sides"] if kind == feature.index]
+    if (here, there) in drawn or (there, here) in drawn:
+        return None
+    help = "Draw it on the board with `side`."
+    if near := [side for side in drawn if here in side or there in side] or drawn:
+        help = f"There is one between {' and '.join(map(name, near[0]))}."
+    message = f"There is never any {feature.name} between {name(here)} and {name(there)}"
+    return warning("nothing-to-clear", message, line, help)

@@ -1,13 +1,15 @@
 """One forecast of a scenario, as the analyses read it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 import attrs
 
-from scnc.compiler.analysis.forecast.guesses import Sort
-from scnc.compiler.analysis.forecast.search import Search
-from scnc.compiler.analysis.forecast.world import Budget, GaveUp
-from scnc.compiler.analysis.survey import Survey, is_ending, pieces_named
+from scnc.compiler.analysis.forecast.budget import Budget, GaveUp
+from scnc.compiler.analysis.forecast.domain import PieceClass
+from scnc.compiler.analysis.forecast.interpreter import Interpreter
+from scnc.compiler.analysis.inspection import pieces_named
+from scnc.compiler.analysis.survey import Survey, is_ending
 from scnc.compiler.model import Ending, Member, Trigger, Variable
 
 Goal = Ending | Trigger
@@ -20,13 +22,20 @@ class Outlook:
     """In `free`, every move leads anywhere. `stuck` has followed each piece to its limits without meeting `barred`."""
 
     survey: Survey
-    free: Search
-    stuck: Search | None = None
+    free: Interpreter
+    stuck: Interpreter | None = None
     barred: tuple[Goal, ...] = ()
     cut_short: bool = False
 
     def is_possible(self, goal: Goal) -> bool:
-        return goal in self.free.reached and goal not in self.barred
+        return goal in self.free.record.reached and goal not in self.barred
+
+    @contextmanager
+    def questioning(self) -> Iterator[None]:
+        """Give `free` a fresh budget, and leave the block quietly when that is spent."""
+        self.free.budget = Budget(QUESTION_STEPS)
+        with suppress(GaveUp):
+            yield
 
 
 def goals_of(survey: Survey) -> list[Goal]:
@@ -34,48 +43,49 @@ def goals_of(survey: Survey) -> list[Goal]:
     return [*survey.model.endings, *own]
 
 
-def is_among(named: Iterable[Member | Variable]) -> Callable[[Sort], bool]:
+def is_among(named: Iterable[Member | Variable]) -> Callable[[PieceClass], bool]:
     keys = {symbol.index if isinstance(symbol, Member) else symbol.name for symbol in named}
-    return lambda sort: sort.kind in keys or sort.name in keys
+    return lambda piece: piece.kind in keys or piece.name in keys
 
 
-def leading_pieces(survey: Survey) -> Callable[[Sort], bool]:
+def leading_pieces(survey: Survey) -> Callable[[PieceClass], bool]:
     """Those that triggers and endings speak of are the likeliest to matter."""
-    model = survey.model
-    conditions = [*(trigger.clause.condition for trigger in model.triggers), *(end.cases for end in model.endings)]
-    return is_among(pieces_named(tuple(conditions)))
+    conditions = [trigger.clause.condition for trigger in survey.model.triggers]
+    conditions += [ending.cases for ending in survey.model.endings if ending.cases is not None]
+    return is_among(pieces_named(conditions))
 
 
 def glance(survey: Survey) -> Outlook | None:
     """A quick forecast, which does not follow pieces over the map."""
-    search = Search(survey, Budget(QUESTION_STEPS))
+    free = Interpreter(survey, Budget(QUESTION_STEPS))
     try:
-        search.begin()
-        search.finish()
+        free.begin()
+        free.finish()
     except GaveUp:
         return None
-    return Outlook(survey, search)
+    return Outlook(survey, free)
 
 
 def look_ahead(survey: Survey) -> Outlook | None:
     """None if the scenario is too much to forecast."""
+    goals = goals_of(survey)
+    following = Interpreter(survey, Budget(STEPS))
     try:
-        search = Search(survey, Budget(STEPS))
-        search.begin()
-        search.settle()
-        goals = goals_of(survey)
-        if search.reached.issuperset(goals) or not search.moves_due:
-            search.finish()
-            return Outlook(survey, search)
-        free = search.fork()
+        following.begin()
+        following.stabilise()
+        if following.record.reached.issuperset(goals) or not following.moves_due:
+            following.finish()
+            return Outlook(survey, following)
+        free = following.fork()
         free.finish()
     except GaveUp:
         return None
-    goals = [goal for goal in goals if goal in free.reached]
-    search.budget = Budget(STEPS)
+    goals = [goal for goal in goals if goal in free.record.reached]
+    following.budget = Budget(STEPS)
     try:
-        if search.follow(goals, leading_pieces(survey)) or search.follow(goals):
+        if following.follow(goals, leading_pieces(survey)) or following.follow(goals):
             return Outlook(survey, free)
     except GaveUp:
         return Outlook(survey, free, cut_short=True)
-    return Outlook(survey, free, search, tuple(goal for goal in goals if goal not in search.reached))
+    barred = tuple(goal for goal in goals if goal not in following.record.reached)
+    return Outlook(survey, free, following, barred)

@@ -1,56 +1,79 @@
 """Plays the set-up once, with the default options and the first choice at every step."""
 
-import re
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from scnc.compiler import ir
+from scnc.compiler.analysis import faults
 from scnc.compiler.analysis.barriers import refusing_rule
-from scnc.compiler.analysis.forecast.guesses import one
-from scnc.compiler.analysis.forecast.world import GaveUp
+from scnc.compiler.analysis.faults import Cause, Fault
+from scnc.compiler.analysis.forecast.budget import GaveUp
+from scnc.compiler.analysis.forecast.domain import one
+from scnc.compiler.analysis.inspection import code_in, through, through_values, values_called
 from scnc.compiler.analysis.outlook import glance
-from scnc.compiler.analysis.survey import Survey, through, through_values
-from scnc.compiler.model import Action, Body
+from scnc.compiler.analysis.survey import Survey, abridged
+from scnc.compiler.model import Action, Body, Effect, Family
 from scnc.dsl.diagnostics import Diagnostic, Related, either
 from scnc.dsl.source import Span
 from scnc.runtime import Game, IllegalAction, Program, RuleError
-from scnc.runtime.engine import state
 
 _MOST_DECISIONS = 100
 _MOST_WORDS = 200
+_DECISIONS_SHOWN = 4
 # What the runtime's faults mean before play has begun.
 _ADVICE = {
-    "may not stand": "The ground does not suit it, or another piece is there already. Choose another space.",
-    "no room here": "Place fewer pieces there, or name a larger area.",
-    "counter is left": "Place fewer of them, or raise the number in the `counters` column.",
-    "no possible answer": "No choice meets all of its requirements. Loosen one, such as a budget, or offer more.",
-    "steps without": "Look for a trigger that sets itself off, or a loop in which nobody has anything to do.",
-    "ran out without": "Let a player act in it with `allow`, and finish it with `end`.",
+    Cause.MAY_NOT_STAND: "The ground does not suit it, or another piece is there already. Choose another space.",
+    Cause.NO_ROOM: "Place fewer pieces there, or name a larger area.",
+    Cause.NO_COUNTER: "Place fewer of them, or raise the number in the `counters` column.",
+    Cause.NO_ANSWER: "No choice meets all of its requirements. Loosen one, such as a budget, or offer more.",
+    Cause.RUNAWAY: "Look for a trigger that sets itself off, or a loop in which nobody has anything to do.",
+    Cause.PLAY_RAN_OUT: "Let a player act in it with `allow`, and finish it with `end`.",
 }
 
 
-def trial(survey: Survey, program: Program) -> Diagnostic | None:
-    model, taken = survey.model, list[tuple[str, str]]()
-    started = model.variables.index(model.built_in["started"])
-    deployments = {action.name: action for action in _deployments(survey)}
-    openings: dict[tuple[str, str], Game] = {}
+class Failure(NamedTuple):
+    diagnostic: Diagnostic
+    cause: Cause
+
+
+class _Decision(NamedTuple):
+    seat: str
+    text: str
+
+    @property
+    def verb(self) -> str:
+        return self.text.split()[0]
+
+
+class _Deployment(NamedTuple):
+    """An action by which a player must put each piece of a family that is in reserve on a space."""
+
+    action: Action
+    family: Family | None
+
+
+def trial(survey: Survey, program: Program) -> Failure | None:
+    deployments = {deployment.action.name: deployment for deployment in _deployments(survey)}
+    taken: list[_Decision] = []
+    openings: dict[tuple[str, str], Game] = {}  # For a seat and a deployment, the game just before the first one.
     try:
         game = Game(program, seed=0)
-        while not game.over and not game._state.variables[started]:
+        while not game.over and not faults.has_started(game, survey.model):
             seat = game.to_act[0]
-            if len(taken) >= _MOST_DECISIONS or not (action := _first_action(game, seat)):
+            if len(taken) >= _MOST_DECISIONS or not (text := _first_action(game, seat)):
                 return None
-            if action.split()[0] in deployments and (seat, action.split()[0]) not in openings:
-                openings[seat, action.split()[0]] = game.clone()
-            taken.append((seat, action))
-            game.apply(seat, action)
-        for action_name, deployment in deployments.items():
-            for player in model.players:
-                opening = openings.get((player.name, action_name))
-                moves = [text.split() for seat, text in taken if seat == player.name]
-                if opening and (fault := _left_over(survey, deployment, player.name, opening, game, moves)):
-                    return fault
+            decision = _Decision(seat, text)
+            if decision.verb in deployments and (seat, decision.verb) not in openings:
+                openings[seat, decision.verb] = game.clone()
+            taken.append(decision)
+            game.apply(seat, text)
+        for (verb, deployment), player in itertools.product(deployments.items(), survey.model.players):
+            opening = openings.get((player.name, verb))
+            if opening and (problem := _left_over(survey, deployment, player.name, opening, game, taken)):
+                return Failure(problem, Cause.NO_ROOM)
     except RuleError as error:
         return _failure(survey, error, taken)
     except IllegalAction:
@@ -67,115 +90,146 @@ def _first_action(game: Game, seat: str) -> str | None:
     return " ".join(words)
 
 
-def _lines(code: ir.Code) -> Iterator[tuple[Span, ir.Code]]:
-    """Each statement of a block, with its instructions."""
-    starts = [place for place, statement in enumerate(code) if statement[0] == "line"]
-    for start, end in zip(starts, [*starts[1:], len(code)], strict=False):
-        yield code[start][1], code[start + 1 : end]
+def _lines(code: ir.Code) -> list[tuple[Span, list[ir.Statement]]]:
+    """Each written statement of a block, with its instructions."""
+    lines: list[tuple[Span, list[ir.Statement]]] = []
+    instructions: list[ir.Statement] = []
+    for statement in code:
+        if isinstance(statement, ir.Line):
+            instructions = []
+            lines.append((statement.span, instructions))
+        else:
+            instructions.append(statement)
+    return lines
 
 
-def _bodies_after(part: ir.Expr) -> Iterator[Body | None]:
+def _bodies_after(node: ir.Node) -> list[Body | None]:
     """All that an instruction runs, raises or offers."""
-    if part[0] in ("call_routine", "raise"):
-        yield part[1].body
-    if part[0] == "raise":
-        yield from (trigger.body for trigger in part[1].triggers)
-    if part[0] == "question":
-        yield from (action.done.body for action in part[1].actions if action.done)
+    match node:
+        case ir.RunRoutine():
+            return [node.routine.body]
+        case ir.Raise():
+            return [node.event.body, *(trigger.body for trigger in node.event.triggers)]
+        case ir.Question():
+            return [action.done.body for action in node.offer.actions if action.done]
+        case _:
+            return []
+
+
+def _leads_to(code: list[ir.Statement], place: Span, action: Action | None) -> bool:
+    nodes = list(through(code, _bodies_after, code_in))
+    if any(isinstance(node, ir.Question) and action in node.offer.actions for node in nodes):
+        return True
+    calls = [node for node in nodes if isinstance(node, ir.Call)]
+    spans = [node.span for node in nodes if isinstance(node, ir.Line)]
+    spans += [value.span for value in values_called(through_values(calls))]
+    return any(span.source is place.source and span.line == place.line for span in spans)
 
 
 def _own_line(survey: Survey, place: Span, allows: Action | None = None) -> Span | None:
     """The scenario's own statement that leads to a place in a rule set, or to an offer of an action."""
     for body in (*survey.model.placements, *survey.model.setups):
-        for line, code in _lines(body.code) if survey.owns(body.span) else ():
-            later = through(code, _bodies_after, lambda body: body.code)
-            for part in through_values(tuple(part for part in later if part[0] in ("line", "call", "question"))):
-                span = part[1] if part[0] == "line" else part[1].span if part[0] == "call" else None
-                if span and (span.source, span.line) == (place.source, place.line):
-                    return line
-                if part[0] == "question" and allows in part[1].actions:
+        if survey.owns(body.span):
+            for line, code in _lines(body.code):
+                if _leads_to(code, place, allows):
                     return line
     return None
 
 
-def _failure(survey: Survey, error: RuleError, taken: list[tuple[str, str]]) -> Diagnostic:
-    model = survey.model
-    source = next(module for module in reversed(model.modules) if module.stored_name == error.file).parsed.source
+def _span_of(survey: Survey, error: RuleError) -> Span:
+    """From where the fault is to the end of that line."""
+    module = next(module for module in reversed(survey.model.modules) if module.stored_name == error.file)
+    source = module.parsed.source
     line = min(error.line, len(source.line_starts))
     start = source.line_starts[line - 1] + error.column - 1
-    span = Span(source, start, start + len(source.line(line)[error.column - 1 :].removesuffix("{").rstrip()))
-    related = list(_where_it_stands(survey, error.message))
+    text = source.line(line)[error.column - 1 :].removesuffix("{").rstrip()
+    return Span(source, start, start + len(text))
+
+
+def _failure(survey: Survey, error: RuleError, taken: list[_Decision]) -> Failure:
+    fault, span = faults.read_fault(error), _span_of(survey, error)
+    related = list(_where_it_stands(survey, fault))
     if not survey.owns(span) and (own := _own_line(survey, span)):
-        span, related = own, [Related("it fails here, in the rule set", span), *related]
-    help = next((advice for words, advice in _ADVICE.items() if words in error.message), None)
+        related.insert(0, Related("it fails here, in the rule set", span))
+        span = own
+    heading, help = "The game cannot start", _ADVICE.get(fault.cause)
     if taken:
-        moves = "; ".join(f"{seat}: {action}" for seat, action in taken[-4:])
-        help = f"{help or ''}\nIt happens after {'... ' * (len(taken) > 4)}{moves}".strip()
-    cause = re.split(r"\. (?=[A-Z])", error.message)[0]
-    cause = cause.replace("There is", "there is")
-    endless = "steps without" in cause
-    message = f"{'The set-up can fail' if taken else 'The game cannot start'}: {cause}"
-    return Diagnostic("error", "runaway" if endless else "setup-fails", message, span, help, tuple(related))
+        moves = "; ".join(f"{decision.seat}: {decision.text}" for decision in taken[-_DECISIONS_SHOWN:])
+        if len(taken) > _DECISIONS_SHOWN:
+            moves = f"... {moves}"
+        heading, help = "The set-up can fail", f"{help or ''}\nIt happens after {moves}".strip()
+    problem = Diagnostic("error", "setup-fails", f"{heading}: {fault.summary}", span, help, tuple(related))
+    if fault.cause is Cause.RUNAWAY:
+        problem = Diagnostic("error", "runaway", problem.message, span, help, problem.related)
+    return Failure(problem, fault.cause)
 
 
-def _where_it_stands(survey: Survey, message: str) -> Iterator[Related]:
-    named = re.match(r"(\S+) may not stand at (\S+?)\.?(?: |$)", message)
+def _where_it_stands(survey: Survey, fault: Fault) -> Iterator[Related]:
+    if fault.piece is None or fault.space is None:
+        return
     geometry = survey.model.geometry
-    space = named and next((space for space in geometry.spaces() if geometry.name(space) == named[2]), None)
-    if not named or not space:
+    space = next((space for space in geometry.spaces() if geometry.name(space) == fault.space), None)
+    if space is None:
         return
     terrain = survey.model.enums["Terrain"].members[geometry.terrain[space]].name
     if terrain != "Open" or space in survey.model.cells:
-        yield Related(f"{named[2]} is {terrain}", survey.chart.span(space))
+        yield Related(f"{fault.space} is {terrain}", survey.chart.span(space))
     if seen := glance(survey):
-        free, stem = seen.free, named[1].rstrip("0123456789")
-        sorts = frozenset(s for s in free.world.pieces() if s.name == named[1] or free.kinds[s.kind].name == stem)
+        free, kind = seen.free, fault.piece.rstrip("0123456789")
+        pieces = [
+            each for each in free.world.pieces() if each.name == fault.piece or free.kinds[each.kind].name == kind
+        ]
         with suppress(GaveUp):
-            if rule := refusing_rule(free, survey.may_stand, {0: sorts, 1: one(space)}):
+            if rule := refusing_rule(free, survey.may_stand, {0: frozenset(pieces), 1: one(space)}):
                 yield Related("this rule keeps it out", rule.span)
 
 
-def _deployments(survey: Survey) -> Iterator[Action]:
-    """Actions by which a player must put each piece in reserve on a space."""
+def _deployments(survey: Survey) -> Iterator[_Deployment]:
     for action in survey.model.actions:
-        kinds = [parameter.type.name for parameter in action.parameters]
-        if action.done and kinds == ["piece", "space"] and ir.is_op(domain := action.parameters[0].domain, "roster"):
-            duties = [clause for clause in action.clauses if clause.effect == "oblige"]
-            if domain[2:] == (ir.local(0), state.RESERVE) and any(
-                d.condition is True and not d.waivers for d in duties
-            ):
-                yield action
+        if action.done is None or [parameter.type.name for parameter in action.parameters] != ["piece", "space"]:
+            continue
+        duties = [clause for clause in action.clauses if clause.effect is Effect.OBLIGE]
+        is_always_due = any(duty.condition == ir.YES and not duty.waivers for duty in duties)
+        pieces = action.parameters[0].domain
+        if not is_always_due or not isinstance(pieces, ir.Roster):
+            continue
+        if pieces.controller == ir.Local(action.actor) and pieces.status is ir.Status.RESERVE:
+            yield _Deployment(action, pieces.family)
+
+
+def _most_that_fit(options: dict[str, list[str]], room: int) -> int:
+    """A maximum matching of pieces to the spaces that each may have, with `room` places on every space."""
+    import networkx
+
+    edges = ((piece, (space, place)) for piece, spaces in options.items() for space in spaces for place in range(room))
+    matching = networkx.bipartite.hopcroft_karp_matching(networkx.Graph(edges), top_nodes=options)
+    return len(matching) // 2  # It lists each pair both ways round.
 
 
 def _left_over(
-    survey: Survey, action: Action, seat: str, opening: Game, end: Game, moves: list[list[str]]
+    survey: Survey, deployment: _Deployment, seat: str, opening: Game, end: Game, taken: list[_Decision]
 ) -> Diagnostic | None:
     """Pieces that stayed in reserve are a fault only if no other order of setting up would have fitted them in."""
-    family, player = action.parameters[0].domain[1], end.players.index(seat)
-    left = {end._state.pieces[piece][state.NAME] for piece in end._state.roster(family, player, state.RESERVE)}
+    action = deployment.action
+    left = faults.names_in_reserve(end, seat, deployment.family)
     if not left:
         return None
     pieces = opening.choices(seat, action.name)
-    options = {piece: opening.choices(seat, f"{action.name} {piece}") for piece in pieces}
-    placed = [words[1:] for words in moves if words[0] == action.name]
-    if not left & set(pieces) or any(space not in options.get(piece, ()) for piece, space in placed):
+    options = {piece: list(opening.choices(seat, f"{action.name} {piece}")) for piece in pieces}
+    placed = [decision.text.split() for decision in taken if decision.seat == seat and decision.verb == action.name]
+    if left.isdisjoint(pieces) or any(space not in options.get(piece, ()) for _, piece, space in placed):
         return None
-    import networkx
-
-    room = max(Counter(space for _, space in placed).values())
-    graph = networkx.Graph((piece, (space, n)) for piece in pieces for space in options[piece] for n in range(room))
-    fitting = len(networkx.bipartite.hopcroft_karp_matching(graph, top_nodes=pieces)) // 2
+    fitting = _most_that_fit(options, room=max(Counter(space for _, _, space in placed).values()))
     if fitting == len(pieces):
         return None
     spaces = sorted({space for choices in options.values() for space in choices})
-    duty = next(clause for clause in action.clauses if clause.effect == "oblige")
+    duty = next(clause for clause in action.clauses if clause.effect is Effect.OBLIGE)
     own = _own_line(survey, action.span, action)
     return Diagnostic(
         "error",
         "setup-fails",
         f"{seat} must set up {len(pieces)} pieces, but there is room for only {fitting}",
         own or duty.span,
-        f"The spaces on offer are {either(spaces[:12] + ['others'] * (len(spaces) > 12), 'and')}."
-        "\nGive fewer pieces, or a larger area.",
+        f"The spaces on offer are {either(abridged(spaces, 12), 'and')}.\nGive fewer pieces, or a larger area.",
         (Related("this demands it", duty.span),) if own else (),
     )

@@ -42,7 +42,8 @@ class _Search:
         bounds = [self.campaign.chapters[name].most_points for name in self.ways if name != before]
         if None in bounds:
             return None
-        return sum(filter(None, bounds)) * (len(self.campaign.players) if earned.whose == "sum" else 1)
+        each = sum(filter(None, bounds))
+        return each * len(self.campaign.players) if earned.whose == "sum" else each
 
     def meeting(self, condition: Condition, chapter: str) -> set[Way]:
         if isinstance(condition, Earned):
@@ -117,6 +118,8 @@ def _why_shut(campaign: Campaign, search: _Search, shut: list[Chapter]) -> list[
 def _unset(campaign: Campaign) -> list[Mistake]:
     problems = []
     for name, carried in campaign.carried.items():
+        if carried.default is not None:
+            continue
         uses = [
             (chapter, source)
             for chapter in campaign.chapters.values()
@@ -128,7 +131,7 @@ def _unset(campaign: Campaign) -> list[Mistake]:
             for chapter in campaign.chapters.values()
             if any((carry.name, carry.condition) == (name, ALWAYS) for carry in chapter.carries)
         }
-        for chapter, source in uses if carried.default is None else ():
+        for chapter, source in uses:
             search = _Search(campaign, setters - {chapter.name})
             if chapter.name in search.ways:
                 before = min(sorted(dict(way)) for way in search.ways[chapter.name])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import attrs
 
@@ -42,7 +42,8 @@ OVER_PLAYERS: dict[str, Callable[..., int]] = {"max": max, "min": min, "sum": su
 
 def holds(condition: Condition, test: Callable[[Ended | Earned], bool]) -> bool:
     if isinstance(condition, Joined):
-        return (all if condition.needs_all else any)(holds(part, test) for part in condition.parts)
+        verdicts = (holds(part, test) for part in condition.parts)
+        return all(verdicts) if condition.needs_all else any(verdicts)
     return test(condition)
 
 
@@ -59,7 +60,7 @@ class Source:
     """Where a value comes from. `key` is the constant, or the carried value, player or variable meant."""
 
     origin: Literal["constant", "carried", "winner", "points", "variable"]
-    key: Any
+    key: int | str | None
     span: Span
 
 
@@ -97,7 +98,7 @@ class Carried:
     span: Span
     type: str
     choices: tuple[str, ...]
-    default: Any
+    default: int | str | None
 
 
 @attrs.frozen

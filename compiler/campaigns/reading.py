@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
-from scnc.compiler import types
+from scnc.compiler import ir, types
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.campaigns import plan
 from scnc.compiler.campaigns.paths import check_paths
-from scnc.compiler.check.constants import constant, plain
+from scnc.compiler.check.constants import constant_number
 from scnc.compiler.check.layers import whole_number
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.model import Abandoned, Model, Variable, label_of
@@ -18,18 +18,22 @@ from scnc.runtime.program import Program
 
 # Gives a scenario's file, Model and Program, or raises Mistake or Abandoned.
 Opener = Callable[[syntax.Name | syntax.Text], tuple[Path, Model, Program]]
-DECLARATIONS = (syntax.Chapter, syntax.Carried, syntax.Advantage)
+_Declaration = syntax.Chapter | syntax.Carried | syntax.Advantage
+D = TypeVar("D", bound=_Declaration)
 _FORMS = "Write `Ford is done`, `Ford.ending == Raided`, `points[Red] >= 3` or `max(points) >= 3`, joined by and, or."
 
 
 def read_campaign(model: Model, open_scenario: Opener) -> plan.Campaign | None:
     """The campaign, if the main file is one and has no errors. Mistakes go to the model's diagnostics."""
     for module in model.modules:
-        for node in () if model.is_campaign and module is model.main else module.declarations(*DECLARATIONS)[:1]:
-            with model.reporting():
-                raise Mistake(
-                    "misplaced", "This belongs in a campaign", node.name.span, 'Head its file `campaign "Title"`.'
-                )
+        if model.is_campaign and module is model.main:
+            continue
+        stray = next((node for node in module.parsed.declarations if isinstance(node, _Declaration)), None)
+        if stray is not None:
+            help = 'Head its file `campaign "Title"`.'
+            model.diagnostics.append(
+                Mistake("misplaced", "This belongs in a campaign", stray.name.span, help).diagnostic
+            )
     if not model.is_campaign:
         return None
     campaign = _Reader(model, open_scenario).read()
@@ -51,24 +55,25 @@ class _Reader:
             if not model.has_errors and not (model.players and main.declarations(syntax.Chapter)):
                 heading = main.declarations(syntax.Heading)[0]
                 raise Mistake("incomplete", "A campaign needs `players` and at least one `chapter`", heading.span)
-        stages: tuple[tuple[type, Callable[[Any], None]], ...] = (
-            (syntax.Carried, self.carried), (syntax.Chapter, self.chapter), (syntax.Advantage, self.advantage),
-        )  # fmt: skip
-        for kind, stage in stages:
-            for node in main.declarations(kind):
-                with model.reporting():
-                    if (first := self.declared.setdefault(node.name.text, node.name)) is not node.name:
-                        message = f"{first.text} is declared twice"
-                        raise Mistake(
-                            "duplicate-name", message, node.name.span, related=[Related("the other", first.span)]
-                        )
-                    stage(node)
+        self.declare_each(syntax.Carried, self.carried)
+        self.declare_each(syntax.Chapter, self.chapter)
+        self.declare_each(syntax.Advantage, self.advantage)
         for node in main.declarations(syntax.Chapter):
             chapter = self.campaign.chapters.get(node.name.text)
-            for line in node.lines if chapter and chapter.span == node.name.span else ():
-                with model.reporting():
-                    self.line(self.campaign.chapters[node.name.text], line)
+            if chapter and chapter.span == node.name.span:
+                for line in node.lines:
+                    with model.reporting():
+                        self.line(chapter, line)
         return self.campaign
+
+    def declare_each(self, sort: type[D], declare: Callable[[D], None]) -> None:
+        for node in self.model.main.declarations(sort):
+            with self.model.reporting():
+                first = self.declared.setdefault(node.name.text, node.name)
+                if first is not node.name:
+                    related = [Related("the other", first.span)]
+                    raise Mistake("duplicate-name", f"{first.text} is declared twice", node.name.span, related=related)
+                declare(node)
 
     def among(self, node: syntax.Node, what: str, names: Collection[str]) -> str:
         if not isinstance(node, syntax.Name):
@@ -86,8 +91,10 @@ class _Reader:
             help = "Use a number, a flag, a Player or an enumeration."
             raise Mistake("wrong-type", f"{kind.spoken().capitalize()} cannot be carried", node.type.span, help)
         choices = _choices(self.model, kind)
-        default = None if node.default is None else plain(constant(self.scope, node.default, kind))
-        default = choices[default] if choices and default is not None else default
+        default: int | str | None = None
+        if node.default is not None:
+            number = constant_number(self.scope, node.default, kind)
+            default = choices[number] if choices else number
         name = node.name.text
         self.campaign.carried[name] = plan.Carried(
             name, node.label.words.text, node.name.span, str(kind), choices, default
@@ -148,7 +155,7 @@ class _Reader:
 
     def option_value(self, node: syntax.Expr, option: Variable, scenario: Model) -> plan.Source:
         choices = _choices(scenario, option.type)
-        carried = self.campaign.carried.get(getattr(node, "text", ""))
+        carried = self.campaign.carried.get(_word(node))
         if carried:
             _need_fit(node, (carried.type, carried.choices), (str(option.type), choices))
             return plan.Source("carried", carried.name, node.span)
@@ -160,15 +167,16 @@ class _Reader:
             )
         if option.type not in (types.NUMBER, types.FLAG):
             raise Mistake("wrong-type", f"A campaign cannot set {option.type.spoken()} this way", node.span)
-        value = constant(self.scope, node, option.type)
+        value = constant_number(self.scope, node, option.type)
         if option.range and not option.range[0] <= value <= option.range[1]:
             raise Mistake("bad-setting", "{} must be from {} to {}".format(option.name, *option.range), node.span)
         if option.choices and value not in option.choices:
+            assert isinstance(option.node, syntax.Option) and option.node.allowed is not None
             raise Mistake("bad-setting", f"{option.name} must be among {option.node.allowed.span.text}", node.span)
         return plan.Source("constant", value, node.span)
 
     def carry_value(self, node: syntax.Expr, carried: plan.Carried, chapter: str) -> plan.Source:
-        word, wanted = getattr(node, "text", None), (carried.type, carried.choices)
+        word, wanted = _word(node), (carried.type, carried.choices)
         if word == "winner":
             _need_fit(node, ("Player", _choices(self.model, types.PLAYER)), wanted)
             return plan.Source("winner", None, node.span)
@@ -178,7 +186,7 @@ class _Reader:
         if word in carried.choices:
             return plan.Source("constant", word, node.span)
         if not carried.choices and (word in ("yes", "no") or not isinstance(node, syntax.Name)):
-            return plan.Source("constant", constant(self.scope, node, types.Type(carried.type)), node.span)
+            return plan.Source("constant", constant_number(self.scope, node, types.Type(carried.type)), node.span)
         variable = self.stored(chapter, node, "variable")
         _need_fit(node, (str(variable.type), _choices(self.scenarios[chapter], variable.type)), wanted)
         return plan.Source("variable", variable.name, node.span)
@@ -199,7 +207,8 @@ class _Reader:
                 name = self.among(node.subject, "chapter", chapters)
                 return plan.Ended(name, frozenset(chapters[name].endings))
             case syntax.Compare(operator=">=" | ">", right=syntax.Number() as number):
-                return plan.Earned(self.whose(node.left), whole_number(number) + (node.operator == ">"), node.span)
+                whose, least = self.whose(node.left), whole_number(number)
+                return plan.Earned(whose, least + 1 if node.operator == ">" else least, node.span)
             case syntax.Compare(operator="==" | "!=" | "in", left=syntax.Attribute() as left) if (
                 left.name.text == "ending"
             ):
@@ -210,21 +219,30 @@ class _Reader:
         raise Mistake("misplaced", "A campaign cannot test this", node.span, _FORMS)
 
 
+def _word(node: syntax.Expr) -> str:
+    return node.text if isinstance(node, syntax.Name | syntax.Text) else ""
+
+
 def _choices(model: Model, kind: types.Type) -> tuple[str, ...]:
-    members = (
-        [*model.players, model.nobody] if kind == types.PLAYER else getattr(model.enums.get(kind.name), "members", ())
-    )
-    return tuple(member.name for member in members)
+    if kind == types.PLAYER:
+        return tuple(seat.name for seat in (*model.players, model.nobody))
+    enum = model.enums.get(kind.name)
+    return tuple(member.name for member in enum.members) if enum else ()
+
+
+def _spoken(name: str, choices: tuple[str, ...]) -> str:
+    return f"{types.with_article(name)} ({', '.join(choices)})" if choices else types.with_article(name)
 
 
 def _need_fit(node: syntax.Expr, given: tuple[str, tuple[str, ...]], wanted: tuple[str, tuple[str, ...]]) -> None:
     """Each is a type's name and choices. Two files' enumerations fit if their members' names do."""
-    if not (set(given[1]) <= set(wanted[1]) if given[1] else given[0] == wanted[0]):
-        one, other = (
-            types.with_article(name) + f" ({', '.join(choices)})" * bool(choices) for name, choices in (given, wanted)
-        )
-        raise Mistake("wrong-type", f"{node.span.text} is {one}, but {other} is needed here", node.span)
+    (given_name, given_choices), (wanted_name, wanted_choices) = given, wanted
+    fits = set(given_choices) <= set(wanted_choices) if given_choices else given_name == wanted_name
+    if not fits:
+        message = f"{node.span.text} is {_spoken(*given)}, but {_spoken(*wanted)} is needed here"
+        raise Mistake("wrong-type", message, node.span)
 
 
 def _awards(scenario: Model) -> bool:
-    return any(part[:2] == ("set_entry", scenario.built_in["points"]) for part in Survey(scenario).instructions)
+    points = scenario.built_in.points
+    return any(isinstance(part, ir.SetEntry) and part.variable is points for part in Survey(scenario).instructions)

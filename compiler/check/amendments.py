@@ -1,37 +1,65 @@
 """Checks what one file says about another's rules: forbid, oblige, modify, waive, replace, extend, advice."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import assert_never
 
 from scnc.compiler import ir, types
+from scnc.compiler.check.actions import new_clause
 from scnc.compiler.check.blocks import Block
 from scnc.compiler.check.conditions import guard
-from scnc.compiler.check.decisions import add_actions, new_clause
+from scnc.compiler.check.decisions import add_actions
 from scnc.compiler.check.definitions import check_routine
 from scnc.compiler.check.names import EVENT
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.check.tables import table_rows
 from scnc.compiler.check.triggers import trigger_block
-from scnc.compiler.model import Abandoned, Action, Clause, Event, Label, Model, Routine, Signature, Value, label_of
+from scnc.compiler.model import (
+    Abandoned,
+    Action,
+    Clause,
+    Effect,
+    Event,
+    Label,
+    Model,
+    Routine,
+    Signature,
+    Value,
+    label_of,
+)
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, unknown
 from scnc.dsl.syntax_errors import SAY_WHY
 
-_EFFECTS = {"to": "set", "by": "add"}
+_EFFECTS = {
+    "to": Effect.SET,
+    "by": Effect.ADD,
+    "times": Effect.TIMES,
+    "at least": Effect.AT_LEAST,
+    "at most": Effect.AT_MOST,
+}
+
+
+_Replacement = syntax.ReplaceValue | syntax.ReplaceBlock
+_Addition = syntax.Extend | syntax.ExtendWith | syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Advice
+_Amendment = _Replacement | _Addition | syntax.Waive
+
+
+def _stage(node: _Amendment) -> int:
+    """Replacements come first and waivers last, since each works on what the others leave."""
+    if isinstance(node, _Replacement):
+        return 0
+    return 1 if isinstance(node, _Addition) else 2
 
 
 def check_amendments(model: Model) -> None:
-    """Replacements come first and waivers last, since each works on what the others leave."""
-    stages = (
-        (syntax.ReplaceValue, syntax.ReplaceBlock),
-        (syntax.Extend, syntax.ExtendWith, syntax.Forbid, syntax.Oblige, syntax.Modify, syntax.Advice),
-        (syntax.Waive,),
-    )
-    for classes in stages:
-        for module in model.modules:
-            for node in module.declarations(*classes):
-                with model.reporting(module.declared_by(node)):
-                    _AMENDERS[type(node)](Scope(model, module), node)
+    written = [
+        (module, node)
+        for module in model.modules
+        for node in module.parsed.declarations
+        if isinstance(node, _Amendment)
+    ]
+    for module, node in sorted(written, key=lambda pair: _stage(pair[1])):
+        with model.reporting(module.declared.get(node)):
+            _amend(Scope(model, module), node)
 
 
 def _scope_of(outer: Scope, target: syntax.Target, parameters: Signature) -> Scope:
@@ -48,7 +76,7 @@ def _scope_of(outer: Scope, target: syntax.Target, parameters: Signature) -> Sco
 def _clause(
     outer: Scope,
     node: syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Waive | syntax.Advice,
-    effect: str,
+    effect: Effect,
     parameters: Signature,
 ) -> tuple[Clause, Scope]:
     """The clause with its condition checked, and the scope in which that condition holds."""
@@ -58,47 +86,68 @@ def _clause(
     return clause, scope.nested(condition.if_yes)
 
 
+def _amend(scope: Scope, node: _Amendment) -> None:
+    match node:
+        case syntax.Forbid():
+            _forbid(scope, node)
+        case syntax.Oblige():
+            _oblige(scope, node)
+        case syntax.Modify():
+            _modify(scope, node)
+        case syntax.Advice():
+            _advice(scope, node)
+        case syntax.Waive():
+            _waive(scope, node)
+        case syntax.ReplaceValue():
+            _replace_value(scope, node)
+        case syntax.ReplaceBlock():
+            _replace_block(scope, node)
+        case syntax.Extend():
+            _extend(scope, node)
+        case syntax.ExtendWith():
+            _extend_with(scope, node)
+        case _:
+            assert_never(node)
+
+
 def _forbid(outer: Scope, node: syntax.Forbid) -> None:
     target = outer.symbol(node.target.name, "action or yes-or-no value", Action, Value)
-    if isinstance(target, Value) and target.type != types.FLAG:
-        raise Mistake(
-            "wrong-type",
-            f"{target.name} is {target.type.spoken()}, so it cannot be forbidden",
-            node.target.span,
-            "Change it with `modify`.",
-        )
     assert isinstance(target, Action | Value)
-    target.clauses.append(
-        _clause(outer, node, "forbid", target.signature if isinstance(target, Action) else target.parameters)[0]
-    )
+    if isinstance(target, Value) and target.type != types.FLAG:
+        message = f"{target.name} is {target.type.spoken()}, so it cannot be forbidden"
+        raise Mistake("wrong-type", message, node.target.span, "Change it with `modify`.")
+    parameters = target.signature if isinstance(target, Action) else target.parameters
+    clause, _ = _clause(outer, node, Effect.FORBID, parameters)
+    target.clauses.append(clause)
 
 
 def _oblige(outer: Scope, node: syntax.Oblige) -> None:
     action = outer.symbol(node.target.name, "action", Action)
-    clause, scope = _clause(outer, node, "oblige", action.signature)
-    clause.amount = scope.condition(node.goal).code if node.goal else True
+    clause, scope = _clause(outer, node, Effect.OBLIGE, action.signature)
+    clause.amount = scope.condition(node.goal).code if node.goal else ir.YES
     action.clauses.append(clause)
+
+
+def _factor(scope: Scope, amount: syntax.Expr) -> ir.ListOf:
+    """A numerator and a denominator."""
+    if not isinstance(amount, syntax.Chain) or [term.operator for term in amount.terms] != ["/"]:
+        return ir.list_of(scope.expect(amount, types.NUMBER), ir.Number(1))
+    (division,) = amount.terms
+    numerator, denominator = scope.expect(amount.first, types.NUMBER), scope.expect(division.operand, types.NUMBER)
+    if denominator == ir.Number(0):
+        raise Mistake("zero-division", "This divides by zero", division.span)
+    return ir.list_of(numerator, denominator)
 
 
 def _modify(outer: Scope, node: syntax.Modify) -> None:
     value = outer.symbol(node.target.name, "value", Value)
-    effect, amount = _EFFECTS.get(node.change.effect, node.change.effect), node.change.amount
-    if effect != "set" and value.type != types.NUMBER and not (effect == "add" and value.type.name == "list"):
-        raise Mistake(
-            "wrong-type",
-            f"{value.name} is {value.type.spoken()}, not a number",
-            node.change.span,
-            f"Write `modify {value.name} to ...`.",
-        )
+    effect, amount = _EFFECTS[node.change.effect], node.change.amount
+    adds_to_a_list = effect is Effect.ADD and value.type.name == "list"
+    if effect is not Effect.SET and value.type != types.NUMBER and not adds_to_a_list:
+        help = f"Write `modify {value.name} to ...`."
+        raise Mistake("wrong-type", f"{value.name} is {value.type.spoken()}, not a number", node.change.span, help)
     clause, scope = _clause(outer, node, effect, value.parameters)
-    if effect != "times":
-        clause.amount = scope.expect(amount, value.type)
-    elif isinstance(amount, syntax.Chain) and [term.operator for term in amount.terms] == ["/"]:
-        clause.amount = ir.items(scope.expect(part, types.NUMBER) for part in (amount.first, amount.terms[0].operand))
-        if clause.amount[2] == 0:
-            raise Mistake("zero-division", "This divides by zero", amount.terms[0].span)
-    else:
-        clause.amount = ("list", scope.expect(amount, types.NUMBER), 1)
+    clause.amount = _factor(scope, amount) if effect is Effect.TIMES else scope.expect(amount, value.type)
     value.clauses.append(clause)
 
 
@@ -108,7 +157,7 @@ def _advice(outer: Scope, node: syntax.Advice) -> None:
     else:
         action = outer.symbol(node.target.name, "action", Action)
         clauses, parameters = action.clauses, action.signature
-    clause, scope = _clause(outer, node, "advice", parameters)
+    clause, scope = _clause(outer, node, Effect.ADVICE, parameters)
     clause.amount = scope.expect(node.score, types.NUMBER)
     clauses.append(clause)
 
@@ -116,22 +165,20 @@ def _advice(outer: Scope, node: syntax.Advice) -> None:
 def _named_rule(outer: Scope, name: syntax.Name) -> Clause:
     symbol = outer.module.visible.get(name.text)
     if isinstance(symbol, Action | Value):
-        help = f"Waive one of its rules by the name after `as`, or write `modify {name.text} to ...`."
-        raise Mistake(
-            "wrong-sort",
-            f"{name.text} is not a rule that can be waived",
-            name.span,
-            help if isinstance(symbol, Value) else help.split(", or")[0] + ".",
-        )
+        help = "Waive one of its rules by the name after `as`"
+        if isinstance(symbol, Value):
+            help += f", or write `modify {name.text} to ...`"
+        raise Mistake("wrong-sort", f"{name.text} is not a rule that can be waived", name.span, f"{help}.")
     rule = outer.symbol(name, "rule", Clause)
-    if not rule.effect:
+    if rule.effect is Effect.UNCHECKED:
         raise Abandoned
     return rule
 
 
 def _waive(outer: Scope, node: syntax.Waive) -> None:
     rule = _named_rule(outer, node.target.name)
-    rule.waivers.append(_clause(outer, node, "waive", rule.parameters)[0])
+    waiver, _ = _clause(outer, node, Effect.WAIVE, rule.parameters)
+    rule.waivers.append(waiver)
 
 
 def _reason_to_replace(outer: Scope, node: syntax.ReplaceValue | syntax.ReplaceBlock) -> Label:
@@ -145,7 +192,7 @@ def _replace_value(outer: Scope, node: syntax.ReplaceValue) -> None:
     value = outer.symbol(node.name, "value", Value)
     base = Scope.taking(outer.model, outer.module, value.parameters).expect(node.base, value.type)
     label = _reason_to_replace(outer, node)
-    value.base = Clause("", node.span, outer.module, "base", value.parameters, amount=base, node=node, label=label)
+    value.base = Clause("", node.span, outer.module, Effect.BASE, value.parameters, amount=base, node=node, label=label)
     value.rows = None
 
 
@@ -171,9 +218,8 @@ def _replace_block(outer: Scope, node: syntax.ReplaceBlock) -> None:
                 node.name.span,
                 "`waive` it, and write your own rule.",
             )
-        trigger.body = trigger_block(Scope.taking(model, module, trigger.clause.parameters), trigger).body(
-            node.body, node.span
-        )
+        scope = Scope.taking(model, module, trigger.clause.parameters)
+        trigger.body = trigger_block(scope, trigger).body(node.body, node.span)
 
 
 def _extend(outer: Scope, node: syntax.Extend) -> None:
@@ -189,28 +235,13 @@ def _extend(outer: Scope, node: syntax.Extend) -> None:
 
 def _extend_with(outer: Scope, node: syntax.ExtendWith) -> None:
     routine = outer.module.visible.get(node.name.text)
-    if isinstance(routine, Routine) and not routine.broken:
-        if not routine.offers and not outer.model.has_errors:
-            raise Mistake(
-                "wrong-sort",
-                f"{routine.name} allows no actions to add to",
-                node.name.span,
-                f"Write `when {routine.name} starts` and run a phase of your own.",
-            )
-        for label in (addition.label for addition in node.additions if addition.label):
-            raise Mistake("misplaced", "An action's label belongs where the action is declared", label.span)
-        for offer in routine.offers[:1]:
-            add_actions(outer, offer, [addition.name for addition in node.additions])
-
-
-_AMENDERS: dict[type, Callable[[Scope, Any], None]] = {
-    syntax.Forbid: _forbid,
-    syntax.Oblige: _oblige,
-    syntax.Modify: _modify,
-    syntax.Advice: _advice,
-    syntax.Waive: _waive,
-    syntax.ReplaceValue: _replace_value,
-    syntax.ReplaceBlock: _replace_block,
-    syntax.Extend: _extend,
-    syntax.ExtendWith: _extend_with,
-}
+    if not isinstance(routine, Routine) or routine.broken:
+        return
+    if not routine.offers and not outer.model.has_errors:
+        help = f"Write `when {routine.name} starts` and run a phase of your own."
+        raise Mistake("wrong-sort", f"{routine.name} allows no actions to add to", node.name.span, help)
+    for addition in node.additions:
+        if addition.label:
+            raise Mistake("misplaced", "An action's label belongs where the action is declared", addition.label.span)
+    if routine.offers:
+        add_actions(outer, routine.offers[0], [addition.name for addition in node.additions])

@@ -10,7 +10,7 @@ import attrs
 
 from scnc.compiler import ir
 from scnc.compiler.check.scope import BROKEN, Facts, Scope
-from scnc.compiler.model import Abandoned, Body, Event, Message, Routine, Signature, Variable
+from scnc.compiler.model import Abandoned, Body, Cause, Event, Message, Routine, Signature, Variable
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -20,12 +20,13 @@ from scnc.dsl.source import Span
 _HOLE = re.compile(r"\{([^{}]+)\}")
 
 
+Place = ir.Local | ir.Var | ir.Entry | ir.Field
+
+
 @functools.singledispatch
 def check_statement(node: syntax.Node, block: Block) -> ir.Code:
-    help = "Nothing else may come before it, not even a `let`. To name something that it needs, declare a `value`."
-    raise Mistake(
-        "misplaced", "This belongs at the top of an action or a question, before its effects", node.span, help
-    )
+    """Each class of statement registers its own checker."""
+    raise NotImplementedError(f"syntax.{type(node).__name__} has no checker")
 
 
 @attrs.define
@@ -43,7 +44,7 @@ class Block:
     replacing: Event | None = None
     named_pieces: dict[str, Variable] | None = None  # In a test's `given`, and in `place` at the top level.
     in_loop: bool = False
-    audience: ir.Expr = None  # In a secret question, who sees its dice.
+    audience: ir.Expr | None = None  # In a secret question, who sees its dice.
     settable: set[int] = attrs.Factory(set)
 
     def body(self, statements: Sequence[syntax.Node], span: Span) -> Body:
@@ -56,58 +57,74 @@ class Block:
         code: list[ir.Statement] = []
         for statement in statements:
             try:
-                code += (("line", statement.span), *check_statement(statement, self))
+                code += (ir.Line(statement.span), *check_statement(statement, self))
             except (Mistake, Abandoned) as problem:
-                self.scope.model.diagnostics += [problem.diagnostic] if isinstance(problem, Mistake) else []
+                if isinstance(problem, Mistake):
+                    self.scope.model.diagnostics.append(problem.diagnostic)
                 if isinstance(statement, syntax.NamingStatement) and statement.name:
                     self.scope.names[statement.name.text] = BROKEN
         return tuple(code)
 
     def keep(self, kind: Type, value: ir.Expr, code: list[ir.Statement]) -> ir.Expr:
         """Work a value out once, now, since the statements to come may change what it depends on."""
-        if not isinstance(value, tuple):
+        if ir.is_constant(value):
             return value
         slot = self.scope.slot(kind)
-        code.append(("let", slot, value))
-        return ir.local(slot)
+        code.append(ir.Let(slot, value))
+        return ir.Local(slot)
 
-    def raising(self, event: Event, *arguments: ir.Expr) -> ir.Statement:
-        return ("raise", event, ir.items(arguments), event is self.replacing)
+    def raising(self, event: Event, *arguments: ir.Expr) -> ir.Raise:
+        return ir.Raise(event, ir.ListOf(arguments), raw=event is self.replacing)
 
-    def forget(self, changed: ir.Expr | None = None) -> None:
+    def forget(self, changed: Place | None = None) -> None:
         """Drop what was proved about something that has just changed, or (None) about all but locals."""
-
-        def is_stale(fact: ir.Expr) -> bool:
-            if changed is None:
-                return not ir.is_op(fact, "local")
-            return any(part[:2] == changed[:2] for part in ir.walk(fact)) or (
-                changed[0] != "local" and ir.is_op(fact, "call")
-            )
-
-        for fact in list(filter(is_stale, self.scope.facts)):
+        for fact in [fact for fact in self.scope.facts if _is_stale(fact, changed)]:
             del self.scope.facts[fact]
+
+
+def _is_stale(fact: ir.Expr, changed: Place | None) -> bool:
+    if changed is None:
+        return not isinstance(fact, ir.Local)
+    if isinstance(changed, ir.Local):
+        return changed.slot in ir.slots_read(fact)
+    # A value may read anything.
+    return isinstance(fact, ir.Call) or any(_reads(part, changed) for part in ir.walk(fact))
+
+
+def _reads(part: ir.Node, changed: ir.Var | ir.Entry | ir.Field) -> bool:
+    """Whether an instruction reads the same variable or field, under any key and of any piece."""
+    stored = changed.field if isinstance(changed, ir.Field) else changed.variable
+    if part.instruction.reads != changed.instruction.reads:
+        return False
+    return any(operand is stored for operand in part.operands())
 
 
 def message(kind: str, template: str, /, **fields: Type) -> Message:
     """One of the language's own messages. Its holes are named after its fields."""
     parts: list[str | int] = []
     for place, part in enumerate(_HOLE.split(template)):
-        parts += [list(fields).index(part)] if place % 2 else [part] * bool(part)
+        is_hole = place % 2 == 1
+        if is_hole:
+            parts.append(list(fields).index(part))
+        elif part:
+            parts.append(part)
     return Message(kind, parts, list(fields.items()))
 
 
 def worded(scope: Scope, kind: str, label: syntax.Label | None, default: str = "") -> tuple[Message, list[ir.Expr]]:
     """A designer's words, in which `{unit}` or `{count(army)}` stands for a value, and those values."""
     if label is None:
-        return Message(kind, [default] * bool(default), []), []
+        return Message(kind, [default] if default else [], []), []
     parts: list[str | int] = []
     fields: Signature = []
     values = []
     whole = label.words.span
     holes = _HOLE.finditer(whole.text)
     for place, part in enumerate(_HOLE.split(label.words.text)):
-        if not place % 2:
-            parts += [part] * bool(part)
+        is_hole = place % 2 == 1
+        if not is_hole:
+            if part:
+                parts.append(part)
             continue
         hole = next(holes, None)
         if hole is None or len(hole[1]) != len(part):
@@ -120,9 +137,9 @@ def worded(scope: Scope, kind: str, label: syntax.Label | None, default: str = "
     return Message(kind, parts, fields, label.ruling is not None), values
 
 
-def log(entry: Message, audience: ir.Expr, *values: ir.Expr) -> ir.Statement:
-    return ("log", entry, audience, ir.items(values))
+def log(entry: Message, audience: ir.Expr, *values: ir.Expr) -> ir.Log:
+    return ir.Log(entry, audience, ir.ListOf(values))
 
 
-def fail(template: str, *values: ir.Expr, **fields: Type) -> ir.Statement:
-    return ("fail", message("fault", template, **fields), ir.items(values))
+def fail(cause: Cause, template: str, /, *values: ir.Expr, **fields: Type) -> ir.Fail:
+    return ir.Fail(attrs.evolve(message("fault", template, **fields), cause=cause), ir.ListOf(values))

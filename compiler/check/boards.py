@@ -1,16 +1,16 @@
 """What is laid over the layers: regions, marks, hexsides and links."""
 
-from typing import Any
+import itertools
+from collections.abc import Sequence
 
-from scnc.compiler.check.layers import Draft, read_layers, terrain_named, whole_number
-from scnc.compiler.check.scope import Scope, wrong_sort
-from scnc.compiler.model import Abandoned, Box, Member, Model
+from scnc.compiler.check.areas import Areas
+from scnc.compiler.check.layers import read_layers, terrain_named
+from scnc.compiler.check.scope import Scope
+from scnc.compiler.model import Member, Model
 from scnc.dsl import syntax
-from scnc.dsl.diagnostics import Mistake, Related, unknown
+from scnc.dsl.diagnostics import Mistake, Related
 from scnc.dsl.source import Span
-from scnc.runtime.engine.geometry import DIRECTIONS, Layer
-
-_EDGES = ("north", "south", "east", "west", "every")
+from scnc.runtime.engine.geometry import DIRECTIONS
 
 
 def build_board(model: Model) -> None:
@@ -21,7 +21,7 @@ def build_board(model: Model) -> None:
     ]
     for draft, layer in zip(drafts, model.geometry.layers, strict=True):
         model.board["regions"][draft.member.index]["spaces"] = list(model.geometry.spaces(layer))
-    overlays = [(_Overlay(draft.scope, draft), item) for draft in drafts for item in draft.member.node.items]
+    overlays = [(_Overlay(draft.scope, draft), item) for draft in drafts for item in draft.node.items]
     overlays += [
         (_Overlay(Scope(model, module), None), link)
         for module in model.modules
@@ -33,13 +33,8 @@ def build_board(model: Model) -> None:
             overlay.add(item, owners)
 
 
-class _Overlay:
-    def __init__(self, scope: Scope, draft: Draft | None) -> None:
-        self.scope, self.draft, self.model = scope, draft, scope.model
-        self.board, self.geometry = scope.model.board, scope.model.geometry
-        self.layer = self.geometry.layer_of[draft.first] if draft else None
-
-    def record(self, table: str, entries: list[Any], span: Span) -> None:
+class _Overlay(Areas):
+    def record(self, table: str, entries: Sequence[object], span: Span) -> None:
         if len(self.board[table]) + len(entries) > 4 * self.model.limits.spaces:
             raise Mistake("too-large", f"The maps have too many {table}", span)
         for entry in entries:
@@ -49,15 +44,16 @@ class _Overlay:
     def add(self, item: syntax.Node, owners: dict[int, Member]) -> None:
         match item:
             case syntax.Region():
-                if isinstance(member := self.scope.module.declared_by(item), Member):
+                if isinstance(member := self.scope.module.declared.get(item), Member):
                     with self.model.reporting(member):
                         self.region(member, item, owners)
             case syntax.Paint():
                 feature = terrain_named(self.scope, item.feature, item.role).index
                 if item.role == "mark":
                     self.record("marks", [[space, feature] for space in self.area(item.area)], item.span)
-                for space in self.area(item.area) if item.role == "terrain" else ():
-                    self.board["terrain"][space] = feature
+                else:
+                    for space in self.area(item.area):
+                        self.board["terrain"][space] = feature
             case syntax.SideLine() | syntax.SideBetween() | syntax.SideFacing():
                 feature = terrain_named(self.scope, item.feature, "hexside").index
                 pairs = self.sides(item)
@@ -77,16 +73,19 @@ class _Overlay:
         entry["label"] = node.title.text if node.title else ""
         entry["terrain"] = terrain_named(self.scope, node.terrain, "terrain").index if node.terrain else 0
         spaces = sorted(self.area(node.area))
-        for space in spaces if node.role == "region" else ():
-            if (other := owners.setdefault(space, member)) is not member:
+        if node.role == "region":
+            self.claim(spaces, member, owners, node.area.span)
+        entry["spaces"] = spaces
+
+    def claim(self, spaces: list[int], region: Member, owners: dict[int, Member], span: Span) -> None:
+        for space in spaces:
+            other = owners.setdefault(space, region)
+            if other is not region:
+                message = f"{self.geometry.name(space)} is already in {other.name}"
                 help = (
                     f"A space lies in one region. Add `except {other.name}`, or make this a `zone`, which may overlap."
                 )
-                message = f"{self.geometry.name(space)} is already in {other.name}"
-                raise Mistake(
-                    "region-overlap", message, node.area.span, help, [Related("the other region", other.span)]
-                )
-        entry["spaces"] = spaces
+                raise Mistake("region-overlap", message, span, help, [Related("the other region", other.span)])
 
     def sides(self, node: syntax.SideLine | syntax.SideBetween | syntax.SideFacing) -> list[tuple[int, int]]:
         touching = self.geometry.touching
@@ -99,7 +98,7 @@ class _Overlay:
         if node.way == "around":
             inside = set(spaces)
             return [(space, other) for space in spaces for other in touching(space) if other not in inside]
-        pairs = list(zip(spaces, spaces[1:], strict=False))
+        pairs = list(itertools.pairwise(spaces))
         for here, there in pairs:
             if there not in touching(here):
                 message = f"{self.geometry.name(here)} and {self.geometry.name(there)} do not touch"
@@ -123,130 +122,15 @@ class _Overlay:
             if len(origins) * len(targets) > self.model.limits.spaces:
                 raise Mistake("too-large", "This makes too many links", hop.span)
             links = []
-            for origin, target in ((origin, target) for origin in origins for target in targets):
+            for origin, target in itertools.product(origins, targets):
                 if origin == target:
                     raise Mistake("bad-link", f"This links {self.geometry.name(origin)} to itself", hop.end.span)
-                mouths = [(space, end.through) for space, end in ((origin, start), (target, hop.end)) if end.through]
-                through = [[space, behind] for space, side in mouths if (behind := self.beyond(space, side, True))]
+                through = []
+                for space, end in ((origin, start), (target, hop.end)):
+                    if end.through and (behind := self.beyond(space, end.through, may_be_off_map=True)):
+                        through.append([space, behind])
                 links.append(
                     {"kind": kind, "from": origin, "to": target, "both": hop.arrow == "<->", "through": through}
                 )
             self.record("links", links, node.span)
             start = hop.end
-
-    # Areas
-
-    def area(self, node: syntax.Area, repeats: bool = False) -> list[int]:
-        spaces = [space for patch in node.patches for space in self.patch(patch)]
-        unwanted = {space for patch in node.excepted or () for space in self.patch(patch)}
-        spaces = [space for space in (spaces if repeats else dict.fromkeys(spaces)) if space not in unwanted]
-        if not spaces:
-            raise Mistake("empty-area", "This covers no space at all", node.span)
-        return spaces
-
-    def patch(self, node: syntax.Node) -> list[int]:
-        if self.model.spaces_listed > 20 * self.model.limits.spaces:
-            raise Mistake("too-large", "The areas of these maps cover too many spaces between them", node.span)
-        spaces = self._patch(node)
-        self.model.spaces_listed += len(spaces)
-        return spaces
-
-    def _patch(self, node: syntax.Node) -> list[int]:
-        geometry = self.geometry
-        match node:
-            case syntax.Text():
-                letters = self.draft.letters if self.draft else {}
-                if node.text not in letters:
-                    help = (
-                        f"It has: {' '.join(letters)}"
-                        if letters
-                        else "Draw one in `regions { ... }`, the same size as the map."
-                    )
-                    raise Mistake("map-symbol", f"The grid of regions has no {node.text}", node.span, help)
-                return letters[node.text]
-            case syntax.Within():
-                return list(geometry.within(self.hex(node.centre), whole_number(node.reach)))
-            case syntax.Rectangle():
-                corner, opposite = self.hex(node.corner), self.hex(node.opposite)
-                layer = geometry.layer_of[corner]
-                if layer is not geometry.layer_of[opposite]:
-                    raise Mistake("off-map", "These corners lie on different maps", node.span)
-                (left, right), (top, bottom) = map(sorted, zip(layer.cell(corner), layer.cell(opposite), strict=True))
-                cells = (
-                    layer.space_at(column, row) for column in range(left, right + 1) for row in range(top, bottom + 1)
-                )
-                return [space for space in cells if geometry.terrain[space]]
-            case syntax.Edge():
-                return self.edge(node)
-        assert isinstance(node, syntax.Spot)
-        return self.spot(node)
-
-    def layer_named(self, name: syntax.Name | syntax.Number) -> Layer:
-        layers = {layer.name: layer for layer in self.geometry.layers}
-        name = syntax.Name(name.span, name.text)
-        self.scope.find(name)
-        if name.text not in layers:
-            raise self.scope.unknown("board", name, layers)
-        return layers[name.text]
-
-    def edge(self, node: syntax.Edge) -> list[int]:
-        if node.side.text not in _EDGES:
-            raise unknown("edge", node.side.text, node.side.span, _EDGES, f"Write one of: {', '.join(_EDGES)}.")
-        layer = self.layer_named(node.layer) if node.layer else self.layer
-        if layer is None or layer.shape == "boxes":
-            raise Mistake(
-                "off-map",
-                "Say which map of hexes this is the edge of",
-                node.span,
-                f"Write `{node.side.text} edge of` and its name.",
-            )
-
-        def is_on_edge(space: int) -> bool:
-            column, row = layer.cell(space)
-            sides = (row == 0, row == layer.rows - 1, column == layer.columns - 1, column == 0)
-            return any(sides) if node.side.text == "every" else sides[_EDGES.index(node.side.text)]
-
-        return list(filter(is_on_edge, self.geometry.spaces(layer)))
-
-    def hex(self, node: syntax.Spot) -> int:
-        spaces = self.spot(node)
-        if len(spaces) != 1 or self.geometry.layer_of[spaces[0]].shape == "boxes":
-            raise Mistake("wrong-type", "One hex is needed here", node.span)
-        return spaces[0]
-
-    def spot(self, node: syntax.Spot) -> list[int]:
-        name = node.second or node.first
-        layer = self.layer_named(node.first) if node.second else self.layer
-        here = layer if layer and layer.shape != "boxes" else None
-        if isinstance(name, syntax.Number) or (here and here.find(name.text)):
-            return [self.scope.space(name, here.name if here else None)]
-        symbol = self.scope.find(name)
-        if symbol is None:
-            if name.text.isascii() and name.text[-1].isdigit() and len(name.text.rstrip("0123456789")) <= 2:
-                return [self.scope.space(name, here.name if here else None)]
-            places = [
-                other.name
-                for other in self.scope.module.visible.values()
-                if isinstance(other, Box) or other.noun in ("region", "zone", "terrain")
-            ]
-            raise self.scope.unknown("place", name, places)
-        if isinstance(symbol, Box):
-            if not symbol.space:
-                raise Abandoned
-            return [symbol.space]
-        if isinstance(symbol, Member) and symbol.role == "terrain":
-            return [space for space in self.geometry.spaces(layer) if self.board["terrain"][space] == symbol.index]
-        if not isinstance(symbol, Member) or symbol.role not in ("region", "zone", "layer"):
-            raise wrong_sort(name, symbol, "place")
-        spaces: list[int] | None = self.board["regions"][symbol.index]["spaces"]
-        if spaces is None:
-            if self.model.board_broken:
-                raise Abandoned
-            raise Mistake(
-                "misplaced",
-                f"{symbol.name} is not laid out yet",
-                name.span,
-                "Declare it above this line.",
-                [Related("declared here", symbol.span)],
-            )
-        return spaces

@@ -1,15 +1,17 @@
 """Checks conditions: comparisons, `is`, `in`, `has`, `can`, and what they prove about types."""
 
+from collections.abc import Callable
+
 from scnc.compiler import ir, types
 from scnc.compiler.check import functions
 from scnc.compiler.check.expressions import attribute, no_attribute
 from scnc.compiler.check.scope import Facts, Scope, Typed, check_expression, quoted, wrong_count
-from scnc.compiler.model import Action, Family, Member, Value
+from scnc.compiler.model import Action, Family, Member, Symbol, Value
 from scnc.compiler.types import FLAG, NUMBER, SPACE
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
 
-_ORDERINGS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+_ORDERINGS: dict[str, Callable[[ir.Expr, ir.Expr], ir.Expr]] = {"<": ir.Lt, "<=": ir.Le, ">": ir.Gt, ">=": ir.Ge}
 
 
 def negated(typed: Typed) -> Typed:
@@ -21,63 +23,71 @@ def _not(node: syntax.Not, scope: Scope) -> Typed:
     return negated(scope.condition(node.operand))
 
 
-@check_expression.register
-def _and_or(node: syntax.And | syntax.Or, scope: Scope) -> Typed:
-    both = isinstance(node, syntax.And)
+def _each_in_turn(terms: tuple[syntax.Expr, ...], scope: Scope, while_they_hold: bool) -> tuple[list[ir.Expr], Facts]:
+    """A term is only reached if those before it hold (`and`) or fail (`or`), so it may lean on that."""
     known: Facts = {}
-    terms = []
-    for term in node.terms:
-        typed = (scope.nested(known) if known else scope).condition(term)
-        known |= (typed.if_yes if both else typed.if_no) or {}
-        terms.append(typed.code)
-    return Typed(FLAG, ir.all_of(*terms), if_yes=known) if both else Typed(FLAG, ir.any_of(*terms), if_no=known)
+    codes = []
+    for term in terms:
+        inner = scope.nested(known) if known else scope
+        typed = inner.condition(term)
+        proved = typed.if_yes if while_they_hold else typed.if_no
+        known |= proved or {}
+        codes.append(typed.code)
+    return codes, known
+
+
+@check_expression.register
+def _and(node: syntax.And, scope: Scope) -> Typed:
+    terms, known = _each_in_turn(node.terms, scope, while_they_hold=True)
+    return Typed(FLAG, ir.all_of(*terms), if_yes=known)
+
+
+@check_expression.register
+def _or(node: syntax.Or, scope: Scope) -> Typed:
+    terms, known = _each_in_turn(node.terms, scope, while_they_hold=False)
+    return Typed(FLAG, ir.any_of(*terms), if_no=known)
 
 
 def guard(scope: Scope, node: syntax.Condition) -> Typed:
     """`if A unless B`, either of which may be missing."""
-    when = scope.condition(node.when) if node.when else Typed(FLAG, True)
-    unless = scope.nested(when.if_yes).condition(node.unless) if node.unless else Typed(FLAG, False)
+    when = scope.condition(node.when) if node.when else Typed(FLAG, ir.YES)
+    unless = scope.nested(when.if_yes).condition(node.unless) if node.unless else Typed(FLAG, ir.NO)
     return Typed(FLAG, ir.all_of(when.code, ir.negate(unless.code)), (when.if_yes or {}) | (unless.if_no or {}))
 
 
 def of_family(scope: Scope, piece: Typed, family: Family) -> Typed:
-    certain = piece.type.family is family or len(scope.model.families) == 1
+    narrowed = {piece.code: types.Type(piece.type.name, family=family)}
+    if piece.type.family is family or len(scope.model.families) == 1:
+        return Typed(FLAG, ir.YES, narrowed)
     kind = piece.code if piece.type.name == "Kind" else ir.kind_of(piece.code)
-    narrowed = types.Type(piece.type.name, family=family)
-    return Typed(FLAG, True if certain else ("eq", ("family", kind), family.index), {piece.code: narrowed})
+    return Typed(FLAG, ir.is_of_family(kind, family), narrowed)
 
 
-def equal(scope: Scope, left: Typed, right: Typed, node: syntax.Expr) -> Typed:
+def equal(left: Typed, right: Typed, node: syntax.Expr) -> Typed:
     """Whether two things are the same. A piece may be compared with a kind, or with a space."""
-    for one, other in ((left, right), (right, left)):
+    both_ways = ((left, right), (right, left))
+    for one, other in both_ways:
         if other.type == types.NONE and one.type.name == "maybe":
-            return Typed(FLAG, ("eq", one.code, None), if_no={one.code: one.type.inner})
+            return Typed(FLAG, ir.Eq(one.code, ir.NONE), if_no={one.code: one.type.inner})
         if one.type.name == "piece" and other.type.name == "Kind":
-            return Typed(
-                FLAG,
-                ("eq", ir.kind_of(one.code), other.code),
-                {one.code: types.piece_of(other.type.family or one.type.family)},
-            )
+            narrowed = types.piece_of(other.type.family or one.type.family)
+            return Typed(FLAG, ir.Eq(ir.kind_of(one.code), other.code), {one.code: narrowed})
         if one.type.name == "piece" and other.type == SPACE:
-            return Typed(FLAG, ("eq", ir.space_of(one.code), other.code))
+            return Typed(FLAG, ir.Eq(ir.space_of(one.code), other.code))
         if other.type == types.NONE and one.type != types.NONE:
-            raise Mistake(
-                "wrong-type", f"This is {one.type.spoken()}, which is never absent", node.span, _absent_hint(one)
-            )
+            message = f"This is {one.type.spoken()}, which is never absent"
+            raise Mistake("wrong-type", message, node.span, _absent_hint(one))
     if types.common(left.type, right.type) is None:
-        raise Mistake(
-            "wrong-type",
-            f"This compares {left.type.spoken()} with {right.type.spoken()}, which are never the same",
-            node.span,
-        )
+        message = f"This compares {left.type.spoken()} with {right.type.spoken()}, which are never the same"
+        raise Mistake("wrong-type", message, node.span)
     facts = {
         one.code: other.type
-        for one, other in ((left, right), (right, left))
+        for one, other in both_ways
         if one.type != other.type and types.accepts(one.type, other.type)
     }
     # To compare two lists takes as long as the shorter.
-    first = left.code if ir.is_op(right.code, "list") else ir.weighed(left.code, left.type)
-    return Typed(FLAG, ("eq", first, right.code), facts)
+    first = left.code if isinstance(right.code, ir.ListOf) else ir.weighed(left.code, left.type)
+    return Typed(FLAG, ir.Eq(first, right.code), facts)
 
 
 def _absent_hint(typed: Typed) -> str | None:
@@ -93,12 +103,13 @@ def _absent_hint(typed: Typed) -> str | None:
 def _compare(node: syntax.Compare, scope: Scope) -> Typed:
     operator = node.operator
     if operator in _ORDERINGS:
-        return Typed(FLAG, (_ORDERINGS[operator], scope.expect(node.left, NUMBER), scope.expect(node.right, NUMBER)))
+        return Typed(FLAG, _ORDERINGS[operator](scope.expect(node.left, NUMBER), scope.expect(node.right, NUMBER)))
     left = scope.check_as_declared(node.left) if node.right.span.text == "none" else scope.check(node.left)
     if operator == "has":
         return Typed(FLAG, _has(scope, left, node))
     if operator in ("==", "!="):
-        typed = equal(scope, left, scope.check_as(node.right, SPACE if left.type.name == "piece" else left.type), node)
+        right = scope.check_as(node.right, SPACE if left.type.name == "piece" else left.type)
+        typed = equal(left, right, node)
     else:
         typed = Typed(FLAG, _within(scope, left, node))
     return negated(typed) if operator in ("!=", "not in") else typed
@@ -108,10 +119,10 @@ def _within(scope: Scope, left: Typed, node: syntax.Compare) -> ir.Expr:
     if isinstance(node.right, syntax.Range):
         low, high = scope.expect(node.right.low, NUMBER), scope.expect(node.right.high, NUMBER)
         scope.fit(left, NUMBER, node.left.span)
-        return scope.sharing(left, lambda number: ("and", ("le", low, number), ("le", number, high)))
+        return scope.sharing(left, lambda number: ir.And((ir.Le(low, number), ir.Le(number, high))))
     right = scope.check_as(node.right, left.type)
     if right.type == types.REGION:
-        return ("in_region", scope.fit(left, SPACE, node.left.span), right.code)
+        return ir.InRegion(scope.fit(left, SPACE, node.left.span), right.code)
     if right.type.name == "piece" and left.type.name == "piece":
         help = f"To ask whether it is held, write `{quoted(node.right.span)} has {quoted(node.left.span)}`."
         raise Mistake("wrong-type", "A piece is not a list or a region", node.right.span, help)
@@ -123,23 +134,37 @@ def _within(scope: Scope, left: Typed, node: syntax.Compare) -> ir.Expr:
 
 def _member(scope: Scope, item: Typed, listed: Typed, written: syntax.Expr) -> ir.Expr:
     wanted = listed.type.inner
+    code: ir.Expr
     if item.type.name == "piece" and wanted.name == "Kind":
         code = ir.kind_of(item.code)
     elif item.type.name == "Kind" and wanted.name == "piece":
-        return functions.exists(scope, listed, lambda piece: ("eq", ir.kind_of(piece), item.code))
+        return functions.exists(scope, listed, lambda piece: ir.Eq(ir.kind_of(piece), item.code))
     elif wanted == types.REGION and (space := scope.convert(item, SPACE)):
-        return functions.exists(scope, listed, lambda region: ("in_region", space.code, region))
+        return functions.exists(scope, listed, lambda region: ir.InRegion(space.code, region))
+    elif types.common(wanted, item.type):
+        code = item.code
     else:
-        code = item.code if types.common(wanted, item.type) else scope.fit(item, wanted, written.span)
-    return ("among" if ir.is_op(listed.code, "list", "column") else "in", code, listed.code)
+        code = scope.fit(item, wanted, written.span)
+    if isinstance(listed.code, ir.ListOf | ir.Column):
+        return ir.Among(code, listed.code)
+    return ir.In(code, listed.code)
+
+
+def side_feature(feature: ir.Expr) -> Member | None:
+    """The hexside or passage that a terrain expression names, if it does name one."""
+    if isinstance(feature, ir.Named) and feature.member.role not in ("terrain", "mark"):
+        return feature.member
+    return None
 
 
 def space_has(scope: Scope, space: ir.Expr, feature: ir.Expr) -> ir.Expr:
-    role = feature.role if isinstance(feature, Member) else None
-    if role in ("terrain", "mark"):
-        return ("eq", ("terrain", space), feature) if role == "terrain" else ("among", feature, ("marks", space))
+    match feature:
+        case ir.Named(member=Member(role="terrain")):
+            return ir.Eq(ir.Terrain(space), feature)
+        case ir.Named(member=Member(role="mark")):
+            return ir.Among(feature, ir.Marks(space))
     return scope.sharing(
-        Typed(SPACE, space), lambda here: ("among", feature, ("join", ("list", ("terrain", here)), ("marks", here)))
+        Typed(SPACE, space), lambda here: ir.Among(feature, ir.Join(ir.list_of(ir.Terrain(here)), ir.Marks(here)))
     )
 
 
@@ -149,16 +174,16 @@ def _has(scope: Scope, left: Typed, node: syntax.Compare) -> ir.Expr:
         help = f"Write `{quoted(node.right.span)} in {quoted(node.left.span)}`."
         raise Mistake("wrong-type", "`has` asks about a space or a piece, and this is a list", node.left.span, help)
     if right.type == types.TERRAIN:
-        if isinstance(right.code, Member) and right.code.role not in ("terrain", "mark"):
-            help = f"Ask whether a step crosses it: crosses(here, there, {right.code.name})."
-            raise Mistake("wrong-sort", f"{right.code.name} lies between spaces, not on one", node.right.span, help)
+        if feature := side_feature(right.code):
+            help = f"Ask whether a step crosses it: crosses(here, there, {feature.name})."
+            raise Mistake("wrong-sort", f"{feature.name} lies between spaces, not on one", node.right.span, help)
         return space_has(scope, scope.fit(left, SPACE, node.left.span), right.code)
-    if left.type.name in ("piece", "space") and right.type.name in ("piece", "Kind"):
-        held = Typed(types.list_of(types.PIECE), ("contents" if left.type.name == "piece" else "occupants", left.code))
-        return _member(scope, right, held, node.right)
     if left.type.name not in ("piece", "space"):
         raise scope.mismatch(left, "a space or a piece", node.left.span)
-    raise scope.mismatch(right, "a terrain, a mark or a piece", node.right.span)
+    if right.type.name not in ("piece", "Kind"):
+        raise scope.mismatch(right, "a terrain, a mark or a piece", node.right.span)
+    held = ir.Contents(left.code) if left.type.name == "piece" else ir.Occupants(left.code)
+    return _member(scope, right, Typed(types.list_of(types.PIECE), held), node.right)
 
 
 def how_to_ask_where(piece: str, place: str) -> str:
@@ -185,45 +210,45 @@ def _is(node: syntax.Is, scope: Scope) -> Typed:
     return negated(typed) if node.negated else typed
 
 
+def _is_family_or_kind(symbol: Symbol | None) -> bool:
+    return isinstance(symbol, Family) or (isinstance(symbol, Member) and symbol.role == "kind")
+
+
+def _present_and_described(scope: Scope, subject: Typed, name: syntax.Name, node: syntax.Is) -> Typed:
+    """A piece that may be absent is of a family or a kind only if it is there."""
+
+    def if_present(piece: ir.Expr) -> Typed:
+        return described(scope, Typed(subject.type.inner, piece), name, node)
+
+    proved = if_present(subject.code).if_yes
+    test = scope.sharing(subject, lambda piece: ir.all_of(ir.Ne(piece, ir.NONE), if_present(piece).code))
+    return Typed(FLAG, test, proved)
+
+
 def described(scope: Scope, subject: Typed, name: syntax.Name, node: syntax.Is) -> Typed:
     """`subject is name`: a family, a yes-or-no attribute or value, or something to compare with."""
     kind = subject.type
     if name.text == "player" and node.second and kind == types.PLAYER:
-        return Typed(FLAG, ("lt", subject.code, scope.model.nobody))
+        return Typed(FLAG, ir.Lt(subject.code, ir.Named(scope.model.nobody)))
     symbol = None if name.text in scope.names else scope.module.visible.get(name.text)
-    if (
-        kind.name == "maybe"
-        and (isinstance(symbol, Family) or (isinstance(symbol, Member) and symbol.role == "kind"))
-        and kind.inner.name == "piece"
-    ):
-        present = described(scope, Typed(kind.inner, subject.code), name, node)
-        test = scope.sharing(
-            subject,
-            lambda piece: ir.all_of(("ne", piece, None), described(scope, Typed(kind.inner, piece), name, node).code),
-        )
-        return Typed(FLAG, test, present.if_yes)
+    if kind.name == "maybe" and kind.inner.name == "piece" and _is_family_or_kind(symbol):
+        return _present_and_described(scope, subject, name, node)
     if isinstance(symbol, Family) and kind.name in ("piece", "Kind"):
         scope.find(name)
         return of_family(scope, subject, symbol)
-    comparable = name.text in scope.names or name.text in ("none", "yes", "no", "nowhere") or symbol is not None
-    trait = (
-        None
-        if kind.name == "maybe" and comparable and not isinstance(symbol, Value)
-        else attribute(scope, subject, name, node.subject)
-    )
-    if trait is not None and (trait.type == FLAG or not comparable or isinstance(symbol, Value)):
-        if trait.type != FLAG:
-            raise Mistake(
-                "wrong-type",
-                f"{name.text} is {trait.type.spoken()}, not yes or no",
-                name.span,
-                f"Compare it: {quoted(node.subject.span)}.{name.text} == ...",
-            )
+    is_known = name.text in scope.names or name.text in ("none", "yes", "no", "nowhere") or symbol is not None
+    comparable = is_known and not isinstance(symbol, Value)
+    trait = None if kind.name == "maybe" and comparable else attribute(scope, subject, name, node.subject)
+    if trait is not None and trait.type == FLAG:
         return trait
-    if not comparable and not name.text[-1].isdigit():
+    if trait is not None and not comparable:
+        help = f"Compare it: {quoted(node.subject.span)}.{name.text} == ..."
+        raise Mistake("wrong-type", f"{name.text} is {trait.type.spoken()}, not yes or no", name.span, help)
+    may_be_a_hex = name.text[-1].isdigit()
+    if not is_known and not may_be_a_hex:
         others = tuple(other.name for other in scope.module.visible.values() if isinstance(other, Member | Family))
         raise no_attribute(scope, subject, name, node.subject, (*others, *scope.names))
-    return equal(scope, subject, scope.check(name), node)
+    return equal(subject, scope.check(name), node)
 
 
 @check_expression.register
@@ -232,9 +257,12 @@ def _deed(node: syntax.Deed, scope: Scope) -> Typed:
     parameters = action.signature[1:]
     if len(node.arguments) > len(parameters):
         raise wrong_count(node.action, len(node.arguments), parameters)
-    pattern = ir.items(
-        None if functions.is_blank(argument) else scope.expect(argument, kind.item or kind)
+    pattern = [
+        ir.NONE if functions.is_blank(argument) else scope.expect(argument, kind.item or kind)
         for argument, (_, kind) in zip(node.arguments, parameters, strict=False)
-    )
-    code = ("ordered" if node.verb == "ordered" else "can", action, scope.expect(node.player, types.PLAYER), pattern)
-    return Typed(FLAG, ir.negate(code) if node.verb == "cannot" else code)
+    ]
+    player = scope.expect(node.player, types.PLAYER)
+    if node.verb == "ordered":
+        return Typed(FLAG, ir.Ordered(action, player, ir.list_of(*pattern)))
+    can = ir.Can(action, player, ir.list_of(*pattern))
+    return Typed(FLAG, ir.negate(can) if node.verb == "cannot" else can)

@@ -1,12 +1,12 @@
 """Checks the bodies of values, movements, actions, events, routines, `setup` and `play`."""
 
 from scnc.compiler import ir, types
+from scnc.compiler.check.actions import check_action
 from scnc.compiler.check.blocks import Block
-from scnc.compiler.check.decisions import check_action
 from scnc.compiler.check.fractions import in_parts, parts_of_a_point
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.check.tables import table_rows
-from scnc.compiler.model import Clause, Model, Module, Movement, Routine, Value, Variable
+from scnc.compiler.model import Clause, Effect, Model, Module, Movement, Routine, Value, Variable
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
 
@@ -41,9 +41,8 @@ def check_definitions(model: Model) -> None:
             check_action(Scope(model, action.module), action)
     for event in model.events:
         if event.node is not None and event.node.body is not None and not event.broken:
-            event.body = Block(Scope.taking(model, event.module, event.parameters), event=event).body(
-                event.node.body, event.span
-            )
+            block = Block(Scope.taking(model, event.module, event.parameters), event=event)
+            event.body = block.body(event.node.body, event.span)
     for routine in model.routines:
         if not routine.broken:
             check_routine(model, routine.module, routine, routine.node.body)
@@ -52,7 +51,8 @@ def check_definitions(model: Model) -> None:
 
 
 def _value(scope: Scope, value: Value) -> None:
-    value.base = Clause("", value.span, value.module, "base", value.parameters, node=value.node, label=value.label)
+    assert value.node is not None
+    value.base = Clause("", value.span, value.module, Effect.BASE, value.parameters, node=value.node, label=value.label)
     if isinstance(value.node, syntax.Table):
         value.rows = []  # So that it is still a table after a mistake in its heading.
         value.rows = table_rows(scope, value, value.node.members, value.span)
@@ -85,7 +85,7 @@ def _movement(model: Model, movement: Movement) -> None:
             kind, extra = MOVEMENT_PARTS[name]
             value = in_parts(part.value, movement.point) if name in _AMOUNTS else part.value
             movement.parts[name] = Scope.taking(model, movement.module, movement.parameters + extra).expect(value, kind)
-    movement.parts.setdefault("step_cost", movement.point)
+    movement.parts.setdefault("step_cost", ir.Number(movement.point))
     if "allowance" not in written:
         raise Mistake(
             "incomplete",
@@ -102,7 +102,7 @@ def _movement(model: Model, movement: Movement) -> None:
                 movement.span,
                 "Put a piece first in its brackets, or add `start = ...`.",
             )
-        movement.parts["start"] = ir.local(0) if first == types.SPACE else ir.space_of(ir.local(0))
+        movement.parts["start"] = ir.Local(0) if first == types.SPACE else ir.space_of(ir.Local(0))
 
 
 def check_routine(model: Model, module: Module, routine: Routine, statements: syntax.Block) -> None:
@@ -115,7 +115,7 @@ def _main_blocks(model: Model, module: Module) -> None:
     play: syntax.Main | None = None
     for node in module.declarations(syntax.Place, syntax.Main):
         if isinstance(node, syntax.Place):
-            named = module.declared_by(node)
+            named = module.declared.get(node)
             if node.name is None or (named and not named.broken):
                 names = {named.name: named} if isinstance(named, Variable) else {}
                 model.placements.append(Block(Scope(model, module), named_pieces=names).body([node], node.span))
@@ -130,4 +130,5 @@ def _main_blocks(model: Model, module: Module) -> None:
             )
             model.diagnostics.append(twice.diagnostic)
         else:
-            play, model.play = node, Block(Scope(model, module), directs=True).body(node.body, node.span)
+            play = node
+            model.play = Block(Scope(model, module), directs=True).body(node.body, node.span)

@@ -1,54 +1,70 @@
-"""Checks names, literals, arithmetic, attributes and calls."""
+"""Checks names, literals, attributes and calls."""
 
 import re
+from collections.abc import Callable
 
 from scnc.compiler import ir, types
 from scnc.compiler.check import functions
+from scnc.compiler.check.functions import result_type
 from scnc.compiler.check.layers import whole_number
-from scnc.compiler.check.scope import BROKEN, Scope, Typed, as_item, check_expression, quoted, roster, wrong_sort
+from scnc.compiler.check.scope import (
+    BROKEN,
+    Scope,
+    Typed,
+    as_item,
+    check_expression,
+    of_type,
+    quoted,
+    roster,
+    wrong_sort,
+)
 from scnc.compiler.model import Abandoned, Box, Enumeration, Family, Member, Routine, Symbol, Value, Variable
 from scnc.compiler.types import FLAG, NUMBER, SPACE, Type, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
-from scnc.runtime.engine import state
 
 _CONSTANTS = {
-    "yes": Typed(FLAG, True),
-    "no": Typed(FLAG, False),
-    "none": Typed(types.NONE, None),
-    "nowhere": Typed(SPACE, 0),
-    "reserve": Typed(types.RESERVE, 0),
+    "yes": Typed(FLAG, ir.YES),
+    "no": Typed(FLAG, ir.NO),
+    "none": Typed(types.NONE, ir.NONE),
+    "nowhere": Typed(SPACE, ir.NOWHERE),
+    "reserve": Typed(types.RESERVE, ir.NOWHERE),
     "Piece": Typed(list_of(types.PIECE), roster(None)),
-    "Space": Typed(list_of(SPACE), ("all_spaces",)),
+    "Space": Typed(list_of(SPACE), ir.AllSpaces()),
 }
 _PIECE_FIELDS = {
-    "owner": (types.PLAYER, state.OWNER),
-    "controller": (types.PLAYER, state.CONTROLLER),
-    "space": (SPACE, state.SPACE),
-    "holder": (types.maybe(types.PIECE), state.HOLDER),
-    "facing": (types.DIRECTION, state.FACING),
-    "hidden": (FLAG, state.HIDDEN),
+    "owner": (types.PLAYER, ir.PieceField.OWNER),
+    "controller": (types.PLAYER, ir.PieceField.CONTROLLER),
+    "space": (SPACE, ir.PieceField.SPACE),
+    "holder": (types.maybe(types.PIECE), ir.PieceField.HOLDER),
+    "facing": (types.DIRECTION, ir.PieceField.FACING),
+    "hidden": (FLAG, ir.PieceField.HIDDEN),
 }
-_STATUSES = {"in_play": state.IN_PLAY, "in_reserve": state.RESERVE, "gone": state.GONE}
-_SPACE_FIELDS = {"terrain": types.TERRAIN, "elevation": NUMBER, "region": types.REGION, "layer": types.REGION}
-SPACE_ATTRIBUTES = (*_SPACE_FIELDS, "column", "row")
+_STATUSES = {"in_play": ir.Status.IN_PLAY, "in_reserve": ir.Status.RESERVE, "gone": ir.Status.GONE}
+_SPACE_FIELDS: dict[str, Callable[[ir.Expr], ir.Expr]] = {
+    "terrain": ir.Terrain,
+    "elevation": ir.Elevation,
+    "region": ir.Region,
+    "layer": ir.Layer,
+}
+_PLACE_IN_CELL = {"column": 1, "row": 2}
+SPACE_ATTRIBUTES = (*_SPACE_FIELDS, *_PLACE_IN_CELL)
 _HEX_LABEL = re.compile("[A-Za-z]{1,2}[0-9]+")
 _SLIPS = {"true": "Write yes.", "false": "Write no.", "null": "Write none."}
 
 
-def members(scope: Scope, enum: Enumeration) -> Typed:
+def members(enum: Enumeration) -> Typed:
     """Every member of an enumeration that a rule could mean."""
     listed = [
         member for member in enum.members if member.span.end or member.role == "direction" or member.name == "Open"
     ]
-    return Typed(
-        list_of(enum.type),
-        ir.items(member for member in listed if enum.type != types.REGION or member.role == "region"),
-    )
+    if enum.type == types.REGION:
+        listed = [member for member in listed if member.role == "region"]
+    return Typed(list_of(enum.type), ir.members(listed))
 
 
 def call_value(value: Value, arguments: tuple[ir.Expr, ...]) -> Typed:
-    return Typed(value.type, ("call", value, *arguments))
+    return Typed(value.type, ir.Call(value, arguments))
 
 
 @check_expression.register
@@ -63,16 +79,16 @@ def _name(node: syntax.Name, scope: Scope) -> Typed:
     if symbol is not None:
         return _symbol(node, symbol, scope)
     if text == "players":
-        return members(scope, scope.model.enums["Player"])
+        return members(scope.model.enums["Player"])
     if text in _CONSTANTS:
         return _CONSTANTS[text]
     # In a test, Archer2 is the piece of that name, as it is in the test's actions.
     kind = scope.module.visible.get(text.rstrip("0123456789").removesuffix("_"))
-    if "test" in scope.model.built_in and isinstance(kind, Member) and kind.role == "kind":
-        return Typed(types.piece_of(kind.type.family), ("at", node.span, ("named", ("text", text))))
+    if scope.model.test_switches and isinstance(kind, Member) and kind.role == "kind":
+        return Typed(types.piece_of(kind.type.family), ir.At(node.span, ir.PieceCalled(ir.Text(text))))
     geometry = scope.model.geometry
     if _HEX_LABEL.fullmatch(text) or any(layer.find(text) for layer in geometry.layers):
-        return Typed(SPACE, scope.space(node))
+        return Typed(SPACE, ir.Space(scope.space(node)))
     if text.lower() in _SLIPS:
         raise scope.unknown("name", node, (), _SLIPS[text.lower()])
     known = [
@@ -92,9 +108,9 @@ def _name(node: syntax.Name, scope: Scope) -> Typed:
 def _symbol(node: syntax.Name, symbol: Symbol, scope: Scope) -> Typed:
     match symbol:
         case Member():
-            return Typed(symbol.type, symbol)
+            return Typed(symbol.type, ir.Named(symbol))
         case Box():
-            return Typed(SPACE, symbol.space)
+            return Typed(SPACE, ir.Space(symbol.space))
         case Variable() if symbol.keys:
             keys = ", ".join(name for name, _ in symbol.keys)
             raise Mistake(
@@ -104,81 +120,33 @@ def _symbol(node: syntax.Name, symbol: Symbol, scope: Scope) -> Typed:
                 f"Write {symbol.name}[{keys}].",
             )
         case Variable():
-            return Typed(symbol.type, ("variable", symbol))
+            return Typed(symbol.type, ir.Var(symbol))
         case Value():
             return call_value(symbol, scope.arguments(node, (), symbol.parameters))
         case Family():
             return Typed(list_of(types.piece_of(symbol)), roster(symbol))
         case Enumeration():
-            return members(scope, symbol)
+            return members(symbol)
         case Routine() if symbol.member:
-            return Typed(types.PHASE, symbol.member)
+            return Typed(types.PHASE, ir.Named(symbol.member))
     raise wrong_sort(node, symbol, "value")
 
 
 @check_expression.register
 def _number(node: syntax.Number, scope: Scope) -> Typed:
-    return Typed(SPACE, scope.space(node)) if node in scope.model.hex_numbers else Typed(NUMBER, whole_number(node))
+    if node in scope.model.hex_numbers:
+        return Typed(SPACE, ir.Space(scope.space(node)))
+    return Typed(NUMBER, ir.Number(whole_number(node)))
 
 
 @check_expression.register
 def _text(node: syntax.Text, scope: Scope) -> Typed:
-    return Typed(types.TEXT, ("text", node.text))
+    return Typed(types.TEXT, ir.Text(node.text))
 
 
 @check_expression.register
-def _signed(node: syntax.Signed, scope: Scope) -> Typed:
-    operand = scope.expect(node.operand, NUMBER)
-    return Typed(NUMBER, operand if node.sign == "+" else negative(operand))
-
-
-def negative(code: ir.Expr) -> ir.Expr:
-    return -code if isinstance(code, int) else ("neg", code)
-
-
-@check_expression.register
-def _range(node: syntax.Range, scope: Scope) -> Typed:
-    return Typed(
-        list_of(NUMBER), ("at", node.span, ("numbers", scope.expect(node.low, NUMBER), scope.expect(node.high, NUMBER)))
-    )
-
-
-@check_expression.register
-def _chain(node: syntax.Chain, scope: Scope) -> Typed:
-    first = scope.check(node.first)
-    adding = node.terms[0].operator in "+-"
-    listed = scope.listed(first) if adding else None
-    if adding and listed is None and first.type != NUMBER and first.type.name != "maybe":
-        message = f"{quoted(node.first.span)} is {first.type.spoken()}, but only numbers and lists can be added"
-        help = "If it follows `of` or `at`, put brackets round that selection, as in (Ship of Red) + ..."
-        raise Mistake("wrong-type", message, node.first.span, help)
-    if adding and listed is None:
-        terms = [(term.operator, scope.expect(term.operand, NUMBER)) for term in node.terms]
-        signed = (code if sign == "+" else negative(code) for sign, code in terms)
-        return Typed(NUMBER, ("add", scope.fit(first, NUMBER, node.first.span), *signed))
-    if len(node.terms) > scope.model.limits.nesting // 2:
-        raise Mistake("too-deep", "This calculation is too long", node.span, "Give its parts names of their own.")
-    if listed is not None:
-        for term in node.terms:
-            other = scope.list(term.operand)
-            shared = types.common(list_of(listed.type.inner), other.type)
-            if shared is None:
-                raise scope.mismatch(other, listed.type.spoken(), term.operand.span)
-            kind = shared if term.operator == "+" else listed.type
-            listed = Typed(kind, ("join" if term.operator == "+" else "without", listed.code, other.code))
-        return listed
-    code = scope.fit(first, NUMBER, node.first.span)
-    for term in node.terms:
-        operand = scope.expect(term.operand, NUMBER)
-        if operand == 0 and term.operator != "*":
-            raise Mistake("zero-division", "This divides by zero", term.span)
-        if term.operator == "/" and type(code) is type(operand) is int and 0 < code < operand:
-            help = (
-                "Write `times 1/2` to modify a value. A movement's own line may say `step_cost = if ... then 1/2 ...`."
-            )
-            raise Mistake("fraction", f"Numbers are whole, so {code}/{operand} would be 0", node.span, help)
-        code = ({"*": "mul", "/": "div", "mod": "mod"}[term.operator], code, operand)
-    return Typed(NUMBER, ("at", node.span, code))
+def _table_key(node: syntax.Titled | syntax.OpenRange, scope: Scope) -> Typed:
+    raise Mistake("misplaced", "This can stand only among a table's keys", node.span)
 
 
 def shared_type(scope: Scope, parts: list[tuple[Typed, syntax.Expr]]) -> Type:
@@ -199,18 +167,16 @@ def _list(node: syntax.ListOf, scope: Scope) -> Typed:
     item = shared_type(scope, parts)
     if item.is_too_deep:
         raise Mistake("too-deep", "These lists nest too deeply", node.span)
-    return Typed(list_of(item), ir.items(as_item(typed) for typed, _ in parts))
+    return Typed(list_of(item), ir.ListOf(tuple(as_item(typed) for typed, _ in parts)))
 
 
 @check_expression.register
 def _choice(node: syntax.Choice, scope: Scope) -> Typed:
     condition = scope.condition(node.condition)
-    then, otherwise = (
-        scope.nested(condition.if_yes).check(node.then),
-        scope.nested(condition.if_no).check(node.otherwise),
-    )
+    then = scope.nested(condition.if_yes).check(node.then)
+    otherwise = scope.nested(condition.if_no).check(node.otherwise)
     kind = shared_type(scope, [(then, node.then), (otherwise, node.otherwise)])
-    return Typed(kind, ("if", condition.code, then.code, otherwise.code))
+    return Typed(kind, ir.If(condition.code, then.code, otherwise.code))
 
 
 @check_expression.register
@@ -224,40 +190,39 @@ def _otherwise(node: syntax.Otherwise, scope: Scope) -> Typed:
             node.span,
             "Remove `otherwise` and what follows.",
         )
-    kind = shared_type(scope, [(Typed(preferred.type.inner, None), node.preferred), (fallback, node.fallback)])
-    return Typed(kind, ("otherwise", preferred.code, fallback.code))
+    kind = shared_type(scope, [(of_type(preferred.type.inner), node.preferred), (fallback, node.fallback)])
+    return Typed(kind, ir.Otherwise(preferred.code, fallback.code))
 
 
-def entry(node: syntax.Index, scope: Scope) -> tuple[Variable, ir.Expr] | None:
-    """The variable and key, if this is an entry of a keyed variable."""
-    name = node.subject
-    variable = scope.find(name) if isinstance(name, syntax.Name) and name.text not in scope.names else None
-    if not isinstance(variable, Variable) or not variable.keys or not isinstance(name, syntax.Name):
+def _keyed_variable(subject: syntax.Expr, scope: Scope) -> Variable | None:
+    if not isinstance(subject, syntax.Name) or subject.text in scope.names:
         return None
-    keys = scope.arguments(name, node.keys, variable.keys)
-    return variable, keys[0] if len(keys) == 1 else ir.items(keys)
+    variable = scope.find(subject)
+    return variable if isinstance(variable, Variable) and variable.keys else None
 
 
 @check_expression.register
 def _index(node: syntax.Index, scope: Scope) -> Typed:
-    if keyed := entry(node, scope):
-        return Typed(keyed[0].type, ("entry", *keyed))
+    if isinstance(node.subject, syntax.Name) and (variable := _keyed_variable(node.subject, scope)):
+        keys = scope.arguments(node.subject, node.keys, variable.keys)
+        return Typed(variable.type, ir.Entry(variable, keys[0] if len(keys) == 1 else ir.ListOf(keys)))
     listed = scope.list(node.subject)
     if len(node.keys) != 1:
         raise Mistake("wrong-count", "An item of a list is picked by one number, counting from 1", node.span)
-    return Typed(listed.type.inner, ("at", node.span, ("item", listed.code, scope.expect(node.keys[0], NUMBER))))
+    place = scope.expect(node.keys[0], NUMBER)
+    return Typed(listed.type.inner, ir.At(node.span, ir.Item(listed.code, place)))
 
 
 @check_expression.register
 def _attribute(node: syntax.Attribute, scope: Scope) -> Typed:
     subject = scope.check(node.subject)
     name = syntax.Name(node.name.span, node.name.text)
-    if isinstance(subject.code, Member) and subject.code.role == "layer":
+    if isinstance(subject.code, ir.Named) and subject.code.member.role == "layer":
         box = scope.module.visible.get(name.text)
         if isinstance(box, Box):
             return _symbol(name, box, scope)
         if name.text[-1].isdigit():
-            return Typed(SPACE, scope.space(name, subject.code.name))
+            return Typed(SPACE, ir.Space(scope.space(name, subject.code.member.name)))
     found = attribute(scope, subject, name, node.subject)
     if found is None:
         raise no_attribute(scope, subject, name, node.subject)
@@ -266,21 +231,24 @@ def _attribute(node: syntax.Attribute, scope: Scope) -> Typed:
 
 def attribute(scope: Scope, subject: Typed, name: syntax.Name, written: syntax.Expr) -> Typed | None:
     """`subject.name`: a built-in, an attribute of a piece or kind, or a value that takes just the subject."""
-    kind, code, text = subject.type, subject.code, name.text
+    kind, text = subject.type, name.text
     if kind.name == "maybe":
         raise scope.mismatch(subject, "", written.span)
     if kind.name in ("piece", "Kind") and (found := _of_piece(scope, subject, name)):
         return found
     if kind == types.REGION and text == "terrain":
-        return Typed(types.TERRAIN, ("region_terrain", code))
+        return Typed(types.TERRAIN, ir.RegionTerrain(subject.code))
     space = scope.convert(subject, SPACE)
     if space and text in _SPACE_FIELDS:
-        return Typed(_SPACE_FIELDS[text], (text, space.code))
-    if space and text in ("column", "row"):
-        return Typed(NUMBER, ("add", ("item", ("cell", space.code), 1 + (text == "row")), 1))
+        code = _SPACE_FIELDS[text](space.code)
+        return Typed(result_type(code), code)
+    if space and text in _PLACE_IN_CELL:
+        from_zero = ir.Item(ir.Cell(space.code), ir.Number(_PLACE_IN_CELL[text]))
+        return Typed(NUMBER, ir.Add((from_zero, ir.Number(1))))
     value = scope.module.visible.get(text)
     if isinstance(value, Value) and scope.find(name) and len(value.parameters) == 1:
-        return call_value(value, (scope.fit(subject, value.parameters[0][1], written.span),))
+        [(_, wanted)] = value.parameters
+        return call_value(value, (scope.fit(subject, wanted, written.span),))
     return None
 
 
@@ -292,45 +260,56 @@ def _of_piece(scope: Scope, subject: Typed, name: syntax.Name) -> Typed | None:
         if declared.broken:
             raise Abandoned
         if declared.is_column:
-            return Typed(declared.type, ("column", declared, ir.kind_of(code) if is_piece else code))
-        return Typed(declared.type, ("field", declared, code)) if is_piece else None
+            return Typed(declared.type, ir.Column(declared, ir.kind_of(code) if is_piece else code))
+        return Typed(declared.type, ir.Field(declared, code)) if is_piece else None
     if not is_piece:
         return None
     if text == "kind":
         return Typed(types.kind_of(subject.type.family), ir.kind_of(code))
     if text in _STATUSES:
-        return Typed(FLAG, ("eq", ir.field(state.STATUS, code), _STATUSES[text]))
-    return Typed(_PIECE_FIELDS[text][0], ir.field(_PIECE_FIELDS[text][1], code)) if text in _PIECE_FIELDS else None
+        return Typed(FLAG, ir.has_status(code, _STATUSES[text]))
+    if text in _PIECE_FIELDS:
+        kind, field = _PIECE_FIELDS[text]
+        return Typed(kind, ir.Field(field, code))
+    return None
+
+
+def _not_of_family(scope: Scope, subject: Typed, name: syntax.Name, written: syntax.Expr, family: Family) -> Mistake:
+    """The attribute belongs to the pieces of a family, and the subject is not known to be one."""
+    kind, text = subject.type, quoted(written.span)
+    if kind == types.kind_of(family):
+        return scope.mismatch(subject, types.piece_of(family).spoken(), written.span, types.piece_of(family))
+    help = f"Test it first with `if {text} is a {family.name}`." if kind.family is None else None
+    return Mistake(
+        "wrong-type", f"Only a {family.name} has {name.text}, and {text} is {kind.spoken()}", name.span, help
+    )
+
+
+def _attribute_names(scope: Scope, kind: Type) -> list[str]:
+    names = list(scope.attributes(kind.family))
+    if kind.name == "piece":
+        names += [*_PIECE_FIELDS, *_STATUSES, "kind"]
+    if kind == types.REGION:
+        names.append("terrain")
+    if kind.name in ("piece", "space"):
+        names += SPACE_ATTRIBUTES
+    for value in scope.module.visible.values():
+        if isinstance(value, Value) and len(value.parameters) == 1 and types.accepts(value.parameters[0][1], kind):
+            names.append(value.name)
+    return names
 
 
 def no_attribute(
     scope: Scope, subject: Typed, name: syntax.Name, written: syntax.Expr, others: tuple[str, ...] = ()
 ) -> Exception:
     kind = subject.type
-    for family in scope.model.families if kind.name in ("piece", "Kind") else ():
-        if name.text in scope.attributes(family):
-            if kind == types.kind_of(family):
-                return scope.mismatch(subject, types.piece_of(family).spoken(), written.span, types.piece_of(family))
-            help = (
-                f"Test it first with `if {quoted(written.span)} is a {family.name}`." if kind.family is None else None
-            )
-            return Mistake(
-                "wrong-type",
-                f"Only a {family.name} has {name.text}, and {quoted(written.span)} is {kind.spoken()}",
-                name.span,
-                help,
-            )
-    known = [*others, *scope.attributes(kind.family)]
-    known += [*_PIECE_FIELDS, *_STATUSES, "kind"] * (kind.name == "piece") + ["terrain"] * (kind == types.REGION)
-    known += [*SPACE_ATTRIBUTES] * (kind.name in ("piece", "space"))
-    known += [
-        value.name
-        for value in scope.module.visible.values()
-        if isinstance(value, Value) and len(value.parameters) == 1 and types.accepts(value.parameters[0][1], kind)
-    ]
-    return scope.unknown(
-        f"attribute of {kind.spoken()}", name, known, f"It has: {', '.join(known[:25])}." if known else None
-    )
+    if kind.name in ("piece", "Kind"):
+        for family in scope.model.families:
+            if name.text in scope.attributes(family):
+                return _not_of_family(scope, subject, name, written, family)
+    known = [*others, *_attribute_names(scope, kind)]
+    hint = f"It has: {', '.join(known[:25])}." if known else None
+    return scope.unknown(f"attribute of {kind.spoken()}", name, known, hint)
 
 
 @check_expression.register

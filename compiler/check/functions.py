@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 from scnc.compiler import ir, types
 from scnc.compiler.check import tables
+from scnc.compiler.check.names import SEATS
 from scnc.compiler.check.scope import Scope, Typed, wrong_count, wrong_sort
-from scnc.compiler.model import Family, Member, Movement, Routine, Value
+from scnc.compiler.model import Family, Movement, Routine, Value
 from scnc.compiler.types import DIRECTION, FLAG, NUMBER, PLAYER, SPACE, TERRAIN, Type, list_of, maybe
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
 from scnc.runtime.engine.board import ACROSS, DOWN, UP
+from scnc.runtime.stored.instructions import VARIES
 
 Builder = Callable[[Scope, syntax.Call], Typed]
 BUILT_IN: dict[str, Builder] = {}
@@ -24,40 +26,58 @@ def _built_in(*names: str) -> Callable[[Builder], Builder]:
     return register
 
 
-def _fixed(name: str, result: Type, build: Callable[..., ir.Expr] | None = None, /, **parameters: Type) -> None:
-    """A function of fixed types. Without `build`, it is the instruction of the same name."""
+def result_type(code: ir.Expr) -> Type:
+    """The type of an instruction whose result does not vary with its operands."""
+    result = code.instruction.result
+    assert result is not None and result != VARIES, code
+    return types.from_stored(result)
+
+
+def _fixed(name: str, build: Callable[..., ir.Expr], /, **parameters: Type) -> None:
+    """A function of fixed types, which gives what the instruction that it builds gives."""
 
     def builder(scope: Scope, node: syntax.Call) -> Typed:
-        arguments = scope.arguments(node.name, node.arguments, list(parameters.items()))
-        return Typed(result, build(*arguments) if build else (name, *arguments))
+        code = build(*scope.arguments(node.name, node.arguments, list(parameters.items())))
+        return Typed(result_type(code), code)
 
     BUILT_IN[name] = builder
 
 
-def _side_test(way: int) -> Callable[..., ir.Expr]:
+def _side_test(way: int) -> Callable[[ir.Expr, ir.Expr, ir.Expr], ir.Expr]:
+    """A board lists each feature of a hexside as three times its index, plus the way in which it is crossed."""
+
     def build(here: ir.Expr, there: ir.Expr, feature: ir.Expr) -> ir.Expr:
-        code = feature.index * 3 + way if isinstance(feature, Member) else ("add", ("mul", feature, 3), way)
-        return ("among", code, ("sides", here, there))
+        crossing: ir.Expr
+        if isinstance(feature, ir.Named):
+            crossing = ir.Number(feature.member.index * 3 + way)
+        else:
+            crossing = ir.Add((ir.Mul(feature, ir.Number(3)), ir.Number(way)))
+        return ir.Among(crossing, ir.Sides(here, there))
 
     return build
 
 
-_fixed("abs", NUMBER, number=NUMBER)
-_fixed("neighbours", PATH, space=SPACE)
-_fixed("adjacent", FLAG, lambda here, there: ("in", there, ("neighbours", here)), here=SPACE, there=SPACE)
-_fixed("distance", NUMBER, here=SPACE, there=SPACE)
-_fixed("steps", NUMBER, here=SPACE, there=SPACE)
-_fixed("within", PATH, lambda reach, centre: ("within", centre, reach), distance=NUMBER, centre=SPACE)
-_fixed("lines", list_of(PATH), here=SPACE, there=SPACE)
-_fixed("between", PATH, lambda path: ("slice", path, 1, -1), path=PATH)
-_fixed("crosses", FLAG, _side_test(ACROSS), here=SPACE, there=SPACE, feature=TERRAIN)
-_fixed("climbs", FLAG, _side_test(UP), here=SPACE, there=SPACE, feature=TERRAIN)
-_fixed("descends", FLAG, _side_test(DOWN), here=SPACE, there=SPACE, feature=TERRAIN)
-_fixed("beyond", SPACE, space=SPACE, direction=DIRECTION)
-_fixed("direction", maybe(DIRECTION), here=SPACE, there=SPACE)
-_fixed("directions", list_of(DIRECTION), space=SPACE)
-_fixed("turned", DIRECTION, space=SPACE, direction=DIRECTION, sides=NUMBER)
-_fixed("supply", NUMBER, kind=types.KIND)
+_fixed("abs", ir.Abs, number=NUMBER)
+_fixed("neighbours", ir.Neighbours, space=SPACE)
+_fixed("adjacent", lambda here, there: ir.In(there, ir.Neighbours(here)), here=SPACE, there=SPACE)
+_fixed("distance", ir.Distance, here=SPACE, there=SPACE)
+_fixed("steps", ir.Steps, here=SPACE, there=SPACE)
+_fixed("within", lambda reach, centre: ir.Within(centre, reach), distance=NUMBER, centre=SPACE)
+_fixed("lines", ir.Lines, here=SPACE, there=SPACE)
+_fixed("crosses", _side_test(ACROSS), here=SPACE, there=SPACE, feature=TERRAIN)
+_fixed("climbs", _side_test(UP), here=SPACE, there=SPACE, feature=TERRAIN)
+_fixed("descends", _side_test(DOWN), here=SPACE, there=SPACE, feature=TERRAIN)
+_fixed("beyond", ir.Beyond, space=SPACE, direction=DIRECTION)
+_fixed("direction", ir.Direction, here=SPACE, there=SPACE)
+_fixed("directions", ir.Directions, space=SPACE)
+_fixed("turned", ir.Turned, space=SPACE, direction=DIRECTION, sides=NUMBER)
+_fixed("supply", ir.Supply, kind=types.KIND)
+
+
+@_built_in("between")
+def _between(scope: Scope, node: syntax.Call) -> Typed:
+    (path,) = scope.arguments(node.name, node.arguments, [("path", PATH)])
+    return Typed(PATH, ir.Slice(path, ir.Number(1), ir.Number(-1)))
 
 
 def _only(node: syntax.Call, what: str, kind: Type) -> syntax.Expr:
@@ -77,68 +97,85 @@ def _the_list(scope: Scope, node: syntax.Call) -> Typed:
     return scope.list(node.arguments[0])
 
 
-def _loop(scope: Scope, listed: Typed) -> tuple[int, ir.Expr, ir.Expr, ir.Expr]:
-    """The slot, source, condition and item of a list, so that it need not be built just to be read."""
-    if ir.is_op(listed.code, "collect"):
-        return listed.code[1], listed.code[2], listed.code[3], listed.code[4]
+def _as_loop(scope: Scope, listed: Typed) -> ir.Collect:
+    """A list as the loop that makes it, so that it need not be built just to be read."""
+    if isinstance(listed.code, ir.Collect):
+        return listed.code
     slot = scope.slot(listed.type.inner)
-    return slot, listed.code, True, ir.local(slot)
+    return ir.Collect(slot, listed.code, ir.YES, ir.Local(slot))
 
 
-def exists(scope: Scope, listed: Typed, test: Callable[[ir.Expr], ir.Expr] = lambda item: True) -> ir.Expr:
-    if ir.is_op(listed.code, "flatten"):
-        _, slot, source, condition, inner = listed.code
-        return ("any", slot, source, ir.all_of(condition, exists(scope, Typed(listed.type, inner), test)))
-    slot, source, condition, item = _loop(scope, listed)
-    condition = ir.all_of(condition, test(item))
-    return ("some", source) if condition is True else ("any", slot, source, condition)
+def exists(scope: Scope, listed: Typed, test: Callable[[ir.Expr], ir.Expr] = lambda item: ir.YES) -> ir.Expr:
+    if isinstance(listed.code, ir.Flatten):
+        outer = listed.code
+        inner = exists(scope, Typed(listed.type, outer.item), test)
+        return ir.Exists(outer.slot, outer.source, ir.all_of(outer.condition, inner))
+    loop = _as_loop(scope, listed)
+    condition = ir.all_of(loop.condition, test(loop.item))
+    return ir.Some(loop.source) if condition == ir.YES else ir.Exists(loop.slot, loop.source, condition)
 
 
-@_built_in("any", "no", "all")
-def _quantifier(scope: Scope, node: syntax.Call) -> Typed:
-    listed, word = _the_list(scope, node), node.name.text
+@_built_in("any", "no")
+def _any(scope: Scope, node: syntax.Call) -> Typed:
+    listed = _the_list(scope, node)
+    found = exists(scope, listed, lambda item: item if listed.type.inner == FLAG else ir.YES)
+    return Typed(FLAG, found if node.name.text == "any" else ir.negate(found))
+
+
+@_built_in("all")
+def _all(scope: Scope, node: syntax.Call) -> Typed:
+    listed = _the_list(scope, node)
     if listed.type.inner != FLAG:
-        if word == "all":
-            raise Mistake("wrong-type", "all(...) needs something to test", node.span, "Write all(TEST for x in LIST).")
-        found = exists(scope, listed)
-    else:
-        found = exists(scope, listed, ir.negate if word == "all" else lambda item: item)
-    return Typed(FLAG, found if word == "any" else ir.negate(found))
+        raise Mistake("wrong-type", "all(...) needs something to test", node.span, "Write all(TEST for x in LIST).")
+    return Typed(FLAG, ir.negate(exists(scope, listed, ir.negate)))
 
 
 @_built_in("count")
 def _count(scope: Scope, node: syntax.Call) -> Typed:
     listed = _the_list(scope, node)
-    slot, source, condition, item = _loop(scope, listed)
-    condition = ir.all_of(condition, item if listed.type.inner == FLAG else True)
-    return Typed(NUMBER, ("len", source) if condition is True else ("sum", slot, source, condition, 1))
+    loop = _as_loop(scope, listed)
+    condition = ir.all_of(loop.condition, loop.item if listed.type.inner == FLAG else ir.YES)
+    if condition == ir.YES:
+        return Typed(NUMBER, ir.Len(loop.source))
+    return Typed(NUMBER, ir.Sum(loop.slot, loop.source, condition, ir.Number(1)))
 
 
 @_built_in("sum")
 def _sum(scope: Scope, node: syntax.Call) -> Typed:
     listed = _the_list(scope, node)
     scope.fit(listed, list_of(NUMBER), node.arguments[0].span)
-    return Typed(NUMBER, ("sum", *_loop(scope, listed)))
+    loop = _as_loop(scope, listed)
+    return Typed(NUMBER, ir.Sum(loop.slot, loop.source, loop.condition, loop.item))
 
 
 @_built_in("min", "max")
 def _extreme(scope: Scope, node: syntax.Call) -> Typed:
+    extreme = ir.Min if node.name.text == "min" else ir.Max
     if len(node.arguments) > 1:
-        return Typed(NUMBER, (node.name.text, ir.items(scope.expect(argument, NUMBER) for argument in node.arguments)))
-    numbers = Typed(list_of(NUMBER), scope.expect(_only(node, "numbers", list_of(NUMBER)), list_of(NUMBER)))
-    return Typed(
-        maybe(NUMBER), scope.sharing(numbers, lambda code: ("if", ("some", code), (node.name.text, code), None))
-    )
+        given = [scope.expect(argument, NUMBER) for argument in node.arguments]
+        return Typed(NUMBER, extreme(ir.list_of(*given)))
+    kind = list_of(NUMBER)
+    numbers = Typed(kind, scope.expect(_only(node, "numbers", kind), kind))
+    return Typed(maybe(NUMBER), scope.sharing(numbers, lambda code: ir.If(ir.Some(code), extreme(code), ir.NONE)))
 
 
-@_built_in("first", "last")
-def _end(scope: Scope, node: syntax.Call) -> Typed:
-    if node.name.text == "first" and len(node.arguments) == 2:
+@_built_in("first")
+def _first(scope: Scope, node: syntax.Call) -> Typed:
+    if len(node.arguments) == 2:
         how_many, listed = scope.expect(node.arguments[0], NUMBER), scope.list(node.arguments[1])
-        return Typed(listed.type, ("slice", listed.code, 0, ("max", ("list", 0, how_many))))
+        zero = ir.Number(0)
+        return Typed(listed.type, ir.Slice(listed.code, zero, ir.Max(ir.list_of(zero, how_many))))
     listed = _the_list(scope, node)
-    lazy = node.name.text == "first" and ir.is_op(listed.code, "collect")
-    return Typed(maybe(listed.type.inner), ("find", *_loop(scope, listed)) if lazy else (node.name.text, listed.code))
+    kind, code = maybe(listed.type.inner), listed.code
+    if isinstance(code, ir.Collect):
+        return Typed(kind, ir.Find(code.slot, code.source, code.condition, code.item))
+    return Typed(kind, ir.First(code))
+
+
+@_built_in("last")
+def _last(scope: Scope, node: syntax.Call) -> Typed:
+    listed = _the_list(scope, node)
+    return Typed(maybe(listed.type.inner), ir.Last(listed.code))
 
 
 @_built_in("distinct")
@@ -146,20 +183,20 @@ def _distinct(scope: Scope, node: syntax.Call) -> Typed:
     listed = _the_list(scope, node)
     if not listed.type.inner.is_single:
         raise scope.mismatch(listed, "a list of simple things", node.arguments[0].span)
-    return Typed(Type("set", listed.type.inner), ("distinct", listed.code))
+    return Typed(Type("set", listed.type.inner), ir.Distinct(listed.code))
 
 
 @_built_in("reversed")
 def _reversed(scope: Scope, node: syntax.Call) -> Typed:
     listed = _the_list(scope, node)
-    return Typed(list_of(listed.type.inner), ("reversed", listed.code))
+    return Typed(list_of(listed.type.inner), ir.Reversed(listed.code))
 
 
 @_built_in("position")
 def _position(scope: Scope, node: syntax.Call) -> Typed:
     _takes(node, 2, "an item and a list", "Red, players")
     listed = scope.list(node.arguments[1])
-    return Typed(NUMBER, ("position", scope.expect(node.arguments[0], listed.type.inner), listed.code))
+    return Typed(NUMBER, ir.Position(scope.expect(node.arguments[0], listed.type.inner), listed.code))
 
 
 @_built_in("kinds")
@@ -168,7 +205,7 @@ def _kinds(scope: Scope, node: syntax.Call) -> Typed:
     if not isinstance(name, syntax.Name):
         raise Mistake("wrong-type", "Name a family of pieces here", name.span)
     family = scope.symbol(name, "family of pieces", Family)
-    return Typed(list_of(types.kind_of(family)), ir.items(family.kinds))
+    return Typed(list_of(types.kind_of(family)), ir.members(family.kinds))
 
 
 @_built_in("heading")
@@ -195,18 +232,26 @@ def is_blank(argument: syntax.Expr) -> bool:
     return isinstance(argument, syntax.Name) and argument.text == "_"
 
 
+def _by_seat(entries: list[ir.Expr], seat: ir.Expr) -> ir.Expr:
+    """One of some entries, of which there is one for each player and then for each other seat."""
+    return ir.Item(ir.list_of(*entries), ir.Add((seat, ir.Number(1))))
+
+
 @_built_in("opponent")
 def _opponent(scope: Scope, node: syntax.Call) -> Typed:
-    players, seats = scope.model.players, scope.model.enums["Player"].members
-    following = [*players[1:], *players[:1], *[scope.model.nobody] * (len(seats) - len(players))]
-    return Typed(PLAYER, ("item", ir.items(following), ("add", scope.expect(_only(node, "player", PLAYER), PLAYER), 1)))
+    player = scope.expect(_only(node, "player", PLAYER), PLAYER)
+    players = scope.model.players
+    following = players[1:] + players[:1] + [scope.model.nobody for _ in SEATS]
+    return Typed(PLAYER, _by_seat([ir.Named(member) for member in following], player))
 
 
 @_built_in("turn_order")
 def _turn_order(scope: Scope, node: syntax.Call) -> Typed:
-    players, first = scope.model.players, scope.expect(_only(node, "first", PLAYER), PLAYER)
-    orders = [ir.items(players[start:] + players[:start]) for start in (*range(len(players)), 0, 0, 0)]
-    return Typed(list_of(PLAYER), ("item", ir.items(orders), ("add", first, 1)))
+    first = scope.expect(_only(node, "first", PLAYER), PLAYER)
+    players = scope.model.players
+    orders = [players[start:] + players[:start] for start in range(len(players))]
+    orders += [players for _ in SEATS]
+    return Typed(list_of(PLAYER), _by_seat([ir.members(order) for order in orders], first))
 
 
 @_built_in("during")
@@ -217,8 +262,9 @@ def _during(scope: Scope, node: syntax.Call) -> Typed:
     routine = scope.symbol(name, "phase or sequence", Routine)
     if routine.role == "procedure":
         raise wrong_sort(name, routine, "phase or sequence")
-    routine.running = routine.running or scope.model.internal(f"during_{routine.name}", FLAG, False)
-    return Typed(FLAG, ("variable", routine.running))
+    if routine.running is None:
+        routine.running = scope.model.internal(f"during_{routine.name}", FLAG, ir.NO)
+    return Typed(FLAG, ir.Var(routine.running))
 
 
 def mover(scope: Scope, node: syntax.Expr) -> tuple[Movement, ir.Expr]:
@@ -227,26 +273,32 @@ def mover(scope: Scope, node: syntax.Expr) -> tuple[Movement, ir.Expr]:
         raise Mistake("wrong-type", "Name a movement and what moves, as in march(unit)", node.span)
     movement = scope.symbol(node.name, "movement", Movement)
     arguments = scope.arguments(node.name, node.arguments, movement.parameters)
-    return movement, ir.items(map(ir.weighed, arguments, (kind for _, kind in movement.parameters)))
+    kinds = [kind for _, kind in movement.parameters]
+    return movement, ir.ListOf(tuple(map(ir.weighed, arguments, kinds)))
+
+
+def _placed(node: syntax.Call, search: ir.Expr) -> Typed:
+    return Typed(result_type(search), ir.At(node.span, search))
 
 
 @_built_in("reach")
 def _reach(scope: Scope, node: syntax.Call) -> Typed:
-    return Typed(PATH, ("at", node.span, ("reach", *mover(scope, _only(node, "movement", PATH)))))
+    movement, arguments = mover(scope, _only(node, "movement", PATH))
+    return _placed(node, ir.Reach(movement, arguments))
 
 
 @_built_in("path", "path_cost")
 def _path(scope: Scope, node: syntax.Call) -> Typed:
     _takes(node, 2, "a movement and a space", "march(unit), C4")
-    operands = (*mover(scope, node.arguments[0]), scope.expect(node.arguments[1], SPACE))
-    if node.name.text == "path":
-        return Typed(PATH, ("at", node.span, ("route", *operands)))
-    return Typed(maybe(NUMBER), ("at", node.span, ("route_cost", *operands)))
+    movement, arguments = mover(scope, node.arguments[0])
+    search = ir.Route if node.name.text == "path" else ir.RouteCost
+    return _placed(node, search(movement, arguments, scope.expect(node.arguments[1], SPACE)))
 
 
 @_built_in("journey")
 def _journey(scope: Scope, node: syntax.Call) -> Typed:
     _takes(node, 3, "a movement, a start and a goal", "march(unit), unit, Harbour")
-    movement, origin, goal = node.arguments
-    operands = (*mover(scope, movement), scope.expect(origin, SPACE), scope.one_or_many(goal, SPACE).code)
-    return Typed(NUMBER, ("at", node.span, ("journey", *operands)))
+    moving, start, goal = node.arguments
+    movement, arguments = mover(scope, moving)
+    origin, targets = scope.expect(start, SPACE), scope.one_or_many(goal, SPACE).code
+    return _placed(node, ir.Journey(movement, arguments, origin, targets))

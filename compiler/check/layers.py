@@ -1,7 +1,6 @@
 """Reads each `board` into a layer: its shape, terrain and elevation."""
 
 import re
-from typing import Any
 
 import attrs
 
@@ -19,7 +18,9 @@ BOARD_WORDS = ("hex", "boxes", "flat", "pointy", "odd", "even", "numbered")
 _CELL = re.compile(r"[^\s\u200b\ufeff]+")
 # A word processor turns a lone hyphen into a dash, and three dots into one character.
 _LOOKALIKES = str.maketrans({"–": "-", "—": "-", "“": '"', "”": '"', "‘": "'", "’": "'"})
+_BOXES_IN_A_ROW = 6
 Cell = tuple[str, int]
+Entry = dict[str, str | int]  # A box, as a Program stores it.
 
 
 @attrs.define
@@ -27,6 +28,7 @@ class Draft:
     """A layer being read. `letters` has the spaces under each letter of its `regions` grid."""
 
     member: Member
+    node: syntax.Board
     scope: Scope
     first: int
     columns: int = 0
@@ -35,9 +37,10 @@ class Draft:
 
 
 def whole_number(node: syntax.Number) -> int:
-    if len(node.text.lstrip("0")) > 16 or int(node.text.lstrip("0") or 0) >= 2**53:
+    digits = node.text.lstrip("0") or "0"
+    if len(digits) > 16 or int(digits) >= 2**53:
         raise Mistake("too-large", "This number is too large", node.span, f"The largest is {2**53 - 1:,}.")
-    return int(node.text.lstrip("0") or 0)
+    return int(digits)
 
 
 def terrain_named(scope: Scope, name: syntax.Name, *roles: str) -> Member:
@@ -64,8 +67,8 @@ def read_layers(model: Model) -> list[Draft]:
     }
     drafts = []
     for member in model.enums["Region"].members:
-        if member.role == "layer" and member.node is not None:
-            draft = Draft(member, Scope(model, member.module), len(board["terrain"]))
+        if isinstance(member.node, syntax.Board):
+            draft = Draft(member, member.node, Scope(model, member.module), len(board["terrain"]))
             with model.reporting(member):
                 _read_layer(model, draft)
                 drafts.append(draft)
@@ -77,51 +80,46 @@ def read_layers(model: Model) -> list[Draft]:
     return drafts
 
 
-def _read_layer(model: Model, draft: Draft) -> None:
-    node: syntax.Board = draft.member.node
+def _shape(node: syntax.Board) -> str:
+    """One of "boxes", "pointy" and "flat"."""
     for word in node.words:
         if word.text not in BOARD_WORDS:
-            raise unknown(
-                "sort of board", word.text, word.span, BOARD_WORDS, f"A board may be: {', '.join(BOARD_WORDS)}."
-            )
+            help = f"A board may be: {', '.join(BOARD_WORDS)}."
+            raise unknown("sort of board", word.text, word.span, BOARD_WORDS, help)
     words = {word.text for word in node.words}
-    if (
-        len(words & {"hex", "boxes"}) != 1
-        or {"flat", "pointy"} <= words
-        or {"odd", "even"} <= words
-        or ("boxes" in words and len(words) > 1)
-    ):
-        raise Mistake(
-            "board-shape",
-            "Say what sort of board this is",
-            node.name.span,
-            f"Write `board {node.name.text} hex flat`, `hex pointy` or `boxes`.",
-        )
-    boxes = [item for item in node.items if isinstance(item, syntax.Box)]
-    strays = (
-        [item for item in node.items if isinstance(item, syntax.Drawing | syntax.Fill)] if "boxes" in words else boxes
-    )
-    if strays:
-        raise Mistake(
-            "board-shape",
-            f"This does not belong on a board of {'boxes' if 'boxes' in words else 'hexes'}",
-            strays[0].span,
-        )
-    entries: list[dict[str, Any]] = []
-    if "boxes" in words:
-        terrain, elevation = _read_boxes(model, draft, boxes, entries), [0] * len(boxes)
+    if words == {"boxes"}:
+        return "boxes"
+    is_at_odds = "boxes" in words or {"flat", "pointy"} <= words or {"odd", "even"} <= words
+    if "hex" not in words or is_at_odds:
+        help = f"Write `board {node.name.text} hex flat`, `hex pointy` or `boxes`."
+        raise Mistake("board-shape", "Say what sort of board this is", node.name.span, help)
+    return "pointy" if "pointy" in words else "flat"
+
+
+def _read_layer(model: Model, draft: Draft) -> None:
+    node, shape = draft.node, _shape(draft.node)
+    for item in node.items:
+        if shape == "boxes" and isinstance(item, syntax.Drawing | syntax.Fill):
+            raise Mistake("board-shape", "This does not belong on a board of boxes", item.span)
+        if shape != "boxes" and isinstance(item, syntax.Box):
+            raise Mistake("board-shape", "This does not belong on a board of hexes", item.span)
+    entries: list[Entry] = []
+    if shape == "boxes":
+        terrain, entries = _read_boxes(model, draft)
+        elevation = [0] * len(terrain)
     else:
-        terrain, elevation = _read_hexes(model, draft, node)
+        terrain, elevation = _read_hexes(model, draft)
     model.board["terrain"] += terrain
     model.board["elevation"] += elevation
+    words = {word.text for word in node.words}
     model.board["layers"].append(
         {
             "name": draft.member.name,
             "label": node.title.text if node.title else "",
-            "shape": "boxes" if "boxes" in words else "pointy" if "pointy" in words else "flat",
+            "shape": shape,
             "columns": draft.columns,
             "rows": draft.rows,
-            "shifted": int("odd" not in words),
+            "shifted": 0 if "odd" in words else 1,
             "numbered": "numbered" in words,
             "boxes": entries,
             "region": draft.member.index,
@@ -137,62 +135,66 @@ def _set_size(model: Model, draft: Draft, columns: int, rows: int, span: Span) -
     draft.columns, draft.rows = columns, rows
 
 
-def _read_boxes(model: Model, draft: Draft, boxes: list[syntax.Box], entries: list[dict[str, Any]]) -> list[int]:
+def _read_boxes(model: Model, draft: Draft) -> tuple[list[int], list[Entry]]:
+    boxes = [item for item in draft.node.items if isinstance(item, syntax.Box)]
     _set_size(model, draft, len(boxes), 1, draft.member.span)
     terrain = [_OPEN] * len(boxes)
+    entries = []
     for place, box in enumerate(boxes):
-        if isinstance(symbol := draft.scope.module.declared_by(box), Box):
+        if isinstance(symbol := draft.scope.module.declared.get(box), Box):
             symbol.space = draft.first + place
-        entry = {"name": box.name.text, "label": box.title.text if box.title else "", "x": place % 6, "y": place // 6}
-        entries.append(entry)
+        y, x = divmod(place, _BOXES_IN_A_ROW)
         with model.reporting():
-            entry |= {"x": whole_number(box.x), "y": whole_number(box.y)} if box.x and box.y else {}
-            terrain[place] = terrain_named(draft.scope, box.terrain, "terrain").index if box.terrain else _OPEN
-    return terrain
+            if box.x and box.y:
+                x, y = whole_number(box.x), whole_number(box.y)
+            if box.terrain:
+                terrain[place] = terrain_named(draft.scope, box.terrain, "terrain").index
+        entry: Entry = {"name": box.name.text, "label": box.title.text if box.title else "", "x": x, "y": y}
+        entries.append(entry)
+    return terrain, entries
 
 
-def _read_hexes(model: Model, draft: Draft, node: syntax.Board) -> tuple[list[int], list[int]]:
-    parts: dict[str, Any] = {}
+def _parts_of(node: syntax.Board) -> dict[str, syntax.Drawing | syntax.Fill]:
+    parts: dict[str, syntax.Drawing | syntax.Fill] = {}
     for item in node.items:
         if isinstance(item, syntax.Drawing | syntax.Fill):
             role = item.role if isinstance(item, syntax.Drawing) else "map"
-            if parts.setdefault(role, item) is not item:
-                raise Mistake(
-                    "board-shape",
-                    f"This board already has its {role}",
-                    item.span,
-                    related=[Related("the first", parts[role].span)],
-                )
+            if role in parts:
+                related = [Related("the first", parts[role].span)]
+                raise Mistake("board-shape", f"This board already has its {role}", item.span, related=related)
+            parts[role] = item
     if "map" not in parts:
-        raise Mistake(
-            "board-shape",
-            "This board has no map",
-            node.name.span,
-            "Draw one in `map { ... }`, or write `fill Open 10 by 8`.",
-        )
+        help = "Draw one in `map { ... }`, or write `fill Open 10 by 8`."
+        raise Mistake("board-shape", "This board has no map", node.name.span, help)
+    return parts
+
+
+def _read_hexes(model: Model, draft: Draft) -> tuple[list[int], list[int]]:
+    parts = _parts_of(draft.node)
+    grids = {role: part.grid for role, part in parts.items() if isinstance(part, syntax.Drawing)}
     if isinstance(fill := parts["map"], syntax.Fill):
         _set_size(model, draft, whole_number(fill.columns), whole_number(fill.rows), fill.span)
         terrain = [terrain_named(draft.scope, fill.terrain, "terrain").index] * (draft.columns * draft.rows)
     else:
-        terrain = _read_terrain(model, draft, parts["map"].grid, parts["legend"].grid if "legend" in parts else None)
+        terrain = _read_terrain(model, draft, grids["map"], grids.get("legend"))
     elevation = [0] * len(terrain)
-    with model.reporting():
-        for place, (symbol, offset) in enumerate(
-            _cells(model, draft, parts["elevation"].grid) if "elevation" in parts else ()
-        ):
-            if re.fullmatch("-?[0-9]{1,9}", symbol):
-                elevation[place] = int(symbol)
-            elif symbol not in (".", HOLE):
-                raise Mistake(
-                    "map-symbol",
-                    f"{symbol} is not a height",
-                    _span(node, symbol, offset),
-                    "Write a whole number, or . for ground level.",
-                )
-    for place, (symbol, _) in enumerate(_cells(model, draft, parts["regions"].grid) if "regions" in parts else ()):
-        if terrain[place]:
-            draft.letters.setdefault(symbol, []).append(draft.first + place)
+    if "elevation" in grids:
+        with model.reporting():
+            _read_heights(model, draft, grids["elevation"], elevation)
+    if "regions" in grids:
+        for place, (symbol, _) in enumerate(_cells(model, draft, grids["regions"])):
+            if terrain[place]:
+                draft.letters.setdefault(symbol, []).append(draft.first + place)
     return terrain, elevation
+
+
+def _read_heights(model: Model, draft: Draft, grid: syntax.Grid, elevation: list[int]) -> None:
+    for place, (symbol, offset) in enumerate(_cells(model, draft, grid)):
+        if re.fullmatch("-?[0-9]{1,9}", symbol):
+            elevation[place] = int(symbol)
+        elif symbol not in (".", HOLE):
+            help = "Write a whole number, or . for ground level."
+            raise Mistake("map-symbol", f"{symbol} is not a height", _span(grid, symbol, offset), help)
 
 
 def _span(near: syntax.Node, symbol: str, offset: int) -> Span:

@@ -1,14 +1,16 @@
 """Gives every declared name a symbol, and works out which names each file can see."""
 
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from scnc.compiler import types
+from scnc.compiler import ir, types
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.model import (
     Action,
     Attribute,
     Box,
+    BuiltIns,
     Clause,
+    Effect,
     Ending,
     Enumeration,
     Event,
@@ -18,10 +20,12 @@ from scnc.compiler.model import (
     Module,
     Movement,
     Routine,
+    Signature,
     Symbol,
     Value,
     Variable,
     label_of,
+    label_on,
 )
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
@@ -36,21 +40,26 @@ EVENT = "event "
 SEATS = ("nobody", "chance", "referee")
 BUILT_IN_COLUMNS = {"counters": types.NUMBER, "symbol": types.TEXT}
 PIECE_FIELDS = ("kind", "owner", "controller", "space", "holder", "facing", "hidden", "in_play", "in_reserve", "gone")
+_Nameable = syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Trigger | syntax.Require
 _ACTION_WORDS = ("done", "pass", "roll", "via")
 
 
 def declare_names(model: Model) -> None:
-    _Declarer(model, model.modules[0]).built_ins()
-    for module in model.modules:
+    prelude = _Declarer(model, model.modules[0])
+    prelude.built_in_enumerations()
+    model.built_in = prelude.built_ins()
+    for module in model.modules[1:]:
         _Declarer(model, module).file()
-    seats = _Declarer(model, model.modules[0])
     for name in SEATS:
-        seat = seats.member("Player", seats.fixed(name), "seat")
+        seat = prelude.member("Player", prelude.fixed(name), "seat")
         for module in model.modules:
             module.visible.setdefault(name, seat)
-    model.built_in["active"].initial = model.nobody
-    model.built_in["may_stand"] = model.modules[0].own["may_stand"]
+    model.built_in.active.initial = ir.Named(model.nobody)
     _check_piece_names(model)
+
+
+def _is_extension(node: syntax.Node) -> bool:
+    return isinstance(node, syntax.Extend | syntax.ExtendWith)
 
 
 class _Declarer:
@@ -62,72 +71,94 @@ class _Declarer:
         return syntax.Name(Span(self.module.parsed.source, 0, 0), name)
 
     def add(self, symbol: S, prefix: str = "") -> S:
-        earlier = self.module.own.get(prefix + symbol.name)
-        if earlier is not None:
+        key = prefix + symbol.name
+        if earlier := self.module.own.get(key):
             related = [Related(f"the first, {earlier.noun}", earlier.span)]
-            raise Mistake(
-                "duplicate-name",
-                f"{symbol.name} is declared twice",
-                symbol.span,
-                "Give one of them another name.",
-                related,
-            )
-        self.module.own[prefix + symbol.name] = self.module.visible[prefix + symbol.name] = symbol
+            help = "Give one of them another name."
+            raise Mistake("duplicate-name", f"{symbol.name} is declared twice", symbol.span, help, related)
+        self.module.own[key] = self.module.visible[key] = symbol
         self.model.references.append((symbol.span, symbol))
+        if symbol.node is not None:
+            symbol.label = label_on(symbol.node)
+            self.module.declared[symbol.node] = symbol
         return symbol
 
-    def make(self, cls: type[S], node: Any, *fields: Any, prefix: str = "") -> S:
-        label = label_of(getattr(node, "label", None))
-        return self.add(cls(node.name.text, node.name.span, self.module, *fields, node=node, label=label), prefix)
+    def called(self, name: syntax.Name) -> tuple[str, Span, Module]:
+        """The fields with which every symbol starts."""
+        return name.text, name.span, self.module
 
-    def member(self, enum: str, name: syntax.Name, role: str, kind: Type | None = None, named: bool = True) -> Member:
-        members = self.model.enums[enum].members
-        member = Member(name.text, name.span, self.module, kind or self.model.enums[enum].type, len(members), role)
-        members.append(self.add(member) if named else member)
+    def member(
+        self,
+        enum: str,
+        name: syntax.Name,
+        role: str,
+        kind: Type | None = None,
+        named: bool = True,
+        node: syntax.Styled | syntax.Board | syntax.Region | None = None,
+    ) -> Member:
+        enumeration = self.model.enums[enum]
+        member = Member(*self.called(name), kind or enumeration.type, len(enumeration.members), role, node=node)
+        if named:
+            self.add(member)
+        enumeration.members.append(member)
         return member
 
-    def built_ins(self) -> None:
-        model, module = self.model, self.module
-        span = self.fixed("").span
+    def built_in_enumerations(self) -> None:
         for kind in (types.PLAYER, types.TERRAIN, types.DIRECTION, types.PHASE, types.REGION, types.KIND):
-            model.enums[kind.name] = Enumeration(kind.name, span, module, kind)
+            enum = self.model.enums[kind.name] = Enumeration(kind.name, self.fixed("").span, self.module, kind)
             if kind != types.KIND:
-                self.add(model.enums[kind.name])
-        for enum, name, role in (
-            ("Terrain", "NoTerrain", "terrain"),
-            ("Phase", "NoPhase", "phase"),
-            ("Region", "NoRegion", "layer"),
-        ):
-            self.member(enum, self.fixed(name), role, named=False)
+                self.add(enum)
+        self.member("Terrain", self.fixed("NoTerrain"), "terrain", named=False)
+        self.member("Phase", self.fixed("NoPhase"), "phase", named=False)
+        self.member("Region", self.fixed("NoRegion"), "layer", named=False)
         self.member("Terrain", self.fixed("Open"), "terrain")
         for direction in DIRECTIONS:
             self.member("Direction", self.fixed(direction), "direction")
-        players = types.list_of(types.PLAYER)
-        variables = (
-            ("active", types.PLAYER, None),
-            ("phase", types.PHASE, 0),
-            ("points", types.NUMBER, 0),
-            ("audience", types.maybe(players), None),
-            ("halted", types.FLAG, False),
-            ("started", types.FLAG, False),
-            ("by_points", types.FLAG, False),
-            ("ended", types.maybe(types.NUMBER), None),
-            ("winners", players, ("list",)),
+
+    def built_in_event(self, name: str, parameters: Signature) -> Event:
+        event = Event(name, self.fixed(name).span, self.module, parameters)
+        self.model.events.append(event)
+        return event
+
+    def built_ins(self) -> BuiltIns:
+        """Declare the prelude, with all that the language itself needs. A Program lists them in this order."""
+        model, players = self.model, types.list_of(types.PLAYER)
+        active = self.add(model.internal("active", types.PLAYER, ir.NONE))
+        phase = self.add(model.internal("phase", types.PHASE, ir.Named(model.no_phase)))
+        points = self.add(model.internal("points", types.NUMBER, ir.Number(0)))
+        points.keys = [("player", types.PLAYER)]
+        audience = model.internal("audience", types.maybe(players), ir.NONE)
+        halted = model.internal("halted", types.FLAG, ir.NO)
+        started = model.internal("started", types.FLAG, ir.NO)
+        by_points = model.internal("by_points", types.FLAG, ir.NO)
+        ended = model.internal("ended", types.maybe(types.NUMBER), ir.NONE)
+        winners = model.internal("winners", players, ir.EMPTY)
+        unit = [("unit", types.PIECE)]
+        journey = [*unit, ("space", types.SPACE), ("origin", types.SPACE)]
+        step = self.built_in_event("step", journey)
+        stops = self.built_in_event("stops", journey)
+        placed = self.add(self.built_in_event("placed", unit), EVENT)
+        removed = self.add(self.built_in_event("removed", unit), EVENT)
+        self.module.public = set(self.module.own)
+        self.file()
+        may_stand = self.module.own["may_stand"]
+        assert isinstance(may_stand, Value)
+        return BuiltIns(
+            active=active,
+            phase=phase,
+            points=points,
+            audience=audience,
+            started=started,
+            halted=halted,
+            ended=ended,
+            winners=winners,
+            by_points=by_points,
+            step=step,
+            stops=stops,
+            placed=placed,
+            removed=removed,
+            may_stand=may_stand,
         )
-        model.built_in = {name: model.internal(name, kind, initial) for name, kind, initial in variables}
-        model.built_in["points"].keys = [("player", types.PLAYER)]
-        for name in ("active", "phase", "points"):
-            self.add(model.built_in[name])
-        journey = [("unit", types.PIECE), ("space", types.SPACE), ("origin", types.SPACE)]
-        for name, parameters in (
-            ("step", journey),
-            ("stops", journey),
-            ("placed", journey[:1]),
-            ("removed", journey[:1]),
-        ):
-            event = model.built_in[name] = Event(name, span, module, parameters)
-            model.events.append(self.add(event, EVENT) if len(parameters) == 1 else event)
-        module.public = set(module.own)
 
     def file(self) -> None:
         model, module = self.model, self.module
@@ -139,15 +170,15 @@ class _Declarer:
                 for name, symbol in used.own.items()
                 if shared is None or name in shared or isinstance(symbol, Member | Box)
             }
-        extensions = (syntax.Extend, syntax.ExtendWith)
-        for node in sorted(module.parsed.declarations, key=lambda node: isinstance(node, extensions)):
+        for node in sorted(module.parsed.declarations, key=_is_extension):
             with model.reporting():
                 self.declaration(node)
         if not module.is_headed("scenario"):
             module.public = module.public or set()
-        for name in (name for public in module.declarations(syntax.Public) for name in public.names):
-            with model.reporting():
-                self.publish(name)
+        for public in module.declarations(syntax.Public):
+            for name in public.names:
+                with model.reporting():
+                    self.publish(name)
 
     def publish(self, name: syntax.Name) -> None:
         keys = [key for key in (name.text, EVENT + name.text) if key in self.module.own]
@@ -175,62 +206,70 @@ class _Declarer:
                 if isinstance(target, Enumeration):
                     self.extend_enumeration(target, node.additions, node.name)
             case syntax.Family():
-                model.families.append(family := self.make(Family, node, len(model.families), node.secret is not None))
+                family = Family(*self.called(node.name), len(model.families), node.secret is not None, node=node)
+                model.families.append(self.add(family))
                 self.family_members(family, node.members)
             case syntax.Extend():
                 extended = self.scope.symbol(node.name, "family of pieces or table", Family, Value)
                 if isinstance(extended, Family):
                     self.family_members(extended, node.members)
-            case syntax.Variable() | syntax.Option():
-                model.variables.append(self.make(Variable, node, type(node).__name__.lower()))
+            case syntax.Variable():
+                model.variables.append(self.add(Variable(*self.called(node.name), "variable", node=node)))
+            case syntax.Option():
+                model.variables.append(self.add(Variable(*self.called(node.name), "option", node=node)))
             case syntax.Place() if node.name:
-                model.variables.append(self.make(Variable, node, "named piece"))
+                model.variables.append(self.add(Variable(*self.called(node.name), "named piece", node=node)))
             case syntax.Value() | syntax.Table():
-                model.values.append(self.make(Value, node))
+                model.values.append(self.add(Value(*self.called(node.name), node=node)))
             case syntax.Movement():
-                model.movements.append(self.make(Movement, node))
+                model.movements.append(self.add(Movement(*self.called(node.name), node=node)))
             case syntax.Action():
                 check_action_name(node.name)
-                model.actions.append(self.make(Action, node))
-                self.named_rules(node.body)
+                model.actions.append(self.add(Action(*self.called(node.name), node=node)))
+                for line in node.body:
+                    self.named_rule(line)
             case syntax.Event():
-                model.events.append(self.make(Event, node, prefix=EVENT))
+                model.events.append(self.add(Event(*self.called(node.name), node=node), EVENT))
             case syntax.Routine():
-                model.routines.append(routine := self.make(Routine, node, node.role))
+                routine = self.add(Routine(*self.called(node.name), node.role, node=node))
+                model.routines.append(routine)
                 if node.role == "phase":
                     routine.member = self.member("Phase", node.name, "phase", named=False)
             case syntax.Ending():
-                model.endings.append(self.make(Ending, node, len(model.endings)))
+                model.endings.append(self.add(Ending(*self.called(node.name), len(model.endings), node=node)))
             case syntax.Board():
                 self.board(node)
             case _:
-                self.named_rules((node,))
+                self.named_rule(node)
 
-    def named_rules(self, nodes: tuple[syntax.Node, ...]) -> None:
-        for node in nodes:
-            if (
-                isinstance(node, syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Trigger | syntax.Require)
-                and node.name
-            ):
-                self.make(Clause, node, "", [])
+    def named_rule(self, node: syntax.Node) -> None:
+        if isinstance(node, _Nameable) and node.name:
+            self.add(Clause(*self.called(node.name), Effect.UNCHECKED, [], node=node))
 
     def roster(self, node: syntax.Roster) -> None:
-        enum, role = ("Player", "player") if node.role == "players" else ("Terrain", node.role)
+        if node.role == "players":
+            self.players(node)
+            return
         for styled in node.members:
             with self.model.reporting():
-                if enum == "Player" and styled.name.text in SEATS:
-                    raise Mistake(
-                        "duplicate-name", f"Every game already has a seat called {styled.name.text}", styled.name.span
-                    )
-                self.member(enum, styled.name, role).node = styled
-            if enum == "Player" and len(self.model.enums[enum].members) > self.model.limits.players:
-                raise Mistake("too-large", f"A game may have at most {self.model.limits.players} players", styled.span)
+                self.member("Terrain", styled.name, node.role, node=styled)
+
+    def players(self, node: syntax.Roster) -> None:
+        most = self.model.limits.players
+        for styled in node.members:
+            name = styled.name
+            with self.model.reporting():
+                if name.text in SEATS:
+                    raise Mistake("duplicate-name", f"Every game already has a seat called {name.text}", name.span)
+                self.member("Player", name, "player", node=styled)
+            if len(self.model.enums["Player"].members) > most:
+                raise Mistake("too-large", f"A game may have at most {most} players", styled.span)
 
     def enumeration(self, node: syntax.Enum) -> None:
         name = node.name.text
         while name in self.model.enums or name in ("number", "flag", "text", "space", "piece", "list", "set", "maybe"):
             name += "'"  # It shadows another, and a Program needs to tell them apart.
-        enum = self.model.enums[name] = self.make(Enumeration, node, Type(name))
+        enum = self.model.enums[name] = self.add(Enumeration(*self.called(node.name), Type(name), node=node))
         self.extend_enumeration(enum, node.members, node.name)
 
     def extend_enumeration(self, enum: Enumeration, nodes: tuple[syntax.Labelled, ...], blame: syntax.Name) -> None:
@@ -257,42 +296,36 @@ class _Declarer:
             raise Mistake("duplicate-name", f"Every piece already has `{name.text}`", name.span, "Choose another name.")
         for earlier in family.attributes:
             if earlier.name == name.text and earlier.module is self.module:
-                raise Mistake(
-                    "duplicate-name",
-                    f"{family.name} has {name.text} twice",
-                    name.span,
-                    related=[Related("the first", earlier.span)],
-                )
-        index = (
-            len(self.model.columns)
-            if is_column
-            else len(FIELD_TYPES) + sum(not other.is_column for other in family.attributes)
-        )
-        attribute = Attribute(
-            name.text, name.span, self.module, family, is_column, index, node=node, label=label_of(node.label)
-        )
+                related = [Related("the first", earlier.span)]
+                raise Mistake("duplicate-name", f"{family.name} has {name.text} twice", name.span, related=related)
+        if is_column:
+            index = len(self.model.columns)
+        else:
+            index = len(FIELD_TYPES) + sum(not other.is_column for other in family.attributes)
+        attribute = Attribute(*self.called(name), family, is_column, index, node=node, label=label_of(node.label))
         family.attributes.append(attribute)
         self.model.references.append((name.span, attribute))
-        self.model.columns += [attribute] * is_column
+        if is_column:
+            self.model.columns.append(attribute)
 
     def kind(self, family: Family, row: syntax.Row) -> None:
         name = row.cells[0][0] if len(row.cells[0]) == 1 else None
         if not isinstance(name, syntax.Name):
             raise Mistake("table-shape", "The first cell of this row must be the name of one kind", row.span)
         known = self.module.visible.get(name.text)
-        if known not in family.kinds or (
-            known is not None and known.module is self.module and family.module is self.module
-        ):
+        # Another row for a kind adds to it, except in the file that has both the family and the kind.
+        is_repeated = known is not None and known.module is self.module and family.module is self.module
+        if known not in family.kinds or is_repeated:
             family.kinds.append(self.member("Kind", name, "kind", types.kind_of(family)))
 
     def board(self, node: syntax.Board) -> None:
-        self.member("Region", node.name, "layer").node = node
+        self.member("Region", node.name, "layer", node=node)
         for item in node.items:
             with self.model.reporting():
                 if isinstance(item, syntax.Region):
-                    self.member("Region", item.name, item.role).node = item
+                    self.member("Region", item.name, item.role, node=item)
                 elif isinstance(item, syntax.Box):
-                    self.make(Box, item)
+                    self.add(Box(*self.called(item.name), node=item))
 
 
 def check_action_name(name: syntax.Name) -> None:
@@ -312,6 +345,6 @@ def check_piece_name(model: Model, name: syntax.Name) -> None:
 
 def _check_piece_names(model: Model) -> None:
     for variable in model.variables:
-        if variable.role == "named piece":
+        if isinstance(variable.node, syntax.Place) and variable.node.name:
             with model.reporting():
                 check_piece_name(model, variable.node.name)

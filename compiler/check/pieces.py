@@ -1,39 +1,32 @@
-"""Checks the statements that change the table: placing, moving, removing, revealing, and altering the map."""
+"""Checks the statements that place, move, remove, hide and give pieces."""
 
 from scnc.compiler import ir, types
+from scnc.compiler.check.assignments import assign
 from scnc.compiler.check.blocks import Block, check_statement, fail, log, message
 from scnc.compiler.check.conditions import of_family
 from scnc.compiler.check.expressions import attribute, no_attribute
 from scnc.compiler.check.layers import whole_number
 from scnc.compiler.check.names import check_piece_name
 from scnc.compiler.check.scope import Scope, Typed, quoted
-from scnc.compiler.check.statements import assign, secret_key, stored_in
-from scnc.compiler.model import Member, Model, Variable
-from scnc.compiler.types import PIECE, PLAYER, SPACE, TERRAIN, list_of
+from scnc.compiler.model import Cause, Model, Variable
+from scnc.compiler.types import PIECE, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
-from scnc.runtime.engine import state
 
 _PLACED = message("place", "{piece} is placed at {space}", piece=PIECE, space=SPACE)
 _TAKEN_UP = message("hold", "{holder} takes {pieces}", pieces=list_of(PIECE), holder=PIECE)
 _WITHDRAWN = message("withdraw", "{piece} leaves the board", piece=PIECE)
 _GIVEN = message("give", "{piece} is now controlled by {player}", piece=PIECE, player=PLAYER)
-_REVEALED = message("reveal", "{piece} is revealed: {kind}", piece=PIECE, kind=types.KIND)
 
 
 def _may_stand(model: Model, piece: ir.Expr, space: ir.Expr) -> ir.Expr:
-    return ("call", model.built_in["may_stand"], piece, space)
+    return ir.Call(model.built_in.may_stand, (piece, space))
 
 
 def _must_stand(model: Model, piece: ir.Expr, space: ir.Expr) -> ir.Code:
-    problem = fail(
-        "{piece} may not stand at {space}. Test may_stand first, and say what happens then",
-        piece,
-        space,
-        piece=PIECE,
-        space=SPACE,
-    )
-    return ir.when(ir.any_of(("eq", space, 0), ("not", _may_stand(model, piece, space))), (problem,))
+    words = "{piece} may not stand at {space}. Test may_stand first, and say what happens then"
+    problem = fail(Cause.MAY_NOT_STAND, words, piece, space, piece=PIECE, space=SPACE)
+    return ir.when(ir.any_of(ir.Eq(space, ir.NOWHERE), ir.Not(_may_stand(model, piece, space))), (problem,))
 
 
 def is_shuffled(node: syntax.Place, lots: list[types.Type]) -> bool:
@@ -42,91 +35,101 @@ def is_shuffled(node: syntax.Place, lots: list[types.Type]) -> bool:
     return bool(node.hidden) and (len(lots) > 1 or lots[0].is_list) and [item.name for item in items] == ["Kind"]
 
 
+def _counting_to(lot: syntax.Lot) -> ir.Expr:
+    return ir.Numbers(ir.Number(1), ir.Number(whole_number(lot.count)))
+
+
 class _Placing:
+    """The code of one `place` statement. `where` is the reserve, a holder, a space or a list of spaces."""
+
     def __init__(self, node: syntax.Place, block: Block) -> None:
         self.node, self.block, self.scope, self.model = node, block, block.scope, block.scope.model
         self.code: list[ir.Statement] = []
         self.owner = block.keep(PLAYER, self.scope.expect(node.owner, PLAYER), self.code) if node.owner else None
         self.where = self._destination()
-        self.taken_up = self.scope.slot(list_of(PIECE)) if self.where.type == PIECE else 0
+        # The pieces that all can see going into a holder, which are announced together.
+        self.taken_up = ir.Local(self.scope.slot(list_of(PIECE))) if self.where.type == PIECE else None
 
     def _destination(self) -> Typed:
         node, scope = self.node, self.scope
         if node.where is None:
-            return Typed(types.RESERVE, 0)
+            return Typed(types.RESERVE, ir.NOWHERE)
         typed = scope.check_as(node.where, SPACE)
         if typed.type == types.RESERVE and node.way == "at":
             return typed
-        anywhere_in = typed.type.is_list or typed.type == types.REGION
-        kind = PIECE if node.way == "inside" else list_of(SPACE) if anywhere_in else SPACE
+        if node.way == "inside":
+            kind = PIECE
+        elif typed.type.is_list or typed.type == types.REGION:
+            kind = list_of(SPACE)
+        else:
+            kind = SPACE
         return Typed(kind, self.block.keep(kind, scope.fit(typed, kind, node.where.span), self.code))
 
-    def lots(self) -> None:
+    def statements(self) -> ir.Code:
         lots = [(lot, self._what(lot)) for lot in self.node.lots]
         given = [what.type for _, what in lots]
         if is_shuffled(self.node, given):
             self._shuffled(given[0].item or given[0], lots)
-            return
-        for lot, what in lots:
-            self._lot(lot, what)
+        else:
+            for lot, what in lots:
+                self._lot(lot, what)
+        if self.taken_up is None:
+            return tuple(self.code)
+        told = ir.when(ir.Some(self.taken_up), (log(_TAKEN_UP, ir.NONE, self.taken_up, self.where.code),))
+        return (ir.Let(self.taken_up.slot, ir.EMPTY), *self.code, *told)
+
+    def _what(self, lot: syntax.Lot | syntax.SingleLot) -> Typed:
+        node, what = self.node, self.scope.check(lot.what)
+        item = what.type.inner if what.type.is_list else what.type
+        is_counted = isinstance(lot, syntax.Lot)
+        if item.name != "Kind" and (item.name != "piece" or is_counted):
+            raise self.scope.mismatch(what, "a kind of piece", lot.what.span)
+        if node.name and (len(node.lots) > 1 or is_counted or what.type.name != "Kind"):
+            raise Mistake("misplaced", "`as` names one new piece, so this must place just one kind", node.name.span)
+        if node.hidden and not (item.family and item.family.secret):
+            raise not_secret(lot.what)
+        return what
 
     def _shuffled(self, item: types.Type, lots: list[tuple[syntax.Lot | syntax.SingleLot, Typed]]) -> None:
         """Face-down pieces are numbered as they are made, so the written order would tell everyone their kinds."""
-        pile, slot = self.scope.slot(list_of(item)), self.scope.slot(item)
-        self.code.append(("let", pile, ("list",)))
+        pile, kind = ir.Local(self.scope.slot(list_of(item))), ir.Local(self.scope.slot(item))
+        self.code.append(ir.Let(pile.slot, ir.EMPTY))
         for lot, what in lots:
-            kinds = what.code if what.type.is_list else ("list", what.code)
+            kinds = what.code if what.type.is_list else ir.list_of(what.code)
             if isinstance(lot, syntax.Lot):
-                kinds = ("flatten", self.scope.slot(types.NUMBER), ("numbers", 1, whole_number(lot.count)), True, kinds)
-            self.code.append(("let", pile, ("join", ir.local(pile), kinds)))
-        self.code.append(("shuffle", pile, ir.local(pile)))
-        self.code.append(("for", slot, ir.local(pile), self.new_piece(Typed(item, ir.local(slot)))))
-
-    def _what(self, lot: syntax.Lot | syntax.SingleLot) -> Typed:
-        scope = self.scope
-        written = lot.what
-        what = scope.check(written)
-        item = what.type.inner if what.type.is_list else what.type
-        if item.name != "Kind" and (item.name != "piece" or isinstance(lot, syntax.Lot)):
-            raise scope.mismatch(what, "a kind of piece", written.span)
-        if self.node.name and (len(self.node.lots) > 1 or isinstance(lot, syntax.Lot) or what.type.name != "Kind"):
-            raise Mistake(
-                "misplaced", "`as` names one new piece, so this must place just one kind", self.node.name.span
-            )
-        if self.node.hidden and not (item.family and item.family.secret):
-            raise _not_secret(written)
-        return what
+                kinds = ir.Flatten(self.scope.slot(types.NUMBER), _counting_to(lot), ir.YES, kinds)
+            self.code.append(ir.Let(pile.slot, ir.Join(pile, kinds)))
+        self.code.append(ir.Shuffle(pile.slot, pile))
+        self.code.append(ir.For(kind.slot, pile, self._new_piece(Typed(item, kind))))
 
     def _lot(self, lot: syntax.Lot | syntax.SingleLot, what: Typed) -> None:
-        scope, item = self.scope, what.type.inner if what.type.is_list else what.type
-        slot = scope.slot(item)
-        each = what.code if not what.type.is_list and not isinstance(what.code, tuple) else ir.local(slot)
-        code = self.new_piece(Typed(item, each)) if item.name == "Kind" else self.old_piece(Typed(item, each))
+        item = what.type.inner if what.type.is_list else what.type
+        place = self._new_piece if item.name == "Kind" else self._old_piece
+        slot = self.scope.slot(item)
+        each = Typed(item, ir.Local(slot))
+        code: ir.Code
         if what.type.is_list:
-            code = (("for", slot, what.code, code),)
-        elif isinstance(what.code, tuple):
-            code = (("let", slot, what.code), *code)
-        self.code += (
-            (("for", scope.slot(types.NUMBER), ("numbers", 1, whole_number(lot.count)), code),)
-            if isinstance(lot, syntax.Lot)
-            else code
-        )
+            code = (ir.For(slot, what.code, place(each)),)
+        elif ir.is_constant(what.code):
+            code = place(what)
+        else:
+            code = (ir.Let(slot, what.code), *place(each))
+        if isinstance(lot, syntax.Lot):
+            code = (ir.For(self.scope.slot(types.NUMBER), _counting_to(lot), code),)
+        self.code += code
 
-    def new_piece(self, kind: Typed) -> ir.Code:
+    def _new_piece(self, kind: Typed) -> ir.Code:
         node, piece_type = self.node, types.piece_of(kind.type.family)
         slot = self.scope.slot(piece_type)
-        piece = Typed(piece_type, ir.local(slot))
-        name = ("text", node.name.text) if node.name else None
-        owner = self.model.nobody if self.owner is None else self.owner
-        created = ("create", slot, kind.code, owner, name, node.hidden is not None)
-        return (
-            created,
-            *(self.naming(node.name, piece) if node.name else ()),
-            *self.settings(piece),
-            *self.arrival(piece, True),
-        )
+        piece = Typed(piece_type, ir.Local(slot))
+        name = ir.Text(node.name.text) if node.name else ir.NONE
+        owner = self.owner or ir.Named(self.model.nobody)
+        code: list[ir.Statement] = [ir.Create(slot, kind.code, owner, name, hidden=node.hidden is not None)]
+        if node.name:
+            code += self._naming(node.name, piece)
+        return (*code, *self._settings(piece), *self._arrival(piece, is_new=True))
 
-    def naming(self, name: syntax.Name, piece: Typed) -> ir.Code:
+    def _naming(self, name: syntax.Name, piece: Typed) -> ir.Code:
         check_piece_name(self.model, name)
         named = self.block.named_pieces
         if named is None:
@@ -137,217 +140,125 @@ class _Placing:
             self.model.variables.append(named[name.text])
         elif named[name.text].node is not self.node:
             raise Mistake("duplicate-name", f"Another piece is already called {name.text}", name.span)
-        self.scope.names[name.text] = Typed(piece.type, ("variable", named[name.text]))
-        return (("set", named[name.text], piece.code),)
+        self.scope.names[name.text] = Typed(piece.type, ir.Var(named[name.text]))
+        return (ir.Set(named[name.text], piece.code),)
 
-    def old_piece(self, piece: Typed) -> ir.Code:
+    def _old_piece(self, piece: Typed) -> ir.Code:
         code: list[ir.Statement] = []
-        code += (
-            []
-            if self.owner is None
-            else [("set_field", field, piece.code, self.owner) for field in (state.OWNER, state.CONTROLLER)]
-        )
-        code += _hide(piece.code) if self.node.hidden else ()
-        return (*code, *self.settings(piece), *self.arrival(piece, False))
+        if self.owner is not None:
+            code.append(ir.SetField(ir.PieceField.OWNER, piece.code, self.owner))
+            code.append(ir.SetField(ir.PieceField.CONTROLLER, piece.code, self.owner))
+        if self.node.hidden:
+            code += face_down(piece.code)
+        return (*code, *self._settings(piece), *self._arrival(piece, is_new=False))
 
-    def settings(self, piece: Typed) -> ir.Code:
+    def _settings(self, piece: Typed) -> ir.Code:
         code: list[ir.Statement] = []
         for setting in self.node.settings or ():
-            target = attribute(self.scope, piece, setting.name, setting.name)
+            name = setting.name
+            target = attribute(self.scope, piece, name, name)
             if target is None:
-                raise no_attribute(self.scope, piece, setting.name, setting.name)
+                raise no_attribute(self.scope, piece, name, name)
             if setting.value is None and target.type != types.FLAG:
-                raise Mistake(
-                    "wrong-type", f"{setting.name.text} needs a value", setting.span, f"Write {setting.name.text} = ..."
-                )
-            code += assign(
-                self.block,
-                target,
-                self.scope.expect(setting.value, target.type) if setting.value else True,
-                setting.name,
-            )
+                raise Mistake("wrong-type", f"{name.text} needs a value", setting.span, f"Write {name.text} = ...")
+            value = self.scope.expect(setting.value, target.type) if setting.value else ir.YES
+            code += assign(self.block, target.code, value, name)
         return tuple(code)
 
-    def arrival(self, typed: Typed, is_new: bool) -> ir.Code:
-        piece, where, seen = typed.code, self.where.code, ("witnesses", typed.code)
+    def _arrival(self, typed: Typed, is_new: bool) -> ir.Code:
+        piece, seen_by = typed.code, ir.Witnesses(typed.code)
         families = [family for family in self.model.families if typed.type.family in (None, family)]
-        covered = ir.any_of(
+        secret_when_held = ir.any_of(
             *(of_family(self.scope, typed, family).code for family in families if family.secret_when_held)
         )
-        uncover = () if self.node.hidden else ir.when(covered, (("set_field", state.HIDDEN, piece, False), ("expose",)))
+        uncover = () if self.node.hidden else ir.when(secret_when_held, face_up(piece))
         if self.where.type == types.RESERVE:
-            return () if is_new else (*uncover, log(_WITHDRAWN, seen, piece), ("put", piece, 0, None))
-        placed = self.block.raising(self.model.built_in["placed"], piece)
-        if self.where.type == PIECE:
+            return () if is_new else (*uncover, log(_WITHDRAWN, seen_by, piece), ir.Put(piece, ir.NOWHERE, ir.NONE))
+        placed = self.block.raising(self.model.built_in.placed, piece)
+        if self.taken_up is not None:
             for family in families:
                 family.is_ever_held = True
-            # Pieces that all can see are announced together.
-            together = ("let", self.taken_up, ("join", ir.local(self.taken_up), ("list", piece)))
-            told = ir.when(("eq", seen, None), (together,), (log(_TAKEN_UP, seen, ("list", piece), where),))
-            return (("put", piece, 0, where), *ir.when(covered, _hide(piece)), *told, placed)
+            holder = self.where.code
+            together = ir.Let(self.taken_up.slot, ir.Join(self.taken_up, ir.list_of(piece)))
+            alone = log(_TAKEN_UP, seen_by, ir.list_of(piece), holder)
+            told = ir.When(ir.Eq(seen_by, ir.NONE), (together,), (alone,))
+            return (ir.Put(piece, ir.NOWHERE, holder), *ir.when(secret_when_held, face_down(piece)), told, placed)
         if self.where.type == SPACE:
-            checks = _must_stand(self.model, piece, where)
+            space, checks = self.where.code, _must_stand(self.model, piece, self.where.code)
         else:
-            option, chosen = self.scope.slot(SPACE), self.scope.slot(types.maybe(SPACE))
-            free = _may_stand(self.model, piece, ir.local(option))
-            crowding = ("list", ("len", ("occupants", ir.local(option))), ir.local(option))
-            empty = (
-                "find",
-                option,
-                where,
-                ("and", ("not", ("some", ("occupants", ir.local(option)))), free),
-                ir.local(option),
-            )
-            first = ("otherwise", empty, ("first", ("sorted_by", ("collect", option, where, free, crowding))))
-            where = ir.local(chosen)
-            checks = (
-                ("let", chosen, first),
-                *ir.when(("eq", where, None), (fail("There is no room here for {piece}", piece, piece=PIECE),)),
-            )
-        return (*checks, *uncover, ("put", piece, where, None), log(_PLACED, seen, piece, where), placed)
+            space, checks = self._finding_room(piece)
+        return (*checks, *uncover, ir.Put(piece, space, ir.NONE), log(_PLACED, seen_by, piece, space), placed)
+
+    def _finding_room(self, piece: ir.Expr) -> tuple[ir.Expr, ir.Code]:
+        """The first empty space where a piece may stand, or else the least crowded, and the code that picks it."""
+        option, chosen = ir.Local(self.scope.slot(SPACE)), ir.Local(self.scope.slot(types.maybe(SPACE)))
+        spaces, occupants = self.where.code, ir.Occupants(option)
+        allowed = _may_stand(self.model, piece, option)
+        empty = ir.Find(option.slot, spaces, ir.And((ir.Not(ir.Some(occupants)), allowed)), option)
+        by_crowding = ir.SortedBy(ir.Collect(option.slot, spaces, allowed, ir.list_of(ir.Len(occupants), option)))
+        no_room = fail(Cause.NO_ROOM, "There is no room here for {piece}", piece, piece=PIECE)
+        choosing = ir.Let(chosen.slot, ir.Otherwise(empty, ir.First(by_crowding)))
+        return chosen, (choosing, *ir.when(ir.Eq(chosen, ir.NONE), (no_room,)))
 
 
 @check_statement.register
 def _place(node: syntax.Place, block: Block) -> ir.Code:
-    placing = _Placing(node, block)
-    placing.lots()
-    if placing.where.type != PIECE:
-        return tuple(placing.code)
-    pieces = ir.local(placing.taken_up)
-    told = ir.when(("some", pieces), (log(_TAKEN_UP, None, pieces, placing.where.code),))
-    return (("let", placing.taken_up, ("list",)), *placing.code, *told)
+    return _Placing(node, block).statements()
 
 
 @check_statement.register
 def _move(node: syntax.Move, block: Block) -> ir.Code:
     scope = block.scope
-    piece, raw = scope.expect(node.piece, PIECE), block.replacing is scope.model.built_in["step"]
+    piece = scope.expect(node.piece, PIECE)
+    raw = block.replacing is scope.model.built_in.step
     if node.way == "along":
-        code: ir.Code = (("travel", piece, scope.expect(node.where, list_of(SPACE)), raw),)
+        code: ir.Code = (ir.Travel(piece, scope.expect(node.where, list_of(SPACE)), raw),)
     else:
         space = scope.expect(node.where, SPACE)
-        code = (*_must_stand(scope.model, piece, space), ("travel", piece, ("list", space), raw))
+        code = (*_must_stand(scope.model, piece, space), ir.Travel(piece, ir.list_of(space), raw))
     block.forget()
     return code
 
 
-def _not_secret(node: syntax.Expr) -> Mistake:
-    return Mistake(
-        "not-secret",
-        f"{quoted(node.span)} is not declared secret",
-        node.span,
-        "Put `secret` before its `var` or `piece`.",
-    )
+def not_secret(node: syntax.Expr) -> Mistake:
+    help = "Put `secret` before its `var` or `piece`."
+    return Mistake("not-secret", f"{quoted(node.span)} is not declared secret", node.span, help)
 
 
-def _hide(piece: ir.Expr) -> ir.Code:
-    return (("set_field", state.HIDDEN, piece, True), ("conceal", ~state.HIDDEN, piece))
+def face_down(piece: ir.Expr) -> ir.Code:
+    return (ir.SetField(ir.PieceField.HIDDEN, piece, ir.YES), ir.Conceal(ir.PieceField.HIDDEN, piece))
 
 
-def _each_piece(scope: Scope, node: syntax.Expr, secret: bool = False) -> tuple[int, ir.Expr]:
+def face_up(piece: ir.Expr) -> ir.Code:
+    return (ir.SetField(ir.PieceField.HIDDEN, piece, ir.NO), ir.Expose())
+
+
+def each_piece(scope: Scope, node: syntax.Expr, secret: bool = False) -> tuple[ir.Local, ir.Expr]:
+    """A local for a loop over one piece or several, and the list of them."""
     pieces = scope.one_or_many(node, PIECE)
     family = pieces.type.inner.family
     if secret and family is not None and not (family.secret or family.secret_when_held):
-        raise _not_secret(node)
-    return scope.slot(PIECE), pieces.code
+        raise not_secret(node)
+    return ir.Local(scope.slot(PIECE)), pieces.code
 
 
 @check_statement.register
 def _dispose(node: syntax.Dispose, block: Block) -> ir.Code:
-    slot, pieces = _each_piece(block.scope, node.pieces, secret=node.verb == "hide")
-    piece = ir.local(slot)
+    piece, pieces = each_piece(block.scope, node.pieces, secret=node.verb == "hide")
     if node.verb == "hide":
         if block.scope.one_or_many(node.pieces, PIECE).type.inner.family is None:
-            raise _not_secret(node.pieces)
-        return (("for", slot, pieces, _hide(piece)),)
+            raise not_secret(node.pieces)
+        return (ir.For(piece.slot, pieces, face_down(piece)),)
     block.forget()
-    removal = block.raising(block.scope.model.built_in["removed"], piece, node.verb == "recycle")
-    return (("for", slot, pieces, ir.when(("ne", ir.field(state.STATUS, piece), state.GONE), (removal,))),)
+    removal = block.raising(block.scope.model.built_in.removed, piece, ir.Flag(node.verb == "recycle"))
+    is_left = ir.negate(ir.has_status(piece, ir.Status.GONE))
+    return (ir.For(piece.slot, pieces, ir.when(is_left, (removal,))),)
 
 
 @check_statement.register
 def _give(node: syntax.Give, block: Block) -> ir.Code:
-    slot, pieces = _each_piece(block.scope, node.pieces)
+    piece, pieces = each_piece(block.scope, node.pieces)
     code: list[ir.Statement] = []
-    piece, player = ir.local(slot), block.keep(PLAYER, block.scope.expect(node.player, PLAYER), code)
-    handover = (("set_field", state.CONTROLLER, piece, player), log(_GIVEN, ("witnesses", piece), piece, player))
-    return (*code, ("for", slot, pieces, ir.when(("ne", ir.field(state.CONTROLLER, piece), player), handover)))
-
-
-@check_statement.register
-def _reveal(node: syntax.Reveal, block: Block) -> ir.Code:
-    scope = block.scope
-    audience = scope.one_or_many(node.audience, PLAYER).code if node.audience else None
-    everyone = ir.items(scope.model.enums["Player"].members)
-    target = stored_in(scope, node.secret)
-    if secret := secret_key(target.code):
-        name = target.code[1].name
-        if target.code[0] == "field":
-            told = log(
-                message("reveal", f"Revealed: the {name} of {{piece}} is {{value}}", piece=PIECE, value=target.type),
-                audience,
-                secret[1],
-                target.code,
-            )
-        else:
-            kinds = [kind for _, kind in target.code[1].keys]
-            keys = secret[1][1:] if len(kinds) > 1 else (secret[1],) * len(kinds)
-            fields = {f"key{place}": kind for place, kind in enumerate(kinds, 1)}
-            about = f" for {', '.join(f'{{{field}}}' for field in fields)}" * bool(fields)
-            told = log(
-                message("reveal", f"Revealed: {name}{about} is {{value}}", **fields, value=target.type),
-                audience,
-                *keys,
-                target.code,
-            )
-        return (("reveal", *secret, audience or everyone), told)
-    typed = scope.check(node.secret)
-    if scope.convert(typed, PIECE) is None and scope.convert(typed, list_of(PIECE)) is None:
-        raise _not_secret(node.secret)
-    slot, pieces = _each_piece(scope, node.secret, secret=True)
-    piece = ir.local(slot)
-    shown: ir.Code = (
-        (("reveal", ~state.HIDDEN, piece, audience),)
-        if audience
-        else (("set_field", state.HIDDEN, piece, False), ("expose",))
-    )
-    return (
-        (
-            "for",
-            slot,
-            pieces,
-            ir.when(ir.field(state.HIDDEN, piece), (*shown, log(_REVEALED, audience, piece, ir.kind_of(piece)))),
-        ),
-    )
-
-
-@check_statement.register
-def _alter(node: syntax.AlterSpace | syntax.AlterSide, block: Block) -> ir.Code:
-    scope, putting = block.scope, node.verb == "put"
-    feature = scope.expect(node.feature, TERRAIN)
-    if not isinstance(feature, Member):
-        raise Mistake("not-fixed", "Name the terrain, mark, hexside or passage itself", node.feature.span)
-    on_space = isinstance(node, syntax.AlterSpace)
-    if on_space != (feature.role in ("terrain", "mark")):
-        help = f"Write `{node.verb} {feature.name} {'between ... and ...' if on_space else 'at ...'}`."
-        raise Mistake(
-            "wrong-sort",
-            f"{feature.name} lies {'between spaces' if on_space else 'on a space'}",
-            node.feature.span,
-            help,
-        )
-    if feature.role == "terrain" and not putting:
-        raise Mistake("misplaced", "A space always has some terrain", node.span, "`put` another in its place.")
-    what = {"hexside": "side", "passage": "link"}.get(feature.role, feature.role)
-    verb = "appears" if putting else "is gone"
-    if isinstance(node, syntax.AlterSpace):
-        slot = scope.slot(SPACE)
-        here = ir.local(slot)
-        entry = message("map", f"{{terrain}} {verb} at {{space}}", terrain=TERRAIN, space=SPACE)
-        change = ("change", what, putting, feature, here, 0)
-        return (("for", slot, scope.one_or_many(node.space, SPACE).code, (change, log(entry, None, feature, here))),)
-    here, there = scope.expect(node.here, SPACE), scope.expect(node.there, SPACE)
-    entry = message(
-        "map", f"{{terrain}} {verb} between {{space}} and {{other}}", terrain=TERRAIN, space=SPACE, other=SPACE
-    )
-    return (log(entry, None, feature, here, there), ("change", what, putting, feature, here, there))
+    player = block.keep(PLAYER, block.scope.expect(node.player, PLAYER), code)
+    handover = (ir.SetField(ir.PieceField.CONTROLLER, piece, player), log(_GIVEN, ir.Witnesses(piece), piece, player))
+    return (*code, ir.For(piece.slot, pieces, ir.when(ir.Ne(ir.controller_of(piece), player), handover)))

@@ -9,7 +9,6 @@ from scnc.compiler.model import Family
 from scnc.compiler.types import NUMBER, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
-from scnc.runtime.engine import state
 
 
 def as_query(node: syntax.Expr) -> syntax.Query:
@@ -38,22 +37,28 @@ def head_of(node: syntax.Expr) -> syntax.Origin:
 @check_expression.register
 def _query(node: syntax.Query, scope: Scope) -> Typed:
     origins = node.sources or (head_of(node),)
-    inner, loops = scope.nested(), []
+    inner = scope.nested()
+    loops = []
     for origin in origins:
         source = inner.list(origin.items)
         slot, items, condition = inner.loop_over(source)
-        inner.names[origin.name.text] = Typed(source.type.inner, ir.local(slot))
+        inner.names[origin.name.text] = Typed(source.type.inner, ir.Local(slot))
         loops.append((slot, items, condition))
-    where = inner.condition(node.where) if node.where else Typed(types.FLAG, True)
+    where = inner.condition(node.where) if node.where else Typed(types.FLAG, ir.YES)
     inner = inner.nested(where.if_yes)
-    item = inner.check(node.item if node.sources else origins[0].name)
-    made = as_item(item) if node.sources else item.code
-    element = ("list", inner.expect(node.order, NUMBER), made) if node.order else made
+    if node.sources:
+        item = inner.check(node.item)
+        element = as_item(item)
+    else:
+        item = inner.check(origins[0].name)
+        element = item.code
+    if node.order:
+        element = ir.list_of(inner.expect(node.order, NUMBER), element)
     slot, items, condition = loops.pop()
-    code = ("collect", slot, items, ir.all_of(condition, where.code), element)
+    code: ir.Expr = ir.Collect(slot, items, ir.all_of(condition, where.code), element)
     for slot, items, condition in reversed(loops):
-        code = ("flatten", slot, items, condition, code)
-    return Typed(list_of(item.type), ("sorted_by", code) if node.order else code)
+        code = ir.Flatten(slot, items, condition, code)
+    return Typed(list_of(item.type), ir.SortedBy(code) if node.order else code)
 
 
 @attrs.frozen
@@ -61,22 +66,26 @@ class _Sort:
     """A family or a kind, and perhaps a controller: pieces that an index can find without a search."""
 
     family: Family | None
-    kind: ir.Expr = None
-    controller: ir.Expr = None
+    kind: ir.Expr | None = None
+    controller: ir.Expr | None = None
 
     def among(self, scope: Scope, pieces: ir.Expr, from_roster: bool = False) -> Typed:
+        """A roster has already picked by family and controller."""
+
         def keep(piece: ir.Expr) -> ir.Expr:
-            tests = [] if self.kind is None else [("eq", ir.kind_of(piece), self.kind)]
-            if not from_roster and self.kind is None and self.family is not None:
+            tests: list[ir.Expr] = []
+            if self.kind is not None:
+                tests.append(ir.Eq(ir.kind_of(piece), self.kind))
+            elif self.family is not None and not from_roster:
                 tests.append(of_family(scope, Typed(types.PIECE, piece), self.family).code)
-            if not from_roster and self.controller is not None:
-                tests.append(("eq", ir.field(state.CONTROLLER, piece), self.controller))
+            if self.controller is not None and not from_roster:
+                tests.append(ir.Eq(ir.controller_of(piece), self.controller))
             return ir.all_of(*tests)
 
         return scope.filtered(Typed(list_of(types.PIECE), pieces), keep, types.piece_of(self.family))
 
-    def everywhere(self, scope: Scope, status: int = state.IN_PLAY) -> Typed:
-        return self.among(scope, roster(self.family, self.controller, status), from_roster=True)
+    def everywhere(self, scope: Scope, status: ir.Status = ir.Status.IN_PLAY) -> Typed:
+        return self.among(scope, ir.Roster(self.family, self.controller or ir.NONE, status), from_roster=True)
 
 
 def _pieces(scope: Scope, selection: syntax.Select) -> _Sort | Typed:
@@ -105,12 +114,12 @@ def _selected(node: syntax.Select, scope: Scope) -> _Sort | Typed:
         return _at(scope, pieces, right, node.right)
     if right.type.name == "piece":
         if isinstance(pieces, _Sort):
-            return pieces.among(scope, ("contents", right.code))
-        return scope.filtered(pieces, lambda piece: ("eq", ir.field(state.HOLDER, piece), right.code))
+            return pieces.among(scope, ir.Contents(right.code))
+        return scope.filtered(pieces, lambda piece: ir.Eq(ir.holder_of(piece), right.code))
     player = scope.fit(right, PLAYER, node.right.span)
     if isinstance(pieces, _Sort) and pieces.controller is None:
         return attrs.evolve(pieces, controller=player)
-    return scope.filtered(_listed(scope, pieces), lambda piece: ("eq", ir.field(state.CONTROLLER, piece), player))
+    return scope.filtered(_listed(scope, pieces), lambda piece: ir.Eq(ir.controller_of(piece), player))
 
 
 def _listed(scope: Scope, pieces: _Sort | Typed) -> Typed:
@@ -120,19 +129,21 @@ def _listed(scope: Scope, pieces: _Sort | Typed) -> Typed:
 def _at(scope: Scope, pieces: _Sort | Typed, place: Typed, written: syntax.Expr) -> Typed:
     if place.type == types.RESERVE:
         if isinstance(pieces, _Sort):
-            return pieces.everywhere(scope, state.RESERVE)
-        return scope.filtered(pieces, lambda piece: ("eq", ir.field(state.STATUS, piece), state.RESERVE))
+            return pieces.everywhere(scope, ir.Status.RESERVE)
+        return scope.filtered(pieces, lambda piece: ir.has_status(piece, ir.Status.RESERVE))
     if place.type == types.REGION:
-        return scope.filtered(_listed(scope, pieces), lambda piece: ("in_region", ir.space_of(piece), place.code))
-    space = scope.convert(place, SPACE)
-    spaces = (
-        ("list", space.code)
-        if space
-        else scope.fit(place, list_of(SPACE) if place.type.is_list else SPACE, written.span)
-    )
-    if not isinstance(pieces, _Sort):
-        return scope.filtered(pieces, lambda piece: ("in", ir.space_of(piece), spaces))
-    return pieces.among(scope, ("occupants", space.code) if space else ("occupants_of", spaces))
+        return scope.filtered(_listed(scope, pieces), lambda piece: ir.InRegion(ir.space_of(piece), place.code))
+    spaces: ir.Expr
+    occupants: ir.Expr
+    if space := scope.convert(place, SPACE):
+        spaces = ir.list_of(space.code)
+        occupants = ir.Occupants(space.code)
+    else:
+        spaces = scope.fit(place, list_of(SPACE) if place.type.is_list else SPACE, written.span)
+        occupants = ir.OccupantsOf(spaces)
+    if isinstance(pieces, _Sort):
+        return pieces.among(scope, occupants)
+    return scope.filtered(pieces, lambda piece: ir.In(ir.space_of(piece), spaces))
 
 
 @check_expression.register

@@ -16,10 +16,10 @@ from scnc.compiler.types import Type, counted, with_article
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, either, unknown
 from scnc.dsl.source import Span
-from scnc.runtime.engine import state
 
 S = TypeVar("S", bound=Symbol)
 Facts = dict[ir.Expr, Type]
+_MOST_REPEATED_INSTRUCTIONS = 4
 
 
 @attrs.frozen
@@ -32,12 +32,18 @@ class Typed:
     if_no: Facts | None = None
 
 
-BROKEN = Typed(types.UNKNOWN, None)
+def of_type(kind: Type) -> Typed:
+    """A stand-in, where only the type matters."""
+    return Typed(kind, ir.Unknown())
+
+
+BROKEN = of_type(types.UNKNOWN)
 
 
 @functools.singledispatch
 def check_expression(node: syntax.Expr, scope: Scope) -> Typed:
-    raise Mistake("misplaced", "This can stand only among a table's keys", node.span)
+    """Each class of expression registers its own checker."""
+    raise NotImplementedError(f"syntax.{type(node).__name__} has no checker")
 
 
 @attrs.define
@@ -66,7 +72,7 @@ class Scope:
 
     def bind(self, name: str, kind: Type) -> int:
         slot = self.slot(kind)
-        self.names[name] = Typed(kind, ir.local(slot))
+        self.names[name] = Typed(kind, ir.Local(slot))
         return slot
 
     # Names
@@ -94,8 +100,10 @@ class Scope:
         modules = (*self.module.uses, self.module)
         if self.model.incomplete or any(name.text in module.parsed.doubtful_names for module in modules):
             return Abandoned()
-        for module in () if prefix + name.text in self.module.visible else self.module.uses:
-            if private := module.own.get(prefix + name.text):
+        key = prefix + name.text
+        for module in self.module.uses:
+            private = module.own.get(key)
+            if private and key not in self.module.visible:
                 help = (
                     "A rule set shares only the names in its `public` lines."
                     f" If it is yours, add `public {name.text}` to {module.stored_name}."
@@ -141,16 +149,23 @@ class Scope:
 
     # Expressions
 
+    def narrowed_type(self, code: ir.Expr) -> Type | None:
+        """What a condition has proved about an expression. A constant always has its own type."""
+        if not self.facts or ir.is_constant(code):
+            return None
+        return self.facts.get(code)
+
     def check(self, node: syntax.Expr) -> Typed:
         typed = check_expression(node, self)
-        narrowed = self.facts.get(typed.code) if self.facts and isinstance(typed.code, tuple) else None
-        self.model.type_of[node] = narrowed or typed.type
-        return Typed(narrowed, typed.code) if narrowed else typed
+        if narrowed := self.narrowed_type(typed.code):
+            typed = Typed(narrowed, typed.code)
+        self.model.type_of[node] = typed.type
+        return typed
 
     def check_as_declared(self, node: syntax.Expr) -> Typed:
         """For a test of absence, which may be needless here and still be sensible to write."""
         known = self.check(node)
-        if not isinstance(known.code, tuple) or known.code not in self.facts:
+        if self.narrowed_type(known.code) is None:
             return known
         return Typed(types.maybe(known.type), known.code)
 
@@ -217,11 +232,11 @@ class Scope:
         code = listed.code
         if not types.accepts(wanted.inner, listed.type.inner):
             slot = self.slot(listed.type.inner)
-            item = self.convert(Typed(listed.type.inner, ir.local(slot)), wanted.inner)
+            item = self.convert(Typed(listed.type.inner, ir.Local(slot)), wanted.inner)
             if item is None:
                 return None
-            code = ("collect", slot, code, True, item.code)
-        return Typed(wanted, ("distinct", code) if wanted.name == "set" else code)
+            code = ir.Collect(slot, code, ir.YES, item.code)
+        return Typed(wanted, ir.Distinct(code) if wanted.name == "set" else code)
 
     def fit(self, typed: Typed, wanted: Type, span: Span) -> ir.Expr:
         converted = self.convert(typed, wanted)
@@ -231,7 +246,7 @@ class Scope:
 
     def mismatch(self, typed: Typed, wanted: str, span: Span, wanted_type: Type | None = None) -> Mistake:
         given, text = typed.type, quoted(span)
-        if given.name == "maybe" and (wanted_type is None or self.convert(Typed(given.inner, None), wanted_type)):
+        if given.name == "maybe" and (wanted_type is None or self.convert(of_type(given.inner), wanted_type)):
             advice = f"Test it first with `if {text} is not none`, or give a stand-in: `({text} otherwise ...)`."
             return Mistake("may-be-absent", f"{text} may be absent here", span, advice)
         help = None
@@ -251,11 +266,11 @@ class Scope:
         if kind.is_list:
             return typed
         if kind == types.REGION:
-            return Typed(types.list_of(types.SPACE), ("region_spaces", typed.code))
+            return Typed(types.list_of(types.SPACE), ir.RegionSpaces(typed.code))
         if kind.name != "Kind":
             return None
         everyone = Typed(types.list_of(types.piece_of(kind.family)), roster(kind.family))
-        return self.filtered(everyone, lambda piece: ("eq", ir.kind_of(piece), typed.code))
+        return self.filtered(everyone, lambda piece: ir.Eq(ir.kind_of(piece), typed.code))
 
     def list(self, node: syntax.Expr) -> Typed:
         typed = self.check(node)
@@ -268,7 +283,7 @@ class Scope:
         typed = self.check_as(node, item)
         single = self.convert(typed, item)
         if single is not None:
-            return Typed(types.list_of(single.type), ("list", single.code))
+            return Typed(types.list_of(single.type), ir.list_of(single.code))
         many = self.convert(typed, types.list_of(item))
         if many is None:
             raise self.mismatch(typed, item.spoken(), node.span, item)
@@ -276,23 +291,24 @@ class Scope:
 
     def filtered(self, source: Typed, keep: Callable[[ir.Expr], ir.Expr], item: Type | None = None) -> Typed:
         slot, items, condition = self.loop_over(source)
-        condition = ir.all_of(condition, keep(ir.local(slot)))
-        code = items if condition is True else ("collect", slot, items, condition, ir.local(slot))
+        condition = ir.all_of(condition, keep(ir.Local(slot)))
+        code = items if condition == ir.YES else ir.Collect(slot, items, condition, ir.Local(slot))
         return Typed(types.list_of(item or source.type.inner), code)
 
     def loop_over(self, source: Typed) -> tuple[int, ir.Expr, ir.Expr]:
         """A slot, what fills it and a condition. A filter of a filter shares one loop."""
         code = source.code
-        if ir.is_op(code, "collect") and code[4] == ir.local(code[1]):
-            return code[1], code[2], code[3]
-        return self.slot(source.type.inner), code, True
+        if isinstance(code, ir.Collect) and ir.is_selection(code):
+            return code.slot, code.source, code.condition
+        return self.slot(source.type.inner), code, ir.YES
 
     def sharing(self, typed: Typed, build: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
         """Use a value more than once without writing its code more than once."""
-        if sum(1 for _ in zip(ir.walk(typed.code), range(5), strict=False)) < 5:
+        size = sum(not isinstance(part, ir.Constant) for part in ir.walk(typed.code))
+        if size <= _MOST_REPEATED_INSTRUCTIONS:
             return build(typed.code)
         slot = self.slot(typed.type)
-        return ("find", slot, ("list", typed.code), True, build(ir.local(slot)))
+        return ir.Find(slot, ir.list_of(typed.code), ir.YES, build(ir.Local(slot)))
 
     def arguments(
         self, name: syntax.Name, given: tuple[syntax.Expr, ...], parameters: Signature
@@ -340,8 +356,9 @@ def _possible_results(node: syntax.Expr) -> Iterator[syntax.Number]:
         yield from _possible_results(part)
 
 
-def roster(family: Family | None, controller: ir.Expr = None, status: int = state.IN_PLAY) -> ir.Expr:
-    return ("roster", family.index if family else state.ANY_FAMILY, controller, status)
+def roster(family: Family | None) -> ir.Roster:
+    """The pieces in play of one family, or of all."""
+    return ir.Roster(family, ir.NONE, ir.Status.IN_PLAY)
 
 
 def quoted(span: Span) -> str:
@@ -360,11 +377,9 @@ def wrong_sort(name: syntax.Name, symbol: Symbol, what: str) -> Mistake:
 
 
 def wrong_count(name: syntax.Name, given: int, parameters: Signature) -> Mistake:
-    things = counted(len(parameters), "thing") if parameters else "no things"
-    usage = name.text + f"({', '.join(f'{word}: {kind}' for word, kind in parameters)})" * bool(parameters)
-    return Mistake(
-        "wrong-count",
-        f"{name.text} takes {things} in brackets, but is given {given or 'none'}",
-        name.span,
-        f"Write {usage}.",
-    )
+    things, usage = "no things", name.text
+    if parameters:
+        things = counted(len(parameters), "thing")
+        usage += f"({', '.join(f'{word}: {kind}' for word, kind in parameters)})"
+    message = f"{name.text} takes {things} in brackets, but is given {given or 'none'}"
+    return Mistake("wrong-count", message, name.span, f"Write {usage}.")

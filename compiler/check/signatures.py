@@ -2,32 +2,26 @@
 
 from scnc.compiler import types
 from scnc.compiler.check.scope import Scope
-from scnc.compiler.model import Action, Ending, Event, Member, Model, Movement, Routine, Signature, Symbol, Variable
+from scnc.compiler.model import Action, Attribute, Ending, Event, Member, Model, Movement, Routine, Signature, Variable
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
 
 
 def type_declarations(model: Model) -> None:
-    for attribute in (attribute for family in model.families for attribute in family.attributes):
-        with model.reporting(attribute):
-            attribute.type = Scope(model, attribute.module).type(attribute.node.type)
-            attribute.secret = bool(getattr(attribute.node, "secret", None))
-            if getattr(attribute.node, "keys", None):
-                raise Mistake(
-                    "misplaced",
-                    "A piece's variable cannot have keys",
-                    attribute.span,
-                    "Declare it outside, with the piece as its first key.",
-                )
+    for family in model.families:
+        for attribute in family.attributes:
+            with model.reporting(attribute):
+                _type_attribute(Scope(model, attribute.module), attribute)
     for variable in model.variables:
-        if variable.node is not None:
-            with model.reporting(variable):
-                _type_variable(Scope(model, variable.module), variable)
+        with model.reporting(variable):
+            _type_variable(Scope(model, variable.module), variable)
     for value in model.values:
+        assert value.node is not None
         with model.reporting(value):
-            value.parameters = _declared(model, value)
-            value.type = Scope(model, value.module).type(value.node.type)
+            scope = Scope(model, value.module)
+            value.parameters = signature(scope, value.node.parameters)
+            value.type = scope.type(value.node.type)
     takers: list[Movement | Event | Routine | Ending] = [
         *model.movements,
         *model.events,
@@ -37,28 +31,24 @@ def type_declarations(model: Model) -> None:
     for symbol in takers:
         if symbol.node is not None:
             with model.reporting(symbol):
-                symbol.parameters = _declared(model, symbol)
+                symbol.parameters = signature(Scope(model, symbol.module), symbol.node.parameters)
     for routine in model.routines:
         if routine.role != "procedure":
-            routine.starts, routine.ends = (
-                _event(model, routine, verb, routine.parameters) for verb in ("starts", "ends")
-            )
+            routine.starts = _event(model, routine, "starts", routine.parameters)
+            routine.ends = _event(model, routine, "ends", routine.parameters)
 
 
 def type_actions(model: Model) -> None:
     """This comes after the board, since a parameter can take its type from its list of choices."""
     for action in model.actions:
+        assert action.node is not None
         with model.reporting(action):
             parameters = signature(Scope(model, action.module), action.node.parameters, chosen=True)
             action.signature = [("actor", types.PLAYER), *parameters]
-            moves = any(isinstance(node, syntax.Destination) for node in action.node.parameters)
-            action.done = _event(
-                model, action, "is done", action.signature + [("route", types.list_of(types.SPACE))] * moves
-            )
-
-
-def _declared(model: Model, symbol: Symbol) -> Signature:
-    return signature(Scope(model, symbol.module), symbol.node.parameters)
+            told = action.signature.copy()
+            if any(isinstance(node, syntax.Destination) for node in action.node.parameters):
+                told.append(("route", types.list_of(types.SPACE)))
+            action.done = _event(model, action, "is done", told)
 
 
 def _event(model: Model, owner: Routine | Action, verb: str, parameters: Signature) -> Event:
@@ -94,26 +84,33 @@ def signature(scope: Scope, nodes: syntax.Parameters, chosen: bool = False) -> S
     return typed
 
 
+def _type_attribute(scope: Scope, attribute: Attribute) -> None:
+    node = attribute.node
+    attribute.type = scope.type(node.type)
+    if isinstance(node, syntax.Variable):
+        attribute.secret = node.secret is not None
+        if node.keys:
+            help = "Declare it outside, with the piece as its first key."
+            raise Mistake("misplaced", "A piece's variable cannot have keys", attribute.span, help)
+
+
 def _type_variable(scope: Scope, variable: Variable) -> None:
-    node = variable.node
-    if isinstance(node, syntax.Place):
-        variable.type = named_piece_type(scope, node)
-        return
-    variable.type = scope.type(node.type)
-    if isinstance(node, syntax.Option):
-        single = variable.type.inner if variable.type.name == "set" else variable.type
-        if not single.is_single or single.name == "piece":
-            raise Mistake(
-                "wrong-type",
-                f"An option cannot be {variable.type.spoken()}",
-                node.type.span,
-                "Use a number, a flag or an enumeration.",
-            )
-        return
-    variable.secret, variable.keys = node.secret is not None, signature(scope, node.keys)
-    for (name, kind), key in zip(variable.keys, node.keys, strict=True):
-        if not kind.is_single:
-            raise Mistake("wrong-type", f"The key {name} cannot be {kind.spoken()}", key.span)
+    match variable.node:
+        case syntax.Place() as node:
+            variable.type = named_piece_type(scope, node)
+        case syntax.Option() as option:
+            variable.type = scope.type(option.type)
+            single = variable.type.inner if variable.type.name == "set" else variable.type
+            if not single.is_single or single.name == "piece":
+                help = "Use a number, a flag or an enumeration."
+                raise Mistake("wrong-type", f"An option cannot be {variable.type.spoken()}", option.type.span, help)
+        case syntax.Variable() as declared:
+            variable.type = scope.type(declared.type)
+            variable.keys = signature(scope, declared.keys)
+            variable.secret = declared.secret is not None
+            for (name, kind), key in zip(variable.keys, declared.keys, strict=True):
+                if not kind.is_single:
+                    raise Mistake("wrong-type", f"The key {name} cannot be {kind.spoken()}", key.span)
 
 
 def named_piece_type(scope: Scope, node: syntax.Place) -> Type:

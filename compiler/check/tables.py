@@ -1,9 +1,9 @@
 """Checks lookup tables. The last key may run across the heading, as on a combat results table."""
 
 from scnc.compiler import ir, types
-from scnc.compiler.check.constants import cell_expression, check_width, constant, plain, required
+from scnc.compiler.check.constants import cell_expression, check_width, constant_number, required
 from scnc.compiler.check.scope import Scope
-from scnc.compiler.model import Model, Row, Value
+from scnc.compiler.model import Model, Module, Row, Value
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -28,12 +28,12 @@ def _pattern(scope: Scope, cell: Cell, kind: Type, row: Span) -> Pattern:
         if isinstance(entry, syntax.Range | syntax.OpenRange) and kind != types.NUMBER:
             raise Mistake("wrong-type", f"This column holds {kind.spoken()}, which has no ranges", entry.span)
         if isinstance(entry, syntax.Range):
-            ranges.append((constant(scope, entry.low, kind), constant(scope, entry.high, kind)))
+            ranges.append((constant_number(scope, entry.low), constant_number(scope, entry.high)))
         elif isinstance(entry, syntax.OpenRange):
-            bound = constant(scope, entry.bound, kind)
+            bound = constant_number(scope, entry.bound)
             ranges.append((bound, None) if entry.direction == "more" else (None, bound))
         else:
-            value = plain(constant(scope, entry, kind))
+            value = constant_number(scope, entry, kind)
             ranges.append((value, value))
     return tuple(ranges)
 
@@ -58,8 +58,13 @@ def _layout(table: Value, members: tuple[syntax.Node, ...], blame: Span) -> tupl
             )
     header, names = rows[0], [name for name, _ in table.parameters]
     words = [_word(cell) for cell in header.cells]
-    down = len(names) if words[: len(names)] == names else len(names) - 1
-    if words[:down] != names[:down] or len(words) <= down or (down == len(names) and len(words) != down + 1):
+    if words[: len(names)] == names:
+        down = len(names)
+        is_sound = len(words) == down + 1
+    else:
+        down = len(names) - 1
+        is_sound = words[:down] == names[:down] and len(words) > down
+    if not is_sound:
         help = f"Write | {' | '.join(names)} | result |, or put the values of {names[-1]} across the top."
         raise Mistake("table-shape", "The heading must name the table's keys, in order", header.span, help)
     return header, rows[1:], down
@@ -68,61 +73,77 @@ def _layout(table: Value, members: tuple[syntax.Node, ...], blame: Span) -> tupl
 def table_rows(scope: Scope, table: Value, members: tuple[syntax.Node, ...], blame: Span) -> list[Row]:
     header, rows, down = _layout(table, members, blame)
     kinds = [kind for _, kind in table.parameters]
-    across = (
-        [(_pattern(scope, cell, kinds[-1], header.span),) for cell in header.cells[down:]]
-        if down < len(kinds)
-        else [()]
-    )
+    # For each column of results, the key that its heading adds to those down the side.
+    across: list[tuple[Pattern, ...]] = [()]
+    if down < len(kinds):
+        across = [(_pattern(scope, cell, kinds[-1], header.span),) for cell in header.cells[down:]]
     checked = []
     for row in rows:
         with scope.model.reporting():
             check_width(row, header)
-            keys = tuple(
-                _pattern(scope, cell, kind, row.span) for cell, kind in zip(row.cells[:down], kinds, strict=False)
-            )
-            for last, cell in zip(across, row.cells[down:], strict=True):
-                node = cell_expression(cell, table.type, row.span)
-                result = (
-                    scope.expect(node, table.type)
-                    if node
-                    else required(scope.model, table.type, "A blank cell", row.span)
-                )
-                checked.append(Row(keys + last, result, row.span))
+            side = tuple(_pattern(scope, row.cells[place], kinds[place], row.span) for place in range(down))
+            for top, cell in zip(across, row.cells[down:], strict=True):
+                keys = side + top
+                tests = [_fits(scope.model, ir.Local(slot), kinds[slot], key) for slot, key in enumerate(keys)]
+                checked.append(Row(keys, _result(scope, table, cell, row.span), row.span, ir.all_of(*tests)))
     return checked
 
 
-def _fits(key: ir.Expr, pattern: Pattern) -> ir.Expr:
+def _result(scope: Scope, table: Value, cell: Cell, row: Span) -> ir.Expr:
+    node = cell_expression(cell, table.type, row)
+    if node is None:
+        return required(scope.model, table.type, "A blank cell", row)
+    return scope.expect(node, table.type)
+
+
+def _key_constant(model: Model, kind: Type, value: int) -> ir.Expr:
+    if kind == types.NUMBER:
+        return ir.Number(value)
+    if kind == types.FLAG:
+        return ir.Flag(bool(value))
+    if kind == types.SPACE:
+        return ir.Space(value)
+    return ir.Named(model.enums[kind.name].members[value])
+
+
+def _fits(model: Model, key: ir.Expr, kind: Type, pattern: Pattern) -> ir.Expr:
     def within(low: int | None, high: int | None) -> ir.Expr:
-        if low == high:
-            return ("eq", key, low)
-        return ir.all_of(True if low is None else ("ge", key, low), True if high is None else ("le", key, high))
+        if low is not None and low == high:
+            return ir.Eq(key, _key_constant(model, kind, low))
+        from_low = ir.YES if low is None else ir.Ge(key, ir.Number(low))
+        up_to_high = ir.YES if high is None else ir.Le(key, ir.Number(high))
+        return ir.all_of(from_low, up_to_high)
 
-    return True if pattern is None else ir.any_of(*(within(*bounds) for bounds in pattern))
+    if pattern is None:
+        return ir.YES
+    return ir.any_of(*(within(low, high) for low, high in pattern))
 
 
-def matches(row: Row) -> ir.Expr:
-    return ir.all_of(*(_fits(ir.local(slot), pattern) for slot, pattern in enumerate(row.keys)))
+def _keys_written(table: Value, node: syntax.Table | syntax.Extend, place: int) -> list[syntax.Expr]:
+    """What one part of a table has down its side, or across its top, for one key."""
+    header, rows, down = _layout(table, node.members, node.name.span)
+    if place >= down:
+        return [entry for cell in header.cells[down:] for entry in cell]
+    return [entry for row in rows if place < len(row.cells) for entry in row.cells[place]]
 
 
 def heading(model: Model, table: Value, place: int, key: ir.Expr) -> ir.Expr:
     """The words at the head of the first row or column that one key fits. They are empty if it fits none."""
-    parts = [
-        (module, node)
-        for module in model.modules
-        for node in module.declarations(syntax.Extend)
-        if module.visible.get(node.name.text) is table
-    ]
+    assert isinstance(table.node, syntax.Table)
+    parts: list[tuple[Module, syntax.Table | syntax.Extend]] = [(table.module, table.node)]
+    for module in model.modules:
+        for extension in module.declarations(syntax.Extend):
+            if module.visible.get(extension.name.text) is table:
+                parts.append((module, extension))
+    _, kind = table.parameters[place]
     found: dict[Pattern, str] = {}
     titles: dict[Pattern, str] = {}  # A key keeps its title where another row repeats it without one.
-    for module, node in (*reversed(parts), (table.module, table.node)):
-        header, rows, down = _layout(table, node.members, node.name.span)
-        cells = (
-            header.cells[down:] if place >= down else [cell for row in rows for cell in row.cells[place : place + 1]]
-        )
-        for entry in (entry for cell in cells for entry in cell):
-            pattern = _pattern(Scope(model, module), (entry,), table.parameters[place][1], node.span)
+    for module, node in reversed(parts):
+        for entry in _keys_written(table, node, place):
+            pattern = _pattern(Scope(model, module), (entry,), kind, node.span)
             if isinstance(entry, syntax.Titled):
                 found[pattern] = titles.setdefault(pattern, entry.title.text)
             found.setdefault(pattern, on_one_line(entry))
-    fitting = ir.items((*(_fits(key, pattern) for pattern in found), True))
-    return ("item", ir.items(("text", words) for words in (*found.values(), "")), ("position", True, fitting))
+    fitting = ir.list_of(*(_fits(model, key, kind, pattern) for pattern in found), ir.YES)
+    words = ir.list_of(*map(ir.Text, found.values()), ir.Text(""))
+    return ir.Item(words, ir.Position(ir.YES, fitting))

@@ -1,12 +1,13 @@
 """Checks `test` blocks. Each expectation becomes a value that the test runner reads."""
 
-from scnc.compiler import types
+from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import Block
 from scnc.compiler.check.scope import BROKEN, Scope, Typed, wrong_sort
 from scnc.compiler.model import (
     Action,
     Body,
     Clause,
+    Effect,
     Ending,
     Member,
     Message,
@@ -15,6 +16,7 @@ from scnc.compiler.model import (
     Offer,
     Test,
     TestStep,
+    TestSwitches,
     Value,
     Variable,
 )
@@ -27,12 +29,12 @@ TEST_OPTION = "test#"
 
 def check_tests(model: Model) -> None:
     """Check the tests of the main file and its companion. Rule sets' own tests are left to them."""
-    model.built_in |= {
-        "skip_phase": model.internal("skip_phase", types.PHASE, 0),
-        "skip_player": model.internal("skip_player", types.maybe(types.PLAYER), None),
-        "test": model.internal(TEST_OPTION, types.NUMBER, 0),
-    }
-    model.built_in["test"].role = "option"
+    model.test_switches = TestSwitches(
+        skip_phase=model.internal("skip_phase", types.PHASE, ir.Named(model.no_phase)),
+        skip_player=model.internal("skip_player", types.maybe(types.PLAYER), ir.NONE),
+        test=model.internal(TEST_OPTION, types.NUMBER, ir.Number(0)),
+    )
+    model.test_switches.test.role = "option"
     titles: dict[str, Test] = {}
     for module in model.modules[model.modules.index(model.main) :]:
         for node in module.declarations(syntax.Test):
@@ -57,8 +59,8 @@ def _idling(model: Model) -> Body:
     offer = Offer(span, Message("prompt", ["There is no `play` block"], []), [Action("wait", span, model.main)])
     model.actions += offer.actions
     model.offers.append(offer)
-    referee = ("list", model.enums["Player"].members[-1])
-    return Body((("question", offer, referee, ("list",), (), ()),), [], span)
+    referee = ir.list_of(ir.Named(model.enums["Player"].members[-1]))
+    return Body((ir.Question(offer, referee, ir.EMPTY, (), ()),), [], span)
 
 
 def _test(model: Model, module: Module, test: Test, node: syntax.Test) -> None:
@@ -66,21 +68,33 @@ def _test(model: Model, module: Module, test: Test, node: syntax.Test) -> None:
     names: dict[str, Typed] = {}
     for step in node.steps:
         scope = Scope(model, module, names=names.copy())
-        started = any(not isinstance(other.node, syntax.SetOption | syntax.FixedDice) for other in test.steps)
         with model.reporting():
-            if isinstance(step, syntax.Given | syntax.SetOption) and (
-                started or (test.given and isinstance(step, syntax.Given))
-            ):
+            if _comes_too_late(step, test):
                 raise Mistake("misplaced", "A test has one `given`, and it and the options come before play", step.span)
             if isinstance(step, syntax.Given):
                 test.given = Block(scope, directs=True, named_pieces=named).body(step.body, step.span)
                 names = {name: typed for name, typed in scope.names.items() if typed is BROKEN}
-                names |= {name: Typed(variable.type, ("variable", variable)) for name, variable in named.items()}
+                names |= {name: Typed(variable.type, ir.Var(variable)) for name, variable in named.items()}
             else:
                 test.steps.append(TestStep(step, _step(scope, step)))
     checks = (syntax.Expect, syntax.ExpectNames, syntax.ExpectHeard, syntax.Refuse, syntax.Do)
     if not any(isinstance(step, checks) for step in node.steps):
         raise Mistake("incomplete", "This test checks nothing", test.span, "Add `expect`, `do` or `refuse`.")
+
+
+def _comes_too_late(step: syntax.Node, test: Test) -> bool:
+    if isinstance(step, syntax.Given) and test.given:
+        return True
+    has_started = any(not isinstance(other.node, syntax.SetOption | syntax.FixedDice) for other in test.steps)
+    return has_started and isinstance(step, syntax.Given | syntax.SetOption)
+
+
+def _are_dice(step: syntax.FixedDice) -> bool:
+    if step.mode is None:
+        return bool(step.faces)
+    if step.mode.text == "always":
+        return len(step.faces) == 1
+    return step.mode.text == "random" and len(step.faces) <= 1
 
 
 def _seat(scope: Scope, name: syntax.Name) -> None:
@@ -96,8 +110,7 @@ def _step(scope: Scope, step: syntax.Node) -> tuple[str, ...]:
             if option.role != "option":
                 raise wrong_sort(step.name, option, "option")
         case syntax.FixedDice():
-            mode = step.mode.text if step.mode else None
-            if not {None: bool(step.faces), "always": len(step.faces) == 1, "random": len(step.faces) <= 1}.get(mode):
+            if not _are_dice(step):
                 raise Mistake(
                     "bad-setting",
                     "These are not dice",
@@ -133,6 +146,6 @@ def is_expectation(value: Value) -> bool:
 
 def _value(scope: Scope, node: syntax.Node, typed: Typed) -> str:
     name = f"expect#{len(scope.model.values)}"
-    base = Clause("", node.span, scope.module, "base", [], amount=typed.code)
+    base = Clause("", node.span, scope.module, Effect.BASE, [], amount=typed.code)
     scope.model.values.append(Value(name, node.span, scope.module, [], typed.type, base))
     return name

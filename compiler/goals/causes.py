@@ -1,161 +1,273 @@
-"""The graph of causes: for everything that can change, the ways in which play can change it."""
+"""The graph of causes: for everything that can change, the ways in which play can change it.
 
+It comes from running the rules symbolically, from each action, phase and ending down to each statement.
+"""
+
+from __future__ import annotations
+
+import enum
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from typing import TypeAlias, assert_never
 
 import attrs
 
 from scnc.compiler import ir
-from scnc.compiler.goals.terms import ALL_PIECES, UNKNOWN, Terms
-from scnc.compiler.ir import Expr
-from scnc.compiler.lower.rules import applies
-from scnc.compiler.model import Action, Body, Event, Model, Routine, Trigger
-from scnc.runtime.engine import state
+from scnc.compiler.goals.terms import ALL_PIECES, UNKNOWN, Rewriter
+from scnc.compiler.model import (
+    Action,
+    Attribute,
+    Body,
+    Effect,
+    Ending,
+    Event,
+    Family,
+    Model,
+    Routine,
+    Trigger,
+    Variable,
+)
+from scnc.compiler.modifiers import applies
 
-GONE, CREATED, HELD, MAP = "gone", "created", "held", "map"
 _DEEPEST_CALLS = 8
+
+
+class Change(enum.Enum):
+    REMOVAL = enum.auto()
+    HOLDER = enum.auto()
+    MAP = enum.auto()
+
+
+@attrs.frozen
+class Creation:
+    family: Family | None
+
+
+# What a statement can change or bring about.
+Target: TypeAlias = Variable | Attribute | ir.PieceField | Ending | Trigger | Change | Creation
+
+
+@attrs.frozen
+class Choice:
+    slot: int
+    source: ir.Expr
 
 
 @attrs.frozen
 class Way:
-    """Some `choices` (a slot and the list that fills it) for which all `conditions` hold."""
+    """Some `choices` for which all `conditions` hold."""
 
-    choices: tuple[tuple[int, Expr], ...] = ()
-    conditions: tuple[Expr, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    conditions: tuple[ir.Expr, ...] = ()
     actors: tuple[int, ...] = ()  # The slots that stand for whoever acts.
-    inside: tuple[Body, ...] = ()
+    inside: tuple[Body, ...] = ()  # The bodies that it enters, outermost first.
 
-    def given(self, *conditions: Expr) -> "Way":
-        return attrs.evolve(self, conditions=self.conditions + tuple(test for test in conditions if test is not True))
+    def given(self, *conditions: ir.Expr) -> Way:
+        added = tuple(test for test in conditions if test != ir.YES)
+        return attrs.evolve(self, conditions=self.conditions + added)
 
-    def choosing(self, slot: int, items: Expr) -> "Way":
-        return attrs.evolve(self, choices=(*self.choices, (slot, items)))
+    def choosing(self, slot: int, source: ir.Expr) -> Way:
+        return attrs.evolve(self, choices=(*self.choices, Choice(slot, source)))
+
+    def expressions(self) -> list[ir.Expr]:
+        return [*(choice.source for choice in self.choices), *self.conditions]
 
 
 @attrs.frozen
 class Cause:
-    """A statement: the way to it, the piece or key that it concerns, and what it writes."""
+    """A statement: the way to it, the piece or key that it concerns, if any, and what it writes."""
 
     way: Way
-    subject: Expr = None
-    value: Expr = UNKNOWN
+    subject: ir.Expr = ir.NONE
+    value: ir.Expr = UNKNOWN
+
+
+@attrs.define
+class _Locals:
+    """What is known of a body's slots. One that is `reassigned` is never known."""
+
+    values: dict[int, ir.Expr]
+    reassigned: set[int]
+
+    def branch(self) -> _Locals:
+        return _Locals(dict(self.values), self.reassigned)
 
 
 class Causes:
-    """`of` is keyed by a variable, an attribute, an ending, a trigger, GONE, HELD, MAP, or CREATED and a family."""
-
-    def __init__(self, model: Model, terms: Terms) -> None:
-        self.model, self.terms = model, terms
-        self.of: defaultdict[Hashable, list[Cause]] = defaultdict(list)
+    def __init__(self, model: Model, rewriter: Rewriter) -> None:
+        self._model = model
+        self._rewriter = rewriter
+        self._by_target: defaultdict[Target, list[Cause]] = defaultdict(list)
         for action in model.actions:
-            if action.done:
-                actor = terms.fresh()
-                values = {action.actor: ir.local(actor)}
-                way = self._asked(action, Way(((actor, ir.items(model.players)),), actors=(actor,)), values)
-                self._happens(action.done, way, [values.get(slot, UNKNOWN) for slot in range(len(action.signature))])
+            self._action(action)
         self._piece_events()
-        for routine in filter(_stands_alone, model.routines):
-            self._run(routine, Way(), ())
+        for routine in filter(_comes_round, model.routines):
+            self._routine(routine, Way(), ())
         self._body(model.play, Way(), ())
         for ending in model.endings:
-            if ending.cases is not None:
-                slot = terms.fresh()
-                way = Way().choosing(slot, terms.bound(ending.cases, {}))
-                self._body(ending.body, way, [ir.local(slot)] * len(ending.parameters))
+            self._state_ending(ending)
+
+    def of(self, target: Target) -> Sequence[Cause]:
+        return self._by_target.get(target, ())
+
+    # Where ways begin
+
+    def _action(self, action: Action) -> None:
+        if action.done is None:
+            return
+        actor = self._rewriter.fresh_slot()
+        values: dict[int, ir.Expr] = {action.actor: ir.Local(actor)}
+        way = Way(actors=(actor,)).choosing(actor, ir.members(self._model.players))
+        way = self._legal(action, way, values)
+        self._event(action.done, way, [values.get(slot, UNKNOWN) for slot in range(len(action.signature))])
 
     def _piece_events(self) -> None:
-        slot = self.terms.fresh()
-        piece, way = ir.local(slot), Way().choosing(slot, ALL_PIECES)
-        for name in ("step", "stops"):
-            self._happens(self.model.built_in[name], way, (piece, ir.space_of(piece), UNKNOWN))
-        gone = ("eq", ir.field(state.STATUS, piece), state.GONE)
-        self._happens(self.model.built_in["removed"], way.given(gone), (piece,))
+        """Any piece may step, stop or be removed."""
+        built_in = self._model.built_in
+        piece = ir.Local(self._rewriter.fresh_slot())
+        way = Way().choosing(piece.slot, ALL_PIECES)
+        for event in (built_in.step, built_in.stops):
+            self._event(event, way, (piece, ir.space_of(piece), UNKNOWN))
+        self._event(built_in.removed, way.given(ir.has_status(piece, ir.Status.GONE)), (piece,))
 
-    def _asked(self, action: Action, way: Way, values: dict[int, Expr]) -> Way:
+    def _state_ending(self, ending: Ending) -> None:
+        if ending.cases is None:
+            return
+        slot = self._rewriter.fresh_slot()
+        way = Way().choosing(slot, self._rewriter.instantiate(ending.cases, {}))
+        self._body(ending.body, way, [ir.Local(slot)] * len(ending.parameters))
+
+    # How they go on
+
+    def _legal(self, action: Action, way: Way, values: dict[int, ir.Expr]) -> Way:
         """The way to a legal action. Its parameters are added to `values`."""
         for parameter in action.parameters:
             if parameter.movement is None and parameter.type.name != "set":
-                slot = self.terms.fresh()
-                way = way.choosing(slot, self.terms.bound(parameter.domain, values))
-                values[parameter.slot] = ir.local(slot)
-        refusals = (clause for clause in action.clauses if clause.effect in ("forbid", "require"))
-        return way.given(*(ir.negate(self.terms.bound(applies(clause), values)) for clause in refusals))
+                slot = self._rewriter.fresh_slot()
+                way = way.choosing(slot, self._rewriter.instantiate(parameter.domain, values))
+                values[parameter.slot] = ir.Local(slot)
+        for clause in action.clauses:
+            if clause.effect in (Effect.FORBID, Effect.REQUIRE):
+                way = way.given(ir.negate(self._rewriter.instantiate(applies(clause), values)))
+        return way
 
-    def _happens(self, event: Event | None, way: Way, arguments: Sequence[Expr]) -> None:
-        if event is not None:
-            self._body(event.body, way, arguments)
-            for trigger in event.triggers:
-                self._fires(trigger, way, arguments)
+    def _event(self, event: Event | None, way: Way, arguments: Sequence[ir.Expr]) -> None:
+        if event is None:
+            return
+        self._body(event.body, way, arguments)
+        for trigger in event.triggers:
+            firing = way.given(self._rewriter.instantiate(applies(trigger.clause), dict(enumerate(arguments))))
+            self._by_target[trigger].append(Cause(firing))
+            self._body(trigger.body, firing, arguments)
 
-    def _fires(self, trigger: Trigger, way: Way, arguments: Sequence[Expr]) -> None:
-        way = way.given(self.terms.bound(applies(trigger.clause), dict(enumerate(arguments))))
-        self.of[trigger].append(Cause(way))
-        self._body(trigger.body, way, arguments)
-
-    def _run(self, routine: Routine, way: Way, arguments: Sequence[Expr]) -> None:
-        self._happens(routine.starts, way, arguments)
+    def _routine(self, routine: Routine, way: Way, arguments: Sequence[ir.Expr]) -> None:
+        self._event(routine.starts, way, arguments)
         self._body(routine.body, way, arguments)
-        self._happens(routine.ends, way, arguments)
+        self._event(routine.ends, way, arguments)
 
-    def _body(self, body: Body | None, way: Way, arguments: Sequence[Expr]) -> None:
+    def _body(self, body: Body | None, way: Way, arguments: Sequence[ir.Expr]) -> None:
         if body is None or body in way.inside or len(way.inside) > _DEEPEST_CALLS:
             return
-        lets = Counter(part[1] for part in ir.walk(body.code) if part[0] == "let")
-        changing = {slot for slot, count in lets.items() if count > 1}
-        self._code(body.code, attrs.evolve(way, inside=(*way.inside, body)), dict(enumerate(arguments)), changing)
+        assignments = Counter(part.slot for part in ir.walk(body.code) if isinstance(part, ir.Let))
+        reassigned = {slot for slot, count in assignments.items() if count > 1}
+        entered = attrs.evolve(way, inside=(*way.inside, body))
+        self._code(body.code, entered, _Locals(dict(enumerate(arguments)), reassigned))
 
-    def _code(self, code: ir.Code, way: Way, values: dict[int, Expr], changing: set[int]) -> None:
-        def known(node: Expr) -> Expr:
-            return self.terms.bound(node, values)
-
-        def causes(what: Hashable, subject: Expr = None, value: Expr = UNKNOWN) -> None:
-            self.of[what].append(Cause(way, known(subject), known(value)))
-
+    def _code(self, code: ir.Code, way: Way, known: _Locals) -> None:
         for statement in code:
-            match statement:
-                case ("let", slot, value):
-                    values.setdefault(slot, UNKNOWN if slot in changing else known(value))
-                case ("when", test, then, otherwise):
-                    test = known(test)
-                    self._code(then, way.given(test), dict(values), changing)
-                    self._code(otherwise, way.given(ir.negate(test)), dict(values), changing)
-                    if then and then[-1][0] in ("leave", "stop"):
-                        way = way.given(ir.negate(test))
-                case ("for", slot, items, body):
-                    items, each = known(items), self.terms.fresh()
-                    if ir.is_op(items, "numbers") or (ir.is_op(items, "list") and len(items) == 2):
-                        self._code(body, way, values | {slot: items[1] if items[0] == "list" else UNKNOWN}, changing)
-                    else:
-                        self._code(body, way.choosing(each, items), values | {slot: ir.local(each)}, changing)
-                case ("loop", body):
-                    self._code(body, way, dict(values), changing)
-                case ("question", offer, _, _, taken, declined):
-                    answers = dict(values)
-                    asked = way if offer.actions[0].done else self._asked(offer.actions[0], way, answers)
-                    self._code(taken, asked, answers, changing)
-                    self._code(declined, way, dict(values), changing)
-                case ("call_routine", routine, arguments) if not _stands_alone(routine):
-                    self._run(routine, way, known(arguments)[1:])
-                case ("raise", event, arguments, _) if event is self.model.built_in["removed"]:
-                    causes(GONE, arguments[1])
-                case ("raise", event, arguments, _):
-                    self._happens(event, way, known(arguments)[1:])
-                case ("end", ending, arguments):
-                    self._body(ending.body, way, known(arguments)[1:])
-                case ("conclude", ending):
-                    causes(ending)
-                case ("set", variable, value):
-                    causes(variable, None, value)
-                case ("set_entry" | "set_field", what, subject, value):
-                    causes(what, subject, value)
-                case ("create", slot, kind, *_):
-                    causes((CREATED, way.inside[-1].locals[slot].family), kind)
-                case ("put", piece, _, holder) if holder is not None:
-                    causes(HELD, piece, holder)
-                case ("change", *_):
-                    causes(MAP)
+            way = self._statement(statement, way, known)
+
+    def _statement(self, statement: ir.Statement, way: Way, known: _Locals) -> Way:
+        """Record what it causes, and give the way to the statement after it."""
+
+        def record(target: Target, subject: ir.Expr = ir.NONE, value: ir.Expr = UNKNOWN) -> None:
+            self._by_target[target].append(Cause(way, self._value(subject, known), self._value(value, known)))
+
+        match statement:
+            case ir.Let(slot=slot, value=value):
+                known.values.setdefault(slot, UNKNOWN if slot in known.reassigned else self._value(value, known))
+            case ir.When():
+                return self._when(statement, way, known)
+            case ir.For():
+                self._for(statement, way, known)
+            case ir.Loop(body=body):
+                self._code(body, way, known.branch())
+            case ir.Question():
+                self._question(statement, way, known)
+            case ir.RunRoutine(routine=routine, arguments=arguments):
+                if not _comes_round(routine):
+                    self._routine(routine, way, self._values(arguments, known))
+            case ir.Raise(event=event, arguments=arguments):
+                if event is self._model.built_in.removed:
+                    record(Change.REMOVAL, arguments.items[0])
+                else:
+                    self._event(event, way, self._values(arguments, known))
+            case ir.End(ending=ending, arguments=arguments):
+                self._body(ending.body, way, self._values(arguments, known))
+            case ir.Conclude(ending=ending):
+                record(ending)
+            case ir.Set(variable=variable, value=value):
+                record(variable, value=value)
+            case ir.SetEntry(variable=variable, key=key, value=value):
+                record(variable, key, value)
+            case ir.SetField(field=field, piece=piece, value=value):
+                record(field, piece, value)
+            case ir.Create(slot=slot, kind=kind):
+                record(Creation(way.inside[-1].locals[slot].family), kind)
+            case ir.Put(piece=piece, holder=holder):
+                if holder != ir.NONE:
+                    record(Change.HOLDER, piece, holder)
+            case ir.Change():
+                record(Change.MAP)
+            case ir.Travel():
+                pass  # Where a piece stands is measured on the map, and not traced to a cause.
+            case ir.Dice() | ir.Shuffle():
+                pass  # Their results stay unknown.
+            case ir.Line() | ir.Leave() | ir.Stop() | ir.Fail() | ir.WorkOff():
+                pass
+            case ir.Log() | ir.Reveal() | ir.Conceal() | ir.Expose():
+                pass
+            case ir.LoweredStatement():
+                raise TypeError(f"checked code holds no {statement.instruction.name}")
+            case _:
+                assert_never(statement)
+        return way
+
+    def _when(self, branch: ir.When, way: Way, known: _Locals) -> Way:
+        test = self._value(branch.condition, known)
+        failing = way.given(ir.negate(test))
+        self._code(branch.then, way.given(test), known.branch())
+        self._code(branch.otherwise, failing, known.branch())
+        leaves_early = bool(branch.then) and isinstance(branch.then[-1], ir.Leave | ir.Stop)
+        return failing if leaves_early else way
+
+    def _for(self, loop: ir.For, way: Way, known: _Locals) -> None:
+        inside = known.branch()
+        match self._value(loop.source, known):
+            case ir.Numbers():
+                inside.values[loop.slot] = UNKNOWN
+            case ir.ListOf(items=[only]):
+                inside.values[loop.slot] = only
+            case source:
+                slot = self._rewriter.fresh_slot()
+                way = way.choosing(slot, source)
+                inside.values[loop.slot] = ir.Local(slot)
+        self._code(loop.body, way, inside)
+
+    def _question(self, question: ir.Question, way: Way, known: _Locals) -> None:
+        action, answered = question.offer.actions[0], known.branch()
+        # An action that is allowed has ways of its own. A question's conditions lead to the code that follows it.
+        taking = way if action.done else self._legal(action, way, answered.values)
+        self._code(question.taken, taking, answered)
+        self._code(question.declined, way, known.branch())
+
+    def _value(self, term: ir.Expr, known: _Locals) -> ir.Expr:
+        return self._rewriter.instantiate(term, known.values)
+
+    def _values(self, arguments: ir.ListOf, known: _Locals) -> list[ir.Expr]:
+        return ir.subexpressions(self._value(arguments, known))
 
 
-def _stands_alone(routine: Routine) -> bool:
+def _comes_round(routine: Routine) -> bool:
     """A phase or a sequence is taken to come round by itself."""
     return routine.role != "procedure" and not routine.parameters

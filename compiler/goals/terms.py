@@ -1,141 +1,175 @@
-"""Rewrites checked expressions: substitution, and conditions with the values that they call spelt out."""
+"""Rewrites checked expressions: substitution, inlining, negation normal form and the renumbering of slots."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 
 from scnc.compiler import ir
-from scnc.compiler.instruction_sets import LOOPS
-from scnc.compiler.ir import Expr
-from scnc.compiler.lower.rules import applies
-from scnc.compiler.model import Member, Value, Variable
-from scnc.runtime.engine import state
+from scnc.compiler.model import Value
+from scnc.compiler.modifiers import applies, stages_of
 
 # What cannot be known beforehand, such as a roll. A condition that mentions it is taken to hold.
-UNKNOWN = ("unknown",)
-PIECE_LISTS = ("roster", "occupants", "occupants_of", "contents")
-POSITIONAL = (*PIECE_LISTS, "entry", "supply", "can", "ordered", "reach", "route", "route_cost", "journey", "quiet")
-_FIXED_FIELDS = (state.KIND, state.NAME, state.OWNER)
+UNKNOWN = ir.Unknown()
+ALL_PIECES = ir.Roster(None, ir.NONE, ir.Status.IN_PLAY)
 _DEEPEST_CALLS = 5
-_DEEPEST_CHAIN = 40
-ALL_PIECES = ("roster", state.ANY_FAMILY, None, state.IN_PLAY)
 
 
 class TooLarge(Exception):
     """The work that one scenario is allowed has run out."""
 
 
-def unknown_in(node: Expr) -> bool:
-    return any(part == UNKNOWN for part in ir.walk(node))
+def mentions_unknown(term: ir.Expr) -> bool:
+    return any(isinstance(part, ir.Unknown) for part in ir.walk(term))
 
 
-def free_slots(node: Expr) -> set[int]:
-    return ir.slots_read(node) - {part[1] for part in ir.walk(node) if part[0] in LOOPS}
+def free_slots(*terms: ir.Expr) -> set[int]:
+    """The slots that are read, less those of the loops inside."""
+    read, bound = set(), set()
+    for part in ir.walk(terms):
+        if isinstance(part, ir.Local):
+            read.add(part.slot)
+        elif isinstance(part, ir.Search):
+            bound.add(part.slot)
+    return read - bound
 
 
-class Terms:
+def renumbered(term: ir.Expr, parameters: Sequence[int]) -> ir.Expr:
+    """The same with its slots counted from 0, as a Program wants them: the parameters, then the rest as they come."""
+    numbers = {slot: place for place, slot in enumerate(parameters)}
+
+    def number_of(slot: int) -> int:
+        return numbers.setdefault(slot, len(numbers))
+
+    def visit(part: ir.Expr) -> ir.Expr:
+        match part:
+            case ir.Local(slot=slot):
+                return ir.Local(number_of(slot))
+            case ir.Exists(slot=slot, source=source, condition=condition):
+                return ir.Exists(number_of(slot), visit(source), visit(condition))
+            case ir.Gathering(slot=slot, source=source, condition=condition, item=item):
+                return type(part)(number_of(slot), visit(source), visit(condition), visit(item))
+        return ir.map_expressions(part, visit)
+
+    return visit(term)
+
+
+def _size(term: ir.Expr) -> int:
+    return sum(1 for part in ir.walk(term) if not isinstance(part, ir.Constant))
+
+
+def _formula(value: Value, base: ir.Expr) -> ir.Expr:
+    """A flag with its modifiers folded in. Those of numbers and lists are left out."""
+    if value.type.name != "flag":
+        return base
+    stages = stages_of(value)
+    formula = base
+    for clause in stages.sets:
+        if clause.amount == ir.YES:
+            formula = ir.any_of(formula, applies(clause))
+        else:
+            formula = ir.all_of(formula, ir.negate(applies(clause)))
+    return ir.all_of(formula, *(ir.negate(applies(clause)) for clause in stages.forbids))
+
+
+class Rewriter:
+    """Hands out fresh slots, and charges each instruction that it writes to `work_left`. Constants are free."""
+
     def __init__(self, work: int) -> None:
-        self.work = work
-        self.slots = itertools.count()
-        self._reads: dict[Value, frozenset[Expr]] = {}
+        self.work_left = work
+        self._slots = itertools.count()
 
-    def fresh(self) -> int:
-        return next(self.slots)
+    def fresh_slot(self) -> int:
+        return next(self._slots)
 
-    def bound(self, node: Expr, values: Mapping[int, Expr], others: Expr = UNKNOWN) -> Expr:
-        """`node` with its slots filled in and its loops given new ones. `others=None` leaves the rest alone."""
-        if not isinstance(node, tuple) or not node:
-            return node
-        self.work -= 1
-        if self.work < 0:
+    def instantiate(self, term: ir.Expr, values: Mapping[int, ir.Expr]) -> ir.Expr:
+        """A term taken out of its own code: a slot that is given no value is unknown."""
+        return self._substitute(term, values, keep_others=False)
+
+    def substitute(self, term: ir.Expr, slot: int, value: ir.Expr) -> ir.Expr:
+        """A term with one slot filled in, and the others as they are."""
+        return self._substitute(term, {slot: value}, keep_others=True)
+
+    def _substitute(self, term: ir.Expr, values: Mapping[int, ir.Expr], keep_others: bool) -> ir.Expr:
+        """Each loop is given a fresh slot, so that it captures nothing in the values."""
+        if ir.is_constant(term):
+            return term
+        self.work_left -= 1
+        if self.work_left < 0:
             raise TooLarge
-        if node[0] == "local":
-            value = values.get(node[1], others or node)
-            self.work -= sum(1 for _ in ir.walk(value))  # It is copied wherever it is used.
-            return value
-        if node[0] == "answer":
-            return UNKNOWN
-        if node[0] == "at":
-            return self.bound(node[-1], values, others)
-        if node[0] in LOOPS:
-            slot = self.fresh()
-            inside = {**values, node[1]: ir.local(slot)}
-            rest = [self.bound(part, inside, others) for part in node[3:]]
-            return (node[0], slot, self.bound(node[2], values, others), *rest)
-        return tuple([self.bound(part, values, others) for part in node])
+        match term:
+            case ir.Local(slot=slot):
+                value = values.get(slot, term if keep_others else UNKNOWN)
+                self.work_left -= _size(value)  # It is copied wherever it is used.
+                return value
+            case ir.Answer():
+                return UNKNOWN
+            case ir.At(inner=inner):
+                return self._substitute(inner, values, keep_others)
+            case ir.Search():
+                slot = self.fresh_slot()
+                inside = {**values, term.slot: ir.Local(slot)}
+                source = self._substitute(term.source, values, keep_others)
+                condition = self._substitute(term.condition, inside, keep_others)
+                if isinstance(term, ir.Exists):
+                    return ir.Exists(slot, source, condition)
+                return type(term)(slot, source, condition, self._substitute(term.item, inside, keep_others))
+        return ir.map_expressions(term, lambda part: self._substitute(part, values, keep_others))
 
-    def opened(self, node: Expr) -> Expr:
-        """What a call stands for, leaving out the modifiers of numbers and lists. Anything else as it is."""
-        if ir.is_op(node, "find") and ir.is_op(node[2], "list") and len(node[2]) == 2 and node[3] is True:
-            return self.bound(node[4], {node[1]: node[2][1]}, None)
-        value = node[1] if ir.is_op(node, "call") else None
-        if not isinstance(value, Value) or value.base is None or value.rows is not None:
-            return node
-        formula = value.base.amount
-        if value.type.name == "flag":
-            for clause in (clause for clause in value.clauses if clause.effect == "set"):
-                join = ir.any_of if clause.amount is True else ir.all_of
-                formula = join(formula, applies(clause) if clause.amount is True else ir.negate(applies(clause)))
-            forbidden = (applies(clause) for clause in value.clauses if clause.effect == "forbid")
-            formula = ir.all_of(formula, *map(ir.negate, forbidden))
-        return self.bound(formula, dict(enumerate(node[2:])))
+    def inlined(self, term: ir.Expr) -> ir.Expr:
+        """What a call stands for, or a loop that only gives one value a name. Anything else is returned itself."""
+        match term:
+            case ir.Find(slot=slot, source=ir.ListOf(items=[only]), condition=ir.YES, item=item):
+                return self.substitute(item, slot, only)
+            case ir.Call(function=value, arguments=arguments) if value.base is not None and value.rows is None:
+                return self.instantiate(_formula(value, value.base.amount), dict(enumerate(arguments)))
+        return term
 
-    def normal(self, node: Expr, holds: bool = True, calls: int = _DEEPEST_CALLS) -> Expr:
-        """`and` and `or` over simple tests, each perhaps under one `not`."""
-        if ir.is_op(node, "not"):
-            return self.normal(node[1], not holds, calls)
-        if ir.is_op(node, "and", "or"):
-            parts = [self.normal(part, holds, calls) for part in node[1:]]
-            both = (node[0] == "and") == holds
-            if any(part is (not both) for part in parts):
-                return not both
-            return ir.all_of(*parts) if both else ir.any_of(*parts)
-        if ir.is_op(node, "eq", "ne") and isinstance(node[1], Member) and isinstance(node[2], Member):
-            return (node[1] is node[2]) == (holds == (node[0] == "eq"))
-        if ir.is_op(node, "if") and isinstance(settled := self.normal(node[1], True, 0), bool):
-            return self.normal(node[2] if settled else node[3], holds, calls)
-        if calls and (inner := self.opened(node)) is not node:
-            return self.normal(inner, holds, calls - 1)
-        return node if holds else ir.negate(node)
+    def normal_form(self, condition: ir.Expr, holds: bool = True, calls: int = _DEEPEST_CALLS) -> ir.Expr:
+        """The negation normal form: `and` and `or` over simple tests, each perhaps under one `not`.
 
-    def source(self, slot: int, items: Expr, calls: int = _DEEPEST_CALLS) -> tuple[Expr, Expr]:
-        """A wider list that seldom changes, and the test of `slot` that narrows it to `items`."""
-        member = ir.local(slot)
-        if ir.is_op(items, "collect") and items[4] == ir.local(items[1]):
-            wider, test = self.source(slot, items[2], calls)
-            return wider, ir.all_of(test, self.bound(items[3], {items[1]: member}, None))
-        if ir.is_op(items, "if") and items[3] == ("list",):
-            wider, test = self.source(slot, items[2], calls)
-            return wider, ir.all_of(items[1], test)
-        if ir.is_op(items, "occupants"):
-            return ALL_PIECES, ("eq", items[1], ir.space_of(member))
-        if ir.is_op(items, "occupants_of"):
-            return ALL_PIECES, ("among", ir.space_of(member), items[1])
-        if ir.is_op(items, "contents"):
-            return ALL_PIECES, ("eq", ir.field(state.HOLDER, member), items[1])
-        if calls and ir.is_op(items, "call") and not getattr(items[1], "clauses", True):
-            return self.source(slot, self.opened(items), calls - 1)
-        return items, True
+        Unless it `holds`, that of its negation. Calls are inlined on the way, to a depth of `calls`.
+        """
+        match condition:
+            case ir.Not(operand=operand):
+                return self.normal_form(operand, not holds, calls)
+            case ir.And(terms=terms) | ir.Or(terms=terms):
+                parts = [self.normal_form(term, holds, calls) for term in terms]
+                is_conjunction = isinstance(condition, ir.And) == holds  # De Morgan's laws.
+                if is_conjunction:
+                    return ir.NO if ir.NO in parts else ir.all_of(*parts)
+                return ir.YES if ir.YES in parts else ir.any_of(*parts)
+            case ir.Eq(left=ir.Named() as left, right=ir.Named() as right):
+                return ir.Flag((left == right) == holds)
+            case ir.Ne(left=ir.Named() as left, right=ir.Named() as right):
+                return ir.Flag((left != right) == holds)
+            case ir.If(condition=test, then=then, otherwise=otherwise):
+                decided = self.normal_form(test, calls=0)
+                if isinstance(decided, ir.Flag):
+                    return self.normal_form(then if decided.value else otherwise, holds, calls)
+        if calls:
+            meaning = self.inlined(condition)
+            if meaning is not condition:
+                return self.normal_form(meaning, holds, calls - 1)
+        return condition if holds else ir.negate(condition)
 
-    def reads(self, node: Expr, depth: int = 0) -> Iterator[Expr]:
-        """What an expression looks at that can change in play, through the values that it calls too."""
-        for part in ir.walk(node):
-            if part[0] in POSITIONAL:
-                yield part[:1]
-            elif part[0] == "field" and part[1] not in _FIXED_FIELDS:
-                yield part[:2]
-            elif part[0] == "variable" and isinstance(part[1], Variable):
-                yield from [part] * (part[1].role not in ("option", "named piece"))
-            elif part[0] == "call":
-                yield from self._value_reads(part[1], depth)
+    def widened(self, slot: int, items: ir.Expr, calls: int = _DEEPEST_CALLS) -> tuple[ir.Expr, ir.Expr]:
+        """A wider list that seldom changes, and the test of `slot` that narrows it to `items`.
 
-    def _value_reads(self, value: Value, depth: int) -> frozenset[Expr]:
-        if depth > _DEEPEST_CHAIN:
-            raise TooLarge
-        if value not in self._reads:
-            clauses = [*filter(None, [value.base]), *value.clauses]
-            code = [(applies(clause), clause.amount) for clause in clauses] + [row.result for row in value.rows or ()]
-            self._reads[value] = frozenset(self.reads(tuple(code), depth + 1))
-        return self._reads[value]
-
-    def is_fixed(self, node: Expr) -> bool:
-        return next(self.reads(node), None) is None
+        A list says nothing of what is missing from it, but a test can be given a distance.
+        """
+        member = ir.Local(slot)
+        match items:
+            case ir.Collect() if ir.is_selection(items):
+                wider, test = self.widened(slot, items.source, calls)
+                return wider, ir.all_of(test, self.substitute(items.condition, items.slot, member))
+            case ir.If(condition=condition, then=then, otherwise=ir.EMPTY):
+                wider, test = self.widened(slot, then, calls)
+                return wider, ir.all_of(condition, test)
+            case ir.Occupants(space=space):
+                return ALL_PIECES, ir.Eq(space, ir.space_of(member))
+            case ir.OccupantsOf(spaces=spaces):
+                return ALL_PIECES, ir.Among(ir.space_of(member), spaces)
+            case ir.Contents(holder=holder):
+                return ALL_PIECES, ir.Eq(ir.holder_of(member), holder)
+            case ir.Call(function=value) if calls and not value.clauses:
+                return self.widened(slot, self.inlined(items), calls - 1)
+        return items, ir.YES

@@ -1,101 +1,121 @@
-"""Which lowered units lean on which. Recursion and runaway nesting are refused here."""
+"""The call graph of the lowered units. Recursion and runaway nesting are refused here."""
 
 import graphlib
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import assert_never
 
 from scnc.compiler import ir
-from scnc.compiler.instruction_sets import CALLS, LOOPS
-from scnc.compiler.lower.units import Entry, Function, Procedure, Unit
+from scnc.compiler.units import ActionUnit, Function, MovementUnit, OfferUnit, Procedure, Unit, Units
 from scnc.dsl.diagnostics import Mistake, Related
 from scnc.runtime.limits import DEEPEST_LOOPS, Limits
 
-CALLED = dict.fromkeys(CALLS, 1) | {"run": 2}  # The place of the callee in each instruction that has one.
+CallGraph = dict[Unit, list[Unit]]
+_MOST_NAMED_IN_A_CIRCLE = 6
 
 
-def code_of(unit: Unit) -> Any:
-    return unit.code if isinstance(unit, Function) else tuple(unit.blocks) if isinstance(unit, Procedure) else ()
-
-
-def callees(unit: Unit, units: dict[Any, Unit]) -> Iterator[Unit]:
-    """What must run for a unit to finish. An action's effect and advice are no part of its legality."""
-    if isinstance(unit, Entry):
-        holders = [unit.fields, *unit.fields.get("parameters", ())]
-        found = [
-            part
-            for fields in holders
-            for key, part in fields.items()
-            if key not in ("effect", "advice") and not isinstance(part, list)
-        ]
-    else:
-        # A line that can never apply is left out of the code, but is still in the meaning.
-        bodies = (code_of(unit), unit.meaning if isinstance(unit, Function) else None)
-        found = [part[CALLED[part[0]]] for part in ir.walk(bodies) if part[0] in CALLED]
-    return (units.get(part, part) for part in found if isinstance(part, Unit) or part in units)
-
-
-def callees_first(roots: Iterable[Unit], units: dict[Any, Unit], limits: Limits) -> list[Unit]:
-    graph: dict[Unit, list[Unit]] = {}
+def call_graph(roots: Iterable[Unit], units: Units) -> CallGraph:
+    """For each unit, what must run for it to finish. An action's advice and previews are units in their own right."""
+    graph: CallGraph = {}
     pending = list(roots)
     while pending:
-        if (unit := pending.pop()) not in graph:
-            graph[unit] = list(callees(unit, units))
-            pending += graph[unit]
-            if isinstance(unit, Entry):
-                pending += filter(None, [unit.fields.get("advice"), *dict(unit.fields.get("previews", ())).values()])
+        unit = pending.pop()
+        if unit in graph:
+            continue
+        graph[unit] = [callee for callee in _callees(unit, units) if callee is not None]
+        pending += graph[unit]
+        if isinstance(unit, ActionUnit):
+            if unit.advice:
+                pending.append(unit.advice)
+            pending += (preview for _, preview in unit.previews)
+    return graph
+
+
+def _callees(unit: Unit, units: Units) -> Iterator[Unit | None]:
+    match unit:
+        case Function(code=code, meaning=meaning):
+            yield from map(units.called_by, ir.walk(code))
+            if meaning is not None:  # A line that can never apply is left out of the code, but not of the meaning.
+                yield from map(units.called_by, ir.walk(meaning))
+        case Procedure():
+            # A question's rules do not nest inside the procedure that asks it.
+            yield from (units.called_by(part) for part in ir.walk(_code(unit)) if not isinstance(part, ir.Ask))
+        case ActionUnit(gate=gate, parameters=parameters):
+            yield gate
+            for part in parameters:
+                yield part.domain
+                if part.parameter.movement:
+                    yield units.movements[part.parameter.movement]
+                yield from (part.search, part.options, part.check, part.limit, part.accepts)
+        case MovementUnit():
+            yield from (*unit.parts.values(), unit.terms, unit.empty_terms, unit.step)
+        case OfferUnit(may_decline=may_decline):
+            yield may_decline
+        case _:
+            assert_never(unit)
+
+
+def _code(unit: Function | Procedure) -> ir.Code:
+    if isinstance(unit, Function):
+        return unit.code
+    return tuple(statement for block in unit.blocks for statement in block)
+
+
+def callees_first(graph: CallGraph, limits: Limits) -> list[Unit]:
+    """A topological order. Raises Mistake if there is none, or if anything nests too deeply."""
     try:
         order = list(graphlib.TopologicalSorter(graph).static_order())
     except graphlib.CycleError as error:
-        raise _recursion(error.args[1][:0:-1]) from None
+        _, cycle = error.args
+        raise _recursion(cycle[:0:-1]) from None
     depths: dict[Unit, int] = {}
     for unit in order:
-        depths[unit] = bool(unit.name) + max((depths[callee] for callee in graph[unit]), default=0)
+        depths[unit] = max((depths[callee] for callee in graph[unit]), default=0)
+        if unit.name:  # What the compiler made up does not count against the designer.
+            depths[unit] += 1
         if depths[unit] > limits.nesting:
-            raise Mistake(
-                "too-deep", f"{unit.name} draws on other rules more than {limits.nesting} levels deep", unit.span
-            )
-        _check_nesting(unit, limits)
+            message = f"{unit.name} draws on other rules more than {limits.nesting} levels deep"
+            raise Mistake("too-deep", message, unit.span)
+        if isinstance(unit, Function | Procedure):
+            _check_nesting(unit, limits)
     return order
 
 
-def _recursion(ring: list[Unit]) -> Mistake:
-    named = list({unit.span: unit for unit in ring if unit.name}.values()) or ring
-    # Blame the last file, since a rule set was sound until it was amended.
+def _recursion(cycle: list[Unit]) -> Mistake:
+    named = list({unit.span: unit for unit in cycle if unit.name}.values()) or cycle
     start = min(range(len(named)), key=lambda place: named[place].span.start)
     first, *others = named[start:] + named[:start]
-    through = f", by way of {' and '.join(unit.name for unit in others[:6])}" * bool(others)
+    others = others[:_MOST_NAMED_IN_A_CIRCLE]
+    message = f"{first.name} depends on itself"
+    if others:
+        message += f", by way of {' and '.join(unit.name for unit in others)}"
     help = "Rules may not go round in a circle. Use a loop, or an event, which waits its turn."
-    return Mistake(
-        "recursion",
-        f"{first.name} depends on itself{through}",
-        first.span,
-        help,
-        [Related(unit.name, unit.span) for unit in others[:6]],
-    )
+    return Mistake("recursion", message, first.span, help, [Related(unit.name, unit.span) for unit in others])
 
 
-def _check_nesting(unit: Unit, limits: Limits) -> None:
-    pending = [(code_of(unit), 0, 0)]
+def _check_nesting(unit: Function | Procedure, limits: Limits) -> None:
+    pending: list[tuple[ir.Node, int, int]] = [(statement, 0, 0) for statement in _code(unit)]
     while pending:
         node, depth, loops = pending.pop()
+        if isinstance(node, ir.Constant):
+            continue
         if depth > 3 * limits.nesting or loops > DEEPEST_LOOPS:
-            raise Mistake(
-                "too-deep",
-                "This nests too deeply",
-                unit.span,
-                f"Give its inner parts names of their own. At most {DEEPEST_LOOPS} loops fit inside each other.",
-            )
-        name = node[0] if node and type(node[0]) is str else None
-        for place, part in enumerate(node):
-            if type(part) is tuple:
-                pending.append((part, depth + (name is not None), loops + (place > 2 and name in LOOPS)))
+            help = f"Give its inner parts names of their own. At most {DEEPEST_LOOPS} loops fit inside each other."
+            raise Mistake("too-deep", "This nests too deeply", unit.span, help)
+        if node.instruction.is_loop:
+            source, *repeated = node.children()
+            pending.append((source, depth + 1, loops))
+            pending += ((child, depth + 1, loops + 1) for child in repeated)
+        else:
+            pending += ((child, depth + 1, loops) for child in node.children())
 
 
-def reachable(roots: Iterable[Unit | None], units: dict[Any, Unit]) -> set[Unit]:
+def reachable(roots: Iterable[Unit | None], graph: CallGraph) -> set[Unit]:
+    """By depth-first search. networkx's import would double the time that `scnc play` takes to start."""
     found: set[Unit] = set()
-    pending = list(filter(None, roots))
+    pending = [root for root in roots if root is not None]
     while pending:
-        if (unit := pending.pop()) not in found:
+        unit = pending.pop()
+        if unit not in found:
             found.add(unit)
-            pending += callees(unit, units)
+            pending += graph[unit]
     return found

@@ -1,239 +1,303 @@
-"""Numbers everything, and writes the Program's tables."""
+"""Numbers the code and all that it refers to, and writes the Program's tables.
 
-from collections.abc import Callable
-from typing import Any
+A thing gets its number when it is first referred to, and its row is written later, in that same order.
+"""
 
-import attrs
+from collections import deque
+from collections.abc import Callable, Hashable
+from typing import Generic, TypeVar, cast
 
-from scnc.compiler import types
-from scnc.compiler.check.constants import plain
-from scnc.compiler.check.tests import is_expectation
-from scnc.compiler.lower.exposure import mark_exposures
-from scnc.compiler.lower.flow import FlowLowering
-from scnc.compiler.lower.graph import callees_first, reachable
-from scnc.compiler.lower.optimise import Optimiser
-from scnc.compiler.lower.rules import RuleLowering, position_advice
-from scnc.compiler.lower.units import Entry, Function, Procedure, Unit
-from scnc.compiler.model import Attribute, Clause, Ending, Enumeration, Member, Message, Model, Variable
+from scnc.compiler import ir, types
+from scnc.compiler.lower import vocabulary
+from scnc.compiler.model import (
+    Action,
+    Attribute,
+    Clause,
+    Effect,
+    Ending,
+    Family,
+    Member,
+    Message,
+    Model,
+    Movement,
+    Offer,
+    Trigger,
+    Value,
+    Variable,
+)
+from scnc.compiler.units import ActionUnit, Function, MovementUnit, OfferUnit, ParameterUnit, Procedure, Unit, Units
 from scnc.dsl import syntax
 from scnc.dsl.formatter import on_one_line
 from scnc.dsl.source import Span
-from scnc.runtime.program import PROGRAM_FORMAT
+from scnc.runtime.stored import tables
+from scnc.runtime.stored.code import Stored
+from scnc.runtime.stored.codec import as_record
+from scnc.runtime.stored.instructions import INSTRUCTIONS, Operand
+from scnc.runtime.stored.values import ANY_FAMILY
 
+Thing = TypeVar("Thing", bound=Hashable)
+Row = TypeVar("Row")
 _ACTION = Message("action", [0, ": ", 1], [("player", types.PLAYER), ("action", types.TEXT)])
-_PLAIN = frozenset((int, bool, str, type(None)))
-_NUMBERED = ("positions", "clauses", "messages", "functions", "procedures", "movements", "actions", "offers")
+_LONGEST_QUOTED_FORMULA = 100
 
 
-def lower(model: Model, optimise: bool = True) -> dict[str, Any]:
-    """The Program's JSON. Raises Mistake for recursion and for nesting too deep."""
-    if not optimise:
-        model = attrs.evolve(model, tests=[], values=[value for value in model.values if not is_expectation(value)])
-    flow = FlowLowering(model)
-    heading = None
-    if optimise:
-        from scnc.compiler.goals import heading_of  # Not at the top, since `scnc check` has no use for it.
+class _Numbering(Generic[Thing, Row]):
+    """One of the Program's tables."""
 
-        heading = heading_of(model)
-    rules = RuleLowering(model, flow.effects)
-    units = rules.units | {offer: rules.offer(offer) for offer in flow.dice_offers}
-    standing = position_advice(model.standing)
-    order = callees_first([*units.values(), *flow.procedures, *filter(None, [standing, heading])], units, model.limits)
-    if model.has_secrets:
-        mark_exposures(order, units, model)
-    if optimise:
-        Optimiser(units).optimise(order)
-    actions = [units[action] for action in model.actions]
-    for_advice = reachable([standing, *(action.fields["advice"] for action in actions)], units)
-    for_bots = for_advice - reachable([*flow.procedures, *actions], units) if for_advice else for_advice
-    return _Linker(model, units, for_bots).program(flow.main, standing, heading)
+    def __init__(self, write: Callable[[Thing], Row], unwritten: deque[Callable[[], None]]) -> None:
+        self.rows: list[Row] = []
+        self._numbers: dict[Thing, int] = {}
+        self._write, self._unwritten = write, unwritten
+
+    def __call__(self, thing: Thing) -> int:
+        if thing not in self._numbers:
+            self._numbers[thing] = len(self._numbers)
+            self._unwritten.append(lambda: self.rows.append(self._write(thing)))
+        return self._numbers[thing]
+
+    def optional(self, thing: Thing | None) -> int | None:
+        return None if thing is None else self(thing)
 
 
-class _Linker:
-    def __init__(self, model: Model, units: dict[Any, Any], for_bots: set[Unit]) -> None:
-        self.model, self.units, self.for_bots = model, units, for_bots
-        self.tables: dict[str, list[Any]] = {table: [] for table in _NUMBERED}
-        self.numbers: dict[Any, int] = {variable: index for index, variable in enumerate(model.variables)}
+class Linker:
+    def __init__(self, model: Model, units: Units, only_for_bots: set[Unit]) -> None:
+        self.model, self.units, self.only_for_bots = model, units, only_for_bots
+        self.variables = {variable: index for index, variable in enumerate(model.variables)}
         self.files = {module.parsed.source: index for index, module in enumerate(model.modules)}
-        self.unwritten: list[tuple[str, int, Callable[[], Any]]] = []
+        self.unwritten: deque[Callable[[], None]] = deque()
+        self.positions = _Numbering(self._position, self.unwritten)
+        self.clauses = _Numbering(self._clause, self.unwritten)
+        self.messages = _Numbering(_message, self.unwritten)
+        self.functions = _Numbering(self._function, self.unwritten)
+        self.procedures = _Numbering(self._procedure, self.unwritten)
+        self.movements = _Numbering(self._movement, self.unwritten)
+        self.actions = _Numbering(self._action, self.unwritten)
+        self.offers = _Numbering(self._offer, self.unwritten)
 
-    def number(self, table: str, thing: Any, write: Callable[[], Any]) -> int:
-        if thing not in self.numbers:
-            self.numbers[thing] = len(self.tables[table])
-            self.tables[table].append(None)
-            self.unwritten.append((table, self.numbers[thing], write))
-        return self.numbers[thing]
-
-    def link(self, node: Any) -> Any:
-        """JSON for code, with each object replaced by its number."""
-        if type(node) in (tuple, list):
-            return [part if type(part) in _PLAIN else self.link(part) for part in node]
-        if type(node) in _PLAIN:
-            return node
-        if isinstance(node, dict):
-            return {key: self.link(part) for key, part in node.items()}
-        if isinstance(node, Member | Attribute | Ending):
-            return node.index
-        return self.numbers[node] if isinstance(node, Variable) else self.numbered(self.units.get(node, node))
-
-    def numbered(self, thing: Any) -> int:
-        link = self.link
-        match thing:
-            case Span():
-                return self.number(
-                    "positions", thing, lambda: [self.files[thing.source], *thing.source.locate(thing.start)]
-                )
-            case Clause():
-                return self.number("clauses", thing, lambda: self.clause(thing))
-            case Message():
-                fields = [[name, kind.stored()] for name, kind in thing.fields]
-                return self.number(
-                    "messages", thing, lambda: {"kind": thing.kind, "text": list(thing.text), "fields": fields}
-                )
-            case Function():
-                return self.number("functions", thing, lambda: self.function(thing))
-            case Procedure():
-                head = {"arity": thing.arity, "locals": [kind.stored() for kind in thing.locals]}
-                return self.number(
-                    "procedures", thing, lambda: head | link({"position": thing.span, "blocks": thing.blocks})
-                )
-        assert isinstance(thing, Entry), thing
-        return self.number(thing.table, thing, lambda: link(thing.fields))
-
-    def function(self, function: Function) -> dict[str, Any]:
-        code = self.link(function.code)
-        fast = self.link(function.fast)
-        head = {"parameters": list(function.parameters), "position": self.link(function.span)}
-        return head | {"code": code, "fast": None if fast == code else fast}
-
-    def clause(self, clause: Clause) -> dict[str, Any]:
-        label = clause.label.text
-        if not label and clause.effect == "base" and clause.node is not None:
-            label = on_one_line(clause.node.base)[:100] if isinstance(clause.node, syntax.Value) else "from the table"
-        effect = "require" if clause.effect == "limit" else clause.effect
-        return {"label": label, "ruling": clause.label.ruling, "effect": effect, "position": self.link(clause.span)}
-
-    def program(self, main: Procedure | None, standing: Function | None, heading: Function | None) -> dict[str, Any]:
+    def program(self, main: Procedure | None, standing: Function | None, heading: Function | None) -> tables.Tables:
         model = self.model
-        self.link((Span(model.main.parsed.source, 0, 0), _ACTION))
-        data = {
-            "scnc": "program",
-            "format": PROGRAM_FORMAT,
-            "title": model.title or model.main.stored_name,
-            "files": [module.stored_name for module in model.modules],
-            **_vocabulary(model),
-            "board": model.board,
-            "main": self.link(main),
-            "standing": self.link(standing),
-            "heading": self.link(heading),
-            "triggers": [
-                {
-                    "name": trigger.name,
-                    "label": trigger.label.text,
-                    "text": on_one_line(trigger.node.happening),
-                    "ending": trigger.node.name.text if isinstance(trigger.node, syntax.Ending) else None,
-                    "position": self.link(trigger.span),
-                    "fired": self.link(trigger.fired),
-                }
-                for trigger in model.triggers
-            ],
-            "values": [
-                {
-                    "name": value.name,
-                    "label": value.label.text,
-                    "function": self.link(value),
-                    "in_rules": self.units[value] not in self.for_bots,
-                    "type": value.type.stored(),
-                    "parameters": [
-                        [name, kind.stored(), kind.family and kind.family.index] for name, kind in value.parameters
-                    ],
-                }
-                for value in model.values
-            ],
-        }
-        for table, index, write in self.unwritten:
-            self.tables[table][index] = write()
-        return data | self.tables
+        # The runtime relies on these two being the first of their tables.
+        self.positions(Span(model.main.parsed.source, 0, 0))
+        self.messages(_ACTION)
+        main_number = self.procedures.optional(main)
+        standing_number, heading_number = self.functions.optional(standing), self.functions.optional(heading)
+        triggers = tuple(map(self._trigger, model.triggers))
+        values = tuple(map(self._value, model.values))
+        while self.unwritten:
+            write = self.unwritten.popleft()
+            write()
+        return tables.Tables(
+            title=model.title or model.main.stored_name,
+            files=tuple(module.stored_name for module in model.modules),
+            notes=vocabulary.notes(model),
+            enums=vocabulary.enums(model),
+            labels=vocabulary.labels(model),
+            colours=vocabulary.colours(model),
+            terrains=tuple(map(vocabulary.terrain, model.enums["Terrain"].members)),
+            families=tuple(map(vocabulary.family, model.families)),
+            kinds=tuple(map(vocabulary.kind, model.enums["Kind"].members)),
+            columns=tuple(vocabulary.column(model, column) for column in model.columns),
+            variables=tuple(map(vocabulary.variable, model.variables)),
+            endings=tuple(map(vocabulary.ending, model.endings)),
+            has_secrets=model.has_secrets,
+            board=as_record(tables.Board, model.board),
+            main=main_number,
+            standing=standing_number,
+            heading=heading_number,
+            triggers=triggers,
+            values=values,
+            positions=tuple(self.positions.rows),
+            clauses=tuple(self.clauses.rows),
+            messages=tuple(self.messages.rows),
+            functions=tuple(self.functions.rows),
+            procedures=tuple(self.procedures.rows),
+            movements=tuple(self.movements.rows),
+            actions=tuple(self.actions.rows),
+            offers=tuple(self.offers.rows),
+        )
+
+    # Code
+
+    def _code(self, code: tuple[ir.Node, ...]) -> list[Stored]:
+        return [self._node(node) for node in code]
+
+    def _node(self, node: ir.Node) -> Stored:
+        match node:
+            case ir.Literal(value=value):
+                return value if isinstance(value, bool) else int(value)
+            case ir.Named(member=member):
+                return member.index
+            case ir.Absent():
+                return None
+        assert node.instruction.name in INSTRUCTIONS, f"lowering has left a {node.instruction.name} in the code"
+        stored: list[Stored] = [node.instruction.name]
+        for (name, kind), operand in zip(node.instruction.operands.items(), node.operands(), strict=True):
+            if isinstance(operand, ir.Node):
+                stored.append(self._node(operand))
+            elif isinstance(operand, tuple) and kind is Operand.VALUES:
+                stored += self._code(operand)
+            elif isinstance(operand, tuple):
+                stored.append(self._code(operand))
+            elif name == "secret":
+                stored.append(self._secret(operand))
+            else:
+                stored.append(self._reference(operand))
+        return stored
+
+    def _secret(self, secret: object) -> int:
+        return self.variables[secret] if isinstance(secret, Variable) else ~cast("int", self._reference(secret))
+
+    def _reference(self, operand: object) -> int | str:
+        match operand:
+            case bool() | str():
+                return operand
+            case int():
+                return int(operand)
+            case Span():
+                return self.positions(operand)
+            case Variable():
+                return self.variables[operand]
+            case Member() | Attribute() | Family() | Ending():
+                return operand.index
+            case None:
+                return ANY_FAMILY  # The only operand that is optional and not an expression.
+            case Clause():
+                return self.clauses(operand)
+            case Message():
+                return self.messages(operand)
+            case Function():
+                return self.functions(operand)
+            case Value():
+                return self.functions(self.units.values[operand])
+            case Procedure():
+                return self.procedures(operand)
+            case Movement():
+                return self.movements(self.units.movements[operand])
+            case ActionUnit():
+                return self.actions(operand)
+            case Action():
+                return self.actions(self.units.actions[operand])
+            case Offer():
+                return self.offers(self.units.offers[operand])
+        raise AssertionError(f"a Program cannot refer to {operand!r}")
+
+    # Rows
+
+    def _position(self, span: Span) -> tables.Position:
+        return tables.Position(self.files[span.source], *span.source.locate(span.start))
+
+    def _clause(self, clause: Clause) -> tables.Clause:
+        label = clause.label.text
+        if not label and clause.effect is Effect.BASE and clause.node is not None:
+            is_formula = isinstance(clause.node, syntax.Value)
+            label = on_one_line(clause.node.base)[:_LONGEST_QUOTED_FORMULA] if is_formula else "from the table"
+        effect = Effect.REQUIRE if clause.effect is Effect.LIMIT else clause.effect
+        return tables.Clause(
+            label=label,
+            ruling=clause.label.ruling,
+            effect=cast("tables.Effect", effect.value),
+            position=self.positions(clause.span),
+        )
+
+    def _trigger(self, trigger: Trigger) -> tables.Trigger:
+        node = trigger.node
+        assert node.happening is not None
+        return tables.Trigger(
+            name=trigger.name,
+            label=trigger.label.text,
+            text=on_one_line(node.happening),
+            ending=node.name.text if isinstance(node, syntax.Ending) else None,
+            position=self.positions(trigger.span),
+            fired=self.variables[trigger.fired],
+        )
+
+    def _value(self, value: Value) -> tables.NamedValue:
+        function = self.units.values[value]
+        parameters = (
+            tables.ValueParameter(name, kind.stored(), kind.family.index if kind.family else None)
+            for name, kind in value.parameters
+        )
+        return tables.NamedValue(
+            name=value.name,
+            label=value.label.text,
+            function=self.functions(function),
+            in_rules=function not in self.only_for_bots,
+            type=value.type.stored(),
+            parameters=tuple(parameters),
+        )
+
+    def _function(self, function: Function) -> tables.Function:
+        code = self._code(function.code)
+        fast = None if function.fast is None else self._code(function.fast)
+        position = self.positions(function.span)
+        return tables.Function(
+            parameters=function.parameters, position=position, code=code, fast=None if fast == code else fast
+        )
+
+    def _procedure(self, procedure: Procedure) -> tables.Procedure:
+        return tables.Procedure(
+            arity=procedure.arity,
+            locals=tuple(kind.stored() for kind in procedure.locals),
+            position=self.positions(procedure.span),
+            blocks=tuple(map(self._code, procedure.blocks)),
+        )
+
+    def _movement(self, unit: MovementUnit) -> tables.Movement:
+        return tables.Movement(
+            **{name: self.functions(function) for name, function in unit.parts.items()},
+            terms=self.functions(unit.terms),
+            empty_terms=self.functions(unit.empty_terms),
+            step=self.functions(unit.step),
+            clause=self.clauses(unit.clause),
+            arity=len(unit.movement.parameters),
+            point=unit.movement.point,
+            free_steps=unit.has_free_steps,
+            profile=self.functions.optional(unit.profile),
+        )
+
+    def _parameter(self, unit: ParameterUnit) -> tables.Parameter:
+        parameter, optional = unit.parameter, self.functions.optional
+        return tables.Parameter(
+            name=parameter.name,
+            type=parameter.type.stored(),
+            is_set=parameter.type.name == "set",
+            clause=self.clauses(parameter.clause),
+            domain=self.functions(unit.domain),
+            movement=self.movements(self.units.movements[parameter.movement]) if parameter.movement else None,
+            search=optional(unit.search),
+            options=optional(unit.options),
+            check=optional(unit.check),
+            limit=optional(unit.limit),
+            accepts=self.functions(unit.accepts),
+        )
+
+    def _action(self, unit: ActionUnit) -> tables.Action:
+        return tables.Action(
+            name=unit.action.name,
+            label=unit.action.label.text,
+            captured=len(unit.action.captured),
+            parameters=tuple(map(self._parameter, unit.parameters)),
+            gate=self.functions.optional(unit.gate),
+            effect=self.procedures.optional(unit.effect),
+            advice=self.functions.optional(unit.advice),
+            previews=tuple(tables.Preview(name, self.functions(function)) for name, function in unit.previews),
+        )
+
+    def _offer(self, unit: OfferUnit) -> tables.Offer:
+        offer = unit.offer
+        return tables.Offer(
+            once=offer.once,
+            optional=offer.optional,
+            always=offer.always,
+            sealed=offer.sealed,
+            secret=offer.secret,
+            actions=tuple(self.actions(self.units.actions[action]) for action in offer.actions),
+            prompt=self.messages(offer.prompt),
+            context=tuple(kind.stored() for kind in offer.context),
+            may_decline=self.functions.optional(unit.may_decline),
+        )
 
 
-def _names(enum: Enumeration) -> list[str]:
-    """A member that a later file shadows keeps a name of its own, marked with its file."""
-    last = {member.name: member for member in enum.members}
-    return [member.name if last[member.name] is member else f"{member.name}#{member.index}" for member in enum.members]
-
-
-def _labels(enum: Enumeration) -> dict[str, str]:
-    return {
-        name: member.label.text for name, member in zip(_names(enum), enum.members, strict=True) if member.label.text
-    }
-
-
-def _stored(symbol: Variable | Attribute) -> dict[str, Any]:
-    kind = types.maybe(symbol.type) if symbol.noun == "named piece" else symbol.type
-    return {
-        "name": symbol.name,
-        "label": symbol.label.text,
-        "type": kind.stored(),
-        "initial": plain(symbol.initial),
-        "secret": symbol.secret,
-    }
-
-
-def _vocabulary(model: Model) -> dict[str, Any]:
-    kinds = model.enums["Kind"].members
-    return {
-        "notes": [
-            {"role": note.role, "text": note.label.words.text, "ruling": note.label.ruling is not None}
-            for module in model.modules
-            for note in module.declarations(syntax.Note)
-            if module is model.main or note.role == "credit"
-        ],
-        "enums": {name: _names(enum) for name, enum in model.enums.items()},
-        "labels": {name: labels for name, enum in model.enums.items() if (labels := _labels(enum))},
-        "colours": [player.details.get("colour") for player in model.players],
-        "terrains": [
-            {"role": terrain.role, "colour": None, "symbol": None, "sloping": False} | terrain.details
-            for terrain in model.enums["Terrain"].members
-        ],
-        "families": [
-            {
-                "name": family.name,
-                "label": family.label.text,
-                "show": family.show,
-                "fields": [_stored(entry) for entry in family.attributes if not entry.is_column],
-            }
-            for family in model.families
-        ],
-        "kinds": [
-            {"family": kind.type.family and kind.type.family.index, "counters": None, "symbol": None} | kind.details
-            for kind in kinds
-        ],
-        "columns": [
-            {
-                "name": column.name,
-                "family": column.family.index,
-                "type": column.type.stored(),
-                "values": [
-                    plain(column.values.get(kind.index, column.initial)) if kind.type.family is column.family else None
-                    for kind in kinds
-                ],
-            }
-            for column in model.columns
-        ],
-        "variables": [
-            _stored(variable)
-            | {
-                "keys": [kind.stored() for _, kind in variable.keys],
-                "role": variable.role if variable.role in ("variable", "option") else "internal",
-                "ruling": variable.label.ruling,
-                "range": variable.range and list(variable.range),
-                "choices": variable.choices,
-            }
-            for variable in model.variables
-        ],
-        "endings": [
-            {"name": ending.name, "label": ending.label.text, "ruling": ending.label.ruling, "result": ending.result}
-            for ending in model.endings
-        ],
-        "has_secrets": model.has_secrets,
-    }
+def _message(message: Message) -> tables.Message:
+    fields = tuple(tables.MessageField(name, kind.stored()) for name, kind in message.fields)
+    return tables.Message(kind=message.kind, text=tuple(message.text), fields=fields)

@@ -1,46 +1,62 @@
-"""Cuts a procedure into blocks wherever it may have to wait, so that a half-run procedure is just data."""
+"""Cuts a procedure into basic blocks wherever it may have to wait, so that a half-run procedure is just data."""
+
+import attrs
 
 from scnc.compiler import ir, types
-from scnc.compiler.instruction_sets import JUMPS
-from scnc.compiler.lower.units import Procedure
-
-_JUMPS = ("call_procedure", "settle", "question", "dice", "loop", "stop", "leave", "finish")
+from scnc.compiler.units import Procedure
+from scnc.runtime.stored.instructions import Usage
 
 
-def split(procedure: Procedure, code: ir.Code) -> None:
+def split(procedure: Procedure) -> None:
     splitter = _Splitter(procedure)
-    splitter.emit(code, None)
-    splitter.add(("leave",))
-    procedure.blocks = _threaded(splitter.blocks)
+    splitter.emit(procedure.code, None)
+    splitter.add(ir.Leave())
+    procedure.blocks = _thread_jumps(splitter.blocks)
 
 
-def _threaded(blocks: list[list[ir.Statement]]) -> list[ir.Code]:
+def _thread_jumps(blocks: list[list[ir.Statement]]) -> list[ir.Code]:
     """The blocks that can be reached, renumbered. A jump to a mere jump goes straight to where that leads."""
     numbers, order = {0: 0}, [0]
 
     def number(point: int) -> int:
-        passed = {point}
-        while (start := next(line for line in blocks[point] if line[0] != "line"))[0] == "goto":
-            if (point := start[1]) in passed:
-                break
-            passed.add(point)
+        point = _destination(blocks, point)
         if point not in numbers:
             numbers[point] = len(order)
             order.append(point)
         return numbers[point]
 
     def renumbered(statement: ir.Statement) -> ir.Statement:
-        if statement[0] == "when":
-            return (*statement[:2], *(tuple(map(renumbered, code)) for code in statement[2:]))
-        points = JUMPS.get(statement[0], 0)
-        return (statement[0], *map(number, statement[1 : 1 + points]), *statement[1 + points :])
+        match statement:
+            case ir.When(condition=condition, then=then, otherwise=otherwise):
+                return ir.When(condition, tuple(map(renumbered, then)), tuple(map(renumbered, otherwise)))
+            case ir.Goto(point=point):
+                return ir.Goto(number(point))
+            case ir.Run() | ir.Settle() | ir.Roll():
+                return attrs.evolve(statement, resume=number(statement.resume))
+            case ir.Ask(taken=taken, declined=declined):
+                return attrs.evolve(statement, taken=number(taken), declined=number(declined))
+        return statement
 
     return [tuple(map(renumbered, blocks[point])) for point in order]  # `order` grows as jumps are met.
 
 
-def _jumps(code: ir.Code) -> bool:
-    nested = {"when": slice(2, 4), "for": slice(3, 4)}
-    return any(line[0] in _JUMPS or (line[0] in nested and any(map(_jumps, line[nested[line[0]]]))) for line in code)
+def _destination(blocks: list[list[ir.Statement]], point: int) -> int:
+    passed = set()
+    while point not in passed:
+        passed.add(point)
+        first = next(statement for statement in blocks[point] if not isinstance(statement, ir.Line))
+        if isinstance(first, ir.Goto):
+            point = first.point
+    return point
+
+
+def _may_jump(statement: ir.Statement) -> bool:
+    match statement:
+        case ir.When(then=then, otherwise=otherwise):
+            return any(map(_may_jump, then + otherwise))
+        case ir.For(body=body):
+            return any(map(_may_jump, body))
+    return statement.instruction.usage is Usage.JUMP
 
 
 class _Splitter:
@@ -48,77 +64,88 @@ class _Splitter:
         self.procedure = procedure
         self.blocks: list[list[ir.Statement]] = [[]]
         self.current = 0
-        self.line: ir.Statement = ("line", procedure.span)
+        self.line = ir.Line(procedure.span)
 
     def add(self, *statements: ir.Statement) -> None:
         self.blocks[self.current] += statements
 
-    def new(self) -> int:
+    def new_block(self) -> int:
         self.blocks.append([self.line])
         return len(self.blocks) - 1
 
     def go_on_in(self, point: int) -> None:
-        self.add(("goto", point))
+        self.add(ir.Goto(point))
         self.current = point
-
-    def slot(self, kind: types.Type) -> int:
-        self.procedure.locals.append(kind)
-        return len(self.procedure.locals) - 1
 
     def emit(self, code: ir.Code, after_loop: int | None) -> None:
         for statement in code:
-            name, *operands = statement
-            if name == "line":
-                self.line = statement
-            if not _jumps((statement,)) or name in ("leave", "finish"):
-                self.add(statement)
-            elif name == "stop":
-                self.add(("goto", after_loop))
-            elif name == "settle":
-                self.go_on_in(self.new())
-                self.add(("settle", self.current))
-            elif name in ("call_procedure", "dice"):
-                resume = self.new()
-                self.add(("run" if name == "call_procedure" else "roll", resume, *operands))
-                self.current = resume
-            elif name == "when":
-                self.branch(operands[0], operands[1], operands[2], after_loop)
-            elif name == "question":
-                taken, declined, joined = self.new(), self.new(), self.new()
-                self.add(("ask", taken, declined, *operands[:3]))
-                self.arms(((taken, operands[3]), (declined, operands[4])), joined, after_loop)
-            else:
-                self.loop(statement)
+            match statement:
+                case ir.Line():
+                    self.line = statement
+                    self.add(statement)
+                case ir.Stop():
+                    assert after_loop is not None
+                    self.add(ir.Goto(after_loop))
+                case ir.RunQueue():
+                    self.go_on_in(self.new_block())
+                    self.add(ir.Settle(self.current))
+                case ir.CallProcedure(procedure=callee, arguments=arguments):
+                    resume = self.new_block()
+                    self.add(ir.Run(resume, callee, arguments))
+                    self.current = resume
+                case ir.Dice(offer=offer, count=count, sides=sides, fields=fields):
+                    resume = self.new_block()
+                    self.add(ir.Roll(resume, offer, ir.list_of(count, sides, *fields.items)))
+                    self.current = resume
+                case ir.Question():
+                    self.question(statement, after_loop)
+                case ir.Loop(body=body):
+                    self.loop(body)
+                case ir.When() if _may_jump(statement):
+                    self.branch(statement, after_loop)
+                case ir.For() if _may_jump(statement):
+                    self.counted_loop(statement)
+                case _:
+                    self.add(statement)
 
-    def branch(self, condition: ir.Expr, then: ir.Code, otherwise: ir.Code, after_loop: int | None) -> None:
-        yes = self.new()
-        self.add(("when", condition, (("goto", yes),), ()))
-        self.emit(otherwise, after_loop)
-        joined = self.new()
-        self.add(("goto", joined))
-        self.arms(((yes, then),), joined, after_loop)
+    def arm(self, start: int, code: ir.Code, joined: int, after_loop: int | None) -> None:
+        self.current = start
+        self.emit(code, after_loop)
+        self.go_on_in(joined)
 
-    def arms(self, arms: tuple[tuple[int, ir.Code], ...], joined: int, after_loop: int | None) -> None:
-        for point, code in arms:
-            self.current = point
-            self.emit(code, after_loop)
-            self.add(("goto", joined))
-        self.current = joined
+    def question(self, question: ir.Question, after_loop: int | None) -> None:
+        taken, declined, joined = self.new_block(), self.new_block(), self.new_block()
+        self.add(ir.Ask(taken, declined, question.offer, question.seats, question.context))
+        self.arm(taken, question.taken, joined, after_loop)
+        self.arm(declined, question.declined, joined, after_loop)
 
-    def loop(self, statement: ir.Statement) -> None:
-        body = statement[-1]
-        if statement[0] == "for":
-            _, slot, source, _ = statement
-            items, done = self.slot(types.list_of(self.procedure.locals[slot])), self.slot(types.NUMBER)
-            self.add(("let", items, source), ("let", done, 0))
-            advance = (
-                ("let", done, ("add", ir.local(done), 1)),
-                ("let", slot, ("item", ir.local(items), ir.local(done))),
-            )
-        head, after = self.new(), self.new()
+    def branch(self, branch: ir.When, after_loop: int | None) -> None:
+        then = self.new_block()
+        self.add(ir.When(branch.condition, (ir.Goto(then),), ()))
+        self.emit(branch.otherwise, after_loop)
+        joined = self.new_block()
+        self.add(ir.Goto(joined))
+        self.arm(then, branch.then, joined, after_loop)
+
+    def loop(self, body: ir.Code) -> None:
+        head, after = self.new_block(), self.new_block()
         self.go_on_in(head)
-        if statement[0] == "for":
-            self.add(("when", ("ge", ir.local(done), ("len", ir.local(items))), (("goto", after),), ()), *advance)
         self.emit(body, after)
-        self.add(("goto", head))
+        self.add(ir.Goto(head))
+        self.current = after
+
+    def counted_loop(self, loop: ir.For) -> None:
+        """A `for` that may wait keeps its list, and how many items it has done, in slots."""
+        items = ir.Local(self.procedure.new_slot(types.list_of(self.procedure.locals[loop.slot])))
+        done = ir.Local(self.procedure.new_slot(types.NUMBER))
+        self.add(ir.Let(items.slot, loop.source), ir.Let(done.slot, ir.Number(0)))
+        head, after = self.new_block(), self.new_block()
+        self.go_on_in(head)
+        self.add(
+            ir.When(ir.Ge(done, ir.Len(items)), (ir.Goto(after),), ()),
+            ir.Let(done.slot, ir.Add((done, ir.Number(1)))),
+            ir.Let(loop.slot, ir.Item(items, done)),
+        )
+        self.emit(loop.body, after)
+        self.add(ir.Goto(head))
         self.current = after

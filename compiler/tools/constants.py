@@ -2,6 +2,7 @@
 
 from typing import TypeAlias
 
+from scnc.compiler import ir
 from scnc.compiler.check.constants import plain
 from scnc.compiler.model import Attribute, Member, Row
 
@@ -16,7 +17,7 @@ def column_values(kind: Member) -> dict[Attribute, Constant]:
     values: dict[Attribute, Constant] = {}
     for column in kind.type.family.attributes:
         cell = column.values.get(kind.index, column.initial)
-        is_missing = type(cell) is object
+        is_missing = isinstance(cell, ir.Unknown)
         if column.is_column and not column.broken and not is_missing:
             values[column] = plain(cell)
     return values
@@ -24,4 +25,4 @@ def column_values(kind: Member) -> dict[Attribute, Constant]:
 
 def figure_of(row: Row) -> int | None:
     """What a row of a table of numbers or flags gives, unless that has to be worked out."""
-    return row.result if isinstance(row.result, int) else None
+    return row.result.value if isinstance(row.result, ir.Number | ir.Flag) else None

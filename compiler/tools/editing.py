@@ -41,7 +41,7 @@ def suffixes_of(model: Model, module: Module, subject: syntax.Expr, kind: Type) 
     """The attributes, and the values of one parameter, that the checker accepts of a subject of this type."""
     if kind == types.UNKNOWN:
         return
-    scope, stand_in = Scope(model, module), Typed(kind, ir.local(0))
+    scope, stand_in = Scope(model, module), Typed(kind, ir.Local(0))
     attributes = scope.attributes(kind.family)
     values = {word: symbol for word, symbol in module.visible.items() if isinstance(symbol, Value)}
     for word in (*attributes, *PIECE_FIELDS, *SPACE_ATTRIBUTES, *values):

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from scnc.compiler import ir
 from scnc.compiler.analysis import proved_impossible
-from scnc.compiler.analysis.survey import Survey, through_values
+from scnc.compiler.analysis.inspection import through_values
+from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.goals import HOPELESS, distance_name, with_distances
-from scnc.compiler.lower.link import lower
+from scnc.compiler.lower.program import lower
 from scnc.compiler.model import Ending, Model, Trigger
 from scnc.runtime.program import Program
 
@@ -28,10 +30,10 @@ def options_read_by(goal: Ending | Trigger) -> list[str]:
     condition = goal.cases if isinstance(goal, Ending) else goal.clause.condition
     if condition is None:
         return []
-    variables = (part[1] for part in through_values(condition) if part[0] == "variable")
+    variables = (part.variable for part in through_values([condition]) if isinstance(part, ir.Var))
     return list(dict.fromkeys(variable.name for variable in variables if variable.role == "option"))
 
 
 def has_shuffles(model: Model) -> bool:
     """Whether anything but the dice follows a game's seed."""
-    return any(part[0] == "shuffle" for part in Survey(model).instructions)
+    return any(isinstance(part, ir.Shuffle) for part in Survey(model).instructions)

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scnc.compiler.analysis import proved_impossible
-from scnc.compiler.analysis.forecast.guesses import ANYTHING, Between, Listing
-from scnc.compiler.analysis.forecast.search import Search
-from scnc.compiler.analysis.forecast.world import Budget
+from scnc.compiler.analysis.forecast.budget import Budget
+from scnc.compiler.analysis.forecast.domain import TOP, AbstractList, Interval
+from scnc.compiler.analysis.forecast.interpreter import Interpreter
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.pipeline import build
 from scnc.playtest.bots import random_action
@@ -23,51 +23,53 @@ from support import PLAYABLE, slow_except
 MISTAKES = Path(__file__).parent / "mistakes"
 
 
-def covers(guess, value, kind, search, pieces):
+def covers(abstract, value, kind, forecast, pieces):
     kind = kind.inner if kind.name == "maybe" else kind
-    if guess is ANYTHING:
+    if abstract is TOP:
         return True
-    if isinstance(guess, Listing):
-        fits = isinstance(value, tuple) and guess.shortest <= len(value) <= guess.longest
-        return fits and all(covers(guess.item, item, kind.inner, search, pieces) for item in value)
-    if isinstance(guess, Between):
-        return guess.low <= value <= guess.high
+    if isinstance(abstract, AbstractList):
+        fits = isinstance(value, tuple) and abstract.shortest <= len(value) <= abstract.longest
+        return fits and all(covers(abstract.item, item, kind.inner, forecast, pieces) for item in value)
+    if isinstance(abstract, Interval):
+        return abstract.low <= value <= abstract.high
     if kind.name == "piece" and value is not None:
-        return any(sort is not None and sort.kind == pieces[value][state.KIND] for sort in guess)
-    return value in guess
+        return any(piece is not None and piece.kind == pieces[value][state.KIND] for piece in abstract)
+    return value in abstract
 
 
-def assert_foreseen(game, search):
-    model, world, position = search.model, search.world, game._state
+def assert_foreseen(game, forecast):
+    model, world, position = forecast.model, forecast.world, game._state
     for variable, value in zip(model.variables, position.variables, strict=False):
-        for each in value.values() if variable.keys else [value] * (variable.role != "named piece"):
-            assert covers(world.variable(variable), each, variable.type, search, position.pieces), variable
+        if variable.role == "named piece":
+            continue
+        for each in value.values() if variable.keys else [value]:
+            assert covers(world.variable(variable), each, variable.type, forecast, position.pieces), variable
     for fields in position.pieces:
-        family = search.kinds[fields[state.KIND]].type.family
-        sorts = [sort for sort in world.pieces() if sort.kind == fields[state.KIND]]
+        family = forecast.kinds[fields[state.KIND]].type.family
+        classes = [piece for piece in world.pieces() if piece.kind == fields[state.KIND]]
         assert any(
-            all(fields[field] in world.cell(field)[sort] for field in (state.SPACE, state.STATUS, state.CONTROLLER))
+            all(fields[field] in world.cell(field)[piece] for field in (state.SPACE, state.STATUS, state.CONTROLLER))
             and all(
-                covers(world.cell(entry)[sort], fields[entry.index], entry.type, search, position.pieces)
+                covers(world.cell(entry)[piece], fields[entry.index], entry.type, forecast, position.pieces)
                 for entry in family.attributes
                 if not entry.is_column
             )
-            for sort in sorts
+            for piece in classes
         ), fields
     if game.over:
-        assert game.outcome.ending in [ending.name for ending in model.endings if ending in search.reached]
+        assert game.outcome.ending in [ending.name for ending in model.endings if ending in forecast.record.reached]
 
 
 def assert_sound(compilation, games, decisions):
-    program, search = compilation.require_program(), Search(Survey(compilation.model), Budget(10**7))
-    search.begin()
-    search.follow(["a goal that is never reached"])
+    program, forecast = compilation.require_program(), Interpreter(Survey(compilation.model), Budget(10**7))
+    forecast.begin()
+    forecast.follow(["a goal that is never reached"])
     for seed in range(games):
         with contextlib.suppress(RuleError):
             game, chance = Game(program, seed=seed), random.Random(seed)
             for number in range(decisions):
                 if number % 3 == 0 or game.over:
-                    assert_foreseen(game, search)
+                    assert_foreseen(game, forecast)
                 if game.over:
                     break
                 game.apply(game.to_act[0], random_action(game, game.to_act[0], chance))

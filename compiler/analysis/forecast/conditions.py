@@ -1,148 +1,199 @@
-"""Narrows a frame to the cases in which a condition holds."""
+"""Narrows a frame to the cases in which a condition holds, by working back from the condition to its operands.
+
+To narrow less than one could is always sound, so the nodes that are not named here are left as they are.
+"""
 
 import math
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterable, Mapping
 
 from scnc.compiler import ir
-from scnc.compiler.analysis.forecast import ground
-from scnc.compiler.analysis.forecast import guesses as g
-from scnc.compiler.analysis.forecast.expressions import Frame, Guesser
-from scnc.compiler.analysis.forecast.guesses import NOTHING, Guess, as_list, either, one
-from scnc.compiler.model import Value
+from scnc.compiler.analysis.chart import Aspect, Spaces
+from scnc.compiler.analysis.forecast import domain, ground
+from scnc.compiler.analysis.forecast.domain import AbstractValue, Interval, ValueSet, as_list, bounds, join, one
+from scnc.compiler.analysis.forecast.evaluator import AspectNode, Evaluator, Frame, aspect_read_by, frame_of
+from scnc.compiler.analysis.forecast.record import Arguments
+from scnc.compiler.model import Effect, Value
 
-_OPPOSITES = {"ne": "eq", "ge": "lt", "le": "gt"}
 _DEEPEST_CALL = 2
-# The instructions of which a frame can hold a fact, and those from which one can be worked back.
-_STORED = ("local", "variable", "entry", "field")
-_NARROWED = {*_STORED, *ground.ASPECTS, "column", "family", "region_terrain"}
-
-
-def _can_narrow(code: ir.Expr) -> bool:
-    return type(code) is tuple and code[0] in _NARROWED
+# The nodes of which a frame can hold a fact, and all those from which one can be worked back.
+_Stored = ir.Local | ir.Var | ir.Entry | ir.Field
+_Narrowable = _Stored | AspectNode | ir.Column | ir.FamilyOf | ir.RegionTerrain
 
 
 def without_facts(frame: Frame) -> Frame:
     """Only what is known of the locals, since a statement may change anything else."""
-    return {slot: guess for slot, guess in frame.items() if type(slot) is int}
+    return {slot: value for slot, value in frame.items() if isinstance(slot, int)}
 
 
-class Reasoner(Guesser):
+def join_frames(first: Frame | None, second: Frame | None) -> Frame | None:
+    """The locals after either of two ways through some code. None is a way that is never taken."""
+    if first is None:
+        return second
+    if second is None:
+        return first
+    return {slot: join(value, second[slot]) for slot, value in first.items() if slot in second}
+
+
+def _learn(code: _Stored, value: AbstractValue, frame: Frame) -> None:
+    frame[code.slot if isinstance(code, ir.Local) else code] = value
+
+
+class Narrower(Evaluator):
     def assume(self, code: ir.Expr, holds: bool, frame: Frame) -> Frame | None:
-        if type(code) is not tuple:
-            return frame if bool(code) == holds else None
-        name = code[0]
-        if name == "not":
-            return self.assume(code[1], not holds, frame)
-        if name == ("and" if holds else "or"):
-            inner: Frame | None = frame
-            for term in code[1:]:
-                if inner is None:
-                    break
-                inner = self.assume(term, holds, inner)
-            return inner
-        if name in ("and", "or"):
-            ways = [way for term in code[1:] if (way := self.assume(term, holds, frame)) is not None]
-            if len(ways) < 2:
-                return ways[0] if ways else None
-            return {key: g.either_of(way[key] for way in ways) for key in frame}
-        if name in _OPPOSITES:
-            return self.assume((_OPPOSITES[name], *code[1:]), not holds, frame)
-        found = (name != "local" and frame.get(code)) or self.flag(code, frame)
-        if holds not in found:
+        match code:
+            case ir.Flag():
+                return frame if code.value == holds else None
+            case ir.Not():
+                return self.assume(code.operand, not holds, frame)
+            case ir.And() if holds:
+                return self._assume_all(code.terms, holds, frame)
+            case ir.Or() if not holds:
+                return self._assume_all(code.terms, holds, frame)
+            case ir.And() | ir.Or():
+                return self._assume_any(code.terms, holds, frame)
+            # A test and its opposite share one fact.
+            case ir.Ne():
+                return self._assume_test(ir.Eq(code.left, code.right), not holds, frame)
+            case ir.Ge():
+                return self._assume_test(ir.Lt(code.left, code.right), not holds, frame)
+            case ir.Le():
+                return self._assume_test(ir.Gt(code.left, code.right), not holds, frame)
+            case _:
+                return self._assume_test(code, holds, frame)
+
+    def _assume_all(self, terms: Iterable[ir.Expr], holds: bool, frame: Frame) -> Frame | None:
+        for term in terms:
+            narrowed = self.assume(term, holds, frame)
+            if narrowed is None:
+                return None
+            frame = narrowed
+        return frame
+
+    def _assume_any(self, terms: Iterable[ir.Expr], holds: bool, frame: Frame) -> Frame | None:
+        ways = [way for term in terms if (way := self.assume(term, holds, frame)) is not None]
+        if len(ways) > 1:
+            return {key: domain.join_all(way[key] for way in ways) for key in frame}
+        return ways[0] if ways else None
+
+    def _assume_test(self, code: ir.Expr, holds: bool, frame: Frame) -> Frame | None:
+        fact = None if isinstance(code, ir.Local) else frame.get(code)
+        outcomes = domain.as_flag(fact) if fact else self.flag(code, frame)
+        if holds not in outcomes:
             return None
-        if len(found) == 1:
+        if len(outcomes) == 1:
             return frame
         narrowed = dict(frame)
-        self.narrow(code, holds, narrowed)
+        self._narrow(code, holds, narrowed)
         narrowed[code] = one(holds)
         return narrowed if all(narrowed.values()) else None
 
-    def narrow(self, code: ir.Expr, holds: bool, frame: Frame) -> None:
-        name = code[0]
-        if name == "eq":
-            for part, other in (code[1:], code[:0:-1]):
-                wanted = self.guess(other, frame) if _can_narrow(part) else None
-                if isinstance(wanted, frozenset) and (holds or g.is_certain(wanted)):
-                    self.restrict(part, wanted, holds, frame)
-        elif name in ("lt", "gt"):
-            small, large = code[1:] if (name == "lt") == holds else code[:0:-1]
-            low, high = g.bounds(self.guess(small, frame)).low, g.bounds(self.guess(large, frame)).high
-            self.replace(small, lambda guess: g.clipped(guess, -math.inf, high - holds), frame)
-            self.replace(large, lambda guess: g.clipped(guess, low + holds, math.inf), frame)
-        elif name in ("among", "in", "in_region"):
-            listing = as_list(self.guess(("region_spaces", code[2]) if name == "in_region" else code[2], frame))
-            if isinstance(wanted := listing.item if holds else listing.sure, frozenset):
-                self.restrict(code[1], wanted, holds, frame)
-            if holds and ir.is_op(code[2], "marks") and isinstance(marks := self.guess(code[1], frame), frozenset):
-                self.restrict(code[2][1], self.spaces_with("marks", marks), True, frame)
-        elif name == "call":
-            self.narrow_call(code, holds, frame)
-        else:
-            self.restrict(code, one(holds), True, frame)
+    def _narrow(self, code: ir.Expr, holds: bool, frame: Frame) -> None:
+        match code:
+            case ir.Eq():
+                self._narrow_equal(code.left, code.right, holds, frame)
+                self._narrow_equal(code.right, code.left, holds, frame)
+            case ir.Call():
+                self._narrow_call(code, holds, frame)
+            case ir.Lt() if holds:
+                self._narrow_order(code.left, code.right, frame, gap=1)
+            case ir.Lt():
+                self._narrow_order(code.right, code.left, frame, gap=0)
+            case ir.Gt() if holds:
+                self._narrow_order(code.right, code.left, frame, gap=1)
+            case ir.Gt():
+                self._narrow_order(code.left, code.right, frame, gap=0)
+            case ir.Among() | ir.In():
+                self._narrow_member(code.item, code.source, holds, frame)
+            case ir.InRegion():
+                self._narrow_member(code.space, ir.RegionSpaces(code.region), holds, frame)
+            case _:
+                self._restrict(code, one(holds), frame)
 
-    def narrow_call(self, code: ir.Expr, holds: bool, frame: Frame) -> None:
+    def _narrow_equal(self, code: ir.Expr, other: ir.Expr, holds: bool, frame: Frame) -> None:
+        if isinstance(code, _Narrowable):
+            wanted = self.evaluate(other, frame)
+            if isinstance(wanted, frozenset) and (holds or domain.is_certain(wanted)):
+                self._restrict(code, wanted, frame, inside=holds)
+
+    def _narrow_order(self, small: ir.Expr, large: ir.Expr, frame: Frame, gap: int) -> None:
+        """Keep the cases in which `small + gap <= large`."""
+        lowest = bounds(self.evaluate(small, frame)).low
+        highest = bounds(self.evaluate(large, frame)).high
+        if isinstance(small, _Stored):
+            _learn(small, domain.clipped(self.evaluate(small, frame), -math.inf, highest - gap), frame)
+        if isinstance(large, _Stored):
+            _learn(large, domain.clipped(self.evaluate(large, frame), lowest + gap, math.inf), frame)
+
+    def _narrow_member(self, item: ir.Expr, source: ir.Expr, holds: bool, frame: Frame) -> None:
+        items = as_list(self.evaluate(source, frame))
+        values = items.item if holds else items.sure
+        if isinstance(values, frozenset):
+            self._restrict(item, values, frame, inside=holds)
+        if holds and isinstance(source, ir.Marks):
+            marks = self.evaluate(item, frame)
+            if isinstance(marks, frozenset):
+                self._restrict(source.space, self._spaces_with(Aspect.MARKS, marks), frame)
+
+    def _narrow_call(self, code: ir.Call, holds: bool, frame: Frame) -> None:
         """A yes-or-no value that no modifier sets says yes only where its base does."""
-        value, arguments = code[1], code[2:]
+        value = code.function
         effects = {clause.effect for clause in value.clauses}
-        if self.depth >= _DEEPEST_CALL or value.rows is not None or "set" in effects or (effects and not holds):
+        if self.depth >= _DEEPEST_CALL or value.rows is not None or Effect.SET in effects or (effects and not holds):
             return
-        given = tuple([self.guess(argument, frame) for argument in arguments])
-        inner = self.remembered(Reasoner.arguments_if, value, given, holds)
-        for slot, argument in enumerate(arguments):
-            if inner is not None and isinstance(inner[slot], frozenset) and inner[slot] is not given[slot]:
-                self.restrict(argument, inner[slot], True, frame)
+        given = self.evaluate_all(code.arguments, frame)
+        inner = self.remembered(Narrower._parameters_if, value, given, holds)
+        if inner is None:
+            return
+        for slot, argument in enumerate(code.arguments):
+            narrowed = inner[slot]
+            if isinstance(narrowed, frozenset) and narrowed is not given[slot]:
+                self._restrict(argument, narrowed, frame)
 
-    def arguments_if(self, value: Value, given: tuple[Guess, ...], holds: bool) -> Frame | None:
+    def _parameters_if(self, value: Value, given: Arguments, holds: bool) -> Frame | None:
         assert value.base is not None
-        condition = ir.all_of(value.base.amount, *(ir.negate(c.condition) for c in value.clauses if not c.waivers))
+        not_forbidden = [ir.negate(clause.condition) for clause in value.clauses if not clause.waivers]
         self.depth += 1
-        inner = self.assume(condition, holds, dict(enumerate(given)))
+        inner = self.assume(ir.all_of(value.base.amount, *not_forbidden), holds, frame_of(given))
         self.depth -= 1
         return inner
 
-    def replace(self, code: ir.Expr, change: Callable[[Guess], Guess], frame: Frame) -> None:
-        if type(code) is tuple and code[0] in _STORED:
-            frame[code[1] if code[0] == "local" else code] = change(self.guess(code, frame))
+    def _spaces_with(self, aspect: Aspect, values: ValueSet) -> Spaces:
+        return domain.union(spaces for value, spaces in ground.having(self.world, aspect).items() if value in values)
 
-    def spaces_with(self, aspect: str, values: frozenset[int]) -> frozenset[int]:
-        return NOTHING.union(
-            *(spaces for value, spaces in ground.having(self.world, aspect).items() if value in values)
-        )
-
-    def restrict(self, code: ir.Expr, values: frozenset[object], inside: bool, frame: Frame) -> None:
-        """Keep the cases in which an expression is one of these values, or is none of them."""
-        if not _can_narrow(code):
+    def _restrict(self, code: ir.Expr, values: ValueSet, frame: Frame, inside: bool = True) -> None:
+        """Keep the cases in which an expression is one of these values, or if not `inside`, none of them."""
+        if not isinstance(code, _Narrowable):
             return
-        known = self.guess(code, frame)
+        known = self.evaluate(code, frame)
         if not isinstance(known, frozenset):
-            if inside and code[0] == "local":
-                frame[code[1]] = g.clipped(values, *known) if type(known) is g.Between else values
+            if inside and isinstance(code, ir.Local):
+                is_ranged = isinstance(known, Interval)
+                frame[code.slot] = domain.clipped(values, *bounds(known)) if is_ranged else values
             return
         self.budget.spend(len(known) // 64)
-        if known <= values if inside else known.isdisjoint(values):
+        is_no_news = known <= values if inside else known.isdisjoint(values)
+        if is_no_news:
             return
-        kept = g.like(known & values if inside else known - values, known)
-        name, subject = code[0], code[-1]
-        sources: dict[Any, Guess] | None = None
-        if name == "field":
-            sources = self.fields(code[1], self.world.pieces(self.guess(subject, frame)))
-        elif name == "column":
-            sources = self.column(code[1], self.guess(subject, frame))
-        elif name == "family":
-            sources = {kind.index: one(self.family(kind.index)) for kind in self.kinds}
-        elif name == "region_terrain":
-            sources = {index: one(entry["terrain"]) for index, entry in enumerate(self.world.model.board["regions"])}
-        elif name in ground.ASPECTS:
-            self.restrict(subject, self.spaces_with(name, kept), True, frame)
-        if sources is not None:
-            self.restrict(subject, g.keys_that_may_equal(sources, kept), True, frame)
-        if name in _STORED:
-            frame[code[1] if name == "local" else code] = kept
+        kept = domain.derived(known & values if inside else known - values, known)
+        self._restrict_operand(code, kept, frame)
+        if isinstance(code, _Stored):
+            _learn(code, kept, frame)
 
+    def _restrict_operand(self, code: ir.Expr, kept: ValueSet, frame: Frame) -> None:
+        """Keep the pieces, kinds, regions or spaces for which a look-up could give one of these values."""
 
-def merged(first: Frame | None, second: Frame | None) -> Frame | None:
-    """The locals after either of two ways through some code."""
-    if first is None or second is None:
-        return second if first is None else first
-    return {slot: either(guess, second[slot]) for slot, guess in first.items() if slot in second}
+        def keep(operand: ir.Expr, results: Mapping[domain.Key, AbstractValue]) -> None:
+            self._restrict(operand, domain.keys_that_may_equal(results, kept), frame)
+
+        match code:
+            case ir.Field():
+                pieces = self.world.pieces(self.evaluate(code.piece, frame))
+                keep(code.piece, self.field_by_piece(code.field, pieces))
+            case ir.Column():
+                keep(code.kind, self.column_by_kind(code.column, self.evaluate(code.kind, frame)))
+            case ir.FamilyOf():
+                keep(code.kind, {kind.index: one(self.family_index(kind.index)) for kind in self.kinds})
+            case ir.RegionTerrain():
+                keep(code.region, self.terrain_by_region())
+            case ir.Terrain() | ir.Elevation() | ir.Region() | ir.Layer():
+                self._restrict(code.space, self._spaces_with(aspect_read_by(code), kept), frame)

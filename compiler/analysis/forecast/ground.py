@@ -1,20 +1,20 @@
-"""Guesses about the map: as it is printed, together with all that rules could put on it or clear from it."""
+"""The abstract map: the printed one, together with all that rules could put on it or clear from it."""
 
 from collections.abc import Iterator
 
-from scnc.compiler.analysis.chart import Spaces
-from scnc.compiler.analysis.forecast import guesses
-from scnc.compiler.analysis.forecast.guesses import NOTHING, Guess, Listing
-from scnc.compiler.analysis.forecast.world import MAP, World
+from scnc.compiler.analysis.chart import Aspect, Spaces
+from scnc.compiler.analysis.forecast.domain import BOTTOM, AbstractList, exactly, one
+from scnc.compiler.analysis.forecast.world import General, MapChange, World
 
-ASPECTS = ("terrain", "elevation", "region", "layer")
+_CODES_OF_A_FEATURE = 3  # A step meets a hexside level, from below or from above.
+_CHANGED_BY = {Aspect.TERRAIN: "terrain", Aspect.MARKS: "mark"}
 
 
 class StepEnd(frozenset[int]):
     """Spaces at one end of a step whose hexside is known. Two such ends are never taken for one another."""
 
     other: "StepEnd"
-    sides: Listing
+    sides: AbstractList
     __hash__ = object.__hash__
 
     def __eq__(self, other: object) -> bool:
@@ -24,69 +24,75 @@ class StepEnd(frozenset[int]):
         return self is not other
 
 
-def changes(world: World, *sorts: str) -> Iterator[tuple[bool, int, Spaces, Spaces]]:
-    world.read |= world.bit(MAP)
-    for (what, appears, feature), (here, there) in world.changes.items():
-        if what in sorts:
-            yield appears, feature, here, there
+def changes(world: World, *what: str) -> Iterator[tuple[MapChange, Spaces, Spaces]]:
+    world.note_read(General.MAP)
+    for change, (here, there) in world.changes.items():
+        if change.what in what:
+            yield change, here, there
 
 
-def change(world: World, what: str, appears: bool, feature: int, here: Spaces, there: Spaces) -> None:
-    old = world.changes.get((what, appears, feature), (NOTHING, NOTHING))
-    if (new := (old[0] | here, old[1] | there)) != old:
-        world.changes[what, appears, feature] = new
-        world.touch(MAP)
+def add_change(world: World, change: MapChange, here: Spaces, there: Spaces) -> None:
+    known_here, known_there = world.changes.get(change, (BOTTOM, BOTTOM))
+    if not (here <= known_here and there <= known_there):
+        world.changes[change] = known_here | here, known_there | there
+        world.note_growth(General.MAP)
 
 
-def having(world: World, aspect: str) -> dict[int, Spaces]:
-    """The spaces that could ever have each terrain, mark, elevation, region or layer."""
+def having(world: World, aspect: Aspect) -> dict[int, Spaces]:
+    """The spaces that could ever have each value of an aspect."""
     table = world.chart.having[aspect]
-    for appears, feature, spaces, _ in changes(world, aspect.removesuffix("s")):
-        if appears:
-            table = table | {feature: table.get(feature, NOTHING) | spaces}
+    for change, spaces, _ in changes(world, _CHANGED_BY.get(aspect, "")):
+        if change.appears:
+            table = table | {change.feature: table.get(change.feature, BOTTOM) | spaces}
     return table
 
 
-def aspect_of(world: World, aspect: str, spaces: Spaces) -> Guess:
+def aspect_of(world: World, aspect: Aspect, spaces: Spaces) -> frozenset[int]:
     return frozenset(value for value, holders in having(world, aspect).items() if not holders.isdisjoint(spaces))
 
 
-def marks(world: World, spaces: Spaces) -> Listing:
-    cleared = {mark for appears, mark, where, _ in changes(world, "mark") if not appears and where & spaces}
-    sure = frozenset(mark for mark, holders in world.chart.having["marks"].items() if spaces <= holders) - cleared
-    return Listing(aspect_of(world, "marks", spaces), sure=sure)
+def marks(world: World, spaces: Spaces) -> AbstractList:
+    cleared = {change.feature for change, where, _ in changes(world, "mark") if not change.appears and where & spaces}
+    on_them_all = frozenset(mark for mark, holders in world.chart.having[Aspect.MARKS].items() if spaces <= holders)
+    return AbstractList(aspect_of(world, Aspect.MARKS, spaces), sure=on_them_all - cleared)
 
 
-def sides(world: World, here: Spaces, there: Spaces) -> Listing:
+def sides(world: World, here: Spaces, there: Spaces) -> AbstractList:
     if isinstance(here, StepEnd) and here.other is there:
-        world.read |= world.bit(MAP)
+        world.note_read(General.MAP)
         return here.sides
     printed = world.chart.board.sides
     if len(here) == len(there) == 1:
         return amended(world, printed.get((min(here), min(there)), ()), here, there)
     codes = {code for (start, end), found in printed.items() if start in here and end in there for code in found}
-    return amended(world, tuple(codes), here, there)._replace(sure=NOTHING)
+    return amended(world, tuple(codes), here, there)._replace(sure=BOTTOM)
 
 
-def amended(world: World, printed: tuple[int, ...], here: Spaces, there: Spaces) -> Listing:
+def amended(world: World, printed: tuple[int, ...], here: Spaces, there: Spaces) -> AbstractList:
     """The features of steps between these spaces, given those that are printed there."""
     possible, sure = set(printed), set(printed)
-    for appears, feature, first, second in changes(world, "side", "link"):
-        if any(not here.isdisjoint(a) and not there.isdisjoint(b) for a, b in ((first, second), (second, first))):
-            codes = range(feature * 3, feature * 3 + 3)
+    for change, first, second in changes(world, "side", "link"):
+        forwards = not here.isdisjoint(first) and not there.isdisjoint(second)
+        backwards = not here.isdisjoint(second) and not there.isdisjoint(first)
+        if forwards or backwards:
+            lowest = change.feature * _CODES_OF_A_FEATURE
+            codes = range(lowest, lowest + _CODES_OF_A_FEATURE)
             sure.difference_update(codes)
-            possible.update(codes if appears else ())
-    return Listing(frozenset(possible), sure=frozenset(sure))
+            if change.appears:
+                possible.update(codes)
+    return AbstractList(frozenset(possible), sure=frozenset(sure))
 
 
 def new_links(world: World) -> Iterator[tuple[Spaces, Spaces]]:
-    for appears, _, first, second in changes(world, "link"):
-        if appears:
-            yield from ((first, second), (second, first))
+    for change, first, second in changes(world, "link"):
+        if change.appears:
+            yield first, second
+            yield second, first
 
 
-def neighbours(world: World, space: int) -> Listing:
+def neighbours(world: World, space: int) -> AbstractList:
     printed = world.chart.board.neighbours[space]
     if not any(changes(world, "link")):
-        return guesses.exactly(map(guesses.one, printed))
-    return Listing(frozenset(printed).union(*(ends for starts, ends in new_links(world) if space in starts)))
+        return exactly(map(one, printed))
+    linked = [ends for starts, ends in new_links(world) if space in starts]
+    return AbstractList(frozenset(printed).union(*linked))

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import Any
 
 
 class Memo:
     """An entry is an answer and the bits of the topics that it read. Few differ in those, so they go in groups."""
 
     def __init__(self) -> None:
-        self.entries: dict[Hashable, tuple[Any, int]] = {}
+        self.entries: dict[Hashable, tuple[object, int]] = {}
         self._readers: dict[int, list[Hashable]] = {}
 
-    def keep(self, key: Hashable, entry: tuple[Any, int]) -> None:
-        self.entries[key] = entry
-        self._readers.setdefault(entry[1], []).append(key)
+    def keep(self, key: Hashable, answer: object, read: int) -> None:
+        self.entries[key] = answer, read
+        self._readers.setdefault(read, []).append(key)
 
     def forget(self, grown: int) -> int:
         """Drop what read any of these topics, and say how many groups that took a look at."""
@@ -27,5 +26,6 @@ class Memo:
 
     def copy(self) -> Memo:
         twin = Memo()
-        twin.entries, twin._readers = self.entries.copy(), {read: keys.copy() for read, keys in self._readers.items()}
+        twin.entries = self.entries.copy()
+        twin._readers = {read: keys.copy() for read, keys in self._readers.items()}
         return twin

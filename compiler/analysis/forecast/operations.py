@@ -1,136 +1,251 @@
-"""The instructions whose result depends only on their operands."""
+"""The transfer functions of the nodes whose result depends only on the values of their operands."""
 
 import functools
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import TypeAlias, assert_never
 
-from scnc.compiler.analysis.forecast import guesses as g
-from scnc.compiler.analysis.forecast.guesses import ABSENT, NOTHING, Guess, Listing, as_list, bounds, calculate, either
+from scnc.compiler import ir
+from scnc.compiler.analysis.forecast import domain
+from scnc.compiler.analysis.forecast.domain import (
+    ABSENT,
+    BOTTOM,
+    TOP,
+    AbstractList,
+    AbstractValue,
+    Interval,
+    ValueSet,
+    as_list,
+    bounds,
+    calculate,
+    join,
+    join_all,
+    may_equal,
+    one,
+    truth,
+)
 
-
-def _equal(left: Guess, right: Guess) -> Guess:
-    return g.truth(g.may_equal(left, right), not (g.is_certain(left) and left == right))
-
-
-def _not(flag: Guess) -> Guess:
-    return g.truth(False in g.as_flag(flag), True in g.as_flag(flag))
-
-
-def _less(left: Guess, right: Guess) -> Guess:
-    (low, high), (other_low, other_high) = bounds(left), bounds(right)
-    return g.truth(low < other_high, high >= other_low)
-
-
-def _among(item: Guess, items: Guess) -> Guess:
-    listing = as_list(items)
-    return g.truth(g.may_equal(item, listing.item), not (isinstance(item, frozenset) and item <= listing.sure))
-
-
-def _divide(left: Guess, right: Guess) -> Guess:
-    def quotient(a: float, b: float) -> float | None:
-        return None if not b else a if math.isinf(a) else 0 if math.isinf(b) and a >= 0 else a // b
-
-    return calculate(quotient, left, right, monotone=bounds(right).low > 0)
-
-
-def _modulo(left: Guess, right: Guess) -> Guess:
-    exact = calculate(lambda a, b: a % b if b else None, left, right, monotone=False)
-    low, high = bounds(right)
-    return g.span_of(0, high - 1) if exact is g.ANY_NUMBER and low > 0 else exact
+BinaryNode: TypeAlias = (
+    ir.Eq | ir.Ne | ir.Lt | ir.Le | ir.Gt | ir.Ge | ir.Mul | ir.Div | ir.Mod | ir.Larger | ir.Smaller | ir.Join
+    | ir.Without
+)  # fmt: skip
+ListNode: TypeAlias = ir.Len | ir.Some | ir.First | ir.Last | ir.Distinct | ir.Reversed | ir.SortedBy | ir.Min | ir.Max
+KeyPattern: TypeAlias = tuple[tuple[int | None, int | None], ...] | None
+_MOST_TERMS = 20  # A longer sum is worked out as an interval.
 
 
-def _negative(number: Guess) -> Guess:
-    return calculate(operator.mul, number, g.one(-1))
+def constant(code: ir.Expr) -> AbstractValue:
+    """The value of a constant expression, such as a variable's first. The domain has no text, so that is TOP."""
+    match code:
+        case ir.Literal():
+            return one(code.value)
+        case ir.Named():
+            return one(code.member.index)
+        case ir.Absent():
+            return ABSENT
+        case ir.ListOf():
+            return domain.exactly(map(constant, code.items))
+        case ir.Distinct():
+            item = as_list(constant(code.source)).item
+            if isinstance(item, frozenset):
+                return domain.exactly(map(one, sorted(domain.integers(item))))
+            return AbstractList(item)
+        case _:
+            return TOP
 
 
-def _item(items: Guess, place: Guess) -> Guess:
-    listing = as_list(items)
-    if listing.parts is None or not isinstance(place, frozenset):
-        return listing.item
-    return g.either_of(part for number, part in enumerate(listing.parts, 1) if number in place)
+def binary(code: BinaryNode, left: AbstractValue, right: AbstractValue) -> AbstractValue:
+    match code:
+        case ir.Eq():
+            return _equal(left, right)
+        case ir.Ne():
+            return negation(_equal(left, right))
+        case ir.Lt():
+            return _less(left, right)
+        case ir.Gt():
+            return _less(right, left)
+        case ir.Le():
+            return negation(_less(right, left))
+        case ir.Ge():
+            return negation(_less(left, right))
+        case ir.Mul():
+            return calculate(operator.mul, left, right)
+        case ir.Div():
+            return calculate(_quotient, left, right, monotone=bounds(right).low > 0)
+        case ir.Mod():
+            return _modulo(left, right)
+        case ir.Larger():
+            return calculate(max, left, right)
+        case ir.Smaller():
+            return calculate(min, left, right)
+        case ir.Join():
+            return domain.concatenated(as_list(left), as_list(right))
+        case ir.Without():
+            return _without(as_list(left), as_list(right))
+        case _:
+            assert_never(code)
 
 
-def _end(items: Guess, place: int) -> Guess:
-    listing = as_list(items)
-    return listing.parts[place] if listing.parts else either(listing.item, NOTHING if listing.shortest else ABSENT)
+def of_number(code: ir.Neg | ir.Abs, number: AbstractValue) -> AbstractValue:
+    negative = calculate(operator.mul, number, one(-1))
+    match code:
+        case ir.Neg():
+            return negative
+        case ir.Abs():
+            return domain.clipped(join(number, negative), 0, math.inf)
+        case _:
+            assert_never(code)
 
 
-def _position(item: Guess, items: Guess) -> Guess:
-    return g.span_of(0, as_list(items).longest if g.may_equal(item, as_list(items).item) else 0)
+def of_list(code: ListNode, items: AbstractList) -> AbstractValue:
+    match code:
+        case ir.Some():
+            return truth(can_hold=bool(items.item), can_fail=not items.shortest)
+        case ir.Len():
+            return domain.between(items.shortest, items.longest)
+        case ir.First():
+            return first(items)
+        case ir.Last():
+            return items.parts[-1] if items.parts else _item_or_none(items)
+        case ir.Distinct():
+            return items._replace(shortest=min(1, items.shortest), parts=None)
+        case ir.Reversed():
+            return items._replace(parts=None)
+        case ir.SortedBy():
+            second_of_each_pair = item_at(as_list(items.item), one(2))
+            return items._replace(item=second_of_each_pair, parts=None)
+        case ir.Min():
+            return _fold(min, items.parts) if items.parts else items.item
+        case ir.Max():
+            return _fold(max, items.parts) if items.parts else items.item
+        case _:
+            assert_never(code)
 
 
-def _without(items: Guess, unwanted: Guess) -> Guess:
-    item, longest = as_list(items).item, as_list(items).longest
-    return g.some_of(item - as_list(unwanted).sure if isinstance(item, frozenset) else item, longest)
+def item_in_list(code: ir.Among | ir.In | ir.Position, item: AbstractValue, items: AbstractList) -> AbstractValue:
+    may_be_there = may_equal(item, items.item)
+    match code:
+        case ir.Among() | ir.In():
+            is_surely_there = isinstance(item, frozenset) and item <= items.sure
+            return truth(may_be_there, not is_surely_there)
+        case ir.Position():
+            return domain.between(0, items.longest if may_be_there else 0)
+        case _:
+            assert_never(code)
 
 
-def _extreme(choose: Callable[[float, float], float], items: Guess) -> Guess:
-    listing = as_list(items)
-    return functools.reduce(functools.partial(calculate, choose), listing.parts) if listing.parts else listing.item
+# Logic
 
 
-def _numbers(low: Guess, high: Guess) -> Guess:
-    (first, latest), (earliest, last) = bounds(low), bounds(high)
-    if first > last:
-        return g.EMPTY
-    return Listing(g.span_of(first, last), max(0, earliest - latest + 1), last - first + 1)
+def negation(flag: ValueSet) -> ValueSet:
+    return truth(False in flag, True in flag)
 
 
-def otherwise(preferred: Guess, fallback: Guess) -> Guess:
-    return either(g.present(preferred), fallback if g.may_equal(preferred, ABSENT) else NOTHING)
+def _equal(left: AbstractValue, right: AbstractValue) -> ValueSet:
+    return truth(may_equal(left, right), not (left == right and domain.is_certain(left)))
 
 
-def add(*terms: Guess) -> Guess:
-    return functools.reduce(functools.partial(calculate, operator.add), terms)
+def _less(left: AbstractValue, right: AbstractValue) -> ValueSet:
+    small, large = bounds(left), bounds(right)
+    return truth(small.low < large.high, small.high >= large.low)
 
 
-def total(term: Guess, fewest: float, most: float) -> Guess:
-    """The sum of some number of terms."""
-    if not term or not most:
-        return g.one(0)
-    if fewest == most <= 20:
-        return add(*[term] * int(most))
-    low, high = bounds(term)
-    return g.Between(
-        most * low if low < 0 else fewest * low if fewest else 0,
-        most * high if high > 0 else fewest * high if fewest else 0,
-    )
+def otherwise(preferred: AbstractValue, fallback: AbstractValue) -> AbstractValue:
+    return join(domain.present(preferred), fallback if may_equal(preferred, ABSENT) else BOTTOM)
 
 
-OPERATIONS: dict[str, Callable[..., Guess]] = {
-    "not": _not,
-    "eq": _equal,
-    "ne": lambda left, right: _not(_equal(left, right)),
-    "lt": _less,
-    "gt": lambda left, right: _less(right, left),
-    "le": lambda left, right: _not(_less(right, left)),
-    "ge": lambda left, right: _not(_less(left, right)),
-    "add": add,
-    "neg": _negative,
-    "mul": lambda left, right: calculate(operator.mul, left, right),
-    "div": _divide,
-    "mod": _modulo,
-    "abs": lambda number: g.clipped(either(number, _negative(number)), 0, math.inf),
-    "among": _among,
-    "in": _among,
-    "list": lambda *parts: g.exactly(parts),
-    "len": lambda items: g.span_of(as_list(items).shortest, as_list(items).longest),
-    "some": lambda items: g.truth(bool(as_list(items).item), not as_list(items).shortest),
-    "item": _item,
-    "first": lambda items: _end(items, 0),
-    "last": lambda items: _end(items, -1),
-    "position": _position,
-    "slice": lambda items, start, end: g.some_of(as_list(items).item, as_list(items).longest),
-    "join": lambda first, second: g.joined(as_list(first), as_list(second)),
-    "without": _without,
-    "distinct": lambda items: as_list(items)._replace(shortest=min(1, as_list(items).shortest), parts=None),
-    "reversed": lambda items: as_list(items)._replace(parts=None),
-    "sorted_by": lambda pairs: as_list(pairs)._replace(item=_item(as_list(pairs).item, g.one(2)), parts=None),
-    "min": lambda items: _extreme(min, items),
-    "max": lambda items: _extreme(max, items),
-    "numbers": _numbers,
-    "distance": lambda here, there: g.Between(0, math.inf),
-    "steps": lambda here, there: g.Between(0, math.inf),
-    "supply": lambda kind: g.Between(0, math.inf),
-}
+# Numbers
+
+
+def _fold(operation: Callable[[float, float], float], values: Iterable[AbstractValue]) -> AbstractValue:
+    return functools.reduce(lambda left, right: calculate(operation, left, right), values)
+
+
+def add(terms: Iterable[AbstractValue]) -> AbstractValue:
+    return _fold(operator.add, terms)
+
+
+def total(terms: AbstractList) -> AbstractValue:
+    fewest, most = terms.shortest, terms.longest
+    if not terms.item or not most:
+        return one(0)
+    if fewest == most <= _MOST_TERMS:
+        return add([terms.item] * int(most))
+
+    def times(count: float, term: float) -> float:
+        return count * term if count else 0  # Even if the term is infinite.
+
+    low, high = bounds(terms.item)
+    return Interval(times(most if low < 0 else fewest, low), times(most if high > 0 else fewest, high))
+
+
+def _quotient(dividend: float, divisor: float) -> float | None:
+    if not divisor:
+        return None
+    if math.isinf(dividend):
+        return dividend
+    if math.isinf(divisor) and dividend >= 0:
+        return 0
+    return dividend // divisor
+
+
+def _remainder(dividend: float, divisor: float) -> float | None:
+    return dividend % divisor if divisor else None
+
+
+def _modulo(left: AbstractValue, right: AbstractValue) -> AbstractValue:
+    exact, divisors = calculate(_remainder, left, right, monotone=False), bounds(right)
+    if exact is domain.ANY_NUMBER and divisors.low > 0:
+        return domain.between(0, divisors.high - 1)
+    return exact
+
+
+# Lists
+
+
+def numbers(low: AbstractValue, high: AbstractValue) -> AbstractList:
+    start, end = bounds(low), bounds(high)
+    if start.low > end.high:
+        return domain.EMPTY_LIST
+    shortest, longest = max(0, end.low - start.high + 1), end.high - start.low + 1
+    return AbstractList(domain.between(start.low, end.high), shortest, longest)
+
+
+def item_at(items: AbstractList, place: AbstractValue) -> AbstractValue:
+    if items.parts is None or not isinstance(place, frozenset):
+        return items.item
+    return join_all(part for number, part in enumerate(items.parts, 1) if number in place)
+
+
+def first(items: AbstractList) -> AbstractValue:
+    return items.parts[0] if items.parts else _item_or_none(items)
+
+
+def _item_or_none(items: AbstractList) -> AbstractValue:
+    return items.item if items.shortest else join(items.item, ABSENT)
+
+
+def _without(items: AbstractList, unwanted: AbstractList) -> AbstractList:
+    kept = items.item - unwanted.sure if isinstance(items.item, frozenset) else items.item
+    return domain.some_of(kept, items.longest)
+
+
+# Tables
+
+
+def ranges_of(pattern: KeyPattern) -> list[Interval]:
+    """The numbers that a key cell of a table matches."""
+    if pattern is None:
+        return [domain.ANY_NUMBER]
+    return [Interval(-math.inf if low is None else low, math.inf if high is None else high) for low, high in pattern]
+
+
+def fitting(pattern: KeyPattern, key: AbstractValue) -> AbstractValue:
+    """What a key cell matches of a key. An interval is returned whole only if one of the cell's ranges covers it."""
+    if pattern is None:
+        return key
+    matched = [part for low, high in ranges_of(pattern) if (part := domain.clipped(key, low, high))]
+    if isinstance(key, frozenset):
+        return join_all(matched)
+    return matched[0] if matched else BOTTOM

@@ -2,105 +2,130 @@
 
 import functools
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
+from scnc.compiler import ir
 from scnc.compiler.analysis.chart import Border, Patches, Spaces
 from scnc.compiler.analysis.forecast import ground
-from scnc.compiler.analysis.forecast.conditions import Reasoner
-from scnc.compiler.analysis.forecast.guesses import NO, NOTHING, YES, Guess, Listing, bounds
-from scnc.compiler.analysis.forecast.world import DETAIL
+from scnc.compiler.analysis.forecast.domain import BOTTOM, NO, YES, AbstractList, AbstractValue, bounds
+from scnc.compiler.analysis.forecast.evaluator import Evaluator, frame_of
+from scnc.compiler.analysis.forecast.record import Arguments
+from scnc.compiler.analysis.forecast.world import General
 from scnc.compiler.model import Movement
+from scnc.runtime.engine.geometry import NOWHERE
 
 
-def _part(reasoner: Reasoner, movement: Movement, name: str, given: tuple[Guess, ...]) -> Guess:
-    return reasoner.guess(movement.parts.get(name, True), dict(enumerate(given)))
+class Obstacle(NamedTuple):
+    """The part of a movement that surely stops a step, and what it was asked about."""
+
+    part: str
+    asked: Arguments
+
+
+def _evaluate_part(evaluator: Evaluator, movement: Movement, name: str, arguments: Arguments) -> AbstractValue:
+    return evaluator.evaluate(movement.parts.get(name, ir.YES), frame_of(arguments))
 
 
 def _step_ends(
-    reasoner: Reasoner, here: Spaces, there: Spaces, ahead: Listing, printed_back: tuple[int, ...]
+    evaluator: Evaluator, here: Spaces, there: Spaces, ahead: AbstractList, printed_back: tuple[int, ...]
 ) -> tuple[Spaces, Spaces]:
     start, end = ground.StepEnd(here), ground.StepEnd(there)
-    start.other, start.sides = end, ahead
-    end.other, end.sides = start, ground.amended(reasoner.world, printed_back, there, here)
+    start.other, end.other = end, start
+    start.sides = ahead
+    end.sides = ground.amended(evaluator.world, printed_back, there, here)
     return start, end
 
 
 class Traveller:
     """One movement with its arguments. A step that was found open stays open, since the world only grows."""
 
-    def __init__(self, reasoner: Reasoner, patches: Patches, movement: Movement, mover: tuple[Guess, ...]) -> None:
-        self.reasoner, self.patches, self.movement, self.mover = reasoner, patches, movement, mover
-        self.entered: set[int] = set()
-        self.points = self.dearest_step = 0.0
-        self.landed: set[int] = set()
+    def __init__(self, evaluator: Evaluator, patches: Patches, movement: Movement, mover: Arguments) -> None:
+        self._evaluator = evaluator
+        self._world = evaluator.world
+        self._patches = patches
+        self._movement = movement
+        self._mover = mover
+        self._entered: set[int] = set()
+        self._landed: set[int] = set()
+        self._allowance = 0.0
+        self._dearest_step = 0.0
 
-    def part(self, name: str, *more: Guess) -> Guess:
-        self.reasoner.thorough = True
-        found = self.reasoner.remembered(_part, self.movement, name, (*self.mover, *more))
-        self.reasoner.thorough = False
-        return found
+    def reach(self) -> tuple[Spaces, Spaces]:
+        """The spaces that it could pass through, and those where it could end a move.
 
-    def refuses(self, name: str, about: Callable[[list[Spaces]], tuple[Guess, ...]]) -> tuple[Guess, ...] | None:
-        """What a part was asked about, if it surely says no. Terrain alone usually settles it, in far fewer cases."""
-        world = self.reasoner.world
-        for looks in (self.patches.ground, self.patches.look) if name in self.movement.parts else ():
-            asked, outer, world.read = about(looks), world.read, 0
-            found, detailed = self.part(name, *asked), world.read & world.bit(DETAIL)
-            world.read |= outer
-            if found in (NO, NOTHING):
-                return asked
-            if found == YES or not detailed:
+        This is a breadth-first search that goes on from where the last one ended. There is no graph to hand to a
+        library: asking the rules whether a step is open is the cost, so only steps into new patches are asked about.
+        """
+        patches, entered, budget = self._patches, self._entered, self._evaluator.budget
+        everywhere = self._world.chart.everywhere
+        self._allowance = bounds(self._part("allowance")).high
+        self._dearest_step = bounds(self._part("step_cost", everywhere, everywhere)).high
+        starts = {patches.of[space] for space in self._world.spaces(self._part("start")) if space != NOWHERE}
+        frontier = sorted(starts | entered)
+        for patch in frontier:
+            budget.spend(1 + len(patches.spaces[patch]) // 32)
+            for border in self._borders(patch):
+                if border.patch not in entered and self.obstacle(patch, border) is None:
+                    budget.spend(2)
+                    entered.add(border.patch)
+                    if border.patch not in starts:
+                        frontier.append(border.patch)
+        self._landed |= set(filter(self._may_end, entered - self._landed))
+        return patches.spaces_of(entered), patches.spaces_of(self._landed)
+
+    def obstacle(self, patch: int, border: Border) -> Obstacle | None:
+        if refusal := self._refusal("may_enter", lambda looks: (looks[border.patch],)):
+            return refusal
+        if refusal := self._refusal("may_cross", functools.partial(self._ends_of, patch, border)):
+            return refusal
+        if self._allowance < self._dearest_step:
+            ends = self._ends_of(patch, border, self._patches.look)
+            if bounds(self._part("step_cost", *ends)).low > self._allowance:
+                return Obstacle("step_cost", ends)
+        return None
+
+    def _may_end(self, patch: int) -> bool:
+        return self._refusal("may_end", lambda looks: (looks[patch],)) is None
+
+    def _part(self, name: str, *spaces: AbstractValue) -> AbstractValue:
+        self._evaluator.thorough = True
+        value = self._evaluator.remembered(_evaluate_part, self._movement, name, (*self._mover, *spaces))
+        self._evaluator.thorough = False
+        return value
+
+    def _refusal(self, name: str, about: Callable[[list[Spaces]], Arguments]) -> Obstacle | None:
+        """An obstacle if this part surely says no. Terrain alone usually settles it, in far fewer cases."""
+        if name not in self._movement.parts:
+            return None
+        world = self._world
+        for looks in (self._patches.ground, self._patches.look):
+            asked = about(looks)
+            read_before, world.read = world.read, 0
+            answer = self._part(name, *asked)
+            needs_detail = world.read & world.bit(General.DETAIL)
+            world.read |= read_before
+            if answer in (NO, BOTTOM):
+                return Obstacle(name, asked)
+            if answer == YES or not needs_detail:
                 break
         return None
 
-    def borders(self, patch: int) -> Iterator[Border]:
-        patches = self.patches
+    def _borders(self, patch: int) -> Iterator[Border]:
+        patches = self._patches
         yield from patches.borders[patch]
-        for starts, ends in ground.new_links(self.reasoner.world):
-            for start in sorted(starts & patches.spaces[patch])[:1]:
-                self.reasoner.budget.spend(len(ends))
-                for end in ends - {0}:
-                    printed = self.reasoner.chart.board.sides.get((start, end), ())
-                    yield Border(patches.of[end], printed, (start, end))
-                    yield Border(patches.of[end], (), (start, end))
+        for starts, ends in ground.new_links(self._world):
+            inside = starts & patches.spaces[patch]
+            if not inside:
+                continue
+            start = min(inside)
+            self._evaluator.budget.spend(len(ends))
+            for end in ends - {NOWHERE}:
+                printed = self._world.chart.board.sides.get((start, end), ())
+                yield Border(patches.of[end], printed, start, end)
+                yield Border(patches.of[end], (), start, end)
 
-    def ends_of(self, patch: int, border: Border, looks: list[Spaces]) -> tuple[Spaces, Spaces]:
-        patches, world = self.patches, self.reasoner.world
-        here, there = looks[patch], looks[border.patch]
-        sides: Listing = ground.amended(world, border.sides, patches.spaces[patch], patches.spaces[border.patch])
-        back = self.reasoner.chart.board.sides.get(border.step[::-1], ())
-        return self.reasoner.remembered(_step_ends, here, there, sides, back)
-
-    def obstacle(self, patch: int, border: Border) -> tuple[str, tuple[Guess, ...]] | None:
-        """The part of the movement that surely stops this step, and what it was asked about."""
-        if asked := self.refuses("may_enter", lambda looks: (looks[border.patch],)):
-            return "may_enter", asked
-        if asked := self.refuses("may_cross", functools.partial(self.ends_of, patch, border)):
-            return "may_cross", asked
-        if (points := self.points) < self.dearest_step:
-            asked = self.ends_of(patch, border, self.patches.look)
-            return ("step_cost", asked) if bounds(self.part("step_cost", *asked)).low > points else None
-        return None
-
-    def may_end(self, patch: int) -> bool:
-        return not self.refuses("may_end", lambda looks: (looks[patch],))
-
-    def reach(self) -> tuple[Spaces, Spaces]:
-        """The spaces that it could pass through, and those where it could end a move."""
-        patches, entered = self.patches, self.entered
-        everywhere = self.reasoner.chart.everywhere
-        self.points = bounds(self.part("allowance")).high
-        self.dearest_step = bounds(self.part("step_cost", everywhere, everywhere)).high
-        starts = {patches.of[space] for space in self.reasoner.world.spaces(self.part("start")) if space}
-        frontier = sorted(starts | entered)
-        for patch in frontier:
-            self.reasoner.budget.spend(1 + len(patches.spaces[patch]) // 32)
-            for border in self.borders(patch):
-                if border.patch not in entered and self.obstacle(patch, border) is None:
-                    self.reasoner.budget.spend(2)
-                    entered.add(border.patch)
-                    frontier += [border.patch] * (border.patch not in starts)
-        self.landed |= set(filter(self.may_end, entered - self.landed))
-        return self.spaces(entered), self.spaces(self.landed)
-
-    def spaces(self, patches: set[int]) -> Spaces:
-        return NOTHING.union(*(self.patches.spaces[patch] for patch in patches))
+    def _ends_of(self, patch: int, border: Border, looks: list[Spaces]) -> tuple[Spaces, Spaces]:
+        spaces = self._patches.spaces
+        ahead = ground.amended(self._world, border.sides, spaces[patch], spaces[border.patch])
+        printed_back = self._world.chart.board.sides.get((border.there, border.here), ())
+        return self._evaluator.remembered(_step_ends, looks[patch], looks[border.patch], ahead, printed_back)

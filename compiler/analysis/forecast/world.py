@@ -1,146 +1,159 @@
-"""What is known to be possible so far. It only ever grows."""
+"""The abstract state: all that is known to be possible so far, at any moment of any game. It only ever grows."""
 
 from __future__ import annotations
 
 import copy
+import enum
 import weakref
-from collections.abc import Hashable, Iterable
-from typing import Any
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias, cast
 
 from scnc.compiler import ir, types
-from scnc.compiler.analysis.chart import Chart
-from scnc.compiler.analysis.forecast import guesses
-from scnc.compiler.analysis.forecast.guesses import ANYTHING, NOTHING, Guess, Listing, Sort, either, one
-from scnc.compiler.model import Member, Model, Variable
+from scnc.compiler.analysis.chart import Chart, Spaces
+from scnc.compiler.analysis.forecast import domain
+from scnc.compiler.analysis.forecast.domain import BOTTOM, TOP, AbstractList, AbstractValue, PieceClass, ValueSet, join
+from scnc.compiler.analysis.forecast.operations import constant
+from scnc.compiler.model import Action, Attribute, Body, Model, Variable
 from scnc.compiler.types import Type
+from scnc.runtime.engine.geometry import NOWHERE
 
-# Topics that are not a variable, a field or a body's parameters.
-PIECES, MAP, MOVES = "pieces", "map", "moves"
-DETAIL = "detail"  # It never grows. Reading it says that more than the terrain of a space was looked at.
+
+class General(enum.StrEnum):
+    """The topics that have no cell."""
+
+    PIECES = enum.auto()
+    MAP = enum.auto()
+    MOVES = enum.auto()
+    DETAIL = enum.auto()  # It never grows. Reading it says that more than the terrain of a space was looked at.
+
+
+class MapChange(NamedTuple):
+    """`what` is "terrain", "mark", "side" or "link"."""
+
+    what: str
+    appears: bool
+    feature: int
+
+
+Field: TypeAlias = Attribute | ir.PieceField
+Pieces: TypeAlias = frozenset[PieceClass]
+# A field's cell has a value for each class of pieces, and a body's for each parameter. The cell of a variable, and
+# that of an action's actors, has just one, under WHOLE.
+Topic: TypeAlias = General | Field | Body | Variable | Action
+WHOLE = 0
 _GROWTHS_BEFORE_WIDENING = 4
 _LARGE = 32
-
-
-class GaveUp(Exception):
-    """The work allowed is spent, or the code holds something unknown. Nothing is proved."""
-
-
-class Budget:
-    def __init__(self, steps: int) -> None:
-        self.left = steps
-
-    def spend(self, steps: int) -> None:
-        self.left -= steps
-        if self.left < 0:
-            raise GaveUp
+_FIRST_CLASS = 2  # So that no class of pieces equals a flag.
 
 
 class World:
-    """Each topic has a bit. `read` and `grown` gather them, so that only what a change touches is run again."""
+    """Each topic has a bit, so that only what a change touches is run again.
+
+    `read` gathers the bits that the current work has read. `grown` and `stale` gather those that have changed since
+    the worklist and the memo, in that order, last looked.
+    """
 
     def __init__(self, model: Model, chart: Chart) -> None:
-        self.model, self.chart = model, chart
-        self.cells: dict[Hashable, dict[Any, Guess]] = {}
-        self.sorts: dict[tuple[int, int, str | None, bool], Sort] = {}
-        self.changes: dict[tuple[str, bool, int], tuple[frozenset[int], frozenset[int]]] = {}
+        self.model = model
+        self.chart = chart
+        self.cells: dict[Topic, dict[int, AbstractValue]] = {}
+        self.changes: dict[MapChange, tuple[Spaces, Spaces]] = {}
         self.read = self.grown = self.stale = 0
-        self._on_or_off_the_map = chart.everywhere | {0}
-        self._bits: dict[Hashable, int] = {}
-        self._shared: weakref.WeakValueDictionary[int, frozenset[Any]] = weakref.WeakValueDictionary()
-        self._growths: dict[Hashable, int] = {}
+        self._classes: dict[tuple[int, int, str | None, bool], PieceClass] = {}
+        self._on_or_off_the_map = chart.everywhere | {NOWHERE}
+        self._bits: dict[Topic, int] = {}
+        self._interned: weakref.WeakValueDictionary[int, ValueSet] = weakref.WeakValueDictionary()
+        self._growths: dict[tuple[Topic, int], int] = {}
 
     def fork(self) -> World:
         twin = copy.copy(self)
         twin.cells = {topic: cell.copy() for topic, cell in self.cells.items()}
-        twin.sorts, twin.changes, twin._growths = self.sorts.copy(), self.changes.copy(), self._growths.copy()
+        twin.changes = self.changes.copy()
+        twin._classes = self._classes.copy()
+        twin._growths = self._growths.copy()
         return twin
 
-    def bit(self, topic: Hashable) -> int:
+    def bit(self, topic: Topic) -> int:
         return self._bits.get(topic) or self._bits.setdefault(topic, 1 << len(self._bits))
 
-    def touch(self, topic: Hashable) -> None:
+    def note_read(self, topic: Topic) -> None:
+        self.read |= self.bit(topic)
+
+    def note_growth(self, topic: Topic) -> None:
         self.grown |= self.bit(topic)
         self.stale |= self.bit(topic)
 
-    def cell(self, topic: Hashable) -> dict[Any, Guess]:
+    def cell(self, topic: Topic) -> dict[int, AbstractValue]:
         self.read |= self.bit(topic)
         return self.cells.get(topic, {})
 
-    def add(self, topic: Hashable, keys: Iterable[Any], guess: Guess, kind: Type) -> None:
-        """Comparing large sets is slow. Many keys hold the very same one, which is compared only once."""
-        cell, grown = self.cells.setdefault(topic, {}), dict[int, tuple[Guess, Guess]]()
+    def add(self, topic: Topic, keys: Iterable[int], value: AbstractValue, kind: Type) -> None:
+        """Join a value to what each key holds, and widen those that keep growing."""
+        cell = self.cells.setdefault(topic, {})
+        # Comparing large sets is slow, and many keys hold the very same one. Each is kept so that its id is not reused.
+        joined: dict[int, tuple[AbstractValue, AbstractValue]] = {}
         for key in keys:
-            old = cell.get(key, NOTHING)
-            if id(old) not in grown:
-                new = either(old, guess)
-                grown[id(old)] = old, old if new is old or new == old else self.shared(new)
-            if (new := grown[id(old)][1]) is not old:
-                growths = self._growths[topic, key] = self._growths.get((topic, key), 0) + 1
-                cell[key] = settled(old, new, kind) if growths > _GROWTHS_BEFORE_WIDENING else new
-                self.touch(topic)
+            old = cell.get(key, BOTTOM)
+            if id(old) not in joined:
+                joined[id(old)] = old, self._joined(old, value)
+            _, new = joined[id(old)]
+            if new is old:
+                continue
+            growths = self._growths.get((topic, key), 0) + 1
+            self._growths[topic, key] = growths
+            cell[key] = domain.widen(old, new, kind) if growths > _GROWTHS_BEFORE_WIDENING else new
+            self.note_growth(topic)
 
-    def shared(self, guess: Guess) -> Guess:
-        """One copy of each large set that is still in use, so that the memo finds it by identity."""
-        if type(guess) is not frozenset or len(guess) <= _LARGE:
-            return guess
-        known = self._shared.setdefault(hash(guess), guess)
-        return known if known is guess or known == guess else guess
+    def _joined(self, old: AbstractValue, value: AbstractValue) -> AbstractValue:
+        """`old` itself if it has not grown. A large set is interned, so that the memo finds it by identity."""
+        new = join(old, value)
+        if new is old or new == old:
+            return old
+        if type(new) is not frozenset or len(new) <= _LARGE:
+            return new
+        known = self._interned.setdefault(hash(new), new)
+        return known if known is new or known == new else new
 
-    def sort(self, kind: int, owner: int, name: str | None, is_printed: bool) -> Sort:
-        """A named piece that is printed on the map is made just once."""
-        key = (kind, owner, name, is_printed and name is not None)
-        if key not in self.sorts:
-            made = self.sorts[key] = Sort(len(self.sorts) + 2)
-            made.kind, made.name, made.is_one_piece = kind, name, key[3]
-            self.touch(PIECES)
-        return self.sorts[key]
+    def piece_class(self, kind: int, owner: int, name: str | None, is_printed: bool) -> PieceClass:
+        is_one_piece = is_printed and name is not None  # A placement that is printed on the map runs just once.
+        key = (kind, owner, name, is_one_piece)
+        if key not in self._classes:
+            made = PieceClass(_FIRST_CLASS + len(self._classes))
+            made.kind, made.name, made.is_one_piece = kind, name, is_one_piece
+            self._classes[key] = made
+            self.note_growth(General.PIECES)
+        return self._classes[key]
 
-    def pieces(self, guess: Guess = ANYTHING) -> frozenset[Sort]:
-        if isinstance(guess, frozenset):
-            return guess - guesses.ABSENT if None in guess else guess
-        self.read |= self.bit(PIECES)
-        return frozenset(self.sorts.values())
+    def pieces(self, value: AbstractValue = TOP) -> Pieces:
+        """The classes that a value of a piece's type stands for."""
+        if isinstance(value, frozenset):
+            return cast("Pieces", domain.integers(value))
+        self.note_read(General.PIECES)
+        return frozenset(self._classes.values())
 
-    def spaces(self, guess: Guess) -> frozenset[int]:
-        found: frozenset[int] = guesses.present(guess) if isinstance(guess, frozenset) else self._on_or_off_the_map
-        return found
+    def spaces(self, value: AbstractValue) -> Spaces:
+        return domain.integers(value) if isinstance(value, frozenset) else self._on_or_off_the_map
 
-    def variable(self, variable: Variable) -> Guess:
-        if variable.choices and not variable.type.is_list and variable.type.name != "number":
+    def variable(self, variable: Variable) -> AbstractValue:
+        """The entries of a variable with keys all share one value."""
+        if variable.choices and not variable.type.is_list and variable.type != types.NUMBER:
             return frozenset(variable.choices)
         if variable.role == "option":
-            return guesses.span_of(*variable.range) if variable.range else self.everything(variable.type)
-        if variable.role == "internal" and variable.name not in ("active", "points"):
-            return self.everything(variable.type)
-        start = NOTHING if variable.role == "named piece" else constant(variable.initial)
-        return either(start, self.cell(variable).get(None, NOTHING))
+            return domain.between(*variable.range) if variable.range else self.everything(variable.type)
+        if variable.role == "internal" and variable not in (self.model.built_in.active, self.model.built_in.points):
+            return self.everything(variable.type)  # Lowering writes it, in code that is not seen here.
+        initial = BOTTOM if variable.role == "named piece" else constant(variable.initial)
+        return join(initial, self.cell(variable).get(WHOLE, BOTTOM))
 
-    def everything(self, kind: Type) -> Guess:
+    def everything(self, kind: Type) -> AbstractValue:
         if kind.name == "piece":
             kinds = self.model.enums["Kind"].members
-            return frozenset(sort for sort in self.pieces() if kind.family in (None, kinds[sort.kind].type.family))
+            return frozenset(piece for piece in self.pieces() if kind.family in (None, kinds[piece.kind].type.family))
         if kind.name in self.model.enums:
             members = kind.family.kinds if kind.family else self.model.enums[kind.name].members
             return frozenset(member.index for member in members)
         if kind.is_list:
-            return Listing(self.everything(kind.inner))
-        return self.spaces(ANYTHING) if kind == types.SPACE else guesses.EITHER if kind == types.FLAG else ANYTHING
-
-
-def settled(old: Guess, new: Guess, kind: Type) -> Guess:
-    """Only numbers and the lengths of lists can grow without end."""
-    if kind.name == "maybe":
-        return settled(old, new, kind.inner)
-    if type(old) is Listing and type(new) is Listing:
-        return Listing(settled(old.item, new.item, kind.item or types.UNKNOWN))
-    return guesses.widened(old, new) if kind == types.NUMBER or type(new) is guesses.Between else new
-
-
-def constant(code: ir.Expr) -> Guess:
-    if not isinstance(code, tuple):
-        return one(code.index if isinstance(code, Member) else code)
-    if code[0] == "list":
-        return guesses.exactly(map(constant, code[1:]))
-    if code[0] == "distinct":
-        return guesses.exactly(map(one, sorted(constant(code[1]).item)))
-    return ANYTHING
+            return AbstractList(self.everything(kind.inner))
+        if kind == types.SPACE:
+            return self._on_or_off_the_map
+        return domain.EITHER if kind == types.FLAG else TOP

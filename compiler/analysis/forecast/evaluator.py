@@ -1,0 +1,353 @@
+"""The meaning of every expression: an abstract value that covers all that it could give."""
+
+import abc
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias, assert_never
+
+from scnc.compiler import ir, modifiers, types
+from scnc.compiler.analysis.chart import Aspect
+from scnc.compiler.analysis.forecast import domain, operations
+from scnc.compiler.analysis.forecast.budget import Budget, GaveUp
+from scnc.compiler.analysis.forecast.domain import (
+    BOTTOM,
+    EITHER,
+    NO,
+    TOP,
+    YES,
+    AbstractList,
+    AbstractValue,
+    ValueSet,
+    as_flag,
+    as_list,
+    join,
+    join_all,
+    one,
+    some_of,
+)
+from scnc.compiler.analysis.forecast.queries import Queries
+from scnc.compiler.analysis.forecast.record import Arguments, Record
+from scnc.compiler.analysis.forecast.world import World
+from scnc.compiler.model import Clause, Row, Value
+from scnc.dsl.source import Span
+
+# A value for each slot. Within one condition it also holds facts: what earlier terms have shown about an expression.
+Frame: TypeAlias = dict[int | ir.Expr, AbstractValue]
+AspectNode: TypeAlias = ir.Terrain | ir.Elevation | ir.Region | ir.Layer
+ANSWER = -1  # The slot for the last roll, or the reply to the last question.
+_FEW = 12  # A list this short is gone through item by item.
+_SHALLOW = 1  # From this depth of calls on, a yes-or-no value is taken to say either.
+_FIRST, _SECOND, _THIRD = ir.local_values(range(3))
+
+
+def frame_of(arguments: Iterable[AbstractValue]) -> Frame:
+    return dict(enumerate(arguments))
+
+
+def aspect_read_by(code: AspectNode) -> Aspect:
+    return Aspect(code.instruction.name)
+
+
+def rounds(frame: Frame, slot: int, items: AbstractList) -> Iterator[Frame]:
+    """The frames in which the body of a loop runs: one for each item of a short list, or else one for them all."""
+    cases = items.parts
+    if cases is None or len(cases) > _FEW:
+        cases = (items.item,)
+    for item in cases:
+        if item:
+            yield {**frame, slot: item}
+
+
+class Evaluator(Queries, abc.ABC):
+    def __init__(self, world: World, budget: Budget) -> None:
+        super().__init__(world, budget)
+        self.record = Record()
+        self.line = Span(world.model.main.parsed.source, 0, 0)
+        self.depth = 0
+        self.thorough = False  # Whether to follow yes-or-no values however deep they lie.
+        self._stages: dict[Value, modifiers.Stages] = {}
+        self._conditions: dict[Clause, ir.Expr] = {}
+
+    @abc.abstractmethod
+    def assume(self, code: ir.Expr, holds: bool, frame: Frame) -> Frame | None:
+        """The frame in which a condition holds, or fails. None if it cannot."""
+
+    def evaluate(self, code: ir.Expr, frame: Frame) -> AbstractValue:
+        """Most of a check's time is spent here, and cases are tried in turn, so the commonest come first."""
+        match code:
+            case ir.Local():
+                return frame.get(code.slot, TOP)
+            case ir.Literal():
+                return frozenset((code.value,))
+            case ir.Named():
+                return frozenset((code.member.index,))
+            case ir.Absent():
+                return domain.ABSENT
+        self.budget.left -= 1  # This is `spend`, without the cost of a call.
+        if self.budget.left < 0:
+            raise GaveUp
+        match code:
+            case ir.Field():
+                if fact := frame.get(code):
+                    return fact
+                return self.remembered(Queries.field_of, code.field, self.evaluate(code.piece, frame))
+            case ir.Binary():
+                left, right = self.evaluate(code.left, frame), self.evaluate(code.right, frame)
+                return operations.binary(code, left, right) if left and right else BOTTOM
+            case ir.Call():
+                return self._call(code, frame)
+            case ir.Variadic():
+                return self._variadic(code, frame)
+            case ir.Not():
+                return operations.negation(self.flag(code.operand, frame))
+            case ir.Column():
+                return self.remembered(Queries.column_of, code.column, self.evaluate(code.kind, frame))
+            case ir.Var() | ir.Entry():
+                return frame.get(code) or self.world.variable(code.variable)
+            case ir.ItemInList():
+                item, source = self.evaluate(code.item, frame), self.evaluate(code.source, frame)
+                return operations.item_in_list(code, item, as_list(source)) if item and source else BOTTOM
+            case ir.OfSpace():
+                return self._of_space(code, frame)
+            case ir.ListOf():
+                items = self.evaluate_all(code.items, frame)
+                return domain.exactly(items) if all(items) else BOTTOM
+            case ir.Search():
+                return self._search(code, frame)
+            case ir.If():
+                return self._if(code, frame)
+            case ir.At():
+                return self.evaluate(code.inner, frame)
+            case ir.Weighed():
+                return TOP
+            case ir.OfList():
+                source = self.evaluate(code.source, frame)
+                return operations.of_list(code, as_list(source)) if source else BOTTOM
+            case ir.Sides():
+                here, there = self.evaluate(code.here, frame), self.evaluate(code.there, frame)
+                return self.remembered(Queries.sides_between, here, there) if here and there else BOTTOM
+            case ir.InRegion():
+                space, region = self.evaluate(code.space, frame), self.evaluate(code.region, frame)
+                return self.remembered(Queries.is_in_region, space, region) if space and region else BOTTOM
+            case ir.Roster():
+                return self._roster(code, frame)
+            case ir.Contents():
+                holders = self.world.pieces(self.evaluate(code.holder, frame))
+                return some_of(self.pieces_with(ir.PieceField.HOLDER, holders))
+            case ir.OccupantsOf():
+                spaces = as_list(self.evaluate(code.spaces, frame)).item
+                return some_of(self.pieces_with(ir.PieceField.SPACE, spaces))
+            case ir.FamilyOf():
+                kinds = self.evaluate(code.kind, frame)
+                if isinstance(kinds, frozenset):
+                    return frozenset(map(self.family_index, domain.integers(kinds)))
+                return TOP
+            case ir.OfNumber():
+                number = self.evaluate(code.number, frame)
+                return operations.of_number(code, number) if number else BOTTOM
+            case ir.Otherwise():
+                return operations.otherwise(self.evaluate(code.preferred, frame), self.evaluate(code.fallback, frame))
+            case ir.RegionSpaces():
+                region = self.evaluate(code.region, frame)
+                return self.remembered(Queries.spaces_of_region, region) if region else BOTTOM
+            case ir.RegionTerrain():
+                region = self.evaluate(code.region, frame)
+                return self.remembered(Queries.terrain_of_region, region) if region else BOTTOM
+            case ir.Numbers():
+                low, high = self.evaluate(code.low, frame), self.evaluate(code.high, frame)
+                return operations.numbers(low, high) if low and high else BOTTOM
+            case ir.Item():
+                source, place = self.evaluate(code.source, frame), self.evaluate(code.place, frame)
+                return operations.item_at(as_list(source), place) if source and place else BOTTOM
+            case ir.Slice():
+                source, start, stop = self.evaluate_all((code.source, code.start, code.stop), frame)
+                whole = as_list(source)
+                return some_of(whole.item, whole.longest) if source and start and stop else BOTTOM
+            case ir.Answer():
+                return frame.get(ANSWER, TOP)
+            case ir.Distance() | ir.Steps() | ir.Supply():
+                return domain.ANY_COUNT if all(self.evaluate_all(ir.subexpressions(code), frame)) else BOTTOM
+            case ir.AllSpaces() | ir.Within() | ir.Reach() | ir.Route():
+                return AbstractList(self.world.chart.everywhere)
+            # The rest are not followed.
+            case ir.Lines() | ir.Direction() | ir.Beyond() | ir.Turned() | ir.RouteCost() | ir.Journey():
+                return TOP
+            case ir.Deed() | ir.Witnesses() | ir.PieceCalled() | ir.Text() | ir.Unknown():
+                return TOP
+            case ir.Lowered():
+                raise TypeError(f"checked code holds no {type(code).__name__}")
+            case _:
+                assert_never(code)
+
+    def evaluate_all(self, codes: Iterable[ir.Expr], frame: Frame) -> Arguments:
+        return tuple([self.evaluate(code, frame) for code in codes])
+
+    def flag(self, code: ir.Expr, frame: Frame) -> ValueSet:
+        value = self.evaluate(code, frame)
+        return value if isinstance(value, frozenset) else EITHER
+
+    def _variadic(self, code: ir.And | ir.Or | ir.Add, frame: Frame) -> AbstractValue:
+        match code:
+            case ir.And():
+                return self._short_circuit(code.terms, frame, decisive=False)
+            case ir.Or():
+                return self._short_circuit(code.terms, frame, decisive=True)
+            case ir.Add():
+                return operations.add(self.evaluate_all(code.terms, frame))
+            case _:
+                assert_never(code)
+
+    def _short_circuit(self, terms: Iterable[ir.Expr], frame: Frame, decisive: bool) -> ValueSet:
+        """The first term that is `decisive` gives the result, and those after it do not run."""
+        neutral, may_be_decided = not decisive, False
+        for term in terms:
+            outcomes = self.flag(term, frame)
+            if decisive in outcomes:
+                may_be_decided = True
+            if neutral not in outcomes:
+                return one(decisive) if may_be_decided else BOTTOM
+        return EITHER if may_be_decided else one(neutral)
+
+    def _if(self, code: ir.If, frame: Frame) -> AbstractValue:
+        outcomes = self.flag(code.condition, frame)
+        if len(outcomes) == 1:
+            return self.evaluate(code.then if True in outcomes else code.otherwise, frame)
+        results = []
+        for holds, branch in ((True, code.then), (False, code.otherwise)):
+            if (narrowed := self.assume(code.condition, holds, frame)) is not None:
+                results.append(self.evaluate(branch, narrowed))
+        return join_all(results)
+
+    def _of_space(
+        self, code: AspectNode | ir.Marks | ir.Neighbours | ir.Occupants | ir.Cell | ir.Directions, frame: Frame
+    ) -> AbstractValue:
+        if isinstance(code, ir.Cell | ir.Directions):
+            return TOP
+        spaces = self.evaluate(code.space, frame)
+        match code:
+            case ir.Terrain() | ir.Elevation() | ir.Region() | ir.Layer():
+                return self.remembered(Queries.aspect_of, aspect_read_by(code), spaces) if spaces else BOTTOM
+            case ir.Occupants():
+                return some_of(self.pieces_with(ir.PieceField.SPACE, spaces))
+            case ir.Marks():
+                return self.remembered(Queries.marks_of, spaces) if spaces else BOTTOM
+            case ir.Neighbours():
+                return self.remembered(Queries.neighbours_of, spaces) if spaces else BOTTOM
+            case _:
+                assert_never(code)
+
+    def _roster(self, code: ir.Roster, frame: Frame) -> AbstractList:
+        pieces = self.pieces_with(ir.PieceField.STATUS, one(code.status))
+        if not isinstance(code.controller, ir.Absent):
+            pieces &= self.pieces_with(ir.PieceField.CONTROLLER, self.evaluate(code.controller, frame))
+        return some_of(self.of_family(pieces, code.family))
+
+    # Loops
+
+    def _search(self, code: ir.Exists | ir.Collect | ir.Find | ir.Sum | ir.Flatten, frame: Frame) -> AbstractValue:
+        source = as_list(self.evaluate(code.source, frame))
+        match code:
+            case ir.Exists():
+                outcomes = [self.flag(code.condition, inner) for inner in rounds(frame, code.slot, source)]
+                surely_holds = source.shortest > 0 and YES in outcomes
+                return domain.truth(any(True in outcome for outcome in outcomes), not surely_holds)
+            case ir.Collect():
+                return self._gather(code, source, frame)
+            case ir.Find():
+                return operations.first(self._gather(code, source, frame))
+            case ir.Sum():
+                return operations.total(self._gather(code, source, frame))
+            case ir.Flatten():
+                return some_of(as_list(self._gather(code, source, frame).item).item)
+            case _:
+                assert_never(code)
+
+    def _gather(self, code: ir.Gathering, source: AbstractList, frame: Frame) -> AbstractList:
+        items = []
+        for inner in rounds(frame, code.slot, source):
+            if (kept := self.assume(code.condition, True, inner)) is not None:
+                items.append(self.evaluate(code.item, kept))
+        if code.condition == ir.YES:
+            return AbstractList(join_all(items), source.shortest, source.longest)
+        return some_of(join_all(items), source.longest)
+
+    # Values and tables
+
+    def applies(self, clause: Clause) -> ir.Expr:
+        if clause not in self._conditions:
+            self._conditions[clause] = modifiers.applies(clause)
+        return self._conditions[clause]
+
+    def _call(self, code: ir.Call, frame: Frame) -> AbstractValue:
+        value = code.function
+        if self.depth >= _SHALLOW and not self.thorough and value.type is types.FLAG:
+            return EITHER
+        arguments = self.evaluate_all(code.arguments, frame)
+        if not all(arguments):
+            return BOTTOM
+        if value.rows is not None:
+            self.record.lookups[value, self.line, arguments] = None
+        return self.remembered(Evaluator._result_of, value, arguments, self.thorough)
+
+    def _result_of(self, value: Value, arguments: Arguments, thorough: bool) -> AbstractValue:
+        """`thorough` is given only so that the two answers are remembered apart."""
+        assert value.base is not None
+        frame = frame_of(arguments)
+        self.depth += 1
+        result = self.evaluate(value.base.amount, frame) if value.rows is None else self._look_up(value.rows, frame)
+        if value.clauses:
+            result = self._modified(value, result, frame)
+        self.depth -= 1
+        return result
+
+    def _look_up(self, rows: list[Row], frame: Frame) -> AbstractValue:
+        self.budget.spend(len(rows))
+        results = []
+        for row in rows:
+            fits = [operations.fitting(pattern, frame[slot]) for slot, pattern in enumerate(row.keys)]
+            if all(fits):
+                results.append(self.evaluate(row.result, frame))
+                if all(fit == frame[slot] for slot, fit in enumerate(fits)):
+                    break
+        # A key with no row is reported as that, and not also through all that would have followed.
+        return join_all(results) or TOP
+
+    def _modified(self, value: Value, result: AbstractValue, frame: Frame) -> AbstractValue:
+        """A modifier that surely applies replaces the result so far. One that only may is joined to it."""
+        if value not in self._stages:
+            self._stages[value] = modifiers.stages_of(value)
+        stages = self._stages[value]
+
+        def amount_of(clause: Clause) -> AbstractValue:
+            narrowed = self.assume(clause.condition, True, frame) if value.type is types.NUMBER else frame
+            return BOTTOM if narrowed is None else self.evaluate(clause.amount, narrowed)
+
+        for clause in stages.sets:
+            if True in (applying := self.flag(self.applies(clause), frame)):
+                result = _after(applying, amount_of(clause), result)
+        is_scaled = False
+        for clause in stages.factors:
+            if True in (applying := self.flag(self.applies(clause), frame)):
+                # Several fractions are rounded only once, which is not worth following.
+                factor = amount_of(clause)
+                result = _after(applying, TOP if is_scaled else self._scaled(result, factor), result)
+                is_scaled = True
+        for adjustment in stages.adjustments:
+            if True in (applying := self.flag(self.applies(adjustment.clause), frame)):
+                operands = frame_of([result, amount_of(adjustment.clause)])
+                result = _after(applying, self.evaluate(adjustment.combine(_FIRST, _SECOND), operands), result)
+        for clause in stages.forbids:
+            if True not in as_flag(result):
+                break
+            if True in (applying := self.flag(self.applies(clause), frame)):
+                result = _after(applying, NO, result)
+        return result
+
+    def _scaled(self, result: AbstractValue, factor: AbstractValue) -> AbstractValue:
+        if not factor:
+            return BOTTOM
+        numerator, denominator = as_list(factor).parts or (TOP, TOP)
+        return self.evaluate(modifiers.scaled(_FIRST, _SECOND, _THIRD), frame_of([result, numerator, denominator]))
+
+
+def _after(applying: ValueSet, changed: AbstractValue, unchanged: AbstractValue) -> AbstractValue:
+    return join(changed, unchanged) if False in applying else changed

@@ -1,0 +1,69 @@
+"""The steps of lowering, in order."""
+
+import copy
+
+from scnc.compiler.check.tests import is_expectation
+from scnc.compiler.lower.actions import ActionLowering
+from scnc.compiler.lower.advice import position_advice
+from scnc.compiler.lower.exposure import mark_exposures
+from scnc.compiler.lower.flow import FlowLowering
+from scnc.compiler.lower.graph import CallGraph, call_graph, callees_first, reachable
+from scnc.compiler.lower.link import Linker
+from scnc.compiler.lower.movements import lower_movement
+from scnc.compiler.lower.split import split
+from scnc.compiler.lower.values import lower_value
+from scnc.compiler.model import Model
+from scnc.compiler.units import Function, Unit, Units
+from scnc.runtime.stored.tables import Tables
+
+
+def lower(model: Model, optimise: bool = True) -> Tables:
+    """The Program's tables. Raises Mistake for recursion and for nesting too deep."""
+    if not optimise:
+        model = _without_tests(model)
+    flow = FlowLowering(model)
+    for procedure in flow.procedures:
+        split(procedure)
+    units = _lower_rules(model, flow)
+    standing = position_advice(model.standing)
+    heading = _heading(model) if optimise else None
+    scores = [score for score in (standing, heading) if score]
+    graph = call_graph([*units, *flow.procedures, *scores], units)
+    order = callees_first(graph, model.limits)
+    if model.has_secrets:
+        mark_exposures(order, graph, units, model)
+    if optimise:
+        from scnc.compiler import optimise as optimiser  # Not at the top, since `scnc check` has no use for it.
+
+        optimiser.optimise(order, units)
+    linker = Linker(model, units, _only_for_bots(graph, units, flow, standing))
+    return linker.program(flow.main, standing, heading)
+
+
+def _without_tests(model: Model) -> Model:
+    model = copy.copy(model)
+    model.tests = []
+    model.values = [value for value in model.values if not is_expectation(value)]
+    return model
+
+
+def _lower_rules(model: Model, flow: FlowLowering) -> Units:
+    actions = ActionLowering()
+    return Units(
+        values={value: lower_value(value) for value in model.values},
+        movements={movement: lower_movement(movement) for movement in model.movements},
+        actions={action: actions.action(action, flow.effects.get(action)) for action in model.actions},
+        offers={offer: actions.offer(offer) for offer in (*model.offers, *flow.dice_offers)},
+    )
+
+
+def _heading(model: Model) -> Function | None:
+    from scnc.compiler.goals import heading_of  # Not at the top, since `scnc check` has no use for it.
+
+    return heading_of(model)
+
+
+def _only_for_bots(graph: CallGraph, units: Units, flow: FlowLowering, standing: Function | None) -> set[Unit]:
+    actions = units.actions.values()
+    for_advice = reachable([standing, *(action.advice for action in actions)], graph)
+    return for_advice - reachable([*flow.procedures, *actions], graph)

@@ -1,0 +1,1 @@
+"""Follows secrets through the rules, so that nothing a player may do depends on what they may not know."""

@@ -1,0 +1,307 @@
+"""Finds the secrets that an expression reads, through every rule that it uses.
+
+It is an abstract interpreter whose values are `Known`. Which instructions can read which secrets, and which run other
+rules, comes from the table of instructions. Whether it is a secret from the actor then depends on what is known of
+the operands.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import assert_never
+
+import attrs
+
+from scnc.compiler import ir
+from scnc.compiler.model import Action, Attribute, Clause, Effect, Family, Model, Movement, Parameter, Symbol, Value
+from scnc.compiler.secrecy.knowledge import ACTOR, NOTHING, Facts, Known, assuming, is_actor, meet_all
+from scnc.compiler.types import PLAYER
+from scnc.compiler.units import Function
+from scnc.runtime.stored.instructions import Secret
+
+Rule = Value | Movement | Action | Function
+_Operands = Mapping[str, Known]
+
+
+@attrs.frozen
+class Leak:
+    """A secret that is read. `what` is for messages, and `through` has the rules on the way, outermost first."""
+
+    sort: Secret
+    what: str
+    secret: Symbol
+    slot: int | None = None  # For whereabouts, the slot that holds the piece, if one does.
+    through: tuple[Symbol, ...] = attrs.field(default=(), eq=False)
+
+
+@attrs.frozen
+class Reading:
+    known: Known
+    leaks: tuple[Leak, ...]
+
+
+def legal_clauses(action: Action) -> list[Clause]:
+    return [clause for clause in action.clauses if clause.effect is not Effect.ADVICE]
+
+
+def with_waivers(clauses: Sequence[Clause]) -> list[Clause]:
+    return [line for clause in clauses for line in (clause, *clause.waivers)]
+
+
+def candidates(parameter: Parameter) -> ir.Expr:
+    return ir.Reach(parameter.movement, parameter.domain) if parameter.movement else parameter.domain
+
+
+class SecretReader:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._readings: dict[tuple[Rule, tuple[Known, ...]], Reading] = {}
+        self._leaks: dict[Leak, None] = {}
+        self._depth = 0
+
+    def read(self, code: ir.Expr, facts: Facts) -> Reading:
+        self._leaks = {}
+        known = self._evaluate(code, facts)
+        return Reading(known, tuple(self._leaks))
+
+    def _evaluate(self, code: ir.Expr, facts: Facts) -> Known:
+        if isinstance(code, ir.Constant | ir.Local):
+            return facts.get(code, NOTHING)
+        known = self._instruction(code, facts)
+        if is_actor(ir.controller_of(code), facts):
+            return attrs.evolve(facts.get(code, known), is_own=True)
+        return facts.get(code, known)
+
+    def _instruction(self, code: ir.Expr, facts: Facts) -> Known:
+        match code:
+            case ir.And(terms=terms) | ir.Or(terms=terms):
+                for term in terms:
+                    self._evaluate(term, facts)
+                    facts = assuming(term if isinstance(code, ir.And) else ir.negate(term), facts, self.model)
+                return NOTHING
+            case ir.If(condition=condition, then=then, otherwise=otherwise):
+                self._evaluate(condition, facts)
+                known = self._evaluate(then, assuming(condition, facts, self.model))
+                return known.meet(self._evaluate(otherwise, assuming(ir.negate(condition), facts, self.model)))
+            case ir.Search():
+                return self._loop(code, facts)
+            # Anyone can see how much a piece holds, and a hidden piece's family.
+            case ir.Len(source=ir.Contents(holder=piece)) | ir.Some(source=ir.Contents(holder=piece)):
+                self._evaluate(piece, facts)
+                return NOTHING
+            case ir.FamilyOf(kind=ir.Field(field=ir.PieceField.KIND, piece=piece)):
+                self._evaluate(piece, facts)
+                return NOTHING
+            case ir.Comparison(left=ir.Field(field=ir.PieceField.KIND, piece=piece), right=kind) if _is_open(kind):
+                self._evaluate(piece, facts)
+                return NOTHING
+            case ir.Call(function=rule, arguments=arguments) | ir.CallFunction(function=rule, arguments=arguments):
+                return self._enter(rule, [self._evaluate(argument, facts) for argument in arguments])
+            case ir.Moving(movement=movement, mover=ir.ListOf(items=arguments)):
+                self._enter(movement, [self._evaluate(argument, facts) for argument in arguments])
+            case ir.ListOf(items=items):
+                return _of_items(items, [self._evaluate(item, facts) for item in items])
+            case ir.Variadic(terms=terms):
+                for term in terms:
+                    self._evaluate(term, facts)
+                return NOTHING
+            case ir.Can(action=action, player=player) if not self._evaluate(player, facts).is_actor:
+                self._enter(action, [])
+            case _ if code.instruction.calls and not isinstance(code, ir.Can):
+                raise AssertionError(f"secrets are not followed into the rule that {code.instruction.name} calls")
+        operands = self.operands(code, facts)
+        self._leaks |= dict.fromkeys(self.leaks_of(code, operands, facts))
+        return _result(code, operands)
+
+    def operands(self, node: ir.Node, facts: Facts) -> dict[str, Known]:
+        return {name: self._evaluate(operand, facts) for name, operand in ir.expression_operands(node).items()}
+
+    def _loop(self, loop: ir.Search, facts: Facts) -> Known:
+        inner = facts | {ir.Local(loop.slot): self._evaluate(loop.source, facts)}
+        self._evaluate(loop.condition, inner)
+        if isinstance(loop, ir.Gathering):
+            return self._evaluate(loop.item, assuming(loop.condition, inner, self.model))
+        return NOTHING
+
+    # What one instruction can reveal
+
+    def leaks_of(self, node: ir.Node, operands: _Operands, facts: Facts) -> Iterator[Leak]:
+        """What the row says that this can reveal, where the scenario keeps such a thing from the actor."""
+        for sort in node.instruction.reveals:
+            match sort:
+                case Secret.VARIABLE:
+                    assert isinstance(node, ir.Var | ir.Entry)
+                    yield from self._variable(node, facts)
+                case Secret.FIELD:
+                    assert isinstance(node, ir.Field)
+                    yield from self._field(node.field, operands["piece"])
+                case Secret.CONTENTS:
+                    hideable = [family for family in self.model.families if family.is_secret_inside]
+                    if hideable and not operands["holder"].is_own:
+                        yield Leak(sort, "what another player's piece holds", hideable[0])
+                case Secret.KINDS:
+                    hidden = [family for family in self.model.families if family.secret]
+                    kind = ir.expression_operands(node).get("kind")
+                    if hidden and not (kind and _is_open(kind)):
+                        yield Leak(sort, "how many counters are hidden", hidden[0])
+                case Secret.ORDERS:
+                    assert isinstance(node, ir.Deed)
+                    if not operands["player"].is_actor:
+                        yield Leak(sort, "another player's sealed orders", node.action)
+                case Secret.WHEREABOUTS:
+                    yield from self._whereabouts(operands["piece"])
+                case Secret.CENSUS | Secret.ANSWER | Secret.HANDOVER | Secret.NEWS | Secret.NOTHING:
+                    pass  # These depend on how play came here, which one expression does not show.
+                case _:
+                    assert_never(sort)
+
+    def _variable(self, read: ir.Var | ir.Entry, facts: Facts) -> Iterator[Leak]:
+        variable = read.variable
+        if not variable.secret:
+            return
+        owner = owner_of(read)
+        if owner is None:
+            yield Leak(Secret.VARIABLE, variable.name, variable)
+        elif not self._evaluate(owner, facts).is_actor:
+            yield Leak(Secret.VARIABLE, f"another player's {variable.name}", variable)
+
+    def _field(self, field: Attribute | ir.PieceField, piece: Known) -> Iterator[Leak]:
+        if piece.is_own:
+            return
+        if isinstance(field, Attribute):
+            if field.secret:
+                yield Leak(Secret.FIELD, f"the {field.name} of a piece that is not theirs", field)
+            yield from self._identity(attrs.evolve(piece, family=field.family))
+        elif field is ir.PieceField.KIND:
+            yield from self._identity(piece)
+        elif field in (ir.PieceField.SPACE, ir.PieceField.HOLDER):
+            yield from self._whereabouts(piece)
+
+    def _families(self, piece: Known) -> list[Family]:
+        """The families of which this could be a hidden piece."""
+        if piece.is_shown or piece.is_own:
+            return []
+        return [piece.family] if piece.family else self.model.families
+
+    def _identity(self, piece: Known) -> Iterator[Leak]:
+        for family in self._families(piece):
+            if family.secret:
+                yield Leak(Secret.KINDS, f"what a hidden {family.name} is", family)
+
+    def _whereabouts(self, piece: Known) -> Iterator[Leak]:
+        for family in self._families(piece):
+            if family.is_secret_inside and not piece.is_on_a_space:
+                yield Leak(Secret.WHEREABOUTS, f"where a hidden {family.name} is", family, piece.slot)
+
+    # Other rules
+
+    def _enter(self, rule: Rule, arguments: Sequence[Known]) -> Known:
+        """A rule is read once for each thing that can be known of its arguments, whichever slots hold them."""
+        parameters = tuple(attrs.evolve(known, slot=place) for place, known in enumerate(arguments))
+        reading = self._reading(rule, parameters)
+        for leak in reading.leaks:
+            slot = None if leak.slot is None else arguments[leak.slot].slot
+            through = leak.through if isinstance(rule, Function) else (rule, *leak.through)
+            self._leaks.setdefault(attrs.evolve(leak, slot=slot, through=through))
+        return attrs.evolve(reading.known, slot=None)
+
+    def _reading(self, rule: Rule, parameters: tuple[Known, ...]) -> Reading:
+        key = (rule, parameters)
+        if key not in self._readings and self._depth <= self.model.limits.nesting:
+            self._readings[key] = Reading(NOTHING, ())  # Recursion is reported by lowering.
+            outer, self._leaks = self._leaks, {}
+            self._depth += 1
+            known = self._inside(rule, parameters)
+            self._depth -= 1
+            self._readings[key] = Reading(known, tuple(self._leaks))
+            self._leaks = outer
+        return self._readings.get(key, Reading(NOTHING, ()))
+
+    def _inside(self, rule: Rule, parameters: tuple[Known, ...]) -> Known:
+        match rule:
+            case Action():
+                for parameter in rule.parameters:
+                    self._evaluate(candidates(parameter), {})
+                for line in with_waivers(legal_clauses(rule)):
+                    self._evaluate(ir.And((line.condition, line.amount)), {})
+                return NOTHING
+            case Movement():
+                for part in rule.parts.values():
+                    self._evaluate(part, _facts_of(rule, parameters))
+                return NOTHING
+            case Value():
+                return self._value(rule, _facts_of(rule, parameters))
+            case Function(code=code):
+                facts: Facts = dict(zip(ir.local_values(rule.parameters), parameters, strict=True))
+                results = [statement.value for statement in code if isinstance(statement, ir.Return)]
+                return meet_all(self._evaluate(result, facts) for result in results)
+            case _:
+                assert_never(rule)
+
+    def _value(self, value: Value, facts: Facts) -> Known:
+        if value.rows is not None:
+            results = [self._evaluate(row.result, facts) for row in value.rows]
+        else:
+            results = [self._evaluate(value.base.amount, facts)] if value.base else []
+        for clause in with_waivers(value.clauses):
+            self._evaluate(clause.condition, facts)
+            if clause.amount != ir.NONE:
+                results.append(self._evaluate(clause.amount, assuming(clause.condition, facts, self.model)))
+        return meet_all(results)
+
+
+def owner_of(read: ir.Var | ir.Entry) -> ir.Expr | None:
+    """The player who knows an entry of a secret variable, which is its first Player key."""
+    if isinstance(read, ir.Var):
+        return None
+    keys = read.key.items if isinstance(read.key, ir.ListOf) else (read.key,)
+    return next((key for key, (_, kind) in zip(keys, read.variable.keys, strict=True) if kind == PLAYER), None)
+
+
+def _is_open(kind: ir.Expr) -> bool:
+    """Whether this names a kind whose pieces are never face down."""
+    family = kind.member.type.family if isinstance(kind, ir.Named) else None
+    return family is not None and not family.secret
+
+
+def _facts_of(rule: Value | Movement, parameters: tuple[Known, ...]) -> Facts:
+    typed = zip(parameters, rule.parameters, strict=True)
+    return {ir.Local(slot): known.of_type(kind) for slot, (known, (_, kind)) in enumerate(typed)}
+
+
+def _of_items(parts: Sequence[ir.Expr], known: Sequence[Known]) -> Known:
+    """What holds of every piece that comes from these. A constant or an empty list brings none."""
+    return meet_all(
+        each for part, each in zip(parts, known, strict=True) if not ir.is_constant(part) and part != ir.EMPTY
+    )
+
+
+def _result(code: ir.Expr, operands: _Operands) -> Known:
+    """What is certain of an instruction's result. To know nothing is always safe."""
+    match code:
+        case ir.Field(field=ir.PieceField.CONTROLLER) if operands["piece"].is_own:
+            return ACTOR
+        case ir.Contents():
+            return Known(is_own=operands["holder"].is_own)
+        case ir.Roster(family=family):
+            return Known(is_own=operands["controller"].is_actor, family=family)
+        case ir.Occupants() | ir.OccupantsOf():
+            return Known(is_on_a_space=True)
+        case ir.Join() | ir.Otherwise():
+            return _of_items(ir.subexpressions(code), list(operands.values()))
+        case ir.At():
+            return operands["inner"]
+        case ir.Without():
+            return operands["left"]
+        case (
+            ir.First()
+            | ir.Last()
+            | ir.Item()
+            | ir.Slice()
+            | ir.Distinct()
+            | ir.Reversed()
+            | ir.SortedBy()
+            | ir.Weighed()
+        ):
+            return operands["source"]
+    return NOTHING
