@@ -5,7 +5,7 @@ from __future__ import annotations
 import enum
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, TypeVar, overload
 
 import attrs
 
@@ -155,9 +155,7 @@ class Family(Symbol):
 
 @attrs.define(eq=False, repr=False)
 class Variable(Symbol):
-    """`role` is "variable", "option", "named piece" or "internal"."""
-
-    role: str
+    role: Literal["variable", "option", "named piece", "internal"]
     type: Type = types.UNKNOWN
     keys: Signature = attrs.Factory(list)
     secret: bool = False
@@ -357,7 +355,7 @@ class Ending(Symbol):
 
     index: int
     parameters: Signature = attrs.Factory(list)
-    result: str = "victory"
+    result: Literal["victory", "draw", "defeat"] = "victory"
     most_points: bool = False
     cases: Expr | None = None
     body: Body | None = None

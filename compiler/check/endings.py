@@ -90,7 +90,10 @@ def _conclusion(scope: Scope, ending: Ending, node: syntax.Ending) -> ir.Code:
     first_declared = ir.Min(ir.list_of(this, ir.Otherwise(ir.Var(built_in.ended), this)))
     code: list[ir.Statement] = [ir.Line(outcome.span), ir.Conclude(ending), ir.Set(built_in.ended, first_declared)]
     if isinstance(outcome, syntax.SharedOutcome):
-        ending.result = {"draw": "draw", "everyone loses": "defeat"}.get(outcome.result, "victory")
+        if outcome.result == "draw":
+            ending.result = "draw"
+        elif outcome.result == "everyone loses":
+            ending.result = "defeat"
         ending.most_points = outcome.result == "most points wins"
         if ending.most_points:
             code.append(ir.Set(built_in.by_points, ir.YES))

@@ -109,9 +109,9 @@ class Rewriter:
                 inside = {**values, term.slot: ir.Local(slot)}
                 source = self._substitute(term.source, values, keep_others)
                 condition = self._substitute(term.condition, inside, keep_others)
-                if isinstance(term, ir.Exists):
-                    return ir.Exists(slot, source, condition)
-                return type(term)(slot, source, condition, self._substitute(term.item, inside, keep_others))
+                if isinstance(term, ir.Gathering):
+                    return type(term)(slot, source, condition, self._substitute(term.item, inside, keep_others))
+                return type(term)(slot, source, condition)
         return ir.map_expressions(term, lambda part: self._substitute(part, values, keep_others))
 
     def inlined(self, term: ir.Expr) -> ir.Expr:

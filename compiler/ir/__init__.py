@@ -5,6 +5,9 @@ linking, an operand is the model's own object (a Variable, a Value, a Span) and 
 
 A pass that gives each node a meaning is a `match` that ends in `assert_never`, so mypy lists every pass that a new
 node needs. A pass that looks for a few nodes uses `walk`, and asks `node.instruction` about the rest.
+
+`Expr` is a base class, so such a `match` on an expression begins with `variant`, which gives the union `AnyExpr`.
+Annotate no field or parameter with that union: to capture one in a pattern takes mypy time cubic in its size.
 """
 
 from scnc.compiler.ir.base import Node as Node

@@ -149,9 +149,7 @@ def map_expressions(parent: N, change: Callable[[Expr], Expr]) -> N:
     """A copy with `change` applied to each outermost expression inside it, those of nested statements included."""
 
     def visit(child: Node) -> Node:
-        if child.instruction.result is None:
-            return child.with_children(visit)
-        return change(cast("Expr", child))
+        return change(child) if isinstance(child, Expr) else child.with_children(visit)
 
     return parent.with_children(visit)
 
@@ -169,4 +167,4 @@ def slots_read(code: Node | Iterable[Node]) -> set[int]:
 def expression_operands(parent: Node) -> dict[str, Expr]:
     """The operands that are single expressions, by the names that the node's row gives them."""
     named = zip(parent.instruction.operands, parent.operands(), strict=True)
-    return {name: cast("Expr", operand) for name, operand in named if isinstance(operand, Node)}
+    return {name: operand for name, operand in named if isinstance(operand, Expr)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Self, TypeAlias, cast
 
 from scnc.compiler.ir.base import Node, node
 from scnc.dsl.source import Span
@@ -13,6 +13,10 @@ from scnc.runtime.stored.instructions import VARIES, Failure, Instruction, Opera
 if TYPE_CHECKING:
     from scnc.compiler.model import Action, Attribute, Family, Member, Movement, Value, Variable
     from scnc.compiler.units import ActionUnit, Function
+
+
+class Expr(Node):
+    """A node that gives a value."""
 
 
 class PieceField(enum.IntEnum):
@@ -54,7 +58,7 @@ _CONSTANT, _MEMBER, _NOTHING = _constant("value"), _constant("member"), _constan
 
 
 @node()
-class Literal(Node):
+class Literal(Expr):
     value: int
 
 
@@ -84,24 +88,24 @@ class FamilyLiteral(Literal):
 
 
 @node(_MEMBER)
-class Named(Node):
+class Named(Expr):
     """A player, terrain, kind, region, phase, direction or member of an enumeration."""
 
     member: Member
 
 
 @node(_NOTHING)
-class Absent(Node):
+class Absent(Expr):
     pass
 
 
 @node(_NOTHING)
-class Unknown(Node):
+class Unknown(Expr):
     """Stands for what has a mistake in it, or what an analysis cannot know. No Program holds one."""
 
 
 @node("text")
-class Text(Node):
+class Text(Expr):
     text: str
 
 
@@ -109,7 +113,7 @@ class Text(Node):
 
 
 @node()
-class Binary(Node):
+class Binary(Expr):
     left: Expr
     right: Expr
 
@@ -120,68 +124,75 @@ class Comparison(Binary):
 
 
 @node()
-class Variadic(Node):
+class Variadic(Expr):
     terms: tuple[Expr, ...]
 
 
 @node()
-class OfNumber(Node):
+class OfNumber(Expr):
     number: Expr
 
 
 @node()
-class OfList(Node):
+class OfList(Expr):
     source: Expr
 
 
 @node()
-class ItemInList(Node):
+class ItemInList(Expr):
     item: Expr
     source: Expr
 
 
 @node()
-class OfSpace(Node):
+class OfSpace(Expr):
     space: Expr
 
 
 @node()
-class OfTwoSpaces(Node):
+class OfTwoSpaces(Expr):
     here: Expr
     there: Expr
 
 
 @node()
-class OfRegion(Node):
+class OfRegion(Expr):
     region: Expr
 
 
 @node()
-class OfKind(Node):
+class OfKind(Expr):
     kind: Expr
 
 
 @node()
-class OfPiece(Node):
+class OfPiece(Expr):
     piece: Expr
 
 
 @node()
-class Search(Node):
+class Search(Expr):
     """A loop that puts each item of `source` in `slot`, and passes over those that fail `condition`."""
 
     slot: int
     source: Expr
     condition: Expr
 
+    def over(self, source: Expr, condition: Expr) -> Self:
+        """The same loop over other items."""
+        return type(self)(self.slot, source, condition)
+
 
 @node()
 class Gathering(Search):
     item: Expr
 
+    def over(self, source: Expr, condition: Expr) -> Self:
+        return type(self)(self.slot, source, condition, self.item)
+
 
 @node()
-class Deed(Node):
+class Deed(Expr):
     """In `pattern`, none matches any argument."""
 
     action: Action
@@ -190,7 +201,7 @@ class Deed(Node):
 
 
 @node()
-class Moving(Node):
+class Moving(Expr):
     """`mover` gives the list of the movement's arguments. In checked code it is a ListOf."""
 
     movement: Movement
@@ -206,7 +217,7 @@ class MovingTo(Moving):
 
 
 @node("not")
-class Not(Node):
+class Not(Expr):
     operand: Expr
 
 
@@ -221,14 +232,14 @@ class Or(Variadic):
 
 
 @node("if")
-class If(Node):
+class If(Expr):
     condition: Expr
     then: Expr
     otherwise: Expr
 
 
 @node("otherwise")
-class Otherwise(Node):
+class Otherwise(Expr):
     preferred: Expr
     fallback: Expr
 
@@ -310,12 +321,12 @@ class Smaller(Binary):
 
 
 @node("list")
-class ListOf(Node):
+class ListOf(Expr):
     items: tuple[Expr, ...]
 
 
 @node("numbers")
-class Numbers(Node):
+class Numbers(Expr):
     low: Expr
     high: Expr
 
@@ -346,7 +357,7 @@ class Some(OfList):
 
 
 @node("item")
-class Item(Node):
+class Item(Expr):
     source: Expr
     place: Expr
 
@@ -367,7 +378,7 @@ class Weighed(OfList):
 
 
 @node("slice")
-class Slice(Node):
+class Slice(Expr):
     source: Expr
     start: Expr
     stop: Expr
@@ -437,12 +448,12 @@ class Flatten(Gathering):
 
 
 @node("local")
-class Local(Node):
+class Local(Expr):
     slot: int
 
 
 @node("at")
-class At(Node):
+class At(Expr):
     """Says where `inner` is written, in case it fails."""
 
     span: Span
@@ -450,12 +461,12 @@ class At(Node):
 
 
 @node("variable")
-class Var(Node):
+class Var(Expr):
     variable: Variable
 
 
 @node("entry")
-class Entry(Node):
+class Entry(Expr):
     """Several keys make a ListOf."""
 
     variable: Variable
@@ -466,7 +477,7 @@ class Entry(Node):
 
 
 @node("all_spaces")
-class AllSpaces(Node):
+class AllSpaces(Expr):
     pass
 
 
@@ -546,25 +557,25 @@ class RegionSpaces(OfRegion):
 
 
 @node("in_region")
-class InRegion(Node):
+class InRegion(Expr):
     space: Expr
     region: Expr
 
 
 @node("within")
-class Within(Node):
+class Within(Expr):
     centre: Expr
     reach: Expr
 
 
 @node("beyond")
-class Beyond(Node):
+class Beyond(Expr):
     space: Expr
     direction: Expr
 
 
 @node("turned")
-class Turned(Node):
+class Turned(Expr):
     space: Expr
     direction: Expr
     sides: Expr
@@ -574,13 +585,13 @@ class Turned(Node):
 
 
 @node("field")
-class Field(Node):
+class Field(Expr):
     field: Attribute | PieceField
     piece: Expr
 
 
 @node("column")
-class Column(Node):
+class Column(Expr):
     column: Attribute
     kind: Expr
 
@@ -596,7 +607,7 @@ class Supply(OfKind):
 
 
 @node("roster")
-class Roster(Node):
+class Roster(Expr):
     """Without a family it lists every piece, and with NONE for a controller, everyone's."""
 
     family: Family | None
@@ -610,17 +621,17 @@ class Occupants(OfSpace):
 
 
 @node("occupants_of")
-class OccupantsOf(Node):
+class OccupantsOf(Expr):
     spaces: Expr
 
 
 @node("contents")
-class Contents(Node):
+class Contents(Expr):
     holder: Expr
 
 
 @node("named")
-class PieceCalled(Node):
+class PieceCalled(Expr):
     name: Expr
 
 
@@ -633,12 +644,12 @@ class Witnesses(OfPiece):
 
 
 @node("answer")
-class Answer(Node):
+class Answer(Expr):
     pass
 
 
 @node("call")
-class Call(Node):
+class Call(Expr):
     function: Value
     arguments: tuple[Expr, ...]
 
@@ -678,7 +689,7 @@ class Journey(Moving):
 
 
 @node()
-class Lowered(Node):
+class Lowered(Expr):
     """No checked code holds one of these."""
 
 
@@ -771,7 +782,7 @@ class Settled(Cached):
     pass
 
 
-Expr: TypeAlias = (
+AnyExpr: TypeAlias = (
     Number | Flag | Space | StatusLiteral | FamilyLiteral | Named | Absent | Unknown | Text | Not | And | Or | If
     | Otherwise | Eq | Ne | Lt | Le | Gt | Ge | Neg | Abs | Add | Mul | Div | Mod | Larger | Smaller | ListOf
     | Numbers | Among | In | Position | Len | Some | Item | First | Last | Weighed | Slice | Join | Without | Distinct
@@ -784,3 +795,8 @@ Expr: TypeAlias = (
 )  # fmt: skip
 
 Constant: TypeAlias = Number | Flag | Space | StatusLiteral | FamilyLiteral | Named | Absent
+
+
+def variant(code: Expr) -> AnyExpr:
+    """The same node, typed so that mypy can tell whether a `match` has a case for every class."""
+    return cast("AnyExpr", code)

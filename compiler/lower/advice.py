@@ -28,7 +28,7 @@ def action_advice(action: Action, earlier_slots: tuple[int, ...]) -> Function | 
         return ir.map_expressions(code, lambda part: hoisted(part, varying))
 
     scores = ir.Collect(last, ir.Local(RESULT), ir.YES, hoisted(_score(clauses), {last}))
-    code = (*(ir.Let(slot, ir.NONE) for slot in kept.values()), ir.Return(scores))
+    code: ir.Code = (*(ir.Let(slot, ir.NONE) for slot in kept.values()), ir.Return(scores))
     return Function("", clauses[0].span, (*earlier_slots, RESULT), code)
 
 

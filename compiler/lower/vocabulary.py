@@ -95,7 +95,7 @@ def variable(variable: Variable) -> tables.Variable:
         initial=_constant(variable.initial),
         secret=variable.secret,
         keys=tuple(key.stored() for _, key in variable.keys),
-        role=variable.role if variable.role in ("variable", "option") else "internal",
+        role="internal" if variable.role == "named piece" else variable.role,
         ruling=variable.label.ruling,
         range=variable.range,
         choices=None if variable.choices is None else tuple(map(frozen, variable.choices)),

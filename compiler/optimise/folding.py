@@ -3,13 +3,11 @@
 import operator
 from collections.abc import Callable
 
-import attrs
-
 from scnc.compiler import ir
-from scnc.compiler.optimise.binders import Binder, Loop
+from scnc.compiler.optimise.binders import Binder
 from scnc.runtime.stored.instructions import Failure
 
-_WHEN_EMPTY: dict[type[Loop], ir.Expr] = {
+_WHEN_EMPTY: dict[type[ir.Search], ir.Expr] = {
     ir.Exists: ir.NO,
     ir.Find: ir.NONE,
     ir.Sum: ir.Number(0),
@@ -68,7 +66,7 @@ def fold(code: ir.Expr) -> ir.Expr:
     return code
 
 
-def _fold_comparison(code: ir.Eq | ir.Ne | ir.Lt | ir.Le | ir.Gt | ir.Ge) -> ir.Expr:
+def _fold_comparison(code: ir.Comparison) -> ir.Expr:
     match code.left, code.right:
         case ir.Literal(value=left), ir.Literal(value=right):
             return ir.Flag(_COMPARISONS[type(code)](left, right))
@@ -79,7 +77,7 @@ def _fold_comparison(code: ir.Eq | ir.Ne | ir.Lt | ir.Le | ir.Gt | ir.Ge) -> ir.
     return code
 
 
-def _fold_loop(loop: Loop) -> ir.Expr:
+def _fold_loop(loop: ir.Search) -> ir.Expr:
     if loop.source == ir.EMPTY:
         return _WHEN_EMPTY[type(loop)]
     loop = _by_kind(_fused(loop))
@@ -104,13 +102,13 @@ def _as_selection(source: ir.Expr, slot: int) -> tuple[ir.Expr, ir.Expr] | None:
     return source.source, ir.replaced(source.condition, source.item, ir.Local(slot))
 
 
-def _fused(loop: Loop) -> Loop:
+def _fused(loop: ir.Search) -> ir.Search:
     """Loop fusion: a loop over a selection does the selecting itself."""
     selection = _as_selection(loop.source, loop.slot)
     if selection is None:
         return loop
     wider, test = selection
-    return attrs.evolve(loop, source=wider, condition=ir.all_of(test, loop.condition))
+    return loop.over(wider, ir.all_of(test, loop.condition))
 
 
 def _membership(value: ir.Local, source: ir.Expr) -> ir.Expr:
@@ -128,7 +126,7 @@ def _membership(value: ir.Local, source: ir.Expr) -> ir.Expr:
     return ir.all_of(*tests)
 
 
-def _by_kind(loop: Loop) -> Loop:
+def _by_kind(loop: ir.Search) -> ir.Search:
     """A search of a whole family for one kind reads that kind's own roster."""
     roster = loop.source
     first, *rest = ir.conjuncts(loop.condition)
@@ -139,4 +137,4 @@ def _by_kind(loop: Loop) -> Loop:
     if first.left != ir.kind_of(ir.Local(loop.slot)) or not is_fixed:
         return loop
     of_that_kind = ir.Kin(kind, roster.family, roster.controller, roster.status)
-    return attrs.evolve(loop, source=of_that_kind, condition=ir.all_of(*rest))
+    return loop.over(of_that_kind, ir.all_of(*rest))

@@ -83,7 +83,7 @@ def format_source(source: Source) -> str:
     return text
 
 
-def on_one_line(node: syntax.Expr) -> str:
+def on_one_line(node: syntax.Expr | syntax.Happening) -> str:
     """An expression as the standard layout spells it, whatever its author's spaces, breaks and comments."""
     start = node.span.start
     words = [token for token in tokenize(Source("", node.span.text)).code if token.kind != NEWLINE]

@@ -73,6 +73,7 @@ class Evaluator(Queries, abc.ABC):
 
     def evaluate(self, code: ir.Expr, frame: Frame) -> AbstractValue:
         """Most of a check's time is spent here, and cases are tried in turn, so the commonest come first."""
+        code = ir.variant(code)
         match code:
             case ir.Local():
                 return frame.get(code.slot, TOP)
