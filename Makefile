@@ -7,7 +7,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Many tests start scnc afresh, which is several times slower if Python may not cache its bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play test test-slow lint typecheck bench
+.PHONY: play test test-slow test-windows lint typecheck bench
 
 play: $(VENV)/.product
 	$(BIN)/scnc check scenarios/two_towers.scn
@@ -18,6 +18,10 @@ test: $(VENV)/.tools
 
 test-slow: $(VENV)/.tools
 	$(BIN)/python -m pytest -q -n auto -m slow
+
+test-windows: $(VENV)/.tools
+	tests/windows/set_up.sh
+	$(BIN)/python -m pytest -q tests/windows
 
 lint: typecheck
 	$(BIN)/ruff check .
