@@ -357,6 +357,8 @@ class Ending(Symbol):
     parameters: Signature = attrs.Factory(list)
     result: Literal["victory", "draw", "defeat"] = "victory"
     most_points: bool = False
+    subject: Expr | None = None  # The list of those who win or lose.
+    scoring: Expr | None = None
     cases: Expr | None = None
     body: Body | None = None
     node: syntax.Ending = attrs.field(kw_only=True)

@@ -98,7 +98,7 @@ class Loader:
         is_at_rest = bool(self._loading or amends) and not self.unsaved
         parsed = _parse(name, text, self.limits.nesting, is_at_rest)
         self._check_version(parsed)
-        module = Module(parsed, self._stored_name(path) if path else Path(name).name)
+        module = Module(parsed, _as_text(self._stored_name(path) if path else Path(name).name))
         prelude = self.modules[0]
         used = [prelude]
         if amends:
@@ -203,3 +203,8 @@ def _no_rule_set(what: syntax.Name | syntax.Text, folders: Sequence[Path]) -> Mi
     near = nearest(what.text, known)
     help = f"Did you mean {near}?" if near else f"These are at hand: {', '.join(known[:20])}."
     return Mistake("missing-file", f"There is no rule set called {what.text}", what.span, help, replacement=near)
+
+
+def _as_text(file_name: str) -> str:
+    """A Program holds only text, and a file's name may not be UTF-8."""
+    return os.fsencode(file_name).decode(errors="replace")

@@ -71,6 +71,26 @@ class Carry:
     condition: Condition = ALWAYS
 
 
+@attrs.frozen
+class FromOption:
+    """An option's value. A player is then looked up in each of `lookups`, as `opponent` does."""
+
+    name: str
+    lookups: tuple[dict[str, str], ...] = ()
+
+
+@attrs.frozen
+class Verdict:
+    """What an ending says. `players` are those who win or lose, and score. None stands for whatever play decides."""
+
+    form: str  # wins, loses, draw, everyone loses, or most points wins.
+    repeats: bool  # Whether one game can reach it more than once.
+    stops_play: bool  # Whether only a plain `end` reaches it. Two such endings never hold at once.
+    players: tuple[str | FromOption, ...] | None = ()
+    names_one: bool = False
+    points: int | FromOption | None = 0
+
+
 @attrs.define
 class Chapter:
     name: str
@@ -78,11 +98,16 @@ class Chapter:
     span: Span
     path: Path
     program: Program
-    endings: tuple[str, ...]
+    verdicts: dict[str, Verdict]  # For each ending, in the order declared.
+    awards: tuple[int | None, ...]  # What the other rules may add to a score, or None where play decides.
     most_points: int | None = None  # For each player. None if there is no bound.
     prerequisites: list[tuple[str, Condition]] = attrs.Factory(list)
     options: dict[str, Source] = attrs.Factory(dict)
     carries: list[Carry] = attrs.Factory(list)
+
+    @property
+    def endings(self) -> tuple[str, ...]:
+        return tuple(self.verdicts)
 
     @property
     def gate(self) -> Condition:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TypeVar
 
-from scnc.compiler import ir, types
-from scnc.compiler.analysis.survey import Survey
+from scnc.compiler import types
 from scnc.compiler.campaigns import plan
 from scnc.compiler.campaigns.paths import check_paths
+from scnc.compiler.campaigns.verdicts import awards_in_play, verdicts_of
 from scnc.compiler.check.constants import constant_number
 from scnc.compiler.check.layers import whole_number
 from scnc.compiler.check.scope import Scope
@@ -106,11 +106,13 @@ class _Reader:
             message = f"{path.name} cannot be played by {' and '.join(self.campaign.players) or 'nobody'}"
             help = f"It needs the campaign's players and a `play` block. It has {', '.join(program.players) or 'none'}."
             raise Mistake("wrong-sort", message, node.scenario.span, help)
-        name, endings = node.name.text, tuple(ending.name for ending in scenario.endings)
+        name = node.name.text
         label = label_of(node.label).text or program.title
         self.scenarios[name] = scenario
+        verdicts, awards = verdicts_of(scenario), awards_in_play(scenario)
+        gives_points = awards or any(verdict.points != 0 for verdict in verdicts.values())
         self.campaign.chapters[name] = plan.Chapter(
-            name, label, node.name.span, path, program, endings, None if _awards(scenario) else 0
+            name, label, node.name.span, path, program, verdicts, awards, None if gives_points else 0
         )
 
     def stored(self, chapter: str, name: syntax.Node, role: str) -> Variable:
@@ -241,8 +243,3 @@ def _need_fit(node: syntax.Expr, given: tuple[str, tuple[str, ...]], wanted: tup
     if not fits:
         message = f"{node.span.text} is {_spoken(*given)}, but {_spoken(*wanted)} is needed here"
         raise Mistake("wrong-type", message, node.span)
-
-
-def _awards(scenario: Model) -> bool:
-    points = scenario.built_in.points
-    return any(isinstance(part, ir.SetEntry) and part.variable is points for part in Survey(scenario).instructions)

@@ -99,11 +99,13 @@ def _conclusion(scope: Scope, ending: Ending, node: syntax.Ending) -> ir.Code:
             code.append(ir.Set(built_in.by_points, ir.YES))
         return tuple(code)
     block = Block(scope)
-    named = block.keep(list_of(PLAYER), scope.one_or_many(outcome.players, PLAYER).code, code)
+    ending.subject = scope.one_or_many(outcome.players, PLAYER).code
+    named = block.keep(list_of(PLAYER), ending.subject, code)
     players = ir.members(scope.model.players)
     others = ir.Without(players, named)
     gaining = others if outcome.fate == "loses" else ir.Without(players, others)
     code.append(ir.Set(built_in.winners, ir.Join(ir.Var(built_in.winners), gaining)))
     if outcome.points:
-        code += award(block, scope.expect(outcome.points, types.NUMBER), named, None)
+        ending.scoring = scope.expect(outcome.points, types.NUMBER)
+        code += award(block, ending.scoring, named, None)
     return tuple(code)

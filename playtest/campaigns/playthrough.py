@@ -8,7 +8,8 @@ from contextlib import suppress
 
 import attrs
 
-from scnc.playtest.campaigns.progress import CampaignError, Progress, Purchase, Result
+from scnc.playtest.campaigns.progress import Progress, Purchase, Result
+from scnc.playtest.campaigns.refusals import CampaignError
 from scnc.playtest.simulation.estimates import rate
 from scnc.playtest.simulation.games import Match, play
 from scnc.playtest.simulation.workers import Workers

@@ -6,21 +6,18 @@ changes only what lies ahead.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import attrs
 
 from scnc.compiler.tools.campaigns import OVER_PLAYERS, Campaign, Carried, Chapter, Earned, Ended, Source, holds
-from scnc.dsl.diagnostics import nearest
+from scnc.playtest.campaigns.refusals import CampaignError, named
+from scnc.playtest.campaigns.table_results import TableResult
 from scnc.runtime import Game
 from scnc.runtime.limits import LARGEST_NUMBER
 from scnc.runtime.records import spoken
 
 CarriedValue = str | int | bool
-
-
-class CampaignError(ValueError):
-    """The campaign refuses this, and nothing has changed."""
 
 
 @attrs.frozen
@@ -37,16 +34,6 @@ class Purchase:
     player: str
     advantage: str
     cost: int
-
-
-def named(word: str, what: str, names: Collection[str]) -> str:
-    """The name that a word means, in any letter case."""
-    found = [name for name in names if name == word] or [name for name in names if name.casefold() == word.casefold()]
-    if len(found) != 1:
-        near = nearest(word, names)
-        hint = f"Did you mean {near}?" if near else f"There are: {', '.join(names) or 'none'}"
-        raise CampaignError(f"There is no {what} called {word}. {hint}")
-    return found[0]
 
 
 @attrs.frozen
@@ -127,7 +114,8 @@ class Progress:
         """The options that a chapter's scenario is played with. A value that is not set leaves its default."""
         sources, carried = self.campaign.chapters[chapter].options, self.carried
         options: dict[str, object] = {
-            name: carried[source.key] if source.origin == "carried" else source.key for name, source in sources.items()
+            name: carried[str(source.key)] if source.origin == "carried" else source.key
+            for name, source in sources.items()
         }
         buyers: dict[str, list[str]] = {}
         for purchase in self.purchases:
@@ -136,6 +124,10 @@ class Progress:
                 buyers.setdefault(advantage.option, []).append(purchase.player)
         options |= buyers
         return {name: value for name, value in options.items() if value is not None}
+
+    def options_with_defaults(self, chapter: str) -> dict[str, object]:
+        described = self.campaign.chapters[chapter].program.describe()["options"]
+        return {option["name"]: option["default"] for option in described} | self.options(chapter)
 
     def buying(self, player: str, advantage: str) -> Progress:
         player = named(player, "player", self.campaign.players)
@@ -175,16 +167,16 @@ class Progress:
         """Add a result that was played elsewhere. `variables` are those of the scenario that the chapter carries."""
         played, players = self.playable(chapter), self.campaign.players
         ending = named(ending, f"ending of {played.name}", played.endings)
-        winning = {named(player, "player", players) for player in winners}
-        result = next(one["result"] for one in played.program.describe()["endings"] if one["name"] == ending)
-        if winning and result != "victory":
-            raise CampaignError(f"Nobody wins by {ending}")
+        said = frozenset(named(player, "player", (*players, "nobody")) for player in winners)
         scores = {named(player, "player", players): score for player, score in points.items()}
         if not all(type(score) is int and abs(score) <= LARGEST_NUMBER for score in scores.values()):
             raise CampaignError("Points must be whole numbers")
         if played.most_points is not None and max(scores.values(), default=0) > played.most_points:
             raise CampaignError(f"{played.name} gives a player at most {played.most_points} points")
-        wanted = [carry.source.key for carry in played.carries if carry.source.origin == "variable"]
+        result = TableResult(played, ending, self.options_with_defaults(played.name))
+        winning = result.winners(said - {"nobody"} if said else None, scores)
+        scores = result.points(winning, scores)
+        wanted = [str(carry.source.key) for carry in played.carries if carry.source.origin == "variable"]
         given = {named(name, "value to carry", wanted): value for name, value in variables.items()}
         return self._after(played, ending, [player for player in players if player in winning], scores, given)
 
@@ -213,7 +205,8 @@ def _value(source: Source, result: Result, variables: Mapping[str, object]) -> o
         raise CampaignError(f"The campaign needs to know what {source.key} was at the end")
     if source.origin == "constant":
         return source.key
-    return result.points.get(source.key, 0) if source.origin == "points" else variables[source.key]
+    name = str(source.key)
+    return result.points.get(name, 0) if source.origin == "points" else variables[name]
 
 
 def _typed(carried: Carried, value: object) -> CarriedValue:

@@ -3,7 +3,8 @@
 from scnc.compiler.tools.campaigns import Campaign
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
-from scnc.playtest.campaigns.progress import CampaignError, Progress, named
+from scnc.playtest.campaigns.progress import Progress
+from scnc.playtest.campaigns.refusals import CampaignError, named
 from scnc.runtime.records import spoken, words_of
 
 _STEPS = "Write `do referee: record CHAPTER ENDING WINNER PLAYER POINTS ...` or `do PLAYER: buy ADVANTAGE`."
@@ -42,8 +43,7 @@ def _done(progress: Progress, step: syntax.Do | syntax.Refuse) -> Progress:
             scores = {name: pairs.pop(name) for name in progress.campaign.players if name in pairs}
             if all(score.removeprefix("-").isdecimal() and len(score) < 16 for score in scores.values()):
                 points = {player: int(score) for player, score in scores.items()}
-                winners = [] if winner == "nobody" else [winner]
-                return progress.after_table(chapter, ending, winners, points, pairs)
+                return progress.after_table(chapter, ending, [winner], points, pairs)
     raise Mistake("test-failed", "This is not something that happens in a campaign", step.span, _STEPS)
 
 
@@ -71,7 +71,6 @@ def _fact(progress: Progress, node: syntax.Expr) -> object:
         scores = progress.earned if node.subject.span.text == "points" else progress.unspent
         return scores[named(node.keys[0].span.text, "player", scores)]
     if isinstance(node, syntax.Attribute):
-        chapter = campaign.chapters[named(node.subject.span.text, "chapter", campaign.chapters)]
-        options = {option["name"]: option["default"] for option in chapter.program.describe()["options"]}
-        return (options | progress.options(chapter.name))[named(node.name.text, "option", options)]
+        options = progress.options_with_defaults(named(node.subject.span.text, "chapter", campaign.chapters))
+        return options[named(node.name.text, "option", options)]
     return progress.carried[named(node.span.text, "carried value", campaign.carried)]

@@ -170,6 +170,12 @@ def test_a_name_need_not_be_utf_8(name, start):
         assert run(words, cwd=LATIN_1).returncode == 0
 
 
+def test_what_is_made_from_such_a_name_opens_again():
+    scnc(*prepared("build", LATIN_1))
+    assert scnc("play", f"{LATIN_1}built.json", "--save", f"{LATIN_1}game.json", input="win\n").exit_code == 0
+    assert "Red wins" in scnc("replay", f"{LATIN_1}game.json").output
+
+
 def test_piped_output_is_utf_8_in_any_locale():
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     assert "Café 合戦".encode() in run(prepared("play"), env=ascii_only).stdout

@@ -138,7 +138,7 @@ def test_a_game_carries_its_result_forward(record):
         (["One", "Won", "--points", "Red=3"], "at most 2"),
         (["One", "Won", "--points", "Green=1"], "no player called Green"),
         (["One", "Won", "--winner", "Red"], "what blows was"),
-        (["One", "Won", "--value", "blows=many"], "whole number"),
+        (["One", "Won", "--winner", "Red", "--value", "blows=many"], "whole number"),
     ],
 )
 def test_an_impossible_result_changes_nothing(record, arguments, words):
@@ -154,13 +154,13 @@ def test_writers_at_once_lose_nothing_and_count_once(folder):
 
     def enter(number):
         try:
-            return bool(record.record(f"C{number // 2}", "Won", points={"Red": 1}))
+            return bool(record.record(f"C{number // 2}", "Won", winners=["Red"]))
         except CampaignError:
             return False
 
     with ThreadPoolExecutor(16) as pool:
         assert sum(pool.map(enter, range(16))) == 8
-    assert record.progress.earned["Red"] == 8
+    assert record.progress.earned["Red"] == 16
 
 
 def test_a_kill_in_mid_write_loses_nothing(record):

@@ -17,7 +17,8 @@ from scnc.compiler.tools.campaigns import Campaign
 from scnc.frontends.playing.campaigns.games import saved_game, set_aside_if_over
 from scnc.frontends.playing.campaigns.stored_form import RECORD, entry_of
 from scnc.frontends.playing.stored import CAMPAIGN_RECORD
-from scnc.playtest.campaigns.progress import CampaignError, Progress
+from scnc.playtest.campaigns.progress import Progress
+from scnc.playtest.campaigns.refusals import CampaignError
 from scnc.runtime import FormatError, Game, Limits
 from scnc.runtime.records import Json
 from scnc.runtime.stored.files import check_format, parse_stored, read_stored, write_atomically
