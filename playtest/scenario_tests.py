@@ -7,9 +7,9 @@ import attrs
 
 from scnc.compiler.tools.building import TEST_OPTION, Compilation
 from scnc.compiler.tools.model import Test, TestStep
-from scnc.compiler.tools.reading import sides_of, whole_number
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mistake
+from scnc.dsl.reading import sides_of, whole_number
 from scnc.dsl.source import Span
 from scnc.playtest.bots.base import DECLINING
 from scnc.playtest.campaigns.testing import run_campaign_test

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from scnc.compiler import types
 from scnc.compiler.analysis.survey import Survey
-from scnc.compiler.check.queries import as_query, head_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
+from scnc.dsl.reading import as_query, head_of
 
 _TELLS = "Hidden pieces are numbered as they are made, so everyone can tell which of these is which"
 

@@ -124,7 +124,7 @@ def _unset(campaign: Campaign) -> list[Mistake]:
             (chapter, source)
             for chapter in campaign.chapters.values()
             for source in chapter.options.values()
-            if (source.origin, source.key) == ("carried", name)
+            if (source.origin, source.name) == ("carried", name)
         ]
         setters = {
             chapter.name

@@ -57,11 +57,12 @@ def leaves(condition: Condition) -> Iterator[Ended | Earned]:
 
 @attrs.frozen
 class Source:
-    """Where a value comes from. `key` is the constant, or the carried value, player or variable meant."""
+    """Where a value comes from. `name` is the carried value, player or variable meant."""
 
     origin: Literal["constant", "carried", "winner", "points", "variable"]
-    key: int | str | None
     span: Span
+    name: str = ""
+    constant: int | str | None = None
 
 
 @attrs.frozen

@@ -9,11 +9,11 @@ from scnc.compiler.campaigns import plan
 from scnc.compiler.campaigns.paths import check_paths
 from scnc.compiler.campaigns.verdicts import awards_in_play, verdicts_of
 from scnc.compiler.check.constants import constant_number
-from scnc.compiler.check.layers import whole_number
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.model import Abandoned, Model, Variable, label_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
+from scnc.dsl.reading import whole_number
 from scnc.runtime.program import Program
 
 # Gives a scenario's file, Model and Program, or raises Mistake or Abandoned.
@@ -160,13 +160,12 @@ class _Reader:
         carried = self.campaign.carried.get(_word(node))
         if carried:
             _need_fit(node, (carried.type, carried.choices), (str(option.type), choices))
-            return plan.Source("carried", carried.name, node.span)
+            return plan.Source("carried", node.span, carried.name)
         if choices:
             members = scenario.enums[option.type.name].members
             choices = tuple(members[index].name for index in option.choices) if option.choices else choices
-            return plan.Source(
-                "constant", self.among(node, f"value of {option.name}", [*choices, *self.campaign.carried]), node.span
-            )
+            chosen = self.among(node, f"value of {option.name}", [*choices, *self.campaign.carried])
+            return plan.Source("constant", node.span, constant=chosen)
         if option.type not in (types.NUMBER, types.FLAG):
             raise Mistake("wrong-type", f"A campaign cannot set {option.type.spoken()} this way", node.span)
         value = constant_number(self.scope, node, option.type)
@@ -175,23 +174,24 @@ class _Reader:
         if option.choices and value not in option.choices:
             assert isinstance(option.node, syntax.Option) and option.node.allowed is not None
             raise Mistake("bad-setting", f"{option.name} must be among {option.node.allowed.span.text}", node.span)
-        return plan.Source("constant", value, node.span)
+        return plan.Source("constant", node.span, constant=value)
 
     def carry_value(self, node: syntax.Expr, carried: plan.Carried, chapter: str) -> plan.Source:
         word, wanted = _word(node), (carried.type, carried.choices)
         if word == "winner":
             _need_fit(node, ("Player", _choices(self.model, types.PLAYER)), wanted)
-            return plan.Source("winner", None, node.span)
+            return plan.Source("winner", node.span)
         if isinstance(node, syntax.Index):
             _need_fit(node, ("number", ()), wanted)
-            return plan.Source("points", self.whose(node), node.span)
+            return plan.Source("points", node.span, self.whose(node))
         if word in carried.choices:
-            return plan.Source("constant", word, node.span)
+            return plan.Source("constant", node.span, constant=word)
         if not carried.choices and (word in ("yes", "no") or not isinstance(node, syntax.Name)):
-            return plan.Source("constant", constant_number(self.scope, node, types.Type(carried.type)), node.span)
+            number = constant_number(self.scope, node, types.Type(carried.type))
+            return plan.Source("constant", node.span, constant=number)
         variable = self.stored(chapter, node, "variable")
         _need_fit(node, (str(variable.type), _choices(self.scenarios[chapter], variable.type)), wanted)
-        return plan.Source("variable", variable.name, node.span)
+        return plan.Source("variable", node.span, variable.name)
 
     def whose(self, node: syntax.Expr) -> str:
         if isinstance(node, syntax.Index) and node.subject.span.text == "points" and len(node.keys) == 1:

@@ -1,10 +1,11 @@
 """Works out which spaces an area of a board covers."""
 
-from scnc.compiler.check.layers import Draft, whole_number
+from scnc.compiler.check.layers import Draft
 from scnc.compiler.check.scope import Scope, wrong_sort
 from scnc.compiler.model import Abandoned, Box, Member
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
+from scnc.dsl.reading import whole_number
 from scnc.runtime.engine.geometry import Layer
 
 _EDGES = ("north", "south", "east", "west", "every")

@@ -10,6 +10,7 @@ from scnc.compiler.model import Action, Family, Member, Symbol, Value
 from scnc.compiler.types import FLAG, NUMBER, SPACE
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
+from scnc.dsl.reading import is_blank
 
 _ORDERINGS: dict[str, Callable[[ir.Expr, ir.Expr], ir.Expr]] = {"<": ir.Lt, "<=": ir.Le, ">": ir.Gt, ">=": ir.Ge}
 
@@ -258,7 +259,7 @@ def _deed(node: syntax.Deed, scope: Scope) -> Typed:
     if len(node.arguments) > len(parameters):
         raise wrong_count(node.action, len(node.arguments), parameters)
     pattern = [
-        ir.NONE if functions.is_blank(argument) else scope.expect(argument, kind.item or kind)
+        ir.NONE if is_blank(argument) else scope.expect(argument, kind.item or kind)
         for argument, (_, kind) in zip(node.arguments, parameters, strict=False)
     ]
     player = scope.expect(node.player, types.PLAYER)

@@ -5,7 +5,6 @@ import copy
 from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import Block
 from scnc.compiler.check.conditions import guard
-from scnc.compiler.check.queries import as_query, head_of
 from scnc.compiler.check.scope import Scope, Typed
 from scnc.compiler.check.statements import award
 from scnc.compiler.check.triggers import check_trigger, listen
@@ -13,6 +12,7 @@ from scnc.compiler.model import Body, Ending, Model
 from scnc.compiler.types import FLAG, PLAYER, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
+from scnc.dsl.reading import as_query, head_of
 
 
 def check_triggers_and_endings(model: Model) -> None:

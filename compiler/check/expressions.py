@@ -6,7 +6,6 @@ from collections.abc import Callable
 from scnc.compiler import ir, types
 from scnc.compiler.check import functions
 from scnc.compiler.check.functions import result_type
-from scnc.compiler.check.layers import whole_number
 from scnc.compiler.check.scope import (
     BROKEN,
     Scope,
@@ -22,6 +21,7 @@ from scnc.compiler.model import Abandoned, Box, Enumeration, Family, Member, Rou
 from scnc.compiler.types import FLAG, NUMBER, SPACE, Type, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
+from scnc.dsl.reading import whole_number
 
 _CONSTANTS = {
     "yes": Typed(FLAG, ir.YES),

@@ -2,19 +2,9 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 
 from scnc.dsl import syntax
-
-_LONGEST_DIGITS = 2
-
-
-def written_fraction(cost: syntax.Expr) -> Fraction | None:
-    if not isinstance(cost, syntax.Chain) or [term.operator for term in cost.terms] != ["/"]:
-        return None
-    written = [part.text for part in (cost.first, cost.terms[0].operand) if isinstance(part, syntax.Number)]
-    numbers = [int(text) for text in written if text.isdecimal() and len(text) <= _LONGEST_DIGITS]
-    return Fraction(*numbers) if len(numbers) == 2 and numbers[1] else None
+from scnc.dsl.reading import written_fraction
 
 
 def _results(cost: syntax.Expr) -> Iterator[syntax.Expr]:

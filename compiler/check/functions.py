@@ -10,6 +10,7 @@ from scnc.compiler.model import Family, Movement, Routine, Value
 from scnc.compiler.types import DIRECTION, FLAG, NUMBER, PLAYER, SPACE, TERRAIN, Type, list_of, maybe
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
+from scnc.dsl.reading import is_blank
 from scnc.runtime.engine.board import ACROSS, DOWN, UP
 from scnc.runtime.stored.instructions import VARIES
 
@@ -226,10 +227,6 @@ def _heading(scope: Scope, node: syntax.Call) -> Typed:
     kind = table.parameters[place][1]
     key = Typed(kind, scope.expect(lookup.arguments[place], kind))
     return Typed(types.TEXT, scope.sharing(key, lambda code: tables.heading(scope.model, table, place, code)))
-
-
-def is_blank(argument: syntax.Expr) -> bool:
-    return isinstance(argument, syntax.Name) and argument.text == "_"
 
 
 def _by_seat(entries: list[ir.Expr], seat: ir.Expr) -> ir.Expr:

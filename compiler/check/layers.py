@@ -9,6 +9,7 @@ from scnc.compiler.model import Box, Member, Model
 from scnc.compiler.types import counted
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
+from scnc.dsl.reading import whole_number
 from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import Geometry
 
@@ -34,13 +35,6 @@ class Draft:
     columns: int = 0
     rows: int = 1
     letters: dict[str, list[int]] = attrs.Factory(dict)
-
-
-def whole_number(node: syntax.Number) -> int:
-    digits = node.text.lstrip("0") or "0"
-    if len(digits) > 16 or int(digits) >= 2**53:
-        raise Mistake("too-large", "This number is too large", node.span, f"The largest is {2**53 - 1:,}.")
-    return int(digits)
 
 
 def terrain_named(scope: Scope, name: syntax.Name, *roles: str) -> Member:

@@ -5,13 +5,13 @@ from scnc.compiler.check.assignments import assign
 from scnc.compiler.check.blocks import Block, check_statement, fail, log, message
 from scnc.compiler.check.conditions import of_family
 from scnc.compiler.check.expressions import attribute, no_attribute
-from scnc.compiler.check.layers import whole_number
 from scnc.compiler.check.names import check_piece_name
 from scnc.compiler.check.scope import Scope, Typed, quoted
 from scnc.compiler.model import Cause, Model, Variable
 from scnc.compiler.types import PIECE, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
+from scnc.dsl.reading import whole_number
 
 _PLACED = message("place", "{piece} is placed at {space}", piece=PIECE, space=SPACE)
 _TAKEN_UP = message("hold", "{holder} takes {pieces}", pieces=list_of(PIECE), holder=PIECE)

@@ -9,29 +9,7 @@ from scnc.compiler.model import Family
 from scnc.compiler.types import NUMBER, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
-
-
-def as_query(node: syntax.Expr) -> syntax.Query:
-    return node if isinstance(node, syntax.Query) else syntax.Query(node.span, node, (), None, None)
-
-
-def head_of(node: syntax.Expr) -> syntax.Origin:
-    """The `x in LIST` that a query or a `for` starts with."""
-    query = as_query(node)
-    head = query.item
-    if (
-        query.sources
-        or not isinstance(head, syntax.Compare)
-        or head.operator != "in"
-        or not isinstance(head.left, syntax.Name)
-    ):
-        raise Mistake(
-            "syntax",
-            "Expected a new name, `in`, and a list here",
-            head.span,
-            "For example: unit in Piece where unit.owner == Red",
-        )
-    return syntax.Origin(head.span, head.left, head.right)
+from scnc.dsl.reading import head_of
 
 
 @check_expression.register

@@ -3,12 +3,12 @@
 from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import Block, check_statement, log, message, worded
 from scnc.compiler.check.names import EVENT
-from scnc.compiler.check.queries import head_of
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.model import Ending, Event, Message, Routine
 from scnc.compiler.types import NUMBER, PLAYER
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
+from scnc.dsl.reading import head_of
 
 _SCORES = message("award", "{player} scores {points}", player=PLAYER, points=NUMBER)
 

@@ -22,6 +22,7 @@ from scnc.compiler.model import (
 )
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
+from scnc.dsl.reading import sides_of
 from scnc.dsl.source import Span
 
 TEST_OPTION = "test#"
@@ -131,13 +132,6 @@ def _step(scope: Scope, step: syntax.Node) -> tuple[str, ...]:
             verdict = _value(scope, step, scope.condition(step.condition))
             return (verdict, *(_value(scope, side, scope.check(side)) for side in sides_of(step.condition)))
     return ()
-
-
-def sides_of(condition: syntax.Expr) -> list[syntax.Expr]:
-    """The parts of an expectation whose values are shown when it fails."""
-    if isinstance(condition, syntax.Compare):
-        return [condition.left, condition.right]
-    return [condition.subject] if isinstance(condition, syntax.Is) else []
 
 
 def is_expectation(value: Value) -> bool:

@@ -189,10 +189,10 @@ class Linker:
     def _clause(self, clause: Clause) -> tables.Clause:
         label = clause.label.text
         if not label and clause.effect is Effect.BASE and clause.node is not None:
-            node = clause.node
-            label = (
-                on_one_line(node.base)[:_LONGEST_QUOTED_FORMULA] if isinstance(node, syntax.Value) else "from the table"
-            )
+            if isinstance(clause.node, syntax.Value):
+                label = on_one_line(clause.node.base)[:_LONGEST_QUOTED_FORMULA]
+            else:
+                label = "from the table"
         effect = Effect.REQUIRE if clause.effect is Effect.LIMIT else clause.effect
         return tables.Clause(
             label=label,

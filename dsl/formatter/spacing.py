@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from scnc.dsl import syntax
+from scnc.dsl.reading import fraction_parts
 from scnc.dsl.source import Span
 from scnc.dsl.tokens import Token, symbol
 
@@ -40,9 +41,7 @@ class Spacing:
                 self._lists.add(span.start)
             case syntax.Signed():
                 self._signs.add(span.start)
-            case syntax.Chain(
-                first=syntax.Number(), terms=(syntax.Term(operator="/", operand=syntax.Number()) as term,)
-            ):
+            case syntax.Chain(terms=(term,)) if fraction_parts(node):
                 self._fractions.add(term.span.start)
             case syntax.Do() | syntax.Refuse():
                 self._spelt.update(range(node.player.span.end, span.end))

@@ -114,7 +114,7 @@ class Progress:
         """The options that a chapter's scenario is played with. A value that is not set leaves its default."""
         sources, carried = self.campaign.chapters[chapter].options, self.carried
         options: dict[str, object] = {
-            name: carried[str(source.key)] if source.origin == "carried" else source.key
+            name: carried[source.name] if source.origin == "carried" else source.constant
             for name, source in sources.items()
         }
         buyers: dict[str, list[str]] = {}
@@ -176,7 +176,7 @@ class Progress:
         result = TableResult(played, ending, self.options_with_defaults(played.name))
         winning = result.winners(said - {"nobody"} if said else None, scores)
         scores = result.points(winning, scores)
-        wanted = [str(carry.source.key) for carry in played.carries if carry.source.origin == "variable"]
+        wanted = [carry.source.name for carry in played.carries if carry.source.origin == "variable"]
         given = {named(name, "value to carry", wanted): value for name, value in variables.items()}
         return self._after(played, ending, [player for player in players if player in winning], scores, given)
 
@@ -201,12 +201,11 @@ class Progress:
 def _value(source: Source, result: Result, variables: Mapping[str, object]) -> object:
     if source.origin == "winner":
         return result.winners[0] if len(result.winners) == 1 else "nobody"
-    if source.origin == "variable" and source.key not in variables:
-        raise CampaignError(f"The campaign needs to know what {source.key} was at the end")
+    if source.origin == "variable" and source.name not in variables:
+        raise CampaignError(f"The campaign needs to know what {source.name} was at the end")
     if source.origin == "constant":
-        return source.key
-    name = str(source.key)
-    return result.points.get(name, 0) if source.origin == "points" else variables[name]
+        return source.constant
+    return result.points.get(source.name, 0) if source.origin == "points" else variables[source.name]
 
 
 def _typed(carried: Carried, value: object) -> CarriedValue:

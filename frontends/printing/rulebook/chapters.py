@@ -60,7 +60,7 @@ class Chapters:
         standing = self.model.modules[0].own["may_stand"]
         assert isinstance(standing, Value)
         pending: list[syntax.Node] = [node for node in self.book.declarations if isinstance(node, _ROOTS)]
-        pending += [clause.node for clause in standing.clauses]
+        pending += [clause.node for clause in standing.clauses if clause.node]
         found: set[Symbol] = {standing}
         while pending:
             for symbol in set(self.book.mentions(pending.pop())) - found:
@@ -110,7 +110,9 @@ class Chapters:
 
     def victory(self) -> list[Section]:
         """The scenario's sections about victory, whole and in their own order, and every other ending."""
-        endings = {ending.node: entry(rules.ending(ending, self.voice)) for ending in self.model.endings}
+        endings: dict[syntax.Node, Entry] = {
+            ending.node: entry(rules.ending(ending, self.voice)) for ending in self.model.endings
+        }
         own = [
             Section(title, [said for node in nodes if (said := endings.pop(node, None) or self._entry(node))])
             for title, nodes in _victory_sections(self.model.main)

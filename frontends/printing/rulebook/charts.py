@@ -59,7 +59,8 @@ def pieces(book: Book, description: Json) -> str:
 
 def lookup(table: Value, voice: Voice) -> str:
     """A table as it is written, with the rows that other files add."""
-    extensions = [
+    assert isinstance(table.node, syntax.Table)
+    extensions: list[syntax.Extend | syntax.Table] = [
         node
         for node in reversed(voice.book.declarations)
         if isinstance(node, syntax.Extend) and voice.symbol(node.name) is table
@@ -230,6 +231,6 @@ def _named(node: syntax.Node, book: Book) -> set[Symbol]:
     while pending:
         for symbol in set(book.mentions(pending.pop())) - seen:
             seen.add(symbol)
-            if book.is_helper(symbol) or _is_about_ground(symbol):
+            if isinstance(symbol.node, syntax.Value) and (book.is_helper(symbol) or _is_about_ground(symbol)):
                 pending.append(symbol.node.base)
     return seen

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from scnc.compiler.tools import types
 from scnc.compiler.tools.model import Attribute, Family, Member, Symbol, Value, Variable
-from scnc.compiler.tools.reading import is_blank
 from scnc.dsl import syntax
+from scnc.dsl.reading import is_blank
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.groups import group, place, restricted, selected
 from scnc.frontends.printing.rulebook.nouns import given, operand
@@ -246,10 +246,10 @@ def _call(node: syntax.Call, voice: Voice, holds: bool) -> Claim:
     symbol, name = voice.symbol(node.name), node.name.text
     if isinstance(symbol, Value):
         simple = len(node.arguments) > 1 and not any(isinstance(part, syntax.Call) for part in _below(node))
-        if simple and voice.depth < _DEEPEST and _is_short_helper(symbol, voice):
+        if simple and voice.depth < _DEEPEST and (formula := _short_formula(symbol, voice)):
             inner = voice.inside(symbol.parameters, node.arguments)
-            claim = inner.claim(symbol.node.base, holds)
-            return Claim("", f"({claim})") if _conjunction(symbol.node.base, holds) == "or" else claim
+            claim = inner.claim(formula, holds)
+            return Claim("", f"({claim})") if _conjunction(formula, holds) == "or" else claim
         return value_claim(symbol, given(symbol, node.arguments, voice), voice, holds)
     if name in ("any", "no", "all"):
         return _quantified(name, node.arguments[0], voice, holds)
@@ -271,10 +271,12 @@ def _below(node: syntax.Call) -> Iterator[syntax.Node]:
     return (part for argument in node.arguments for part in syntax.walk(argument))
 
 
-def _is_short_helper(value: Value, voice: Voice) -> bool:
-    """Whether a value reads better spelt out than by its name."""
-    unspoken = voice.book.is_helper(value) and value not in voice.book.usage
-    return unspoken and sum(1 for _ in syntax.walk(value.node.base)) <= _SHORT
+def _short_formula(value: Value, voice: Voice) -> syntax.Expr | None:
+    """A value's formula, if it reads better spelt out than by its name."""
+    if not isinstance(value.node, syntax.Value) or not voice.book.is_helper(value) or value in voice.book.usage:
+        return None
+    formula = value.node.base
+    return formula if len(list(syntax.walk(formula))) <= _SHORT else None
 
 
 def _quantified(name: str, node: syntax.Expr, voice: Voice, holds: bool) -> Claim:

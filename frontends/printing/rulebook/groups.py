@@ -6,8 +6,8 @@ import attrs
 
 from scnc.compiler.tools import types
 from scnc.compiler.tools.model import Enumeration, Family, Member
-from scnc.compiler.tools.reading import as_query, head_of
 from scnc.dsl import syntax
+from scnc.dsl.reading import as_query, head_of
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.voice import Voice, type_noun

@@ -146,7 +146,8 @@ class _Kit:
         return "".join(found)
 
     def option(self, option: Variable, voice: Voice) -> Item:
-        node: syntax.Option = option.node
+        node = option.node
+        assert isinstance(node, syntax.Option)
         members = self.model.enums[option.type.name].members if option.type.name in self.model.enums else []
         others = [voice.proper(member) for member in members if member.name != node.default.span.text]
         allowed = words.listed(others, "or") if 0 < len(others) < 12 else ""

@@ -5,8 +5,8 @@ import re
 from scnc.compiler.tools import types
 from scnc.compiler.tools.constants import figure_of
 from scnc.compiler.tools.model import Box, Enumeration, Family, Member, Value, Variable
-from scnc.compiler.tools.reading import is_blank, written_fraction
 from scnc.dsl import syntax
+from scnc.dsl.reading import is_blank, written_fraction
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.groups import built_in_group, group, selected
@@ -40,7 +40,7 @@ def _name(node: syntax.Name, voice: Voice) -> str:
         return group(node, voice).many
     if isinstance(symbol, Value):
         return _value(symbol, (), voice)
-    if isinstance(symbol, Variable) and symbol.role == "option":
+    if isinstance(symbol, Variable) and isinstance(symbol.node, syntax.Option):
         default = symbol.node.default
         return voice.book.term(symbol, f"the {words.common(symbol.name)}") + f" (normally {voice.noun(default)})"
     if isinstance(symbol, Variable) and symbol.role != "named piece":

@@ -7,8 +7,9 @@ import attrs
 
 from scnc.compiler.tools import types
 from scnc.compiler.tools.model import Action, Clause, Ending, Event, Member, Movement, Routine, Symbol, Value
-from scnc.compiler.tools.reading import head_of
+from scnc.compiler.tools.rules import STAGES
 from scnc.dsl import syntax
+from scnc.dsl.reading import head_of
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.claims import condition, value_claim
@@ -31,7 +32,6 @@ from scnc.frontends.printing.rulebook.voice import Book, Voice, type_noun
 
 Amendment = syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Waive
 _LONGEST_EFFECT = 60
-_STAGES = {"set": 1, "times": 2, "add": 3, "at least": 4, "at most": 5}
 _PARTS = {
     "allowance": "the move may cost up to {}",
     "start": "the move starts from {}",
@@ -54,10 +54,12 @@ def definition(symbol: Symbol, voice: Voice) -> Item:
             worded(node.label), [said for part in node.parts for said in movement_part(part, voice)], is_worded=True
         )
     elif isinstance(symbol, Action):
+        assert isinstance(node, syntax.Action)
         terms = requirements(node.body, voice) + amendments(symbol, voice)
         doing = choices(node.parameters, voice) + steps(voice.book.body(node), voice)
         item = Item(worded(node.label), terms + doing, is_worded=True)
     else:
+        assert isinstance(node, syntax.Routine | syntax.Event)
         before, after = (_sequels(moment, event, voice) for moment, event in _moments(symbol))
         item = Item(worded(node.label), before + steps(voice.book.body(node), voice) + after, is_worded=True)
     title = spaced(symbol.name)
@@ -186,13 +188,20 @@ def meaning(value: Value, base: syntax.Expr, voice: Voice) -> str:
 def amendments(target: Value | Action, voice: Voice) -> list[Item]:
     """All that any file says about a value or an action. What is given elsewhere in full is only recalled."""
     found = []
-    clauses = [clause for clause in target.clauses if isinstance(clause.node, Amendment)]
-    for clause in sorted(clauses, key=lambda clause: _STAGES.get(clause.effect, 0)):
+    for clause in sorted(target.clauses, key=_place_in_list):
+        if not isinstance(clause.node, Amendment):
+            continue
         item = amendment(clause.node, voice)
-        waivers = [attrs.evolve(amendment(waiver.node, voice), detail="") for waiver in clause.waivers]
+        waived_by = [waiver.node for waiver in clause.waivers if isinstance(waiver.node, syntax.Waive)]
+        waivers = [attrs.evolve(amendment(waiver, voice), detail="") for waiver in waived_by]
         detail = item.detail if is_beside(clause.node, target, voice.book) or item.detail_tells else ""
         found.append(attrs.evolve(item, detail=detail, children=waivers))
     return found
+
+
+def _place_in_list(clause: Clause) -> int:
+    """Modifiers are given last, in the order in which they apply."""
+    return STAGES.index(clause.effect) if isinstance(clause.node, syntax.Modify) else -1
 
 
 def is_beside(node: syntax.Node, target: Symbol, book: Book) -> bool:
@@ -240,7 +249,7 @@ def amendment(node: Amendment, voice: Voice) -> Item:
             if amount.span.text not in ("yes", "no"):
                 exact += f", provided that {voice.claim(amount)}"
     elif isinstance(node, syntax.Waive):
-        assert isinstance(target, Clause)
+        assert isinstance(target, Clause) and target.node is not None
         exact = f"the rule “{worded(target.node.label) or words.common(target.name)}” does not apply {when}"
     elif isinstance(node, syntax.Oblige):
         exact = f"a player who can {voice.book.term(target)} must do so {when}"

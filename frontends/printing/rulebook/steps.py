@@ -6,8 +6,9 @@ import attrs
 
 from scnc.compiler.tools import types
 from scnc.compiler.tools.model import Member, Routine, Variable
-from scnc.compiler.tools.reading import as_query, is_shuffled
+from scnc.compiler.tools.rules import is_shuffled
 from scnc.dsl import syntax
+from scnc.dsl.reading import as_query
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.digest import reads_plainly
@@ -156,7 +157,7 @@ def _repeat(node: syntax.Repeat, voice: Voice) -> list[Item]:
     if node.times:
         counted = isinstance(node.times, syntax.Number)
         how = f"{voice.noun(node.times)} times" if counted else f"as many times as {voice.noun(node.times)}"
-        if isinstance(option := voice.symbol(node.times), Variable) and option.role == "option":
+        if isinstance(option := voice.symbol(node.times), Variable) and isinstance(option.node, syntax.Option):
             how = f"{voice.noun(option.node.default)} times (the option {voice.book.term(option)})"
     else:
         stops = any(isinstance(part, syntax.Jump) for part in syntax.walk(node))

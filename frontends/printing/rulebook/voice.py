@@ -177,9 +177,8 @@ class Voice:
         """The name of something that there is one of, as the map and the counters print it."""
         if symbol.name == "referee":
             return _USUAL["referee"]
-        title = getattr(symbol.node, "title", None)
-        titled = isinstance(title, syntax.Text) and not isinstance(symbol.node, syntax.Board)
-        return words.in_running_text(words.quoted(symbol.node.title.text) if titled else spaced(symbol.name))
+        title = symbol.node.title if isinstance(symbol.node, syntax.Region | syntax.Box) else None
+        return words.in_running_text(words.quoted(title.text) if title else spaced(symbol.name))
 
 
 def type_noun(kind: types.Type) -> str:
