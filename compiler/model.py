@@ -5,7 +5,7 @@ from __future__ import annotations
 import enum
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, TypeVar, overload
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict, TypeVar, overload
 
 import attrs
 
@@ -18,6 +18,7 @@ from scnc.dsl.parser import Parsed
 from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import Geometry
 from scnc.runtime.limits import Limits
+from scnc.runtime.stored import tables
 
 if TYPE_CHECKING:
     from scnc.compiler.check.scope import Typed
@@ -410,6 +411,33 @@ class BuiltIns:
 
 
 @attrs.define(eq=False, repr=False)
+class BoardDraft:
+    """A Program's board while it is being read, with the places where its parts are written."""
+
+    layers: list[tables.Layer] = attrs.Factory(list)
+    terrain: list[int] = attrs.Factory(lambda: [0])  # Of each space, as is `elevation`. The first is `nowhere`.
+    elevation: list[int] = attrs.Factory(lambda: [0])
+    regions: list[tables.Region] = attrs.Factory(list)
+    marks: list[tables.Mark] = attrs.Factory(list)
+    sides: list[tables.Side] = attrs.Factory(list)
+    links: list[tables.Link] = attrs.Factory(list)
+    side_spans: list[Span] = attrs.Factory(list)  # One for each of `sides`.
+    link_spans: list[Span] = attrs.Factory(list)
+    not_laid_out: set[int] = attrs.Factory(set)  # The regions whose areas have not been read.
+
+    def finished(self) -> tables.Board:
+        return tables.Board(
+            layers=tuple(self.layers),
+            terrain=tuple(self.terrain),
+            elevation=tuple(self.elevation),
+            regions=tuple(self.regions),
+            marks=tuple(self.marks),
+            sides=tuple(self.sides),
+            links=tuple(self.links),
+        )
+
+
+@attrs.define(eq=False, repr=False)
 class Model:
     """`modules` ends with `main`, or with its companion file of tests."""
 
@@ -437,10 +465,9 @@ class Model:
     tests: list[Test] = attrs.Factory(list)
     built_in: BuiltIns = attrs.field(init=False)  # Made when names are declared.
     test_switches: TestSwitches | None = None  # Made when tests are checked.
-    board: dict[str, Any] = attrs.Factory(dict)  # As a Program stores it.
+    board: BoardDraft = attrs.Factory(BoardDraft)
     geometry: Geometry = attrs.Factory(lambda: Geometry([], [0]))
     cells: dict[int, int] = attrs.Factory(dict)  # For a drawn hex, the offset of its symbol in the layer's file.
-    board_spans: dict[tuple[str, int], Span] = attrs.Factory(dict)  # Where board["links"][3] and the like are written.
     board_broken: bool = False  # Whether a board could not be read, so that unknown hexes prove nothing.
     spaces_listed: int = 0  # By all the boards' areas together, which is limited.
     type_of: dict[syntax.Node, Type] = attrs.Factory(dict)  # Each expression that was checked.

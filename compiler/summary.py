@@ -58,7 +58,7 @@ def summarise(file: str, compilation: Compilation, strict: bool = False) -> Summ
             contents = {"kinds": len(model.enums["Kind"].members), "values": values, "actions": actions}
         else:
             spaces = len(model.geometry.spaces())
-            contents = {"layers": len(model.geometry.layers), "spaces": spaces, "links": len(model.board["links"])}
+            contents = {"layers": len(model.geometry.layers), "spaces": spaces, "links": len(model.board.links)}
             if not model.players:
                 lacks.append("`players`")
             if model.play is None:

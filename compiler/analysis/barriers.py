@@ -158,14 +158,10 @@ class _Hunt:
 
     def features(self, here: int, there: int) -> Iterator[Related]:
         terrains, board = self.model.enums["Terrain"].members, self.model.board
-        drawn = {
-            "sides": board["sides"],
-            "links": [(link["from"], link["to"], link["kind"]) for link in board["links"]],
-        }
-        for table, entries in drawn.items():
-            for index, (first, second, feature) in enumerate(entries):
-                if {first, second} == {here, there}:
-                    yield Related(f"{terrains[feature].name} lies between them", self.model.board_spans[table, index])
+        drawn = [*board.sides, *((link.origin, link.target, link.kind) for link in board.links)]
+        for (first, second, feature), span in zip(drawn, board.side_spans + board.link_spans, strict=True):
+            if {first, second} == {here, there}:
+                yield Related(f"{terrains[feature].name} lies between them", span)
 
     def rules(self, patch: int, border: Border) -> Iterator[Related]:
         for (movement, mover), traveller in self.stuck.travellers.items():

@@ -54,28 +54,28 @@ class Chart:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.geometry = model.geometry
-        self.board = Board(model.board)
+        self.board = Board(model.board.finished())
         self.everywhere = frozenset(self.geometry.spaces())
 
     @functools.cached_property
     def regions(self) -> list[Spaces]:
-        return [frozenset(region["spaces"] or ()) for region in self.model.board["regions"]]
+        return [frozenset(region.spaces) for region in self.model.board.regions]
 
     @functools.cached_property
     def aspects(self) -> dict[Aspect, list[int]]:
         """The terrain, elevation, layer and region of each space."""
         board = self.model.board
         layers = [0]
-        for entry in board["layers"]:
-            layers += [entry["region"]] * (entry["columns"] * entry["rows"])
+        for entry in board.layers:
+            layers += [entry.region] * (entry.columns * entry.rows)
         regions = layers.copy()
-        for index, region in enumerate(board["regions"]):
-            if region["role"] == "region":
-                for space in region["spaces"]:
+        for index, region in enumerate(board.regions):
+            if region.role == "region":
+                for space in region.spaces:
                     regions[space] = index
         return {
-            Aspect.TERRAIN: board["terrain"],
-            Aspect.ELEVATION: board["elevation"],
+            Aspect.TERRAIN: board.terrain,
+            Aspect.ELEVATION: board.elevation,
             Aspect.LAYER: layers,
             Aspect.REGION: regions,
         }
@@ -84,7 +84,7 @@ class Chart:
     def having(self) -> dict[Aspect, dict[int, Spaces]]:
         """For each aspect, the spaces that have each value."""
         tables = {aspect: _grouped(enumerate(values)) for aspect, values in self.aspects.items()}
-        tables[Aspect.MARKS] = _grouped(self.model.board["marks"])
+        tables[Aspect.MARKS] = _grouped(self.model.board.marks)
         return tables
 
     def layer_of(self, space: int) -> Member:
@@ -146,9 +146,9 @@ class Chart:
     def _looks(self, alone: Spaces) -> list[int]:
         """A number for each space, which is the same for those that no rule can tell apart."""
         looks: list[Hashable] = list(zip(*self.aspects.values(), strict=True))
-        for index, region in enumerate(self.model.board["regions"]):
-            if region["role"] == "zone":
-                for space in region["spaces"]:
+        for index, region in enumerate(self.model.board.regions):
+            if region.role == "zone":
+                for space in region.spaces:
                     looks[space] = (looks[space], index)
         for space in alone:
             looks[space] = space
@@ -167,9 +167,9 @@ class Chart:
     def landmasses(self) -> list[list[int]]:
         """The groups of spaces that hang together, by links in either direction too."""
         neighbours = self.neighbours.copy()
-        for link in self.model.board["links"]:
-            if not link["both"]:
-                neighbours[link["to"]] += (link["from"],)
+        for link in self.model.board.links:
+            if not link.both:
+                neighbours[link.target] += (link.origin,)
         return self._components(neighbours, lambda here, there: True)
 
     def _components(self, neighbours: Sequence[Iterable[int]], joins: Callable[[int, int], bool]) -> list[list[int]]:

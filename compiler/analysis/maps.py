@@ -9,6 +9,7 @@ from scnc.compiler.model import Box
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Related, either, warning
 from scnc.dsl.source import Span
+from scnc.runtime.stored import tables
 
 _MOST_REPORTS = 10
 
@@ -16,7 +17,7 @@ _MOST_REPORTS = 10
 def islands(survey: Survey) -> Iterator[Diagnostic]:
     """Parts of a board that nothing joins to the rest. Separate boards are left alone: rules may carry pieces there."""
     model, geometry = survey.model, survey.model.geometry
-    if all(model.board["terrain"][1:]) and all(layer.shape != "boxes" for layer in geometry.layers):
+    if all(model.board.terrain[1:]) and all(layer.shape != "boxes" for layer in geometry.layers):
         return
     if survey.makes_links:
         return
@@ -50,11 +51,11 @@ def islands(survey: Survey) -> Iterator[Diagnostic]:
 def one_way_links(survey: Survey) -> Iterator[Diagnostic]:
     """A link with no way back, of a sort that mostly runs both ways on its board."""
     model, geometry = survey.model, survey.model.geometry
-    lines: dict[tuple[int, frozenset[str], bool], dict[Span, dict[str, int]]] = {}
-    for index, link in enumerate(model.board["links"]):
-        layers = frozenset(geometry.layer_of[link[end]].name for end in ("from", "to"))
-        alike = lines.setdefault((link["kind"], layers, link["both"]), {})
-        alike[model.board_spans["links", index]] = link
+    lines: dict[tuple[int, frozenset[str], bool], dict[Span, tables.Link]] = {}
+    for link, span in zip(model.board.links, model.board.link_spans, strict=True):
+        layers = frozenset(geometry.layer_of[end].name for end in (link.origin, link.target))
+        alike = lines.setdefault((link.kind, layers, link.both), {})
+        alike[span] = link
     suspects = [
         (span, link)
         for (kind, layers, both), written in lines.items()
@@ -71,25 +72,25 @@ def one_way_links(survey: Survey) -> Iterator[Diagnostic]:
     components = networkx.strongly_connected_components(graph)
     circuit = {patch: number for number, component in enumerate(components) for patch in component}
     for span, link in suspects[:_MOST_REPORTS]:
-        if circuit[patches.of[link["from"]]] != circuit[patches.of[link["to"]]]:
-            here, there = geometry.name(link["from"]), geometry.name(link["to"])
-            kind = model.enums["Terrain"].members[link["kind"]].name
+        if circuit[patches.of[link.origin]] != circuit[patches.of[link.target]]:
+            here, there = geometry.name(link.origin), geometry.name(link.target)
+            kind = model.enums["Terrain"].members[link.kind].name
             yield warning(
                 "one-way-link",
                 f"This {kind} leads from {here} to {there}, and nothing leads back",
                 span,
                 f"Other {kind} links here run both ways. If this one should too, write <-> in place of ->.",
-                [Related(f"{there} is here", survey.chart.span(link["to"]))],
+                [Related(f"{there} is here", survey.chart.span(link.target))],
             )
 
 
 def uphill_slopes(survey: Survey) -> Iterator[Diagnostic]:
     model, name = survey.model, survey.model.geometry.name
-    terrains, heights = model.enums["Terrain"].members, model.board["elevation"]
+    terrains, heights = model.enums["Terrain"].members, model.board.elevation
     wrong: dict[Span, list[tuple[int, int, int]]] = {}
-    for index, (atop, below, feature) in enumerate(model.board["sides"]):
+    for (atop, below, feature), span in zip(model.board.sides, model.board.side_spans, strict=True):
         if heights[atop] < heights[below] and terrains[feature].details.get("sloping"):
-            wrong.setdefault(model.board_spans["sides", index], []).append((atop, below, feature))
+            wrong.setdefault(span, []).append((atop, below, feature))
     for span, ((atop, below, feature), *others) in wrong.items():
         if survey.owns(span):
             more = f" The same goes for {len(others)} more of its hexsides." if others else ""
@@ -141,7 +142,7 @@ def altered_sides(survey: Survey) -> Iterator[Diagnostic]:
 
 def _not_touching(survey: Survey, here: int, there: int, line: Span) -> Diagnostic | None:
     geometry, name = survey.model.geometry, survey.model.geometry.name
-    is_linked = any({link["from"], link["to"]} == {here, there} for link in survey.model.board["links"])
+    is_linked = any({link.origin, link.target} == {here, there} for link in survey.model.board.links)
     if there in geometry.touching(here) or is_linked or survey.makes_links:
         return None
     touching = either([name(space) for space in geometry.touching(here)] or ["nothing"], "and")
@@ -153,7 +154,7 @@ def _never_there(survey: Survey, change: ir.Change, here: int, there: int, line:
     feature, name = change.feature, survey.model.geometry.name
     if any(other.present and other.feature is feature for other in survey.map_changes):
         return None
-    drawn = [(first, second) for first, second, kind in survey.model.board["sides"] if kind == feature.index]
+    drawn = [(first, second) for first, second, kind in survey.model.board.sides if kind == feature.index]
     if (here, there) in drawn or (there, here) in drawn:
         return None
     help = "Draw it on the board with `side`."

@@ -123,11 +123,10 @@ class Areas:
                 raise Abandoned
             return [symbol.space]
         if isinstance(symbol, Member) and symbol.role == "terrain":
-            return [space for space in self.geometry.spaces(layer) if self.board["terrain"][space] == symbol.index]
+            return [space for space in self.geometry.spaces(layer) if self.board.terrain[space] == symbol.index]
         if not isinstance(symbol, Member) or symbol.role not in ("region", "zone", "layer"):
             raise wrong_sort(name, symbol, "place")
-        spaces: list[int] | None = self.board["regions"][symbol.index]["spaces"]
-        if spaces is None:
+        if symbol.index in self.board.not_laid_out:
             if self.model.board_broken:
                 raise Abandoned
             raise Mistake(
@@ -137,4 +136,4 @@ class Areas:
                 "Declare it above this line.",
                 [Related("declared here", symbol.span)],
             )
-        return spaces
+        return list(self.board.regions[symbol.index].spaces)

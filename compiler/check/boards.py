@@ -1,7 +1,6 @@
 """What is laid over the layers: regions, marks, hexsides and links."""
 
 import itertools
-from collections.abc import Sequence
 
 from scnc.compiler.check.areas import Areas
 from scnc.compiler.check.layers import read_layers, terrain_named
@@ -11,16 +10,20 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
 from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import DIRECTIONS
+from scnc.runtime.stored import tables
 
 
 def build_board(model: Model) -> None:
     drafts = read_layers(model)
-    model.board["regions"] = [
-        {"label": "", "role": member.role, "terrain": 0, "spaces": None if member.role != "layer" else []}
-        for member in model.enums["Region"].members
-    ]
-    for draft, layer in zip(drafts, model.geometry.layers, strict=True):
-        model.board["regions"][draft.member.index]["spaces"] = list(model.geometry.spaces(layer))
+    layers = {draft.member: layer for draft, layer in zip(drafts, model.geometry.layers, strict=True)}
+    for member in model.enums["Region"].members:
+        if isinstance(member.node, syntax.Region):
+            region = tables.Region(label="", role=member.node.role, terrain=0, spaces=())
+            model.board.not_laid_out.add(member.index)
+        else:
+            spaces = model.geometry.spaces(layers[member]) if member in layers else ()
+            region = tables.Region(label="", role="layer", terrain=0, spaces=spaces)
+        model.board.regions.append(region)
     overlays = [(_Overlay(draft.scope, draft), item) for draft in drafts for item in draft.node.items]
     overlays += [
         (_Overlay(Scope(model, module), None), link)
@@ -34,12 +37,9 @@ def build_board(model: Model) -> None:
 
 
 class _Overlay(Areas):
-    def record(self, table: str, entries: Sequence[object], span: Span) -> None:
-        if len(self.board[table]) + len(entries) > 4 * self.model.limits.spaces:
-            raise Mistake("too-large", f"The maps have too many {table}", span)
-        for entry in entries:
-            self.model.board_spans[table, len(self.board[table])] = span
-            self.board[table].append(entry)
+    def need_room(self, noun: str, count: int, span: Span) -> None:
+        if count > 4 * self.model.limits.spaces:
+            raise Mistake("too-large", f"The maps have too many {noun}", span)
 
     def add(self, item: syntax.Node, owners: dict[int, Member]) -> None:
         match item:
@@ -50,10 +50,12 @@ class _Overlay(Areas):
             case syntax.Paint():
                 feature = terrain_named(self.scope, item.feature, item.role).index
                 if item.role == "mark":
-                    self.record("marks", [[space, feature] for space in self.area(item.area)], item.span)
+                    marks = [tables.Mark(space, feature) for space in self.area(item.area)]
+                    self.need_room("marks", len(self.board.marks) + len(marks), item.span)
+                    self.board.marks += marks
                 else:
                     for space in self.area(item.area):
-                        self.board["terrain"][space] = feature
+                        self.board.terrain[space] = feature
             case syntax.SideLine() | syntax.SideBetween() | syntax.SideFacing():
                 feature = terrain_named(self.scope, item.feature, "hexside").index
                 pairs = self.sides(item)
@@ -64,18 +66,21 @@ class _Overlay(Areas):
                         item.span,
                         "A hexside lies between two hexes that touch.",
                     )
-                self.record("sides", [[atop, below, feature] for atop, below in pairs], item.span)
+                self.need_room("sides", len(self.board.sides) + len(pairs), item.span)
+                self.board.sides += [tables.Side(atop, below, feature) for atop, below in pairs]
+                self.board.side_spans += [item.span] * len(pairs)
             case syntax.Link():
                 self.link(item)
 
     def region(self, member: Member, node: syntax.Region, owners: dict[int, Member]) -> None:
-        entry = self.board["regions"][member.index]
-        entry["label"] = node.title.text if node.title else ""
-        entry["terrain"] = terrain_named(self.scope, node.terrain, "terrain").index if node.terrain else 0
+        label = node.title.text if node.title else ""
+        terrain = terrain_named(self.scope, node.terrain, "terrain").index if node.terrain else 0
         spaces = sorted(self.area(node.area))
         if node.role == "region":
             self.claim(spaces, member, owners, node.area.span)
-        entry["spaces"] = spaces
+        region = tables.Region(label=label, role=node.role, terrain=terrain, spaces=tuple(spaces))
+        self.board.regions[member.index] = region
+        self.board.not_laid_out.remove(member.index)
 
     def claim(self, spaces: list[int], region: Member, owners: dict[int, Member], span: Span) -> None:
         for space in spaces:
@@ -121,16 +126,16 @@ class _Overlay(Areas):
             origins, targets = self.area(start.area), self.area(hop.end.area)
             if len(origins) * len(targets) > self.model.limits.spaces:
                 raise Mistake("too-large", "This makes too many links", hop.span)
-            links = []
+            links, both = [], hop.arrow == "<->"
             for origin, target in itertools.product(origins, targets):
                 if origin == target:
                     raise Mistake("bad-link", f"This links {self.geometry.name(origin)} to itself", hop.end.span)
                 through = []
                 for space, end in ((origin, start), (target, hop.end)):
                     if end.through and (behind := self.beyond(space, end.through, may_be_off_map=True)):
-                        through.append([space, behind])
-                links.append(
-                    {"kind": kind, "from": origin, "to": target, "both": hop.arrow == "<->", "through": through}
-                )
-            self.record("links", links, node.span)
+                        through.append((space, behind))
+                links.append(tables.Link(kind=kind, origin=origin, target=target, both=both, through=tuple(through)))
+            self.need_room("links", len(self.board.links) + len(links), node.span)
+            self.board.links += links
+            self.board.link_spans += [node.span] * len(links)
             start = hop.end

@@ -1,6 +1,7 @@
 """Reads each `board` into a layer: its shape, terrain and elevation."""
 
 import re
+from typing import Literal
 
 import attrs
 
@@ -12,6 +13,7 @@ from scnc.dsl.diagnostics import Mistake, Related, unknown
 from scnc.dsl.reading import whole_number
 from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import Geometry
+from scnc.runtime.stored import tables
 
 HOLE = "_"
 _OPEN = 1
@@ -21,7 +23,6 @@ _CELL = re.compile(r"[^\s\u200b\ufeff]+")
 _LOOKALIKES = str.maketrans({"–": "-", "—": "-", "“": '"', "”": '"', "‘": "'", "’": "'"})
 _BOXES_IN_A_ROW = 6
 Cell = tuple[str, int]
-Entry = dict[str, str | int]  # A box, as a Program stores it.
 
 
 @attrs.define
@@ -50,19 +51,10 @@ def terrain_named(scope: Scope, name: syntax.Name, *roles: str) -> Member:
 
 
 def read_layers(model: Model) -> list[Draft]:
-    board = model.board = {
-        "layers": [],
-        "terrain": [0],
-        "elevation": [0],
-        "regions": [],
-        "marks": [],
-        "sides": [],
-        "links": [],
-    }
     drafts = []
     for member in model.enums["Region"].members:
         if isinstance(member.node, syntax.Board):
-            draft = Draft(member, member.node, Scope(model, member.module), len(board["terrain"]))
+            draft = Draft(member, member.node, Scope(model, member.module), len(model.board.terrain))
             with model.reporting(member):
                 _read_layer(model, draft)
                 drafts.append(draft)
@@ -70,12 +62,11 @@ def read_layers(model: Model) -> list[Draft]:
     model.board_broken = len(drafts) != written or any(
         "board" in module.parsed.doubtful_names for module in model.modules
     )
-    model.geometry = Geometry(model.board["layers"], model.board["terrain"])
+    model.geometry = Geometry(model.board.layers, model.board.terrain)
     return drafts
 
 
-def _shape(node: syntax.Board) -> str:
-    """One of "boxes", "pointy" and "flat"."""
+def _shape(node: syntax.Board) -> Literal["flat", "pointy", "boxes"]:
     for word in node.words:
         if word.text not in BOARD_WORDS:
             help = f"A board may be: {', '.join(BOARD_WORDS)}."
@@ -97,27 +88,27 @@ def _read_layer(model: Model, draft: Draft) -> None:
             raise Mistake("board-shape", "This does not belong on a board of boxes", item.span)
         if shape != "boxes" and isinstance(item, syntax.Box):
             raise Mistake("board-shape", "This does not belong on a board of hexes", item.span)
-    entries: list[Entry] = []
+    entries: list[tables.Box] = []
     if shape == "boxes":
         terrain, entries = _read_boxes(model, draft)
         elevation = [0] * len(terrain)
     else:
         terrain, elevation = _read_hexes(model, draft)
-    model.board["terrain"] += terrain
-    model.board["elevation"] += elevation
+    model.board.terrain += terrain
+    model.board.elevation += elevation
     words = {word.text for word in node.words}
-    model.board["layers"].append(
-        {
-            "name": draft.member.name,
-            "label": node.title.text if node.title else "",
-            "shape": shape,
-            "columns": draft.columns,
-            "rows": draft.rows,
-            "shifted": 0 if "odd" in words else 1,
-            "numbered": "numbered" in words,
-            "boxes": entries,
-            "region": draft.member.index,
-        }
+    model.board.layers.append(
+        tables.Layer(
+            name=draft.member.name,
+            label=node.title.text if node.title else "",
+            shape=shape,
+            columns=draft.columns,
+            rows=draft.rows,
+            shifted=0 if "odd" in words else 1,
+            numbered="numbered" in words,
+            boxes=tuple(entries),
+            region=draft.member.index,
+        )
     )
 
 
@@ -129,7 +120,7 @@ def _set_size(model: Model, draft: Draft, columns: int, rows: int, span: Span) -
     draft.columns, draft.rows = columns, rows
 
 
-def _read_boxes(model: Model, draft: Draft) -> tuple[list[int], list[Entry]]:
+def _read_boxes(model: Model, draft: Draft) -> tuple[list[int], list[tables.Box]]:
     boxes = [item for item in draft.node.items if isinstance(item, syntax.Box)]
     _set_size(model, draft, len(boxes), 1, draft.member.span)
     terrain = [_OPEN] * len(boxes)
@@ -143,8 +134,7 @@ def _read_boxes(model: Model, draft: Draft) -> tuple[list[int], list[Entry]]:
                 x, y = whole_number(box.x), whole_number(box.y)
             if box.terrain:
                 terrain[place] = terrain_named(draft.scope, box.terrain, "terrain").index
-        entry: Entry = {"name": box.name.text, "label": box.title.text if box.title else "", "x": x, "y": y}
-        entries.append(entry)
+        entries.append(tables.Box(name=box.name.text, label=box.title.text if box.title else "", x=x, y=y))
     return terrain, entries
 
 

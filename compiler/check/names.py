@@ -32,7 +32,7 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
 from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import DIRECTIONS
-from scnc.runtime.engine.state import FIELD_TYPES
+from scnc.runtime.stored.values import FIELD_TYPES
 
 S = TypeVar("S", bound=Symbol)
 # Events have names of their own, so that a rule set can have both `unit is lost` and `when a Ship is lost`.

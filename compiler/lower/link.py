@@ -31,7 +31,6 @@ from scnc.dsl.formatter import on_one_line
 from scnc.dsl.source import Span
 from scnc.runtime.stored import tables
 from scnc.runtime.stored.code import Stored
-from scnc.runtime.stored.codec import as_record
 from scnc.runtime.stored.instructions import INSTRUCTIONS, Operand
 from scnc.runtime.stored.values import ANY_FAMILY
 
@@ -100,7 +99,7 @@ class Linker:
             variables=tuple(map(vocabulary.variable, model.variables)),
             endings=tuple(map(vocabulary.ending, model.endings)),
             has_secrets=model.has_secrets,
-            board=as_record(tables.Board, model.board),
+            board=model.board.finished(),
             main=main_number,
             standing=standing_number,
             heading=heading_number,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from scnc.dsl.syntax.nodes import Node, node
 from scnc.dsl.syntax.words import Grid, Name, Number, Text
 
@@ -70,7 +72,7 @@ class Fill(Node):
 
 @node
 class Region(Node):
-    role: str
+    role: Literal["region", "zone"]
     name: Name
     title: Text | None
     terrain: Name | None

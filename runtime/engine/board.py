@@ -6,13 +6,12 @@ A Board never changes. Clones of a game share it, caches included, and a change 
 from __future__ import annotations
 
 import copy
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from typing import TypeVar
 
 from scnc.runtime.engine.cache import Cache
 from scnc.runtime.engine.geometry import NOWHERE, OUT_OF_RANGE, Geometry
 from scnc.runtime.stored import tables
-from scnc.runtime.stored.codec import as_record
 from scnc.runtime.stored.values import Space
 
 V = TypeVar("V")
@@ -26,8 +25,7 @@ Change = tuple[str, bool, int, int, int]
 
 
 class Board:
-    def __init__(self, given: tables.Board | Mapping[str, object]) -> None:
-        printed = as_record(tables.Board, given)
+    def __init__(self, printed: tables.Board) -> None:
         self.geometry = geometry = Geometry(printed.layers, printed.terrain)
         self.terrain = list(printed.terrain)
         self.changes: tuple[Change, ...] = ()

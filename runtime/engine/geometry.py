@@ -5,12 +5,11 @@ Spaces are numbered through all layers, column by column, holes included. Space 
 
 import functools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import attrs
 
 from scnc.runtime.stored import tables
-from scnc.runtime.stored.codec import as_record
 from scnc.runtime.stored.values import DIRECTIONS as DIRECTIONS
 from scnc.runtime.stored.values import Direction, Number, Space
 
@@ -98,13 +97,12 @@ class Layer:
 class Geometry:
     """All layers together. A cell whose terrain is 0 is a hole."""
 
-    def __init__(self, layers: Sequence[tables.Layer | Mapping[str, object]], terrain: Sequence[int]) -> None:
+    def __init__(self, layers: Sequence[tables.Layer], terrain: Sequence[int]) -> None:
         self.terrain = terrain
         self._numbers = list(range(len(terrain)))  # Sets find the very same object faster than an equal one.
         self.layers: list[Layer] = []
         self.layer_of = [Layer("", "boxes", NOWHERE, 1, 1, boxes=("nowhere",))]
-        for given in layers:
-            entry = as_record(tables.Layer, given)
+        for entry in layers:
             boxes = tuple(box.name for box in entry.boxes)
             first = len(self.layer_of)
             layer = Layer(

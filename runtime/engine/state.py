@@ -13,21 +13,14 @@ from scnc.runtime.engine.geometry import NOWHERE
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.errors import Fault, FaultCode, trusts_rules
 from scnc.runtime.stored.values import (
-    ACTIVE,
     ANY_FAMILY,
-    AUDIENCE,
     CONTROLLER,
-    FACING,
-    FIELD_TYPES,
     GONE,
     HIDDEN,
     HOLDER,
     IN_PLAY,
     KIND,
     NAME,
-    OWNER,
-    PHASE,
-    POINTS,
     RESERVE,
     SPACE,
     STATUS,
@@ -41,13 +34,6 @@ from scnc.runtime.stored.values import (
     Value,
     Values,
 )
-
-# The compiler names a piece's fields and the fixed variables through this module.
-__all__ = [
-    "ACTIVE", "ANY_FAMILY", "AUDIENCE", "CONTROLLER", "FACING", "FIELD_TYPES", "GONE", "HIDDEN", "HOLDER", "IN_PLAY",
-    "KIND", "NAME", "NO_CACHE", "OPAQUE_STEM", "OWNER", "PHASE", "POINTS", "RESERVE", "SPACE", "STATUS", "Entry",
-    "Order", "QueuedEvent", "State",
-]  # fmt: skip
 
 OPAQUE_STEM = "Hidden"
 _LARGEST_POSITION_CACHE = 10_000

@@ -16,8 +16,8 @@ from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.pipeline import build
 from scnc.playtest.bots import random_action
 from scnc.runtime import Game, RuleError
-from scnc.runtime.engine import state
 from scnc.runtime.limits import Limits
+from scnc.runtime.stored.values import CONTROLLER, KIND, SPACE, STATUS
 from support import PLAYABLE, slow_except
 
 MISTAKES = Path(__file__).parent / "mistakes"
@@ -33,7 +33,7 @@ def covers(abstract, value, kind, forecast, pieces):
     if isinstance(abstract, Interval):
         return abstract.low <= value <= abstract.high
     if kind.name == "piece" and value is not None:
-        return any(piece is not None and piece.kind == pieces[value][state.KIND] for piece in abstract)
+        return any(piece is not None and piece.kind == pieces[value][KIND] for piece in abstract)
     return value in abstract
 
 
@@ -45,10 +45,10 @@ def assert_foreseen(game, forecast):
         for each in value.values() if variable.keys else [value]:
             assert covers(world.variable(variable), each, variable.type, forecast, position.pieces), variable
     for fields in position.pieces:
-        family = forecast.kinds[fields[state.KIND]].type.family
-        classes = [piece for piece in world.pieces() if piece.kind == fields[state.KIND]]
+        family = forecast.kinds[fields[KIND]].type.family
+        classes = [piece for piece in world.pieces() if piece.kind == fields[KIND]]
         assert any(
-            all(fields[field] in world.cell(field)[piece] for field in (state.SPACE, state.STATUS, state.CONTROLLER))
+            all(fields[field] in world.cell(field)[piece] for field in (SPACE, STATUS, CONTROLLER))
             and all(
                 covers(world.cell(entry)[piece], fields[entry.index], entry.type, forecast, position.pieces)
                 for entry in family.attributes

@@ -12,7 +12,7 @@ from scnc.compiler.analysis.forecast.memo import Memo
 from scnc.compiler.analysis.forecast.operations import constant
 from scnc.compiler.analysis.forecast.world import Field, General, Pieces, World
 from scnc.compiler.model import Attribute, Family
-from scnc.runtime.engine import state
+from scnc.runtime.stored.values import ANY_FAMILY
 
 Answer = TypeVar("Answer")
 Given = TypeVarTuple("Given")
@@ -69,7 +69,7 @@ class Queries:
 
     def family_index(self, kind: int) -> int:
         family = self.kinds[kind].type.family
-        return family.index if family else state.ANY_FAMILY
+        return family.index if family else ANY_FAMILY
 
     def pieces_with(self, field: ir.PieceField, wanted: AbstractValue) -> Pieces:
         """The pieces whose field could have one of these values."""
@@ -133,7 +133,7 @@ class Queries:
         return AbstractList(domain.union(areas), sure=areas[0] if len(areas) == 1 else BOTTOM)
 
     def terrain_by_region(self) -> dict[int, AbstractValue]:
-        return {index: one(region["terrain"]) for index, region in enumerate(self.model.board["regions"])}
+        return {index: one(region.terrain) for index, region in enumerate(self.model.board.regions)}
 
     def terrain_of_region(self, regions: AbstractValue) -> AbstractValue:
         terrains = self.terrain_by_region()

@@ -106,7 +106,7 @@ def _details(model: Model, symbol: Symbol) -> Iterator[str]:
     match symbol:
         case Member(role="kind"):
             yield _kind_values(model, symbol)
-        case Member(role="region" | "zone" | "layer") if symbol.index < len(model.board.get("regions", ())):
+        case Member(role="region" | "zone" | "layer") if symbol.index < len(model.board.regions):
             yield from _region_details(model, symbol)
         case Member():
             styles = symbol.details.items()
@@ -132,11 +132,11 @@ def _details(model: Model, symbol: Symbol) -> Iterator[str]:
 
 
 def _region_details(model: Model, region: Member) -> Iterator[str]:
-    entry = model.board["regions"][region.index]
-    yield escaped(entry["label"])
-    if entry["terrain"]:
-        yield f"Terrain: {_member(model, 'Terrain', entry['terrain'])}"
-    spaces = entry["spaces"] or []
+    entry = model.board.regions[region.index]
+    yield escaped(entry.label)
+    if entry.terrain:
+        yield f"Terrain: {_member(model, 'Terrain', entry.terrain)}"
+    spaces = entry.spaces
     noun = "space" if len(spaces) == 1 else "spaces"
     yield f"{len(spaces):,} {noun}: {_some(_label(model, space) for space in spaces)}"
 
@@ -190,14 +190,14 @@ def _kind_values(model: Model, kind: Member) -> str:
 def describe_space(model: Model, space: int) -> str:
     board = model.board
     title = f"**{_label(model, space)}** on {escaped(model.geometry.layer_of[space].name)}"
-    if not board["terrain"][space]:
+    if not board.terrain[space]:
         return f"{title}: a hole in the map"
 
     def areas(role: str) -> list[str]:
         return [
             _member(model, "Region", index)
-            for index, region in enumerate(board["regions"])
-            if region["role"] == role and space in (region["spaces"] or ())
+            for index, region in enumerate(board.regions)
+            if region.role == role and space in region.spaces
         ]
 
     def joins(features: Iterable[tuple[int, int, int]]) -> list[str]:
@@ -209,14 +209,14 @@ def describe_space(model: Model, space: int) -> str:
                 found.append(f"{_member(model, 'Terrain', feature)} to {escaped(model.geometry.name(other))}")
         return found
 
-    elevation = board["elevation"][space]
+    elevation = board.elevation[space]
     facts = {
-        "Terrain": [_member(model, "Terrain", board["terrain"][space])],
+        "Terrain": [_member(model, "Terrain", board.terrain[space])],
         "Region": areas("region") or ["none"],
         "Elevation": [str(elevation)] if elevation else [],
         "Zones": areas("zone"),
-        "Marks": [_member(model, "Terrain", mark) for where, mark in board["marks"] if where == space],
-        "Hexsides": joins(board["sides"]),
-        "Links": joins((link["from"], link["to"], link["kind"]) for link in board["links"]),
+        "Marks": [_member(model, "Terrain", mark) for where, mark in board.marks if where == space],
+        "Hexsides": joins(board.sides),
+        "Links": joins((link.origin, link.target, link.kind) for link in board.links),
     }
     return "\n".join([title, "", *(f"- {name}: {_some(values)}" for name, values in facts.items() if values)])

@@ -36,23 +36,23 @@ class Result:
 
     @property
     def terrain(self):
-        return {self.label(space): self.features[kind] for space, kind in enumerate(self.board["terrain"]) if kind}
+        return {self.label(space): self.features[kind] for space, kind in enumerate(self.board.terrain) if kind}
 
     @property
     def marks(self):
-        return sorted((self.features[mark], self.label(space)) for space, mark in self.board["marks"])
+        return sorted((self.features[mark], self.label(space)) for space, mark in self.board.marks)
 
     @property
     def sides(self):
-        return [(self.features[side], self.label(a), self.label(b)) for a, b, side in self.board["sides"]]
+        return [(self.features[side], self.label(a), self.label(b)) for a, b, side in self.board.sides]
 
     def area(self, name):
-        return [self.label(space) for space in self.board["regions"][self.model.main.visible[name].index]["spaces"]]
+        return [self.label(space) for space in self.board.regions[self.model.main.visible[name].index].spaces]
 
     @property
     def neighbours(self):
         """By terrain, for maps in which each hex has its own."""
-        name = {space: self.features[kind] for space, kind in enumerate(self.board["terrain"]) if kind}
+        name = {space: self.features[kind] for space, kind in enumerate(self.board.terrain) if kind}
         return {name[space]: {name[other] for other in self.geometry.touching(space)} for space in name}
 
     @property
@@ -183,7 +183,7 @@ def test_layers_and_tilesets_are_carried_over_or_named():
     result = Result("m.tmx", tmx("".join(layers), tileset=tilesets + '<tileset firstgid="20" source="lost.tsx"/>'))
     assert list(result.terrain.values()) == ["Plain", "DeepWood", "DeepWood", "Tile20", "Hill", "Plain"]
     assert (result.marks, result.area("OldWell")) == ([("OldWellMark", "A1")], ["A2", "B2"])
-    assert result.board["elevation"][1:] == [0, 0, 0, 0, 2, 0]
+    assert result.board.elevation[1:] == [0, 0, 0, 0, 2, 0]
     assert 'terrain Hill colour "#aa8800"' in result.text
     for loss in ("(Draft)", "(Scan)", "(author)", "(cost)", "lost.tsx", "plain where deep wood covers it (B1)"):
         assert loss in result.notes
