@@ -54,7 +54,8 @@ def standard_streams() -> Iterator[None]:
         try:
             yield
         finally:
-            sys.stdout.flush()
+            if not sys.stdout.closed:  # The language server closes it as it exits.
+                sys.stdout.flush()
     except (OutputLost, SystemExit):
         if output.failure is None:
             raise
