@@ -153,6 +153,14 @@ class Family(Symbol):
     def is_secret_inside(self) -> bool:
         return self.secret_when_held or (self.secret and self.is_ever_held)
 
+    @property
+    def hides_pieces(self) -> bool:
+        return self.secret or self.secret_when_held
+
+    @property
+    def keeps_secrets(self) -> bool:
+        return self.hides_pieces or any(attribute.secret for attribute in self.attributes)
+
 
 @attrs.define(eq=False, repr=False)
 class Variable(Symbol):
@@ -497,16 +505,22 @@ class Model:
         return self.main.is_headed("campaign")
 
     @property
-    def has_secrets(self) -> bool:
-        attributes = [attribute for family in self.families for attribute in family.attributes]
-        keepers: list[Variable | Family | Attribute | Offer] = [
-            *self.variables,
-            *self.families,
-            *attributes,
-            *self.offers,
+    def bodies(self) -> list[Body]:
+        holders: list[Event | Routine | Trigger | Ending] = [
+            *self.events,
+            *self.routines,
+            *self.triggers,
+            *self.endings,
         ]
-        sealed = any(offer.sealed for offer in self.offers)
-        return sealed or any(keeper.secret for keeper in keepers) or any(one.secret_when_held for one in self.families)
+        found = [*self.placements, *self.setups, self.play, *(holder.body for holder in holders)]
+        return [body for body in found if body is not None]
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether the game itself keeps any, apart from what the locals of its procedures hold."""
+        has_secret_orders = any(offer.sealed or offer.secret for offer in self.offers)
+        has_secret_pieces = any(family.keeps_secrets for family in self.families)
+        return has_secret_orders or has_secret_pieces or any(variable.secret for variable in self.variables)
 
     @property
     def has_errors(self) -> bool:

@@ -34,6 +34,28 @@ class Function:
     memo: int | None = None  # Tells its remembered results from other functions'.
 
 
+@attrs.frozen
+class Redraw:
+    """A recipe for a secret local. `value` can read an Answer, rolled with the count and sides that `dice` gives."""
+
+    dice: Function | None
+    value: Function
+
+
+@attrs.frozen
+class SecretLocal:
+    slot: int
+    label: int
+    redraws: list[Redraw]
+
+
+@attrs.frozen
+class Resume:
+    point: int
+    live: tuple[int, ...]
+    handed_on: Function | None
+
+
 @attrs.define(eq=False, repr=False)
 class Procedure:
     """`code` is the whole body, and `blocks` the same cut wherever it may have to wait."""
@@ -44,6 +66,9 @@ class Procedure:
     locals: list[Type]
     code: ir.Code = ()
     blocks: list[ir.Code] = attrs.Factory(list)
+    has_secrets: bool = False
+    secret_locals: list[SecretLocal] = attrs.Factory(list)
+    resumes: list[Resume] = attrs.Factory(list)
 
     def new_slot(self, kind: Type) -> int:
         self.locals.append(kind)
@@ -113,6 +138,7 @@ class MovementUnit:
 class OfferUnit:
     offer: Offer
     may_decline: Function | None
+    skips_by_secrets: bool = False
     name = ""
 
     @property

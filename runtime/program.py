@@ -19,7 +19,7 @@ from scnc.runtime.stored.tables import Tables
 from scnc.runtime.stored.values import FIXED_SEATS
 from scnc.runtime.stored.verify import verified
 
-PROGRAM_FORMAT = 1
+PROGRAM_FORMAT = 2
 
 
 class Program:
@@ -62,7 +62,7 @@ class Program:
 
     @functools.cached_property
     def _text(self) -> str:
-        return _compact({"scnc": "program", "format": PROGRAM_FORMAT} | stored_fields(self._tables))
+        return _compact({"scnc": "program", "format": self._tables.oldest_format} | stored_fields(self._tables))
 
     @functools.cached_property
     def _rules(self) -> Rules:

@@ -8,7 +8,7 @@ networkx is imported where an analysis needs it, since most checks never do.
 
 import attrs
 
-from scnc.compiler.analysis import crowding, dead, endings, hiding, maps, outlook, setups, tables, triggers
+from scnc.compiler.analysis import crowding, dead, endings, hiding, maps, outlook, secrets, setups, tables, triggers
 from scnc.compiler.analysis.faults import Cause
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Model, Trigger
@@ -33,6 +33,7 @@ def findings(model: Model, program: Program) -> Findings:
         *maps.odd_facings(survey),
         *maps.altered_sides(survey),
         *hiding.telling_order(survey),
+        *secrets.given_away(survey),
         *tables.overlaps(survey),
         *tables.unread_rolls(survey),
         *triggers.wasted_once(survey),

@@ -237,7 +237,7 @@ def _common_cause(seen: Outlook, first: ir.Expr, second: ir.Expr) -> Span | None
     if not _are_independent(first, second):
         return None
     one_reads, other_reads = _subjects(first), _subjects(second)
-    for body in seen.survey.bodies:
+    for body in seen.survey.model.bodies:
         written = stores_written(body.code)
         if written & one_reads and written & other_reads and body not in seen.survey.model.setups:
             return body.span

@@ -9,20 +9,7 @@ from scnc.compiler.analysis.chart import Chart, Patches
 from scnc.compiler.analysis.inspection import code_in, stores_read, stores_written, through_procedures
 from scnc.compiler.blame import is_rule_set, own_modules
 from scnc.compiler.check.tests import is_expectation
-from scnc.compiler.model import (
-    Action,
-    Attribute,
-    Body,
-    Clause,
-    Ending,
-    Event,
-    Member,
-    Model,
-    Parameter,
-    Routine,
-    Trigger,
-    Variable,
-)
+from scnc.compiler.model import Action, Attribute, Body, Clause, Ending, Member, Model, Parameter, Trigger, Variable
 from scnc.compiler.modifiers import applies
 from scnc.dsl import syntax
 from scnc.dsl.source import Span
@@ -70,16 +57,8 @@ class Survey:
         return Chart(self.model)
 
     @functools.cached_property
-    def bodies(self) -> list[Body]:
-        model = self.model
-        holders: list[Event | Routine | Trigger | Ending]
-        holders = [*model.events, *model.routines, *model.triggers, *model.endings]
-        found = [*model.placements, *model.setups, model.play, *(holder.body for holder in holders)]
-        return [body for body in found if body is not None]
-
-    @functools.cached_property
     def own_bodies(self) -> list[Body]:
-        return [body for body in self.bodies if self.owns(body.span)]
+        return [body for body in self.model.bodies if self.owns(body.span)]
 
     def _clauses(self) -> Iterator[Clause]:
         """What a test expects is no rule."""
@@ -105,7 +84,7 @@ class Survey:
     @functools.cached_property
     def instructions(self) -> list[ir.Node]:
         """Every node of the scenario's code, each before those inside it."""
-        statements = [statement for body in self.bodies for statement in body.code]
+        statements = [statement for body in self.model.bodies for statement in body.code]
         return [*ir.walk(statements), *ir.walk(self._rules())]
 
     @functools.cached_property

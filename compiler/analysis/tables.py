@@ -159,7 +159,7 @@ def _gap(survey: Survey, table: Value, line: Span, case: str, rolled: bool) -> D
 def _values_behind(survey: Survey, table: Value) -> list[Value]:
     """The values called in the same blocks as a table, those in its own brackets first."""
     calls = [node for node in survey.instructions if isinstance(node, ir.Call) and node.function is table]
-    bodies = [body for body in survey.bodies if table in values_called(ir.walk(body.code))]
+    bodies = [body for body in survey.model.bodies if table in values_called(ir.walk(body.code))]
     statements = [statement for body in bodies for statement in body.code]
     for code in (calls, statements):
         values = [value for value in values_called(through_values(code)) if value.type == types.NUMBER]

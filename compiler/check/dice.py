@@ -32,7 +32,7 @@ def _roll(
     block.settable.add(slot)
     shown = ir.Local(slot) if isinstance(node, syntax.Draw) else ir.Answer()
     return (
-        ir.Dice(offer, count, sides, ir.list_of(*fields)),
+        ir.Dice(offer, count, sides, ir.list_of(*fields), audience),
         ir.Let(slot, result.code),
         log(entry, audience, shown, *values),
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, cast
 
 from scnc.compiler.ir.base import N, Node, walk
@@ -24,13 +24,16 @@ from scnc.compiler.ir.expressions import (
     Not,
     Or,
     PieceField,
+    Search,
     Space,
     Status,
     StatusLiteral,
     Weighed,
+    With,
 )
 from scnc.compiler.ir.statements import Code, Statement, When
 from scnc.runtime.engine import geometry
+from scnc.runtime.stored.instructions import Operand
 
 if TYPE_CHECKING:
     from scnc.compiler.model import Family, Member
@@ -168,3 +171,26 @@ def expression_operands(parent: Node) -> dict[str, Expr]:
     """The operands that are single expressions, by the names that the node's row gives them."""
     named = zip(parent.instruction.operands, parent.operands(), strict=True)
     return {name: operand for name, operand in named if isinstance(operand, Expr)}
+
+
+def free_slots(code: Expr) -> set[int]:
+    """The slots that an expression reads and does not fill itself."""
+    return slots_read(code) - {part.slot for part in walk(code) if isinstance(part, Search | With)}
+
+
+def statements(code: Code) -> Iterator[Statement]:
+    """Every statement of some code, each before those inside it."""
+    for statement in code:
+        yield statement
+        for operand in statement.operands():
+            if isinstance(operand, tuple):
+                yield from statements(operand)
+
+
+def renumbered(root: N, slots: Mapping[int, int]) -> N:
+    """A copy in which each slot has its new number."""
+    operands = root.with_children(lambda child: renumbered(child, slots)).operands()
+    for place, kind in enumerate(root.instruction.operands.values()):
+        if kind is Operand.SLOT:
+            operands[place] = slots[cast("int", operands[place])]
+    return type(root)(*operands)

@@ -42,7 +42,10 @@ QUESTION = _like(
     "ask", "question", {"offer": Operand.OFFER, "seats": _VALUE, "context": _VALUE, "taken": _CODE, "declined": _CODE}
 )
 DICE = _like(
-    "roll", "dice", {"offer": Operand.OFFER, "count": _VALUE, "sides": _VALUE, "fields": _VALUE}, ("count", "sides")
+    "roll",
+    "dice",
+    {"offer": Operand.OFFER, "count": _VALUE, "sides": _VALUE, "fields": _VALUE, "audience": _VALUE},
+    ("count", "sides"),
 )
 TRAVEL = _like("put", "travel", {"piece": _VALUE, "route": _VALUE, "raw": _VALUE}, ("piece",))
 CONCLUDE = Instruction(

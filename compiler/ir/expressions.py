@@ -708,6 +708,12 @@ class CanMeet(Lowered):
     pattern: ListOf
 
 
+@node("unaware")
+class Unaware(Lowered):
+    function: Function
+    arguments: tuple[Expr, ...]
+
+
 @node("quiet")
 class Quiet(Lowered):
     pass
@@ -791,7 +797,7 @@ AnyExpr: TypeAlias = (
     | Direction | RegionTerrain | RegionSpaces | InRegion | Within | Beyond | Turned | Field | Column | FamilyOf
     | Supply | Roster | Occupants | OccupantsOf | Contents | PieceCalled | Witnesses | Answer | Call | Can | Ordered
     | Reach | Route | RouteCost | Journey | CallFunction | CanMeet | Quiet | EasyEnd | Kin | Occupied | Nearby | Row
-    | RowField | With | Kept | Volatile | Remembered | Settled
+    | RowField | With | Kept | Volatile | Remembered | Settled | Unaware
 )  # fmt: skip
 
 Constant: TypeAlias = Number | Flag | Space | StatusLiteral | FamilyLiteral | Named | Absent

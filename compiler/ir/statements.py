@@ -212,6 +212,7 @@ class Dice(Node):
     count: Expr
     sides: Expr
     fields: ListOf
+    audience: Expr
 
 
 # What only lowering writes

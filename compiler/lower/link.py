@@ -25,7 +25,17 @@ from scnc.compiler.model import (
     Value,
     Variable,
 )
-from scnc.compiler.units import ActionUnit, Function, MovementUnit, OfferUnit, ParameterUnit, Procedure, Unit, Units
+from scnc.compiler.units import (
+    ActionUnit,
+    Function,
+    MovementUnit,
+    OfferUnit,
+    ParameterUnit,
+    Procedure,
+    SecretLocal,
+    Unit,
+    Units,
+)
 from scnc.dsl import syntax
 from scnc.dsl.formatter import on_one_line
 from scnc.dsl.source import Span
@@ -59,7 +69,9 @@ class _Numbering(Generic[Thing, Row]):
 
 
 class Linker:
-    def __init__(self, model: Model, units: Units, only_for_bots: set[Unit]) -> None:
+    def __init__(self, model: Model, units: Units, only_for_bots: set[Unit], unseen: set[Variable]) -> None:
+        """`unseen` has the compiler's own variables whose values can show a secret."""
+        self.unseen = unseen
         self.model, self.units, self.only_for_bots = model, units, only_for_bots
         self.variables = {variable: index for index, variable in enumerate(model.variables)}
         self.files = {module.parsed.source: index for index, module in enumerate(model.modules)}
@@ -96,7 +108,7 @@ class Linker:
             families=tuple(map(vocabulary.family, model.families)),
             kinds=tuple(map(vocabulary.kind, model.enums["Kind"].members)),
             columns=tuple(vocabulary.column(model, column) for column in model.columns),
-            variables=tuple(map(vocabulary.variable, model.variables)),
+            variables=tuple(vocabulary.variable(one, one in self.unseen) for one in model.variables),
             endings=tuple(map(vocabulary.ending, model.endings)),
             has_secrets=model.has_secrets,
             board=model.board.finished(),
@@ -241,7 +253,16 @@ class Linker:
             locals=tuple(kind.stored() for kind in procedure.locals),
             position=self.positions(procedure.span),
             blocks=tuple(map(self._code, procedure.blocks)),
+            secret_locals=tuple(map(self._secret_local, procedure.secret_locals)),
+            resumes=tuple(
+                tables.Resume(resume.point, resume.live, self.functions.optional(resume.handed_on))
+                for resume in procedure.resumes
+            ),
         )
+
+    def _secret_local(self, local: SecretLocal) -> tables.SecretLocal:
+        recipes = (tables.Recipe(self.functions.optional(one.dice), self.functions(one.value)) for one in local.redraws)
+        return tables.SecretLocal(local.slot, local.label, tuple(recipes))
 
     def _movement(self, unit: MovementUnit) -> tables.Movement:
         return tables.Movement(
@@ -296,6 +317,7 @@ class Linker:
             prompt=self.messages(offer.prompt),
             context=tuple(kind.stored() for kind in offer.context),
             may_decline=self.functions.optional(unit.may_decline),
+            skips_by_secrets=unit.skips_by_secrets,
         )
 
 

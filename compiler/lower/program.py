@@ -5,14 +5,17 @@ import copy
 from scnc.compiler.check.tests import is_expectation
 from scnc.compiler.lower.actions import ActionLowering
 from scnc.compiler.lower.advice import position_advice
-from scnc.compiler.lower.exposure import mark_exposures
 from scnc.compiler.lower.flow import FlowLowering
 from scnc.compiler.lower.graph import CallGraph, call_graph, callees_first, reachable
 from scnc.compiler.lower.link import Linker
 from scnc.compiler.lower.movements import lower_movement
 from scnc.compiler.lower.split import split
 from scnc.compiler.lower.values import lower_value
-from scnc.compiler.model import Model
+from scnc.compiler.model import Model, Variable
+from scnc.compiler.secrecy.exposures import mark_skips, unseen_firings
+from scnc.compiler.secrecy.labels import label_secrets
+from scnc.compiler.secrecy.resumes import describe_resumes
+from scnc.compiler.secrecy.taint import Taint, may_keep_secrets
 from scnc.compiler.units import Function, Unit, Units
 from scnc.runtime.stored.tables import Tables
 
@@ -22,22 +25,37 @@ def lower(model: Model, optimise: bool = True) -> Tables:
     if not optimise:
         model = _without_tests(model)
     flow = FlowLowering(model)
+    units = _lower_rules(model, flow)
+    unseen: set[Variable] = set()
+    if taint := _taint(model, flow):
+        unseen = unseen_firings(taint)
+        mark_skips(taint.reader, units)
+        label_secrets(taint, units)
     for procedure in flow.procedures:
         split(procedure)
-    units = _lower_rules(model, flow)
+        if procedure.has_secrets:
+            describe_resumes(procedure)
     standing = position_advice(model.standing)
     heading = _heading(model) if optimise else None
     scores = [score for score in (standing, heading) if score]
     graph = call_graph([*units, *flow.procedures, *scores], units)
     order = callees_first(graph, model.limits)
-    if model.has_secrets:
-        mark_exposures(order, graph, units, model)
     if optimise:
         from scnc.compiler import optimise as optimiser  # Not at the top, since `scnc check` has no use for it.
 
         optimiser.optimise(order, units)
-    linker = Linker(model, units, _only_for_bots(graph, units, flow, standing))
+    linker = Linker(model, units, _only_for_bots(graph, units, flow, standing), unseen)
     return linker.program(flow.main, standing, heading)
+
+
+def taint_of(model: Model) -> Taint | None:
+    """Where the scenario's secrets go, or None if it has none."""
+    model = _without_tests(model)
+    return _taint(model, FlowLowering(model))
+
+
+def _taint(model: Model, flow: FlowLowering) -> Taint | None:
+    return Taint(model, flow.procedures, flow.effects) if may_keep_secrets(model, flow.procedures) else None
 
 
 def _without_tests(model: Model) -> Model:

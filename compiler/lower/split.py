@@ -2,7 +2,8 @@
 
 import attrs
 
-from scnc.compiler import ir, types
+from scnc.compiler import ir
+from scnc.compiler.loops import counted_loop
 from scnc.compiler.units import Procedure
 from scnc.runtime.stored.instructions import Usage
 
@@ -11,15 +12,19 @@ def split(procedure: Procedure) -> None:
     splitter = _Splitter(procedure)
     splitter.emit(procedure.code, None)
     splitter.add(ir.Leave())
-    procedure.blocks = _thread_jumps(splitter.blocks)
+    procedure.blocks = _thread_jumps(splitter.blocks, keep_resumes_apart=procedure.has_secrets)
 
 
-def _thread_jumps(blocks: list[list[ir.Statement]]) -> list[ir.Code]:
-    """The blocks that can be reached, renumbered. A jump to a mere jump goes straight to where that leads."""
+def _thread_jumps(blocks: list[list[ir.Statement]], keep_resumes_apart: bool) -> list[ir.Code]:
+    """The blocks that can be reached, renumbered. A jump to a mere jump goes straight to where that leads.
+
+    A sample tells what a procedure is waiting for by its resume point, so it may need those kept apart.
+    """
     numbers, order = {0: 0}, [0]
 
-    def number(point: int) -> int:
-        point = _destination(blocks, point)
+    def number(point: int, is_resume: bool = False) -> int:
+        if not (is_resume and keep_resumes_apart):
+            point = _destination(blocks, point)
         if point not in numbers:
             numbers[point] = len(order)
             order.append(point)
@@ -32,9 +37,9 @@ def _thread_jumps(blocks: list[list[ir.Statement]]) -> list[ir.Code]:
             case ir.Goto(point=point):
                 return ir.Goto(number(point))
             case ir.Run() | ir.Settle() | ir.Roll():
-                return attrs.evolve(statement, resume=number(statement.resume))
+                return attrs.evolve(statement, resume=number(statement.resume, is_resume=True))
             case ir.Ask(taken=taken, declined=declined):
-                return attrs.evolve(statement, taken=number(taken), declined=number(declined))
+                return attrs.evolve(statement, taken=number(taken, is_resume=True), declined=number(declined))
         return statement
 
     return [tuple(map(renumbered, blocks[point])) for point in order]  # `order` grows as jumps are met.
@@ -135,17 +140,11 @@ class _Splitter:
         self.current = after
 
     def counted_loop(self, loop: ir.For) -> None:
-        """A `for` that may wait keeps its list, and how many items it has done, in slots."""
-        items = ir.Local(self.procedure.new_slot(types.list_of(self.procedure.locals[loop.slot])))
-        done = ir.Local(self.procedure.new_slot(types.NUMBER))
-        self.add(ir.Let(items.slot, loop.source), ir.Let(done.slot, ir.Number(0)))
+        counted = counted_loop(self.procedure, loop)
+        self.add(*counted.start)
         head, after = self.new_block(), self.new_block()
         self.go_on_in(head)
-        self.add(
-            ir.When(ir.Ge(done, ir.Len(items)), (ir.Goto(after),), ()),
-            ir.Let(done.slot, ir.Add((done, ir.Number(1)))),
-            ir.Let(loop.slot, ir.Item(items, done)),
-        )
+        self.add(ir.When(counted.is_over, (ir.Goto(after),), ()), *counted.advance)
         self.emit(loop.body, after)
         self.add(ir.Goto(head))
         self.current = after

@@ -85,7 +85,7 @@ def column(model: Model, column: Attribute) -> tables.Column:
     return tables.Column(name=column.name, family=column.family.index, type=column.type.stored(), values=tuple(values))
 
 
-def variable(variable: Variable) -> tables.Variable:
+def variable(variable: Variable, is_unseen: bool) -> tables.Variable:
     # A named piece is absent until it is placed.
     stored_type = types.maybe(variable.type) if variable.role == "named piece" else variable.type
     return tables.Variable(
@@ -93,7 +93,7 @@ def variable(variable: Variable) -> tables.Variable:
         label=variable.label.text,
         type=stored_type.stored(),
         initial=_constant(variable.initial),
-        secret=variable.secret,
+        secret=variable.secret or is_unseen,
         keys=tuple(key.stored() for _, key in variable.keys),
         role="internal" if variable.role == "named piece" else variable.role,
         ruling=variable.label.ruling,

@@ -21,6 +21,7 @@ class Known:
     is_shown: bool = False
     family: Family | None = None
     slot: int | None = None  # It is the very piece in this slot.
+    is_secret: bool = False  # It may depend on a secret. This alone is a doubt, and not a certainty.
 
     def meet(self, other: Known) -> Known:
         """What holds whichever of the two it is."""
@@ -31,6 +32,7 @@ class Known:
             self.is_shown and other.is_shown,
             self.family if self.family is other.family else None,
             self.slot if self.slot == other.slot else None,
+            self.is_secret or other.is_secret,
         )
 
     def of_type(self, kind: Type) -> Known:

@@ -1,9 +1,10 @@
 """Refuses rules of legality that read what the acting player may not know, since a refusal would tell them."""
 
 from scnc.compiler import ir
-from scnc.compiler.model import Action, Clause, Effect, Model
+from scnc.compiler.model import Action, Clause, Effect, Model, Offer, Parameter
 from scnc.compiler.secrecy.knowledge import ACTOR, Facts, Known, assuming
 from scnc.compiler.secrecy.reading import Leak, SecretReader, candidates, legal_clauses, with_waivers
+from scnc.compiler.secrecy.surroundings import Surroundings
 from scnc.dsl.diagnostics import Mistake, Related
 
 _MOST_RULES_NAMED = 4
@@ -13,18 +14,54 @@ def check_legality(model: Model) -> None:
     if not model.has_secrets or model.has_errors:
         return
     reader = SecretReader(model)
+    surroundings = Surroundings(model, reader)
     for action in model.actions:
-        facts: Facts = {ir.Local(action.actor): ACTOR}
-        if action.asked is not None:
-            facts[action.asked] = ACTOR
-        _check_action(reader, action, facts)
+        facts = {} if action.asked is None else surroundings.of(action, action.asked)
+        _, leaks = _read_rules(reader, action, facts | {ir.Local(action.actor): ACTOR})
+        model.diagnostics += (_mistake(clause, leak).diagnostic for clause, leak in leaks)
 
 
-def _check_action(reader: SecretReader, action: Action, facts: Facts) -> None:
+def facts_in_effects(reader: SecretReader, action: Action) -> Facts:
+    """What an action's rules make certain of its actor and its arguments."""
+    facts, _ = _read_rules(reader, action, {ir.Local(action.actor): ACTOR})
+    return facts
+
+
+def private_legality(reader: SecretReader, offer: Offer) -> list[Leak]:
+    """The secrets of a seat that decide whether it has anything to do here, or is passed over."""
+    if offer.always:
+        return []
+    leaks = []
+    for action in offer.actions:
+        _, found = _read_rules(reader, action, {})
+        counted = [parameter.clause for parameter in action.parameters if _is_only_counted(reader, action, parameter)]
+        leaks += (leak for clause, leak in found if clause not in counted)
+    return leaks
+
+
+def _is_only_counted(reader: SecretReader, action: Action, parameter: Parameter) -> bool:
+    """Whether a choice among what a piece holds is possible or not just by how many there are, which all can see."""
+    rules = [other.domain for other in action.parameters]
+    rules += (code for clause in with_waivers(legal_clauses(action)) for code in (clause.condition, clause.amount))
+    parts, chosen = list(ir.walk(rules)), ir.Local(parameter.slot)
+    return reader.lists_contents(parameter.domain) and parts.count(chosen) == parts.count(ir.Len(chosen))
+
+
+def _read_rules(reader: SecretReader, action: Action, facts: Facts) -> tuple[Facts, list[tuple[Clause, Leak]]]:
+    """The facts once all the parameters are chosen, and the first secret that each line reads."""
+    found = []
+
+    def read(clause: Clause, code: ir.Expr) -> Known:
+        reading = reader.read(code, facts)
+        if not reading.leaks:
+            return reading.known
+        found.append((clause, reading.leaks[0]))
+        return Known(is_own=True)  # So that one mistake is not reported again for each later use.
+
     clauses = legal_clauses(action)
     requirements = [clause for clause in clauses if clause.effect is Effect.REQUIRE and not clause.waivers]
     for parameter in action.parameters:
-        known = _check_rule(reader, parameter.clause, candidates(parameter), facts)
+        known = read(parameter.clause, candidates(parameter))
         facts[ir.Local(parameter.slot)] = known.of_type(parameter.type)
         # What is required of a parameter holds for all that is checked after it.
         chosen = set(range(parameter.slot + 1))
@@ -32,15 +69,8 @@ def _check_action(reader: SecretReader, action: Action, facts: Facts) -> None:
             if ir.slots_read(clause.condition) <= chosen:
                 facts = assuming(ir.negate(clause.condition), facts, reader.model)
     for clause in with_waivers(clauses):
-        _check_rule(reader, clause, ir.And((clause.condition, clause.amount)), facts)
-
-
-def _check_rule(reader: SecretReader, clause: Clause, code: ir.Expr, facts: Facts) -> Known:
-    reading = reader.read(code, facts)
-    if not reading.leaks:
-        return reading.known
-    reader.model.diagnostics.append(_mistake(clause, reading.leaks[0]).diagnostic)
-    return Known(is_own=True)  # So that one mistake is not reported again for each later use.
+        read(clause, ir.And((clause.condition, clause.amount)))
+    return facts, found
 
 
 def _mistake(clause: Clause, leak: Leak) -> Mistake:

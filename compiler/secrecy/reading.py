@@ -7,7 +7,7 @@ the operands.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import assert_never
 
 import attrs
@@ -17,6 +17,7 @@ from scnc.compiler.model import Action, Attribute, Clause, Effect, Family, Model
 from scnc.compiler.secrecy.knowledge import ACTOR, NOTHING, Facts, Known, assuming, is_actor, meet_all
 from scnc.compiler.types import PLAYER
 from scnc.compiler.units import Function
+from scnc.dsl.source import Span
 from scnc.runtime.stored.instructions import Secret
 
 Rule = Value | Movement | Action | Function
@@ -37,7 +38,26 @@ class Leak:
 @attrs.frozen
 class Reading:
     known: Known
-    leaks: tuple[Leak, ...]
+    leaks: tuple[Leak, ...] = ()
+    failures: tuple[Span, ...] = ()  # The places that a secret can make fail.
+
+
+@attrs.define
+class _Findings:
+    """What has been met so far in one rule, and the conditions around the place that is being read."""
+
+    conditions: list[ir.Expr] = attrs.Factory(list)
+    secrets_read: int = 0
+    leaks: dict[Leak, None] = attrs.Factory(dict)
+    failures: dict[Span, None] = attrs.Factory(dict)
+
+    def reading(self, known: Known) -> Reading:
+        return Reading(known, tuple(self.leaks), tuple(self.failures))
+
+
+def is_tested(value: ir.Expr, conditions: Iterable[ir.Expr]) -> bool:
+    """Whether a condition speaks of a value, in which case we trust that it rules the failure out."""
+    return value in ir.walk(conditions)
 
 
 def legal_clauses(action: Action) -> list[Clause]:
@@ -53,42 +73,64 @@ def candidates(parameter: Parameter) -> ir.Expr:
 
 
 class SecretReader:
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    """`uncounted` has the families whose pieces are made in secret."""
+
+    def __init__(self, model: Model, uncounted: frozenset[Family] = frozenset()) -> None:
+        self.model, self.uncounted = model, uncounted
         self._readings: dict[tuple[Rule, tuple[Known, ...]], Reading] = {}
-        self._leaks: dict[Leak, None] = {}
+        self._found = _Findings()
         self._depth = 0
 
-    def read(self, code: ir.Expr, facts: Facts) -> Reading:
-        self._leaks = {}
-        known = self._evaluate(code, facts)
-        return Reading(known, tuple(self._leaks))
+    def read(self, code: ir.Expr, facts: Facts, conditions: Sequence[ir.Expr] = ()) -> Reading:
+        """`conditions` are those that decide whether this is worked out at all."""
+        self._found = _Findings(list(conditions))
+        return self._found.reading(self._evaluate(code, facts))
 
     def _evaluate(self, code: ir.Expr, facts: Facts) -> Known:
         if isinstance(code, ir.Constant | ir.Local):
-            return facts.get(code, NOTHING)
-        known = self._instruction(code, facts)
+            known = facts.get(code, NOTHING)
+            if known.is_secret:
+                self._found.secrets_read += 1
+        else:
+            before = self._found.secrets_read
+            known = facts.get(code, self._instruction(code, facts))
+            if self._found.secrets_read > before:
+                known = attrs.evolve(known, is_secret=True)
         if is_actor(ir.controller_of(code), facts):
-            return attrs.evolve(facts.get(code, known), is_own=True)
-        return facts.get(code, known)
+            return attrs.evolve(known, is_own=True)
+        return known
+
+    def _provided(self, condition: ir.Expr, code: ir.Expr, facts: Facts) -> Known:
+        """Evaluate what is worked out only if a condition holds."""
+        self._found.conditions.append(condition)
+        known = self._evaluate(code, assuming(condition, facts, self.model))
+        self._found.conditions.pop()
+        return known
 
     def _instruction(self, code: ir.Expr, facts: Facts) -> Known:
+        if (counted := _counted(code)) is not None and self.lists_contents(counted):
+            return self._headcount(counted, facts)
         match code:
-            case ir.And(terms=terms) | ir.Or(terms=terms):
-                for term in terms:
+            case ir.And() | ir.Or():
+                outside = len(self._found.conditions)
+                for term in code.terms:
                     self._evaluate(term, facts)
+                    self._found.conditions.append(term)
                     facts = assuming(term if isinstance(code, ir.And) else ir.negate(term), facts, self.model)
+                del self._found.conditions[outside:]
                 return NOTHING
-            case ir.If(condition=condition, then=then, otherwise=otherwise):
-                self._evaluate(condition, facts)
-                known = self._evaluate(then, assuming(condition, facts, self.model))
-                return known.meet(self._evaluate(otherwise, assuming(ir.negate(condition), facts, self.model)))
+            case ir.If():
+                self._evaluate(code.condition, facts)
+                known = self._provided(code.condition, code.then, facts)
+                return known.meet(self._provided(ir.negate(code.condition), code.otherwise, facts))
+            case ir.At():
+                known = self._evaluate(code.inner, facts)
+                if self._may_fail_by_a_secret(code.inner, facts):
+                    self._found.failures.setdefault(code.span)
+                return known
             case ir.Search():
                 return self._loop(code, facts)
-            # Anyone can see how much a piece holds, and a hidden piece's family.
-            case ir.Len(source=ir.Contents(holder=piece)) | ir.Some(source=ir.Contents(holder=piece)):
-                self._evaluate(piece, facts)
-                return NOTHING
+            # Anyone can see a hidden piece's family.
             case ir.FamilyOf(kind=ir.Field(field=ir.PieceField.KIND, piece=piece)):
                 self._evaluate(piece, facts)
                 return NOTHING
@@ -110,8 +152,42 @@ class SecretReader:
             case _ if code.instruction.calls and not isinstance(code, ir.Can):
                 raise AssertionError(f"secrets are not followed into the rule that {code.instruction.name} calls")
         operands = self.operands(code, facts)
-        self._leaks |= dict.fromkeys(self.leaks_of(code, operands, facts))
+        for leak in self.leaks_of(code, operands, facts):
+            self._found.leaks.setdefault(leak)
+            self._found.secrets_read += 1
         return _result(code, operands)
+
+    def _may_fail_by_a_secret(self, code: ir.Expr, facts: Facts) -> bool:
+        """Whether what the designer wrote at one place can fail, and a secret can decide if it does."""
+        operands = ir.expression_operands(code)
+        culprits = [operands[name] for name in code.instruction.fails_on]
+        is_ruled_out = any(is_tested(one, self._found.conditions) for one in culprits if not ir.is_constant(one))
+        deciding = [one for one in culprits if not isinstance(one, ir.ListOf)]  # Its length is written out.
+        if not is_ruled_out and any(self._evaluate(one, facts).is_secret for one in deciding):
+            return True
+        # In `a / b * c` the whole calculation has one place.
+        return isinstance(code, ir.Binary) and self._may_fail_by_a_secret(code.left, facts)
+
+    def lists_contents(self, items: ir.Expr, depth: int = 0) -> bool:
+        """Whether this is all that a piece holds, or all of one family where no other can be hidden there."""
+        if isinstance(items, ir.Collect):
+            hideable = [family for family in self.model.families if family.is_secret_inside]
+            return len(hideable) == 1 and _picks_a_family(items) and self.lists_contents(items.source, depth)
+        if isinstance(items, ir.Call) and depth < self.model.limits.nesting:
+            value = items.function
+            return not value.clauses and value.base is not None and self.lists_contents(value.base.amount, depth + 1)
+        return isinstance(items, ir.Contents)
+
+    def _headcount(self, items: ir.Expr, facts: Facts) -> Known:
+        """Anyone can see how many pieces a piece holds, so only the way to that piece is read."""
+        while isinstance(items, ir.Collect):
+            items = items.source
+        if isinstance(items, ir.Call) and items.function.base is not None:
+            arguments = [self._evaluate(argument, facts) for argument in items.arguments]
+            return self._headcount(items.function.base.amount, _facts_of(items.function, tuple(arguments)))
+        assert isinstance(items, ir.Contents)
+        self._evaluate(items.holder, facts)
+        return NOTHING
 
     def operands(self, node: ir.Node, facts: Facts) -> dict[str, Known]:
         return {name: self._evaluate(operand, facts) for name, operand in ir.expression_operands(node).items()}
@@ -120,7 +196,7 @@ class SecretReader:
         inner = facts | {ir.Local(loop.slot): self._evaluate(loop.source, facts)}
         self._evaluate(loop.condition, inner)
         if isinstance(loop, ir.Gathering):
-            return self._evaluate(loop.item, assuming(loop.condition, inner, self.model))
+            return self._provided(loop.condition, loop.item, inner)
         return NOTHING
 
     # What one instruction can reveal
@@ -150,7 +226,11 @@ class SecretReader:
                         yield Leak(sort, "another player's sealed orders", node.action)
                 case Secret.WHEREABOUTS:
                     yield from self._whereabouts(operands["piece"])
-                case Secret.CENSUS | Secret.ANSWER | Secret.HANDOVER | Secret.NEWS | Secret.NOTHING:
+                case Secret.CENSUS:
+                    assert isinstance(node, ir.Roster)
+                    if not operands["controller"].is_actor:
+                        yield from self._census(node.family)
+                case Secret.ANSWER | Secret.HANDOVER | Secret.NEWS | Secret.NOTHING:
                     pass  # These depend on how play came here, which one expression does not show.
                 case _:
                     assert_never(sort)
@@ -176,6 +256,13 @@ class SecretReader:
             yield from self._identity(piece)
         elif field in (ir.PieceField.SPACE, ir.PieceField.HOLDER):
             yield from self._whereabouts(piece)
+        elif field is ir.PieceField.STATUS and not piece.is_shown:
+            yield from self._census(piece.family)
+
+    def _census(self, counted: Family | None) -> Iterator[Leak]:
+        for family in self.model.families:
+            if family in self.uncounted and counted in (None, family):
+                yield Leak(Secret.CENSUS, f"how many {family.name} pieces there are", family)
 
     def _families(self, piece: Known) -> list[Family]:
         """The families of which this could be a hidden piece."""
@@ -197,25 +284,29 @@ class SecretReader:
 
     def _enter(self, rule: Rule, arguments: Sequence[Known]) -> Known:
         """A rule is read once for each thing that can be known of its arguments, whichever slots hold them."""
-        parameters = tuple(attrs.evolve(known, slot=place) for place, known in enumerate(arguments))
+        parameters = tuple(
+            known if known.slot is None else attrs.evolve(known, slot=place) for place, known in enumerate(arguments)
+        )
         reading = self._reading(rule, parameters)
         for leak in reading.leaks:
             slot = None if leak.slot is None else arguments[leak.slot].slot
             through = leak.through if isinstance(rule, Function) else (rule, *leak.through)
-            self._leaks.setdefault(attrs.evolve(leak, slot=slot, through=through))
+            self._found.leaks.setdefault(attrs.evolve(leak, slot=slot, through=through))
+        self._found.secrets_read += len(reading.leaks)
+        self._found.failures |= dict.fromkeys(reading.failures)
         return attrs.evolve(reading.known, slot=None)
 
     def _reading(self, rule: Rule, parameters: tuple[Known, ...]) -> Reading:
         key = (rule, parameters)
         if key not in self._readings and self._depth <= self.model.limits.nesting:
-            self._readings[key] = Reading(NOTHING, ())  # Recursion is reported by lowering.
-            outer, self._leaks = self._leaks, {}
+            self._readings[key] = Reading(NOTHING)  # Recursion is reported by lowering.
+            outer, self._found = self._found, _Findings()
             self._depth += 1
             known = self._inside(rule, parameters)
             self._depth -= 1
-            self._readings[key] = Reading(known, tuple(self._leaks))
-            self._leaks = outer
-        return self._readings.get(key, Reading(NOTHING, ()))
+            self._readings[key] = self._found.reading(known)
+            self._found = outer
+        return self._readings.get(key, Reading(NOTHING))
 
     def _inside(self, rule: Rule, parameters: tuple[Known, ...]) -> Known:
         match rule:
@@ -230,7 +321,7 @@ class SecretReader:
                     self._evaluate(part, _facts_of(rule, parameters))
                 return NOTHING
             case Value():
-                return self._value(rule, _facts_of(rule, parameters))
+                return self._value(rule, _facts_of(rule, parameters)).of_type(rule.type)
             case Function(code=code):
                 facts: Facts = dict(zip(ir.local_values(rule.parameters), parameters, strict=True))
                 results = [statement.value for statement in code if isinstance(statement, ir.Return)]
@@ -246,7 +337,7 @@ class SecretReader:
         for clause in with_waivers(value.clauses):
             self._evaluate(clause.condition, facts)
             if clause.amount != ir.NONE:
-                results.append(self._evaluate(clause.amount, assuming(clause.condition, facts, self.model)))
+                results.append(self._provided(clause.condition, clause.amount, facts))
         return meet_all(results)
 
 
@@ -256,6 +347,20 @@ def owner_of(read: ir.Var | ir.Entry) -> ir.Expr | None:
         return None
     keys = read.key.items if isinstance(read.key, ir.ListOf) else (read.key,)
     return next((key for key, (_, kind) in zip(keys, read.variable.keys, strict=True) if kind == PLAYER), None)
+
+
+def _counted(code: ir.Expr) -> ir.Expr | None:
+    """The list that an expression only counts."""
+    if isinstance(code, ir.Len | ir.Some):
+        return code.source
+    if isinstance(code, ir.Exists) or (isinstance(code, ir.Sum) and code.item == ir.Number(1)):
+        return ir.Collect(code.slot, code.source, code.condition, ir.Local(code.slot))
+    return None
+
+
+def _picks_a_family(selection: ir.Collect) -> bool:
+    test, family = selection.condition, ir.FamilyOf(ir.kind_of(ir.Local(selection.slot)))
+    return ir.is_selection(selection) and isinstance(test, ir.Eq) and test.left == family
 
 
 def _is_open(kind: ir.Expr) -> bool:
@@ -289,8 +394,8 @@ def _result(code: ir.Expr, operands: _Operands) -> Known:
             return Known(is_on_a_space=True)
         case ir.Join() | ir.Otherwise():
             return _of_items(ir.subexpressions(code), list(operands.values()))
-        case ir.At():
-            return operands["inner"]
+        case ir.Var() | ir.Entry():
+            return NOTHING.of_type(code.variable.type)
         case ir.Without():
             return operands["left"]
         case (

@@ -155,6 +155,7 @@ class Offer:
         self.always = entry.always and entry.optional
         self.sealed = entry.sealed
         self.secret = entry.secret
+        self.skips_by_secrets = entry.skips_by_secrets
         self.prompt = entry.prompt
         # A context holds this many values for the actions, then the fields of the prompt.
         self.captured = len(entry.context)

@@ -24,6 +24,14 @@ def roll_die(state: int, sides: int) -> tuple[int, int]:
             return state, word % sides + 1
 
 
+def roll_dice(state: int, count: int, sides: int) -> tuple[int, tuple[int, ...]]:
+    faces = []
+    for _ in range(count):
+        state, face = roll_die(state, sides)
+        faces.append(face)
+    return state, tuple(faces)
+
+
 def shuffle(state: int, items: Sequence[T]) -> tuple[int, tuple[T, ...]]:
     """The next state, and the items after a Fisher-Yates shuffle from the last place down."""
     deck = list(items)

@@ -12,18 +12,18 @@ from scnc.runtime.engine.cache import Cache
 from scnc.runtime.engine.functions import Functions, Procedure, Rule
 from scnc.runtime.engine.movement import Movement
 from scnc.runtime.engine.rules import Rules
-from scnc.runtime.engine.tracing import traced
+from scnc.runtime.engine.tracing import traced, unaware
 from scnc.runtime.errors import FAILURES, internal_error
 from scnc.runtime.stored.values import Value
 
 _BUILTINS = ("abs", "any", "len", "max", "min", "object", "set", "sorted", "sum", "tuple", "IndexError", "TypeError")
-_HELPERS = (pauses.ask, pauses.roll, secrecy.reveal, secrecy.conceal, secrecy.witnesses)
+_HELPERS = (pauses.ask, pauses.roll, secrecy.reveal, secrecy.conceal, secrecy.witnesses, unaware)
 
 
 class Evaluator:
-    """The code for play, or the same with tracing on."""
+    """The code for play, or the same with tracing on. `traced_function` finds a function of the second sort."""
 
-    def __init__(self, rules: Rules, tracing: bool) -> None:
+    def __init__(self, rules: Rules, tracing: bool, traced_function: Callable[[int], Rule[Value]]) -> None:
         tables = rules.tables
         self._names = _constants(rules) | _helpers()
         functions: list[Rule[Value]] = []
@@ -41,7 +41,12 @@ class Evaluator:
         ]
         self.offers = [Offer(index, entry, self.functions, self.actions) for index, entry in enumerate(tables.offers)]
         self._names |= {f"f{index}": function for index, function in enumerate(functions)}
-        self._names |= {"MOVEMENTS": movements, "ACTIONS": self.actions, "OFFERS": self.offers}
+        self._names |= {
+            "MOVEMENTS": movements,
+            "ACTIONS": self.actions,
+            "OFFERS": self.offers,
+            "TRACED": traced_function,
+        }
 
     def _stub(self, generate: Callable[[], CodeType]) -> FunctionType:
         """A function that swaps the real code into itself, so that whoever holds it pays nothing from then on."""

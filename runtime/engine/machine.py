@@ -5,10 +5,11 @@ import functools
 from scnc.runtime.engine.actions import Offer
 from scnc.runtime.engine.evaluator import Evaluator
 from scnc.runtime.engine.frames import Frame, resumed_at
+from scnc.runtime.engine.functions import Rule
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.engine.state import NO_CACHE, Order, State
 from scnc.runtime.errors import Fault, FaultCode
-from scnc.runtime.stored.values import ACTION_MESSAGE, Values
+from scnc.runtime.stored.values import ACTION_MESSAGE, Value, Values
 
 
 class Machine:
@@ -16,11 +17,14 @@ class Machine:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.playing = Evaluator(rules, tracing=False)
+        self.playing = Evaluator(rules, tracing=False, traced_function=self._traced_function)
 
     @functools.cached_property
     def tracing(self) -> Evaluator:
-        return Evaluator(self.rules, tracing=True)
+        return Evaluator(self.rules, tracing=True, traced_function=self._traced_function)
+
+    def _traced_function(self, index: int) -> Rule[Value]:
+        return self.tracing.functions.required(index)
 
     def pending_offer(self, state: State) -> Offer:
         assert state.offer is not None
@@ -47,6 +51,7 @@ class Machine:
     def take(self, state: State, seat: int, text: str, action: int | None, arguments: Values) -> None:
         """Carry out a legal action, or a refusal to act if `action` is None."""
         offer = self.pending_offer(state)
+        state.actor = seat
         audience = (seat,) if offer.sealed or offer.secret else None
         state.log.append((ACTION_MESSAGE, audience, (seat, text)))
         if action is not None:

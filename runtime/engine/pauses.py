@@ -17,6 +17,8 @@ def ask(state: State, taken: Frame, declined: int, offer: Offer, seats: Seats, c
     waiting = tuple([seat for seat in asked if offer.has_work(state, seat, context)])
     if offer.sealed or offer.secret:
         state.exposed = True  # Whether undo were still open would show who has acted behind a screen.
+    if offer.skips_by_secrets and any(seat != state.actor for seat in asked):
+        state.exposed = True  # The actor sees whether the other seat is passed over.
     if not waiting:
         state.position_cache = NO_CACHE
         return resumed_at(taken, declined)
@@ -41,9 +43,5 @@ def roll(state: State, then: Frame, offer: int, context: tuple[int, ...]) -> Fra
         state.waiting = (state.rules.chance,)
         return None
     state.spend(10 * max(0, count))
-    faces = []
-    for _ in range(count):
-        state.dice, face = dice.roll_die(state.dice, sides)
-        faces.append(face)
-    state.answer = tuple(faces)
+    state.dice, state.answer = dice.roll_dice(state.dice, count, sides)
     return then

@@ -29,6 +29,7 @@ class Rules:
             {} if variable.keys else variable.initial for variable in tables.variables
         )
         self.initial_attributes = [tuple(field.initial for field in family.fields) for family in tables.families]
+        self.has_secret_locals = any(procedure.resumes for procedure in tables.procedures)
         self.values = {value.name: value for value in tables.values}
 
     def _fixed_seat(self, name: str) -> int:

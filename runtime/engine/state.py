@@ -57,9 +57,9 @@ NO_CACHE = _NullCache()
 
 class State:
     __slots__ = (
-        "answer", "asked", "board", "contents", "context", "declined", "dice", "exposed", "frame", "fuel", "host_dice",
-        "log", "named", "names", "occupants", "offer", "orders", "outcome", "outer_queues", "pieces", "queue",
-        "revealed", "rosters", "rules", "position_cache", "used", "variables", "volatile", "waiting",
+        "actor", "answer", "asked", "board", "contents", "context", "declined", "dice", "exposed", "frame", "fuel",
+        "host_dice", "log", "named", "names", "occupants", "offer", "orders", "outcome", "outer_queues", "pieces",
+        "position_cache", "queue", "revealed", "rosters", "rules", "used", "variables", "volatile", "waiting",
     )  # fmt: skip
 
     def __init__(self, rules: Rules, dice: int, host_dice: bool) -> None:
@@ -91,6 +91,7 @@ class State:
 
     def _start_work(self) -> None:
         self.fuel = self.rules.limits.steps
+        self.actor: int | None = None  # Whose action is being carried out.
         self.answer: Values = ()
         self.log: list[Entry] = []
         self.exposed = False  # Whether anyone has learnt something that undo could not take back.

@@ -128,3 +128,22 @@ def traced(index: int, function: Rule[Value]) -> Rule[Value]:
         return call.result
 
     return record
+
+
+def unaware(state: State, function: Rule[Value], arguments: Values) -> tuple[int, ...]:
+    """The seats that would be refused an explanation of this call. `function` is the traced one."""
+
+    def can_work_it_out(seat: int) -> bool:
+        trace = Trace(state, seat)
+        trace.state.fuel = state.fuel
+        try:
+            trace.call(function, *arguments)
+        except (Concealed, *MISFITS):
+            return False
+        finally:
+            state.spend(state.fuel - trace.state.fuel)
+        return True
+
+    if can_work_it_out(state.rules.nobody):  # Then everyone can.
+        return ()
+    return tuple(seat for seat in range(len(state.rules.seat_names)) if not can_work_it_out(seat))

@@ -11,6 +11,7 @@ from scnc.runtime.engine.frames import Frame, chained, unchained
 from scnc.runtime.engine.geometry import NOWHERE
 from scnc.runtime.engine.machine import Machine
 from scnc.runtime.engine.state import State
+from scnc.runtime.seats.secret_locals import redraw_locals
 from scnc.runtime.stored.values import CONTROLLER, FIELD_TYPES, GONE, HOLDER, KIND, STATUS, Piece, Value
 
 T = TypeVar("T")
@@ -20,7 +21,7 @@ _MOST_DRAWS = 20
 def sample(machine: Machine, real: State, seat: int, dice_state: int) -> State:
     state = real.copy()
     state.dice = dice_state
-    if not state.rules.tables.has_secrets:
+    if not state.rules.tables.has_secrets and not state.rules.has_secret_locals:
         state.position_cache = real.position_cache
         return state
     state.revealed = {secret: seats for secret, seats in state.revealed.items() if seat in seats}
@@ -30,6 +31,7 @@ def sample(machine: Machine, real: State, seat: int, dice_state: int) -> State:
     for _ in range(_MOST_DRAWS):
         _redraw_pieces(state, seat)
         _redraw_variables(state, seat)
+        redraw_locals(machine, state, seat)
         if offer and offer.sealed:
             _forget_orders(machine, state, seat)
             return state
@@ -59,6 +61,9 @@ def _redraw_variables(state: State, seat: int) -> None:
     rules = state.rules
     for index, entry in enumerate(rules.tables.variables):
         if not entry.secret:
+            continue
+        if entry.role == "internal":  # Such as whether a trigger on a secret has fired.
+            state.variables[index] = rules.defaults[index]
             continue
         if not entry.keys:
             if not secrecy.knows_variable(state, seat, index):

@@ -228,12 +228,36 @@ class Function:
     fast: Code | None  # What play runs in place of `code`, which explanations run.
 
 
+class Recipe(NamedTuple):
+    """A way to draw a local afresh. Each function's parameters name the locals that it is given."""
+
+    dice: FunctionIndex | None  # Gives the number and the sides of the dice that `value` reads as the answer.
+    value: FunctionIndex
+
+
+class SecretLocal(NamedTuple):
+    slot: Slot
+    label: Slot  # The local that lists the seats who do not know this one.
+    recipes: tuple[Recipe, ...]  # The first that works is followed.
+
+
+class Resume(NamedTuple):
+    """A point at which a procedure can be waiting."""
+
+    point: Slot
+    live: tuple[Slot, ...]  # The locals that are still needed.
+    handed_on: FunctionIndex | None  # Gives the arguments of the call, or the context of the decision, waited for.
+
+
 @attrs.frozen(kw_only=True, eq=False)
 class Procedure:
     arity: Slot
     locals: tuple[TypeName, ...]
     position: PositionIndex
     blocks: tuple[Code, ...]
+    # Format 2. These are for `sample`, and only a procedure that handles secrets has them.
+    secret_locals: tuple[SecretLocal, ...] = ()
+    resumes: tuple[Resume, ...] = ()
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -301,6 +325,7 @@ class Offer:
     prompt: Annotated[int, "messages"]
     context: tuple[TypeName, ...]
     may_decline: FunctionIndex | None
+    skips_by_secrets: bool = False  # Format 2. Whether a seat's own secrets can decide if it has anything to do.
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -334,3 +359,9 @@ class Tables:
     movements: tuple[Movement, ...]
     actions: tuple[Action, ...]
     offers: tuple[Offer, ...]
+
+    @property
+    def oldest_format(self) -> int:
+        """A Program is written in the oldest format that can hold it, so that older runtimes play what they can."""
+        has_labels = any(procedure.secret_locals or procedure.resumes for procedure in self.procedures)
+        return 2 if has_labels or any(offer.skips_by_secrets for offer in self.offers) else 1

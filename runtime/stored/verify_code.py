@@ -99,6 +99,20 @@ class _Checker:
         self.need(procedure.arity <= len(procedure.locals) and bool(procedure.blocks), "is incomplete")
         for block in procedure.blocks:
             self.body(block, _IN_PROCEDURES)
+        self.secrets(procedure)
+
+    def secrets(self, procedure: Procedure) -> None:
+        slots = [slot for resume in procedure.resumes for slot in resume.live]
+        functions = [resume.handed_on for resume in procedure.resumes]
+        for local in procedure.secret_locals:
+            slots += (local.slot, local.label)
+            functions += (function for recipe in local.recipes for function in recipe)
+        for function in functions:
+            if function is not None:
+                slots += self.tables.functions[function].parameters
+        self.need(all(slot < len(procedure.locals) for slot in slots), "describes a local that it lacks")
+        is_label = (procedure.locals[local.label] == "list of Player" for local in procedure.secret_locals)
+        self.need(all(is_label), "has a label of the wrong type")
 
     def movement(self, movement: Movement) -> None:
         """Each part is told the movement's own arguments, and then no space, one, or the two ends of a step."""

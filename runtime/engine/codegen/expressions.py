@@ -148,6 +148,9 @@ class Expressions(Emitter):
             if kind is Operand.SLOT:
                 holes[name] = self.slot(node.index(name))
                 continue
+            if kind is Operand.VALUES:
+                holes[name] = self.tuple_of([self.value(item, out) for item in node.values(name)])
+                continue
             if kind is not Operand.VALUE:
                 holes[name] = self.constant(node.constant(name))
                 continue

@@ -296,6 +296,19 @@ QUERIES = (
         fails=Failure.EXHAUSTION,
         calls="function",
     ),
+    # The seats that do not know enough to work out a function's result.
+    Instruction(
+        name="unaware",
+        usage=Usage.EXPRESSION,
+        operands={"function": Operand.FUNCTION, "arguments": Operand.VALUES},
+        result="list of Player",
+        reads=Part.POSITION,
+        writes=Part.NOTHING,
+        reveals=Secret.NOTHING,
+        fails=Failure.EXHAUSTION,
+        calls="function",
+        python="unaware(s, TRACED(_function), _arguments)",
+    ),
     Instruction(
         name="can",
         usage=Usage.EXPRESSION,
