@@ -304,26 +304,14 @@ class Action(Symbol):
     node: syntax.Action | syntax.Ask | None = attrs.field(default=None, kw_only=True)
 
 
-class Cause(enum.Enum):
-    """Why the language itself stops a game with a fault."""
-
-    MAY_NOT_STAND = enum.auto()
-    NO_ROOM = enum.auto()
-    NO_ANSWER = enum.auto()
-    NO_ROW = enum.auto()
-    TWO_RULES_SET = enum.auto()
-    PLAY_RAN_OUT = enum.auto()
-
-
 @attrs.define(eq=False)
 class Message:
-    """Text with numbered holes for its fields. Only a fault has a `cause`."""
+    """Text with numbered holes for its fields. A fault's `kind` is its FaultCode."""
 
     kind: str
     text: list[str | int]
     fields: Signature
     ruling: bool = False
-    cause: Cause | None = None
 
 
 @attrs.define(eq=False)

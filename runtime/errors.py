@@ -47,6 +47,12 @@ class FaultCode(enum.StrEnum):
     TOO_MANY_DICE = "too-many-dice"
     NOT_A_PLAYER = "not-a-player"
     NO_ENDING = "no-ending"
+    # The compiler gives these to its `fail` instructions.
+    MAY_NOT_STAND = "may-not-stand"
+    NO_ROOM = "no-room"
+    NO_ANSWER = "no-answer"
+    NO_ROW = "no-row"
+    TWO_RULES_SET = "two-rules-set"
 
 
 class RuleError(Exception):

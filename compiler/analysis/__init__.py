@@ -6,13 +6,15 @@ Some analyses only read the code and the map, through a `Survey`. One plays the 
 networkx is imported where an analysis needs it, since most checks never do.
 """
 
+from collections.abc import Callable, Iterable
+
 import attrs
 
 from scnc.compiler.analysis import crowding, dead, endings, hiding, maps, outlook, secrets, setups, tables, triggers
-from scnc.compiler.analysis.faults import Cause
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Model, Trigger
 from scnc.dsl.diagnostics import Diagnostic
+from scnc.runtime.errors import FaultCode
 from scnc.runtime.program import Program
 
 
@@ -54,9 +56,9 @@ def findings(model: Model, program: Program) -> Findings:
 
 def _root_cause(survey: Survey, failure: setups.Failure) -> Diagnostic:
     """What the trial ran into is better told by its cause, where that can be found."""
-    analyses = {Cause.RUNAWAY: triggers.cycles, Cause.NO_ROW: tables.gaps}
-    if failure.cause in analyses and (seen := outlook.glance(survey)):
-        for found in analyses[failure.cause](seen):
+    if failure.code in (FaultCode.OUT_OF_STEPS, FaultCode.NO_ROW) and (seen := outlook.glance(survey)):
+        causes = tables.gaps(seen) if failure.code == FaultCode.NO_ROW else triggers.cycles(seen)
+        for found in causes:
             return attrs.evolve(found, severity="error")
     return failure.diagnostic
 

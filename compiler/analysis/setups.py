@@ -1,15 +1,14 @@
 """Plays the set-up once, with the default options and the first choice at every step."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from scnc.compiler import ir
-from scnc.compiler.analysis import faults
 from scnc.compiler.analysis.barriers import refusing_rule
-from scnc.compiler.analysis.faults import Cause, Fault
 from scnc.compiler.analysis.forecast.budget import GaveUp
 from scnc.compiler.analysis.forecast.domain import one
 from scnc.compiler.analysis.inspection import code_in, through, through_values, values_called
@@ -18,25 +17,27 @@ from scnc.compiler.analysis.survey import Survey, abridged
 from scnc.compiler.model import Action, Body, Effect, Family
 from scnc.dsl.diagnostics import Diagnostic, Related, either
 from scnc.dsl.source import Span
-from scnc.runtime import Game, IllegalAction, Program, RuleError
+from scnc.runtime import Game, IllegalAction, Program, RuleError, inspection
+from scnc.runtime.errors import FaultCode
+from scnc.runtime.stored.values import ANY_FAMILY
 
 _MOST_DECISIONS = 100
 _MOST_WORDS = 200
 _DECISIONS_SHOWN = 4
 # What the runtime's faults mean before play has begun.
-_ADVICE = {
-    Cause.MAY_NOT_STAND: "The ground does not suit it, or another piece is there already. Choose another space.",
-    Cause.NO_ROOM: "Place fewer pieces there, or name a larger area.",
-    Cause.NO_COUNTER: "Place fewer of them, or raise the number in the `counters` column.",
-    Cause.NO_ANSWER: "No choice meets all of its requirements. Loosen one, such as a budget, or offer more.",
-    Cause.RUNAWAY: "Look for a trigger that sets itself off, or a loop in which nobody has anything to do.",
-    Cause.PLAY_RAN_OUT: "Let a player act in it with `allow`, and finish it with `end`.",
+_ADVICE: dict[str, str] = {
+    FaultCode.MAY_NOT_STAND: "The ground does not suit it, or another piece is there already. Choose another space.",
+    FaultCode.NO_ROOM: "Place fewer pieces there, or name a larger area.",
+    FaultCode.NO_COUNTER_LEFT: "Place fewer of them, or raise the number in the `counters` column.",
+    FaultCode.NO_ANSWER: "No choice meets all of its requirements. Loosen one, such as a budget, or offer more.",
+    FaultCode.OUT_OF_STEPS: "Look for a trigger that sets itself off, or a loop in which nobody has anything to do.",
+    FaultCode.NO_ENDING: "Let a player act in it with `allow`, and finish it with `end`.",
 }
 
 
 class Failure(NamedTuple):
     diagnostic: Diagnostic
-    cause: Cause
+    code: str
 
 
 class _Decision(NamedTuple):
@@ -59,9 +60,10 @@ def trial(survey: Survey, program: Program) -> Failure | None:
     deployments = {deployment.action.name: deployment for deployment in _deployments(survey)}
     taken: list[_Decision] = []
     openings: dict[tuple[str, str], Game] = {}  # For a seat and a deployment, the game just before the first one.
+    started = survey.model.variables.index(survey.model.built_in.started)
     try:
         game = Game(program, seed=0)
-        while not game.over and not faults.has_started(game, survey.model):
+        while not game.over and not inspection.variable(game, started):
             seat = game.to_act[0]
             if len(taken) >= _MOST_DECISIONS or not (text := _first_action(game, seat)):
                 return None
@@ -73,7 +75,7 @@ def trial(survey: Survey, program: Program) -> Failure | None:
         for (verb, deployment), player in itertools.product(deployments.items(), survey.model.players):
             opening = openings.get((player.name, verb))
             if opening and (problem := _left_over(survey, deployment, player.name, opening, game, taken)):
-                return Failure(problem, Cause.NO_ROOM)
+                return Failure(problem, FaultCode.NO_ROOM)
     except RuleError as error:
         return _failure(survey, error, taken)
     except IllegalAction:
@@ -147,38 +149,43 @@ def _span_of(survey: Survey, error: RuleError) -> Span:
 
 
 def _failure(survey: Survey, error: RuleError, taken: list[_Decision]) -> Failure:
-    fault, span = faults.read_fault(error), _span_of(survey, error)
-    related = list(_where_it_stands(survey, fault))
+    span, related = _span_of(survey, error), []
+    if error.code == FaultCode.MAY_NOT_STAND:
+        related = list(_where_it_stands(survey, error.details["piece"], error.details["space"]))
     if not survey.owns(span) and (own := _own_line(survey, span)):
         related.insert(0, Related("it fails here, in the rule set", span))
         span = own
-    heading, help = "The game cannot start", _ADVICE.get(fault.cause)
+    heading, help = "The game cannot start", _ADVICE.get(error.code)
     if taken:
         moves = "; ".join(f"{decision.seat}: {decision.text}" for decision in taken[-_DECISIONS_SHOWN:])
         if len(taken) > _DECISIONS_SHOWN:
             moves = f"... {moves}"
         heading, help = "The set-up can fail", f"{help or ''}\nIt happens after {moves}".strip()
-    problem = Diagnostic("error", "setup-fails", f"{heading}: {fault.summary}", span, help, tuple(related))
-    if fault.cause is Cause.RUNAWAY:
+    problem = Diagnostic("error", "setup-fails", f"{heading}: {_summary(error)}", span, help, tuple(related))
+    if error.code == FaultCode.OUT_OF_STEPS:
         problem = Diagnostic("error", "runaway", problem.message, span, help, problem.related)
-    return Failure(problem, fault.cause)
+    return Failure(problem, error.code)
 
 
-def _where_it_stands(survey: Survey, fault: Fault) -> Iterator[Related]:
-    if fault.piece is None or fault.space is None:
-        return
+def _summary(error: RuleError) -> str:
+    """The first sentence, to follow a colon. The rest is advice about play, and ours is about the set-up."""
+    first_sentence, *_ = re.split(r"\. (?=[A-Z])", error.message)
+    if error.code == FaultCode.NO_ROOM:  # The others start with a name, or in lower case.
+        return first_sentence[0].lower() + first_sentence[1:]
+    return first_sentence
+
+
+def _where_it_stands(survey: Survey, piece_name: str, space_name: str) -> Iterator[Related]:
     geometry = survey.model.geometry
-    space = next((space for space in geometry.spaces() if geometry.name(space) == fault.space), None)
+    space = next((space for space in geometry.spaces() if geometry.name(space) == space_name), None)
     if space is None:
         return
     terrain = survey.model.enums["Terrain"].members[geometry.terrain[space]].name
     if terrain != "Open" or space in survey.model.cells:
-        yield Related(f"{fault.space} is {terrain}", survey.chart.span(space))
+        yield Related(f"{space_name} is {terrain}", survey.chart.span(space))
     if seen := glance(survey):
-        free, kind = seen.free, fault.piece.rstrip("0123456789")
-        pieces = [
-            each for each in free.world.pieces() if each.name == fault.piece or free.kinds[each.kind].name == kind
-        ]
+        free, kind = seen.free, piece_name.rstrip("0123456789")
+        pieces = [each for each in free.world.pieces() if each.name == piece_name or free.kinds[each.kind].name == kind]
         with suppress(GaveUp):
             if rule := refusing_rule(free, survey.may_stand, {0: frozenset(pieces), 1: one(space)}):
                 yield Related("this rule keeps it out", rule.span)
@@ -211,7 +218,7 @@ def _left_over(
 ) -> Diagnostic | None:
     """Pieces that stayed in reserve are a fault only if no other order of setting up would have fitted them in."""
     action = deployment.action
-    left = faults.names_in_reserve(end, seat, deployment.family)
+    left = set(inspection.in_reserve(end, deployment.family.index if deployment.family else ANY_FAMILY, seat))
     if not left:
         return None
     pieces = opening.choices(seat, action.name)

@@ -21,7 +21,7 @@ def verdicts_of(scenario: Model) -> dict[str, Verdict]:
 def awards_in_play(scenario: Model) -> tuple[int | None, ...]:
     """What each rule that is not an ending adds to a player's points, or None where play decides."""
     amounts: list[int | None] = []
-    for body in Survey(scenario).bodies:
+    for body in scenario.bodies:
         parts = list(ir.walk(body.code))
         if not any(isinstance(part, ir.Conclude) for part in parts):
             amounts += _amounts(parts, scenario.built_in.points)
@@ -44,7 +44,7 @@ def _reached_aside(scenario: Model) -> set[Ending]:
     direct = [scenario.play, *(action.done.body for action in scenario.actions if action.done)]
     if any(offer.sealed for offer in scenario.offers):
         direct = []  # Sealed orders are carried out one after another.
-    aside = (body for body in survey.bodies if body not in direct)
+    aside = (body for body in survey.model.bodies if body not in direct)
     return {part.ending for body in aside for part in ir.walk(body.code) if isinstance(part, ir.End)}
 
 

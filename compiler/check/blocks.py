@@ -10,12 +10,13 @@ import attrs
 
 from scnc.compiler import ir
 from scnc.compiler.check.scope import BROKEN, Facts, Scope
-from scnc.compiler.model import Abandoned, Body, Cause, Event, Message, Routine, Signature, Variable
+from scnc.compiler.model import Abandoned, Body, Event, Message, Routine, Signature, Variable
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
 from scnc.dsl.parser import parse_expression
 from scnc.dsl.source import Span
+from scnc.runtime.errors import FaultCode
 
 _HOLE = re.compile(r"\{([^{}]+)\}")
 
@@ -141,5 +142,5 @@ def log(entry: Message, audience: ir.Expr, *values: ir.Expr) -> ir.Log:
     return ir.Log(entry, audience, ir.ListOf(values))
 
 
-def fail(cause: Cause, template: str, /, *values: ir.Expr, **fields: Type) -> ir.Fail:
-    return ir.Fail(attrs.evolve(message("fault", template, **fields), cause=cause), ir.ListOf(values))
+def fail(code: FaultCode, template: str, /, *values: ir.Expr, **fields: Type) -> ir.Fail:
+    return ir.Fail(message(code.value, template, **fields), ir.ListOf(values))

@@ -7,10 +7,11 @@ from scnc.compiler.check.actions import check_head
 from scnc.compiler.check.blocks import Block, check_statement, fail, worded
 from scnc.compiler.check.names import check_action_name
 from scnc.compiler.check.scope import Scope
-from scnc.compiler.model import Action, Cause, Label, Offer
+from scnc.compiler.model import Action, Label, Offer
 from scnc.compiler.types import PLAYER, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
+from scnc.runtime.errors import FaultCode
 
 
 def _captured(question: Action, outside: int) -> list[int]:
@@ -33,7 +34,7 @@ def _no_answer(node: syntax.Ask, actor: ir.Expr) -> ir.Code:
         f"{{player}} is asked to {node.name.text}, but has no possible answer."
         " Add an `otherwise` block to say what happens then"
     )
-    return (ir.Line(node.span), fail(Cause.NO_ANSWER, problem, actor, player=PLAYER))
+    return (ir.Line(node.span), fail(FaultCode.NO_ANSWER, problem, actor, player=PLAYER))
 
 
 @check_statement.register

@@ -7,11 +7,12 @@ from scnc.compiler.check.conditions import of_family
 from scnc.compiler.check.expressions import attribute, no_attribute
 from scnc.compiler.check.names import check_piece_name
 from scnc.compiler.check.scope import Scope, Typed, quoted
-from scnc.compiler.model import Cause, Model, Variable
+from scnc.compiler.model import Model, Variable
 from scnc.compiler.types import PIECE, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
 from scnc.dsl.reading import whole_number
+from scnc.runtime.errors import FaultCode
 
 _PLACED = message("place", "{piece} is placed at {space}", piece=PIECE, space=SPACE)
 _TAKEN_UP = message("hold", "{holder} takes {pieces}", pieces=list_of(PIECE), holder=PIECE)
@@ -25,7 +26,7 @@ def _may_stand(model: Model, piece: ir.Expr, space: ir.Expr) -> ir.Expr:
 
 def _must_stand(model: Model, piece: ir.Expr, space: ir.Expr) -> ir.Code:
     words = "{piece} may not stand at {space}. Test may_stand first, and say what happens then"
-    problem = fail(Cause.MAY_NOT_STAND, words, piece, space, piece=PIECE, space=SPACE)
+    problem = fail(FaultCode.MAY_NOT_STAND, words, piece, space, piece=PIECE, space=SPACE)
     return ir.when(ir.any_of(ir.Eq(space, ir.NOWHERE), ir.Not(_may_stand(model, piece, space))), (problem,))
 
 
@@ -196,7 +197,7 @@ class _Placing:
         allowed = _may_stand(self.model, piece, option)
         empty = ir.Find(option.slot, spaces, ir.And((ir.Not(ir.Some(occupants)), allowed)), option)
         by_crowding = ir.SortedBy(ir.Collect(option.slot, spaces, allowed, ir.list_of(ir.Len(occupants), option)))
-        no_room = fail(Cause.NO_ROOM, "There is no room here for {piece}", piece, piece=PIECE)
+        no_room = fail(FaultCode.NO_ROOM, "There is no room here for {piece}", piece, piece=PIECE)
         choosing = ir.Let(chosen.slot, ir.Otherwise(empty, ir.First(by_crowding)))
         return chosen, (choosing, *ir.when(ir.Eq(chosen, ir.NONE), (no_room,)))
 

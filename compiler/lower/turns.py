@@ -4,9 +4,10 @@ from scnc.compiler import ir
 from scnc.compiler.check.blocks import fail, log, message
 from scnc.compiler.lower.events import EventLowering
 from scnc.compiler.lower.procedures import Procedures, own_arguments, types_of
-from scnc.compiler.model import Body, Cause, Event, Member, Model, Routine, TestSwitches, Variable
+from scnc.compiler.model import Body, Event, Member, Model, Routine, TestSwitches, Variable
 from scnc.compiler.types import PHASE, PLAYER
 from scnc.compiler.units import Procedure
+from scnc.runtime.errors import FaultCode
 
 _PHASE_BEGINS = message("phase", "{phase}", phase=PHASE, player=PLAYER)
 _PLAYERS_PHASE_BEGINS = message("phase", "{phase} ({player})", phase=PHASE, player=PLAYER)
@@ -96,4 +97,4 @@ class TurnLowering:
         code += (*setup, ir.WorkOff())
         if model.play:
             code += (call(model.play), ir.WorkOff(), ir.Line(model.play.span))
-        return (*code, fail(Cause.PLAY_RAN_OUT, "Play ran out without reaching an ending"))
+        return (*code, fail(FaultCode.NO_ENDING, "Play ran out without reaching an ending"))

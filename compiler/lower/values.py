@@ -3,10 +3,11 @@
 from scnc.compiler import ir
 from scnc.compiler.check.blocks import fail
 from scnc.compiler.lower.clauses import none_applies, refusing, where_it_applies
-from scnc.compiler.model import Cause, Clause, Row, Value
+from scnc.compiler.model import Clause, Row, Value
 from scnc.compiler.modifiers import Stages, applies, scaled, stages_of
 from scnc.compiler.types import Type
 from scnc.compiler.units import ALREADY_SET, AMOUNT, DENOMINATOR, NUMERATOR, RESULT, Function, calling
+from scnc.runtime.errors import FaultCode
 
 _MOST_CLAUSES_IN_AN_EXPRESSION = 30
 _RESULT, _AMOUNT, _ALREADY_SET = ir.Local(RESULT), ir.Local(AMOUNT), ir.Local(ALREADY_SET)
@@ -44,7 +45,7 @@ def _lookup(table: Value, rows: list[Row]) -> Function:
     fields = {f"key{slot}": kind for slot, kind in enumerate(_types(table))}
     holes = ", ".join(f"{{{field}}}" for field in fields)
     words = f"The table {table.name} has no row for {holes}"
-    missing = fail(Cause.NO_ROW, words, *ir.local_values(_slots(table)), **fields)
+    missing = fail(FaultCode.NO_ROW, words, *ir.local_values(_slots(table)), **fields)
     return Function("", table.span, _slots(table), (*code, ir.Line(table.span), missing), types=_types(table))
 
 
@@ -54,7 +55,7 @@ def _applying(clause: Clause, *then: ir.Statement) -> ir.Code:
 
 def _set_or_else(value: Value, sets: list[Clause], base: ir.Code) -> ir.Code:
     words = f"Two rules set {value.name}, one to {{first}} and this one to {{second}}"
-    clash = fail(Cause.TWO_RULES_SET, words, _RESULT, _AMOUNT, first=value.type, second=value.type)
+    clash = fail(FaultCode.TWO_RULES_SET, words, _RESULT, _AMOUNT, first=value.type, second=value.type)
     disagrees = ir.all_of(_ALREADY_SET, ir.Ne(_RESULT, _AMOUNT))
     setting = (*ir.when(disagrees, [clash]), ir.Let(RESULT, _AMOUNT), ir.Let(ALREADY_SET, ir.YES))
     code: ir.Code = (ir.Let(ALREADY_SET, ir.NO),)

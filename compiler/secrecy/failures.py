@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 import attrs
 
 from scnc.compiler import ir
-from scnc.compiler.model import Cause
 from scnc.compiler.secrecy.knowledge import Facts
 from scnc.compiler.secrecy.legality import facts_in_effects
 from scnc.compiler.secrecy.reading import Leak, is_tested
@@ -13,8 +12,9 @@ from scnc.compiler.secrecy.steps import Step, flattened, reads_of
 from scnc.compiler.secrecy.taint import Taint
 from scnc.compiler.units import Procedure
 from scnc.dsl.source import Span
+from scnc.runtime.errors import FaultCode
 
-_PLACING = (Cause.MAY_NOT_STAND, Cause.NO_ROOM)
+_PLACING = (FaultCode.MAY_NOT_STAND, FaultCode.NO_ROOM)
 
 
 @attrs.frozen
@@ -83,7 +83,7 @@ def _at_step(taint: Taint, step: Step, facts: Facts, chosen: set[int]) -> Iterat
     facts = _with_secret(facts, chosen)
     for operand in step.operands:
         yield from (TellingFailure(span, leaks) for span in reader.read(operand, facts, conditions).failures)
-    if isinstance(statement, ir.Fail) and statement.message.cause in _PLACING and _can_be_refused(taint, step):
+    if isinstance(statement, ir.Fail) and statement.message.kind in _PLACING and _can_be_refused(taint, step):
         line = [other for other in flattened(taint.trees[step.procedure]) if other.line is step.line]
         tests = [test for guard in line if guard in step.guards for test in guard.operands]
         if not chosen.isdisjoint(reads_of(line)) or any(reader.read(test, facts).known.is_secret for test in tests):

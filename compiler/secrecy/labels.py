@@ -112,7 +112,7 @@ class _Labeller:
         numbers = {slot: place for place, slot in enumerate(order)}
 
         def redraw(recipe: Recipe) -> Redraw:
-            dice = recipe.dice and self.function(ir.renumbered(recipe.dice, numbers))
+            dice = self.function(ir.renumbered(recipe.dice, numbers)) if recipe.dice else None
             return Redraw(dice, self.function(ir.renumbered(recipe.value, numbers)))
 
         for slot, recipe in self.recipes.items():

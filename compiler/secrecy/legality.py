@@ -31,7 +31,7 @@ def private_legality(reader: SecretReader, offer: Offer) -> list[Leak]:
     """The secrets of a seat that decide whether it has anything to do here, or is passed over."""
     if offer.always:
         return []
-    leaks = []
+    leaks: list[Leak] = []
     for action in offer.actions:
         _, found = _read_rules(reader, action, {})
         counted = [parameter.clause for parameter in action.parameters if _is_only_counted(reader, action, parameter)]

@@ -319,7 +319,9 @@ def _play(rules, readings, has_secrets):
         }}
 
         phase Orders "Give orders" {{
+          let hunch = plan[Blue]
           {orders}
+          tell Blue "Your plan was {{hunch}}"
         }}
 
         sequence Turn {{
