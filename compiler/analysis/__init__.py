@@ -6,8 +6,6 @@ Some analyses only read the code and the map, through a `Survey`. One plays the 
 networkx is imported where an analysis needs it, since most checks never do.
 """
 
-from collections.abc import Callable, Iterable
-
 import attrs
 
 from scnc.compiler.analysis import crowding, dead, endings, hiding, maps, outlook, secrets, setups, tables, triggers
