@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar, TypeVarTuple
 
 from scnc.runtime import saving
 from scnc.runtime.engine.blame import blame
+from scnc.runtime.engine.budget import Rewarming
 from scnc.runtime.engine.dice import MASK
 from scnc.runtime.engine.functions import Rule
 from scnc.runtime.engine.notation import look_up
@@ -268,8 +269,10 @@ class Game:
         game.program, game._machine = program, program._machine
         game._start, game._past = snapshot.start, snapshot.past
         game._state, game._undo = snapshot.state, ()
+        rewarming = game._state.rewarming = Rewarming(program._rules.limits, game._state.board)
         for seat, text in snapshot.since:
             game.apply(program._rules.seat_names[seat], text)
+        rewarming.is_replaying = False
         return game
 
     def _seat(self, player: str | None) -> int:

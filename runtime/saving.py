@@ -8,7 +8,6 @@ from scnc.runtime.engine import saves
 from scnc.runtime.engine.options import WrongOption, set_options
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.engine.state import Entry, State
-from scnc.runtime.errors import Fault
 from scnc.runtime.history import UNDO_DEPTH, Dice, Moment, Start
 from scnc.runtime.program import Program
 from scnc.runtime.stored.schema import Damage, Maybe, anything, check, is_text, need, one_of
@@ -82,8 +81,6 @@ def _read_state(rules: Rules, saved: _Saved) -> State:
         return saves.decode(rules, saved["state"], host_dice=saved["dice"] == "host")
     except Damage as damage:
         raise Damage(damage.problem, "state", *damage.path) from None
-    except Fault:  # Indexing its pieces used up the budget of steps.
-        raise Damage("has too many pieces in one place", "state") from None
 
 
 def _read_start(saved: _Saved, state: State) -> Start | None:

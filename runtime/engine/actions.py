@@ -3,11 +3,13 @@
 A `scope` is the actor, the question's context, and the arguments chosen so far.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import cast
 
+from scnc.runtime.engine.budget import Subject
 from scnc.runtime.engine.functions import Functions, Rule
 from scnc.runtime.engine.movement import Movement
+from scnc.runtime.engine.rounds import rounds
 from scnc.runtime.engine.state import Order, State
 from scnc.runtime.errors import trusts_rules
 from scnc.runtime.stored import tables
@@ -21,6 +23,7 @@ class Parameter:
         self.is_set = entry.is_set
         self.type = entry.type.removeprefix("list of ") if self.is_set else entry.type
         self.clause = entry.clause
+        self.subject = Subject.PIECES if self.type == "piece" else Subject.OTHER
         # For a destination, `domain` gives the movement's arguments.
         self.domain: Rule[Values] = functions.required(entry.domain)
         self.movement = None if entry.movement is None else movements[entry.movement]
@@ -46,6 +49,13 @@ class Parameter:
         found = self.options(state, *scope)
         state.spend(3 * len(found))
         return found if self.movement else dict.fromkeys(found)
+
+    def tried(self, state: State, scope: Values, wanted: Values = ()) -> Iterable[Value]:
+        """The same values, for a caller that has work to do on each and finishes it within one call."""
+        values = self.values(state, scope, wanted)
+        if isinstance(values, Collection) and len(values) > state.rules.rates.short_loop:
+            return rounds(state, self, self.subject, tuple(values), 0)
+        return values
 
     def sets(self, state: State, scope: Values, chosen: Values, domain: Values) -> Iterator[Values]:
         """Every set that holds `chosen` and keeps within the limits, depth first: each before those that extend it."""
@@ -99,16 +109,17 @@ class ActionRule:
         if parameter.search is not None and place >= len(pattern):
             return parameter.search(state, *scope)
         wanted = () if place >= len(pattern) or pattern[place] is None else (pattern[place],)
-        for value in parameter.values(state, scope, wanted):  # noqa: SIM110 (a generator costs more than the search)
+        for value in parameter.tried(state, scope, wanted):  # noqa: SIM110 (a generator costs more than the search)
             if self.completes(state, (*scope, value), place + 1, pattern):
                 return True
         return False
 
     def next_values(self, state: State, scope: Values, place: int) -> Iterable[Value]:
         """The values of one parameter from which the action can be completed."""
-        values = self.parameters[place].values(state, scope)
+        parameter = self.parameters[place]
         if place + 1 == len(self.parameters):
-            return values
+            return parameter.values(state, scope)
+        values = parameter.tried(state, scope)
         return (value for value in values if self.completes(state, (*scope, value), place + 1))
 
     def next_members(self, state: State, scope: Values, chosen: Values) -> tuple[list[Value], bool]:

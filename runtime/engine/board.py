@@ -18,7 +18,7 @@ V = TypeVar("V")
 
 # A step's features are stored as terrain * 3 + one of these.
 ACROSS, UP, DOWN = range(3)
-_LARGEST_MEMO = 300_000
+LARGEST_MEMO = 300_000
 CHANGES = ("terrain", "mark", "side", "link")
 # What changed, whether it is now present, the terrain, and one or two spaces.
 Change = tuple[str, bool, int, int, int]
@@ -45,6 +45,7 @@ class Board:
         self.lines: Cache[tuple[int, int], tuple[tuple[int, ...], ...]] = Cache(
             lambda ends: geometry.lines(*ends), 20_000
         )
+        self._learnt = 0
         self._forget()
 
     def _forget(self) -> None:
@@ -63,9 +64,14 @@ class Board:
         return value
 
     def count_memo(self, size: int) -> None:
+        self._learnt += size
         self.memo_size += size
-        if self.memo_size > _LARGEST_MEMO:
+        if self.memo_size > LARGEST_MEMO:
             self.memos, self.memo_size = {}, 0
+
+    def learnt(self) -> int:
+        """A count that goes up with all the work that is remembered here."""
+        return self._learnt + len(self.lines)
 
     def changed(self, *changes: Change) -> Board:
         board = copy.copy(self)
@@ -137,6 +143,7 @@ class Board:
                 if there not in steps:
                     steps[there] = steps[here] + 1
                     frontier.append(there)
+        self._learnt += 1 + len(steps) // 4
         return steps
 
 

@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable
 from types import CodeType, FunctionType
 
-from scnc.runtime.engine import codegen, pauses, primitives, secrecy
+from scnc.runtime.engine import codegen, pauses, primitives, rounds, secrecy
 from scnc.runtime.engine.actions import ActionRule, Offer
 from scnc.runtime.engine.cache import Cache
 from scnc.runtime.engine.functions import Functions, Procedure, Rule
@@ -18,6 +18,7 @@ from scnc.runtime.stored.values import Value
 
 _BUILTINS = ("abs", "any", "len", "max", "min", "object", "set", "sorted", "sum", "tuple", "IndexError", "TypeError")
 _HELPERS = (pauses.ask, pauses.roll, secrecy.reveal, secrecy.conceal, secrecy.witnesses, unaware)
+_HELPERS_OF_LOOPS = (rounds.rounds, rounds.light_rounds, rounds.next_round)
 
 
 class Evaluator:
@@ -74,7 +75,7 @@ def _helpers() -> dict[str, object]:
     """The functions that generated code can call. All of `primitives` are among them."""
     names: dict[str, object] = {"__builtins__": {}}
     names |= {name: vars(builtins)[name] for name in _BUILTINS}
-    names |= {helper.__name__: helper for helper in _HELPERS}
+    names |= {helper.__name__: helper for helper in (*_HELPERS, *_HELPERS_OF_LOOPS)}
     for name, function in inspect.getmembers(primitives, inspect.isfunction):
         if function.__module__ == primitives.__name__:
             names[name] = function
@@ -85,6 +86,7 @@ def _constants(rules: Rules) -> dict[str, object]:
     board, geometry = rules.tables.board, rules.board.geometry
     beyond: Cache[tuple[int, int], int] = Cache(lambda step: geometry.beyond(*step))
     return {
+        "SHORT_LOOP": rules.rates.short_loop,
         "GEOMETRY": geometry,
         "BEYOND": beyond,
         "ELEVATION": board.elevation,

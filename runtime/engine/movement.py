@@ -113,7 +113,7 @@ class Movement:
 
     def _waves(self, state: State, mover: Values, steps: _Steps, seen: set[int], points: int) -> Iterator[Wave]:
         """The waves that spread from `seen`, and join it. The search goes on from what the caller leaves in each."""
-        spent, wave = 0, seen.copy()
+        spent, wave, fuel_before = 0, seen.copy(), state.fuel
         exhausted_at = points + 1 if self.has_free_steps else points
         buckets: defaultdict[int, set[int]] = defaultdict(set)
         while True:
@@ -132,6 +132,7 @@ class Movement:
             wave = buckets.pop(spent) - seen
             seen |= wave
             state.fuel -= (10 + len(steps.by_cost)) * (1 + len(wave)) + len(buckets)
+            state.spare_search(len(wave), fuel_before)
             if state.fuel < 0:
                 state.spend(0)
             yield spent, wave

@@ -1,13 +1,16 @@
 """The helpers that generated code calls by name. Work that grows with a list is charged to the budget."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from operator import itemgetter
 from typing import NoReturn
 
 from scnc.runtime.engine import dice
+from scnc.runtime.engine.budget import WEIGHT_OF_A_RECORD, Subject
 from scnc.runtime.engine.frames import Frame
 from scnc.runtime.engine.geometry import NOWHERE, OUT_OF_RANGE
+from scnc.runtime.engine.placing import Vacancies
+from scnc.runtime.engine.rounds import next_round
 from scnc.runtime.engine.state import State
 from scnc.runtime.errors import Fault, FaultCode, trusts_rules
 from scnc.runtime.limits import LARGEST_NUMBER
@@ -29,18 +32,31 @@ def bounded(number: Number) -> int:
 def charged(state: State, items: Items) -> Values:
     state.fuel -= len(items)
     if state.fuel < 0 or (items and type(items[0]) is not int):  # It may be a list of lists.
-        weighed(state, items)
+        _spend_on_every_item(state, items)
     return items
+
+
+def weighed(state: State, items: Values | None) -> Values | None:
+    """A list that goes into another is shared, not copied, but it costs its whole size to show or save."""
+    size = _spend_on_every_item(state, items or ())
+    state.weight += size
+    return items
+
+
+def gathered(state: State, items: Items) -> Values:
+    """A list that is about to be copied onto the end of another."""
+    state.weight += len(items)
+    return charged(state, items)
 
 
 @trusts_rules
-def weighed(state: State, items: Values | None) -> Values | None:
-    """A list that goes into another is shared, not copied, but it costs its whole size to show or save."""
-    state.spend(len(items or ()))
-    for inner in items or ():
+def _spend_on_every_item(state: State, items: Values) -> int:
+    size = len(items)
+    state.spend(size)
+    for inner in items:
         if isinstance(inner, tuple):
-            weighed(state, inner)
-    return items
+            size += _spend_on_every_item(state, inner)
+    return size
 
 
 def numbers(state: State, low: Number, high: Number) -> Values:
@@ -77,9 +93,20 @@ def occupants_of(state: State, spaces: Spaces) -> Values:
 
 
 def named(state: State, name: str) -> int:
-    if name not in state.names:
+    piece = state.piece_named(name)
+    if piece is None:
         raise Fault(FaultCode.NO_SUCH_PIECE, f"there is no piece called {name}", {"piece": name})
-    return state.names[name]
+    return piece
+
+
+def emptiest_first(state: State, area: Spaces, steps_each: int) -> Iterator[int]:
+    """The spaces of an area by how many pieces are there, and then in their own order."""
+    if state.vacancies is None or state.vacancies.area is not area:
+        state.spend(3 * len(area))
+        state.vacancies = Vacancies(area, state.occupants)
+    for space in state.vacancies.emptiest_first(state.occupants):
+        state.spend(steps_each)
+        yield space
 
 
 def distance(state: State, origin: Space, target: Space) -> int:
@@ -106,7 +133,10 @@ def lines(state: State, origin: Space, target: Space) -> Values:
 
 def steps(state: State, origin: Space, target: Space) -> int:
     if origin not in state.board.steps_from:
-        state.spend(8 * len(state.board.steps_from[origin]))
+        fuel_before, spaces = state.fuel, len(state.board.steps_from[origin])
+        state.fuel -= 8 * spaces
+        state.spare_search(spaces, fuel_before)
+        state.spend(0)
     return state.board.steps_from[origin].get(target, OUT_OF_RANGE)
 
 
@@ -118,6 +148,8 @@ def change_board(state: State, what: str, present: bool, feature: TerrainId, her
     if what == "side" and there not in board.geometry.touching(here) + board.neighbours[here]:
         one, other = board.geometry.name(here), board.geometry.name(there)
         raise Fault(FaultCode.BAD_MAP_CHANGE, f"{one} and {other} share no hexside", {"space": one, "other": other})
+    progress = state.accounts()
+    progress.first_board = progress.first_board or board
     state.board = board.changed((what, present, feature, here, there))
 
 
@@ -128,14 +160,29 @@ def shuffled(state: State, items: Items) -> Values:
 
 
 def enqueue(state: State, procedure: int, arguments: Values) -> None:
-    state.spend(1 + len(state.queue) // 16)
-    state.queue += ((procedure, arguments),)
+    state.spend(5)
+    state.weight += WEIGHT_OF_A_RECORD
+    state.queue.append((procedure, arguments))
+
+
+def open_queue(state: State) -> None:
+    state.spend(len(state.queue) // 16)
+    state.outer_queues += (tuple(state.queue),)
+    state.queue = []
+
+
+def close_queue(state: State) -> None:
+    state.queue[:0] = state.outer_queues[-1]
+    state.outer_queues = state.outer_queues[:-1]
+    state.spend(len(state.queue) // 16)
 
 
 def next_event(state: State, then: Frame) -> Frame:
-    state.spend(len(state.queue) // 16)
-    procedure, arguments = state.queue[0]
-    state.queue = state.queue[1:]
+    state.spend(len(state.queue) // 512)
+    procedure, arguments = state.queue.pop(0)
+    if len(state.queue) > state.rules.rates.short_loop and arguments:  # A long queue is a loop over what it is about.
+        is_about_a_piece = state.rules.tables.procedures[procedure].locals[0] == "piece"
+        next_round(state, procedure, Subject.PIECES if is_about_a_piece else Subject.OTHER, arguments[0])
     return procedure, 0, arguments, then
 
 

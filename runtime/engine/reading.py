@@ -3,7 +3,7 @@
 from scnc.runtime.engine.notation import look_up
 from scnc.runtime.engine.secrecy import sees_piece
 from scnc.runtime.engine.state import State
-from scnc.runtime.stored.values import HIDDEN, Value
+from scnc.runtime.stored.values import HIDDEN, NAME, Value
 
 
 def read_word(state: State, seat: int, kind: str, word: str) -> Value:
@@ -19,5 +19,5 @@ def read_piece(state: State, seat: int, word: str) -> int:
     piece = state.names.get(word)
     if piece is not None and not state.pieces[piece][HIDDEN]:
         return piece
-    seen = {name: piece for name, piece in state.names.items() if sees_piece(state, seat, piece)}
+    seen = {fields[NAME]: piece for piece, fields in enumerate(state.pieces) if sees_piece(state, seat, piece)}
     return look_up(word, seen, "piece")

@@ -3,6 +3,7 @@
 import functools
 
 from scnc.runtime.engine.board import Board
+from scnc.runtime.engine.budget import Rates
 from scnc.runtime.engine.cache import Cache
 from scnc.runtime.engine.notation import EventWriter, Notation, event_writer
 from scnc.runtime.limits import Limits
@@ -19,6 +20,7 @@ class Rules:
         self.nobody, self.chance, self.referee = map(self._fixed_seat, FIXED_SEATS)
         self.seats = {name: seat for seat, name in enumerate(self.seat_names) if seat != self.nobody}
         self.board = Board(tables.board)
+        self.rates = Rates(limits, len(self.board.terrain))
         self.notation = Notation(self.members, self.board.geometry)
         self.event_writers: Cache[int, EventWriter] = Cache(
             lambda message: event_writer(self.notation, tables.messages[message], tables.labels)

@@ -1,5 +1,6 @@
 """A State as JSON, and back again with every value checked against the type that the Program gives it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import TypedDict, cast
 
@@ -72,13 +73,13 @@ def encode(state: State) -> dict[str, object]:
         "variables": [
             sorted(value.items(), key=repr) if isinstance(value, dict) else value for value in state.variables
         ],
-        "pieces": state.pieces,
+        "pieces": list(state.pieces),
         "named": sorted(state.named.items()),
         "used": sorted(state.used.items()),
         "revealed": sorted(((*key, seats) for key, seats in state.revealed.items()), key=repr),
         "changes": state.board.changes,
         "queues": state.outer_queues,
-        "queue": state.queue,
+        "queue": tuple(state.queue),
         "frames": unchained(state.frame),
         "asked": state.asked,
         "waiting": state.waiting,
@@ -106,7 +107,7 @@ def decode(rules: Rules, stored: object, host_dice: bool) -> State:
     state.revealed = {(secret, key): seats for secret, key, seats in saved["revealed"]}
     if saved["changes"]:
         state.board = state.board.changed(*saved["changes"])
-    state.outer_queues, state.queue = saved["queues"], saved["queue"]
+    state.outer_queues, state.queue = saved["queues"], list(saved["queue"])
     state.frame, state.declined = chained(saved["frames"]), saved["declined"]
     state.asked, state.waiting = saved["asked"], saved["waiting"]
     state.offer, state.context = saved["offer"], saved["context"]
@@ -236,15 +237,23 @@ def _check_decision(state: State, shapes: Shapes) -> None:
 
 def _index_pieces(state: State) -> None:
     pieces = state.pieces
-    need(len(pieces) <= state.rules.limits.pieces, "has too many pieces")
+    state.gone = sum(fields[STATUS] == GONE for fields in pieces)
+    need(len(pieces) - state.gone <= state.rules.limits.pieces, "has too many pieces")
     state.names = {fields[NAME]: piece for piece, fields in enumerate(pieces)}
     need(len(state.names) == len(pieces), "gives two pieces one name")
+    contents: defaultdict[int, list[int]] = defaultdict(list)
+    occupants: defaultdict[int, list[int]] = defaultdict(list)
     for piece, fields in enumerate(pieces):
         if (holder := fields[HOLDER]) is not None:
             together = (pieces[holder][SPACE], pieces[holder][STATUS]) == (fields[SPACE], fields[STATUS])
             need(together and fields[STATUS] != GONE, "has a piece that is not with its holder")
-        state.index(piece)
+            contents[holder].append(piece)
+        elif fields[STATUS] == IN_PLAY:
+            occupants[fields[SPACE]].append(piece)
+    state.contents = {holder: tuple(held) for holder, held in contents.items()}
+    state.occupants = {space: tuple(standing) for space, standing in occupants.items()}
     reached = [piece for piece, fields in enumerate(pieces) if fields[HOLDER] is None]
     for piece in reached:
         reached += state.contents.get(piece, ())
     need(len(reached) == len(pieces), "has a piece inside itself")
+    state.archive_if_due()

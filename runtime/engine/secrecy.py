@@ -5,15 +5,17 @@ from scnc.runtime.stored.values import CONTROLLER, HIDDEN, HOLDER, IN_PLAY, NAME
 
 
 def reveal(state: State, secret: int, key: Value, seats: Seats) -> None:
-    state.spend(len(state.revealed) // 16)
+    state.spend(3)
     known = state.revealed.get((secret, key), ())
-    state.revealed = {**state.revealed, (secret, key): tuple(sorted({*known, *seats}))}
+    state.revealed = state.unshared(state.revealed)
+    state.revealed[secret, key] = tuple(sorted({*known, *seats}))
 
 
 def conceal(state: State, secret: int, key: Value) -> None:
     if (secret, key) in state.revealed:
-        state.spend(len(state.revealed))
-        state.revealed = {other: seats for other, seats in state.revealed.items() if other != (secret, key)}
+        state.spend(3)
+        state.revealed = state.unshared(state.revealed)
+        del state.revealed[secret, key]
 
 
 def key_parts(key: Value, types: tuple[str, ...]) -> tuple[Value, ...]:

@@ -5,11 +5,14 @@ A State is changed only between `copy` and the next decision. After that it is s
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from typing import cast
+from collections.abc import Hashable, Iterable
+from typing import TypeVar, cast
 
+from scnc.runtime.engine.archive import ArchivedPieces
+from scnc.runtime.engine.budget import WEIGHT_OF_A_RECORD, Progress, Rewarming
 from scnc.runtime.engine.frames import Frame
 from scnc.runtime.engine.geometry import NOWHERE
+from scnc.runtime.engine.placing import Vacancies
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.errors import Fault, FaultCode, trusts_rules
 from scnc.runtime.stored.values import (
@@ -37,6 +40,11 @@ from scnc.runtime.stored.values import (
 
 OPAQUE_STEM = "Hidden"
 _LARGEST_POSITION_CACHE = 10_000
+_QUICK_TO_COPY = 64  # Entries of a dictionary.
+_GONE_BEFORE_ARCHIVING = 4096
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 # A sealed order: seat, action, arguments, and its text.
 Order = tuple[int, int, Values, str]
@@ -57,9 +65,10 @@ NO_CACHE = _NullCache()
 
 class State:
     __slots__ = (
-        "actor", "answer", "asked", "board", "contents", "context", "declined", "dice", "exposed", "frame", "fuel",
-        "host_dice", "log", "named", "names", "occupants", "offer", "orders", "outcome", "outer_queues", "pieces",
-        "position_cache", "queue", "revealed", "rosters", "rules", "used", "variables", "volatile", "waiting",
+        "actor", "answer", "archived", "asked", "board", "contents", "context", "declined", "dice", "exposed", "frame",
+        "free_spaces", "fuel", "gone", "host_dice", "log", "named", "names", "occupants", "offer", "orders", "outcome",
+        "outer_queues", "pieces", "position_cache", "progress", "queue", "revealed", "rewarming", "rosters", "rules",
+        "used", "vacancies", "variables", "volatile", "waiting", "weight",
     )  # fmt: skip
 
     def __init__(self, rules: Rules, dice: int, host_dice: bool) -> None:
@@ -68,15 +77,16 @@ class State:
         self.dice = dice
         self.host_dice = host_dice
         self.variables: list[Value | dict[Value, Value]] = list(rules.initial_variables)
-        self.pieces: list[Piece] = []
-        self.names: dict[str, int] = {}
+        self.pieces: list[Piece] | ArchivedPieces = []
+        self.gone = self.archived = 0  # How many of the pieces.
+        self.names: dict[str, int] = {}  # Of those that are not archived.
         self.occupants: dict[int, _PieceIds] = {}
         self.contents: dict[int, _PieceIds] = {}
         self.named: dict[str, int] = {}  # How many names each stem has given out.
         self.used: dict[int, int] = {}  # Counters of each kind that have left the mix.
         self.revealed: dict[tuple[int, Value], tuple[int, ...]] = {}
         self.rosters: dict[Values, _PieceIds] = {}
-        self.queue: tuple[QueuedEvent, ...] = ()
+        self.queue: list[QueuedEvent] = []
         self.outer_queues: tuple[tuple[QueuedEvent, ...], ...] = ()
         # The pending decision: who is asked what, and where play resumes.
         self.frame: Frame | None = None
@@ -87,11 +97,16 @@ class State:
         self.declined = 0
         self.orders: tuple[Order, ...] = ()
         self.outcome: tuple[int, tuple[int, ...]] | None = None
+        self.rewarming: Rewarming | None = None
         self._start_work()
 
     def _start_work(self) -> None:
         self.fuel = self.rules.limits.steps
         self.actor: int | None = None  # Whose action is being carried out.
+        self.free_spaces = self.rules.rates.free_spaces  # How many more may be searched uncounted.
+        self.weight = 0  # How much this call has put in lists, entries and the queue.
+        self.progress: Progress | None = None
+        self.vacancies: Vacancies | None = None
         self.answer: Values = ()
         self.log: list[Entry] = []
         self.exposed = False  # Whether anyone has learnt something that undo could not take back.
@@ -108,7 +123,7 @@ class State:
         # These five are changed in place. All the rest are replaced whole, and so can be shared.
         self.variables = other.variables.copy()
         self.pieces = other.pieces.copy()
-        self.names = other.names.copy()
+        self.queue = other.queue.copy()
         self.occupants = other.occupants.copy()
         self.contents = other.contents.copy()
         self.rules = other.rules
@@ -119,7 +134,10 @@ class State:
         self.used = other.used
         self.revealed = other.revealed
         self.rosters = other.rosters
-        self.queue = other.queue
+        self.names = other.names
+        self.gone = other.gone
+        self.archived = other.archived
+        self.rewarming = other.rewarming
         self.outer_queues = other.outer_queues
         self.frame = other.frame
         self.asked = other.asked
@@ -133,26 +151,80 @@ class State:
 
     def refuel(self) -> None:
         """Give a host's call a new budget of steps, and room to remember what it works out about this position."""
-        self.fuel = self.rules.limits.steps
+        rates = self.rules.rates
+        self.fuel, self.free_spaces = rates.steps, rates.free_spaces
+        self.progress, self.weight = None, 0
+        if self.rewarming is not None:
+            self.rewarming.begin_call(self.board)
         if self.position_cache is NO_CACHE or len(self.position_cache) > _LARGEST_POSITION_CACHE:
             self.position_cache = {}
 
     def spend(self, steps: int) -> None:
         self.fuel -= steps
         if self.fuel < 0:
+            self._borrow()
+
+    def _borrow(self) -> None:
+        progress = self.accounts()
+        lent = self.rewarming.lend(progress.first_board or self.board) if self.rewarming else 0
+        if self.fuel + lent < 0:
             raise Fault(
                 FaultCode.OUT_OF_STEPS,
                 f"the rules ran for more than {self.rules.limits.steps:,} steps without reaching a decision."
                 " Look for a trigger that sets itself off, or a loop in which nobody has anything to do",
             )
+        self.fuel += lent
+        progress.lent += lent
+
+    def accounts(self) -> Progress:
+        if self.progress is None:
+            self.progress = Progress()
+        return self.progress
+
+    def spare_search(self, spaces: int, fuel_before: int) -> None:
+        """Give back what a search that began with `fuel_before` has spent on some spaces, while any are free."""
+        if self.free_spaces > 0 and self.fuel < fuel_before:
+            self.free_spaces -= spaces
+            spared = self.fuel + spaces * self.rules.rates.space_searched
+            self.fuel = spared if spared < fuel_before else fuel_before
+
+    def unshared(self, shared: dict[K, V]) -> dict[K, V]:
+        """A dictionary with the same items that may be changed. A large one is copied only once in a call."""
+        if len(shared) < _QUICK_TO_COPY:
+            return shared.copy()
+        owned = self.accounts().owned
+        if id(shared) in owned:
+            self.weight += WEIGHT_OF_A_RECORD
+            return shared
+        self.spend(len(shared) // 16)
+        own = shared.copy()
+        owned[id(own)] = own
+        return own
+
+    def unarchived(self) -> Iterable[tuple[int, Piece]]:
+        """Every piece that is in the game, oldest first, with its fields. Some that have gone are among them."""
+        return enumerate(self.pieces) if isinstance(self.pieces, list) else self.pieces.recent.items()
+
+    def piece_named(self, name: str) -> int | None:
+        if name in self.names or not self.archived:
+            return self.names.get(name)
+        self.spend(self.archived)
+        return next((piece for piece, fields in enumerate(self.pieces) if fields[NAME] == name), None)
+
+    def archive_if_due(self) -> None:
+        if self.gone - self.archived > max(_GONE_BEFORE_ARCHIVING, len(self.pieces) - self.gone):
+            self.pieces = ArchivedPieces.of(self.pieces)
+            self.archived = self.gone
+            self.names = {fields[NAME]: piece for piece, fields in self.unarchived()}
 
     def roster(self, family: int, controller: int | None = None, status: int = IN_PLAY) -> _PieceIds:
         """The pieces of a family, oldest first."""
         key = (family, controller, status)
         found = self.rosters.get(key)
         if found is None:
-            self.spend(len(self.pieces))
-            families, pieces = self.rules.family_of, enumerate(self.pieces)
+            self.spend(len(self.pieces) if status == GONE else len(self.pieces) - self.archived)
+            families = self.rules.family_of
+            pieces = enumerate(self.pieces) if status == GONE else self.unarchived()
             found = self.rosters[key] = tuple(
                 [
                     piece
@@ -188,20 +260,22 @@ class State:
 
     def create(self, kind: KindId, owner: Seat, name: MaybeText, hidden: bool) -> int:
         """Take a counter from the mix and put it in reserve, under a name that no piece has had."""
-        self.spend(20 + len(self.named) // 16)
+        self.spend(20)
         kind_name = self.rules.members["Kind"][kind]
-        if len(self.pieces) >= self.rules.limits.pieces:
+        if len(self.pieces) - self.gone >= self.rules.limits.pieces:
             raise Fault(FaultCode.TOO_MANY_PIECES, f"a game may have at most {self.rules.limits.pieces:,} pieces")
         if self.supply(kind) <= 0:
             problem = f"no {kind_name} counter is left. Check supply({kind_name}) before placing one"
             raise Fault(FaultCode.NO_COUNTER_LEFT, problem, {"kind": kind_name})
         stem = OPAQUE_STEM if hidden else name or kind_name
         number = self.named.get(stem, 0) + 1
-        self.named = {**self.named, stem: number}
+        self.named = self.unshared(self.named)
+        self.named[stem] = number
         self.used = {**self.used, kind: self.used.get(kind, 0) + 1}
         if hidden or name is None or number > 1:
             name = f"{stem}_{number}" if stem[-1].isdigit() else f"{stem}{number}"
         attributes = self.rules.initial_attributes[self.rules.family_of[kind]]
+        self.names = self.unshared(self.names)
         self.names[name] = len(self.pieces)
         self.pieces.append((kind, name, owner, owner, NOWHERE, None, RESERVE, 0, hidden, *attributes))
         self.rosters = {}
@@ -216,8 +290,9 @@ class State:
                 self.rosters = {}
 
     def set_entry(self, variable: int, key: Value, value: Value) -> None:
-        entries = self.variables[variable] = {**self.entries(variable), key: value}
-        self.spend(len(entries) // 16)
+        entries = self.variables[variable] = self.unshared(self.entries(variable))
+        entries[key] = value
+        self.spend(3)
         if value == self.rules.defaults[variable]:
             del entries[key]
 
@@ -252,10 +327,13 @@ class State:
         self._lift(piece)
         self.set_field(piece, HOLDER, None)
         self.set_field(piece, STATUS, GONE)
+        self.gone += 1
+        self.archive_if_due()
         if recycle:
             self.used = {**self.used, fields[KIND]: self.used.get(fields[KIND], 0) - 1}
         if recycle and fields[HIDDEN]:  # All can see that the counter went back, though not what it was.
-            self.revealed = {**self.revealed, (~STATUS, piece): tuple(range(len(self.rules.members["Player"])))}
+            self.revealed = self.unshared(self.revealed)
+            self.revealed[~STATUS, piece] = tuple(range(len(self.rules.members["Player"])))
 
     def _fault(self, code: FaultCode, piece: int, problem: str) -> Fault:
         name = self.pieces[piece][NAME]
@@ -284,6 +362,8 @@ class State:
             index, key = self.contents, holder
         elif fields[STATUS] == IN_PLAY:
             index, key = self.occupants, fields[SPACE]
+            if self.vacancies is not None and key in self.vacancies.spaces:
+                self.vacancies = None
         else:
             return
         others = index.pop(key)

@@ -9,6 +9,7 @@ from scnc.runtime.engine.actions import ActionRule, Offer, Parameter
 from scnc.runtime.engine.machine import Machine
 from scnc.runtime.engine.notation import Speller, look_up
 from scnc.runtime.engine.reading import read_word
+from scnc.runtime.engine.rounds import next_round
 from scnc.runtime.engine.state import State
 from scnc.runtime.errors import IllegalAction, refused, trusts_rules, unreadable
 from scnc.runtime.records import Action, Decision, Json
@@ -92,7 +93,7 @@ class Question:
         try:
             return read_word(state, self.seat, parameter.type, word)
         except IllegalAction:
-            piece = state.names.get(word) if parameter.type == "piece" else None
+            piece = state.piece_named(word) if parameter.type == "piece" else None
             on_offer = piece is not None and action.admit(state, self.scope, earlier) is not None
             if on_offer and piece in parameter.domain(state, *self.scope, *earlier):
                 return piece
@@ -150,6 +151,7 @@ class Question:
             return  # A batch earns a new budget of steps, which a fruitless search must not.
         if place + 1 < len(action.parameters):
             for value in values:
+                next_round(self.state, parameter, parameter.subject, value)
                 yield from self._batches(action, f"{start}{spell(value)} ", (*scope, value), place + 1, ())
         elif parameter.type == "space" and not parameter.is_set:
             actions = map(self.notation.ending_in[start].__getitem__, cast("Iterable[int]", values))

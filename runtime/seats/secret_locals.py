@@ -44,7 +44,7 @@ class _Redrawing:
         state.frame = chained(links[::-1])
         if has_handed_on and self.seat not in (*state.asked, *state.waiting):
             state.context = self.blank_context() if handed_on is None else handed_on
-        state.queue = self.queue(state.queue)
+        state.queue = list(self.queue(tuple(state.queue)))
         state.outer_queues = tuple(map(self.queue, state.outer_queues))
 
     def queue(self, events: tuple[QueuedEvent, ...]) -> tuple[QueuedEvent, ...]:

@@ -66,7 +66,7 @@ def view(state: State, seat: int) -> Json:
     rules, ended = state.rules, outcome(state)
     seen = [
         piece
-        for piece, fields in enumerate(state.pieces)
+        for piece, fields in state.unarchived()
         if fields[STATUS] != GONE and secrecy.sees_piece(state, seat, piece)
     ]
     return {

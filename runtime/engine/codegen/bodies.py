@@ -2,9 +2,12 @@
 
 import ast
 import enum
+from collections.abc import Sequence
 from types import CodeType
 from typing import assert_never
 
+from scnc.runtime.engine.budget import Subject
+from scnc.runtime.engine.codegen import loops
 from scnc.runtime.engine.codegen.emitter import WORK_PER_STEP
 from scnc.runtime.engine.codegen.expressions import Expressions
 from scnc.runtime.engine.codegen.templates import Statements, located, uses
@@ -34,11 +37,11 @@ _FORMS = {row: Form(row.name) for row in INSTRUCTIONS.values() if row.usage is n
 
 
 def function_code(index: int, function: tables.Function, tracing: bool) -> CodeType:
-    return _compiled(_Body(index, range(0), tracing).function(function))
+    return _compiled(_Body(f"f{index}", index, (), tracing).function(function))
 
 
 def procedure_code(index: int, procedure: tables.Procedure) -> CodeType:
-    return _compiled(_Body(index, range(len(procedure.locals)), tracing=False).procedure(procedure))
+    return _compiled(_Body(f"p{index}", index, procedure.locals, tracing=False).procedure(procedure))
 
 
 def _compiled(definition: ast.stmt) -> CodeType:
@@ -47,10 +50,11 @@ def _compiled(definition: ast.stmt) -> CodeType:
 
 
 class _Body(Expressions):
-    def __init__(self, index: int, saved_slots: range, tracing: bool) -> None:
-        super().__init__(tracing)
+    def __init__(self, unit: str, index: int, types: Sequence[str], tracing: bool) -> None:
+        super().__init__(unit, tracing)
         self.index = index
-        self.saved_slots = saved_slots
+        self.types = types  # Of a procedure's locals.
+        self.saved_slots = range(len(types))
 
     def function(self, function: tables.Function) -> ast.stmt:
         code = function.fast if function.fast and not self.tracing else function.code
@@ -62,7 +66,7 @@ class _Body(Expressions):
             body = self.charge(steps) + body
         elif self.work > _LIGHT_WORK:
             body = self.fill("s.fuel -= _steps", steps=steps) + body
-        return self.define(f"f{self.index}", ["s", *(f"v{slot}" for slot in function.parameters)], body)
+        return self.define(["s", *(f"v{slot}" for slot in function.parameters)], body)
 
     def procedure(self, procedure: tables.Procedure) -> ast.stmt:
         blocks: list[Statements] = []
@@ -78,7 +82,7 @@ class _Body(Expressions):
         slots = [self.located(ast.Name(f"v{slot}", ast.Store())) for slot in self.saved_slots]
         unpack = located(ast.Assign([self.located(ast.Tuple(slots, ast.Store()))], self.name("values")), self.line)
         rounds = self.fill("while True: _body", body=self.dispatch(blocks, 0))
-        return self.define(f"p{self.index}", ["s", "point", "values", "parent"], [*start, unpack, *rounds])
+        return self.define(["s", "point", "values", "parent"], [*start, unpack, *rounds])
 
     def dispatch(self, blocks: list[Statements], first: int) -> Statements:
         """A binary search for the block at `point`. No block runs off its end."""
@@ -88,10 +92,10 @@ class _Body(Expressions):
         earlier, later = self.dispatch(blocks[:half], first), self.dispatch(blocks[half:], first + half)
         return self.fill("if point < _middle: _body", middle=self.constant(first + half), body=earlier) + later
 
-    def define(self, name: str, parameters: list[str], body: Statements) -> ast.stmt:
+    def define(self, parameters: list[str], body: Statements) -> ast.stmt:
         (definition,) = self.fill("def f(): _body", body=body)
         assert isinstance(definition, ast.FunctionDef)
-        definition.name = name
+        definition.name = self.unit
         definition.args.args = [located(ast.arg(parameter), self.line) for parameter in parameters]
         return definition
 
@@ -117,6 +121,8 @@ class _Body(Expressions):
                 self.move_to(node.index("span"))
             case Form.LET:
                 self.let(node, out)
+                if self.types and (items := loops.list_stepped_through(node)) is not None:
+                    out += self.next_round(node.index("slot"), items)
             case Form.WHEN:
                 test = self.value(node.value("condition"), out)
                 then, otherwise = self.code(node.code("then")), node.code("otherwise")
@@ -134,6 +140,16 @@ class _Body(Expressions):
                 out += self.fill(template, clause=self.constant(node.index("clause")))
             case _:
                 assert_never(form)
+
+    def next_round(self, slot: int, items: int) -> Statements:
+        subject = Subject.PIECES if self.types[slot] == "piece" else Subject.OTHER
+        return self.fill(
+            "if len(_items) > SHORT_LOOP: next_round(s, _loop, _subject, _item)",
+            items=self.slot(items),
+            loop=self.loop_name(),
+            subject=self.constant(subject.value),
+            item=self.slot(slot),
+        )
 
     def frame(self, jump: Operation) -> ast.expr:
         """The continuation at a jump's first resume point."""

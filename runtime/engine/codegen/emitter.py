@@ -10,12 +10,13 @@ WORK_PER_STEP = 3
 
 
 class Emitter:
-    def __init__(self, tracing: bool) -> None:
+    def __init__(self, unit: str, tracing: bool) -> None:
+        self.unit = unit  # The name of the function that is being made.
         self.tracing = tracing
         self.line = 1
         self.work = 0
         self.makes_calls = False
-        self._temporaries = 0
+        self._temporaries = self._loops = 0
 
     def move_to(self, position: int) -> None:
         self.line = position + 1
@@ -50,6 +51,11 @@ class Emitter:
     def temporary(self) -> ast.expr:
         self._temporaries += 1
         return self.name(f"t{self._temporaries}")
+
+    def loop_name(self) -> ast.expr:
+        """What tells a loop from every other in the budget's accounts."""
+        self._loops += 1
+        return self.constant(f"{self.unit}.{self._loops}")
 
     def hold(self, value: ast.expr, out: Statements) -> ast.expr:
         """A temporary that holds this value. One that already does has no other reader, so it will serve."""

@@ -5,6 +5,7 @@ import enum
 from collections.abc import Callable
 from typing import NamedTuple, assert_never
 
+from scnc.runtime.engine.codegen import loops
 from scnc.runtime.engine.codegen.emitter import WORK_PER_STEP, Emitter
 from scnc.runtime.engine.codegen.templates import Statements, uses
 from scnc.runtime.limits import LARGEST_NUMBER
@@ -56,7 +57,7 @@ _ANY = _Fold("False", "_result = True\nbreak", "_result")
 _FIND = _Fold("None", "_result = _item\nbreak", "_result")
 _SUM = _Fold("0", "_result += _item", "bounded(_result)")
 _COLLECT = _Fold("[]", "_result.append(_item)", "tuple(_result)")
-_FLATTEN = _Fold("[]", "_result += charged(s, _item)", "tuple(_result)")
+_FLATTEN = _Fold("[]", "_result += gathered(s, _item)", "tuple(_result)")
 
 
 class _Cache(NamedTuple):
@@ -68,6 +69,19 @@ _MAP_CACHE = _Cache("s.board.memos.get(_key)", "_result = s.board.remember(_key,
 _POSITION_CACHE = _Cache("s.position_cache.get(_key)", "_result = s.position_cache[_key] = _value")
 # A key reads fields that the rule reads only of a piece that has them. Without one, nothing matches.
 _KEY_OR_NO_MATCH = "try: _key = _parts\nexcept (IndexError, TypeError): _key = object()"
+
+_HEAVY_LOOP = """
+if len(_items) > SHORT_LOOP: _items = rounds(s, _loop, _subject, _items, _each)
+else:
+    s.fuel -= len(_items) * _each
+    if s.fuel < 0: s.spend(0)
+"""
+_LIGHT_LOOP = """
+if len(_items) > 1000: light_rounds(s, _loop, len(_items), _each)
+else:
+    s.fuel -= len(_items) * _each
+    if s.fuel < 0: s.spend(0)
+"""
 
 
 class Expressions(Emitter):
@@ -101,6 +115,8 @@ class Expressions(Emitter):
             case Form.IF:
                 return self.conditional(node, out)
             case Form.OTHERWISE:
+                if candidates := loops.room_sought(node):
+                    return self.finding_room(candidates, out)
                 result = self.hold(self.value(node.value("preferred"), out), out)
                 return self.unless_present(result, node.value("fallback"), out)
             case Form.LIST:
@@ -241,9 +257,30 @@ class Expressions(Emitter):
         body = build_body()
         steps_each = self.constant(1 + self.work // WORK_PER_STEP)
         self.work = work_outside
-        charge = self.charge(self.fill_expression("len(_items) * _each", items=items, each=steps_each))
+        charge = self.fill(
+            _HEAVY_LOOP if loops.is_heavy(node) else _LIGHT_LOOP,
+            items=items,
+            loop=self.loop_name(),
+            subject=self.constant(loops.subject(node).value),
+            each=steps_each,
+        )
         rounds = self.fill("for _slot in _items: _body", slot=self.slot(node.index("slot")), items=items, body=body)
-        out += self.fill("if _items: _body", items=items, body=charge + rounds)
+        # Dropping the items closes `rounds` at once, though the loop may have stopped early.
+        closing = self.fill("_items = None", items=items) if loops.is_heavy(node) else []
+        out += self.fill("if _items: _body", items=items, body=charge + rounds + closing)
+
+    def finding_room(self, candidates: Operation, out: Statements) -> ast.expr:
+        """The first of the emptiest spaces that pass the condition of `candidates`."""
+        area, space = self.value(candidates.value("source"), out), self.slot(candidates.index("slot"))
+        result = self.hold(self.constant(None), out)
+        work_outside, self.work = self.work, 0
+        test, body = self.deferred(candidates.value("condition"))
+        body.append(self.branch(test, self.fill(_FIND.step, result=result, item=space), []))
+        each = self.constant(5 + self.work // WORK_PER_STEP)
+        self.work = work_outside
+        template = "for _space in emptiest_first(s, _area, _each): _body"
+        out += self.fill(template, space=space, area=area, each=each, body=body)
+        return result
 
     def fold(self, node: Operation, fold: _Fold, item: Expression, out: Statements) -> ast.expr:
         result = self.hold(self.fill_expression(fold.start), out)

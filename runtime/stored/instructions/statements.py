@@ -261,8 +261,8 @@ STATEMENTS = (
         reads=Part.QUEUE,
         writes=Part.QUEUE,
         reveals=Secret.NOTHING,
-        fails=Failure.NEVER,
-        python="s.outer_queues += (s.queue,)\ns.queue = ()",
+        fails=Failure.EXHAUSTION,
+        python="open_queue(s)",
     ),
     Instruction(
         name="close_queue",
@@ -272,8 +272,8 @@ STATEMENTS = (
         reads=Part.QUEUE,
         writes=Part.QUEUE,
         reveals=Secret.NOTHING,
-        fails=Failure.NEVER,
-        python="s.queue = s.outer_queues[-1] + s.queue\ns.outer_queues = s.outer_queues[:-1]",
+        fails=Failure.EXHAUSTION,
+        python="close_queue(s)",
     ),
     # Jumps
     Instruction(
