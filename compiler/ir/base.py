@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar, Self, TypeVar, dataclass_transform
 
@@ -23,7 +24,8 @@ class Node:
     def children(self) -> list[Node]:
         """The expressions and statements directly inside this node."""
         found: list[Node] = []
-        for operand in self.operands():
+        for name in self.__match_args__:
+            operand = getattr(self, name)
             if isinstance(operand, Node):
                 found.append(operand)
             elif isinstance(operand, tuple):
@@ -31,14 +33,22 @@ class Node:
         return found
 
     def with_children(self, change: Callable[[Node], Node]) -> Self:
-        """A copy with `change` applied to each child, in order."""
-        operands = self.operands()
-        for place, operand in enumerate(operands):
-            if isinstance(operand, Node):
-                operands[place] = change(operand)
-            elif isinstance(operand, tuple):
-                operands[place] = tuple(map(change, operand))
-        return type(self)(*operands)
+        """This node with `change` applied to each child, in order. It is copied only if some child is replaced."""
+        operands: list[object] = []
+        is_changed = False
+        for name in self.__match_args__:
+            operand = old = getattr(self, name)
+            if isinstance(old, Node):
+                operand = change(old)
+                is_changed = is_changed or operand is not old
+            elif isinstance(old, tuple):
+                operand = tuple(map(change, old))
+                is_changed = is_changed or any(map(operator.is_not, operand, old))
+            operands.append(operand)
+        return type(self)(*operands) if is_changed else self
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self.operands()))})"
 
 
 N = TypeVar("N", bound=Node)
@@ -51,7 +61,7 @@ def node(row: str | Instruction | None = None) -> Callable[[type[N]], type[N]]:
     def define(cls: type[N]) -> type[N]:
         inherits_its_fields = attrs.has(cls) and not cls.__annotations__
         if not inherits_its_fields:
-            attrs.frozen(cls, slots=False, cache_hash=True)
+            attrs.frozen(cls, slots=False, repr=False, cache_hash=True)
         if row is not None:
             cls.instruction = INSTRUCTIONS[row] if isinstance(row, str) else row
             if cls.__match_args__ != tuple(cls.instruction.operands):
@@ -67,4 +77,4 @@ def walk(root: Node | Iterable[Node]) -> Iterator[Node]:
     while pending:
         current = pending.pop()
         yield current
-        pending += current.children()[::-1]
+        pending += reversed(current.children())

@@ -149,7 +149,7 @@ def subexpressions(code: Expr) -> list[Expr]:
 
 
 def map_expressions(parent: N, change: Callable[[Expr], Expr]) -> N:
-    """A copy with `change` applied to each outermost expression inside it, those of nested statements included."""
+    """The node with `change` applied to each outermost expression inside it, those of nested statements included."""
 
     def visit(child: Node) -> Node:
         return change(child) if isinstance(child, Expr) else child.with_children(visit)
