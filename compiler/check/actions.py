@@ -7,8 +7,8 @@ from scnc.compiler.check.blocks import Block, check_statement
 from scnc.compiler.check.conditions import guard
 from scnc.compiler.check.expressions import members
 from scnc.compiler.check.functions import mover
-from scnc.compiler.check.scope import Facts, Scope, Typed, roster
-from scnc.compiler.model import Action, Clause, ClauseNode, Effect, Label, Parameter, Signature, label_on
+from scnc.compiler.check.scope import Scope, roster
+from scnc.compiler.model import Action, Clause, ClauseNode, Effect, Facts, Label, Parameter, Signature, Typed, label_on
 from scnc.compiler.types import PLAYER, Type, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from scnc.compiler import ir, types
-from scnc.compiler.check.scope import Scope, Typed, check_expression, quoted
+from scnc.compiler.check.scope import Scope, check_expression, quoted
+from scnc.compiler.model import Typed
 from scnc.compiler.types import NUMBER, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from scnc.compiler import ir, types
 from scnc.compiler.check.arithmetic import negative
 from scnc.compiler.check.blocks import Block, Place, check_statement
-from scnc.compiler.check.scope import Scope, Typed, quoted
-from scnc.compiler.model import Attribute, Variable
+from scnc.compiler.check.scope import Scope, quoted
+from scnc.compiler.model import Attribute, Typed, Variable
 from scnc.compiler.types import NUMBER
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import attrs
 
 from scnc.compiler import ir
-from scnc.compiler.check.scope import BROKEN, Facts, Scope
-from scnc.compiler.model import Abandoned, Body, Event, Message, Routine, Signature, Variable
+from scnc.compiler.check.scope import BROKEN, Scope
+from scnc.compiler.model import Abandoned, Body, Event, Facts, Message, Routine, Signature, Variable
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from scnc.compiler import ir, types
 from scnc.compiler.check import functions
 from scnc.compiler.check.expressions import attribute, no_attribute
-from scnc.compiler.check.scope import Facts, Scope, Typed, check_expression, quoted, wrong_count
-from scnc.compiler.model import Action, Family, Member, Symbol, Value
+from scnc.compiler.check.scope import Scope, check_expression, quoted, wrong_count
+from scnc.compiler.model import Action, Facts, Family, Member, Symbol, Typed, Value
 from scnc.compiler.types import FLAG, NUMBER, SPACE
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake

@@ -2,9 +2,8 @@
 
 from scnc.compiler import ir
 from scnc.compiler.check.blocks import Block, check_statement, log, message, worded
-from scnc.compiler.check.scope import Typed
 from scnc.compiler.check.statements import prefixed
-from scnc.compiler.model import Message, Offer
+from scnc.compiler.model import Message, Offer, Typed
 from scnc.compiler.types import NUMBER, PLAYER, Type, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake

@@ -5,10 +5,10 @@ import copy
 from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import Block
 from scnc.compiler.check.conditions import guard
-from scnc.compiler.check.scope import Scope, Typed
+from scnc.compiler.check.scope import Scope
 from scnc.compiler.check.statements import award
 from scnc.compiler.check.triggers import check_trigger, listen
-from scnc.compiler.model import Body, Ending, Model
+from scnc.compiler.model import Body, Ending, Model, Typed
 from scnc.compiler.types import FLAG, PLAYER, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake

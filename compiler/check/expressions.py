@@ -6,18 +6,8 @@ from collections.abc import Callable
 from scnc.compiler import ir, types
 from scnc.compiler.check import functions
 from scnc.compiler.check.functions import result_type
-from scnc.compiler.check.scope import (
-    BROKEN,
-    Scope,
-    Typed,
-    as_item,
-    check_expression,
-    of_type,
-    quoted,
-    roster,
-    wrong_sort,
-)
-from scnc.compiler.model import Abandoned, Box, Enumeration, Family, Member, Routine, Symbol, Value, Variable
+from scnc.compiler.check.scope import BROKEN, Scope, as_item, check_expression, of_type, quoted, roster, wrong_sort
+from scnc.compiler.model import Abandoned, Box, Enumeration, Family, Member, Routine, Symbol, Typed, Value, Variable
 from scnc.compiler.types import FLAG, NUMBER, SPACE, Type, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from scnc.compiler import ir, types
 from scnc.compiler.check import tables
 from scnc.compiler.check.names import SEATS
-from scnc.compiler.check.scope import Scope, Typed, wrong_count, wrong_sort
-from scnc.compiler.model import Family, Movement, Routine, Value
+from scnc.compiler.check.scope import Scope, wrong_count, wrong_sort
+from scnc.compiler.model import Family, Movement, Routine, Typed, Value
 from scnc.compiler.types import DIRECTION, FLAG, NUMBER, PLAYER, SPACE, TERRAIN, Type, list_of, maybe
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake

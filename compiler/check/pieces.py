@@ -6,8 +6,8 @@ from scnc.compiler.check.blocks import Block, check_statement, fail, log, messag
 from scnc.compiler.check.conditions import of_family
 from scnc.compiler.check.expressions import attribute, no_attribute
 from scnc.compiler.check.names import check_piece_name
-from scnc.compiler.check.scope import Scope, Typed, quoted
-from scnc.compiler.model import Model, Variable
+from scnc.compiler.check.scope import Scope, quoted
+from scnc.compiler.model import Model, Typed, Variable
 from scnc.compiler.types import PIECE, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake

@@ -4,8 +4,8 @@ import attrs
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.conditions import how_to_ask_where, of_family
-from scnc.compiler.check.scope import Scope, Typed, as_item, check_expression, quoted, roster
-from scnc.compiler.model import Family
+from scnc.compiler.check.scope import Scope, as_item, check_expression, quoted, roster
+from scnc.compiler.model import Family, Typed
 from scnc.compiler.types import NUMBER, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake

@@ -4,8 +4,8 @@ from scnc.compiler import ir, types
 from scnc.compiler.check.assignments import SecretKey, secret_key, stored_in
 from scnc.compiler.check.blocks import Block, check_statement, log, message
 from scnc.compiler.check.pieces import each_piece, face_up, not_secret
-from scnc.compiler.check.scope import Scope, Typed
-from scnc.compiler.model import Attribute
+from scnc.compiler.check.scope import Scope
+from scnc.compiler.model import Attribute, Typed
 from scnc.compiler.types import PIECE, PLAYER, list_of
 from scnc.dsl import syntax
 

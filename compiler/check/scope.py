@@ -11,25 +11,25 @@ from typing import TypeVar
 import attrs
 
 from scnc.compiler import ir, types
-from scnc.compiler.model import Abandoned, Attribute, Enumeration, Family, Model, Module, Signature, Symbol
+from scnc.compiler.model import (
+    Abandoned,
+    Attribute,
+    Enumeration,
+    Facts,
+    Family,
+    Model,
+    Module,
+    Signature,
+    Symbol,
+    Typed,
+)
 from scnc.compiler.types import Type, counted, with_article
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, either, unknown
 from scnc.dsl.source import Span
 
 S = TypeVar("S", bound=Symbol)
-Facts = dict[ir.Expr, Type]
 _MOST_REPEATED_INSTRUCTIONS = 4
-
-
-@attrs.frozen
-class Typed:
-    """A checked expression. A condition also knows which types narrow if it holds, and if it fails."""
-
-    type: Type
-    code: ir.Expr
-    if_yes: Facts | None = None
-    if_no: Facts | None = None
 
 
 def of_type(kind: Type) -> Typed:

@@ -2,7 +2,7 @@
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import Block
-from scnc.compiler.check.scope import BROKEN, Scope, Typed, wrong_sort
+from scnc.compiler.check.scope import BROKEN, Scope, wrong_sort
 from scnc.compiler.model import (
     Action,
     Body,
@@ -17,6 +17,7 @@ from scnc.compiler.model import (
     Test,
     TestStep,
     TestSwitches,
+    Typed,
     Value,
     Variable,
 )

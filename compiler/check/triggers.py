@@ -5,8 +5,8 @@ from scnc.compiler.check.actions import new_clause
 from scnc.compiler.check.blocks import Block
 from scnc.compiler.check.conditions import equal, guard, of_family, side_feature, space_has
 from scnc.compiler.check.names import EVENT
-from scnc.compiler.check.scope import Scope, Typed, wrong_sort
-from scnc.compiler.model import Abandoned, Action, Effect, Event, Family, Routine, Trigger
+from scnc.compiler.check.scope import Scope, wrong_sort
+from scnc.compiler.model import Abandoned, Action, Effect, Event, Family, Routine, Trigger, Typed
 from scnc.compiler.types import FLAG, SPACE
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, nearest

@@ -1,7 +1,5 @@
 """Cuts a procedure into basic blocks wherever it may have to wait, so that a half-run procedure is just data."""
 
-import attrs
-
 from scnc.compiler import ir
 from scnc.compiler.loops import counted_loop
 from scnc.compiler.units import Procedure
@@ -36,10 +34,14 @@ def _thread_jumps(blocks: list[list[ir.Statement]], keep_resumes_apart: bool) ->
                 return ir.When(condition, tuple(map(renumbered, then)), tuple(map(renumbered, otherwise)))
             case ir.Goto(point=point):
                 return ir.Goto(number(point))
-            case ir.Run() | ir.Settle() | ir.Roll():
-                return attrs.evolve(statement, resume=number(statement.resume, is_resume=True))
-            case ir.Ask(taken=taken, declined=declined):
-                return attrs.evolve(statement, taken=number(taken, is_resume=True), declined=number(declined))
+            case ir.Run(resume=resume, procedure=procedure, arguments=arguments):
+                return ir.Run(number(resume, is_resume=True), procedure, arguments)
+            case ir.Settle(resume=resume):
+                return ir.Settle(number(resume, is_resume=True))
+            case ir.Roll(resume=resume, offer=offer, context=context):
+                return ir.Roll(number(resume, is_resume=True), offer, context)
+            case ir.Ask(taken=taken, declined=declined, offer=offer, seats=seats, context=context):
+                return ir.Ask(number(taken, is_resume=True), number(declined), offer, seats, context)
         return statement
 
     return [tuple(map(renumbered, blocks[point])) for point in order]  # `order` grows as jumps are met.

@@ -7,8 +7,8 @@ import attrs
 from scnc.compiler import ir, types
 from scnc.compiler.check.expressions import SPACE_ATTRIBUTES, attribute
 from scnc.compiler.check.names import PIECE_FIELDS
-from scnc.compiler.check.scope import Scope, Typed
-from scnc.compiler.model import Abandoned, Model, Module, Symbol, Value
+from scnc.compiler.check.scope import Scope
+from scnc.compiler.model import Abandoned, Model, Module, Symbol, Typed, Value
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake

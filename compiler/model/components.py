@@ -1,0 +1,109 @@
+"""What a game is played with: players, terrain, places, families of pieces and variables."""
+
+from __future__ import annotations
+
+from typing import Literal, TypedDict
+
+import attrs
+
+from scnc.compiler import ir, types
+from scnc.compiler.ir import Expr
+from scnc.compiler.model.symbols import Signature, Symbol
+from scnc.compiler.types import Type
+from scnc.dsl import syntax
+
+
+class Details(TypedDict, total=False):
+    """What a file says of a player, a terrain or a kind, in the order in which it says it."""
+
+    colour: str
+    symbol: str
+    sloping: bool
+    counters: int
+
+
+@attrs.define(eq=False, repr=False)
+class Member(Symbol):
+    """A named constant: a player, terrain, kind, region, direction or member of an enumeration."""
+
+    type: Type
+    index: int
+    role: str
+    details: Details = attrs.Factory(lambda: Details())
+    node: syntax.Styled | syntax.Board | syntax.Region | None = attrs.field(default=None, kw_only=True)
+
+    @property
+    def noun(self) -> str:
+        return self.role
+
+
+@attrs.define(eq=False, repr=False)
+class Enumeration(Symbol):
+    type: Type
+    members: list[Member] = attrs.Factory(list)
+    node: syntax.Enum | None = attrs.field(default=None, kw_only=True)
+
+
+@attrs.define(eq=False, repr=False)
+class Box(Symbol):
+    space: int = 0
+    node: syntax.Box = attrs.field(kw_only=True)
+
+
+@attrs.define(eq=False, repr=False)
+class Attribute(Symbol):
+    """A `column` of a table of kinds, or a `var` of each piece. `index` is its column or field."""
+
+    family: Family
+    is_column: bool
+    index: int
+    type: Type = types.UNKNOWN
+    secret: bool = False
+    initial: Expr = ir.NONE  # Unknown for a column that every kind must fill in.
+    values: dict[int, Expr] = attrs.Factory(dict)  # By kind, for a column.
+    node: syntax.Column | syntax.Variable = attrs.field(kw_only=True)
+
+
+@attrs.define(eq=False, repr=False)
+class Family(Symbol):
+    index: int
+    secret: bool
+    attributes: list[Attribute] = attrs.Factory(list)
+    kinds: list[Member] = attrs.Factory(list)
+    show: list[str] = attrs.Factory(list)
+    secret_when_held: bool = False
+    is_ever_held: bool = False
+    node: syntax.Family = attrs.field(kw_only=True)
+    role = "family of pieces"
+
+    @property
+    def noun(self) -> str:
+        return self.role
+
+    @property
+    def is_secret_inside(self) -> bool:
+        return self.secret_when_held or (self.secret and self.is_ever_held)
+
+    @property
+    def hides_pieces(self) -> bool:
+        return self.secret or self.secret_when_held
+
+    @property
+    def keeps_secrets(self) -> bool:
+        return self.hides_pieces or any(attribute.secret for attribute in self.attributes)
+
+
+@attrs.define(eq=False, repr=False)
+class Variable(Symbol):
+    role: Literal["variable", "option", "named piece", "internal"]
+    type: Type = types.UNKNOWN
+    keys: Signature = attrs.Factory(list)
+    secret: bool = False
+    initial: Expr = ir.NONE
+    range: tuple[int, int] | None = None
+    choices: list[int] | None = None  # What an option may be, or what a set may hold, as a Program stores them.
+    node: syntax.Variable | syntax.Option | syntax.Place | None = attrs.field(default=None, kw_only=True)
+
+    @property
+    def noun(self) -> str:
+        return self.role
