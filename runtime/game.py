@@ -217,9 +217,8 @@ class Game:
 
     def events(self, player: str | None, since: int = 0) -> tuple[Event, ...]:
         """The events that this player has seen, leaving out the first `since` of them."""
-        entries = (entry for moment in self._past.from_the_start() for entry in moment.entries)
-        seen = self._guarded(seen_by, self._seat(player), entries)
-        return self._guarded(as_events, self._state, seen[max(0, since) :])
+        seen = self._guarded(self._past.seen_since, self._seat(player), max(0, since))
+        return self._guarded(as_events, self._state, seen)
 
     def clone(self) -> Game:
         """An independent copy, secrets and future dice included."""
@@ -244,11 +243,10 @@ class Game:
 
     def save(self) -> str:
         """The whole game as JSON text, its Program and all secrets included."""
-        moments = self._past.from_the_start()
-        lasting = len(moments) - len(self._undo)
+        *undoable, lasting = itertools.islice(self._past.backwards(), len(self._undo) + 1)
         earliest = self._undo[0] if self._undo else self._state
-        since = [(moment.seat, moment.text) for moment in moments[lasting:]]
-        snapshot = saving.Snapshot(self._start, moments[lasting - 1], earliest, since)
+        since = [(moment.seat, moment.text) for moment in reversed(undoable)]
+        snapshot = saving.Snapshot(self._start, lasting, earliest, since)
         return self._guarded(saving.write, self.program, snapshot)
 
     @classmethod

@@ -1,6 +1,5 @@
 """A whole game as JSON text, and back."""
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypedDict, cast
 
@@ -8,7 +7,7 @@ from scnc.runtime.engine import saves
 from scnc.runtime.engine.options import WrongOption, set_options
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.engine.state import Entry, State
-from scnc.runtime.history import UNDO_DEPTH, Dice, Moment, Start
+from scnc.runtime.history import UNDO_DEPTH, Dice, Moment, Start, compact_json
 from scnc.runtime.program import Program
 from scnc.runtime.stored.schema import Damage, Maybe, anything, check, is_text, need, one_of
 from scnc.runtime.stored.values import frozen
@@ -40,16 +39,20 @@ class _Saved(TypedDict):
 
 def write(program: Program, snapshot: Snapshot) -> str:
     start = snapshot.start
-    saved: _Saved = {
-        "dice": "host" if snapshot.state.host_dice else "seed",
-        "start": None if start is None else {"seed": str(start.seed), "options": start.options},
-        "past": [(moment.seat, moment.text, moment.entries) for moment in snapshot.past.from_the_start()],
-        "state": saves.encode(snapshot.state),
-        "since": snapshot.since,
+    saved_start: _SavedStart | None = None if start is None else {"seed": str(start.seed), "options": start.options}
+    # The past and the Program are most of a save, and already have their text.
+    fields = {
+        "scnc": compact_json("save"),
+        "format": compact_json(SAVE_FORMAT),
+        "dice": compact_json("host" if snapshot.state.host_dice else "seed"),
+        "start": compact_json(saved_start),
+        "past": snapshot.past.past_as_json(),
+        "state": compact_json(saves.encode(snapshot.state)),
+        "since": compact_json(snapshot.since),
+        "program": program.dumps(),
     }
-    text = json.dumps({"scnc": "save", "format": SAVE_FORMAT, **saved}, ensure_ascii=False, separators=(",", ":"))
-    # The Program is most of a save, and already has its text.
-    return f'{text.removesuffix("}")},"program":{program.dumps()}}}'
+    members = ",".join(f'"{name}":{text}' for name, text in fields.items())
+    return f"{{{members}}}"
 
 
 def read(rules: Rules, stored: Mapping[str, object]) -> Snapshot:
