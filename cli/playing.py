@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
 import click
@@ -22,7 +23,7 @@ _OPTIONS = (
         "bots",
         multiple=True,
         metavar="SEAT[=NAME]",
-        help="Let a bot play this seat, or `all` of them. NAME is greedy (the default), random or search.",
+        help="Let a bot play this seat, or `all` of them. NAME is greedy (the default), random, search or none.",
     ),
     click.option("--no-hide", is_flag=True, help="Leave one player's secrets on the screen when the next sits down."),
     colour_option,
@@ -66,7 +67,14 @@ def console(colour: bool | None) -> Console:
     return Console(colour)
 
 
-def play(saves: SaveFile, paths: Sequence[str], options: PlayOptions, on_end: Callable[[], str] | None = None) -> None:
+def play(
+    saves: SaveFile,
+    paths: Sequence[str],
+    options: PlayOptions,
+    on_end: Callable[[], str] | None = None,
+    source: Path | None = None,
+) -> None:
+    """`source` is the file that a browser table follows."""
     from scnc.frontends.playing.sitting.names import Refusal
     from scnc.frontends.playing.sitting.seats import requested_bots
     from scnc.frontends.playing.terminal.session import Session
@@ -77,22 +85,18 @@ def play(saves: SaveFile, paths: Sequence[str], options: PlayOptions, on_end: Ca
         raise Failure("--private, --host, --port and --no-open go with --web", WRONG_USAGE)
     try:
         bots = requested_bots(saves.game, options["bots"])
-        if options["web"]:
-            _serve(saves, bots, paths, options, on_end)
-            return
-        session = Session(saves.game, console(options["colour"]), saves, bots, hiding=not options["no_hide"])
-        if not session.run():
-            sys.exit(HAS_ERRORS)
+        with saves:
+            saves.seating.seat_bots(bots)
+            if options["web"]:
+                _serve(saves, source, paths, options, on_end)
+            elif not Session(saves, console(options["colour"]), hiding=not options["no_hide"]).run():
+                sys.exit(HAS_ERRORS)
     except (Refusal, BotError) as refusal:
         raise Failure(str(refusal), WRONG_USAGE) from None
 
 
 def _serve(
-    saves: SaveFile,
-    bots: Mapping[str, str],
-    paths: Sequence[str],
-    options: PlayOptions,
-    on_end: Callable[[], str] | None,
+    saves: SaveFile, source: Path | None, paths: Sequence[str], options: PlayOptions, on_end: Callable[[], str] | None
 ) -> None:
     require_extra("--web", "web", "starlette", "uvicorn")
     from scnc.frontends.playing.web.server import LOOPBACK, serve
@@ -100,8 +104,8 @@ def _serve(
     host = LOOPBACK if options["host"] is None else options["host"]
     serve(
         saves,
-        bots,
         announce=click.echo,
+        source=source,
         paths=paths,
         on_end=on_end,
         private=options["private"],

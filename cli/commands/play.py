@@ -20,7 +20,8 @@ from scnc.cli.playing import PlayOptions, play, play_options
 @click.argument("file")
 @set_option
 @click.option("--dice", type=click.Choice(["seed", "host"]), help="`host` asks for each roll, to use real dice.")
-@click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Save to this file after every action.")
+@click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="The file to save to after every action.")
+@click.option("--watch", metavar="FILE", help="With --web and a saved game: follow the rules in this .scn file.")
 @play_options
 @path_option
 def command(
@@ -28,6 +29,7 @@ def command(
     settings: tuple[str, ...],
     dice: Literal["seed", "host"] | None,
     save: Path | None,
+    watch: str | None,
     seed: int | None,
     paths: tuple[str, ...],
     **options: Unpack[PlayOptions],
@@ -38,6 +40,11 @@ def command(
 
     path = find_file(file)
     game = open_file(str(path), paths)
+    source = path if path.suffix == ".scn" else None
+    if watch is not None:
+        if not (options["web"] and isinstance(game, Game)):
+            raise Failure("--watch goes with --web and a saved game. A table follows its scenario anyway", WRONG_USAGE)
+        source = find_file(watch)
     with explained(file):
         if not isinstance(game, Game):
             try:
@@ -46,4 +53,4 @@ def command(
                 raise Failure(str(error), WRONG_USAGE) from None
         elif seed is not None or settings or dice:
             raise Failure(f"{path} is a saved game, which keeps its own --seed, --set and --dice", WRONG_USAGE)
-        play(SaveFile(game, path, save), paths, options)
+        play(SaveFile(game, path, save), paths, options, source=source)

@@ -1,33 +1,79 @@
 """Reading and writing stored files without losing anything."""
 
+import glob
 import json
 import os
+import stat
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from scnc.runtime.errors import FormatError
 from scnc.runtime.limits import Limits
 from scnc.runtime.records import Json
 
+_DRAFT_DIGITS = 8
+# Seconds between attempts to replace a file. On Windows that fails while anything has it open, such as a virus scanner.
+_RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.3)
+
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Replace a file in one step: a crash leaves the old content or the new, never a mixture."""
-    target = Path(path).resolve()
-    # A file's name may not be UTF-8. Its odd bytes are written as escapes, which JSON reads back.
-    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
-    if target.exists() and not target.is_file() and not target.is_dir():
-        target.write_bytes(data)  # A device or a pipe must not be replaced.
+    data = encoded(content) if isinstance(content, str) else content
+    if is_stream(Path(path)):
+        Path(path).write_bytes(data)
         return
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name}.{os.urandom(_DRAFT_DIGITS // 2).hex()}.tmp")
     try:
         with draft.open("xb") as stream:
+            if target.is_file():
+                draft.chmod(target.stat().st_mode)  # First, so that a private file's draft is private too.
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
-        if target.is_file():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+        _replace(draft, target)
+    except BaseException:
+        _discard(draft)
+        raise
+
+
+def encoded(text: str) -> bytes:
+    # A file's name may not be UTF-8. Its odd bytes are written as escapes, which JSON reads back.
+    return text.encode(errors="backslashreplace")
+
+
+def is_stream(path: Path) -> bool:
+    """Whether this is a device or a pipe, which must be written to and not replaced."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
+def remove_drafts(path: Path) -> None:
+    """Clear what a crash in `write_atomically` left. Nothing else may be writing this file."""
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * _DRAFT_DIGITS}.tmp"):
+        _discard(draft)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    for pause in _RETRY_PAUSES:
+        with suppress(PermissionError):
+            os.replace(draft, target)
+            return
+        time.sleep(pause)
+    try:
+        os.replace(draft, target)
+    except PermissionError as error:
+        raise PermissionError(error.errno, "another program has it open, or it is read-only", str(target)) from None
+
+
+def _discard(draft: Path) -> None:
+    """A failure here must not hide the one that led to it."""
+    with suppress(OSError):
+        try:
+            draft.unlink()
+        except PermissionError:
+            draft.chmod(stat.S_IWRITE)  # Windows cannot delete a read-only file.
+            draft.unlink()
 
 
 def read_stored(path: str | os.PathLike[str], limits: Limits) -> bytes:

@@ -3,6 +3,8 @@
 import json
 import os
 import pickle
+import stat
+import time
 
 import attrs
 import pytest
@@ -112,3 +114,32 @@ def test_a_field_with_a_default_may_be_missing_and_is_left_out():
     assert read_checked(Record, {"name": "a"}, {}) == Record(name="a")
     assert stored_fields(Record(name="a")) == {"name": "a"}
     assert stored_fields(read_checked(Record, {"name": "a", "later": [1]}, {})) == {"name": "a", "later": (1,)}
+
+
+@pytest.mark.parametrize(("refusals", "content"), [(3, "new"), (99, "old")])
+def test_a_file_that_is_held_open_is_waited_for_a_short_while(refusals, content, tmp_path, monkeypatch):
+    """Windows neither replaces a file that is open nor deletes one that is read-only."""
+    target, pauses, replace, unlink = tmp_path / "game.json", [], os.replace, os.unlink
+    target.write_text("old")
+    target.chmod(stat.S_IREAD)
+
+    def replace_when_free(draft, target):
+        if len(pauses) < refusals:
+            raise PermissionError(13, "Access is denied")
+        replace(draft, target)
+
+    def unlink_if_writable(path):
+        if not os.stat(path).st_mode & stat.S_IWRITE:
+            raise PermissionError(13, "Access is denied")
+        unlink(path)
+
+    monkeypatch.setattr(os, "replace", replace_when_free)
+    monkeypatch.setattr(os, "unlink", unlink_if_writable)
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    if content == "new":
+        write_atomically(target, "new")
+    else:
+        with pytest.raises(PermissionError, match="another program has it open"):
+            write_atomically(target, "new")
+    assert 0 < sum(pauses) < 2
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("game.json", content)]

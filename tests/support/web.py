@@ -1,13 +1,19 @@
 """A browser table on a loopback port of its own, and a page that plays at it."""
 
+import re
 import shutil
+import subprocess
+import sys
 import threading
 import time
 from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
 
 import httpx
 
-from scnc.frontends.playing.web.seating import HOST, Seating
+from scnc.frontends.playing.sitting.saving import SaveFile
+from scnc.frontends.playing.sitting.seating import HOST
 from scnc.frontends.playing.web.server import TableServer
 from scnc.frontends.playing.web.table import BrowserTable
 
@@ -16,16 +22,41 @@ CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", 
 
 @contextmanager
 def serving(game, folder, private=False, bots=None, source=None):
-    save = folder / "game.json"
-    server = TableServer(BrowserTable(game, save, Seating.resumed(save, private, bots or {})), "127.0.0.1", 0, source)
-    thread = threading.Thread(target=server.run, daemon=True)
-    thread.start()
-    try:
-        until(lambda: server.started)
-        yield server
-    finally:
-        server.should_exit = True
-        thread.join()
+    with SaveFile(game, folder / "game.scn", folder / "game.json") as saves:
+        saves.seating.seat_bots(bots or {})
+        if private:
+            saves.seating.make_private()
+        server = TableServer(BrowserTable(saves), "127.0.0.1", 0, source)
+        thread = threading.Thread(target=server.run, daemon=True)
+        thread.start()
+        try:
+            until(lambda: server.started)
+            yield server
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+class Started(NamedTuple):
+    process: subprocess.Popen
+    links: dict[str, str]
+    printed: str
+
+
+@contextmanager
+def command(folder, *arguments):
+    """A command with `--web` in a process of its own, which is killed at the end."""
+    line = [sys.executable, "-m", "scnc.cli", *arguments, "--web", "--no-open"]
+    with subprocess.Popen(line, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        try:
+            printed = ""
+            while "resume with" not in printed and (more := process.stdout.readline()):
+                printed += more
+            links = dict(re.findall(r"(\w+): +(http\S+)", printed))
+            assert links, printed
+            yield Started(process, links, printed)
+        finally:
+            process.kill()
 
 
 def until(condition, seconds=60):
@@ -39,16 +70,15 @@ def until(condition, seconds=60):
 class Client:
     """Calls the server as the holder of one link."""
 
-    def __init__(self, link, seat=None):
+    def __init__(self, link, seat=None, connection=None):
         self.origin, _, self.key = link.partition("/#")
         self.seat = seat
+        self.send = connection.post if connection else partial(httpx.post, trust_env=False, verify=False)
 
     def post(self, name, headers=None, content=None, **fields):
         headers = {"Authorization": f"Bearer {self.key}"} | (headers or {})
         body = {"json": {"seat": self.seat} | fields} if content is None else {"content": content}
-        return httpx.post(
-            f"{self.origin}/api/{name}", headers=headers, timeout=60, trust_env=False, verify=False, **body
-        )
+        return self.send(f"{self.origin}/api/{name}", headers=headers, timeout=60, **body)
 
     def state(self):
         return self.post("state").raise_for_status().json()

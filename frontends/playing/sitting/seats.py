@@ -9,6 +9,7 @@ from scnc.runtime import Game
 # These seats enter real dice, and report what happened away from the screen.
 OFFICIALS = REFEREE, CHANCE = "referee", "chance"
 DEFAULT_BOT = "greedy"
+NO_BOT = "none"  # Gives a seat back to a person.
 
 
 def requested_bots(game: Game, requests: Iterable[str]) -> dict[str, str]:

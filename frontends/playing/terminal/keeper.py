@@ -1,17 +1,15 @@
-"""Talks to the player about saving, and sees to it that leaving never loses the game."""
+"""Saves after every action, and talks to the player about it."""
 
-import contextlib
 import os
-import signal
-import sys
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from scnc.frontends.playing.sitting.names import Refusal
 from scnc.frontends.playing.sitting.saving import SaveFile
+from scnc.frontends.playing.sitting.seats import bot_flags
 from scnc.frontends.playing.terminal.console import Console
-from scnc.frontends.playing.terminal.text import PROBLEM
+from scnc.frontends.playing.terminal.text import FAINT, PROBLEM
 from scnc.frontends.shell import command_line
 from scnc.runtime.records import folded
 
@@ -19,75 +17,71 @@ _YES, _NO = ("y", "yes"), ("n", "no")
 
 
 class Keeper:
-    """If `saves` already has a path, it is written after every action. `again` are the options to resume with."""
-
-    def __init__(self, saves: SaveFile, console: Console, again: Sequence[str]) -> None:
-        self.saves, self.console, self.again = saves, console, again
-        self._autosave = saves.path
-
-    @contextlib.contextmanager
-    def guarding(self) -> Iterator[None]:
-        """Saves if anything cuts the game short: a closed window, a polite kill, a broken pipe or a bug."""
-        if self._autosave:
-            self.saves.write(self._autosave)
-        numbers = [number for number in signal.Signals if number.name in ("SIGHUP", "SIGTERM")]  # Windows lacks one.
-        if threading.current_thread() is not threading.main_thread():
-            numbers = []
-        before = {number: signal.signal(number, lambda caught, _: sys.exit(128 + caught)) for number in numbers}
-        try:
-            yield
-        except BaseException:
-            for number in numbers:
-                signal.signal(number, signal.SIG_IGN)  # A closing window may signal twice.
-            if self.saves.behind:
-                with contextlib.suppress(OSError, Refusal):
-                    print(f"The game is saved in {self.saves.rescue()}", file=sys.stderr)
-            raise
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)
+    def __init__(self, saves: SaveFile, console: Console) -> None:
+        self.saves, self.console = saves, console
+        self._news = ""  # What was last said of saving, so that it is said once.
+        self._copy: Path | None = None  # The last file that `save` named.
+        self._copy_is_behind = False
 
     def changed(self) -> None:
-        if self._autosave:
-            with self._reported():
-                self.saves.write(self._autosave)
+        self._copy_is_behind = True
+        try:
+            news, style = f"Saving to {self.saves.keep()} after every action.", FAINT
+        except Refusal as refusal:
+            news, style = str(refusal), PROBLEM
+        if news != self._news:
+            self.console.say(news, style)
+        self._news = news
 
     def save(self, name: str) -> None:
-        path = Path(os.path.expanduser(name.strip("\"'"))) if name else self.saves.usual()
-        another = self.saves.holds_another_game(path)
-        if another and self.console.interactive:
-            answer = self.console.ask(f"{path} holds another game. Replace it? [y/N] ")
-            if folded(answer or "") not in _YES:
-                raise Refusal("Not saved")
-        self._saved(self.saves.write(path, replacing=another))
+        path = Path(os.path.expanduser(name.strip("\"'"))) if name else self._copy
+        if path is None:
+            self._saved(self.saves.keep())
+            return
+        replacing = self.saves.would_replace(path)
+        if replacing and not self._agrees(f"{path} holds another game. Replace it?"):
+            raise Refusal("Not saved")
+        self.saves.copy_to(path, replacing)
+        self._copy, self._copy_is_behind = path, False
+        self._saved(path)
 
     def rescue(self) -> None:
         with self._reported():
-            self._saved(self.saves.rescue())
+            self._saved(self.saves.keep())
 
     def leave(self) -> None:
-        if self._autosave and not self.saves.behind:
-            self._saved(self.saves.usual())
-        while self.saves.behind:
-            answer = None
-            if self.console.interactive:
-                answer = self.console.ask(f"Save to {self.saves.usual()}? [Y/n/another name] ")
-            if answer is None:
-                self.rescue()
+        if self._copy and self._copy_is_behind and self._agrees(f"Bring {self._copy} up to date too?"):
+            with self._reported():
+                self.saves.copy_to(self._copy)
+        with self._reported():
+            self.saves.catch_up()
+        if self.saves.unsaved:
+            self._last_chance()
+        elif self.saves.latest:
+            self._saved(self.saves.latest)
+
+    def _last_chance(self) -> None:
+        while self.console.interactive:
+            answer = self.console.ask("Name a file to save to, or type `no` to lose the game: ")
             if answer is None or folded(answer) in _NO:
                 return
             with self._reported():
-                self.save("" if folded(answer) in _YES else answer)
+                self.save(answer)
+                return
+
+    def _agrees(self, question: str) -> bool:
+        """A script is not asked."""
+        return not self.console.interactive or folded(self.console.ask(f"{question} [y/N] ") or "") in _YES
 
     def _saved(self, path: Path) -> None:
         if self.saves.game.over:
             advice = f"To see it again: {command_line(['scnc', 'replay', str(path)])}"
         else:
-            advice = f"To go on: {self.saves.resume_command(path, self.again)}"
+            advice = f"To go on: {self.saves.resume_command(path, bot_flags(self.saves.seating.bots))}"
         # It is not wrapped, so that it can be copied.
         self.console.show([[("", f"Saved. {advice}")]])
 
-    @contextlib.contextmanager
+    @contextmanager
     def _reported(self) -> Iterator[None]:
         try:
             yield

@@ -1,11 +1,10 @@
 """A game at the keyboard: asks each seat in turn, and lets bots answer for theirs."""
 
-from collections.abc import Mapping
-
 from scnc.frontends.playing.sitting.figures import tracks
+from scnc.frontends.playing.sitting.guarding import guarding
 from scnc.frontends.playing.sitting.names import Refusal, named
 from scnc.frontends.playing.sitting.saving import SaveFile
-from scnc.frontends.playing.sitting.seats import CHANCE, OFFICIALS, bot_flags, bot_for
+from scnc.frontends.playing.sitting.seats import CHANCE, NO_BOT, OFFICIALS, bot_for
 from scnc.frontends.playing.terminal import reports
 from scnc.frontends.playing.terminal.advisor import Advisor, usage
 from scnc.frontends.playing.terminal.commands import Command, Words, bare, split, suggestions
@@ -14,7 +13,7 @@ from scnc.frontends.playing.terminal.keeper import Keeper
 from scnc.frontends.playing.terminal.keyboard import Keyboard
 from scnc.frontends.playing.terminal.text import BOLD, FAINT, PROBLEM, definitions, flowed
 from scnc.frontends.playing.terminal.viewer import Viewer
-from scnc.runtime import Decision, Game, IllegalAction, RuleError
+from scnc.runtime import Decision, IllegalAction, RuleError
 from scnc.runtime.records import folded
 
 BOTS_RUN = 20_000  # Bots that have decided this often with no person asked may never finish.
@@ -33,10 +32,12 @@ def _manner(decision: Decision) -> str:
 
 
 class Session:
-    """`bots` maps seats to the names of bots. Without `hiding`, the screen is never cleared between players."""
+    """Without `hiding`, the screen is never cleared between players."""
 
-    def __init__(self, game: Game, console: Console, saves: SaveFile, bots: Mapping[str, str], hiding: bool) -> None:
-        self.game, self.console = game, console
+    def __init__(self, saves: SaveFile, console: Console, hiding: bool) -> None:
+        game = saves.game
+        self.game, self.console, self.saves = game, console, saves
+        bots = {seat: name for seat, name in saves.seating.bots.items() if seat in (*game.players, *OFFICIALS)}
         self._bots = {seat: bot_for(game, seat, name) for seat, name in bots.items()}
         self._helpers = {seat: bot_for(game, seat) for seat in (*game.players, *OFFICIALS)}
         self._people = [player for player in game.players if player not in bots]
@@ -44,7 +45,7 @@ class Session:
         self.viewer = Viewer(game, console, self._only_person)
         self.keyboard = Keyboard(self.viewer, hiding)
         self.advisor = Advisor(self.viewer, self._only_person or "")
-        self.keeper = Keeper(saves, console, bot_flags(bots))
+        self.keeper = Keeper(saves, console)
         self._asked: Decision | None = None
         self._moved = False  # Whether the game has changed since the question was put.
         self._last_to_act: tuple[str, int] | None = None  # With how often the screen had been cleared by then.
@@ -57,7 +58,7 @@ class Session:
             Command("auto", "Let a bot make this decision, or roll these dice", self._auto),
             *self.viewer.commands,
             Command("seat PLAYER", "Let another waiting player go first", self._sit, lambda _: bare(self._waiting())),
-            Command("save [FILE]", "Save the game", self.keeper.save),
+            Command("save [FILE]", "The game is saved after every action. With a name, save a copy", self.keeper.save),
             Command("quit", "Leave, keeping the game", self._quit),
         ]
         self._commands = {command.name: command for command in commands}
@@ -69,12 +70,16 @@ class Session:
 
     def run(self) -> bool:
         """Play until the game or the input ends. False if a rule of the scenario failed."""
-        with self.keeper.guarding():
+        self.saves.begin()
+        with guarding(self.saves):
             self.console.say(self.game.program.title, BOLD)
             advice = "Type `help` for help."
             if self.console.interactive:
                 advice += " Tab completes each word."
             self.console.say(advice, FAINT)
+            if self._bots and self.game.history:
+                seats = ", ".join(self._bots)
+                self.console.say(f"Bots play {seats}. `--bot SEAT={NO_BOT}` gives a seat to a person.", FAINT)
             try:
                 self._play()
             except (_Leaving, KeyboardInterrupt):

@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from scnc.frontends.playing.sitting.figures import figures, tracks
+from scnc.frontends.playing.sitting.seating import HOST, Guest
 from scnc.frontends.playing.sitting.seats import OFFICIALS
 from scnc.frontends.playing.web.scene import digest
-from scnc.frontends.playing.web.seating import HOST, Guest
-from scnc.frontends.playing.web.table import BrowserTable
+from scnc.frontends.playing.web.table import BrowserTable, same_rules
 from scnc.playtest.bots import BOT_NAMES
 from scnc.runtime import Action, IllegalAction, RuleError
 from scnc.runtime.records import Json
@@ -26,21 +26,42 @@ def summary(table: BrowserTable, guest: Guest, seat: str | None) -> Json:
         ],
         # At a shared screen the turn may have passed on already, so this need not be the seat that is looking.
         "undo": next(({"seat": s, "stamp": table.stamp(s)} for s in guest.seats if table.can_undo(s)), None),
-        "can_replay": game.seed is not None,
+        "can_replay": table.timeline is not None,
         "bots": {other: seating.bots[other] for other in table.bots},
         "notice": table.notice,
-        "troubles": [
-            trouble if guest.is_host or topic != "bot" else trouble | {"details": ""}
-            for topic, trouble in table.troubles.items()
-        ],
+        "troubles": _troubles(table, guest),
+        "rules": _rules(table),
         "host": None,
         "can_replace": False,
     }
     if guest.is_host:
         links = {holder: seating.key(holder) for holder in seating.holders(game.players) if holder != HOST}
-        found["host"] = {"links": links, "bots": BOT_NAMES, "private": seating.private, "save": table.save.name}
+        save = (table.saves.path or table.saves.origin).name
+        found["host"] = {"links": links, "bots": BOT_NAMES, "private": seating.private, "save": save}
         found["can_replace"] = table.on_end is None
     return found | {"version": digest(found)}
+
+
+def _troubles(table: BrowserTable, guest: Guest) -> list[Json]:
+    return [
+        {
+            "topic": topic,
+            "title": trouble.title,
+            "details": trouble.details if guest.is_host or trouble.guests_see == "all" else "",
+            "severity": trouble.severity,
+        }
+        for topic, trouble in table.troubles.items()
+        if guest.is_host or trouble.guests_see != "nothing"
+    ]
+
+
+def _rules(table: BrowserTable) -> Json:
+    """Which file the table follows, and whether the game has that file's rules."""
+    followed = table.followed
+    if followed is None:
+        return {"file": None, "current": False}
+    is_current = followed.program is not None and same_rules(followed.program, table.game.program)
+    return {"file": followed.name, "current": is_current}
 
 
 def _has_secrets(table: BrowserTable, seat: str) -> bool:
@@ -48,33 +69,19 @@ def _has_secrets(table: BrowserTable, seat: str) -> bool:
     own, public = table.sight(seat), table.sight(None)
     if own.decision and (own.decision["sealed"] or own.decision["secret"]):
         return True
-    return len(own.events) != len(public.events) or own.view | {"player": None} != public.view
+    return len(table.log(seat)) != len(table.log(None)) or own.view | {"player": None} != public.view
 
 
 def state(table: BrowserTable, guest: Guest, seat: str | None, log_mark: str = "") -> Json:
     """`log_mark` names the log that the page holds already, so that only new events are sent."""
     sight = table.sight(seat)
-    held = _events_held(sight.events, log_mark)
     return {
         **summary(table, guest, seat),
         **position(table, sight.view),
         "decision": sight.decision,
         "figures": figures(table.game, seat, table.scene.description),
-        "log": {"from": held, "events": sight.events[held:], "mark": _mark(sight.events)},
+        "log": table.log(seat).since(log_mark),
     }
-
-
-def _mark(events: list[Json]) -> str:
-    return f"{len(events)}-{digest([event['line'] for event in events])}"
-
-
-def _events_held(events: list[Json], log_mark: str) -> int:
-    """How many of these events the page has, or 0 if its log is some other."""
-    digits = log_mark.partition("-")[0]
-    if not (digits.isascii() and digits.isdigit() and len(digits) < 12):
-        return 0
-    count = int(digits)
-    return count if _mark(events[:count]) == log_mark else 0
 
 
 def position(table: BrowserTable, view: Json) -> Json:

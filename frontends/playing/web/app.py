@@ -16,11 +16,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from scnc.frontends.playing.sitting.locks import InUse
+from scnc.frontends.playing.sitting.names import Refusal
+from scnc.frontends.playing.sitting.seating import Guest
 from scnc.frontends.playing.web import answers, guard
 from scnc.frontends.playing.web.bots import play_bots
 from scnc.frontends.playing.web.fields import Fields
 from scnc.frontends.playing.web.reloading import Reloader, afresh
-from scnc.frontends.playing.web.seating import Guest
 from scnc.frontends.playing.web.table import BrowserTable, Stale
 from scnc.playtest.bots import BOT_NAMES
 from scnc.runtime import FormatError, Game, IllegalAction, Limits, RuleError
@@ -60,11 +62,11 @@ class Call:
     def view(self) -> Json:
         """The present position, or the one `at` a place in the caller's log."""
         at = self.fields.maybe_count("at")
-        if at is not None and self.table.game.seed is None:
-            raise HTTPException(409, "This game has no record of its start")
         if at is None:
             return self.table.sight(self.viewer).view
-        return self.table.earlier(self.viewer, at).view(self.viewer)
+        if self.table.timeline is None:
+            raise HTTPException(409, "This game has no record of its start")
+        return self.table.timeline.seen(self.viewer, at).view(self.viewer)
 
     def state(self) -> Json:
         return answers.state(self.table, self.guest, self.viewer, self.fields.maybe_text("log") or "")
@@ -128,9 +130,29 @@ async def _bot(call: Call) -> Json:
 
 
 async def _new(call: Call) -> Json:
-    game = call.table.game
-    call.table.replace(afresh(game, game.program, None), "A new game has begun.")
+    table, old = call.table, call.table.game
+    program = table.followed.program if table.followed and table.followed.program else old.program
+    notice = "A new game has begun."
+    try:
+        game = afresh(old, program, None)
+    except ValueError as problem:
+        notice = f"A new game has begun with the usual options, since {problem}."
+        try:
+            game = Game(program, dice=old.dice)
+        except ValueError as error:
+            raise HTTPException(422, str(error)) from None
+    table.replace(game, notice)
     return {}
+
+
+async def _dismiss(call: Call) -> Json:
+    call.table.dismiss(call.fields.text("topic"))
+    return {}
+
+
+def _load(table: BrowserTable, name: str, content: bytes) -> None:
+    table.saves.check_not_in_play(name, content)
+    table.replace(Game.restore(content), "A saved game was loaded.")
 
 
 _Handler = Callable[[Call], Awaitable[Json]]
@@ -144,7 +166,7 @@ _FOR_ALL: dict[str, _Handler] = {
     "act": _act,
     "undo": _undo,
 }
-_FOR_THE_HOST: dict[str, _Handler] = {"bot": _bot, "new": _new}
+_FOR_THE_HOST: dict[str, _Handler] = {"bot": _bot, "new": _new, "dismiss": _dismiss}
 
 
 async def _answer(table: BrowserTable, request: Request) -> Response:
@@ -156,7 +178,7 @@ async def _answer(table: BrowserTable, request: Request) -> Response:
     if name == "save":
         return Response(table.game.save(), media_type="application/json")
     if name == "load":
-        table.replace(Game.restore(await guard.body(request, Limits().stored_bytes)), "A saved game was loaded.")
+        _load(table, request.query_params.get("name", ""), await guard.body(request, Limits().stored_bytes))
         return JSONResponse({})
     handler = (_FOR_ALL | _FOR_THE_HOST).get(name)
     if handler is None:
@@ -177,8 +199,10 @@ def _refusal(request: Request, error: Exception) -> Response:
             return JSONResponse({"error": f"A rule of the scenario failed at {error}. The game is as it was"}, 422)
         case FormatError():
             return JSONResponse({"error": f"That file cannot be loaded: {error}"}, 422)
-        case OSError():
-            return JSONResponse({"error": f"The present game could not be kept first: {error.strerror}"}, 507)
+        case InUse():
+            return JSONResponse({"error": str(error)}, 409)
+        case Refusal():
+            return JSONResponse({"error": f"The present game could not be kept first. {error}"}, 507)
     return Response(status_code=400)
 
 
@@ -195,7 +219,7 @@ def make_app(
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(play_bots(table))]
+            tasks = [group.create_task(play_bots(table)), group.create_task(table.prepare_replay())]
             if reloader:
                 tasks.append(group.create_task(reloader.run()))
             yield
@@ -205,7 +229,7 @@ def make_app(
     async def answer(request: Request) -> Response:
         return await _answer(table, request)
 
-    refused = (HTTPException, Stale, IllegalAction, RuleError, FormatError, OSError, ClientDisconnect)
+    refused = (HTTPException, Stale, IllegalAction, RuleError, FormatError, Refusal, ClientDisconnect)
     return Starlette(
         routes=[Route("/", _file), Route("/{name}", _file), Route("/api/{name}", answer, methods=["POST"])],
         middleware=[Middleware(guard.Guard, names, any_address)],

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from scnc.frontends.playing.web.table import BrowserTable, Stale
+from scnc.frontends.playing.web.table import BrowserTable, Stale, Trouble
 from scnc.playtest.bots import BotError
 from scnc.runtime import IllegalAction, RuleError
 
@@ -18,14 +18,13 @@ async def play_bots(table: BrowserTable) -> None:
             continue
         bot, game = table.bots[seat], table.game
         try:
-            stamp, seen = table.stamp(seat), len(table.sight(None).events)
+            stamp, seen = table.stamp(seat), len(table.log(None))
             action = await asyncio.to_thread(bot.choose, game.clone(), seat)
             if table.bots.get(seat) is bot:
                 with suppress(Stale):
                     table.act(seat, stamp, action)
-            if len(table.sight(None).events) > seen:
+            if len(table.log(None)) > seen:
                 await asyncio.sleep(BOT_PAUSE)  # So that people can follow.
         except (BotError, IllegalAction, RuleError) as error:
             if table.game is game:
-                # What went wrong can name the bot's secrets, so only the host is told.
-                table.trouble("bot", f"The bot playing {seat} has stopped", str(error))
+                table.report("bot", Trouble(f"The bot playing {seat} has stopped", str(error)))

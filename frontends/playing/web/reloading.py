@@ -1,42 +1,47 @@
 """Plays the table's game again under new rules, when the designer changes a file."""
 
 import asyncio
+import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
 from scnc.compiler.tools.building import Compilation, build
+from scnc.dsl.diagnostics import Diagnostic
+from scnc.frontends.playing.sitting.names import Refusal
 from scnc.frontends.playing.watching import Stamps, folders_in_use, stamps
-from scnc.frontends.playing.web.table import BrowserTable
+from scnc.frontends.playing.web.table import BrowserTable, FollowedFile, Trouble, same_rules
 from scnc.runtime import Game, IllegalAction, Program, RuleError
 
-WATCH_PAUSE = 0.4
+WATCH_PAUSE = 0.2
+_MOST_SHOWN = 20
 
 
 class Reloader:
-    """Follows a scenario's file and all that it uses."""
+    """Follows a scenario's file and all that it uses. Making one brings the table up to date with them."""
 
     def __init__(self, table: BrowserTable, source: Path, paths: Sequence[str]) -> None:
         self.table, self.source, self.paths = table, source, paths
         self._files = {source}
-        self._title = table.game.program.title
-        self._seen = self._signature()
+        self._warned: set[tuple[str, str]] = set()
+        self._rewinds = itertools.count(1)
+        self._seen: Stamps = {}
+        table.followed = FollowedFile(source.name, None)
+        before = self._signature()
+        self._take(self._compile(), before)
 
     async def run(self) -> None:
-        self._seen |= await asyncio.to_thread(self._learn_files)
+        now = self._seen
         while True:
             await asyncio.sleep(WATCH_PAUSE)
-            now = self._signature()
-            if now != self._seen:
+            earlier, now = now, self._signature()
+            # A file that is still changing may be half written, and half a file's rules could rewind the game.
+            if now != self._seen and now == earlier:
                 compilation = await asyncio.to_thread(self._compile)
-                self._seen = self._signature() | now
-                self._take(compilation)
+                if stamps(now) == now:
+                    self._take(compilation, now)
 
-    def _learn_files(self) -> Stamps:
-        self._compile(analyse=False)
-        return {path: state for path, state in self._signature().items() if path not in self._seen}
-
-    def _compile(self, analyse: bool = True) -> Compilation:
-        compilation = build(self.source, paths=self.paths, analyse=analyse)
+    def _compile(self) -> Compilation:
+        compilation = build(self.source, paths=self.paths)
         modules = compilation.model.modules if compilation.model else ()
         self._files = self._files | {Path(module.parsed.source.name) for module in modules}
         return compilation
@@ -44,25 +49,50 @@ class Reloader:
     def _signature(self) -> Stamps:
         return stamps(self._files, folders_in_use([self.source], self.paths) if "file" in self.table.troubles else ())
 
-    def _take(self, compilation: Compilation) -> None:
+    def _take(self, compilation: Compilation, before: Stamps) -> None:
+        """`before` is how the files stood before they were read, so that an edit made meanwhile is not missed."""
         table, name, program = self.table, self.source.name, compilation.program
-        if table.game.program.title != self._title:
-            return  # A save of some other scenario has been loaded.
-        unusable = f"{name} has errors. Play goes on with the last good version"
+        self._warn([problem for problem in compilation.diagnostics if problem.severity == "warning"])
         if program is None:
-            errors = [problem.render() for problem in compilation.diagnostics if problem.severity == "error"]
-            table.trouble("file", unusable, "\n\n".join(errors[:20]))
-            return
-        try:
-            if program.dumps() != table.game.program.dumps():
-                game, whole = _replayed(table.game, program)
-                outcome = "" if whole else " The new rules refuse an earlier action, so the game goes back to it."
-                table.replace(game, f"Reloaded {name}.{outcome}")
-                self._title = program.title
-        except (RuleError, ValueError, OSError) as error:
-            table.trouble("file", unusable, str(error))
+            errors = [problem for problem in compilation.diagnostics if problem.severity == "error"]
+            title = f"{name} has errors. Play goes on with the last good version"
+            table.report("file", Trouble(title, _rendered(errors), guests_see="all"))
         else:
-            table.trouble("file", None)
+            table.followed = FollowedFile(name, program)
+            table.report("file", None)
+            table.report("reload", None)
+            try:
+                self._play_again(program)
+            except (RuleError, ValueError, Refusal) as error:
+                title = f"This game cannot take the rules of {name}, so it goes on with its own"
+                table.report("reload", Trouble(title, str(error)))
+        self._seen = {path: before.get(path, stamp) for path, stamp in self._signature().items()}
+
+    def _warn(self, warnings: list[Diagnostic]) -> None:
+        """Warnings that were dismissed come back only with a new one."""
+        found = {(warning.code, warning.message) for warning in warnings}
+        if not warnings:
+            self.table.report("warnings", None)
+        elif "warnings" in self.table.troubles or not found <= self._warned:
+            count = "a warning" if len(warnings) == 1 else f"{len(warnings)} warnings"
+            trouble = Trouble(f"{self.source.name} has {count}", _rendered(warnings), "warning", guests_see="nothing")
+            self.table.report("warnings", trouble)
+        self._warned = found
+
+    def _play_again(self, program: Program) -> None:
+        table, name = self.table, self.source.name
+        if same_rules(program, table.game.program):
+            return
+        game, refusal = _replayed(table.game, program)
+        if refusal:
+            details = f"{refusal}\nThe game as it was is kept in {table.saves.set_aside().name}."
+            title = f"The rules of {name} refuse an earlier action, so the game has gone back to it"
+            table.report(f"rewind {next(self._rewinds)}", Trouble(title, details, "warning"))
+        table.take(game, f"Reloaded {name}.")
+
+
+def _rendered(problems: list[Diagnostic]) -> str:
+    return "\n\n".join(problem.render() for problem in problems[:_MOST_SHOWN])
 
 
 def afresh(old: Game, program: Program, seed: int | None) -> Game:
@@ -75,12 +105,17 @@ def afresh(old: Game, program: Program, seed: int | None) -> Game:
     return Game(program, seed, options, old.dice)
 
 
-def _replayed(old: Game, program: Program) -> tuple[Game, bool]:
-    """The old game under new rules, as far as they allow it, and whether that is all of it."""
-    game = afresh(old, program, old.seed)
-    try:
-        for seat, action in old.history:
+def _replayed(old: Game, program: Program) -> tuple[Game, str | None]:
+    """The old game under new rules as far as they allow it, and which action they refuse and why, if any."""
+    game, history = afresh(old, program, old.seed), old.history
+    for number, (seat, action) in enumerate(history, 1):
+        try:
             game.apply(seat, action)
-    except (IllegalAction, RuleError):
-        return game, False
-    return game, True
+        except IllegalAction as refusal:
+            why = "\n".join(f"No: {reason}" for reason in refusal.reasons)
+        except RuleError as error:
+            why = f"A rule failed at {error}"
+        else:
+            continue
+        return game, f"Action {number} of {len(history)}, by {seat}: {action}\n{why}"
+    return game, None

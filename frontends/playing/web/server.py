@@ -2,22 +2,27 @@
 
 import errno
 import ipaddress
+import signal
 import socket
 import threading
 import webbrowser
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
 
 from scnc.dsl.diagnostics import display_width, printable
+from scnc.frontends.playing.sitting.guarding import closing_signals, guarding
+from scnc.frontends.playing.sitting.locks import this_process
 from scnc.frontends.playing.sitting.names import Refusal
 from scnc.frontends.playing.sitting.saving import SaveFile
+from scnc.frontends.playing.sitting.seating import HOST, SPECTATOR
+from scnc.frontends.playing.sitting.seats import bot_flags
 from scnc.frontends.playing.web.app import make_app
 from scnc.frontends.playing.web.reloading import Reloader
-from scnc.frontends.playing.web.seating import HOST, SPECTATOR, Seating
 from scnc.frontends.playing.web.table import BrowserTable
+from scnc.playtest.bots import BOT_NAMES
 
 _USUAL_PORT = 8765
 _WSAEACCES = 10013
@@ -39,11 +44,12 @@ class TableServer(uvicorn.Server):
         name = socket.gethostname() if bound.is_unspecified else host
         in_url = f"[{name}]" if ":" in name else name
         self.origin = f"http://{in_url}:{table.seating.port}"
+        table.saves.describe(f"at the browser table {self.origin}, started {this_process()}")
         try:
-            table.store()
-        except OSError as error:
+            self.save = table.saves.write()
+        except Refusal:
             self.listener.close()
-            raise Refusal(f"Cannot save the game to {table.save}: {error.strerror}") from None
+            raise
         names = {*_LOOPBACK_NAMES, name}
         if bound.is_unspecified:
             names.add(f"{name}.local")
@@ -94,9 +100,9 @@ def _why_not_listening(error: Exception) -> str:
 
 def serve(
     saves: SaveFile,
-    bots: Mapping[str, str],
     *,
     announce: Callable[[str], object],
+    source: Path | None = None,
     paths: Sequence[str] = (),
     on_end: Callable[[], str] | None = None,
     private: bool = False,
@@ -104,11 +110,12 @@ def serve(
     port: int | None = None,
     no_open: bool = False,
 ) -> None:
-    """Serve a game until interrupted, saving it after every action. Raises Refusal or BotError."""
-    game, save = saves.game, saves.usual()
-    saves.check(save)
-    table = BrowserTable(game, save, Seating.resumed(save, private, bots), on_end)
-    server = TableServer(table, host, port, saves.origin if saves.origin.suffix == ".scn" else None, paths)
+    """Serve a game until interrupted, following `source` if there is one. Raises Refusal or BotError."""
+    if private:
+        saves.seating.make_private()
+    table = BrowserTable(saves, on_end)
+    server = TableServer(table, host, port, source, paths)
+    game = table.game
     seating = table.seating
     titles = {HOST: "Host" if seating.private else "Table", SPECTATOR: "Spectators"}
     links = {titles.get(holder, holder) + ":": server.link(holder) for holder in seating.holders(game.players)}
@@ -120,9 +127,19 @@ def serve(
     if server.is_public:
         announce("Other machines can reach this table. Its traffic is not encrypted.")
     flags = ["--web", "--host", host] if server.is_public else ["--web"]
-    again = saves.resume_command(save, flags)
+    if source:
+        flags += [f"--watch={source}", *(f"--path={folder}" for folder in paths)]
+    flags += bot_flags({seat: name for seat, name in seating.bots.items() if name not in BOT_NAMES})
+    again = saves.resume_command(server.save, flags)
     announce(printable(f"Saving after every action. Ctrl-C stops; resume with: {again}"))
     if not no_open:
         threading.Thread(target=webbrowser.open, args=[server.link(HOST)], daemon=True).start()
-    with suppress(KeyboardInterrupt):
-        server.run()
+    with guarding(saves):
+        for number in closing_signals():
+            signal.signal(number, server.handle_exit)
+        with suppress(KeyboardInterrupt):
+            server.run()
+        try:
+            saves.catch_up()
+        except Refusal as refusal:
+            announce(printable(str(refusal)))

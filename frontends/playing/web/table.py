@@ -4,21 +4,41 @@ import asyncio
 import secrets
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
+from typing import Literal
 
-from scnc.frontends.playing.sitting.log import log_lines
-from scnc.frontends.playing.sitting.saving import unused_name
+import attrs
+
+from scnc.frontends.playing.sitting.names import Refusal
+from scnc.frontends.playing.sitting.saving import SaveFile
 from scnc.frontends.playing.sitting.seats import OFFICIALS, bot_for
+from scnc.frontends.playing.web.logs import SeatLog
 from scnc.frontends.playing.web.scene import Scene, digest
-from scnc.frontends.playing.web.seating import Seating
 from scnc.frontends.playing.web.timeline import Timeline
-from scnc.runtime import Game
+from scnc.runtime import Game, IllegalAction, Program, RuleError
 from scnc.runtime.records import Json
-from scnc.runtime.stored.files import write_atomically
 
 
 class Stale(Exception):
     """A request was made about a position that has passed."""
+
+
+@attrs.frozen
+class Trouble:
+    """A banner above the map. An error stays until it is mended, and a warning until the host dismisses it."""
+
+    title: str
+    details: str = ""
+    severity: Literal["error", "warning"] = "error"
+    guests_see: Literal["all", "title", "nothing"] = "title"  # The details can name a seat's secrets.
+
+
+@attrs.frozen
+class FollowedFile:
+    """The designer's file, and its last good rules if it has had any."""
+
+    name: str
+    program: Program | None
 
 
 class Sight:
@@ -26,8 +46,6 @@ class Sight:
 
     def __init__(self, game: Game, seat: str | None) -> None:
         self.view = game.view(seat)
-        events = game.events(seat)
-        self.events = [event.to_json() | {"line": line} for event, line in zip(events, log_lines(events), strict=True)]
         decision = game.decision(seat) if seat else None
         self.decision = decision.to_json() if decision else None
 
@@ -35,23 +53,29 @@ class Sight:
 class BrowserTable:
     """With `on_end`, the result counts: it is called when the game ends, and returns what to tell the players."""
 
-    def __init__(self, game: Game, save: Path, seating: Seating, on_end: Callable[[], str] | None = None) -> None:
-        self.save, self.seating, self.on_end = save, seating, on_end
+    def __init__(self, saves: SaveFile, on_end: Callable[[], str] | None = None) -> None:
+        self.saves, self.seating, self.on_end = saves, saves.seating, on_end
         self.notice: Json | None = None
         # What is wrong just now, by topic, such as a broken file or a full disk.
-        self.troubles: dict[str, Json] = {}
+        self.troubles: dict[str, Trouble] = {}
+        self.followed: FollowedFile | None = None
         self.closing = False
         self._changed = asyncio.Event()
-        self._lay(game)
+        self._lay(saves.game)
 
     def _lay(self, game: Game) -> None:
-        self.game, self.scene = game, Scene(game)
+        self.game = self.saves.game = game
+        self.scene = Scene(game)
         seats = (*game.players, *OFFICIALS)
         self.bots = {seat: bot_for(game, seat, name) for seat, name in self.seating.bots.items() if seat in seats}
         self._sitting = secrets.token_hex(8)
         self._submissions: Counter[str | None] = Counter()
         self._sights: dict[str | None, Sight] = {}
-        self._timeline: Timeline | None = None
+        self._logs: dict[str | None, SeatLog] = {}
+        self.timeline: Timeline | None = None
+        if game.seed is not None:
+            with suppress(RuleError):  # A save whose set-up fails can still be played on.
+                self.timeline = Timeline(game)
         for holder in self.seating.holders(game.players):
             self.seating.key(holder)
 
@@ -60,10 +84,15 @@ class BrowserTable:
             self._sights[seat] = Sight(self.game, seat)
         return self._sights[seat]
 
+    def log(self, seat: str | None) -> SeatLog:
+        if seat not in self._logs:
+            self._logs[seat] = SeatLog(self.game, seat)
+        return self._logs[seat]
+
     def stamp(self, seat: str | None) -> str:
         """Names the position as this seat knows it, so another's sealed order neither shows in it nor spoils it."""
         sight = self.sight(seat)
-        return digest(self._sitting, self._submissions[seat], len(sight.events), sight.view, sight.decision)
+        return digest(self._sitting, self._submissions[seat], len(self.log(seat)), sight.view, sight.decision)
 
     def _check(self, seat: str, stamp: str) -> None:
         if stamp != self.stamp(seat):
@@ -72,6 +101,8 @@ class BrowserTable:
     def act(self, seat: str, stamp: str, action: str) -> None:
         self._check(seat, stamp)
         self.game.apply(seat, action)
+        if self.timeline:
+            self.timeline.played(seat, action)
         self._played(seat)
         if self.game.over and self.on_end:
             self.notice = {"id": f"{self._sitting} over", "text": self.on_end()}
@@ -87,28 +118,40 @@ class BrowserTable:
         if self._has_counted():
             raise Stale
         self.game.undo(seat)
+        if self.timeline:
+            self.timeline.undone()
         self._played(seat)
 
     def _played(self, seat: str) -> None:
         self._submissions[seat] += 1
         self._sights.clear()
         self._keep()
+        for log in self._logs.values():
+            log.update()
 
-    def earlier(self, seat: str | None, events: int) -> Game:
-        self._timeline = self._timeline or Timeline(self.game)
-        return self._timeline.seen(self.game, seat, events)
+    async def prepare_replay(self) -> None:
+        """Keeps the timeline up with the game, an action at a time so that requests get in between."""
+        while True:
+            with suppress(IllegalAction, RuleError):  # Whoever slides that far is told.
+                while self.timeline and self.timeline.advance():
+                    await asyncio.sleep(0)
+            await self.change()
 
     def replace(self, game: Game, notice: str) -> None:
-        """Put another game on the table. Raises OSError, changing nothing, if the old one cannot be kept."""
-        past = self.game.history
-        if past and (game.history[: len(past)] != past or game.seed != self.game.seed):
-            copy = unused_name(self.save, self.save.parent)
-            write_atomically(copy, self.game.save())
-            notice += f" The game as it was is kept in {copy.name}."
+        """Put another game on the table. Raises Refusal, changing nothing, if the old one cannot be kept."""
+        old = self.game
+        goes_on = game.history[: len(old.history)] == old.history and game.seed == old.seed
+        if old.history and not (goes_on and same_rules(game.program, old.program)):
+            notice += f" The game as it was is kept in {self.saves.set_aside().name}."
+        self.take(game, notice)
+
+    def take(self, game: Game, notice: str) -> None:
+        """Put another game on the table, and keep no copy of the old one."""
         self._lay(game)
-        self.troubles.pop("bot", None)
+        for topic in ("bot", "reload"):
+            self.troubles.pop(topic, None)
         self.notice = {"id": self._sitting, "text": notice}
-        self._keep(seating=True)
+        self._keep()
 
     def seat_bot(self, seat: str, name: str | None) -> None:
         if name is None:
@@ -118,28 +161,27 @@ class BrowserTable:
         else:
             self.bots[seat], self.seating.bots[seat] = bot_for(self.game, seat, name), name
         self.troubles.pop("bot", None)
-        self._keep(seating=True)
+        self._keep()
 
-    def trouble(self, topic: str, title: str | None, details: str = "") -> None:
-        """Show everyone that something is wrong or, given no title, that it no longer is."""
+    def report(self, topic: str, trouble: Trouble | None) -> None:
+        """Show that something is wrong or, given None, that it has been mended."""
         self.troubles.pop(topic, None)
-        if title:
-            self.troubles[topic] = {"title": title, "details": details}
+        if trouble:
+            self.troubles[topic] = trouble
         self.wake()
 
-    def store(self, seating: bool = True) -> None:
-        write_atomically(self.save, self.game.save())
-        if seating:
-            self.seating.store(self.save)
+    def dismiss(self, topic: str) -> None:
+        if topic in self.troubles and self.troubles[topic].severity == "warning":
+            self.report(topic, None)
 
-    def _keep(self, seating: bool = False) -> None:
+    def _keep(self) -> None:
         try:
-            self.store(seating or "save" in self.troubles)
-        except OSError as error:
-            advice = "Play can go on, and the host can download the game with Save."
-            self.trouble("save", "The game is not being saved", f"{self.save.name}: {error.strerror}. {advice}")
+            self.saves.keep()
+        except Refusal as refusal:
+            advice = "Play can go on, and Save downloads the game."
+            self.report("save", Trouble("The game's file is not being saved", f"{refusal}. {advice}"))
         else:
-            self.trouble("save", None)
+            self.report("save", None)
 
     def wake(self) -> None:
         self._changed.set()
@@ -147,3 +189,7 @@ class BrowserTable:
 
     async def change(self) -> None:
         await self._changed.wait()
+
+
+def same_rules(one: Program, other: Program) -> bool:
+    return one.dumps() == other.dumps()

@@ -50,7 +50,9 @@ class Keys(Transcript):
         super().__init__()
         self.lines, self.screens = list(lines), []
         self.game = Game(program(text), seed=1, dice=dice)
-        session.Session(self.game, self, SaveFile(self.game, Path("game.scn")), bots or {}, hiding).run()
+        with SaveFile(self.game, Path("game.scn")) as saves:
+            saves.seating.seat_bots(bots or {})
+            session.Session(saves, self, hiding).run()
         self.screens.append(self.text)
 
     def ask(self, prompt, seat=None, suggest=None):
@@ -186,30 +188,104 @@ def test_nothing_else_is_written_over():
     output = play("drain", "save game.scn", "save .", "save missing/x.json", "save a\0b/c")
     assert output.count("left alone") == 2 and output.count("Cannot save") == 2
     assert "holds another game" in play("drain", options="--save other.json", status=2)
-    Keys(SKIRMISH, "drain", "save other.json", "n", "quit", "n")
-    play("drain", file="other.json")
+    Keys(SKIRMISH, "drain", "save other.json", "n", "quit")
     assert history("other.json") == ["tame"]
     assert Path("game.scn").read_text("utf-8") == source(SKIRMISH)
 
 
-def test_quitting_offers_to_save_until_it_succeeds():
-    Keys(SKIRMISH, "tame", "quit", "n")
-    assert not list(Path().glob("*.json"))
-    Keys(SKIRMISH, "tame", "quit", "missing/x.json", "")
-    assert history() == ["tame"]
+def test_every_action_is_on_disk_before_the_next_question_and_a_bots_too():
+    seen = []
+
+    def look(_):
+        seen.append([seat for seat, _ in Game.restore(Path("game.save.json").read_bytes()).history])
+        return "done"
+
+    keys = Keys(SKIRMISH, "tame", look, look, bots={"Blue": "random"})
+    assert seen[0] == ["Red"]
+    assert seen[1][:2] == ["Red", "Red"] and set(seen[1][2:]) == {"Blue"}
+    assert keys.text.count("Saving to game.save.json after every action") == 1
 
 
-def test_a_chosen_file_that_has_gone_is_replaced_by_one_in_the_data_folder(monkeypatch):
-    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: Path())
-    Path("drive").mkdir()
+def test_a_resumed_game_stays_in_its_file_unless_another_is_chosen():
+    play("tame")
+    play("drain", file="game.save.json")
+    play("done", file="game.save.json", options="--save fork.json")
+    assert (history(), history("fork.json")) == (["tame", "drain"], ["tame", "drain", "done"])
 
-    def unplug(_):
-        Path("drive/x.json").unlink()
-        Path("drive").rmdir()
-        return "tame"
 
-    Keys(SKIRMISH, "save drive/x.json", unplug)
-    assert history() == ["tame"]
+@pytest.mark.parametrize(("answer", "copied"), [("", ["tame"]), ("y", ["tame", "drain"])])
+def test_a_named_save_is_a_copy_that_later_actions_leave_alone(answer, copied):
+    Keys(SKIRMISH, "tame", "save before.json", "drain", "quit", answer)
+    assert (history("before.json"), history()) == (copied, ["tame", "drain"])
+
+
+def test_a_script_ends_with_the_file_that_it_named_up_to_date():
+    play("save named.json", "tame")
+    assert history("named.json") == ["tame"]
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """Patterns of the files that cannot be replaced, as on Windows while a scanner has them open."""
+    patterns, replace = [], os.replace
+
+    def refusing(draft, target):
+        if any(map(Path(target).match, patterns)):
+            raise PermissionError(13, "Access is denied")
+        replace(draft, target)
+
+    monkeypatch.setattr(os, "replace", refusing)
+    monkeypatch.setattr(time, "sleep", lambda _: None)
+    return patterns
+
+
+def test_while_its_file_is_held_the_game_is_kept_in_a_spare_one(held):
+    def hold(_):
+        held.append("game.save.json")
+        return "drain"
+
+    def let_go(_):
+        assert (history(), history("game-2.save.json")) == (["tame"], ["tame", "drain", "done"])
+        held.clear()
+        return "quit"
+
+    said = " ".join(Keys(SKIRMISH, "tame", hold, "done", let_go).text.split())
+    assert said.count("another program has it open") == said.count("the game is kept in game-2.save.json") == 1
+    assert history() == ["tame", "drain", "done"]
+    assert sorted(os.listdir()) == ["game.save.json", "game.scn", "plots.scn"]
+
+
+def test_a_folder_that_cannot_be_written_to_gives_way_to_the_data_folder(held, tmp_path):
+    held.append(f"{tmp_path}/*")
+    assert "data/scnc/game.save.json" in play("tame")
+    assert history("data/scnc/game.save.json") == ["tame"]
+
+
+def test_a_game_that_could_be_saved_nowhere_is_not_left_without_asking(held):
+    held.append("*.save.json")
+    Keys(SKIRMISH, "tame", "quit", "no")
+    assert not list(Path().rglob("*.json"))
+    Keys(SKIRMISH, "tame", "quit", "missing/x.json", "mine.json")
+    assert history("mine.json") == ["tame"]
+
+
+def test_a_resumed_game_keeps_its_bots_but_for_those_that_are_named():
+    def bots():
+        return json.loads(Path("plots.json.seats").read_text("utf-8"))["bots"]
+
+    play(file="plots.scn", options="--bot Bob=random --seed 1 --save plots.json")
+    output = play("brew Arsenic", file="plots.json", options="--bot referee")
+    assert "Bob>" not in output and "--bot=Bob=random --bot=referee" in output
+    assert bots() == {"Bob": "random", "referee": "greedy"}
+    assert "Bob>" in play("toast", file="plots.json", options="--bot Bob=none")
+    assert bots() == {"referee": "greedy"}
+
+
+def test_a_new_game_does_not_inherit_the_bots_of_a_deleted_one():
+    play("tame", options="--bot Blue")
+    Path("game.save.json").unlink()
+    play("tame")
+    assert "Blue>" in play("done", file="game.save.json")
 
 
 def test_save_option_keeps_the_file_current():
@@ -231,7 +307,7 @@ def test_the_referee_is_asked_and_validated():
 
 def test_no_screen_holds_two_players_secrets():
     ann, bob = ["", "brew Arsenic", ""], ["", "undo", "log", "/status", "brew Hemlock", ""]
-    keys = Keys(PLOTS, *ann, *bob, "", "toast", "", "toast", "name [Ann]", "n")
+    keys = Keys(PLOTS, *ann, *bob, "", "toast", "", "toast", "name [Ann]")
     assert keys.game.over and ("Ann", "brew Arsenic") in [(seat, str(action)) for seat, action in keys.game.history]
     assert any("Your Arsenic is ready" in screen for screen in keys.screens)
     assert any("Your Hemlock is ready" in screen for screen in keys.screens)
@@ -241,13 +317,13 @@ def test_no_screen_holds_two_players_secrets():
 
 
 def test_the_next_player_cannot_undo_or_see_a_secret_order():
-    keys = Keys(PLOTS, "", "brew Hemlock", "", "log", "undo", "quit", "n")
+    keys = Keys(PLOTS, "", "brew Hemlock", "", "log", "undo", "quit")
     assert [str(action) for _, action in keys.game.history] == ["brew Hemlock"]
     assert "too late" in keys.screens[-1] and "Hemlock" not in keys.screens[-1]
 
 
 def test_a_game_without_secrets_is_never_interrupted():
-    assert len(Keys(SKIRMISH, "done", "map", "done", "quit", "n").screens) == 1
+    assert len(Keys(SKIRMISH, "done", "map", "done", "quit").screens) == 1
     assert len(Keys(PLOTS, "brew Arsenic", "pass", hiding=False).screens) == 1
 
 
@@ -274,6 +350,8 @@ def test_a_replay_keeps_secrets_unless_asked():
         ("play game.scn --bot Red=wise", 2, "no bot called"),
         ("play game.scn --set goal=99", 2, "from 1 to 9"),
         ("play game.scn --port 80", 2, "go with --web"),
+        ("play game.save.json --watch game.scn", 2, "goes with --web"),
+        ("play game.save.json --web --watch none.scn", 2, "There is no file"),
         ("play game.save.json --seed 1", 2, "keeps its own"),
         ("play titan.scn", 2, "cannot be played"),
         ("play cut.json", 1, "not a whole save"),

@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing
 import pytest
 
 from scnc.compiler import compile_file
+from scnc.frontends.playing.sitting.seating import HOST
 from scnc.frontends.playing.web import bots
-from scnc.frontends.playing.web.seating import HOST
 from scnc.runtime import Game
 from support import program, shipped, source
 from support.web import CHROMIUM, PLOTTERS, Client, Screen, serving, until
@@ -337,6 +337,34 @@ def test_the_page_follows_the_designers_file(open_table, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_rewind_stays_until_it_is_dismissed_and_the_page_says_whose_rules_it_has(open_table, tmp_path):
+    file, other = tmp_path / "plotters.scn", tmp_path / "other.json"
+    file.write_text(source(PLOTTERS))
+    screen = open_table(Game(compile_file(file)), source=file)
+    screen.sees("#rules", "Following plotters.scn")
+    move(screen, "Walker1", "A2")
+    file.write_text(source(PLOTTERS) + 'forbid walk "A <b>bog</b>" if space == A2\n')
+    screen.sees("#troubles pre", "walk Walker1 A2")
+    screen.page.reload()
+    screen.sees("#troubles pre", "A <b>bog</b>")
+    screen.page.click("#troubles button")
+    screen.page.wait_for_selector("#troubles div", state="detached")
+    other.write_text(Game(program(PLOTTERS)).save())
+    screen.page.set_input_files("#file", other)
+    screen.sees("#rules", "not those of plotters.scn")
+
+
+def test_an_undo_takes_only_its_own_lines_from_the_log(open_table):
+    screen = open_table(Game(program(PLOTTERS)))
+    screen.sees("#rules", "Following no file")
+    move(screen, "Walker1", "A2")
+    before, line = screen.page.inner_html("#log"), screen.page.query_selector("#log .action")
+    move(screen, "Walker1", "A3")
+    screen.press("#undo")
+    assert screen.page.inner_html("#log") == before
+    assert line.evaluate("line => line.isConnected")
+
+
 def test_a_click_on_a_map_of_7000_hexes_leaves_the_map_alone(open_table):
     screen = open_table(Game(program(PLOTTERS.replace("6 by 4", "100 by 70").replace("Red at A1", "Red at AX35"))))
     page = screen.page

@@ -3,30 +3,30 @@
 import asyncio
 import json
 import os
+import random
 import re
 import shutil
 import signal
 import socket
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import httpx
 import pytest
 from starlette.responses import PlainTextResponse
 
-from scnc.compiler import compile_file
 from scnc.frontends.campaigns import CampaignRecord
+from scnc.frontends.playing.sitting.log import log_lines
+from scnc.frontends.playing.sitting.saving import SaveFile
+from scnc.frontends.playing.sitting.seating import HOST, SPECTATOR, Seating
 from scnc.frontends.playing.sitting.seats import bot_for
-from scnc.frontends.playing.web import reloading
 from scnc.frontends.playing.web.guard import Guard
-from scnc.frontends.playing.web.seating import HOST, SPECTATOR, Seating
+from scnc.frontends.playing.web.logs import SeatLog
 from scnc.frontends.playing.web.timeline import Timeline
+from scnc.playtest.bots import make_bot
 from scnc.runtime import Game
-from support import program, scnc, source
-from support.web import PLOTTERS, Client, serving, until
+from support import program, scnc, shipped, source
+from support.web import PLOTTERS, Client, command, serving, until
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +45,7 @@ def seated(server, *holders):
 
 
 def saved(server):
-    return [str(action) for _, action in Game.restore(server.table.save.read_bytes()).history]
+    return [str(action) for _, action in Game.restore(server.table.saves.path.read_bytes()).history]
 
 
 def test_figures_and_a_pieces_numbers_leave_out_secrets_and_what_only_advises_bots(tmp_path):
@@ -91,11 +91,11 @@ def test_a_repeated_or_stale_submission_is_refused_and_changes_nothing(server):
     stamp = green.state()["stamp"]
     for client in (red, blue, green):
         assert client.act("pass").status_code == 200
-    before = server.table.save.read_bytes()
+    before = server.table.saves.path.read_bytes()
     assert green.state()["decision"], "the same question is being asked again"
     assert green.act("pass", stamp).status_code == 409
     assert green.post("undo", stamp=stamp).status_code == 409
-    assert server.table.save.read_bytes() == before == server.table.game.save().encode()
+    assert server.table.saves.path.read_bytes() == before == server.table.game.save().encode()
 
 
 def test_no_answer_holds_another_seats_secrets(server):
@@ -168,7 +168,8 @@ def test_a_bot_that_fails_stops_until_the_host_takes_its_seat(plotters, tmp_path
     with serving(Game(plotters), tmp_path, bots={"Red": "broken_bot:Bot"}) as server:
         host, spectator = seated(server, HOST, SPECTATOR)
         assert "division" in until(lambda: host.state()["troubles"])[0]["details"]
-        assert spectator.state()["troubles"] == [{"title": "The bot playing Red has stopped", "details": ""}]
+        (trouble,) = spectator.state()["troubles"]
+        assert (trouble["title"], trouble["details"]) == ("The bot playing Red has stopped", "")
         host.post("bot", player="Red", bot=None)
         assert Client(server.link(HOST), "Red").act("done").json()["troubles"] == []
 
@@ -196,7 +197,33 @@ def test_a_waiting_request_hears_of_a_move_and_gets_only_new_events(server):
     assert [event["line"] for event in log["events"]] == ["Red: walk Walker1 A2 (from A1)", ""]
     red.post("undo", stamp=red.state()["stamp"])
     red.act("walk Walker1 B1")
-    assert blue.post("state", log=log["mark"]).json()["log"]["from"] == 0
+    after_undo = blue.post("state", log=log["mark"]).json()["log"]
+    assert after_undo["from"] == log["from"]
+    assert [event["line"] for event in after_undo["events"]] == ["Red: walk Walker1 B1 (from A1)", ""]
+    assert blue.post("state", log="3-of-some-other-game").json()["log"]["from"] == 0
+
+
+@pytest.mark.parametrize("name", ["two_towers", "river_crossing", "plotters"])
+def test_a_log_that_is_kept_up_by_patches_equals_one_made_afresh(name, plotters):
+    game, chance = Game(plotters if name == "plotters" else shipped(name), 1), random.Random(1)
+    logs = {seat: SeatLog(game, seat) for seat in (None, *game.players)}
+    pages = dict.fromkeys(logs, ([], ""))
+    for _ in range(80):
+        if game.over:
+            break
+        seat = game.to_act[0]
+        if game.can_undo(seat) and chance.random() < 0.4:
+            game.undo(seat)
+        else:
+            game.apply(seat, make_bot("random", chance.randrange(999)).choose(game, seat))
+        for viewer, log in logs.items():
+            log.update()
+            if chance.random() < 0.5:
+                lines, mark = pages[viewer]
+                patch = log.since(mark)
+                lines = lines[: patch["from"]] + [event["line"] for event in patch["events"]]
+                assert lines == log_lines(game.events(viewer))
+                pages[viewer] = lines, patch["mark"]
 
 
 def test_loading_or_starting_again_keeps_the_game_that_was_on_the_table(server, tmp_path):
@@ -213,16 +240,20 @@ def test_loading_or_starting_again_keeps_the_game_that_was_on_the_table(server, 
     assert kept == ["walk Walker1 A2", "walk Walker1 B1"]
 
 
-def test_a_save_that_fails_is_reported_until_it_works_again(plotters, tmp_path):
+def test_a_save_that_fails_is_reported_until_it_works_again(plotters, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     folder = tmp_path / "saves"
     folder.mkdir()
     with serving(Game(plotters), folder) as server:
         red = Client(server.link(HOST), "Red")
         shutil.rmtree(folder)
-        assert red.act("walk Walker1 A2").json()["troubles"][0]["title"] == "The game is not being saved"
+        assert "kept in game.save.json" in red.act("walk Walker1 A2").json()["troubles"][0]["details"]
+        assert len(Game.restore((tmp_path / "game.save.json").read_bytes()).history) == 1
         folder.mkdir()
         assert red.act("done").json()["troubles"] == []
         assert saved(server) == ["walk Walker1 A2", "done"]
+        assert "is being played at the browser table" in scnc("play", folder / "game.json").output
+    assert (os.listdir(), sorted(os.listdir(folder))) == (["saves"], ["game.json", "game.json.seats"])
 
 
 def test_the_host_rolls_real_dice(tmp_path):
@@ -259,29 +290,6 @@ def test_a_bot_can_be_the_referee(tmp_path):
         assert until(lambda: Client(server.link(HOST)).state()["view"]["outcome"])["ending"] == "Over"
 
 
-def test_a_changed_file_is_reloaded_and_a_broken_one_is_explained(tmp_path, monkeypatch):
-    monkeypatch.setattr(reloading, "WATCH_PAUSE", 0.02)
-    file, extra = tmp_path / "plotters.scn", tmp_path / "extra.scn"
-    text = source(PLOTTERS).replace("players Red", "use extra\nplayers Red").replace("= reach", "= reach + bonus")
-    file.write_text(text)
-    extra.write_text('scn 1\nrules "Extra"\npublic bonus\nvalue bonus: number = 1\n')
-    with serving(Game(compile_file(file), 1), tmp_path, source=file) as server:
-        red = Client(server.link(HOST), "Red")
-        assert red.act("walk Walker1 A2").status_code == red.act("walk Walker1 A4").status_code == 200
-        file.write_text(text.replace("at F4", "at F44"))
-        (trouble,) = until(lambda: red.state()["troubles"])
-        assert "plotters.scn has errors" in trouble["title"]
-        assert "F44" in trouble["details"]
-        file.write_text(text.replace("Walk about", "Stroll"))
-        until(lambda: red.state()["decision"]["prompt"] == "Stroll")
-        assert red.state()["troubles"] == []
-        assert saved(server) == ["walk Walker1 A2", "walk Walker1 A4"]
-        extra.write_text('scn 1\nrules "Extra"\npublic bonus\nvalue bonus: number = 0\n')
-        until(lambda: "game.save.json" in red.state()["notice"]["text"])
-        assert saved(server) == ["walk Walker1 A2"]
-        assert len(Game.restore((tmp_path / "game.save.json").read_bytes()).history) == 2
-
-
 def test_the_timeline_follows_a_game_that_is_undone_and_played_otherwise(plotters):
     game = Game(plotters)
     timeline, seen = Timeline(game), []
@@ -289,12 +297,14 @@ def test_the_timeline_follows_a_game_that_is_undone_and_played_otherwise(plotter
     def walk(spaces):
         for space in spaces:
             game.apply("Red", f"walk Walker1 {space}")
+            timeline.played("Red", f"walk Walker1 {space}")
             seen.append((len(game.events("Red")), game.view("Red")))
-        assert [timeline.seen(game, "Red", events).view("Red") for events, _ in seen] == [view for _, view in seen]
+        assert [timeline.seen("Red", events).view("Red") for events, _ in seen] == [view for _, view in seen]
 
     walk(["A2", "A1"] * 20)
     for _ in range(30):
         game.undo("Red")
+        timeline.undone()
         seen.pop()
     walk(["B1", "A1"] * 20)
 
@@ -303,19 +313,29 @@ def test_the_timeline_follows_a_game_that_is_undone_and_played_otherwise(plotter
     "content", ["", "[]", '{"keys": {"(host)": ""}}', '{"port": 99999}', '{"bots": {"Red": "os:getcwd"}}', "[" * 99_999]
 )
 def test_a_damaged_seating_file_is_passed_over(content, tmp_path):
-    (tmp_path / "game.json").touch()
     (tmp_path / "game.json.seats").write_text(content)
-    assert Seating.resumed(tmp_path / "game.json", False, {}) == Seating()
+    assert Seating.read(tmp_path / "game.json") == Seating()
 
 
-def test_old_keys_do_not_open_a_new_game_or_one_that_has_gone_private(tmp_path):
-    shared = Seating()
+def test_old_keys_do_not_open_a_new_game_or_one_that_has_gone_private(plotters, tmp_path):
+    game, save, shared = Game(plotters), tmp_path / "game.json", Seating()
     key = shared.key(HOST)
-    shared.store(tmp_path / "game.json")
-    assert Seating.resumed(tmp_path / "game.json", False, {}).key(HOST) != key
-    (tmp_path / "game.json").touch()
-    assert Seating.resumed(tmp_path / "game.json", False, {}).key(HOST) == key
-    assert Seating.resumed(tmp_path / "game.json", True, {}).key(HOST) != key
+    shared.store(save)
+    with SaveFile(game, tmp_path / "game.scn", save) as saves:
+        assert saves.seating.key(HOST) != key
+    save.write_text(game.save())
+    with SaveFile(game, save) as saves:
+        assert saves.seating.key(HOST) == key
+        saves.seating.make_private()
+        assert saves.seating.key(HOST) != key
+
+
+def test_resuming_with_one_bot_keeps_the_others(tmp_path):
+    (tmp_path / "plotters.scn").write_text(source(PLOTTERS))
+    with command(tmp_path, "play", "plotters.scn", "--port", "0", "--bot", "Blue=random"):
+        pass
+    with command(tmp_path, "play", "plotters.save.json", "--port", "0", "--bot", "Green") as table:
+        assert Client(table.links["Table"]).state()["bots"] == {"Blue": "random", "Green": "greedy"}
 
 
 def test_a_table_that_cannot_open_says_why(tmp_path, tmp_path_factory):
@@ -327,36 +347,20 @@ def test_a_table_that_cannot_open_says_why(tmp_path, tmp_path_factory):
     assert not list(tmp_path.iterdir())
 
 
-@contextmanager
-def command(folder, *arguments):
-    """A command with `--web` in a process of its own, with the links that it prints."""
-    line = [sys.executable, "-m", "scnc.cli", *arguments, "--web", "--no-open"]
-    with subprocess.Popen(line, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
-        try:
-            printed = ""
-            while "resume with" not in printed and (more := process.stdout.readline()):
-                printed += more
-            links = dict(re.findall(r"(\w+): +(http\S+)", printed))
-            assert links, printed
-            yield process, links
-        finally:
-            process.kill()
-
-
 @pytest.mark.skipif(os.name != "posix", reason="it sends Ctrl-C as a signal")
 def test_a_killed_server_resumes_with_its_game_and_its_links(tmp_path):
     (tmp_path / "plotters.scn").write_text(source(PLOTTERS))
-    with command(tmp_path, "play", "plotters.scn", "--private", "--port", "0", "--save", "ours.json") as (_, links):
-        red = Client(links["Red"], "Red")
+    with command(tmp_path, "play", "plotters.scn", "--private", "--port", "0", "--save", "ours.json") as first:
+        red = Client(first.links["Red"], "Red")
         red.act("done")
         assert red.act("plot 70003").status_code == 200
     assert (tmp_path / "ours.json.seats").stat().st_mode & 0o077 == 0
     assert json.loads((tmp_path / "ours.json.seats").read_text())["private"]
-    with command(tmp_path, "play", "ours.json") as (process, resumed):
-        assert resumed == links
+    with command(tmp_path, "play", "ours.json") as resumed:
+        assert resumed.links == first.links
         assert red.state()["view"]["orders"] == ["plot 70003"]
-        process.send_signal(signal.SIGINT)
-        assert (process.stdout.read(), process.wait()) == ("", 0)
+        resumed.process.send_signal(signal.SIGINT)
+        assert (resumed.process.stdout.read(), resumed.process.wait()) == ("", 0)
 
 
 def test_a_chapter_that_ends_in_the_browser_is_recorded_at_once_and_stays_ended(tmp_path):
@@ -364,8 +368,8 @@ def test_a_chapter_that_ends_in_the_browser_is_recorded_at_once_and_stays_ended(
     (tmp_path / "duel.scn").write_text(source(duel))
     (tmp_path / "war.scn").write_text(source('campaign "War"\nplayers Red\nchapter One plays duel {}'))
     record = CampaignRecord.start(tmp_path / "war.scn", tmp_path / "club.json")
-    with command(tmp_path, "campaign", "play", "club.json", "--port", "0") as (_, links):
-        red = Client(links["Table"], "Red")
+    with command(tmp_path, "campaign", "play", "club.json", "--port", "0") as table:
+        red = Client(table.links["Table"], "Red")
         assert red.post("new").status_code == red.post("load", content=red.post("save").content).status_code == 409
         state = red.act("win").json()
         assert "is recorded" in state["notice"]["text"] and list(record.progress.results) == ["One"]

@@ -23,6 +23,8 @@ function linkField(key, name) {
   return [field, html("a", { href: link, target: "_blank", rel: "noopener" }, "Open")];
 }
 
+export const dismiss = reporting((topic) => call("dismiss", { topic }));
+
 // `current` gives the latest state and map.
 export function wireHost(current) {
   byId("save").onclick = reporting(async () => {
@@ -34,7 +36,7 @@ export function wireHost(current) {
   byId("load").onclick = () => byId("file").click();
   byId("file").onchange = reporting(async ({ target }) => {
     const [file] = target.files;
-    if (file) await send("load", file).finally(() => (target.value = ""));
+    if (file) await send(`load?name=${encodeURIComponent(file.name)}`, file).finally(() => (target.value = ""));
   });
 
   const begin = reporting(async () => {

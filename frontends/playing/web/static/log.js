@@ -66,6 +66,7 @@ export class Log {
     const lines = document.createDocumentFragment();
     for (const event of events) lines.append(this.#line(event));
     if (!from) page.replaceChildren();
+    else for (let held = this.events.length; held > from; held--) page.lastChild.remove();
     page.append(lines);
     this.#keepUp();
     const rolled = from > 0 && events.findLast(isRoll);

@@ -3,7 +3,7 @@
 import { call, problem, Refusal } from "./api.js";
 import { Board } from "./board.js";
 import { button, byId, fill, html, spaced, toast } from "./dom.js";
-import { wireHost } from "./host.js";
+import { dismiss, wireHost } from "./host.js";
 import { describeSpace, Inspector } from "./inspector.js";
 import { Log } from "./log.js";
 import { Orders } from "./orders.js";
@@ -12,6 +12,7 @@ import {
   endingPanel,
   showFacts,
   showPlayers,
+  showRules,
   showScenario,
   showTracks,
   showTroubles,
@@ -103,12 +104,14 @@ async function take(fresh, signal) {
     if (!fresh.log.from) log.hideDice();
   }
   if (old && fresh.notice && fresh.notice.id !== old.notice?.id) toast(fresh.notice.text);
+  const lostItsPlace = !fresh.log.from || fresh.log.from < at;
   log.take(fresh.log);
-  showTroubles(fresh.troubles);
+  showTroubles(fresh.troubles, fresh.host && dismiss);
+  showRules(fresh.rules);
   byId("undo").disabled = !fresh.undo;
   byId("save").hidden = byId("seats").hidden = !fresh.host;
   byId("load").hidden = byId("new").hidden = !fresh.can_replace;
-  if (at !== null && (!fresh.log.from || !shown)) await replay(null);
+  if (at !== null && (lostItsPlace || !shown)) await replay(null);
   else if (at === null) show(fresh);
   showSlider();
 }

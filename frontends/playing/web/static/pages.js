@@ -1,6 +1,6 @@
 // The header, the reference tabs and the ending.
 
-import { byId, fill, html, listed, picture, sentence, spaced, spoken, svg } from "./dom.js";
+import { button, byId, fill, html, listed, picture, sentence, spaced, spoken, svg } from "./dom.js";
 import { ruling } from "./explain.js";
 
 export function emblem(player) {
@@ -132,11 +132,41 @@ export function showFacts(map, view, figures = {}) {
   );
 }
 
-export function showTroubles(troubles) {
+let shownTroubles = "";
+
+// With `onDismiss`, each warning has a button.
+export function showTroubles(troubles, onDismiss) {
+  const wanted = JSON.stringify(troubles);
+  if (wanted === shownTroubles) return; // Drawing them again would lose the reader's place.
+  shownTroubles = wanted;
   fill(
     byId("troubles"),
-    troubles.map(({ title, details }) => html("div", {}, html("b", {}, title), details && html("pre", {}, details))),
+    troubles.map(({ topic, title, details, severity }) =>
+      html(
+        "div",
+        { class: severity },
+        severity === "warning" && onDismiss && button("Dismiss", () => onDismiss(topic)),
+        html("b", {}, title),
+        details && html("pre", {}, details),
+      ),
+    ),
   );
+}
+
+// Says whether the game on the table has the rules of the designer's file.
+export function showRules({ file, current }) {
+  const label = byId("rules");
+  label.classList.toggle("astray", file !== null && !current);
+  if (file === null) {
+    label.textContent = "Following no file";
+    label.title = "This game keeps the rules in its save. To follow a scenario, resume with --watch FILE.";
+  } else if (current) {
+    label.textContent = `Following ${file}`;
+    label.title = "When the file changes, the game is played again under its rules.";
+  } else {
+    label.textContent = `This game has its save's rules, not those of ${file}. New game or an edit takes the file's.`;
+    label.title = "";
+  }
 }
 
 export function endingPanel(map, { label, ending, result, winners, points }) {

@@ -1,6 +1,7 @@
-"""Who may sit where. Each link carries a key, and the keys are kept beside the save so that links outlive a restart."""
+"""Who sits where: the bots, and the key in each link to a browser table. It is kept beside the save."""
 
 import json
+import os
 import secrets
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,9 +9,9 @@ from pathlib import Path
 import attrs
 from attrs import validators
 
-from scnc.frontends.playing.sitting.seats import OFFICIALS
+from scnc.frontends.playing.sitting.seats import NO_BOT, OFFICIALS
 from scnc.playtest.bots import BOT_NAMES
-from scnc.runtime.stored.files import write_atomically
+from scnc.runtime.stored.files import is_stream, write_atomically
 
 HOST, SPECTATOR = "(host)", "(spectator)"
 _LARGEST_FILE = 100_000
@@ -63,27 +64,38 @@ class Seating:
             return Guest(tuple(self.people(OFFICIALS if self.private else (*players, *OFFICIALS))), is_host=True)
         return Guest((holder,) if self.private and holder in self.people(players) else ())
 
+    def seat_bots(self, requested: Mapping[str, str]) -> None:
+        """The seats that are not named stay as they were."""
+        self.bots = {seat: name for seat, name in {**self.bots, **requested}.items() if name != NO_BOT}
+
+    def make_private(self) -> None:
+        if not self.private:
+            self.keys.clear()  # Everyone at the shared screen has had the host's key.
+        self.private = True
+
     def store(self, save: Path) -> None:
-        path = _beside(save)
-        path.touch(mode=0o600)
-        write_atomically(path, json.dumps(attrs.asdict(self), indent=2) + "\n")
+        """With nothing to keep, it removes what some other game may have left."""
+        if is_stream(save):
+            return
+        path = seating_file(save)
+        if self == Seating():
+            path.unlink(missing_ok=True)
+        else:
+            path.touch(mode=0o600)
+            write_atomically(path, json.dumps(attrs.asdict(self), indent=2) + "\n")
 
     @classmethod
-    def resumed(cls, save: Path, private: bool, bots: Mapping[str, str]) -> "Seating":
-        """The seating that this save last had, with what is asked for now. A damaged file only costs the old links."""
+    def read(cls, save: Path) -> "Seating":
+        """The seating that this save last had. A damaged file only costs the links and the bots."""
         try:
-            save.stat()  # Without its save, the file is left over from some other game.
-            with _beside(save).open("rb") as stream:
+            with seating_file(save).open("rb") as stream:
                 seating = cls(**json.loads(stream.read(_LARGEST_FILE)))
         except (OSError, ValueError, TypeError, RecursionError):
-            seating = cls()
-        if private and not seating.private:
-            seating.keys.clear()  # Everyone at the shared screen has had the host's key.
-        seating.private |= private
+            return cls()
         # Any other name could import Python, which only the command line may ask for.
-        seating.bots = dict(bots) or {seat: name for seat, name in seating.bots.items() if name in BOT_NAMES}
+        seating.bots = {seat: name for seat, name in seating.bots.items() if name in BOT_NAMES}
         return seating
 
 
-def _beside(save: Path) -> Path:
-    return save.with_name(f"{save.name}.seats")
+def seating_file(save: Path) -> Path:
+    return Path(f"{os.path.realpath(save)}.seats")
