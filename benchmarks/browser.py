@@ -187,7 +187,7 @@ def long_game():
             ride.screen = stack.enter_context(closing(Screen(browser, ride.server)))
             ride.screen.page.wait_for_timeout(2000)
         # Chromium counts its time in coarse ticks, which only a mean evens out.
-        in_the_page = {"clock": processor_clock(browser), "rounds": 12, "average": statistics.mean}
+        in_the_page = {"clock": processor_clock(browser), "rounds": 2, "average": statistics.mean}
         yield compared("move in the page", Ride.click, rides, FLAT, **in_the_page)
         for ride in rides:
             ride.screen.page.focus("#slider")
