@@ -110,7 +110,7 @@ def _check_nesting(unit: Function | Procedure, limits: Limits) -> None:
 
 
 def reachable(roots: Iterable[Unit | None], graph: CallGraph) -> set[Unit]:
-    """By depth-first search. networkx's import would double the time that `scnc play` takes to start."""
+    """By depth-first search. Every command comes here, and cannot afford networkx's import."""
     found: set[Unit] = set()
     pending = [root for root in roots if root is not None]
     while pending:

@@ -5,8 +5,7 @@ from typing import TypeAlias
 
 from scnc.compiler import ir
 
-Loop: TypeAlias = ir.Exists | ir.Find | ir.Sum | ir.Collect | ir.Flatten
-Binder: TypeAlias = Loop | ir.With
+Binder: TypeAlias = ir.Search | ir.With
 
 
 def source_and_scope(binder: Binder) -> tuple[ir.Expr, list[ir.Expr]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from scnc.compiler import ir
 from scnc.compiler.model import Attribute
-from scnc.compiler.optimise.binders import Binder, Loop, rebound, source_and_scope
+from scnc.compiler.optimise.binders import Binder, rebound, source_and_scope
 from scnc.compiler.optimise.folding import fold
 from scnc.compiler.optimise.footprints import Footprint, Read, footprint, reads_only_the_map
 from scnc.compiler.optimise.measures import depth, depth_of_code, size
@@ -50,6 +50,7 @@ class _Optimiser:
         self.units = units
         self.footprints: dict[Function, Footprint] = {}
         self.expressions: dict[Function, ir.Expr] = {}  # The fast bodies that are one expression.
+        self.sizes: dict[Function, int] = {}  # Of those that are shallow enough to be inlined.
         self.costs: dict[Function, int] = {}
         self.memo_numbers = itertools.count()
         # These three belong to the function that is being rewritten.
@@ -66,13 +67,15 @@ class _Optimiser:
         match fast:
             case (ir.Return(value=result),):
                 self.expressions[function] = result
+                if depth(result) <= _SHALLOW:
+                    self.sizes[function] = size(result)
 
     def cost(self, code: ir.Code) -> int:
         total = size(code)
         for part in ir.walk(code):
             if isinstance(part, ir.CallFunction):
                 total += _COST_OF_A_CALL + self.costs[part.function]
-            elif isinstance(part, Loop):
+            elif isinstance(part, ir.Search):
                 total += _CACHE_WITH_POSITION_FROM if isinstance(part.source, ir.Roster) else _COST_OF_A_LOOP
         return min(total, _HIGHEST_COST)
 
@@ -136,12 +139,11 @@ class _Optimiser:
         return self.may_cache_with_map and callee.types is not None and cost >= _CACHE_WITH_MAP_FROM + len(reads)
 
     def is_worth_inlining(self, callee: Function) -> bool:
-        body = self.expressions.get(callee)
-        return body is not None and size(body) <= min(_INLINE_UP_TO, self.room) and depth(body) <= _SHALLOW
+        return callee in self.sizes and self.sizes[callee] <= min(_INLINE_UP_TO, self.room)
 
     def inlined(self, callee: Function, given: Substitution) -> ir.Expr:
         body = self.expressions[callee]
-        self.room -= size(body)
+        self.room -= self.sizes[callee]
         return fold(ir.At(callee.span, self.rewrite(body, given, rename=True)))
 
     def cached(self, callee: Function, given: Substitution) -> ir.Expr:

@@ -1,10 +1,11 @@
 """The last touch to a fast body: a piece whose fields are read many times is looked up once."""
 
 import itertools
+from collections import Counter
 from collections.abc import Sequence
 
 from scnc.compiler import ir
-from scnc.compiler.optimise.binders import Binder, Loop, rebound, source_and_scope
+from scnc.compiler.optimise.binders import Binder, rebound, source_and_scope
 from scnc.compiler.units import FIRST_ROW
 
 _WORTH_A_ROW = 3
@@ -20,7 +21,8 @@ class _RowKeeper:
         self.slots = itertools.count(FIRST_ROW)
 
     def body(self, code: ir.Code, parameters: tuple[int, ...]) -> ir.Code:
-        rows = {slot: next(self.slots) for slot in parameters if _is_worth_a_row(slot, code)}
+        worthy = _worth_a_row(code)
+        rows = {slot: next(self.slots) for slot in parameters if slot in worthy}
         fetches = [ir.Let(row, ir.Row(ir.Local(slot))) for slot, row in rows.items()]
         rest = [ir.map_expressions(statement, lambda part: self.rewritten(part, rows)) for statement in code]
         return (*fetches, *rest)
@@ -36,7 +38,7 @@ class _RowKeeper:
         slot = binder.slot
         source, scope = source_and_scope(binder)
         inner_rows = {piece: row for piece, row in rows.items() if piece != slot}
-        if _is_worth_a_row(slot, scope):
+        if slot in _worth_a_row(scope):
             inner_rows[slot] = next(self.slots)
         first, *rest = [self.rewritten(part, inner_rows) for part in scope]
         if slot in inner_rows:
@@ -44,12 +46,22 @@ class _RowKeeper:
         return rebound(binder, slot, self.rewritten(source, rows), [first, *rest])
 
 
-def _is_worth_a_row(slot: int, scope: Sequence[ir.Node]) -> bool:
-    parts = list(ir.walk(scope))
-    if any(isinstance(part, ir.Let | Binder) and part.slot == slot for part in parts):
-        return False
-    for loop in [part for part in parts if isinstance(part, Loop)]:
-        _, repeated = source_and_scope(loop)
-        parts += ir.walk(repeated)  # A read inside a loop counts again.
-    piece = ir.Local(slot)
-    return sum(1 for part in parts if isinstance(part, ir.Field) and part.piece == piece) >= _WORTH_A_ROW
+def _worth_a_row(scope: Sequence[ir.Node]) -> set[int]:
+    """The slots whose fields are read often enough, and which nothing in the scope fills again."""
+    reads: Counter[int] = Counter()
+    filled: set[int] = set()
+    pending = [(node, 1) for node in scope]
+    while pending:
+        node, weight = pending.pop()
+        if isinstance(node, ir.Field) and isinstance(node.piece, ir.Local):
+            reads[node.piece.slot] += weight
+        elif isinstance(node, ir.Search):
+            filled.add(node.slot)
+            source, repeated = source_and_scope(node)
+            pending.append((source, weight))
+            pending += [(part, weight + 1) for part in repeated]  # A read counts again for each loop around it.
+        else:
+            if isinstance(node, (ir.Let, ir.With)):
+                filled.add(node.slot)
+            pending += [(child, weight) for child in node.children()]
+    return {slot for slot, count in reads.items() if count >= _WORTH_A_ROW} - filled
