@@ -13,6 +13,7 @@ import pytest
 from scnc.frontends.campaigns import CampaignRecord
 from scnc.runtime import Game
 from support import every_command, program, scnc, source
+from support.web import Client
 
 DUEL = """
 scenario "Café 合戦"
@@ -174,6 +175,19 @@ def test_what_is_made_from_such_a_name_opens_again():
     scnc(*prepared("build", LATIN_1))
     assert scnc("play", f"{LATIN_1}built.json", "--save", f"{LATIN_1}game.json", input="win\n").exit_code == 0
     assert "Red wins" in scnc("replay", f"{LATIN_1}game.json").output
+
+
+def test_the_table_answers_with_such_names_and_lines_up_its_links():
+    prepared("play", LATIN_1)
+    Path(f"{LATIN_1}duel.scn").write_text(source(DUEL.replace("Blue", "武田")), "utf-8")
+    command = [sys.executable, "-m", "scnc.cli", "play", f"{LATIN_1}duel.scn", "--web", "--private", "--no-open"]
+    with subprocess.Popen([*command, "--port", "0"], stdout=subprocess.PIPE, encoding="utf-8") as table:
+        try:
+            _title, *links = (table.stdout.readline() for _ in range(5))
+            assert [line.partition("http")[0] for line in links[1:3]] == ["  Red:        ", "  武田:       "]
+            assert Client(links[0].split()[1]).post("state").status_code == 200
+        finally:
+            table.terminate()
 
 
 def test_piped_output_is_utf_8_in_any_locale():

@@ -4,6 +4,7 @@ Every call is a POST of JSON to /api/NAME, with a link's key as its bearer token
 """
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -32,6 +33,12 @@ _STATIC = Path(__file__).parent / "static"
 # Named here because Windows can be set up to call a script plain text, which a browser then refuses to run.
 _MEDIA = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _LONGEST_WAIT = 25.0
+
+
+class _Answer(JSONResponse):
+    def render(self, content: object) -> bytes:
+        """In ASCII, which can spell even a file's name that is not UTF-8."""
+        return json.dumps(content, separators=(",", ":")).encode()
 
 
 @attrs.frozen
@@ -179,30 +186,30 @@ async def _answer(table: BrowserTable, request: Request) -> Response:
         return Response(table.game.save(), media_type="application/json")
     if name == "load":
         _load(table, request.query_params.get("name", ""), await guard.body(request, Limits().stored_bytes))
-        return JSONResponse({})
+        return _Answer({})
     handler = (_FOR_ALL | _FOR_THE_HOST).get(name)
     if handler is None:
         raise HTTPException(404, "There is no such call")
     fields = Fields(await guard.body(request, guard.LARGEST_REQUEST))
-    return JSONResponse(await handler(Call(table, key, fields)))
+    return _Answer(await handler(Call(table, key, fields)))
 
 
 def _refusal(request: Request, error: Exception) -> Response:
     match error:
         case HTTPException():
-            return JSONResponse({"error": error.detail}, error.status_code)
+            return _Answer({"error": error.detail}, error.status_code)
         case Stale():
-            return JSONResponse({"error": "The game has moved on, so that was not done"}, 409)
+            return _Answer({"error": "The game has moved on, so that was not done"}, 409)
         case IllegalAction():
-            return JSONResponse({"error": str(error), "reasons": [reason.to_json() for reason in error.reasons]}, 422)
+            return _Answer({"error": str(error), "reasons": [reason.to_json() for reason in error.reasons]}, 422)
         case RuleError():
-            return JSONResponse({"error": f"A rule of the scenario failed at {error}. The game is as it was"}, 422)
+            return _Answer({"error": f"A rule of the scenario failed at {error}. The game is as it was"}, 422)
         case FormatError():
-            return JSONResponse({"error": f"That file cannot be loaded: {error}"}, 422)
+            return _Answer({"error": f"That file cannot be loaded: {error}"}, 422)
         case InUse():
-            return JSONResponse({"error": str(error)}, 409)
+            return _Answer({"error": str(error)}, 409)
         case Refusal():
-            return JSONResponse({"error": f"The present game could not be kept first. {error}"}, 507)
+            return _Answer({"error": f"The present game could not be kept first. {error}"}, 507)
     return Response(status_code=400)
 
 
