@@ -11,6 +11,7 @@ import pytest
 
 from scnc.compiler.pipeline import build
 from scnc.frontends.campaigns import CampaignError, CampaignRecord
+from scnc.frontends.playing.sitting.saving import SaveFile
 from scnc.runtime import FormatError, Game
 from support import scnc, shipped, source
 
@@ -326,6 +327,14 @@ def test_a_game_whose_result_is_taken_back_is_kept_and_not_counted_again(record,
         assert record.collect().results == {}
     kept = [folder / "club.Side.undone-1.save.json", folder / "club.Side.undone-2.save.json"]
     assert [Game.restore(path.read_bytes()).outcome.ending for path in kept] == ["Won", "Fled"]
+
+
+def test_a_result_stays_while_its_table_is_open(record):
+    scnc("campaign", "play", "club.json", "Side", input="win")
+    path = record.game_path("Side")
+    with SaveFile(Game.restore(path.read_bytes()), path), pytest.raises(CampaignError, match="is being played"):
+        record.undo()
+    assert list(record.progress.results) == ["Side"]
 
 
 def test_wide_names_line_up(folder):

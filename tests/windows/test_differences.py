@@ -70,7 +70,7 @@ def test_play_goes_on_while_the_save_is_held_open():
             scanner.shows("held")
             game.type("step")
             assert "another program has it open" in " ".join(game.shows("Zoé>").split())
-            assert (actions_in("game.json"), actions_in("game.save.json")) == (0, 1)
+            assert (actions_in("game.json"), actions_in("race.save.json")) == (0, 1)
             scanner.type("")
             scanner.shows("freed")
         game.type("step")
