@@ -20,6 +20,7 @@ def wine_server():
         "stdout": subprocess.DEVNULL,
         "stderr": subprocess.DEVNULL,
     }
+    subprocess.run(["wineserver", "--kill"], **quiet)  # A run that was cut short leaves one, for this prefix only.
     subprocess.run(["wineserver", "--wait"], **quiet)
     subprocess.run(["wineserver", "--persistent"], check=True, **quiet)
     subprocess.run(["wine", "cmd", "/c", "exit"], check=True, **quiet)
