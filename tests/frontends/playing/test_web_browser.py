@@ -399,3 +399,37 @@ def test_a_click_on_a_map_of_7000_hexes_leaves_the_map_alone(open_table):
     until(lambda: screen.point("AZ36")[0] - screen.point("AX36")[0] > 1.2 * width)
     move(screen, "Walker1", "AX37")
     assert played(screen)[1:] == ["walk Walker1 AX37"]
+
+
+def test_a_long_log_is_shown_a_window_at_a_time(open_table):
+    counting = """
+        players Red, Blue
+        board Field hex flat { fill Open 2 by 1 }
+        action call(n in 1..500) { }
+        ending Over "Over": draw
+        play { allow Red to call; end Over }
+    """
+    game = Game(program(counting))
+    for number in range(1, 401):
+        game.apply("Red", f"call {number}")
+    page = open_table(game).page
+
+    def shown():
+        numbers = [int(number) for number in re.findall(r"call (\d+)", page.inner_text("#log"))]
+        assert numbers == list(range(numbers[0], numbers[-1] + 1))
+        return numbers[0], numbers[-1]
+
+    page.wait_for_selector("#log .action")
+    assert shown() == (101, 400)
+    page.locator("#slider").fill("7")
+    assert page.wait_for_selector("#log .current").inner_text() == "Red call 7"
+    assert shown() == (1, 300)
+    page.click("text=Show later lines")
+    page.click("#log >> text=call 350")
+    page.wait_for_selector("#log .current >> text=call 350")
+    assert page.input_value("#slider") == "350"
+    page.click("#now")
+    page.click("#undo")
+    until(lambda: shown() == (100, 399))
+    page.click("text=Show earlier lines")
+    assert shown() == (1, 399)

@@ -5,6 +5,8 @@ import { byId, fill, html, sentence, spaced, svg } from "./dom.js";
 const PIPS = [[4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const MOST_DICE = 40;
 const MOST_TRAILS = 14;
+// A page with thousands of lines is slow to lay out, so it holds only a window on the log.
+const WINDOW = 300;
 
 function die(face, pipped) {
   const marks = pipped
@@ -39,12 +41,19 @@ const isRoll = ({ kind, data }) => kind === "roll" && Array.isArray(data.faces) 
 export class Log {
   events = [];
   mark = "";
+  // Each stop is a number of events: none, and then those up to each action.
+  stops = [0];
+  #lines = html("div");
+  #first = 0; // The number of events before the window.
+  #earlier = html("button", { hidden: true, onclick: () => this.#showEarlier() }, "Show earlier lines");
+  #later = html("button", { hidden: true, onclick: () => this.#showLater() }, "Show later lines");
   #diceTimer;
   #atEnd = true;
 
   constructor(colourOf, onPick) {
     this.colourOf = colourOf;
     const page = byId("log");
+    fill(page, this.#earlier, this.#lines, this.#later);
     // The newest line stays in sight as panels come and go, unless the reader has scrolled back.
     let height = 0;
     page.addEventListener("scroll", () => {
@@ -56,23 +65,65 @@ export class Log {
     }).observe(page);
     page.addEventListener("click", ({ target }) => {
       const line = target.closest(".action");
-      if (line && getSelection().isCollapsed) onPick([...page.children].indexOf(line) + 1);
+      if (line && getSelection().isCollapsed) onPick(this.#first + [...this.#lines.children].indexOf(line) + 1);
     });
   }
 
   take({ from, events, mark }) {
-    const page = byId("log");
+    const wasUpToDate = this.#last === this.events.length;
     this.#atEnd ||= !from;
-    const lines = document.createDocumentFragment();
-    for (const event of events) lines.append(this.#line(event));
-    if (!from) page.replaceChildren();
-    else for (let held = this.events.length; held > from; held--) page.lastChild.remove();
-    page.append(lines);
+    this.events.length = from;
+    while (this.stops.at(-1) > from) this.stops.pop();
+    for (const event of events) {
+      this.events.push(event);
+      if (event.kind === "action") this.stops.push(this.events.length);
+    }
+    this.mark = mark;
+    while (this.#lines.lastChild && this.#last > from) this.#lines.lastChild.remove();
+    if (from <= this.#first || (this.#atEnd && events.length > WINDOW)) this.#showAround(this.events.length);
+    else if (wasUpToDate) this.#lines.append(...this.#linesOf(this.#last, this.#last + WINDOW));
+    if (this.#atEnd) this.#dropEarliest();
+    this.#offerMore();
     this.#keepUp();
     const rolled = from > 0 && events.findLast(isRoll);
     if (rolled) this.#throw(rolled);
-    this.events = this.events.slice(0, from).concat(events);
-    this.mark = mark;
+  }
+
+  get #last() {
+    return this.#first + this.#lines.childElementCount;
+  }
+
+  #linesOf(first, last) {
+    return this.events.slice(first, last).map((event) => this.#line(event));
+  }
+
+  #showAround(place) {
+    this.#first = Math.max(0, Math.min(place - WINDOW / 2, this.events.length - WINDOW));
+    fill(this.#lines, this.#linesOf(this.#first, this.#first + WINDOW));
+    this.#offerMore();
+  }
+
+  #showEarlier() {
+    const [top, first] = [this.#lines.querySelector("p:not([hidden])"), Math.max(0, this.#first - WINDOW)];
+    this.#lines.prepend(...this.#linesOf(first, this.#first));
+    this.#first = first;
+    this.#atEnd = false;
+    this.#offerMore();
+    top?.scrollIntoView({ block: "center" });
+  }
+
+  #showLater() {
+    this.#lines.append(...this.#linesOf(this.#last, this.#last + WINDOW));
+    this.#offerMore();
+  }
+
+  #dropEarliest() {
+    for (; this.#lines.childElementCount > WINDOW; this.#first++) this.#lines.firstChild.remove();
+  }
+
+  #offerMore() {
+    this.#earlier.hidden = this.#first === 0;
+    this.#later.hidden = this.#last === this.events.length;
   }
 
   #keepUp() {
@@ -107,14 +158,11 @@ export class Log {
     byId("dice").hidden = true;
   }
 
-  // Each stop is a number of events: none, and then those up to each action.
-  get stops() {
-    return [0, ...this.events.flatMap((event, index) => (event.kind === "action" ? [index + 1] : []))];
-  }
-
   point(at) {
-    byId("log").querySelector(".current")?.classList.remove("current");
-    const line = at === null ? null : byId("log").children[Math.max(0, at - 1)];
+    this.#lines.querySelector(".current")?.classList.remove("current");
+    const place = Math.max(0, (at ?? this.events.length) - 1);
+    if (place < this.#first || place >= this.#last) this.#showAround(place);
+    const line = at === null ? null : this.#lines.children[place - this.#first];
     line?.classList.add("current");
     line?.scrollIntoView({ block: "nearest" });
     this.#atEnd = !line;
@@ -123,8 +171,8 @@ export class Log {
 
   // The latest run of moves by one player, or those of the action that the replay shows.
   moves(at) {
-    const next = at === null ? -1 : this.events.findIndex((event, index) => index >= at && event.kind === "action");
-    const events = this.events.slice(at === null ? -200 : Math.max(0, at - 1), next < 0 ? undefined : next);
+    const nextStop = this.stops.find((stop) => stop > at) ?? Infinity;
+    const events = at === null ? this.events.slice(-200) : this.events.slice(Math.max(0, at - 1), nextStop - 1);
     let [player, mover, run] = [null, null, []];
     for (const { kind, data } of events) {
       if (kind === "action") player = data.player;
