@@ -109,13 +109,10 @@ def _check_nesting(unit: Function | Procedure, limits: Limits) -> None:
             pending += ((child, depth + 1, loops) for child in node.children())
 
 
-def reachable(roots: Iterable[Unit | None], graph: CallGraph) -> set[Unit]:
-    """By depth-first search. Every command comes here, and cannot afford networkx's import."""
-    found: set[Unit] = set()
-    pending = [root for root in roots if root is not None]
-    while pending:
-        unit = pending.pop()
-        if unit not in found:
-            found.add(unit)
-            pending += graph[unit]
+def reachable(roots: Iterable[Unit | None], graph: CallGraph, order: list[Unit]) -> set[Unit]:
+    """`order` has callees first, so one pass backward meets each unit after all that call it."""
+    found = {root for root in roots if root is not None}
+    for unit in reversed(order):
+        if unit in found:
+            found.update(graph[unit])
     return found

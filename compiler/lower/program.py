@@ -44,7 +44,7 @@ def lower(model: Model, optimise: bool = True) -> Tables:
         from scnc.compiler import optimise as optimiser  # Not at the top, since `scnc check` has no use for it.
 
         optimiser.optimise(order, units)
-    linker = Linker(model, units, _only_for_bots(graph, units, flow, standing), unseen)
+    linker = Linker(model, units, _only_for_bots(graph, order, units, flow, standing), unseen)
     return linker.program(flow.main, standing, heading)
 
 
@@ -81,7 +81,9 @@ def _heading(model: Model) -> Function | None:
     return heading_of(model)
 
 
-def _only_for_bots(graph: CallGraph, units: Units, flow: FlowLowering, standing: Function | None) -> set[Unit]:
+def _only_for_bots(
+    graph: CallGraph, order: list[Unit], units: Units, flow: FlowLowering, standing: Function | None
+) -> set[Unit]:
     actions = units.actions.values()
-    for_advice = reachable([standing, *(action.advice for action in actions)], graph)
-    return for_advice - reachable([*flow.procedures, *actions], graph)
+    for_advice = reachable([standing, *(action.advice for action in actions)], graph, order)
+    return for_advice - reachable([*flow.procedures, *actions], graph, order)
