@@ -6,7 +6,7 @@ A Board never changes. Clones of a game share it, caches included, and a change 
 from __future__ import annotations
 
 import copy
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TypeVar
 
 from scnc.runtime.engine.cache import Cache
@@ -22,6 +22,8 @@ LARGEST_MEMO = 300_000
 CHANGES = ("terrain", "mark", "side", "link")
 # What changed, whether it is now present, the terrain, and one or two spaces.
 Change = tuple[str, bool, int, int, int]
+# For one space, the fewest steps between it and each of the others.
+StepCounts = Cache[int, dict[int, int]]
 
 
 class Board:
@@ -52,7 +54,10 @@ class Board:
         self.neighbours = Cache(self._neighbours)
         self.entrances = Cache(self._entrances)
         self.distances = Cache(self._distance)
-        self.steps_from = Cache(self._steps_from, max(4, 500_000 // len(self.terrain)))
+        searches = max(4, 500_000 // len(self.terrain))
+        self.steps_from: StepCounts = Cache(lambda origin: self._count_steps(origin, self.neighbours), searches)
+        self.steps_to: StepCounts = Cache(lambda target: self._count_steps(target, self.entrances), searches)
+        self.last_target: int | None = None  # Of a question that neither could answer.
         # What rules have worked out from this map alone, such as the cost of each step.
         self.memos: dict[Hashable, object] = {}
         self.memo_size = 0
@@ -127,6 +132,7 @@ class Board:
 
     def _distance(self, ends: tuple[int, int]) -> int:
         origin, target = ends
+        self._learnt += 1
         layer = self.geometry.layer_of[origin]
         if layer is not self.geometry.layer_of[target] or origin == NOWHERE:
             return OUT_OF_RANGE
@@ -134,12 +140,12 @@ class Board:
             return self.steps_from[origin].get(target, OUT_OF_RANGE)
         return self.geometry.hex_distance(origin, target)
 
-    def _steps_from(self, origin: int) -> dict[int, int]:
+    def _count_steps(self, origin: int, onward: Mapping[int, Sequence[int]]) -> dict[int, int]:
         """How many steps it takes to reach each space, by breadth-first search."""
         steps = {origin: 0}
         frontier = [origin]
         for here in frontier:
-            for there in self.neighbours[here]:
+            for there in onward[here]:
                 if there not in steps:
                     steps[there] = steps[here] + 1
                     frontier.append(there)

@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import NoReturn
 
 from scnc.runtime.engine import dice
+from scnc.runtime.engine.board import StepCounts
 from scnc.runtime.engine.budget import WEIGHT_OF_A_RECORD, Subject
 from scnc.runtime.engine.frames import Frame
 from scnc.runtime.engine.geometry import NOWHERE, OUT_OF_RANGE
@@ -110,9 +111,10 @@ def emptiest_first(state: State, area: Spaces, steps_each: int) -> Iterator[int]
 
 
 def distance(state: State, origin: Space, target: Space) -> int:
+    state.fuel -= 8
     layer_of = state.board.geometry.layer_of
     if layer_of[origin].shape == "boxes" and layer_of[origin] is layer_of[target]:
-        steps(state, origin, target)  # Pays for the search that boxes need.
+        _step_counts(state, state.board.steps_from, origin)  # Pays for the search that boxes need.
     return state.board.distances[origin, target]
 
 
@@ -132,12 +134,23 @@ def lines(state: State, origin: Space, target: Space) -> Values:
 
 
 def steps(state: State, origin: Space, target: Space) -> int:
-    if origin not in state.board.steps_from:
-        fuel_before, spaces = state.fuel, len(state.board.steps_from[origin])
+    """One search serves for many origins with one target, as it does for many targets with one origin."""
+    board = state.board
+    if origin not in board.steps_from:
+        if target in board.steps_to or target == board.last_target:
+            return _step_counts(state, board.steps_to, target).get(origin, OUT_OF_RANGE)
+        board.last_target = target
+        _step_counts(state, board.steps_from, origin)
+    return board.steps_from[origin].get(target, OUT_OF_RANGE)
+
+
+def _step_counts(state: State, searches: StepCounts, space: int) -> dict[int, int]:
+    if space not in searches:
+        fuel_before, spaces = state.fuel, len(searches[space])
         state.fuel -= 8 * spaces
         state.spare_search(spaces, fuel_before)
         state.spend(0)
-    return state.board.steps_from[origin].get(target, OUT_OF_RANGE)
+    return searches[space]
 
 
 def change_board(state: State, what: str, present: bool, feature: TerrainId, here: Space, there: Space) -> None:

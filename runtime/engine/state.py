@@ -104,7 +104,7 @@ class State:
         self.fuel = self.rules.limits.steps
         self.actor: int | None = None  # Whose action is being carried out.
         self.free_spaces = self.rules.rates.free_spaces  # How many more may be searched uncounted.
-        self.weight = 0  # How much this call has put in lists, entries and the queue.
+        self.weight = 0  # How much this call has put in lists, entries, traces and the queue.
         self.progress: Progress | None = None
         self.vacancies: Vacancies | None = None
         self.answer: Values = ()
@@ -181,9 +181,13 @@ class State:
             self.progress = Progress()
         return self.progress
 
+    def take_over_budget(self, other: State) -> None:
+        """Go on with a call that has been working on another State."""
+        self.fuel, self.free_spaces, self.progress = other.fuel, other.free_spaces, other.accounts()
+
     def spare_search(self, spaces: int, fuel_before: int) -> None:
         """Give back what a search that began with `fuel_before` has spent on some spaces, while any are free."""
-        if self.free_spaces > 0 and self.fuel < fuel_before:
+        if self.free_spaces > 0 and self.fuel < fuel_before and self.weight < self.rules.rates.steps:
             self.free_spaces -= spaces
             spared = self.fuel + spaces * self.rules.rates.space_searched
             self.fuel = spared if spared < fuel_before else fuel_before

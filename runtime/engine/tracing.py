@@ -5,6 +5,7 @@ from __future__ import annotations
 import attrs
 
 from scnc.runtime.engine import secrecy
+from scnc.runtime.engine.budget import WEIGHT_OF_A_RECORD
 from scnc.runtime.engine.functions import Rule
 from scnc.runtime.engine.state import State
 from scnc.runtime.errors import MISFITS, Concealed, trusts_rules
@@ -112,6 +113,7 @@ def traced(index: int, function: Rule[Value]) -> Rule[Value]:
         assert isinstance(state, TracedState)
         trace = state.trace
         state.spend(20)
+        state.weight += WEIGHT_OF_A_RECORD
         caller, call = trace.current, Call(index, arguments)
         trace.current = call
         try:
@@ -135,13 +137,15 @@ def unaware(state: State, function: Rule[Value], arguments: Values) -> tuple[int
 
     def can_work_it_out(seat: int) -> bool:
         trace = Trace(state, seat)
-        trace.state.fuel = state.fuel
+        state.spend(len(state.names) // 16)  # For the copy.
+        trace.state.take_over_budget(state)
         try:
             trace.call(function, *arguments)
         except (Concealed, *MISFITS):
             return False
         finally:
-            state.spend(state.fuel - trace.state.fuel)
+            state.take_over_budget(trace.state)
+            state.spend(0)
         return True
 
     if can_work_it_out(state.rules.nobody):  # Then everyone can.
