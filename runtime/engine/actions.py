@@ -6,7 +6,7 @@ A `scope` is the actor, the question's context, and the arguments chosen so far.
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import cast
 
-from scnc.runtime.engine.budget import Subject
+from scnc.runtime.engine.budget import subject_of_type
 from scnc.runtime.engine.functions import Functions, Rule
 from scnc.runtime.engine.movement import Movement
 from scnc.runtime.engine.rounds import rounds
@@ -23,7 +23,7 @@ class Parameter:
         self.is_set = entry.is_set
         self.type = entry.type.removeprefix("list of ") if self.is_set else entry.type
         self.clause = entry.clause
-        self.subject = Subject.PIECES if self.type == "piece" else Subject.OTHER
+        self.subject = subject_of_type(self.type)
         # For a destination, `domain` gives the movement's arguments.
         self.domain: Rule[Values] = functions.required(entry.domain)
         self.movement = None if entry.movement is None else movements[entry.movement]

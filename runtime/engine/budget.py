@@ -37,6 +37,10 @@ class Subject(enum.IntEnum):
     OTHER = enum.auto()
 
 
+def subject_of_type(item: str) -> Subject:
+    return Subject.PIECES if item == "piece" else Subject.OTHER
+
+
 class Rates:
     """What goes uncounted on one map, under one host's limits."""
 

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from scnc.runtime.engine import dice
 from scnc.runtime.engine.board import StepCounts
-from scnc.runtime.engine.budget import WEIGHT_OF_A_RECORD, Subject
+from scnc.runtime.engine.budget import WEIGHT_OF_A_RECORD, subject_of_type
 from scnc.runtime.engine.frames import Frame
 from scnc.runtime.engine.geometry import NOWHERE, OUT_OF_RANGE
 from scnc.runtime.engine.placing import Vacancies
@@ -194,8 +194,8 @@ def next_event(state: State, then: Frame) -> Frame:
     state.spend(len(state.queue) // 512)
     procedure, arguments = state.queue.pop(0)
     if len(state.queue) > state.rules.rates.short_loop and arguments:  # A long queue is a loop over what it is about.
-        is_about_a_piece = state.rules.tables.procedures[procedure].locals[0] == "piece"
-        next_round(state, procedure, Subject.PIECES if is_about_a_piece else Subject.OTHER, arguments[0])
+        subject = subject_of_type(state.rules.tables.procedures[procedure].locals[0])
+        next_round(state, procedure, subject, arguments[0])
     return procedure, 0, arguments, then
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from types import CodeType
 from typing import assert_never
 
-from scnc.runtime.engine.budget import Subject
+from scnc.runtime.engine.budget import subject_of_type
 from scnc.runtime.engine.codegen import loops
 from scnc.runtime.engine.codegen.emitter import WORK_PER_STEP
 from scnc.runtime.engine.codegen.expressions import Expressions
@@ -51,9 +51,8 @@ def _compiled(definition: ast.stmt) -> CodeType:
 
 class _Body(Expressions):
     def __init__(self, unit: str, index: int, types: Sequence[str], tracing: bool) -> None:
-        super().__init__(unit, tracing)
+        super().__init__(unit, types, tracing)
         self.index = index
-        self.types = types  # Of a procedure's locals.
         self.saved_slots = range(len(types))
 
     def function(self, function: tables.Function) -> ast.stmt:
@@ -142,7 +141,7 @@ class _Body(Expressions):
                 assert_never(form)
 
     def next_round(self, slot: int, items: int) -> Statements:
-        subject = Subject.PIECES if self.types[slot] == "piece" else Subject.OTHER
+        subject = subject_of_type(self.types[slot])
         return self.fill(
             "if len(_items) > SHORT_LOOP: next_round(s, _loop, _subject, _item)",
             items=self.slot(items),

@@ -1,6 +1,7 @@
 """The small nodes that generated code is made of, and the count of the work that it will do."""
 
 import ast
+from collections.abc import Sequence
 
 from scnc.runtime.engine.codegen import templates
 from scnc.runtime.engine.codegen.templates import Statements, located
@@ -10,8 +11,9 @@ WORK_PER_STEP = 3
 
 
 class Emitter:
-    def __init__(self, unit: str, tracing: bool) -> None:
+    def __init__(self, unit: str, types: Sequence[str], tracing: bool) -> None:
         self.unit = unit  # The name of the function that is being made.
+        self.types = types  # Of the locals, if it is a procedure.
         self.tracing = tracing
         self.line = 1
         self.work = 0

@@ -261,7 +261,7 @@ class Expressions(Emitter):
             _HEAVY_LOOP if loops.is_heavy(node) else _LIGHT_LOOP,
             items=items,
             loop=self.loop_name(),
-            subject=self.constant(loops.subject(node).value),
+            subject=self.constant(loops.subject(node, self.types).value),
             each=steps_each,
         )
         rounds = self.fill("for _slot in _items: _body", slot=self.slot(node.index("slot")), items=items, body=body)

@@ -1,8 +1,8 @@
 """What the shape of a loop's code tells about how to charge and run it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from scnc.runtime.engine.budget import Subject
+from scnc.runtime.engine.budget import Subject, subject_of_type
 from scnc.runtime.stored.code import Expression, Operation
 from scnc.runtime.stored.instructions import Failure, Operand
 
@@ -14,10 +14,15 @@ def is_heavy(loop: Operation) -> bool:
     return any(part.instruction.fails is not Failure.NEVER for part in _repeated(loop))
 
 
-def subject(loop: Operation) -> Subject:
+def subject(loop: Operation, types: Sequence[str]) -> Subject:
+    """`types` are those of the locals, which a Program gives only for a procedure."""
     if any(part.instruction.name == "create" for part in _repeated(loop)):
         return Subject.NEW_PIECES
+    if types:
+        return subject_of_type(types[loop.index("slot")])
     source = loop.value("source")
+    while isinstance(source, Operation) and "inner" in source.instruction.operands:
+        source = source.value("inner")
     if isinstance(source, Operation) and source.instruction.result in _NOT_PIECES:
         return Subject.OTHER
     return Subject.PIECES
