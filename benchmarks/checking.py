@@ -1,10 +1,11 @@
 """Measures `scnc check` as whole processes: start-up, growth with the map, and refusals at the limits.
 
-    python benchmarks/checking.py [startup] [growth] [limits]
+    python benchmarks/checking.py [startup] [growth] [limits] [runaways]
 
 Times are processor time, and memory is the peak resident size. Needs Unix.
 """
 
+import itertools
 import json
 import os
 import random
@@ -21,6 +22,7 @@ from scnc.scenarios import SCENARIOS
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from support.excesses import EXCESSES, write_excess
+from support.runaways import RUNAWAYS, runaway
 
 SCNC = ("-m", "scnc.cli")
 ROUNDS = 11
@@ -58,6 +60,15 @@ from scnc.runtime import Game
 game, chance = Game(compile_file(sys.argv[1]), seed=1), random.Random(1)
 for _ in range(20):
     game.apply(game.to_act[0], random_action(game, game.to_act[0], chance))
+"""
+RUN_AWAY = """
+import sys
+from scnc.compiler.pipeline import build
+from scnc.runtime import Game, RuleError
+try:
+    Game(build(sys.argv[1], analyse=False).require_program(), seed=1).apply("Red", "fall")
+except RuleError as error:
+    print(error.code, end="")
 """
 
 
@@ -137,6 +148,15 @@ def limits():
         yield Figure(name, f"{cost}  {' '.join(codes)}", "5 s, 1 GB", met)
 
 
+def runaways():
+    path = FOLDER / "runaway.scn"
+    for name, (side, pieces) in itertools.product(RUNAWAYS, [(20, 50), (250, 6000)]):
+        path.write_text(runaway(name, side, pieces), "utf-8")
+        cost = sound("-c", RUN_AWAY, path)
+        met = cost.output == "out-of-steps" and cost.seconds < 5 and cost.megabytes < 1024
+        yield Figure(f"{name}, {pieces:,} pieces", f"{cost}  {cost.output}", "5 s, 1 GB", met)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         FOLDER = Path(scratch)
@@ -145,4 +165,4 @@ if __name__ == "__main__":
         os.environ["PYTHONPYCACHEPREFIX"] = str(FOLDER / "bytecode")
         sound("-c", "import lark, networkx")
         sound(*SCNC, "check", SCENARIOS / "colossus.scn")
-        report(startup, growth, limits)
+        report(startup, growth, limits, runaways)

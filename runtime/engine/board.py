@@ -18,7 +18,8 @@ V = TypeVar("V")
 
 # A step's features are stored as terrain * 3 + one of these.
 ACROSS, UP, DOWN = range(3)
-LARGEST_MEMO = 300_000
+_LEAST_MEMO_ROOM, _MOST_MEMO_ROOM = 300_000, 1_200_000
+_MEMO_ROOM_FOR_A_SPACE = 24  # Its steps and terms for several kinds of mover.
 CHANGES = ("terrain", "mark", "side", "link")
 # What changed, whether it is now present, the terrain, and one or two spaces.
 Change = tuple[str, bool, int, int, int]
@@ -47,6 +48,7 @@ class Board:
         self.lines: Cache[tuple[int, int], tuple[tuple[int, ...], ...]] = Cache(
             lambda ends: geometry.lines(*ends), 20_000
         )
+        self.memo_room = min(max(_MEMO_ROOM_FOR_A_SPACE * len(self.terrain), _LEAST_MEMO_ROOM), _MOST_MEMO_ROOM)
         self._learnt = 0
         self._forget()
 
@@ -61,6 +63,9 @@ class Board:
         # What rules have worked out from this map alone, such as the cost of each step.
         self.memos: dict[Hashable, object] = {}
         self.memo_size = 0
+        # Costs to or from every space. They come and go as pieces move, and must not push out the costs of steps.
+        self.surveys: dict[Hashable, dict[int, int]] = {}
+        self._survey_size = 0
         self._linked_from: dict[int, list[int]] | None = None
 
     def remember(self, key: Hashable, value: V) -> V:
@@ -71,8 +76,17 @@ class Board:
     def count_memo(self, size: int) -> None:
         self._learnt += size
         self.memo_size += size
-        if self.memo_size > LARGEST_MEMO:
+        if self.memo_size > self.memo_room:
             self.memos, self.memo_size = {}, 0
+            self.surveys, self._survey_size = {}, 0
+
+    def remember_survey(self, key: Hashable, costs: dict[int, int]) -> None:
+        size = 1 + len(costs) // 4
+        self._learnt += size
+        self._survey_size += size
+        if self._survey_size > self.memo_room:
+            self.surveys, self._survey_size = {}, size
+        self.surveys[key] = costs
 
     def learnt(self) -> int:
         """A count that goes up with all the work that is remembered here."""
@@ -117,6 +131,7 @@ class Board:
             self.links[target] = _toggled(self.links.get(target, ()), (origin, kind), present)
 
     def _neighbours(self, space: Space) -> tuple[int, ...]:
+        self._learnt += 1
         touching = [other for other in self.geometry.touching(space) if (space, other) not in self.cut]
         return tuple(dict.fromkeys(touching + [end for end, _ in self.links.get(space, ())]))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import attrs
 
-from scnc.runtime.engine.board import LARGEST_MEMO, Board
+from scnc.runtime.engine.board import Board
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
 
 # Each of these is the number of steps that go uncounted under the default `Limits.steps`, and scales with it.
@@ -46,6 +46,7 @@ class Rates:
 
     def __init__(self, limits: Limits, spaces: int) -> None:
         self.steps, self.spaces = limits.steps, spaces
+        self.heaviest = limits.steps // 2  # A call that has filled this much memory is counted in full.
         self.round = self._scaled(_FOR_A_ROUND)
         self.space_searched = self._scaled(_FOR_A_SPACE_SEARCHED)
         self.free_spaces = _SEARCHES_OF_THE_MAP * spaces + _SPACES_SEARCHED_ON_ANY_MAP
@@ -109,7 +110,7 @@ class Rewarming:
     def __init__(self, limits: Limits, board: Board) -> None:
         self._steps = limits.steps
         self._left = _BUDGETS_TO_REWARM * max(limits.steps, DEFAULT_LIMITS.steps)
-        self._full_at = board.learnt() + 2 * LARGEST_MEMO
+        self._full_at = board.learnt() + 4 * board.memo_room
         self._learnt: int | None = board.learnt()
         self.is_replaying = True
 

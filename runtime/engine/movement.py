@@ -32,7 +32,7 @@ _PLAIN = (False, 0)
 _BARRED = (True, NEVER + 1)
 
 
-@attrs.define
+@attrs.define(eq=False)
 class _Steps:
     """The steps out of spaces, or into them: for each cost, the far ends from each space."""
 
@@ -49,7 +49,7 @@ class _Known:
     entries: _Steps = attrs.Factory(lambda: _Steps(outward=False))
     terms: dict[int, Terms] = attrs.Factory(dict)
     plain: set[int] = attrs.Factory(set)  # Spaces that neither bar, stop nor charge a move while they are empty.
-    journeys: dict[Spaces, dict[int, int]] = attrs.Factory(dict)
+    last_origin: int | None = None  # Of a journey.
 
 
 @trusts_rules
@@ -85,7 +85,7 @@ class Movement:
     def _passing_steps(self, state: State, mover: Values, space: int, steps: _Steps) -> Iterable[tuple[int, Spaces]]:
         """Work out a space's steps. They join `steps` if they will last, and are returned by cost if not."""
         others = (state.board.neighbours if steps.outward else state.board.entrances)[space]
-        state.spend(4 * len(others))
+        state.spend(20 + 16 * len(others))
         outer, state.volatile = state.volatile, False
         by_cost: dict[int, Spaces] = {}
         for other in others:
@@ -240,23 +240,36 @@ class Movement:
         """The cost of the cheapest way to the nearest target on an empty board, however many moves it takes."""
         known = self._known(state, mover)
         state.spend(len(targets) // 8)
-        costs = known.journeys.get(targets)
-        if costs is None:
+        is_same_origin, known.last_origin = origin == known.last_origin, origin
+        surveys = state.board.surveys
+        costs = surveys.get((known.entries, targets))
+        if costs is not None:
+            cost = costs.get(origin)
+        elif (costs := surveys.get((known.exits, (origin,)))) or is_same_origin:
+            # One search from the origin serves for all the places that it is asked about.
             state.spend(len(targets))
-            costs, left = dict.fromkeys(targets, 0), set(targets)
-            for spent, wave in self._waves(state, mover, known.entries, set(targets), NEVER):
-                costs |= dict.fromkeys(wave, spent)
-                for space in wave - known.plain:
-                    # A space that is barred only for now, by other pieces, has no lasting terms and counts as open.
-                    if space not in known.terms:
-                        self._empty(state, mover, space, known)
-                    if known.terms.get(space) == ():
-                        wave.remove(space)
-                left |= wave
-            if known.entries.known >= left:
-                known.journeys[targets] = costs
-                state.board.count_memo(1 + (len(targets) + len(costs)) // 4)
-        return self._whole_points(costs[origin]) if origin in costs else OUT_OF_RANGE
+            costs = costs or self._survey(state, mover, known, known.exits, (origin,))
+            cost = min((costs[target] for target in targets if target in costs), default=None)
+        else:
+            cost = self._survey(state, mover, known, known.entries, targets).get(origin)
+        return OUT_OF_RANGE if cost is None else self._whole_points(cost)
+
+    def _survey(self, state: State, mover: Values, known: _Known, steps: _Steps, ends: Spaces) -> dict[int, int]:
+        """The cost between each space and the nearest of `ends`. It is remembered if it will last."""
+        state.spend(len(ends))
+        costs, left = dict.fromkeys(ends, 0), set(ends)
+        for spent, wave in self._waves(state, mover, steps, set(ends), NEVER):
+            costs |= dict.fromkeys(wave, spent)
+            for space in wave - known.plain:
+                # A space that is barred only for now, by other pieces, has no lasting terms and counts as open.
+                if space not in known.terms:
+                    self._empty(state, mover, space, known)
+                if known.terms.get(space) == ():
+                    wave.remove(space)
+            left |= wave
+        if self.profile is not None and steps.known >= left:
+            state.board.remember_survey((steps, ends), costs)
+        return costs
 
 
 def _lasts(state: State, outer: bool) -> bool:

@@ -89,7 +89,7 @@ def nearby(state: State, space: Space) -> Values:
 
 def occupants_of(state: State, spaces: Spaces) -> Values:
     found = tuple(chain.from_iterable(filter(None, map(state.occupants.get, dict.fromkeys(spaces)))))
-    state.fuel -= len(spaces) + len(found)
+    state.fuel -= 6 + len(spaces) + len(found)
     return found
 
 
@@ -146,8 +146,9 @@ def steps(state: State, origin: Space, target: Space) -> int:
 
 def _step_counts(state: State, searches: StepCounts, space: int) -> dict[int, int]:
     if space not in searches:
-        fuel_before, spaces = state.fuel, len(searches[space])
-        state.fuel -= 8 * spaces
+        fuel_before, learnt = state.fuel, state.board.learnt()
+        spaces = len(searches[space])
+        state.fuel -= 30 * (state.board.learnt() - learnt)  # Finding neighbours takes longer than the search.
         state.spare_search(spaces, fuel_before)
         state.spend(0)
     return searches[space]

@@ -99,7 +99,7 @@ def _may_be_spared(state: State) -> bool:
     """Work that has already filled much memory is always counted."""
     rates = state.rules.rates
     weight = state.weight + WEIGHT_OF_A_RECORD * len(state.log)
-    return weight < rates.steps and state.accounts().has_short_work_left(rates, len(state.pieces))
+    return weight < rates.heaviest and state.accounts().has_short_work_left(rates, len(state.pieces))
 
 
 def _begin(state: State, is_for_a_piece: bool) -> Round:

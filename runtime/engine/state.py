@@ -187,7 +187,7 @@ class State:
 
     def spare_search(self, spaces: int, fuel_before: int) -> None:
         """Give back what a search that began with `fuel_before` has spent on some spaces, while any are free."""
-        if self.free_spaces > 0 and self.fuel < fuel_before and self.weight < self.rules.rates.steps:
+        if self.free_spaces > 0 and self.fuel < fuel_before and self.weight < self.rules.rates.heaviest:
             self.free_spaces -= spaces
             spared = self.fuel + spaces * self.rules.rates.space_searched
             self.fuel = spared if spared < fuel_before else fuel_before
@@ -289,6 +289,7 @@ class State:
     def set_field(self, piece: int, field: int, value: Value) -> None:
         fields = self.pieces[piece]
         if fields[field] != value:
+            self.fuel -= 3
             self.pieces[piece] = cast("Piece", (*fields[:field], value, *fields[field + 1 :]))
             if field in (CONTROLLER, STATUS):
                 self.rosters = {}

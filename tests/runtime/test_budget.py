@@ -1,11 +1,16 @@
-"""Work that grows with a list or a map is charged, so that no scenario can hang its host."""
+"""No scenario can hang its host, and none is refused for being large or for starting with cold caches."""
 
+import json
 import pickle
+import re
+from collections import Counter
+from pathlib import Path
 
 import pytest
 
-from scnc.runtime import Game, Limits, RuleError
+from scnc.runtime import FormatError, Game, Limits, RuleError
 from support import program
+from support.runaways import ARMY, RUNAWAYS, runaway
 
 FIELD = """
 players Red
@@ -111,3 +116,125 @@ def test_adjacency_is_charged_by_the_number_of_links(test):
     assert game.value("Red", "beside(Far1)") == 0
     with pytest.raises(RuleError, match="more than 50,000 steps"):
         game.value("Red", "beside(Hub)")
+
+
+TIGHT = Limits(steps=100_000)
+
+
+def started(text, limits):
+    return Game(program(text.removeprefix("scn 1\n"), limits=limits), seed=1)
+
+
+@pytest.mark.parametrize("name", RUNAWAYS)
+@pytest.mark.parametrize(("side", "pieces"), [(10, 5), (40, 300)])
+def test_a_runaway_is_stopped_with_its_place(name, side, pieces):
+    text = runaway(name, side, pieces)
+    game = started(text, TIGHT)
+    with pytest.raises(RuleError, match="more than 100,000 steps") as caught:
+        game.apply("Red", "fall")
+    line = text.split("\n")[caught.value.line - 1]
+    assert re.match("action|when|phase|value|movement|  step_cost|scn 1|ending", line)
+
+
+def army(statements, declarations="", side=50, pieces=1000):
+    text = ARMY.format(side=side, pieces=pieces, declarations=declarations, statements=statements)
+    return started(text, Limits(steps=1_000_000))
+
+
+@pytest.mark.parametrize(
+    ("declarations", "statements", "total"),
+    [
+        ("", "for unit in Unit { add count(reach(roam(unit))) to n }", 201 * 2499),
+        ("", "set n = sum(count(reach(roam(unit))) for unit in Unit)", 201 * 2499),
+        ("", "for unit in Unit { add count(reach(roam(unit))) to n; remove unit }", 201 * 2499),
+        ("when a Unit is removed { add count(reach(roam(Scout))) to n }", "remove Unit of Blue", 200 * 2499),
+        ("", "for player in players { for unit in Unit of player { add count(reach(roam(unit))) to n } }", 201 * 2499),
+    ],
+    ids=["a loop", "a query", "a loop that may wait", "a trigger", "side by side"],
+)
+def test_each_piece_may_search_the_whole_map(declarations, statements, total):
+    game = army(statements, declarations + "\nvalue total: number = n", pieces=200)
+    game.apply("Red", "fall")
+    assert game.value("Red", "total") == total
+
+
+def test_each_piece_may_look_at_every_other():
+    game = army("", "value pairs: number = sum(count(b in Unit where b.space != a.space) for a in Unit)")
+    assert game.value("Red", "pairs") == 1001 * 1000
+
+
+def test_a_second_pass_of_one_loop_is_counted():
+    game = army("repeat 2 times { for unit in Unit { set n = count(reach(roam(unit))) } }", pieces=200)
+    with pytest.raises(RuleError, match="steps"):
+        game.apply("Red", "fall")
+
+
+def test_a_piece_may_search_the_whole_map_to_be_offered():
+    action = 'action flee(unit: Unit in Unit) { require "Room": count(reach(roam(unit))) > 2499 or unit == Foot200 }'
+    game = army("make Red choose one of flee", action, pieces=200)
+    game.apply("Red", "fall")
+    assert game.choices("Red", "flee") == ("Foot200",)
+    assert [str(action) for action in game.legal_actions("Red")] == ["flee Foot200"]
+
+
+def spaces_taken(game):
+    return [piece["space"] for piece in game.view("Red")["pieces"]]
+
+
+def test_an_area_fills_evenly_and_in_order():
+    rule = 'forbid may_stand(unit, space) "Smoke keeps off" if unit is a Smoke and space == C2'
+    game = army("place 5 Smoke, 3 Foot at [C1, C2, C3]; place Smoke1, Smoke3 at [C1, C3]", rule, side=3, pieces=1)
+    game.apply("Red", "fall")
+    # Smoke1 leaves the fuller C1, which is then the emptier, so Smoke3 stays there.
+    assert spaces_taken(game)[2:] == ["C3", "C3", "C1", "C3", "C1", "C2", "C2", "C2"]
+
+
+def test_a_crowd_is_placed_without_a_look_at_every_space_for_each():
+    game = started(ARMY.format(side=50, pieces=4999, declarations="", statements=""), Limits(steps=200_000))
+    assert set(Counter(spaces_taken(game)).values()) == {2}
+
+
+def test_a_save_with_one_tall_stack_opens():
+    game = army("place 6000 Smoke at B2", pieces=1)
+    game.apply("Red", "fall")
+    assert Game.restore(game.sample("Red", 1).save(), limits=TIGHT).view("Red") == game.view("Red")
+
+
+def test_a_save_that_release_1_0_refused_opens():
+    """Each of its 150 actions added one slow value to those that were remembered."""
+    game = Game.restore((Path(__file__).parent / "saves" / "cold_ledger.json").read_text("utf-8"))
+    days = [sum((day + i) % 7 for i in range(1, 60001)) for day in range(7)]
+    assert game.view("Red")["variables"] == {"turn": 150, "total": sum(days[day % 7] for day in range(1, 151))}
+    for _ in range(100):
+        game.undo("Red")
+    assert not game.can_undo("Red")
+
+
+@pytest.mark.parametrize("name", ["counting", "a remembered value", "searching the map", "a journey on a changing map"])
+def test_a_save_forged_to_replay_a_runaway_is_refused(name):
+    saved = json.loads(started(runaway(name, 10, 5), TIGHT).save())
+    with pytest.raises(FormatError, match="steps"):
+        Game.restore(json.dumps(saved | {"since": [[0, "fall"]]}), limits=TIGHT)
+
+
+def test_pieces_that_have_gone_do_not_count_and_keep_their_meaning():
+    declarations = (
+        "var earliest: maybe Unit\nvalue oldest: maybe Unit = earliest\nvalue newest: maybe Unit = last(Unit)"
+    )
+    statements = "recycle Smoke; place 400 Smoke at Field; set earliest = earliest otherwise first(Smoke)"
+    text = ARMY.format(side=20, pieces=1, declarations=declarations, statements=statements)
+    limits = Limits(pieces=402)
+    game = started(text, limits)
+    for _ in range(25):
+        game.apply("Red", "fall")
+    assert len(game._state.pieces.recent) < 5000
+    restored = Game.restore(game.save(), limits=limits)
+    for each in (game, restored):
+        each.apply("Red", "fall")
+        assert [each.value("Red", name) for name in ("oldest", "newest")] == ["Smoke1", "Smoke10400"]
+        names = [piece["name"] for piece in each.view("Red")["pieces"]]
+        assert names == ["Scout", "Foot1", *(f"Smoke{number}" for number in range(10001, 10401))]
+        assert "Smoke7 is removed" in [event.text for event in each.events("Red")]
+    assert restored.save() == game.save()
+    with pytest.raises(RuleError, match="at most 401 pieces"):
+        started(text, Limits(pieces=401)).apply("Red", "fall")

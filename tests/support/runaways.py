@@ -51,9 +51,9 @@ RUNAWAYS = {
     "a remembered journey": ("", "repeat { set n = journey(walk(Scout), Scout, Field.C3) }"),
     "a journey on a changing map": (
         "",
-        "repeat { set Field.B2.terrain = Wood; set n = journey(walk(Scout), Scout, Field.C3) }",
+        "repeat { put Wood at Field.B2; set n = journey(walk(Scout), Scout, Field.C3) }",
     ),
-    "counting steps on a changing map": ("", "repeat { set Field.B2.terrain = Wood; set n = steps(Scout, Field.C3) }"),
+    "counting steps on a changing map": ("", "repeat { put Wood at Field.B2; set n = steps(Scout, Field.C3) }"),
     "all triples of spaces": (
         "",
         "set n = sum(distance(a, b) + distance(b, c) for a in Field for b in Field for c in Field)",
