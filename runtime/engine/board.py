@@ -68,6 +68,10 @@ class Board:
         self._survey_size = 0
         self._linked_from: dict[int, list[int]] | None = None
 
+    def note_miss(self) -> None:
+        """Note that a value is not in `memos`, and is about to be worked out."""
+        self._learnt += 1
+
     def remember(self, key: Hashable, value: V) -> V:
         self.count_memo(1 + len(value) // 8 if isinstance(value, tuple) else 1)
         self.memos[key] = value

@@ -111,18 +111,27 @@ class Rewarming:
         self._steps = limits.steps
         self._left = _BUDGETS_TO_REWARM * max(limits.steps, DEFAULT_LIMITS.steps)
         self._full_at = board.learnt() + 4 * board.memo_room
-        self._learnt: int | None = board.learnt()
         self.is_replaying = True
+        self._has_grace = False
+        self._learnt = self._cached = 0
 
-    def begin_call(self, board: Board) -> None:
-        # When a save's action was first played, earlier calls may have filled the position's cache too.
-        self._learnt = None if self.is_replaying else board.learnt()
+    def begin_call(self, board: Board, cached: int) -> None:
+        """`cached` is the size of the position's cache."""
+        self._learnt, self._cached = board.learnt(), cached
+        self._has_grace = self.is_replaying  # An earlier release may have charged a little less.
 
-    def lend(self, board: Board) -> int:
-        """Another budget, if the last went at least partly on something that the caches could have held."""
+    def lend(self, board: Board, cached: int | None) -> int:
+        """Another budget, if the last went at least partly on something that the caches could have held.
+
+        `cached` is None while procedures run, since no earlier call can have seen their positions.
+        """
         learnt = board.learnt()
-        if learnt == self._learnt or learnt > self._full_at or self._left <= 0:
+        if learnt + (cached or 0) > self._full_at or self._left <= 0:
             return 0
-        self._learnt = learnt
+        if learnt == self._learnt and cached in (None, self._cached):
+            if not self._has_grace:
+                return 0
+            self._has_grace = False
+        self._learnt, self._cached = learnt, cached or 0
         self._left -= self._steps
         return self._steps

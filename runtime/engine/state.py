@@ -154,10 +154,10 @@ class State:
         rates = self.rules.rates
         self.fuel, self.free_spaces = rates.steps, rates.free_spaces
         self.progress, self.weight = None, 0
-        if self.rewarming is not None:
-            self.rewarming.begin_call(self.board)
         if self.position_cache is NO_CACHE or len(self.position_cache) > _LARGEST_POSITION_CACHE:
             self.position_cache = {}
+        if self.rewarming is not None:
+            self.rewarming.begin_call(self.board, len(self.position_cache))
 
     def spend(self, steps: int) -> None:
         self.fuel -= steps
@@ -166,7 +166,8 @@ class State:
 
     def _borrow(self) -> None:
         progress = self.accounts()
-        lent = self.rewarming.lend(progress.first_board or self.board) if self.rewarming else 0
+        cached = len(self.position_cache) if self.waiting else None
+        lent = self.rewarming.lend(progress.first_board or self.board, cached) if self.rewarming else 0
         if self.fuel + lent < 0:
             raise Fault(
                 FaultCode.OUT_OF_STEPS,

@@ -10,6 +10,7 @@ from support.generated.scenarios import scenario
 
 def assert_all_open(program, seed, decisions, every):
     cases, expected = zip(*tight_cases(program.dumps(), seed, decisions, every), strict=True)
+    assert len(cases) > 1
     for number, found in enumerate(found_in_a_fresh_process(cases)):
         assert found == expected[number], f"save {number}, with {cases[number].steps:,} steps: {str(found)[:200]}"
 

@@ -133,7 +133,7 @@ def test_a_runaway_is_stopped_with_its_place(name, side, pieces):
     with pytest.raises(RuleError, match="more than 100,000 steps") as caught:
         game.apply("Red", "fall")
     line = text.split("\n")[caught.value.line - 1]
-    assert re.match("action|when|phase|value|movement|  step_cost|scn 1|ending", line)
+    assert re.match("action|when|phase|value|movement|  step_cost|play", line)
 
 
 def army(statements, declarations="", side=50, pieces=1000):
@@ -170,8 +170,9 @@ def test_a_second_pass_of_one_loop_is_counted():
 
 
 def test_a_piece_may_search_the_whole_map_to_be_offered():
-    action = 'action flee(unit: Unit in Unit) { require "Room": count(reach(roam(unit))) > 2499 or unit == Foot200 }'
-    game = army("make Red choose one of flee", action, pieces=200)
+    action = 'action flee(unit: Unit in Unit) { require "Room": count(reach(roam(unit))) > 2499 or unit.tired }'
+    phase = "phase Flight { make Red choose one of flee }"
+    game = army("let all = Unit; set all[201].tired = yes; run Flight", f"{action}\n{phase}", pieces=200)
     game.apply("Red", "fall")
     assert game.choices("Red", "flee") == ("Foot200",)
     assert [str(action) for action in game.legal_actions("Red")] == ["flee Foot200"]
@@ -183,7 +184,8 @@ def spaces_taken(game):
 
 def test_an_area_fills_evenly_and_in_order():
     rule = 'forbid may_stand(unit, space) "Smoke keeps off" if unit is a Smoke and space == C2'
-    game = army("place 5 Smoke, 3 Foot at [C1, C2, C3]; place Smoke1, Smoke3 at [C1, C3]", rule, side=3, pieces=1)
+    statements = "place 5 Smoke, 3 Foot at [C1, C2, C3]; let all = Unit; place all[3], all[5] at [C1, C3]"
+    game = army(statements, rule, side=3, pieces=1)
     game.apply("Red", "fall")
     # Smoke1 leaves the fuller C1, which is then the emptier, so Smoke3 stays there.
     assert spaces_taken(game)[2:] == ["C3", "C3", "C1", "C3", "C1", "C2", "C2", "C2"]
@@ -218,10 +220,8 @@ def test_a_save_forged_to_replay_a_runaway_is_refused(name):
 
 
 def test_pieces_that_have_gone_do_not_count_and_keep_their_meaning():
-    declarations = (
-        "var earliest: maybe Unit\nvalue oldest: maybe Unit = earliest\nvalue newest: maybe Unit = last(Unit)"
-    )
-    statements = "recycle Smoke; place 400 Smoke at Field; set earliest = earliest otherwise first(Smoke)"
+    declarations = "var kept: maybe Unit\nvalue oldest: maybe Unit = kept\nvalue newest: maybe Unit = last(Unit)"
+    statements = "recycle Smoke; place 400 Smoke at Field; set kept = kept otherwise first(Smoke)"
     text = ARMY.format(side=20, pieces=1, declarations=declarations, statements=statements)
     limits = Limits(pieces=402)
     game = started(text, limits)

@@ -216,6 +216,8 @@ class Expressions(Emitter):
     def cached(self, node: Operation, key: ast.expr, cache: _Cache, out: Statements) -> ast.expr:
         result = self.hold(self.fill_expression(cache.look_up, key=key), out)
         value, on_miss = self.deferred(node.value("inner"))
+        if cache is _MAP_CACHE:
+            on_miss = self.fill("s.board.note_miss()") + on_miss
         on_miss += self.fill(cache.store, result=result, key=key, value=value)
         out += self.fill("if _result is None: _body", result=result, body=on_miss)
         return result

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from scnc.runtime.engine.budget import Subject, subject_of_type
-from scnc.runtime.stored.code import Expression, Operation
+from scnc.runtime.stored.code import Expression, Operation, Stored
 from scnc.runtime.stored.instructions import Failure, Operand
 
 _NOT_PIECES = ("list of space", "list of number", "list of Direction", "list of Terrain")
@@ -46,8 +46,8 @@ def room_sought(otherwise: Operation) -> Operation | None:
             ["find", slot, area, ["and", _, allowed], _] as empty,
             ["first", ["sorted_by", ["collect", *by_crowding]]],
         ):
-            space = ["local", slot]
-            occupants = ["occupants", space]
+            space: Stored = ["local", slot]
+            occupants: Stored = ["occupants", space]
             seeks_empty = empty == ["find", slot, area, ["and", ["not", ["some", occupants]], allowed], space]
             if seeks_empty and by_crowding == [slot, area, allowed, ["list", ["len", occupants], space]]:
                 return _source(_source(otherwise.value("fallback")))

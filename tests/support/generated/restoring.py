@@ -3,6 +3,7 @@
 Run as a module, this is that process: it reads cases from standard input, and writes what it finds in each.
 """
 
+import contextlib
 import json
 import random
 import subprocess
@@ -15,6 +16,7 @@ from scnc.runtime import FormatError, Game, Limits, Program, RuleError
 from scnc.runtime.program import _last_checked
 
 _SEQUEL = 3
+_ATTEMPTS = 20
 _FEWEST_STEPS = 500
 
 
@@ -25,36 +27,49 @@ class Case(NamedTuple):
 
 
 def tight_cases(stored, seed, decisions, every):
-    """Saves of a random game, each with about the least budget that plays it warm, and what should be found in it."""
-    program = Program.loads(stored)
-    game, chance = Game(program, seed=seed), random.Random(seed)
-    positions = [game.clone()]
-    while len(positions) <= decisions and not game.over:
-        seat = chance.choice(game.to_act)
-        try:
-            game.apply(seat, random_action(game, seat, chance))
-        except RuleError:
-            break
-        positions.append(game.clone())
-    history = [(seat, str(action)) for seat, action in game.history]
-    for played in range(every, len(history) + 1, every):
+    """Saves of a random game, played with about the least budget that will do, and what should be found in each."""
+    history, steps = _rehearsal(Program.loads(stored), seed, decisions)
+    while (positions := _played(Program.loads(stored, limits=Limits(steps=steps)), seed, history)) is None:
+        steps += steps // 4  # What goes uncounted shrinks with the budget.
+    for played in range(len(history), -1, -every):
         position, sequel = positions[played], history[played : played + _SEQUEL]
-        steps = _least_steps(position, history[:played], sequel)
-        yield Case(position.save(), steps, sequel), observe(position.clone(), sequel)
+        yield Case(position.save(), steps, sequel), _persevere(observe, position, sequel)
 
 
-def _least_steps(position, past, sequel):
-    """What the dearest action is charged, of those that the save holds and those that follow it."""
-    game, undone = position.clone(), 0
-    while undone < len(past) and game.can_undo(past[-1 - undone][0]):
-        game.undo(past[-1 - undone][0])
-        undone += 1
-    budget, dearest = Limits().steps, _FEWEST_STEPS
-    for seat, action in past[len(past) - undone :] + sequel:
-        before = game._state
-        game.apply(seat, action)
-        dearest = max(dearest, budget - before.fuel, budget - game._state.fuel)
-    return dearest
+def _played(program, seed, history):
+    """The game before each action and after the last, or None if the budget is too small."""
+    try:
+        game = _persevere(Game, program, seed)
+        positions = [game.clone()]
+        for seat, action in history:
+            _persevere(game.apply, seat, action)
+            positions.append(game.clone())
+    except RuleError as error:
+        assert error.code == "out-of-steps"
+        return None
+    return positions
+
+
+def _persevere(call, *arguments):
+    """A call that runs out of steps leaves the caches warmer, so it may do better the next time."""
+    for _ in range(_ATTEMPTS):
+        with contextlib.suppress(RuleError):
+            return call(*arguments)
+    return call(*arguments)
+
+
+def _rehearsal(program, seed, decisions):
+    """The actions of a random game, and the most that any is charged when it is played a second time."""
+    game, chance = Game(program, seed=seed), random.Random(seed)
+    least_left = Game(program, seed=seed)._state.fuel
+    with contextlib.suppress(RuleError):
+        while len(game.history) < decisions and not game.over:
+            seat = chance.choice(game.to_act)
+            action, before = random_action(game, seat, chance), game._state
+            game.clone().apply(seat, action)
+            game.apply(seat, action)
+            least_left = min(least_left, before.fuel, game._state.fuel)
+    return [(seat, str(action)) for seat, action in game.history], max(Limits().steps - least_left, _FEWEST_STEPS)
 
 
 def observe(game, sequel):
@@ -63,7 +78,7 @@ def observe(game, sequel):
     def views(game):
         return [game.view(player) for player in game.players]
 
-    seen, undoing = [views(game)], game.clone()
+    seen, undoing, game = [views(game)], game.clone(), game.clone()
     while undoers := [player for player in game.players if undoing.can_undo(player)]:
         undoing.undo(undoers[0])
         seen.append(["undo", undoers, views(undoing)])
@@ -72,8 +87,8 @@ def observe(game, sequel):
     return json.loads(json.dumps(seen))
 
 
-def found_in_a_fresh_process(cases, python=sys.executable):
-    command = [python, str(Path(__file__))]
+def found_in_a_fresh_process(cases):
+    command = [sys.executable, str(Path(__file__))]
     done = subprocess.run(command, input=json.dumps(cases), stdout=subprocess.PIPE, text=True, check=True)
     return json.loads(done.stdout)
 
