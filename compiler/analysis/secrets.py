@@ -8,8 +8,11 @@ from scnc.compiler import ir
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.lower.program import taint_of
 from scnc.compiler.model import Action, Offer
+from scnc.compiler.secrecy.branches import ambiguous_questions, unseen_consequences
+from scnc.compiler.secrecy.census import unseen_changes
 from scnc.compiler.secrecy.failures import telling_failures
-from scnc.compiler.secrecy.legality import private_legality
+from scnc.compiler.secrecy.leaks import Leak
+from scnc.compiler.secrecy.legality import private_legality, secret_precondition
 from scnc.compiler.secrecy.reading import legal_clauses
 from scnc.compiler.secrecy.steps import Step
 from scnc.compiler.secrecy.taint import Taint
@@ -20,7 +23,7 @@ def given_away(survey: Survey) -> list[Diagnostic]:
     taint = taint_of(survey.model)
     if taint is None:
         return []
-    found = [*_failures(taint), *_counts(taint), *_branches(taint), *_skips(taint)]
+    found = [*_failures(taint), *_counts(taint), *_branches(taint), *_consequences(taint), *_skips(taint)]
     return [own for problem in found for own in _at_an_own_line(survey, problem)]
 
 
@@ -44,13 +47,15 @@ def _failures(taint: Taint) -> Iterator[Diagnostic]:
 
 
 def _counts(taint: Taint) -> Iterator[Diagnostic]:
-    help = (
-        "Which pieces exist is never a secret: they can be counted, and later ones are numbered after them."
-        " Make them all in the set-up, and only move them in secret."
-    )
-    for step, family in taint.unseen_changes():
-        fate = "made" if isinstance(step.statement, ir.Create) else "removed"
-        yield warning("secret-count", f"It cannot be kept secret that this {family.name} is {fate}", step.line, help)
+    for step, family, fate in unseen_changes(taint):
+        if isinstance(step.statement, ir.Put):
+            help = "A held piece is in play only while its holder is. Keep every holder on the board, or in a box."
+        else:
+            help = (
+                "Which pieces exist is never a secret: they can be counted, and later ones are numbered after them."
+                " Make them all in the set-up, and only move them in secret."
+            )
+        yield warning("secret-count", f"It cannot be kept secret that this {family.name} {fate}", step.line, help)
 
 
 def _branches(taint: Taint) -> Iterator[Diagnostic]:
@@ -58,7 +63,7 @@ def _branches(taint: Taint) -> Iterator[Diagnostic]:
         "A bot's sample of the game shows which of them it is."
         " Ask the question once, whatever the secret, and test the secret in its effects."
     )
-    for alike in taint.ambiguous_questions():
+    for alike in ambiguous_questions(taint):
         first, *others = sorted(alike, key=lambda step: not taint.runs_in_secret(step))
         related = [Related("it looks like this one", other.line) for other in others[:1]]
         related += [Related("this decides", guard.line) for guard in _secret_guards(taint, first)[:1]]
@@ -68,21 +73,38 @@ def _branches(taint: Taint) -> Iterator[Diagnostic]:
 
 def _secret_guards(taint: Taint, step: Step) -> list[Step]:
     calls = [call for call in taint.steps if call.callee is step.procedure]
-    return [guard for one in (step, *calls) for guard in one.guards if taint.branches_on_a_secret(guard)]
+    return [guard for one in (step, *calls) for guard in one.guards if guard in taint.branching]
+
+
+def _consequences(taint: Taint) -> Iterator[Diagnostic]:
+    message = "A secret decides whether this is still to take effect while a question is put"
+    help = "A bot's sample of the game shows that it is. Put the question first."
+    for step, branch in unseen_consequences(taint):
+        yield warning("secret-branch", message, step.line, help, [Related("this decides", branch.line)])
 
 
 def _skips(taint: Taint) -> Iterator[Diagnostic]:
+    message = "A player who has nothing to do here is passed over, which shows the others a secret"
     for offer in taint.model.offers:
-        if offer.optional and _may_be_passed_over(offer) and (leaks := private_legality(taint.reader, offer)):
+        if leaks := _passing_over(taint, offer):
             verb = "allow" if offer.actions[0].done else "offer"
-            message = "A player who has nothing to do here is passed over, which shows the others a secret"
             help = f"Write `always {verb}`, which asks them even then."
+            if not offer.optional:
+                help = "Give them an action that is possible even then."
             yield warning("secret-skip", message, offer.span, help, [Related("the secret", leaks[0].secret.span)])
 
 
-def _may_be_passed_over(offer: Offer) -> bool:
+def _passing_over(taint: Taint, offer: Offer) -> list[Leak]:
+    """The secrets by which a player is seen to be passed over. A question's `otherwise` tells them on purpose."""
     is_behind_a_screen = offer.sealed and offer.secret
-    return not is_behind_a_screen and not any(map(_is_always_possible, offer.actions))
+    if is_behind_a_screen or any(map(_is_always_possible, offer.actions)):
+        return []
+    if offer.optional:
+        return private_legality(taint.reader, offer)
+    if len(offer.actions) == 1 and offer.actions[0].done:  # Of several, one may always be left.
+        leak = secret_precondition(taint.reader, offer.actions[0])
+        return [leak] if leak else []
+    return []
 
 
 def _is_always_possible(action: Action) -> bool:

@@ -17,7 +17,7 @@ from scnc.compiler import ir
 from scnc.compiler.goals.causes import Causes, Change, Choice, Creation, Target, Way
 from scnc.compiler.goals.dependencies import Dependencies, Stored, place_read, stored_reads
 from scnc.compiler.goals.regression import SUBJECT, Regression, Subgoal, Trend, masked
-from scnc.compiler.goals.terms import Rewriter, free_slots, mentions_unknown, renumbered
+from scnc.compiler.goals.terms import Rewriter, mentions_unknown, renumbered
 from scnc.compiler.goals.travel import FURTHEST, Travel, first_piece_placed, piece_placed, plain_destination
 from scnc.compiler.units import Function, function_of
 from scnc.dsl.source import Span
@@ -84,7 +84,7 @@ class Estimator:
         """The same value by way of a call, which keeps each function shallow."""
         if ir.is_constant(term):
             return term
-        slots = sorted(free_slots(term))
+        slots = sorted(ir.free_slots(term))
         return ir.CallFunction(self.function(term, slots), ir.local_values(slots))
 
     def _least(self, numbers: ir.Expr, if_empty: ir.Expr) -> ir.Expr:
@@ -117,7 +117,7 @@ class Estimator:
 
     def _levels(self, way: Way) -> list[_Level]:
         """A way as nested loops, with each test in the outermost that binds its slots. What none can is dropped."""
-        bound = free_slots(*way.expressions()) - {choice.slot for choice in way.choices}
+        bound = ir.free_slots(*way.expressions()) - {choice.slot for choice in way.choices}
         bound |= self._player_slots()
         levels, conditions = [_Level(None)], list(way.conditions)
         nesting_of: dict[int, int] = {}
@@ -132,7 +132,7 @@ class Estimator:
                 bound.add(choice.slot)
         for test in dict.fromkeys(ir.conjuncts(self.rewriter.normal_form(ir.all_of(*conditions)))):
             if _is_closed(test, bound) and not self._is_detail(test):
-                nesting = max((nesting_of.get(slot, 0) for slot in free_slots(test)), default=0)
+                nesting = max((nesting_of.get(slot, 0) for slot in ir.free_slots(test)), default=0)
                 levels[nesting].tests.append(test)
         return levels
 
@@ -182,7 +182,7 @@ class Estimator:
         """The cost of the nearest change to a variable or attribute that a term reads."""
         costs = []
         for read, place in stored_reads(term).items():
-            if not free_slots(read) <= free_slots(term):
+            if not ir.free_slots(read) <= ir.free_slots(term):
                 continue
             # Which way a part of a formula should go is not known.
             is_part = isinstance(wanted, Trend) and read != term
@@ -244,7 +244,7 @@ class Estimator:
 
     def _handover(self, piece: ir.Expr, test: ir.Expr) -> ir.Expr:
         cost: ir.Expr = _FREE
-        if free_slots(piece) <= free_slots(test) and self.causes.of(ir.PieceField.CONTROLLER):
+        if ir.free_slots(piece) <= ir.free_slots(test) and self.causes.of(ir.PieceField.CONTROLLER):
             cost = self._achieving(Subgoal(ir.PieceField.CONTROLLER, piece))
         return ir.Add((_FURTHEST, cost))
 
@@ -354,7 +354,7 @@ def _cheapest(costs: Sequence[ir.Expr]) -> ir.Expr:
 
 
 def _is_closed(term: ir.Expr, bound: set[int]) -> bool:
-    return not mentions_unknown(term) and free_slots(term) <= bound
+    return not mentions_unknown(term) and ir.free_slots(term) <= bound
 
 
 def _is_guard(test: ir.Expr) -> bool:

@@ -9,7 +9,7 @@ import attrs
 from scnc.compiler import ir
 from scnc.compiler.goals.causes import Cause, Causes, Target, Way
 from scnc.compiler.goals.dependencies import Dependencies
-from scnc.compiler.goals.terms import Rewriter, free_slots
+from scnc.compiler.goals.terms import Rewriter
 from scnc.compiler.model import Body
 
 SUBJECT = ir.Local(-1)  # The parameter of a subgoal that is about any piece or key.
@@ -49,8 +49,8 @@ class Subgoal:
 
     def slots(self) -> set[int]:
         if isinstance(self.wanted, Trend):
-            return free_slots(self.subject)
-        return free_slots(self.subject, self.wanted)
+            return ir.free_slots(self.subject)
+        return ir.free_slots(self.subject, self.wanted)
 
     def may_be_served_by(self, value: ir.Expr) -> bool:
         """False if writing this value plainly works against what is wanted."""

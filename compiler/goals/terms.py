@@ -21,17 +21,6 @@ def mentions_unknown(term: ir.Expr) -> bool:
     return any(isinstance(part, ir.Unknown) for part in ir.walk(term))
 
 
-def free_slots(*terms: ir.Expr) -> set[int]:
-    """The slots that are read, less those of the loops inside."""
-    read, bound = set(), set()
-    for part in ir.walk(terms):
-        if isinstance(part, ir.Local):
-            read.add(part.slot)
-        elif isinstance(part, ir.Search):
-            bound.add(part.slot)
-    return read - bound
-
-
 def renumbered(term: ir.Expr, parameters: Sequence[int]) -> ir.Expr:
     """The same with its slots counted from 0, as a Program wants them: the parameters, then the rest as they come."""
     numbers = {slot: place for place, slot in enumerate(parameters)}

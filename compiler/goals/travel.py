@@ -1,7 +1,6 @@
 """Tests of where a piece stands: the spaces that they ask for, and how far the piece is from those."""
 
 from scnc.compiler import ir
-from scnc.compiler.goals.terms import free_slots
 from scnc.compiler.model import Family, Model, Movement
 
 FURTHEST = 300
@@ -16,10 +15,10 @@ def piece_placed(node: ir.Node) -> ir.Expr | None:
 
 def first_piece_placed(test: ir.Expr) -> ir.Expr | None:
     """The first piece whose space a test reads, passing over those of the test's own loops."""
-    outer = free_slots(test)
+    outer = ir.free_slots(test)
     for part in ir.walk(test):
         piece = piece_placed(part)
-        if piece is not None and free_slots(piece) <= outer:
+        if piece is not None and ir.free_slots(piece) <= outer:
             return piece
     return None
 

@@ -173,9 +173,15 @@ def expression_operands(parent: Node) -> dict[str, Expr]:
     return {name: operand for name, operand in named if isinstance(operand, Expr)}
 
 
-def free_slots(code: Expr) -> set[int]:
-    """The slots that an expression reads and does not fill itself."""
-    return slots_read(code) - {part.slot for part in walk(code) if isinstance(part, Search | With)}
+def free_slots(*code: Expr) -> set[int]:
+    """The slots that some expressions read and do not fill themselves."""
+    read, filled = set(), set()
+    for part in walk(code):
+        if isinstance(part, Local):
+            read.add(part.slot)
+        elif isinstance(part, Search | With):
+            filled.add(part.slot)
+    return read - filled
 
 
 def statements(code: Code) -> Iterator[Statement]:

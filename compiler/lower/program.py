@@ -12,6 +12,7 @@ from scnc.compiler.lower.movements import lower_movement
 from scnc.compiler.lower.split import split
 from scnc.compiler.lower.values import lower_value
 from scnc.compiler.model import Model, Variable
+from scnc.compiler.secrecy.census import follow_secrets
 from scnc.compiler.secrecy.exposures import mark_skips, unseen_firings
 from scnc.compiler.secrecy.labels import label_secrets
 from scnc.compiler.secrecy.resumes import describe_resumes
@@ -30,7 +31,7 @@ def lower(model: Model, optimise: bool = True) -> Tables:
     if taint := _taint(model, flow):
         unseen = unseen_firings(taint)
         mark_skips(taint.reader, units)
-        label_secrets(taint, units)
+        label_secrets(taint, units, unseen)
     for procedure in flow.procedures:
         split(procedure)
         if procedure.has_secrets:
@@ -55,7 +56,7 @@ def taint_of(model: Model) -> Taint | None:
 
 
 def _taint(model: Model, flow: FlowLowering) -> Taint | None:
-    return Taint(model, flow.procedures, flow.effects) if may_keep_secrets(model, flow.procedures) else None
+    return follow_secrets(model, flow.procedures, flow.effects) if may_keep_secrets(model, flow.procedures) else None
 
 
 def _without_tests(model: Model) -> Model:

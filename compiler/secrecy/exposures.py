@@ -1,23 +1,30 @@
 """Finds where undo must stop, or a player could try an action, learn a secret from it, and take it back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from scnc.compiler import ir
-from scnc.compiler.model import Attribute, Model, Trigger, Variable
+from scnc.compiler.model import Model, Trigger, Variable
+from scnc.compiler.secrecy.branches import is_seen
+from scnc.compiler.secrecy.leaks import Leak
 from scnc.compiler.secrecy.legality import private_legality
-from scnc.compiler.secrecy.reading import Leak, SecretReader
+from scnc.compiler.secrecy.reading import SecretReader
 from scnc.compiler.secrecy.steps import Step
 from scnc.compiler.secrecy.taint import Taint
 from scnc.compiler.units import Units
 from scnc.runtime.stored.instructions import Secret
 
 
-def exposing(taint: Taint, step: Step) -> ir.Expr:
-    """The condition, just before a step, under which it looks at a secret of the game or hands one over."""
+def exposing(taint: Taint, step: Step, unseen: Container[Variable]) -> ir.Expr:
+    """The condition, just before a step, under which it looks at a secret of the game or hands one over.
+
+    `unseen` has the `unseen_firings`, which are secrets too.
+    """
+    if any(isinstance(part, ir.Var) and part.variable in unseen for part in ir.walk(step.operands)):
+        return ir.YES
     statement, reader, facts = step.statement, taint.reader, taint.facts[step.procedure]
     leaks = list(step.leaks)
     if not isinstance(statement, ir.Create) or _has_few_counters(taint.model, step, statement):
-        leaks += reader.leaks_of(statement, reader.operands(statement, facts), facts)
+        leaks += reader.leaks.of(statement, reader.operands(statement, facts))
     conditions = [may_leak(leaks)]
     if Secret.HANDOVER in statement.instruction.reveals:
         conditions += _handing_over(taint.model, statement)
@@ -75,16 +82,4 @@ def unseen_firings(taint: Taint) -> set[Variable]:
 
 
 def _is_seen_to_fire(trigger: Trigger) -> bool:
-    for statement in trigger.body.code if trigger.body else ():
-        match statement:
-            case ir.Log() if statement.audience != ir.NONE:
-                pass
-            case ir.Set() | ir.SetEntry() if statement.variable.secret:
-                pass
-            case ir.SetField() if isinstance(statement.field, Attribute) and statement.field.secret:
-                pass
-            case ir.Line() | ir.Let() | ir.When() | ir.Conceal() | ir.Expose():
-                pass
-            case _:
-                return True
-    return False
+    return trigger.body is not None and is_seen(trigger.body.code)

@@ -5,14 +5,17 @@ from collections.abc import Iterable, Iterator
 import attrs
 
 from scnc.compiler import ir
+from scnc.compiler.model import Family, Member
 from scnc.compiler.secrecy.knowledge import Facts
-from scnc.compiler.secrecy.legality import facts_in_effects
-from scnc.compiler.secrecy.reading import Leak, is_tested
-from scnc.compiler.secrecy.steps import Step, flattened, reads_of
+from scnc.compiler.secrecy.leaks import Leak
+from scnc.compiler.secrecy.legality import facts_in_effects, secret_precondition
+from scnc.compiler.secrecy.reading import is_tested
+from scnc.compiler.secrecy.steps import Step, flattened
 from scnc.compiler.secrecy.taint import Taint
 from scnc.compiler.units import Procedure
 from scnc.dsl.source import Span
 from scnc.runtime.errors import FaultCode
+from scnc.runtime.stored.instructions import Secret
 
 _PLACING = (FaultCode.MAY_NOT_STAND, FaultCode.NO_ROOM)
 
@@ -26,79 +29,105 @@ class TellingFailure:
 def telling_failures(taint: Taint) -> Iterator[TellingFailure]:
     model = taint.model
     setting_up = {body.span for body in (*model.placements, *model.setups)}
+    played: list[Step] = []
     for procedure, tree in taint.trees.items():
         steps = list(flattened(tree))
         has_a_player = procedure.span not in setting_up or not taint.waiting.isdisjoint(steps)
-        if steps and has_a_player:
-            yield from _in_procedure(taint, procedure, steps)
+        if has_a_player:
+            played += steps
+            yield from _ProcedureCheck(taint, procedure, steps).failures()
+    yield from _unanswerable(taint, played)
+    yield from _out_of_counters(taint, played)
 
 
-def _in_procedure(taint: Taint, procedure: Procedure, steps: list[Step]) -> Iterator[TellingFailure]:
+class _ProcedureCheck:
     """Whoever has just acted knows their own pieces and their own choices, until the next question is put."""
-    anyones = taint.facts[procedure] | _made_here(taint, steps)
-    facts, chosen = anyones, set[int]()
-    for action in taint.model.actions:
-        if action.done and action.done.body and action.done.body.span is procedure.span:
-            facts = anyones | facts_in_effects(taint.reader, action)
-            chosen = set(range(1, len(action.signature)))
-    secret = _secret_slots(taint, steps)
-    if procedure not in taint.in_secret_action:
-        facts = _with_secret(facts, secret)
-    for step in steps:
-        yield from _at_step(taint, step, facts, chosen)
-        if isinstance(step.statement, ir.Question):
-            chosen = {parameter.slot for action in step.statement.offer.actions for parameter in action.parameters}
-            if any(action.done for action in step.statement.offer.actions):
-                chosen = set()  # Those are the slots of other procedures.
-            own = {inner.assigned for inner in step.inside()} if step.statement.offer.secret else set()
-            facts = _with_secret(anyones, secret - own)
+
+    def __init__(self, taint: Taint, procedure: Procedure, steps: list[Step]) -> None:
+        self.taint, self.reader, self.procedure, self.steps = taint, taint.reader, procedure, steps
+        self.lines: dict[Span, list[Step]] = {}
+        for step in steps:
+            self.lines.setdefault(step.line, []).append(step)
+        self.anyones = taint.facts[procedure] | self._made_here()
+        self.facts = self.anyones
+        self.chosen: set[int] = set()  # The slots that hold a player's choices.
+
+    def _made_here(self) -> Facts:
+        """A piece that has only just been made is no secret from the player whose action made it."""
+        made = ir.local_values(step.statement.slot for step in self.steps if isinstance(step.statement, ir.Create))
+        return {piece: attrs.evolve(self.taint.facts[self.procedure][piece], is_shown=True) for piece in made}
+
+    def _secret_slots(self) -> set[int]:
+        """The secret locals, but for a loop's item where only the round that it is in is a secret."""
+        loops = (step for step in self.steps if isinstance(step.statement, ir.For))
+        rounds = {loop.assigned for loop in loops if not self.taint.reads_a_secret(loop)}
+        slots = range(len(self.procedure.locals))
+        return {slot for slot in slots if (self.procedure, slot) in self.taint.secret and slot not in rounds}
+
+    def failures(self) -> Iterator[TellingFailure]:
+        procedure, secret = self.procedure, self._secret_slots()
+        for action in self.taint.model.actions:
+            if action.done and action.done.body and action.done.body.span is procedure.span:
+                self.facts = self.anyones | facts_in_effects(self.reader, action)
+                self.chosen = set(range(1, len(action.signature)))
+        if procedure not in self.taint.in_secret_action:
+            self.facts = _with_secret(self.facts, secret)
+            if procedure in self.taint.secretly_run:  # A player may have chosen the numbers that it is given.
+                numbers = [slot for slot in range(procedure.arity) if procedure.locals[slot].name == "number"]
+                self.facts = _with_secret(self.facts, numbers)
+        after_a_question = _with_secret(self.anyones, secret)
+        for step in self.steps:
+            yield from self._at(step)
+            if isinstance(step.statement, ir.Question):
+                offer = step.statement.offer
+                asked_here = [action for action in offer.actions if not action.done]
+                self.chosen = {parameter.slot for action in asked_here for parameter in action.parameters}
+                self.facts = after_a_question
+                if offer.secret:
+                    own = ir.local_values(inner.assigned for inner in step.inside() if inner.assigned is not None)
+                    self.facts = after_a_question | {local: self.anyones[local] for local in own}
+
+    def _at(self, step: Step) -> Iterator[TellingFailure]:
+        # If a secret decides whether this runs, a player can make a choice on which it would fail, and see if it does.
+        facts = _with_secret(self.facts, self.chosen)
+        if not any(self._failing(step, facts, [])):  # Most steps are spared the reading of all their guards.
+            return
+        conditions = _conditions(step)
+        deciding = [self.reader.read(code, self.facts) for code in (*conditions, *step.operands)]
+        if any(reading.known.is_secret for reading in deciding):
+            leaks = tuple(leak for reading in deciding for leak in reading.leaks)
+            yield from (TellingFailure(span, leaks) for span in self._failing(step, facts, conditions))
+
+    def _failing(self, step: Step, facts: Facts, conditions: list[ir.Expr]) -> Iterator[Span]:
+        """The places in a step that what `facts` calls secret can make fail."""
+        for operand in step.operands:
+            yield from self.reader.read(operand, facts, conditions).failures
+        match step.statement:
+            case ir.Fail(message=message) if message.kind in _PLACING and _can_be_refused(self.taint, step):
+                line = self.lines[step.line]
+                tests = [test for guard in line if guard in step.guards for test in guard.operands]
+                is_chosen = any(self.chosen & ir.slots_read(other.operands) for other in line)
+                if is_chosen or any(self.reader.read(test, facts).known.is_secret for test in tests):
+                    yield step.line
+            case ir.Let(value=items) if _is_drawn_from(step) and _may_be_empty(items, conditions):
+                if self.reader.read(items, facts).known.is_secret:
+                    yield step.line
 
 
-def _secret_slots(taint: Taint, steps: list[Step]) -> set[int]:
-    """The secret locals of a procedure, but for a loop's item where only the round that it is in is a secret."""
-    loops = (step for step in steps if isinstance(step.statement, ir.For))
-    rounds = {loop.assigned for loop in loops if not taint.reads_a_secret(loop)}
-    return {slot for procedure, slot in taint.secret if procedure is steps[0].procedure and slot not in rounds}
+def _conditions(step: Step) -> list[ir.Expr]:
+    return [guard.statement.condition for guard in step.guards if isinstance(guard.statement, ir.When)]
 
 
 def _with_secret(facts: Facts, slots: Iterable[int]) -> Facts:
-    return facts | {local: attrs.evolve(facts[local], is_secret=True) for local in ir.local_values(slots)}
-
-
-def _made_here(taint: Taint, steps: list[Step]) -> Facts:
-    """A piece that has only just been made is no secret from the player whose action made it."""
-    made = [(step, ir.Local(step.statement.slot)) for step in steps if isinstance(step.statement, ir.Create)]
-    return {piece: attrs.evolve(taint.facts[step.procedure][piece], is_shown=True) for step, piece in made}
-
-
-def _at_step(taint: Taint, step: Step, facts: Facts, chosen: set[int]) -> Iterator[TellingFailure]:
-    """`chosen` has the slots that hold a player's choices."""
-    reader, statement = taint.reader, step.statement
-    conditions = [guard.statement.condition for guard in step.guards if isinstance(guard.statement, ir.When)]
-    deciding = [reader.read(code, facts) for code in (*conditions, *step.operands)]
-    leaks = tuple(leak for reading in deciding for leak in reading.leaks)
-    if not any(reading.known.is_secret for reading in deciding):
-        return
-    # If a secret decides whether something runs, a player can make a choice on which it would fail, and see if it does.
-    facts = _with_secret(facts, chosen)
-    for operand in step.operands:
-        yield from (TellingFailure(span, leaks) for span in reader.read(operand, facts, conditions).failures)
-    if isinstance(statement, ir.Fail) and statement.message.kind in _PLACING and _can_be_refused(taint, step):
-        line = [other for other in flattened(taint.trees[step.procedure]) if other.line is step.line]
-        tests = [test for guard in line if guard in step.guards for test in guard.operands]
-        if not chosen.isdisjoint(reads_of(line)) or any(reader.read(test, facts).known.is_secret for test in tests):
-            yield TellingFailure(step.line, leaks)
-    if isinstance(statement, ir.Let) and _is_drawn_from(step):
-        items = statement.value
-        if _may_be_empty(items, conditions) and reader.read(items, facts).known.is_secret:
-            yield TellingFailure(step.line, leaks)
+    marked: Facts = {local: attrs.evolve(facts[local], is_secret=True) for local in ir.local_values(slots)}
+    return facts | marked if marked else facts
 
 
 def _is_drawn_from(step: Step) -> bool:
     """Whether this keeps the list of a `draw`, which fails if it is empty."""
-    if step.assigned is None or not step.later:
+    if step.assigned is None or step.following is None:
         return False
-    following = step.later[0].statement
+    following = step.following.statement
     return isinstance(following, ir.Dice) and following.sides == ir.Len(ir.Local(step.assigned))
 
 
@@ -115,3 +144,34 @@ def _can_be_refused(taint: Taint, failure: Step) -> bool:
     own_tests = [guard for guard in failure.guards if guard.line is not failure.line]
     asked = (part for guard in own_tests for part in ir.walk(guard.operands) if isinstance(part, ir.Call))
     return all(call.function is not may_stand for call in asked)
+
+
+def _unanswerable(taint: Taint, steps: list[Step]) -> Iterator[TellingFailure]:
+    """An `ask` with no `otherwise` fails if its player's secrets leave no answer. A test of a secret may prevent it."""
+    for step in steps:
+        match step.statement:
+            case ir.Question(offer=offer, declined=(ir.Line(), ir.Fail())) if not taint.runs_in_secret(step):
+                (question,) = offer.actions
+                if leak := secret_precondition(taint.reader, question):
+                    yield TellingFailure(offer.span, (leak,))
+
+
+def _out_of_counters(taint: Taint, steps: list[Step]) -> Iterator[TellingFailure]:
+    """Where kinds are taken from the mix in secret, a `place` by anyone else fails if they took the last."""
+    creations = [(step, step.statement) for step in steps if isinstance(step.statement, ir.Create)]
+    taken_in_secret = {
+        step.procedure.locals[creation.slot].family
+        for step, creation in creations
+        if creation.hidden and taint.is_behind_a_screen(step)
+    }
+    for step, creation in creations:
+        family = step.procedure.locals[creation.slot].family
+        if family is None or family not in taken_in_secret or taint.is_behind_a_screen(step):
+            continue
+        is_counted_first = any(isinstance(part, ir.Supply) for part in ir.walk(_conditions(step)))
+        if not is_counted_first and any("counters" in kind.details for kind in _kinds(creation, family)):
+            yield TellingFailure(step.line, (Leak(Secret.KINDS, "how many counters are hidden", family),))
+
+
+def _kinds(creation: ir.Create, family: Family) -> list[Member]:
+    return [creation.kind.member] if isinstance(creation.kind, ir.Named) else family.kinds

@@ -7,10 +7,13 @@ The labels of a procedure's parameters are passed as further arguments.
 
 from collections.abc import Iterable, Sequence
 
+import attrs
+
 from scnc.compiler import ir, types
 from scnc.compiler.loops import counted_loop
 from scnc.compiler.model import Attribute, Variable
 from scnc.compiler.secrecy import recipes
+from scnc.compiler.secrecy.branches import ambiguous_questions
 from scnc.compiler.secrecy.exposures import exposing, may_leak
 from scnc.compiler.secrecy.recipes import Recipe
 from scnc.compiler.secrecy.steps import Step, flattened
@@ -21,16 +24,26 @@ from scnc.runtime.stored.instructions import Secret
 _LABEL = types.list_of(types.PLAYER)
 
 
-def label_secrets(taint: Taint, units: Units) -> None:
-    held = _held(taint)
-    ambiguous = {question for alike in taint.ambiguous_questions() for question in alike}
+@attrs.frozen
+class _Plan:
+    """What has been found in all the procedures together."""
+
+    held: set[Slot]
+    ambiguous: set[Step]
+    unseen_firings: set[Variable]
+
+
+def label_secrets(taint: Taint, units: Units, unseen_firings: set[Variable]) -> None:
+    ambiguous = {question for alike in ambiguous_questions(taint) for question in alike}
+    plan = _Plan(_held(taint), ambiguous, unseen_firings)
     for procedure in taint.procedures:
-        _Labeller(taint, units, procedure, held, ambiguous).rewrite()
+        _Labeller(taint, units, procedure, plan).rewrite()
 
 
 def _held(taint: Taint) -> set[Slot]:
     """The tainted slots that may outlast a decision, and those that such a slot is worked out from."""
     held: set[Slot] = set()
+    before_a_wait = taint.before_a_wait()
     for step in taint.steps:
         procedure = step.procedure
         if step in taint.waiting:
@@ -38,13 +51,13 @@ def _held(taint: Taint) -> set[Slot]:
         if isinstance(step.statement, ir.Enqueue):
             held |= {(step.statement.procedure, slot) for slot in range(step.statement.procedure.arity)}
         if step.assigned is not None:
-            scope = [step] if isinstance(step.statement, ir.For) else step.later
-            if any(map(taint.may_wait, scope)):
+            waits_in_scope = taint.may_wait(step) if isinstance(step.statement, ir.For) else step in before_a_wait
+            if waits_in_scope:
                 held.add((procedure, step.assigned))
     held = set(filter(taint.is_tainted, held))
     size = None
     while size != (size := len(held)):
-        for step in taint.steps:
+        for step in reversed(taint.steps):  # What a slot is worked out from mostly comes before it.
             for code in _feeding(taint, step, held):
                 held |= {(step.procedure, slot) for slot in taint.tainted_slots(step, code)}
     return held
@@ -56,7 +69,7 @@ def _feeding(taint: Taint, step: Step, held: set[Slot]) -> list[ir.Expr]:
         arguments = enumerate(step.statement.arguments.items)
         return [argument for slot, argument in arguments if (step.callee, slot) in held]
     fed = {step.assigned}
-    if taint.branches_on_a_secret(step):
+    if step in taint.branching:
         fed |= taint.escaping(step)
         if taint.may_wait(step):
             return step.operands
@@ -64,29 +77,33 @@ def _feeding(taint: Taint, step: Step, held: set[Slot]) -> list[ir.Expr]:
 
 
 def _union(labels: Iterable[ir.Expr]) -> ir.Expr:
-    first, *others = [label for label in dict.fromkeys(labels) if label != ir.EMPTY] or [ir.EMPTY]
-    for other in others:
-        first = ir.Join(first, other)
-    return ir.Distinct(first) if others else first
+    parts = [label for label in dict.fromkeys(labels) if label != ir.EMPTY] or [ir.EMPTY]
+    return ir.Distinct(_joined(parts)) if len(parts) > 1 else parts[0]
+
+
+def _joined(lists: Sequence[ir.Expr]) -> ir.Expr:
+    """By halves, since a Program may nest only so deep."""
+    half = len(lists) // 2
+    return ir.Join(_joined(lists[:half]), _joined(lists[half:])) if half else lists[0]
 
 
 class _Labeller:
-    def __init__(self, taint: Taint, units: Units, procedure: Procedure, held: set[Slot], ambiguous: set[Step]) -> None:
+    def __init__(self, taint: Taint, units: Units, procedure: Procedure, plan: _Plan) -> None:
         self.taint, self.units, self.procedure = taint, units, procedure
-        self.held, self.ambiguous = held, ambiguous
+        self.plan = plan
         self.everyone = ir.members(taint.model.enums["Player"].members)
         self.labels: dict[int, ir.Local] = {}
         self.recipes: dict[int, Recipe | None] = {}  # In the order in which a sample must follow them.
         self.rounds: list[int] = []  # The slots that say which round each enclosing loop is in.
         steps = list(flattened(taint.trees[procedure]))
         # What a branch on a secret has added to such a slot's label, no later assignment may take away.
-        self.sticky = {slot for step in steps if taint.branches_on_a_secret(step) for slot in taint.escaping(step)}
-        procedure.has_secrets = any(taint.reads_a_secret(step) or taint.branches_on_a_secret(step) for step in steps)
+        self.sticky = {slot for step in steps if step in taint.branching for slot in taint.escaping(step)}
+        procedure.has_secrets = any(taint.reads_a_secret(step) or step in taint.branching for step in steps)
 
     def rewrite(self) -> None:
         procedure = self.procedure
         for slot in range(len(procedure.locals)):
-            if (procedure, slot) in self.held:
+            if (procedure, slot) in self.plan.held:
                 self.add_label(slot)
         parameters = [slot for slot in self.labels if slot < procedure.arity]
         start: list[ir.Statement] = []
@@ -194,13 +211,13 @@ class _Labeller:
         code: list[ir.Statement] = []
         for step in steps:
             code += self.exposure(step)
-            if self.taint.branches_on_a_secret(step):
+            if step in self.taint.branching:
                 code += self.widening(self.taint.escaping(step), step)
             code += self.statement(step)
         return tuple(code)
 
     def exposure(self, step: Step) -> ir.Code:
-        condition = exposing(self.taint, step)
+        condition = exposing(self.taint, step, self.plan.unseen_firings)
         if condition != ir.YES:
             read = {slot for operand in step.operands for slot in self.taint.tainted_slots(step, operand)}
             condition = ir.any_of(
@@ -221,11 +238,11 @@ class _Labeller:
             case ir.CallProcedure() | ir.Enqueue():
                 given = statement.arguments.items
                 labels = [
-                    self.label_of(step, one) for slot, one in enumerate(given) if (step.callee, slot) in self.held
+                    self.label_of(step, one) for slot, one in enumerate(given) if (step.callee, slot) in self.plan.held
                 ]
                 return [type(statement)(statement.procedure, ir.list_of(*given, *labels))]
             case ir.When(condition=condition):
-                in_secret = self.taint.branches_on_a_secret(step) and self.taint.may_wait(step)
+                in_secret = step in self.taint.branching and self.taint.may_wait(step)
                 widening = self.widening(self.rounds, step) if in_secret else []
                 return [*widening, ir.When(condition, *map(self.block, step.arms))]
             case ir.Loop():
@@ -233,7 +250,7 @@ class _Labeller:
             case ir.For():
                 return self.loop(step, statement)
             case ir.Question(offer=offer, seats=seats, context=context):
-                start = (ir.Expose(),) if step in self.ambiguous else ()
+                start = (ir.Expose(),) if step in self.plan.ambiguous else ()
                 taken, declined = (start + self.block(arm) for arm in step.arms)
                 return [*self.telling(context.items, seats), ir.Question(offer, seats, context, taken, declined)]
             case ir.Log(audience=audience, values=values):
@@ -265,7 +282,7 @@ class _Labeller:
         items, done = counted.items, counted.done
         self.add_label(items.slot)
         self.add_label(done.slot)
-        length_is_secret = self.taint.branches_on_a_secret(step)
+        length_is_secret = step in self.taint.branching
         recipe = Recipe(loop.source)
         if not length_is_secret and self.taint.reads_a_secret(step):  # So only its order is.
             is_unknown = ir.Eq(ir.Len(self.labels[loop.slot]), ir.Len(self.everyone))

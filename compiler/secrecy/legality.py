@@ -3,7 +3,8 @@
 from scnc.compiler import ir
 from scnc.compiler.model import Action, Clause, Effect, Model, Offer, Parameter
 from scnc.compiler.secrecy.knowledge import ACTOR, Facts, Known, assuming
-from scnc.compiler.secrecy.reading import Leak, SecretReader, candidates, legal_clauses, with_waivers
+from scnc.compiler.secrecy.leaks import Leak
+from scnc.compiler.secrecy.reading import SecretReader, candidates, legal_clauses, with_waivers
 from scnc.compiler.secrecy.surroundings import Surroundings
 from scnc.dsl.diagnostics import Mistake, Related
 
@@ -37,6 +38,25 @@ def private_legality(reader: SecretReader, offer: Offer) -> list[Leak]:
         counted = [parameter.clause for parameter in action.parameters if _is_only_counted(reader, action, parameter)]
         leaks += (leak for clause, leak in found if clause not in counted)
     return leaks
+
+
+def secret_precondition(reader: SecretReader, action: Action) -> Leak | None:
+    """A secret that plainly can leave a player unable to take an action, whatever they choose.
+
+    Rules such as "follow suit if you can" read secrets too, but always leave something, and do not count.
+    """
+    chosen = {parameter.slot for parameter in action.parameters}
+    lines = [clause for clause in legal_clauses(action) if clause.effect is Effect.REQUIRE]
+    blunt = [clause for clause in lines if chosen.isdisjoint(ir.slots_read(clause.condition))]
+    for parameter in action.parameters:
+        if isinstance(parameter.domain, ir.Collect) and _only_matches(parameter.domain.condition):
+            blunt.append(parameter.clause)
+    _, found = _read_rules(reader, action, {})
+    return next((leak for clause, leak in found if clause in blunt), None)
+
+
+def _only_matches(condition: ir.Expr) -> bool:
+    return all(isinstance(term, ir.Eq) for term in ir.conjuncts(condition))
 
 
 def _is_only_counted(reader: SecretReader, action: Action, parameter: Parameter) -> bool:

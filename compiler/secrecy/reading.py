@@ -1,38 +1,24 @@
 """Finds the secrets that an expression reads, through every rule that it uses.
 
-It is an abstract interpreter whose values are `Known`. Which instructions can read which secrets, and which run other
-rules, comes from the table of instructions. Whether it is a secret from the actor then depends on what is known of
-the operands.
+It is an abstract interpreter whose values are `Known`. On its way it notes the places that a secret can make fail.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 import attrs
 
 from scnc.compiler import ir
-from scnc.compiler.model import Action, Attribute, Clause, Effect, Family, Model, Movement, Parameter, Symbol, Value
+from scnc.compiler.model import Action, Clause, Effect, Family, Model, Movement, Parameter, Value
 from scnc.compiler.secrecy.knowledge import ACTOR, NOTHING, Facts, Known, assuming, is_actor, meet_all
-from scnc.compiler.types import PLAYER
+from scnc.compiler.secrecy.leaks import Leak, Leaks, Operands, is_open_kind, owner_of
+from scnc.compiler.types import Type
 from scnc.compiler.units import Function
 from scnc.dsl.source import Span
-from scnc.runtime.stored.instructions import Secret
 
 Rule = Value | Movement | Action | Function
-_Operands = Mapping[str, Known]
-
-
-@attrs.frozen
-class Leak:
-    """A secret that is read. `what` is for messages, and `through` has the rules on the way, outermost first."""
-
-    sort: Secret
-    what: str
-    secret: Symbol
-    slot: int | None = None  # For whereabouts, the slot that holds the piece, if one does.
-    through: tuple[Symbol, ...] = attrs.field(default=(), eq=False)
 
 
 @attrs.frozen
@@ -76,7 +62,7 @@ class SecretReader:
     """`uncounted` has the families whose pieces are made in secret."""
 
     def __init__(self, model: Model, uncounted: frozenset[Family] = frozenset()) -> None:
-        self.model, self.uncounted = model, uncounted
+        self.model, self.leaks = model, Leaks(model, uncounted)
         self._readings: dict[tuple[Rule, tuple[Known, ...]], Reading] = {}
         self._found = _Findings()
         self._depth = 0
@@ -134,11 +120,14 @@ class SecretReader:
             case ir.FamilyOf(kind=ir.Field(field=ir.PieceField.KIND, piece=piece)):
                 self._evaluate(piece, facts)
                 return NOTHING
-            case ir.Comparison(left=ir.Field(field=ir.PieceField.KIND, piece=piece), right=kind) if _is_open(kind):
+            case ir.Comparison(left=ir.Field(field=ir.PieceField.KIND, piece=piece), right=kind) if is_open_kind(kind):
                 self._evaluate(piece, facts)
                 return NOTHING
             case ir.Call(function=rule, arguments=arguments) | ir.CallFunction(function=rule, arguments=arguments):
-                return self._enter(rule, [self._evaluate(argument, facts) for argument in arguments])
+                given = [self._evaluate(argument, facts) for argument in arguments]
+                if isinstance(rule, Value) and self._may_lack_a_row(rule, arguments, given):
+                    self._found.failures.setdefault(rule.span)
+                return self._enter(rule, given)
             case ir.Moving(movement=movement, mover=ir.ListOf(items=arguments)):
                 self._enter(movement, [self._evaluate(argument, facts) for argument in arguments])
             case ir.ListOf(items=items):
@@ -152,7 +141,7 @@ class SecretReader:
             case _ if code.instruction.calls and not isinstance(code, ir.Can):
                 raise AssertionError(f"secrets are not followed into the rule that {code.instruction.name} calls")
         operands = self.operands(code, facts)
-        for leak in self.leaks_of(code, operands, facts):
+        for leak in self.leaks.of(code, operands):
             self._found.leaks.setdefault(leak)
             self._found.secrets_read += 1
         return _result(code, operands)
@@ -167,6 +156,17 @@ class SecretReader:
             return True
         # In `a / b * c` the whole calculation has one place.
         return isinstance(code, ir.Binary) and self._may_fail_by_a_secret(code.left, facts)
+
+    def _may_lack_a_row(self, table: Value, keys: Sequence[ir.Expr], known: Sequence[Known]) -> bool:
+        """Whether a secret key may be one that a table has no row for. Numbers are left to the `table-gap` check."""
+        if table.rows is None:
+            return False
+        for place, (_, kind) in enumerate(table.parameters):
+            if known[place].is_secret and not is_tested(keys[place], self._found.conditions):
+                cells = [row.keys[place] for row in table.rows]
+                if not all(_is_listed(value, cells) for value in _few_values(kind, self.model)):
+                    return True
+        return False
 
     def lists_contents(self, items: ir.Expr, depth: int = 0) -> bool:
         """Whether this is all that a piece holds, or all of one family where no other can be hidden there."""
@@ -190,7 +190,10 @@ class SecretReader:
         return NOTHING
 
     def operands(self, node: ir.Node, facts: Facts) -> dict[str, Known]:
-        return {name: self._evaluate(operand, facts) for name, operand in ir.expression_operands(node).items()}
+        known = {name: self._evaluate(operand, facts) for name, operand in ir.expression_operands(node).items()}
+        if isinstance(node, ir.Entry) and node.variable.secret and (owner := owner_of(node)) is not None:
+            known["owner"] = self._evaluate(owner, facts)
+        return known
 
     def _loop(self, loop: ir.Search, facts: Facts) -> Known:
         inner = facts | {ir.Local(loop.slot): self._evaluate(loop.source, facts)}
@@ -198,87 +201,6 @@ class SecretReader:
         if isinstance(loop, ir.Gathering):
             return self._provided(loop.condition, loop.item, inner)
         return NOTHING
-
-    # What one instruction can reveal
-
-    def leaks_of(self, node: ir.Node, operands: _Operands, facts: Facts) -> Iterator[Leak]:
-        """What the row says that this can reveal, where the scenario keeps such a thing from the actor."""
-        for sort in node.instruction.reveals:
-            match sort:
-                case Secret.VARIABLE:
-                    assert isinstance(node, ir.Var | ir.Entry)
-                    yield from self._variable(node, facts)
-                case Secret.FIELD:
-                    assert isinstance(node, ir.Field)
-                    yield from self._field(node.field, operands["piece"])
-                case Secret.CONTENTS:
-                    hideable = [family for family in self.model.families if family.is_secret_inside]
-                    if hideable and not operands["holder"].is_own:
-                        yield Leak(sort, "what another player's piece holds", hideable[0])
-                case Secret.KINDS:
-                    hidden = [family for family in self.model.families if family.secret]
-                    kind = ir.expression_operands(node).get("kind")
-                    if hidden and not (kind and _is_open(kind)):
-                        yield Leak(sort, "how many counters are hidden", hidden[0])
-                case Secret.ORDERS:
-                    assert isinstance(node, ir.Deed)
-                    if not operands["player"].is_actor:
-                        yield Leak(sort, "another player's sealed orders", node.action)
-                case Secret.WHEREABOUTS:
-                    yield from self._whereabouts(operands["piece"])
-                case Secret.CENSUS:
-                    assert isinstance(node, ir.Roster)
-                    if not operands["controller"].is_actor:
-                        yield from self._census(node.family)
-                case Secret.ANSWER | Secret.HANDOVER | Secret.NEWS | Secret.NOTHING:
-                    pass  # These depend on how play came here, which one expression does not show.
-                case _:
-                    assert_never(sort)
-
-    def _variable(self, read: ir.Var | ir.Entry, facts: Facts) -> Iterator[Leak]:
-        variable = read.variable
-        if not variable.secret:
-            return
-        owner = owner_of(read)
-        if owner is None:
-            yield Leak(Secret.VARIABLE, variable.name, variable)
-        elif not self._evaluate(owner, facts).is_actor:
-            yield Leak(Secret.VARIABLE, f"another player's {variable.name}", variable)
-
-    def _field(self, field: Attribute | ir.PieceField, piece: Known) -> Iterator[Leak]:
-        if piece.is_own:
-            return
-        if isinstance(field, Attribute):
-            if field.secret:
-                yield Leak(Secret.FIELD, f"the {field.name} of a piece that is not theirs", field)
-            yield from self._identity(attrs.evolve(piece, family=field.family))
-        elif field is ir.PieceField.KIND:
-            yield from self._identity(piece)
-        elif field in (ir.PieceField.SPACE, ir.PieceField.HOLDER):
-            yield from self._whereabouts(piece)
-        elif field is ir.PieceField.STATUS and not piece.is_shown:
-            yield from self._census(piece.family)
-
-    def _census(self, counted: Family | None) -> Iterator[Leak]:
-        for family in self.model.families:
-            if family in self.uncounted and counted in (None, family):
-                yield Leak(Secret.CENSUS, f"how many {family.name} pieces there are", family)
-
-    def _families(self, piece: Known) -> list[Family]:
-        """The families of which this could be a hidden piece."""
-        if piece.is_shown or piece.is_own:
-            return []
-        return [piece.family] if piece.family else self.model.families
-
-    def _identity(self, piece: Known) -> Iterator[Leak]:
-        for family in self._families(piece):
-            if family.secret:
-                yield Leak(Secret.KINDS, f"what a hidden {family.name} is", family)
-
-    def _whereabouts(self, piece: Known) -> Iterator[Leak]:
-        for family in self._families(piece):
-            if family.is_secret_inside and not piece.is_on_a_space:
-                yield Leak(Secret.WHEREABOUTS, f"where a hidden {family.name} is", family, piece.slot)
 
     # Other rules
 
@@ -341,14 +263,6 @@ class SecretReader:
         return meet_all(results)
 
 
-def owner_of(read: ir.Var | ir.Entry) -> ir.Expr | None:
-    """The player who knows an entry of a secret variable, which is its first Player key."""
-    if isinstance(read, ir.Var):
-        return None
-    keys = read.key.items if isinstance(read.key, ir.ListOf) else (read.key,)
-    return next((key for key, (_, kind) in zip(keys, read.variable.keys, strict=True) if kind == PLAYER), None)
-
-
 def _counted(code: ir.Expr) -> ir.Expr | None:
     """The list that an expression only counts."""
     if isinstance(code, ir.Len | ir.Some):
@@ -363,10 +277,16 @@ def _picks_a_family(selection: ir.Collect) -> bool:
     return ir.is_selection(selection) and isinstance(test, ir.Eq) and test.left == family
 
 
-def _is_open(kind: ir.Expr) -> bool:
-    """Whether this names a kind whose pieces are never face down."""
-    family = kind.member.type.family if isinstance(kind, ir.Named) else None
-    return family is not None and not family.secret
+def _few_values(kind: Type, model: Model) -> list[int]:
+    """The values of a key that is a family's kind, or of one of the scenario's enumerations."""
+    if kind.name == "Kind" and kind.family:
+        return [member.index for member in kind.family.kinds]
+    enumeration = model.enums.get(kind.name)
+    return [member.index for member in enumeration.members] if enumeration and enumeration.node else []
+
+
+def _is_listed(value: int, cells: Iterable[tuple[tuple[int | None, int | None], ...] | None]) -> bool:
+    return any(cell is None or (value, value) in cell for cell in cells)
 
 
 def _facts_of(rule: Value | Movement, parameters: tuple[Known, ...]) -> Facts:
@@ -381,7 +301,7 @@ def _of_items(parts: Sequence[ir.Expr], known: Sequence[Known]) -> Known:
     )
 
 
-def _result(code: ir.Expr, operands: _Operands) -> Known:
+def _result(code: ir.Expr, operands: Operands) -> Known:
     """What is certain of an instruction's result. To know nothing is always safe."""
     match code:
         case ir.Field(field=ir.PieceField.CONTROLLER) if operands["piece"].is_own:

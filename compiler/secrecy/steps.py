@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import itertools
 from collections.abc import Container, Iterable, Iterator
 
 import attrs
 
 from scnc.compiler import ir
 from scnc.compiler.secrecy.knowledge import Facts, Known
-from scnc.compiler.secrecy.reading import Leak, SecretReader
+from scnc.compiler.secrecy.leaks import Leak
+from scnc.compiler.secrecy.reading import SecretReader
 from scnc.compiler.units import Procedure
 from scnc.dsl.source import Span
 
@@ -23,7 +24,7 @@ class Step:
     guards: list[Step]  # What it is control dependent on, an early `finish` or `stop` included.
     answering: Step | None  # The roll or the question that an Answer here belongs to.
     arms: list[list[Step]] = attrs.Factory(list)
-    later: list[Step] = attrs.Factory(list)  # What follows it in the same block.
+    following: Step | None = None  # The next in the same block.
 
     @property
     def operands(self) -> list[ir.Expr]:
@@ -42,6 +43,13 @@ class Step:
         for arm in self.arms:
             yield from flattened(arm)
 
+    def later(self) -> Iterator[Step]:
+        """The rest of its block."""
+        step = self.following
+        while step:
+            yield step
+            step = step.following
+
 
 def flattened(steps: Iterable[Step]) -> Iterator[Step]:
     for step in steps:
@@ -49,9 +57,23 @@ def flattened(steps: Iterable[Step]) -> Iterator[Step]:
         yield from step.inside()
 
 
-def reads_of(steps: Iterable[Step]) -> Counter[int]:
-    """How many of these steps read each slot."""
-    return Counter(slot for step in steps for slot in ir.slots_read(step.operands))
+def escaping_slots(steps: Iterable[Step]) -> dict[Step, set[int]]:
+    """For each guard in a procedure, the slots that are assigned under it and read outside it.
+
+    These can show which way it went.
+    """
+    over_an_assignment: dict[int, set[Step]] = {}
+    over_every_read: dict[int, set[Step]] = {}
+    for step in steps:
+        if step.assigned is not None:
+            over_an_assignment.setdefault(step.assigned, set()).update(step.guards)
+        for slot in ir.slots_read(step.operands):
+            over_every_read.setdefault(slot, set(step.guards)).intersection_update(step.guards)
+    escaping: dict[Step, set[int]] = {}
+    for slot in over_an_assignment.keys() & over_every_read.keys():
+        for guard in over_an_assignment[slot] - over_every_read[slot]:
+            escaping.setdefault(guard, set()).add(slot)
+    return escaping
 
 
 class StepBuilder:
@@ -79,8 +101,8 @@ class StepBuilder:
                 answering = step
             self._add_arms(step, guards)
             steps.append(step)
-        for place, step in enumerate(steps):
-            step.later = steps[place + 1 :]
+        for step, following in itertools.pairwise(steps):
+            step.following = following
         return steps
 
     def _leaks(self, statement: ir.Statement) -> tuple[Leak, ...]:

@@ -6,14 +6,13 @@ slots and procedures, so the iteration ends. Writing a secret where all can see 
 stops there.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 
 from scnc.compiler import ir
 from scnc.compiler.model import Action, Family, Model, Offer
 from scnc.compiler.secrecy.knowledge import Facts
 from scnc.compiler.secrecy.reading import SecretReader
-from scnc.compiler.secrecy.steps import Step, StepBuilder, flattened, reads_of
+from scnc.compiler.secrecy.steps import Step, StepBuilder, escaping_slots, flattened
 from scnc.compiler.units import Procedure
 from scnc.runtime.stored.instructions import Secret
 
@@ -28,21 +27,17 @@ def may_keep_secrets(model: Model, procedures: Sequence[Procedure]) -> bool:
 
 
 class Taint:
-    def __init__(self, model: Model, procedures: Sequence[Procedure], effects: Mapping[Action, Procedure]) -> None:
-        self.model, self.procedures = model, procedures
+    def __init__(
+        self, reader: SecretReader, procedures: Sequence[Procedure], effects: Mapping[Action, Procedure]
+    ) -> None:
+        model = reader.model
+        self.model, self.reader, self.procedures = model, reader, procedures
         self.secret_effects = {
             effects[action]: action
             for offer in model.offers
             for action in offer.actions
             if offer.secret and action in effects
         }
-        self._analyse(SecretReader(model))
-        # If pieces come and go in secret, to count them is to read a secret too.
-        if uncounted := frozenset(family for _, family in self.unseen_changes()):
-            self._analyse(SecretReader(model, uncounted))
-
-    def _analyse(self, reader: SecretReader) -> None:
-        self.reader = reader
         endings = {procedure for procedure in self.procedures if _ends_the_game(procedure, self.model)}
         self.trees: dict[Procedure, list[Step]] = {}
         self.facts: dict[Procedure, Facts] = {}
@@ -50,13 +45,18 @@ class Taint:
             builder = StepBuilder(procedure, reader, endings)
             self.trees[procedure], self.facts[procedure] = builder.block(procedure.code, []), builder.facts
         self.steps = [step for tree in self.trees.values() for step in flattened(tree)]
-        self._reads = {procedure: reads_of(flattened(tree)) for procedure, tree in self.trees.items()}
         self._escaping: dict[Step, set[int]] = {}
+        for tree in self.trees.values():
+            self._escaping |= escaping_slots(flattened(tree))
         self.waiting = self._waiting()
         self.secret: set[Slot] = set()
         self.shuffled: set[Slot] = set()  # Of these lists, the order is secret.
         self.secretly_run: set[Procedure] = set()  # Whether these run at all may depend on a secret.
         self.in_secret_action = set(self.secret_effects)
+        self.branching: set[Step] = set()  # The branches and loops that a secret decides.
+        self._solve()
+
+    def _solve(self) -> None:
         for procedure, action in self.secret_effects.items():
             self.secret |= {(procedure, slot) for slot in range(1, procedure.arity)}
             if any(offer.secret and action in offer.actions and _gives_a_choice(offer) for offer in self.model.offers):
@@ -67,7 +67,8 @@ class Taint:
                 self._spread(step)
 
     def _size(self) -> int:
-        return len(self.secret) + len(self.shuffled) + len(self.secretly_run) + len(self.in_secret_action)
+        growing: list[Sized] = [self.secret, self.shuffled, self.secretly_run, self.in_secret_action, self.branching]
+        return sum(map(len, growing))
 
     def _spread(self, step: Step) -> None:
         procedure = step.procedure
@@ -88,7 +89,8 @@ class Taint:
                     self.secretly_run.add(callee)
                 if procedure in self.in_secret_action and isinstance(step.statement, ir.CallProcedure):
                     self.in_secret_action.add(callee)
-        if self.branches_on_a_secret(step):  # An implicit flow.
+        if step not in self.branching and self._branches_on_a_secret(step):  # An implicit flow.
+            self.branching.add(step)
             self.secret |= {(procedure, slot) for slot in self.escaping(step)}
 
     # Questions about one step
@@ -131,7 +133,7 @@ class Taint:
     def reads_a_secret(self, step: Step) -> bool:
         return bool(step.leaks) or any(self.is_secret(step, operand) for operand in step.operands)
 
-    def branches_on_a_secret(self, step: Step) -> bool:
+    def _branches_on_a_secret(self, step: Step) -> bool:
         match step.statement:
             case ir.When():
                 return self.reads_a_secret(step)
@@ -141,24 +143,23 @@ class Taint:
                 return offer.secret and offer.optional
         return False
 
-    def is_guarded_by_a_secret(self, step: Step) -> bool:
-        return any(map(self.branches_on_a_secret, step.guards))
-
     def runs_in_secret(self, step: Step) -> bool:
-        return step.procedure in self.secretly_run or self.is_guarded_by_a_secret(step)
+        return step.procedure in self.secretly_run or not self.branching.isdisjoint(step.guards)
 
     def picks_a_round_in_secret(self, loop: Step) -> bool:
         """Whether a secret decides in which round of a loop a player is asked something."""
-        return any(self.branches_on_a_secret(step) and self.may_wait(step) for step in loop.inside())
+        return any(step in self.branching and self.may_wait(step) for step in loop.inside())
+
+    def is_behind_a_screen(self, step: Step) -> bool:
+        """Whether a step is part of a secret action or of the answer to a secret question."""
+        questions = (guard.statement for guard in step.guards if isinstance(guard.statement, ir.Question))
+        return step.procedure in self.in_secret_action or any(question.offer.secret for question in questions)
+
+    def family_of(self, step: Step, piece: ir.Expr) -> Family | None:
+        return self.reader.read(piece, self.facts[step.procedure]).known.family
 
     def escaping(self, guard: Step) -> set[int]:
-        """The slots that are assigned under a guard and read outside it, and so can show which way it went."""
-        if guard not in self._escaping:
-            under = [step for step in flattened(self.trees[guard.procedure]) if guard in step.guards]
-            outside: Counter[int] = self._reads[guard.procedure] - reads_of(under)
-            assigned = {step.assigned for step in under}
-            self._escaping[guard] = {slot for slot in outside if slot in assigned}
-        return self._escaping[guard]
+        return self._escaping.get(guard, set())
 
     # Waiting
 
@@ -178,74 +179,18 @@ class Taint:
     def may_wait(self, step: Step) -> bool:
         return not self.waiting.isdisjoint(flattened([step]))
 
-    # What labels cannot hide
-
-    def unseen_changes(self) -> Iterator[tuple[Step, Family]]:
-        """The steps that may make or remove a piece in secret, where others cannot see which, or how many."""
-        removals = {step.procedure for step in self.steps if isinstance(step.statement, ir.Remove)}
-        for step in self.steps:
-            match step.statement:
-                case ir.Create():
-                    family = step.procedure.locals[step.statement.slot].family
-                    if family and self._makes_unseen(step, step.statement, family):
-                        yield step, family
-                case ir.CallProcedure() if step.callee in removals:
-                    piece, _ = step.statement.arguments.items
-                    family = self.reader.read(piece, self.facts[step.procedure]).known.family
-                    if family and family.is_secret_inside and self._is_behind_a_screen(step):
-                        yield step, family
-
-    def _makes_unseen(self, step: Step, creation: ir.Create, family: Family) -> bool:
-        statements = (later.statement for later in flattened(step.later))
-        puts = (one for one in statements if isinstance(one, ir.Put) and one.piece == ir.Local(creation.slot))
-        put = next(puts, None)
-        if creation.hidden:
-            return put is None and self.runs_in_secret(step)  # On the board, or in a holder, it can be counted.
-        # One that is secret only while held is named after its kind, so it is meant to be known that it exists.
-        is_covered = family.secret_when_held and put is not None and put.holder != ir.NONE
-        return is_covered and (self._is_behind_a_screen(step) or self.is_secret(step, creation.kind))
-
-    def _is_behind_a_screen(self, step: Step) -> bool:
-        """Whether a step is part of a secret action or of the answer to a secret question."""
-        questions = (guard.statement for guard in step.guards if isinstance(guard.statement, ir.Question))
-        return step.procedure in self.in_secret_action or any(question.offer.secret for question in questions)
-
-    def ambiguous_questions(self) -> list[list[Step]]:
-        """Questions that do not show which way a secret went, since play can come to one like them another way."""
-        questions: dict[tuple[str, ...], list[Step]] = {}
-        for step in self.steps:
-            if isinstance(step.statement, ir.Question):
-                questions.setdefault(_look(step.statement.offer), []).append(step)
-        many_ways = self._reached_in_many_ways()
-        found = []
-        for alike in questions.values():
-            has_a_twin = len(alike) > 1 or alike[0].procedure in many_ways
-            if has_a_twin and any(map(self.runs_in_secret, alike)):
-                found.append(alike)
-        return found
-
-    def _reached_in_many_ways(self) -> set[Procedure]:
-        """The procedures that more than one call leads to, where a secret has a say in one of those calls."""
-        calls: dict[Procedure, list[Step]] = {}
-        for step in self.steps:
-            if step.callee:
-                calls.setdefault(step.callee, []).append(step)
-        pending = [callee for callee, sites in calls.items() if len(sites) > 1 and any(map(self.runs_in_secret, sites))]
-        found = set(pending)
-        while pending:
-            callees = {step.callee for step in flattened(self.trees[pending.pop()]) if step.callee} - found
-            found |= callees
-            pending += callees
+    def before_a_wait(self) -> set[Step]:
+        """The steps after which the game may wait in the same block."""
+        found: set[Step] = set()
+        for step in reversed(self.steps):
+            if step.following and (step.following in found or self.may_wait(step.following)):
+                found.add(step)
         return found
 
 
 def _gives_a_choice(offer: Offer) -> bool:
     """Whether it can be a secret which of an offer's actions a player took, or how often."""
     return len(offer.actions) > 1 or offer.optional or not offer.once
-
-
-def _look(offer: Offer) -> tuple[str, ...]:
-    return tuple(action.name for action in offer.actions)
 
 
 def _ends_the_game(procedure: Procedure, model: Model) -> bool:

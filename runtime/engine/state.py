@@ -66,9 +66,9 @@ NO_CACHE = _NullCache()
 class State:
     __slots__ = (
         "actor", "answer", "archived", "asked", "board", "contents", "context", "declined", "dice", "exposed", "frame",
-        "free_spaces", "fuel", "gone", "host_dice", "log", "named", "names", "occupants", "offer", "orders", "outcome",
-        "outer_queues", "pieces", "position_cache", "progress", "queue", "revealed", "rewarming", "rosters", "rules",
-        "used", "vacancies", "variables", "volatile", "waiting", "weight",
+        "free_spaces", "fuel", "gone", "host_dice", "label_fuel", "log", "named", "names", "occupants", "offer",
+        "orders", "outcome", "outer_queues", "pieces", "position_cache", "progress", "queue", "revealed", "rewarming",
+        "rosters", "rules", "used", "vacancies", "variables", "volatile", "waiting", "weight",
     )  # fmt: skip
 
     def __init__(self, rules: Rules, dice: int, host_dice: bool) -> None:
@@ -102,6 +102,7 @@ class State:
 
     def _start_work(self) -> None:
         self.fuel = self.rules.limits.steps
+        self.label_fuel = self.fuel  # For working out who knows a secret local.
         self.actor: int | None = None  # Whose action is being carried out.
         self.free_spaces = self.rules.rates.free_spaces  # How many more may be searched uncounted.
         self.weight = 0  # How much this call has put in lists, entries, traces and the queue.
@@ -181,10 +182,6 @@ class State:
         if self.progress is None:
             self.progress = Progress()
         return self.progress
-
-    def take_over_budget(self, other: State) -> None:
-        """Go on with a call that has been working on another State."""
-        self.fuel, self.free_spaces, self.progress = other.fuel, other.free_spaces, other.accounts()
 
     def spare_search(self, spaces: int, fuel_before: int) -> None:
         """Give back what a search that began with `fuel_before` has spent on some spaces, while any are free."""

@@ -11,6 +11,8 @@ from scnc.runtime.engine.state import State
 from scnc.runtime.errors import MISFITS, Concealed, trusts_rules
 from scnc.runtime.stored.values import FIELD_TYPES, KIND, KindId, MaybePiece, Value, Values
 
+_STEPS_FOR_A_COPY = 100
+
 
 @attrs.define
 class Note:
@@ -133,19 +135,23 @@ def traced(index: int, function: Rule[Value]) -> Rule[Value]:
 
 
 def unaware(state: State, function: Rule[Value], arguments: Values) -> tuple[int, ...]:
-    """The seats that would be refused an explanation of this call. `function` is the traced one."""
+    """The seats that would be refused an explanation of this call. `function` is the traced one.
+
+    The rules did not ask for this work, so it has a budget of its own. Once that is spent, nobody is taken to know.
+    """
 
     def can_work_it_out(seat: int) -> bool:
+        if state.label_fuel <= 0:
+            return False
         trace = Trace(state, seat)
-        state.spend(len(state.names) // 16)  # For the copy.
-        trace.state.take_over_budget(state)
+        trace.state.fuel = state.label_fuel - _STEPS_FOR_A_COPY - len(state.names) // 16
+        trace.state.free_spaces, trace.state.rewarming = 0, None  # Or each copy would be spared its searches afresh.
         try:
             trace.call(function, *arguments)
         except (Concealed, *MISFITS):
             return False
         finally:
-            state.take_over_budget(trace.state)
-            state.spend(0)
+            state.label_fuel = trace.state.fuel
         return True
 
     if can_work_it_out(state.rules.nobody):  # Then everyone can.

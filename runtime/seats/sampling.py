@@ -15,7 +15,7 @@ from scnc.runtime.seats.secret_locals import redraw_locals
 from scnc.runtime.stored.values import CONTROLLER, FIELD_TYPES, GONE, HOLDER, KIND, STATUS, Piece, Value
 
 T = TypeVar("T")
-_MOST_DRAWS = 20
+_MOST_ATTEMPTS = 20
 
 
 def sample(machine: Machine, real: State, seat: int, dice_state: int) -> State:
@@ -24,22 +24,35 @@ def sample(machine: Machine, real: State, seat: int, dice_state: int) -> State:
     if not state.rules.tables.has_secrets and not state.rules.has_secret_locals:
         state.position_cache = real.position_cache
         return state
-    state.revealed = {secret: seats for secret, seats in state.revealed.items() if seat in seats}
+    state.revealed = _shown_to(state, seat)
     state.frame = _without_unresolved_orders(machine, state, seat)
-    is_question = state.offer is not None and state.rules.chance not in state.waiting
-    offer = machine.pending_offer(state) if is_question else None
-    for _ in range(_MOST_DRAWS):
-        _redraw_pieces(state, seat)
-        _redraw_variables(state, seat)
+    for attempt in range(_MOST_ATTEMPTS):
+        _redraw_pieces(state, seat, attempt)
+        _redraw_variables(state, seat, attempt)
         redraw_locals(machine, state, seat)
-        if offer and offer.sealed:
-            _forget_orders(machine, state, seat)
-            return state
-        # Whoever is seen to be deciding must have something to decide.
-        if not offer or all(offer.has_work(state, other, state.context) for other in state.waiting):
+        if _still_waits(machine, state, seat):
             return state
     machine.resolve(state)
     return state
+
+
+def _shown_to(state: State, seat: int) -> dict[tuple[int, Value], tuple[int, ...]]:
+    """What a seat has been shown. Who else has seen it is a secret too, unless even a spectator has."""
+    spectator = state.rules.nobody
+    return {
+        secret: seats if spectator in seats else (seat,) for secret, seats in state.revealed.items() if seat in seats
+    }
+
+
+def _still_waits(machine: Machine, state: State, seat: int) -> bool:
+    """Whoever is seen to be deciding must have something to decide."""
+    if state.offer is None or state.rules.chance in state.waiting:
+        return True
+    offer = machine.pending_offer(state)
+    if offer.sealed:
+        _forget_orders(machine, state, seat)
+        return bool(state.waiting)
+    return all(offer.has_work(state, other, state.context) for other in state.waiting)
 
 
 def _pick(state: State, options: Sequence[T]) -> T:
@@ -47,37 +60,47 @@ def _pick(state: State, options: Sequence[T]) -> T:
     return options[face - 1]
 
 
-def _draw(state: State, kind: str, default: Value) -> Value:
-    """Any value of a type with few values. Other types fall back on their starting value."""
+def _draw(state: State, kind: str, default: Value, attempt: int) -> Value:
+    """Any value of a type with few values. Other types fall back on their starting value.
+
+    If that leaves a player who is deciding with nothing to do, later attempts try 0, 1, 2 and so on for a number.
+    """
     members = state.rules.members
     if kind == "flag":
         return _pick(state, (False, True))
     if kind in members and kind not in ("Kind", "Phase", "Region", "Terrain"):
         return _pick(state, range(state.rules.nobody if kind == "Player" else len(members[kind])))
+    if kind == "number" and attempt > 0:
+        return attempt - 1
     return default
 
 
-def _redraw_variables(state: State, seat: int) -> None:
+def _draw_variable(state: State, variable: int, attempt: int) -> Value:
+    """Rules fail on a hiding place that is nowhere, but a player may be asked just because theirs still is."""
+    kind, default = state.rules.tables.variables[variable].type, state.rules.defaults[variable]
+    if kind == "space" and default == NOWHERE and attempt % 2 == 0:
+        return _pick(state, [space for space, terrain in enumerate(state.board.terrain) if terrain] or [NOWHERE])
+    return _draw(state, kind, default, attempt)
+
+
+def _redraw_variables(state: State, seat: int, attempt: int) -> None:
     rules = state.rules
     for index, entry in enumerate(rules.tables.variables):
         if not entry.secret:
             continue
         if entry.role == "internal":  # Such as whether a trigger on a secret has fired.
             state.variables[index] = rules.defaults[index]
-            continue
-        if not entry.keys:
-            if not secrecy.knows_variable(state, seat, index):
-                state.variables[index] = _draw(state, entry.type, rules.defaults[index])
-            continue
-        known = {
-            key: value for key, value in state.entries(index).items() if secrecy.knows_variable(state, seat, index, key)
-        }
-        state.variables[index] = known
-        if entry.keys != ("Player",):
-            continue
-        for player in range(rules.nobody):
-            if not secrecy.knows_variable(state, seat, index, player):
-                state.set_entry(index, player, _draw(state, entry.type, rules.defaults[index]))
+        elif entry.keys:
+            entries = state.entries(index).items()
+            state.variables[index] = {
+                key: value for key, value in entries if secrecy.knows_variable(state, seat, index, key)
+            }
+        elif not secrecy.knows_variable(state, seat, index):
+            state.variables[index] = _draw_variable(state, index, attempt)
+        if entry.keys == ("Player",):
+            for player in range(rules.nobody):
+                if not secrecy.knows_variable(state, seat, index, player):
+                    state.set_entry(index, player, _draw_variable(state, index, attempt))
 
 
 def _redraw_kinds(state: State, unknown: list[int]) -> None:
@@ -100,31 +123,36 @@ def _redraw_kinds(state: State, unknown: list[int]) -> None:
 
 
 def _redraw_holders(state: State, unknown: list[int]) -> None:
-    """Deal each player's hidden pieces afresh among the holders, each of which keeps as many as it had."""
-    held = {
-        piece: holder
-        for piece in unknown
-        if (holder := state.pieces[piece][HOLDER]) is not None and piece not in state.contents
-    }
-    for player in sorted({state.pieces[piece][CONTROLLER] for piece in held}):
-        theirs = [piece for piece in held if state.pieces[piece][CONTROLLER] == player]
-        state.dice, holders = dice.shuffle(state.dice, sorted(held[piece] for piece in theirs))
-        for piece, holder in zip(theirs, holders, strict=True):
+    """Deal each player's hidden pieces afresh among the holders, each of which keeps as many as it had.
+
+    Rules of legality may ask whether a piece is in play, so none goes into or out of the reserve.
+    """
+    pools: dict[tuple[int, int], dict[int, int]] = {}
+    for piece in unknown:
+        fields = state.pieces[piece]
+        if (holder := fields[HOLDER]) is not None and piece not in state.contents:
+            pools.setdefault((fields[CONTROLLER], fields[STATUS]), {})[piece] = holder
+    for _, holder_of in sorted(pools.items()):
+        state.dice, holders = dice.shuffle(state.dice, sorted(holder_of.values()))
+        for piece, holder in zip(holder_of, holders, strict=True):
             state.put(piece, NOWHERE, holder)
 
 
-def _redraw_pieces(state: State, seat: int) -> None:
+def _redraw_pieces(state: State, seat: int, attempt: int) -> None:
     rules = state.rules
     unknown = [piece for piece in range(len(state.pieces)) if not secrecy.knows_kind(state, seat, piece)]
     _redraw_kinds(state, [piece for piece in unknown if secrecy.is_unknown(state, seat, piece)])
     _redraw_holders(state, unknown)
     for piece, fields in enumerate(state.pieces):
         family = rules.family_of[fields[KIND]]
+        is_face_down = fields[HOLDER] is None and not secrecy.knows_kind(state, seat, piece)
         for place, entry in enumerate(rules.tables.families[family].fields):
             field, default = len(FIELD_TYPES) + place, rules.initial_attributes[family][place]
             if entry.secret and not secrecy.knows_field(state, seat, piece, field):
-                drawn = default if fields[STATUS] == GONE else _draw(state, entry.type, default)
+                drawn = default if fields[STATUS] == GONE else _draw(state, entry.type, default, attempt)
                 state.set_field(piece, field, drawn)
+            elif is_face_down:
+                state.set_field(piece, field, default)
     state.rosters = {}
 
 
@@ -148,5 +176,3 @@ def _forget_orders(machine: Machine, state: State, seat: int) -> None:
     if seat in state.waiting:
         waiting.append(seat)
     state.waiting = tuple(sorted(waiting))
-    if not state.waiting:
-        machine.resolve(state)

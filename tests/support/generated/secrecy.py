@@ -16,7 +16,7 @@ _MOST_ACTIONS = 6
 _WRONG_ACTIONS = ("probe 3", "rest", "respond", "done")
 
 
-def check_secret_is_kept(text):
+def check_secret_is_kept(text, dice="host"):
     """Compile a scenario, and raise AssertionError if it leaks its secret with no warning that it might.
 
     Returns whether it has such a warning.
@@ -25,14 +25,16 @@ def check_secret_is_kept(text):
     program = compilation.require_program()
     if any(problem.code.startswith("secret-") for problem in compilation.diagnostics):
         return True
-    _compare(*twin_games(program), ())
+    _compare(*twin_games(program, dice), ())
     return False
 
 
-def twin_games(program):
+def twin_games(program, dice="host"):
     """Two games that part at the first real choice of Blue or the dice."""
-    game = Game(program, seed=1, dice="host")
+    game = Game(program, seed=1, dice=dice)
     while True:
+        if PROBER in game.to_act and not game.history and dice == "seed" and "Blue" not in game.to_act:
+            return game, _with_other_dice(game)
         keeper = next(seat for seat in game.to_act if seat in _KEEPERS)
         first, *others = legal_actions(game, keeper)
         twin = game.clone()
@@ -40,6 +42,12 @@ def twin_games(program):
         if others:
             twin.apply(keeper, others[0])
             return game, twin
+
+
+def _with_other_dice(game):
+    """The first game whose seeded dice, which were rolled before anyone acted, told Blue something else."""
+    twins = (Game(game.program, seed=seed) for seed in range(2, 30))
+    return next(twin for twin in twins if twin.events("Blue") != game.events("Blue"))
 
 
 def _compare(game, twin, played):
