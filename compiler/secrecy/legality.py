@@ -17,6 +17,8 @@ def check_legality(model: Model) -> None:
     reader = SecretReader(model)
     surroundings = Surroundings(model, reader)
     for action in model.actions:
+        if not action.parameters and not action.clauses:
+            continue
         facts = {} if action.asked is None else surroundings.of(action, action.asked)
         _, leaks = _read_rules(reader, action, facts | {ir.Local(action.actor): ACTOR})
         model.diagnostics += (_mistake(clause, leak).diagnostic for clause, leak in leaks)

@@ -44,6 +44,15 @@ def _sites(body: Body, code: ir.Code, way: tuple[ir.Let | ir.For | ir.When, ...]
                 yield _Site(body, statement, way)
 
 
+def _changing(body: Body) -> set[ir.Node]:
+    """The locals and variables that may not keep one value all through a body."""
+    statements = list(ir.statements(body.code))
+    assignments = Counter(statement.slot for statement in statements if isinstance(statement, ir.Let))
+    changing: set[ir.Node] = {ir.Local(slot) for slot, count in assignments.items() if count > 1}
+    changing |= {ir.Var(one.variable) for one in statements if isinstance(one, ir.Set) and one.variable.node}
+    return changing
+
+
 class Surroundings:
     def __init__(self, model: Model, reader: SecretReader) -> None:
         self.model, self.reader = model, reader
@@ -55,6 +64,7 @@ class Surroundings:
                     self.questions |= dict.fromkeys(site.statement.offer.actions, site)
                 elif isinstance(site.statement, ir.RunRoutine):
                     self.calls.setdefault(site.statement.routine.body, []).append(site)
+        self._changing = {body: _changing(body) for body in model.bodies}
         self._parameters: dict[tuple[Body, ir.Expr], Facts] = {}
 
     def of(self, question: Action, asked: ir.Expr) -> Facts:
@@ -62,10 +72,7 @@ class Surroundings:
         return {asked: ACTOR} if site is None else self._at(site, asked)
 
     def _at(self, site: _Site, asked: ir.Expr) -> Facts:
-        statements = list(ir.statements(site.body.code))
-        assignments = Counter(statement.slot for statement in statements if isinstance(statement, ir.Let))
-        changing: set[ir.Node] = {ir.Local(slot) for slot, count in assignments.items() if count > 1}
-        changing |= {ir.Var(one.variable) for one in statements if isinstance(one, ir.Set) and one.variable.node}
+        changing = self._changing[site.body]
         facts: Facts = {asked: ACTOR}
         if not changing.isdisjoint(ir.walk(asked)):
             return facts
