@@ -3,7 +3,7 @@
 A `scope` is the actor, the question's context, and the arguments chosen so far.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
 from scnc.runtime.engine.budget import subject_of_type
@@ -50,10 +50,14 @@ class Parameter:
         state.spend(3 * len(found))
         return found if self.movement else dict.fromkeys(found)
 
+    def is_long(self, state: State, values: Iterable[Value]) -> bool:
+        """Whether a loop over these keeps accounts. Sets come one at a time, and never do."""
+        return isinstance(values, (tuple, dict)) and len(values) > state.rules.rates.short_loop
+
     def tried(self, state: State, scope: Values, wanted: Values = ()) -> Iterable[Value]:
         """The same values, for a caller that has work to do on each and finishes it within one call."""
         values = self.values(state, scope, wanted)
-        if isinstance(values, Collection) and len(values) > state.rules.rates.short_loop:
+        if self.is_long(state, values):
             return rounds(state, self, self.subject, tuple(values), 0)
         return values
 

@@ -28,6 +28,7 @@ Wave = tuple[int, set[int]]
 Search = tuple[Spaces, list[Wave]]  # Where a move may end, and the waves that led there.
 Terms = tuple[bool, int] | tuple[()]
 NEVER = LARGEST_NUMBER
+_SMALL_SEARCH = 2000  # Steps that are not worth giving back.
 _PLAIN = (False, 0)
 _BARRED = (True, NEVER + 1)
 
@@ -113,7 +114,8 @@ class Movement:
 
     def _waves(self, state: State, mover: Values, steps: _Steps, seen: set[int], points: int) -> Iterator[Wave]:
         """The waves that spread from `seen`, and join it. The search goes on from what the caller leaves in each."""
-        spent, wave, fuel_before = 0, seen.copy(), state.fuel
+        spent, wave = 0, seen.copy()
+        fuel_before, unspared = state.fuel, 0
         exhausted_at = points + 1 if self.has_free_steps else points
         buckets: defaultdict[int, set[int]] = defaultdict(set)
         while True:
@@ -132,7 +134,10 @@ class Movement:
             wave = buckets.pop(spent) - seen
             seen |= wave
             state.fuel -= (10 + len(steps.by_cost)) * (1 + len(wave)) + len(buckets)
-            state.spare_search(len(wave), fuel_before)
+            unspared += len(wave)
+            if fuel_before - state.fuel > _SMALL_SEARCH:
+                state.spare_search(unspared, fuel_before)
+                unspared = 0
             if state.fuel < 0:
                 state.spend(0)
             yield spent, wave

@@ -18,8 +18,14 @@ class Vacancies:
         self._offered: list[tuple[int, int]] = []
 
     def emptiest_first(self, occupants: Mapping[int, Values]) -> Iterator[int]:
-        while self._offered:
-            heapq.heappush(self._heap, self._offered.pop())
+        # Those that were offered before still come first, up to the one that was taken.
+        for kept, (count, place) in enumerate(self._offered):
+            space = self.area[place]
+            if len(occupants.get(space, ())) != count:
+                while len(self._offered) > kept:
+                    heapq.heappush(self._heap, self._offered.pop())
+                break
+            yield space
         while self._heap:
             count, place = self._heap[0]
             space = self.area[place]

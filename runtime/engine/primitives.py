@@ -174,13 +174,13 @@ def shuffled(state: State, items: Items) -> Values:
 
 
 def enqueue(state: State, procedure: int, arguments: Values) -> None:
-    state.spend(5)
+    state.fuel -= 5
     state.weight += WEIGHT_OF_A_RECORD
     state.queue.append((procedure, arguments))
 
 
 def open_queue(state: State) -> None:
-    state.spend(len(state.queue) // 16)
+    state.fuel -= len(state.queue) // 16
     state.outer_queues += (tuple(state.queue),)
     state.queue = []
 
@@ -188,11 +188,11 @@ def open_queue(state: State) -> None:
 def close_queue(state: State) -> None:
     state.queue[:0] = state.outer_queues[-1]
     state.outer_queues = state.outer_queues[:-1]
-    state.spend(len(state.queue) // 16)
+    state.fuel -= len(state.queue) // 16
 
 
 def next_event(state: State, then: Frame) -> Frame:
-    state.spend(len(state.queue) // 512)
+    state.fuel -= len(state.queue) // 512
     procedure, arguments = state.queue.pop(0)
     if len(state.queue) > state.rules.rates.short_loop and arguments:  # A long queue is a loop over what it is about.
         subject = subject_of_type(state.rules.tables.procedures[procedure].locals[0])

@@ -150,8 +150,10 @@ class Question:
         if not values:
             return  # A batch earns a new budget of steps, which a fruitless search must not.
         if place + 1 < len(action.parameters):
+            is_long = parameter.is_long(self.state, values)
             for value in values:
-                next_round(self.state, parameter, parameter.subject, value)
+                if is_long:
+                    next_round(self.state, parameter, parameter.subject, value)
                 yield from self._batches(action, f"{start}{spell(value)} ", (*scope, value), place + 1, ())
         elif parameter.type == "space" and not parameter.is_set:
             actions = map(self.notation.ending_in[start].__getitem__, cast("Iterable[int]", values))
