@@ -8,6 +8,7 @@ from scnc.compiler import ir, types
 from scnc.compiler.analysis.forecast.domain import AbstractValue, Rolled, bounds, integers, one
 from scnc.compiler.analysis.forecast.operations import fitting, ranges_of
 from scnc.compiler.analysis.forecast.record import Arguments
+from scnc.compiler.analysis.forecast.rows import RowIndex, values_named
 from scnc.compiler.analysis.inspection import through_values, values_called
 from scnc.compiler.analysis.outlook import Outlook
 from scnc.compiler.analysis.survey import Survey, abridged, reachable
@@ -28,7 +29,7 @@ def overlaps(survey: Survey) -> Iterator[Diagnostic]:
             continue
         rows = [row for row in table.rows or () if survey.owns(row.span) and row.span.source is table.span.source]
         rows = [row for row in rows if table.node.span.start <= row.span.start < table.node.span.end]
-        for first, second in itertools.islice(itertools.combinations(rows, 2), _MOST_COMPARISONS):
+        for first, second in itertools.islice(_rivals(table, rows), _MOST_COMPARISONS):
             if shared := _shared(table, first, second):
                 case = _case(survey, table, shared)
                 across = first.span == second.span
@@ -41,6 +42,15 @@ def overlaps(survey: Survey) -> Iterator[Diagnostic]:
                     () if across else (Related("the first", first.span),),
                 )
                 break
+
+
+def _rivals(table: Value, rows: list[Row]) -> Iterator[tuple[Row, Row]]:
+    """Each row with those after it that may match the same case."""
+    if not rows or not table.parameters:
+        return
+    index = RowIndex.best(rows)
+    for place, row in enumerate(rows):
+        yield from ((row, rows[other]) for other in index.candidates(values_named(row, index.key)) if other > place)
 
 
 def _shared(table: Value, first: Row, second: Row) -> dict[int, int] | None:

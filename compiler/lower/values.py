@@ -1,5 +1,8 @@
 """Lowers a value, with its table and its modifiers, to a function."""
 
+import math
+import statistics
+
 from scnc.compiler import ir
 from scnc.compiler.check.blocks import fail
 from scnc.compiler.lower.clauses import none_applies, refusing, where_it_applies
@@ -10,6 +13,7 @@ from scnc.compiler.units import ALREADY_SET, AMOUNT, DENOMINATOR, NUMERATOR, RES
 from scnc.runtime.errors import FaultCode
 
 _MOST_CLAUSES_IN_AN_EXPRESSION = 30
+_MOST_ROWS_IN_TURN = 48
 _RESULT, _AMOUNT, _ALREADY_SET = ir.Local(RESULT), ir.Local(AMOUNT), ir.Local(ALREADY_SET)
 
 
@@ -39,14 +43,41 @@ def _types(value: Value) -> tuple[Type, ...]:
 
 
 def _lookup(table: Value, rows: list[Row]) -> Function:
-    code: list[ir.Statement] = []
-    for row in rows:
-        code += ir.when(row.condition, [ir.Line(row.span), ir.Return(row.result)])
+    code = _binary_search(rows)
     fields = {f"key{slot}": kind for slot, kind in enumerate(_types(table))}
     holes = ", ".join(f"{{{field}}}" for field in fields)
     words = f"The table {table.name} has no row for {holes}"
     missing = fail(FaultCode.NO_ROW, words, *ir.local_values(_slots(table)), **fields)
     return Function("", table.span, _slots(table), (*code, ir.Line(table.span), missing), types=_types(table))
+
+
+def _binary_search(rows: list[Row]) -> ir.Code:
+    """Returns the result of the first row that fits. A long table is halved by one key or another until it is short."""
+    if len(rows) > _MOST_ROWS_IN_TURN:
+        for key in range(len(rows[0].keys)):
+            middle = _median(rows, key)
+            extents = [(row, *_extent(row, key)) for row in rows]
+            below = [row for row, low, _ in extents if low < middle]
+            above = [row for row, _, high in extents if high >= middle]
+            if max(len(below), len(above)) <= len(rows) * 0.75 and len(below) + len(above) <= len(rows) * 1.125:
+                return ir.when(ir.Lt(ir.Local(key), ir.Number(middle)), _binary_search(below), _binary_search(above))
+    code: list[ir.Statement] = []
+    for row in rows:
+        code += ir.when(row.condition, [ir.Line(row.span), ir.Return(row.result)])
+    return tuple(code)
+
+
+def _extent(row: Row, key: int) -> tuple[float, float]:
+    """The least and the greatest value of a key that a row can match."""
+    ranges = row.keys[key] or ((None, None),)
+    least = min(-math.inf if low is None else low for low, _ in ranges)
+    greatest = max(math.inf if high is None else high for _, high in ranges)
+    return least, greatest
+
+
+def _median(rows: list[Row], key: int) -> int:
+    starts = [low for row in rows for low, _ in row.keys[key] or () if low is not None]
+    return statistics.median_high(starts or [0])
 
 
 def _applying(clause: Clause, *then: ir.Statement) -> ir.Code:

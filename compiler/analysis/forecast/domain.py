@@ -177,6 +177,8 @@ def between(low: float, high: float) -> ValueSet | Interval:
 
 
 def clipped(value: AbstractValue, low: float, high: float) -> AbstractValue:
+    if isinstance(value, frozenset) and high - low < len(value) and math.isfinite(high - low):
+        return derived(value.intersection(range(math.ceil(low), math.floor(high) + 1)), value)
     if isinstance(value, frozenset):
         return derived(frozenset(number for number in integers(value) if low <= number <= high), value)
     known = bounds(value)

@@ -26,6 +26,7 @@ from scnc.compiler.analysis.forecast.domain import (
 )
 from scnc.compiler.analysis.forecast.queries import Queries
 from scnc.compiler.analysis.forecast.record import Arguments, Record
+from scnc.compiler.analysis.forecast.rows import RowIndex
 from scnc.compiler.analysis.forecast.world import World
 from scnc.compiler.model import Clause, Row, Value
 from scnc.dsl.source import Span
@@ -65,6 +66,7 @@ class Evaluator(Queries, abc.ABC):
         self.depth = 0
         self.thorough = False  # Whether to follow yes-or-no values however deep they lie.
         self._stages: dict[Value, modifiers.Stages] = {}
+        self._indexes: dict[Value, RowIndex] = {}
         self._conditions: dict[Clause, ir.Expr] = {}
 
     @abc.abstractmethod
@@ -294,13 +296,14 @@ class Evaluator(Queries, abc.ABC):
         assert value.base is not None
         frame = frame_of(arguments)
         self.depth += 1
-        result = self.evaluate(value.base.amount, frame) if value.rows is None else self._look_up(value.rows, frame)
+        result = self.evaluate(value.base.amount, frame) if value.rows is None else self._look_up(value, frame)
         if value.clauses:
             result = self._modified(value, result, frame)
         self.depth -= 1
         return result
 
-    def _look_up(self, rows: list[Row], frame: Frame) -> AbstractValue:
+    def _look_up(self, table: Value, frame: Frame) -> AbstractValue:
+        rows = self._rows_to_try(table, frame)
         self.budget.spend(len(rows))
         results = []
         for row in rows:
@@ -311,6 +314,16 @@ class Evaluator(Queries, abc.ABC):
                     break
         # A key with no row is reported as that, and not also through all that would have followed.
         return join_all(results) or TOP
+
+    def _rows_to_try(self, table: Value, frame: Frame) -> list[Row]:
+        rows = table.rows or []
+        if not rows or not table.parameters:
+            return rows
+        if table not in self._indexes:
+            self._indexes[table] = RowIndex.best(rows)
+        index = self._indexes[table]
+        key = frame[index.key]
+        return [rows[place] for place in index.candidates(key if isinstance(key, frozenset) else None)]
 
     def _modified(self, value: Value, result: AbstractValue, frame: Frame) -> AbstractValue:
         """A modifier that surely applies replaces the result so far. One that only may is joined to it."""
