@@ -24,7 +24,7 @@ _COMPARISONS: dict[type[ir.Comparison], Callable[[int, int], bool]] = {
 }
 
 
-def _may_fail(code: ir.Expr) -> bool:
+def may_fail(code: ir.Expr) -> bool:
     """Whether it could fail for a reason of its own, so that its place in the scenario is worth keeping."""
     rows = (part.instruction for part in ir.walk(code))
     return any(row.calls or row.fails in (Failure.OVERFLOW, Failure.BAD_OPERAND) for row in rows)
@@ -43,7 +43,7 @@ def fold(code: ir.Expr) -> ir.Expr:
             return then if holds else otherwise
         case ir.If(condition=condition, then=ir.YES, otherwise=ir.NO):
             return condition
-        case ir.At(inner=inner) if not _may_fail(inner):
+        case ir.At(inner=inner) if not may_fail(inner):
             return inner
         case ir.Comparison():
             return _fold_comparison(code)
@@ -56,7 +56,7 @@ def fold(code: ir.Expr) -> ir.Expr:
         case ir.Len(source=ir.ListOf(items=items)):
             return ir.Number(len(items))
         case ir.In(item=ir.Local() as local, source=source):
-            return _membership(local, source)
+            return membership(local, source)
         case ir.OccupantsOf(spaces=ir.Neighbours(space=space)):
             return ir.Nearby(space)
         case ir.Find(slot=slot, source=ir.ListOf(items=(only,)), condition=ir.YES, item=item):
@@ -111,19 +111,31 @@ def _fused(loop: ir.Search) -> ir.Search:
     return loop.over(wider, ir.all_of(test, loop.condition))
 
 
-def _membership(value: ir.Local, source: ir.Expr) -> ir.Expr:
+def membership(value: ir.Local, source: ir.Expr) -> ir.Expr:
     """Whether a local is in a list, without making the list where the local alone can tell."""
     if selection := _as_selection(source, value.slot):
         wider, test = selection
-        return ir.all_of(_membership(value, wider), test)
+        return ir.all_of(membership(value, wider), test)
+    if isinstance(source, ir.Distinct):
+        return membership(value, source.source)
     if not isinstance(source, ir.Roster):
-        return ir.In(value, source)
+        return ir.any_of(_stood_on(value, source), ir.In(value, source))
     tests: list[ir.Expr] = [ir.Ne(value, ir.NONE), ir.has_status(value, source.status)]
     if source.controller != ir.NONE:
         tests.append(ir.Eq(ir.controller_of(value), source.controller))
     if source.family is not None:
         tests.append(ir.is_of_family(ir.kind_of(value), source.family))
     return ir.all_of(*tests)
+
+
+def _stood_on(space: ir.Local, source: ir.Expr) -> ir.Expr:
+    """For a list of where some pieces are, a quick proof that a space is in it: one of them stands there."""
+    if not isinstance(source, ir.Collect) or not isinstance(source.source, ir.Roster) or may_fail(source):
+        return ir.NO
+    piece = ir.Local(source.slot)
+    if source.item != ir.space_of(piece):
+        return ir.NO
+    return ir.Exists(source.slot, ir.Occupants(space), ir.all_of(membership(piece, source.source), source.condition))
 
 
 def _by_kind(loop: ir.Search) -> ir.Search:
@@ -133,7 +145,7 @@ def _by_kind(loop: ir.Search) -> ir.Search:
     if not isinstance(roster, ir.Roster) or not isinstance(first, ir.Eq):
         return loop
     kind = first.right
-    is_fixed = kind != ir.NONE and loop.slot not in ir.slots_read(kind) and not _may_fail(kind)
+    is_fixed = kind != ir.NONE and loop.slot not in ir.slots_read(kind) and not may_fail(kind)
     if first.left != ir.kind_of(ir.Local(loop.slot)) or not is_fixed:
         return loop
     of_that_kind = ir.Kin(kind, roster.family, roster.controller, roster.status)

@@ -5,13 +5,23 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from scnc.compiler import ir
 from scnc.compiler.model import Attribute
+from scnc.compiler.optimise import nearness
 from scnc.compiler.optimise.binders import Binder, rebound, source_and_scope
 from scnc.compiler.optimise.folding import fold
 from scnc.compiler.optimise.footprints import Footprint, Read, footprint, reads_only_the_map
 from scnc.compiler.optimise.measures import depth, depth_of_code, size
 from scnc.compiler.optimise.rows import with_rows
 from scnc.compiler.types import Type
-from scnc.compiler.units import FIRST_INLINED, FIRST_LASTING, Function, MovementUnit, Unit, Units, function_of
+from scnc.compiler.units import (
+    FIRST_INLINED,
+    FIRST_LASTING,
+    Function,
+    MovementUnit,
+    Procedure,
+    Unit,
+    Units,
+    function_of,
+)
 
 _INLINE_UP_TO = 70  # Instructions in the callee.
 _GROW_UP_TO = 500  # Instructions added to one caller.
@@ -40,9 +50,16 @@ def optimise(callees_first: Sequence[Unit], units: Units) -> None:
             optimiser.function(unit)
         elif isinstance(unit, MovementUnit):
             optimiser.movement(unit)
+    has_holders = any(_puts_a_piece_inside(unit) for unit in callees_first if isinstance(unit, Procedure))
     for unit in callees_first:
         if isinstance(unit, Function) and unit.fast is not None:
+            if not has_holders:
+                unit.fast = tuple(ir.map_expressions(statement, optimiser.narrowed) for statement in unit.fast)
             unit.fast = with_rows(unit.fast, unit.parameters)
+
+
+def _puts_a_piece_inside(procedure: Procedure) -> bool:
+    return any(isinstance(part, ir.Put) and part.holder != ir.NONE for part in ir.walk(procedure.code))
 
 
 class _Optimiser:
@@ -109,6 +126,10 @@ class _Optimiser:
         if inline and isinstance(code, ir.CallFunction):
             return self.call(code)
         return code
+
+    def narrowed(self, code: ir.Expr) -> ir.Expr:
+        code = ir.map_expressions(code, self.narrowed)
+        return nearness.narrowed(code, self.expressions) if isinstance(code, ir.Search) else code
 
     # Calls
 

@@ -6,9 +6,10 @@ A `scope` is the actor, the question's context, and the arguments chosen so far.
 from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
-from scnc.runtime.engine.budget import subject_of_type
+from scnc.runtime.engine.budget import Subject, subject_of_type
 from scnc.runtime.engine.functions import Functions, Rule
 from scnc.runtime.engine.movement import Movement
+from scnc.runtime.engine.resuming import MANY_PIECES, Bookmark
 from scnc.runtime.engine.rounds import rounds
 from scnc.runtime.engine.state import Order, State
 from scnc.runtime.errors import trusts_rules
@@ -89,6 +90,8 @@ class ActionRule:
         self.effect = entry.effect
         self.parameters = tuple(Parameter(part, functions, movements) for part in entry.parameters)
         self.aims_a_piece = _aims_a_piece(self.parameters)
+        self._has_subject = bool(self.parameters) and not (self.parameters[0].is_set or self.parameters[0].movement)
+        self._bookmarks: dict[Value, Bookmark] = {}  # By seat.
 
     def is_open(self, state: State, scope: Values) -> bool:
         return self.gate is None or bool(self.gate(state, *scope))
@@ -99,11 +102,31 @@ class ActionRule:
         found = cast("bool | None", state.position_cache.get(key))
         if found is None:
             found = self.gate is None or self.gate(state, *scope)
-            if found and self.parameters:
+            if found and len(state.pieces) > MANY_PIECES and self._has_subject and not pattern:
+                found = self._some_subject_can(state, scope)
+            elif found and self.parameters:
                 search = None if pattern else self.parameters[0].search
                 found = search(state, *scope) if search else self.completes(state, scope, 0, pattern)
             state.position_cache[key] = found
         return found
+
+    def _some_subject_can(self, state: State, scope: Values) -> bool:
+        subject = self.parameters[0]
+        bookmark = self._bookmarks.setdefault(scope[0], Bookmark(subject.subject))
+
+        def passes_check(value: Value) -> bool:
+            return subject.check is None or subject.check(state, *scope, value)
+
+        def can(value: Value) -> bool:
+            return passes_check(value) and self.completes(state, (*scope, value), 1)
+
+        def still_can(value: Value) -> bool:
+            # Its check is tried first, since to prove that a value is outside the domain can take a whole list.
+            if not passes_check(value) or not subject.accepts(state, *scope, value):
+                return False
+            return self.completes(state, (*scope, value), 1)
+
+        return bookmark.resume(state, still_can) or bookmark.search(state, subject.domain(state, *scope), can)
 
     def completes(self, state: State, scope: Values, place: int, pattern: Values = ()) -> bool:
         """Whether the parameters from `place` on can be filled."""
@@ -166,6 +189,7 @@ class Offer:
         self.index = index
         self.actions = {actions[action].name: actions[action] for action in entry.actions}
         self._places = {action: place for place, action in enumerate(entry.actions)}
+        self._bookmark = Bookmark(Subject.OTHER)
         self.once = entry.once
         self.always = entry.always and entry.optional
         self.sealed = entry.sealed
@@ -189,10 +213,19 @@ class Offer:
 
     def has_work(self, state: State, seat: int, context: Values) -> bool:
         scope = self.scope(seat, context)
+        if len(state.pieces) > MANY_PIECES:
+            return self._some_action_is_possible(state, scope) or self.always
         for action in self.actions.values():  # noqa: SIM110 (a generator costs more than the search)
             if action.possible(state, scope):
                 return True
         return self.always
+
+    def _some_action_is_possible(self, state: State, scope: Values) -> bool:
+        def is_possible(name: Value) -> bool:
+            return self.actions[str(name)].possible(state, scope)
+
+        bookmark = self._bookmark
+        return bookmark.resume(state, is_possible) or bookmark.search(state, tuple(self.actions), is_possible)
 
     def can_decline(self, state: State, seat: int) -> bool:
         return self.decline_word is not None and (self.may_decline is None or bool(self.may_decline(state, seat)))

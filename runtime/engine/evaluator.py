@@ -10,14 +10,15 @@ from scnc.runtime.engine import codegen, pauses, primitives, rounds, secrecy
 from scnc.runtime.engine.actions import ActionRule, Offer
 from scnc.runtime.engine.cache import Cache
 from scnc.runtime.engine.functions import Functions, Procedure, Rule
+from scnc.runtime.engine.goal_search import goal_search
 from scnc.runtime.engine.movement import Movement
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.engine.tracing import traced, unaware
-from scnc.runtime.errors import FAILURES, internal_error
+from scnc.runtime.errors import FAILURES, MISFITS, internal_error
 from scnc.runtime.stored.values import Value
 
 _BUILTINS = ("abs", "any", "len", "max", "min", "object", "set", "sorted", "sum", "tuple", "IndexError", "TypeError")
-_HELPERS = (pauses.ask, pauses.roll, secrecy.reveal, secrecy.conceal, secrecy.witnesses, unaware)
+_HELPERS = (goal_search, pauses.ask, pauses.roll, secrecy.reveal, secrecy.conceal, secrecy.witnesses, unaware)
 _HELPERS_OF_LOOPS = (rounds.rounds, rounds.light_rounds, rounds.next_round)
 
 
@@ -27,13 +28,14 @@ class Evaluator:
     def __init__(self, rules: Rules, tracing: bool, traced_function: Callable[[int], Rule[Value]]) -> None:
         tables = rules.tables
         self._names = _constants(rules) | _helpers()
+        dependences = codegen.Dependences(tables)
         functions: list[Rule[Value]] = []
         for index, function in enumerate(tables.functions):
-            stub = self._stub(functools.partial(codegen.function_code, index, function, tracing))
+            stub = self._stub(functools.partial(codegen.function_code, index, function, dependences, tracing))
             functions.append(traced(index, stub) if tracing else stub)
         self.functions = Functions(functions)
         self.procedures: list[Procedure] = [
-            self._stub(functools.partial(codegen.procedure_code, index, procedure))
+            self._stub(functools.partial(codegen.procedure_code, index, procedure, dependences))
             for index, procedure in enumerate(tables.procedures)
         ]
         movements = [Movement(entry, self.functions, remember=not tracing) for entry in tables.movements]
@@ -47,6 +49,8 @@ class Evaluator:
             "ACTIONS": self.actions,
             "OFFERS": self.offers,
             "TRACED": traced_function,
+            "DEPENDENCES": dependences.found,
+            "MISFITS": MISFITS,
         }
 
     def _stub(self, generate: Callable[[], CodeType]) -> FunctionType:

@@ -93,7 +93,7 @@ class Movement:
             cost = self.step(state, *mover, space, other) if steps.outward else self.step(state, *mover, other, space)
             if cost is not None:
                 if cost < 0:
-                    raise Fault(FaultCode.NEGATIVE_COST, f"a step costs {cost}, but a cost cannot be less than nothing")
+                    raise negative_cost(cost)
                 by_cost[cost] = (*by_cost.get(cost, ()), other)
         if not _lasts(state, outer):
             return by_cost.items()
@@ -166,13 +166,22 @@ class Movement:
         return tuple(sorted(seen)), waves
 
     def easy_end(self, state: State, mover: Values) -> Values:
-        """One space of the reach, if one is known without a search. Otherwise none."""
+        """One space of the reach, if a single step leads to one. Otherwise none."""
         state.fuel -= 20
         known = self._known(state, mover)
         start, points = self.start(state, *mover), self.allowance(state, *mover)
         for cost, table in known.exits.by_cost.items():
             for space in table.get(start, ()):
                 if space in known.plain and space not in state.occupants and cost <= points and space != start:
+                    return (space,)
+        if points <= 0:
+            return ()
+        state.spend(4 * len(state.board.neighbours[start]))
+        for space in state.board.neighbours[start]:
+            step = self.step(state, *mover, start, space)
+            if step is not None and 0 <= step <= points and space != start:
+                _, end_cost = self.terms(state, *mover, space) or _BARRED
+                if step + end_cost <= points:
                     return (space,)
         return ()
 
@@ -275,6 +284,10 @@ class Movement:
         if self.profile is not None and steps.known >= left:
             state.board.remember_survey((steps, ends), costs)
         return costs
+
+
+def negative_cost(cost: int) -> Fault:
+    return Fault(FaultCode.NEGATIVE_COST, f"a step costs {cost}, but a cost cannot be less than nothing")
 
 
 def _lasts(state: State, outer: bool) -> bool:

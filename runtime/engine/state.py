@@ -40,6 +40,7 @@ from scnc.runtime.stored.values import (
 
 OPAQUE_STEM = "Hidden"
 _LARGEST_POSITION_CACHE = 10_000
+_NOTHING_SEARCHED: frozenset[int] = frozenset()
 _QUICK_TO_COPY = 64  # Entries of a dictionary.
 _GONE_BEFORE_ARCHIVING = 4096
 
@@ -66,9 +67,9 @@ NO_CACHE = _NullCache()
 class State:
     __slots__ = (
         "actor", "answer", "archived", "asked", "board", "contents", "context", "declined", "dice", "exposed", "frame",
-        "free_spaces", "fuel", "gone", "host_dice", "label_fuel", "log", "named", "names", "occupants", "offer",
-        "orders", "outcome", "outer_queues", "pieces", "position_cache", "progress", "queue", "revealed", "rewarming",
-        "rosters", "rules", "used", "vacancies", "variables", "volatile", "waiting", "weight",
+        "free_spaces", "fuel", "goal_searches", "gone", "host_dice", "label_fuel", "log", "named", "names", "occupants",
+        "offer", "orders", "outcome", "outer_queues", "pieces", "position_cache", "progress", "queue", "revealed",
+        "rewarming", "rosters", "rules", "searched", "used", "vacancies", "variables", "volatile", "waiting", "weight",
     )  # fmt: skip
 
     def __init__(self, rules: Rules, dice: int, host_dice: bool) -> None:
@@ -114,6 +115,9 @@ class State:
         self.volatile = False
         # What has been worked out about this very position. Nothing is kept while procedures are changing it.
         self.position_cache: dict[Hashable, object] = NO_CACHE
+        # These last until a piece is made, or a change to what they have `searched`: a field, or ~variable.
+        self.goal_searches: dict[Hashable, object] = {}
+        self.searched = _NOTHING_SEARCHED
 
     def copy(self) -> State:
         twin = State.__new__(State)
@@ -281,6 +285,7 @@ class State:
         self.names[name] = len(self.pieces)
         self.pieces.append((kind, name, owner, owner, NOWHERE, None, RESERVE, 0, hidden, *attributes))
         self.rosters = {}
+        self.goal_searches.clear()
         return len(self.pieces) - 1
 
     @trusts_rules  # The piece may be of a family that lacks the field.
@@ -291,8 +296,12 @@ class State:
             self.pieces[piece] = cast("Piece", (*fields[:field], value, *fields[field + 1 :]))
             if field in (CONTROLLER, STATUS):
                 self.rosters = {}
+            if field in self.searched:
+                self.goal_searches.clear()
 
     def set_entry(self, variable: int, key: Value, value: Value) -> None:
+        if ~variable in self.searched:
+            self.goal_searches.clear()
         entries = self.variables[variable] = self.unshared(self.entries(variable))
         entries[key] = value
         self.spend(3)

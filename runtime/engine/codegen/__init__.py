@@ -7,5 +7,6 @@ Function N is called `fN`, column N is `cN`, slot N is `vN`, and temporaries are
 """
 
 from scnc.runtime.engine.codegen.bodies import FILENAME, function_code, procedure_code
+from scnc.runtime.engine.codegen.dependence import Dependence, Dependences, Use
 
-__all__ = ["FILENAME", "function_code", "procedure_code"]
+__all__ = ["FILENAME", "Dependence", "Dependences", "Use", "function_code", "procedure_code"]

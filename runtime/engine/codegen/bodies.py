@@ -8,6 +8,7 @@ from typing import assert_never
 
 from scnc.runtime.engine.budget import subject_of_type
 from scnc.runtime.engine.codegen import loops
+from scnc.runtime.engine.codegen.dependence import Dependences
 from scnc.runtime.engine.codegen.emitter import WORK_PER_STEP
 from scnc.runtime.engine.codegen.expressions import Expressions
 from scnc.runtime.engine.codegen.templates import Statements, located, uses
@@ -36,12 +37,12 @@ class Form(enum.Enum):
 _FORMS = {row: Form(row.name) for row in INSTRUCTIONS.values() if row.usage is not Usage.EXPRESSION and not row.python}
 
 
-def function_code(index: int, function: tables.Function, tracing: bool) -> CodeType:
-    return _compiled(_Body(f"f{index}", index, (), tracing).function(function))
+def function_code(index: int, function: tables.Function, dependences: Dependences, tracing: bool) -> CodeType:
+    return _compiled(_Body(f"f{index}", index, (), dependences, tracing).function(function))
 
 
-def procedure_code(index: int, procedure: tables.Procedure) -> CodeType:
-    return _compiled(_Body(f"p{index}", index, procedure.locals, tracing=False).procedure(procedure))
+def procedure_code(index: int, procedure: tables.Procedure, dependences: Dependences) -> CodeType:
+    return _compiled(_Body(f"p{index}", index, procedure.locals, dependences, tracing=False).procedure(procedure))
 
 
 def _compiled(definition: ast.stmt) -> CodeType:
@@ -50,8 +51,8 @@ def _compiled(definition: ast.stmt) -> CodeType:
 
 
 class _Body(Expressions):
-    def __init__(self, unit: str, index: int, types: Sequence[str], tracing: bool) -> None:
-        super().__init__(unit, types, tracing)
+    def __init__(self, unit: str, index: int, types: Sequence[str], dependences: Dependences, tracing: bool) -> None:
+        super().__init__(unit, types, dependences, tracing)
         self.index = index
         self.saved_slots = range(len(types))
 
@@ -127,7 +128,7 @@ class _Body(Expressions):
                 then, otherwise = self.code(node.code("then")), node.code("otherwise")
                 out.append(self.branch(test, then, self.code(otherwise) if otherwise else []))
             case Form.FOR:
-                self.loop(node, lambda: self.code(node.code("body")), out)
+                self.loop(node, self.value(node.value("source"), out), lambda: self.code(node.code("body")), out)
             case Form.NOTE:
                 if self.tracing:
                     amount = self.value(node.value("amount"), out)

@@ -2,10 +2,11 @@
 
 import ast
 import enum
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, assert_never
 
 from scnc.runtime.engine.codegen import loops
+from scnc.runtime.engine.codegen.dependence import Dependences
 from scnc.runtime.engine.codegen.emitter import WORK_PER_STEP, Emitter
 from scnc.runtime.engine.codegen.templates import Statements, uses
 from scnc.runtime.limits import LARGEST_NUMBER
@@ -69,6 +70,8 @@ _MAP_CACHE = _Cache("s.board.memos.get(_key)", "_result = s.board.remember(_key,
 _POSITION_CACHE = _Cache("s.position_cache.get(_key)", "_result = s.position_cache[_key] = _value")
 # A key reads fields that the rule reads only of a piece that has them. Without one, nothing matches.
 _KEY_OR_NO_MATCH = "try: _key = _parts\nexcept (IndexError, TypeError): _key = object()"
+_GOAL_SEARCH = "goal_search(s, MOVEMENTS[_movement], DEPENDENCES[_place], _mover, _others)"
+_TURN_BACK = "if _search.turns_back(s):\n try: _body\n except MISFITS: pass"
 
 _HEAVY_LOOP = """
 if len(_items) > SHORT_LOOP: _items = rounds(s, _loop, _subject, _items, _each)
@@ -85,6 +88,10 @@ else:
 
 
 class Expressions(Emitter):
+    def __init__(self, unit: str, types: Sequence[str], dependences: Dependences, tracing: bool) -> None:
+        super().__init__(unit, types, tracing)
+        self.dependences = dependences
+
     def value(self, node: Expression, out: Statements) -> ast.expr:
         if not isinstance(node, Operation):
             return self.constant(node)
@@ -145,7 +152,7 @@ class Expressions(Emitter):
                 out += self.fill("s.volatile = True")
                 return self.value(node.value("inner"), out)
             case Form.ANY:
-                return self.fold(node, _ANY, None, out)
+                return self.shared_any(node, out) or self.fold(node, _ANY, None, out)
             case Form.FIND:
                 return self.fold(node, _FIND, node.value("item"), out)
             case Form.SUM:
@@ -253,8 +260,8 @@ class Expressions(Emitter):
         out.append(self.branch(test, before_yes, before_no + self.assign(result, no)))
         return result
 
-    def loop(self, node: Operation, build_body: Callable[[], Statements], out: Statements) -> None:
-        items = self.hold(self.value(node.value("source"), out), out)
+    def loop(self, node: Operation, source: ast.expr, build_body: Callable[[], Statements], out: Statements) -> None:
+        items = self.hold(source, out)
         work_outside, self.work = self.work, 0
         body = build_body()
         steps_each = self.constant(1 + self.work // WORK_PER_STEP)
@@ -285,6 +292,9 @@ class Expressions(Emitter):
         return result
 
     def fold(self, node: Operation, fold: _Fold, item: Expression, out: Statements) -> ast.expr:
+        return self.fold_over(self.value(node.value("source"), out), node, fold, item, out)
+
+    def fold_over(self, source: ast.expr, node: Operation, fold: _Fold, item: Expression, out: Statements) -> ast.expr:
         result = self.hold(self.fill_expression(fold.start), out)
 
         def body() -> Statements:
@@ -293,5 +303,49 @@ class Expressions(Emitter):
             step += self.fill(fold.step, result=result, item=value)
             return [*before_test, self.branch(test, step, [])]
 
-        self.loop(node, body, out)
+        self.loop(node, source, body, out)
         return self.fill_expression(fold.finish, result=result)
+
+    def shared_any(self, node: Operation, out: Statements) -> ast.expr | None:
+        """Whether any space within a mover's reach is a goal, if like movers can share the search. Otherwise None."""
+        reach = _as_instruction(node.value("source"), "reach")
+        if reach is None or self.tracing:
+            return None
+        place = self.dependences.add(reach.index("movement"), node.index("slot"), node.value("condition"))
+        if place is None:
+            return None
+        self.work += _CALL_WORK
+        self.makes_calls = True
+        mover = self.hold(self.value(reach.value("mover"), out), out)
+        others = self.tuple_of([self.slot(slot) for slot in self.dependences.found[place].slots])
+        numbers = {"movement": self.constant(reach.index("movement")), "place": self.constant(place)}
+        search = self.hold(self.fill_expression(_GOAL_SEARCH, mover=mover, others=others, **numbers), out)
+
+        backward: Statements = []
+        goals = self.goals(node, backward)
+        backward += self.fill("_search.backward(s, _mover, _goals)", search=search, mover=mover, goals=goals)
+        out += self.fill(_TURN_BACK, search=search, body=backward)
+
+        result = self.hold(self.fill_expression("_search.answer(s, _mover)", search=search, mover=mover), out)
+        forward: Statements = []
+        ends = self.fill_expression("_search.forward(s, _mover)", search=search, mover=mover)
+        found = self.fold_over(ends, node, _ANY, None, forward)
+        out += self.fill("if _result is None: _body", result=result, body=forward + self.assign(result, found))
+        return result
+
+    def goals(self, node: Operation, out: Statements) -> ast.expr:
+        """Every space that passes a loop's condition."""
+        slot = node.index("slot")
+        local = Operation(INSTRUCTIONS["local"], {"slot": slot})
+        test = _as_instruction(node.value("condition"), "in")
+        if test and test.value("item") == local and not self.dependences.reads_local(test.value("source"), slot):
+            return self.value(test.value("source"), out)
+        everywhere = self.value(Operation(INSTRUCTIONS["all_spaces"], {}), out)
+        return self.fold_over(everywhere, node, _COLLECT, local, out)
+
+
+def _as_instruction(node: Expression, name: str) -> Operation | None:
+    """The node without the places that are wrapped around it, if it is that instruction."""
+    while isinstance(node, Operation) and node.instruction.name == Form.AT.value:
+        node = node.value("inner")
+    return node if isinstance(node, Operation) and node.instruction.name == name else None
