@@ -50,6 +50,9 @@ class Rates:
         self.round = self._scaled(_FOR_A_ROUND)
         self.space_searched = self._scaled(_FOR_A_SPACE_SEARCHED)
         self.free_spaces = _SEARCHES_OF_THE_MAP * spaces + _SPACES_SEARCHED_ON_ANY_MAP
+        # With this much left, a round has about all that it could be given, so it keeps no accounts.
+        self.ample_fuel = limits.steps - limits.steps // 50
+        self.ample_spaces = self.free_spaces - _SPACES_SEARCHED_ON_ANY_MAP // 2
         # A loop this short can search the map in every round without help, so it keeps no accounts.
         self.short_loop = min(_LONGEST_SHORT_LOOP, _SPACES_SEARCHED_ON_ANY_MAP // spaces)
 

@@ -57,7 +57,12 @@ def _revisiting(state: State, items: Values, steps_each: int) -> Values:
 
 
 def _visiting(state: State, visits: Visits, are_pieces: bool, items: Values, steps_each: int) -> Iterator[Value]:
+    rates = state.rules.rates
     for item in items:
+        if state.fuel > rates.ample_fuel and state.free_spaces > rates.ample_spaces:
+            state.fuel -= steps_each
+            yield item
+            continue
         if not _is_new(state, visits, item):
             state.spend(steps_each)
             yield item
