@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 import attrs
 
 from scnc.compiler import ir
-from scnc.compiler.model import Family, Member
+from scnc.compiler.model import Action, Family, Member
 from scnc.compiler.secrecy.knowledge import Facts
 from scnc.compiler.secrecy.leaks import Leak
 from scnc.compiler.secrecy.legality import facts_in_effects, secret_precondition
 from scnc.compiler.secrecy.reading import is_tested
 from scnc.compiler.secrecy.steps import Step, flattened
-from scnc.compiler.secrecy.taint import Taint
+from scnc.compiler.secrecy.taint import Slot, Taint
 from scnc.compiler.units import Procedure
 from scnc.dsl.source import Span
 from scnc.runtime.errors import FaultCode
@@ -30,14 +30,49 @@ def telling_failures(taint: Taint) -> Iterator[TellingFailure]:
     model = taint.model
     setting_up = {body.span for body in (*model.placements, *model.setups)}
     played: list[Step] = []
+    choices = _choices(taint)
     for procedure, tree in taint.trees.items():
         steps = list(flattened(tree))
         has_a_player = procedure.span not in setting_up or not taint.waiting.isdisjoint(steps)
         if has_a_player:
             played += steps
-            yield from _ProcedureCheck(taint, procedure, steps).failures()
+            yield from _ProcedureCheck(taint, procedure, steps).failures(choices)
     yield from _unanswerable(taint, played)
     yield from _out_of_counters(taint, played)
+
+
+def _action_of(taint: Taint, procedure: Procedure) -> Action | None:
+    """The action whose effects these are."""
+    actions = taint.model.actions
+    return next((one for one in actions if one.done and one.done.body and one.done.body.span is procedure.span), None)
+
+
+def _chosen_at(question: ir.Question) -> set[int]:
+    """The slots that take the answer. The actions of an `allow` have theirs in procedures of their own."""
+    return {parameter.slot for action in question.offer.actions if not action.done for parameter in action.parameters}
+
+
+def _choices(taint: Taint) -> set[Slot]:
+    """The slots that hold what a player chose, and the parameters that it is passed on to."""
+    found: set[Slot] = set()
+    for procedure in taint.procedures:
+        if action := _action_of(taint, procedure):
+            found |= {(procedure, slot) for slot in range(1, len(action.signature))}
+    passed_to: dict[Slot, set[Slot]] = {}
+    for step in taint.steps:
+        match step.statement:
+            case ir.Question():
+                found |= {(step.procedure, slot) for slot in _chosen_at(step.statement)}
+            case ir.CallProcedure(procedure=callee, arguments=given) | ir.Enqueue(procedure=callee, arguments=given):
+                for place, argument in enumerate(given.items):
+                    for slot in ir.slots_read(argument):
+                        passed_to.setdefault((step.procedure, slot), set()).add((callee, place))
+    pending = list(found)  # Not by networkx, which a check seldom has to import.
+    while pending:
+        further = passed_to.get(pending.pop(), set()) - found
+        found |= further
+        pending += further
+    return found
 
 
 class _ProcedureCheck:
@@ -64,26 +99,23 @@ class _ProcedureCheck:
         slots = range(len(self.procedure.locals))
         return {slot for slot in slots if (self.procedure, slot) in self.taint.secret and slot not in rounds}
 
-    def failures(self) -> Iterator[TellingFailure]:
+    def failures(self, choices: set[Slot]) -> Iterator[TellingFailure]:
         procedure, secret = self.procedure, self._secret_slots()
-        for action in self.taint.model.actions:
-            if action.done and action.done.body and action.done.body.span is procedure.span:
-                self.facts = self.anyones | facts_in_effects(self.reader, action)
-                self.chosen = set(range(1, len(action.signature)))
+        if action := _action_of(self.taint, procedure):
+            self.facts = self.anyones | facts_in_effects(self.reader, action)
+            self.chosen = set(range(1, len(action.signature)))
         if procedure not in self.taint.in_secret_action:
             self.facts = _with_secret(self.facts, secret)
-            if procedure in self.taint.secretly_run:  # A player may have chosen the numbers that it is given.
+            if procedure in self.taint.secretly_run:  # A player can see whether it runs by a number on which it fails.
                 numbers = [slot for slot in range(procedure.arity) if procedure.locals[slot].name == "number"]
-                self.facts = _with_secret(self.facts, numbers)
+                self.facts = _with_secret(self.facts, (slot for slot in numbers if (procedure, slot) in choices))
         after_a_question = _with_secret(self.anyones, secret)
         for step in self.steps:
             yield from self._at(step)
             if isinstance(step.statement, ir.Question):
-                offer = step.statement.offer
-                asked_here = [action for action in offer.actions if not action.done]
-                self.chosen = {parameter.slot for action in asked_here for parameter in action.parameters}
+                self.chosen = _chosen_at(step.statement)
                 self.facts = after_a_question
-                if offer.secret:
+                if step.statement.offer.secret:
                     own = ir.local_values(inner.assigned for inner in step.inside() if inner.assigned is not None)
                     self.facts = after_a_question | {local: self.anyones[local] for local in own}
 

@@ -11,7 +11,7 @@ from typing import assert_never
 import attrs
 
 from scnc.compiler import ir
-from scnc.compiler.model import Action, Clause, Effect, Family, Model, Movement, Parameter, Value
+from scnc.compiler.model import Action, Clause, Effect, Family, Model, Movement, Parameter, Row, Value
 from scnc.compiler.secrecy.knowledge import ACTOR, NOTHING, Facts, Known, assuming, is_actor, meet_all
 from scnc.compiler.secrecy.leaks import Leak, Leaks, Operands, is_open_kind, owner_of
 from scnc.compiler.types import Type
@@ -163,8 +163,8 @@ class SecretReader:
             return False
         for place, (_, kind) in enumerate(table.parameters):
             if known[place].is_secret and not is_tested(keys[place], self._found.conditions):
-                cells = [row.keys[place] for row in table.rows]
-                if not all(_is_listed(value, cells) for value in _few_values(kind, self.model)):
+                values = _few_values(kind, self.model)
+                if not all(any(_fits(value, row, place) for row in table.rows) for value in values):
                     return True
         return False
 
@@ -285,8 +285,9 @@ def _few_values(kind: Type, model: Model) -> list[int]:
     return [member.index for member in enumeration.members] if enumeration and enumeration.node else []
 
 
-def _is_listed(value: int, cells: Iterable[tuple[tuple[int | None, int | None], ...] | None]) -> bool:
-    return any(cell is None or (value, value) in cell for cell in cells)
+def _fits(value: int, row: Row, place: int) -> bool:
+    ranges = row.keys[place] or [(None, None)]
+    return any((low is None or low <= value) and (high is None or value <= high) for low, high in ranges)
 
 
 def _facts_of(rule: Value | Movement, parameters: tuple[Known, ...]) -> Facts:

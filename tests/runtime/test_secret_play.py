@@ -60,6 +60,10 @@ KEPT = {
         probe("for agent in Agent { set tally = worth(agent.kind) }"),
     ),
     "counters that are counted first": (AGENTS, probe("if supply(Spy) > 0 { place Spy at B1 }")),
+    "a procedure that a secret runs on a fixed number": (
+        CODE + "procedure share(n: number) { set tally = 6 / n }",
+        probe("if code == n { run share(2) }"),
+    ),
     "an otherwise": (HAND, NOD + '; ask Blue to show { require "No ace": hand[actor] == 2 } otherwise { }'),
     "sealed secret orders": (SHOW, NOD + "; allow [Blue, Green] to choose one of show in secret"),
     "a queued secret": (
