@@ -48,7 +48,8 @@ def room_sought(otherwise: Operation) -> Operation | None:
         ):
             space: Stored = ["local", slot]
             occupants: Stored = ["occupants", space]
-            seeks_empty = empty == ["find", slot, area, ["and", ["not", ["some", occupants]], allowed], space]
+            is_free: Stored = ["and", ["not", ["some", occupants]], allowed]
+            seeks_empty = empty == ["find", slot, area, is_free, space]
             if seeks_empty and by_crowding == [slot, area, allowed, ["list", ["len", occupants], space]]:
                 return _source(_source(otherwise.value("fallback")))
     return None
