@@ -61,6 +61,10 @@ def _handing_over(model: Model, statement: ir.Statement) -> Iterator[ir.Expr]:
         case ir.Put(piece=piece, holder=holder) if holder != ir.NONE and any(one.secret for one in model.families):
             changes_hands = ir.Ne(ir.controller_of(piece), ir.controller_of(holder))
             yield ir.all_of(ir.Field(ir.PieceField.HIDDEN, piece), changes_hands)
+        case ir.SetField() | ir.Put():
+            pass
+        case _:
+            yield ir.YES  # Without a case that says when, it is safe to take it that it always does.
 
 
 def mark_skips(reader: SecretReader, units: Units) -> None:

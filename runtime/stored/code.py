@@ -1,6 +1,6 @@
 """Code as a Program stores it, and the view of it in which operands have names."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias, cast
 
 import attrs
@@ -40,6 +40,20 @@ Expression: TypeAlias = Operation | int | str | None
 
 def operations(body: list[Stored]) -> list[Operation]:
     return [_operation(statement) for statement in cast("list[list[Stored]]", body)]
+
+
+def names_used(bodies: Iterable[list[Stored]]) -> set[str]:
+    """The name of every instruction in these bodies, at any depth."""
+    names = set()
+    pending = list(bodies)
+    while pending:
+        parts = pending.pop()
+        if parts and isinstance(parts[0], str):
+            names.add(parts[0])
+        for part in parts:
+            if isinstance(part, list):
+                pending.append(part)
+    return names
 
 
 def _expression(stored: Stored) -> Expression:

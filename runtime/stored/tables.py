@@ -7,11 +7,13 @@ while it has that value, so that is how to add one which earlier files lack. The
 Records compare by identity, since making their `__eq__` and `__hash__` would slow the start of every command.
 """
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
 import attrs
 
-from scnc.runtime.stored.code import Stored
+from scnc.runtime.stored.code import Stored, names_used
+from scnc.runtime.stored.instructions import INSTRUCTIONS
 from scnc.runtime.stored.values import Space, TerrainId, Value
 
 Word = Annotated[str, "word"]  # A name that can stand in an action's text.
@@ -364,4 +366,15 @@ class Tables:
     def oldest_format(self) -> int:
         """A Program is written in the oldest format that can hold it, so that older runtimes play what they can."""
         has_labels = any(procedure.secret_locals or procedure.resumes for procedure in self.procedures)
-        return 2 if has_labels or any(offer.skips_by_secrets for offer in self.offers) else 1
+        for_records = 2 if has_labels or any(offer.skips_by_secrets for offer in self.offers) else 1
+        for_code = max((INSTRUCTIONS[name].since for name in names_used(self.bodies())), default=1)
+        return max(for_records, for_code)
+
+    def bodies(self) -> Iterator[list[Stored]]:
+        """All of the Program's code."""
+        for function in self.functions:
+            yield function.code
+            if function.fast is not None:
+                yield function.fast
+        for procedure in self.procedures:
+            yield from procedure.blocks

@@ -30,3 +30,7 @@ def test_a_statement_has_a_checker(sort):
 @pytest.mark.parametrize("sort", expression_classes())
 def test_an_expression_has_a_checker(sort):
     assert sort in check_expression.registry
+
+
+def test_a_statement_that_has_a_checker_is_in_the_grammar():
+    assert set(check_statement.registry) - {object, syntax.Node} == set(statement_classes())

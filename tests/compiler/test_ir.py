@@ -3,11 +3,16 @@
 from typing import get_args
 
 from scnc.compiler import ir
+from scnc.runtime.stored.instructions import INSTRUCTIONS
 
 
 def classes_with_a_row(base):
     found = {base} if "instruction" in vars(base) else set()
     return found.union(*map(classes_with_a_row, base.__subclasses__()))
+
+
+def test_every_row_has_a_class():
+    assert INSTRUCTIONS.keys() - {kind.instruction.name for kind in classes_with_a_row(ir.Node)} == set()
 
 
 def test_every_expression_is_in_the_union():

@@ -5,14 +5,36 @@ import re
 from scnc.compiler.check.functions import BUILT_IN
 from scnc.dsl.tables import terminals
 from scnc.frontends.authoring.lsp.functions import FUNCTIONS
+from scnc.frontends.printing.rulebook.groups import FUNCTION_GROUPS
+from scnc.frontends.printing.rulebook.nouns import FUNCTION_NOUNS
 from support import ROOT
 
 
-def test_the_manual_shows_every_keyword_and_function():
-    pages = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("language.md", "campaigns.md"))
-    shown = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`[^`\n]*`", pages, re.DOTALL))))
-    assert {*filter(str.isalpha, terminals()), *BUILT_IN} - shown == set()
+def code_in(*pages):
+    text = "".join((ROOT / "docs" / name).read_text("utf-8") for name in pages)
+    return " ".join(re.findall(r"```.*?```|`[^`\n]*`", text, re.DOTALL))
+
+
+def names_called_in(code):
+    return set(re.findall(r"(\w+)\(", code))
+
+
+def test_the_manual_shows_every_keyword():
+    shown = set(re.findall(r"\w+", code_in("language.md", "campaigns.md")))
+    assert set(filter(str.isalpha, terminals())) - shown == set()
+
+
+def test_the_manual_shows_a_call_of_every_function():
+    listed_together = {"all", "count", "last", "sum"}
+    assert BUILT_IN.keys() - names_called_in(code_in("language.md")) - listed_together == set()
 
 
 def test_an_editor_can_describe_every_function():
     assert FUNCTIONS.keys() == BUILT_IN.keys()
+
+
+def test_the_rulebook_has_words_for_every_function():
+    """A new one goes in one of the two tables, or gets a case in `_call` of nouns.py or claims.py and is named here."""
+    nouns = {"count", "first", "last", "min", "max", "heading", "kinds"}
+    claims = {"any", "no", "all", "adjacent", "crosses", "climbs", "descends", "during"}
+    assert BUILT_IN.keys() == {*FUNCTION_NOUNS, *FUNCTION_GROUPS, *nouns, *claims}

@@ -1,10 +1,12 @@
 """Optimised and plain code agree on generated scenarios, which between them use the whole instruction set."""
 
-import json
+import functools
+import re
 
 import pytest
 
 from scnc.compiler.pipeline import build
+from scnc.runtime.stored.code import names_used
 from scnc.runtime.stored.instructions import INSTRUCTIONS
 from support.generated.agreement import check_optimised_and_plain_agree
 from support.generated.scenarios import ROUND, scenario
@@ -24,24 +26,31 @@ def test_they_agree_on_more_scenarios_and_longer_games(seed):
     assert check_optimised_and_plain_agree(scenario(seed), decisions=60)
 
 
-def instructions_in(code):
-    if isinstance(code, list) and code:
-        if isinstance(code[0], str):
-            yield code[0]
-        for part in code:
-            yield from instructions_in(part)
+@functools.cache
+def tables_of(seed):
+    return build(None, scenario(seed), with_tests=True, analyse=False).require_program()._tables
 
 
 def test_the_generated_scenarios_use_every_instruction():
     """If this fails for a new instruction, give it a form in support/generated/forms.py."""
-    unused = set(INSTRUCTIONS)
-    for seed in QUICK:
-        stored = json.loads(build(None, scenario(seed), with_tests=True, analyse=False).require_program().dumps())
-        for function in stored["functions"]:
-            unused -= set(instructions_in([function["code"], function["fast"]]))
-        for procedure in stored["procedures"]:
-            unused -= set(instructions_in(procedure["blocks"]))
-    assert not unused
+    used = names_used(body for seed in QUICK for body in tables_of(seed).bodies())
+    assert INSTRUCTIONS.keys() - used == set()
+
+
+def instructions_in_readings(tables):
+    functions = [tables.functions[value.function] for value in tables.values if value.name.startswith("costly_")]
+    return names_used(body for function in functions for body in (function.code, function.fast) if body)
+
+
+def test_an_expression_that_is_handed_the_state_has_a_reading():
+    """Only a Reading shows a wrong `reads`. So this goes by the row's Python, and not by what the row declares."""
+    only_spend_steps = {"numbers", "weighed", "without", "lines"}
+    not_for_designers = {"answer", "easy_end", "named", "quiet", "row", "unaware", "witnesses"}
+    untried = {"distance"}  # Only links between boxes change it, and generated scenarios change none.
+    expressions = [row for row in INSTRUCTIONS.values() if row.result and row.python]
+    handed_it = {row.name for row in expressions if re.search(r"(?<!charged\()\bs\b", row.python)}
+    in_readings = set().union(*(instructions_in_readings(tables_of(seed)) for seed in QUICK))
+    assert handed_it - in_readings - only_spend_steps - not_for_designers - untried == set()
 
 
 def test_a_seed_always_gives_the_same_scenario():

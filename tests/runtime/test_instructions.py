@@ -1,5 +1,6 @@
 """The table of instructions, and what the runtime derives from it."""
 
+import ast
 import json
 import runpy
 
@@ -9,6 +10,8 @@ import pytest
 from scnc.runtime import Game, IllegalAction, Program
 from scnc.runtime.engine.codegen import bodies, expressions
 from scnc.runtime.engine.codegen.templates import uses
+from scnc.runtime.engine.evaluator import _helpers
+from scnc.runtime.program import PROGRAM_FORMAT
 from scnc.runtime.stored.instructions import INSTRUCTIONS, Failure, Instruction, Part, Secret, Usage
 from support import program
 
@@ -25,6 +28,21 @@ action wait { }
 setup { place hidden Real for Red at A1 }
 play { allow Red to wait; end Over }
 """
+
+# A format's list never changes once it has been released.
+ADDED_BY_FORMAT = {
+    1: """
+    abs add all_spaces among and answer any ask at beyond call can cell change close_queue collect column conceal
+    contents create direction directions distance distinct div easy_end elevation enqueue entry eq expose fail
+    family field find finish first flatten for ge goto gt if in in_region item join journey kept kin larger last
+    layer le leave len let line lines list local log lt marks max min mod mul named ne nearby neg neighbours not
+    note numbers occupants occupants_of occupied open_queue or ordered otherwise position put quiet reach refuse
+    region region_spaces region_terrain remembered remove return reveal reversed roll roster route route_cost row
+    row_field run set set_entry set_field settle settled shuffle sides slice smaller some sorted_by steps sum supply
+    terrain text turned variable volatile weighed when with within without witnesses
+    """,
+    2: "unaware",
+}
 
 
 @pytest.mark.parametrize("fact", ["usage", "operands", "result", "reads", "writes", "reveals", "fails"])
@@ -43,6 +61,7 @@ def test_a_row_with_a_missing_fact_does_not_load(fact):
         ("put", {"result": "number"}, "have a result"),
         ("supply", {"traced": None}, "say how it is traced"),
         ("supply", {"reveals": Secret.NEWS}, "be a statement"),
+        ("terrain", {"reveals": Secret.WHEREABOUTS, "traced": "_space"}, "operands .'piece'"),
         ("div", {"fails_on": ()}, "which operands make it fail"),
         ("div", {"fails": Failure.NEVER}, "which operands make it fail"),
         ("call", {"calls": "callee"}, "only its own operands"),
@@ -86,3 +105,23 @@ def test_a_whole_row_is_explained_only_to_who_knows_all_of_it():
     assert game.explain("Red", "looks(Hidden1)").value == 9
     with pytest.raises(IllegalAction, match="cannot see"):
         game.explain("Blue", "looks(Hidden1)")
+
+
+def test_each_row_says_which_format_added_it():
+    """A new row needs a new format: set its `since`, raise PROGRAM_FORMAT, and list it above."""
+    listed = {name: number for number, names in ADDED_BY_FORMAT.items() for name in names.split()}
+    assert {name: row.since for name, row in INSTRUCTIONS.items()} == listed
+    assert max(ADDED_BY_FORMAT) <= PROGRAM_FORMAT
+
+
+@pytest.mark.parametrize(("name", "number"), [("put", 3), ("return", 3), ("journey", 1)])
+def test_a_program_has_the_format_of_its_newest_instruction(monkeypatch, name, number):
+    monkeypatch.setitem(INSTRUCTIONS, name, attrs.evolve(INSTRUCTIONS[name], since=3))
+    assert json.loads(program(SPIES).dumps())["format"] == number
+
+
+def test_the_helpers_that_templates_call_exist():
+    templates = [template for row in INSTRUCTIONS.values() for template in (row.python, row.traced) if template]
+    calls = [node for template in templates for node in ast.walk(ast.parse(template)) if isinstance(node, ast.Call)]
+    called = {call.func.id for call in calls if isinstance(call.func, ast.Name)}
+    assert called - _helpers().keys() == {"TRACED"}  # That one is made for each Program.

@@ -12,6 +12,15 @@ from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.voice import Voice, type_noun
 
+FUNCTION_GROUPS = {
+    "neighbours": ("space", " next to {0}"),
+    "within": ("space", " within {0} of {1}"),
+    "between": ("space", " between the ends of {0}"),
+    "lines": ("straight line", " from {0} to {1}"),
+    "directions": ("direction", " from {0}"),
+    "turn_order": ("player", " in turn (starting with {0})"),
+}
+
 
 @attrs.frozen
 class Group:
@@ -78,19 +87,11 @@ def group(node: syntax.Expr, voice: Voice) -> Group:
 
 
 def built_in_group(node: syntax.Call, voice: Voice) -> Group | None:
-    patterns = {
-        "neighbours": ("space", " next to {0}"),
-        "within": ("space", " within {0} of {1}"),
-        "between": ("space", " between the ends of {0}"),
-        "lines": ("straight line", " from {0} to {1}"),
-        "directions": ("direction", " from {0}"),
-        "turn_order": ("player", " in turn (starting with {0})"),
-    }
     if node.name.text == "kinds":
         return Group(f"kind of {group(node.arguments[0], voice).head}")
-    if node.name.text not in patterns:
+    if node.name.text not in FUNCTION_GROUPS:
         return None
-    head, tail = patterns[node.name.text]
+    head, tail = FUNCTION_GROUPS[node.name.text]
     return Group(head, tail.format(*map(voice.noun, node.arguments)))
 
 

@@ -12,7 +12,7 @@ from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.groups import built_in_group, group, selected
 from scnc.frontends.printing.rulebook.voice import STEP, Voice, say_noun, type_noun
 
-_FUNCTIONS = {
+FUNCTION_NOUNS = {
     "abs": "the size of {0}, whatever its sign",
     "distance": "the distance from {0} to {1}",
     "steps": "the fewest steps from {0} to {1}",
@@ -28,6 +28,7 @@ _FUNCTIONS = {
     "reach": "the spaces within reach by {0}",
     "path": "the cheapest route to {1} by {0}",
     "path_cost": "the cost of reaching {1} by {0}",
+    "journey": "the cost of the journey from {1} to {2} by {0}",
 }
 _PLURAL = {"is": "that are", "has": "that have", "does": "that do"}
 _OPERATORS = {"+": "+", "-": "−", "*": "×", "/": "÷", "mod": "modulo"}
@@ -192,8 +193,8 @@ def _call(node: syntax.Call, voice: Voice) -> str:
         way = "anticlockwise" if sides[1] == "-" else "clockwise"
         unit = "side" if sides[2] == "1" else "sides"
         return f"{operand(node.arguments[1], voice)} turned {sides[2]} {unit} {way}"
-    if name in _FUNCTIONS:
-        return _FUNCTIONS[name].format(*(operand(argument, voice) for argument in node.arguments))
+    if name in FUNCTION_NOUNS:
+        return FUNCTION_NOUNS[name].format(*(operand(argument, voice) for argument in node.arguments))
     if name in ("min", "max") and len(node.arguments) > 1:
         degree = {"min": "lower", "max": "higher"}[name] if len(node.arguments) == 2 else f"{name}imum"
         return f"the {degree} of {words.listed(operand(argument, voice) for argument in node.arguments)}"

@@ -14,6 +14,7 @@ def _calculation(
     repeats: tuple[str, ...] = (),
     only_compares: bool = False,
     only_counts: bool = False,
+    since: int = 1,
 ) -> Instruction:
     """A row in this file declares that it reads, writes and reveals nothing."""
     return Instruction(
@@ -29,6 +30,7 @@ def _calculation(
         repeats=repeats,
         only_compares=only_compares,
         only_counts=only_counts,
+        since=since,
         python=python,
     )
 

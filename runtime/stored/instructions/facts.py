@@ -85,6 +85,15 @@ class Failure(enum.Enum):
     BAD_OPERAND = enum.auto()  # On some ordinary values of the operands that `fails_on` names.
 
 
+# The secrecy analysis finds what a secret is about by the operand's name.
+_SUBJECTS = {
+    Secret.FIELD: "piece",
+    Secret.CONTENTS: "holder",
+    Secret.WHEREABOUTS: "piece",
+    Secret.CENSUS: "controller",
+    Secret.ORDERS: "player",
+}
+
 VARIES = "varies"  # A result whose type follows from the operands.
 
 
@@ -113,6 +122,7 @@ class Instruction:
     is_final: bool = False  # Whether the statement after it never runs, so that it may end a body.
     only_compares: bool = False  # Whether its operands go no further, so that a sum may pass the largest number.
     only_counts: bool = False  # Whether it looks at nothing but the length of its operand.
+    since: int = 1  # The first format of a Program that has it.
     python: str | None = None
     traced: str | None = None
 
@@ -120,10 +130,12 @@ class Instruction:
         named = {*self.fails_on, *self.repeats}
         if self.calls:
             named.add(self.calls)
+        subjects = {operand for secret, operand in _SUBJECTS.items() if secret in self.reveals}
         is_expression = self.usage is Usage.EXPRESSION
         changes_the_game = self.usage in (Usage.PROCEDURE, Usage.JUMP)
         requirements = {
             "name only its own operands": named <= self.operands.keys(),
+            f"have the operands {sorted(subjects)}, for what it reveals": subjects <= self.operands.keys(),
             "have a result just if it is an expression": is_expression == (self.result is not None),
             "write nothing, since functions may use it": changes_the_game or not self.writes,
             "be a statement, since only one can mark the game as exposed": changes_the_game

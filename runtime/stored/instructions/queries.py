@@ -307,6 +307,7 @@ QUERIES = (
         reveals=Secret.NOTHING,
         fails=Failure.EXHAUSTION,
         calls="function",
+        since=2,
         python="unaware(s, TRACED(_function), _arguments)",
     ),
     Instruction(
