@@ -8,7 +8,7 @@ networkx is imported where an analysis needs it, since most checks never do.
 
 import attrs
 
-from scnc.compiler.analysis import crowding, dead, endings, hiding, maps, outlook, secrets, setups, tables, triggers
+from scnc.compiler.analysis import crowding, dead, endings, hiding, maps, outlook, setups, tables, triggers
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Model, Trigger
 from scnc.dsl.diagnostics import Diagnostic
@@ -33,7 +33,7 @@ def findings(model: Model, program: Program) -> Findings:
         *maps.odd_facings(survey),
         *maps.altered_sides(survey),
         *hiding.telling_order(survey),
-        *secrets.given_away(survey),
+        *_secrets_given_away(survey),
         *tables.overlaps(survey),
         *tables.unread_rolls(survey),
         *triggers.wasted_once(survey),
@@ -50,6 +50,14 @@ def findings(model: Model, program: Program) -> Findings:
     if not any(problem.severity == "error" for problem in found):
         found += list(dead.dead_logic(seen)) or [*endings.open_questions(seen), *crowding.illegal_spaces(seen)]
     return Findings(found, seen.cut_short)
+
+
+def _secrets_given_away(survey: Survey) -> list[Diagnostic]:
+    if not survey.model.may_keep_secrets:
+        return []
+    from scnc.compiler.analysis.secrets import given_away  # Not at the top, since most games have none.
+
+    return given_away(survey)
 
 
 def _root_cause(survey: Survey, failure: setups.Failure) -> Diagnostic:

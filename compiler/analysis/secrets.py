@@ -6,10 +6,11 @@ import attrs
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.survey import Survey
-from scnc.compiler.lower.program import taint_of
+from scnc.compiler.lower.flow import FlowLowering
+from scnc.compiler.lower.program import without_tests
 from scnc.compiler.model import Action, Offer
 from scnc.compiler.secrecy.branches import ambiguous_questions, unseen_consequences
-from scnc.compiler.secrecy.census import unseen_changes
+from scnc.compiler.secrecy.census import follow_secrets, unseen_changes
 from scnc.compiler.secrecy.failures import telling_failures
 from scnc.compiler.secrecy.leaks import Leak
 from scnc.compiler.secrecy.legality import private_legality, secret_precondition
@@ -20,9 +21,9 @@ from scnc.dsl.diagnostics import Diagnostic, Related, warning
 
 
 def given_away(survey: Survey) -> list[Diagnostic]:
-    taint = taint_of(survey.model)
-    if taint is None:
-        return []
+    model = without_tests(survey.model)
+    flow = FlowLowering(model)
+    taint = follow_secrets(model, flow.procedures, flow.effects)
     found = [*_failures(taint), *_counts(taint), *_branches(taint), *_consequences(taint), *_skips(taint)]
     return [own for problem in found for own in _at_an_own_line(survey, problem)]
 

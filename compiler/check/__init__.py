@@ -24,7 +24,6 @@ from scnc.compiler.check.names import declare_names
 from scnc.compiler.check.signatures import type_actions, type_declarations
 from scnc.compiler.check.tests import check_tests
 from scnc.compiler.model import Model
-from scnc.compiler.secrecy.legality import check_legality
 
 # Each registers the expressions or statements that it checks.
 CHECKERS = (
@@ -53,6 +52,9 @@ def check(model: Model, with_tests: bool) -> None:
     check_definitions(model)
     check_triggers_and_endings(model)
     check_amendments(model)
-    check_legality(model)
+    if model.has_secrets and not model.has_errors:
+        from scnc.compiler.secrecy.legality import check_legality  # Not at the top, since most games have none.
+
+        check_legality(model)
     if with_tests and not model.is_campaign:
         check_tests(model)

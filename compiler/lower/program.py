@@ -12,11 +12,6 @@ from scnc.compiler.lower.movements import lower_movement
 from scnc.compiler.lower.split import split
 from scnc.compiler.lower.values import lower_value
 from scnc.compiler.model import Model, Variable
-from scnc.compiler.secrecy.census import follow_secrets
-from scnc.compiler.secrecy.exposures import mark_skips, unseen_firings
-from scnc.compiler.secrecy.labels import label_secrets
-from scnc.compiler.secrecy.resumes import describe_resumes
-from scnc.compiler.secrecy.taint import Taint, may_keep_secrets
 from scnc.compiler.units import Function, Unit, Units
 from scnc.runtime.stored.tables import Tables
 
@@ -24,18 +19,17 @@ from scnc.runtime.stored.tables import Tables
 def lower(model: Model, optimise: bool = True) -> Tables:
     """The Program's tables. Raises Mistake for recursion and for nesting too deep."""
     if not optimise:
-        model = _without_tests(model)
+        model = without_tests(model)
     flow = FlowLowering(model)
     units = _lower_rules(model, flow)
     unseen: set[Variable] = set()
-    if taint := _taint(model, flow):
-        unseen = unseen_firings(taint)
-        mark_skips(taint.reader, units)
-        label_secrets(taint, units, unseen)
-    for procedure in flow.procedures:
-        split(procedure)
-        if procedure.has_secrets:
-            describe_resumes(procedure)
+    if model.may_keep_secrets:
+        from scnc.compiler.lower.secrets import split_keeping_secrets  # Not at the top, since most games have none.
+
+        unseen = split_keeping_secrets(model, flow, units)
+    else:
+        for procedure in flow.procedures:
+            split(procedure)
     standing = position_advice(model.standing)
     heading = _heading(model) if optimise else None
     scores = [score for score in (standing, heading) if score]
@@ -49,17 +43,7 @@ def lower(model: Model, optimise: bool = True) -> Tables:
     return linker.program(flow.main, standing, heading)
 
 
-def taint_of(model: Model) -> Taint | None:
-    """Where the scenario's secrets go, or None if it has none."""
-    model = _without_tests(model)
-    return _taint(model, FlowLowering(model))
-
-
-def _taint(model: Model, flow: FlowLowering) -> Taint | None:
-    return follow_secrets(model, flow.procedures, flow.effects) if may_keep_secrets(model, flow.procedures) else None
-
-
-def _without_tests(model: Model) -> Model:
+def without_tests(model: Model) -> Model:
     model = copy.copy(model)
     model.tests = []
     model.values = [value for value in model.values if not is_expectation(value)]

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import attrs
 
+from scnc.compiler import ir
 from scnc.compiler.ir import Expr
 from scnc.compiler.model.board import BoardDraft
 from scnc.compiler.model.components import Attribute, Enumeration, Family, Member, Variable
@@ -123,6 +124,13 @@ class Model:
         has_secret_orders = any(offer.sealed or offer.secret for offer in self.offers)
         has_secret_pieces = any(family.keeps_secrets for family in self.families)
         return has_secret_orders or has_secret_pieces or any(variable.secret for variable in self.variables)
+
+    @property
+    def may_keep_secrets(self) -> bool:
+        """Whether the game, or any of its locals, can hold one."""
+        statements = (statement for body in self.bodies for statement in ir.statements(body.code))
+        chance = (one for one in statements if isinstance(one, ir.Shuffle | ir.Dice))
+        return self.has_secrets or any(isinstance(one, ir.Shuffle) or one.offer.secret for one in chance)
 
     @property
     def has_errors(self) -> bool:

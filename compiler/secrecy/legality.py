@@ -12,8 +12,6 @@ _MOST_RULES_NAMED = 4
 
 
 def check_legality(model: Model) -> None:
-    if not model.has_secrets or model.has_errors:
-        return
     reader = SecretReader(model)
     surroundings = Surroundings(model, reader)
     for action in model.actions:

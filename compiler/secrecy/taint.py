@@ -19,13 +19,6 @@ from scnc.runtime.stored.instructions import Secret
 Slot = tuple[Procedure, int]
 
 
-def may_keep_secrets(model: Model, procedures: Sequence[Procedure]) -> bool:
-    if model.has_secrets:
-        return True
-    statements = (statement for procedure in procedures for statement in ir.statements(procedure.code))
-    return any(isinstance(one, ir.Shuffle) or (isinstance(one, ir.Dice) and one.offer.secret) for one in statements)
-
-
 class Taint:
     def __init__(
         self, reader: SecretReader, procedures: Sequence[Procedure], effects: Mapping[Action, Procedure]

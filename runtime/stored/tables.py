@@ -32,14 +32,14 @@ Effect = Literal["base", "set", "times", "add", "at least", "at most", "forbid",
 # What the scenario names
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Note:
     role: str
     text: str
     ruling: bool
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Terrain:
     role: str
     colour: str | None
@@ -47,7 +47,7 @@ class Terrain:
     sloping: bool
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Attribute:
     name: Word
     label: str
@@ -56,7 +56,7 @@ class Attribute:
     secret: bool
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Family:
     name: Word
     label: str
@@ -64,14 +64,14 @@ class Family:
     fields: tuple[Attribute, ...]
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Kind:
     family: FamilyIndex
     counters: int | None
     symbol: str | None
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Column:
     name: Word
     family: FamilyIndex
@@ -79,7 +79,7 @@ class Column:
     values: tuple[Constant, ...]  # One for each kind, and None for those of other families.
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Variable:
     name: Word
     label: str
@@ -93,7 +93,7 @@ class Variable:
     choices: tuple[Constant, ...] | None
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Ending:
     name: Word
     label: str
@@ -104,7 +104,7 @@ class Ending:
 # The board
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Box:
     name: Word
     label: str
@@ -112,7 +112,7 @@ class Box:
     y: int
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Layer:
     name: Word
     label: str
@@ -125,7 +125,7 @@ class Layer:
     region: RegionIndex
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Region:
     label: str
     role: Literal["layer", "region", "zone"]
@@ -144,7 +144,7 @@ class Side(NamedTuple):
     terrain: TerrainId
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Link:
     kind: TerrainId
     origin: Space = attrs.field(metadata={"key": "from"})
@@ -153,7 +153,7 @@ class Link:
     through: tuple[tuple[Space, Space], ...]  # The hexsides that it takes the place of.
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Board:
     layers: tuple[Layer, ...]
     terrain: tuple[TerrainId, ...]  # Of each space, as is `elevation`.
@@ -173,7 +173,7 @@ class Position(NamedTuple):
     column: int
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Clause:
     label: str
     ruling: bool
@@ -186,14 +186,14 @@ class MessageField(NamedTuple):
     type: TypeName
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Message:
     kind: str
     text: tuple[Annotated[str | int, "words or a hole"], ...]  # A number stands for that field.
     fields: tuple[MessageField, ...]
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Trigger:
     name: str
     label: str
@@ -212,7 +212,7 @@ class ValueParameter(NamedTuple):
     family: FamilyIndex | None
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class NamedValue:
     name: Word
     label: str
@@ -222,7 +222,7 @@ class NamedValue:
     parameters: tuple[ValueParameter, ...]
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Function:
     parameters: tuple[Slot, ...]
     position: PositionIndex
@@ -251,7 +251,7 @@ class Resume(NamedTuple):
     handed_on: FunctionIndex | None  # Gives the arguments of the call, or the context of the decision, waited for.
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Procedure:
     arity: Slot
     locals: tuple[TypeName, ...]
@@ -262,7 +262,7 @@ class Procedure:
     resumes: tuple[Resume, ...] = ()
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Movement:
     """Refusals use the parts as written. Searches use `terms`, `empty_terms` and `step`, which put them together."""
 
@@ -284,7 +284,7 @@ class Movement:
     profile: FunctionIndex | None
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Parameter:
     name: Word
     type: TypeName
@@ -304,7 +304,7 @@ class Preview(NamedTuple):
     function: FunctionIndex
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Action:
     name: Word
     label: str
@@ -316,7 +316,7 @@ class Action:
     previews: tuple[Preview, ...]
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Offer:
     once: bool
     optional: bool
@@ -330,7 +330,7 @@ class Offer:
     skips_by_secrets: bool = False  # Format 2. Whether a seat's own secrets can decide if it has anything to do.
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(kw_only=True, eq=False, repr=False)
 class Tables:
     """A whole Program, but for the name and number of its format."""
 
