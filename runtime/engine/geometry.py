@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import attrs
 
+from scnc.runtime.engine.cache import Cache
 from scnc.runtime.stored import tables
 from scnc.runtime.stored.values import DIRECTIONS as DIRECTIONS
 from scnc.runtime.stored.values import Direction, Number, Space
@@ -112,6 +113,7 @@ class Geometry:
             self.layer_of += [layer] * len(layer.spaces)
         self._several_maps = len([layer for layer in self.layers if layer.shape != "boxes"]) > 1
         self._box_names = {name for layer in self.layers for name in layer.boxes}
+        self._touching = Cache(self._find_touching)  # It outlasts the Boards, which ask again after every change.
 
     def spaces(self, layer: Layer | None = None) -> tuple[int, ...]:
         cells = layer.spaces if layer else range(len(self.terrain))
@@ -137,6 +139,9 @@ class Geometry:
         return self._numbers[found] if self.terrain[found] else NOWHERE
 
     def touching(self, space: int) -> tuple[int, ...]:
+        return self._touching[space]
+
+    def _find_touching(self, space: int) -> tuple[int, ...]:
         around = (self.beyond(space, direction) for direction in self.directions(space))
         return tuple(filter(None, around))
 
