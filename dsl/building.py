@@ -49,6 +49,9 @@ class Builder:
         if rule.startswith("kw_"):
             words = cast(list[lark.Token], branch.children)
             return _as_typed(words) if rule == "kw_spelling" else " ".join(words)
+        if rule.startswith("name_"):
+            (keyword,) = cast(list[lark.Token], branch.children)
+            return syntax.Name(Span(self.source, branch.meta.start_pos, branch.meta.end_pos), keyword.value)
         if rule.startswith("seq_"):
             return tuple([self._field(child, depth) for child in branch.children])
         span = self.opening if branch.meta.empty else Span(self.source, branch.meta.start_pos, branch.meta.end_pos)

@@ -18,6 +18,8 @@ from scnc.dsl.tokens import NEWLINE, Token, symbol, tokenize
 LANGUAGE_VERSION = 1
 # Frozen for `scn 1`. Every other keyword may also be a name.
 RESERVED = frozenset(("and", "else", "for", "has", "if", "in", "is", "not", "of", "or", "then", "unless", "where"))
+# These can follow a condition, and came after `x is a NAME` could take them for names, which it still does.
+_GIVE_WAY_TO_NAMES = frozenset(("until",))
 MOST_ERRORS = 100
 # Round brackets build no node, so the limit on the tree's depth would never stop them.
 _BRACKETS_PER_LEVEL = 6
@@ -107,6 +109,8 @@ class DeclarationParser:
         if keyword is None:
             return token.kind
         choices = self._lark.choices()  # type: ignore[no-untyped-call]
+        if token.text in _GIVE_WAY_TO_NAMES and token.kind in choices:
+            return token.kind
         return keyword if keyword in choices or token.text in RESERVED else token.kind
 
 

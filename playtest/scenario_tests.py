@@ -137,10 +137,10 @@ class _Run:
             case syntax.SetOption() as node:
                 self.options[node.name.text] = node.value
             case syntax.FixedDice() as node:
-                numbers = [whole_number(face) for face in node.faces]
+                numbers = [whole_number(face) for face in node.faces if isinstance(face, syntax.Number)]
                 if node.mode is None:
                     self.faces += zip(numbers, (face.span for face in node.faces), strict=True)
-                elif node.mode.text == "always":
+                elif node.mode == "always":
                     self.always, self.random = numbers[0], None
                 else:
                     self.always, self.random = None, sum(numbers)

@@ -39,6 +39,9 @@ _SPACE_FIELDS: dict[str, Callable[[ir.Expr], ir.Expr]] = {
 }
 _PLACE_IN_CELL = {"column": 1, "row": 2}
 SPACE_ATTRIBUTES = (*_SPACE_FIELDS, *_PLACE_IN_CELL)
+# The attributes that a word of the language brings with it. Each gives None for a subject that lacks it, and each
+# comes after a scenario's own attributes and values, so that no older file changes its meaning.
+DERIVED_ATTRIBUTES: dict[str, Callable[[Scope, Typed], Typed | None]] = {}
 _HEX_LABEL = re.compile("[A-Za-z]{1,2}[0-9]+")
 _SLIPS = {"true": "Write yes.", "false": "Write no.", "null": "Write none."}
 
@@ -239,7 +242,7 @@ def attribute(scope: Scope, subject: Typed, name: syntax.Name, written: syntax.E
     if isinstance(value, Value) and scope.find(name) and len(value.parameters) == 1:
         [(_, wanted)] = value.parameters
         return call_value(value, (scope.fit(subject, wanted, written.span),))
-    return None
+    return DERIVED_ATTRIBUTES[text](scope, subject) if text in DERIVED_ATTRIBUTES else None
 
 
 def _of_piece(scope: Scope, subject: Typed, name: syntax.Name) -> Typed | None:

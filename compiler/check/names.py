@@ -40,7 +40,7 @@ EVENT = "event "
 SEATS = ("nobody", "chance", "referee")
 BUILT_IN_COLUMNS = {"counters": types.NUMBER, "symbol": types.TEXT}
 PIECE_FIELDS = ("kind", "owner", "controller", "space", "holder", "facing", "hidden", "in_play", "in_reserve", "gone")
-_Nameable = syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Trigger | syntax.Require
+_Nameable = syntax.Forbid | syntax.Oblige | syntax.Duty | syntax.Quota | syntax.Modify | syntax.Trigger | syntax.Require
 _ACTION_WORDS = ("done", "pass", "roll", "via")
 
 
@@ -157,6 +157,7 @@ class _Declarer:
             stops=stops,
             placed=placed,
             removed=removed,
+            exits=self.built_in_event("exits", [*unit, ("space", types.SPACE)]),
             may_stand=may_stand,
         )
 
@@ -243,6 +244,8 @@ class _Declarer:
                 self.named_rule(node)
 
     def named_rule(self, node: syntax.Node) -> None:
+        if isinstance(node, syntax.Only | syntax.Limit):
+            node = node.quota
         if isinstance(node, _Nameable) and node.name:
             self.add(Clause(*self.called(node.name), Effect.UNCHECKED, [], node=node))
 

@@ -24,7 +24,7 @@ def _may_stand(model: Model, piece: ir.Expr, space: ir.Expr) -> ir.Expr:
     return ir.Call(model.built_in.may_stand, (piece, space))
 
 
-def _must_stand(model: Model, piece: ir.Expr, space: ir.Expr) -> ir.Code:
+def must_stand(model: Model, piece: ir.Expr, space: ir.Expr) -> ir.Code:
     words = "{piece} may not stand at {space}. Test may_stand first, and say what happens then"
     problem = fail(FaultCode.MAY_NOT_STAND, words, piece, space, piece=PIECE, space=SPACE)
     return ir.when(ir.any_of(ir.Eq(space, ir.NOWHERE), ir.Not(_may_stand(model, piece, space))), (problem,))
@@ -185,7 +185,7 @@ class _Placing:
             told = ir.When(ir.Eq(seen_by, ir.NONE), (together,), (alone,))
             return (ir.Put(piece, ir.NOWHERE, holder), *ir.when(secret_when_held, face_down(piece)), told, placed)
         if self.where.type == SPACE:
-            space, checks = self.where.code, _must_stand(self.model, piece, self.where.code)
+            space, checks = self.where.code, must_stand(self.model, piece, self.where.code)
         else:
             space, checks = self._finding_room(piece)
         return (*checks, *uncover, ir.Put(piece, space, ir.NONE), log(_PLACED, seen_by, piece, space), placed)
@@ -205,20 +205,6 @@ class _Placing:
 @check_statement.register
 def _place(node: syntax.Place, block: Block) -> ir.Code:
     return _Placing(node, block).statements()
-
-
-@check_statement.register
-def _move(node: syntax.Move, block: Block) -> ir.Code:
-    scope = block.scope
-    piece = scope.expect(node.piece, PIECE)
-    raw = block.replacing is scope.model.built_in.step
-    if node.way == "along":
-        code: ir.Code = (ir.Travel(piece, scope.expect(node.where, list_of(SPACE)), raw),)
-    else:
-        space = scope.expect(node.where, SPACE)
-        code = (*_must_stand(scope.model, piece, space), ir.Travel(piece, ir.list_of(space), raw))
-    block.forget()
-    return code
 
 
 def not_secret(node: syntax.Expr) -> Mistake:

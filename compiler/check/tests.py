@@ -94,9 +94,9 @@ def _comes_too_late(step: syntax.Node, test: Test) -> bool:
 def _are_dice(step: syntax.FixedDice) -> bool:
     if step.mode is None:
         return bool(step.faces)
-    if step.mode.text == "always":
+    if step.mode == "always":
         return len(step.faces) == 1
-    return step.mode.text == "random" and len(step.faces) <= 1
+    return step.mode == "random" and len(step.faces) <= 1
 
 
 def _seat(scope: Scope, name: syntax.Name) -> None:

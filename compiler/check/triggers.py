@@ -33,6 +33,8 @@ def _event_of(scope: Scope, node: syntax.Happening) -> tuple[Event, tuple[syntax
         return scope.model.built_in.stops, subject
     if verb == "is" and isinstance(name, syntax.Name) and name.text != "done":
         return scope.symbol(name, "event", Event, prefix=EVENT), subject
+    if verb is None and len(subject) > 1 and subject[-1].text == "exits":
+        return scope.model.built_in.exits, subject[:-1]
     if verb is None:
         _refuse_misspelt_verb(subject[1:])
     if len(subject) > 1 or (verb == "is") != isinstance(name, syntax.Name):

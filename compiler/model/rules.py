@@ -36,6 +36,7 @@ class Effect(enum.StrEnum):
 ClauseNode: TypeAlias = (
     syntax.Value | syntax.Table | syntax.ReplaceValue | syntax.Require | syntax.Prefer
     | syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Waive | syntax.Advice | syntax.Trigger | syntax.Ending
+    | syntax.Duty | syntax.Quota | syntax.WaiveByLabel
 )  # fmt: skip
 
 

@@ -45,6 +45,7 @@ class BuiltIns:
     stops: Event
     placed: Event
     removed: Event
+    exits: Event
     may_stand: Value
 
 

@@ -7,6 +7,7 @@ Whichever module here holds a class, it is used as `syntax.Name`.
 from scnc.dsl.syntax.amendments import *
 from scnc.dsl.syntax.boards import *
 from scnc.dsl.syntax.campaigns import *
+from scnc.dsl.syntax.components import *
 from scnc.dsl.syntax.declarations import *
 from scnc.dsl.syntax.expressions import *
 from scnc.dsl.syntax.nodes import *

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from scnc.dsl.syntax.nodes import Expr, Node, node
 from scnc.dsl.syntax.signatures import Parameters
-from scnc.dsl.syntax.statements import Block, Condition
-from scnc.dsl.syntax.words import Label, Name
+from scnc.dsl.syntax.statements import Block, Condition, Each, Quota
+from scnc.dsl.syntax.words import Label, Name, Text
 
 
 @node
@@ -35,6 +35,28 @@ class Oblige(Node):
     label: Label
     condition: Condition
     goal: Expr | None
+
+
+@node
+class Duty(Node):
+    target: Target
+    each: Each
+    name: Name | None
+    label: Label
+    condition: Condition
+
+
+@node
+class Limit(Node):
+    actions: tuple[Name, ...]
+    quota: Quota
+
+
+@node
+class WaiveByLabel(Node):
+    words: Text
+    label: Label | None
+    condition: Condition
 
 
 @node

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from scnc.dsl.syntax.nodes import Expr, Node, node
 from scnc.dsl.syntax.signatures import Parameters, TypeName
-from scnc.dsl.syntax.statements import Block
+from scnc.dsl.syntax.statements import Block, Setting
 from scnc.dsl.syntax.words import Label, Name, Number, Text
 
 
@@ -22,6 +22,7 @@ class Heading(Node):
 @node
 class Use(Node):
     what: Name | Text
+    settings: tuple[Setting, ...] | None
 
 
 @node
@@ -71,7 +72,9 @@ class Variable(Node):
     name: Name
     keys: Parameters
     type: TypeName
+    bounds: Expr | None
     initial: Expr | None
+    until: Name | None
     label: Label | None
 
 

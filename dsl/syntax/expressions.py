@@ -141,3 +141,52 @@ class Call(Expr):
 @node
 class EachPlayer(Expr):
     pass
+
+
+@node
+class Did(Expr):
+    """`unit did march this phase`."""
+
+    subject: Expr
+    negated: str | None
+    action: Name
+    period: Name
+
+
+@node
+class Portion(Expr):
+    """`within 2 of E4`, `top 3 of Orders`."""
+
+    word: Name
+    count: Number
+    whole: Expr
+
+
+@node
+class Rim(Expr):
+    """`east edge`."""
+
+    side: Name
+
+
+@node
+class Succession(Expr):
+    """`8 then 4`: a value for each step, or the keys of a sort."""
+
+    values: tuple[Expr, ...]
+
+
+@node
+class Anywhere(Expr):
+    """`anywhere in Line`, in an order of battle."""
+
+    word: Name
+    area: Expr
+
+
+@node
+class Due(Expr):
+    """`turn 4`, in an order of battle."""
+
+    word: Name
+    turn: Number

@@ -172,6 +172,7 @@ class RollFaces(Node):
 class Draw(Node):
     name: Name
     items: Expr
+    player: Expr | None
     label: Label | None
     audience: Expr | None
 
@@ -220,6 +221,7 @@ class Allow(Node):
     who: Expr
     one: str | None
     actions: tuple[Name, ...]
+    manner: Alternating | OneOrderEach | None
     label: Label | None
     secret: str | None
 
@@ -251,4 +253,104 @@ class Skip(Node):
     player: Expr | None
 
 
-NamingStatement = Let | RollTotal | RollFaces | Draw | Shuffle | Place
+@node
+class Exit(Node):
+    pieces: Expr
+
+
+@node
+class TurnOver(Node):
+    """`amount` is a number of steps, or the word "fully"."""
+
+    verb: str
+    pieces: Expr
+    amount: Expr | str | None
+
+
+@node
+class Spend(Node):
+    amount: Expr
+    target: Expr
+    label: Label | None
+
+
+@node
+class Deal(Node):
+    count: Expr
+    pile: Name
+    who: Expr
+
+
+@node
+class Handle(Node):
+    verb: str
+    cards: Expr
+
+
+@node
+class Keep(Node):
+    cards: Expr
+
+
+@node
+class ShuffleIn(Node):
+    pieces: Expr
+    pile: Name | None
+
+
+@node
+class RollDie(Node):
+    die: Name
+    name: Name
+    label: Label | None
+    audience: Expr | None
+
+
+@node
+class Activate(Node):
+    query: Expr
+    label: Label | None
+    body: Block
+
+
+@node
+class AtOnce(Node):
+    body: Block
+
+
+@node
+class Alternating(Node):
+    pass
+
+
+@node
+class OneOrderEach(Node):
+    parameter: Name
+
+
+@node
+class Each(Node):
+    """`for each target`, which names a parameter, or `for each unit in attackers`, which names a set's members."""
+
+    name: Name
+    among: Name | None
+
+
+@node
+class Quota(Node):
+    """`times` is a number, or the word "once" or "twice"."""
+
+    times: Expr | str
+    period: Name
+    each: Each | None
+    name: Name | None
+    label: Label | None
+    condition: Condition
+
+
+@node
+class Only(Node):
+    quota: Quota
+
+
+NamingStatement = Let | RollTotal | RollFaces | RollDie | Draw | Shuffle | Place

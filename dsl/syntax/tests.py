@@ -20,8 +20,15 @@ class SetOption(Node):
 
 @node
 class FixedDice(Node):
-    mode: Name | None
-    faces: tuple[Number, ...]
+    words: tuple[Name | Number, ...]
+
+    @property
+    def mode(self) -> str | None:
+        return self.words[0].text if self.words and self.words[0].text in ("always", "random") else None
+
+    @property
+    def faces(self) -> tuple[Name | Number, ...]:
+        return self.words[1:] if self.mode else self.words
 
 
 @node
