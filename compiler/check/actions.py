@@ -49,7 +49,7 @@ def check_head(
             _require(scope, action, line, proofs)
         elif isinstance(line, syntax.Prefer):
             _prefer(scope, action, line)
-        else:
+        elif not isinstance(line, syntax.Only):  # Limits on use are checked once every action is known.
             return body[place:]
     return ()
 
