@@ -5,8 +5,9 @@ import attrs
 from scnc.compiler import ir, types
 from scnc.compiler.check.conditions import how_to_ask_where, of_family
 from scnc.compiler.check.scope import Scope, as_item, check_expression, quoted, roster
+from scnc.compiler.check.sorting import sort_key
 from scnc.compiler.model import Family, Typed
-from scnc.compiler.types import NUMBER, PLAYER, SPACE, list_of
+from scnc.compiler.types import PLAYER, SPACE, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
 from scnc.dsl.reading import head_of
@@ -31,7 +32,7 @@ def _query(node: syntax.Query, scope: Scope) -> Typed:
         item = inner.check(origins[0].name)
         element = item.code
     if node.order:
-        element = ir.list_of(inner.expect(node.order, NUMBER), element)
+        element = ir.list_of(sort_key(inner, node.order), element)
     slot, items, condition = loops.pop()
     code: ir.Expr = ir.Collect(slot, items, ir.all_of(condition, where.code), element)
     for slot, items, condition in reversed(loops):

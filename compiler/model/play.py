@@ -92,6 +92,8 @@ class Offer:
     always: bool = False  # Whether a player is asked even when all they can do is decline.
     sealed: bool = False
     secret: bool = False
+    in_turn: bool = False  # Whether the players take turns until all pass.
+    one_order_for: str | None = None  # The parameter that names the piece, if each has one sealed order.
 
 
 @attrs.define(eq=False, repr=False)
