@@ -6,7 +6,7 @@ from typing import Literal
 
 import attrs
 
-from scnc.compiler.ir import Code, Expr
+from scnc.compiler.ir import At, Code, Expr, Local, Route
 from scnc.compiler.model.components import Member, Variable
 from scnc.compiler.model.rules import Clause, Movement
 from scnc.compiler.model.symbols import Signature, Symbol
@@ -69,6 +69,14 @@ class Action(Symbol):
     clauses: list[Clause] = attrs.Factory(list)
     done: Event | None = None
     node: syntax.Action | syntax.Ask | None = attrs.field(default=None, kw_only=True)
+
+    @property
+    def route(self) -> Expr | None:
+        """What `route` means in its rules: the cheapest. The destination's own place tells this from a `path(...)`."""
+        for parameter in self.parameters:
+            if parameter.movement:
+                return At(parameter.clause.span, Route(parameter.movement, parameter.domain, Local(parameter.slot)))
+        return None
 
 
 @attrs.define(eq=False)
