@@ -28,6 +28,7 @@ from scnc.compiler.model import (
     Variable,
 )
 from scnc.compiler.modifiers import applies
+from scnc.dsl import syntax
 
 _DEEPEST_CALLS = 8
 
@@ -147,7 +148,8 @@ class Causes:
                 way = way.choosing(slot, self._rewriter.instantiate(parameter.domain, values))
                 values[parameter.slot] = ir.Local(slot)
         for clause in action.clauses:
-            if clause.effect in (Effect.FORBID, Effect.REQUIRE):
+            is_quota = isinstance(clause.node, syntax.Quota)  # The relaxed problem uses nothing up.
+            if clause.effect in (Effect.FORBID, Effect.REQUIRE) and not is_quota:
                 way = way.given(ir.negate(self._rewriter.instantiate(applies(clause), values)))
         return way
 

@@ -664,6 +664,11 @@ class Ordered(Deed):
     pass
 
 
+@node("orders")
+class Orders(Deed):
+    """The arguments of each sealed order that fits."""
+
+
 @node("reach")
 class Reach(Moving):
     pass
@@ -797,7 +802,7 @@ AnyExpr: TypeAlias = (
     | Direction | RegionTerrain | RegionSpaces | InRegion | Within | Beyond | Turned | Field | Column | FamilyOf
     | Supply | Roster | Occupants | OccupantsOf | Contents | PieceCalled | Witnesses | Answer | Call | Can | Ordered
     | Reach | Route | RouteCost | Journey | CallFunction | CanMeet | Quiet | EasyEnd | Kin | Occupied | Nearby | Row
-    | RowField | With | Kept | Volatile | Remembered | Settled | Unaware
+    | RowField | With | Kept | Volatile | Remembered | Settled | Unaware | Orders
 )  # fmt: skip
 
 Constant: TypeAlias = Number | Flag | Space | StatusLiteral | FamilyLiteral | Named | Absent

@@ -245,6 +245,14 @@ class Remove(LoweredStatement):
     recycle: Expr
 
 
+@node("clear")
+class Clear(LoweredStatement):
+    """Gives entries their first value again: those whose last key is `last`, or with NONE all of them."""
+
+    variable: Variable
+    last: Expr
+
+
 @node("enqueue")
 class Enqueue(LoweredStatement):
     procedure: Procedure
@@ -317,6 +325,6 @@ Statement: TypeAlias = (
     Line | Let | When | For | Leave | Fail | Set | SetEntry | SetField | Create | Put | Change | Shuffle | Log
     | Reveal | Conceal | Expose | Loop | Stop | RunRoutine | Raise | Travel | End | Conclude | WorkOff | Question
     | Dice | Return | Note | Refuse | Remove | Enqueue | OpenQueue | CloseQueue | Finish | CallProcedure | RunQueue
-    | Goto | Run | Settle | Ask | Roll
+    | Goto | Run | Settle | Ask | Roll | Clear
 )  # fmt: skip
 Code: TypeAlias = tuple[Statement, ...]

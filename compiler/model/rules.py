@@ -29,6 +29,7 @@ class Effect(enum.StrEnum):
     REQUIRE = "require"
     LIMIT = "limit"
     OBLIGE = "oblige"
+    DUTY = "duty"
     ADVICE = "advice"
     WAIVE = "waive"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from operator import itemgetter
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from scnc.runtime.engine import dice
 from scnc.runtime.engine.board import StepCounts
@@ -16,6 +16,9 @@ from scnc.runtime.engine.state import State
 from scnc.runtime.errors import Fault, FaultCode, trusts_rules
 from scnc.runtime.limits import LARGEST_NUMBER
 from scnc.runtime.stored.values import Items, Number, Space, Spaces, TerrainId, Value, Values
+
+# The arguments of sealed orders: by seat, by action, and by an argument's place and value or else None.
+_OrderIndex = dict[tuple[int, int, tuple[int, Value] | None], list[Values]]
 
 
 def fail(state: State, message: int, values: Values) -> NoReturn:
@@ -200,14 +203,58 @@ def next_event(state: State, then: Frame) -> Frame:
     return procedure, 0, arguments, then
 
 
+def clear(state: State, variable: int, last: Value) -> None:
+    """Put entries back to their starting value: those whose last key is `last`, or with None all of them."""
+    entries = state.entries(variable)
+    state.spend(1 + len(entries) // 8)
+    state.goal_searches.clear()
+    if last is not None:
+        state.variables[variable] = {key: value for key, value in entries.items() if not _ends_with(key, last)}
+        return
+    state.variables[variable] = {}
+    if state.rules.tables.variables[variable].secret:
+        state.spend(len(state.revealed) // 8)
+        state.revealed = {(secret, key): seats for (secret, key), seats in state.revealed.items() if secret != variable}
+
+
+def _ends_with(key: Value, last: Value) -> bool:
+    return isinstance(key, tuple) and key[-1] == last
+
+
 def ordered(state: State, action: int, seat: int, pattern: Items) -> bool:
     """Whether a seat has sealed an order like this. None matches anything, and a member matches its set."""
-    state.spend(4 * len(state.orders))
-    return any(
-        (by, what) == (seat, action)
-        and all(
-            wanted is None or wanted == given or (isinstance(given, tuple) and wanted in given)
-            for wanted, given in zip(pattern, arguments, strict=False)
-        )
-        for by, what, arguments, _ in state.orders
+    return bool(orders(state, action, seat, pattern))
+
+
+def orders(state: State, action: int, seat: int, pattern: Items) -> Values:
+    """The arguments of each such order."""
+    if not state.orders:
+        return ()
+    wanted = [(place, value) for place, value in enumerate(pattern) if value is not None]
+    candidates = _order_index(state).get((seat, action, wanted[0] if wanted else None), [])
+    if len(wanted) <= 1:
+        state.spend(4 + len(candidates) // 16)
+        return tuple(candidates)
+    state.spend(4 * len(candidates))
+    return tuple(
+        arguments
+        for arguments in candidates
+        if all(place < len(arguments) and value in _ways_to_match(arguments[place]) for place, value in wanted)
     )
+
+
+def _ways_to_match(argument: Value) -> Values:
+    return (argument, *argument) if isinstance(argument, tuple) else (argument,)
+
+
+def _order_index(state: State) -> _OrderIndex:
+    """Made once for each lot of orders, since every piece's legality may ask about them."""
+    indexed, index = cast("tuple[object, _OrderIndex]", state.goal_searches.get("orders", (None, {})))
+    if indexed is not state.orders:
+        index = {}
+        for seat, action, arguments, _ in state.orders:
+            parts = {(place, value) for place, given in enumerate(arguments) for value in _ways_to_match(given)}
+            for part in (None, *parts):
+                index.setdefault((seat, action, part), []).append(arguments)
+        state.goal_searches["orders"] = (state.orders, index)
+    return index

@@ -284,6 +284,19 @@ QUERIES = (
         python="ordered(s, _action, _player, _pattern)",
         traced="ordered(s, _action, s.trace.own_seat(_player), _pattern)",
     ),
+    Instruction(
+        name="orders",
+        usage=Usage.EXPRESSION,
+        operands={"action": Operand.ACTION, "player": Operand.VALUE, "pattern": Operand.VALUE},
+        result=VARIES,
+        reads=Part.ORDERS,
+        writes=Part.NOTHING,
+        reveals=Secret.ORDERS,
+        fails=Failure.EXHAUSTION,
+        since=2,
+        python="orders(s, _action, _player, _pattern)",
+        traced="orders(s, _action, s.trace.own_seat(_player), _pattern)",
+    ),
     # Other rules
     Instruction(
         name="call",

@@ -113,6 +113,18 @@ STATEMENTS = (
         fails=Failure.EXHAUSTION,
         python="s.set_entry(_variable, _key, _value)",
     ),
+    Instruction(
+        name="clear",
+        usage=Usage.PROCEDURE,
+        operands={"variable": Operand.VARIABLE, "last": Operand.VALUE},
+        result=None,
+        reads=Part.NOTHING,
+        writes=Part.ENTRY | Part.KNOWLEDGE,
+        reveals=Secret.NOTHING,
+        fails=Failure.EXHAUSTION,
+        since=2,
+        python="clear(s, _variable, _last)",
+    ),
     # Pieces
     Instruction(
         name="set_field",
