@@ -24,6 +24,7 @@ from scnc.compiler.check.kinds import fill_kind_tables
 from scnc.compiler.check.names import declare_names
 from scnc.compiler.check.signatures import type_actions, type_declarations
 from scnc.compiler.check.tests import check_tests
+from scnc.compiler.check.usage import check_usage, settle_usage
 from scnc.compiler.model import Model
 
 # Each registers the expressions or statements that it checks.
@@ -53,7 +54,9 @@ def check(model: Model, with_tests: bool) -> None:
     fill_kind_tables(model)
     check_definitions(model)
     check_triggers_and_endings(model)
+    check_usage(model)
     check_amendments(model)
+    settle_usage(model)
     if model.has_secrets and not model.has_errors:
         from scnc.compiler.secrecy.legality import check_legality  # Not at the top, since most games have none.
 

@@ -8,6 +8,7 @@ from scnc.compiler.lower.endings import EndingLowering
 from scnc.compiler.lower.events import EventLowering
 from scnc.compiler.lower.procedures import Procedures, types_of
 from scnc.compiler.lower.turns import TurnLowering
+from scnc.compiler.lower.usage import counting, noting_change
 from scnc.compiler.model import Attribute, Model, Offer
 from scnc.compiler.units import Procedure
 from scnc.dsl.source import Span
@@ -16,12 +17,17 @@ from scnc.dsl.source import Span
 class FlowLowering:
     def __init__(self, model: Model) -> None:
         whole_file = Span(model.main.parsed.source, 0, 0)
+        self._model = model
         self._made = made = Procedures()
         self._endings = EndingLowering(model, made, whole_file)
         self._events = EventLowering(model, made, whole_file)
         self._turns = TurnLowering(model, made, self._events)
         self.dice_offers: list[Offer] = []
-        self.effects = {action: self._events.effect(action, action.done) for action in model.actions if action.done}
+        self.effects = {
+            action: counting(model, made, action, self._events.effect(action, action.done))
+            for action in model.actions
+            if action.done
+        }
         self.main: Procedure | None = None
         if model.tests or (model.play and model.players):
             self.main = made.get("main", "", whole_file, [], self._turns.main)
@@ -66,13 +72,17 @@ class FlowLowering:
                 weighed = map(ir.weighed, values.items, types_of(message.fields))
                 return (ir.Log(message, audience, ir.list_of(*weighed)),)
             case ir.SetEntry(variable=variable, key=key, value=value):
-                return (ir.SetEntry(variable, key, ir.weighed(value, variable.type)),)
+                stored = ir.SetEntry(variable, key, ir.weighed(value, variable.type))
+                return (stored, *noting_change(self._model, variable, value))
+            case ir.Set(variable=variable, value=value):
+                return (statement, *noting_change(self._model, variable, value))
             case ir.SetField(field=field, piece=piece, value=value):
-                if isinstance(field, Attribute):
-                    value = ir.weighed(value, field.type)
-                return (ir.SetField(field, piece, value),)
+                if not isinstance(field, Attribute):
+                    return (statement,)
+                filled = ir.SetField(field, piece, ir.weighed(value, field.type))
+                return (filled, *noting_change(self._model, field, value))
             case (
-                ir.Line() | ir.Let() | ir.Leave() | ir.Stop() | ir.Fail() | ir.Set() | ir.Create() | ir.Put()
+                ir.Line() | ir.Let() | ir.Leave() | ir.Stop() | ir.Fail() | ir.Create() | ir.Put()
                 | ir.Change() | ir.Shuffle() | ir.Reveal() | ir.Conceal() | ir.Expose() | ir.LoweredStatement()
             ):  # fmt: skip
                 return (statement,)

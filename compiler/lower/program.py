@@ -53,7 +53,7 @@ def without_tests(model: Model) -> Model:
 def _lower_rules(model: Model, flow: FlowLowering) -> Units:
     actions = ActionLowering()
     return Units(
-        values={value: lower_value(value) for value in model.values},
+        values={value: lower_value(value) for value in (*model.values, *model.usage.questions.values())},
         movements={movement: lower_movement(movement) for movement in model.movements},
         actions={action: actions.action(action, flow.effects.get(action)) for action in model.actions},
         offers={offer: actions.offer(offer) for offer in (*model.offers, *flow.dice_offers)},

@@ -16,6 +16,7 @@ from scnc.compiler.model.play import Action, Body, Ending, Event, Offer, Routine
 from scnc.compiler.model.rules import Clause, Movement, Value
 from scnc.compiler.model.symbols import Module, Symbol
 from scnc.compiler.model.tests import Test, TestSwitches
+from scnc.compiler.model.usage import Usage
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mistake
@@ -70,6 +71,7 @@ class Model:
     routines: list[Routine] = attrs.Factory(list)
     endings: list[Ending] = attrs.Factory(list)
     triggers: list[Trigger] = attrs.Factory(list)
+    usage: Usage = attrs.Factory(Usage)
     standing: list[Clause] = attrs.Factory(list)  # Advice about a player's whole position.
     placements: list[Body] = attrs.Factory(list)
     setups: list[Body] = attrs.Factory(list)

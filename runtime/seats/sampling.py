@@ -88,7 +88,7 @@ def _redraw_variables(state: State, seat: int, attempt: int) -> None:
     for index, entry in enumerate(rules.tables.variables):
         if not entry.secret:
             continue
-        if entry.role == "internal":  # Such as whether a trigger on a secret has fired.
+        if entry.role == "internal" and not entry.keys:  # Such as whether a trigger on a secret has fired.
             state.variables[index] = rules.defaults[index]
         elif entry.keys:
             entries = state.entries(index).items()

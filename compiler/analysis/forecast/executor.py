@@ -264,7 +264,8 @@ class Executor(Narrower):
         kinds = self._members(statement.kind, types.kind_of(self._slot_types[statement.slot].family), frame)
         owners = self._members(statement.owner, types.PLAYER, frame)
         name = statement.name.text if isinstance(statement.name, ir.Text) else None
-        filled = _fields_filled(statement.slot, following)
+        # A variable that runs out gets its first value back.
+        filled = _fields_filled(statement.slot, following) - {one.stored for one in self.model.usage.lasting}
         made: set[PieceClass] = set()
         for kind in kinds:
             for owner in owners:
