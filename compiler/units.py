@@ -13,7 +13,7 @@ from scnc.dsl.source import Span
 
 # Lowering takes its own slots from above any that checked code uses, each stage from a range of its own.
 FIRST_INLINED, FIRST_LASTING, FIRST_ROW, FIRST_KEPT = 50_000, 70_000, 80_000, 90_000
-RESULT, AMOUNT, ALREADY_SET, NUMERATOR, DENOMINATOR = range(99_000, 99_005)
+RESULT, AMOUNT, ALREADY_SET, NUMERATOR, DENOMINATOR, ROUTE = range(99_000, 99_006)
 
 
 @attrs.define(eq=False, repr=False)
@@ -102,6 +102,7 @@ class ActionUnit:
     effect: Procedure | None = None
     advice: Function | None = None
     previews: list[tuple[str, Function]] = attrs.Factory(list)
+    by_route: ActionUnit | None = None  # The same legality for a route that the player names, if rules read it.
 
     @property
     def name(self) -> str:

@@ -48,7 +48,7 @@ def _local_set_by(node: syntax.Set, scope: Scope) -> ir.Local | None:
     return named.code if named and isinstance(named.code, ir.Local) else None
 
 
-def _loop_body(block: Block, node: syntax.For | syntax.Repeat | syntax.While) -> Block:
+def loop_body(block: Block, node: syntax.Node) -> Block:
     """A loop's body may run after itself, so what it changes is unknown even at its top."""
     for inner in syntax.walk(node):
         if isinstance(inner, syntax.Set):
@@ -62,7 +62,7 @@ def _loop_body(block: Block, node: syntax.For | syntax.Repeat | syntax.While) ->
 def _for(node: syntax.For, block: Block) -> ir.Code:
     head = head_of(node.query)
     source = block.scope.list(node.query if isinstance(node.query, syntax.Query) else head.items)
-    body = _loop_body(block, node)
+    body = loop_body(block, node)
     slot = body.scope.bind(head.name.text, source.type.inner)
     return (ir.For(slot, source.code, body.code(node.body)),)
 
@@ -70,15 +70,15 @@ def _for(node: syntax.For, block: Block) -> ir.Code:
 @check_statement.register
 def _repeat(node: syntax.Repeat, block: Block) -> ir.Code:
     if node.times is None:
-        return (ir.Loop(_loop_body(block, node).code(node.body)),)
+        return (ir.Loop(loop_body(block, node).code(node.body)),)
     rounds = ir.Numbers(ir.Number(1), block.scope.expect(node.times, NUMBER))
     slot = block.scope.slot(NUMBER)
-    return (ir.For(slot, rounds, _loop_body(block, node).code(node.body)),)
+    return (ir.For(slot, rounds, loop_body(block, node).code(node.body)),)
 
 
 @check_statement.register
 def _while(node: syntax.While, block: Block) -> ir.Code:
-    body = _loop_body(block, node)
+    body = loop_body(block, node)
     condition = body.scope.condition(node.condition)
     test = (ir.Line(node.condition.span), ir.When(ir.negate(condition.code), (ir.Stop(),), ()))
     return (ir.Loop((*test, *body.nested(condition.if_yes).code(node.body))),)

@@ -26,6 +26,8 @@ def call_graph(roots: Iterable[Unit], units: Units) -> CallGraph:
         if isinstance(unit, ActionUnit):
             if unit.advice:
                 pending.append(unit.advice)
+            if unit.by_route:
+                pending.append(unit.by_route)
             pending += (preview for _, preview in unit.previews)
     return graph
 

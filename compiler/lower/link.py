@@ -303,6 +303,7 @@ class Linker:
             effect=self.procedures.optional(unit.effect),
             advice=self.functions.optional(unit.advice),
             previews=tuple(tables.Preview(name, self.functions(function)) for name, function in unit.previews),
+            by_route=self.actions.optional(unit.by_route),
         )
 
     def _offer(self, unit: OfferUnit) -> tables.Offer:
@@ -318,6 +319,7 @@ class Linker:
             context=tuple(kind.stored() for kind in offer.context),
             may_decline=self.functions.optional(unit.may_decline),
             skips_by_secrets=unit.skips_by_secrets,
+            one_order_each=offer.one_order_for is not None,
         )
 
 

@@ -314,6 +314,12 @@ class Action:
     effect: ProcedureIndex | None
     advice: FunctionIndex | None
     previews: tuple[Preview, ...]
+    # Format 2. The action that judges this one for a route that the player names, which ends its context.
+    by_route: Annotated[int, "actions"] | None = None
+
+    @property
+    def needs_format_2(self) -> bool:
+        return self.by_route is not None or any(parameter.is_set for parameter in self.parameters[:-1])
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
@@ -328,6 +334,7 @@ class Offer:
     context: tuple[TypeName, ...]
     may_decline: FunctionIndex | None
     skips_by_secrets: bool = False  # Format 2. Whether a seat's own secrets can decide if it has anything to do.
+    one_order_each: bool = False  # Format 2. Whether each action's first argument can have only one sealed order.
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
@@ -367,6 +374,8 @@ class Tables:
         """A Program is written in the oldest format that can hold it, so that older runtimes play what they can."""
         has_labels = any(procedure.secret_locals or procedure.resumes for procedure in self.procedures)
         for_records = 2 if has_labels or any(offer.skips_by_secrets for offer in self.offers) else 1
+        if any(action.needs_format_2 for action in self.actions) or any(offer.one_order_each for offer in self.offers):
+            for_records = 2
         for_code = max((INSTRUCTIONS[name].since for name in names_used(self.bodies())), default=1)
         return max(for_records, for_code)
 

@@ -53,6 +53,10 @@ class _Checker:
             self.calls(offer.may_decline, 1)
             captured = {tables.actions[action].captured for action in offer.actions}
             self.need(captured <= {len(offer.context)}, "gives its actions the wrong context")
+            if offer.one_order_each:
+                subjects = [_outline(tables.actions[action])[:1] for action in offer.actions]
+                orders_pieces = bool(subjects) and all(subject == [("piece", None)] for subject in subjects)
+                self.need(offer.sealed and offer.optional and orders_pieces, "cannot give one order to each piece")
         for index, value in enumerate(tables.values):
             self.start("values", index)
             self.calls(value.function, len(value.parameters))
@@ -135,14 +139,17 @@ class _Checker:
             for part in (parameter.check, parameter.limit, parameter.accepts):
                 self.calls(part, known)
             if parameter.is_set:
-                is_last = parameter is action.parameters[-1]
-                self.need(is_last and parameter.type.startswith("list of "), "has a set in the wrong place")
+                self.need(parameter.type.startswith("list of "), "has a set in the wrong place")
             else:
                 self.need(parameter.options is not None, "is incomplete")
             if parameter.movement is not None:
                 self.call_graph[self.owner].add(("movements", parameter.movement))
                 routes += 1
         self.runs(action.effect, known + routes)
+        if action.by_route is not None:
+            twin = self.tables.actions[action.by_route]
+            self.need(twin.captured == action.captured + 1, "gives its route the wrong context")
+            self.need(_outline(twin) == _outline(action), "is judged by an action of another form")
 
     def advice(self, action: Action) -> None:
         actor_and_context = 1 + action.captured
@@ -193,6 +200,10 @@ class _Checker:
             if not isinstance(arguments, list) or arguments[:1] != [_LIST.name]:
                 raise self.damage("runs a procedure wrongly")
             self.runs(index, len(arguments) - 1)
+
+
+def _outline(action: Action) -> list[tuple[str, int | None]]:
+    return [(parameter.type, parameter.movement) for parameter in action.parameters]
 
 
 def _is_constant(kind: Operand, operand: Stored) -> bool:

@@ -41,7 +41,7 @@ _PLAY = {
     "Value": {"anyOf": [TEXT, NUMBER, FLAG, NOTHING, list_of(VALUE)]},
     "Action": record(text=TEXT, name=TEXT, words=NAMES),
     "Usage": record(
-        {"dice": NUMBER, "sides": NUMBER},
+        {"dice": NUMBER, "sides": NUMBER, "withdraws": FLAG},
         name=TEXT,
         label=TEXT,
         parameters=list_of(record(name=TEXT, type=TEXT, set=FLAG, route=FLAG)),
