@@ -90,6 +90,7 @@ class ParameterUnit:
     accepts: Function
     options: Function | None = None
     search: Function | None = None
+    prospect: Function | None = None  # Of a set. It says no only if neither this set nor any larger one can be used.
 
 
 @attrs.define(eq=False, repr=False)

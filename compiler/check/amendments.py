@@ -9,6 +9,7 @@ from scnc.compiler.check.conditions import guard
 from scnc.compiler.check.decisions import add_actions
 from scnc.compiler.check.definitions import check_routine
 from scnc.compiler.check.names import EVENT
+from scnc.compiler.check.routes import name_route
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.check.tables import table_rows
 from scnc.compiler.check.triggers import trigger_block
@@ -64,13 +65,16 @@ def check_amendments(model: Model) -> None:
 
 def _scope_of(outer: Scope, target: syntax.Target, parameters: Signature) -> Scope:
     """An amendment speaks of its target's parameters by their own names, and may list them as a reminder."""
-    names = [name for name, _ in parameters]
+    scope = Scope.taking(outer.model, outer.module, parameters)
+    if isinstance(action := outer.module.visible.get(target.name.text), Action):
+        name_route(scope, action)
+    names = list(scope.names)
     for name in target.parameters or ():
         if name.text not in names:
             raise unknown(
                 f"part of {target.name.text}", name.text, name.span, names, f"It has: {', '.join(names) or 'none'}."
             )
-    return Scope.taking(outer.model, outer.module, parameters)
+    return scope
 
 
 def _clause(

@@ -47,7 +47,7 @@ def _callees(unit: Unit, units: Units) -> Iterator[Unit | None]:
                 yield part.domain
                 if part.parameter.movement:
                     yield units.movements[part.parameter.movement]
-                yield from (part.search, part.options, part.check, part.limit, part.accepts)
+                yield from (part.search, part.options, part.check, part.limit, part.accepts, part.prospect)
         case MovementUnit():
             yield from (*unit.parts.values(), unit.terms, unit.empty_terms, unit.step)
         case OfferUnit(may_decline=may_decline):

@@ -291,6 +291,7 @@ class Linker:
             check=optional(unit.check),
             limit=optional(unit.limit),
             accepts=self.functions(unit.accepts),
+            prospect=optional(unit.prospect),
         )
 
     def _action(self, unit: ActionUnit) -> tables.Action:

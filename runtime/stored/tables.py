@@ -297,6 +297,7 @@ class Parameter:
     check: FunctionIndex | None
     limit: FunctionIndex | None
     accepts: FunctionIndex
+    prospect: FunctionIndex | None = None  # Format 2. It cuts short the search of a set, where one is not last.
 
 
 class Preview(NamedTuple):

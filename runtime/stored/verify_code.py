@@ -136,7 +136,7 @@ class _Checker:
             for part in (parameter.domain, parameter.search, parameter.options):
                 self.calls(part, known)
             known += 1
-            for part in (parameter.check, parameter.limit, parameter.accepts):
+            for part in (parameter.check, parameter.limit, parameter.accepts, parameter.prospect):
                 self.calls(part, known)
             if parameter.is_set:
                 self.need(parameter.type.startswith("list of "), "has a set in the wrong place")
