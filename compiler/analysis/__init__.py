@@ -27,6 +27,7 @@ class Findings:
 def findings(model: Model, program: Program) -> Findings:
     survey = Survey(model)
     found = [
+        *(problem for problem in model.warnings if survey.owns(problem.span)),
         *maps.islands(survey),
         *maps.one_way_links(survey),
         *maps.uphill_slopes(survey),

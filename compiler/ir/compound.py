@@ -47,7 +47,7 @@ DICE = _like(
     {"offer": Operand.OFFER, "count": _VALUE, "sides": _VALUE, "fields": _VALUE, "audience": _VALUE},
     ("count", "sides"),
 )
-TRAVEL = _like("put", "travel", {"piece": _VALUE, "route": _VALUE, "raw": _VALUE}, ("piece",))
+TRAVEL = _like("put", "travel", {"piece": _VALUE, "route": _VALUE, "raw": _VALUE, "together": _VALUE}, ("piece",))
 CONCLUDE = Instruction(
     name="conclude",
     usage=Usage.PROCEDURE,

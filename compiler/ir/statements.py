@@ -170,11 +170,12 @@ class Raise(Node):
 
 @node(compound.TRAVEL)
 class Travel(Node):
-    """A move, step by step."""
+    """A move, step by step. If `together`, it is the whole body of a `For` over pieces, which go side by side."""
 
     piece: Expr
     route: Expr
     raw: bool
+    together: bool = False
 
 
 @node(compound.END)

@@ -35,6 +35,7 @@ from scnc.compiler.units import (
     SecretLocal,
     Unit,
     Units,
+    function_of,
 )
 from scnc.dsl import syntax
 from scnc.dsl.formatter import on_one_line
@@ -47,7 +48,6 @@ from scnc.runtime.stored.values import ANY_FAMILY
 Thing = TypeVar("Thing", bound=Hashable)
 Row = TypeVar("Row")
 _ACTION = Message("action", [0, ": ", 1], [("player", types.PLAYER), ("action", types.TEXT)])
-_LONGEST_QUOTED_FORMULA = 100
 
 
 class _Numbering(Generic[Thing, Row]):
@@ -94,6 +94,10 @@ class Linker:
         standing_number, heading_number = self.functions.optional(standing), self.functions.optional(heading)
         triggers = tuple(map(self._trigger, model.triggers))
         values = tuple(map(self._value, model.values))
+        wordings = tuple(
+            tables.Wording(written, self.messages(one.message), self.functions(function_of(one.span, [], one.values)))
+            for written, one in model.wordings.items()
+        )
         while self.unwritten:
             write = self.unwritten.popleft()
             write()
@@ -125,6 +129,7 @@ class Linker:
             movements=tuple(self.movements.rows),
             actions=tuple(self.actions.rows),
             offers=tuple(self.offers.rows),
+            wordings=wordings,
         )
 
     # Code
@@ -200,10 +205,7 @@ class Linker:
     def _clause(self, clause: Clause) -> tables.Clause:
         label = clause.label.text
         if not label and clause.effect is Effect.BASE and clause.node is not None:
-            if isinstance(clause.node, syntax.Value):
-                label = on_one_line(clause.node.base)[:_LONGEST_QUOTED_FORMULA]
-            else:
-                label = "from the table"
+            label = on_one_line(clause.node.base) if isinstance(clause.node, syntax.Value) else "from the table"
         effect = Effect.REQUIRE if clause.effect is Effect.LIMIT else clause.effect
         return tables.Clause(
             label=label,

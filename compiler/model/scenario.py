@@ -17,6 +17,7 @@ from scnc.compiler.model.rules import Clause, Movement, Value
 from scnc.compiler.model.symbols import Module, Symbol
 from scnc.compiler.model.tests import Test, TestSwitches
 from scnc.compiler.model.usage import Usage
+from scnc.compiler.model.words import Waiver, Wording
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mistake
@@ -73,6 +74,11 @@ class Model:
     triggers: list[Trigger] = attrs.Factory(list)
     usage: Usage = attrs.Factory(Usage)
     standing: list[Clause] = attrs.Factory(list)  # Advice about a player's whole position.
+    waived: dict[syntax.Node, list[Waiver]] = attrs.Factory(dict)  # By the line of each rule that is waived by label.
+    wordings: dict[str, Wording] = attrs.Factory(dict)  # By the label as it is written.
+    trails: dict[str, Variable] = attrs.Factory(dict)  # `came_from` and `entered_from` of each piece, if rules ask.
+    exited: Variable | None = None  # For each piece, whether it has left the map, if any can.
+    warnings: list[Diagnostic] = attrs.Factory(list)  # The checker's, which are reported with those of the analyses.
     placements: list[Body] = attrs.Factory(list)
     setups: list[Body] = attrs.Factory(list)
     play: Body | None = None

@@ -24,6 +24,7 @@ class Module:
     parsed: Parsed
     stored_name: str
     uses: list[Module] = attrs.Factory(list)  # Directly or not, rule sets before those that amend them.
+    opened: dict[syntax.Use, Module] = attrs.Factory(dict)  # The file that each of its `use` lines found.
     own: dict[str, Symbol] = attrs.Factory(dict)
     public: set[str] | None = None  # None when everything is.
     visible: dict[str, Symbol] = attrs.Factory(dict)

@@ -193,6 +193,14 @@ class Message:
     fields: tuple[MessageField, ...]
 
 
+class Wording(NamedTuple):
+    """A label with figures between braces. Wherever it stands, a game shows `message` in its place."""
+
+    written: str
+    message: Annotated[int, "messages"]
+    values: FunctionIndex  # Takes nothing, and lists the message's fields.
+
+
 @attrs.frozen(kw_only=True, eq=False, repr=False)
 class Trigger:
     name: str
@@ -282,6 +290,7 @@ class Movement:
     point: Annotated[int, "parts of a point"]
     free_steps: bool
     profile: FunctionIndex | None
+    stops_after: FunctionIndex | None = None  # Format 2. A `must_stop` that is told both ends of the step.
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
@@ -369,6 +378,7 @@ class Tables:
     movements: tuple[Movement, ...]
     actions: tuple[Action, ...]
     offers: tuple[Offer, ...]
+    wordings: tuple[Wording, ...] = ()  # Format 2.
 
     @property
     def oldest_format(self) -> int:
@@ -377,6 +387,8 @@ class Tables:
         for_records = 2 if has_labels or any(offer.skips_by_secrets for offer in self.offers) else 1
         if any(action.needs_format_2 for action in self.actions) or any(offer.one_order_each for offer in self.offers):
             for_records = 2
+        if self.wordings or any(movement.stops_after is not None for movement in self.movements):
+            return 2
         for_code = max((INSTRUCTIONS[name].since for name in names_used(self.bodies())), default=1)
         return max(for_records, for_code)
 

@@ -126,7 +126,7 @@ class _Checker:
             self.calls(part, movement.arity + 1)
         for part in (movement.terms, movement.empty_terms):
             self.calls(part, movement.arity + 1)
-        for part in (movement.step_cost, movement.may_cross, movement.step):
+        for part in (movement.step_cost, movement.may_cross, movement.step, movement.stops_after):
             self.calls(part, movement.arity + 2)
 
     def legality(self, action: Action) -> None:

@@ -328,6 +328,8 @@ class Executor(Narrower):
         self._store(PieceField.SPACE, pieces, spaces)
         self._store(PieceField.STATUS, pieces, one(Status.IN_PLAY))
         visited = self.field_of(PieceField.SPACE, pieces)
+        for trail in self.model.trails.values():
+            self.world.add(trail, [WHOLE], visited, trail.type)
         self.announce(self.model.built_in.step, (pieces, spaces, visited), raw)
         self.announce(self.model.built_in.stops, (pieces, visited, visited))
 

@@ -34,6 +34,7 @@ Amendment = syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Waive
 _LONGEST_EFFECT = 60
 _PARTS = {
     "allowance": "the move may cost up to {}",
+    "exactly": "the distance from the move's start to its end must be exactly {}",
     "start": "the move starts from {}",
     "step_cost": "each step costs {}",
     "end_cost": "ending the move in a space costs a further {}",

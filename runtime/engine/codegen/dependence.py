@@ -59,7 +59,8 @@ class Dependences:
         """The place of a question whose goals are the values of `slot` that pass. None if it cannot be shared."""
         entry = self._program.movements[movement]
         of_goals, of_search = self._reads([condition], frozenset([slot])), _Reads()
-        for function in (entry.step, entry.terms):
+        stops = () if entry.stops_after is None else (entry.stops_after,)
+        for function in (entry.step, entry.terms, *stops):
             of_search.include(self._of_function(function))
             for place, use in enumerate(self._parameter_uses(function)):
                 of_search.use(place, use)
