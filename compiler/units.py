@@ -141,6 +141,7 @@ class OfferUnit:
     offer: Offer
     may_decline: Function | None
     skips_by_secrets: bool = False
+    may_order: list[Function | None] = attrs.Factory(list)  # For each action, where each piece has one order.
     name = ""
 
     @property

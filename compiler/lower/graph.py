@@ -50,8 +50,8 @@ def _callees(unit: Unit, units: Units) -> Iterator[Unit | None]:
                 yield from (part.search, part.options, part.check, part.limit, part.accepts, part.prospect)
         case MovementUnit():
             yield from (*unit.parts.values(), unit.terms, unit.empty_terms, unit.step)
-        case OfferUnit(may_decline=may_decline):
-            yield may_decline
+        case OfferUnit():
+            yield from (unit.may_decline, *unit.may_order)
         case _:
             assert_never(unit)
 

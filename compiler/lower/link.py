@@ -323,6 +323,7 @@ class Linker:
             may_decline=self.functions.optional(unit.may_decline),
             skips_by_secrets=unit.skips_by_secrets,
             one_order_each=offer.one_order_for is not None,
+            may_order=tuple(map(self.functions.optional, unit.may_order)),
         )
 
 

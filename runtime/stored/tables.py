@@ -345,6 +345,7 @@ class Offer:
     may_decline: FunctionIndex | None
     skips_by_secrets: bool = False  # Format 2. Whether a seat's own secrets can decide if it has anything to do.
     one_order_each: bool = False  # Format 2. Whether each action's first argument can have only one sealed order.
+    may_order: tuple[FunctionIndex | None, ...] = ()  # Then, for each action: is a seat's piece free of other duties?
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)

@@ -57,6 +57,9 @@ class _Checker:
                 subjects = [_outline(tables.actions[action])[:1] for action in offer.actions]
                 orders_pieces = bool(subjects) and all(subject == [("piece", None)] for subject in subjects)
                 self.need(offer.sealed and offer.optional and orders_pieces, "cannot give one order to each piece")
+                self.need(len(offer.may_order) == len(offer.actions), "is incomplete")
+            for function in offer.may_order:
+                self.calls(function, 2)
         for index, value in enumerate(tables.values):
             self.start("values", index)
             self.calls(value.function, len(value.parameters))
