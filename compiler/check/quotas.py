@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 
-import attrs
-
 from scnc.compiler import ir, types
 from scnc.compiler.check import tallies
 from scnc.compiler.check.actions import new_clause
 from scnc.compiler.check.blocks import Block, check_statement
 from scnc.compiler.check.conditions import guard
 from scnc.compiler.check.scope import Scope
-from scnc.compiler.model import Action, Clause, Effect, Family, Label, Model, Signature
+from scnc.compiler.model import Action, Effect, Family, Label, Model, Signature
 from scnc.compiler.model.usage import Quota, Role
 from scnc.compiler.modifiers import applies
 from scnc.dsl import syntax
@@ -128,8 +126,8 @@ def settle_quota(model: Model, quota: Quota) -> None:
     uses = {role: _local(quota, role, quota.clause.condition) for role in quota.roles}
     quota.tally = tallies.new_tally(model, uses, quota.period)
     for role in quota.roles:
-        clauses = role.action.clauses
-        clauses[clauses.index(quota.clause)] = _refusal(model, quota, role)
+        is_used_up = ir.Ge(tallies.uses_so_far(model, quota.tally, role), _local(quota, role, quota.times))
+        tallies.restate(quota.clause, quota.subject, role, is_used_up)
 
 
 def _local(quota: Quota, role: Role, code: ir.Expr) -> ir.Expr:
@@ -143,19 +141,6 @@ def binds(quota: Quota, role: Role) -> ir.Expr:
 
 def uses_left(model: Model, quota: Quota, role: Role) -> ir.Expr:
     return ir.Add((_local(quota, role, quota.times), ir.Neg(tallies.uses_so_far(model, quota.tally, role))))
-
-
-def _refusal(model: Model, quota: Quota, role: Role) -> Clause:
-    is_used_up = ir.Ge(tallies.uses_so_far(model, quota.tally, role), _local(quota, role, quota.times))
-    refusal = attrs.evolve(quota.clause, parameters=role.action.signature)
-    if role.in_set:  # A waiver may lift the limit from some members and not from others.
-        condition = tallies.for_some(role, ir.all_of(binds(quota, role), is_used_up))
-        return attrs.evolve(refusal, effect=Effect.LIMIT, condition=condition, waivers=[])
-    waivers = [
-        attrs.evolve(waiver, parameters=refusal.parameters, condition=_local(quota, role, waiver.condition))
-        for waiver in quota.clause.waivers
-    ]
-    return attrs.evolve(refusal, condition=ir.all_of(quota.tally.uses[role], is_used_up), waivers=waivers)
 
 
 def spent(model: Model, family: Family | None, piece: ir.Expr) -> ir.Expr | None:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+import attrs
+
 from scnc.compiler import ir
 from scnc.compiler.check.scope import Scope, wrong_sort
-from scnc.compiler.model import Action, Clause, Model, Offer, Routine, Variable
+from scnc.compiler.model import Action, Clause, Effect, Model, Offer, Routine, Variable
 from scnc.compiler.model.usage import Period, Role, Tally
+from scnc.compiler.modifiers import applies
 from scnc.compiler.types import NUMBER, PLAYER, Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -29,15 +32,20 @@ def period_named(scope: Scope, name: syntax.Name) -> Period:
     return symbol
 
 
+def slot_named(scope: Scope, action: Action, name: syntax.Name) -> int:
+    names = [word for word, _ in action.signature]
+    if name.text not in names:
+        raise scope.unknown(f"part of {action.name}", name, names, f"It has: {', '.join(names)}.")
+    return names.index(name.text)
+
+
 def role_named(scope: Scope, action: Action, each: syntax.Each | None) -> Role:
     """What `for each` speaks of. Without one, or for each `player`, it is the actor."""
     names = [name for name, _ in action.signature]
     if each is None or (each.among is None and each.name.text == "player" and "player" not in names):
         return Role(action, 0)
     word = each.among or each.name
-    if word.text not in names:
-        raise scope.unknown(f"part of {action.name}", word, names, f"It has: {', '.join(names)}.")
-    role = Role(action, names.index(word.text))
+    role = Role(action, slot_named(scope, action, word))
     if role.in_set and each.among is None:
         help = f"Write `for each one in {word.text}`."
         raise Mistake("wrong-type", f"{word.text} is a set, and this counts things one by one", word.span, help)
@@ -148,9 +156,22 @@ def in_terms_of(role: Role, subject: str, clause: Clause, code: ir.Expr) -> ir.E
     return filled_in(code, given, first_free_slot(role.action))
 
 
-def for_some(role: Role, condition: ir.Expr) -> ir.Expr:
-    """Whether something holds of the subject or, in a set, of any member."""
-    return ir.Exists(role.subject.slot, ir.Local(role.slot), condition) if role.in_set else condition
+def restate(clause: Clause, subject: str, role: Role, also: ir.Expr) -> None:
+    """Among an action's rules, swap a clause for one in the action's own terms that has one more condition."""
+
+    def local(code: ir.Expr) -> ir.Expr:
+        return in_terms_of(role, subject, clause, code)
+
+    own = attrs.evolve(clause, parameters=role.action.signature, waivers=[])
+    if role.in_set:  # A waiver may lift it from some members and not from others.
+        own.condition = ir.Exists(role.subject.slot, ir.Local(role.slot), ir.all_of(local(applies(clause)), also))
+        own.effect = Effect.LIMIT if clause.effect is Effect.REQUIRE else clause.effect
+    else:
+        own.condition = ir.all_of(local(clause.condition), also)
+        for waiver in clause.waivers:
+            own.waivers.append(attrs.evolve(waiver, parameters=own.parameters, condition=local(waiver.condition)))
+    rules = role.action.clauses
+    rules[rules.index(clause)] = own
 
 
 def own_pieces(roles: Sequence[Role]) -> list[Role]:

@@ -7,6 +7,7 @@ until then `did` and `is spent` are calls of values that have no base.
 
 from scnc.compiler import ir, types
 from scnc.compiler.check import tallies
+from scnc.compiler.check.duties import check_duties, settle_duty
 from scnc.compiler.check.expressions import DERIVED_ATTRIBUTES
 from scnc.compiler.check.lasting import check_lasting
 from scnc.compiler.check.quotas import check_quotas, refuse_limits_on_questions, settle_quota, spent
@@ -24,6 +25,7 @@ _SUBJECT = ir.Local(0)
 def check_usage(model: Model) -> None:
     check_lasting(model)
     check_quotas(model)
+    check_duties(model)
 
 
 def settle_usage(model: Model) -> None:
@@ -37,6 +39,8 @@ def settle_usage(model: Model) -> None:
             _answer(model, question)
     for quota in usage.quotas:
         settle_quota(model, quota)
+    for duty in usage.duties:
+        settle_duty(model, duty)
     usage.is_settled = True
     for question in usage.questions:
         if isinstance(question, SpentQuestion):

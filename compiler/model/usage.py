@@ -71,6 +71,7 @@ class Duty:
     """`oblige ... for each`. The parameters of `clause` are the actor and the subject."""
 
     clause: Clause
+    subject: str
     role: Role
     tally: Tally = attrs.field(init=False)
 
