@@ -713,6 +713,35 @@ class CanMeet(Lowered):
     pattern: ListOf
 
 
+@node("plays")
+class Plays(Lowered):
+    """The first `length` arguments of each legal action, with one member, or none, in place of each set."""
+
+    action: ActionUnit
+    player: Expr
+    length: Expr
+
+
+@node()
+class LookAhead(Lowered):
+    """`options` lists a player's ways to meet duties. An action meets the duties in `met`, and uses up `spent`."""
+
+    options: Function
+    player: Expr
+    met: Expr
+    spent: Expr
+
+
+@node("shortfall")
+class Shortfall(LookAhead):
+    """How many fewer duties can be met in all after that action."""
+
+
+@node("contested")
+class Contested(LookAhead):
+    """The plays that meet the duties which that action meets, or takes means from."""
+
+
 @node("unaware")
 class Unaware(Lowered):
     function: Function
@@ -802,7 +831,7 @@ AnyExpr: TypeAlias = (
     | Direction | RegionTerrain | RegionSpaces | InRegion | Within | Beyond | Turned | Field | Column | FamilyOf
     | Supply | Roster | Occupants | OccupantsOf | Contents | PieceCalled | Witnesses | Answer | Call | Can | Ordered
     | Reach | Route | RouteCost | Journey | CallFunction | CanMeet | Quiet | EasyEnd | Kin | Occupied | Nearby | Row
-    | RowField | With | Kept | Volatile | Remembered | Settled | Unaware | Orders
+    | RowField | With | Kept | Volatile | Remembered | Settled | Unaware | Orders | Plays | Shortfall | Contested
 )  # fmt: skip
 
 Constant: TypeAlias = Number | Flag | Space | StatusLiteral | FamilyLiteral | Named | Absent

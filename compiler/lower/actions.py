@@ -7,7 +7,8 @@ import attrs
 from scnc.compiler import ir, types
 from scnc.compiler.lower.advice import action_advice
 from scnc.compiler.lower.clauses import none_applies, refusing
-from scnc.compiler.model import Action, Clause, Effect, Offer, Parameter
+from scnc.compiler.lower.duties import DutyLowering
+from scnc.compiler.model import Action, Clause, Effect, Model, Offer, Parameter
 from scnc.compiler.modifiers import applies
 from scnc.compiler.units import ActionUnit, Function, OfferUnit, ParameterUnit, Procedure, calling, function_of
 
@@ -22,11 +23,13 @@ class _Duty:
 
 
 class ActionLowering:
-    def __init__(self) -> None:
+    def __init__(self, model: Model) -> None:
+        self._over_a_phase = DutyLowering(model, _legality)
         self._duties: dict[Action, list[_Duty]] = {}
 
     def action(self, action: Action, effect: Procedure | None) -> ActionUnit:
         checks = [clause for clause in action.clauses if clause.effect in (Effect.FORBID, Effect.REQUIRE, Effect.LIMIT)]
+        checks += self._over_a_phase.against_shirking(action)
         obligations = [clause for clause in action.clauses if clause.effect is Effect.OBLIGE]
         duties = [_duty(action, clause, checks) for clause in obligations]
         shirking = {duty.clause: _shirking(action, duty) for duty in duties if duty.clause.amount != ir.YES}
@@ -49,7 +52,7 @@ class ActionLowering:
             for action in offer.actions
             for duty in self._duties[action]
         ]
-        return OfferUnit(offer, _check(unmet, [0]))
+        return OfferUnit(offer, _check(unmet + self._over_a_phase.against_declining(offer), [0]))
 
 
 def _duty(action: Action, obligation: Clause, checks: list[Clause]) -> _Duty:

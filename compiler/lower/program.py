@@ -51,7 +51,7 @@ def without_tests(model: Model) -> Model:
 
 
 def _lower_rules(model: Model, flow: FlowLowering) -> Units:
-    actions = ActionLowering()
+    actions = ActionLowering(model)
     return Units(
         values={value: lower_value(value) for value in (*model.values, *model.usage.questions.values())},
         movements={movement: lower_movement(movement) for movement in model.movements},

@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable
 from types import CodeType, FunctionType
 
-from scnc.runtime.engine import codegen, pauses, primitives, rounds, secrecy
+from scnc.runtime.engine import codegen, duties, pauses, primitives, rounds, secrecy
 from scnc.runtime.engine.actions import ActionRule, Offer
 from scnc.runtime.engine.cache import Cache
 from scnc.runtime.engine.functions import Functions, Procedure, Rule
@@ -19,6 +19,7 @@ from scnc.runtime.stored.values import Value
 
 _BUILTINS = ("abs", "any", "len", "max", "min", "object", "set", "sorted", "sum", "tuple", "IndexError", "TypeError")
 _HELPERS = (goal_search, pauses.ask, pauses.roll, secrecy.reveal, secrecy.conceal, secrecy.witnesses, unaware)
+_HELPERS_OF_DUTIES = (duties.plays, duties.shortfall, duties.contested)
 _HELPERS_OF_LOOPS = (rounds.rounds, rounds.light_rounds, rounds.next_round)
 
 
@@ -45,6 +46,7 @@ class Evaluator:
         self.offers = [Offer(index, entry, self.functions, self.actions) for index, entry in enumerate(tables.offers)]
         self._names |= {f"f{index}": function for index, function in enumerate(functions)}
         self._names |= {
+            "FUNCTIONS": functions,
             "MOVEMENTS": movements,
             "ACTIONS": self.actions,
             "OFFERS": self.offers,
@@ -79,7 +81,7 @@ def _helpers() -> dict[str, object]:
     """The functions that generated code can call. All of `primitives` are among them."""
     names: dict[str, object] = {"__builtins__": {}}
     names |= {name: vars(builtins)[name] for name in _BUILTINS}
-    names |= {helper.__name__: helper for helper in (*_HELPERS, *_HELPERS_OF_LOOPS)}
+    names |= {helper.__name__: helper for helper in (*_HELPERS, *_HELPERS_OF_DUTIES, *_HELPERS_OF_LOOPS)}
     for name, function in inspect.getmembers(primitives, inspect.isfunction):
         if function.__module__ == primitives.__name__:
             names[name] = function

@@ -197,7 +197,7 @@ class _Checker:
         if name == row.calls:
             self.call_graph[self.owner].add((kind.value, index))
         if kind is Operand.FUNCTION:
-            self.calls(index, len(given) - 1)
+            self.calls(index, len(given) - 1 if row.is_variadic else 1)  # Or it is told just the player.
         elif kind is Operand.PROCEDURE:
             arguments = given[-1]
             if not isinstance(arguments, list) or arguments[:1] != [_LIST.name]:

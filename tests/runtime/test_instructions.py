@@ -41,7 +41,7 @@ ADDED_BY_FORMAT = {
     row_field run set set_entry set_field settle settled shuffle sides slice smaller some sorted_by steps sum supply
     terrain text turned variable volatile weighed when with within without witnesses
     """,
-    2: "clear orders unaware",
+    2: "clear contested orders plays shortfall unaware",
 }
 
 
