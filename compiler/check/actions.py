@@ -7,6 +7,7 @@ from scnc.compiler.check.blocks import Block, check_statement
 from scnc.compiler.check.conditions import guard
 from scnc.compiler.check.expressions import members
 from scnc.compiler.check.functions import mover
+from scnc.compiler.check.routes import name_route
 from scnc.compiler.check.scope import Scope, roster
 from scnc.compiler.model import Action, Clause, ClauseNode, Effect, Facts, Label, Parameter, Signature, Typed, label_on
 from scnc.compiler.types import PLAYER, Type, list_of
@@ -43,6 +44,7 @@ def check_head(
     for node, slot in zip(nodes, slots, strict=True):
         _check_order(action.parameters, node)
         action.parameters.append(_parameter(scope, node, slot))
+    name_route(scope, action)
     proofs: dict[ir.Node, ir.Expr] = {}
     for place, line in enumerate(body):
         if isinstance(line, syntax.Require):
@@ -55,9 +57,6 @@ def check_head(
 
 
 def _check_order(earlier: list[Parameter], node: syntax.Parameter | syntax.Destination) -> None:
-    if earlier and earlier[-1].type.name == "set":
-        message = f"A set is chosen last, so {earlier[-1].name} must come after {node.name.text}"
-        raise Mistake("misplaced", message, node.span)
     if any(other.name == node.name.text for other in earlier):
         raise Mistake("duplicate-name", f"The name {node.name.text} is already taken here", node.name.span)
     if isinstance(node, syntax.Destination) and any(other.movement for other in earlier):
@@ -143,7 +142,7 @@ def _require(scope: Scope, action: Action, line: syntax.Require, proofs: dict[ir
 def _requirement(scope: Scope, action: Action, line: syntax.Require, clause: Clause) -> Facts:
     if line.name and action.done is None:
         raise Mistake("misplaced", "Only an action's requirements can have names", line.name.span)
-    if line.verb == "limit" and not (action.parameters and action.parameters[-1].type.name == "set"):
+    if line.verb == "limit" and not any(parameter.type.name == "set" for parameter in action.parameters):
         raise Mistake(
             "misplaced",
             "`limit` bounds a set that is being chosen, and there is none here",

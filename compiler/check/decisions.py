@@ -7,6 +7,7 @@ from scnc.compiler.check.actions import check_head
 from scnc.compiler.check.blocks import Block, check_statement, fail, worded
 from scnc.compiler.check.names import check_action_name
 from scnc.compiler.check.scope import Scope
+from scnc.compiler.check.turn_order import in_turn
 from scnc.compiler.model import Action, Label, Offer
 from scnc.compiler.types import PLAYER, list_of
 from scnc.dsl import syntax
@@ -101,7 +102,31 @@ def add_actions(scope: Scope, offer: Offer, names: Sequence[syntax.Name]) -> Non
                     name.span,
                     related=[Related("this one", other.span)],
                 )
+        if offer.one_order_for is not None:
+            _check_orders_a_piece(action, offer.one_order_for, name)
         offer.actions.append(action)
+
+
+def _check_orders_a_piece(action: Action, subject: str, name: syntax.Name) -> None:
+    related = [Related("declared here", action.span)]
+    if action.name.casefold() == "cancel":
+        message = "Here a player writes `cancel` to take an order back, so no action can have that name"
+        raise Mistake("duplicate-name", message, name.span, "Give the action another name.", related)
+    if [(word, kind.name) for word, kind in action.signature[1:2]] != [(subject, "piece")]:
+        message = f"There is one order for each {subject}, so {action.name} must begin with one piece of that name"
+        help = f"Write `action {action.name}({subject} in ...)`, with anything else after the {subject}."
+        raise Mistake("wrong-type", message, name.span, help, related)
+
+
+def _check_manner(node: syntax.Allow) -> None:
+    if isinstance(node.manner, syntax.Alternating) and (node.verb != "allow" or node.one is None):
+        help = "Write `allow each player to choose one of ... in turn until all pass`."
+        raise Mistake("misplaced", "Players who take turns each choose one action, or pass", node.manner.span, help)
+    if isinstance(node.manner, syntax.OneOrderEach) and (node.verb != "allow" or node.one is not None):
+        subject = node.manner.parameter.text
+        message = f"`choose one of` gives a player one order in all, not one for each {subject}"
+        help = f"Write `allow each player to ... with one order for each {subject}`."
+        raise Mistake("misplaced", message, node.manner.span, help)
 
 
 @check_statement.register
@@ -110,6 +135,7 @@ def _allow(node: syntax.Allow, block: Block) -> ir.Code:
     if not block.directs:
         help = "Put it in a phase and `run` that, or put one question with `ask`."
         raise Mistake("misplaced", f"`{node.verb}` belongs in a phase, a sequence, `setup` or `play`", node.span, help)
+    _check_manner(node)
     seats: ir.Expr
     if isinstance(node.who, syntax.EachPlayer):
         seats, sealed = ir.members(scope.model.players), True
@@ -126,6 +152,10 @@ def _allow(node: syntax.Allow, block: Block) -> ir.Code:
         sealed=sealed,
         secret=node.secret is not None,
     )
+    if isinstance(node.manner, syntax.Alternating):
+        offer.sealed, offer.in_turn = False, True
+    elif isinstance(node.manner, syntax.OneOrderEach):
+        offer.sealed, offer.one_order_for = True, node.manner.parameter.text
     offer.always = _always(node, offer.optional)
     add_actions(scope, offer, node.actions)
     scope.model.offers.append(offer)
@@ -133,6 +163,8 @@ def _allow(node: syntax.Allow, block: Block) -> ir.Code:
         routine.offers.append(offer)
     block.forget()
     context = ir.list_of(*fields)
-    if offer.once or sealed:
+    if offer.in_turn:
+        return in_turn(block, offer, seats, context)
+    if offer.once or offer.sealed:
         return (ir.WorkOff(), ir.Question(offer, seats, context, taken=(ir.WorkOff(),), declined=()))
     return (ir.Loop((ir.WorkOff(), ir.Question(offer, seats, context, taken=(), declined=(ir.Stop(),)))),)

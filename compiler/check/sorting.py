@@ -7,9 +7,14 @@ from scnc.dsl import syntax
 
 def sort_key(scope: Scope, order: syntax.Expr) -> ir.Expr:
     """One key as it is, and several as a list, since lists compare by their first difference."""
-    if isinstance(order, syntax.Succession):
-        return ir.list_of(*(_key(scope, node) for node in order.values))
-    return _key(scope, order)
+    keys = sort_keys(scope, order)
+    return ir.ListOf(keys) if len(keys) > 1 else keys[0]
+
+
+def sort_keys(scope: Scope, order: syntax.Expr) -> tuple[ir.Expr, ...]:
+    """Each key as a number."""
+    nodes = order.values if isinstance(order, syntax.Succession) else (order,)
+    return tuple(_key(scope, node) for node in nodes)
 
 
 def _key(scope: Scope, node: syntax.Expr) -> ir.Expr:

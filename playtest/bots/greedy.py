@@ -4,7 +4,7 @@ import itertools
 import random
 from collections.abc import Iterator
 
-from scnc.playtest.bots.base import DECLINING, random_action
+from scnc.playtest.bots.base import CANCEL, DECLINING, can_withdraw, random_action
 from scnc.playtest.bots.lookahead import after, completed, declining, heading, orders_among, verbs, worth
 from scnc.runtime import Game
 
@@ -35,12 +35,32 @@ class GreedyBot:
         words = game.choices(player)
         decline = declining(words)
         options: list[Scored] = [(0.5, decline)] if decline else []
+        if can_withdraw(game, player, words):
+            options += self._next_order(game, player, words, set(game.choices(player, CANCEL)))
+            return options or [(0, random_action(game, player, self.chance))]
         for subject in self._subjects(game, player, words):
             self.considered[subject] = next(self.clock)
             scored = self._scored(game, player, subject, decline)
             options += scored
             # While any number of orders may be given, one good order is enough: the other pieces' turns will come.
             if decline == "done" and " " in subject and scored and max(scored)[0] > 0.5:
+                break
+        return options
+
+    def _next_order(self, game: Game, player: str, words: tuple[str, ...], ordered: set[str]) -> list[Scored]:
+        """Orders for pieces that have none, up to the first with a good one. To think again could go on for ever."""
+        starts: dict[str, list[str]] = {}
+        for word in words:
+            if word != CANCEL and word not in DECLINING:
+                for piece in game.choices(player, word):
+                    if piece not in ordered:
+                        starts.setdefault(piece, []).append(f"{word} {piece}")
+        options: list[Scored] = []
+        for piece in sorted(starts, key=lambda piece: self.considered.get(piece, 0)):
+            self.considered[piece] = next(self.clock)
+            for start in starts[piece]:
+                options += self._scored(game, player, start, declining(words))
+            if options and max(options)[0] > 0.5:
                 break
         return options
 

@@ -16,7 +16,7 @@ _POINT = 100
 
 @attrs.frozen
 class Verbs:
-    """The names of the actions that give one piece an order, and of those that end in a set."""
+    """The names of the actions that give one piece an order, and of those that take a set."""
 
     orders: frozenset[str]
     sets: frozenset[str]
@@ -30,7 +30,7 @@ def verbs(program: Program) -> Verbs:
         actions = [(action["name"], action["parameters"]) for action in program.describe()["actions"]]
         _verbs[program] = Verbs(
             frozenset(name for name, parts in actions if len(parts) > 1 and parts[0]["type"] == "piece"),
-            frozenset(name for name, parts in actions if parts and parts[-1]["set"]),
+            frozenset(name for name, parts in actions if any(part["set"] for part in parts)),
         )
     return _verbs[program]
 

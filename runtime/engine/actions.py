@@ -12,7 +12,7 @@ from scnc.runtime.engine.movement import Movement
 from scnc.runtime.engine.resuming import MANY_PIECES, Bookmark
 from scnc.runtime.engine.rounds import rounds
 from scnc.runtime.engine.state import Order, State
-from scnc.runtime.errors import trusts_rules
+from scnc.runtime.errors import MISFITS, trusts_rules
 from scnc.runtime.stored import tables
 from scnc.runtime.stored.values import Value, Values, in_order
 
@@ -30,6 +30,7 @@ class Parameter:
         self.movement = None if entry.movement is None else movements[entry.movement]
         self.check: Rule[bool] | None = functions.optional(entry.check)
         self.limit: Rule[bool] | None = functions.optional(entry.limit)
+        self.prospect: Rule[bool] | None = functions.optional(entry.prospect)
         # The compiler joins those into: is this value legal? which are (but for a set)? can the action be finished?
         self.accepts: Rule[bool] = functions.required(entry.accepts)
         # A set has no options of its own. Its members are those of the domain.
@@ -73,10 +74,22 @@ class Parameter:
             state.spend(20 + len(members))
             if 0 <= added < len(rest) - 1:
                 pending.append((base, added + 1))
-            if self.limit is None or self.limit(state, *scope, members):
+            if self.limit is not None and not self.limit(state, *scope, members):
+                continue
+            if self.prospect is None or not members or _is_promising(self.prospect, state, scope, members):
                 yield members
                 if added + 1 < len(rest):
                     pending.append((members, added + 1))
+
+
+def _is_promising(prospect: Rule[bool], state: State, scope: Values, members: Values) -> bool:
+    """A prospect tries some rules without those that guard them, so its failure says nothing."""
+    try:
+        return prospect(state, *scope, members)
+    except MISFITS:
+        if state.fuel < 0:
+            raise
+        return True
 
 
 @trusts_rules
@@ -88,6 +101,7 @@ class ActionRule:
         self.advice: Rule[tuple[int, ...]] | None = functions.optional(entry.advice)
         self.previews: dict[str, Rule[int]] = {name: functions.required(function) for name, function in entry.previews}
         self.effect = entry.effect
+        self.by_route = entry.by_route
         self.parameters = tuple(Parameter(part, functions, movements) for part in entry.parameters)
         self.aims_a_piece = _aims_a_piece(self.parameters)
         self._has_subject = bool(self.parameters) and not (self.parameters[0].is_set or self.parameters[0].movement)
@@ -149,12 +163,16 @@ class ActionRule:
         values = parameter.tried(state, scope)
         return (value for value in values if self.completes(state, (*scope, value), place + 1))
 
-    def next_members(self, state: State, scope: Values, chosen: Values) -> tuple[list[Value], bool]:
-        """What may join the last parameter's set, and whether the set may be closed as it is."""
-        parameter = self.parameters[-1]
+    def next_members(self, state: State, scope: Values, place: int, chosen: Values) -> tuple[list[Value], bool]:
+        """What may join one parameter's set, and whether the set may be closed as it is."""
+        parameter = self.parameters[place]
+
+        def leads_on(members: Value) -> bool:
+            return self.completes(state, (*scope, members), place + 1)
+
         others = (member for member in dict.fromkeys(parameter.domain(state, *scope)) if member not in chosen)
-        joiners = [member for member in others if any(parameter.values(state, scope, (*chosen, member)))]
-        return joiners, parameter.accepts(state, *scope, in_order(chosen))
+        joiners = [member for member in others if any(map(leads_on, parameter.values(state, scope, (*chosen, member))))]
+        return joiners, parameter.accepts(state, *scope, in_order(chosen)) and leads_on(in_order(chosen))
 
     def admit(self, state: State, scope: Values, arguments: Values, via: tuple[int, ...] = ()) -> Values | None:
         """None if these leading arguments are refused; otherwise the routes of the destinations among them."""
@@ -194,11 +212,15 @@ class Offer:
         self.always = entry.always and entry.optional
         self.sealed = entry.sealed
         self.secret = entry.secret
+        self.one_order_each = entry.one_order_each
         self.skips_by_secrets = entry.skips_by_secrets
         self.prompt = entry.prompt
         # A context holds this many values for the actions, then the fields of the prompt.
         self.captured = len(entry.context)
         self.may_decline: Rule[bool] | None = functions.optional(entry.may_decline)
+        self.may_order: dict[str, Rule[bool] | None] = {
+            name: functions.optional(function) for name, function in zip(self.actions, entry.may_order, strict=False)
+        }
         self.decline_word: str | None = None
         if entry.optional:
             self.decline_word = "pass" if self.once else "done"

@@ -1,15 +1,17 @@
 """Runs procedures from one decision to the next."""
 
 import functools
+from typing import cast
 
-from scnc.runtime.engine.actions import Offer
+from scnc.runtime.engine.actions import ActionRule, Offer
 from scnc.runtime.engine.evaluator import Evaluator
 from scnc.runtime.engine.frames import Frame, resumed_at
 from scnc.runtime.engine.functions import Rule
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.engine.state import NO_CACHE, Order, State
-from scnc.runtime.errors import Fault, FaultCode
-from scnc.runtime.stored.values import ACTION_MESSAGE, Value, Values
+from scnc.runtime.errors import Fault, FaultCode, trusts_rules
+from scnc.runtime.stored.code import names_used
+from scnc.runtime.stored.values import ACTION_MESSAGE, Spaces, Value, Values
 
 
 class Machine:
@@ -26,9 +28,31 @@ class Machine:
     def _traced_function(self, index: int) -> Rule[Value]:
         return self.tracing.functions.required(index)
 
+    @functools.cached_property
+    def reads_orders(self) -> bool:
+        """Whether any rule asks what has been `ordered`."""
+        return "ordered" in names_used(self.rules.tables.bodies())
+
     def pending_offer(self, state: State) -> Offer:
         assert state.offer is not None
         return self.playing.offers[state.offer]
+
+    @trusts_rules
+    def judge_of(
+        self, state: State, action: ActionRule, scope: Values, arguments: Values, via: Spaces
+    ) -> tuple[ActionRule, Values]:
+        """The rule that decides on an action, and its scope. An action's own rule speaks of the cheapest route."""
+        if not via or action.by_route is None:
+            return action, scope
+        for place, (parameter, target) in enumerate(zip(action.parameters, arguments, strict=False)):
+            earlier = arguments[:place]
+            if parameter.movement is None or action.admit(state, scope, earlier) is None:
+                continue
+            mover = parameter.domain(state, *scope, *earlier)
+            if (plan := parameter.movement.plan(state, mover, (*via, cast("int", target)))) is not None:
+                route, _ = plan
+                return self.playing.actions[action.by_route], (*scope, route)
+        return action, scope
 
     def run(self, state: State, frame: Frame | None) -> None:
         procedures = self.playing.procedures
@@ -66,6 +90,44 @@ class Machine:
                 return
         self.resolve(state)
 
+    def revise(self, state: State, seat: int, text: str, action: int | None, arguments: Values) -> None:
+        """Give the first argument its one sealed order, or take that back if `action` is None."""
+        offer, piece = self.pending_offer(state), arguments[0]
+        state.actor, state.exposed = seat, True
+        state.log.append((ACTION_MESSAGE, (seat,), (seat, text)))
+        others = orders_but(state.orders, seat, piece)
+        had_an_order = len(others) < len(state.orders)
+        given = () if action is None else ((seat, action, arguments, text),)
+        # By piece, so that how a player came to their orders has no say in how they resolve.
+        state.orders = tuple(sorted((*others, *given), key=_seat_and_piece))
+        if had_an_order and self.reads_orders:
+            while lapsed := self._unsupported(state, seat):
+                _, _, (subject, *_), _ = lapsed
+                state.orders = orders_but(state.orders, seat, subject)
+                name = self.rules.notation.speller(state.pieces, "piece")(subject)
+                state.log.append((ACTION_MESSAGE, (seat,), (seat, f"cancel {name}")))
+        state.position_cache = {}
+        if seat not in state.waiting and not offer.can_decline(state, seat):
+            state.waiting = tuple(sorted((*state.waiting, seat)))
+
+    def _unsupported(self, state: State, seat: int) -> Order | None:
+        """An order that could not be given now, since one that it relied on has gone."""
+        scope = self.pending_offer(state).scope(seat, state.context)
+        trial = state.copy()
+        for order in state.orders:
+            by, index, given, _ = order
+            if by != seat:
+                continue
+            trial.orders, trial.position_cache = orders_but(state.orders, seat, given[0]), {}
+            trial.refuel()  # Each had a budget of its own when it was given.
+            action = self.playing.actions[index]
+            arguments, routes = given[: len(action.parameters)], given[len(action.parameters) :]
+            via = cast("Spaces", routes[0])[:-1] if routes else ()
+            rule, its_scope = self.judge_of(trial, action, scope, arguments, via)
+            if rule.admit(trial, its_scope, arguments, via) is None:
+                return order
+        return None
+
     def resolve(self, state: State) -> None:
         """Run the orders that have been handed in: by action as the offer lists them, then by seat."""
         assert state.frame is not None
@@ -84,6 +146,16 @@ class Machine:
             else:
                 frame = (effect, 0, (seat, *arguments), frame)
         self.run(state, frame)
+
+
+def orders_but(orders: tuple[Order, ...], seat: int, piece: Value) -> tuple[Order, ...]:
+    """All but the order that a seat has given to a piece."""
+    return tuple(order for order in orders if _seat_and_piece(order) != (seat, piece))
+
+
+def _seat_and_piece(order: Order) -> tuple[int, int]:
+    seat, _, arguments, _ = order
+    return seat, cast("int", arguments[0])
 
 
 def _seat_of(order: Order) -> int:

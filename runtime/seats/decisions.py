@@ -22,12 +22,6 @@ _MOST_FACES_LISTED = 100_000
 Batch = tuple[Iterable[Action], Callable[[], Iterable[int | None]]]
 
 
-def pending(machine: Machine, state: State, seat: int) -> "Question | Roll | None":
-    if seat not in state.waiting:
-        return None
-    return Roll(machine, state) if seat == state.rules.chance else Question(machine, state, seat)
-
-
 def _prompt(state: State, offer: Offer) -> str:
     return state.rules.event_writers[offer.prompt](state.pieces, state.context[offer.captured :]).text
 
@@ -71,20 +65,24 @@ class Question:
     def _read(self, action: ActionRule, words: list[str]) -> tuple[Values, Values | None, list[str]]:
         """The finished arguments, the members of a set that is still open, and the words left over."""
         arguments: list[Value] = []
-        for place, (parameter, word) in enumerate(zip(action.parameters, words, strict=False)):
+        for parameter in action.parameters:
+            if not words:
+                break
+            word, *words = words
             if not parameter.is_set:
                 arguments.append(self._argument(action, tuple(arguments), word))
                 continue
             if word != "[":
                 raise unreadable(f"Write the {parameter.name} between brackets, like [ {word} ]")
             end = words.index("]") if "]" in words else len(words)
-            members = [self._argument(action, tuple(arguments), word) for word in words[place + 1 : end]]
+            members = [self._argument(action, tuple(arguments), word) for word in words[:end]]
             if len(set(members)) < len(members):
                 raise unreadable(f"The {parameter.name} name something twice")
             if end == len(words):
                 return tuple(arguments), tuple(members), []
-            return (*arguments, in_order(members)), None, words[end + 1 :]
-        return tuple(arguments), None, words[len(arguments) :]
+            arguments.append(in_order(members))
+            words = words[end + 1 :]
+        return tuple(arguments), None, words
 
     @trusts_rules
     def _argument(self, action: ActionRule, earlier: Values, word: str) -> Value:
@@ -120,7 +118,7 @@ class Question:
             return list(map(spell, action.next_values(state, scope, len(arguments))))
         if members is None:
             return ["["] if action.completes(state, scope, len(arguments)) else []
-        joiners, may_close = action.next_members(state, scope, members)
+        joiners, may_close = action.next_members(state, scope, len(arguments), members)
         words = list(map(spell, joiners))
         if may_close:
             words.append("]")
@@ -199,9 +197,10 @@ class Question:
             via = tuple(self.notation.spaces[word] for word in rest[1:])
         elif rest:
             raise unreadable(f"'{rest[0]}' is one word too many. Write: {_usage(action)}")
-        routes = action.admit(state, self.scope, arguments, via)
+        rule, scope = self.machine.judge_of(state, action, self.scope, arguments, via)
+        routes = rule.admit(state, scope, arguments, via)
         if routes is None:
-            raise IllegalAction(refusals.against_action(self.machine, state, self.seat, action.index, arguments, via))
+            raise IllegalAction(refusals.against_action(self.machine, state, rule.index, scope, arguments, via))
         if len(arguments) < len(action.parameters):
             missing = action.parameters[len(arguments)].name
             if not action.completes(state, self.scope + arguments, len(arguments)):

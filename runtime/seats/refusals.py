@@ -20,10 +20,9 @@ _Objection = tuple[list[Reason], str]  # The scenario's own lines, and our words
 
 
 def against_action(
-    machine: Machine, state: State, seat: int, index: int, arguments: Values, via: Spaces
+    machine: Machine, state: State, index: int, scope: Values, arguments: Values, via: Spaces
 ) -> tuple[Reason, ...]:
-    action, trace = machine.tracing.actions[index], Trace(state, seat)
-    scope = machine.pending_offer(state).scope(seat, state.context)
+    action, trace = machine.tracing.actions[index], Trace(state, cast("int", scope[0]))
     reasons = _against(trace, action.gate, *scope)
     for place, (parameter, value) in enumerate(zip(action.parameters, arguments, strict=False)):
         if reasons:
@@ -40,6 +39,11 @@ def against_action(
 def against_declining(machine: Machine, state: State, seat: int) -> tuple[Reason, ...]:
     rule = machine.tracing.offers[machine.pending_offer(state).index].may_decline
     return tuple(_against(Trace(state, seat), rule, seat)) or (Reason("There is still something you must do"),)
+
+
+def against_order(machine: Machine, state: State, seat: int, verb: str, piece: int) -> tuple[Reason, ...]:
+    rule = machine.tracing.offers[machine.pending_offer(state).index].may_order[verb]
+    return tuple(_against(Trace(state, seat), rule, seat, piece)) or (Reason("That piece must do something else"),)
 
 
 def _against(trace: Trace, rule: Rule[bool] | None, *arguments: Value) -> list[Reason]:

@@ -13,6 +13,7 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped, unused-ignore]
 from scnc.frontends.playing.pettingzoo.encoding import LARGEST, Encoding
 from scnc.frontends.playing.terminal.snapshot import board_text
 from scnc.playtest.bots import random_action
+from scnc.playtest.bots.base import first_words
 from scnc.runtime import Game, Program
 from scnc.runtime.records import Json
 
@@ -130,7 +131,7 @@ class ScenarioEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
             view = game.view(agent)
             self._vectors[agent], overflow = self.encoding.encode(view)
             self._names = self.encoding.names(view)
-            self._offered = self.encoding.offer(game.choices(agent), self._names)
+            self._offered = self.encoding.offer(first_words(game, agent), self._names)
             self.infos[agent] = {"overflow": overflow}
 
     def render(self) -> str | None:

@@ -1,6 +1,7 @@
 """The PettingZoo environment."""
 
 import random
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,7 @@ pytest.importorskip("pettingzoo", reason="the rl extra is not installed")
 import numpy as np
 from pettingzoo.test import api_test, seed_test
 
+from scnc.compiler.pipeline import build
 from scnc.frontends.pettingzoo import env
 from scnc.runtime import Game
 from support import PLAYABLE, program, shipped, slow_except
@@ -111,3 +113,13 @@ def test_a_masked_token_is_refused_and_changes_nothing():
     with pytest.raises(ValueError, match="action_mask"):
         table.step(0)
     assert table.unwrapped.offered == before and "Knight1 A1" in table.render()
+
+
+@pytest.mark.parametrize("name", ["several_sets", "one_order_each", "turn_order"])
+def test_agents_finish_games_of_sets_sealed_orders_and_activations(name):
+    table = env(build(Path(__file__).parents[2] / "language" / f"{name}.scn", analyse=False).require_program())
+    table.reset(seed=1)
+    chance = random.Random(1)
+    while offered := table.unwrapped.offered:
+        table.step(chance.choice(list(offered)))
+    assert table.unwrapped.game.over
