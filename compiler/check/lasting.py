@@ -22,7 +22,7 @@ def check_lasting(model: Model) -> None:
 
 def _record_of_changes(model: Model, stored: Variable | Attribute) -> Variable:
     """So that a phase which runs inside another does not wipe what the outer one has set."""
-    changed = model.internal(f"change of {stored.name}", FLAG, ir.NO)
+    changed = model.internal(f"changes_to_{stored.name}", FLAG, ir.NO)
     changed.keys = [("depth", depth_of_phases(model).type)]
     changed.secret = stored.secret or (isinstance(stored, Attribute) and stored.family.hides_pieces)
     return changed

@@ -94,7 +94,7 @@ def _offers_in(code: ir.Code) -> list[Offer]:
 def new_tally(model: Model, uses: dict[Role, ir.Expr], period: Period) -> Tally:
     """Call this once every offer is known. What could tell a secret is counted for each player apart."""
     first = next(iter(uses))
-    variable = model.internal(f"use of {first.action.name}", NUMBER, ir.Number(0))
+    variable = model.internal(f"uses_of_{first.action.name}", NUMBER, ir.Number(0))
     variable.span = first.action.span
     in_secret = any(offer.secret for role in uses for offer in offers_of(model, role.action))
     variable.secret = in_secret or not is_open(model, ir.all_of(*uses.values()))
