@@ -58,8 +58,8 @@ class _Checker:
                 orders_pieces = bool(subjects) and all(subject == [("piece", None)] for subject in subjects)
                 self.need(offer.sealed and offer.optional and orders_pieces, "cannot give one order to each piece")
                 self.need(len(offer.may_order) == len(offer.actions), "is incomplete")
-            for function in offer.may_order:
-                self.calls(function, 2)
+            for may_order in offer.may_order:
+                self.calls(may_order, 2)
         for index, value in enumerate(tables.values):
             self.start("values", index)
             self.calls(value.function, len(value.parameters))

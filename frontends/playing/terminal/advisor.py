@@ -46,7 +46,8 @@ class Advisor:
             return line
         for action in decision.actions:
             sets = [part["set"] for part in action["parameters"]]
-            if folded(action["name"]) == folded(words[0]) and sets[-1:] == [True] and len(words) > len(sets):
+            ends_in_its_only_set = sets[-1:] == [True] and sets.count(True) == 1
+            if folded(action["name"]) == folded(words[0]) and ends_in_its_only_set and len(words) > len(sets):
                 return f"{' '.join(words[: len(sets)])} [{' '.join(words[len(sets) :])}]"
         return line
 

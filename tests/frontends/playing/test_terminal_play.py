@@ -448,3 +448,19 @@ ending Over "Over": draw
     said = play("quit", file="cards.scn", options="--bot Blue")
     assert "Hidden1 Hands (Bribe, hidden)" in said
     assert "Riot" not in said
+
+
+def test_two_sets_need_their_brackets():
+    text = """
+    scenario "Relief"
+    players Red
+    board Field hex flat { fill Open 2 by 2 }
+    piece Unit { | kind |; | Pawn | }
+    setup { place 2 Pawn for Red at A1 }
+    action swap(men: set of Unit in Unit, relief: set of Unit in Unit where relief not in men) { say "Relieved" }
+    play { repeat { allow Red to swap } }
+    """
+    keys = Keys(text, "swap [Pawn1]", "swap Pawn1 Pawn2", "swap [Pawn1] [Pawn2]")
+    assert "After `swap [Pawn1] [`: Pawn2 ]" in keys.text
+    assert "Write the men between brackets" in keys.text
+    assert "Relieved" in keys.text

@@ -433,3 +433,30 @@ def test_a_long_log_is_shown_a_window_at_a_time(open_table):
     until(lambda: shown() == (100, 399))
     page.click("text=Show earlier lines")
     assert shown() == (1, 399)
+
+
+@pytest.mark.slow
+def test_two_sets_and_a_space_are_chosen_one_after_another(open_table):
+    scenario = """
+        scenario "Sets"
+        players Red
+        board Field hex pointy { fill Open 3 by 1 }
+        piece Unit { | kind |; | Man | }
+        setup { for space in Field { place Man for Red at space } }
+        action swap(men: set of Unit in Unit, relief: set of Unit in Unit where relief not in men, space in [A1, B1]) {
+          require any(men) and any(relief)
+        }
+        play { make Red choose one of swap; end Over }
+        ending Over "It is over": draw
+    """
+    screen = open_table(Game(program(scenario)))
+    screen.pick("Man1")
+    screen.page.click('[data-word="]"]:enabled')
+    screen.sees("#orders", "Choose the relief")
+    screen.page.click('[data-word="Man2"]')
+    screen.page.click('[aria-label="Take out Man2"]')
+    screen.page.wait_for_selector('[data-word="Man2"]')
+    screen.page.click('[data-word="Man3"]')
+    screen.page.click('[data-word="]"]:enabled')
+    screen.press('[data-word="B1"]')
+    assert played(screen) == ["swap [Man1] [Man3] B1"]

@@ -2,6 +2,17 @@
 
 import { call } from "./api.js";
 
+// For each of an action's words after its name, the place of its parameter. One more entry is for the word to come.
+function placesOf(words) {
+  const places = [0];
+  let inSet = false;
+  for (const word of words.slice(1)) {
+    inSet = word === "[" || (inSet && word !== "]");
+    places.push(places.at(-1) + (inSet ? 0 : 1));
+  }
+  return places;
+}
+
 export class Draft {
   // `steps` are the unfinished actions with the words that can follow; `finished` are whole ones that await a yes.
   constructor(decision, steps, finished = [], earlier = null) {
@@ -26,16 +37,16 @@ export class Draft {
   #read({ words, choices, faces }) {
     const action = this.decision.actions.find((action) => action.name === words[0]);
     const last = action.parameters.length - 1;
-    const place = Math.min(words.length - 1, last);
+    const place = Math.min(placesOf(words).at(-1), last);
     const parameter = action.parameters[place];
     const type = parameter.type.replace(/^(list of |maybe )+/, "");
     const step = { action, words, parameter, type, faces: new Map(Object.entries(faces)) };
-    step.members = parameter.set ? words.slice(words.indexOf("[") + 1) : [];
+    step.members = parameter.set ? words.slice(words.lastIndexOf("[") + 1) : [];
     step.options = choices.map((word) => ({
       step,
       word,
       text: [...words, word].join(" "),
-      whole: parameter.set ? word === "]" : place === last,
+      whole: place === last && (!parameter.set || word === "]"),
     }));
     return step;
   }
@@ -59,14 +70,10 @@ export class Draft {
       ...this.steps.map((step) => [step.action, step.words]),
       ...this.finished.map((o) => [o.step.action, [...o.step.words, o.word]]),
     ];
-    return lines.flatMap(([{ parameters }, words]) =>
-      words
-        .slice(1)
-        .filter(
-          (word, place) =>
-            !"[]".includes(word) && parameters[Math.min(place, parameters.length - 1)].type.endsWith(type),
-        ),
-    );
+    return lines.flatMap(([{ parameters }, words]) => {
+      const places = placesOf(words);
+      return words.slice(1).filter((word, at) => !"[]".includes(word) && parameters[places[at]].type.endsWith(type));
+    });
   }
 
   // The options that a click means: a piece if it can, or else the space, or else a region around it.
@@ -110,7 +117,7 @@ export class Draft {
   without(step, member) {
     return Draft.open(
       this.decision,
-      [step.words.filter((word, place) => word !== member || place <= step.words.indexOf("[")).join(" ")],
+      [step.words.filter((word, place) => word !== member || place <= step.words.lastIndexOf("[")).join(" ")],
       [],
       this,
     );

@@ -108,7 +108,7 @@ function underWay(orders) {
 
 function stepPanel(orders, step, titled) {
   const { action, words, parameter, options, members } = step;
-  const sofar = words.slice(1, parameter.set ? words.indexOf("[") : undefined);
+  const sofar = words.slice(1, parameter.set ? words.lastIndexOf("[") : undefined);
   const closer = options.find((option) => option.word === "]");
   const open = options.filter((option) => option !== closer);
   const asCards = orders.draft.earlier && orders.hasCards(step);
