@@ -107,7 +107,7 @@ class Loader:
             self._loading.append(path.resolve())
         for use in module.declarations(syntax.Use):
             try:
-                other = self._use(use.what, path.parent if path else self.folder)
+                other = module.opened[use] = self._use(use.what, path.parent if path else self.folder)
                 used += [*other.uses, other]
             except Mistake as mistake:
                 self.diagnostics.append(mistake.diagnostic)

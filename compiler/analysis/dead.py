@@ -45,7 +45,7 @@ def dead_logic(seen: Outlook) -> Iterator[Diagnostic]:
         help = 'Declare one, such as: ending Won "The flag is taken" if ...: Red wins'
         yield warning("no-ending", "This game has no ending", heading.span, help)
     for ending in model.endings:
-        if ending not in possible and survey.owns(ending.span):
+        if ending not in possible and survey.owns(ending.span) and (ending.node not in model.waived or not possible):
             why, help, is_cause = _why_dead(seen, ending)
             if not possible and ending is model.endings[-1]:
                 message = f"This game can never end. {ending.name} cannot come about: {why}"
@@ -96,6 +96,8 @@ def _reads_unset(survey: Survey, code: ir.Expr) -> bool:
 def _why_dead(seen: Outlook, ending: Ending) -> tuple[str, str, bool]:
     """The reason, the fix, and whether the ending is itself at fault."""
     survey = seen.survey
+    if ending.node in survey.model.waived:
+        return "it is waived", "Remove the waiver, or declare another ending.", False
     if ending.cases is not None or ending.node.happening:
         help = "Check that something in play can make it true, and that the pieces it names are placed."
         return "its condition never holds", help, False

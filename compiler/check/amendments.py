@@ -13,6 +13,7 @@ from scnc.compiler.check.routes import name_route
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.check.tables import table_rows
 from scnc.compiler.check.triggers import trigger_block
+from scnc.compiler.check.waivers import waive_by_label
 from scnc.compiler.model import (
     Abandoned,
     Action,
@@ -61,6 +62,8 @@ def check_amendments(model: Model) -> None:
     for module, node in sorted(written, key=lambda pair: _stage(pair[1])):
         with model.reporting(module.declared.get(node)):
             _amend(Scope(model, module), node)
+    if model.waived:
+        waive_by_label(model)
 
 
 def _scope_of(outer: Scope, target: syntax.Target, parameters: Signature) -> Scope:

@@ -1,30 +1,13 @@
 """Checks the bodies of values, movements, actions, events, routines, `setup` and `play`."""
 
-from scnc.compiler import ir, types
 from scnc.compiler.check.actions import check_action
 from scnc.compiler.check.blocks import Block
-from scnc.compiler.check.fractions import in_parts, parts_of_a_point
+from scnc.compiler.check.movements import check_movement
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.check.tables import table_rows
-from scnc.compiler.model import Clause, Effect, Model, Module, Movement, Routine, Value, Variable
+from scnc.compiler.model import Clause, Effect, Model, Module, Routine, Value, Variable
 from scnc.dsl import syntax
-from scnc.dsl.diagnostics import Mistake, Related, unknown
-
-_AMOUNTS = ("allowance", "step_cost", "end_cost")
-_FINEST_FRACTION = 100
-_STEP = [("from", types.SPACE), ("to", types.SPACE)]
-_SPACE = [("space", types.SPACE)]
-# Each part of a movement: its type, and what it is told besides the movement's own parameters.
-MOVEMENT_PARTS = {
-    "start": (types.SPACE, []),
-    "allowance": (types.NUMBER, []),
-    "step_cost": (types.NUMBER, _STEP),
-    "may_cross": (types.FLAG, _STEP),
-    "may_enter": (types.FLAG, _SPACE),
-    "must_stop": (types.FLAG, _SPACE),
-    "may_end": (types.FLAG, _SPACE),
-    "end_cost": (types.NUMBER, _SPACE),
-}
+from scnc.dsl.diagnostics import Mistake, Related
 
 
 def check_definitions(model: Model) -> None:
@@ -35,7 +18,7 @@ def check_definitions(model: Model) -> None:
     for movement in model.movements:
         if not movement.broken:
             with model.reporting():
-                _movement(model, movement)
+                check_movement(model, movement)
     for action in [action for action in model.actions if not action.broken]:
         with model.reporting():
             check_action(Scope(model, action.module), action)
@@ -58,51 +41,6 @@ def _value(scope: Scope, value: Value) -> None:
         value.rows = table_rows(scope, value, value.node.members, value.span)
     else:
         value.base.amount = scope.expect(value.node.base, value.type)
-
-
-def _movement(model: Model, movement: Movement) -> None:
-    written = set()
-    amounts = [part.value for part in movement.node.parts if part.name.text in _AMOUNTS]
-    movement.point = parts_of_a_point(amounts)
-    if movement.point > _FINEST_FRACTION:
-        message = f"These fractions need a point to be split in {movement.point}, but {_FINEST_FRACTION} is the most"
-        raise Mistake("fraction", message, movement.span)
-    for part in movement.node.parts:
-        with model.reporting():
-            name = part.name.text
-            if name not in MOVEMENT_PARTS:
-                written |= set(MOVEMENT_PARTS)
-                raise unknown(
-                    "part of a movement",
-                    name,
-                    part.name.span,
-                    MOVEMENT_PARTS,
-                    f"The parts are: {', '.join(MOVEMENT_PARTS)}.",
-                )
-            if name in movement.parts:
-                raise Mistake("duplicate-name", f"This movement gives {name} twice", part.name.span)
-            written.add(name)
-            kind, extra = MOVEMENT_PARTS[name]
-            value = in_parts(part.value, movement.point) if name in _AMOUNTS else part.value
-            movement.parts[name] = Scope.taking(model, movement.module, movement.parameters + extra).expect(value, kind)
-    movement.parts.setdefault("step_cost", ir.Number(movement.point))
-    if "allowance" not in written:
-        raise Mistake(
-            "incomplete",
-            "This movement does not say how far it goes",
-            movement.span,
-            "Add a line such as `allowance = 4`.",
-        )
-    if "start" not in written:
-        first = movement.parameters[0][1] if movement.parameters else types.UNKNOWN
-        if first.name not in ("piece", "space"):
-            raise Mistake(
-                "incomplete",
-                "This movement does not say where it starts",
-                movement.span,
-                "Put a piece first in its brackets, or add `start = ...`.",
-            )
-        movement.parts["start"] = ir.Local(0) if first == types.SPACE else ir.space_of(ir.Local(0))
 
 
 def check_routine(model: Model, module: Module, routine: Routine, statements: syntax.Block) -> None:

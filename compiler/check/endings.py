@@ -8,6 +8,7 @@ from scnc.compiler.check.conditions import guard
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.check.statements import award
 from scnc.compiler.check.triggers import check_trigger, listen
+from scnc.compiler.check.waivers import cannot_waive, is_waived, unless_waived
 from scnc.compiler.model import Body, Ending, Model, Typed
 from scnc.compiler.types import FLAG, PLAYER, list_of
 from scnc.dsl import syntax
@@ -38,12 +39,16 @@ def _ending(outer: Scope, ending: Ending, node: syntax.Ending) -> None:
     elif conditional:
         _ending_on_state(outer, ending, node)
     else:
+        cannot_waive(
+            outer.model, ending.node, "an `end` line leads to it", "Use `replace` on the block with that line."
+        )
         scope = Scope.taking(outer.model, outer.module, ending.parameters)
         ending.body = Body(_conclusion(scope, ending, node), scope.slots, ending.span)
 
 
 def _ending_on_event(outer: Scope, ending: Ending, node: syntax.Ending, happening: syntax.Happening) -> None:
     trigger, scope = listen(outer, node, happening)
+    trigger.clause.node = ending.node  # `node` may be a rewritten copy, which no waiver would know.
     if node.query is None:
         code = _conclusion(scope, ending, node)
     else:
@@ -59,7 +64,8 @@ def _ending_on_state(outer: Scope, ending: Ending, node: syntax.Ending) -> None:
     if node.query:
         cases = outer.nested(condition.if_yes).list(_cases(node.query))
         ending.parameters = [(head_of(node.query).name.text, cases.type.inner)]
-    ending.cases = cases.code if condition.code == ir.YES else ir.If(condition.code, cases.code, ir.EMPTY)
+    holding = cases.code if condition.code == ir.YES else ir.If(condition.code, cases.code, ir.EMPTY)
+    ending.cases = unless_waived(is_waived(outer, ending.node), holding, ir.EMPTY)
     scope = Scope.taking(outer.model, outer.module, ending.parameters)
     scope.facts = {fact: kind for fact, kind in (condition.if_yes or {}).items() if not ir.slots_read(fact)}
     ending.body = Body(_conclusion(scope, ending, node), scope.slots, ending.span)

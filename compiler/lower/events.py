@@ -1,20 +1,16 @@
-"""Lowers events with their triggers, the effects of actions, and moves."""
-
-import functools
+"""Lowers events with their triggers, and the effects of actions."""
 
 from scnc.compiler import ir
 from scnc.compiler.check.blocks import log, message
+from scnc.compiler.check.whereabouts import ENTERED_FROM
+from scnc.compiler.lower.moves import MoveLowering, back_on_the_map, noting, starting_afresh
 from scnc.compiler.lower.procedures import Procedures, own_arguments, types_of
 from scnc.compiler.model import Action, Event, Model, Trigger
 from scnc.compiler.modifiers import applies
-from scnc.compiler.types import FLAG, PIECE, SPACE, list_of
+from scnc.compiler.types import FLAG, PIECE, SPACE
 from scnc.compiler.units import Procedure, calling, function_of
 from scnc.dsl.source import Span
 
-_MOVED = message(
-    "move", "{piece} moves from {origin} to {space}", piece=PIECE, origin=SPACE, space=SPACE, route=list_of(SPACE)
-)
-_STOPPED = message("halt", "{piece} gets no further than {space}", piece=PIECE, space=SPACE)
 _REMOVED = message("remove", "{piece} is removed", piece=PIECE, space=SPACE)
 
 
@@ -22,8 +18,11 @@ class EventLowering:
     def __init__(self, model: Model, procedures: Procedures, whole_file: Span) -> None:
         self.model, self.built_in = model, model.built_in
         self.procedures, self.whole_file = procedures, whole_file
+        self.moves = MoveLowering(model, procedures, whole_file, self.raising)
 
     def raising(self, event: Event, arguments: ir.ListOf, raw: bool) -> ir.Code:
+        if event is self.built_in.placed:
+            return starting_afresh(self.model, arguments.items[0]) + self.announcing(event, arguments)
         replaceable = not raw and any(trigger.instead for trigger in event.triggers)
         changes_something = event.body is not None or event.name in ("step", "removed")
         if not replaceable and not changes_something:
@@ -44,7 +43,11 @@ class EventLowering:
     def _change(self, event: Event, procedure: Procedure) -> ir.Code:
         piece = ir.Local(0)
         if event is self.built_in.step:
-            return (ir.Put(piece, space=ir.Local(1), holder=ir.NONE),)
+            return (
+                *noting(self.model, ENTERED_FROM, piece, ir.space_of(piece)),
+                *back_on_the_map(self.model, piece),
+                ir.Put(piece, space=ir.Local(1), holder=ir.NONE),
+            )
         if event is self.built_in.removed:
             return (
                 *self._uncovering(piece, procedure.new_slot(PIECE)),
@@ -101,7 +104,7 @@ class EventLowering:
         body = self.procedures.call(trigger.body, arity, trigger.name or "a trigger")
         return (ir.Line(trigger.span), *ir.when(condition, [ir.Set(trigger.fired, ir.YES), body, *then]))
 
-    # Actions and moves
+    # Actions
 
     def effect(self, action: Action, done: Event) -> Procedure:
         secret = any(offer.secret and action in offer.actions for offer in self.model.offers)
@@ -114,45 +117,7 @@ class EventLowering:
         return self.procedures.get(action, action.name, action.span, types_of(done.parameters), lambda _: code)
 
     def travel(self, raw: bool) -> Procedure:
-        build = functools.partial(self._travelling, raw=raw)
-        return self.procedures.get(("travel", raw), "", self.whole_file, [PIECE, list_of(SPACE)], build)
-
-    def _travelling(self, procedure: Procedure, raw: bool) -> ir.Code:
-        step, halted = self.built_in.step, self.built_in.halted
-        piece, route = ir.local_values(range(2))
-        start, space, origin, was_halted = ir.local_values(map(procedure.new_slot, (SPACE, SPACE, SPACE, FLAG)))
-        here, goal, witnesses = ir.space_of(piece), ir.Last(route), ir.Witnesses(piece)
-        setting_out = (
-            *ir.when(ir.Not(ir.Some(route)), [ir.Leave()]),
-            ir.Let(start.slot, here),
-            log(_MOVED, witnesses, piece, here, goal, route),
-        )
-        arriving = self.announcing(self.built_in.stops, ir.list_of(piece, here, start))
-        if not step.triggers:
-            return (*setting_out, ir.Put(piece, goal, ir.NONE), *arriving)
-        # A trigger that takes the piece elsewhere, or out of play, ends this move too.
-        in_play = ir.has_status(piece, ir.Status.IN_PLAY)
-        on_course = ir.all_of(ir.Eq(here, space), in_play)
-        one_step = (
-            ir.Set(halted, ir.NO),
-            ir.Let(origin.slot, here),
-            *self.raising(step, ir.list_of(piece, space, here), raw),
-            ir.RunQueue(),
-            *ir.when(ir.any_of(ir.Var(halted), ir.Not(on_course)), [ir.Stop()]),
-        )
-        falling_short = ir.when(ir.Ne(here, goal), [log(_STOPPED, witnesses, piece, here)])
-        # A step that was replaced by nothing leaves the piece where the step began.
-        stayed = ir.all_of(ir.Eq(here, origin), in_play)
-        held_up = ir.when(stayed, falling_short + ir.when(ir.Ne(here, start), arriving))
-        return (
-            *setting_out,
-            ir.Let(was_halted.slot, ir.Var(halted)),
-            ir.OpenQueue(),
-            ir.For(space.slot, route, one_step),
-            ir.CloseQueue(),
-            ir.Set(halted, was_halted),
-            *ir.when(on_course, falling_short + arriving, held_up),
-        )
+        return self.moves.travel(raw)
 
 
 def _runs_a_routine(trigger: Trigger) -> bool:

@@ -1,18 +1,11 @@
 """Lowers a movement to the functions that the runtime's search calls."""
 
 from scnc.compiler import ir
-from scnc.compiler.check.definitions import MOVEMENT_PARTS
-from scnc.compiler.model import Clause, Effect, Movement, label_of
+from scnc.compiler.check.movements import MOVEMENT_PARTS, STOPS_AFTER, default_parts
+from scnc.compiler.model import Clause, Effect, Label, Movement, label_of
 from scnc.compiler.units import RESULT, Function, MovementUnit, calling, function_of
+from scnc.dsl import syntax
 from scnc.runtime.engine.movement import NEVER
-
-_DEFAULTS: dict[str, ir.Expr] = {
-    "may_cross": ir.YES,
-    "may_enter": ir.YES,
-    "must_stop": ir.NO,
-    "may_end": ir.YES,
-    "end_cost": ir.Number(0),
-}
 
 
 def lower_movement(movement: Movement) -> MovementUnit:
@@ -32,16 +25,36 @@ def lower_movement(movement: Movement) -> MovementUnit:
 
 
 def _parts(movement: Movement) -> dict[str, Function]:
-    written = _DEFAULTS | movement.parts
-    parts = {}
-    for name, (_, extra_parameters) in MOVEMENT_PARTS.items():
-        slots = range(len(movement.parameters) + len(extra_parameters))
-        parts[name] = function_of(movement.span, slots, written[name])
-    result = ir.Local(RESULT)
-    for line in movement.node.parts:
-        if line.label is not None:  # Its words explain a refusal.
-            clause = Clause("", line.span, movement.module, Effect.SET, [], label=label_of(line.label))
-            function = parts[line.name.text]
-            function.meaning = written[line.name.text]
-            function.code = (ir.Let(RESULT, function.meaning), ir.Note(clause, result), ir.Return(result))
+    written, arity = default_parts(movement) | movement.parts, len(movement.parameters)
+    told = {name: len(extra_parameters) for name, (_, extra_parameters) in MOVEMENT_PARTS.items()}
+    if STOPS_AFTER in written:
+        told[STOPS_AFTER] = 2
+    parts = {name: function_of(movement.span, range(arity + extra), written[name]) for name, extra in told.items()}
+    exactly = parts.pop("exactly")
+    lines = {line.name.text: line for line in movement.node.parts}
+    if STOPS_AFTER in written:
+        lines[STOPS_AFTER] = lines.pop("must_stop")
+    for name, function in parts.items():
+        if name in lines and lines[name].label is not None:
+            _note(movement, function, written[name], lines[name], label_of(lines[name].label))
+    if "exactly" in lines:
+        line, slots = lines["exactly"], parts["may_end"].parameters
+        far = ir.Distance(calling(parts["start"]), ir.Local(arity))
+        is_right = ir.Eq(ir.Otherwise(calling(exactly), far), far)  # It is absent where it is waived.
+        measuring = function_of(line.span, slots, is_right)
+        _note(movement, measuring, is_right, line, label_of(line.label) if line.label else _so_far(written["exactly"]))
+        parts["may_end"] = function_of(movement.span, slots, ir.all_of(calling(measuring), calling(parts["may_end"])))
     return parts
+
+
+def _note(movement: Movement, function: Function, code: ir.Expr, line: syntax.Part, label: Label) -> None:
+    """Have a part's words explain a refusal."""
+    clause, result = Clause("", line.span, movement.module, Effect.SET, [], label=label), ir.Local(RESULT)
+    function.meaning = code
+    function.code = (ir.Let(RESULT, code), ir.Note(clause, result), ir.Return(result))
+
+
+def _so_far(distance: ir.Expr) -> Label:
+    if isinstance(distance, ir.Number):
+        return Label(f"The move must end exactly {distance.value} away from its start")
+    return Label("The move must end an exact distance from its start, and that is nearer or further")

@@ -61,6 +61,7 @@ class GoalSearch:
             if terms := movement.terms(state, *mover, goal):
                 _, end_cost = terms
                 costs[goal] = max(0, end_cost)
+        end_costs = costs.copy()
         queue = sorted((cost, goal) for goal, cost in costs.items())
         while queue:
             cost, space = heapq.heappop(queue)
@@ -74,12 +75,13 @@ class GoalSearch:
                     continue
                 if step < 0:
                     raise negative_cost(step)
-                if cost + step >= best or cost + step > points:
+                rest = end_costs.get(space) if movement.is_last_step(state, mover, before, space) else cost
+                if rest is None or rest + step >= best or rest + step > points:
                     continue
                 starts[before] = starts[before] or _IN_REACH
                 if self._may_pass(state, mover, before):
-                    costs[before] = cost + step
-                    heapq.heappush(queue, (cost + step, before))
+                    costs[before] = rest + step
+                    heapq.heappush(queue, (rest + step, before))
         self.starts = starts
 
     def _may_pass(self, state: State, mover: Values, space: int) -> bool:

@@ -7,6 +7,9 @@ the board. This tie-break is part of the Program format.
 The terms of a space are () if it may not be entered, and otherwise whether the move must stop there and
 what it costs to end there. Steps, and the terms of empty spaces, are remembered with the map under the
 mover's `profile`: all else that they depend on. Rules that look further set `state.volatile` as they do.
+
+If a movement `stops_after` some steps, a space can be reached twice: cheaply by a step that ends the move, and then
+more dearly by one that lets it go on.
 """
 
 from collections import defaultdict
@@ -67,6 +70,7 @@ class Movement:
         self.may_cross: Rule[bool] = functions.required(entry.may_cross)
         self.may_enter: Rule[bool] = functions.required(entry.may_enter)
         self.must_stop: Rule[bool] = functions.required(entry.must_stop)
+        self.stops_after: Rule[bool] | None = functions.optional(entry.stops_after)
         self.may_end: Rule[bool] = functions.required(entry.may_end)
         self.end_cost: Rule[int] = functions.required(entry.end_cost)
         self.terms: Rule[Terms] = functions.required(entry.terms)
@@ -143,6 +147,8 @@ class Movement:
             yield spent, wave
 
     def _search(self, state: State, mover: Values, start: int, points: int) -> Search:
+        if self.stops_after is not None:
+            return self._search_minding_steps(state, mover, start, points)
         known, occupants = self._known(state, mover), state.occupants
         seen = {start}
         waves = [(0, {start})]
@@ -164,6 +170,38 @@ class Movement:
             waves.append((spent, wave))
         seen.difference_update(no_ends)
         return tuple(sorted(seen)), waves
+
+    def _search_minding_steps(self, state: State, mover: Values, start: int, points: int) -> Search:
+        """A slower search, for when the step into a space can end the move."""
+        seen, passed = {start}, {start: 0}  # The second has the cost of each space from which the move may go on.
+        waves, ends = [(0, {start})], set()
+        for spent, wave in self._waves(state, mover, self._known(state, mover).exits, seen, points):
+            for space in sorted(wave):
+                must_stop, end_cost = self.terms(state, *mover, space) or _BARRED
+                if spent + end_cost <= points:
+                    ends.add(space)
+                if must_stop:
+                    wave.remove(space)
+                elif not self._arrives_freely(state, mover, passed, space, spent):
+                    wave.remove(space)
+                    seen.remove(space)
+            passed |= dict.fromkeys(wave, spent)
+            waves.append((spent, wave))
+        return tuple(sorted(ends)), waves
+
+    def _arrives_freely(self, state: State, mover: Values, passed: dict[int, int], space: int, spent: int) -> bool:
+        """Whether some way that costs just `spent` enters the space by a step that does not end the move."""
+        entrances = state.board.entrances[space]
+        state.spend(4 * len(entrances))
+        return any(
+            self.step(state, *mover, before, space) == spent - passed[before]
+            and not self.is_last_step(state, mover, before, space)
+            for before in entrances
+            if before in passed
+        )
+
+    def is_last_step(self, state: State, mover: Values, here: int, there: int) -> bool:
+        return self.stops_after is not None and self.stops_after(state, *mover, here, there)
 
     def easy_end(self, state: State, mover: Values) -> Values:
         """One space of the reach, if a single step leads to one. Otherwise none."""
@@ -198,11 +236,11 @@ class Movement:
         points = self.allowance(state, *mover)
         total, must_stop, end_cost = 0, False, NEVER
         route: list[int] = []
-        for stop in stops:
+        for number, stop in enumerate(stops, 1):
             if must_stop or stop == here:
                 return None
             _, waves = self._search(state, mover, here, points - total) if route else self.whole_search(state, mover)
-            leg, spent = self._leg(state, mover, waves, stop)
+            leg, spent = self._leg(state, mover, waves, stop, ends_there=number == len(stops))
             total += spent
             if total > points or not (terms := self.terms(state, *mover, stop)):
                 return None
@@ -213,11 +251,14 @@ class Movement:
             return None
         return tuple(route), total + end_cost
 
-    def _leg(self, state: State, mover: Values, waves: list[Wave], goal: int) -> tuple[list[int], int]:
+    def _leg(
+        self, state: State, mover: Values, waves: list[Wave], goal: int, ends_there: bool
+    ) -> tuple[list[int], int]:
         """The way back from `goal` through the waves, in the order of travel, and its cost."""
         places = {space: place for place, (_, wave) in enumerate(waves) for space in wave}
         state.spend(len(waves) + len(places) // 2)
-        leg, costs = [goal], []
+        leg = [goal]
+        costs: list[int] = []
         place = len(waves)
         while place:
             ways = [
@@ -225,6 +266,8 @@ class Movement:
                 for before in state.board.entrances[leg[-1]]
                 if places.get(before, place) < place and (cost := self.step(state, *mover, before, leg[-1])) is not None
             ]
+            if self.stops_after is not None and (costs or not ends_there):
+                ways = [way for way in ways if not self.stops_after(state, *mover, way[-1], leg[-1])]
             if not ways:
                 return [], NEVER + 1
             spent, place, before = min(ways)
