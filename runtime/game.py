@@ -56,6 +56,7 @@ class Game:
         self.program, self._machine = program, program._machine
         self._state = state = State(rules, seed, dice == "host")
         set_options(state, options or {})
+        state.rules = program._rules_for(state)
         self._start: Start | None = Start(seed, views.options(state), dice)
         self._guarded(self._machine.run, state, (rules.tables.main, 0, (), None))
         self._past = Moment(None, rules.nobody, "", state.log)
@@ -273,6 +274,7 @@ class Game:
         game.program, game._machine = program, program._machine
         game._start, game._past = snapshot.start, snapshot.past
         game._state, game._undo = snapshot.state, ()
+        game._state.rules = program._rules_for(game._state)
         rewarming = game._state.rewarming = Rewarming(program._rules.limits, game._state.board)
         for seat, text in snapshot.since:
             game.apply(program._rules.seat_names[seat], text)

@@ -7,8 +7,12 @@ import json
 import os
 from collections.abc import Mapping
 
+from scnc.runtime.engine.cache import Cache
+from scnc.runtime.engine.figures import Filled, filled_labels, reworded
 from scnc.runtime.engine.machine import Machine
+from scnc.runtime.engine.options import set_options
 from scnc.runtime.engine.rules import Rules
+from scnc.runtime.engine.state import State
 from scnc.runtime.errors import FormatError
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
 from scnc.runtime.records import Json
@@ -20,6 +24,7 @@ from scnc.runtime.stored.values import FIXED_SEATS
 from scnc.runtime.stored.verify import verified
 
 PROGRAM_FORMAT = 2
+_MOST_WORDINGS_KEPT = 16
 
 
 class Program:
@@ -56,9 +61,28 @@ class Program:
     def players(self) -> tuple[str, ...]:
         return self._tables.enums["Player"][: -len(FIXED_SEATS)]
 
-    def describe(self) -> Json:
-        """The maps, kinds, options, actions, values and endings, ready for JSON."""
-        return describe(self._rules)
+    def describe(self, options: Mapping[str, object] | None = None) -> Json:
+        """The maps, kinds, options, actions, values and endings, ready for JSON. Labels give figures for `options`."""
+        return describe(self._rules_for(self._opening(options)))
+
+    def fill(self, label: str, options: Mapping[str, object] | None = None) -> str:
+        """A label or a note as players see it, given as it is written: "{turns} turns" comes back as "12 turns"."""
+        if "{" not in label:
+            return label
+        return dict(filled_labels(self._machine, self._opening(options))).get(label, label)
+
+    def _opening(self, options: Mapping[str, object] | None) -> State:
+        state = State(self._rules, 0, host_dice=False)
+        set_options(state, options or {})
+        return state
+
+    def _rules_for(self, state: State) -> Rules:
+        """The rules with the figures of this game's options in their labels."""
+        return self._reworded[filled_labels(self._machine, state)] if self._tables.wordings else self._rules
+
+    @functools.cached_property
+    def _reworded(self) -> Cache[Filled, Rules]:
+        return Cache(functools.partial(reworded, self._rules), _MOST_WORDINGS_KEPT)
 
     @functools.cached_property
     def _text(self) -> str:

@@ -9,6 +9,7 @@ from scnc.compiler.check.expressions import members
 from scnc.compiler.check.functions import mover
 from scnc.compiler.check.routes import name_route
 from scnc.compiler.check.scope import Scope, roster
+from scnc.compiler.check.waivers import is_waived, unless_waived
 from scnc.compiler.model import Action, Clause, ClauseNode, Effect, Facts, Label, Parameter, Signature, Typed, label_on
 from scnc.compiler.types import PLAYER, Type, list_of
 from scnc.dsl import syntax
@@ -102,7 +103,7 @@ def _domain(scope: Scope, node: syntax.Parameter) -> tuple[Type, ir.Expr]:
     def keep(candidate: ir.Expr) -> ir.Expr:
         inner = scope.nested()
         inner.names[node.name.text] = Typed(item, candidate)
-        return inner.condition(where).code
+        return unless_waived(is_waived(inner, node), inner.condition(where).code, ir.YES)
 
     return kind, scope.filtered(source, keep).code
 
@@ -156,8 +157,8 @@ def _requirement(scope: Scope, action: Action, line: syntax.Require, clause: Cla
         clause.label = Label(f"The rules require that {on_one_line(line.condition)}")
     condition = scope.condition(line.condition)
     clause.condition = ir.negate(condition.code)
-    # A named requirement can be waived, so it proves nothing.
-    return {} if line.name else condition.if_yes or {}
+    # A requirement that is waived proves nothing, and any that has a name may be.
+    return {} if line.name or line in scope.model.waived else condition.if_yes or {}
 
 
 def _prefer(scope: Scope, action: Action, line: syntax.Prefer) -> None:

@@ -7,6 +7,7 @@ from scnc.compiler import ir, types
 from scnc.compiler.check import functions
 from scnc.compiler.check.functions import result_type
 from scnc.compiler.check.scope import BROKEN, Scope, as_item, check_expression, of_type, quoted, roster, wrong_sort
+from scnc.compiler.check.whereabouts import is_in_reserve
 from scnc.compiler.model import Abandoned, Box, Enumeration, Family, Member, Routine, Symbol, Typed, Value, Variable
 from scnc.compiler.types import FLAG, NUMBER, SPACE, Type, list_of
 from scnc.dsl import syntax
@@ -259,6 +260,8 @@ def _of_piece(scope: Scope, subject: Typed, name: syntax.Name) -> Typed | None:
         return None
     if text == "kind":
         return Typed(types.kind_of(subject.type.family), ir.kind_of(code))
+    if text == "in_reserve":
+        return Typed(FLAG, is_in_reserve(scope.model, code))
     if text in _STATUSES:
         return Typed(FLAG, ir.has_status(code, _STATUSES[text]))
     if text in _PIECE_FIELDS:

@@ -6,6 +6,7 @@ from scnc.compiler import ir, types
 from scnc.compiler.check.conditions import how_to_ask_where, of_family
 from scnc.compiler.check.scope import Scope, as_item, check_expression, quoted, roster
 from scnc.compiler.check.sorting import sort_key
+from scnc.compiler.check.whereabouts import is_in_reserve, is_off_map, means_off_map
 from scnc.compiler.model import Family, Typed
 from scnc.compiler.types import PLAYER, SPACE, list_of
 from scnc.dsl import syntax
@@ -84,6 +85,8 @@ def _pieces(scope: Scope, selection: syntax.Select) -> _Sort | Typed:
 
 def _selected(node: syntax.Select, scope: Scope) -> _Sort | Typed:
     pieces = _pieces(scope, node)
+    if node.operator == "at" and means_off_map(scope, node.right):
+        return scope.filtered(_out_of_play(scope, pieces), lambda piece: is_off_map(scope.model, piece))
     right = scope.check_as(node.right, SPACE if node.operator == "at" else PLAYER)
     if node.operator == "at" and right.type == types.TERRAIN:
         ground = quoted(node.right.span)
@@ -105,11 +108,16 @@ def _listed(scope: Scope, pieces: _Sort | Typed) -> Typed:
     return pieces.everywhere(scope) if isinstance(pieces, _Sort) else pieces
 
 
+def _out_of_play(scope: Scope, pieces: _Sort | Typed) -> Typed:
+    """Where to look for those that are in reserve, or have left the map."""
+    return pieces.everywhere(scope, ir.Status.RESERVE) if isinstance(pieces, _Sort) else pieces
+
+
 def _at(scope: Scope, pieces: _Sort | Typed, place: Typed, written: syntax.Expr) -> Typed:
     if place.type == types.RESERVE:
-        if isinstance(pieces, _Sort):
-            return pieces.everywhere(scope, ir.Status.RESERVE)
-        return scope.filtered(pieces, lambda piece: ir.has_status(piece, ir.Status.RESERVE))
+        if isinstance(pieces, _Sort) and scope.model.exited is None:
+            return _out_of_play(scope, pieces)
+        return scope.filtered(_out_of_play(scope, pieces), lambda piece: is_in_reserve(scope.model, piece))
     if place.type == types.REGION:
         return scope.filtered(_listed(scope, pieces), lambda piece: ir.InRegion(ir.space_of(piece), place.code))
     spaces: ir.Expr

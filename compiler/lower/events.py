@@ -116,9 +116,6 @@ class EventLowering:
             code = (ir.Set(audience, ir.list_of(actor)), *code, ir.Set(audience, ir.NONE))
         return self.procedures.get(action, action.name, action.span, types_of(done.parameters), lambda _: code)
 
-    def travel(self, raw: bool) -> Procedure:
-        return self.moves.travel(raw)
-
 
 def _runs_a_routine(trigger: Trigger) -> bool:
     return trigger.body is not None and any(isinstance(part, ir.RunRoutine) for part in ir.walk(trigger.body.code))

@@ -45,6 +45,8 @@ class FlowLowering:
         match statement:
             case ir.When(condition=condition, then=then, otherwise=otherwise):
                 return (ir.When(condition, self._expand(then), self._expand(otherwise)),)
+            case ir.For(body=(ir.Travel(together=True) as move,)):
+                return self._events.moves.together(statement, move)
             case ir.For(slot=slot, source=source, body=body):
                 return (ir.For(slot, source, self._expand(body)),)
             case ir.Loop(body=body):
@@ -55,8 +57,8 @@ class FlowLowering:
                 return (ir.CallProcedure(self._turns.routine(routine), arguments),)
             case ir.Raise(event=event, arguments=arguments, raw=raw):
                 return self._events.raising(event, arguments, raw)
-            case ir.Travel(piece=piece, route=route, raw=raw):
-                return (ir.CallProcedure(self._events.travel(raw), ir.list_of(piece, route)),)
+            case ir.Travel():
+                return self._events.moves.alone(statement)
             case ir.End(ending=ending, arguments=arguments):
                 assert ending.body is not None
                 return (ir.CallProcedure(self._made.of_body(ending.body, len(ending.parameters)), arguments),)

@@ -47,12 +47,10 @@ class MoveLowering:
         self.model, self.built_in = model, model.built_in
         self.procedures, self.whole_file, self.raising = procedures, whole_file, raising
 
-    def travel(self, raw: bool) -> Procedure:
-        build = functools.partial(self._travelling, raw=raw)
-        return self.procedures.get(("travel", raw), "", self.whole_file, [PIECE, _SPACES], build)
-
     def alone(self, move: ir.Travel) -> ir.Code:
-        return (*self._unless_gone(move), ir.CallProcedure(self.travel(move.raw), ir.list_of(move.piece, move.route)))
+        build = functools.partial(self._travelling, raw=move.raw)
+        procedure = self.procedures.get(("travel", move.raw), "", self.whole_file, [PIECE, _SPACES], build)
+        return (*self._unless_gone(move), ir.CallProcedure(procedure, ir.list_of(move.piece, move.route)))
 
     def together(self, loop: ir.For, move: ir.Travel) -> ir.Code:
         build = functools.partial(self._travelling_together, raw=move.raw)

@@ -14,7 +14,7 @@ from scnc.runtime.stored.values import FIXED_SEATS, Value
 
 class Rules:
     def __init__(self, tables: Tables, limits: Limits) -> None:
-        self.tables, self.limits = tables, limits
+        self.limits = limits
         self.members = tables.enums
         self.seat_names = tables.enums["Player"]
         self.nobody, self.chance, self.referee = map(self._fixed_seat, FIXED_SEATS)
@@ -22,9 +22,6 @@ class Rules:
         self.board = Board(tables.board)
         self.rates = Rates(limits, len(self.board.terrain))
         self.notation = Notation(self.members, self.board.geometry)
-        self.event_writers: Cache[int, EventWriter] = Cache(
-            lambda message: event_writer(self.notation, tables.messages[message], tables.labels)
-        )
         self.family_of = tuple(kind.family for kind in tables.kinds)
         self.defaults = tuple(variable.initial for variable in tables.variables)
         self.initial_variables: tuple[Value | dict[Value, Value], ...] = tuple(
@@ -32,6 +29,14 @@ class Rules:
         )
         self.initial_attributes = [tuple(field.initial for field in family.fields) for family in tables.families]
         self.has_secret_locals = any(procedure.resumes for procedure in tables.procedures)
+        self.take_words_from(tables)
+
+    def take_words_from(self, tables: Tables) -> None:
+        """Set all that holds a label. A game whose labels give figures has a copy of its own, with other tables."""
+        self.tables = tables
+        self.event_writers: Cache[int, EventWriter] = Cache(
+            lambda message: event_writer(self.notation, tables.messages[message], tables.labels)
+        )
         self.values = {value.name: value for value in tables.values}
 
     def _fixed_seat(self, name: str) -> int:

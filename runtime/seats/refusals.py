@@ -95,17 +95,18 @@ def _against_route(trace: Trace, fast: Movement, traced: Movement, mover: Values
     if (ending := _verdict(trace, traced.may_end, *mover, target)) is not None:
         return ending, "" if ending else f"The move may not end at {name[target]}"
     points, spent = fast.allowance(state, *mover), 0
+    before = here
     for number, there in enumerate(_direct_way(state, here, stops)):
-        if number and fast.must_stop(state, *mover, here):
-            grounds = []
+        if number and (fast.must_stop(state, *mover, here) or fast.is_last_step(state, mover, before, here)):
+            grounds, asked = [], (before, here) if traced.stops_after else (here,)
             with suppress(Concealed):
-                grounds = grounds_for(state.rules, trace.call(traced.must_stop, *mover, here))
+                grounds = grounds_for(state.rules, trace.call(traced.stops_after or traced.must_stop, *mover, *asked))
             return grounds, f"The move must stop at {name[here]}"
         for rule, spaces in ((traced.may_cross, (here, there)), (traced.may_enter, (there,))):
             if (barred := _verdict(trace, rule, *mover, *spaces)) is not None:
                 return barred, f"The way is barred from {name[here]} to {name[there]}, and no way round is short enough"
         spent += fast.step_cost(state, *mover, here, there)
-        here = there
+        before, here = here, there
     if here != target:
         return [], f"No way leads to {name[target]}"
     cost = _points(spent + fast.end_cost(state, *mover, target), fast.point)
