@@ -11,6 +11,7 @@ from scnc.runtime.engine.rules import Rules
 from scnc.runtime.engine.state import NO_CACHE, Order, State
 from scnc.runtime.errors import Fault, FaultCode, trusts_rules
 from scnc.runtime.stored.code import names_used
+from scnc.runtime.stored.instructions import INSTRUCTIONS, Secret
 from scnc.runtime.stored.values import ACTION_MESSAGE, Spaces, Value, Values
 
 
@@ -30,8 +31,9 @@ class Machine:
 
     @functools.cached_property
     def reads_orders(self) -> bool:
-        """Whether any rule asks what has been `ordered`."""
-        return "ordered" in names_used(self.rules.tables.bodies())
+        """Whether any rule asks about the sealed orders that have been given."""
+        used = names_used(self.rules.tables.bodies())
+        return any(Secret.ORDERS in INSTRUCTIONS[name].reveals for name in used)
 
     def pending_offer(self, state: State) -> Offer:
         assert state.offer is not None
