@@ -18,6 +18,7 @@ from scnc.compiler.secrecy.reading import legal_clauses
 from scnc.compiler.secrecy.steps import Step
 from scnc.compiler.secrecy.taint import Taint
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
+from scnc.runtime.stored.instructions import Secret
 
 
 def given_away(survey: Survey) -> list[Diagnostic]:
@@ -101,7 +102,8 @@ def _passing_over(taint: Taint, offer: Offer) -> list[Leak]:
     if is_behind_a_screen or any(map(_is_always_possible, offer.actions)):
         return []
     if offer.optional:
-        return private_legality(taint.reader, offer)
+        # Nobody has any sealed orders yet when it is settled who is passed over.
+        return [leak for leak in private_legality(taint.reader, offer) if leak.sort is not Secret.ORDERS]
     if len(offer.actions) == 1 and offer.actions[0].done:  # Of several, one may always be left.
         leak = secret_precondition(taint.reader, offer.actions[0])
         return [leak] if leak else []

@@ -14,7 +14,8 @@ def ambiguous_questions(taint: Taint) -> list[list[Step]]:
     """Questions that do not show which way a secret went, since play can come to one like them another way."""
     questions: dict[tuple[str, ...], list[Step]] = {}
     for step in taint.steps:
-        if isinstance(step.statement, ir.Question):
+        # The one question with no text of its own is `activate`'s, which is put whatever a face-down piece may be.
+        if isinstance(step.statement, ir.Question) and step.statement.offer.actions[0].node is not None:
             questions.setdefault(_look(step.statement.offer), []).append(step)
     many_ways = _reached_in_many_ways(taint)
     found = []

@@ -228,3 +228,15 @@ def test_an_ordinary_game_has_no_warning_and_its_samples_can_be_played(path):
         while not sample.over:
             sample.apply(sample.to_act[0], random_action(sample, sample.to_act[0], chance))
         game.apply(game.to_act[0], bot.choose(game, game.to_act[0]))
+
+
+def test_two_activations_of_face_down_pieces_are_not_warned_of():
+    blocks = "secret piece Block { speed: number; | kind | speed |; | Earl | 1 |; | Levy | 2 | }\n"
+    blocks += "setup { place hidden Earl, Levy for Blue at A2 }"
+    activation = "activate block in Block sorted by block.speed { reveal block }"
+    assert not secret_codes(game_with(blocks, f"{activation}; hide Block; {activation}"))
+
+
+def test_a_rule_about_ones_own_sealed_orders_cannot_show_who_is_passed_over():
+    hold = 'action hold(pawn in Pawn of actor) { require "One order": not actor ordered hold(pawn) }'
+    assert not secret_codes(game_with(hold, "allow each player to hold"))
