@@ -79,6 +79,10 @@ def _allow(node: syntax.Allow, voice: Voice) -> list[Item]:
         how = f"must {named}, once" if node.verb == "make" else f"may {named} once, or pass"
     else:
         how = f"may {named}, as often as the rules allow"
+    if isinstance(node.manner, syntax.Alternating):
+        how = f"may {named} once, or pass, in turn until all pass in a row"
+    elif isinstance(node.manner, syntax.OneOrderEach):
+        how = f"may {named}, with one order for each {words.common(node.manner.parameter.text)}"
     text = f"{voice.noun(node.who)} {how}"
     if node.secret:
         text += ", in secret"

@@ -137,8 +137,17 @@ def selected(node: syntax.Expr, voice: Voice) -> tuple[Group, Voice]:
     if query.where:
         items = restricted(items, query.where, voice, voice.local(last.name.text))
     if query.order:
-        items = attrs.evolve(items, clause=f"{items.clause}, in rising order of {voice.noun(query.order)}")
+        keys = query.order.values if isinstance(query.order, syntax.Succession) else (query.order,)
+        order = ", then ".join(_order_by(key, voice) for key in keys)
+        items = attrs.evolve(items, clause=f"{items.clause}, {order}")
     return items, voice
+
+
+def _order_by(key: syntax.Expr, voice: Voice) -> str:
+    kind = voice.book.model.type_of.get(key)
+    if kind is not None and kind.name == "flag":
+        return f"last where {voice.claim(key)}"
+    return f"in rising order of {voice.noun(key)}"
 
 
 def restricted(items: Group, condition: syntax.Expr, voice: Voice, each: str, holds: bool = True) -> Group:

@@ -20,7 +20,7 @@ from scnc.frontends.printing.rulebook.voice import Voice
 
 REFEREE = "referee"
 _SHORT_PROCEDURE, _DEEPEST, _LONGEST_JOINED = 3, 2, 200
-_NESTING = (syntax.If, syntax.For, syntax.Repeat, syntax.While, syntax.Ask, syntax.Let)
+_NESTING = (syntax.If, syntax.For, syntax.Activate, syntax.Repeat, syntax.While, syntax.Ask, syntax.Let)
 
 
 def steps(block: syntax.Block, voice: Voice) -> list[Item]:
@@ -149,6 +149,13 @@ def _for(node: syntax.For, voice: Voice) -> str | list[Item]:
         if not after.startswith("’") and (not before or not items.tail):
             return [attrs.evolve(inside[0], text=f"{before}{items.each}{after}")]
     return under(f"for {items.each}", inside)
+
+
+@say_step.register
+def _activate(node: syntax.Activate, voice: Voice) -> list[Item]:
+    items, inner = selected(node.query, voice)
+    manner = "Pass over any that has left play. Its controller is the active player, and chooses among their own equals"
+    return under(f"activate {items.each}. {manner}", steps(node.body, inner))
 
 
 @say_step.register
