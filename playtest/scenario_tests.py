@@ -13,10 +13,11 @@ from scnc.dsl.reading import sides_of, whole_number
 from scnc.dsl.source import Span
 from scnc.playtest.bots.base import DECLINING
 from scnc.playtest.campaigns.testing import run_campaign_test
-from scnc.runtime import Game, IllegalAction, Program, RuleError
+from scnc.playtest.rolling import face_of
+from scnc.runtime import Decision, Game, IllegalAction, Program, RuleError
 from scnc.runtime.engine import dice
 from scnc.runtime.inspection import peek
-from scnc.runtime.records import folded, spoken
+from scnc.runtime.records import folded, spoken, words_of
 
 _MOST_ROLLS = 20_000
 
@@ -60,8 +61,8 @@ class _Run:
         self.program, self.test = program, test
         self.options: dict[str, object] = {TEST_OPTION: number}
         self.started: Game | None = None
-        self.faces: list[tuple[int, Span]] = []
-        self.always: int | None = None
+        self.faces: list[tuple[str, Span]] = []
+        self.always: str | None = None
         self.random: int | None = None
         self.span = test.span
         self.heard_up_to: Game | None = None
@@ -106,7 +107,7 @@ class _Run:
             wanted = game.decision("chance")
             if wanted is None:
                 return game
-            count, sides = wanted.actions[0]["dice"], wanted.actions[0]["sides"]
+            count = wanted.actions[0]["dice"]
             if len(self.faces) < count and self.always is None and self.random is None:
                 if not insist and not self.faces:
                     return game
@@ -114,16 +115,26 @@ class _Run:
                     f"The test has {len(self.faces)} dice left, but the game wants more. {wanted.prompt}",
                     "Add a `dice` line before this one.",
                 )
-            game.apply("chance", "roll " + " ".join(str(self.face(sides)) for _ in range(count)))
+            game.apply("chance", "roll " + " ".join(self.face(wanted) for _ in range(count)))
         raise self.fail("The game goes on rolling dice without ever asking a player")
 
-    def face(self, sides: int) -> int:
+    def face(self, wanted: Decision) -> str:
+        sides = wanted.actions[0]["sides"]
         if self.faces:
             return self.faces.pop(0)[0]
-        if self.random is None:
-            return min(self.always or 1, sides)
-        self.random, face = dice.roll_die(self.random, sides)
-        return face
+        if self.random is not None:
+            self.random, side = dice.roll_die(self.random, sides)
+            return face_of(wanted, side)
+        assert self.always is not None
+        if not self.always.isdigit() or self.always in wanted.actions[0].get("faces", ()):
+            return self.always
+        return face_of(wanted, min(int(self.always) or 1, sides))
+
+    def spelt(self, game: Game, action: str) -> str:
+        """A hidden piece has no name that tells of it, so the test's own name for it is replaced."""
+        verb, *words = words_of(action) or [""]
+        named = self.test.pieces
+        return " ".join([verb, *(str(peek(game, named[word])) if word in named else word for word in words)])
 
     def situation(self) -> str:
         game = self.game
@@ -137,20 +148,21 @@ class _Run:
             case syntax.SetOption() as node:
                 self.options[node.name.text] = node.value
             case syntax.FixedDice() as node:
-                numbers = [whole_number(face) for face in node.faces if isinstance(face, syntax.Number)]
+                faces = [str(whole_number(one)) if isinstance(one, syntax.Number) else one.text for one in node.faces]
                 if node.mode is None:
-                    self.faces += zip(numbers, (face.span for face in node.faces), strict=True)
+                    self.faces += zip(faces, (face.span for face in node.faces), strict=True)
                 elif node.mode == "always":
-                    self.always, self.random = numbers[0], None
+                    self.always, self.random = faces[0], None
                 else:
-                    self.always, self.random = None, sum(numbers)
+                    self.always, self.random = None, sum(map(int, faces))
             case syntax.Do() as node:
                 game = self.game if node.player.text == "chance" else self.roll(insist=True)
                 self.heard_up_to = game.clone()
-                game.apply(node.player.text, node.action)
+                game.apply(node.player.text, self.spelt(game, node.action))
                 self.roll(insist=False)
             case syntax.Refuse() as node:
-                reasons = self.roll(insist=True).why_not(node.player.text, node.action)
+                game = self.roll(insist=True)
+                reasons = game.why_not(node.player.text, self.spelt(game, node.action))
                 if not reasons:
                     raise self.fail("This should have been refused, but it is allowed")
                 if not any(node.because.text.casefold() in reason.label.casefold() for reason in reasons):

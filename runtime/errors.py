@@ -53,6 +53,9 @@ class FaultCode(enum.StrEnum):
     NO_ANSWER = "no-answer"
     NO_ROW = "no-row"
     TWO_RULES_SET = "two-rules-set"
+    EMPTY_PILE = "empty-pile"
+    NO_SUCH_STEP = "no-such-step"
+    NOT_ENOUGH = "not-enough"
 
 
 class RuleError(Exception):

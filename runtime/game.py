@@ -220,7 +220,7 @@ class Game:
 
     def view(self, player: str | None) -> Json:
         """What this player can see, ready for JSON. None is a spectator."""
-        return self._guarded(views.view, self._state, self._seat(player))
+        return self._guarded(views.view, self._machine, self._state, self._seat(player))
 
     def events(self, player: str | None, since: int = 0) -> tuple[Event, ...]:
         """The events that this player has seen, leaving out the first `since` of them."""

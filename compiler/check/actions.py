@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import Block, check_statement
+from scnc.compiler.check.bounds import require_means
 from scnc.compiler.check.conditions import guard
 from scnc.compiler.check.expressions import members
 from scnc.compiler.check.functions import mover
@@ -53,6 +54,7 @@ def check_head(
         elif isinstance(line, syntax.Prefer):
             _prefer(scope, action, line)
         elif not isinstance(line, syntax.Only):  # Limits on use are checked once every action is known.
+            require_means(scope, action, body[place:])
             return body[place:]
     return ()
 

@@ -1,11 +1,13 @@
 """Works out which spaces an area of a board covers."""
 
+from scnc.compiler import ir, types
 from scnc.compiler.check.layers import Draft
-from scnc.compiler.check.scope import Scope, wrong_sort
-from scnc.compiler.model import Abandoned, Box, Member
+from scnc.compiler.check.scope import Scope, spaces_listed, wrong_sort
+from scnc.compiler.model import Abandoned, Box, Member, Typed
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
 from scnc.dsl.reading import whole_number
+from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import Layer
 
 _EDGES = ("north", "south", "east", "west", "every")
@@ -50,19 +52,19 @@ class Areas:
             case syntax.Within():
                 return list(geometry.within(self.hex(node.centre), whole_number(node.reach)))
             case syntax.Rectangle():
-                corner, opposite = self.hex(node.corner), self.hex(node.opposite)
-                layer = geometry.layer_of[corner]
-                if layer is not geometry.layer_of[opposite]:
-                    raise Mistake("off-map", "These corners lie on different maps", node.span)
-                (left, right), (top, bottom) = map(sorted, zip(layer.cell(corner), layer.cell(opposite), strict=True))
-                cells = (
-                    layer.space_at(column, row) for column in range(left, right + 1) for row in range(top, bottom + 1)
-                )
-                return [space for space in cells if geometry.terrain[space]]
+                return self.rectangle(self.hex(node.corner), self.hex(node.opposite), node.span)
             case syntax.Edge():
                 return self.edge(node)
         assert isinstance(node, syntax.Spot)
         return self.spot(node)
+
+    def rectangle(self, corner: int, opposite: int, span: Span) -> list[int]:
+        layer = self.geometry.layer_of[corner]
+        if layer is not self.geometry.layer_of[opposite]:
+            raise Mistake("off-map", "These corners lie on different maps", span)
+        (left, right), (top, bottom) = map(sorted, zip(layer.cell(corner), layer.cell(opposite), strict=True))
+        cells = (layer.space_at(column, row) for column in range(left, right + 1) for row in range(top, bottom + 1))
+        return [space for space in cells if self.geometry.terrain[space]]
 
     def layer_named(self, name: syntax.Name | syntax.Number) -> Layer:
         layers = {layer.name: layer for layer in self.geometry.layers}
@@ -137,3 +139,21 @@ class Areas:
                 [Related("declared here", symbol.span)],
             )
         return list(self.board.regions[symbol.index].spaces)
+
+
+def rectangle(scope: Scope, corner: ir.Space, opposite: ir.Expr, span: Span) -> Typed:
+    """`A1..C5` in a rule."""
+    corners = [code.value for code in (corner, opposite) if isinstance(code, ir.Space) and code.value]
+    if len(corners) < 2 or any(scope.model.geometry.layer_of[space].shape == "boxes" for space in corners):
+        raise Mistake("wrong-type", "A rectangle runs from one named hex to another", span, "For example: A1..C5")
+    first, last = corners
+    return Typed(types.list_of(types.SPACE), spaces_listed(Areas(scope, None).rectangle(first, last, span)))
+
+
+def edge(scope: Scope, node: syntax.Rim, board: syntax.Name | None) -> Typed:
+    """`east edge` in a rule. The board can go unsaid if there is only one of hexes."""
+    areas = Areas(scope, None)
+    hex_layers = [layer for layer in areas.geometry.layers if layer.shape != "boxes"]
+    if len(hex_layers) == 1:
+        areas.layer = hex_layers[0]
+    return Typed(types.list_of(types.SPACE), spaces_listed(areas.edge(syntax.Edge(node.span, node.side, board))))

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from scnc.compiler import ir, types
+from scnc.compiler.check.areas import rectangle
 from scnc.compiler.check.scope import Scope, check_expression, quoted
 from scnc.compiler.model import Typed
-from scnc.compiler.types import NUMBER, list_of
+from scnc.compiler.types import NUMBER, SPACE, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
 
@@ -24,7 +25,10 @@ def _signed(node: syntax.Signed, scope: Scope) -> Typed:
 
 @check_expression.register
 def _range(node: syntax.Range, scope: Scope) -> Typed:
-    low, high = scope.expect(node.low, NUMBER), scope.expect(node.high, NUMBER)
+    first = scope.check(node.low)
+    if isinstance(first.code, ir.Space):
+        return rectangle(scope, first.code, scope.expect(node.high, SPACE), node.span)
+    low, high = scope.fit(first, NUMBER, node.low.span), scope.expect(node.high, NUMBER)
     return Typed(list_of(NUMBER), ir.At(node.span, ir.Numbers(low, high)))
 
 

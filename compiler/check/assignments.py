@@ -7,7 +7,7 @@ from scnc.compiler import ir, types
 from scnc.compiler.check.arithmetic import negative
 from scnc.compiler.check.blocks import Block, Place, check_statement
 from scnc.compiler.check.scope import Scope, quoted
-from scnc.compiler.model import Attribute, Typed, Variable
+from scnc.compiler.model import Attribute, Bounds, Typed, Variable
 from scnc.compiler.types import NUMBER
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -96,14 +96,37 @@ def _how_to_change(target: ir.Expr) -> str | None:
     return "Only a `var`, or a name made with `let`, can be set."
 
 
+def bounds_of(target: ir.Expr) -> Bounds | None:
+    match target:
+        case ir.Var(variable=stored) | ir.Entry(variable=stored):
+            return stored.bounds
+        case ir.Field(field=Attribute(bounds=bounds)):
+            return bounds
+    return None
+
+
+def _kept_within(bounds: Bounds | None, value: ir.Expr) -> ir.Expr:
+    if bounds and bounds.high:
+        value = ir.Min(ir.list_of(value, bounds.high))
+    if bounds and bounds.low:
+        value = ir.Max(ir.list_of(value, bounds.low))
+    return value
+
+
 def assign(block: Block, target: ir.Expr, value: ir.Expr, node: syntax.Node) -> ir.Code:
-    if isinstance(target, Place) and (store := _store(block, target, value)):
+    box = block.scope.model.box
+    if isinstance(target, ir.Call) and target.function is box.holder and box.last_holders is not None:
+        block.forget()
+        return (ir.SetEntry(box.last_holders, target.arguments[0], value),)
+    if isinstance(target, Place) and (store := _store(block, target, _kept_within(bounds_of(target), value))):
         block.forget(target)
         if hidden := secret_key(target):
             return (ir.Conceal(hidden.secret, hidden.key), store)
         return (store,)
     message = f"{quoted(node.span)} cannot be changed this way"
-    raise Mistake("not-settable", message, node.span, _how_to_change(target))
+    is_a_step = isinstance(node, syntax.Attribute) and node.name.text in ("steps_left", "figures_left", "reduced")
+    help = "Use `reduce`, `restore` or `flip`." if is_a_step else _how_to_change(target)
+    raise Mistake("not-settable", message, node.span, help)
 
 
 def _update(block: Block, node: syntax.Expr, build: Callable[[Typed], ir.Expr]) -> ir.Code:

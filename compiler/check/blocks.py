@@ -138,6 +138,10 @@ def worded(scope: Scope, kind: str, label: syntax.Label | None, default: str = "
     return Message(kind, parts, fields, label.ruling is not None), values
 
 
+def appended(variable: Variable, item: ir.Expr) -> ir.Set:
+    return ir.Set(variable, ir.Join(ir.Var(variable), ir.list_of(item)))
+
+
 def log(entry: Message, audience: ir.Expr, *values: ir.Expr) -> ir.Log:
     return ir.Log(entry, audience, ir.ListOf(values))
 

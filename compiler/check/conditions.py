@@ -109,19 +109,36 @@ def _compare(node: syntax.Compare, scope: Scope) -> Typed:
     if operator == "has":
         return Typed(FLAG, _has(scope, left, node))
     if operator in ("==", "!="):
-        right = scope.check_as(node.right, SPACE if left.type.name == "piece" else left.type)
-        typed = equal(left, right, node)
+        is_a_piece = scope.as_piece(left).type.name == "piece"
+        typed = equal(*_comparable(scope, left, scope.check_as(node.right, SPACE if is_a_piece else left.type)), node)
     else:
         typed = Typed(FLAG, _within(scope, left, node))
     return negated(typed) if operator in ("!=", "not in") else typed
 
 
+def _comparable(scope: Scope, left: Typed, right: Typed) -> tuple[Typed, Typed]:
+    """A named unit is compared with a space as a piece is, and a name with a die's face as that face."""
+
+    def suited(one: Typed, other: Typed) -> Typed:
+        is_name = isinstance(one.code, ir.Named) and other.type.name not in ("piece", "Kind")
+        return (is_name and scope.convert(one, other.type)) or one
+
+    left = suited(left, right)
+    return left, suited(right, left)
+
+
 def _within(scope: Scope, left: Typed, node: syntax.Compare) -> ir.Expr:
-    if isinstance(node.right, syntax.Range):
+    is_placed = scope.convert(left, SPACE) is not None
+    if isinstance(node.right, syntax.Range) and not is_placed:
         low, high = scope.expect(node.right.low, NUMBER), scope.expect(node.right.high, NUMBER)
         scope.fit(left, NUMBER, node.left.span)
         return scope.sharing(left, lambda number: ir.And((ir.Le(low, number), ir.Le(number, high))))
-    right = scope.check_as(node.right, left.type)
+    is_an_area = is_placed and isinstance(node.right, syntax.Range | syntax.Select)
+    right = scope.check_as(node.right, SPACE if is_an_area else left.type)
+    if right.type == types.TERRAIN and is_placed and not side_feature(right.code):
+        return scope.space_has(scope.fit(left, SPACE, node.left.span), right.code)
+    if is_placed and right.type in (types.TEXT, types.list_of(types.TERRAIN), types.list_of(types.list_of(SPACE))):
+        right = scope.convert(right, types.list_of(SPACE)) or right
     if right.type == types.REGION:
         return ir.InRegion(scope.fit(left, SPACE, node.left.span), right.code)
     if right.type.name == "piece" and left.type.name == "piece":
@@ -158,19 +175,8 @@ def side_feature(feature: ir.Expr) -> Member | None:
     return None
 
 
-def space_has(scope: Scope, space: ir.Expr, feature: ir.Expr) -> ir.Expr:
-    match feature:
-        case ir.Named(member=Member(role="terrain")):
-            return ir.Eq(ir.Terrain(space), feature)
-        case ir.Named(member=Member(role="mark")):
-            return ir.Among(feature, ir.Marks(space))
-    return scope.sharing(
-        Typed(SPACE, space), lambda here: ir.Among(feature, ir.Join(ir.list_of(ir.Terrain(here)), ir.Marks(here)))
-    )
-
-
 def _has(scope: Scope, left: Typed, node: syntax.Compare) -> ir.Expr:
-    right = scope.check(node.right)
+    left, right = scope.as_piece(left), scope.check(node.right)
     if left.type.is_list:
         help = f"Write `{quoted(node.right.span)} in {quoted(node.left.span)}`."
         raise Mistake("wrong-type", "`has` asks about a space or a piece, and this is a list", node.left.span, help)
@@ -178,7 +184,7 @@ def _has(scope: Scope, left: Typed, node: syntax.Compare) -> ir.Expr:
         if feature := side_feature(right.code):
             help = f"Ask whether a step crosses it: crosses(here, there, {feature.name})."
             raise Mistake("wrong-sort", f"{feature.name} lies between spaces, not on one", node.right.span, help)
-        return space_has(scope, scope.fit(left, SPACE, node.left.span), right.code)
+        return scope.space_has(scope.fit(left, SPACE, node.left.span), right.code)
     if left.type.name not in ("piece", "space"):
         raise scope.mismatch(left, "a space or a piece", node.left.span)
     if right.type.name not in ("piece", "Kind"):
@@ -249,7 +255,7 @@ def described(scope: Scope, subject: Typed, name: syntax.Name, node: syntax.Is) 
     if not is_known and not may_be_a_hex:
         others = tuple(other.name for other in scope.module.visible.values() if isinstance(other, Member | Family))
         raise no_attribute(scope, subject, name, node.subject, (*others, *scope.names))
-    return equal(subject, scope.check(name), node)
+    return equal(*_comparable(scope, subject, scope.check(name)), node)
 
 
 @check_expression.register

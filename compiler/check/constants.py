@@ -4,7 +4,7 @@ import re
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.scope import Scope, quoted
-from scnc.compiler.model import Attribute, Member, Model, Variable
+from scnc.compiler.model import Attribute, Bounds, Member, Model, Variable
 from scnc.compiler.types import Type, counted
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, unknown
@@ -139,10 +139,15 @@ def _style(member: Member, style: syntax.Style) -> None:
 def _initial(scope: Scope, symbol: Variable | Attribute) -> None:
     node, kind = symbol.node, symbol.type
     if isinstance(node, syntax.Variable):
-        if node.initial is None:
+        initial, written = node.initial, node.bounds
+        if kind == types.NUMBER and isinstance(initial, syntax.Compare) and initial.operator == "in":
+            written, initial = initial.right, initial.left  # As an option has them.
+        if initial is None:
             symbol.initial = required(scope.model, kind, symbol.name, symbol.span)
         else:
-            symbol.initial = constant(scope, node.initial, kind)
+            symbol.initial = constant(scope, initial, kind)
+        if written is not None:
+            _bound_variable(scope, symbol, written, is_given=initial is not None)
     elif isinstance(node, syntax.Column):
         if node.default is None:
             symbol.initial = blank(scope.model, kind) or ir.Unknown()
@@ -152,6 +157,42 @@ def _initial(scope: Scope, symbol: Variable | Attribute) -> None:
         symbol.initial = constant(scope, node.default, kind)
         if node.allowed is not None and not _bound_option(scope, symbol, node.allowed):
             raise Mistake("bad-setting", f"The default lies outside {quoted(node.allowed.span)}", node.default.span)
+
+
+def read_bounds(scope: Scope, node: syntax.Expr) -> Bounds:
+    """Each end is a number, or is worked out from options."""
+
+    def end(written: syntax.Expr) -> ir.Expr:
+        code = scope.expect(written, types.NUMBER)
+        for part in ir.walk(code):
+            is_an_option = isinstance(part, ir.Var) and part.variable.role == "option"
+            if (part.instruction.reads or part.instruction.calls) and not is_an_option:
+                raise Mistake("not-fixed", "This must be a number or an option", written.span)
+        return code
+
+    if isinstance(node, syntax.OpenRange):
+        return Bounds(end(node.bound), None) if node.direction == "more" else Bounds(None, end(node.bound))
+    if not isinstance(node, syntax.Range):
+        raise Mistake("bad-setting", "These are not bounds", node.span, "Write `in 0..20`, or `in 0 or more`.")
+    low, high = end(node.low), end(node.high)
+    if isinstance(low, ir.Number) and isinstance(high, ir.Number) and low.value > high.value:
+        raise Mistake("bad-setting", "These bounds leave no number between them", node.span, "Put the lower first.")
+    return Bounds(low, high)
+
+
+def _bound_variable(scope: Scope, symbol: Variable | Attribute, written: syntax.Expr, is_given: bool) -> None:
+    """One that is given no starting value starts as near to 0 as it can."""
+    if symbol.type != types.NUMBER:
+        raise Mistake("bad-setting", "Only a number can be given bounds", written.span)
+    bounds = symbol.bounds = read_bounds(scope, written)
+    start = given = plain_number(symbol.initial)
+    start = min(start, bounds.high.value) if isinstance(bounds.high, ir.Number) else start
+    start = max(start, bounds.low.value) if isinstance(bounds.low, ir.Number) else start
+    if is_given and start != given:
+        raise Mistake("bad-setting", f"{symbol.name} starts outside {quoted(written.span)}", written.span)
+    symbol.initial = ir.Number(start)
+    if isinstance(symbol, Variable) and isinstance(bounds.low, ir.Number) and isinstance(bounds.high, ir.Number):
+        symbol.range = (bounds.low.value, bounds.high.value)
 
 
 def _bound_option(scope: Scope, option: Variable, allowed: syntax.Expr) -> bool:

@@ -12,7 +12,7 @@ from scnc.dsl.diagnostics import Mistake, Related
 
 def check_definitions(model: Model) -> None:
     for value in model.values:
-        if not value.broken:
+        if value.node is not None and not value.broken:
             with model.reporting():
                 _value(Scope.taking(model, value.module, value.parameters), value)
     for movement in model.movements:

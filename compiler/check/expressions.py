@@ -9,9 +9,38 @@ from scnc.compiler.check.functions import result_type
 from scnc.compiler.check.scope import BROKEN, Scope, as_item, check_expression, of_type, quoted, roster, wrong_sort
 from scnc.compiler.check.whereabouts import is_in_reserve
 from scnc.compiler.model import Abandoned, Box, Enumeration, Family, Member, Routine, Symbol, Typed, Value, Variable
+from scnc.compiler.check.hands import kept_in_play, part_of_deck
+from scnc.compiler.check.scope import (
+    BROKEN,
+    Scope,
+    as_item,
+    check_expression,
+    of_type,
+    quoted,
+    roster,
+    spaces_listed,
+    symbol_named,
+    wrong_sort,
+)
+from scnc.compiler.model import (
+    Abandoned,
+    Attribute,
+    Bag,
+    Box,
+    Die,
+    Enumeration,
+    Family,
+    Member,
+    Places,
+    Routine,
+    Symbol,
+    Typed,
+    Value,
+    Variable,
+)
 from scnc.compiler.types import FLAG, NUMBER, SPACE, Type, list_of
 from scnc.dsl import syntax
-from scnc.dsl.diagnostics import Mistake
+from scnc.dsl.diagnostics import Mistake, Related, nearest
 from scnc.dsl.reading import whole_number
 
 _CONSTANTS = {
@@ -88,15 +117,33 @@ def _name(node: syntax.Name, scope: Scope) -> Typed:
     known = [
         name
         for name, other in scope.module.visible.items()
-        if isinstance(other, Member | Box | Variable | Value | Family)
+        if isinstance(other, Member | Box | Variable | Value | Family | Places)
     ]
     here = [name for name in scope.names if name.isidentifier()]
-    raise scope.unknown(
-        "name",
-        node,
-        [*here, *known, *_CONSTANTS, "players"],
-        f"The names at hand here are: {', '.join(here)}." if here else None,
-    )
+    candidates = [*here, *known, *_CONSTANTS, "players"]
+    fitting = [name for name in candidates if node in scope.wanted and _could_be(scope, name, scope.wanted[node])]
+    hint = f"The names at hand here are: {', '.join(here)}." if here else None
+    if place := _naming_in_a_block(scope, text):
+        help = f"A name given inside a block ends with it. Move `{quoted(place.span)}` out, to stand by itself."
+        raise Mistake("unknown-name", f"Nothing is called {text}", node.span, help, [Related("named here", place.span)])
+    raise scope.unknown("name", node, fitting if nearest(text, fitting) else candidates, hint)
+
+
+def _could_be(scope: Scope, name: str, wanted: Type) -> bool:
+    match scope.names.get(name) or scope.module.visible.get(name) or _CONSTANTS.get(name):
+        case Box():
+            given = SPACE
+        case Typed(type=given) | Member(type=given) | Variable(type=given) | Value(type=given):
+            pass
+        case _:
+            return wanted.is_list
+    return any(scope.convert(of_type(given), kind) for kind in (wanted, wanted.item or list_of(wanted)))
+
+
+def _naming_in_a_block(scope: Scope, name: str) -> syntax.Place | None:
+    """A `place ... as` in the set-up that gives this name."""
+    places = (node for main in scope.module.declarations(syntax.Main) for node in syntax.walk(main))
+    return next((one for one in places if isinstance(one, syntax.Place) and one.name and one.name.text == name), None)
 
 
 def _symbol(node: syntax.Name, symbol: Symbol, scope: Scope) -> Typed:
@@ -117,6 +164,12 @@ def _symbol(node: syntax.Name, symbol: Symbol, scope: Scope) -> Typed:
             return Typed(symbol.type, ir.Var(symbol))
         case Value():
             return call_value(symbol, scope.arguments(node, (), symbol.parameters))
+        case Family(is_deck=True) | Bag():
+            return _whole_pile(node, symbol, scope)
+        case Places():
+            return Typed(list_of(SPACE), spaces_listed(symbol.titles))
+        case Die(type=types.NUMBER):
+            raise Mistake("wrong-sort", f"{symbol.name} is a die", node.span, f"Write `roll {symbol.name} as face`.")
         case Family():
             return Typed(list_of(types.piece_of(symbol)), roster(symbol))
         case Enumeration():
@@ -124,6 +177,14 @@ def _symbol(node: syntax.Name, symbol: Symbol, scope: Scope) -> Typed:
         case Routine() if symbol.member:
             return Typed(types.PHASE, ir.Named(symbol.member))
     raise wrong_sort(node, symbol, "value")
+
+
+def _whole_pile(node: syntax.Name, symbol: Family | Bag, scope: Scope) -> Typed:
+    if isinstance(symbol, Bag):
+        return Typed(symbol.contents.type, ir.Var(symbol.contents))
+    name = symbol.name
+    help = f"Write {name}.pile, {name}.discards or {name}.in_play, or for a hand `{name} of` and a player."
+    raise Mistake("wrong-sort", f"{name} is a whole deck. Say which of its cards are meant", node.span, help)
 
 
 @check_expression.register
@@ -135,12 +196,25 @@ def _number(node: syntax.Number, scope: Scope) -> Typed:
 
 @check_expression.register
 def _text(node: syntax.Text, scope: Scope) -> Typed:
-    return Typed(types.TEXT, ir.Text(node.text))
+    kinds = scope.model.box.titled.get(node.text, [])
+    if not kinds or scope.wanted.get(node) == types.TEXT:
+        return Typed(types.TEXT, ir.Text(node.text))
+    if len(kinds) > 1:
+        related = [Related(f"this one is {kind.name}", kind.span) for kind in kinds]
+        help = "Write the name of the one that you mean."
+        raise Mistake("duplicate-name", f"More than one piece has the title {node.text}", node.span, help, related)
+    return Typed(kinds[0].type, ir.Named(kinds[0]))
 
 
 @check_expression.register
 def _table_key(node: syntax.Titled | syntax.OpenRange, scope: Scope) -> Typed:
     raise Mistake("misplaced", "This can stand only among a table's keys", node.span)
+
+
+@check_expression.register
+def _cell_of_pieces(node: syntax.Succession | syntax.Anywhere | syntax.Due, scope: Scope) -> Typed:
+    where = "in a table of pieces" if isinstance(node, syntax.Succession) else "in the `starts` of an order of battle"
+    raise Mistake("misplaced", f"This can stand only {where}", node.span)
 
 
 def shared_type(scope: Scope, parts: list[tuple[Typed, syntax.Expr]]) -> Type:
@@ -158,10 +232,25 @@ def _list(node: syntax.ListOf, scope: Scope) -> Typed:
     if len(node.items) == 1 and isinstance(node.items[0], syntax.Query):
         return scope.check(node.items[0])
     parts = [(scope.check(item), item) for item in node.items]
+    if len({typed.type for typed, _ in parts}) > 1 and (mixed := _mixed_list(scope, [typed for typed, _ in parts])):
+        return mixed
     item = shared_type(scope, parts)
     if item.is_too_deep:
         raise Mistake("too-deep", "These lists nest too deeply", node.span)
     return Typed(list_of(item), ir.ListOf(tuple(as_item(typed) for typed, _ in parts)))
+
+
+def _mixed_list(scope: Scope, items: list[Typed]) -> Typed | None:
+    """Things of unlike types that still belong together: spaces with areas, or a die's faces."""
+    if all(types.common(items[0].type, item.type) for item in items):
+        return None
+    if (spaces := scope.joined_areas(items)) and not any(item.type.name == "piece" for item in items):
+        return Typed(list_of(SPACE), spaces)
+    for die in scope.model.box.dice:
+        faces = [scope.convert(item, die.type) for item in items]
+        if all(faces):
+            return Typed(list_of(die.type), ir.ListOf(tuple(face.code for face in faces if face)))
+    return None
 
 
 @check_expression.register
@@ -209,8 +298,14 @@ def _index(node: syntax.Index, scope: Scope) -> Typed:
 
 @check_expression.register
 def _attribute(node: syntax.Attribute, scope: Scope) -> Typed:
-    subject = scope.check(node.subject)
     name = syntax.Name(node.name.span, node.name.text)
+    named = symbol_named(scope, node.subject)
+    if isinstance(named, Family) and (deck := scope.model.box.deck_of(named)):
+        return part_of_deck(scope, deck, name)
+    if isinstance(named, Die):
+        return _face(scope, named, name)
+    is_of_a_place = any(name.text in ("holder", *places.columns) for places in scope.model.box.places)
+    subject = scope.check_as(node.subject, SPACE) if is_of_a_place else scope.check(node.subject)
     if isinstance(subject.code, ir.Named) and subject.code.member.role == "layer":
         box = scope.module.visible.get(name.text)
         if isinstance(box, Box):
@@ -223,8 +318,16 @@ def _attribute(node: syntax.Attribute, scope: Scope) -> Typed:
     return found
 
 
+def _face(scope: Scope, die: Die, name: syntax.Name) -> Typed:
+    faces = {face.name: face for face in die.members}
+    if name.text not in faces:
+        raise scope.unknown(f"face of {die.name}", name, faces, f"It has: {', '.join(faces) or 'only numbers'}.")
+    return Typed(die.type, ir.Named(faces[name.text]))
+
+
 def attribute(scope: Scope, subject: Typed, name: syntax.Name, written: syntax.Expr) -> Typed | None:
     """`subject.name`: a built-in, an attribute of a piece or kind, or a value that takes just the subject."""
+    subject = scope.as_piece(subject)
     kind, text = subject.type, name.text
     if kind.name == "maybe":
         raise scope.mismatch(subject, "", written.span)
@@ -243,7 +346,35 @@ def attribute(scope: Scope, subject: Typed, name: syntax.Name, written: syntax.E
     if isinstance(value, Value) and scope.find(name) and len(value.parameters) == 1:
         [(_, wanted)] = value.parameters
         return call_value(value, (scope.fit(subject, wanted, written.span),))
+    if found := _of_place(scope, subject, text):
+        return found
     return DERIVED_ATTRIBUTES[text](scope, subject) if text in DERIVED_ATTRIBUTES else None
+
+
+def _of_place(scope: Scope, subject: Typed, name: str) -> Typed | None:
+    """A column of a table of places, or who holds one. A region of one space stands for that space."""
+    box = scope.model.box
+    columns = (places.columns[name].value for places in box.places if name in places.columns)
+    value = box.holder if name == "holder" else next(columns, None)
+    space = scope.convert(subject, SPACE)
+    if isinstance(subject.code, ir.Named) and subject.type == types.REGION:
+        spaces = scope.model.board.regions[subject.code.member.index].spaces
+        space = Typed(SPACE, ir.Space(spaces[0])) if len(spaces) == 1 else None
+    return call_value(value, (space.code,)) if value and space else None
+
+
+def _on_this_step(scope: Scope, column: Attribute, piece: Typed) -> ir.Expr:
+    lost = column.family.steps_lost
+
+    def read(one: ir.Expr) -> ir.Expr:
+        *earlier, last = (ir.Column(side, ir.kind_of(one)) for side in (column, *column.later))
+        code: ir.Expr = last
+        for steps, side in reversed(list(enumerate(earlier))):
+            assert lost is not None
+            code = ir.If(ir.Eq(ir.Field(lost, one), ir.Number(steps)), side, code)
+        return code
+
+    return scope.sharing(piece, read) if column.later else read(piece.code)
 
 
 def _of_piece(scope: Scope, subject: Typed, name: syntax.Name) -> Typed | None:
@@ -254,8 +385,12 @@ def _of_piece(scope: Scope, subject: Typed, name: syntax.Name) -> Typed | None:
         if declared.broken:
             raise Abandoned
         if declared.is_column:
-            return Typed(declared.type, ir.Column(declared, ir.kind_of(code) if is_piece else code))
+            return Typed(
+                declared.type, _on_this_step(scope, declared, subject) if is_piece else ir.Column(declared, code)
+            )
         return Typed(declared.type, ir.Field(declared, code)) if is_piece else None
+    if text == "in_play" and (deck := scope.model.box.deck_of(subject.type.family)):
+        return kept_in_play(scope, deck, subject)
     if not is_piece:
         return None
     if text == "kind":
@@ -289,6 +424,9 @@ def _attribute_names(scope: Scope, kind: Type) -> list[str]:
         names.append("terrain")
     if kind.name in ("piece", "space"):
         names += SPACE_ATTRIBUTES
+        names += (name for places in scope.model.box.places for name in ("holder", *places.columns))
+    if kind.name == "piece":
+        names += DERIVED_ATTRIBUTES
     for value in scope.module.visible.values():
         if isinstance(value, Value) and len(value.parameters) == 1 and types.accepts(value.parameters[0][1], kind):
             names.append(value.name)
@@ -303,6 +441,9 @@ def no_attribute(
         for family in scope.model.families:
             if name.text in scope.attributes(family):
                 return _not_of_family(scope, subject, name, written, family)
+    if name.text == "holder" and kind in (SPACE, types.REGION):
+        help = "List the spaces that can be held in a table of `places`, and ask about one space."
+        return Mistake("wrong-type", f"Nothing says who holds {quoted(written.span)}", name.span, help)
     known = [*others, *_attribute_names(scope, kind)]
     hint = f"It has: {', '.join(known[:25])}." if known else None
     return scope.unknown(f"attribute of {kind.spoken()}", name, known, hint)

@@ -133,12 +133,28 @@ def _all(scope: Scope, node: syntax.Call) -> Typed:
 
 @_built_in("count")
 def _count(scope: Scope, node: syntax.Call) -> Typed:
+    match node.arguments:
+        case [syntax.Compare(operator="in") as sought]:
+            return _occurrences(scope, sought)
     listed = _the_list(scope, node)
     loop = _as_loop(scope, listed)
     condition = ir.all_of(loop.condition, loop.item if listed.type.inner == FLAG else ir.YES)
     if condition == ir.YES:
         return Typed(NUMBER, ir.Len(loop.source))
     return Typed(NUMBER, ir.Sum(loop.slot, loop.source, condition, ir.Number(1)))
+
+
+def _occurrences(scope: Scope, sought: syntax.Compare) -> Typed:
+    """`count(Hit in faces)`, or `count([Hit, Star] in faces)`."""
+    listed = scope.list(sought.right)
+    item = ir.Local(scope.slot(listed.type.inner))
+    given = scope.check_as(sought.left, listed.type.inner)
+    kinds = scope.several(given, types.KIND) if listed.type.inner.name == "piece" else None
+    if kinds is not None:
+        is_sought = ir.In(ir.kind_of(item), kinds.code)
+    else:
+        is_sought = ir.In(item, scope.one_or_many(sought.left, listed.type.inner).code)
+    return Typed(NUMBER, ir.Sum(item.slot, listed.code, is_sought, ir.Number(1)))
 
 
 @_built_in("sum")

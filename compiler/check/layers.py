@@ -58,6 +58,8 @@ def read_layers(model: Model) -> list[Draft]:
             with model.reporting(member):
                 _read_layer(model, draft)
                 drafts.append(draft)
+            for letter, spaces in draft.letters.items():
+                model.board.letters.setdefault(letter, []).extend(spaces)
     written = sum(len(module.declarations(syntax.Board)) for module in model.modules)
     model.board_broken = len(drafts) != written or any(
         "board" in module.parsed.doubtful_names for module in model.modules

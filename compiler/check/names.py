@@ -4,21 +4,27 @@ from typing import TypeVar
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.scope import Scope
+from scnc.compiler.check.titles import by_title, check_member, first_cell, lists_units, name_for
 from scnc.compiler.model import (
     Action,
     Attribute,
+    Bag,
     Box,
     BuiltIns,
     Clause,
+    Deck,
+    Die,
     Effect,
     Ending,
     Enumeration,
     Event,
     Family,
+    Label,
     Member,
     Model,
     Module,
     Movement,
+    Places,
     Routine,
     Signature,
     Symbol,
@@ -30,9 +36,9 @@ from scnc.compiler.model import (
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, unknown
+from scnc.dsl.reading import whole_number
 from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import DIRECTIONS
-from scnc.runtime.stored.values import FIELD_TYPES
 
 S = TypeVar("S", bound=Symbol)
 # Events have names of their own, so that a rule set can have both `unit is lost` and `when a Ship is lost`.
@@ -41,6 +47,7 @@ SEATS = ("nobody", "chance", "referee")
 BUILT_IN_COLUMNS = {"counters": types.NUMBER, "symbol": types.TEXT}
 PIECE_FIELDS = ("kind", "owner", "controller", "space", "holder", "facing", "hidden", "in_play", "in_reserve", "gone")
 _Nameable = syntax.Forbid | syntax.Oblige | syntax.Duty | syntax.Quota | syntax.Modify | syntax.Trigger | syntax.Require
+_STEP_EVENTS = ("reduced", "restored", "flipped")
 _ACTION_WORDS = ("done", "pass", "roll", "via")
 
 
@@ -55,7 +62,22 @@ def declare_names(model: Model) -> None:
         for module in model.modules:
             module.visible.setdefault(name, seat)
     model.built_in.active.initial = ir.Named(model.nobody)
+    model.box.titled = by_title(model)
+    _give_sole_kinds(model)
     _check_piece_names(model)
+
+
+def _give_sole_kinds(model: Model) -> None:
+    """A family that has no table, and yet is placed, is its own one kind."""
+    for module in model.modules:
+        bare = {name: one for name, one in module.visible.items() if isinstance(one, Family) and not one.kinds}
+        for node in module.parsed.declarations if bare else ():
+            for lot in syntax.walk(node):
+                family = bare.pop(lot.what.span.text, None) if isinstance(lot, syntax.Lot | syntax.SingleLot) else None
+                if family is not None and not family.is_deck:
+                    name, kind = syntax.Name(family.span, family.name), types.kind_of(family)
+                    family.sole_kind = _Declarer(model, family.module).member("Kind", name, "kind", kind, named=False)
+                    family.kinds.append(family.sole_kind)
 
 
 def _is_extension(node: syntax.Node) -> bool:
@@ -66,6 +88,7 @@ class _Declarer:
     def __init__(self, model: Model, module: Module) -> None:
         self.model, self.module = model, module
         self.scope = Scope(model, module)
+        self.yielding: list[Member] = []  # Names that a title or a die's face takes only if nothing else has them.
 
     def fixed(self, name: str) -> syntax.Name:
         return syntax.Name(Span(self.module.parsed.source, 0, 0), name)
@@ -139,6 +162,9 @@ class _Declarer:
         stops = self.built_in_event("stops", journey)
         placed = self.add(self.built_in_event("placed", unit), EVENT)
         removed = self.add(self.built_in_event("removed", unit), EVENT)
+        card = [("card", types.PIECE), ("actor", types.PLAYER)]
+        reduced, restored, flipped = (self.add(self.built_in_event(name, unit), EVENT) for name in _STEP_EVENTS)
+        played, discarded = (self.add(self.built_in_event(name, card), EVENT) for name in ("played", "discarded"))
         self.module.public = set(self.module.own)
         self.file()
         may_stand = self.module.own["may_stand"]
@@ -158,6 +184,11 @@ class _Declarer:
             placed=placed,
             removed=removed,
             exits=self.built_in_event("exits", [*unit, ("space", types.SPACE)]),
+            reduced=reduced,
+            restored=restored,
+            flipped=flipped,
+            played=played,
+            discarded=discarded,
             may_stand=may_stand,
         )
 
@@ -174,6 +205,9 @@ class _Declarer:
         for node in sorted(module.parsed.declarations, key=_is_extension):
             with model.reporting():
                 self.declaration(node)
+        for member in self.yielding:
+            if member.name not in module.visible:
+                self.add(member)
         if not module.is_headed("scenario"):
             module.public = module.public or set()
         for public in module.declarations(syntax.Public):
@@ -210,8 +244,20 @@ class _Declarer:
                 family = Family(*self.called(node.name), len(model.families), node.secret is not None, node=node)
                 model.families.append(self.add(family))
                 self.family_members(family, node.members)
+            case syntax.Deck():
+                family = Family(*self.called(node.name), len(model.families), secret=True, node=node)
+                model.families.append(self.add(family))
+                model.box.piles.append(deck := Deck(*self.called(node.name), node=node, label=family.label))
+                deck.family = family
+                self.family_members(family, node.members)
+            case syntax.Bag():
+                model.box.piles.append(self.add(Bag(*self.called(node.name), node=node)))
+            case syntax.Die():
+                self.die(node)
+            case syntax.Places():
+                model.box.places.append(self.add(Places(*self.called(node.name), node=node)))
             case syntax.Extend():
-                extended = self.scope.symbol(node.name, "family of pieces or table", Family, Value)
+                extended = self.scope.symbol(node.name, "family of pieces or table", Family, Value, Places)
                 if isinstance(extended, Family):
                     self.family_members(extended, node.members)
             case syntax.Variable():
@@ -268,30 +314,63 @@ class _Declarer:
             if len(self.model.enums["Player"].members) > most:
                 raise Mistake("too-large", f"A game may have at most {most} players", styled.span)
 
-    def enumeration(self, node: syntax.Enum) -> None:
+    def stored_name(self, node: syntax.Enum | syntax.Die) -> str:
         name = node.name.text
         while name in self.model.enums or name in ("number", "flag", "text", "space", "piece", "list", "set", "maybe"):
             name += "'"  # It shadows another, and a Program needs to tell them apart.
+        return name
+
+    def die(self, node: syntax.Die) -> None:
+        words = [face for face in node.faces if isinstance(face.name, syntax.Name)]
+        if words and len(words) < len(node.faces):
+            help = "Give every face a name, as in `Miss, Miss, Hit`, or every face a number."
+            raise Mistake("wrong-type", "This die has both names and numbers on its faces", node.name.span, help)
+        name = self.stored_name(node)
+        die = self.add(Die(*self.called(node.name), Type(name) if words else types.NUMBER, node=node))
+        self.model.box.dice.append(die)
+        if words:
+            self.model.enums[name] = die
+        members: dict[str, Member] = {}
+        for face in node.faces:
+            if isinstance(face.name, syntax.Number):
+                die.faces.append(ir.Number(whole_number(face.name)))
+                continue
+            if face.name.text not in members:
+                members[face.name.text] = self.member(name, face.name, f"face of {die.name}", named=False)
+            member = members[face.name.text]
+            member.label = label_of(face.label) if face.label else member.label
+            die.faces.append(ir.Named(member))
+        self.yielding += members.values()
+
+    def enumeration(self, node: syntax.Enum) -> None:
+        name = self.stored_name(node)
         enum = self.model.enums[name] = self.add(Enumeration(*self.called(node.name), Type(name), node=node))
         self.extend_enumeration(enum, node.members, node.name)
 
     def extend_enumeration(self, enum: Enumeration, nodes: tuple[syntax.Labelled, ...], blame: syntax.Name) -> None:
         if enum.node is None:
             raise Mistake("misplaced", f"{enum.name} is built in, and cannot be extended this way", blame.span)
+        if isinstance(enum, Die):
+            raise Mistake("misplaced", "A die cannot be given more faces", blame.span, "Declare another die.")
         for node in nodes:
             with self.model.reporting():
                 self.member(enum.type.name, node.name, f"member of {enum.name}").label = label_of(node.label)
 
     def family_members(self, family: Family, members: tuple[syntax.Node, ...]) -> None:
         rows = [member for member in members if isinstance(member, syntax.Row)]
+        earlier = family.kinds.copy()
         for member in members:
             with self.model.reporting():
+                check_member(family, member)
                 if isinstance(member, syntax.Column | syntax.Variable):
                     self.attribute(family, member)
                 elif isinstance(member, syntax.SecretWhenHeld):
                     family.secret_when_held = True
+                elif isinstance(member, syntax.Card):
+                    self.module.declared[member] = self.kind(family, member.title, earlier)
                 elif isinstance(member, syntax.Row) and member is not rows[0]:
-                    self.kind(family, member)
+                    kind = self.module.declared[member] = self.kind(family, first_cell(member), earlier)
+                    kind.is_named_unit |= lists_units(rows[0])
 
     def attribute(self, family: Family, node: syntax.Column | syntax.Variable) -> None:
         name, is_column = node.name, isinstance(node, syntax.Column)
@@ -301,25 +380,38 @@ class _Declarer:
             if earlier.name == name.text and earlier.module is self.module:
                 related = [Related("the first", earlier.span)]
                 raise Mistake("duplicate-name", f"{family.name} has {name.text} twice", name.span, related=related)
-        if is_column:
-            index = len(self.model.columns)
-        else:
-            index = len(FIELD_TYPES) + sum(not other.is_column for other in family.attributes)
+        index = self.model.next_index(family, is_column)
         attribute = Attribute(*self.called(name), family, is_column, index, node=node, label=label_of(node.label))
         family.attributes.append(attribute)
         self.model.references.append((name.span, attribute))
         if is_column:
             self.model.columns.append(attribute)
 
-    def kind(self, family: Family, row: syntax.Row) -> None:
-        name = row.cells[0][0] if len(row.cells[0]) == 1 else None
-        if not isinstance(name, syntax.Name):
-            raise Mistake("table-shape", "The first cell of this row must be the name of one kind", row.span)
-        known = self.module.visible.get(name.text)
+    def kind(self, family: Family, written: syntax.Name | syntax.Text | syntax.Titled, earlier: list[Member]) -> Member:
+        """The kind that a row or a card stands for. `earlier` has those from before its table."""
+        if isinstance(written, syntax.Text):
+            return self.titled_kind(family, written, earlier)
+        name = written.key if isinstance(written, syntax.Titled) else written
+        assert isinstance(name, syntax.Name)
+        kind = self.module.visible.get(name.text)
         # Another row for a kind adds to it, except in the file that has both the family and the kind.
-        is_repeated = known is not None and known.module is self.module and family.module is self.module
-        if known not in family.kinds or is_repeated:
-            family.kinds.append(self.member("Kind", name, "kind", types.kind_of(family)))
+        is_repeated = kind is not None and kind.module is self.module and family.module is self.module
+        if not isinstance(kind, Member) or kind not in family.kinds or is_repeated:
+            kind = self.member("Kind", name, "kind", types.kind_of(family))
+            family.kinds.append(kind)
+        if isinstance(written, syntax.Titled):
+            kind.label = Label(written.title.text)
+        return kind
+
+    def titled_kind(self, family: Family, title: syntax.Text, earlier: list[Member]) -> Member:
+        if known := next((kind for kind in earlier if kind.label.text == title.text), None):
+            return known
+        name = name_for(title, family, self.model.enums["Kind"].members)
+        kind = self.member("Kind", syntax.Name(title.span, name), "kind", types.kind_of(family), named=False)
+        kind.label = Label(title.text)
+        family.kinds.append(kind)
+        self.yielding.append(kind)
+        return kind
 
     def board(self, node: syntax.Board) -> None:
         self.member("Region", node.name, "layer", node=node)

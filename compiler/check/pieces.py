@@ -2,12 +2,13 @@
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.assignments import assign
-from scnc.compiler.check.blocks import Block, check_statement, fail, log, message
+from scnc.compiler.check.blocks import Block, appended, check_statement, fail, log, message
 from scnc.compiler.check.conditions import of_family
 from scnc.compiler.check.expressions import attribute, no_attribute
 from scnc.compiler.check.names import check_piece_name
-from scnc.compiler.check.scope import Scope, quoted
-from scnc.compiler.model import Model, Typed, Variable
+from scnc.compiler.check.scope import Scope, quoted, symbol_named
+from scnc.compiler.check.steps import STEP_SETTINGS, held_or_removed, starting_step
+from scnc.compiler.model import Bag, Deck, Family, Model, Pile, Typed, Variable
 from scnc.compiler.types import PIECE, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -47,20 +48,23 @@ class _Placing:
         self.node, self.block, self.scope, self.model = node, block, block.scope, block.scope.model
         self.code: list[ir.Statement] = []
         self.owner = block.keep(PLAYER, self.scope.expect(node.owner, PLAYER), self.code) if node.owner else None
+        named = symbol_named(self.scope, node.where) if node.where else None
+        self.bag = named if isinstance(named, Bag) else None
+        self.is_hidden = node.hidden is not None or (self.bag is not None and self.bag.family.secret)
         self.where = self._destination()
         # The pieces that all can see going into a holder, which are announced together.
         self.taken_up = ir.Local(self.scope.slot(list_of(PIECE))) if self.where.type == PIECE else None
 
     def _destination(self) -> Typed:
         node, scope = self.node, self.scope
-        if node.where is None:
+        if node.where is None or self.bag:
             return Typed(types.RESERVE, ir.NOWHERE)
-        typed = scope.check_as(node.where, SPACE)
+        typed = scope.as_piece(scope.check_as(node.where, SPACE))
         if typed.type == types.RESERVE and node.way == "at":
             return typed
         if node.way == "inside":
             kind = PIECE
-        elif typed.type.is_list or typed.type == types.REGION:
+        elif typed.type.is_list or typed.type in (types.REGION, types.TERRAIN, types.TEXT):
             kind = list_of(SPACE)
         else:
             kind = SPACE
@@ -74,19 +78,34 @@ class _Placing:
         else:
             for lot, what in lots:
                 self._lot(lot, what)
+        if self.bag and self.bag.remaking:
+            self.code.append(self.block.raising(self.bag.remaking))
         if self.taken_up is None:
             return tuple(self.code)
         told = ir.when(ir.Some(self.taken_up), (log(_TAKEN_UP, ir.NONE, self.taken_up, self.where.code),))
         return (ir.Let(self.taken_up.slot, ir.EMPTY), *self.code, *told)
 
     def _what(self, lot: syntax.Lot | syntax.SingleLot) -> Typed:
-        node, what = self.node, self.scope.check(lot.what)
+        node, what = self.node, self.scope.as_piece(self.scope.check(lot.what))
+        if isinstance(named := symbol_named(self.scope, lot.what), Family) and named.sole_kind:
+            what = Typed(named.sole_kind.type, ir.Named(named.sole_kind))
+        if what.type.is_list and isinstance(what.code, ir.ListOf) and what.type.inner.name == "Kind":
+            units = [self.scope.as_piece(Typed(what.type.inner, item)) for item in what.code.items]
+            if all(unit.type.name == "piece" for unit in units):
+                what = Typed(list_of(units[0].type), ir.ListOf(tuple(unit.code for unit in units)))
         item = what.type.inner if what.type.is_list else what.type
         is_counted = isinstance(lot, syntax.Lot)
         if item.name != "Kind" and (item.name != "piece" or is_counted):
             raise self.scope.mismatch(what, "a kind of piece", lot.what.span)
         if node.name and (len(node.lots) > 1 or is_counted or what.type.name != "Kind"):
             raise Mistake("misplaced", "`as` names one new piece, so this must place just one kind", node.name.span)
+        if item.name == "Kind" and item.family and item.family.is_deck:
+            help = f"A deck makes its own cards. Write `deal {quoted(lot.what.span)} from {item.family.name} to ...`."
+            raise Mistake("wrong-sort", f"{quoted(lot.what.span)} is a card", lot.what.span, help)
+        if self.bag and item.family is not self.bag.family:
+            raise self.scope.mismatch(what, types.piece_of(self.bag.family).spoken(), lot.what.span)
+        if self.bag and self.bag.family.secret and node.name:
+            raise Mistake("misplaced", "What goes into this bag loses its name", node.name.span)
         if node.hidden and not (item.family and item.family.secret):
             raise not_secret(lot.what)
         return what
@@ -125,10 +144,10 @@ class _Placing:
         piece = Typed(piece_type, ir.Local(slot))
         name = ir.Text(node.name.text) if node.name else ir.NONE
         owner = self.owner or ir.Named(self.model.nobody)
-        code: list[ir.Statement] = [ir.Create(slot, kind.code, owner, name, hidden=node.hidden is not None)]
+        code: list[ir.Statement] = [ir.Create(slot, kind.code, owner, name, hidden=self.is_hidden)]
         if node.name:
             code += self._naming(node.name, piece)
-        return (*code, *self._settings(piece), *self._arrival(piece, is_new=True))
+        return (*code, *self._settings(piece, kind.code), *self._arrival(piece, is_new=True))
 
     def _naming(self, name: syntax.Name, piece: Typed) -> ir.Code:
         check_piece_name(self.model, name)
@@ -145,18 +164,21 @@ class _Placing:
         return (ir.Set(named[name.text], piece.code),)
 
     def _old_piece(self, piece: Typed) -> ir.Code:
-        code: list[ir.Statement] = []
+        code = list(out_of_piles(self.scope, piece))
         if self.owner is not None:
             code.append(ir.SetField(ir.PieceField.OWNER, piece.code, self.owner))
             code.append(ir.SetField(ir.PieceField.CONTROLLER, piece.code, self.owner))
         if self.node.hidden:
             code += face_down(piece.code)
-        return (*code, *self._settings(piece), *self._arrival(piece, is_new=False))
+        return (*code, *self._settings(piece, None), *self._arrival(piece, is_new=False))
 
-    def _settings(self, piece: Typed) -> ir.Code:
+    def _settings(self, piece: Typed, kind: ir.Expr | None) -> ir.Code:
         code: list[ir.Statement] = []
         for setting in self.node.settings or ():
             name = setting.name
+            if name.text in STEP_SETTINGS and name.text not in self.scope.attributes(piece.type.family):
+                code += starting_step(self.block, piece, kind, setting)
+                continue
             target = attribute(self.scope, piece, name, name)
             if target is None:
                 raise no_attribute(self.scope, piece, name, name)
@@ -174,9 +196,12 @@ class _Placing:
         )
         uncover = () if self.node.hidden else ir.when(secret_when_held, face_up(piece))
         if self.where.type == types.RESERVE:
-            return () if is_new else (*uncover, log(_WITHDRAWN, seen_by, piece), ir.Put(piece, ir.NOWHERE, ir.NONE))
-        placed = self.block.raising(self.model.built_in.placed, piece)
+            withdrawal = (
+                () if is_new else (*uncover, log(_WITHDRAWN, seen_by, piece), ir.Put(piece, ir.NOWHERE, ir.NONE))
+            )
+            return (*withdrawal, *into_pile(self.model, self.bag, piece)) if self.bag else withdrawal
         if self.taken_up is not None:
+            placed = self.block.raising(self.model.built_in.placed, piece)
             for family in families:
                 family.is_ever_held = True
             holder = self.where.code
@@ -184,27 +209,55 @@ class _Placing:
             alone = log(_TAKEN_UP, seen_by, ir.list_of(piece), holder)
             told = ir.When(ir.Eq(seen_by, ir.NONE), (together,), (alone,))
             return (ir.Put(piece, ir.NOWHERE, holder), *ir.when(secret_when_held, face_down(piece)), told, placed)
-        if self.where.type == SPACE:
-            space, checks = self.where.code, must_stand(self.model, piece, self.where.code)
-        else:
-            space, checks = self._finding_room(piece)
-        return (*checks, *uncover, ir.Put(piece, space, ir.NONE), log(_PLACED, seen_by, piece, space), placed)
+        return landing(self.block, piece, self.where, uncover)
 
-    def _finding_room(self, piece: ir.Expr) -> tuple[ir.Expr, ir.Code]:
-        """The first empty space where a piece may stand, or else the least crowded, and the code that picks it."""
-        option, chosen = ir.Local(self.scope.slot(SPACE)), ir.Local(self.scope.slot(types.maybe(SPACE)))
-        spaces, occupants = self.where.code, ir.Occupants(option)
-        allowed = _may_stand(self.model, piece, option)
-        empty = ir.Find(option.slot, spaces, ir.And((ir.Not(ir.Some(occupants)), allowed)), option)
-        by_crowding = ir.SortedBy(ir.Collect(option.slot, spaces, allowed, ir.list_of(ir.Len(occupants), option)))
-        no_room = fail(FaultCode.NO_ROOM, "There is no room here for {piece}", piece, piece=PIECE)
-        choosing = ir.Let(chosen.slot, ir.Otherwise(empty, ir.First(by_crowding)))
-        return chosen, (choosing, *ir.when(ir.Eq(chosen, ir.NONE), (no_room,)))
+
+def landing(block: Block, piece: ir.Expr, where: Typed, uncover: ir.Code = ()) -> ir.Code:
+    """Put a piece down on a space, or somewhere in a list of them."""
+    model = block.scope.model
+    if where.type == SPACE:
+        space, checks = where.code, must_stand(model, piece, where.code)
+    else:
+        space, checks = _finding_room(block.scope, piece, where.code)
+    told, placed = log(_PLACED, ir.Witnesses(piece), piece, space), block.raising(model.built_in.placed, piece)
+    return (*checks, *uncover, ir.Put(piece, space, ir.NONE), told, placed)
+
+
+def _finding_room(scope: Scope, piece: ir.Expr, spaces: ir.Expr) -> tuple[ir.Expr, ir.Code]:
+    """The first empty space where a piece may stand, or else the least crowded, and the code that picks it."""
+    option, chosen = ir.Local(scope.slot(SPACE)), ir.Local(scope.slot(types.maybe(SPACE)))
+    occupants, allowed = ir.Occupants(option), _may_stand(scope.model, piece, option)
+    empty = ir.Find(option.slot, spaces, ir.And((ir.Not(ir.Some(occupants)), allowed)), option)
+    by_crowding = ir.SortedBy(ir.Collect(option.slot, spaces, allowed, ir.list_of(ir.Len(occupants), option)))
+    no_room = fail(FaultCode.NO_ROOM, "There is no room here for {piece}", piece, piece=PIECE)
+    choosing = ir.Let(chosen.slot, ir.Otherwise(empty, ir.First(by_crowding)))
+    return chosen, (choosing, *ir.when(ir.Eq(chosen, ir.NONE), (no_room,)))
 
 
 @check_statement.register
 def _place(node: syntax.Place, block: Block) -> ir.Code:
     return _Placing(node, block).statements()
+
+
+def out_of_piles(scope: Scope, piece: Typed, regains_control: bool = True) -> ir.Code:
+    """Take a piece from whichever deck, bag or discard pile it is in. One from a bag goes back to its owner."""
+    code: list[ir.Statement] = []
+    for pile in scope.model.box.piles:
+        if piece.type.family not in (None, pile.family):
+            continue
+        lists = [pile.contents]
+        if isinstance(pile, Deck):
+            lists += (pile.discards, pile.on_table, pile.kept)
+        elif regains_control:
+            returned = ir.SetField(ir.PieceField.CONTROLLER, piece.code, ir.Field(ir.PieceField.OWNER, piece.code))
+            code += ir.when(ir.In(piece.code, ir.Var(pile.contents)), (returned,))
+        code += (ir.Set(one, ir.Without(ir.Var(one), ir.list_of(piece.code))) for one in lists)
+    return tuple(code)
+
+
+def into_pile(model: Model, pile: Pile, piece: ir.Expr) -> ir.Code:
+    released = ir.SetField(ir.PieceField.CONTROLLER, piece, ir.Named(model.nobody))
+    return (released, appended(pile.contents, piece))
 
 
 def not_secret(node: syntax.Expr) -> Mistake:
@@ -226,7 +279,7 @@ def each_piece(scope: Scope, node: syntax.Expr, secret: bool = False) -> tuple[i
     family = pieces.type.inner.family
     if secret and family is not None and not (family.secret or family.secret_when_held):
         raise not_secret(node)
-    return ir.Local(scope.slot(PIECE)), pieces.code
+    return ir.Local(scope.slot(types.piece_of(family))), pieces.code
 
 
 @check_statement.register
@@ -237,9 +290,10 @@ def _dispose(node: syntax.Dispose, block: Block) -> ir.Code:
             raise not_secret(node.pieces)
         return (ir.For(piece.slot, pieces, face_down(piece)),)
     block.forget()
-    removal = block.raising(block.scope.model.built_in.removed, piece, ir.Flag(node.verb == "recycle"))
+    typed = Typed(block.scope.slots[piece.slot], piece)
+    removal = (*out_of_piles(block.scope, typed), *held_or_removed(block, piece, node.verb == "recycle"))
     is_left = ir.negate(ir.has_status(piece, ir.Status.GONE))
-    return (ir.For(piece.slot, pieces, ir.when(is_left, (removal,))),)
+    return (ir.For(piece.slot, pieces, ir.when(is_left, removal)),)
 
 
 @check_statement.register
@@ -248,4 +302,9 @@ def _give(node: syntax.Give, block: Block) -> ir.Code:
     code: list[ir.Statement] = []
     player = block.keep(PLAYER, block.scope.expect(node.player, PLAYER), code)
     handover = (ir.SetField(ir.PieceField.CONTROLLER, piece, player), log(_GIVEN, ir.Witnesses(piece), piece, player))
-    return (*code, ir.For(piece.slot, pieces, ir.when(ir.Ne(ir.controller_of(piece), player), handover)))
+    typed = Typed(block.scope.slots[piece.slot], piece)
+    each = list(out_of_piles(block.scope, typed, regains_control=False))
+    if block.scope.model.box.deck_of(typed.type.family):
+        each += face_down(piece)
+    each += ir.when(ir.Ne(ir.controller_of(piece), player), handover)
+    return (*code, ir.For(piece.slot, pieces, tuple(each)))

@@ -3,15 +3,18 @@
 import attrs
 
 from scnc.compiler import ir, types
-from scnc.compiler.check.conditions import how_to_ask_where, of_family
-from scnc.compiler.check.scope import Scope, as_item, check_expression, quoted, roster
+from scnc.compiler.check.areas import edge
+from scnc.compiler.check.conditions import how_to_ask_where, of_family, side_feature
+from scnc.compiler.check.hands import hand
+from scnc.compiler.check.scope import Scope, as_item, check_expression, quoted, roster, symbol_named
 from scnc.compiler.check.sorting import sort_key
 from scnc.compiler.check.whereabouts import is_in_reserve, is_off_map, means_off_map
 from scnc.compiler.model import Family, Typed
+from scnc.compiler.model import Family, Member, Typed
 from scnc.compiler.types import PLAYER, SPACE, list_of
 from scnc.dsl import syntax
-from scnc.dsl.diagnostics import Mistake
-from scnc.dsl.reading import head_of
+from scnc.dsl.diagnostics import Mistake, unknown
+from scnc.dsl.reading import head_of, whole_number
 
 
 @check_expression.register
@@ -70,7 +73,7 @@ class _Sort:
 
 def _pieces(scope: Scope, selection: syntax.Select) -> _Sort | Typed:
     node = selection.pieces
-    if isinstance(node, syntax.Select):
+    if isinstance(node, syntax.Select) and node.operator != "except":
         return _selected(node, scope)
     typed = scope.check(node)
     if typed.type.name == "Kind":
@@ -84,14 +87,18 @@ def _pieces(scope: Scope, selection: syntax.Select) -> _Sort | Typed:
 
 
 def _selected(node: syntax.Select, scope: Scope) -> _Sort | Typed:
+    node = _with_its_edge(node, scope)
+    if node.operator == "of" and (held := _held_by(scope, node)):
+        return held
     pieces = _pieces(scope, node)
     if node.operator == "at" and means_off_map(scope, node.right):
         return scope.filtered(_out_of_play(scope, pieces), lambda piece: is_off_map(scope.model, piece))
     right = scope.check_as(node.right, SPACE if node.operator == "at" else PLAYER)
+    right = scope.as_piece(right)
     if node.operator == "at" and right.type == types.TERRAIN:
-        ground = quoted(node.right.span)
-        help = f"Write `piece in {quoted(node.pieces.span)} where piece has {ground}`."
-        raise Mistake("wrong-type", f"`at` takes a space or a region, and {ground} is neither", node.right.span, help)
+        if feature := side_feature(right.code):
+            raise Mistake("wrong-sort", f"{feature.name} lies between spaces, not on one", node.right.span)
+        return scope.filtered(_listed(scope, pieces), lambda piece: scope.space_has(ir.space_of(piece), right.code))
     if node.operator == "at":
         return _at(scope, pieces, right, node.right)
     if right.type.name == "piece":
@@ -102,6 +109,69 @@ def _selected(node: syntax.Select, scope: Scope) -> _Sort | Typed:
     if isinstance(pieces, _Sort) and pieces.controller is None:
         return attrs.evolve(pieces, controller=player)
     return scope.filtered(_listed(scope, pieces), lambda piece: ir.Eq(ir.controller_of(piece), player))
+
+
+def _with_its_edge(node: syntax.Select, scope: Scope) -> syntax.Select:
+    """In `Unit at east edge of Map`, the board belongs to the edge."""
+    match node:
+        case syntax.Select(operator="of", pieces=syntax.Select(right=syntax.Rim() as rim) as inner):
+            if _names_a_board(scope, node.right):
+                whole_edge = syntax.Select(node.span, rim, "of", node.right)
+                return syntax.Select(node.span, inner.pieces, inner.operator, whole_edge)
+    return node
+
+
+def _names_a_board(scope: Scope, node: syntax.Expr) -> bool:
+    symbol = symbol_named(scope, node)
+    return isinstance(symbol, Member) and symbol.role == "layer"
+
+
+def _held_by(scope: Scope, node: syntax.Select) -> Typed | None:
+    """`Command of Red`, `Ambush of Red` and `Towns of Red`: a hand, some of its cards, and places held."""
+    named = symbol_named(scope, node.pieces)
+    if isinstance(named, Family) and (deck := scope.model.box.deck_of(named)):
+        return hand(deck, scope.expect(node.right, PLAYER))
+    if isinstance(node.pieces, syntax.Select):
+        return None
+    left, holder = scope.check(node.pieces), scope.model.box.holder
+    if left.type.name == "Kind" and (deck := scope.model.box.deck_of(left.type.family)):
+        cards = hand(deck, scope.expect(node.right, PLAYER))
+        return scope.filtered(cards, lambda card: ir.Eq(ir.kind_of(card), left.code))
+    is_of_spaces = left.type == types.REGION or (left.type.is_list and left.type.inner == SPACE)
+    if holder and is_of_spaces:
+        player = scope.expect(node.right, PLAYER)
+        return scope.filtered(scope.list(node.pieces), lambda space: ir.Eq(ir.Call(holder, (space,)), player))
+    return None
+
+
+def _except(scope: Scope, node: syntax.Select) -> Typed:
+    whole = scope.check(node.pieces)
+    listed = scope.listed(whole) or scope.several(whole, SPACE)
+    if listed is None:
+        raise scope.mismatch(whole, "a list or an area", node.pieces.span)
+    if listed.type.inner in (types.REGION, list_of(SPACE)) and (spaces := scope.convert(listed, list_of(SPACE))):
+        listed = spaces
+    return Typed(listed.type, ir.Without(listed.code, scope.one_or_many(node.right, listed.type.inner).code))
+
+
+@check_expression.register
+def _rim(node: syntax.Rim, scope: Scope) -> Typed:
+    return edge(scope, node, None)
+
+
+@check_expression.register
+def _portion(node: syntax.Portion, scope: Scope) -> Typed:
+    count = ir.Number(whole_number(node.count))
+    if node.word.text == "within":
+        return Typed(list_of(SPACE), ir.Within(scope.expect(node.whole, SPACE), count))
+    if node.word.text != "top":
+        help = "Write `within 2 of` and a space, or `top 3 of` and a deck."
+        raise unknown("phrase", node.word.text, node.word.span, ("within", "top"), help)
+    named = symbol_named(scope, node.whole)
+    deck = scope.model.box.deck_of(named) if isinstance(named, Family) else None
+    if deck is None:
+        raise Mistake("wrong-sort", "Only a deck has a top", node.whole.span, "Of a list, write first(3, list).")
+    return Typed(deck.contents.type, ir.Slice(ir.Var(deck.contents), ir.Number(0), count))
 
 
 def _listed(scope: Scope, pieces: _Sort | Typed) -> Typed:
@@ -126,7 +196,9 @@ def _at(scope: Scope, pieces: _Sort | Typed, place: Typed, written: syntax.Expr)
         spaces = ir.list_of(space.code)
         occupants = ir.Occupants(space.code)
     else:
-        spaces = scope.fit(place, list_of(SPACE) if place.type.is_list else SPACE, written.span)
+        spaces = scope.fit(
+            place, list_of(SPACE) if place.type.is_list or place.type == types.TEXT else SPACE, written.span
+        )
         occupants = ir.OccupantsOf(spaces)
     if isinstance(pieces, _Sort):
         return pieces.among(scope, occupants)
@@ -135,4 +207,11 @@ def _at(scope: Scope, pieces: _Sort | Typed, place: Typed, written: syntax.Expr)
 
 @check_expression.register
 def _select(node: syntax.Select, scope: Scope) -> Typed:
+    node = _with_its_edge(node, scope)
+    if node.operator == "except":
+        return _except(scope, node)
+    match node:
+        case syntax.Select(pieces=syntax.Rim() as rim, operator="of", right=syntax.Name() as board):
+            if _names_a_board(scope, board):
+                return edge(scope, rim, board)
     return _listed(scope, _selected(node, scope))

@@ -48,5 +48,8 @@ def _reveal_pieces(scope: Scope, node: syntax.Expr, audience: ir.Expr) -> ir.Cod
         raise not_secret(node)
     piece, pieces = each_piece(scope, node, secret=True)
     shown = face_up(piece) if audience == ir.NONE else (ir.Reveal(ir.PieceField.HIDDEN, piece, audience),)
+    if scope.model.box.deck_of(scope.slots[piece.slot].family):  # A card that is shown stays where it is.
+        seats = ir.members(scope.model.enums["Player"].members) if audience == ir.NONE else audience
+        shown = (ir.Reveal(ir.PieceField.HIDDEN, piece, seats),)
     told = log(_REVEALED, audience, piece, ir.kind_of(piece))
     return (ir.For(piece.slot, pieces, ir.when(ir.Field(ir.PieceField.HIDDEN, piece), (*shown, told))),)

@@ -14,9 +14,11 @@ from scnc.compiler import ir, types
 from scnc.compiler.model import (
     Abandoned,
     Attribute,
+    Die,
     Enumeration,
     Facts,
     Family,
+    Member,
     Model,
     Module,
     Signature,
@@ -30,6 +32,7 @@ from scnc.dsl.source import Span
 
 S = TypeVar("S", bound=Symbol)
 _MOST_REPEATED_INSTRUCTIONS = 4
+_WHERE_TO_LOOK = (ir.Status.IN_PLAY, ir.Status.RESERVE, ir.Status.GONE)
 
 
 def of_type(kind: Type) -> Typed:
@@ -55,6 +58,7 @@ class Scope:
     slots: list[Type] = attrs.Factory(list)
     names: dict[str, Typed] = attrs.Factory(dict)
     facts: Facts = attrs.Factory(dict)
+    wanted: dict[syntax.Node, Type] = attrs.Factory(dict)  # For the nearest name to a misspelt one.
 
     @classmethod
     def taking(cls, model: Model, module: Module, parameters: Signature) -> Scope:
@@ -119,7 +123,8 @@ class Scope:
 
     def attributes(self, family: Family | None) -> dict[str, Attribute]:
         modules = (*self.module.uses, self.module)
-        return {entry.name: entry for entry in family.attributes if entry.module in modules} if family else {}
+        declared = family.declared_attributes if family else []
+        return {entry.name: entry for entry in declared if entry.module in modules}
 
     def type(self, node: syntax.TypeName) -> Type:
         if isinstance(node, syntax.ContainerType):
@@ -174,6 +179,7 @@ class Scope:
 
     def check_as(self, node: syntax.Expr, hint: Type) -> Typed:
         """Like `check`, but where spaces are wanted, 0304 is a hex and not a number."""
+        self.wanted[node] = hint
         while hint.item is not None:
             hint = hint.item
         if hint == types.SPACE:
@@ -181,7 +187,7 @@ class Scope:
         return self.check(node)
 
     def condition(self, node: syntax.Expr) -> Typed:
-        typed = self.check(node)
+        typed = self.check_as(node, types.FLAG)
         self.fit(typed, types.FLAG, node.span)
         return typed
 
@@ -226,6 +232,12 @@ class Scope:
             return self.convert(typed, wanted.inner)
         if wanted == types.SPACE and given.name == "piece":
             return Typed(wanted, ir.space_of(typed.code))
+        if converted := self._by_name(typed, wanted):
+            return converted
+        if wanted.is_list and wanted.inner == types.SPACE and (area := self._area(typed)):
+            return Typed(wanted, ir.Distinct(area) if wanted.name == "set" else area)
+        if wanted.is_list and isinstance(typed.code, ir.ListOf) and (items := self._each_by_name(typed, wanted.inner)):
+            return Typed(wanted, ir.Distinct(items) if wanted.name == "set" else items)
         listed = self.listed(typed) if wanted.is_list else None
         if listed is None:
             return None
@@ -237,6 +249,74 @@ class Scope:
                 return None
             code = ir.Collect(slot, code, ir.YES, item.code)
         return Typed(wanted, ir.Distinct(code) if wanted.name == "set" else code)
+
+    def as_piece(self, typed: Typed) -> Typed:
+        """The one piece that a named unit's kind stands for. Anything else is left as it is."""
+        if not isinstance(typed.code, ir.Named) or not typed.code.member.is_named_unit:
+            return typed
+        kind, piece_type = typed.code.member, types.piece_of(typed.type.family)
+        if kind.piece is not None:
+            return Typed(piece_type, ir.Var(kind.piece))
+        # A hidden unit is made anew by each shuffle, so it is looked for. The latest that has gone was the real one.
+        in_play, waiting, gone = (ir.Roster(typed.type.family, ir.NONE, status) for status in _WHERE_TO_LOOK)
+        piece = ir.Local(self.slot(piece_type))
+        everywhere = ir.Join(ir.Join(in_play, waiting), ir.Reversed(gone))
+        return Typed(piece_type, ir.Find(piece.slot, everywhere, ir.Eq(ir.kind_of(piece), typed.code), piece))
+
+    def _by_name(self, typed: Typed, wanted: Type) -> Typed | None:
+        """A name or a title can stand for several things: a kind, its one piece, its words, a face of a die."""
+        if not isinstance(typed.code, ir.Named):
+            return None
+        member, die = typed.code.member, self.model.enums.get(wanted.name)
+        if isinstance(die, Die):
+            return next((Typed(wanted, ir.Named(face)) for face in die.members if face.name == member.name), None)
+        if wanted == types.TEXT and member in self.model.box.titled.get(member.label.text, ()):
+            return Typed(wanted, ir.Text(member.label.text))
+        if member.is_named_unit and wanted.name in ("piece", "space"):
+            return self.convert(self.as_piece(typed), wanted)
+        return None
+
+    def _each_by_name(self, listed: Typed, wanted: Type) -> ir.ListOf | None:
+        assert isinstance(listed.code, ir.ListOf)
+        items = [self._by_name(Typed(listed.type.inner, item), wanted) for item in listed.code.items]
+        return ir.ListOf(tuple(item.code for item in items if item)) if items and all(items) else None
+
+    def _area(self, typed: Typed) -> ir.Expr | None:
+        """The spaces of what only a board used to take as an area: a terrain, a letter of a grid, several areas."""
+        given = typed.type
+        if isinstance(typed.code, ir.Text) and typed.code.text in self.model.board.letters:
+            return spaces_listed(self.model.board.letters[typed.code.text])
+        if isinstance(typed.code, ir.Named) and typed.code.member.role in ("terrain", "mark"):
+            space = ir.Local(self.slot(types.SPACE))
+            return ir.Collect(space.slot, ir.AllSpaces(), self.space_has(space, typed.code), space)
+        if given.is_list and given.inner in (types.REGION, types.TERRAIN, types.list_of(types.SPACE)):
+            if isinstance(typed.code, ir.ListOf):
+                return self.joined_areas([Typed(given.inner, item) for item in typed.code.items])
+            part = ir.Local(self.slot(given.inner))
+            spaces = self.convert(Typed(given.inner, part), types.list_of(types.SPACE))
+            return ir.Flatten(part.slot, typed.code, ir.YES, spaces.code) if spaces else None
+        return None
+
+    def joined_areas(self, parts: Iterable[Typed]) -> ir.Expr | None:
+        """The spaces of each in turn, if each is a space or an area."""
+        joined: ir.Expr = ir.EMPTY
+        for part in parts:
+            spaces = self.several(part, types.SPACE)
+            if spaces is None:
+                return None
+            joined = spaces.code if joined == ir.EMPTY else ir.Join(joined, spaces.code)
+        return joined
+
+    def space_has(self, space: ir.Expr, feature: ir.Expr) -> ir.Expr:
+        match feature:
+            case ir.Named(member=Member(role="terrain")):
+                return ir.Eq(ir.Terrain(space), feature)
+            case ir.Named(member=Member(role="mark")):
+                return ir.Among(feature, ir.Marks(space))
+        return self.sharing(
+            Typed(types.SPACE, space),
+            lambda here: ir.Among(feature, ir.Join(ir.list_of(ir.Terrain(here)), ir.Marks(here))),
+        )
 
     def fit(self, typed: Typed, wanted: Type, span: Span) -> ir.Expr:
         converted = self.convert(typed, wanted)
@@ -250,7 +330,10 @@ class Scope:
             advice = f"Test it first with `if {text} is not none`, or give a stand-in: `({text} otherwise ...)`."
             return Mistake("may-be-absent", f"{text} may be absent here", span, advice)
         help = None
-        if wanted_type is not None and wanted_type.name == "piece" and wanted_type.family and given == types.PIECE:
+        if given.name == "Kind" and given.family and given.family.is_deck and wanted_type is None:
+            help = f"For those in a hand, write `{text} of` and a player."
+            help += f" To ask whether one is kept in play, `{text} is in_play`."
+        elif wanted_type is not None and wanted_type.name == "piece" and wanted_type.family and given == types.PIECE:
             help = f"Test it first with `if {text} is a {wanted_type.family.name}`."
         elif wanted_type is not None and wanted_type.name == "piece" and given.name == "Kind":
             help = f"{text} is a kind. Pick one piece with `for` or `first`, or name one with `place ... as`."
@@ -267,7 +350,9 @@ class Scope:
             return typed
         if kind == types.REGION:
             return Typed(types.list_of(types.SPACE), ir.RegionSpaces(typed.code))
-        if kind.name != "Kind":
+        if kind == types.TERRAIN and (area := self._area(typed)):
+            return Typed(types.list_of(types.SPACE), area)
+        if kind.name != "Kind" or (kind.family and kind.family.is_deck):
             return None
         everyone = Typed(types.list_of(types.piece_of(kind.family)), roster(kind.family))
         return self.filtered(everyone, lambda piece: ir.Eq(ir.kind_of(piece), typed.code))
@@ -281,12 +366,19 @@ class Scope:
 
     def one_or_many(self, node: syntax.Expr, item: Type) -> Typed:
         typed = self.check_as(node, item)
+        several = self.several(typed, item)
+        if several is None:
+            raise self.mismatch(typed, item.spoken(), node.span, item)
+        return several
+
+    def several(self, typed: Typed, item: Type) -> Typed | None:
+        """One thing or a list of them, as a list."""
         single = self.convert(typed, item)
         if single is not None:
             return Typed(types.list_of(single.type), ir.list_of(single.code))
         many = self.convert(typed, types.list_of(item))
-        if many is None:
-            raise self.mismatch(typed, item.spoken(), node.span, item)
+        if many is not None and item == types.PIECE and typed.type.is_list and typed.type.inner.name == "Kind":
+            return Typed(types.list_of(types.piece_of(typed.type.inner.family)), many.code)
         return many
 
     def filtered(self, source: Typed, keep: Callable[[ir.Expr], ir.Expr], item: Type | None = None) -> Typed:
@@ -348,12 +440,25 @@ def _possible_results(node: syntax.Expr) -> Iterator[syntax.Number]:
             parts = (node.preferred, node.fallback)
         case syntax.ListOf():
             parts = node.items
+        case syntax.Range():
+            parts = (node.low, node.high)
+        case syntax.Select(operator="except"):
+            parts = (node.pieces, node.right)
         case syntax.Chain():
             parts = tuple(
                 part for part in (node.first, *(term.operand for term in node.terms)) if isinstance(part, syntax.ListOf)
             )
     for part in parts:
         yield from _possible_results(part)
+
+
+def symbol_named(scope: Scope, node: syntax.Expr) -> Symbol | None:
+    """The declaration that an expression is only the name of."""
+    return scope.find(node) if isinstance(node, syntax.Name) and node.text not in scope.names else None
+
+
+def spaces_listed(spaces: Iterable[int]) -> ir.ListOf:
+    return ir.ListOf(tuple(map(ir.Space, spaces)))
 
 
 def roster(family: Family | None) -> ir.Roster:

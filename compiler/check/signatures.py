@@ -2,7 +2,19 @@
 
 from scnc.compiler import types
 from scnc.compiler.check.scope import Scope
-from scnc.compiler.model import Action, Attribute, Ending, Event, Member, Model, Movement, Routine, Signature, Variable
+from scnc.compiler.model import (
+    Action,
+    Attribute,
+    Ending,
+    Event,
+    Family,
+    Member,
+    Model,
+    Movement,
+    Routine,
+    Signature,
+    Variable,
+)
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
@@ -86,6 +98,7 @@ def signature(scope: Scope, nodes: syntax.Parameters, chosen: bool = False) -> S
 
 def _type_attribute(scope: Scope, attribute: Attribute) -> None:
     node = attribute.node
+    assert node is not None
     attribute.type = scope.type(node.type)
     if isinstance(node, syntax.Variable):
         attribute.secret = node.secret is not None
@@ -117,6 +130,8 @@ def named_piece_type(scope: Scope, node: syntax.Place) -> Type:
     lot = node.lots[0]
     if len(node.lots) > 1 or not isinstance(lot, syntax.SingleLot) or not isinstance(lot.what, syntax.Name):
         raise Mistake("misplaced", "`as` names one new piece, so this must place just one kind", node.span)
+    if isinstance(family := scope.find(lot.what), Family) and family.sole_kind:
+        return types.piece_of(family)
     kind = scope.symbol(lot.what, "kind of piece", Member)
     if kind.role != "kind":
         raise scope.mismatch(scope.check(lot.what), "a kind of piece", lot.span)

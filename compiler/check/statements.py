@@ -125,7 +125,7 @@ def _raise(node: syntax.Raise, block: Block) -> ir.Code:
             "misplaced",
             f"The game itself says when a piece is {event.name}",
             node.name.span,
-            "Use `place` or `remove`.",
+            "Use the statement that does it, such as `place`, `remove` or `reduce`.",
         )
     raised = block.raising(event, *block.scope.arguments(node.name, node.arguments, event.parameters))
     block.forget()

@@ -77,6 +77,9 @@ def _test(model: Model, module: Module, test: Test, node: syntax.Test) -> None:
                 test.given = Block(scope, directs=True, named_pieces=named).body(step.body, step.span)
                 names = {name: typed for name, typed in scope.names.items() if typed is BROKEN}
                 names |= {name: Typed(variable.type, ir.Var(variable)) for name, variable in named.items()}
+                hidden = (one.name for one in syntax.walk(step) if isinstance(one, syntax.Place) and one.hidden)
+                for name in (name.text for name in hidden if name and name.text in named):
+                    test.pieces[name] = _value(scope, step, names[name])
             else:
                 test.steps.append(TestStep(step, _step(scope, step)))
     checks = (syntax.Expect, syntax.ExpectNames, syntax.ExpectHeard, syntax.Refuse, syntax.Do)
@@ -91,7 +94,10 @@ def _comes_too_late(step: syntax.Node, test: Test) -> bool:
     return has_started and isinstance(step, syntax.Given | syntax.SetOption)
 
 
-def _are_dice(step: syntax.FixedDice) -> bool:
+def _are_dice(model: Model, step: syntax.FixedDice) -> bool:
+    named = {face.name for die in model.box.dice for face in die.members if step.mode != "random"}
+    if any(isinstance(face, syntax.Name) and face.text not in named for face in step.faces):
+        return False
     if step.mode is None:
         return bool(step.faces)
     if step.mode == "always":
@@ -112,12 +118,12 @@ def _step(scope: Scope, step: syntax.Node) -> tuple[str, ...]:
             if option.role != "option":
                 raise wrong_sort(step.name, option, "option")
         case syntax.FixedDice():
-            if not _are_dice(step):
+            if not _are_dice(scope.model, step):
                 raise Mistake(
                     "bad-setting",
                     "These are not dice",
                     step.span,
-                    "Write `dice 6 5 1`, `dice always 6` or `dice random`.",
+                    "Write `dice 6 5 1`, `dice always 6` or `dice random`. A die with faces is given by their names.",
                 )
         case syntax.Do() | syntax.Refuse():
             _seat(scope, step.player)

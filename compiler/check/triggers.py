@@ -3,14 +3,15 @@
 from scnc.compiler import ir, types
 from scnc.compiler.check.actions import new_clause
 from scnc.compiler.check.blocks import Block
-from scnc.compiler.check.conditions import equal, guard, of_family, side_feature, space_has
+from scnc.compiler.check.conditions import equal, guard, of_family, side_feature
 from scnc.compiler.check.names import EVENT
 from scnc.compiler.check.scope import Scope, wrong_sort
-from scnc.compiler.model import Abandoned, Action, Effect, Event, Family, Routine, Trigger, Typed
+from scnc.compiler.model import Abandoned, Action, Effect, Event, Family, Places, Routine, Trigger, Typed
 from scnc.compiler.types import FLAG, SPACE
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, nearest
 
+_REPLACEABLE = ("step", "removed", "reduced", "restored", "played")
 _FORMS = "For example: `when a Ship enters Harbour`, `when Flagship is removed`, `when Turn starts`."
 
 
@@ -83,7 +84,13 @@ def _place_test(scope: Scope, node: syntax.Happening) -> ir.Expr:
         if feature := side_feature(place.code):
             help = f"Write `enters if crosses(origin, space, {feature.name})`."
             raise Mistake("wrong-sort", f"{feature.name} lies between spaces, not on one", node.object.span, help)
-        return space_has(scope, here, place.code)
+        return scope.space_has(here, place.code)
+    if place.type.is_list:
+        spaces = scope.fit(place, types.list_of(SPACE), node.object.span)
+        # Each of a table's places is entered by itself, even from the one beside it.
+        is_a_table = isinstance(scope.module.visible.get(node.object.span.text), Places)
+        is_crossing = node.verb in ("enters", "leaves") and not is_a_table
+        return ir.all_of(ir.In(here, spaces), ir.Not(ir.In(there, spaces)) if is_crossing else ir.YES)
     if place.type != types.REGION:
         return ir.Eq(here, scope.fit(place, SPACE, node.object.span))
     inside = ir.InRegion(here, place.code)
@@ -93,7 +100,7 @@ def _place_test(scope: Scope, node: syntax.Happening) -> ir.Expr:
 
 
 def _can_be_replaced(event: Event) -> bool:
-    return event.node is not None or event.name in ("step", "removed") or event.name.endswith((" starts", " is done"))
+    return event.node is not None or event.name in _REPLACEABLE or event.name.endswith((" starts", " is done"))
 
 
 def listen(outer: Scope, node: syntax.Trigger | syntax.Ending, happening: syntax.Happening) -> tuple[Trigger, Scope]:

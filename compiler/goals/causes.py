@@ -214,6 +214,8 @@ class Causes:
                 record(variable, key, value)
             case ir.SetField(field=field, piece=piece, value=value):
                 record(field, piece, value)
+            case ir.Remove(piece=piece):
+                record(Change.REMOVAL, piece)
             case ir.Create(slot=slot, kind=kind):
                 record(Creation(way.inside[-1].locals[slot].family), kind)
             case ir.Put(piece=piece, holder=holder):

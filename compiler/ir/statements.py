@@ -241,7 +241,7 @@ class Refuse(LoweredStatement):
 
 
 @node("remove")
-class Remove(LoweredStatement):
+class Remove(Node):
     piece: Expr
     recycle: Expr
 

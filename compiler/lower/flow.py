@@ -84,7 +84,7 @@ class FlowLowering:
                 filled = ir.SetField(field, piece, ir.weighed(value, field.type))
                 return (filled, *noting_change(self._model, field, value))
             case (
-                ir.Line() | ir.Let() | ir.Leave() | ir.Stop() | ir.Fail() | ir.Create() | ir.Put()
+                ir.Line() | ir.Let() | ir.Leave() | ir.Stop() | ir.Fail() | ir.Create() | ir.Put() | ir.Remove()
                 | ir.Change() | ir.Shuffle() | ir.Reveal() | ir.Conceal() | ir.Expose() | ir.LoweredStatement()
             ):  # fmt: skip
                 return (statement,)

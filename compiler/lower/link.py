@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar, cast
 
 from scnc.compiler import ir, types
-from scnc.compiler.lower import vocabulary
+from scnc.compiler.lower import box, vocabulary
 from scnc.compiler.model import (
     Action,
     Attribute,
@@ -109,7 +109,7 @@ class Linker:
             labels=vocabulary.labels(model),
             colours=vocabulary.colours(model),
             terrains=tuple(map(vocabulary.terrain, model.enums["Terrain"].members)),
-            families=tuple(map(vocabulary.family, model.families)),
+            families=tuple(vocabulary.family(model, family) for family in model.families),
             kinds=tuple(map(vocabulary.kind, model.enums["Kind"].members)),
             columns=tuple(vocabulary.column(model, column) for column in model.columns),
             variables=tuple(vocabulary.variable(one, one in self.unseen) for one in model.variables),
@@ -129,6 +129,10 @@ class Linker:
             movements=tuple(self.movements.rows),
             actions=tuple(self.actions.rows),
             offers=tuple(self.offers.rows),
+            piles=tuple(box.pile(model, pile) for pile in model.box.piles),
+            dice=tuple(map(box.die, model.box.dice)),
+            places=tuple(box.places(model, places) for places in model.box.places),
+            tracks=tuple(box.track(model, track) for track in model.box.tracks),
             wordings=wordings,
         )
 
@@ -321,6 +325,7 @@ class Linker:
             prompt=self.messages(offer.prompt),
             context=tuple(kind.stored() for kind in offer.context),
             may_decline=self.functions.optional(unit.may_decline),
+            faces=offer.faces,
             skips_by_secrets=unit.skips_by_secrets,
             one_order_each=offer.one_order_for is not None,
             may_order=tuple(map(self.functions.optional, unit.may_order)),

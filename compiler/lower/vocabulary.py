@@ -1,5 +1,7 @@
 """The rows of a Program that hold no code: what the scenario names."""
 
+import re
+
 from scnc.compiler import ir, types
 from scnc.compiler.check.constants import plain
 from scnc.compiler.model import Attribute, Ending, Enumeration, Family, Member, Model, Variable
@@ -66,15 +68,37 @@ def _attribute(attribute: Attribute) -> tables.Attribute:
     )
 
 
-def family(family: Family) -> tables.Family:
+def family(model: Model, family: Family) -> tables.Family:
     fields = tuple(_attribute(attribute) for attribute in family.attributes if not attribute.is_column)
-    return tables.Family(name=family.name, label=family.label.text, show=tuple(family.show), fields=fields)
+    shown, spent = model.box.shown.get(family, {}), model.box.spent.get(family)
+    return tables.Family(
+        name=family.name,
+        label=family.label.text,
+        show=tuple(family.show),
+        fields=fields,
+        step_word=family.step_word if family.steps else None,
+        shown=tuple(tables.Shown(name, model.values.index(value)) for name, value in shown.items()),
+        spent=model.values.index(spent) if spent else None,
+    )
 
 
 def kind(member: Member) -> tables.Kind:
     assert member.type.family is not None
     details = member.details
-    return tables.Kind(family=member.type.family.index, counters=details.get("counters"), symbol=details.get("symbol"))
+    return tables.Kind(
+        family=member.type.family.index,
+        counters=details.get("counters"),
+        symbol=details.get("symbol"),
+        title=member.label.text or (_spaced(member.name) if member.type.family.is_deck else None),
+        text=details.get("text"),
+        steps=details.get("steps", 1),
+        side=details.get("side"),
+    )
+
+
+def _spaced(name: str) -> str:
+    """ForcedMarch is printed as Forced March."""
+    return re.sub("(?<=[a-z])(?=[A-Z])|_", " ", name)
 
 
 def column(model: Model, column: Attribute) -> tables.Column:

@@ -1,7 +1,8 @@
 """A scenario with its names resolved and its types checked: what analyses read, and lowering consumes."""
 
 from scnc.compiler.model.board import BoardDraft
-from scnc.compiler.model.components import Attribute, Box, Details, Enumeration, Family, Member, Variable
+from scnc.compiler.model.box import Bag, Deck, Deployment, Die, HeldFire, Pile, PlaceColumn, Places, Track
+from scnc.compiler.model.components import Attribute, Bounds, Box, Details, Enumeration, Family, Member, Variable
 from scnc.compiler.model.expressions import Facts, Typed
 from scnc.compiler.model.play import Action, Body, Ending, Event, Message, Offer, Parameter, Routine, Trigger
 from scnc.compiler.model.rules import Clause, ClauseNode, Effect, Movement, Row, Value
@@ -15,6 +16,16 @@ __all__ = [
     "Attribute",
     "BoardDraft",
     "Body",
+    "Bag",
+    "Bounds",
+    "Deck",
+    "Deployment",
+    "Die",
+    "HeldFire",
+    "Pile",
+    "PlaceColumn",
+    "Places",
+    "Track",
     "Box",
     "BuiltIns",
     "Clause",

@@ -21,6 +21,7 @@ class BoardDraft:
     links: list[tables.Link] = attrs.Factory(list)
     side_spans: list[Span] = attrs.Factory(list)  # One for each of `sides`.
     link_spans: list[Span] = attrs.Factory(list)
+    letters: dict[str, list[int]] = attrs.Factory(dict)  # The spaces under each letter of the `regions` grids.
     not_laid_out: set[int] = attrs.Factory(set)  # The regions whose areas have not been read.
 
     def finished(self) -> tables.Board:

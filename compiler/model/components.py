@@ -20,6 +20,9 @@ class Details(TypedDict, total=False):
     symbol: str
     sloping: bool
     counters: int
+    text: str  # What is printed on a card.
+    steps: int
+    side: int  # Whose a named unit is.
 
 
 @attrs.define(eq=False, repr=False)
@@ -30,6 +33,8 @@ class Member(Symbol):
     index: int
     role: str
     details: Details = attrs.Factory(lambda: Details())
+    is_named_unit: bool = False  # A kind that has just one piece, for which its name also stands.
+    piece: Variable | None = None  # Holds that piece, unless its family can be hidden.
     node: syntax.Styled | syntax.Board | syntax.Region | None = attrs.field(default=None, kw_only=True)
 
     @property
@@ -41,13 +46,21 @@ class Member(Symbol):
 class Enumeration(Symbol):
     type: Type
     members: list[Member] = attrs.Factory(list)
-    node: syntax.Enum | None = attrs.field(default=None, kw_only=True)
+    node: syntax.Enum | syntax.Die | None = attrs.field(default=None, kw_only=True)
 
 
 @attrs.define(eq=False, repr=False)
 class Box(Symbol):
     space: int = 0
     node: syntax.Box = attrs.field(kw_only=True)
+
+
+@attrs.frozen
+class Bounds:
+    """What a number stays between. An open end is None."""
+
+    low: Expr | None
+    high: Expr | None
 
 
 @attrs.define(eq=False, repr=False)
@@ -61,7 +74,9 @@ class Attribute(Symbol):
     secret: bool = False
     initial: Expr = ir.NONE  # Unknown for a column that every kind must fill in.
     values: dict[int, Expr] = attrs.Factory(dict)  # By kind, for a column.
-    node: syntax.Column | syntax.Variable = attrs.field(kw_only=True)
+    later: list[Attribute] = attrs.Factory(list)  # The same column on a piece's second step, third step and so on.
+    bounds: Bounds | None = None
+    node: syntax.Column | syntax.Variable | None = attrs.field(default=None, kw_only=True)
 
 
 @attrs.define(eq=False, repr=False)
@@ -73,12 +88,26 @@ class Family(Symbol):
     show: list[str] = attrs.Factory(list)
     secret_when_held: bool = False
     is_ever_held: bool = False
-    node: syntax.Family = attrs.field(kw_only=True)
+    steps: Attribute | None = None  # The column of how many each kind has, if any has more than one.
+    steps_lost: Attribute | None = None
+    sole_kind: Member | None = None  # Of a family with no table.
+    step_word: str = "step"
+    arrivals: dict[str, Attribute] = attrs.Factory(dict)  # The columns `due` and `entry` of an order of battle.
+    node: syntax.Family | syntax.Deck = attrs.field(kw_only=True)
     role = "family of pieces"
 
     @property
     def noun(self) -> str:
-        return self.role
+        return "deck" if self.is_deck else self.role
+
+    @property
+    def is_deck(self) -> bool:
+        return isinstance(self.node, syntax.Deck)
+
+    @property
+    def declared_attributes(self) -> list[Attribute]:
+        """Without those that the compiler keeps for itself."""
+        return [attribute for attribute in self.attributes if attribute.node is not None]
 
     @property
     def is_secret_inside(self) -> bool:
@@ -101,6 +130,7 @@ class Variable(Symbol):
     secret: bool = False
     initial: Expr = ir.NONE
     range: tuple[int, int] | None = None
+    bounds: Bounds | None = None
     choices: list[int] | None = None  # What an option may be, or what a set may hold, as a Program stores them.
     node: syntax.Variable | syntax.Option | syntax.Place | None = attrs.field(default=None, kw_only=True)
 

@@ -100,6 +100,7 @@ class Offer:
     always: bool = False  # Whether a player is asked even when all they can do is decline.
     sealed: bool = False
     secret: bool = False
+    faces: tuple[str, ...] = ()  # Of a die that has its own, one for each side.
     in_turn: bool = False  # Whether the players take turns until all pass.
     one_order_for: str | None = None  # The parameter that names the piece, if each has one sealed order.
 

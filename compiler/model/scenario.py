@@ -10,11 +10,12 @@ import attrs
 from scnc.compiler import ir
 from scnc.compiler.ir import Expr
 from scnc.compiler.model.board import BoardDraft
+from scnc.compiler.model.box import GameBox
 from scnc.compiler.model.components import Attribute, Enumeration, Family, Member, Variable
 from scnc.compiler.model.expressions import Typed
 from scnc.compiler.model.play import Action, Body, Ending, Event, Offer, Routine, Trigger
-from scnc.compiler.model.rules import Clause, Movement, Value
-from scnc.compiler.model.symbols import Module, Symbol
+from scnc.compiler.model.rules import Clause, Effect, Movement, Value
+from scnc.compiler.model.symbols import Label, Module, Signature, Symbol
 from scnc.compiler.model.tests import Test, TestSwitches
 from scnc.compiler.model.usage import Usage
 from scnc.compiler.model.words import Waiver, Wording
@@ -24,6 +25,7 @@ from scnc.dsl.diagnostics import Diagnostic, Mistake
 from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import Geometry
 from scnc.runtime.limits import Limits
+from scnc.runtime.stored.values import FIELD_TYPES
 
 
 class Abandoned(Exception):
@@ -48,6 +50,11 @@ class BuiltIns:
     placed: Event
     removed: Event
     exits: Event
+    reduced: Event
+    restored: Event
+    flipped: Event
+    played: Event
+    discarded: Event
     may_stand: Value
 
 
@@ -85,6 +92,7 @@ class Model:
     tests: list[Test] = attrs.Factory(list)
     built_in: BuiltIns = attrs.field(init=False)  # Made when names are declared.
     test_switches: TestSwitches | None = None  # Made when tests are checked.
+    box: GameBox = attrs.Factory(GameBox)
     board: BoardDraft = attrs.Factory(BoardDraft)
     geometry: Geometry = attrs.Factory(lambda: Geometry([], [0]))
     cells: dict[int, int] = attrs.Factory(dict)  # For a drawn hex, the offset of its symbol in the layer's file.
@@ -162,3 +170,24 @@ class Model:
         variable = Variable(name, Span(prelude.parsed.source, 0, 0), prelude, "internal", kind, initial=initial)
         self.variables.append(variable)
         return variable
+
+    def internal_value(self, name: str, place: Symbol, parameters: Signature, typed: Typed, words: str = "") -> Value:
+        """A value that the compiler needs for a declaration. The # in its name keeps it from scenarios and hosts."""
+        label = Label(words)
+        base = Clause("", place.span, place.module, Effect.BASE, parameters, amount=typed.code, label=label)
+        self.values.append(Value(f"{name}#", place.span, place.module, parameters, typed.type, base, label=label))
+        return self.values[-1]
+
+    def internal_attribute(self, name: str, family: Family, kind: Type, initial: Expr, is_column: bool) -> Attribute:
+        """A column or a field that the compiler needs and no scenario can name."""
+        index = self.next_index(family, is_column)
+        attribute = Attribute(f"{name}#", family.span, family.module, family, is_column, index, kind, initial=initial)
+        family.attributes.append(attribute)
+        if is_column:
+            self.columns.append(attribute)
+        return attribute
+
+    def next_index(self, family: Family, is_column: bool) -> int:
+        if is_column:
+            return len(self.columns)
+        return len(FIELD_TYPES) + sum(not other.is_column for other in family.attributes)

@@ -15,6 +15,7 @@ from scnc.dsl.source import Span
 Signature = list[tuple[str, Type]]
 D = TypeVar("D", bound=syntax.Node)
 E = TypeVar("E", bound=syntax.Node)
+F = TypeVar("F", bound=syntax.Node)
 
 
 @attrs.define(eq=False, repr=False)
@@ -33,6 +34,8 @@ class Module:
     @overload
     def declarations(self, one: type[D], other: type[E], /) -> Sequence[D | E]: ...
 
+    @overload
+    def declarations(self, one: type[D], other: type[E], third: type[F], /) -> Sequence[D | E | F]: ...
     @overload
     def declarations(self, *classes: type[D]) -> Sequence[D]: ...
 

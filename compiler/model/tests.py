@@ -24,6 +24,7 @@ class Test:
     span: Span
     given: Body | None = None
     steps: list[TestStep] = attrs.Factory(list)
+    pieces: dict[str, str] = attrs.Factory(dict)  # For each `as` name of a hidden piece, the Value that gives it.
 
 
 @attrs.frozen

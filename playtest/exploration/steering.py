@@ -11,6 +11,7 @@ from scnc.playtest.bots.base import DECLINING
 from scnc.playtest.bots.greedy import GreedyBot
 from scnc.playtest.bots.lookahead import completed, declining, orders_among, verbs
 from scnc.playtest.exploration.findings import FAR, Findings, Goal, Line
+from scnc.playtest.rolling import roll_of
 from scnc.runtime import RuleError
 
 
@@ -183,7 +184,7 @@ class Attempt:
         asked = line.game.decision("chance")
         assert asked is not None
         rolls = self._rolls(asked.actions[0]["dice"], asked.actions[0]["sides"])
-        actions = dict.fromkeys("roll " + " ".join(map(str, faces)) for faces in rolls)
+        actions = dict.fromkeys(roll_of(asked, sides) for sides in rolls)
         return min([self.findings.after(line, "chance", action) for action in actions], key=rank)
 
     def _rolls(self, count: int, sides: int) -> list[list[int]]:

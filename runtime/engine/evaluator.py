@@ -13,13 +13,14 @@ from scnc.runtime.engine.functions import Functions, Procedure, Rule
 from scnc.runtime.engine.goal_search import goal_search
 from scnc.runtime.engine.movement import Movement
 from scnc.runtime.engine.rules import Rules
+from scnc.runtime.engine.telling import tell
 from scnc.runtime.engine.tracing import traced, unaware
 from scnc.runtime.errors import FAILURES, MISFITS, internal_error
 from scnc.runtime.stored.values import Value
 
 _BUILTINS = ("abs", "any", "len", "max", "min", "object", "set", "sorted", "sum", "tuple", "IndexError", "TypeError")
-_HELPERS = (goal_search, pauses.ask, pauses.roll, secrecy.reveal, secrecy.conceal, secrecy.witnesses, unaware)
 _HELPERS_OF_DUTIES = (duties.plays, duties.shortfall, duties.contested)
+_HELPERS = (goal_search, pauses.ask, pauses.roll, secrecy.reveal, secrecy.conceal, secrecy.witnesses, tell, unaware)
 _HELPERS_OF_LOOPS = (rounds.rounds, rounds.light_rounds, rounds.next_round)
 
 

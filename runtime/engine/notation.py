@@ -8,6 +8,7 @@ from typing import TypeVar, cast
 
 from scnc.runtime.engine.cache import Cache
 from scnc.runtime.engine.geometry import NOWHERE, Geometry
+from scnc.runtime.engine.titles import Titles
 from scnc.runtime.errors import IllegalAction, trusts_rules, unreadable
 from scnc.runtime.limits import LARGEST_NUMBER
 from scnc.runtime.records import Action, Event, Reason, folded, spoken
@@ -18,6 +19,7 @@ T = TypeVar("T")
 Pieces = Sequence[Piece]
 Writer = Callable[[Pieces, Value], Plain]
 EventWriter = Callable[[Pieces, Values], Event]
+Labels = Mapping[str, Mapping[str, str]]  # For a type, what sentences call some of its values.
 Speller = Callable[[Value], str]
 _FLAGS = {"yes": True, "no": False}
 
@@ -140,7 +142,7 @@ def _format_string(text: Iterable[str | int]) -> str:
 
 
 @trusts_rules
-def event_writer(notation: Notation, message: tables.Message, labels: Mapping[str, Mapping[str, str]]) -> EventWriter:
+def event_writer(notation: Notation, message: tables.Message, labels: Labels) -> EventWriter:
     """The function that makes an event from the values of this message's fields."""
     fields = [(name, notation.writers[kind], labels.get(kind.rpartition(" ")[2])) for name, kind in message.fields]
     pattern, kind = _format_string(message.text), message.kind
@@ -151,5 +153,31 @@ def event_writer(notation: Notation, message: tables.Message, labels: Mapping[st
             data[name] = shown = None if value is None else write(pieces, value)
             words.append(shown if type(shown) is str and not worded else spoken(_labelled(shown, worded)))
         return Event(kind, pattern.format(*words), data)
+
+    return event
+
+
+@trusts_rules
+def titled(write: EventWriter, message: tables.Message, titles: Titles, labels: Labels) -> EventWriter:
+    """The same events, with pieces called by their titles in the text. See `telling` for the value after the last."""
+    pattern, count = _format_string(message.text), len(message.fields)
+
+    def called(pieces: Pieces, value: Value, known: tuple[int, ...]) -> Plain:
+        if isinstance(value, tuple):
+            return [called(pieces, item, known) for item in value]
+        return None if value is None else titles.of(pieces, cast("int", value), known)
+
+    def event(pieces: Pieces, values: Values) -> Event:
+        plain = write(pieces, values[:count])
+        known = cast("tuple[int, ...]", values[count]) if len(values) > count else ()
+        words = []
+        for (name, kind), value in zip(message.fields, values, strict=False):
+            shown = plain.data[name]
+            if kind.endswith("piece"):
+                shown = called(pieces, value, known)
+            elif (message.kind, name) == ("action", "action"):
+                shown = titles.in_action(pieces, shown, known)
+            words.append(spoken(_labelled(shown, labels.get(kind.rpartition(" ")[2]))))
+        return Event(plain.kind, pattern.format(*words), plain.data)
 
     return event

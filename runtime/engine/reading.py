@@ -1,9 +1,10 @@
 """Reads a word that a seat has typed. Which pieces it can name depends on what that seat sees."""
 
 from scnc.runtime.engine.notation import look_up
-from scnc.runtime.engine.secrecy import sees_piece
+from scnc.runtime.engine.secrecy import knows_kind, sees_piece
 from scnc.runtime.engine.state import State
-from scnc.runtime.stored.values import HIDDEN, NAME, Value
+from scnc.runtime.engine.titles import is_opaque
+from scnc.runtime.stored.values import CONTROLLER, GONE, HIDDEN, KIND, NAME, STATUS, Value
 
 
 def read_word(state: State, seat: int, kind: str, word: str) -> Value:
@@ -20,4 +21,14 @@ def read_piece(state: State, seat: int, word: str) -> int:
     if piece is not None and not state.pieces[piece][HIDDEN]:
         return piece
     seen = {fields[NAME]: piece for piece, fields in enumerate(state.pieces) if sees_piece(state, seat, piece)}
-    return look_up(word, seen, "piece")
+    return look_up(word, _by_kind(state, seat) | seen if state.rules.titles.are_used else seen, "piece")
+
+
+def _by_kind(state: State, seat: int) -> dict[str, int]:
+    """A card or a block can be named by what it is. A seat's own comes first, and then the oldest."""
+    known = [
+        (fields[CONTROLLER] == seat, -piece, state.rules.members["Kind"][fields[KIND]])
+        for piece, fields in state.unarchived()
+        if fields[STATUS] != GONE and is_opaque(fields[NAME]) and knows_kind(state, seat, piece)
+    ]
+    return {kind: -piece for _, piece, kind in sorted(known)}

@@ -5,11 +5,12 @@ import functools
 from scnc.runtime.engine.board import Board
 from scnc.runtime.engine.budget import Rates
 from scnc.runtime.engine.cache import Cache
-from scnc.runtime.engine.notation import EventWriter, Notation, event_writer
+from scnc.runtime.engine.notation import EventWriter, Labels, Notation, event_writer, titled
+from scnc.runtime.engine.titles import Titles
 from scnc.runtime.limits import Limits
 from scnc.runtime.records import Reason
-from scnc.runtime.stored.tables import Family, Tables
-from scnc.runtime.stored.values import FIXED_SEATS, Value
+from scnc.runtime.stored.tables import Family, Tables, is_internal
+from scnc.runtime.stored.values import FIELD_TYPES, FIXED_SEATS, Plain, Value
 
 
 class Rules:
@@ -34,10 +35,24 @@ class Rules:
     def take_words_from(self, tables: Tables) -> None:
         """Set all that holds a label. A game whose labels give figures has a copy of its own, with other tables."""
         self.tables = tables
-        self.event_writers: Cache[int, EventWriter] = Cache(
-            lambda message: event_writer(self.notation, tables.messages[message], tables.labels)
-        )
-        self.values = {value.name: value for value in tables.values}
+        self.event_writers: Cache[int, EventWriter] = Cache(self._event_writer)
+        self.titles = Titles(tables)
+        self.values = {value.name: value for value in tables.values if not is_internal(value.name)}
+
+    def _event_writer(self, index: int) -> EventWriter:
+        message = self.tables.messages[index]
+        write = event_writer(self.notation, message, self._labels)
+        return titled(write, message, self.titles, self._labels) if self.titles.are_used else write
+
+    @property
+    def _labels(self) -> Labels:
+        titles = {
+            self.notation.space_names[space]: title
+            for places in self.tables.places
+            for space, title in zip(places.spaces, places.titles, strict=True)
+            if title
+        }
+        return self.tables.labels | {"space": titles} if titles else self.tables.labels
 
     def _fixed_seat(self, name: str) -> int:
         return len(self.seat_names) - len(FIXED_SEATS) + FIXED_SEATS.index(name)
@@ -59,6 +74,25 @@ class Rules:
                 for space in region.spaces:
                     regions[space] = index
         return regions
+
+    @functools.cached_property
+    def sides(self) -> list[list[dict[str, Plain]]]:
+        """For each kind and each of its steps, the columns that differ from step to step."""
+        columns = {(column.family, column.name): column for column in self.tables.columns}
+
+        def side(kind: int, step: int) -> dict[str, Plain]:
+            family, values = self.family_of[kind], {}
+            for name in (name for owner, name in columns if owner == family and (owner, f"{name}#2#") in columns):
+                names = [*(f"{name}#{earlier}#" for earlier in range(step, 1, -1)), name]
+                column = next(columns[family, one] for one in names if (family, one) in columns)
+                values[name] = self.notation.plain((), column.type, column.values[kind])
+            return values
+
+        kinds = enumerate(self.tables.kinds)
+        return [[side(index, step) for step in range(1, kind.steps + 1)] for index, kind in kinds]
+
+    def field_of(self, family: Family, name: str) -> int:
+        return len(FIELD_TYPES) + [field.name for field in family.fields].index(name)
 
     def family(self, kind: int) -> Family:
         return self.tables.families[self.family_of[kind]]

@@ -186,7 +186,9 @@ class Shapes:
     def _is_log_entry(self, entry: object) -> bool:
         message, audience, values = as_list(entry, 3)
         check_part(1, audience, Maybe([self.seats]))
-        check(values, self.of_message(as_index(message, range(len(self.tables.messages)))))
+        fields = self.of_message(as_index(message, range(len(self.tables.messages))))
+        lists_known_pieces = len(as_list(values)) > len(fields)
+        check(values, (*fields, *self.of_each(["list of piece"])) if lists_known_pieces else fields)
         return True
 
     def _is_event(self, event: object) -> bool:

@@ -1,6 +1,7 @@
 """Who knows what. A secret is keyed by (variable, key), or by (~field, piece) for a piece's."""
 
-from scnc.runtime.engine.state import OPAQUE_STEM, State
+from scnc.runtime.engine.state import State
+from scnc.runtime.engine.titles import is_opaque
 from scnc.runtime.stored.values import CONTROLLER, HIDDEN, HOLDER, IN_PLAY, NAME, STATUS, PieceId, Seats, Value
 
 
@@ -51,11 +52,6 @@ def knows_kind(state: State, seat: int, piece: int) -> bool:
 def is_unknown(state: State, seat: int, piece: int) -> bool:
     """A piece that was named in the open keeps its kind: only where it is can be a secret."""
     return not knows_kind(state, seat, piece) and is_opaque(state.pieces[piece][NAME])
-
-
-def is_opaque(name: str) -> bool:
-    """Whether a piece was made face down, under a name that does not say what it is."""
-    return name.rstrip("0123456789") == OPAQUE_STEM
 
 
 def sees_piece(state: State, seat: int, piece: int) -> bool:

@@ -24,6 +24,7 @@ from scnc.runtime.stored.values import (
     IN_PLAY,
     KIND,
     NAME,
+    OPAQUE_STEM,
     RESERVE,
     SPACE,
     STATUS,
@@ -38,7 +39,6 @@ from scnc.runtime.stored.values import (
     Values,
 )
 
-OPAQUE_STEM = "Hidden"
 _LARGEST_POSITION_CACHE = 10_000
 _NOTHING_SEARCHED: frozenset[int] = frozenset()
 _QUICK_TO_COPY = 64  # Entries of a dictionary.

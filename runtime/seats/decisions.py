@@ -11,8 +11,9 @@ from scnc.runtime.engine.notation import Speller, look_up
 from scnc.runtime.engine.reading import read_word
 from scnc.runtime.engine.rounds import next_round
 from scnc.runtime.engine.state import State
+from scnc.runtime.engine.telling import sentence
 from scnc.runtime.errors import IllegalAction, refused, trusts_rules, unreadable
-from scnc.runtime.records import Action, Decision, Json
+from scnc.runtime.records import Action, Decision, Json, folded
 from scnc.runtime.seats import refusals
 from scnc.runtime.seats.description import describe_action
 from scnc.runtime.stored.values import AUDIENCE, Spaces, Value, Values, in_order
@@ -22,8 +23,8 @@ _MOST_FACES_LISTED = 100_000
 Batch = tuple[Iterable[Action], Callable[[], Iterable[int | None]]]
 
 
-def _prompt(state: State, offer: Offer) -> str:
-    return state.rules.event_writers[offer.prompt](state.pieces, state.context[offer.captured :]).text
+def _prompt(state: State, seat: int, offer: Offer) -> str:
+    return sentence(state, seat, offer.prompt, state.context[offer.captured :])
 
 
 class Question:
@@ -38,7 +39,7 @@ class Question:
     def describe(self) -> Decision:
         offer, player = self.offer, self.state.rules.seat_names[self.seat]
         actions = tuple(map(self._describe_choice, self.choices([])))
-        return Decision(player, _prompt(self.state, offer), actions, offer.sealed, offer.secret)
+        return Decision(player, _prompt(self.state, self.seat, offer), actions, offer.sealed, offer.secret)
 
     def _describe_choice(self, name: str) -> Json:
         if name in self.offer.actions:
@@ -233,22 +234,33 @@ class Roll:
     def __init__(self, machine: Machine, state: State) -> None:
         self.machine, self.state = machine, state
         self.count, self.sides = cast("tuple[int, int]", state.context[:2])
+        self.faces = state.rules.tables.offers[machine.pending_offer(state).index].faces[: self.sides]
 
     def describe(self) -> Decision:
         offer = self.machine.pending_offer(self.state)
-        purpose = _prompt(self.state, offer)
+        purpose = _prompt(self.state, self.state.rules.chance, offer)
         secret = offer.secret or self.state.variables[AUDIENCE] is not None
         die = {"name": "face", "type": "number", "set": False, "route": False}
         dice = {"parameters": [die] * self.count, "dice": self.count, "sides": self.sides}
         prompt = f"Roll {self.count}d{self.sides}"
+        if self.faces:
+            dice |= {"parameters": [die | {"type": "text"}] * self.count, "faces": list(self.faces)}
+            prompt = f"Roll {self.count} {'die' if self.count == 1 else 'dice'} of {', '.join(self._faces())}"
         if purpose:
             prompt += f": {purpose}"
         return Decision("chance", prompt, ({"name": "roll", "label": purpose} | dice,), secret=secret)
 
     def _faces(self) -> list[str]:
+        if self.faces:
+            return list(dict.fromkeys(self.faces))
         return [str(face) for face in range(1, min(self.sides, _MOST_FACES_LISTED) + 1)]
 
+    def _side(self, word: str) -> int:
+        return [folded(face) for face in self.faces].index(folded(word)) + 1 if self.faces else int(word)
+
     def _is_face(self, word: str) -> bool:
+        if self.faces:
+            return folded(word) in map(folded, self.faces)
         return word.isascii() and word.isdigit() and len(word) < 18 and 1 <= int(word) <= self.sides
 
     def choices(self, words: list[str]) -> list[str]:
@@ -265,10 +277,13 @@ class Roll:
 
     def judge(self, words: list[str]) -> tuple[str, None, Values]:
         if len(words) != self.count + 1 or words[0].lower() != "roll" or not all(map(self._is_face, words[1:])):
+            if self.faces:
+                raise refused(f"Write 'roll' and {self.count} of: {', '.join(self._faces())}")
             numbers = "a number" if self.count == 1 else f"{self.count} numbers"
             raise refused(f"Write 'roll' and {numbers} from 1 to {self.sides}")
-        faces = tuple(map(int, words[1:]))
-        return " ".join(("roll", *map(str, faces))), None, faces
+        sides = tuple(map(self._side, words[1:]))
+        spelt = (self.faces[side - 1] if self.faces else str(side) for side in sides)
+        return " ".join(("roll", *spelt)), None, sides
 
     def route(self, words: list[str]) -> tuple[str, ...]:
         self.judge(words)

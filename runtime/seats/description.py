@@ -3,7 +3,17 @@
 from scnc.runtime.engine.options import option_choices
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.records import Json
-from scnc.runtime.stored.tables import Action, Attribute, Family, NamedValue, Terrain, Trigger, Variable
+from scnc.runtime.stored.tables import (
+    Action,
+    Attribute,
+    Family,
+    NamedValue,
+    Places,
+    Terrain,
+    Trigger,
+    Variable,
+    is_internal,
+)
 
 
 def describe(rules: Rules) -> Json:
@@ -19,10 +29,11 @@ def describe(rules: Rules) -> Json:
         **_board(rules),
         "families": [_family(rules, family) for family in tables.families],
         "kinds": [_kind(rules, index) for index in range(len(tables.kinds))],
+        **_box(rules),
         "enums": {name: list(names) for name, names in members.items()},
         "labels": {name: dict(labels) for name, labels in tables.labels.items()},
         "variables": [
-            _stored(rules, variable) | {"keys": list(variable.keys)}
+            _stored(rules, variable) | {"keys": list(variable.keys), "range": variable.range and list(variable.range)}
             for variable in tables.variables
             if variable.role == "variable"
         ],
@@ -83,8 +94,9 @@ def _trigger(rules: Rules, trigger: Trigger) -> Json:
 
 
 def _family(rules: Rules, family: Family) -> Json:
-    attributes = [_stored(rules, field) for field in family.fields]
-    return {"name": family.name, "label": family.label, "show": list(family.show), "attributes": attributes}
+    attributes = [_stored(rules, field) for field in family.fields if not is_internal(field.name)]
+    shown = {"show": list(family.show), "step_word": family.step_word}
+    return {"name": family.name, "label": family.label, **shown, "attributes": attributes}
 
 
 def _kind(rules: Rules, index: int) -> Json:
@@ -94,12 +106,50 @@ def _kind(rules: Rules, index: int) -> Json:
         "family": rules.family(index).name,
         "counters": kind.counters,
         "symbol": kind.symbol,
+        "title": kind.title,
+        "text": kind.text,
+        "side": rules.notation.plain((), "Player", kind.side),
+        "steps": [dict(side) for side in rules.sides[index]],
         "attributes": {
             column.name: rules.notation.plain((), column.type, column.values[index])
             for column in rules.tables.columns
-            if column.family == kind.family
+            if column.family == kind.family and not is_internal(column.name)
         },
     }
+
+
+def _box(rules: Rules) -> Json:
+    tables = rules.tables
+    return {
+        "piles": [
+            {
+                "name": pile.name,
+                "label": pile.label,
+                "role": "bag" if pile.discards is None else "deck",
+                "family": tables.families[pile.family].name,
+            }
+            for pile in tables.piles
+        ],
+        "dice": [{"name": die.name, "label": die.label, "faces": list(die.faces)} for die in tables.dice],
+        "places": [_places(rules, places) for places in tables.places],
+        "tracks": [
+            {"name": track.name, "label": track.label, "stops": [stop._asdict() for stop in track.stops]}
+            for track in tables.tracks
+        ],
+    }
+
+
+def _places(rules: Rules, places: Places) -> Json:
+    plain = rules.notation.plain
+    spaces = [
+        {
+            "space": plain((), "space", space),
+            "title": title or None,
+            "values": {column.name: plain((), column.type, column.values[row]) for column in places.columns},
+        }
+        for row, (space, title) in enumerate(zip(places.spaces, places.titles, strict=True))
+    ]
+    return {"name": places.name, "label": places.label, "spaces": spaces}
 
 
 def _board(rules: Rules) -> Json:

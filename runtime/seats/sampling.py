@@ -12,7 +12,7 @@ from scnc.runtime.engine.geometry import NOWHERE
 from scnc.runtime.engine.machine import Machine
 from scnc.runtime.engine.state import State
 from scnc.runtime.seats.secret_locals import redraw_locals
-from scnc.runtime.stored.values import CONTROLLER, FIELD_TYPES, GONE, HOLDER, KIND, STATUS, Piece, Value
+from scnc.runtime.stored.values import CONTROLLER, FIELD_TYPES, GONE, HOLDER, KIND, OWNER, STATUS, Piece, Value
 
 T = TypeVar("T")
 _MOST_ATTEMPTS = 20
@@ -114,12 +114,22 @@ def _redraw_kinds(state: State, unknown: list[int]) -> None:
         fields = state.pieces[piece]
         family = rules.family_of[fields[KIND]]
         kinds = [kind for kind, other in enumerate(rules.family_of) if other == family]
-        kind = _pick(state, [kind for kind in kinds if state.supply(kind) > 0] or kinds)
+        kinds = [kind for kind in kinds if rules.tables.kinds[kind].side in (None, fields[OWNER])] or kinds
+        kind = _pick(state, _counters_left(state, kinds) or kinds)
         if piece in counted:
             used[kind] = used.get(kind, 0) + 1
         kept = fields[KIND + 1 : len(FIELD_TYPES)]
         state.pieces[piece] = cast("Piece", (kind, *kept, *rules.initial_attributes[family]))
     state.used = {kind: count for kind, count in used.items() if count}
+
+
+def _counters_left(state: State, kinds: list[int]) -> list[int]:
+    """The kinds that can still be had. In a deck each comes once for each copy, so that common cards stay common."""
+    left = [kind for kind in kinds if state.supply(kind) > 0]
+    decks = {pile.family for pile in state.rules.tables.piles if pile.discards is not None}
+    if left and state.rules.family_of[left[0]] in decks:
+        return [kind for kind in left for _ in range(min(state.supply(kind), state.rules.limits.pieces))]
+    return left
 
 
 def _redraw_holders(state: State, unknown: list[int]) -> None:

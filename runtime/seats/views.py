@@ -3,9 +3,11 @@
 from typing import cast
 
 from scnc.runtime.engine import secrecy
+from scnc.runtime.engine.machine import Machine
 from scnc.runtime.engine.state import State
 from scnc.runtime.records import Json, Outcome
-from scnc.runtime.stored.tables import Variable
+from scnc.runtime.seats.box import BoxView
+from scnc.runtime.stored.tables import Variable, is_internal
 from scnc.runtime.stored.values import (
     ACTIVE,
     AUDIENCE,
@@ -62,8 +64,8 @@ def waiting_for(state: State, seat: int) -> list[str]:
     return [state.rules.seat_names[other] for other in state.waiting if other == seat or not private]
 
 
-def view(state: State, seat: int) -> Json:
-    rules, ended = state.rules, outcome(state)
+def view(machine: Machine, state: State, seat: int) -> Json:
+    rules, ended, box = state.rules, outcome(state), BoxView(machine, state, seat)
     seen = [
         piece
         for piece, fields in state.unarchived()
@@ -76,7 +78,10 @@ def view(state: State, seat: int) -> Json:
         "waiting_for": waiting_for(state, seat),
         "orders": [text for by, _, _, text in state.orders if by == seat],
         "points": points(state),
-        "pieces": [_piece(state, seat, piece) for piece in seen],
+        "pieces": [_piece(state, seat, piece) | box.counter(piece) for piece in seen],
+        "piles": box.piles(),
+        "holders": box.holders(),
+        "tracks": box.tracks(),
         "variables": _variables(state, seat, "variable"),
         "options": options(state),
         "changes": [_change(state, *change) for change in state.board.changes],
@@ -95,7 +100,8 @@ def _piece(state: State, seat: int, piece: int) -> Json:
     attributes = {
         entry.name: plain(state.pieces, entry.type, fields[field])
         for field, entry in enumerate(family.fields, len(FIELD_TYPES))
-        if known and (not entry.secret or secrecy.knows_field(state, seat, piece, field))
+        if known and not is_internal(entry.name)
+        if not entry.secret or secrecy.knows_field(state, seat, piece, field)
     }
     return {
         "name": fields[NAME],

@@ -26,6 +26,8 @@ PositionIndex = Annotated[int, "positions"]
 ClauseIndex = Annotated[int, "clauses"]
 FamilyIndex = Annotated[int, "families"]
 FunctionIndex = Annotated[int, "functions"]
+ValueIndex = Annotated[int, "values"]
+VariableIndex = Annotated[int, "variables"]
 ProcedureIndex = Annotated[int, "procedures"]
 Effect = Literal["base", "set", "times", "add", "at least", "at most", "forbid", "require", "waive"]
 
@@ -56,12 +58,21 @@ class Attribute:
     secret: bool
 
 
+class Shown(NamedTuple):
+    name: str
+    value: ValueIndex
+
+
 @attrs.frozen(kw_only=True, eq=False, repr=False)
 class Family:
     name: Word
     label: str
     show: tuple[str, ...]
     fields: tuple[Attribute, ...]
+    # Format 2. Each value takes one piece.
+    step_word: str | None = None  # If some kind has several steps. The field `steps_lost#` then counts them.
+    shown: tuple[Shown, ...] = ()
+    spent: ValueIndex | None = None
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
@@ -69,6 +80,11 @@ class Kind:
     family: FamilyIndex
     counters: int | None
     symbol: str | None
+    # Format 2.
+    title: str | None = None
+    text: str | None = None
+    steps: int = 1  # On step 2 and later, a column such as `attack#2#` takes the place of `attack`.
+    side: Annotated[int, "Player"] | None = None  # Of a named unit.
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
@@ -99,6 +115,62 @@ class Ending:
     label: str
     ruling: bool
     result: Literal["victory", "draw", "defeat"]
+
+
+# The rest of the box, all of format 2
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False)
+class Pile:
+    """A deck or a bag. Each of its variables lists pieces, and a bag has only the first."""
+
+    name: Word
+    label: str
+    family: FamilyIndex
+    contents: VariableIndex
+    discards: VariableIndex | None = None
+    on_table: VariableIndex | None = None
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False)
+class Die:
+    name: Word
+    label: str
+    faces: tuple[Word, ...]
+
+
+class PlaceColumn(NamedTuple):
+    name: Word
+    type: TypeName
+    values: tuple[Constant, ...]
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False)
+class Places:
+    """`titles`, and each column, has an entry for each of the spaces."""
+
+    name: Word
+    label: str
+    spaces: tuple[Space, ...]
+    titles: tuple[str, ...]
+    columns: tuple[PlaceColumn, ...]
+    holder: ValueIndex
+
+
+class Stop(NamedTuple):
+    first: int
+    last: int
+    title: str
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False)
+class Track:
+    name: Word
+    label: str
+    position: ValueIndex  # Takes a player, or nothing.
+    low: ValueIndex
+    high: ValueIndex
+    stops: tuple[Stop, ...]
 
 
 # The board
@@ -343,6 +415,7 @@ class Offer:
     prompt: Annotated[int, "messages"]
     context: tuple[TypeName, ...]
     may_decline: FunctionIndex | None
+    faces: tuple[Word, ...] = ()  # Format 2. What is on each side of a die that has its own faces.
     skips_by_secrets: bool = False  # Format 2. Whether a seat's own secrets can decide if it has anything to do.
     one_order_each: bool = False  # Format 2. Whether each action's first argument can have only one sealed order.
     may_order: tuple[FunctionIndex | None, ...] = ()  # Then, for each action: is a seat's piece free of other duties?
@@ -379,19 +452,23 @@ class Tables:
     movements: tuple[Movement, ...]
     actions: tuple[Action, ...]
     offers: tuple[Offer, ...]
-    wordings: tuple[Wording, ...] = ()  # Format 2.
+    # Format 2.
+    wordings: tuple[Wording, ...] = ()
+    piles: tuple[Pile, ...] = ()
+    dice: tuple[Die, ...] = ()
+    places: tuple[Places, ...] = ()
+    tracks: tuple[Track, ...] = ()
 
     @property
     def oldest_format(self) -> int:
         """A Program is written in the oldest format that can hold it, so that older runtimes play what they can."""
-        has_labels = any(procedure.secret_locals or procedure.resumes for procedure in self.procedures)
-        for_records = 2 if has_labels or any(offer.skips_by_secrets for offer in self.offers) else 1
-        if any(action.needs_format_2 for action in self.actions) or any(offer.one_order_each for offer in self.offers):
-            for_records = 2
-        if self.wordings or any(movement.stops_after is not None for movement in self.movements):
+        parameters = [parameter for action in self.actions for parameter in action.parameters]
+        records: tuple[attrs.AttrsInstance, ...] = (self, *self.families, *self.kinds, *self.procedures, *self.movements, *self.offers, *parameters)
+        if any(map(_has_later_fields, records)) or any(action.needs_format_2 for action in self.actions):
             return 2
-        for_code = max((INSTRUCTIONS[name].since for name in names_used(self.bodies())), default=1)
-        return max(for_records, for_code)
+        if any(is_internal(column.name) for column in self.columns):
+            return 2
+        return max((INSTRUCTIONS[name].since for name in names_used(self.bodies())), default=1)
 
     def bodies(self) -> Iterator[list[Stored]]:
         """All of the Program's code."""
@@ -401,3 +478,14 @@ class Tables:
                 yield function.fast
         for procedure in self.procedures:
             yield from procedure.blocks
+
+
+def _has_later_fields(record: attrs.AttrsInstance) -> bool:
+    """Only the fields that came after format 1 have defaults."""
+    later = (field for field in attrs.fields(type(record)) if field.default is not attrs.NOTHING)
+    return any(getattr(record, field.name) != field.default for field in later)
+
+
+def is_internal(name: str) -> bool:
+    """Whether a column, a field or a value is the compiler's own, and so is not shown to hosts."""
+    return name.endswith("#")

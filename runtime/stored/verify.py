@@ -23,11 +23,12 @@ from scnc.runtime.stored.schema import (
 )
 from scnc.runtime.stored.tables import Attribute, Board, Tables, Variable
 from scnc.runtime.stored.values import ACTION_MESSAGE, DIRECTIONS, FIXED_SEATS, FIXED_VARIABLES
+from scnc.runtime.stored.verify_box import check_box
 from scnc.runtime.stored.verify_code import SLOTS, check_code
 
 _INDEXED_TABLES = (
     "files", "positions", "clauses", "messages", "families", "columns", "variables", "functions", "procedures",
-    "movements", "actions", "offers", "endings",
+    "movements", "actions", "offers", "endings", "values",
 )  # fmt: skip
 _REQUIRED_ENUMS = ("Player", "Terrain", "Direction", "Phase", "Region", "Kind")
 
@@ -42,6 +43,7 @@ def verified(stored: Mapping[str, object], limits: Limits) -> Tables:
         _check_board(tables.board, len(tables.enums["Region"]), limits)
         _check_messages(tables)
         _check_constants(tables)
+        check_box(tables)
         check_code(tables, indexes, limits)
     except Damage as damage:
         raise FormatError(f"this program is damaged: {damage}") from None
@@ -81,7 +83,7 @@ def _shapes(stored: Mapping[str, object], limits: Limits) -> dict[str, Shape]:
         "columns of a layer": range(limits.spaces + 1),
         "rows of a layer": range(1, limits.spaces + 1),
         "parity": range(2),
-        **{kind: shape_of(kind, enums, terrain, 0) for kind in ("space", "Terrain", "Region")},
+        **{kind: shape_of(kind, enums, terrain, 0) for kind in ("space", "Terrain", "Region", "Player")},
     }
 
 

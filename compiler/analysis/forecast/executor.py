@@ -113,6 +113,8 @@ class Executor(Narrower):
                 self._change(statement, frame)
             case ir.End():
                 self.call(statement.ending.body, self.evaluate_all(statement.arguments.items, frame))
+            case ir.Remove():
+                self._remove(self.world.pieces(self.evaluate(statement.piece, frame)) - self.gone)
             case ir.Conclude():
                 self.record.reached.add(statement.ending)
             case ir.LoweredStatement():

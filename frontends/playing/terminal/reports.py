@@ -8,7 +8,7 @@ from scnc.frontends.drawing.lines import is_level
 from scnc.frontends.playing.terminal.boxes import link_text
 from scnc.frontends.playing.terminal.scene import ARROWS, Scene
 from scnc.frontends.playing.terminal.text import BOLD, FAINT, Line, definitions, flowed, wrapped
-from scnc.runtime.engine.secrecy import is_opaque
+from scnc.runtime.engine.titles import is_opaque
 from scnc.runtime.records import Json, spoken
 
 _CROWD = 8

@@ -240,7 +240,7 @@ STATEMENTS = (
         writes=Part.LOG,
         reveals=Secret.NOTHING,
         fails=Failure.NEVER,
-        python="s.log.append((_message, _audience, _values))",
+        python="tell(s, _message, _audience, _values)",
     ),
     Instruction(
         name="shuffle",
