@@ -126,7 +126,8 @@ def _dead_triggers(seen: Outlook) -> Iterator[Diagnostic | None]:
     """None stands for a trigger that is dead of a cause reported elsewhere."""
     survey, record = seen.survey, seen.free.record
     own = [trigger for trigger in survey.model.triggers if survey.owns(trigger.span) and not is_ending(trigger)]
-    dead = [trigger for trigger in own if trigger not in record.reached]
+    written = [trigger for trigger in own if trigger.module is not survey.model.modules[0]]  # Not those of `places`.
+    dead = [trigger for trigger in written if trigger not in record.reached]
     dead_code = [statement for trigger in dead for statement in code_in(trigger.body)]
     raised = {node.event for node in survey.instructions if isinstance(node, ir.Raise)}
     waiting = {node.event for node in ir.walk(dead_code) if isinstance(node, ir.Raise)}

@@ -28,10 +28,10 @@ from scnc.compiler.check.figures import check_figures
 from scnc.compiler.check.kinds import fill_kind_tables
 from scnc.compiler.check.labels import find_waived_rules
 from scnc.compiler.check.names import declare_names
-from scnc.compiler.check.settings import apply_settings
 from scnc.compiler.check.order_of_battle import deploy_units, muster_units, name_units
 from scnc.compiler.check.piles import check_piles, type_piles
 from scnc.compiler.check.places import check_holders, read_places
+from scnc.compiler.check.settings import apply_settings
 from scnc.compiler.check.signatures import type_actions, type_declarations
 from scnc.compiler.check.tests import check_tests
 from scnc.compiler.check.usage import check_usage, settle_usage

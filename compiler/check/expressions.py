@@ -6,9 +6,6 @@ from collections.abc import Callable
 from scnc.compiler import ir, types
 from scnc.compiler.check import functions
 from scnc.compiler.check.functions import result_type
-from scnc.compiler.check.scope import BROKEN, Scope, as_item, check_expression, of_type, quoted, roster, wrong_sort
-from scnc.compiler.check.whereabouts import is_in_reserve
-from scnc.compiler.model import Abandoned, Box, Enumeration, Family, Member, Routine, Symbol, Typed, Value, Variable
 from scnc.compiler.check.hands import kept_in_play, part_of_deck
 from scnc.compiler.check.scope import (
     BROKEN,
@@ -22,6 +19,7 @@ from scnc.compiler.check.scope import (
     symbol_named,
     wrong_sort,
 )
+from scnc.compiler.check.whereabouts import is_in_reserve
 from scnc.compiler.model import (
     Abandoned,
     Attribute,

@@ -9,7 +9,6 @@ from scnc.compiler.check.hands import hand
 from scnc.compiler.check.scope import Scope, as_item, check_expression, quoted, roster, symbol_named
 from scnc.compiler.check.sorting import sort_key
 from scnc.compiler.check.whereabouts import is_in_reserve, is_off_map, means_off_map
-from scnc.compiler.model import Family, Typed
 from scnc.compiler.model import Family, Member, Typed
 from scnc.compiler.types import PLAYER, SPACE, list_of
 from scnc.dsl import syntax

@@ -9,6 +9,7 @@ from scnc.runtime.engine.frames import Frame, resumed_at
 from scnc.runtime.engine.functions import Rule
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.engine.state import NO_CACHE, Order, State
+from scnc.runtime.engine.telling import tell
 from scnc.runtime.errors import Fault, FaultCode, trusts_rules
 from scnc.runtime.stored.code import names_used
 from scnc.runtime.stored.instructions import INSTRUCTIONS, Secret
@@ -80,7 +81,7 @@ class Machine:
         offer = self.pending_offer(state)
         state.actor = seat
         audience = (seat,) if offer.sealed or offer.secret else None
-        state.log.append((ACTION_MESSAGE, audience, (seat, text)))
+        tell(state, ACTION_MESSAGE, audience, (seat, text))
         if action is not None:
             state.orders += ((seat, action, arguments, text),)
         if offer.sealed:
@@ -96,7 +97,7 @@ class Machine:
         """Give the first argument its one sealed order, or take that back if `action` is None."""
         offer, piece = self.pending_offer(state), arguments[0]
         state.actor, state.exposed = seat, True
-        state.log.append((ACTION_MESSAGE, (seat,), (seat, text)))
+        tell(state, ACTION_MESSAGE, (seat,), (seat, text))
         others = orders_but(state.orders, seat, piece)
         had_an_order = len(others) < len(state.orders)
         given = () if action is None else ((seat, action, arguments, text),)
@@ -107,7 +108,7 @@ class Machine:
                 _, _, (subject, *_), _ = lapsed
                 state.orders = orders_but(state.orders, seat, subject)
                 name = self.rules.notation.speller(state.pieces, "piece")(subject)
-                state.log.append((ACTION_MESSAGE, (seat,), (seat, f"cancel {name}")))
+                tell(state, ACTION_MESSAGE, (seat,), (seat, f"cancel {name}"))
         state.position_cache = {}
         if seat not in state.waiting and not offer.can_decline(state, seat):
             state.waiting = tuple(sorted((*state.waiting, seat)))
@@ -140,7 +141,7 @@ class Machine:
         if offer.sealed and not offer.secret:
             everyone = range(len(self.rules.seat_names))
             for seat, _, _, text in orders:
-                state.log.append((ACTION_MESSAGE, tuple(other for other in everyone if other != seat), (seat, text)))
+                tell(state, ACTION_MESSAGE, tuple(other for other in everyone if other != seat), (seat, text))
         for seat, action, arguments, _ in reversed(orders):
             effect = self.playing.actions[action].effect
             if effect is None:

@@ -463,7 +463,15 @@ class Tables:
     def oldest_format(self) -> int:
         """A Program is written in the oldest format that can hold it, so that older runtimes play what they can."""
         parameters = [parameter for action in self.actions for parameter in action.parameters]
-        records: tuple[attrs.AttrsInstance, ...] = (self, *self.families, *self.kinds, *self.procedures, *self.movements, *self.offers, *parameters)
+        records: tuple[attrs.AttrsInstance, ...] = (
+            self,
+            *self.families,
+            *self.kinds,
+            *self.procedures,
+            *self.movements,
+            *self.offers,
+            *parameters,
+        )
         if any(map(_has_later_fields, records)) or any(action.needs_format_2 for action in self.actions):
             return 2
         if any(is_internal(column.name) for column in self.columns):
