@@ -19,7 +19,7 @@ LANGUAGE_VERSION = 1
 # Frozen for `scn 1`. Every other keyword may also be a name.
 RESERVED = frozenset(("and", "else", "for", "has", "if", "in", "is", "not", "of", "or", "then", "unless", "where"))
 # These can follow a condition, and came after `x is a NAME` could take them for names, which it still does.
-_GIVE_WAY_TO_NAMES = frozenset(("until",))
+GIVE_WAY_TO_NAMES = frozenset(("until",))
 MOST_ERRORS = 100
 # Round brackets build no node, so the limit on the tree's depth would never stop them.
 _BRACKETS_PER_LEVEL = 6
@@ -109,7 +109,7 @@ class DeclarationParser:
         if keyword is None:
             return token.kind
         choices = self._lark.choices()  # type: ignore[no-untyped-call]
-        if token.text in _GIVE_WAY_TO_NAMES and token.kind in choices:
+        if token.text in GIVE_WAY_TO_NAMES and token.kind in choices:
             return token.kind
         return keyword if keyword in choices or token.text in RESERVED else token.kind
 
@@ -161,12 +161,12 @@ class _Reader:
     def _unexpected(self) -> Mistake:
         if self.open_blocks and self._starts_declaration(self.place):
             return self._unclosed()
-        # An LALR parser may reduce before it refuses a token, and so forget some of what it could have taken.
-        before = self.tokens[self.start : self.place]
-        replay = DeclarationParser()
-        for token in before:
-            replay.feed(token)
-        return syntax_errors.unexpected(self.source, before, self.tokens[self.place], replay.accepts(), RESERVED)
+        *before, token = self.tokens[self.start : self.place + 1]
+        accepted = _accepted_after(before)
+        if syntax_errors.is_stray_number(before, accepted):
+            token = before.pop()
+            accepted = _accepted_after(before)
+        return syntax_errors.unexpected(self.source, before, token, accepted, RESERVED)
 
     def _unclosed(self) -> Mistake:
         span = self._span(self._brace_left_open())
@@ -201,6 +201,14 @@ class _Reader:
     def next_declaration(self) -> int:
         later = range(max(self.place, self.start + 1), len(self.tokens))
         return next(filter(self._starts_declaration, later), len(self.tokens))
+
+
+def _accepted_after(tokens: list[Token]) -> set[str]:
+    # An LALR parser may reduce before it refuses a token, and so forget some of what it could have taken.
+    replay = DeclarationParser()
+    for token in tokens:
+        replay.feed(token)
+    return replay.accepts()
 
 
 @functools.cache

@@ -13,7 +13,7 @@ from scnc.dsl.tokens import NEWLINE, Token
 # Words that could always follow a value, and so tell the reader nothing.
 _OPERATORS = {
     "+", "-", "*", "/", "mod", ".", "..", "[", "(", "==", "!=", "<", "<=", ">", ">=", "in", "not", "has", "is", "can",
-    "cannot", "ordered", "of", "at", "and", "or", "otherwise", "for", "where", "sorted",
+    "cannot", "ordered", "of", "at", "and", "or", "otherwise", "for", "where", "sorted", "did", "except", "edge",
 }  # fmt: skip
 _KINDS = {
     "NAME": "a name",
@@ -31,42 +31,79 @@ _FOR_CHARACTERS = {
 # By the word that a line starts with: its usual form.
 _FORMS = {
     "action": 'action rest(unit: Unit) "Rest a unit" { ... }',
+    "activate": 'activate unit in Unit sorted by unit.initiative "Which acts next?" { ... }',
     "add": "add 1 to gold",
     "allow": "allow Red to march, rest",
+    "at": "at once { ... }",
     "award": "award 2 to Red",
+    "bag": "bag Pool of Block",
+    "card": 'card Probe x4 "Order two units" with orders = 2 { ... }',
+    "deal": "deal 5 from Command to each player",
+    "deck": 'deck Command "Command cards" { card Probe x4 "Order two units" }',
+    "die": "die Battle: Soldier, Soldier, Tank, Grenade, Star, Flag",
+    "discard": "discard card",
+    "draw": "draw card from Command for Red",
     "ending": 'ending Won "The flag is taken" if flag_taken: Red wins',
     "enum": "enum Weather: Fair, Foggy",
+    "flip": "flip unit",
     "give": "give unit to Red",
+    "held": "held by the last Unit to enter",
     "if": "if gold > 3 { ... } else if gold > 1 { ... } else { ... }",
+    "keep": "keep card in play",
     "let": "let total = die + 1",
     "link": "link Road: Castle <-> Town",
     "make": "make Red choose one of march, rest",
     "modify": 'modify strength by -1 "Attacking uphill" if ...',
     "move": "move unit to C4",
+    "oblige": 'oblige attack for each target "Every enemy next to you must be attacked" if ...',
+    "only": 'only once per phase for each unit "A unit moves once"',
     "option": 'option turns: number = 12 "Turns until nightfall"',
     "place": "place 2 Archer for Red at C4",
+    "places": 'places Towns "Victory towns" { points: number }',
     "players": "players Red, Blue",
+    "reduce": "reduce unit by 2",
     "remove": "remove unit",
+    "reshuffle": "reshuffle when empty",
+    "restore": "restore unit by 1, or restore unit fully",
     "roll": "roll 2d6 as total",
     "run": "run Combat",
     "say": 'say "Night falls"',
     "scenario": 'scenario "The Ford"',
     "set": "set gold = 3",
+    "shuffle": "shuffle Command, or shuffle block into Pool",
+    "spend": 'spend 3 from gold[actor] "You cannot afford it"',
     "stop": "stop repeating (in a loop), stop moving (when a piece enters a space), or finish (to leave the block)",
     "take": "take 1 from gold",
+    "track": 'track turn in 1..7 "Game turn" with 3..4 "Mud"',
+    "use": "use stacking with limit = 1",
     "value": "value rich: flag = gold > 10",
     "var": "var gold: number",
+    "waive": 'waive "A unit moves once" because "Guards may be forced on" if unit is Guard',
     "when": "when a Ship enters Harbour if ... { ... }",
 }
-_STATEMENTS = ("add", "allow", "ask", "award", "end", "for", "give", "if", "let", "move", "roll", "run", "say", "set")
-_DECLARATIONS = ("action", "ending", "event", "forbid", "modify", "oblige", "option", "phase", "value", "var", "when")
+_STATEMENTS = (
+    "activate", "add", "allow", "ask", "award", "deal", "discard", "draw", "end", "flip", "for", "give", "if", "let",
+    "move", "reduce", "restore", "roll", "run", "say", "set", "shuffle", "spend",
+)  # fmt: skip
+_DECLARATIONS = (
+    "action", "bag", "deck", "die", "ending", "event", "forbid", "modify", "oblige", "option", "phase", "places",
+    "track", "value", "var", "waive", "when",
+)  # fmt: skip
+# These take a list, but one that is picked out with `where` would run into the words that follow it.
+_TAKE_LISTS = (
+    "add", "allow", "ask", "deal", "discard", "draw", "flip", "give", "keep", "make", "move", "offer", "place", "play",
+    "reduce", "restore", "reveal", "shuffle", "take", "tell",
+)  # fmt: skip
+_NOT_RULES = ("scenario", "rules", "use", "test", "bag", "deck", "die", "places", "track")
+_LIMIT = 'limit march to once per phase for each unit "A unit moves once"'
 # Words that a designer may try for a statement, and the one that the language has.
 _SYNONYMS = {
     word: statement
     for statement, words in {
         "add": "increase increment gain",
-        "take": "subtract decrease decrement reduce deduct spend pay lose",
-        "remove": "delete destroy kill eliminate discard",
+        "take": "subtract decrease decrement deduct lose",
+        "remove": "delete destroy kill eliminate",
+        "spend": "pay",
         "place": "create spawn deploy",
         "award": "score",
         "say": "print announce log",
@@ -117,6 +154,12 @@ def unexpected(
         advice = _advice(source, line, token, accepted, words, reserved)
         help = advice or _general_help(line, token, words, wanted)
     return Mistake("syntax", _what_was_found(span, token, wanted), span, help, replacement=near)
+
+
+def is_stray_number(before: Sequence[Token], accepted: set[str]) -> bool:
+    """Whether the mistake is a number that the parser let by, thinking it part of something like `top 3 of`."""
+    kinds = [token.kind for token in before[-2:]]
+    return kinds == ["NAME", "NUMBER"] and accepted == {terminals()["of"]} and before[-2].text not in ("top", "within")
 
 
 def _last_line(tokens: Sequence[Token]) -> list[Token]:
@@ -170,6 +213,10 @@ def _start_advice(span: Span, token: Token, words: set[str], top_level: bool) ->
     synonym = _SYNONYMS.get(token.text)
     if synonym in words:
         return f"The word for that is `{synonym}`, as in: {_FORMS[synonym]}"
+    if top_level and token.text == "only":
+        return f"Put it at the top of an action. From outside one, write: {_LIMIT}"
+    if token.text == "card":
+        return "Put it inside a `deck`."
     if top_level and token.text in _STATEMENTS:
         return "Put it inside a block, such as `setup { ... }` or a trigger."
     if not top_level and token.text == "var":
@@ -191,6 +238,8 @@ def _write_as_statement(target: str, sign: str, amount: str) -> str:
 def _wanted(accepted: set[str], words: set[str]) -> list[str]:
     if {"NAME", "NUMBER", "STRING"} <= accepted and "(" in words:
         return ["a value", *(f"'{word}'" for word in sorted(words & {")", "]", "{", "|"}))]
+    if "edge" in words and "NAME" not in accepted:
+        accepted = accepted - {"NUMBER"}  # As in `top 3 of`, which any name could start.
     if "*" in words:
         words = words - _OPERATORS
     # Brackets and dots may follow almost any name, and are seldom what was meant.
@@ -221,11 +270,7 @@ def _advice(
         if name := re.match(r"([\w -]+):", rest):
             joined = re.sub("[ -]+", "_", f"{previous.text} {name[1].strip()}")
             return f"A name is one word. Write {joined}."
-    if (
-        "STRING" in accepted
-        and not accepted & {"NAME", NEWLINE, END}
-        and line[0].text not in ("scenario", "rules", "use", "test")
-    ):
+    if "STRING" in accepted and not accepted & {"NAME", NEWLINE, END} and line[0].text not in _NOT_RULES:
         return SAY_WHY
     if token.kind == NEWLINE and ")" in words:
         return "Close the bracket. To go on in the next line instead, indent it deeper than this one."
@@ -238,6 +283,13 @@ def _statement_advice(source: Source, line: Sequence[Token], token: Token) -> st
     rest = re.split(r"[;}#\n]", source.text[token.start : token.start + 80])[0].strip()
     if opener == "set" and (change := re.fullmatch(r"([-+])=\s*(.+)", rest)):
         return _write_as_statement(written, sign=change[1], amount=change[2])
+    picks = token.text in ("in", "where", "sorted") and re.search(r"\b(where|sorted by)\b", rest)
+    if opener in _TAKE_LISTS and picks:
+        return "Here a list that is picked out needs round brackets, as in: (unit in Unit where unit.moved)"
+    if opener == "move" and any(word.text == "off" for word in line[2:]):
+        return "For example: move unit off the map"
+    if opener == "limit" and any(word.text == "to" for word in line):
+        return f"For example: {_LIMIT}"
     if opener == "roll" and re.fullmatch(r"[dD]\d+", written):
         return f"Say how many dice: 1{written.lower()}."
     if opener == "place" and token.text == "facing":

@@ -8,7 +8,7 @@ from scnc.compiler.check.conditions import guard
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.check.statements import award
 from scnc.compiler.check.triggers import check_trigger, listen
-from scnc.compiler.check.waivers import cannot_waive, is_waived, unless_waived
+from scnc.compiler.check.waivers import cannot_waive, is_waived
 from scnc.compiler.model import Body, Ending, Model, Typed
 from scnc.compiler.types import FLAG, PLAYER, list_of
 from scnc.dsl import syntax
@@ -64,8 +64,8 @@ def _ending_on_state(outer: Scope, ending: Ending, node: syntax.Ending) -> None:
     if node.query:
         cases = outer.nested(condition.if_yes).list(_cases(node.query))
         ending.parameters = [(head_of(node.query).name.text, cases.type.inner)]
-    holding = cases.code if condition.code == ir.YES else ir.If(condition.code, cases.code, ir.EMPTY)
-    ending.cases = unless_waived(is_waived(outer, ending.node), holding, ir.EMPTY)
+    holds = ir.all_of(condition.code, ir.negate(is_waived(outer, ending.node)))
+    ending.cases = cases.code if holds == ir.YES else ir.If(holds, cases.code, ir.EMPTY)
     scope = Scope.taking(outer.model, outer.module, ending.parameters)
     scope.facts = {fact: kind for fact, kind in (condition.if_yes or {}).items() if not ir.slots_read(fact)}
     ending.body = Body(_conclusion(scope, ending, node), scope.slots, ending.span)

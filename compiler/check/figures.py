@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from scnc.compiler import ir
+from scnc.compiler.check.drift import check_drift
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.model import Abandoned, Message, Model, Module, Signature, Typed, Value
 from scnc.compiler.model.words import Wording
@@ -19,6 +20,7 @@ _AS_WRITTEN = "Players will see the braces as they are written."
 
 
 def check_figures(model: Model) -> None:
+    check_drift(model)
     labels = [(module, words) for module in model.modules for words in _words_with_holes(module)]
     # `say`, prompts and the like have been checked already, since play fills their holes with what is at hand.
     checked = {(node.span.source, node.span.start) for node in model.type_of} if labels else set()

@@ -17,15 +17,20 @@ DERIVED_ATTRIBUTES.update(WHEREABOUTS)
 @check_statement.register
 def _move(node: syntax.Move, block: Block) -> ir.Code:
     scope = block.scope
-    pieces = scope.one_or_many(node.piece, PIECE).code
+    given = scope.check(node.piece)  # Not `one_or_many`, since a kind alone is more likely a slip than a stack.
+    moved = scope.fit(given, list_of(PIECE) if given.type.is_list else PIECE, node.piece.span)
     where = scope.expect(node.where, list_of(SPACE) if node.way == "along" else SPACE)
     raw = block.replacing is scope.model.built_in.step
     block.forget()
-    if isinstance(pieces, ir.ListOf) and len(pieces.items) == 1:
-        (piece,) = pieces.items
-        if node.way == "along":
-            return (ir.Travel(piece, where, raw),)
-        return (*must_stand(scope.model, piece, where), ir.Travel(piece, ir.list_of(where), raw))
+    if given.type.is_list:
+        return _moving_together(block, node, moved, where, raw)
+    if node.way == "along":
+        return (ir.Travel(moved, where, raw),)
+    return (*must_stand(scope.model, moved, where), ir.Travel(moved, ir.list_of(where), raw))
+
+
+def _moving_together(block: Block, node: syntax.Move, pieces: ir.Expr, where: ir.Expr, raw: bool) -> ir.Code:
+    scope = block.scope
     code: list[ir.Statement] = []
     stack, each = block.keep(list_of(PIECE), ir.Distinct(pieces), code), ir.Local(scope.slot(PIECE))
     if node.way == "along":

@@ -24,7 +24,8 @@ def apply_settings(model: Model) -> None:
                 with model.reporting():
                     scope = Scope(model, module)
                     option = _option(scope, used, setting.name)
-                    chosen.setdefault(option, []).append(_Choice(module, setting, _value(scope, option, setting)))
+                    choice = _Choice(module, setting, _value(scope, option, setting))
+                    chosen.setdefault(option, []).append(choice)
         for node in module.declarations(syntax.Option):
             _warn_if_declared_again(model, module, node)
     for option, choices in chosen.items():

@@ -128,6 +128,16 @@ def test_only_line_breaks_survive_from_the_authors_layout():
     assert (len(layouts), len(set(map(formatted, layouts)))) == (4, 1)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_newer_forms_come_back_to_their_layout(seed):
+    text = (ROOT / "tests/dsl/newer_forms.scn").read_text("utf-8")
+    assert formatted(text) == text
+    assert_keeps_everything(scrambled(text, random.Random(seed)))
+    on_single_lines = re.sub(r'\n +(?=chosen_by|because|"|if |sorted|then|2, )', " ", text)
+    tidy = formatted(scrambled(on_single_lines, random.Random(seed), breaks=False))
+    assert tidy.replace(";", " ").split() == text.split()
+
+
 def test_whatever_the_grammar_allows_can_be_formatted():
     chance, tried = random.Random(1), 0
     for text in invented(chance, 400):
