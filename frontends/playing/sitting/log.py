@@ -18,6 +18,9 @@ def log_lines(events: Sequence[Event]) -> list[str]:
 def _addition(action: Action, event: Event) -> str | None:
     """What an event adds to the action before it, or None if it deserves its own line."""
     named = [event.data.get(part) in action.words for part in ("piece", "space")]
-    if event.kind == "move" and any(named):
-        return (" (from {origin})" if all(named) else " ({piece} from {origin} to {space})").format_map(event.data)
+    if event.kind == "move" and all(named):
+        return " (from {origin})".format_map(event.data)
+    # A piece with a title is called by it only in the event's own text.
+    if event.kind == "move" and any(named) and event.text.startswith(f"{event.data['piece']} "):
+        return " ({piece} from {origin} to {space})".format_map(event.data)
     return "" if event.kind == "place" and all(named) else None
