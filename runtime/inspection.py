@@ -1,12 +1,12 @@
 """A look behind every screen, for the compiler, scenario tests and exploration. Front ends never use it."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, cast
 
 from scnc.runtime.engine.functions import Rule
 from scnc.runtime.engine.saves import encode
 from scnc.runtime.game import Game
-from scnc.runtime.stored.values import NAME, RESERVE, Value
+from scnc.runtime.stored.values import NAME, RESERVE, Value, Values
 
 
 def peek(game: Game, value: str) -> Any:
@@ -32,3 +32,14 @@ def in_reserve(game: Game, family: int, player: str) -> tuple[str, ...]:
 def fingerprint(game: Game) -> Hashable:
     """Equal for two games of one Program if they will play on alike, whatever their pasts."""
     return repr(encode(game._state))
+
+
+def listed(game: Game, index: int) -> list[object]:
+    """The list that the value at this place in the Program gives, with pieces called by their titles."""
+    state = game._state
+    entry = state.rules.tables.values[index]
+    function: Rule[Values] = game._machine.playing.functions.required(entry.function)
+    items, kind = game._guarded(function, state), entry.type.removeprefix("list of ")
+    if kind == "piece":
+        return [state.rules.titles.of_known(state.pieces[cast("int", piece)]) for piece in items]
+    return [state.rules.notation.plain(state.pieces, kind, item) for item in items]

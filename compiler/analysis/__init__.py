@@ -8,7 +8,7 @@ networkx is imported where an analysis needs it, since most checks never do.
 
 import attrs
 
-from scnc.compiler.analysis import crowding, dead, endings, hiding, maps, outlook, setups, tables, triggers
+from scnc.compiler.analysis import alarms, crowding, dead, endings, hiding, maps, outlook, setups, tables, triggers
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Model, Trigger
 from scnc.dsl.diagnostics import Diagnostic
@@ -42,8 +42,12 @@ def findings(model: Model, program: Program) -> Findings:
     if not survey.is_playable:
         return Findings(found)
     found += [*dead.never_set(survey), *endings.states_as_events(survey)]
-    if failure := setups.trial(survey, program):
-        return Findings([*found, _root_cause(survey, failure)])
+    tried = setups.trial(survey, program)
+    if isinstance(tried, setups.Failure):
+        return Findings([*found, _root_cause(survey, tried)])
+    found += alarms.raised(survey, tried)
+    if any(problem.code == "rules-reject" for problem in found):
+        return Findings(found)
     if (seen := outlook.look_ahead(survey)) is None:
         return Findings(found, cut_short=True)
     found += [*tables.gaps(seen), *triggers.cycles(seen), *triggers.conflicts(seen), *endings.at_once(seen)]

@@ -56,7 +56,8 @@ class _Deployment(NamedTuple):
     family: Family | None
 
 
-def trial(survey: Survey, program: Program) -> Failure | None:
+def trial(survey: Survey, program: Program) -> Failure | Game:
+    """What went wrong, or else the game as far as its set-up could be played."""
     deployments = {deployment.action.name: deployment for deployment in _deployments(survey)}
     taken: list[_Decision] = []
     openings: dict[tuple[str, str], Game] = {}  # For a seat and a deployment, the game just before the first one.
@@ -66,7 +67,7 @@ def trial(survey: Survey, program: Program) -> Failure | None:
         while not game.over and not inspection.variable(game, started):
             seat = game.to_act[0]
             if len(taken) >= _MOST_DECISIONS or not (text := _first_action(game, seat)):
-                return None
+                return game
             decision = _Decision(seat, text)
             if decision.verb in deployments and (seat, decision.verb) not in openings:
                 openings[seat, decision.verb] = game.clone()
@@ -80,7 +81,7 @@ def trial(survey: Survey, program: Program) -> Failure | None:
         return _failure(survey, error, taken)
     except IllegalAction:
         pass  # An answer that only a person can make up, such as a referee's.
-    return None
+    return game
 
 
 def _first_action(game: Game, seat: str) -> str | None:

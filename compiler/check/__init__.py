@@ -18,9 +18,10 @@ from scnc.compiler.check import (
     statements,
     steps,
 )
+from scnc.compiler.check.alarms import check_alarms
 from scnc.compiler.check.amendments import check_amendments
 from scnc.compiler.check.boards import build_board
-from scnc.compiler.check.constants import fix_constants
+from scnc.compiler.check.constants import fix_constants, fix_options
 from scnc.compiler.check.definitions import check_definitions
 from scnc.compiler.check.displays import check_displays, show_what_is_spent
 from scnc.compiler.check.endings import check_triggers_and_endings
@@ -67,10 +68,11 @@ def check(model: Model, with_tests: bool) -> None:
     type_piles(model)
     name_units(model)
     build_board(model)
+    fix_options(model)
+    apply_settings(model)
     read_places(model)
     type_actions(model)
     fix_constants(model)
-    apply_settings(model)
     fill_kind_tables(model)
     steps.prepare_steps(model)
     muster_units(model)
@@ -78,10 +80,11 @@ def check(model: Model, with_tests: bool) -> None:
     check_piles(model)
     check_definitions(model)
     deploy_units(model)
-    check_displays(model)
     check_triggers_and_endings(model)
     check_usage(model)
     check_amendments(model)
+    check_displays(model)
+    check_alarms(model)
     settle_usage(model)
     check_figures(model)
     show_what_is_spent(model)

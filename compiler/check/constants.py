@@ -101,6 +101,14 @@ def check_width(row: syntax.Row, header: syntax.Row) -> None:
         raise Mistake("table-shape", message, row.span, "Leave a cell blank if you like, but keep its | marks.")
 
 
+def fix_options(model: Model) -> None:
+    """Options and settings come first, since other constants can be worked out from them."""
+    for variable in model.variables:
+        if isinstance(variable.node, syntax.Option) and not variable.broken:
+            with model.reporting():
+                _initial(Scope(model, variable.module), variable)
+
+
 def fix_constants(model: Model) -> None:
     for member in model.players + model.enums["Terrain"].members:
         if isinstance(member.node, syntax.Styled):
@@ -110,7 +118,7 @@ def fix_constants(model: Model) -> None:
     attributes = [attribute for family in model.families for attribute in family.attributes]
     stored: list[Variable | Attribute] = [*model.variables, *attributes]
     for symbol in stored:
-        if not symbol.broken:
+        if not symbol.broken and not isinstance(symbol.node, syntax.Option):
             with model.reporting():
                 _initial(Scope(model, symbol.module), symbol)
 

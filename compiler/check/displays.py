@@ -1,7 +1,7 @@
 """What front ends show besides the map: the values on counters, and tracks."""
 
 from scnc.compiler import ir, types
-from scnc.compiler.check.constants import constant_number, read_bounds
+from scnc.compiler.check.constants import constant_number
 from scnc.compiler.check.expressions import attribute, no_attribute
 from scnc.compiler.check.quotas import spent
 from scnc.compiler.check.scope import Scope
@@ -9,6 +9,7 @@ from scnc.compiler.model import Bounds, Family, Model, Symbol, Track, Typed, Val
 from scnc.compiler.types import NUMBER, PLAYER
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
+from scnc.runtime.limits import LARGEST_NUMBER
 
 _MOST_BOXES = 1000
 
@@ -24,7 +25,7 @@ def check_displays(model: Model) -> None:
                     _shown(Scope(model, module), family, name)
         for track in module.declarations(syntax.Track):
             with model.reporting():
-                model.box.tracks.append(_track(Scope(model, module), track))
+                model.box.tracks[track.name.text] = _track(Scope(model, module), track)
 
 
 def show_what_is_spent(model: Model) -> None:
@@ -63,19 +64,23 @@ def _track(scope: Scope, node: syntax.Track) -> Track:
     else:
         code = ir.Entry(number, arguments[0]) if keys else ir.Var(number)
     low, high = _ends(scope, node, number.bounds if isinstance(number, Variable) else None)
-    place, stem = Symbol(name, node.name.span, scope.module), f"track#{len(model.box.tracks)}"
+    place, stem = Symbol(name, node.name.span, scope.module), f"track#{len(model.values)}"
     return Track(
         name,
         label_of(node.label) if node.label else number.label,
         model.internal_value(stem, place, keys, Typed(NUMBER, code)),
         model.internal_value(f"{stem}#low", place, [], Typed(NUMBER, low)),
         model.internal_value(f"{stem}#high", place, [], Typed(NUMBER, high)),
-        [_stop(scope, stop) for stop in node.stops or ()],
+        [titled for stop in node.stops or () for titled in _stops(scope, stop)],
     )
 
 
 def _ends(scope: Scope, node: syntax.Track, own: Bounds | None) -> tuple[ir.Expr, ir.Expr]:
-    bounds = read_bounds(scope, node.bounds) if node.bounds else own
+    bounds = own
+    if isinstance(node.bounds, syntax.Range):
+        bounds = Bounds(scope.expect(node.bounds.low, NUMBER), scope.expect(node.bounds.high, NUMBER))
+    elif node.bounds is not None:
+        bounds = None
     if bounds is None or bounds.low is None or bounds.high is None:
         help = f"Write `track {node.name.text} in 1..10`."
         raise Mistake("incomplete", "This track does not say where it starts and ends", node.name.span, help)
@@ -85,6 +90,23 @@ def _ends(scope: Scope, node: syntax.Track, own: Bounds | None) -> tuple[ir.Expr
     return low, high
 
 
-def _stop(scope: Scope, stop: syntax.Titled) -> tuple[int, int, str]:
+def _stops(scope: Scope, stop: syntax.Titled | syntax.Name) -> list[tuple[int, int, str]]:
+    if isinstance(stop, syntax.Name):
+        return _stops_from_table(scope, stop)
     first, last = (stop.key.low, stop.key.high) if isinstance(stop.key, syntax.Range) else (stop.key, stop.key)
-    return constant_number(scope, first), constant_number(scope, last), stop.title.text
+    return [(constant_number(scope, first), constant_number(scope, last), stop.title.text)]
+
+
+def _stops_from_table(scope: Scope, name: syntax.Name) -> list[tuple[int, int, str]]:
+    """Each row of a table such as a calendar gives a title to the boxes that it names."""
+    table = scope.symbol(name, "table", Value)
+    if table.rows is None or [kind for _, kind in table.parameters] != [NUMBER]:
+        raise Mistake("wrong-type", "A track takes its titles from a table that has one number for its key", name.span)
+    stops = []
+    for row in table.rows:
+        if isinstance(row.result, ir.Named | ir.Text):
+            result = row.result
+            title = result.text if isinstance(result, ir.Text) else result.member.label.text or result.member.name
+            for low, high in row.keys[0] or ():
+                stops.append((-LARGEST_NUMBER if low is None else low, LARGEST_NUMBER if high is None else high, title))
+    return stops

@@ -158,6 +158,8 @@ def _symbol(node: syntax.Name, symbol: Symbol, scope: Scope) -> Typed:
                 node.span,
                 f"Write {symbol.name}[{keys}].",
             )
+        case Variable(role="setting"):
+            return Typed(symbol.type, ir.Unknown() if symbol.initial == ir.NONE else symbol.initial)
         case Variable():
             return Typed(symbol.type, ir.Var(symbol))
         case Value():

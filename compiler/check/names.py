@@ -1,6 +1,6 @@
 """Gives every declared name a symbol, and works out which names each file can see."""
 
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.scope import Scope
@@ -263,7 +263,8 @@ class _Declarer:
             case syntax.Variable():
                 model.variables.append(self.add(Variable(*self.called(node.name), "variable", node=node)))
             case syntax.Option():
-                model.variables.append(self.add(Variable(*self.called(node.name), "option", node=node)))
+                role: Literal["option", "setting"] = "option" if node.role == "option" else "setting"
+                model.variables.append(self.add(Variable(*self.called(node.name), role, node=node)))
             case syntax.Place() if node.name:
                 model.variables.append(self.add(Variable(*self.called(node.name), "named piece", node=node)))
             case syntax.Value() | syntax.Table():
@@ -366,6 +367,8 @@ class _Declarer:
                     self.attribute(family, member)
                 elif isinstance(member, syntax.SecretWhenHeld):
                     family.secret_when_held = True
+                elif isinstance(member, syntax.SecretFaceDown):
+                    family.secret = True
                 elif isinstance(member, syntax.Card):
                     self.module.declared[member] = self.kind(family, member.title, earlier)
                 elif isinstance(member, syntax.Row) and member is not rows[0]:

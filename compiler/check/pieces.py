@@ -91,7 +91,7 @@ class _Placing:
             what = Typed(named.sole_kind.type, ir.Named(named.sole_kind))
         if what.type.is_list and isinstance(what.code, ir.ListOf) and what.type.inner.name == "Kind":
             units = [self.scope.as_piece(Typed(what.type.inner, item)) for item in what.code.items]
-            if all(unit.type.name == "piece" for unit in units):
+            if units and all(unit.type.name == "piece" for unit in units):
                 what = Typed(list_of(units[0].type), ir.ListOf(tuple(unit.code for unit in units)))
         item = what.type.inner if what.type.is_list else what.type
         is_counted = isinstance(lot, syntax.Lot)

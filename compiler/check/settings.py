@@ -1,10 +1,11 @@
-"""Checks `use stacking with limit = 1`, which gives an option of a used file another default."""
+"""Checks `use stacking with limit = 1`, which fixes a setting of a used file, or gives an option another default."""
 
 from typing import NamedTuple
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.constants import constant, plain
-from scnc.compiler.check.scope import Scope, quoted, wrong_sort
+from scnc.compiler.check.deployment import printed_area
+from scnc.compiler.check.scope import Scope, quoted, spaces_listed, wrong_sort
 from scnc.compiler.model import Abandoned, Model, Module, Variable
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related, either, warning
@@ -36,7 +37,7 @@ def apply_settings(model: Model) -> None:
 def _options_of(used: Module) -> list[Variable]:
     """The options of a file and of all that it uses, public or not."""
     symbols = (symbol for module in (used, *used.uses) for symbol in module.own.values())
-    return [symbol for symbol in symbols if isinstance(symbol, Variable) and symbol.role == "option"]
+    return [symbol for symbol in symbols if isinstance(symbol, Variable) and symbol.role in ("option", "setting")]
 
 
 def _option(scope: Scope, used: Module, name: syntax.Name) -> Variable:
@@ -64,6 +65,12 @@ def _value(scope: Scope, option: Variable, setting: syntax.Setting) -> ir.Expr:
     if setting.value is None and option.type != types.FLAG:
         message = f"{option.name} is {option.type.spoken()}, so it needs a value"
         raise Mistake("wrong-type", message, setting.span, f"Write {option.name} = ...")
+    if setting.value is not None and option.role == "setting":
+        if option.type == types.list_of(types.SPACE):
+            return spaces_listed(printed_area(scope, setting.value))
+        given = scope.expect(setting.value, option.type)
+        if isinstance(given, ir.Var) and given.variable.role == "option":  # The players choose it, then.
+            return given
     value = constant(scope, setting.value, option.type) if setting.value else ir.YES
     if not _is_allowed(option, value):
         assert isinstance(option.node, syntax.Option) and option.node.allowed is not None
@@ -86,7 +93,7 @@ def _outermost(option: Variable, choices: list[_Choice]) -> ir.Expr:
     """A file overrules those that it uses. Any that are left must agree."""
     first, *others = (one for one in choices if not any(one.module in other.module.uses for other in choices))
     for other in others:
-        if plain(other.value) != plain(first.value):
+        if other.value != first.value:
             help = "Remove one." if other.module is first.module else "Set it in the file that uses them both."
             related = [Related("the other setting", first.node.span)]
             raise Mistake(
@@ -98,7 +105,7 @@ def _outermost(option: Variable, choices: list[_Choice]) -> ir.Expr:
 def _warn_if_declared_again(model: Model, module: Module, node: syntax.Option) -> None:
     name = node.name.text
     for use, used in module.opened.items():
-        if earlier := [option for option in _options_of(used) if option.name == name]:
+        if earlier := [option for option in _options_of(used) if option.name == name and option.role == "option"]:
             files = either([option.module.stored_name for option in earlier])
             message = f"This is a new option, which the rules in {files} do not read. They have their own {name}"
             joint = "," if use.settings else " with"

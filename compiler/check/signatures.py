@@ -114,7 +114,8 @@ def _type_variable(scope: Scope, variable: Variable) -> None:
         case syntax.Option() as option:
             variable.type = scope.type(option.type)
             single = variable.type.inner if variable.type.name == "set" else variable.type
-            if not single.is_single or single.name == "piece":
+            is_an_area = variable.role == "setting" and variable.type == types.list_of(types.SPACE)
+            if not is_an_area and (not single.is_single or single.name == "piece"):
                 help = "Use a number, a flag or an enumeration."
                 raise Mistake("wrong-type", f"An option cannot be {variable.type.spoken()}", option.type.span, help)
         case syntax.Variable() as declared:

@@ -132,7 +132,7 @@ class Linker:
             piles=tuple(box.pile(model, pile) for pile in model.box.piles),
             dice=tuple(map(box.die, model.box.dice)),
             places=tuple(box.places(model, places) for places in model.box.places),
-            tracks=tuple(box.track(model, track) for track in model.box.tracks),
+            tracks=tuple(box.track(model, track) for track in model.box.tracks.values()),
             wordings=wordings,
         )
 

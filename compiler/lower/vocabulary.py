@@ -110,19 +110,21 @@ def column(model: Model, column: Attribute) -> tables.Column:
 
 
 def variable(variable: Variable, is_unseen: bool) -> tables.Variable:
-    # A named piece is absent until it is placed.
-    stored_type = types.maybe(variable.type) if variable.role == "named piece" else variable.type
+    # A named piece is absent until it is placed, and a setting is written into the rules that read it.
+    stored_type = types.maybe(variable.type) if variable.role in ("named piece", "setting") else variable.type
     return tables.Variable(
         name=variable.name,
         label=variable.label.text,
         type=stored_type.stored(),
-        initial=_constant(variable.initial),
+        initial=None if variable.role == "setting" else _constant(variable.initial),
         secret=variable.secret or is_unseen,
         keys=tuple(key.stored() for _, key in variable.keys),
-        role="internal" if variable.role == "named piece" else variable.role,
+        role=variable.role if variable.role in ("variable", "option") else "internal",
         ruling=variable.label.ruling,
         range=variable.range,
-        choices=None if variable.choices is None else tuple(map(frozen, variable.choices)),
+        choices=None
+        if variable.choices is None or variable.role == "setting"
+        else tuple(map(frozen, variable.choices)),
     )
 
 

@@ -5,7 +5,7 @@ from scnc.compiler.model.box import Bag, Deck, Deployment, Die, HeldFire, Pile, 
 from scnc.compiler.model.components import Attribute, Bounds, Box, Details, Enumeration, Family, Member, Variable
 from scnc.compiler.model.expressions import Facts, Typed
 from scnc.compiler.model.play import Action, Body, Ending, Event, Message, Offer, Parameter, Routine, Trigger
-from scnc.compiler.model.rules import Clause, ClauseNode, Effect, Movement, Row, Value
+from scnc.compiler.model.rules import Alarm, Clause, ClauseNode, Effect, Movement, Row, Value
 from scnc.compiler.model.scenario import Abandoned, BuiltIns, Model
 from scnc.compiler.model.symbols import Label, Module, Signature, Symbol, label_of, label_on
 from scnc.compiler.model.tests import Test, TestStep, TestSwitches
@@ -13,6 +13,7 @@ from scnc.compiler.model.tests import Test, TestStep, TestSwitches
 __all__ = [
     "Abandoned",
     "Action",
+    "Alarm",
     "Attribute",
     "BoardDraft",
     "Body",

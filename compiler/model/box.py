@@ -102,7 +102,7 @@ class GameBox:
     piles: list[Pile] = attrs.Factory(list)
     dice: list[Die] = attrs.Factory(list)
     places: list[Places] = attrs.Factory(list)
-    tracks: list[Track] = attrs.Factory(list)
+    tracks: dict[str, Track] = attrs.Factory(dict)  # A later line for the same number takes the place of an earlier.
     order_of_battle: dict[Member, Deployment] = attrs.Factory(dict)
     titled: dict[str, list[Member]] = attrs.Factory(dict)  # The named units and the cards, by title.
     last_holders: Variable | None = None

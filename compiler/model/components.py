@@ -124,7 +124,7 @@ class Family(Symbol):
 
 @attrs.define(eq=False, repr=False)
 class Variable(Symbol):
-    role: Literal["variable", "option", "named piece", "internal"]
+    role: Literal["variable", "option", "setting", "named piece", "internal"]
     type: Type = types.UNKNOWN
     keys: Signature = attrs.Factory(list)
     secret: bool = False

@@ -9,7 +9,7 @@ import attrs
 
 from scnc.compiler import ir, types
 from scnc.compiler.ir import Expr
-from scnc.compiler.model.symbols import Signature, Symbol
+from scnc.compiler.model.symbols import Module, Signature, Symbol
 from scnc.compiler.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.source import Span
@@ -77,6 +77,17 @@ class Value(Symbol):
     rows: list[Row] | None = None
     clauses: list[Clause] = attrs.Factory(list)
     node: syntax.Value | syntax.Table | None = attrs.field(default=None, kw_only=True)
+
+
+@attrs.frozen
+class Alarm:
+    """A rule set's own check. `cases` lists what it holds for, and each of `holes` lists a figure for each case."""
+
+    node: syntax.Alarm
+    module: Module
+    text: list[str | int]
+    cases: Value
+    holes: list[Value]
 
 
 @attrs.define(eq=False, repr=False)

@@ -14,7 +14,7 @@ from scnc.compiler.model.box import GameBox
 from scnc.compiler.model.components import Attribute, Enumeration, Family, Member, Variable
 from scnc.compiler.model.expressions import Typed
 from scnc.compiler.model.play import Action, Body, Ending, Event, Offer, Routine, Trigger
-from scnc.compiler.model.rules import Clause, Effect, Movement, Value
+from scnc.compiler.model.rules import Alarm, Clause, Effect, Movement, Value
 from scnc.compiler.model.symbols import Label, Module, Signature, Symbol
 from scnc.compiler.model.tests import Test, TestSwitches
 from scnc.compiler.model.usage import Usage
@@ -86,6 +86,7 @@ class Model:
     trails: dict[str, Variable] = attrs.Factory(dict)  # `came_from` and `entered_from` of each piece, if rules ask.
     exited: Variable | None = None  # For each piece, whether it has left the map, if any can.
     warnings: list[Diagnostic] = attrs.Factory(list)  # The checker's, which are reported with those of the analyses.
+    alarms: list[Alarm] = attrs.Factory(list)
     placements: list[Body] = attrs.Factory(list)
     setups: list[Body] = attrs.Factory(list)
     play: Body | None = None

@@ -10,7 +10,8 @@ from scnc.dsl.diagnostics import Mistake, Related
 def check_what_is_shown(model: Model) -> None:
     box, reader = model.box, SecretReader(model)
     on_counters = [value for values in box.shown.values() for value in values.values()]
-    for value in filter(None, (*on_counters, *(track.position for track in box.tracks), box.holder)):
+    on_tracks = [value for track in box.tracks.values() for value in (track.position, track.low, track.high)]
+    for value in filter(None, (*on_counters, *on_tracks, box.holder)):
         # A counter's values are shown only to those who know what it is.
         known = Known(is_shown=True, is_on_a_space=True) if value in on_counters else Known()
         arguments = ir.local_values(range(len(value.parameters)))

@@ -136,3 +136,13 @@ class Advice(Node):
     score: Expr
     label: Label | None
     condition: Condition
+
+
+@node
+class Alarm(Node):
+    """A rule set's own check: `warn` or `reject`."""
+
+    verb: str
+    label: Label
+    query: Expr | None
+    condition: Condition

@@ -79,4 +79,4 @@ class Track(Node):
     name: Name
     bounds: Expr | None
     label: Label | None
-    stops: tuple[Titled, ...] | None
+    stops: tuple[Titled | Name, ...] | None

@@ -92,6 +92,11 @@ class SecretWhenHeld(Node):
 
 
 @node
+class SecretFaceDown(Node):
+    pass
+
+
+@node
 class Show(Node):
     names: tuple[Name, ...]
 
@@ -123,6 +128,7 @@ class ExtendWith(Node):
 
 @node
 class Option(Node):
+    role: str
     name: Name
     type: TypeName
     default: Expr
