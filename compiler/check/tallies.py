@@ -71,12 +71,13 @@ def offers_by_phase(model: Model) -> Iterator[tuple[ir.Named, list[Offer]]]:
     """What is offered while each phase is the innermost, and lastly while none is running."""
     for routine in model.routines:
         if routine.member and routine.body:
-            yield ir.Named(routine.member), _offers_in(routine.body.code)
+            yield ir.Named(routine.member), offers_in(routine.body.code)
     outermost = [body for body in (*model.setups, model.play) if body]
-    yield ir.Named(model.no_phase), _offers_in(tuple(statement for body in outermost for statement in body.code))
+    yield ir.Named(model.no_phase), offers_in(tuple(statement for body in outermost for statement in body.code))
 
 
-def _offers_in(code: ir.Code) -> list[Offer]:
+def offers_in(code: ir.Code) -> list[Offer]:
+    """The offers of actions that this code makes, itself or in the sequences that it runs, but not in phases."""
     offers: list[Offer] = []
     entered: set[Routine] = set()
     pending = [code]

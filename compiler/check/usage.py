@@ -5,6 +5,8 @@ which actions are secret, sealed or on offer, which amendments can change. So th
 until then `did` and `is spent` are calls of values that have no base.
 """
 
+from collections.abc import Iterator
+
 from scnc.compiler import ir, types
 from scnc.compiler.check import tallies
 from scnc.compiler.check.duties import check_duties, settle_duty
@@ -16,7 +18,7 @@ from scnc.compiler.model import Action, Clause, Effect, Model, Typed, Value
 from scnc.compiler.model.usage import DidQuestion, Role, SpentQuestion
 from scnc.compiler.types import FLAG, Type
 from scnc.dsl import syntax
-from scnc.dsl.diagnostics import Mistake
+from scnc.dsl.diagnostics import Diagnostic, Mistake, warning
 from scnc.dsl.source import Span
 
 _SUBJECT = ir.Local(0)
@@ -45,6 +47,19 @@ def settle_usage(model: Model) -> None:
     for question in usage.questions:
         if isinstance(question, SpentQuestion):
             _answer(model, question)
+    model.warnings += _counted_outside_phases(model)
+
+
+def _counted_outside_phases(model: Model) -> Iterator[Diagnostic]:
+    """A count by phase never starts again where no phase is running. The set-up needs none, since it happens once."""
+    counted = {role.action for tally in model.usage.tallies if tally.period == "phase" for role in tally.uses}
+    for offer in tallies.offers_in(model.play.code) if counted and model.play else ():
+        if action := next((action for action in offer.actions if action in counted), None):
+            message = (
+                f"{action.name} is counted by phase, but no phase is running here, so its count never starts again"
+            )
+            help = "Put this line in a `phase`, or count by the name of a sequence, as in `once per Turn`."
+            yield warning("no-phase", message, offer.span, help)
 
 
 @check_expression.register

@@ -14,7 +14,7 @@ from scnc.compiler import ir, types
 from scnc.compiler.check import quotas, tallies
 from scnc.compiler.check.tallies import ACTOR
 from scnc.compiler.model import Action, Clause, Effect, Model, Offer, Parameter
-from scnc.compiler.model.usage import Duty, Quota, Role
+from scnc.compiler.model.usage import Duty, Role
 from scnc.compiler.modifiers import applies
 from scnc.compiler.units import ActionUnit, Function, calling, function_of
 
@@ -35,10 +35,22 @@ class _Stake:
     spent: ir.Expr
 
 
+@attrs.frozen
+class _Ration:
+    """What one limit means for one action: whether it `binds` a subject, has uses `left`, and `counts` this use."""
+
+    limit: ir.Number
+    role: Role
+    binds: ir.Expr
+    left: ir.Expr
+    counts: ir.Expr
+
+
 class DutyLowering:
     def __init__(self, model: Model, legality: Legality) -> None:
         self._model, self._legality = model, legality
         self._duties = model.usage.duties
+        self._rations = [*_limits_on_use(model), *_single_orders(model)] if self._duties else []
         self._lengths = {duty: self._length_of_a_play(duty) for duty in self._duties}
         self._options = {duty: self._ways_to_meet(duty) for duty in self._duties}
         self._rivals = {duty.role.action: self._rival(duty.role.action) for duty in self._duties}
@@ -55,16 +67,21 @@ class DutyLowering:
 
     # The ways to meet a duty
 
-    def _limits_on(self, action: Action) -> Iterator[tuple[ir.Number, Quota, Role]]:
-        for number, quota in enumerate(self._model.usage.quotas):
-            yield from ((ir.Number(number), quota, role) for role in quota.roles if role.action is action)
+    def _rations_of(self, action: Action) -> list[_Ration]:
+        return [ration for ration in self._rations if ration.role.action is action]
+
+    def _checks(self, duty: Duty) -> list[Clause]:
+        """The action's own rules. To change a piece's one order is no way to meet a further duty."""
+        action = duty.role.action
+        checks = [clause for clause in action.clauses if clause.effect in _CHECKS]
+        taken = (ir.Le(one.left, ir.Number(0)) for one in _single_orders(self._model) if one.role.action is action)
+        return checks + [_refusal(duty, Effect.FORBID, condition) for condition in taken]
 
     def _needs(self, duty: Duty) -> Iterator[tuple[Role, ir.Expr]]:
         """For each limit on the action, a list of what a play needs of it: one thing, or none if it does not bind."""
-        for number, quota, role in self._limits_on(duty.role.action):
-            left = quotas.uses_left(self._model, quota, role)
-            need = ir.list_of(number, role.subject, left, ir.Flag(duty.role.in_set))
-            yield role, ir.If(ir.all_of(_is_given(role), quotas.binds(quota, role)), ir.list_of(need), ir.EMPTY)
+        for ration in self._rations_of(duty.role.action):
+            need = ir.list_of(ration.limit, ration.role.subject, ration.left, ir.Flag(duty.role.in_set))
+            yield ration.role, ir.If(ir.all_of(_is_given(ration.role), ration.binds), ir.list_of(need), ir.EMPTY)
 
     def _length_of_a_play(self, duty: Duty) -> int:
         """Later parameters bear on no limit, so one way to fill them is as good as another."""
@@ -80,7 +97,7 @@ class DutyLowering:
     def _ways_to_meet(self, duty: Duty) -> Function:
         """Lists each play that meets an outstanding duty: the duty, what it needs, and the play."""
         role, action, outstanding = duty.role, duty.role.action, self._is_outstanding(duty)
-        checks = _checks(action)
+        checks = self._checks(duty)
         if role.in_set:
             condition = _of_the_play(role, ir.all_of(_is_given(role), outstanding))
         else:  # This spares the search all the subjects that are under no duty.
@@ -98,14 +115,14 @@ class DutyLowering:
     def _stakes(self, action: Action) -> Iterator[_Stake]:
         for duty in self._duties:
             obliged = duty.role.action
-            limits = [quota for _, quota, _ in self._limits_on(obliged)]
-            shared = [(number, quota, role) for number, quota, role in self._limits_on(action) if quota in limits]
+            limits = [ration.limit for ration in self._rations_of(obliged)]
+            shared = [ration for ration in self._rations_of(action) if ration.limit in limits]
             when = ir.YES if action is obliged else self._on_offer_together(action, obliged)
             if not shared or when == ir.NO:
                 continue
             spent: ir.Expr = ir.EMPTY
-            for number, quota, role in shared:
-                spent = ir.Join(spent, _for_each(role, quota.tally.uses[role], ir.list_of(number, role.subject)))
+            for one in shared:
+                spent = ir.Join(spent, _for_each(one.role, one.counts, ir.list_of(one.limit, one.role.subject)))
             met = _for_each(duty.role, ir.YES, duty.role.subject) if action is obliged else ir.EMPTY
             yield _Stake(duty, when, met, spent)
 
@@ -139,7 +156,7 @@ class DutyLowering:
         """The action with a number before its own parameters. It is legal only if its loss is below that number."""
         stakes = list(self._stakes(action))
         duty = next(duty for duty in self._duties if duty.role.action is action)
-        checks = [*_checks(action), _refusal(duty, Effect.FORBID, ir.Ge(self._loss(stakes), _BOUND))]
+        checks = [*self._checks(duty), _refusal(duty, Effect.FORBID, ir.Ge(self._loss(stakes), _BOUND))]
         if lasting := _lasting(action, stakes):
             checks.append(_refusal(duty, Effect.LIMIT, ir.Ge(self._loss(lasting), _BOUND)))
         bound = Parameter("bound", types.NUMBER, _BOUND.slot, checks[-1], ir.EMPTY)
@@ -153,8 +170,20 @@ class DutyLowering:
         return unit
 
 
-def _checks(action: Action) -> list[Clause]:
-    return [clause for clause in action.clauses if clause.effect in _CHECKS]
+def _limits_on_use(model: Model) -> Iterator[_Ration]:
+    for number, quota in enumerate(model.usage.quotas):
+        for role in quota.roles:
+            binds, left = quotas.binds(quota, role), quotas.uses_left(model, quota, role)
+            yield _Ration(ir.Number(number), role, binds, left, quota.tally.uses[role])
+
+
+def _single_orders(model: Model) -> Iterator[_Ration]:
+    """`with one order for each unit` rations the units, as a limit would."""
+    for number, offer in enumerate(model.offers, len(model.usage.quotas)):
+        for action in offer.actions if offer.one_order_for is not None else ():
+            piece = Role(action, 1)
+            has_one = ir.any_of(*(ir.Ordered(other, ACTOR, ir.list_of(piece.subject)) for other in offer.actions))
+            yield _Ration(ir.Number(number), piece, ir.YES, ir.If(has_one, ir.Number(0), ir.Number(1)), ir.YES)
 
 
 def _refusal(duty: Duty, effect: Effect, condition: ir.Expr) -> Clause:
