@@ -46,6 +46,7 @@ def test_an_expression_that_is_handed_the_state_has_a_reading():
     """Only a Reading shows a wrong `reads`. So this goes by the row's Python, and not by what the row declares."""
     only_spend_steps = {"numbers", "weighed", "without", "lines"}
     not_for_designers = {"answer", "easy_end", "named", "quiet", "row", "unaware", "witnesses"}
+    not_for_designers |= {"contested", "orders", "plays", "shortfall"}  # Only an action's legality holds these.
     untried = {"distance"}  # Only links between boxes change it, and generated scenarios change none.
     expressions = [row for row in INSTRUCTIONS.values() if row.result and row.python]
     handed_it = {row.name for row in expressions if re.search(r"(?<!charged\()\bs\b", row.python)}

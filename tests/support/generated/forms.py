@@ -125,6 +125,9 @@ CHANGING = {
     "flag": [
         "alarm",
         "during(Orders)",
+        "(<unit> did march this phase)",
+        "(<player> did not strike this Turn)",
+        "(<unit> is spent)",
         "(<space> in visited)",
         "(<unit> in <units>)",
         "(<unit> has Crate)",

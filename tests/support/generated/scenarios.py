@@ -260,6 +260,7 @@ def _actions(rules, effects, has_secrets):
 
         action strike(unit: Unit in Unit of actor, target: Unit in Unit at neighbours(unit)) "Strike" {{
           require "Not an enemy": target.controller != actor
+          only twice per Turn for each target
           {rules.knowing(unit="unit target").fill('require "No chance": <flag> or <flag>')}
           roll 1d6 as die
           {effects.knowing(unit="unit target", number="die").fill("raise struck(target, die + <number>); <statement>")}
@@ -271,6 +272,9 @@ def _actions(rules, effects, has_secrets):
           for member in group {{ set member.tired = no }}
           {grouped.fill("<statement>")}
         }}
+
+        limit strike, rally to 3 times per game for each unit in group
+        oblige strike for each unit "Guns must fire" if unit is Gun
 
         action pay "Pay the toll" {{
           require "It is paid": toll[Red] == 0
@@ -288,6 +292,7 @@ def _actions(rules, effects, has_secrets):
 
         action dig_in(unit: Unit in Unit of actor) "Dig in" {{
           require "Already ordered": not (actor ordered dig_in(unit))
+          only twice per phase
           {effects.knowing(unit="unit").fill("<effect>")}
         }}
     """

@@ -96,6 +96,11 @@ MAKINGS = {
     "pieces made in secret": _stored(
         _AGENTS, "repeat n times { place hidden Spy for Blue }", "count(Agent at reserve)"
     ),
+    "count of a secret action": Holding(
+        "make Blue choose one of scout in secret; REST",
+        "(if A1 did scout this game then 1 else 2)",
+        "action scout(space in [A1, B1]) { only once per game for each space }",
+    ),
     "sealed order": _local("allow each player to choose one of lead, order", _ORDERS),
     "secret sealed order": _local("allow each player to choose one of lead, order in secret", _ORDERS),
     "secret action's argument": _local(
