@@ -49,6 +49,12 @@ def is_in_reserve(model: Model, piece: ir.Expr) -> ir.Expr:
     return waits if model.exited is None else ir.all_of(waits, ir.Not(ir.Entry(model.exited, piece)))
 
 
+def no_longer_off_map(model: Model, piece: ir.Expr) -> ir.Code:
+    if model.exited is None:
+        return ()
+    return ir.when(ir.Entry(model.exited, piece), [ir.SetEntry(model.exited, piece, ir.NO)])
+
+
 def _off_map(scope: Scope, subject: Typed) -> Typed | None:
     return Typed(FLAG, is_off_map(scope.model, subject.code)) if subject.type.name == "piece" else None
 

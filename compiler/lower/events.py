@@ -2,8 +2,8 @@
 
 from scnc.compiler import ir
 from scnc.compiler.check.blocks import log, message
-from scnc.compiler.check.whereabouts import ENTERED_FROM
-from scnc.compiler.lower.moves import MoveLowering, back_on_the_map, noting, starting_afresh
+from scnc.compiler.check.whereabouts import ENTERED_FROM, no_longer_off_map
+from scnc.compiler.lower.moves import MoveLowering, noting, starting_afresh
 from scnc.compiler.lower.procedures import Procedures, own_arguments, types_of
 from scnc.compiler.model import Action, Event, Model, Trigger
 from scnc.compiler.modifiers import applies
@@ -45,7 +45,7 @@ class EventLowering:
         if event is self.built_in.step:
             return (
                 *noting(self.model, ENTERED_FROM, piece, ir.space_of(piece)),
-                *back_on_the_map(self.model, piece),
+                *no_longer_off_map(self.model, piece),
                 ir.Put(piece, space=ir.Local(1), holder=ir.NONE),
             )
         if event is self.built_in.removed:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from scnc.compiler import ir
 from scnc.compiler.check.blocks import fail, log, message
 from scnc.compiler.check.moving import told_together
-from scnc.compiler.check.whereabouts import CAME_FROM, ENTERED_FROM
+from scnc.compiler.check.whereabouts import CAME_FROM, ENTERED_FROM, no_longer_off_map
 from scnc.compiler.lower.procedures import Procedures
 from scnc.compiler.model import Event, Model
 from scnc.compiler.types import FLAG, NUMBER, PIECE, SPACE, list_of
@@ -30,16 +30,10 @@ def noting(model: Model, trail: str, piece: ir.Expr, space: ir.Expr) -> ir.Code:
     return (ir.SetEntry(model.trails[trail], piece, space),) if trail in model.trails else ()
 
 
-def back_on_the_map(model: Model, piece: ir.Expr) -> ir.Code:
-    if model.exited is None:
-        return ()
-    return ir.when(ir.Entry(model.exited, piece), [ir.SetEntry(model.exited, piece, ir.NO)])
-
-
 def starting_afresh(model: Model, piece: ir.Expr) -> ir.Code:
     """A piece that is placed has come from nowhere."""
     wiping = (statement for trail in model.trails for statement in noting(model, trail, piece, ir.NOWHERE))
-    return (*wiping, *back_on_the_map(model, piece))
+    return (*wiping, *no_longer_off_map(model, piece))
 
 
 class MoveLowering:
@@ -75,7 +69,7 @@ class MoveLowering:
         before = ir.If(ir.Gt(steps, ir.Number(1)), last_but_one, ir.space_of(piece))
         return (
             *noting(self.model, ENTERED_FROM, piece, before),
-            *back_on_the_map(self.model, piece),
+            *no_longer_off_map(self.model, piece),
             ir.Put(piece, ir.Last(route), ir.NONE),
         )
 
