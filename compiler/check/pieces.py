@@ -8,6 +8,7 @@ from scnc.compiler.check.expressions import attribute, no_attribute
 from scnc.compiler.check.names import check_piece_name
 from scnc.compiler.check.scope import Scope, quoted, symbol_named
 from scnc.compiler.check.steps import STEP_SETTINGS, held_or_removed, starting_step
+from scnc.compiler.check.whereabouts import no_longer_off_map
 from scnc.compiler.model import Bag, Deck, Family, Model, Pile, Typed, Variable
 from scnc.compiler.types import PIECE, PLAYER, SPACE, list_of
 from scnc.dsl import syntax
@@ -196,9 +197,8 @@ class _Placing:
         )
         uncover = () if self.node.hidden else ir.when(secret_when_held, face_up(piece))
         if self.where.type == types.RESERVE:
-            withdrawal = (
-                () if is_new else (*uncover, log(_WITHDRAWN, seen_by, piece), ir.Put(piece, ir.NOWHERE, ir.NONE))
-            )
+            leaving = (*uncover, log(_WITHDRAWN, seen_by, piece), ir.Put(piece, ir.NOWHERE, ir.NONE))
+            withdrawal = () if is_new else (*leaving, *no_longer_off_map(self.model, piece))
             return (*withdrawal, *into_pile(self.model, self.bag, piece)) if self.bag else withdrawal
         if self.taken_up is not None:
             placed = self.block.raising(self.model.built_in.placed, piece)
