@@ -15,6 +15,8 @@ from scnc.runtime.stored.values import IN_PLAY, KIND, NAME, RESERVE, STATUS, Pla
 class BoxView:
     def __init__(self, machine: Machine, state: State, seat: int) -> None:
         self.machine, self.state, self.seat, self.rules = machine, state, seat, state.rules
+        variables = enumerate(self.rules.tables.variables)
+        self._exits = next((index for index, one in variables if (one.role, one.name) == ("internal", "off_map")), None)
 
     @trusts_rules
     def _value(self, index: int, *arguments: Value) -> Plain:
@@ -30,6 +32,8 @@ class BoxView:
         family, found = rules.family(fields[KIND]), Json()
         if family.spent is not None:
             found["spent"] = self._value(family.spent, piece)
+        if fields[STATUS] == RESERVE and self._has_left_the_map(piece):
+            found["off_map"] = True
         is_plain = not (rules.titles.are_used or family.step_word or family.shown)
         if is_plain or not secrecy.knows_kind(self.state, self.seat, piece):
             return found
@@ -42,6 +46,10 @@ class BoxView:
         if family.shown and fields[STATUS] == IN_PLAY:
             found["face"] = found.get("face", {}) | {name: self._value(value, piece) for name, value in family.shown}
         return found
+
+    def _has_left_the_map(self, piece: int) -> bool:
+        """The engine keeps such a piece in reserve, and the compiler notes that it did not just wait there."""
+        return self._exits is not None and bool(self.state.entries(self._exits).get(piece))
 
     def piles(self) -> list[Json]:
         return [self._pile(pile) for pile in self.rules.tables.piles]

@@ -101,6 +101,7 @@ def _family(rules: Rules, family: Family) -> Json:
 
 def _kind(rules: Rules, index: int) -> Json:
     kind = rules.tables.kinds[index]
+    arrivals = (column for column in rules.tables.columns if (column.family, column.name) == (kind.family, "due#"))
     return {
         "name": rules.members["Kind"][index],
         "family": rules.family(index).name,
@@ -109,6 +110,7 @@ def _kind(rules: Rules, index: int) -> Json:
         "title": kind.title,
         "text": kind.text,
         "side": rules.notation.plain((), "Player", kind.side),
+        "due": next((column.values[index] for column in arrivals), 0) or None,
         "steps": [dict(side) for side in rules.sides[index]],
         "attributes": {
             column.name: rules.notation.plain((), column.type, column.values[index])
