@@ -11,6 +11,17 @@ def hand(deck: Deck, player: ir.Expr) -> Typed:
     return Typed(deck.contents.type, ir.Without(controlled, ir.Var(deck.on_table)))
 
 
+def into_another_hand(scope: Scope, card: ir.Expr) -> ir.Code:
+    """Just before a card is given away. Whoever knew what it is goes on knowing."""
+    hidden, holder = ir.PieceField.HIDDEN, ir.controller_of(card)
+    everyone = ir.members(scope.model.enums["Player"].members)
+    is_held = ir.Ne(holder, ir.Named(scope.model.nobody))
+    known_to_all = (ir.SetField(hidden, card, ir.YES), ir.Reveal(hidden, card, everyone))
+    return ir.when(
+        ir.Field(hidden, card), ir.when(is_held, (ir.Reveal(hidden, card, ir.list_of(holder)),)), known_to_all
+    )
+
+
 def part_of_deck(scope: Scope, deck: Deck, name: syntax.Name) -> Typed:
     if name.text == "pile":
         return Typed(deck.contents.type, ir.Var(deck.contents))
