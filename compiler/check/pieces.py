@@ -5,6 +5,7 @@ from scnc.compiler.check.assignments import assign
 from scnc.compiler.check.blocks import Block, appended, check_statement, fail, log, message
 from scnc.compiler.check.conditions import of_family
 from scnc.compiler.check.expressions import attribute, no_attribute
+from scnc.compiler.check.hands import into_another_hand
 from scnc.compiler.check.names import check_piece_name
 from scnc.compiler.check.scope import Scope, quoted, symbol_named
 from scnc.compiler.check.steps import STEP_SETTINGS, held_or_removed, starting_step
@@ -305,6 +306,6 @@ def _give(node: syntax.Give, block: Block) -> ir.Code:
     typed = Typed(block.scope.slots[piece.slot], piece)
     each = list(out_of_piles(block.scope, typed, regains_control=False))
     if block.scope.model.box.deck_of(typed.type.family):
-        each += face_down(piece)
+        each += into_another_hand(block.scope, piece)
     each += ir.when(ir.Ne(ir.controller_of(piece), player), handover)
     return (*code, ir.For(piece.slot, pieces, tuple(each)))

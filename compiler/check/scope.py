@@ -260,8 +260,8 @@ class Scope:
         # A hidden unit is made anew by each shuffle, so it is looked for. The latest that has gone was the real one.
         in_play, waiting, gone = (ir.Roster(typed.type.family, ir.NONE, status) for status in _WHERE_TO_LOOK)
         piece = ir.Local(self.slot(piece_type))
-        everywhere = ir.Join(ir.Join(in_play, waiting), ir.Reversed(gone))
-        return Typed(piece_type, ir.Find(piece.slot, everywhere, ir.Eq(ir.kind_of(piece), typed.code), piece))
+        is_it, places = ir.Eq(ir.kind_of(piece), typed.code), (ir.Join(in_play, waiting), ir.Reversed(gone))
+        return Typed(piece_type, ir.Otherwise(*(ir.Find(piece.slot, pieces, is_it, piece) for pieces in places)))
 
     def _by_name(self, typed: Typed, wanted: Type) -> Typed | None:
         """A name or a title can stand for several things: a kind, its one piece, its words, a face of a die."""

@@ -16,7 +16,17 @@ def pile(model: Model, pile: Pile) -> tables.Pile:
         contents=number(pile.contents),
         discards=number(pile.discards) if isinstance(pile, Deck) else None,
         on_table=number(pile.on_table) if isinstance(pile, Deck) else None,
+        stock=_stock(model, pile),
     )
+
+
+def _stock(model: Model, pile: Pile) -> tuple[tables.Stock, ...]:
+    if isinstance(pile, Deck) or not pile.family.secret:
+        return ()
+    from scnc.compiler.secrecy.stock import stock_of  # Not at the top, since most games have no secrets.
+
+    lots = stock_of(model, pile.family).items()
+    return tuple(tables.Stock(kind.index, owner.index, copies) for (kind, owner), copies in lots)
 
 
 def die(die: Die) -> tables.Die:

@@ -25,6 +25,7 @@ class Pile(Symbol):
 
 @attrs.define(eq=False, repr=False)
 class Bag(Pile):
+    was_seen: Variable | None = None  # Whether anyone has looked inside since it was shuffled.
     node: syntax.Bag = attrs.field(kw_only=True)
 
 

@@ -12,16 +12,21 @@ from typing import overload
 from scnc.runtime.stored.values import GONE, STATUS, Piece
 
 _PAGE = 1024
-_Page = dict[int, Piece]
+
+
+class Page(dict[int, Piece]):
+    """It never changes, so samples need to go through it only once: see seats/remade.py."""
+
+    for_samples: tuple[Page, list[int]] | None = None
 
 
 class ArchivedPieces(Sequence[Piece]):
     """Stands in for the list of pieces. `recent` has all that are in the game, oldest first, and some that are not."""
 
-    __slots__ = ("_count", "_pages", "recent")
+    __slots__ = ("_count", "pages", "recent")
 
-    def __init__(self, recent: dict[int, Piece], pages: dict[int, _Page], count: int) -> None:
-        self.recent, self._pages, self._count = recent, pages, count
+    def __init__(self, recent: dict[int, Piece], pages: dict[int, Page], count: int) -> None:
+        self.recent, self.pages, self._count = recent, pages, count
 
     @classmethod
     def of(cls, pieces: list[Piece] | ArchivedPieces) -> ArchivedPieces:
@@ -29,16 +34,16 @@ class ArchivedPieces(Sequence[Piece]):
         if isinstance(pieces, list):
             pieces = cls(dict(enumerate(pieces)), {}, len(pieces))
         staying: dict[int, Piece] = {}
-        rewritten: dict[int, _Page] = {}
+        rewritten: dict[int, Page] = {}
         for piece, fields in pieces.recent.items():
             if fields[STATUS] != GONE:
                 staying[piece] = fields
                 continue
             page = piece // _PAGE
             if page not in rewritten:
-                rewritten[page] = dict(pieces._pages.get(page, {}))
+                rewritten[page] = Page(pieces.pages.get(page, {}))
             rewritten[page][piece] = fields
-        return cls(staying, pieces._pages | rewritten, len(pieces))
+        return cls(staying, pieces.pages | rewritten, len(pieces))
 
     @overload
     def __getitem__(self, piece: int) -> Piece: ...
@@ -47,7 +52,7 @@ class ArchivedPieces(Sequence[Piece]):
     def __getitem__(self, piece: int | slice) -> Piece | Sequence[Piece]:
         if isinstance(piece, slice):
             return list(self)[piece]
-        return self.recent.get(piece) or self._pages[piece // _PAGE][piece]
+        return self.recent.get(piece) or self.pages[piece // _PAGE][piece]
 
     def __setitem__(self, piece: int, fields: Piece) -> None:
         self.recent[piece] = fields
@@ -63,4 +68,4 @@ class ArchivedPieces(Sequence[Piece]):
         self._count += 1
 
     def copy(self) -> ArchivedPieces:
-        return ArchivedPieces(self.recent.copy(), self._pages, self._count)
+        return ArchivedPieces(self.recent.copy(), self.pages, self._count)

@@ -20,7 +20,9 @@ def read_piece(state: State, seat: int, word: str) -> int:
     piece = state.names.get(word)
     if piece is not None and not state.pieces[piece][HIDDEN]:
         return piece
-    seen = {fields[NAME]: piece for piece, fields in enumerate(state.pieces) if sees_piece(state, seat, piece)}
+    # A game that shuffles has thousands of pieces in its archive, and they have lost their names.
+    pieces = state.unarchived() if state.rules.tables.piles else enumerate(state.pieces)
+    seen = {fields[NAME]: piece for piece, fields in pieces if sees_piece(state, seat, piece)}
     return look_up(word, _by_kind(state, seat) | seen if state.rules.titles.are_used else seen, "piece")
 
 

@@ -43,6 +43,7 @@ _LARGEST_POSITION_CACHE = 10_000
 _NOTHING_SEARCHED: frozenset[int] = frozenset()
 _QUICK_TO_COPY = 64  # Entries of a dictionary.
 _GONE_BEFORE_ARCHIVING = 4096
+_REMADE_BEFORE_ARCHIVING = 256  # Where each shuffle does away with a whole deck.
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -218,7 +219,8 @@ class State:
         return next((piece for piece, fields in enumerate(self.pieces) if fields[NAME] == name), None)
 
     def archive_if_due(self) -> None:
-        if self.gone - self.archived > max(_GONE_BEFORE_ARCHIVING, len(self.pieces) - self.gone):
+        fewest = _REMADE_BEFORE_ARCHIVING if self.rules.tables.piles else _GONE_BEFORE_ARCHIVING
+        if self.gone - self.archived > max(fewest, len(self.pieces) - self.gone):
             self.pieces = ArchivedPieces.of(self.pieces)
             self.archived = self.gone
             self.names = {fields[NAME]: piece for piece, fields in self.unarchived()}

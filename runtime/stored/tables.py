@@ -120,6 +120,14 @@ class Ending:
 # The rest of the box, all of format 2
 
 
+class Stock(NamedTuple):
+    """Pieces that every game starts with."""
+
+    kind: Annotated[int, "kinds"]
+    owner: Annotated[int, "Player"]
+    copies: int
+
+
 @attrs.frozen(kw_only=True, eq=False, repr=False)
 class Pile:
     """A deck or a bag. Each of its variables lists pieces, and a bag has only the first."""
@@ -130,6 +138,7 @@ class Pile:
     contents: VariableIndex
     discards: VariableIndex | None = None
     on_table: VariableIndex | None = None
+    stock: tuple[Stock, ...] = ()  # Of a bag's whole family, if that is secret.
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)

@@ -28,7 +28,7 @@ from scnc.runtime.stored.verify_code import SLOTS, check_code
 
 _INDEXED_TABLES = (
     "files", "positions", "clauses", "messages", "families", "columns", "variables", "functions", "procedures",
-    "movements", "actions", "offers", "endings", "values",
+    "movements", "actions", "offers", "endings", "values", "kinds",
 )  # fmt: skip
 _REQUIRED_ENUMS = ("Player", "Terrain", "Direction", "Phase", "Region", "Kind")
 
