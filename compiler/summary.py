@@ -51,7 +51,7 @@ def summarise(file: str, compilation: Compilation, strict: bool = False) -> Summ
     if campaign := compilation.campaign:
         contents = {"chapters": len(campaign.chapters), "advantages": len(campaign.advantages)}
     elif model and compilation.program:
-        triggers = sum(isinstance(trigger.node, syntax.Trigger) for trigger in model.triggers)
+        triggers = sum(isinstance(one.node, syntax.Trigger) and not one.name.endswith("#") for one in model.triggers)
         if is_rule_set(model.main):
             values = sum(value.node is not None and value.module is not model.modules[0] for value in model.values)
             actions = sum(action.done is not None for action in model.actions)

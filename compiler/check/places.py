@@ -164,6 +164,7 @@ def _held_by_last(model: Model, places: Places) -> None:
         references = len(model.references)
         trigger, scope = listen(Scope(model, model.modules[0]), node, happening)
         del model.references[references:]  # Nobody wrote these words.
+        trigger.name = "holder#"  # Reports leave out the compiler's own.
         is_taken = ir.all_of(
             ir.In(space, spaces_listed(places.titles)),
             ir.is_of_family(ir.kind_of(piece), places.taker) if places.taker else ir.YES,

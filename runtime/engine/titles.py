@@ -33,7 +33,13 @@ class Titles:
     def in_action(self, pieces: Sequence[Piece], text: str, known: Sequence[int]) -> str:
         shown = {pieces[piece][NAME]: self.of_known(pieces[piece]) for piece in known}
         verb, space, rest = text.partition(" ")
-        return verb + space + re.sub(r"[^\s\[\]]+", lambda word: shown.get(word[0]) or self.of_name(word[0]), rest)
+
+        def called(word: re.Match[str]) -> str:
+            return shown.get(word[0]) or self.of_name(word[0])
+
+        # Titles have spaces of their own, so commas part the members of a set.
+        rest = re.sub(r"\[[^\]]*\]", lambda members: members[0].replace(" ", ", "), rest)
+        return verb + space + re.sub(r"[^\s,\[\]]+", called, rest)
 
 
 def is_opaque(name: str) -> bool:

@@ -95,7 +95,7 @@ def _trigger(rules: Rules, trigger: Trigger) -> Json:
 
 def _family(rules: Rules, family: Family) -> Json:
     attributes = [_stored(rules, field) for field in family.fields if not is_internal(field.name)]
-    shown = {"show": list(family.show), "step_word": family.step_word}
+    shown = {"show": list(family.show), "step_word": family.step_word, "can_be_spent": family.spent is not None}
     return {"name": family.name, "label": family.label, **shown, "attributes": attributes}
 
 
