@@ -89,8 +89,13 @@ def _resetting(stored: Variable | Attribute, procedure: Procedure) -> ir.Code:
         return (*_concealing(stored, ir.NONE), ir.Set(stored, stored.initial))
     piece = ir.Local(procedure.new_slot(types.piece_of(stored.family)))
     reset = (*_concealing(stored, piece), ir.SetField(stored, piece, stored.initial))
-    statuses = (ir.Status.IN_PLAY, ir.Status.RESERVE)
-    return tuple(ir.For(piece.slot, ir.Roster(stored.family, ir.NONE, status), reset) for status in statuses)
+    rosters: list[ir.Expr] = [
+        ir.Roster(stored.family, ir.NONE, status) for status in (ir.Status.IN_PLAY, ir.Status.RESERVE)
+    ]
+    if not stored.secret:  # Most pieces have not changed, and it is quicker to pick out the others than to set all.
+        has_changed = ir.Not(ir.Eq(ir.Field(stored, piece), stored.initial))
+        rosters = [ir.Collect(piece.slot, roster, has_changed, piece) for roster in rosters]
+    return tuple(ir.For(piece.slot, roster, reset) for roster in rosters)
 
 
 def _concealing(stored: Variable | Attribute, key: ir.Expr) -> ir.Code:
