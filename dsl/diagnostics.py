@@ -166,8 +166,11 @@ def _underlined(span: Span) -> tuple[str, int, int]:
 def nearest(word: str, candidates: Iterable[str]) -> str | None:
     """The candidate that `word` is most likely a slip for, if any is close enough."""
     by_case = {candidate.casefold(): candidate for candidate in sorted(candidates) if candidate != word}
-    close = difflib.get_close_matches(word.casefold()[:80], by_case, n=1, cutoff=0.66)
-    return by_case[close[0]] if close else None
+    close = difflib.get_close_matches(word.casefold()[:80], by_case, n=3, cutoff=0.66)
+    swapped = [
+        name for name in close if sorted(name) == sorted(word.casefold())
+    ]  # The right letters, in another order.
+    return by_case[(swapped or close)[0]] if close else None
 
 
 def unknown(what: str, word: str, span: Span, candidates: Iterable[str], otherwise: str | None = None) -> Mistake:

@@ -31,6 +31,7 @@ _ADVICE: dict[str, str] = {
     FaultCode.NO_COUNTER_LEFT: "Place fewer of them, or raise the number in the `counters` column.",
     FaultCode.NO_ANSWER: "No choice meets all of its requirements. Loosen one, such as a budget, or offer more.",
     FaultCode.OUT_OF_STEPS: "Look for a trigger that sets itself off, or a loop in which nobody has anything to do.",
+    FaultCode.EMPTY_PILE: "Deal fewer, or say what happens then: `reshuffle when empty`, or `when empty { }`.",
     FaultCode.NO_ENDING: "Let a player act in it with `allow`, and finish it with `end`.",
 }
 

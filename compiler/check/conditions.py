@@ -232,6 +232,14 @@ def _present_and_described(scope: Scope, subject: Typed, name: syntax.Name, node
     return Typed(FLAG, test, proved)
 
 
+def _could_describe(symbol: Symbol, subject: types.Type) -> bool:
+    """Whether `x is NAME` would make sense, which makes it a name to suggest for a misspelt one."""
+    subject = subject.inner if subject.name == "maybe" else subject
+    if subject.name in ("piece", "Kind"):
+        return _is_family_or_kind(symbol)
+    return isinstance(symbol, Member) and types.common(symbol.type, subject) is not None
+
+
 def described(scope: Scope, subject: Typed, name: syntax.Name, node: syntax.Is) -> Typed:
     """`subject is name`: a family, a yes-or-no attribute or value, or something to compare with."""
     kind = subject.type
@@ -253,7 +261,7 @@ def described(scope: Scope, subject: Typed, name: syntax.Name, node: syntax.Is) 
         raise Mistake("wrong-type", f"{name.text} is {trait.type.spoken()}, not yes or no", name.span, help)
     may_be_a_hex = name.text[-1].isdigit()
     if not is_known and not may_be_a_hex:
-        others = tuple(other.name for other in scope.module.visible.values() if isinstance(other, Member | Family))
+        others = tuple(other.name for other in scope.module.visible.values() if _could_describe(other, kind))
         raise no_attribute(scope, subject, name, node.subject, (*others, *scope.names))
     return equal(*_comparable(scope, subject, scope.check(name)), node)
 

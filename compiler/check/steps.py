@@ -9,7 +9,7 @@ from scnc.compiler.check.conditions import of_family
 from scnc.compiler.check.expressions import DERIVED_ATTRIBUTES
 from scnc.compiler.check.scope import Scope, quoted
 from scnc.compiler.model import Body, Family, HeldFire, Member, Model, Typed
-from scnc.compiler.types import FLAG, NUMBER, PIECE, counted, list_of
+from scnc.compiler.types import FLAG, NUMBER, PIECE, counted, list_of, piece_of
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
 from scnc.dsl.source import Span
@@ -158,7 +158,9 @@ def step_lacked(kind: Member, span: Span) -> Mistake:
 def _turn_over(node: syntax.TurnOver, block: Block) -> ir.Code:
     scope, code = block.scope, list[ir.Statement]()
     pieces = scope.one_or_many(node.pieces, PIECE)
-    piece = Typed(pieces.type.inner, ir.Local(scope.slot(pieces.type.inner)))
+    written = scope.model.type_of[node.pieces]
+    piece_type = piece_of((written.item or written).family)
+    piece = Typed(piece_type, ir.Local(scope.slot(piece_type)))
     if node.verb == "flip":
         each = _flipping(block, node, piece)
     else:

@@ -10,6 +10,7 @@ traceback tells them apart, at no cost until something fails. Such an error is t
 """
 
 import inspect
+import re
 import traceback
 from collections.abc import Sequence
 from types import FrameType
@@ -47,10 +48,16 @@ def _as_fault(failure: BaseException, state: State, ours: Sequence[FrameType], i
     if not ours:
         if isinstance(failure, ZeroDivisionError):
             return Fault(FaultCode.DIVISION_BY_ZERO, "this divides by zero")
-        is_misuse = isinstance(failure, UnboundLocalError) or _can_come_of_a_value(failure)
+        is_misuse = _reads_an_empty_slot(failure) or _can_come_of_a_value(failure)
     else:
         is_misuse = _can_come_of_a_value(failure) and _met_a_wrong_value(_latest_state(ours, state), ours, in_rules)
     return Fault(FaultCode.WRONG_TYPE, _WRONG_TYPE) if is_misuse else None
+
+
+def _reads_an_empty_slot(failure: BaseException) -> bool:
+    """Only a hand-made Program can. If no code at all fills the slot, Python takes its name for a global's."""
+    is_never_filled = isinstance(failure, NameError) and re.fullmatch("v[0-9]+", failure.name or "") is not None
+    return is_never_filled or isinstance(failure, UnboundLocalError)
 
 
 def _can_come_of_a_value(failure: BaseException) -> bool:

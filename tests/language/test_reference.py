@@ -9,6 +9,8 @@ from scnc.frontends.printing.rulebook.groups import FUNCTION_GROUPS
 from scnc.frontends.printing.rulebook.nouns import FUNCTION_NOUNS
 from support import ROOT
 
+REFERENCE = ["language.md", *(f"language/{page.name}" for page in (ROOT / "docs" / "language").glob("*.md"))]
+
 
 def code_in(*pages):
     text = "".join((ROOT / "docs" / name).read_text("utf-8") for name in pages)
@@ -20,13 +22,13 @@ def names_called_in(code):
 
 
 def test_the_manual_shows_every_keyword():
-    shown = set(re.findall(r"\w+", code_in("language.md", "campaigns.md")))
+    shown = set(re.findall(r"\w+", code_in(*REFERENCE, "campaigns.md")))
     assert set(filter(str.isalpha, terminals())) - shown == set()
 
 
 def test_the_manual_shows_a_call_of_every_function():
     listed_together = {"all", "count", "last", "sum"}
-    assert BUILT_IN.keys() - names_called_in(code_in("language.md")) - listed_together == set()
+    assert BUILT_IN.keys() - names_called_in(code_in(*REFERENCE)) - listed_together == set()
 
 
 def test_an_editor_can_describe_every_function():
