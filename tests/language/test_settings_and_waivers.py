@@ -34,7 +34,7 @@ def said(problem):
         ('use weather with rain_from = 1\noption fog_from: number = 2 "Fog"', "with rain_from = 1, fog_from = 2"),
         ('use classic\nwaive "A unit mooves only once"', 'The nearest is "A unit moves only once a turn"'),
         ('use classic\nwaive "only once a turn"', "3 rules have these words"),
-        ('use classic\nwaive "A unit may not enter a hex that the enemy holds"', "Their labels are the same"),
+        ('forbid may_stand "Full"\nforbid may_stand "Full"\nwaive "Full"', "Their labels are the same"),
         ('use classic\nwaive " "', "does not say which rule"),
         ('use classic\nwaive "The combat results table"', "describe a definition"),
         ('use classic\nwaive "No enemy is there"', "it lists what target may be"),
