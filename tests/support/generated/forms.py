@@ -228,6 +228,11 @@ READINGS = {
     "other_field": Reading("Rival.wear", "set Rival.wear = (Rival.wear + 1) mod 3"),
     "every_field": Reading("sum(other.wear for other in Unit)", "set unit.wear = (unit.wear + 1) mod 3"),
     "whereabouts": Reading("unit.column + unit.row", _SHIFT),
+    "trail": Reading("unit.came_from.column + unit.entered_from.row", "move (Unit of actor at unit) along [A1, space]"),
+    "off_map": Reading(
+        "count(Unit at off_map)",
+        "if any(Unit at off_map) { place (Unit at off_map) at Camp } else { move first(1, Horse) off the map }",
+    ),
     "controller": Reading("(if unit.controller == Red then 1 else 0)", "give unit to opponent(unit.controller)"),
     "reach": Reading("count(reach(wading(unit)))", _TOLL),
     "route": Reading("count(path(wading(unit), space))", _TOLL),

@@ -17,6 +17,8 @@ _HEEDING = [
     ("may_cross = ({} + from.row) mod 2 == 0", "to"),
     ("may_enter = ({} + space.row) mod 2 == 0", "space"),
     ("must_stop = ({}) mod 2 == 0", "space"),
+    ("must_stop = ({} + from.row) mod 2 == 0", "to"),
+    ("exactly = 1 + ({}) mod 2", "B2"),
     ("may_end = ({}) mod 2 == 0", "space"),
     ("end_cost = 2 * (({}) mod 2)", "space"),
 ]

@@ -166,6 +166,16 @@ CONSULTATIONS = {
     "step's trigger": Consultation(
         _probe("move Runner along [B1, C1]"), "when a Pawn enters B1 if SECRET == 1 { stop moving }"
     ),
+    "step's trigger, for a stack": Consultation(
+        _probe("move [Runner] along [B1, C1]"), "when a Pawn enters B1 if SECRET == 1 { stop moving }"
+    ),
+    "step that ends a move": Consultation(
+        _probe("set tally = count(reach(running(Runner)))"),
+        "movement running(pawn: Pawn) { allowance = 2; must_stop = from.column == SECRET }",
+    ),
+    "exact distance": Consultation(
+        _probe("set tally = count(reach(running(Runner)))"), "movement running(pawn: Pawn) { exactly = SECRET }"
+    ),
     "ending": Consultation(
         _probe("set tally = guess"), 'ending Found "Found" if tally > 0 and tally == SECRET: Red wins'
     ),
