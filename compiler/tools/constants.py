@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from scnc.compiler import ir
 from scnc.compiler.check.constants import plain
-from scnc.compiler.model import Attribute, Member, Row
+from scnc.compiler.model import Attribute, Member, Places, Row
 
 # As a Program stores a value. A member or a space is its number.
 Constant: TypeAlias = "bool | int | str | list[Constant] | None"
@@ -15,7 +15,7 @@ def column_values(kind: Member) -> dict[Attribute, Constant]:
     if kind.type.family is None:
         return {}
     values: dict[Attribute, Constant] = {}
-    for column in kind.type.family.attributes:
+    for column in kind.type.family.declared_attributes:
         cell = column.values.get(kind.index, column.initial)
         is_missing = isinstance(cell, ir.Unknown)
         if column.is_column and not column.broken and not is_missing:
@@ -26,3 +26,9 @@ def column_values(kind: Member) -> dict[Attribute, Constant]:
 def figure_of(row: Row) -> int | None:
     """What a row of a table of numbers or flags gives, unless that has to be worked out."""
     return row.result.value if isinstance(row.result, ir.Number | ir.Flag) else None
+
+
+def first_holder(places: Places, space: int) -> Member | None:
+    """Who holds a place as the game begins, if its row says."""
+    holder = places.first_holders.get(space)
+    return holder.member if isinstance(holder, ir.Named) else None

@@ -11,7 +11,7 @@ from scnc.frontends.printing.rulebook.components import record_rows
 from scnc.frontends.printing.rulebook.labels import is_ruling, worded
 from scnc.frontends.printing.rulebook.page import Item, tag
 from scnc.frontends.printing.rulebook.steps import REFEREE
-from scnc.frontends.printing.rulebook.voice import Book, Voice
+from scnc.frontends.printing.rulebook.voice import Book, Voice, family_noun
 from scnc.runtime.records import Json
 
 _ORDER_LINES = 12
@@ -46,7 +46,7 @@ def _goals(book: Book, player: str) -> str:
     """The endings that name this player as the winner, or that anyone may win."""
     voice, names = Voice(book), {other.name for other in book.model.players}
     found = []
-    for ending in book.model.endings:
+    for ending in book.endings:
         outcome = ending.node.outcome
         if isinstance(outcome, syntax.PlayerOutcome):
             named = {symbol.name for symbol in book.mentions(outcome.players)} & names
@@ -54,7 +54,11 @@ def _goals(book: Book, player: str) -> str:
                 item = rules.ending(ending, voice)
                 found.append(Item(item.text, title=item.title, ruling=item.ruling))
     notes = (note.label for note in victory_notes(book.model.main))
-    found += [Item(worded(own), ruling=is_ruling(own)) for own in notes if worded(own).startswith(f"{spaced(player)} ")]
+    found += [
+        Item(worded(own, book), ruling=is_ruling(own))
+        for own in notes
+        if worded(own, book).startswith(f"{spaced(player)} ")
+    ]
     return tag("h3", "How you can win") + page.listing(found) if found else ""
 
 
@@ -90,12 +94,14 @@ def _to_name(book: Book, action: Action) -> str:
 def _forms(book: Book, player: str) -> str:
     hidden = []
     for family in book.model.families:
-        name = words.plural(words.common(family.name))
-        if family.secret:
+        name = words.plural(family_noun(family))
+        if family.is_deck:
+            hidden.append(Item(f"only you may look at the {name} in your hand, though others may count them"))
+        elif family.secret:
             hidden.append(Item(f"only you may look at your face-down {name}"))
         if family.secret_when_held:
             hidden.append(Item(f"only you know which of your {name} each piece holds, though others may count them"))
-        if kept := [words.common(entry.name) for entry in family.attributes if entry.secret]:
+        if kept := [words.common(entry.name) for entry in family.declared_attributes if entry.secret]:
             hidden.append(Item(f"only you know the {words.listed(kept)} of the {name} that you control"))
     found = tag("h3", "What others cannot see") + page.listing(hidden) if hidden else ""
     offers = [offer for offer in book.model.offers if offer.sealed or offer.secret]
@@ -104,7 +110,7 @@ def _forms(book: Book, player: str) -> str:
     if actions := list(dict.fromkeys(action for offer in offers for action in offer.actions)):
         orders = [
             Item(
-                words.sentence(words.quoted(action.label.text)),
+                words.sentence(book.filled(action.label.text)),
                 title=words.common(action.name),
                 detail=_to_name(book, action),
             )

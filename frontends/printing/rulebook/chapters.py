@@ -5,7 +5,8 @@ import attrs
 from scnc.compiler.tools.model import Action, Clause, Module, Routine, Symbol, Value
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
-from scnc.frontends.printing.rulebook import charts, page, rules, words
+from scnc.frontends.printing.rulebook import charts, limits, page, rules, words
+from scnc.frontends.printing.rulebook.claims import condition
 from scnc.frontends.printing.rulebook.digest import digest, is_cut
 from scnc.frontends.printing.rulebook.labels import is_retort, is_ruling, worded
 from scnc.frontends.printing.rulebook.muster import mustered
@@ -13,7 +14,8 @@ from scnc.frontends.printing.rulebook.page import Item
 from scnc.frontends.printing.rulebook.voice import Book, Voice
 
 _Defined = (syntax.Value, syntax.Table, syntax.Movement, syntax.Action, syntax.Event, syntax.Routine)
-_ROOTS = (syntax.Main, syntax.Trigger, syntax.Ending, syntax.ExtendWith, syntax.Waive)
+_ROOTS = (syntax.Main, syntax.Trigger, syntax.Ending, syntax.ExtendWith, syntax.Waive, syntax.WaiveByLabel)
+_ROOTS_IN_TABLES = (syntax.Card, syntax.WhenEmpty, syntax.HeldBy)
 _DEEPEST_OUTLINE = 4
 
 
@@ -60,6 +62,9 @@ class Chapters:
         standing = self.model.modules[0].own["may_stand"]
         assert isinstance(standing, Value)
         pending: list[syntax.Node] = [node for node in self.book.declarations if isinstance(node, _ROOTS)]
+        lines = (line for node in self.book.declarations for line in syntax.children(node))
+        pending += [line for line in lines if isinstance(line, _ROOTS_IN_TABLES)]
+        pending += [node for node in self.book.declarations if isinstance(node, syntax.Track)]
         pending += [clause.node for clause in standing.clauses if clause.node]
         found: set[Symbol] = {standing}
         while pending:
@@ -67,7 +72,12 @@ class Chapters:
                 found.add(symbol)
                 if isinstance(symbol.node, _Defined):
                     clauses = [clause.node for clause in _clauses_of(symbol) if clause.effect != "advice"]
-                    related = (symbol.node, self.book.replacements.get(symbol.node), *clauses)
+                    related = (
+                        symbol.node,
+                        self.book.replacements.get(symbol.node),
+                        *clauses,
+                        *self.book.extensions(symbol),
+                    )
                     pending += [node for node in related if node]
         if self.model.play is None:  # A rule set by itself: all of it is on offer.
             found |= {symbol for module in self.model.modules for symbol in module.own.values()}
@@ -111,15 +121,18 @@ class Chapters:
     def victory(self) -> list[Section]:
         """The scenario's sections about victory, whole and in their own order, and every other ending."""
         endings: dict[syntax.Node, Entry] = {
-            ending.node: entry(rules.ending(ending, self.voice)) for ending in self.model.endings
+            ending.node: entry(rules.ending(ending, self.voice)) for ending in self.book.endings
         }
         own = [
-            Section(title, [said for node in nodes if (said := endings.pop(node, None) or self._entry(node))])
+            Section(
+                self.book.filled(title),
+                [said for node in nodes if (said := endings.pop(node, None) or self._entry(node))],
+            )
             for title, nodes in _victory_sections(self.model.main)
         ]
         together = "If several endings come about at once, all their winners win and all their points are scored."
         rest = list(endings.values())
-        if len(self.model.endings) > 1:
+        if len(self.book.endings) > 1:
             rest.append(Entry(page.paragraph(together)))
         return [Section("", own[0].entries + rest)] if len(own) == 1 else [Section("", rest), *own]
 
@@ -136,20 +149,34 @@ class Chapters:
             moved = module is self.model.main and place == 0
             for_bots = not ruled and any(isinstance(node, syntax.Advice) for node in nodes)
             kept = (said for node, said in made.items() if not ((moved or for_bots) and isinstance(node, syntax.Note)))
-            found.append(Section(title, [said for said in kept if said]))
+            found.append(Section(self.book.filled(title), [said for said in kept if said]))
         return found if has_rules or module is self.model.main or not module.declarations(syntax.Advice) else []
 
     def _entry(self, node: syntax.Node) -> Entry | None:
         voice = self.voice
+        if node in self.book.lifted:
+            return None
         if isinstance(node, syntax.Note):
-            return _note(node)
+            return Entry(page.rule(Item(worded(node.label, self.book), ruling=is_ruling(node.label))))
+        if isinstance(node, syntax.WaiveByLabel):
+            # A shipped rule set that takes back a rule of another has nothing to tell: that rule is not printed.
+            is_moot = node.span.source not in self.book.own and not condition(node.condition, voice)
+            return None if is_moot else entry(rules.waiver_by_label(node, voice))
+        if isinstance(node, syntax.Limit):
+            actions = [self.book.symbols[name.span] for name in node.actions]
+            is_elsewhere = any(one in self.in_force and not rules.is_beside(node, one, self.book) for one in actions)
+            return (
+                entry(limits.quota(node.quota, voice)) if is_elsewhere and node.quota not in self.book.lifted else None
+            )
         if isinstance(node, syntax.Enum | syntax.ExtendWith):
-            key = rules.members(node.members if isinstance(node, syntax.Enum) else node.additions)
+            key = rules.members(node.members if isinstance(node, syntax.Enum) else node.additions, voice)
             return Entry(page.listing(key)) if key else None
         if isinstance(node, _Defined):
             symbol = self.book.symbols[node.name.span]
             if symbol in self.outlined or symbol not in self.in_force:
                 return None
+            if self.book.is_slot(symbol):
+                return Entry(helper=symbol)
             worded_inside = isinstance(node, syntax.Routine) and any(map(_involves_players, syntax.walk(node)))
             worded_inside = worded_inside and symbol not in self.book.spelt_out
             speaks = symbol.label.text or worded_inside or isinstance(node, syntax.Table) or _clauses_of(symbol)
@@ -162,7 +189,7 @@ class Chapters:
             return self.defined(symbol) if (speaks or played) and not shipped else Entry(helper=symbol)
         if isinstance(node, rules.Amendment):
             target = self.book.symbols[node.target.name.span]
-            if target not in self.in_force:
+            if target not in self.in_force or target.node in self.book.lifted:
                 return None
             beside = isinstance(target, Value | Action) and rules.is_beside(node, target, self.book)
             title = spaced(target.name) if is_retort(node.label) else ""
@@ -172,6 +199,7 @@ class Chapters:
         if isinstance(node, syntax.ReplaceBlock | syntax.ReplaceValue):
             replaced = self.book.symbols[node.name.span]
             idle = isinstance(replaced.node, _Defined) and replaced not in self.in_force
+            idle |= self.book.is_slot(replaced) or replaced.node in self.book.lifted
             return None if idle else entry(rules.replacement(node, voice))
         return None
 
@@ -188,10 +216,6 @@ def _clauses_of(symbol: Symbol) -> list[Clause]:
 
 def _involves_players(node: syntax.Node) -> bool:
     return isinstance(node, syntax.Ask | syntax.RollTotal) or (isinstance(node, syntax.Label) and is_ruling(node))
-
-
-def _note(node: syntax.Note) -> Entry:
-    return Entry(page.rule(Item(worded(node.label), ruling=is_ruling(node.label))))
 
 
 def victory_notes(module: Module) -> list[syntax.Note]:
@@ -211,7 +235,7 @@ def _sections_of(module: Module) -> list[tuple[str, list[syntax.Node]]]:
     found: list[tuple[str, list[syntax.Node]]] = [("", [])]
     for node in module.parsed.declarations:
         if isinstance(node, syntax.Note) and node.role == "section":
-            found.append((worded(node.label), []))
+            found.append((node.label.words.text, []))
         elif not isinstance(node, syntax.Note) or node.role == "note":
             found[-1][1].append(node)
     return found

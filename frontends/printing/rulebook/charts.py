@@ -16,6 +16,8 @@ from scnc.frontends.printing.rulebook.page import Item, markup
 from scnc.frontends.printing.rulebook.voice import Book, Voice
 from scnc.runtime.records import Json
 
+_REDUCING = "a piece loses a {0} when it is reduced, and regains one when restored. Losing its last removes it"
+
 
 def shown(value: object) -> str:
     """A value as `Program.describe()` gives it."""
@@ -26,33 +28,51 @@ def shown(value: object) -> str:
     return words.quoted(spaced(value)) if isinstance(value, str) else str(value)
 
 
+def title(kind: Json) -> str:
+    return words.quoted(kind["title"] or spaced(kind["name"]))
+
+
+def _by_step(kind: Json, column: str) -> str:
+    values = [shown(step[column]) for step in kind["steps"] if column in step]
+    return " / ".join(value or "–" for value in values) if len(set(values)) > 1 else shown(kind["attributes"][column])
+
+
 def pieces(book: Book, description: Json) -> str:
     found = []
     for family in book.model.families:
-        if not family.kinds:
+        if not family.kinds or family.is_deck:
             continue
         kinds = [kind for kind in description["kinds"] if kind["family"] == family.name]
-        columns = [column for column in family.attributes if column.is_column]
-        heading = ["kind", *(words.common(column.name) for column in columns)]
-        rows = [[kind["name"], *(kind["attributes"][column.name] for column in columns)] for kind in kinds]
-        if any(kind["counters"] is not None for kind in kinds):
+        columns = [column for column in family.declared_attributes if column.is_column]
+        are_named = all(kind.is_named_unit for kind in family.kinds)
+        heading = ["unit" if are_named else "kind", *(words.common(column.name) for column in columns)]
+        rows = [[title(kind), *(_by_step(kind, column.name) for column in columns)] for kind in kinds]
+        if family.steps:
+            heading.append(words.plural(family.step_word))
+            for row, kind in zip(rows, kinds, strict=True):
+                row.append(str(len(kind["steps"]) or 1))
+        if any(kind["counters"] is not None for kind in kinds) and not are_named:
             heading.append("counters")
             for row, kind in zip(rows, kinds, strict=True):
-                row.append(kind["counters"])
+                row.append(shown(kind["counters"]))
         caption = (
-            page.tag("b", markup(words.plural(spaced(family.name)))) + " " + markup(words.quoted(family.label.text))
+            page.tag("b", markup(words.plural(spaced(family.name)))) + " " + markup(book.filled(family.label.text))
         )
         if len(heading) > 1:
-            found.append(page.table(heading, ([markup(shown(cell)) for cell in row] for row in rows), caption))
+            found.append(page.table(heading, ([markup(cell) for cell in row] for row in rows), caption))
         else:
-            found.append(page.tag("p", caption, markup(f"({words.listed(shown(row[0]) for row in rows)})")))
+            found.append(page.tag("p", caption, markup(f"({words.listed(row[0] for row in rows)})")))
         printed = [words.common(column.name) for name in family.show for column in columns if column.name == name]
         notes = [Item(f"the foot of a counter shows its {words.listed(printed)}")] if printed else []
         notes += [
-            Item(words.quoted(entry.label.text), title=words.common(entry.name), ruling=entry.label.ruling)
-            for entry in family.attributes
+            Item(book.filled(entry.label.text), title=words.common(entry.name), ruling=entry.label.ruling)
+            for entry in family.declared_attributes
             if entry.label.text
         ]
+        if family.steps:
+            notes.append(Item(_REDUCING.format(family.step_word)))
+        if any(column.later for column in columns):
+            notes.append(Item(f"values such as 8 / 4 are for each {family.step_word} in turn, from full strength down"))
         found.append(page.listing(notes))
     return "".join(found)
 
@@ -60,11 +80,7 @@ def pieces(book: Book, description: Json) -> str:
 def lookup(table: Value, voice: Voice) -> str:
     """A table as it is written, with the rows that other files add."""
     assert isinstance(table.node, syntax.Table)
-    extensions: list[syntax.Extend | syntax.Table] = [
-        node
-        for node in reversed(voice.book.declarations)
-        if isinstance(node, syntax.Extend) and voice.symbol(node.name) is table
-    ]
+    extensions: list[syntax.Extend | syntax.Table] = [*reversed(voice.book.extensions(table))]
     parts: list[tuple[list[str], list[list[str]]]] = []
     for node in (*extensions, table.node):
         top, *rows = (member for member in node.members if isinstance(member, syntax.Row))
@@ -79,7 +95,7 @@ def lookup(table: Value, voice: Voice) -> str:
     caption = page.tag("b", markup(words.sentence(spaced(table.name))), id=voice.book.anchor(table)) + " "
     if table.label.ruling:
         caption += page.RULING
-    caption += markup(words.sentence(words.quoted(table.label.text)))
+    caption += markup(words.sentence(voice.book.filled(table.label.text)))
     if any(cell == "any" for _, rows in parts for row in rows[:-1] for cell in row):
         caption += " Use the first row that fits."
     if across and table.parameters[-1][0] != "column":
@@ -90,8 +106,14 @@ def lookup(table: Value, voice: Voice) -> str:
     )
 
 
+def _entry(node: syntax.Expr, voice: Voice) -> str:
+    """A value that names a figure, such as `barred`, stands in a cell as one word."""
+    named = voice.symbol(node)
+    return voice.book.term(named) if isinstance(named, Value) else voice.noun(node)
+
+
 def _cell(entries: tuple[syntax.Expr, ...], voice: Voice, blank: str) -> str:
-    said = ("any" if entry.span.text == "any" else voice.noun(entry) for entry in entries)
+    said = ("any" if entry.span.text == "any" else _entry(entry, voice) for entry in entries)
     return ", ".join(said) or blank
 
 
@@ -110,7 +132,7 @@ def terrain(book: Book, drawing: Drawing, in_force: set[Symbol]) -> str:
     in_rules = {symbol for node in book.declarations if not isinstance(node, drawn) for symbol in book.mentions(node)}
     rows, harmless = [], []
     for member in book.model.enums["Terrain"].members[1:]:
-        said = [*_notes_on(member), *_looked_up(member, tables, voice), *effects.get(member, {}).values()]
+        said = [*_notes_on(member, voice), *_looked_up(member, tables, voice), *effects.get(member, {}).values()]
         if said and (member.name in present or not drawing.layers):
             name = page.tag("b", markup(spaced(member.name)))
             if member.role != "terrain":
@@ -128,6 +150,7 @@ def _effects(voice: Voice, in_force: set[Symbol]) -> dict[Symbol, dict[str, Item
     """The rules that name each thing, by their text."""
     book = voice.book
     asked = [part for node in book.declarations for part in syntax.walk(node) if isinstance(part, syntax.Require)]
+    asked = [node for node in asked if node not in book.lifted]
     said = {node: item for node in (*book.declarations, *asked) if (item := _effect(node, voice, in_force))}
     for movement in (movement for movement in book.model.movements if movement in in_force):
         for part in movement.node.parts:
@@ -173,13 +196,13 @@ def _looked_up(member: Member, tables: list[Value], voice: Voice) -> Iterator[It
                 yield Item(f"see the table {name}")
 
 
-def _notes_on(member: Member) -> Iterator[Item]:
+def _notes_on(member: Member, voice: Voice) -> Iterator[Item]:
     """The notes of a section that is named after a terrain."""
     section = ""
     for note in member.module.declarations(syntax.Note):
-        section = worded(note.label) if note.role == "section" else section
+        section = worded(note.label, voice.book) if note.role == "section" else section
         if note.role == "note" and section.casefold() == words.common(member.name):
-            yield Item(worded(note.label), ruling=is_ruling(note.label))
+            yield Item(worded(note.label, voice.book), ruling=is_ruling(note.label))
 
 
 def _put_down(book: Book) -> Iterator[Symbol]:
@@ -215,7 +238,7 @@ def _effect(node: syntax.Node, voice: Voice, in_force: set[Symbol]) -> Item | No
             label = node.label
         case _:
             return None
-    return Item(worded(label), ruling=is_ruling(label)) if label and not is_retort(label) else None
+    return Item(worded(label, voice.book), ruling=is_ruling(label)) if label and not is_retort(label) else None
 
 
 def _is_about_ground(symbol: Symbol) -> bool:

@@ -21,7 +21,12 @@ _ORDER = {
 _CROSSINGS = {"crosses": ("crosses", "cross"), "climbs": ("goes up", "go up"), "descends": ("goes down", "go down")}
 _GOING = ("retreat", "advance", "move", "go", "step", "march", "fly", "flee", "sail", "withdraw", "return")
 _SHORT, _DEEPEST = 16, 2
-_STATES = {"gone": "out of the game"}
+_STATES = {
+    "gone": "out of the game",
+    "off_map": "off the map",
+    "spent": "spent (its limits leave it nothing to do in this phase)",
+}
+_BUILT_IN_STATES = ("in_play", "in_reserve", "hidden", "reduced", "playable", *_STATES)
 
 
 def _is(subject: str, holds: bool, rest: str, many: bool = False) -> Claim:
@@ -45,7 +50,7 @@ def _joined(node: syntax.And | syntax.Or, voice: Voice, holds: bool) -> Claim:
     claims = []
     for term in node.terms:
         claim = voice.claim(term, holds)
-        if _conjunction(term, holds) not in (None, conjunction):
+        if _conjunction(voice.book.settings.simplified(term), holds) not in (None, conjunction):
             claim = Claim("", f"({claim})")
         claims.append(claim)
     if conjunction == "and":  # "The unit is a unit" only narrows a type.
@@ -87,7 +92,7 @@ def _compare(node: syntax.Compare, voice: Voice, holds: bool) -> Claim:
             return Claim(number, f"{words.agrees(number)} {'odd' if odd[test] == holds else 'even'}")
     subject = operand(node.left, voice) if isinstance(node.left, syntax.Choice) else voice.noun(node.left)
     many = voice.type(node.left) == types.NUMBER and words.agrees(subject) == "are"
-    option = voice.symbol(node.left)
+    option = voice.symbol(voice.book.settings.simplified(node.left))
     if isinstance(option, Variable) and option.role == "option" and option.type != types.NUMBER:
         subject = f"the option {voice.book.term(option)}"
     if node.operator in _ORDER:
@@ -104,7 +109,7 @@ def _compare(node: syntax.Compare, voice: Voice, holds: bool) -> Claim:
 def _same_as(left: syntax.Expr, right: syntax.Expr, voice: Voice) -> str:
     if voice.type(left).name == "piece" and voice.type(right) == types.SPACE:
         return place(right, voice)
-    if isinstance(symbol := voice.symbol(right), Member) and symbol.role == "kind":
+    if isinstance(symbol := voice.symbol(right), Member) and symbol.role == "kind" and not symbol.is_named_unit:
         return words.a(voice.noun(right))
     if isinstance(left, syntax.Attribute) and isinstance(right, syntax.Attribute):
         return f"the same as {voice.noun(right)}"
@@ -113,7 +118,7 @@ def _same_as(left: syntax.Expr, right: syntax.Expr, voice: Voice) -> str:
 
 def _among(node: syntax.Compare, voice: Voice) -> str:
     left, right = voice.type(node.left), voice.type(node.right)
-    if right == types.REGION and left != types.REGION:
+    if right in (types.REGION, types.TERRAIN) and left != right:
         return f"in {voice.noun(node.right)}"
     if isinstance(node.right, syntax.Range):
         return f"from {voice.noun(node.right)}"
@@ -148,11 +153,13 @@ def _described(node: syntax.Is, voice: Voice, holds: bool) -> Claim:
         return _does(subject, not holds, "exists")
     if isinstance(symbol, Attribute):
         return trait(subject, name.text, symbol, holds)
-    if isinstance(symbol, Family) or (isinstance(symbol, Member) and symbol.role == "kind"):
+    if isinstance(symbol, Family) or (
+        isinstance(symbol, Member) and symbol.role == "kind" and not symbol.is_named_unit
+    ):
         return _is(subject, holds, words.a(group(name, voice).one))
     if name.text == "player" and node.second:
         return _is(subject, holds, "a player")
-    if name.text in ("in_play", "in_reserve", "gone", "hidden"):
+    if name.text in _BUILT_IN_STATES and symbol is None and name.text not in voice.names:
         return trait(subject, name.text, None, holds)
     return _is(subject, holds, _same_as(node.subject, name, voice))
 
@@ -239,6 +246,14 @@ def _deed(node: syntax.Deed, voice: Voice, holds: bool) -> Claim:
     if node.verb == "ordered":
         return Claim(voice.noun(node.player), f"{'has' if holds else 'has not'} given the order {deed}")
     return Claim(voice.noun(node.player), f"{'can' if holds else 'cannot'} {deed}")
+
+
+@say_claim.register
+def _did(node: syntax.Did, voice: Voice, holds: bool) -> Claim:
+    action = voice.book.term(voice.book.symbols[node.action.span])
+    verb = "has" if holds != bool(node.negated) else "has not"
+    deed = "carried out" if voice.type(node.subject) == types.PLAYER else "been chosen for"
+    return Claim(voice.noun(node.subject), f"{verb} {deed} {action} in this {voice.period(node.period)}")
 
 
 @say_claim.register
@@ -336,5 +351,6 @@ def _objects(value: Value, arguments: list[str]) -> str | None:
 
 def condition(node: syntax.Condition, voice: Voice) -> str:
     """ "if ..., unless ...", or nothing."""
-    parts = [f"if {voice.claim(node.when)}"] if node.when else []
-    return ", ".join(parts + ([f"unless {voice.claim(node.unless)}"] if node.unless else []))
+    parts = (("if", node.when), ("unless", node.unless))
+    still_open = ((word, part) for word, part in parts if part and voice.book.settings.holds(part) is None)
+    return ", ".join(f"{word} {voice.claim(part)}" for word, part in still_open)

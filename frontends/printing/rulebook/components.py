@@ -4,9 +4,10 @@ import math
 from collections import Counter
 
 from scnc.compiler.tools import types
-from scnc.compiler.tools.model import Attribute, Member, Symbol
+from scnc.compiler.tools.model import Attribute, Family, Member, Symbol
 from scnc.dsl import syntax
 from scnc.frontends.drawing import svg
+from scnc.frontends.drawing.counters import SIZE
 from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.drawing.svg import spaced
@@ -19,9 +20,10 @@ from scnc.runtime.records import Json
 # Millimetres to a drawing's unit, the same for maps and counters so that they fit; and a page, in units.
 _SCALE = 0.345
 _PAGE_WIDTH, _PAGE_HEIGHT, _OVERLAP, _MARGIN = 182 / _SCALE, 236 / _SCALE, 16, 8
-_MOST_SHEETS, _MOST_ALIKE, _MARKERS = 24, 60, 11
+_MOST_SHEETS, _MOST_ALIKE, _MARKERS, _MOST_BOXES = 24, 60, 11, 1000
 _SPARES_A_PLAYER, _FEWEST_SPARES, _MOST_SPARES = 70, 3, 7
-_CHANGES = syntax.Set | syntax.Add | syntax.Take
+_COUNTER = SIZE + 4
+_CHANGES = syntax.Set | syntax.Add | syntax.Take | syntax.Spend
 _Figure = tuple[Symbol, str]  # An attribute, and the number that is printed for it.
 _Named = tuple[str, str, str | None]  # A piece's name, its kind and its owner.
 
@@ -83,6 +85,9 @@ def _needed(book: Book) -> tuple[dict[str | None, Counter[str]], dict[str | None
             for what, count in map(_lot, node.lots):
                 kind, sort = voice.symbol(what), voice.type(what)
                 sort = sort.item or sort
+                kind = kind.sole_kind if isinstance(kind, Family) else kind
+                if isinstance(what, syntax.Text) or (isinstance(kind, Member) and _is_counted(kind)):
+                    continue
                 for owner in owners:
                     if isinstance(kind, Member) and node.name and node is declaration:
                         famous.append((node.name.text, kind.name, owner))
@@ -92,8 +97,13 @@ def _needed(book: Book) -> tuple[dict[str | None, Counter[str]], dict[str | None
                             spare[owner].append(kind.name)
                     elif sort.name == "Kind":
                         family = sort.family.kinds if sort.family else book.model.enums["Kind"].members
-                        spare[owner] += [member.name for member in family]
+                        spare[owner] += [member.name for member in family if not _is_counted(member)]
     return named, spare, famous
+
+
+def _is_counted(kind: Member) -> bool:
+    """Whether its own line says how many there are, as that of a named unit or a card does."""
+    return kind.is_named_unit or bool(kind.type.family and kind.type.family.is_deck)
 
 
 def _set_up_figures(book: Book) -> dict[tuple[str | None, str], list[_Figure | None]]:
@@ -124,8 +134,8 @@ def _is_fixed_figure(attribute: Symbol | None, book: Book) -> bool:
     return not any(attribute in book.mentions(change.target) for change in changes)
 
 
-def _meaning(attribute: Symbol) -> str:
-    label = words.uncapital(words.quoted(attribute.label.text))
+def _meaning(attribute: Symbol, book: Book) -> str:
+    label = words.uncapital(book.filled(attribute.label.text))
     name = f"“{words.common(attribute.name)}”"
     return f"{name} ({label})" if label else name
 
@@ -143,31 +153,69 @@ def counters(book: Book, drawing: Drawing) -> str:
         for kind in kinds:
             mix = drawing.counters.kinds[kind]["counters"]
             counts[kind] = max(counts[kind], min(counts[kind] + spares, mix or _MOST_ALIKE))
-        faces = [drawing.counter(kind, owner, name) for name, kind, whose in famous if whose == owner]
+        units = (unit.name for unit in book.model.box.order_of_battle)
+        own = [(unit, unit) for unit in units if _side(drawing, unit) == owner]
+        own += [(name, kind) for name, kind, whose in famous if whose == owner]
+        faces = [face for name, kind in own for face in _sides(drawing, kind, owner, name)]
         meanings = []
         for kind, count in counts.items():
             printed = dict(enumerate(figures.get((owner, kind), ())))
             for number in range(min(count, _MOST_ALIKE)):
-                face = drawing.counter(kind, owner, f"{kind}{number + 1}" if count > 1 else None)
+                face, *weaker = _sides(drawing, kind, owner, f"{kind}{number + 1}" if count > 1 else kind)
                 if figure := printed.get(number):
-                    meanings.append(_meaning(figure[0]))
+                    meanings.append(_meaning(figure[0], book))
                     face = tag("div", face, tag("b", figure[1]))
-                faces.append(face)
+                faces += [face, *weaker]
         if faces:
             sheet = tag("div", *faces, class_="counters")
             if meanings:
                 key = f"A circled number gives {words.listed(dict.fromkeys(meanings), 'or')}."
                 sheet += page.paragraph(key, "aside")
             found.append(tag("h3", markup(spaced(owner or "Neutral"))) + sheet)
+    if any(map(_has_other_sides, drawing.description["kinds"])):
+        found.insert(0, page.paragraph("A counter’s weaker sides follow it. Paste a pair back to back."))
     if any(spare.values()):
         found.insert(0, page.paragraph("Print these again if play needs more. Paste them on card before cutting."))
-    return "".join(found) + _markers(book)
+    return "".join(found) + _markers(book, drawing.description)
 
 
-def _markers(book: Book) -> str:
-    faces = []
+def _side(drawing: Drawing, kind: str) -> str | None:
+    side: str | None = drawing.counters.kinds[kind]["side"]
+    return None if side == "nobody" else side
+
+
+def _has_other_sides(kind: Json) -> bool:
+    return any(step != kind["steps"][0] for step in kind["steps"])
+
+
+def _sides(drawing: Drawing, kind: str, owner: str | None, name: str) -> list[str]:
+    """A counter at full strength, and then at each lower step if its values change."""
+    found, entry = [drawing.counter(kind, owner, name)], drawing.counters.kinds[kind]
+    steps = entry["steps"] if _has_other_sides(entry) else []
+    for lost, values in enumerate(steps[1:], 1):
+        state = {"name": name, "face": values, "steps": len(steps), "steps_left": len(steps) - lost}
+        face = drawing.counters.face(drawing.counters.fresh(kind, owner) | state)
+        found.append(svg.document(svg.at((_COUNTER / 2 - 0.5,) * 2, face), _COUNTER, _COUNTER, kind))
+    return found
+
+
+def _markers(book: Book, description: Json) -> str:
+    faces, players = [], [markup(spaced(player.name)) for player in book.model.players]
+    for track in book.model.box.tracks.values():
+        name = markup(words.common(track.name))
+        faces += (
+            [tag("span", f"{player} {name}") for player in players]
+            if track.position.parameters
+            else [tag("span", name)]
+        )
+    held = sum(len(places.titles) for places in book.model.box.places if places.rule is None)
+    faces += [tag("span", f"held by {player}") for player in players for _ in range(min(held, _MOST_ALIKE))]
     for family in book.model.families:
-        for attribute in (entry for entry in family.attributes if not entry.is_column and not entry.secret):
+        kinds = (kind for kind in description["kinds"] if kind["family"] == family.name)
+        if any(len(kind["steps"]) > 1 and not _has_other_sides(kind) for kind in kinds):
+            lost = f"{family.step_word}s lost"
+            faces += [tag("span", tag("b", str(amount)), lost) for amount in (1, 2, 3) for _ in range(_MARKERS)]
+        for attribute in (entry for entry in family.declared_attributes if not entry.is_column and not entry.secret):
             name = markup(words.common(attribute.name))
             if attribute.type == types.FLAG:
                 faces += [tag("span", name)] * _MARKERS
@@ -196,7 +244,20 @@ def records(book: Book, description: Json) -> str:
         found += page.table(["keep track of", "at the start", "now"], record_rows(kept), style="form")
     traits = []
     for family in book.model.families:
-        changing = (entry for entry in family.attributes if not entry.is_column and entry.type != types.FLAG)
+        changing = (entry for entry in family.declared_attributes if not entry.is_column and entry.type != types.FLAG)
         if names := [f"“{words.common(entry.name)}”" for entry in changing]:
             traits.append(Item(f"for each {words.common(family.name)}, keep track of {words.listed(names)}"))
     return found + page.listing(traits)
+
+
+def tracks(description: Json, view: Json | None) -> str:
+    """A row of boxes for each track, with the ends that it has under the usual options."""
+    found = []
+    for track, ends in zip(description["tracks"], view["tracks"] if view else (), strict=False):
+        boxes = []
+        for number in range(ends["low"], ends["high"] + 1)[:_MOST_BOXES]:
+            titles = (stop["title"] for stop in track["stops"] if stop["first"] <= number <= stop["last"])
+            boxes.append(tag("span", tag("b", str(number)), markup(words.quoted(", ".join(titles)))))
+        title = words.quoted(track["label"]) or words.capital(words.common(track["name"]))
+        found.append(tag("h3", markup(title)) + tag("div", *boxes, class_="counters"))
+    return "".join(found)

@@ -19,6 +19,8 @@ def choices(parameters: syntax.Parameters, voice: Voice) -> list[Item]:
     found = []
     for parameter in parameters:
         name = voice.local(parameter.name.text)
+        if isinstance(parameter, syntax.Parameter) and parameter in voice.book.lifted:
+            parameter = attrs.evolve(parameter, where=None, label=None)  # noqa: PLW2901
         if isinstance(parameter, syntax.Destination):
             somewhere = words.a(name.removeprefix("the ")) if name in ("the space", "the hex") else f"{name}: a space"
             found.append(Item(f"choose {somewhere} that {voice.noun(parameter.movement)} can reach", is_step=True))
@@ -41,7 +43,7 @@ def choices(parameters: syntax.Parameters, voice: Voice) -> list[Item]:
         # "Choose the unit: a unit next to it" says the name twice.
         says_name = what.startswith((f"{words.a(head)} ", f"one of the {words.plural(head)}"))
         text = f"choose {what}" if says_name else f"choose {name}: {what}"
-        detail = worded(parameter.label) if ruling else ""
+        detail = worded(parameter.label, voice.book) if ruling else ""
         found.append(Item(text, detail=detail, ruling=ruling, is_step=True, detail_tells=True))
     return found
 
@@ -61,7 +63,7 @@ def _ask(node: syntax.Ask, voice: Voice) -> list[Item]:
     offer = voice.book.offers.get(node.span)
     inner = voice.taking([(part.name, part.type) for part in offer.actions[0].parameters]) if offer else voice
     inside = choices(node.parameters, inner) + requirements(node.body, inner) + steps(node.body, inner)
-    text = lead + (f": “{spoken(node.label)}”" if node.label else "")
+    text = lead + (f": “{spoken(node.label, voice.book)}”" if node.label else "")
     failing = "if that is impossible or declined" if is_optional else "if that is impossible"
     asked = Item(
         text, [attrs.evolve(item, is_step=True) for item in inside], ruling=is_ruling(node.label), is_essential=True
@@ -90,4 +92,12 @@ def _allow(node: syntax.Allow, voice: Voice) -> list[Item]:
         text += _ALWAYS
     if sealed := bool(offer and offer.sealed):
         text += ". All write their orders unseen; then carry them out, by action as listed here and then by seat"
-    return [Item(text, detail=spoken(node.label), ruling=is_ruling(node.label), is_essential=True, is_worded=sealed)]
+    return [
+        Item(
+            text,
+            detail=spoken(node.label, voice.book),
+            ruling=is_ruling(node.label),
+            is_essential=True,
+            is_worded=sealed,
+        )
+    ]

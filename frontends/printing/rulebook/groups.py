@@ -5,12 +5,12 @@ import re
 import attrs
 
 from scnc.compiler.tools import types
-from scnc.compiler.tools.model import Enumeration, Family, Member
+from scnc.compiler.tools.model import Bag, Enumeration, Family, Member, Places
 from scnc.dsl import syntax
 from scnc.dsl.reading import as_query, head_of
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words
-from scnc.frontends.printing.rulebook.voice import Voice, type_noun
+from scnc.frontends.printing.rulebook.voice import Voice, family_noun, title_of, type_noun
 
 FUNCTION_GROUPS = {
     "neighbours": ("space", " next to {0}"),
@@ -20,6 +20,7 @@ FUNCTION_GROUPS = {
     "directions": ("direction", " from {0}"),
     "turn_order": ("player", " in turn (starting with {0})"),
 }
+_PARTS_OF_DECKS = {"pile": " left in {}", "discards": " discarded from {}", "in_play": " kept in play from {}"}
 
 
 @attrs.frozen
@@ -59,10 +60,18 @@ class Group:
 
 def group(node: syntax.Expr, voice: Voice) -> Group:
     symbol, kind = voice.symbol(node), voice.type(node)
-    if isinstance(symbol, Family | Enumeration):
+    if isinstance(symbol, Family):
+        return Group(family_noun(symbol))
+    if isinstance(symbol, Enumeration):
         return Group(words.common(symbol.name))
+    if isinstance(symbol, Bag):
+        return Group(family_noun(symbol.family), f" in {pile(node, voice)}")
+    if isinstance(symbol, Places):
+        return Group("place", f" listed under {spaced(symbol.name)}")
     if isinstance(symbol, Member) and symbol.role == "kind":
-        return Group(spaced(symbol.name))
+        return Group(title_of(symbol))
+    if kind == types.TERRAIN and isinstance(symbol, Member):
+        return Group("space", f" with {spaced(symbol.name)}")
     if kind.name == "Kind":
         return Group("piece", f" of {voice.noun(node)}")
     if kind == types.REGION:
@@ -72,13 +81,24 @@ def group(node: syntax.Expr, voice: Voice) -> Group:
             return Group("player")
         case syntax.Name(text="Space" | "Piece") if symbol is None:
             return Group(node.text.lower())
+        case syntax.Attribute() if _is_deck(voice.symbol(node.subject)):
+            return Group("card", _PARTS_OF_DECKS[node.name.text].format(pile(node.subject, voice)))
+        case syntax.Rim():
+            return Group("space", f" on the {node.side.text} edge")
+        case syntax.Portion() if node.word.text == "within":
+            return Group("space", f" within {node.count.text} of {voice.noun(node.whole)}")
+        case syntax.Portion():
+            return Group("card", f" among the top {node.count.text} of {pile(node.whole, voice)}")
         case syntax.Select():
             pieces = group(node.pieces, voice)
             if voice.type(node.right) == types.RESERVE:
                 return attrs.evolve(pieces, tail=f" in reserve and{pieces.tail}" if pieces.tail else " in reserve")
             return attrs.evolve(pieces, tail=pieces.tail + _selection(node, voice))
         case syntax.Range():
-            return Group("number", f" from {voice.noun(node.low)} to {voice.noun(node.high)}")
+            return Group(
+                "space" if kind.item == types.SPACE else "number",
+                f" from {voice.noun(node.low)} to {voice.noun(node.high)}",
+            )
         case syntax.Query() if not node.sources:
             return selected(node, voice)[0]
         case syntax.Call() if voice.symbol(node.name) is None and (found := built_in_group(node, voice)):
@@ -96,9 +116,28 @@ def built_in_group(node: syntax.Call, voice: Voice) -> Group | None:
 
 
 def _selection(node: syntax.Select, voice: Voice) -> str:
+    if node.operator == "except":
+        return f" (except {voice.noun(node.right)})"
     if node.operator == "of":
+        named, held = voice.symbol(node.right), voice.type(node).item
+        if isinstance(named, Member) and named.role == "layer":
+            return f" of {voice.noun(node.right)}"
+        if held == types.SPACE:
+            return f" held by {voice.noun(node.right)}"
+        if held and _is_deck(held.family) and not isinstance(node.pieces, syntax.Attribute):
+            return f" in {words.possessive(voice.noun(node.right), 'hand')}"
         return f" {'held' if voice.type(node.right).name == 'piece' else 'controlled'} by {voice.noun(node.right)}"
     return " " + place(node.right, voice)
+
+
+def _is_deck(symbol: object) -> bool:
+    return isinstance(symbol, Family) and symbol.is_deck
+
+
+def pile(node: syntax.Expr, voice: Voice) -> str:
+    """ "the Command deck" or "the Chit bag"."""
+    name, sort = spaced(node.span.text), "bag" if isinstance(voice.symbol(node), Bag) else "deck"
+    return f"the {name}" if name.lower().endswith((sort, "cup", "pool")) else f"the {name} {sort}"
 
 
 def place(node: syntax.Expr, voice: Voice) -> str:
@@ -106,11 +145,14 @@ def place(node: syntax.Expr, voice: Voice) -> str:
     kind = voice.type(node)
     if kind == types.RESERVE:
         return "in reserve"
-    if isinstance(node, syntax.Call) and node.name.text in ("neighbours", "within"):
+    if isinstance(node, syntax.Name) and node.text == "off_map" and voice.symbol(node) is None:
+        return "off the map"
+    is_around = isinstance(node, syntax.Call) and node.name.text in ("neighbours", "within")
+    if is_around or isinstance(node, syntax.Rim | syntax.Portion):
         return group(node, voice).tail.strip()
     if kind.name == "piece":
         return f"at {words.possessive(voice.noun(node), 'space')}"
-    return f"{'in' if kind == types.REGION else 'at'} {voice.noun(node)}"
+    return f"{'in' if kind in (types.REGION, types.TERRAIN) else 'at'} {voice.noun(node)}"
 
 
 def bound(origin: syntax.Origin, voice: Voice) -> tuple[Group, Voice]:
@@ -152,6 +194,8 @@ def _order_by(key: syntax.Expr, voice: Voice) -> str:
 
 def restricted(items: Group, condition: syntax.Expr, voice: Voice, each: str, holds: bool = True) -> Group:
     """The items of which a condition holds. `each` is what the condition calls one of them."""
+    if voice.book.settings.holds(condition) is holds:
+        return items
     if isinstance(condition, syntax.And) and holds:
         for term in condition.terms:
             items = restricted(items, term, voice, each)

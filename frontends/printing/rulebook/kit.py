@@ -8,7 +8,17 @@ from scnc.compiler.tools.model import Module, Variable
 from scnc.dsl import syntax
 from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.drawing.svg import spaced
-from scnc.frontends.printing.rulebook import briefs, charts, components, page, rules, words
+from scnc.frontends.printing.rulebook import (
+    box,
+    briefs,
+    charts,
+    components,
+    limits,
+    order_of_battle,
+    page,
+    rules,
+    words,
+)
 from scnc.frontends.printing.rulebook.chapters import Chapters, Entry, Section
 from scnc.frontends.printing.rulebook.labels import as_prohibition, is_retort, is_ruling, spoken, worded
 from scnc.frontends.printing.rulebook.page import Item, markup, tag
@@ -30,7 +40,7 @@ def rulebook(compilation: Compilation) -> str:
     """The kit of a scenario or a rule set that compiled without errors, as one self-contained page."""
     program = compilation.require_program()
     assert compilation.model is not None
-    return _Kit(Book(compilation.model), program).html()
+    return _Kit(Book(compilation.model, program), program).html()
 
 
 class _Kit:
@@ -38,6 +48,7 @@ class _Kit:
         self.book, self.model, self.program = book, book.model, program
         self.description = program.describe()
         self.drawing, self.writer = Drawing(self.description), Chapters(book)
+        self.view = self.opening_view()
         self.title = words.quoted(self.model.title) or "Untitled"
 
     def html(self) -> str:
@@ -46,8 +57,13 @@ class _Kit:
             ("Our rulings", self.rulings(), ""),
             ("The fine print", fine and page.paragraph(_FINE_PRINT) + tag("div", fine, id="fine-print"), ""),
             ("Index", self.index(places), ""),
-            ("Record sheet", components.records(self.book, self.description), "sheet"),
+            (
+                "Record sheet",
+                components.records(self.book, self.description) + components.tracks(self.description, self.view),
+                "sheet",
+            ),
             ("Counters", components.counters(self.book, self.drawing), "sheet"),
+            ("Cards to cut out", box.cards_to_cut(self.description), "sheet"),
             ("Maps at playing size", components.map_sheets(self.drawing), "sheet"),
             *((title, text, "sheet brief") for title, text in briefs.briefs(self.book, self.description)),
         ]
@@ -70,12 +86,16 @@ class _Kit:
         prelude, *used = (module for module in self.model.modules if module is not main)
         chapters = [
             ("Maps", _whole(self.maps())),
-            ("Setting up", [writer.setup()]),
+            ("Setting up", [*_whole(order_of_battle.charts(Voice(self.book))), writer.setup()]),
             ("Sequence of play", [writer.sequence()]),
             ("Victory", writer.victory()),
             ("Special rules" if used else "Rules", writer.sections(main)),
             ("Options", _whole(self.options())),
             ("Forces", _whole(charts.pieces(self.book, self.description))),
+            ("Decks and bags" if box.has_bags(self.book) else "Cards", box.piles(writer.voice, self.description)),
+            ("Dice", _whole(box.dice(writer.voice))),
+            ("Places", box.places(writer.voice, self.description)),
+            ("Records", _whole(limits.records(writer.voice))),
             ("Terrain chart", _whole(charts.terrain(self.book, self.drawing, writer.in_force))),
             *((_title(module), writer.sections(module)) for module in used),
             ("Where pieces may stand", writer.sections(prelude)),
@@ -105,22 +125,22 @@ class _Kit:
             if note.role == "section":
                 break
             if note.role == "note":
-                opening.append(page.rule(Item(worded(note.label), ruling=is_ruling(note.label))))
+                opening.append(page.rule(Item(worded(note.label, self.book), ruling=is_ruling(note.label))))
         facts = []
         if players := [spaced(player.name) for player in self.model.players]:
             title = "For 1 player" if len(players) == 1 else f"For {len(players)} players"
             facts.append(Item(words.listed(players), title=title))
-        if self.model.endings:
-            endings = [rules.ending(ending, voice) for ending in self.model.endings]
+        if self.book.endings:
+            endings = [rules.ending(ending, voice) for ending in self.book.endings]
             facts.append(Item("", [Item(end.text, ruling=end.ruling) for end in endings], title="How it ends"))
         facts.append(Item(_HOW_TO_READ, title="Reading these rules"))
-        credits = (page.paragraph(worded(note.label), "credit") for note in notes if note.role == "credit")
+        credits = (page.paragraph(worded(note.label, self.book), "credit") for note in notes if note.role == "credit")
         header = tag("header", tag("h1", markup(self.title)), *credits, tag("div", *opening, class_="story"))
         return header + "".join(map(page.rule, facts))
 
     def maps(self) -> str:
         own = {node.name.text for node in self.model.main.declarations(syntax.Board)}
-        view, layers = self.opening_view(), sorted(self.drawing.layers, key=lambda layer: layer not in own)
+        view, layers = self.view, sorted(self.drawing.layers, key=lambda layer: layer not in own)
         found = []
         for layer in layers:
             title, name = words.quoted(self.drawing.layer_title(layer)), spaced(layer)
@@ -149,24 +169,25 @@ class _Kit:
         node = option.node
         assert isinstance(node, syntax.Option)
         members = self.model.enums[option.type.name].members if option.type.name in self.model.enums else []
-        others = [voice.proper(member) for member in members if member.name != node.default.span.text]
+        default = self.book.settings.default(option)
+        others = [voice.proper(member) for member in members if member.name != default.span.text]
         allowed = words.listed(others, "or") if 0 < len(others) < 12 else ""
         if node.allowed:
             allowed = f"any of {voice.noun(node.allowed)}" if option.type.is_list else one_of(node.allowed, voice)
-        usual = f"Normally {voice.noun(node.default)}"
+        usual = f"Normally {voice.noun(default)}"
         if allowed:
             usual += f"; you may agree on {allowed}"
-        text = f"{words.sentence(worded(node.label))} {usual}"
+        text = f"{words.sentence(worded(node.label, self.book))} {usual}"
         return Item(text, title=spaced(option.name), ruling=option.label.ruling, anchor=self.book.anchor(option))
 
     def rulings(self) -> str:
-        found = []
+        found, lifted = [], {part for rule in self.book.lifted for part in syntax.walk(rule)}
         for module in reversed(self.model.modules):
             labels = [
-                _ruling(node, declaration)
+                _ruling(node, declaration, self.book)
                 for declaration in module.parsed.declarations
                 for node in syntax.walk(declaration)
-                if isinstance(node, syntax.Label) and node.ruling
+                if isinstance(node, syntax.Label) and node.ruling and node not in lifted
             ]
             if labels:
                 found.append(Item("", labels, title=_title(module)))
@@ -179,9 +200,13 @@ class _Kit:
         return tag("ul", *lines, class_="index") if entries else ""
 
 
-def _ruling(label: syntax.Label, declaration: syntax.Node) -> Item:
+def _ruling(label: syntax.Label, declaration: syntax.Node, book: Book) -> Item:
     """A label needs its declaration's name, unless it is a rule by itself."""
-    text = as_prohibition(label) if is_retort(label) and isinstance(declaration, syntax.Action) else spoken(label)
+    text = (
+        as_prohibition(label, book)
+        if is_retort(label) and isinstance(declaration, syntax.Action)
+        else spoken(label, book)
+    )
     if isinstance(declaration, syntax.Action | syntax.Option | syntax.Table | syntax.Variable):
         return Item(text, title=spaced(declaration.name.text))
     return Item(text)

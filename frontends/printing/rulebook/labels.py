@@ -8,7 +8,7 @@ from scnc.compiler.tools.model import Box, Member, Variable
 from scnc.dsl import syntax
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.page import Item
-from scnc.frontends.printing.rulebook.voice import Voice
+from scnc.frontends.printing.rulebook.voice import Book, Voice
 
 # A label such as "That hex is occupied" answers a player in the middle of a game, and is no rule on a page.
 _RETORT = re.compile(
@@ -19,18 +19,18 @@ _RETORT = re.compile(
 _FRAGMENT = re.compile(r"(No|Not|Needs?|not allowed if (out|not))( \S+){1,4}")
 
 
-def worded(label: syntax.Label | None) -> str:
-    return words.quoted(label.words.text) if label else ""
+def worded(label: syntax.Label | None, book: Book) -> str:
+    return book.filled(label.words.text) if label else ""
 
 
-def spoken(label: syntax.Label | None) -> str:
+def spoken(label: syntax.Label | None, book: Book) -> str:
     """Words that are said in play, with each `{field}` as a named blank."""
 
     def blank(field: re.Match[str]) -> str:
         names = re.findall(r"\w+", re.split(r"[(\[]", field[1])[0])
         return f"[{words.common(names[-1]) if names else '…'}]"
 
-    return re.sub(r"\{([^{}]+)\}", blank, worded(label))
+    return re.sub(r"\{([^{}]+)\}", blank, worded(label, book))
 
 
 def is_ruling(label: syntax.Label | None) -> bool:
@@ -38,11 +38,11 @@ def is_ruling(label: syntax.Label | None) -> bool:
 
 
 def is_retort(label: syntax.Label | None) -> bool:
-    return bool(_RETORT.match(worded(label)))
+    return bool(label and _RETORT.match(label.words.text))
 
 
-def as_prohibition(label: syntax.Label) -> str:
-    text = worded(label)
+def as_prohibition(label: syntax.Label, book: Book) -> str:
+    text = worded(label, book)
     if not is_retort(label):
         return text
     return "not allowed if " + (
@@ -52,7 +52,7 @@ def as_prohibition(label: syntax.Label) -> str:
 
 def leaves_out(label: syntax.Label | None, node: syntax.Node | None, voice: Voice) -> bool:
     """Whether the rule names a number, an option, a piece or a place that its label does not."""
-    text = worded(label).casefold()
+    text = worded(label, voice.book).casefold()
     parts = list(syntax.walk(node)) if node else []
     places = {key for part in parts if isinstance(part, syntax.Index) for key in part.keys}
     for part in parts:
@@ -82,13 +82,14 @@ def labelled(label: syntax.Label, text: str, exact: str, code: syntax.Node | Non
 
 
 def requirements(body: syntax.Block, voice: Voice) -> list[Item]:
-    return [_requirement(node, voice) for node in body if isinstance(node, syntax.Require)]
+    standing = (node for node in body if node not in voice.book.lifted)
+    return [_requirement(node, voice) for node in standing if isinstance(node, syntax.Require)]
 
 
 def _requirement(node: syntax.Require, voice: Voice) -> Item:
     exact = f"allowed only if {voice.claim(node.condition)}"
     if node.label is None:
         return Item(exact, is_worded=True)
-    item = labelled(node.label, as_prohibition(node.label), exact, node.condition, voice)
+    item = labelled(node.label, as_prohibition(node.label, voice.book), exact, node.condition, voice)
     # "No line of sight" tells a player why not, but does not tell a reader what is needed.
     return attrs.evolve(item, detail_tells=True) if _FRAGMENT.fullmatch(item.text) and item.detail else item

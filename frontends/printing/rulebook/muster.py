@@ -47,7 +47,9 @@ def _order_of_battle(placements: list[syntax.Place], voice: Voice) -> str:
             rows.append([heading, *map(markup, cells)])
     set_here = dict.fromkeys(voice.symbol(setting.name) for node in placements for setting in node.settings or ())
     key = [
-        Item(words.quoted(one.label.text), title=words.common(one.name)) for one in set_here if one and one.label.text
+        Item(voice.book.filled(one.label.text), title=words.common(one.name))
+        for one in set_here
+        if one and one.label.text
     ]
     chart = page.table(["side", "pieces", "where", *map(words.common, columns)], rows, style="muster")
     return chart + page.listing(key)

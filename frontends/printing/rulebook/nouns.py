@@ -4,12 +4,12 @@ import re
 
 from scnc.compiler.tools import types
 from scnc.compiler.tools.constants import figure_of
-from scnc.compiler.tools.model import Box, Enumeration, Family, Member, Value, Variable
+from scnc.compiler.tools.model import Bag, Box, Die, Enumeration, Family, Member, Places, Value, Variable
 from scnc.dsl import syntax
 from scnc.dsl.reading import is_blank, written_fraction
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words
-from scnc.frontends.printing.rulebook.groups import built_in_group, group, selected
+from scnc.frontends.printing.rulebook.groups import built_in_group, group, pile, place, selected
 from scnc.frontends.printing.rulebook.voice import STEP, Voice, say_noun, type_noun
 
 FUNCTION_NOUNS = {
@@ -30,6 +30,14 @@ FUNCTION_NOUNS = {
     "path_cost": "the cost of reaching {1} by {0}",
     "journey": "the cost of the journey from {1} to {2} by {0}",
 }
+_DERIVED = {
+    "came_from": "the space where {} began its last move",
+    "entered_from": "the space where {} was before its last step",
+    "steps_left": "the number of steps that {} has left",
+    "figures_left": "the number of figures that {} has left",
+    "due": "the turn on which {} is due",
+    "entry": "the spaces where {} may enter",
+}
 _PLURAL = {"is": "that are", "has": "that have", "does": "that do"}
 _OPERATORS = {"+": "+", "-": "−", "*": "×", "/": "÷", "mod": "modulo"}
 
@@ -37,12 +45,12 @@ _OPERATORS = {"+": "+", "-": "−", "*": "×", "/": "÷", "mod": "modulo"}
 @say_noun.register
 def _name(node: syntax.Name, voice: Voice) -> str:
     symbol = voice.symbol(node)
-    if isinstance(symbol, Family | Enumeration) or (symbol is None and node.text in ("Space", "Piece")):
+    if isinstance(symbol, Family | Enumeration | Bag | Places) or (symbol is None and node.text in ("Space", "Piece")):
         return group(node, voice).many
     if isinstance(symbol, Value):
         return _value(symbol, (), voice)
     if isinstance(symbol, Variable) and isinstance(symbol.node, syntax.Option):
-        default = symbol.node.default
+        default = voice.book.settings.default(symbol)
         return voice.book.term(symbol, f"the {words.common(symbol.name)}") + f" (normally {voice.noun(default)})"
     if isinstance(symbol, Variable) and symbol.role != "named piece":
         name = words.common(symbol.name)
@@ -62,7 +70,8 @@ def _number(node: syntax.Number, voice: Voice) -> str:
 
 @say_noun.register
 def _text(node: syntax.Text, voice: Voice) -> str:
-    return f"“{words.quoted(node.text)}”"
+    is_title = voice.type(node).name in ("Kind", "piece")
+    return words.in_running_text(words.quoted(node.text)) if is_title else f"“{words.quoted(node.text)}”"
 
 
 @say_noun.register
@@ -96,6 +105,34 @@ def _select(node: syntax.Select, voice: Voice) -> str:
 
 
 @say_noun.register
+def _portion(node: syntax.Portion, voice: Voice) -> str:
+    if node.word.text == "within":
+        return group(node, voice).many
+    cards = "card" if node.count.text == "1" else f"{node.count.text} cards"
+    return f"the top {cards} of {pile(node.whole, voice)}"
+
+
+@say_noun.register
+def _rim(node: syntax.Rim, voice: Voice) -> str:
+    return f"the {node.side.text} edge"
+
+
+@say_noun.register
+def _succession(node: syntax.Succession, voice: Voice) -> str:
+    return ", then ".join(map(voice.noun, node.values))
+
+
+@say_noun.register
+def _anywhere(node: syntax.Anywhere, voice: Voice) -> str:
+    return f"anywhere {place(node.area, voice)}"
+
+
+@say_noun.register
+def _due(node: syntax.Due, voice: Voice) -> str:
+    return f"turn {node.turn.text}"
+
+
+@say_noun.register
 def _query(node: syntax.Query, voice: Voice) -> str:
     items, inner = selected(node, voice)
     if not node.sources or node.item.span.text == node.sources[-1].name.text:
@@ -106,7 +143,7 @@ def _query(node: syntax.Query, voice: Voice) -> str:
 @say_noun.register
 def _choice(node: syntax.Choice, voice: Voice) -> str:
     rest = voice.noun(node.otherwise)
-    last = rest if isinstance(node.otherwise, syntax.Choice) else f"otherwise {rest}"
+    last = rest if isinstance(voice.book.settings.simplified(node.otherwise), syntax.Choice) else f"otherwise {rest}"
     return f"{voice.noun(node.then)} if {voice.claim(node.condition)}; {last}"
 
 
@@ -149,10 +186,16 @@ def _attribute(node: syntax.Attribute, voice: Voice) -> str:
         alone = sum(layer.shape != "boxes" for layer in voice.book.model.geometry.layers) == 1
         label = node.name.text.upper()
         return label if alone else f"{spaced(subject.name)} {label}"
+    if isinstance(subject, Family) and subject.is_deck:
+        return group(node, voice).many
+    if isinstance(subject, Die):
+        return spaced(node.name.text)
     if voice.type(node) == types.FLAG:
         return f"whether {voice.claim(node)}"
     if isinstance(symbol, Value):
         return _value(symbol, (node.subject,), voice)
+    if symbol is None and node.name.text in _DERIVED:
+        return _DERIVED[node.name.text].format(operand(node.subject, voice))
     name = {"layer": "map"}.get(node.name.text) or words.common(node.name.text)
     if symbol is not None and voice.type(node).is_list and not words.ends_in_s(name):
         name += " list"
@@ -160,7 +203,7 @@ def _attribute(node: syntax.Attribute, voice: Voice) -> str:
     if isinstance(inner, syntax.Attribute) and inner.name.text == "region":
         return f"the {name} of {voice.noun(inner)}"
     if name == "holder":
-        return f"the piece that holds {voice.noun(inner)}"
+        return f"the {'player' if voice.type(node) == types.PLAYER else 'piece'} that holds {voice.noun(inner)}"
     return words.possessive(operand(inner, voice), name)
 
 
@@ -219,6 +262,9 @@ def _call(node: syntax.Call, voice: Voice) -> str:
 
 
 def _count(node: syntax.Expr, voice: Voice) -> str:
+    if isinstance(node, syntax.Compare) and node.operator == "in":
+        wanted = node.left.items if isinstance(node.left, syntax.ListOf) else (node.left,)
+        return f"the number of {voice.noun(node.right)} that are {words.listed(map(voice.noun, wanted), 'or')}"
     if isinstance(node, syntax.Query) and node.sources:
         items, inner = selected(node, voice)
         tested = f" for which {inner.claim(node.item)}" if voice.type(node.item) == types.FLAG else ""

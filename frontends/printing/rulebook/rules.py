@@ -11,7 +11,7 @@ from scnc.compiler.tools.rules import STAGES
 from scnc.dsl import syntax
 from scnc.dsl.reading import head_of
 from scnc.frontends.drawing.svg import spaced
-from scnc.frontends.printing.rulebook import words
+from scnc.frontends.printing.rulebook import limits, words
 from scnc.frontends.printing.rulebook.claims import condition, value_claim
 from scnc.frontends.printing.rulebook.decisions import choices
 from scnc.frontends.printing.rulebook.digest import reads_plainly
@@ -30,7 +30,7 @@ from scnc.frontends.printing.rulebook.page import Item
 from scnc.frontends.printing.rulebook.steps import points, steps, under
 from scnc.frontends.printing.rulebook.voice import Book, Voice, type_noun
 
-Amendment = syntax.Forbid | syntax.Oblige | syntax.Modify | syntax.Waive
+Amendment = syntax.Forbid | syntax.Oblige | syntax.Duty | syntax.Modify | syntax.Waive
 _LONGEST_EFFECT = 60
 _PARTS = {
     "allowance": "the move may cost up to {}",
@@ -52,17 +52,21 @@ def definition(symbol: Symbol, voice: Voice) -> Item:
         item = _value(symbol, voice)
     elif isinstance(node, syntax.Movement):
         item = Item(
-            worded(node.label), [said for part in node.parts for said in movement_part(part, voice)], is_worded=True
+            worded(node.label, voice.book),
+            [said for part in node.parts for said in movement_part(part, voice)],
+            is_worded=True,
         )
     elif isinstance(symbol, Action):
         assert isinstance(node, syntax.Action)
         terms = requirements(node.body, voice) + amendments(symbol, voice)
         doing = choices(node.parameters, voice) + steps(voice.book.body(node), voice)
-        item = Item(worded(node.label), terms + doing, is_worded=True)
+        item = Item(worded(node.label, voice.book), terms + doing, is_worded=True)
     else:
         assert isinstance(node, syntax.Routine | syntax.Event)
         before, after = (_sequels(moment, event, voice) for moment, event in _moments(symbol))
-        item = Item(worded(node.label), before + steps(voice.book.body(node), voice) + after, is_worded=True)
+        item = Item(
+            worded(node.label, voice.book), before + steps(voice.book.body(node), voice) + after, is_worded=True
+        )
     title = spaced(symbol.name)
     if isinstance(symbol, Routine) and symbol.role == "phase":
         title += " phase"
@@ -80,10 +84,10 @@ def _about(symbol: Symbol, voice: Voice) -> Voice:
     return voice
 
 
-def members(nodes: tuple[syntax.Labelled, ...]) -> list[Item]:
+def members(nodes: tuple[syntax.Labelled, ...], voice: Voice) -> list[Item]:
     """What the members of an enumeration mean."""
     return [
-        Item(worded(node.label), title=spaced(node.name.text), ruling=is_ruling(node.label), is_worded=True)
+        Item(worded(node.label, voice.book), title=spaced(node.name.text), ruling=is_ruling(node.label), is_worded=True)
         for node in nodes
         if node.label
     ]
@@ -97,27 +101,29 @@ def _moments(symbol: Symbol) -> list[tuple[str, Event | None]]:
 
 def _sequels(moment: str, event: Event | None, voice: Voice) -> list[Item]:
     """Reminders of the rules that wait for a phase or an event."""
-    waiting = [trigger.node for trigger in event.triggers] if event else []
+    waiting = [trigger.node for trigger in event.triggers if trigger.node not in voice.book.lifted] if event else []
     found = [
         Item(
-            f"{'but instead' if node.instead else moment}: {worded(node.label)}",
+            f"{'but instead' if node.instead else moment}: {worded(node.label, voice.book)}",
             ruling=is_ruling(node.label),
             is_worded=True,
         )
         for node in waiting
         if isinstance(node, syntax.Trigger) and node.label
     ]
-    endings = [voice.book.term(end, spaced(end.name)) for end in voice.book.model.endings if end.node in waiting]
+    endings = [voice.book.term(end, spaced(end.name)) for end in voice.book.endings if end.node in waiting]
     if endings:
         found.append(Item(f"{moment}, the game may end: see {words.listed(endings)}", is_worded=True))
     return found
 
 
 def movement_part(part: syntax.Part, voice: Voice) -> list[Item]:
+    if part in voice.book.lifted:
+        return []
     name = part.name.text
     said = voice.claim(part.value) if name.startswith(("may", "must")) else voice.noun(part.value)
     if part.label:
-        return [labelled(part.label, worded(part.label), _PARTS[name].format(said), part.value, voice)]
+        return [labelled(part.label, worded(part.label, voice.book), _PARTS[name].format(said), part.value, voice)]
     if own := re.fullmatch("the (\x02.*\x04) of the step", str(said)):
         said = f"its {own[1]}"
     goes_without_saying = "never" if name == "must_stop" else "always"
@@ -127,24 +133,32 @@ def movement_part(part: syntax.Part, voice: Voice) -> list[Item]:
 def _value(value: Value, voice: Voice) -> Item:
     stated = voice.book.replacements.get(value.node, value.node)
     assert isinstance(stated, syntax.Value | syntax.ReplaceValue)
-    label, changes, base = stated.label, amendments(value, voice), stated.base
+    label, changes, base = stated.label, amendments(value, voice), voice.book.settings.simplified(stated.base)
+    assert isinstance(base, syntax.Expr)
+    if (answer := voice.book.settings.holds(stated.base)) is not None:
+        claim = _claim_of(value, voice, answer)
+        return Item(f"{claim}, except as follows:" if changes else claim, changes)
     if value.type == types.FLAG and base.span.text in ("yes", "no"):
         claim = _claim_of(value, voice)
         if not changes:
-            return Item(worded(label) or f"{voice.claim(base)}: {claim}", is_worded=bool(label))
+            return Item(worded(label, voice.book) or f"{voice.claim(base)}: {claim}", is_worded=bool(label))
         if base.span.text == "no":
             return Item(f"{claim} only in these cases:", changes, ruling=is_ruling(label))
-        states = bool(label) and not is_retort(label) and not worded(label).startswith("Whether")
-        usual = worded(label).rstrip(".") if states else claim
+        states = bool(label) and not is_retort(label) and not worded(label, voice.book).startswith("Whether")
+        usual = worded(label, voice.book).rstrip(".") if states else claim
         return Item(f"{usual}, except as follows:", changes, ruling=is_ruling(label), is_worded=states)
     if isinstance(base, syntax.Choice) and isinstance(base.otherwise, syntax.Choice):
-        return Item(worded(label), _cases(value, base, voice) + changes, ruling=is_ruling(label), is_worded=True)
+        return Item(
+            worded(label, voice.book), _cases(value, base, voice) + changes, ruling=is_ruling(label), is_worded=True
+        )
     exact = meaning(value, base, voice)
     if not label or is_retort(label):
         return Item(exact, changes, ruling=is_ruling(label))
-    tells = leaves_out(label, base, voice) or (base.span.text == "1" and not re.search(r"\b(1|one)\b", worded(label)))
+    tells = leaves_out(label, base, voice) or (
+        base.span.text == "1" and not re.search(r"\b(1|one)\b", worded(label, voice.book))
+    )
     tells |= value.span.source in voice.book.own and value.type == types.NUMBER and not isinstance(base, syntax.Number)
-    return Item(worded(label), changes, exact, ruling=is_ruling(label), is_worded=True, detail_tells=tells)
+    return Item(worded(label, voice.book), changes, exact, ruling=is_ruling(label), is_worded=True, detail_tells=tells)
 
 
 def _cases(value: Value, rest: syntax.Expr, voice: Voice) -> list[Item]:
@@ -167,11 +181,11 @@ def _subject(value: Value) -> str:
     return words.a(type_noun(kind) if by_type else words.common(name))
 
 
-def _claim_of(value: Value, voice: Voice) -> str:
+def _claim_of(value: Value, voice: Voice, holds: bool = True) -> str:
     arguments = [voice.local(name) for name, _ in value.parameters]
     if arguments:
         arguments[0] = _subject(value)
-    return str(value_claim(value, arguments, voice, True))
+    return str(value_claim(value, arguments, voice, holds))
 
 
 def meaning(value: Value, base: syntax.Expr, voice: Voice) -> str:
@@ -190,11 +204,16 @@ def amendments(target: Value | Action, voice: Voice) -> list[Item]:
     """All that any file says about a value or an action. What is given elsewhere in full is only recalled."""
     found = []
     for clause in sorted(target.clauses, key=_place_in_list):
-        if not isinstance(clause.node, Amendment):
+        if not isinstance(clause.node, Amendment | syntax.Quota) or clause.node in voice.book.lifted:
             continue
-        item = amendment(clause.node, voice)
+        item = (
+            limits.quota(clause.node, voice) if isinstance(clause.node, syntax.Quota) else amendment(clause.node, voice)
+        )
         waived_by = [waiver.node for waiver in clause.waivers if isinstance(waiver.node, syntax.Waive)]
+        waived_by = [waiver for waiver in waived_by if waiver not in voice.book.lifted]
         waivers = [attrs.evolve(amendment(waiver, voice), detail="") for waiver in waived_by]
+        by_label = (waiver.node for waiver in voice.book.model.waived.get(clause.node, ()))
+        waivers += [exception(waiver, voice) for waiver in by_label if waiver not in voice.book.lifted]
         detail = item.detail if is_beside(clause.node, target, voice.book) or item.detail_tells else ""
         found.append(attrs.evolve(item, detail=detail, children=waivers))
     return found
@@ -230,8 +249,25 @@ def effect(node: syntax.Modify, voice: Voice) -> str:
     return f"{name} {'is' if node.change.effect == 'to' else node.change.effect} {said}"
 
 
+def exception(node: syntax.WaiveByLabel, voice: Voice, rule: str = "this") -> Item:
+    """That a rule does not apply, with the reason if one is given."""
+    text = f"{rule} does not apply {condition(node.condition, voice) or 'in this game'}"
+    if node.label:
+        text = f"{words.sentence(worded(node.label, voice.book))} {words.capital(text)}"
+    return Item(text, ruling=is_ruling(node.label), is_worded=True)
+
+
+def waiver_by_label(node: syntax.WaiveByLabel, voice: Voice) -> Item:
+    """It quotes the whole of the rule's label, of which the waiver may give only a part."""
+    rule = next(rule for rule, waivers in voice.book.model.waived.items() if any(one.node is node for one in waivers))
+    label = next(child for child in syntax.children(rule) if isinstance(child, syntax.Label))
+    return exception(node, voice, f"the rule “{worded(label, voice.book)}”")
+
+
 def amendment(node: Amendment, voice: Voice) -> Item:
-    target, text = voice.symbol(node.target.name), worded(node.label)
+    if isinstance(node, syntax.Duty):
+        return limits.duty(node, voice)
+    target, text = voice.symbol(node.target.name), worded(node.label, voice.book)
     assert target is not None
     voice = _about(target, voice)
     when = condition(node.condition, voice)
@@ -251,7 +287,7 @@ def amendment(node: Amendment, voice: Voice) -> Item:
                 exact += f", provided that {voice.claim(amount)}"
     elif isinstance(node, syntax.Waive):
         assert isinstance(target, Clause) and target.node is not None
-        exact = f"the rule “{worded(target.node.label) or words.common(target.name)}” does not apply {when}"
+        exact = f"the rule “{worded(target.node.label, voice.book) or words.common(target.name)}” does not apply {when}"
     elif isinstance(node, syntax.Oblige):
         exact = f"a player who can {voice.book.term(target)} must do so {when}"
         if node.goal:
@@ -261,7 +297,7 @@ def amendment(node: Amendment, voice: Voice) -> Item:
     else:
         exact = f"a player may not {voice.book.term(target)} {when}"
     if isinstance(node, syntax.Forbid):
-        text = as_prohibition(node.label)
+        text = as_prohibition(node.label, voice.book)
     is_qualified = when or (isinstance(node, syntax.Oblige) and node.goal)
     return labelled(node.label, text, exact if is_qualified else "", node.condition, voice)
 
@@ -273,6 +309,8 @@ def _verdict(value: Value, holds: bool, when: str, voice: Voice) -> str:
 def happening(node: syntax.Happening, voice: Voice) -> tuple[str, Voice]:
     """When a trigger fires, and the voice in which its subject has a name."""
     first, *rest = node.subject
+    exits = node.verb is None and bool(rest)
+    rest = rest[:-1] if exits else rest
     symbol = voice.symbol(rest[0] if rest else first)
     voice = _about(symbol, voice) if isinstance(symbol, Routine | Action | Event) else voice
     if isinstance(symbol, Routine):
@@ -289,6 +327,8 @@ def happening(node: syntax.Happening, voice: Voice) -> tuple[str, Voice]:
         subject = known = voice.noun(first)
     for name in (event.parameters[0][0] if isinstance(event, Event) else "unit", *(alias.text for alias in rest[1:])):
         voice = voice.naming(name, known)
+    if exits:
+        return f"{subject} leaves the map", voice
     if isinstance(event, Event):
         return f"{subject} is {words.common(event.name)}", voice
     verb = "ends a move in" if node.verb in ("stops", "stops in") else node.verb
@@ -311,7 +351,7 @@ def trigger(node: syntax.Trigger, voice: Voice) -> Item:
     if not label:
         return exact
     ruling = is_ruling(label) or exact.ruling
-    return Item(worded(label), exact.children, exact.text, ruling=ruling, is_worded=True, detail_tells=True)
+    return Item(worded(label, voice.book), exact.children, exact.text, ruling=ruling, is_worded=True, detail_tells=True)
 
 
 def replacement(node: syntax.ReplaceBlock | syntax.ReplaceValue, voice: Voice) -> Item:
@@ -320,11 +360,13 @@ def replacement(node: syntax.ReplaceBlock | syntax.ReplaceValue, voice: Voice) -
     voice = _about(target, voice)
     if isinstance(node, syntax.ReplaceValue):
         assert isinstance(target, Value) and node.label is not None
-        return labelled(node.label, worded(node.label), meaning(target, node.base, voice), node.base, voice)
+        return labelled(node.label, worded(node.label, voice.book), meaning(target, node.base, voice), node.base, voice)
     if isinstance(target.node, syntax.Trigger):
         return trigger(target.node, voice)
     detail = f"these are the steps of {voice.book.term(target)}:"
-    return Item(worded(node.label), steps(node.body, voice), detail, ruling=is_ruling(node.label), is_worded=True)
+    return Item(
+        worded(node.label, voice.book), steps(node.body, voice), detail, ruling=is_ruling(node.label), is_worded=True
+    )
 
 
 def ending(symbol: Ending, voice: Voice) -> Item:
@@ -344,7 +386,7 @@ def ending(symbol: Ending, voice: Voice) -> Item:
     if when:
         parts.append(when)
     detail = f"the game ends {', '.join(parts)}" if parts else ""
-    text = words.sentence(worded(node.label)) + " " + words.sentence(_outcome(node.outcome, voice))
+    text = words.sentence(worded(node.label, voice.book)) + " " + words.sentence(_outcome(node.outcome, voice))
     anchor = voice.book.anchor(symbol)
     item = Item(text, detail=detail, title=spaced(symbol.name), ruling=symbol.label.ruling, anchor=anchor)
     return attrs.evolve(item, is_worded=True, detail_tells=True)

@@ -5,14 +5,14 @@ import functools
 import attrs
 
 from scnc.compiler.tools import types
-from scnc.compiler.tools.model import Member, Routine, Variable
+from scnc.compiler.tools.model import Bag, Die, Family, Member, Routine, Variable
 from scnc.compiler.tools.rules import is_shuffled
 from scnc.dsl import syntax
 from scnc.dsl.reading import as_query
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.digest import reads_plainly
-from scnc.frontends.printing.rulebook.groups import group, place, selected
+from scnc.frontends.printing.rulebook.groups import group, pile, place, selected
 from scnc.frontends.printing.rulebook.labels import is_ruling, spoken
 from scnc.frontends.printing.rulebook.nouns import operand
 from scnc.frontends.printing.rulebook.page import Item
@@ -20,7 +20,7 @@ from scnc.frontends.printing.rulebook.voice import Voice
 
 REFEREE = "referee"
 _SHORT_PROCEDURE, _DEEPEST, _LONGEST_JOINED = 3, 2, 200
-_NESTING = (syntax.If, syntax.For, syntax.Activate, syntax.Repeat, syntax.While, syntax.Ask, syntax.Let)
+_NESTING = (syntax.If, syntax.For, syntax.Activate, syntax.AtOnce, syntax.Repeat, syntax.While, syntax.Ask, syntax.Let)
 
 
 def steps(block: syntax.Block, voice: Voice) -> list[Item]:
@@ -86,7 +86,7 @@ def _keeper(node: syntax.Node, voice: Voice) -> str | None:
 
 @functools.singledispatch
 def say_step(node: syntax.Node, voice: Voice) -> str | list[Item]:
-    """Requirements are listed apart, and advice and a test's `skip` are no part of the rules."""
+    """Requirements and limits are listed apart, and advice and a test's `skip` are no part of the rules."""
     return []
 
 
@@ -126,6 +126,8 @@ def _take(node: syntax.Take, voice: Voice) -> str:
 
 @say_step.register
 def _if(node: syntax.If, voice: Voice) -> list[Item]:
+    if voice.book.settings.holds(node.condition) is not None:
+        return steps(tuple(voice.book.settings.parts(node)), voice)
     then, otherwise = steps(node.then, voice), steps(node.otherwise or (), voice)
     if not then:
         return under(f"if {voice.claim(node.condition, False)}", otherwise)
@@ -138,6 +140,8 @@ def _if(node: syntax.If, voice: Voice) -> list[Item]:
 @say_step.register
 def _for(node: syntax.For, voice: Voice) -> str | list[Item]:
     query, (only, *others) = as_query(node.query), node.body or (None,)
+    if voice.book.settings.holds(query.where) is False:
+        return []
     items, inner = selected(query, voice)
     if isinstance(only, syntax.Set) and isinstance(only.target, syntax.Attribute) and not others:
         everyone = not items.tail and (query.where is None or query.where.span.text == only.target.span.text)
@@ -164,8 +168,8 @@ def _repeat(node: syntax.Repeat, voice: Voice) -> list[Item]:
     if node.times:
         counted = isinstance(node.times, syntax.Number)
         how = f"{voice.noun(node.times)} times" if counted else f"as many times as {voice.noun(node.times)}"
-        if isinstance(option := voice.symbol(node.times), Variable) and isinstance(option.node, syntax.Option):
-            how = f"{voice.noun(option.node.default)} times (the option {voice.book.term(option)})"
+        if isinstance(option := voice.symbol(node.times), Variable) and option.role == "option":
+            how = f"{voice.noun(voice.book.settings.default(option))} times (the option {voice.book.term(option)})"
     else:
         stops = any(isinstance(part, syntax.Jump) for part in syntax.walk(node))
         how = "until told to stop" if stops else "until the game ends"
@@ -200,6 +204,9 @@ def _run(node: syntax.Run, voice: Voice) -> str | list[Item]:
     routine = voice.symbol(node.name)
     assert isinstance(routine, Routine)
     body, given = voice.book.body(routine.node), _given(routine.parameters, node.arguments, voice)
+    if voice.book.is_slot(routine) and not node.player and routine not in voice.within:
+        voice.book.spelt_out.add(routine)
+        return steps(body, Voice(voice.book, within=(*voice.within, routine)))
     if routine.role != "procedure":
         whose = f"{voice.noun(node.player)} plays" if node.player else "play"
         text = f"{whose} the {voice.book.term(routine)} {routine.role}"
@@ -220,7 +227,7 @@ def _run(node: syntax.Run, voice: Voice) -> str | list[Item]:
     active = f", while {voice.noun(node.player)} is the active player" if node.player else ""
     exact = f"follow the steps of {voice.book.term(routine)}{given}{active}"
     if routine.label.text and not routine.parameters:
-        text = words.quoted(routine.label.text)
+        text = voice.book.filled(routine.label.text)
         return [Item(text, detail=exact, ruling=routine.label.ruling, is_worded=True, is_essential=True)]
     return exact
 
@@ -243,11 +250,14 @@ def _end(node: syntax.End, voice: Voice) -> str:
 
 def _lot(lot: syntax.Lot | syntax.SingleLot, voice: Voice) -> str:
     if isinstance(lot, syntax.Lot):
-        kind = spaced(lot.what.text)
+        kind = voice.noun(lot.what) if isinstance(voice.symbol(lot.what), Member) else spaced(lot.what.text)
         return f"{lot.count.text} {kind if lot.count.text == '1' else words.plural(kind)}"
     # "A Cavalry" and "a Tanks" are wrong, and nothing tells such names from "a Knight".
     what = voice.noun(lot.what)
-    return f"1 {what}" if isinstance(voice.symbol(lot.what), Member) else what
+    named = voice.symbol(lot.what)
+    if isinstance(named, Family) and named.sole_kind:
+        return f"1 {spaced(named.name)}"
+    return f"1 {what}" if isinstance(named, Member) and not named.is_named_unit else what
 
 
 def forces(node: syntax.Place, voice: Voice) -> str:
@@ -266,6 +276,8 @@ def _is_shuffled(node: syntax.Place, voice: Voice) -> bool:
 def destination(node: syntax.Place, voice: Voice) -> str:
     if node.where is None:
         return "in reserve"
+    if isinstance(voice.symbol(node.where), Bag):
+        return f"in {pile(node.where, voice)}"
     several = len(node.lots) > 1 or isinstance(node.lots[0], syntax.Lot)
     if several and isinstance(node.where, syntax.ListOf) and len(node.where.items) > 1:
         counts = [lot.count.text if isinstance(lot, syntax.Lot) else "1" for lot in node.lots]
@@ -337,9 +349,11 @@ def _alter(node: syntax.AlterSpace | syntax.AlterSide, voice: Voice) -> str:
     return f"there is now {feature} {where}" if node.verb == "put" else f"the {feature} {where} is gone"
 
 
-def _seen(node: syntax.RollTotal | syntax.RollFaces | syntax.Draw, text: str, voice: Voice) -> list[Item]:
+def _seen(
+    node: syntax.RollTotal | syntax.RollFaces | syntax.RollDie | syntax.Draw, text: str, voice: Voice
+) -> list[Item]:
     text += f", seen only by {voice.noun(node.audience)}" if node.audience else ""
-    why, ruling = spoken(node.label), is_ruling(node.label)
+    why, ruling = spoken(node.label, voice.book), is_ruling(node.label)
     told = ruling or ("[" not in why and why.casefold() not in text.casefold())
     return [Item(text, detail=why if told else "", ruling=ruling, detail_tells=ruling)]
 
@@ -359,11 +373,25 @@ def _roll_faces(node: syntax.RollFaces, voice: Voice) -> list[Item]:
     dice = f"{count} dice" if isinstance(node.count, syntax.Number) else count
     dice = dice if "dice" in dice else f"as many dice as {count}"
     sides = f", each of {voice.noun(node.sides)} sides" if node.sides else ""
+    if node.sides and isinstance(die := voice.symbol(node.sides), Die):
+        sides = f", each a {voice.book.term(die, spaced(die.name))} die"
     return _seen(node, f"roll {dice}{sides}: these are {voice.local(node.name.text)}", voice)
 
 
 @say_step.register
+def _roll_die(node: syntax.RollDie, voice: Voice) -> list[Item]:
+    die = voice.book.term(voice.book.symbols[node.die.span], spaced(node.die.text))
+    return _seen(node, f"roll one {die} die: this is {voice.local(node.name.text)}", voice)
+
+
+@say_step.register
 def _draw(node: syntax.Draw, voice: Voice) -> list[Item]:
+    source = voice.symbol(node.items)
+    if isinstance(source, Bag) or (isinstance(source, Family) and source.is_deck):
+        what = "one piece at random from" if isinstance(source, Bag) else "the top card of"
+        how = "and show it" if isinstance(source, Bag) else "face up onto its discards"
+        how = f"for {voice.noun(node.player)}" if node.player else how
+        return _seen(node, f"draw {what} {pile(node.items, voice)} {how}: this is {voice.local(node.name.text)}", voice)
     return _seen(node, f"pick {one_of(node.items, voice)} at random: this is {voice.local(node.name.text)}", voice)
 
 
@@ -374,16 +402,73 @@ def _shuffle(node: syntax.Shuffle, voice: Voice) -> str:
 
 
 @say_step.register
+def _shuffle_in(node: syntax.ShuffleIn, voice: Voice) -> str:
+    if node.pile is None:
+        return f"shuffle {pile(node.pieces, voice)}"
+    return f"shuffle {voice.noun(node.pieces)} into {pile(node.pile, voice)}"
+
+
+@say_step.register
+def _deal(node: syntax.Deal, voice: Voice) -> str:
+    source, who = pile(node.pile, voice), voice.noun(node.who)
+    if voice.type(node.count).name == "Kind":
+        return f"find one {voice.noun(node.count)} in {source}, give it to {who}, and shuffle the rest"
+    many = voice.noun(node.count) if isinstance(node.count, syntax.Number) else f"as many as {voice.noun(node.count)}"
+    return f"from {source}, deal {many} to {'each of ' if voice.type(node.who).is_list else ''}{who}"
+
+
+@say_step.register
+def _handle(node: syntax.Handle, voice: Voice) -> str:
+    return f"{node.verb} {voice.noun(node.cards)}"
+
+
+@say_step.register
+def _keep(node: syntax.Keep, voice: Voice) -> str:
+    return f"keep {voice.noun(node.cards)} in play, face up"
+
+
+@say_step.register
+def _spend(node: syntax.Spend, voice: Voice) -> list[Item]:
+    text = f"spend {operand(node.amount, voice)} from {voice.noun(node.target)}; there must be enough"
+    return [Item(text, ruling=is_ruling(node.label), is_essential=True)]
+
+
+@say_step.register
+def _exit(node: syntax.Exit, voice: Voice) -> str:
+    return f"move {voice.noun(node.pieces)} off the map (this is not a loss)"
+
+
+@say_step.register
+def _turn_over(node: syntax.TurnOver, voice: Voice) -> str:
+    pieces, kind = voice.noun(node.pieces), voice.type(node.pieces)
+    if node.verb == "flip":
+        return f"turn over {pieces}"
+    if isinstance(node.amount, str):
+        return f"restore {pieces} to full strength" if node.verb == "restore" else f"take every step from {pieces}"
+    family = (kind.item or kind).family
+    word, amount = family.step_word if family else "step", voice.noun(node.amount) if node.amount else "1"
+    if not amount.isdigit():
+        return f"{node.verb} {pieces} by as many {word}s as {amount}"
+    return f"{node.verb} {pieces} by {amount} {word if amount == '1' else words.plural(word)}"
+
+
+@say_step.register
+def _at_once(node: syntax.AtOnce, voice: Voice) -> list[Item]:
+    inside = steps(node.body, voice)
+    return [Item("do the following, and only then apply its losses, all together:", inside)] if inside else []
+
+
+@say_step.register
 def _say(node: syntax.Say, voice: Voice) -> list[Item]:
     # A rule set's announcements only report what the players have just done themselves.
     own = node.span.source is voice.book.model.main.parsed.source
     telling = own or is_ruling(node.label) or "{" not in node.label.words.text
-    return [Item(f"announce: “{spoken(node.label)}”", ruling=is_ruling(node.label))] if telling else []
+    return [Item(f"announce: “{spoken(node.label, voice.book)}”", ruling=is_ruling(node.label))] if telling else []
 
 
 @say_step.register
 def _tell(node: syntax.Tell, voice: Voice) -> str:
-    return f"only {voice.noun(node.audience)} learns: “{spoken(node.label)}”"
+    return f"only {voice.noun(node.audience)} learns: “{spoken(node.label, voice.book)}”"
 
 
 def points(amount: syntax.Expr, voice: Voice) -> str:
@@ -396,7 +481,7 @@ def points(amount: syntax.Expr, voice: Voice) -> str:
 def _award(node: syntax.Award, voice: Voice) -> list[Item]:
     text = f"{voice.noun(node.player)} scores {points(node.points, voice)}"
     if node.label:
-        text += f" ({spoken(node.label)})"
+        text += f" ({spoken(node.label, voice.book)})"
     return [Item(text, ruling=is_ruling(node.label))]
 
 

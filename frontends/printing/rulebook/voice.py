@@ -9,10 +9,12 @@ from pathlib import Path
 import attrs
 
 from scnc.compiler.tools import types
-from scnc.compiler.tools.model import Model, Routine, Signature, Symbol, Value
+from scnc.compiler.tools.model import Family, Member, Model, Routine, Signature, Symbol, Value
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words
+from scnc.frontends.printing.rulebook.settings import Settings
+from scnc.runtime import Program
 from scnc.scenarios import RULE_SETS
 
 # Names that the language gives, or that mean nothing after "the".
@@ -28,6 +30,7 @@ _USUAL = {
     "route": "its route",
     "players": "the players",
     "referee": "the referee",
+    "off_map": "off the map",
     "nobody": "nobody",
     "nowhere": "nowhere",
     "none": "none",
@@ -35,6 +38,7 @@ _USUAL = {
     "no": "no",
     "_": "anything",
 }
+_RUNNING = (syntax.Run, syntax.Routine, syntax.ReplaceBlock)
 STEP = [_USUAL["from"], _USUAL["to"]]
 
 
@@ -62,15 +66,20 @@ def say_claim(node: syntax.Node, voice: Voice, holds: bool) -> Claim:
 class Book:
     """What the whole kit knows about a checked scenario."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, program: Program) -> None:
         self.model = model
         self.symbols = dict(model.references)
+        self._figures = {label: program.fill(label) for label in model.wordings}
+        self.settings = Settings(model, self.symbols)
+        self.lifted = self.settings.rules_out_of_force()
         self.declarations = [
             node
             for module in model.modules
             for node in module.parsed.declarations
-            if not isinstance(node, syntax.Test | syntax.Advice | syntax.Public)
+            if not isinstance(node, syntax.Test | syntax.Advice | syntax.Alarm | syntax.Public)
+            and node not in self.lifted
         ]
+        self.endings = [ending for ending in model.endings if ending.node not in self.lifted]
         # By the declaration that is replaced. A later file overrules an earlier one.
         self.replacements = {
             self.symbols[node.name.span].node: node
@@ -97,9 +106,22 @@ class Book:
             if module is not model.modules[0]
             and Path(module.parsed.source.name).resolve().parent != RULE_SETS.resolve()
         }
+        # What is named other than to be run or replaced. A limit may count by a sequence, or a rule wait for it.
+        running = (part for node in self.declarations for part in syntax.walk(node) if isinstance(part, _RUNNING))
+        passed_over = {part.name for part in running}
+        self._spoken_of = {
+            self.symbols.get(part.span)
+            for node in self.declarations
+            for part in syntax.walk(node)
+            if isinstance(part, syntax.Name) and part not in passed_over
+        }
         self.terms: dict[str, Symbol] = {}
         self.spelt_out: set[Symbol] = set()  # The procedures whose steps were given in place of their names.
         self.confided: dict[str, dict[syntax.Node, str]] = {}
+
+    def filled(self, label: str) -> str:
+        """A designer's words, with the usual figure in the place of each `{option}`."""
+        return words.quoted(self._figures.get(label, label))
 
     def anchor(self, symbol: Symbol) -> str:
         anchor = f"at-{self.places[symbol.module]}-{symbol.span.start}"
@@ -114,12 +136,25 @@ class Book:
         replacement = self.replacements.get(node)
         return replacement.body if isinstance(replacement, syntax.ReplaceBlock) else node.body or ()
 
+    def extensions(self, symbol: Symbol) -> list[syntax.Extend]:
+        extending = (node for node in self.declarations if isinstance(node, syntax.Extend))
+        return [node for node in extending if self.symbols[node.name.span].node is symbol.node]
+
     def mentions(self, node: syntax.Node) -> Iterator[Symbol]:
         """What a rule names, apart from its advice to bots."""
         if isinstance(node, syntax.Name) and node.span in self.symbols:
             yield self.symbols[node.span]
-        for part in () if isinstance(node, syntax.Prefer) else syntax.children(node):
+        for part in () if isinstance(node, syntax.Prefer) or node in self.lifted else self.settings.parts(node):
             yield from self.mentions(part)
+
+    def is_slot(self, symbol: Symbol) -> bool:
+        """Whether this sequence is only a frame that shipped rule sets hang phases on. Their file has empty ones."""
+        if not isinstance(symbol, Routine) or symbol.role != "sequence" or symbol.span.source in self.own:
+            return False
+        if all(routine.body for routine in symbol.module.declarations(syntax.Routine)):
+            return False
+        leaves = any(isinstance(part, syntax.Jump) for line in self.body(symbol.node) for part in syntax.walk(line))
+        return not (symbol.parameters or symbol.label.ruling or leaves or symbol in self._spoken_of)
 
     def is_helper(self, symbol: Symbol) -> bool:
         """Whether this is a value that only shortens other rules: it has no words, and nothing amends it."""
@@ -132,17 +167,21 @@ class Book:
 
 @attrs.frozen
 class Voice:
-    """`names` gives the phrase for a local name. `depth` counts the definitions being spelt out in place."""
+    """`names` gives the phrase for a local name. `depth` counts the definitions being spelt out in place.
+
+    `within` has the sequences that are being spelt out.
+    """
 
     book: Book
     names: Mapping[str, str] = attrs.Factory(dict)
     depth: int = 0
+    within: tuple[Symbol, ...] = ()
 
     def noun(self, node: syntax.Node) -> str:
-        return say_noun(node, self)
+        return say_noun(self.book.settings.simplified(node), self)
 
     def claim(self, node: syntax.Node, holds: bool = True) -> Claim:
-        return say_claim(node, self, holds)
+        return say_claim(self.book.settings.simplified(node), self, holds)
 
     def naming(self, name: str, phrase: str) -> Voice:
         return attrs.evolve(self, names={**self.names, name: phrase})
@@ -173,12 +212,33 @@ class Voice:
     def local(self, name: str) -> str:
         return self.names.get(name) or _USUAL.get(name) or f"the {words.common(name)}"
 
+    def period(self, name: syntax.Name) -> str:
+        """What follows "per" or "this": "phase", "game", or the name of a phase or a sequence."""
+        routine = self.symbol(name)
+        if not isinstance(routine, Routine):
+            return name.text
+        return self.book.term(routine) + (" phase" if routine.role == "phase" else "")
+
     def proper(self, symbol: Symbol) -> str:
         """The name of something that there is one of, as the map and the counters print it."""
         if symbol.name == "referee":
             return _USUAL["referee"]
+        if isinstance(symbol, Member) and symbol.role == "kind":
+            return words.in_running_text(title_of(symbol))
         title = symbol.node.title if isinstance(symbol.node, syntax.Region | syntax.Box) else None
         return words.in_running_text(words.quoted(title.text) if title else spaced(symbol.name))
+
+
+def title_of(kind: Member) -> str:
+    return words.quoted(kind.label.text) or spaced(kind.name)
+
+
+def family_noun(family: Family) -> str:
+    """What one of its pieces is called: "unit", or "command card"."""
+    name = words.common(family.name)
+    if not family.is_deck:
+        return name
+    return "card" if name in ("card", "cards", "deck") else f"{name.removesuffix(' cards').removesuffix(' card')} card"
 
 
 def type_noun(kind: types.Type) -> str:
@@ -186,6 +246,6 @@ def type_noun(kind: types.Type) -> str:
     if kind.item is not None:
         return type_noun(kind.item) if kind.name == "maybe" else f"list of {words.plural(type_noun(kind.item))}"
     if kind.name in ("piece", "Kind"):
-        noun = words.common(kind.family.name if kind.family else "piece")
+        noun = family_noun(kind.family) if kind.family else "piece"
         return f"kind of {noun}" if kind.name == "Kind" else noun
     return {types.FLAG: "yes or no", types.UNKNOWN: "item"}.get(kind) or words.common(kind.name.rstrip("'"))

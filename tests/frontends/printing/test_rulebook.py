@@ -122,7 +122,7 @@ def test_every_expression_and_statement_has_english():
     grammar = (ROOT / "grammar" / "scn.lark").read_text("utf-8")
     statements = re.findall(r"-> (\w+)$", grammar[grammar.index("?statement") : grammar.index("\nif:")], re.MULTILINE)
     classes = {getattr(syntax, name.title().replace("_", "")) for name in statements} | {syntax.If, syntax.Place}
-    assert classes - set(say_step.registry) == {syntax.Require, syntax.Prefer, syntax.Skip}
+    assert classes - set(say_step.registry) == {syntax.Require, syntax.Only, syntax.Prefer, syntax.Skip}
     assert set(syntax.Expr.__subclasses__()) - set(say_noun.registry) - set(say_claim.registry) == set()
 
 
