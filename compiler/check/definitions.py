@@ -19,7 +19,7 @@ def check_definitions(model: Model) -> None:
         if not movement.broken:
             with model.reporting():
                 check_movement(model, movement)
-    for action in [action for action in model.actions if not action.broken]:
+    for action in [action for action in model.actions if action.done and not action.broken]:  # Cards may have asked.
         with model.reporting():
             check_action(Scope(model, action.module), action)
     for event in model.events:
