@@ -14,7 +14,7 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
 from scnc.dsl.source import Span
 
-_RULES = (
+WAIVABLE = (
     syntax.Forbid, syntax.Oblige, syntax.Duty, syntax.Quota, syntax.Modify, syntax.Require, syntax.Parameter,
     syntax.Trigger, syntax.Ending, syntax.Part,
 )  # fmt: skip
@@ -43,7 +43,7 @@ def _labelled_in(user: Module) -> Iterator[_Labelled]:
     for module in (*user.uses, user):
         for declaration in module.parsed.declarations:
             for node in syntax.walk(declaration):
-                if isinstance(node, _RULES + _DEFINITIONS) and (words := label_on(node).text):
+                if isinstance(node, WAIVABLE + _DEFINITIONS) and (words := label_on(node).text):
                     label = next(child for child in syntax.children(node) if isinstance(child, syntax.Label))
                     yield _Labelled(node, words, label.words.span)
 
@@ -83,7 +83,7 @@ def _matching(wanted: str, labelled: list[_Labelled]) -> list[_Labelled]:
 def _rule_called(model: Model, wanted: syntax.Text, labelled: list[_Labelled]) -> syntax.Node:
     if not wanted.text.strip():
         raise Mistake("incomplete", "This does not say which rule to waive", wanted.span, "Copy the rule's own words.")
-    rules = [one for one in labelled if isinstance(one.node, _RULES)]
+    rules = [one for one in labelled if isinstance(one.node, WAIVABLE)]
     found = _matching(wanted.text, rules)
     if len(found) > 1:
         raise _too_many(wanted, found)
