@@ -9,7 +9,8 @@ game = Game(compile_file(sys.argv[1]), seed=int(sys.argv[2]) if len(sys.argv) > 
 while not game.over:
     player = game.to_act[0]
     for piece in game.view(player)["pieces"]:
-        print(f"  {piece['name']} ({piece['controller']}) at {piece['space']}")
+        title = f" {piece['title']}" if "title" in piece else ""
+        print(f"  {piece['name']}{title} ({piece['controller']}) at {piece['space']}")
     print(f"{player}: {game.decision(player)}")
 
     # An action is built one word at a time, so even a huge decision is a short list.

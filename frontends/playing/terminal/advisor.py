@@ -1,10 +1,13 @@
 """Answers a player's questions about what they may do."""
 
+import attrs
+
 from scnc.frontends.playing.sitting.names import Refusal
+from scnc.frontends.playing.sitting.seats import CHANCE
 from scnc.frontends.playing.terminal.commands import Command, Words, split
 from scnc.frontends.playing.terminal.text import BOLD, PROBLEM, definitions
 from scnc.frontends.playing.terminal.viewer import Viewer
-from scnc.runtime import Action, Reason
+from scnc.runtime import Action, Decision, Reason
 from scnc.runtime.records import Json, folded
 
 _MOST_LISTED = 150
@@ -15,12 +18,16 @@ def usage(action: Json) -> str:
     return " ".join([action["name"], *parts])
 
 
+def _faces(roll: Decision) -> list[str]:
+    return list(roll.actions[0].get("faces", ()))
+
+
 class Advisor:
     def __init__(self, viewer: Viewer, seat: str) -> None:
         self.viewer, self.game, self.console = viewer, viewer.game, viewer.console
         self.seat = seat
         self.commands = [
-            Command("choices [ACTION ...]", "What can come next in an action", self.choices, self.next_words),
+            Command("choices [ACTION ...]", "What can come next in an action", self._choices, self.next_words),
             Command("why not ACTION ...", "Why an action would be refused", self._why, self._why_words),
             Command("preview ACTION ...", "The route and numbers that it would use", self._preview, self.next_words),
         ]
@@ -36,8 +43,19 @@ class Advisor:
             self.console.say("  To choose a route, end a move with `via` and the spaces on the way.")
 
     def refuse(self, reasons: tuple[Reason, ...]) -> None:
+        scene = self.viewer.scene()
         for reason in reasons:
-            self.console.say(f"No: {reason}", PROBLEM)
+            self.console.say(f"No: {attrs.evolve(reason, label=scene.retitled(reason.label))}", PROBLEM)
+
+    def read(self, line: str) -> str:
+        """A typed action, or its start, with names for its titles."""
+        decision, first = self.game.decision(self.seat), folded(split(line)[0])
+        if self.seat == CHANCE and decision and first != "roll" and (first[:1].isdigit() or _faces(decision)):
+            line = f"roll {line}"
+        return self.viewer.scene().typed.action(line, self._following)
+
+    def _following(self, begun: str) -> tuple[str, ...]:
+        return self.game.choices(self.seat, begun)
 
     def bracketed(self, line: str) -> str:
         """A set that ends an action has one meaning without its brackets, so they may be left out."""
@@ -51,6 +69,9 @@ class Advisor:
                 return f"{' '.join(words[: len(sets)])} [{' '.join(words[len(sets) :])}]"
         return line
 
+    def _choices(self, typed: str) -> None:
+        self.choices(self.read(typed) if typed else "")
+
     def choices(self, begun: str) -> None:
         begun = self.bracketed(begun)
         words = self.game.choices(self.seat, begun)
@@ -61,17 +82,33 @@ class Advisor:
             self._judge(begun)
             return
         self.viewer.highlight([word for word in words if word in self.viewer.atlas.spaces])
-        listed = list(words[:_MOST_LISTED])
+        scene = self.viewer.scene()
+        lead = f"After `{scene.retitled_action(begun)}`:" if begun else "Begin with:"
+        if numbered := scene.typed.numbered(Action(begun).words, self._following):
+            self._list_numbered(lead, numbered, may_close="]" in words)
+            return
+        listed = [scene.title(word) if begun else word for word in words[:_MOST_LISTED]]
         if len(words) > _MOST_LISTED:
             listed.append(f"and {len(words) - _MOST_LISTED:,} more")
-        lead = f"After `{begun}`:" if begun else "Begin with:"
-        self.console.say(" ".join([lead, *listed]))
+        gap = ", " if any(word in scene.atlas.kind_titles for word in words) else " "
+        self.console.say(f"{lead} {gap.join(listed)}")
+
+    def _list_numbered(self, lead: str, pieces: dict[str, str], may_close: bool) -> None:
+        remarked = zip(pieces, self.viewer.remarked(list(pieces.values())[:_MOST_LISTED]), strict=False)
+        rows = [(f"{number}. {title}", remark) for number, (title, remark) in remarked]
+        if len(pieces) > _MOST_LISTED:
+            rows.append((f"and {len(pieces) - _MOST_LISTED:,} more", ""))
+        if may_close:
+            rows.append(("]", "No more"))
+        self.console.say(f"{lead} a title, or its number")
+        self.console.show(definitions(rows, self.console.width))
 
     def _why(self, text: str) -> None:
         first, rest = split(text)
-        action = self.bracketed((rest if folded(first) == "not" else text).rstrip("? "))
-        if not action:
+        typed = (rest if folded(first) == "not" else text).rstrip("? ")
+        if not typed:
             raise Refusal("Write `why not` and an action")
+        action = self.bracketed(self.read(typed))
         if self.game.choices(self.seat, action):
             self.console.say("Nothing forbids that so far, but it is not finished.")
         self.choices(action)
@@ -83,18 +120,19 @@ class Advisor:
             self.console.say("That is allowed.")
 
     def _preview(self, action: str) -> None:
-        action = self.bracketed(action)
+        action, scene = self.bracketed(self.read(action)), self.viewer.scene()
         route = self.game.route(self.seat, action)
         lines = [f"Route: {' '.join(route)}"] if route else []
         lines += [line for number in self.game.preview(self.seat, action) for line in str(number).split("\n")]
         for line in lines or ["That is allowed, and uses no numbers."]:
-            self.console.say(line)
+            self.console.say(scene.retitled(line))
 
     def next_words(self, begun: str) -> Words:
         decision = self.game.decision(self.seat)
         if decision and not Action(begun).words:
-            return [(action["name"], action["label"] or "") for action in decision.actions]
-        return self.viewer.remarked(self.game.choices(self.seat, begun))
+            faces = dict.fromkeys(_faces(decision) if self.seat == CHANCE else (), "")
+            return [*((action["name"], action["label"] or "") for action in decision.actions), *faces.items()]
+        return self.viewer.remarked(self.game.choices(self.seat, self.read(begun)))
 
     def _why_words(self, begun: str) -> Words:
         return self.next_words(begun.removeprefix("not")) if begun else [("not", "")]

@@ -8,6 +8,7 @@ import attrs
 from scnc.runtime.records import folded
 
 Words = list[tuple[str, str]]  # Each word that could come next, with a remark on it.
+_LONGEST_TITLE = 8  # In words.
 
 
 @attrs.frozen
@@ -33,12 +34,15 @@ def bare(names: Iterable[str]) -> Words:
 
 
 def suggestions(text: str, follow: Callable[[str], Words]) -> tuple[int, Words]:
-    """The length of the unfinished last word of `text`, and the words that it could become."""
-    typed = re.split(r"[\s,(\[]", text)[-1]
-    start = folded(typed)
-    words = follow(text[: len(text) - len(typed)])
-    return len(typed), [
-        entry
-        for entry in words
-        if any(part.startswith(start) for part in (folded(entry[0]), folded(entry[0]).rpartition(".")[2]))
-    ]
+    """The length of the unfinished end of `text`, and what it could become. A title may be several words."""
+    starts = [0, *(gap.end() for gap in re.finditer(r"[\s,(\[]", text))]
+    for start in reversed(starts[-_LONGEST_TITLE:]):
+        typed = folded(text[start:])
+        if words := [entry for entry in follow(text[:start]) if _begins(folded(entry[0]), typed)]:
+            return len(text) - start, words
+    return len(text) - starts[-1], []
+
+
+def _begins(word: str, typed: str) -> bool:
+    """A space's layer may be left out."""
+    return word.startswith(typed) or word.rpartition(".")[2].startswith(typed)

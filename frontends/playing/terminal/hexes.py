@@ -7,7 +7,7 @@ from typing import Literal
 import attrs
 
 from scnc.frontends.playing.terminal.canvas import Canvas, colour_of, on
-from scnc.frontends.playing.terminal.scene import ARROWS, CARRYING, STACKED, Scene, keys_for
+from scnc.frontends.playing.terminal.scene import ARROWS, CARRYING, SPENT, STACKED, STEPS_LEFT, Scene, keys_for
 from scnc.frontends.playing.terminal.text import BOLD, FAINT, Line, clipped, flowed, wrapped
 from scnc.runtime.engine.geometry import column_letters
 from scnc.runtime.records import Json
@@ -263,6 +263,10 @@ class HexMap:
             badges.append((CARRYING, "holds something"))
         if len(pieces) > 1:
             badges.append((f"{STACKED}{len(pieces) - 1}", "more pieces"))
+        if top.get("spent"):
+            badges.append((SPENT, "spent"))
+        if top.get("steps_left") != top.get("steps"):
+            badges.append((f"{STEPS_LEFT}{top['steps_left']}", "steps left"))
         for flag in self.scene.flipped_by(top):
             self._key[f"y{flag}"] = [("", f"lower case: {flag}")]
         return badges

@@ -47,6 +47,7 @@ class Replay:
         self.viewer.game = game = self._positions[min(number, self.last)]
         self.viewer.tell(game.events(self.viewer.seat))
         self.viewer.refresh()
+        self.viewer.refresh_hand()
         self._verdict()
 
     def _verdict(self) -> None:
@@ -63,6 +64,7 @@ class Replay:
         before = len(self._positions[number - 1].events(self.viewer.seat)) if number else 0
         self.viewer.refresh()
         self.viewer.tell(game.events(self.viewer.seat, self._told if self._at < number else before))
+        self.viewer.refresh_hand()
         self._at, self._told = number, len(game.events(self.viewer.seat))
         if number == self.last:
             self._verdict()

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from scnc.frontends.drawing.counters import waiting_numbers
 from scnc.frontends.drawing.lines import is_level
+from scnc.frontends.playing.sitting.faces import face_of, shown_figures, steps_text
 from scnc.frontends.playing.terminal.boxes import link_text
 from scnc.frontends.playing.terminal.scene import ARROWS, Scene
 from scnc.frontends.playing.terminal.text import BOLD, FAINT, Line, definitions, flowed, wrapped
@@ -24,7 +25,12 @@ def remarks(scene: Scene, piece: Json, in_full: bool = False) -> list[str]:
     """What sets a piece apart from a fresh one of its kind. In brief, only flags and what a drawing of it shows."""
     family = scene.atlas.families[piece["family"]]
     waiting = waiting_numbers(family, piece)
-    notes = [] if in_full else _unmasked(piece)
+    notes = [] if in_full else [*_unmasked(piece), *_side_up(scene, piece)]
+    # Of a whole piece, its numbers say enough.
+    if (steps := steps_text(piece, family)) and (in_full or not piece["face"] or piece["steps_left"] < piece["steps"]):
+        notes.append(steps)
+    if piece.get("spent"):
+        notes.append("spent")
     for entry in family["attributes"]:
         name = entry["name"]
         value = piece["attributes"].get(name, entry["default"])
@@ -39,7 +45,7 @@ def remarks(scene: Scene, piece: Json, in_full: bool = False) -> list[str]:
     if piece["owner"] != piece["controller"]:
         notes.append(f"{piece['owner']}'s" if piece["owner"] else "neutral")
     held = scene.held.get(piece["name"], [])
-    names = [inner["name"] for inner in held] if in_full else _tallied(held)
+    names = [scene.title(inner["name"]) for inner in held] if in_full else _tallied(scene, held)
     if piece["holds"] > len(held):
         names.append(f"{piece['holds'] - len(held)} unseen")
     if names:
@@ -49,19 +55,30 @@ def remarks(scene: Scene, piece: Json, in_full: bool = False) -> list[str]:
 
 def _unmasked(piece: Json) -> list[str]:
     """The kind of a piece that was made face down, if the viewer knows it, since its name does not say."""
-    return [piece["kind"]] if piece["kind"] and is_opaque(piece["name"]) else []
+    return [piece["kind"]] if piece["kind"] and is_opaque(piece["name"]) and "title" not in piece else []
 
 
-def _tallied(pieces: list[Json]) -> list[str]:
+def _side_up(scene: Scene, piece: Json) -> list[str]:
+    """The numbers on a counter whose figures can change, such as `6-4`."""
+    if not piece.get("face"):
+        return []
+    shown = shown_figures(piece, scene.atlas.kinds[piece["kind"]], scene.atlas.families[piece["family"]])
+    numbers = [str(value) for value in shown.values() if type(value) is int]
+    return ["-".join(numbers)] if numbers else []
+
+
+def _tallied(scene: Scene, pieces: list[Json]) -> list[str]:
     """Pieces by kind, such as `4 Archer`. One that is alone of its kind keeps its name."""
     kinds: dict[str, list[str]] = defaultdict(list)
     for piece in pieces:
-        kinds[piece["kind"] or "unknown"].append(" ".join([*_unmasked(piece), piece["name"]]))
+        kinds[scene.title(piece["kind"] or "unknown")].append(" ".join([*_unmasked(piece), scene.title(piece["name"])]))
     return [names[0] if len(names) == 1 else f"{len(names)} {kind}" for kind, names in kinds.items()]
 
 
-def _ratings(scene: Scene, piece: Json, names: Iterable[str] | None = None) -> list[str]:
-    columns = scene.atlas.kinds[piece["kind"]]["attributes"] if piece["kind"] else {}
+def figure_texts(scene: Scene, piece: Json, names: Iterable[str] | None = None) -> list[str]:
+    """The figures of the side that is up. A piece's own attributes are among its remarks."""
+    face = face_of(piece, scene.atlas.kinds.get(piece["kind"]))
+    columns = {name: value for name, value in face.items() if name not in piece["attributes"]}
     if names is None:
         names = columns
     return [
@@ -71,8 +88,12 @@ def _ratings(scene: Scene, piece: Json, names: Iterable[str] | None = None) -> l
     ]
 
 
-def _place(piece: Json) -> str:
-    return f"in {piece['holder']}" if piece["holder"] else piece["space"] or "in reserve"
+def _place(scene: Scene, piece: Json) -> str:
+    if piece["holder"]:
+        return f"in {scene.title(piece['holder'])}"
+    if piece.get("off_map"):
+        return "off the map"
+    return str(piece["space"] or scene.in_piles.get(piece["name"], "in reserve"))
 
 
 def _by_controller(scene: Scene, pieces: Iterable[Json]) -> list[tuple[Line, list[Json]]]:
@@ -94,12 +115,13 @@ def roster(scene: Scene, layer: str | None, width: int) -> list[Line]:
         piece
         for piece in scene.pieces.values()
         if not piece["holder"] and scene.atlas.spaces.get(piece["space"], {}).get("layer") == layer
+        if piece["name"] not in scene.in_piles
     ]
     lines = []
     for heading, pieces in _by_controller(scene, here):
         stacks: dict[str, list[Json]] = defaultdict(list)
         for piece in pieces:
-            stacks[_place(piece).removeprefix(f"{layer}.")].append(piece)
+            stacks[_place(scene, piece).removeprefix(f"{layer}.")].append(piece)
         # After `Tank1 A1,` a stack's own place would read as more of the same, so stacks come first.
         ordered = sorted(stacks.items(), key=lambda entry: len(entry[1]) == 1)
         items = [heading, *(item for place, stack in ordered for item in _stack(scene, place, stack))]
@@ -113,11 +135,18 @@ def _stack(scene: Scene, place: str, stack: list[Json]) -> list[Line]:
     if len(stack) == 1:
         [piece] = stack
         arrow = ARROWS[piece["facing"]] if scene.faces(piece) else ""
-        return [[("", f"{piece['name']} "), (FAINT, place), ("", f"{arrow}{_bracketed(remarks(scene, piece))},")]]
+        return [
+            [
+                ("", f"{scene.title(piece['name'])} "),
+                (FAINT, place),
+                ("", f"{arrow}{_bracketed(remarks(scene, piece))},"),
+            ]
+        ]
     plain = [piece for piece in stack if not remarks(scene, piece)] if len(stack) > _CROWD else []
     tallied = {piece["name"] for piece in plain}
-    texts = [piece["name"] + _bracketed(remarks(scene, piece)) for piece in stack if piece["name"] not in tallied]
-    *most, last = texts + _tallied(plain)
+    listed = [piece for piece in stack if piece["name"] not in tallied]
+    texts = [scene.title(piece["name"]) + _bracketed(remarks(scene, piece)) for piece in listed]
+    *most, last = texts + _tallied(scene, plain)
     return [[(FAINT, f"{place}:")], *([("", f"{text},")] for text in most), [("", f"{last};")]]
 
 
@@ -130,32 +159,54 @@ def piece_table(scene: Scene, pieces: Iterable[Json], width: int) -> list[Line]:
     for heading, theirs in _by_controller(scene, pieces):
         rows = []
         for piece in theirs:
-            kind = [piece["kind"]] if piece["kind"] and not piece["name"].startswith(piece["kind"]) else []
-            shown = _ratings(scene, piece, scene.atlas.families[piece["family"]]["show"])
-            rows.append((f"{piece['name']} {_place(piece)}", ", ".join(kind + shown + remarks(scene, piece, True))))
+            title, kind = scene.title(piece["name"]), scene.title(piece["kind"] or "")
+            facts = [] if title.startswith(kind) else [kind]
+            facts += figure_texts(scene, piece, scene.atlas.families[piece["family"]]["show"])
+            rows.append((f"{title} {_place(scene, piece)}", ", ".join(facts + remarks(scene, piece, True))))
         lines += [heading, *definitions(rows, width)]
     return lines
 
 
 def about_piece(scene: Scene, piece: Json, width: int) -> list[Line]:
-    where = _place(piece) if piece["holder"] or not piece["space"] else f"at {piece['space']}"
-    kind = piece["kind"] or f"unknown {piece['family']}"
-    lines = wrapped(f"{piece['name']}: {kind}, {where}, controlled by {piece['controller'] or 'nobody'}", width, BOLD)
-    for facts in (_ratings(scene, piece), remarks(scene, piece, True)):
+    where = _place(scene, piece) if piece["holder"] or not piece["space"] else f"at {piece['space']}"
+    title, kind = scene.title(piece["name"]), scene.title(piece["kind"] or f"unknown {piece['family']}")
+    if "title" in piece and kind == title:
+        kind = piece["family"]
+    lines = wrapped(f"{title}: {kind}, {where}, controlled by {piece['controller'] or 'nobody'}", width, BOLD)
+    text = scene.atlas.kinds.get(piece["kind"], {}).get("text")
+    for facts in ([text] if text else [], figure_texts(scene, piece), remarks(scene, piece, True)):
         if facts:
             lines += wrapped(f"  {'; '.join(facts)}", width)
     return lines
 
 
+def about_kind(scene: Scene, kind: Json, width: int) -> list[Line]:
+    """What is printed on a card or counter of which none is in view."""
+    lines = wrapped(f"{scene.title(kind['name'])}: {kind['family']}", width, BOLD)
+    facts = "; ".join(_attribute(name, value) for name, value in kind["attributes"].items())
+    return lines + [line for text in (kind["text"], facts) if text for line in wrapped(f"  {text}", width)]
+
+
+def place_facts(scene: Scene, place: Json) -> str:
+    """A place's values, and who holds it."""
+    holder = scene.view["holders"].get(place["space"])
+    values = [_attribute(name, value) for name, value in place["values"].items()]
+    return ", ".join([*values, f"held by {holder}"] if holder else values)
+
+
 def about_space(scene: Scene, name: str, width: int) -> list[Line]:
     space = scene.space(name)
-    title = name if name.endswith(space["label"]) else f"{name} ({space['label']})"
+    label = scene.atlas.place_titles.get(name) or space["label"]
+    title = name if name.endswith(label) else f"{name} ({label})"
     ground = [space["terrain"], *space["marks"]]
     if space["elevation"]:
         ground.append(f"height {space['elevation']}")
     rows = [
         (region["role"], _region_title(region)) for region in scene.atlas.regions.values() if name in region["spaces"]
     ]
+    for group in scene.atlas.description["places"]:
+        listed = (place for place in group["spaces"] if place["space"] == name)
+        rows += [(group["label"] or group["name"], place_facts(scene, place)) for place in listed]
     sides: dict[str, list[str]] = defaultdict(list)
     for feature, atop, below in scene.sides:
         if name in (atop, below):
@@ -194,8 +245,9 @@ def links(scene: Scene, listed: Iterable[Json], width: int, in_full: bool = Fals
     ]
 
 
-def status(view: Json, figures: dict[str, int], width: int) -> list[Line]:
+def status(scene: Scene, figures: Iterable[tuple[str, str]], width: int) -> list[Line]:
     """The phase, the points, and every figure, variable and option that this seat can see."""
+    view = scene.view
     phase = spoken(view["phase"])
     if view["active"]:
         phase += f", {view['active']}'s turn"
@@ -203,15 +255,15 @@ def status(view: Json, figures: dict[str, int], width: int) -> list[Line]:
         ("phase", phase),
         ("waiting for", spoken(view["waiting_for"])),
         ("points", points(view["points"])),
-        ("your orders", "; ".join(view["orders"])),
-        *((name, str(figure)) for name, figure in figures.items()),
+        ("your orders", "; ".join(map(scene.retitled_action, view["orders"]))),
+        *figures,
     ]
     for name, value in view["variables"].items():
         if value == []:
             value = "none"
         elif isinstance(value, list) and all(isinstance(entry, dict) for entry in value):
             value = "; ".join(f"{' '.join(map(spoken, entry['key']))}: {spoken(entry['value'])}" for entry in value)
-        rows.append((name, spoken(value)))
+        rows.append((name, scene.retitled(spoken(value))))
     rows += [(f"option {name}", spoken(value)) for name, value in view["options"].items()]
     return definitions((row for row in rows if row[1]), width)
 

@@ -1,18 +1,22 @@
 """A scenario's description and one seat's view, indexed for drawing."""
 
+import functools
 import re
 import string
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from scnc.dsl.diagnostics import display_width
+from scnc.frontends.playing.sitting.titles import piece_titles, retitled
 from scnc.frontends.playing.terminal.canvas import colour_of, on
 from scnc.frontends.playing.terminal.text import clipped
+from scnc.frontends.playing.terminal.typed import Titled
 from scnc.runtime import Program
+from scnc.runtime.engine.titles import is_opaque
 from scnc.runtime.records import Json
 
 ARROWS = {"N": "↑", "NE": "↗", "E": "→", "SE": "↘", "S": "↓", "SW": "↙", "W": "←", "NW": "↖"}
-NEUTRAL_KEY, STACKED, CARRYING = "-", "+", "&"
+NEUTRAL_KEY, STACKED, CARRYING, STEPS_LEFT, SPENT = "-", "+", "&", "•", "✓"
 _MANY_LINKS = 4
 _NEUTRAL_COLOUR, _OPEN_COLOUR = "#ffffff", "#e4e4d8"
 
@@ -47,6 +51,13 @@ class Atlas:
         self.regions, self.kinds, self.families, self.terrains = (
             {entry["name"]: entry for entry in described[part]} for part in ("regions", "kinds", "families", "terrains")
         )
+        self.piles: dict[str, Json] = {pile["name"]: pile for pile in described["piles"]}
+        self.kind_titles: dict[str, str] = {name: kind["title"] for name, kind in self.kinds.items() if kind["title"]}
+        places = [place for group in described["places"] for place in group["spaces"]]
+        self.place_titles: dict[str, str] = {place["space"]: place["title"] for place in places if place["title"]}
+        self.face_titles: dict[str, str] = {}
+        for die in described["dice"]:
+            self.face_titles |= described["labels"].get(die["name"], {})
         self.player_keys = keys_for(program.players, upper=True)
         self._player_colours = {
             player["name"]: colour_of(player["colour"], index, 0.38)
@@ -102,6 +113,46 @@ class Scene:
             self._change(change["terrain"], change["present"], change["spaces"])
         self.link_counts = Counter((link["terrain"], end, link[end]) for link in self.links for end in ("from", "to"))
 
+    @functools.cached_property
+    def titles(self) -> dict[str, str]:
+        """By name. Blocks that share a title keep the number that others see, as in `Levy #7`; cards need none."""
+        titles = piece_titles(self.pieces.values())
+        blocks = [name for name in titles if is_opaque(name) and name not in self.in_piles]
+        counts = Counter(titles[name] for name in blocks)
+        alike = (name for name in blocks if counts[titles[name]] > 1)
+        return titles | {name: f"{titles[name]} #{name.lstrip(string.ascii_letters)}" for name in alike}
+
+    @functools.cached_property
+    def in_piles(self) -> dict[str, str]:
+        """Where each piece in view lies that belongs to a deck or is in a bag."""
+        heaps = []
+        for pile in self.view["piles"]:
+            heaps.append((f"in {pile['name']}", pile["pile"]))
+            if "hands" in pile:
+                heaps += [("in the discards", pile["discards"]), ("in play", pile["in_play"])]
+                heaps += [("in hand", heap) for heap in pile["hands"].values()]
+        return {name: where for where, heap in heaps for name in heap["pieces"]}
+
+    @functools.cached_property
+    def typed(self) -> Titled:
+        atlas, seat = self.atlas, self.view["player"]
+        own_first = sorted(self.titles, key=lambda name: self.pieces[name]["controller"] != seat)
+        others = atlas.kind_titles | atlas.place_titles | atlas.face_titles
+        return Titled({name: self.titles[name] for name in own_first}, others)
+
+    def title(self, word: str) -> str:
+        """What to call a piece or a kind. Any other word is left as it is."""
+        return self.titles.get(word) or self.atlas.kind_titles.get(word, word)
+
+    def retitled(self, text: str) -> str:
+        return retitled(text, self.titles)
+
+    def retitled_action(self, action: str) -> str:
+        verb, space, rest = action.partition(" ")
+        if self.titles:  # They have spaces of their own, so commas part the members of a set.
+            rest = re.sub(r"(?<=\[)[^\]]*", lambda members: ", ".join(members[0].split()), rest)
+        return verb + space + retitled(rest, self.atlas.kind_titles | self.titles)
+
     def hub_end(self, link: Json) -> str | None:
         """The end, "from" or "to", that this link shares with too many others for each to be shown."""
         counts = {end: self.link_counts[link["terrain"], end, link[end]] for end in ("from", "to")}
@@ -155,5 +206,6 @@ class Scene:
         if piece["kind"] is None:
             return "?"
         # A name such as TheDragon says more from its end.
-        name = abbreviated(piece["kind"] if piece["name"].endswith(piece["kind"]) else piece["name"], width)
+        name = piece["kind"] if piece["name"].endswith(piece["kind"]) else piece["name"]
+        name = abbreviated(re.sub(r"[\s#]", "", self.titles.get(piece["name"]) or name), width)
         return name.lower() if self.flipped_by(piece) else name[:1].upper() + name[1:]

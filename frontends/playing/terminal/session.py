@@ -5,12 +5,13 @@ from scnc.frontends.playing.sitting.guarding import guarding
 from scnc.frontends.playing.sitting.names import Refusal, named
 from scnc.frontends.playing.sitting.saving import SaveFile
 from scnc.frontends.playing.sitting.seats import CHANCE, NO_BOT, OFFICIALS, bot_for
-from scnc.frontends.playing.terminal import reports
+from scnc.frontends.playing.terminal import reports, tabletop
 from scnc.frontends.playing.terminal.advisor import Advisor, usage
 from scnc.frontends.playing.terminal.commands import Command, Words, bare, split, suggestions
 from scnc.frontends.playing.terminal.console import Console
 from scnc.frontends.playing.terminal.keeper import Keeper
 from scnc.frontends.playing.terminal.keyboard import Keyboard
+from scnc.frontends.playing.terminal.scene import Scene
 from scnc.frontends.playing.terminal.text import BOLD, FAINT, PROBLEM, definitions, flowed
 from scnc.frontends.playing.terminal.viewer import Viewer
 from scnc.runtime import Decision, IllegalAction, RuleError
@@ -49,6 +50,7 @@ class Session:
         self._asked: Decision | None = None
         self._moved = False  # Whether the game has changed since the question was put.
         self._last_to_act: tuple[str, int] | None = None  # With how often the screen had been cleared by then.
+        self._revising: str | None = None  # Whoever has come back to sealed orders that were already in.
         self._failed = False
         commands = [
             Command("help", "This page", self._help),
@@ -57,7 +59,7 @@ class Session:
             Command("hint", "What a bot would do", self._hint),
             Command("auto", "Let a bot make this decision, or roll these dice", self._auto),
             *self.viewer.commands,
-            Command("seat PLAYER", "Let another waiting player go first", self._sit, lambda _: bare(self._waiting())),
+            Command("seat PLAYER", "Let another waiting player go first", self._sit, lambda _: bare(self._may_sit())),
             Command("save [FILE]", "The game is saved after every action. With a name, save a copy", self.keeper.save),
             Command("quit", "Leave, keeping the game", self._quit),
         ]
@@ -125,9 +127,15 @@ class Session:
     def _waiting(self) -> list[str]:
         return [seat for seat in self.game.to_act if seat not in self._bots]
 
+    def _may_sit(self) -> list[str]:
+        """Those who are waited for, and those who can still change their orders."""
+        return list(dict.fromkeys([*self._waiting(), *filter(self.game.decision, self._people)]))
+
     def _ask_a_person(self) -> None:
         waiting = self._waiting()
-        seat = self._seat if self._seat in waiting else waiting[0]
+        if self._revising and (self._revising in waiting or self._revising not in self._may_sit()):
+            self._revising = None
+        seat = self._revising or (self._seat if self._seat in waiting else waiting[0])
         eyes = self._only_person if seat == CHANCE else seat
         line = self.keyboard.pass_to(eyes) if eyes != self.viewer.seat else ""
         if line == "":
@@ -158,15 +166,32 @@ class Session:
         if self._seat != CHANCE and (fresh or self.console.interactive):
             self.viewer.refresh()
         self.keyboard.tell()
+        if self._seat != CHANCE:
+            self.viewer.refresh_hand()
         self.keyboard.holds_secrets |= decision.sealed or decision.secret
         if fresh or self._moved:
-            standing = tracks(self.game.view(self.viewer.seat), self.viewer.atlas.description)
-            if fresh and standing:
-                self.console.say(", ".join(f"{name} {number}" for name, number in standing.items()), FAINT)
+            scene = self.viewer.scene()
+            if fresh:
+                self._say_standing(scene)
+            if decision.sealed:
+                self.console.show(tabletop.orders(scene, self.console.width))
             self.console.say(f"{self._seat}{_manner(decision)}: {decision.prompt or 'Your move'}", BOLD)
             actions = ([(FAINT, f"  {usage(action)}")] for action in decision.actions)
             self.console.show(flowed(actions, self.console.width, indent=0))
+            if self._revising:
+                self.console.say("Your orders are in. Change them, and type `done` to hand back.", FAINT)
+            elif self._moved and any(action.get("withdraws") for action in decision.actions):
+                self.console.say("A new order for a piece replaces its old one.", FAINT)
         self._asked, self._moved = decision, False
+
+    def _say_standing(self, scene: Scene) -> None:
+        """The scenario's tracks, and the numbers that it keeps on none."""
+        drawn = {track["name"] for track in scene.view["tracks"]}
+        numbers = tracks(scene.view, scene.atlas.description)
+        parts = [f"{label}: {markers}" for label, markers in tabletop.track_rows(scene)]
+        parts.append(", ".join(f"{name} {number}" for name, number in numbers.items() if name not in drawn))
+        if any(parts):
+            self.console.say("; ".join(filter(None, parts)), FAINT)
 
     def _command(self, word: str) -> Command | None:
         """The scenario's actions come first, but a word after a slash is always a command."""
@@ -184,12 +209,16 @@ class Session:
             if command in self.viewer.commands or command in self.advisor.commands or command.name == "hint":
                 self.keyboard.holds_secrets |= self.keyboard.knows_secrets(self.viewer.seat)
             command.run(rest)
-        elif self._seat == CHANCE:
-            self._apply(CHANCE, f"roll {line}" if word[0].isdigit() else line)
-        elif self.game.choices(self._seat, line):
-            self.advisor.choices(line)
+        elif self._revising == self._seat and self._seat not in self.game.to_act and folded(line) == "done":
+            self._revising = None
         else:
-            self._apply(self._seat, self.advisor.bracketed(line))
+            self._act(self.advisor.read(line))
+
+    def _act(self, action: str) -> None:
+        if self._seat != CHANCE and self.game.choices(self._seat, action):
+            self.advisor.choices(action)
+        else:
+            self._apply(self._seat, self.advisor.bracketed(action))
 
     def _apply(self, seat: str, action: str) -> None:
         self.game.apply(seat, action)
@@ -221,16 +250,17 @@ class Session:
         self.keyboard.rewind()
         self.advisor.seat, self._moved = seat, True
         self.keeper.changed()
-        self.console.say(f"Undone: {last[0][1]}" if seat == self.viewer.seat else f"Undone: {seat}'s last action")
+        undone = self.viewer.scene().retitled_action(last[0][1])
+        self.console.say(f"Undone: {undone}" if seat == self.viewer.seat else f"Undone: {seat}'s last action")
 
     def _hint(self, _: str) -> None:
-        self.console.say(f"A bot would play: {self._chosen_for(self._seat)}")
+        self.console.say(f"A bot would play: {self.viewer.scene().retitled_action(self._chosen_for(self._seat))}")
 
     def _auto(self, _: str) -> None:
         self._apply(self._seat, self._chosen_for(self._seat))
 
     def _sit(self, name: str) -> None:
-        self.advisor.seat = named(name, self._waiting(), "waiting player")
+        self.advisor.seat = self._revising = named(name, self._may_sit(), "waiting player")
 
     def _quit(self, _: str) -> None:
         raise _Leaving
@@ -244,5 +274,5 @@ class Session:
                 return actions + [(f"/{name}" if name in dict(actions) else name, text) for name, text in commands]
             command = self._command(word)
             return command.follow(rest) if command else self.advisor.next_words(begun)
-        except RuleError:
+        except (Refusal, RuleError):
             return []  # It is reported when the line is entered.

@@ -2,24 +2,25 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import cast
 
 from scnc.frontends.playing.sitting.figures import figures
 from scnc.frontends.playing.sitting.log import log_lines
 from scnc.frontends.playing.sitting.names import Refusal, named
-from scnc.frontends.playing.terminal import reports
+from scnc.frontends.playing.terminal import reports, tabletop
 from scnc.frontends.playing.terminal.boxes import box_map
-from scnc.frontends.playing.terminal.commands import Command, Words, bare
+from scnc.frontends.playing.terminal.commands import Command, Words, bare, split
 from scnc.frontends.playing.terminal.console import Console
 from scnc.frontends.playing.terminal.hexes import HexMap, Theme
 from scnc.frontends.playing.terminal.scene import Atlas, Scene
 from scnc.frontends.playing.terminal.text import BOLD, Line, definitions, flowed, wrapped
-from scnc.runtime import Action, Event, Game
+from scnc.runtime import Event, Game
 from scnc.runtime.records import folded
 
 _THEMES = ("regions", "heights")
 _LOG_LENGTH = 20
+_HAND = "the hand"  # Among what is drawn, where no layer can have this name.
 
 
 class Viewer:
@@ -33,13 +34,23 @@ class Viewer:
             Command("look WHAT", "All about a piece, space or region", self._look, self._place_words),
             Command("pieces [PLAYER]", "List the pieces", self._pieces, lambda _: bare(self.game.players)),
             Command("links", "List the links", self._links),
-            Command("status", "Points, sealed orders, figures, variables and options", self._status),
+            *self._tabletop_commands(),
+            Command("status", "Points, sealed orders, tracks, figures, variables and options", self._status),
             Command("log [N|all]", "What has happened", self._log),
             Command(
                 "explain VALUE ...", "How a number comes about. Alone, it lists them", self.explain, self.value_words
             ),
             Command("about", "The scenario's notes, endings and credits", self._about),
         ]
+
+    def _tabletop_commands(self) -> Iterator[Command]:
+        """Those for what this scenario has."""
+        if any(pile["role"] == "deck" for pile in self.atlas.piles.values()):
+            yield Command("hand", "Your cards and those in play, with their text", self._hand)
+        if self.atlas.piles:
+            yield Command("piles", "Decks, discards, bags and the size of each hand", self._piles)
+        if self.atlas.description["places"]:
+            yield Command("places", "What each place is worth, and who holds it", self._places)
 
     def scene(self) -> Scene:
         return Scene(self.atlas, self.game.view(self.seat))
@@ -54,6 +65,10 @@ class Viewer:
         for layer in self._layers_that_matter(scene):
             self._draw(layer, self._layer(scene, layer))
         self._draw(None, reports.roster(scene, None, self.console.width))
+
+    def refresh_hand(self) -> None:
+        if self.atlas.piles:
+            self._draw(_HAND, tabletop.hand(self.scene(), self.console.width))
 
     def _layers_that_matter(self, scene: Scene) -> list[str]:
         """Those with this seat's pieces or a link away from one, with the fullest hex map nearest to the prompt."""
@@ -127,11 +142,12 @@ class Viewer:
         else:
             space = scene.pieces[name]["space"] if name in scene.pieces else name
         if space not in self.atlas.spaces:
-            raise Refusal(f"{name} is not on the map")
+            raise Refusal(f"{scene.title(name)} is not on the map")
         return str(space)
 
     def _map(self, text: str, close: bool = False) -> None:
-        scene, words = self.scene(), text.split()
+        scene = self.scene()
+        words = scene.typed.names(text)
         theme = cast(Theme, next((folded(word) for word in words if folded(word) in _THEMES), "terrain"))
         layers = {folded(name): name for name in self.atlas.layers}
         wanted: list[tuple[str, str | None]] = []
@@ -153,21 +169,25 @@ class Viewer:
 
     def _look(self, text: str) -> None:
         scene, width, atlas = self.scene(), self.console.width, self.atlas
-        if not text:
+        words = scene.typed.names(text)
+        if not words:
             raise Refusal("Look at what? Name a piece, a space or a region")
-        for word in text.split():
-            name = named(word, [*scene.pieces, *atlas.spaces, *atlas.regions], "piece or place")
+        for word in words:
+            name = named(word, [*scene.pieces, *atlas.spaces, *atlas.regions, *atlas.kind_titles], "piece or place")
             if name in scene.pieces:
                 self.console.show(reports.about_piece(scene, scene.pieces[name], width))
             elif name in atlas.spaces:
                 self.console.show(reports.about_space(scene, name, width))
-            else:
+            elif name in atlas.regions:
                 self.console.show(reports.about_region(scene, atlas.regions[name], width))
+            else:
+                self.console.show(reports.about_kind(scene, atlas.kinds[name], width))
 
     def _pieces(self, text: str) -> None:
         scene = self.scene()
         player = named(text, [*self.game.players, "nobody"], "player") if text else None
         pieces = [piece for piece in scene.pieces.values() if player in (None, piece["controller"] or "nobody")]
+        pieces = [piece for piece in pieces if piece["name"] not in scene.in_piles]
         self.console.show(reports.piece_table(scene, pieces, self.console.width) or [[("", "There are no pieces.")]])
 
     def _links(self, _: str) -> None:
@@ -176,9 +196,19 @@ class Viewer:
             reports.links(scene, scene.links, self.console.width, True) or [[("", "There are no links.")]]
         )
 
+    def _hand(self, _: str) -> None:
+        self.console.show(tabletop.hand(self.scene(), self.console.width) or [[("", "You hold no cards.")]])
+
+    def _piles(self, _: str) -> None:
+        self.console.show(tabletop.piles(self.scene(), self.console.width))
+
+    def _places(self, _: str) -> None:
+        self.console.show(tabletop.places(self.scene(), self.console.width))
+
     def _status(self, _: str) -> None:
-        worked_out = figures(self.game, self.seat, self.atlas.description)
-        self.console.show(reports.status(self.game.view(self.seat), worked_out, self.console.width))
+        scene, worked_out = self.scene(), figures(self.game, self.seat, self.atlas.description)
+        rows = [*tabletop.track_rows(scene), *((name, str(figure)) for name, figure in worked_out.items())]
+        self.console.show(reports.status(scene, rows, self.console.width))
 
     def _log(self, text: str) -> None:
         if text not in ("", "all") and not (text.isdecimal() and len(text) < 10):
@@ -188,8 +218,11 @@ class Viewer:
 
     def explain(self, text: str) -> None:
         if text:
-            for line in str(self.game.explain(self.seat, text)).split("\n"):
-                self.console.say(line)
+            scene = self.scene()
+            value, rest = split(text.replace("(", " ", 1))
+            question = " ".join([value, *scene.typed.names(rest)])
+            for line in str(self.game.explain(self.seat, question)).split("\n"):
+                self.console.say(scene.retitled(line))
             return
         rows = (
             (f"{value['name']}({', '.join(part['name'] for part in value['parameters'])})", value["label"] or "")
@@ -210,28 +243,33 @@ class Viewer:
         )
 
     def remarked(self, words: Collection[str]) -> Words:
-        """Each word with what it names: where a piece is, or what is in a space."""
+        """Each word as a player would type it, with a remark: where a piece is, or what is in a space."""
         scene = self.scene()
 
         def remark(word: str) -> str:
+            if word in scene.in_piles:
+                return tabletop.card_text(scene, scene.pieces[word])
             if word in scene.pieces:
                 piece = scene.pieces[word]
                 return ", ".join([piece["space"] or "in reserve", *reports.remarks(scene, piece)])
             if word in self.atlas.spaces:
-                return ", ".join([scene.space(word)["terrain"], *(p["name"] for p in scene.standing.get(word, ()))])
+                ground = self.atlas.place_titles.get(word) or scene.space(word)["terrain"]
+                return ", ".join([ground, *(scene.title(piece["name"]) for piece in scene.standing.get(word, ()))])
             return ""
 
-        return [(word, remark(word)) for word in words]
+        return list({scene.title(word): remark(word) for word in words}.items())
 
     def _map_words(self, begun: str) -> Words:
         return bare([*self.atlas.layers, *_THEMES]) + self._place_words(begun)
 
     def _place_words(self, _: str) -> Words:
-        return bare([*self.scene().pieces, *self.atlas.regions, *self.atlas.spaces])
+        scene, atlas = self.scene(), self.atlas
+        words = [*map(scene.title, scene.pieces), *atlas.place_titles.values(), *atlas.regions, *atlas.spaces]
+        return bare(dict.fromkeys(words))
 
     def value_words(self, begun: str) -> Words:
         described = self.atlas.description
-        words = Action(begun.replace("(", " ")).words
+        words = self.scene().typed.names(begun)
         if not words:
             return [(value["name"], value["label"] or "") for value in described["values"]]
         for value in described["values"]:
