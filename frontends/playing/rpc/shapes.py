@@ -41,7 +41,7 @@ _PLAY = {
     "Value": {"anyOf": [TEXT, NUMBER, FLAG, NOTHING, list_of(VALUE)]},
     "Action": record(text=TEXT, name=TEXT, words=NAMES),
     "Usage": record(
-        {"dice": NUMBER, "sides": NUMBER, "withdraws": FLAG},
+        {"dice": NUMBER, "sides": NUMBER, "faces": NAMES, "withdraws": FLAG},
         name=TEXT,
         label=TEXT,
         parameters=list_of(record(name=TEXT, type=TEXT, set=FLAG, route=FLAG)),
@@ -60,6 +60,7 @@ _PLAY = {
         ending=TEXT, label=TEXT, result=one_of("victory", "draw", "defeat"), winners=NAMES, points=map_of(NUMBER)
     ),
     "Piece": record(
+        {"title": TEXT, "steps": NUMBER, "steps_left": NUMBER, "face": map_of(VALUE), "spent": FLAG, "off_map": FLAG},
         name=TEXT,
         kind=maybe(TEXT),
         family=TEXT,
@@ -72,6 +73,11 @@ _PLAY = {
         holds=NUMBER,
         attributes=map_of(VALUE),
     ),
+    "Heap": record(count=NUMBER, pieces=NAMES),
+    "Pile": record(
+        {"discards": ref("Heap"), "in_play": ref("Heap"), "hands": map_of(ref("Heap"))}, name=TEXT, pile=ref("Heap")
+    ),
+    "Track": record(name=TEXT, low=NUMBER, high=NUMBER, markers=list_of(record(player=maybe(TEXT), at=NUMBER))),
     "View": record(
         player=maybe(TEXT),
         active=maybe(TEXT),
@@ -80,6 +86,9 @@ _PLAY = {
         orders=NAMES,
         points=map_of(NUMBER),
         pieces=list_of(ref("Piece")),
+        piles=list_of(ref("Pile")),
+        holders=map_of(maybe(TEXT)),
+        tracks=list_of(ref("Track")),
         variables=map_of({"anyOf": [VALUE, list_of(record(key=list_of(VALUE), value=VALUE))]}),
         options=map_of(VALUE),
         changes=list_of(
@@ -118,6 +127,27 @@ _SCENARIO = {
         numbered=FLAG,
         spaces=list_of(ref("Space")),
     ),
+    "Family": record(
+        name=TEXT,
+        label=TEXT,
+        show=NAMES,
+        step_word=maybe(TEXT),
+        can_be_spent=FLAG,
+        attributes=list_of(record(**_STORED)),
+    ),
+    "Kind": record(
+        name=TEXT,
+        family=TEXT,
+        counters=maybe(NUMBER),
+        symbol=maybe(TEXT),
+        title=maybe(TEXT),
+        text=maybe(TEXT),
+        side=maybe(TEXT),
+        due=maybe(NUMBER),
+        steps=list_of(map_of(VALUE)),
+        attributes=map_of(VALUE),
+    ),
+    "Place": record(space=TEXT, title=maybe(TEXT), values=map_of(VALUE)),
     "Description": record(
         title=TEXT,
         notes=list_of(record(role=TEXT, text=TEXT, ruling=FLAG)),
@@ -127,13 +157,15 @@ _SCENARIO = {
         regions=list_of(record(name=TEXT, label=TEXT, role=TEXT, terrain=maybe(TEXT), spaces=NAMES)),
         sides=list_of(record(terrain=TEXT, atop=TEXT, below=TEXT)),
         links=list_of(record(terrain=TEXT, to=TEXT, both=FLAG, through=list_of(NAMES), **{"from": TEXT})),
-        families=list_of(record(name=TEXT, label=TEXT, show=NAMES, attributes=list_of(record(**_STORED)))),
-        kinds=list_of(
-            record(name=TEXT, family=TEXT, counters=maybe(NUMBER), symbol=maybe(TEXT), attributes=map_of(VALUE))
-        ),
+        families=list_of(ref("Family")),
+        kinds=list_of(ref("Kind")),
+        piles=list_of(record(name=TEXT, label=TEXT, role=one_of("deck", "bag"), family=TEXT)),
+        dice=list_of(record(name=TEXT, label=TEXT, faces=NAMES)),
+        places=list_of(record(name=TEXT, label=TEXT, spaces=list_of(ref("Place")))),
+        tracks=list_of(record(name=TEXT, label=TEXT, stops=list_of(record(first=NUMBER, last=NUMBER, title=TEXT)))),
         enums=map_of(NAMES),
         labels=map_of(map_of(TEXT)),
-        variables=list_of(record(keys=NAMES, **_STORED)),
+        variables=list_of(record(keys=NAMES, range=maybe(list_of(NUMBER)), **_STORED)),
         options=list_of(record(ruling=FLAG, range=maybe(list_of(NUMBER)), choices=maybe(list_of(VALUE)), **_STORED)),
         actions=list_of(ref("Usage")),
         values=list_of(

@@ -15,6 +15,7 @@ from scnc.frontends.playing.rpc.methods import METHODS, Handles
 from scnc.frontends.playing.rpc.server import respond, serve
 from scnc.runtime import Game
 from support import PLAYABLE, ROOT, program, scnc, shipped, slow_except, source
+from support.boxed_games import BOXED, boxed
 from support.small_games import PLOTS, SKIRMISH
 
 
@@ -247,3 +248,19 @@ def test_no_parameters_cause_an_internal_error(method, data):
     params = {name: value for name, value in usual.items() if name in METHODS[method].parameters} | odd
     answer = call.send({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
     assert answer.get("error", {}).get("code") != -32603
+
+
+@pytest.mark.parametrize("path", BOXED, ids=lambda path: path.stem)
+def test_cards_steps_faces_places_and_tracks_fit_the_schema(path):
+    call = Client()
+    game = call.start(boxed(path), dice="host")
+    call("describe", program=game)
+    state = call("status", game=game)
+    for turn in range(25):
+        if state["over"]:
+            break
+        seat = {"game": game, "player": state["to_act"][0]}
+        call("decision", **seat)
+        if turn % 5 == 0:
+            call("view", **seat)
+        state = call("apply", **seat, action=call("bot", **seat, seed=turn))
