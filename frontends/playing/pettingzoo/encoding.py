@@ -1,7 +1,7 @@
 """Turns words into a fixed set of tokens, and a player's view into a vector of fixed length."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ LARGEST = float(2**53)
 _Value = str | int | None | list["_Value"]
 _SPARE_TOKENS, _PREFIX_WORDS = 64, 32
 _PIECE_FIELDS = ("kind", "owner", "controller", "space", "holder", "facing", "hidden", "holds")
+_OFF_MAP = (-1, 0, 0)
+_HEAPS = ("pile", "discards", "in_play")
+_IN_HAND = len(_HEAPS) + 1
 
 
 class Encoding:
@@ -42,7 +45,11 @@ class Encoding:
         self.tokens = tuple(dict.fromkeys(words))
         self._numbers = {word: token for token, word in enumerate(self.tokens)}
         self._max_pieces = max_pieces
-        self.piece_columns = ("token", "chosen", "layer", "column", "row", *_PIECE_FIELDS, *self._attributes)
+        # A scenario without steps, limits or piles has no columns for them, so what was trained on it still fits.
+        self._counter_fields, self._figures = _counter_fields(description), _changing_figures(description)
+        later = (*self._counter_fields, *self._figures)
+        self.piece_columns = ("token", "chosen", "layer", "column", "row", *_PIECE_FIELDS, *self._attributes, *later)
+        self._held = list(dict.fromkeys(one["space"] for group in description["places"] for one in group["spaces"]))
         keys = max((len(entry["keys"]) for entry in description["variables"]), default=0)
         self.shapes: dict[str, tuple[int, ...]] = {
             "turn": (3,),
@@ -50,6 +57,9 @@ class Encoding:
             "prefix": (_PREFIX_WORDS,),
             "pieces": (max_pieces, len(self.piece_columns)),
             "facts": (max_facts, 2 + max(3, keys)),
+            "piles": (len(description["piles"]), len(_HEAPS) + len(self._players)),
+            "holders": (len(self._held), 2),
+            "tracks": (len(description["tracks"]), 2 + len(self._players)),
         }
         self.size = sum(int(np.prod(shape)) for shape in self.shapes.values())
 
@@ -61,7 +71,7 @@ class Encoding:
 
     def names(self, view: Json) -> dict[str, int]:
         """The token of each piece in a view."""
-        shown = view["pieces"][: self._max_pieces]
+        shown = _pieces(view)[: self._max_pieces]
         return {piece["name"]: self._numbers[f"piece#{slot}"] for slot, piece in enumerate(shown)}
 
     def offer(self, words: Sequence[str], names: dict[str, int]) -> dict[int, str]:
@@ -85,12 +95,25 @@ class Encoding:
 
         parts["turn"][:] = [number(view[field]) for field in ("player", "active", "phase")]
         parts["points"][:] = [view["points"][player] for player in self._players]
-        for row, piece in zip(parts["pieces"], view["pieces"], strict=False):
-            values = (*map(piece.get, _PIECE_FIELDS), *map(piece["attributes"].get, self._attributes))
-            row[:] = (names[piece["name"]], 0, *self._places.get(piece["space"], (0, 0, 0)), *map(number, values))
+        for row, piece in zip(parts["pieces"], _pieces(view), strict=False):
+            values = [*map(piece.get, _PIECE_FIELDS), *map(piece["attributes"].get, self._attributes)]
+            values += [*map(piece.get, self._counter_fields), *map(piece.get("face", {}).get, self._figures)]
+            place = _OFF_MAP if piece.get("off_map") else self._places.get(piece["space"], (0, 0, 0))
+            row[:] = (names[piece["name"]], 0, *place, *map(number, values))
+            # A named unit has its kind's name, which would otherwise be read as the piece.
+            row[self.piece_columns.index("kind")] = self._numbers.get(piece["kind"], 0)
         facts = list(_facts(view))
-        for row, fact in zip(parts["facts"], facts, strict=False):
-            row[: len(fact)] = list(map(number, fact))
+        rows: dict[str, Iterable[Sequence[_Value]]] = {
+            "facts": facts,
+            "piles": ([heap["count"] for _, heap in _heaps(pile)] for pile in view["piles"]),
+            "holders": ((space, view["holders"][space]) for space in self._held),
+            "tracks": (
+                (one["low"], one["high"], *(marker["at"] for marker in one["markers"])) for one in view["tracks"]
+            ),
+        }
+        for part, listed in rows.items():
+            for row, cells in zip(parts[part], listed, strict=False):
+                row[: len(cells)] = list(map(number, cells))
         return vector, len(view["pieces"]) > self._max_pieces or len(facts) > len(parts["facts"])
 
     def with_prefix(self, vector: NDArray[np.float32], tokens: Sequence[int]) -> NDArray[np.float32]:
@@ -99,6 +122,44 @@ class Encoding:
         parts["prefix"][: len(latest)] = latest
         parts["pieces"][:, 1] = np.isin(parts["pieces"][:, 0], tokens)
         return vector
+
+
+def _counter_fields(description: Json) -> list[str]:
+    families = description["families"]
+    are_used = {
+        "steps": any(family["step_word"] for family in families),
+        "steps_left": any(family["step_word"] for family in families),
+        "spent": any(family["can_be_spent"] for family in families),
+        "heap": bool(description["piles"]),
+    }
+    return [field for field, is_used in are_used.items() if is_used]
+
+
+def _changing_figures(description: Json) -> list[str]:
+    """The names that a piece's `face` can have: columns that differ by step, and values that are shown."""
+    names = [name for kind in description["kinds"] for side in kind["steps"] for name in side]
+    values = {value["name"] for value in description["values"]}
+    for family in description["families"]:
+        own = {attribute["name"] for attribute in family["attributes"]}
+        own.update(
+            name for kind in description["kinds"] if kind["family"] == family["name"] for name in kind["attributes"]
+        )
+        names += [name for name in family["show"] if name in values - own]
+    return list(dict.fromkeys(names))
+
+
+def _heaps(pile: Json) -> Iterator[tuple[int, Json]]:
+    """Each heap of a deck or bag, with its number in the `heap` column."""
+    yield from ((number, pile[name]) for number, name in enumerate(_HEAPS, 1) if name in pile)
+    yield from ((_IN_HAND, hand) for hand in pile.get("hands", {}).values())
+
+
+def _pieces(view: Json) -> list[Json]:
+    """Each with its `heap`. Those in a pile or the discards come last, so that they are the first not to fit."""
+    heaps = {name: number for pile in view["piles"] for number, heap in _heaps(pile) for name in heap["pieces"]}
+    pieces = [piece | {"heap": heaps[piece["name"]]} if piece["name"] in heaps else piece for piece in view["pieces"]]
+    put_away = [_HEAPS.index(name) + 1 for name in ("pile", "discards")]
+    return sorted(pieces, key=lambda piece: piece.get("heap") in put_away)
 
 
 def _facts(view: Json) -> Iterator[tuple[_Value, ...]]:

@@ -14,6 +14,7 @@ from scnc.compiler.pipeline import build
 from scnc.frontends.pettingzoo import env
 from scnc.runtime import Game
 from support import PLAYABLE, program, shipped, slow_except
+from support.boxed_games import BLOCKS, BOXED, CARDS, SEALED, boxed
 from support.small_games import PLOTS, SKIRMISH
 
 # PettingZoo's advice to number the agents, and to keep the mask out of the observation unless it knows the game.
@@ -123,3 +124,65 @@ def test_agents_finish_games_of_sets_sealed_orders_and_activations(name):
     while offered := table.unwrapped.offered:
         table.step(chance.choice(list(offered)))
     assert table.unwrapped.game.over
+
+
+@pytest.mark.parametrize("path", BOXED, ids=lambda path: path.stem)
+def test_games_of_cards_blocks_and_named_units_pass_pettingzoos_own_tests(path):
+    api_test(env(boxed(path)), num_cycles=100)
+    seed_test(lambda: env(boxed(path)), num_cycles=40)
+
+
+def seen(path, agent, said=""):
+    """The encoding, the parts of an observation, and each piece's row by its kind."""
+    table = env(boxed(path))
+    table.reset(seed=1)
+    say(table, said)
+    encoding = table.unwrapped.encoding
+    parts = encoding.parts(table.observe(agent)["observation"])
+    rows = [dict(zip(encoding.piece_columns, row.astype(int), strict=True)) for row in parts["pieces"] if row[0]]
+    return encoding, parts, {encoding.tokens[row["kind"]]: row for row in rows}
+
+
+def test_the_observation_holds_ones_own_cards_and_the_sizes_of_piles():
+    encoding, parts, rows = seen(CARDS, "Allies", "lead Hidden2")
+    cards = {kind: row["heap"] for kind, row in rows.items() if row["heap"]}
+    assert cards == {"ForcedMarch": 4, "GeneralAdvance": 4, "Probe": 2}
+    assert parts["piles"].tolist() == [[4, 1, 0, 2, 3]] and parts["tracks"].tolist() == [[1, 6, 1, 0], [0, 4, 0, 0]]
+    assert {"Soldier", "Flag"} <= set(encoding.tokens)
+
+
+def test_the_observation_holds_steps_figures_and_what_is_spent():
+    army = seen(SEALED, "West")[2]["16thArmy"]
+    assert [army[column] for column in ("steps", "steps_left", "attack")] == [2, 1, 4]
+    assert seen(SEALED, "West")[2]["3rdArmoured"]["attack"] == 12
+    squad = seen(CARDS, "Allies", "pass go Rifles2 B2 fire Rifles2 Panzer4_1")[2]["Rifles"]
+    assert squad["spent"] == 1
+    assert seen(SEALED, "West", "done done withdraw 1stFoot")[2]["1stFoot"]["layer"] == -1
+
+
+def test_the_observation_holds_holders_and_nothing_of_an_enemy_block():
+    encoding, parts, rows = seen(BLOCKS, "English")
+    holders = [[encoding.tokens[int(cell)] for cell in row] for row in parts["holders"]]
+    assert holders == [["Annan", ""], ["Stirling", "Scots"]]
+    assert (rows["Edward"]["fire"], rows[""]["fire"], rows[""]["steps_left"]) == (4, 0, 0)
+
+
+def test_a_scenario_without_steps_or_piles_keeps_its_columns():
+    encoding = started(SKIRMISH).unwrapped.encoding
+    assert not {"steps", "steps_left", "spent", "heap"} & set(encoding.piece_columns)
+    assert [encoding.shapes[part][0] for part in ("piles", "holders", "tracks")] == [0, 0, 0]
+
+
+def test_pieces_that_shuffles_remake_never_outgrow_the_spaces():
+    cards = build(Path(__file__).parents[2] / "language" / "cards.scn", analyse=False).require_program()
+    table, names = env(cards, max_pieces=8), set()
+    table.reset(seed=1)
+    for _ in range(60):
+        say(table, "bury")
+        token, name = next(iter(table.unwrapped.offered.items()))
+        assert table.unwrapped.encoding.tokens[token].startswith("piece#")
+        names.add(name)
+        table.step(token)
+        say(table, "refill 1")
+        assert table.observation_space("Red").contains(table.observe("Red")) and not table.infos["Red"]["overflow"]
+    assert len(names) > 30
