@@ -15,7 +15,7 @@ from scnc.playtest.bots.base import DECLINING
 from scnc.playtest.exploration.exhaustive import try_everything
 from scnc.playtest.exploration.findings import Findings, Goal, Line, OutOfTime
 from scnc.playtest.exploration.steering import Attempt
-from scnc.playtest.replaying import Step, played_on, steps_of
+from scnc.playtest.replaying import Step, action_in_words, played_on, steps_of
 from scnc.runtime import Game, IllegalAction, Program
 from scnc.runtime.records import Json
 from scnc.runtime.stored.files import write_atomically
@@ -56,6 +56,7 @@ class Exploration:
         dead_ends = []
         for number, end in enumerate(self.findings.dead_ends.values(), 1):
             where = {"message": end.message, "place": end.place, "player": end.player, "action": end.action}
+            where["in_words"] = action_in_words(end.line.game if end.line else None, end.player, end.action)
             dead_ends.append(where | self._saved(end.line, folder, f"dead-end-{number}"))
         return {
             "title": self.program.title,

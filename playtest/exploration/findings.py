@@ -11,6 +11,7 @@ from scnc.dsl import syntax
 from scnc.playtest.replaying import place_of
 from scnc.runtime import Game, RuleError
 from scnc.runtime.inspection import peek
+from scnc.runtime.stored.tables import is_internal
 
 FAR = 10**15
 _MOST_DEAD_ENDS = 20
@@ -46,7 +47,9 @@ class Goal:
 
 def goals_of(model: Model) -> list[Goal]:
     symbols: list[tuple[Ending | Trigger, int | None]] = [(ending, None) for ending in model.endings]
-    symbols += [(each, index) for index, each in enumerate(model.triggers) if isinstance(each.node, syntax.Trigger)]
+    for index, trigger in enumerate(model.triggers):
+        if isinstance(trigger.node, syntax.Trigger) and not is_internal(trigger.name):
+            symbols.append((trigger, index))
     return [Goal(number, *entry) for number, entry in enumerate(symbols)]
 
 

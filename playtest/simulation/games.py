@@ -9,7 +9,7 @@ import attrs
 
 from scnc.playtest.bots import BotError, make_bot
 from scnc.playtest.bots.base import DECLINING
-from scnc.playtest.replaying import Step, place_of, steps_of
+from scnc.playtest.replaying import Step, action_in_words, place_of, steps_of
 from scnc.runtime import Event, Game, IllegalAction, Outcome, Program, RuleError
 
 MAX_DECISIONS = 5000
@@ -61,6 +61,7 @@ class Failure:
     history: list[Step] | None
     player: str | None
     action: str | None
+    in_words: str | None
 
 
 @attrs.define
@@ -95,6 +96,8 @@ class _Notes:
         for event in events:
             if event.kind == "move":
                 played.moves[event.data["space"]] += 1
+            elif event.kind == "move_stack":
+                played.moves[event.data["space"]] += len(event.data["pieces"])
             elif event.kind == "remove" and event.data["space"] not in (None, "nowhere"):
                 played.losses[event.data["space"]] += 1
             elif event.kind == "phase":
@@ -148,7 +151,8 @@ def play(match: Match, number: int) -> tuple[Played, Game | None]:
         if not game.over:
             notes.cut_off(game)
     except RuleError as error:
-        played.failure = Failure(error.message, place_of(error), steps_of(game) if game else None, player, action)
+        history, in_words = steps_of(game) if game else None, action_in_words(game, player, action)
+        played.failure = Failure(error.message, place_of(error), history, player, action, in_words)
     except (BotError, IllegalAction) as error:
         problem = error if isinstance(error, BotError) else f"{names[str(player)]} chose '{action}': {error}"
         raise BotError(f"In game {number}, {problem}") from None

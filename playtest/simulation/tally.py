@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from scnc.playtest.simulation.estimates import histogram, mean_rate, rate, spread
 from scnc.playtest.simulation.games import Failure, Match, Played
 from scnc.runtime.records import Json
+from scnc.runtime.stored.tables import is_internal
 
 _EXAMPLES = 3
 _MOST_LISTED = 8
@@ -71,7 +72,7 @@ class Tally:
         triggers = [
             trigger | {"games": counts["triggers"][index]}
             for index, trigger in enumerate(about["triggers"])
-            if not trigger["ending"]
+            if not trigger["ending"] and not is_internal(trigger["name"] or "")
         ]
         unfinished = self.stalls.total()
         return {
@@ -101,7 +102,7 @@ class Tally:
             },
             "points": {player: spread(self.numbers["points", player]) for player in players},
             "length": {unit: self._length(unit) for unit in ("decisions", "turns")},
-            "stalls": self._stalls(),
+            "stalls": self._stalls(about["labels"].get("Kind", {})),
             "errors": [self._error(*example) for example in self.failures.values()],
             "actions": actions,
             "triggers": triggers,
@@ -138,7 +139,7 @@ class Tally:
             order["edge"] = mean_rate(*shares)
         return order
 
-    def _stalls(self) -> Json:
+    def _stalls(self, titles: dict[str, str]) -> Json:
         counts = self.counts
         return {
             "doing": [
@@ -147,7 +148,7 @@ class Tally:
             ],
             "phases": [{"phase": phase, "games": count} for phase, count in counts["stall phases"].most_common()],
             "pieces": [
-                {"kind": kind, "space": space, "games": count}
+                {"kind": kind, "title": titles.get(kind, kind), "space": space, "games": count}
                 for (kind, space), count in self.left_standing.most_common(_MOST_LISTED)
             ],
         }
@@ -160,5 +161,6 @@ class Tally:
             "game": game.number,
             "player": failure.player,
             "action": failure.action,
+            "in_words": failure.in_words,
             "save": None,
         }

@@ -191,7 +191,7 @@ def _comparison(run: Json) -> Section:
 
 def _error(error: Json) -> Iterator[Block]:
     yield f"{error['place']}: {error['message']}"
-    doing = f"{error['player']} does '{error['action']}'" if error["action"] else f"{error['player']} is to choose"
+    doing = f"{error['player']} does '{error['in_words']}'" if error["action"] else f"{error['player']} is to choose"
     moment = f"when {doing}" if error["player"] else "during set-up"
     yield f"It stopped {counted(error['games'], 'game')}. In game {error['game']} it fails {moment}."
     if error["save"]:
@@ -266,7 +266,7 @@ def _stalls(run: Json) -> Section:
         for entry in stalls["doing"]
     ]
     pieces = [
-        [f"{entry['kind']} at {entry['space']}", f"{entry['games']:,}", percent(entry["games"] / total)]
+        [f"{entry['title']} at {entry['space']}", f"{entry['games']:,}", percent(entry["games"] / total)]
         for entry in stalls["pieces"]
         if entry["games"] * 2 >= total
     ]

@@ -75,7 +75,7 @@ def exploration_text(report: Json) -> str:
     lines += ["", "Dead ends" if report["dead_ends"] else "No dead end was met."]
     for end in report["dead_ends"]:
         moment = "in set-up" if end["length"] is None else f"after {counted(end['length'], 'action')}"
-        doing = f", when {end['player']} does '{end['action']}'" if end["action"] else ""
+        doing = f", when {end['player']} does '{end['in_words']}'" if end["action"] else ""
         problem = f"{end['place']}: {end['message']}" if end["place"] else end["message"]
         lines += [printable(f"  {problem}"), printable(f"    Met {moment}{doing}.")]
         if end["save"]:
