@@ -59,8 +59,11 @@ def _changing_step(model: Model, families: list[Family], kind: str, verb: str, c
         assert family.steps_lost is not None
         entry = message(kind, f"{{piece}} {verb} a {family.step_word}", piece=PIECE)
         changed = ir.SetField(family.steps_lost, piece.code, ir.Add((ir.Field(family.steps_lost, piece.code), change)))
-        told = log(entry, ir.Witnesses(piece.code), piece.code)
-        code += ir.when(of_family(scope, piece, family).code, (changed, told))
+        told: ir.Code = (log(entry, ir.Witnesses(piece.code), piece.code),)
+        if family.secret and kind == "restore":  # Others would learn which hidden pieces had steps to regain.
+            privately = log(entry, ir.list_of(ir.controller_of(piece.code)), piece.code)
+            told = ir.when(ir.Field(ir.PieceField.HIDDEN, piece.code), (privately,), told)
+        code += ir.when(of_family(scope, piece, family).code, (changed, *told))
     return code
 
 
