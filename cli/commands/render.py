@@ -23,7 +23,7 @@ from scnc.cli.common import (
 @click.option("--layer", "layers", multiple=True, metavar="NAME", help="Draw only this layer. May be repeated.")
 @player_option
 @click.option("--seed", type=int, default=1, show_default=True, help="The dice for a scenario's set-up.")
-@click.option("--no-pieces", is_flag=True, help="Leave out the counters.")
+@click.option("--no-pieces", is_flag=True, help="Leave out the counters, cards and markers.")
 @click.option("--no-labels", is_flag=True, help="Leave out each hex's label.")
 @click.option("--no-legend", is_flag=True, help="Leave out the legend.")
 @set_option
@@ -71,7 +71,8 @@ def command(
             game = None  # A rule set or a bare map has no set-up.
         view = game.view(seat) if game else None
     if view and no_pieces:
-        view["pieces"] = []
+        bare_tracks = [track | {"markers": []} for track in view["tracks"]]
+        view |= {"pieces": [], "piles": [], "holders": {}, "tracks": bare_tracks}
     chosen = list(dict.fromkeys(layers)) or drawing.layers
     # Only the last part of a name is used, since a stranger's save could call a layer anything.
     files = {Path(output, Path(f"{layer}.svg").name): [layer] for layer in chosen}

@@ -1,11 +1,12 @@
 """Counters: what each shows, and where it stands."""
 
 import math
+import re
 from collections.abc import Iterable
 
 import attrs
 
-from scnc.frontends.drawing import styles, svg
+from scnc.frontends.drawing import condition, styles, svg
 from scnc.frontends.drawing.ground import grouped
 from scnc.frontends.drawing.layout import BOX_HEIGHT, BOX_WIDTH, Plan
 from scnc.frontends.drawing.svg import Point
@@ -41,16 +42,28 @@ class Stack:
     markup: str
 
 
+@attrs.frozen
+class Tray:
+    """Pieces that are off the map for one reason. Each pile is its pieces' names, its markup and its caption."""
+
+    title: str
+    key: list[str]
+    piles: list[tuple[tuple[str, ...], str, str]]
+
+
 class Counters:
     def __init__(self, description: Json) -> None:
         self.kinds: dict[str, Json] = {kind["name"]: kind for kind in description["kinds"]}
         self.families: dict[str, Json] = {family["name"]: family for family in description["families"]}
         self.liveries = styles.liveries(description)
+        self.decks: set[str] = {pile["family"] for pile in description["piles"] if pile["role"] == "deck"}
 
     def fresh(self, kind: str, owner: str | None) -> Json:
         """A piece of this kind as it comes from the box, in the form that a view gives."""
-        family = self.kinds[kind]["family"]
+        family, sides = self.kinds[kind]["family"], self.kinds[kind]["steps"]
         blank: Json = {"facing": None, "holds": 0, "hidden": False, "attributes": {}}
+        if sides:
+            blank |= {"steps": len(sides), "steps_left": len(sides), "face": sides[0]}
         return blank | {"name": kind, "kind": kind, "family": family, "owner": owner, "controller": owner}
 
     def face(self, piece: Json, shape: str = "flat", count: int = 1) -> str:
@@ -81,7 +94,9 @@ class Counters:
                 )
             )
         if livery.emblem:
-            parts.append(svg.at((-13.6, -0.5), svg.tag("path", d=livery.emblem), scale=0.85))
+            # Pips take the place of the piece's number, which moves under the emblem.
+            down = -4 if condition.has_steps(piece) and _printed_serial(piece) else -0.5
+            parts.append(svg.at((-13.6, down), svg.tag("path", d=livery.emblem), scale=0.85))
         if piece["kind"]:
             parts += self._print(piece, count, ink)
         else:
@@ -92,37 +107,48 @@ class Counters:
                     "rect", x=-17.5, y=-17.5, width=35, height=35, rx=3, fill="none", stroke=ink, stroke_dasharray="2 2"
                 )
             )
+        if piece.get("spent"):
+            parts.append(condition.spent(SIZE))
         if piece["facing"] in DIRECTIONS and shape != "boxes":
             parts.append(_pointer(piece["facing"], shape))
         if count > 1:
             parts.append(_pill(f"×{count}", (half - 1, half + 4), svg.INK))
         if piece["holds"]:
             parts.append(_pill(f"+{piece['holds']}", (1 - half, half + 4), "#f0c64a"))
+        if "title" in piece:
+            parts.append(svg.tag("title", svg.escaped(piece["title"])))
         return svg.tag("g", *parts, fill=ink, text_anchor="middle")
 
     def _print(self, piece: Json, count: int, ink: str) -> list[str]:
         kind = self.kinds[piece["kind"]]
-        serial = _serial(piece)
-        title = svg.spaced(piece["name"] if serial is None else kind["name"])
-        symbol = kind["symbol"] or _monogram(kind["name"])
+        title = svg.spaced(piece["name"]) if _serial(piece) is None else kind_title(kind)
+        symbol = kind["symbol"] or _monogram(kind_title(kind))
         owner = self.liveries.get(piece["owner"], styles.NEUTRAL)
-        shown = self.families[piece["family"]]["show"]
-        printed = [_brief(name, kind["attributes"][name]) for name in shown if name in kind["attributes"]]
+        family = self.families[piece["family"]]
+        shown, figures = family["show"], kind["attributes"] | piece.get("face", {})
+        printed = [_brief(name, figures[name]) for name in shown if name in figures]
         printed = [value for value in printed if value]
         if len(printed) > 2:  # Set apart, so many would run together.
             printed = [("-" if all(value.isalnum() for value in printed) else "/").join(printed)]
         foot = ""
         if not printed and " " in title and svg.text_width(title, 7.6) > SIZE:
             title, _, foot = title.partition(" ")
+        title_size = 6 if kind["title"] and len(title) > 10 else 7.6
+        is_striped = family["step_word"] == "step" and condition.is_reduced(piece)
+        foot_ink = svg.INK if is_striped else None
+        serial_spot = (-13.6, 6) if condition.has_steps(piece) else (14, 2)
         parts = [
-            svg.text(foot, (0, 15), 7.6, SIZE - 4, font_weight=700),
-            svg.text(title, (0, -11), 7.6, SIZE - 4, font_weight=700, fill=svg.ink_on(owner.colour)),
-            _symbol(symbol, ink),
-            svg.text(serial or "", (14, 2), 7, 8) if count == 1 else "",
+            condition.stripe(SIZE) if is_striped else "",
+            svg.text(foot, (0, 15), 7.6, SIZE - 4, font_weight=700, fill=foot_ink),
+            svg.text(title, (0, -11), title_size, SIZE - 4, font_weight=700, fill=svg.ink_on(owner.colour)),
+            _symbol(symbol, ink, 16 if condition.has_steps(piece) else 20),
+            svg.text(_printed_serial(piece), serial_spot, 7, 8) if count == 1 else "",
+            condition.pips(piece, ink),
         ]
         room = (SIZE - 4) / max(1, len(printed))
         for index, value in enumerate(printed):
-            parts.append(svg.text(value, ((index + 0.5) * room - SIZE / 2 + 2, 16.3), 10, room - 1, font_weight=700))
+            across = (index + 0.5) * room - SIZE / 2 + 2
+            parts.append(svg.text(value, (across, 16.3), 10, room - 1, font_weight=700, fill=foot_ink))
         # What changes in play, damage above all, is worn as a badge.
         worn = [(name, value) for name in shown if (value := piece["attributes"].get(name)) and value != "nobody"]
         for spot, (name, value) in zip(_BADGE_SPOTS, worn, strict=False):
@@ -145,23 +171,35 @@ class Counters:
         shown = [piece["attributes"].get(name) for name in self.families[piece["family"]]["show"]]
         own_name = piece["name"] if piece["holds"] or (piece["kind"] and _serial(piece) is None) else ""
         marks = [piece[key] for key in ("kind", "owner", "controller", "facing", "hidden")]
+        marks += [piece.get(key) for key in ("face", "steps_left", "spent")]
         return repr([own_name, shown, marks, self.caption(piece)])
 
     def caption(self, piece: Json) -> str:
         """What is written under a piece that is off the map."""
         numbers = waiting_numbers(self.families[piece["family"]], piece)
+        is_waiting = piece["kind"] and off_the_map([piece]) and not piece.get("off_map")
+        if is_waiting and (due := self.kinds[piece["kind"]]["due"]) and "due" not in numbers:
+            numbers = {"turn": due} | numbers
         return ", ".join(f"{svg.spaced(name)} {number}" for name, number in numbers.items())
 
-    def reserves(self, pieces: Iterable[Json]) -> list[tuple[tuple[str, ...], str, str]]:
-        """The piles that are off the map, each with its caption."""
-        waiting = {piece["name"]: piece for piece in off_the_map(pieces)}
-        return [(names, markup, self.caption(waiting[names[0]])) for names, markup in self.piles(waiting.values())]
+    def trays(self, view: Json) -> list[Tray]:
+        """The pieces that wait to come on, and those that have left. Cards and what is in a bag are in neither."""
+        bagged = {name for pile in view["piles"] for name in pile["pile"]["pieces"]}
+        loose = (piece for piece in view["pieces"] if piece["family"] not in self.decks and piece["name"] not in bagged)
+        by_leaving = grouped(off_the_map(loose), lambda piece: bool(piece.get("off_map")))
+        titles = {False: "Off the map", True: "Left the map, and not lost"}
+        return [self._tray(title, by_leaving[has_left]) for has_left, title in titles.items() if has_left in by_leaving]
 
-    def caption_key(self, pieces: Iterable[Json]) -> list[str]:
+    def _tray(self, title: str, pieces: list[Json]) -> Tray:
+        named = {piece["name"]: piece for piece in pieces}
+        piles = [(names, markup, self.caption(named[names[0]])) for names, markup in self.piles(pieces)]
+        return Tray(title, self._caption_key(pieces), piles)
+
+    def _caption_key(self, pieces: list[Json]) -> list[str]:
         """What the captions of these pieces mean, in the scenario's words."""
         meanings = (
             f"{svg.spaced(entry['name'])}: {entry['label']}"
-            for piece in off_the_map(pieces)
+            for piece in pieces
             for entry in self.families[piece["family"]]["attributes"]
             if entry["label"] and entry["name"] in waiting_numbers(self.families[piece["family"]], piece)
         )
@@ -184,6 +222,10 @@ class Counters:
             for (names, markup), (across, down) in zip(piles, spots, strict=True):
                 found.append(Stack(names, (x + across, y + down), scale, markup))
         return found
+
+
+def kind_title(kind: Json) -> str:
+    return str(kind["title"] or svg.spaced(kind["name"]))
 
 
 def off_the_map(pieces: Iterable[Json]) -> list[Json]:
@@ -217,18 +259,28 @@ def _packed(count: int, width: float, height: float, largest: float = 1) -> tupl
 def _serial(piece: Json) -> str | None:
     """The number in a name such as Archer2. None if the piece has a name of its own."""
     rest: str = piece["name"].removeprefix("Hidden" if piece["hidden"] else piece["kind"])
-    return rest if not rest or rest.lstrip("_").isdigit() else None
+    return rest.lstrip("_") if not rest or rest.lstrip("_").isdigit() else None
 
 
-def _symbol(symbol: str, ink: str) -> str:
+def _printed_serial(piece: Json) -> str:
+    """A hidden piece that has a title is never called by its number."""
+    if not piece["kind"] or (piece["hidden"] and "title" in piece):
+        return ""
+    return _serial(piece) or ""
+
+
+def _symbol(symbol: str, ink: str, room: float) -> str:
     if symbol in _ARMS:
         return svg.stroke(_FRAME + _ARMS[symbol], ink, 1.2)
-    return svg.text(symbol, (0, 5), 15 if len(symbol) < 3 else 11, 20, font_family=svg.SERIF, font_weight=700)
+    return svg.text(symbol, (0, 5), 15 if len(symbol) < 3 else 11, room, font_family=svg.SERIF, font_weight=700)
 
 
-def _monogram(name: str) -> str:
-    words = svg.spaced(name).split()
-    return words[0][0] + words[1][0] if len(words) > 1 else name[:2]
+def _monogram(title: str) -> str:
+    """The number of a unit such as "16th Army", or else two letters."""
+    if number := re.match("[0-9]{1,3}", title):
+        return number[0]
+    words = title.split()
+    return words[0][0] + words[1][0].upper() if len(words) > 1 else title[:2]
 
 
 def _brief(name: str, value: object) -> str:

@@ -45,6 +45,12 @@ def player(name: str, livery: Livery) -> Entry:
     return Entry(plate + emblem, svg.spaced(name))
 
 
+def token(livery: Livery) -> str:
+    """A player's round marker, 12 units across."""
+    disc = svg.tag("circle", r=6, fill=livery.colour, stroke=svg.PAPER, stroke_width=0.9)
+    return disc + svg.tag("path", d=livery.emblem, fill=svg.ink_on(livery.colour))
+
+
 def _sample(look: Look) -> str:
     if look.role == "terrain":
         tile = svg.tag("path", d=svg.through(corners("flat"), closed=True), fill=look.colour, stroke=svg.FAINT_INK)

@@ -1,9 +1,9 @@
 """Puts the parts together."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from scnc.frontends.drawing import counters, ground, legend, lines, styles, svg
+from scnc.frontends.drawing import cards, counters, ground, legend, lines, places, styles, svg, tracks
 from scnc.frontends.drawing import heat as heat_map
 from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.layout import Plan
@@ -22,6 +22,7 @@ class Drawing:
         self.regions = {region["name"]: region for region in description["regions"]}
         self.looks = styles.looks(description)
         self.counters = counters.Counters(description)
+        self.places = places.Places(description, self.counters.liveries)
 
     @property
     def layers(self) -> list[str]:
@@ -47,7 +48,8 @@ class Drawing:
     ) -> str:
         """A whole `<svg>` of one layer, several or all, which can stand in a file or in a page.
 
-        `view` adds counters and the map's changes. `heat` gives a number for any spaces, by their names.
+        `view` adds counters, holders and the map's changes, and with `reserves` all that lies beside the map.
+        `heat` gives a number for any spaces, by their names.
         """
         names = [layers] if isinstance(layers, str) else layers or self.layers
         plans = [self.plans[name] for name in names]
@@ -62,7 +64,8 @@ class Drawing:
             left = (page.width - _span(row)) / 2
             blocks = []
             for plan in row:
-                drawn = self.board(plan, features, labels, {piece["space"] for piece in pieces} - {None})
+                drawn = self.land(plan, features, labels, {piece["space"] for piece in pieces} - {None})
+                drawn += self.places.drawn(plan, view["holders"] if view else {})
                 if heat is not None:
                     drawn += heat_map.overlay(plan, heat)
                 stacks = (svg.at(s.centre, s.markup, scale=s.scale) for s in self.counters.stacks(plan, pieces))
@@ -79,15 +82,32 @@ class Drawing:
             page.note(*legend.flowed(found, page.measure))
             if heat:
                 page.note(*legend.flowed(_heat_key(heat, heat_label), page.measure))
-        if reserves and (waiting := self.counters.reserves(pieces)):
-            page.heading("Off the map", 15)
-            for meaning in self.counters.caption_key(pieces):
-                page.note(svg.text(meaning, (4, 6), 11, page.measure), 6)
-            page.note(*_rows([(markup, caption) for _, markup, caption in waiting], page.measure))
+        if reserves and view:
+            self._beside_the_map(page, view)
         return page.finished(": ".join([self.description["title"], *(self.layer_title(p.name) for p in plans[:1])]))
 
-    def board(self, plan: Plan, features: Features, labels: bool = True, taken: Collection[str] = ()) -> str:
-        """One layer without counters, in the plan's own coordinates. Names keep clear of the `taken` spaces."""
+    def _beside_the_map(self, page: "_Page", view: Json) -> None:
+        for track in self.drawn_tracks(view):
+            scale = min(1, page.measure / track.width)
+            page.note(svg.at((0, 0), track.markup, scale=scale), tracks.HEIGHT * scale)
+        for tray in self.counters.trays(view):
+            page.heading(tray.title, 15)
+            for meaning in tray.key:
+                page.note(svg.text(meaning, (4, 6), 11, page.measure), 6)
+            page.note(*_rows([(markup, caption) for _, markup, caption in tray.piles], page.measure))
+        for pile in cards.piles(self.description, view):
+            page.heading(pile.title, 15)
+            page.note(*_card_rows(cards.laid_out(pile), page.measure))
+
+    def drawn_tracks(self, view: Json) -> list[tracks.Drawn]:
+        return tracks.drawn(self.description, view, self.counters.liveries)
+
+    def board(self, plan: Plan, features: Features) -> str:
+        """One layer as it is printed, in the plan's own coordinates."""
+        return self.land(plan, features) + self.places.drawn(plan, {})
+
+    def land(self, plan: Plan, features: Features, labels: bool = True, taken: Collection[str] = ()) -> str:
+        """One layer without places or counters. Names keep clear of the `taken` spaces."""
         parts = plan, features, self.looks
         if plan.is_boxes:
             below = lines.links(*parts) + ground.boxes(plan, self.regions, features, self.looks)
@@ -99,15 +119,16 @@ class Drawing:
                 lines.sides(*parts),
                 lines.links(*parts),
                 ground.labels(*parts) if labels else "",
-                ground.region_names(plan, self.regions, features, self.looks, taken),
+                ground.region_names(plan, self.regions, features, self.looks, {*taken, *self.places.by_space}),
                 lines.marks(*parts),
                 lines.portals(*parts),
             )
         )
 
-    def key(self, plans: Iterable[Plan], features: Features) -> list[legend.Entry]:
+    def key(self, plans: Collection[Plan], features: Features) -> list[legend.Entry]:
         spaces = {name: space for plan in plans for name, space in plan.spaces.items()}
-        return legend.entries(spaces, features, self.looks)
+        hexes = {name for plan in plans if not plan.is_boxes for name in plan.spaces}
+        return legend.entries(spaces, features, self.looks) + self.places.key(hexes)
 
     def counter(self, kind: str, owner: str | None = None, name: str | None = None) -> str:
         """A whole `<svg>` of one fresh counter, 42 units square. `name` is a piece's, such as Archer2."""
@@ -174,6 +195,20 @@ def _rows(piles: list[tuple[str, str]], width: float) -> tuple[str, float]:
         for index, (face, caption) in enumerate(piles)
     )
     return "".join(drawn), math.ceil(len(piles) / across) * depth
+
+
+def _card_rows(pictures: list[tuple[str, str]], width: float) -> tuple[str, float]:
+    step, depth = cards.WIDTH + 8, cards.HEIGHT + 22
+    across = int(width // step)
+    drawn = (
+        svg.at(
+            (4 + index % across * step, index // across * depth),
+            picture,
+            svg.text(caption, (cards.WIDTH / 2, cards.HEIGHT + 13), 10, cards.WIDTH, text_anchor="middle"),
+        )
+        for index, (picture, caption) in enumerate(pictures)
+    )
+    return "".join(drawn), math.ceil(len(pictures) / across) * depth
 
 
 def _heat_key(heat: Mapping[str, float], label: str) -> list[legend.Entry]:

@@ -90,7 +90,10 @@ def position(table: BrowserTable, view: Json) -> Json:
         "view": view,
         "map": scene.map_id(view),
         "stacks": scene.stacks(view),
-        "reserves": scene.reserves(view),
+        "places": scene.places(view),
+        "trays": scene.trays(view),
+        "piles": scene.piles(view),
+        "drawn_tracks": scene.tracks(view),
         "tracks": tracks(view, scene.description),
     }
 
@@ -107,12 +110,11 @@ def step(table: BrowserTable, seat: str, begun: str) -> Json:
 
 def _faces(table: BrowserTable, seat: str, choices: tuple[str, ...]) -> dict[str, str]:
     pieces = {piece["name"]: piece for piece in table.sight(seat).view["pieces"]}
-    faces = {}
+    scene, faces = table.scene, {}
     for word in choices:
-        if word in pieces:
-            faces[word] = table.scene.piece_face(pieces[word])
-        elif word in table.scene.drawing.counters.kinds:
-            faces[word] = table.scene.kind_face(word, seat)
+        entry = pieces.get(word) or scene.drawing.counters.kinds.get(word)
+        if entry and not scene.is_card(entry):
+            faces[word] = scene.piece_face(entry) if word in pieces else scene.kind_face(word, seat)
     return faces
 
 

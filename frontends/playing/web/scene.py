@@ -4,7 +4,9 @@ import hashlib
 import json
 import math
 
-from scnc.frontends.drawing import svg
+import attrs
+
+from scnc.frontends.drawing import cards, svg, tracks
 from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.layout import Plan
 from scnc.frontends.drawing.lines import is_level
@@ -63,7 +65,7 @@ class Scene:
             "reach": plan.reach,
             "bounds": {"x": left, "y": top, "width": plan.width, "height": plan.height},
             "edge": plan.edge,
-            "markup": self.drawing.board(plan, features, taken=self._taken),
+            "markup": self.drawing.land(plan, features, taken=self._taken),
             "spaces": [
                 {
                     "name": name,
@@ -92,13 +94,31 @@ class Scene:
             for stack in self.drawing.counters.stacks(plan, view["pieces"])
         ]
 
-    def reserves(self, view: Json) -> Json:
-        counters = self.drawing.counters
-        piles = [
-            {"pieces": names, "markup": markup, "caption": caption}
-            for names, markup, caption in counters.reserves(view["pieces"])
+    def places(self, view: Json) -> str:
+        """They change hands, and must be read over the marks of a move, so they lie over the map as counters do."""
+        plans, places = self.drawing.plans.items(), self.drawing.places
+        layers = ((self.origins[name], places.drawn(plan, view["holders"])) for name, plan in plans)
+        return "".join(svg.at(origin, markup) for origin, markup in layers if markup)
+
+    def trays(self, view: Json) -> list[Json]:
+        return [
+            {
+                "title": tray.title,
+                "key": tray.key,
+                "piles": [{"pieces": names, "markup": markup, "caption": words} for names, markup, words in tray.piles],
+            }
+            for tray in self.drawing.counters.trays(view)
         ]
-        return {"piles": piles, "key": counters.caption_key(view["pieces"])}
+
+    def piles(self, view: Json) -> list[Json]:
+        return [attrs.asdict(pile) for pile in cards.piles(self.description, view)]
+
+    def tracks(self, view: Json) -> list[Json]:
+        return [attrs.asdict(track) | {"height": tracks.HEIGHT} for track in self.drawing.drawn_tracks(view)]
+
+    def is_card(self, entry: Json) -> bool:
+        """For a piece of a view, or a kind of the description."""
+        return entry["family"] in self.drawing.counters.decks
 
     def piece_face(self, piece: Json) -> str:
         plans = (plan for plan in self.drawing.plans.values() if piece["space"] in plan.centres)

@@ -10,6 +10,7 @@ from scnc.frontends.playing.sitting.seating import HOST
 from scnc.frontends.playing.web import bots
 from scnc.runtime import Game
 from support import program, shipped, source
+from support.demos import demo
 from support.web import CHROMIUM, PLOTTERS, Client, Screen, serving, until
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
@@ -460,3 +461,123 @@ def test_two_sets_and_a_space_are_chosen_one_after_another(open_table):
     screen.page.click('[data-word="]"]:enabled')
     screen.press('[data-word="B1"]')
     assert played(screen) == ["swap [Man1] [Man3] B1"]
+
+
+def hand(screen):
+    return screen.page.locator("#piles .own .playing-card b").all_inner_texts()
+
+
+def click_card(screen, title):
+    screen.page.click(f'#piles [data-role="ready"]:has(b:text-is("{title}"))')
+
+
+@pytest.mark.slow
+def test_named_units_are_set_up_march_leave_and_arrive(open_table):
+    screen = open_table(demo("salient"))
+    page = screen.page
+    assert page.get_attribute("#drawn-tracks svg", "aria-label") == "Game turn: 1"
+    move(screen, "3rdArmoured", "0103")
+    screen.pick("3rdArmoured")
+    screen.press("#orders .card .primary")
+    screen.sees("#reserves", "Left the map")
+    move(screen, "Grossland", "0405")
+    page.wait_for_selector('[data-piece="Grossland"] .spent')
+    screen.click_space("0502")
+    screen.sees("#inspector", "Victory towns: points 1. Held by East")
+    screen.click_space("0504")
+    screen.sees("#inspector", "16th Army East, 1 of 2 steps")
+    assert "Attack 4" in page.inner_text("#inspector")
+    assert "West deploy 3rd Armoured 0103" in page.inner_text("#log")
+    while "arrive" not in screen.server.table.game.choices(screen.server.table.game.to_act[0]):
+        screen.press('[data-action="done"]')
+    assert page.get_attribute("#drawn-tracks svg", "aria-label") == "Game turn: 2"
+    move(screen, "1stShockArmy", "0903")
+    assert piece(screen, "1stShockArmy")["space"] == "0903"
+
+
+def test_cards_are_picked_from_a_hand_that_no_other_page_receives(open_table):
+    english, scots = open_table(demo("marches"), "English", "Scots")
+    assert hand(english) == ["Tax", "Truce", "Ransom", "Muster"]
+    assert scots.page.inner_text('[data-heap="hand"][data-player="English"] .heap') == "4"
+    assert "Rations 12 (0 to 40)" in english.page.inner_text("#tracks")
+    click_card(english, "Truce")
+    english.press("#orders .card .primary")
+    scots.sees('[data-heap="in_play"]', "Nobody may attack")
+    scots.sees("#log", "English use card (a card)")
+    click_card(english, "Tax")
+    english.sees("#orders .member", "Tax")
+    click_card(english, "Muster")
+    english.sees("#orders", "Confirm 2")
+    assert "Hidden" not in english.page.inner_text("#orders")
+    english.press('[data-word="]"]')
+    assert hand(english) == ["Ransom"]
+    scots.page.click('[data-heap="discards"] button:has(b:text-is("2"))')
+    assert scots.page.locator("#dialog .playing-card b").all_inner_texts() == ["Tax", "Muster"]
+    # Only the map, which lists every kind, speaks of the one Ransom or of Edward.
+    positions = [request for request in scots.requests if "/api/" in request.url and "/api/map" not in request.url]
+    assert positions
+    assert not re.search("Ransom|Edward", "".join(request.response().text() for request in positions))
+
+
+@pytest.mark.slow
+def test_sealed_orders_are_reviewed_changed_and_cancelled(open_table):
+    english, scots = open_table(demo("marches", "done", "done"), "English", "Scots")
+    page, game = english.page, english.server.table.game
+    page.click('.counter[data-role="ready"]:has-text("Edward")')
+    english.press('[data-word="Lothian"]')
+    english.press('[data-action="done"]')
+    english.sees("#orders", "Your orders are in")
+    english.sees(".sheet", "Edward I march Edinburgh")
+    assert (page.locator("#plans circle").count(), scots.page.locator("#plans circle, .sheet li").count()) == (1, 0)
+    page.click('[aria-label="Change the order of Edward I"]')
+    english.press("#orders .card .primary")
+    english.sees(".sheet", "Edward I hold")
+    assert len(game.view("English")["orders"]) == 1
+    english.press('[aria-label="Cancel the order of Edward I"]')
+    assert game.view("English")["orders"] == []
+
+
+@pytest.mark.slow
+def test_a_click_plays_a_card_and_real_dice_are_entered_by_their_faces(open_table):
+    screen = open_table(demo("hedgerows", dice="host"))
+    page = screen.page
+    assert hand(screen) == []
+    page.click('[data-seat="Allies"]')
+    screen.sees("#orders", "Choose the card")
+    screen.press('#piles [data-role="ready"]')
+    screen.pick("Rifles1")
+    screen.sees("#orders .card", "Panzer troop 1")
+    screen.press('[data-piece="Panzer12_1"][data-role="target"]')
+    for number, face in enumerate(("Soldier", "Flag", "Soldier"), 1):
+        screen.sees("#orders", f"die {number} of 3")
+        page.click(f'[data-word="{face}"]')
+    page.wait_for_selector("#log .die")
+    assert page.locator("#log .die").all_inner_texts() == ["Soldier", "A flag", "Soldier"]
+    assert piece(screen, "Panzer12_1")["steps_left"] == 1
+
+
+@pytest.mark.slow
+def test_html_on_cards_dice_places_and_tracks_is_shown_as_text(open_table):
+    tag = "<i>"
+    scenario = f"""
+        scenario "Marks"
+        players Red
+        board Field hex flat {{ fill Open 3 by 3 }}
+        piece Unit {{ | kind |; | Foot "unit{tag}" | }}
+        places Towns "towns{tag}" {{ points: number; | place | points |; | B2 "town{tag}" | 1 | }}
+        deck Fate "deck{tag}" {{ card "card{tag}": "text{tag}" }}
+        die Omen: Good "face{tag}", Bad "face{tag}!"
+        track points in 0..3 "track{tag}" with 1..3 "box{tag}"
+        setup {{ place Foot for Red at A1; deal 1 from Fate to Red; roll Omen as omen }}
+        action use_card(card in Fate of actor) {{ play card }}
+        play {{ allow Red to use_card }}
+    """
+    screen = open_table(Game(program(scenario)))
+    screen.page.wait_for_selector('#piles [data-role="ready"]')
+    shown = screen.page.text_content("body")
+    assert [
+        word
+        for word in ["unit", "towns", "town", "deck", "card", "text", "face", "track", "box"]
+        if word + tag not in shown
+    ] == []
+    assert screen.page.locator("i").count() == 0

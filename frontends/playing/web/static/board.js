@@ -1,7 +1,9 @@
 // The maps, which are drawn once, and what lies over them, which is patched.
 
 import { Camera } from "./camera.js";
+import { showPiles } from "./cards.js";
 import { button, byId, drawn, fill, grouped, html, picture, svg } from "./dom.js";
+import { titled, wordsOf } from "./titles.js";
 
 const HEADING = 34;
 const READABLE = 0.6;
@@ -22,9 +24,11 @@ export class Board {
   map = null;
   spaces = new Map();
   pieces = new Map();
+  holders = new Map();
   #sheets = new Map();
   #counters = new Map();
-  #piles = [];
+  #piles = []; // What can be clicked beside the map.
+  #places = "";
   #labels = [];
   #jumps = new Map();
   #linked = new Set();
@@ -161,33 +165,46 @@ export class Board {
     return this.spaces.get(this.pieces.get(piece)?.space);
   }
 
-  setPosition({ view, stacks, reserves }) {
+  setPosition({ view, stacks, places, trays, piles }) {
     this.pieces = new Map(view.pieces.map((piece) => [piece.name, piece]));
+    this.holders = new Map(Object.entries(view.holders));
     const old = this.#counters;
     this.#counters = new Map(stacks.map((stack) => [stack.pieces[0], this.#counter(old.get(stack.pieces[0]), stack)]));
     for (const [name, { element }] of old) if (!this.#counters.has(name)) element.remove();
-    this.#piles = reserves.piles.map(({ pieces, markup, caption }) => {
-      const onClick = (event) => this.onClick({ space: null, pieces }, event);
-      return {
-        pieces,
-        element: button([picture(markup), caption && html("small", {}, caption)], onClick, {
-          "aria-label": [...pieces, caption].filter(Boolean).join(", "),
-          "data-piece": pieces[0],
-        }),
-      };
-    });
+    if (places !== this.#places) fill(byId("places"), drawn(places));
+    this.#places = places;
+    this.#piles = showPiles(piles, view, this.map.players, this.onClick);
     fill(
       byId("reserves"),
-      html(
-        "p",
-        {},
-        "Off the map",
-        reserves.key.map((meaning) => html("small", {}, meaning)),
-      ),
-      this.#piles.map((pile) => pile.element),
+      trays.map((tray) => this.#tray(tray)),
     );
-    byId("reserves").hidden = !reserves.piles.length;
+    byId("reserves").hidden = !trays.length;
+    this.#showPlans(view);
     this.#followPlay(stacks);
+  }
+
+  #tray({ title, key, piles }) {
+    const buttons = piles.map(({ pieces, markup, caption }) => {
+      const onClick = (event) => this.onClick({ space: null, pieces }, event);
+      const element = button([picture(markup), caption && html("small", {}, caption)], onClick, {
+        "aria-label": [...pieces.map(titled), caption].filter(Boolean).join(", "),
+        "data-piece": pieces[0],
+      });
+      this.#piles.push({ pieces, element });
+      return element;
+    });
+    const meanings = key.map((meaning) => html("small", {}, meaning));
+    return [html("p", {}, title, meanings), buttons];
+  }
+
+  // A line from each piece to where its sealed order sends it.
+  #showPlans({ orders }) {
+    const plans = orders.map((order) => {
+      const [, piece, ...rest] = wordsOf(order);
+      const target = rest.map((word) => this.spaces.get(word) ?? this.spaceOf(word)).find(Boolean);
+      return { spaces: [target?.name, this.spaceOf(piece)?.name], colour: "#a97400" };
+    });
+    this.trace("plans", plans);
   }
 
   #counter(old, stack) {
@@ -236,7 +253,8 @@ export class Board {
     if (byId(id).getAttribute("d") !== outline) byId(id).setAttribute("d", outline);
   }
 
-  // Draws routes, each a list of spaces, in the group "route" or "trails". A step to another layer is left as a gap.
+  // Draws routes, each a list of spaces, in the group "route", "plans" or "trails".
+  // A step to another layer is left as a gap.
   trace(id, routes) {
     fill(
       byId(id),
@@ -248,7 +266,7 @@ export class Board {
         // Old moves from box to box would only hide the roads.
         return (
           steps.length > 1 &&
-          (id === "route" || !steps.every((step) => step.layer.boxes)) && [
+          (id !== "trails" || !steps.every((step) => step.layer.boxes)) && [
             svg("path", { d, class: "casing" }),
             svg("path", { d, stroke: colour }),
             svg("circle", { cx: steps[0].x, cy: steps[0].y, r: 4.5, fill: colour }),

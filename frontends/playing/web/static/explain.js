@@ -1,6 +1,7 @@
 // Reasons and numbers, in the scenario's own words.
 
 import { html, sentence, spoken } from "./dom.js";
+import { titled } from "./titles.js";
 
 const SIGNS = { set: "= ", times: "× ", "at least": "≥ ", "at most": "≤ " };
 
@@ -8,14 +9,14 @@ function amount({ effect, amount }) {
   if (effect === "forbid") return "no";
   if (effect === "waive") return "waived";
   if (effect === "add" && typeof amount === "number") return amount < 0 ? `−${-amount}` : `+${amount}`;
-  return (SIGNS[effect] ?? "") + spoken(amount);
+  return (SIGNS[effect] ?? "") + titled(spoken(amount));
 }
 
 const place = (reason) => (reason.file ? `${reason.file}:${reason.line}` : null);
 export const ruling = (reason) => reason.ruling && html("span", { class: "ruling" }, "ruling");
 const nameOf = (explanation) => sentence(explanation.question.split("(")[0]);
 
-const subjects = (explanation) => explanation.question.match(/\((.*)\)/s)?.[1] ?? "";
+const subjects = (explanation) => titled(explanation.question.match(/\((.*)\)/s)?.[1] ?? "");
 
 // Adding nothing, or a limit that was not reached, makes no difference.
 const telling = ({ steps, value }) =>
@@ -49,7 +50,7 @@ function steps(explanation) {
 }
 
 function part(explanation) {
-  const words = `${nameOf(explanation)} is ${spoken(explanation.value)}`;
+  const words = `${nameOf(explanation)} is ${titled(spoken(explanation.value))}`;
   if (isAmended(explanation)) return [html("p", { class: "part" }, `${words}:`), steps(explanation)];
   return typeof explanation.value === "number" && html("p", { class: "part" }, words);
 }
@@ -63,7 +64,7 @@ export const number = (explanation) =>
       { class: "total" },
       html("span", {}, nameOf(explanation), " ", html("small", {}, subjects(explanation))),
       " ",
-      html("b", {}, spoken(explanation.value)),
+      html("b", {}, titled(spoken(explanation.value))),
     ),
     steps(explanation),
   );
@@ -73,6 +74,6 @@ export const reasons = (found) =>
     "ul",
     { class: "reasons" },
     found.map((reason) =>
-      html("li", {}, reason.label, ruling(reason), " ", place(reason) && html("small", {}, place(reason))),
+      html("li", {}, titled(reason.label), ruling(reason), " ", place(reason) && html("small", {}, place(reason))),
     ),
   );

@@ -3,6 +3,7 @@
 import { call } from "./api.js";
 import { button, byId, fill, html, picture, sentence, spaced, spoken } from "./dom.js";
 import { number } from "./explain.js";
+import { kindTitle, pieceTitle, placeTitle, titled } from "./titles.js";
 
 const MOST_PIECES = 120;
 
@@ -16,7 +17,7 @@ export function describeSpace({ map, spaces }, name) {
     .filter((name) => !space.layer.boxes || name !== map.terrains[0].name)
     .map(spaced);
   const where = space.layer.boxes ? spaced(space.label) : name;
-  return [where, ...facts, space.elevation && `height ${space.elevation}`, region && title + land]
+  return [where, placeTitle(name), ...facts, space.elevation && `height ${space.elevation}`, region && title + land]
     .filter(Boolean)
     .join(" · ");
 }
@@ -34,6 +35,24 @@ function surroundings({ map }, name) {
   }
   const brief = (names) => (names.length > 4 ? `${names.length} spaces` : names.map(spaced).join(", "));
   return [...lines].map(([words, names]) => `${words} ${brief(names)}`).join(". ");
+}
+
+// The values of a place in each table that lists it, and who holds it.
+function standing({ map, holders }, name) {
+  const lines = map.places.flatMap((table) =>
+    table.spaces
+      .filter((row) => row.space === name)
+      .map((row) => {
+        const values = Object.entries(row.values).map(([column, value]) => `${spaced(column)} ${spoken(value)}`);
+        return [table.label || spaced(table.name), values.join(", ")].filter(Boolean).join(": ");
+      }),
+  );
+  return [...lines, holders.get(name) && `Held by ${spaced(holders.get(name))}`].filter(Boolean).join(". ");
+}
+
+function condition({ steps, steps_left, spent, off_map }, { step_word }) {
+  const strength = steps > 1 && `${steps_left} of ${steps} ${step_word}s`;
+  return [strength, spent && "spent", off_map && "has left the map"].filter(Boolean).join(", ");
 }
 
 const isBlank = (value) => !value || value.length === 0 || value === "nobody" || value === "nowhere";
@@ -87,12 +106,13 @@ export class Inspector {
           rest.map(({ name, face }) =>
             button(picture(face), () => this.show({ space, pieces: [name] }), {
               class: "bare",
-              title: name,
-              "aria-label": name,
+              title: titled(name),
+              "aria-label": titled(name),
             }),
           ),
         ),
       html("p", { class: "aside" }, html("b", {}, describeSpace(board, space))),
+      html("p", { class: "aside" }, standing(board, space)),
       html("p", { class: "aside" }, surroundings(board, space)),
     );
     byId("inspector").hidden = false;
@@ -101,17 +121,17 @@ export class Inspector {
   #piece(piece, { face, numbers }) {
     const { map } = this.board;
     const printed = map.kinds.find((kind) => kind.name === piece.kind)?.attributes ?? {};
-    const labels = new Map(
-      map.families.find((family) => family.name === piece.family).attributes.map((a) => [a.name, a.label]),
-    );
-    const facts = Object.entries({ ...printed, ...piece.attributes, facing: piece.facing }).filter(
+    const family = map.families.find(({ name }) => name === piece.family);
+    const labels = new Map(family.attributes.map(({ name, label }) => [name, label]));
+    const facts = Object.entries({ ...printed, ...piece.attributes, ...piece.face, facing: piece.facing }).filter(
       ([, value]) => !isBlank(value),
     );
     const side =
       piece.owner === piece.controller
         ? (piece.owner ?? "neutral")
         : `owned by ${piece.owner ?? "nobody"}, controlled by ${piece.controller ?? "nobody"}`;
-    const kind = piece.kind && !piece.name.startsWith(piece.kind) && spaced(piece.kind);
+    const kind = piece.kind && !piece.title && !piece.name.startsWith(piece.kind) && kindTitle(piece.kind);
+    const remarks = [kind, side, piece.holder && `with ${pieceTitle(piece.holder)}`, condition(piece, family)];
     return html(
       "div",
       { class: "piece" },
@@ -119,13 +139,7 @@ export class Inspector {
       html(
         "div",
         {},
-        html(
-          "h3",
-          {},
-          spaced(piece.name),
-          " ",
-          html("small", {}, [kind, side, piece.holder && `with ${spaced(piece.holder)}`].filter(Boolean).join(", ")),
-        ),
+        html("h3", {}, pieceTitle(piece.name), " ", html("small", {}, remarks.filter(Boolean).join(", "))),
         html(
           "p",
           { class: "facts" },
@@ -134,7 +148,7 @@ export class Inspector {
               "span",
               { title: labels.get(name) || null },
               sentence(name),
-              value !== true && [" ", html("b", {}, spoken(value))],
+              value !== true && [" ", html("b", {}, titled(spoken(value)))],
             ),
           ),
         ),

@@ -1,39 +1,17 @@
 // What has happened: the log, the dice, and the places at which the replay can stop.
 
-import { byId, fill, html, sentence, spaced, svg } from "./dom.js";
+import { dice } from "./dice.js";
+import { byId, fill, html, sentence, spaced } from "./dom.js";
 
-const PIPS = [[4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const MOST_DICE = 40;
 const MOST_TRAILS = 14;
 // A page with thousands of lines is slow to lay out, so it holds only a window on the log.
 const WINDOW = 300;
 
-function die(face, pipped) {
-  const marks = pipped
-    ? PIPS[face - 1].map((pip) =>
-        svg("circle", { cx: 5.5 + 4.5 * (pip % 3), cy: 5.5 + 4.5 * Math.floor(pip / 3), r: 1.8 }),
-      )
-    : svg("text", { x: 10, y: 14, "text-anchor": "middle", "font-size": face > 99 ? 7 : 11 }, String(face));
-  return svg(
-    "svg",
-    { viewBox: "0 0 20 20", class: "die", role: "img", "aria-label": face },
-    svg("rect", { x: 0.5, y: 0.5, width: 19, height: 19, rx: 4 }),
-    marks,
-  );
-}
-
 function roll({ text, data }) {
-  const pipped = data.faces.every((face) => face >= 1 && face <= 6);
   // The text is "Roll: 3, 5 (why)", and the dice take the place of its numbers.
   const why = text.match(/\((.*)\)$/s)?.[1] ?? "";
-  return [
-    html("span", {}, why),
-    html(
-      "span",
-      { class: "dice" },
-      data.faces.map((face) => die(face, pipped)),
-    ),
-  ];
+  return [html("span", {}, why), dice(data.faces)];
 }
 
 const isRoll = ({ kind, data }) => kind === "roll" && Array.isArray(data.faces) && data.faces.length <= MOST_DICE;
@@ -94,7 +72,7 @@ export class Log {
   }
 
   #linesOf(first, last) {
-    return this.events.slice(first, last).map((event) => this.#line(event));
+    return this.events.slice(first, last).map((event, place) => this.#line(event, this.events[first + place + 1]));
   }
 
   #showAround(place) {
@@ -131,18 +109,23 @@ export class Log {
   }
 
   // Every event has an element, even one with nothing to say, so that the two are numbered alike.
-  #line(event) {
+  #line(event, next) {
     const { kind, line, data } = event;
     const style = { "--colour": this.colourOf(data.player) };
     if (isRoll(event)) return html("p", { class: "roll" }, roll(event));
     if (kind === "phase") return html("p", { class: "phase", style }, spaced(line));
     if (kind !== "action") return html("p", { class: kind === "ending" ? "ending" : null, hidden: !line }, line);
+    const [verb] = data.action.split(" ");
+    const rest = line.slice(line.indexOf(verb, data.player.length) + verb.length);
+    // A card from another's hand has no title until the next line turns it up.
+    const turnedUp = ["play", "discard"].includes(next?.kind) ? Object.values(next.data) : [];
     return html(
       "p",
       { class: "action", style, title: "Show the game at this point" },
       html("b", {}, sentence(data.player)),
       " ",
-      line.slice(line.indexOf(data.action, data.player.length)),
+      spaced(verb),
+      rest.replace(/\bHidden\d+\b/g, (name) => (turnedUp.includes(name) ? "(a card)" : name)),
     );
   }
 

@@ -10,6 +10,7 @@ import { Orders } from "./orders.js";
 import {
   emblem,
   endingPanel,
+  showDrawnTracks,
   showFacts,
   showPlayers,
   showRules,
@@ -19,6 +20,7 @@ import {
   wireTabs,
 } from "./pages.js";
 import { heading, waitingPanel } from "./prompt.js";
+import { takePieces, takeScenario } from "./titles.js";
 
 let state = null;
 let seat = null;
@@ -37,7 +39,7 @@ const board = new Board({
   onClick(spot, event) {
     const wasChoosing = orders.draft?.earlier && !spot.pieces.length;
     orders.click(spot, event);
-    if (!wasChoosing) inspector.show(spot);
+    if (!wasChoosing && !spot.isCard) inspector.show(spot);
   },
   onHover(spot, event) {
     byId("pointed").textContent = spot?.space ? describeSpace(board, spot.space) : "";
@@ -117,12 +119,14 @@ async function take(fresh, signal) {
 }
 
 function setMap(map) {
+  takeScenario(map);
   board.setMap(map);
   showScenario(map);
 }
 
 function show(position) {
   const { view } = position;
+  takePieces(view);
   board.setPosition(position);
   board.trace(
     "trails",
@@ -135,9 +139,10 @@ function show(position) {
   );
   showPlayers(board.map, state, view);
   showTracks(board.map, position.tracks);
+  showDrawnTracks(position.drawn_tracks);
   showFacts(board.map, view, position.figures);
   inspector.refresh();
-  document.title = (state.decision ? "● " : "") + board.map.title;
+  document.title = (state.view.waiting_for.includes(seat) ? "● " : "") + board.map.title;
   document.body.classList.toggle("replaying", at !== null);
   const panel = byId("orders");
   const wanted = JSON.stringify([seat, at, state.stamp, state.decision ? null : state.ready]);
@@ -233,7 +238,7 @@ addEventListener("keydown", (event) => {
 // The second half of a double click would answer whatever is asked next, perhaps for another player.
 addEventListener(
   "click",
-  (event) => event.detail > 1 && event.target.closest("#orders button") && event.stopPropagation(),
+  (event) => event.detail > 1 && event.target.closest("#orders button:not(.face), #piles .playing-card") && event.stopPropagation(),
   true,
 );
 addEventListener("hashchange", () => location.reload());

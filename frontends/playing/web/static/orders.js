@@ -5,6 +5,7 @@ import { button, byId, fill, html, toast } from "./dom.js";
 import { Draft } from "./draft.js";
 import { number } from "./explain.js";
 import { decisionPanel, heading } from "./prompt.js";
+import { titledAction } from "./titles.js";
 
 const MOST_CARDS = 12;
 
@@ -113,6 +114,13 @@ export class Orders {
     return this.draft && this.#become(this.draft.narrowed(action));
   }
 
+  // Starts another order for a piece that has one.
+  reorder(piece) {
+    const root = this.draft?.root;
+    const options = root?.meant({ pieces: [piece] }, null, true).filter(({ step }) => !step.action.withdraws);
+    return options?.length && this.choose(options, root, true);
+  }
+
   drop(step, member) {
     return this.draft && this.#become(this.draft.without(step, member));
   }
@@ -131,7 +139,7 @@ export class Orders {
       await this.submit(action);
     } catch (error) {
       if (error instanceof Refusal && error.status === 422 && this.draft)
-        this.#refuse([{ title: action, reasons: error.reasons }]);
+        this.#refuse([{ title: titledAction(action), reasons: error.reasons }]);
       else toast(problem(error));
     }
   }
@@ -153,7 +161,8 @@ export class Orders {
       return this.#show();
     }
     // A first click on a piece may be only to look at it, so it never acts by itself.
-    if (meant.length) return this.choose(meant, draft, !draft.earlier && meant[0].step.type === "piece");
+    const mayBeLooking = !draft.earlier && !this.#isPlainPlay(spot);
+    if (meant.length) return this.choose(meant, draft, mayBeLooking && meant[0].step.type === "piece");
     const set = draft.steps.find((step) => spot.pieces.some((piece) => step.members.includes(piece)));
     if (set)
       return this.drop(
@@ -166,6 +175,13 @@ export class Orders {
     return another.length ? this.choose(another, draft.root, true) : this.#whyNot(spot);
   }
 
+  // A card can be read as it lies, so a click plays it, unless the click might have meant another use of cards.
+  #isPlainPlay({ isCard, pieces }) {
+    const familyOf = (name) => this.board.pieces.get(name)?.family;
+    const takesOne = (step) => step.options.some(({ word }) => familyOf(word) === familyOf(pieces[0]));
+    return isCard && this.draft.steps.filter(takesOne).length === 1;
+  }
+
   async #whyNot(spot) {
     const { draft } = this;
     const attempts = draft.attempts(spot, this.board.spaces.get(spot.space)?.region);
@@ -173,7 +189,7 @@ export class Orders {
     try {
       const previews = await this.#preview(attempts.map((attempt) => attempt.text));
       const refusals = previews.map(({ reasons }, index) => ({
-        title: attempts[index].step.action.label || attempts[index].text,
+        title: attempts[index].step.action.label || titledAction(attempts[index].text),
         reasons,
       }));
       // Before anything is chosen, a click on another side's piece is curiosity and not a mistake.
@@ -201,7 +217,7 @@ export class Orders {
     if (!preview || action !== this.#hovered) return;
     board.trace("route", [{ spaces: [board.spaceOf(draft.named[0])?.name, ...preview.route], colour: "#2b2620" }]);
     if (!preview.numbers.length || preview.route.length) return;
-    fill(tip, html("h3", {}, option.step.action.label || action), preview.numbers.map(number));
+    fill(tip, html("h3", {}, option.step.action.label || titledAction(action)), preview.numbers.map(number));
     tip.hidden = false;
     const room = byId("window").getBoundingClientRect();
     const [x, y] = [event.clientX - room.left, event.clientY - room.top];

@@ -1,7 +1,8 @@
 // The header, the reference tabs and the ending.
 
-import { button, byId, fill, html, listed, picture, sentence, spaced, spoken, svg } from "./dom.js";
+import { button, byId, drawn, fill, html, listed, picture, sentence, spaced, spoken, svg } from "./dom.js";
 import { ruling } from "./explain.js";
+import { titled } from "./titles.js";
 
 export function emblem(player) {
   return svg(
@@ -44,13 +45,28 @@ export function showPlayers(map, state, view) {
   );
 }
 
+const bounds = (range) => range && html("small", { class: "range" }, ` (${range[0]} to ${range[1]})`);
+
+// The numbers in the top bar, less those that have a track of their own.
 export function showTracks(map, tracks) {
   fill(
     byId("tracks"),
     map.variables
-      .filter(({ name }) => Object.hasOwn(tracks, name))
-      .map(({ name, label }) => html("li", { title: label || null }, sentence(name), " ", html("b", {}, tracks[name]))),
+      .filter(({ name }) => Object.hasOwn(tracks, name) && !map.tracks.some((track) => track.name === name))
+      .map(({ name, label, range }) =>
+        html("li", { title: label || null }, sentence(name), " ", html("b", {}, tracks[name]), bounds(range)),
+      ),
   );
+}
+
+export function showDrawnTracks(tracks) {
+  fill(
+    byId("drawn-tracks"),
+    tracks.map(({ markup, width, height, words }) =>
+      svg("svg", { viewBox: `0 0 ${width} ${height}`, width, role: "img", "aria-label": words }, drawn(markup)),
+    ),
+  );
+  byId("drawn-tracks").hidden = !tracks.length;
 }
 
 export function showScenario(map) {
@@ -70,6 +86,10 @@ export function showScenario(map) {
       {},
       "A counter has the colour and emblem of whoever controls it, and a band in its owner's colour if that is someone else. ×2 is a stack, and +2 counts the pieces that it holds.",
     ),
+    map.families.some((family) => family.step_word) &&
+      html("p", {}, "Dots count the steps or figures left, and rings those lost. A pale band marks a reduced side."),
+    html("p", {}, "A faded counter with a tick can do no more in this phase."),
+    map.places.length > 0 && html("p", {}, "A place has the rim and emblem of whoever holds it."),
     map.families
       .filter((family) => family.show.length)
       .map((family) => {
@@ -101,12 +121,21 @@ export function showScenario(map) {
   );
 }
 
+// A view leaves out the entries that still have their first value, but each player's is worth a row.
+function entriesOf({ keys, secret, default: first }, values, players) {
+  if (secret || keys.join() !== "Player") return values;
+  const unset = players.filter(({ name }) => !values.some(({ key }) => key[0] === name));
+  const place = ({ key }) => players.findIndex(({ name }) => name === key[0]);
+  return [...values, ...unset.map(({ name }) => ({ key: [name], value: first }))].sort((a, b) => place(a) - place(b));
+}
+
 export function showFacts(map, view, figures = {}) {
   const rows = (entries, values) =>
     entries
       .filter(({ name }) => Object.hasOwn(values, name))
       .flatMap((entry) => {
-        const keyed = entry.keys?.length ? values[entry.name] : [{ key: [], value: values[entry.name] }];
+        const held = values[entry.name];
+        const keyed = entry.keys?.length ? entriesOf(entry, held, map.players) : [{ key: [], value: held }];
         return keyed.map(({ key, value }, index) =>
           html(
             "tr",
@@ -114,10 +143,10 @@ export function showFacts(map, view, figures = {}) {
             html(
               "th",
               { scope: "row" },
-              [sentence(entry.name), ...key.map(spoken)].join(" · "),
+              [sentence(entry.name), ...key.map(spoken).map(titled)].join(" · "),
               !index && entry.label && html("small", {}, entry.label),
             ),
-            html("td", {}, spoken(value)),
+            html("td", {}, titled(spoken(value)), bounds(entry.range)),
           ),
         );
       });

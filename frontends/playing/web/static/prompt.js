@@ -1,9 +1,12 @@
 // The panel that puts a decision to a player. All that the map offers can be chosen here too, by keyboard.
 
+import { dice, die } from "./dice.js";
 import { button, grouped, html, listed, picture, sentence, spaced } from "./dom.js";
 import { number, reasons } from "./explain.js";
+import { kindTitle, pieceTitle, placeTitle, titled, titledAction, titledWords, wordsOf } from "./titles.js";
 
 const MOST_BUTTONS = 14;
+const MOST_SIDES = 20;
 const ARROWS = { N: "↑", NE: "↗", E: "→", SE: "↘", S: "↓", SW: "↙", W: "←", NW: "↖" };
 
 export function heading({ seat, view }, who = seat) {
@@ -15,9 +18,27 @@ export function heading({ seat, view }, who = seat) {
   );
 }
 
-export const handedIn = ({ view }) =>
+const handedIn = ({ view }) =>
   view.orders.length > 0 &&
-  html("p", { class: "aside" }, "Your sealed orders: ", html("b", {}, view.orders.join("; ")));
+  html("p", { class: "aside" }, "Your sealed orders: ", html("b", {}, view.orders.map(titledAction).join("; ")));
+
+// Where each piece has one order, any of them can be changed until everyone's are in.
+function orderSheet(orders, withdrawal) {
+  const rows = orders.state.view.orders.map((order) => {
+    const [verb, piece, ...rest] = wordsOf(order);
+    const title = pieceTitle(piece);
+    return html(
+      "li",
+      { "data-order": piece },
+      html("span", {}, html("b", {}, title), " ", titledAction([verb, ...rest].join(" "))),
+      button("Change", () => orders.reorder(piece), { "aria-label": `Change the order of ${title}` }),
+      button("Cancel", () => orders.perform(`${withdrawal.name} ${piece}`), {
+        "aria-label": `Cancel the order of ${title}`,
+      }),
+    );
+  });
+  return html("ul", { class: "sheet", "aria-label": "Your sealed orders" }, rows);
+}
 
 export function waitingPanel(state) {
   const others = state.view.waiting_for;
@@ -31,11 +52,14 @@ export function decisionPanel(orders) {
   const privacy = decision.sealed
     ? "Sealed: all orders are opened together."
     : decision.secret && "Nobody else sees this.";
+  const withdrawal = decision.actions.find((action) => action.withdraws);
+  const isHandedIn = !state.view.waiting_for.includes(decision.player);
+  const prompt = isHandedIn ? "Your orders are in. You can change them until everyone's are." : decision.prompt;
   return [
     heading(state),
-    html("p", { class: "prompt" }, decision.prompt || "Your turn"),
+    html("p", { class: isHandedIn ? "prompt waiting" : "prompt" }, prompt || "Your turn"),
     privacy && html("p", { class: "aside" }, privacy),
-    handedIn(state),
+    withdrawal ? orderSheet(orders, withdrawal) : handedIn(state),
     orders.refusals.length > 0 &&
       html(
         "div",
@@ -75,7 +99,7 @@ function opening(orders) {
     html(
       "div",
       { class: "actions" },
-      actions.filter((action) => action !== lone?.action && !isDeclining(action)).map(offer),
+      actions.filter((action) => action !== lone?.action && !isDeclining(action) && !action.withdraws).map(offer),
     ),
     html(
       "form",
@@ -106,8 +130,28 @@ function underWay(orders) {
   ];
 }
 
-function stepPanel(orders, step, titled) {
+// Real dice are entered a face at a time.
+function rollPanel(orders, { action, words, options }) {
+  const faces = options.map((option) => option.word);
+  const rolled = words.slice(1);
+  return html(
+    "div",
+    { class: "step", "data-step": action.name },
+    rolled.length > 0 && dice(rolled, faces),
+    html("p", { class: "aside" }, `Click the face of die ${rolled.length + 1} of ${action.dice}:`),
+    html(
+      "div",
+      { class: "chips" },
+      options.map((option) =>
+        button(die(option.word, faces), () => orders.choose([option]), { "data-word": option.word, class: "face" }),
+      ),
+    ),
+  );
+}
+
+function stepPanel(orders, step, isHeaded) {
   const { action, words, parameter, options, members } = step;
+  if (action.dice && options.length <= MOST_SIDES) return rollPanel(orders, step);
   const sofar = words.slice(1, parameter.set ? words.lastIndexOf("[") : undefined);
   const closer = options.find((option) => option.word === "]");
   const open = options.filter((option) => option !== closer);
@@ -127,11 +171,11 @@ function stepPanel(orders, step, titled) {
   return html(
     "div",
     { class: "step", "data-step": action.name },
-    titled && html("h3", {}, action.label || sentence(action.name)),
+    isHeaded && html("h3", {}, action.label || sentence(action.name)),
     html(
       "p",
       { class: "aside" },
-      sofar.length > 0 && [html("b", {}, sofar.join(" ")), " · "],
+      sofar.length > 0 && [html("b", {}, titledWords(sofar)), " · "],
       folded ? `Click the ${spaced(parameter.name)} on the map.` : `Choose the ${spaced(parameter.name)}:`,
       parameter.route && onMap && " Shift-click to go by way of one.",
     ),
@@ -140,9 +184,9 @@ function stepPanel(orders, step, titled) {
         "div",
         { class: "chips" },
         members.map((member) =>
-          button(`${member} ×`, () => orders.drop(step, member), {
+          button(`${titled(member)} ×`, () => orders.drop(step, member), {
             class: "member",
-            "aria-label": `Take out ${member}`,
+            "aria-label": `Take out ${titled(member)}`,
           }),
         ),
       ),
@@ -165,8 +209,16 @@ function caption({ board }, { step, word }) {
   if (step.type === "Direction") return `${ARROWS[word] ?? ""} ${word}`;
   if (step.type === "Region") return board.map.regions.find((region) => region.name === word)?.label || spaced(word);
   const space = step.type === "space" && board.spaces.get(word);
-  if (space) return space.layer.boxes ? spaced(space.label) : word;
-  return spaced(word);
+  if (space) {
+    const [name, title] = [space.layer.boxes ? spaced(space.label) : word, placeTitle(word)];
+    return title && title !== name ? `${name} (${title})` : name;
+  }
+  if (step.type === "Kind") return kindTitle(word);
+  if (step.type !== "piece") return spaced(word);
+  // Pieces with one title are told apart by where they stand.
+  const [title, where] = [pieceTitle(word), board.spaceOf(word)];
+  const hasNamesake = step.options.some((other) => other.word !== word && pieceTitle(other.word) === title);
+  return hasNamesake && where ? `${title} (${spaced(where.label)})` : title;
 }
 
 const face = ({ step, word }) =>
