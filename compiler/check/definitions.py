@@ -19,12 +19,7 @@ def check_definitions(model: Model) -> None:
         if not movement.broken:
             with model.reporting():
                 check_movement(model, movement)
-<<<<<<< HEAD
     for action in [action for action in model.actions if action.done and not action.broken]:  # Cards may have asked.
-=======
-    # A question in a card has been checked with the card.
-    for action in [action for action in model.actions if not action.broken and action.asked is None]:
->>>>>>> f9b4b44 (wip)
         with model.reporting():
             check_action(Scope(model, action.module), action)
     for event in model.events:
