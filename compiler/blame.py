@@ -47,9 +47,29 @@ def blame_the_scenario(model: Model, problem: Diagnostic) -> Diagnostic:
         for node in module.declarations(*_AMENDMENTS)
     }
     if not any(counts.values()):
-        return problem
+        return _at_the_use_line(model, problem) if problem.code == "secret-leak" else problem
     related = (Related("it shows here, in the rule set", problem.span), *problem.related)
     return attrs.evolve(problem, span=max(counts, key=lambda span: counts[span]), related=related)
+
+
+def use_line_of(model: Model, module: Module) -> Span | None:
+    """Where the scenario brings a file in. A line that names it comes before one that only leads to it."""
+    uses = model.main.opened.items()
+    direct = [use for use, used in uses if used is module]
+    indirect = [use for use, used in uses if module in used.uses]
+    return next((use.what.span for use in direct or reversed(indirect)), None)
+
+
+def _at_the_use_line(model: Model, problem: Diagnostic) -> Diagnostic:
+    """A rule set that is sound by itself reads what something else in the scenario keeps secret."""
+    module = next(module for module in model.modules if module.parsed.source is problem.span.source)
+    span = use_line_of(model, module)
+    if span is None:
+        return problem
+    message = f"{module.stored_name} does not suit this game, since its rules look at what the game keeps secret"
+    help = "Leave out either that rule set, or what makes the secret."
+    related = (Related("it shows here, in the rule set", problem.span), *problem.related)
+    return attrs.evolve(problem, message=message, span=span, help=help, related=related)
 
 
 def without_echoes(model: Model) -> list[Diagnostic]:

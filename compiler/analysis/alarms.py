@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from scnc.compiler.analysis.survey import Survey
+from scnc.compiler.blame import use_line_of
 from scnc.compiler.model import Alarm, Value
 from scnc.dsl.diagnostics import Diagnostic, Related
-from scnc.dsl.source import Span
 from scnc.runtime import Game, RuleError, inspection
 from scnc.runtime.records import spoken
 
@@ -14,7 +14,8 @@ _MOST_CASES = 3
 
 def raised(survey: Survey, game: Game) -> Iterator[Diagnostic]:
     for alarm in survey.model.alarms:
-        span, asked = _own_place(survey, alarm), alarm.node.label.span
+        asked = alarm.node.label.span
+        span = asked if survey.owns(asked) else use_line_of(survey.model, alarm.module) or asked
         related = () if span is asked else (Related("the rule set asks for this here", asked),)
         try:
             first, *others = _sentences(survey, game, alarm) or [""]
@@ -40,13 +41,3 @@ def _sentences(survey: Survey, game: Game, alarm: Alarm) -> list[str]:
         "".join(part if isinstance(part, str) else spoken(holes[part][case]) for part in alarm.text) for case in cases
     )
     return list(dict.fromkeys(words))
-
-
-def _own_place(survey: Survey, alarm: Alarm) -> Span:
-    """The scenario's `use` line that brings the rule set in. One that names it comes before one that leads to it."""
-    if survey.owns(alarm.node.span):
-        return alarm.node.label.span
-    uses = survey.model.main.opened.items()
-    direct = [use for use, used in uses if used is alarm.module]
-    indirect = [use for use, used in uses if alarm.module in used.uses]
-    return next((use.what.span for use in direct or reversed(indirect)), alarm.node.label.span)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from scnc.compiler import ir, types
 from scnc.compiler.check import functions
-from scnc.compiler.check.expressions import attribute, no_attribute
+from scnc.compiler.check.expressions import attribute, is_settled, no_attribute
 from scnc.compiler.check.scope import Scope, check_expression, quoted, wrong_count
 from scnc.compiler.model import Action, Facts, Family, Member, Symbol, Typed, Value
 from scnc.compiler.types import FLAG, NUMBER, SPACE
@@ -27,13 +27,15 @@ def _not(node: syntax.Not, scope: Scope) -> Typed:
 def _each_in_turn(terms: tuple[syntax.Expr, ...], scope: Scope, while_they_hold: bool) -> tuple[list[ir.Expr], Facts]:
     """A term is only reached if those before it hold (`and`) or fail (`or`), so it may lean on that."""
     known: Facts = {}
-    codes = []
+    codes, is_over = [], False
     for term in terms:
         inner = scope.nested(known) if known else scope
         typed = inner.condition(term)
         proved = typed.if_yes if while_they_hold else typed.if_no
         known |= proved or {}
-        codes.append(typed.code)
+        if not is_over:
+            codes.append(typed.code)
+        is_over = is_over or (is_settled(term, typed.code) and typed.code == ir.Flag(not while_they_hold))
     return codes, known
 
 

@@ -84,6 +84,12 @@ def members(enum: Enumeration) -> Typed:
     return Typed(list_of(enum.type), ir.members(listed))
 
 
+def is_settled(node: syntax.Expr, condition: ir.Expr) -> bool:
+    """Whether a setting decides a condition. What it rules out is left out, so that it cannot read a secret."""
+    written = node.operand if isinstance(node, syntax.Not) else node
+    return isinstance(condition, ir.Flag) and isinstance(written, syntax.Name) and written.text not in _CONSTANTS
+
+
 def call_value(value: Value, arguments: tuple[ir.Expr, ...]) -> Typed:
     return Typed(value.type, ir.Call(value, arguments))
 
@@ -259,6 +265,8 @@ def _choice(node: syntax.Choice, scope: Scope) -> Typed:
     then = scope.nested(condition.if_yes).check(node.then)
     otherwise = scope.nested(condition.if_no).check(node.otherwise)
     kind = shared_type(scope, [(then, node.then), (otherwise, node.otherwise)])
+    if is_settled(node.condition, condition.code):
+        return Typed(kind, then.code if condition.code == ir.YES else otherwise.code)
     return Typed(kind, ir.If(condition.code, then.code, otherwise.code))
 
 

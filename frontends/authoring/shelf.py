@@ -1,0 +1,152 @@
+"""The shelf of shipped rules, as read from their own files, and the manual's page about them."""
+
+import functools
+import sys
+
+import attrs
+
+from scnc.compiler.tools.building import build
+from scnc.dsl import syntax
+from scnc.dsl.formatter import on_one_line
+from scnc.scenarios import RULE_SETS
+
+_FOUNDATIONS = ("rules/units.scn", "rules/turns.scn")
+_INTRODUCTION = """# The shelf
+
+These are the rules that many games share. Name those that yours has, and write only what is its own:
+
+```scn
+scn 1
+scenario "The Two Farms"
+use hex_movement
+use zones_of_control with locking
+use stacking with limit = 1
+use odds_combat
+use retreats with hexes = 2, chosen_by = enemy
+use victory with turns = 6
+
+players West, East
+board Map hex flat numbered { fill Clear 8 by 5 }
+
+extend Unit {
+  show attack, movement
+  | unit        | side | attack    | movement | starts |
+  | "1st Guard" | West | 10 then 5 | 4        | 0103   |
+  | "Militia"   | East | 4 then 2  | 3        | 0603   |
+}
+
+extend Objectives {
+  | place             | points | holder |
+  | 0502 "Upper Farm" | 1      | East   |
+  | 0704 "Lower Farm" | 2      | East   |
+}
+
+test "West moves first" { expect waiting for West }
+```
+
+A rule set brings the others that it needs, and `scnc check` says so if two don't go together or one lacks something.
+Any labelled rule in them can be [waived](language/settings.md), and any public value
+[amended](language.md#amendments). The whole games to copy from are `winter_road.scn`, `border_lords.scn` and
+`hedgerows.scn`.
+"""
+
+
+@attrs.frozen
+class Setting:
+    name: str
+    default: str
+    allowed: str
+    label: str
+
+
+@attrs.frozen
+class Shelved:
+    """`charts` are the tables, decks and the like that a scenario can `extend`."""
+
+    name: str
+    title: str
+    notes: tuple[str, ...]
+    uses: tuple[str, ...]
+    settings: tuple[Setting, ...]
+    attributes: tuple[tuple[str, str], ...]
+    charts: tuple[str, ...]
+    public: tuple[str, ...]
+
+    @property
+    def use_line(self) -> str:
+        settings = ", ".join(f"{setting.name} = {setting.default}" for setting in self.settings)
+        return f"use {self.name} with {settings}" if settings else f"use {self.name}"
+
+
+@functools.cache
+def shelf() -> tuple[Shelved, ...]:
+    paths = sorted(path for path in RULE_SETS.glob("*.scn") if not path.name.endswith(".test.scn"))
+    return tuple(filter(None, (_read(path.stem) for path in paths)))
+
+
+def _read(name: str) -> Shelved | None:
+    compilation = build(RULE_SETS / f"{name}.scn", analyse=False, optimise=False)
+    model, program = compilation.model, compilation.require_program()
+    assert model is not None
+    module = model.main
+    if all(one.stored_name not in _FOUNDATIONS for one in (module, *module.uses)):
+        return None
+    members = {enum.name: [member.name for member in enum.members] for enum in model.enums.values() if enum.node}
+    settings = (
+        Setting(node.name.text, on_one_line(node.default), _allowed(node, members), node.label.words.text)
+        for node in module.declarations(syntax.Option)
+    )
+    families = (one for one in module.declarations(syntax.Family, syntax.Extend) if one.name.text == "Unit")
+    columns = (line for family in families for line in family.members if isinstance(line, syntax.Column))
+    public = tuple(name.text for line in module.declarations(syntax.Public) for name in line.names)
+    extensible = module.declarations(syntax.Table, syntax.Deck, syntax.Places)
+    notes = (note.label.words.text for note in module.declarations(syntax.Note) if note.role == "note")
+    return Shelved(
+        name=name,
+        title=model.title,
+        notes=tuple(map(program.fill, notes)),
+        uses=tuple(use.what.text for use in module.declarations(syntax.Use)),
+        settings=tuple(settings),
+        attributes=tuple((one.name.text, one.label.words.text if one.label else "") for one in columns),
+        charts=tuple(node.name.text for node in extensible if node.name.text in public),
+        public=public,
+    )
+
+
+def _allowed(node: syntax.Option, members: dict[str, list[str]]) -> str:
+    written = node.type.span.text
+    if node.allowed is not None:
+        return on_one_line(node.allowed)
+    return ", ".join(members.get(written, {"flag": ["yes", "no"]}.get(written, [written])))
+
+
+def manual_page() -> str:
+    contents = ["| Rule set | Title |", "|---|---|"]
+    contents += (f"| [`{rules.name}`](#{rules.name}) | {rules.title} |" for rules in shelf())
+    origin = "`python -m scnc.frontends.authoring.shelf > docs/shelf.md` makes this page from the rule sets."
+    return "\n\n".join([_INTRODUCTION.rstrip(), "\n".join(contents), *map(_section, shelf()), origin]) + "\n"
+
+
+def _in_code(names: tuple[str, ...]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _section(rules: Shelved) -> str:
+    parts = [f"## {rules.name}", *rules.notes, f"```text\n{rules.use_line}\n```"]
+    if rules.settings:
+        rows = (f"| `{one.name}` | {one.allowed} | {one.label} |" for one in rules.settings)
+        parts.append("\n".join(["| Setting, with its default above | Can be | Meaning |", "|---|---|---|", *rows]))
+    facts = {
+        "Brings": ", ".join(f"[`{name}`](#{name})" for name in rules.uses),
+        "Columns of `Unit`": "; ".join(
+            f"`{name}` ({label})" if label else f"`{name}`" for name, label in rules.attributes
+        ),
+        "To `extend`": _in_code(rules.charts),
+        "Public": _in_code(rules.public),
+    }
+    parts.append("\n".join(f"- {heading}: {text}" for heading, text in facts.items() if text))
+    return "\n\n".join(filter(None, parts))
+
+
+if __name__ == "__main__":
+    sys.stdout.write(manual_page())
