@@ -5,6 +5,7 @@ import copy
 from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import Block
 from scnc.compiler.check.conditions import guard
+from scnc.compiler.check.ruled_out import is_ruled_out, leave_out
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.check.statements import award
 from scnc.compiler.check.triggers import check_trigger, listen
@@ -35,30 +36,38 @@ def _ending(outer: Scope, ending: Ending, node: syntax.Ending) -> None:
         message = "An ending with brackets is reached by `end`, so it cannot have a condition"
         raise Mistake("misplaced", message, node.name.span)
     if node.happening:
-        _ending_on_event(outer, ending, node, node.happening)
+        holds = _ending_on_event(outer, ending, node, node.happening)
     elif conditional:
-        _ending_on_state(outer, ending, node)
+        holds = _ending_on_state(outer, ending, node)
     else:
         cannot_waive(
             outer.model, ending.node, "an `end` line leads to it", "Use `replace` on the block with that line."
         )
         scope = Scope.taking(outer.model, outer.module, ending.parameters)
         ending.body = Body(_conclusion(scope, ending, node), scope.slots, ending.span)
+        return
+    if is_ruled_out(outer.model, ending, holds):
+        leave_out(outer.model, ending)
 
 
-def _ending_on_event(outer: Scope, ending: Ending, node: syntax.Ending, happening: syntax.Happening) -> None:
+def _ending_on_event(outer: Scope, ending: Ending, node: syntax.Ending, happening: syntax.Happening) -> ir.Expr:
+    """Returns what must hold for it to come about."""
     trigger, scope = listen(outer, node, happening)
     trigger.clause.node = ending.node  # `node` may be a rewritten copy, which no waiver would know.
+    holds = trigger.clause.condition
     if node.query is None:
         code = _conclusion(scope, ending, node)
     else:
         cases = scope.list(_cases(node.query))
         slot = scope.bind(head_of(node.query).name.text, cases.type.inner)
         code = (ir.For(slot, cases.code, _conclusion(scope, ending, node)),)
+        holds = ir.all_of(holds, ir.Some(cases.code))
     trigger.body = Body(code, scope.slots, ending.span)
+    return holds
 
 
-def _ending_on_state(outer: Scope, ending: Ending, node: syntax.Ending) -> None:
+def _ending_on_state(outer: Scope, ending: Ending, node: syntax.Ending) -> ir.Expr:
+    """Returns what must hold for it to come about, if it is not waived."""
     condition = guard(outer, node.condition)
     cases = Typed(list_of(FLAG), ir.list_of(ir.YES))
     if node.query:
@@ -69,6 +78,7 @@ def _ending_on_state(outer: Scope, ending: Ending, node: syntax.Ending) -> None:
     scope = Scope.taking(outer.model, outer.module, ending.parameters)
     scope.facts = {fact: kind for fact, kind in (condition.if_yes or {}).items() if not ir.slots_read(fact)}
     ending.body = Body(_conclusion(scope, ending, node), scope.slots, ending.span)
+    return ir.all_of(condition.code, ir.Some(cases.code))
 
 
 def _with_condition_in_query(node: syntax.Ending) -> syntax.Ending:
