@@ -48,7 +48,7 @@ def stripe(size: float) -> str:
 def spent(size: float) -> str:
     """A veil, and a tick for those who cannot tell a faded colour from a full one."""
     half = size / 2
-    veil = svg.tag("rect", x=-half, y=-half, width=size, height=size, rx=4, fill="#cfcabd", opacity=0.5)
+    veil = svg.tag("rect", x=-half, y=-half, width=size, height=size, rx=4, fill="#cfcabd", opacity=0.4)
     disc = svg.tag("circle", r=4.6, fill=svg.INK, stroke=svg.PAPER, stroke_width=0.7)
     tick = svg.stroke("M-2.2 0l1.6 1.8l2.8-3.6", svg.PAPER, 1.3)
     return svg.tag("g", veil, svg.at((-half, -half), disc, tick), class_="spent")

@@ -9,7 +9,7 @@ from scnc.compiler import compile_file
 from scnc.frontends.playing.sitting.seating import HOST
 from scnc.frontends.playing.web import bots
 from scnc.runtime import Game
-from support import program, shipped, source
+from support import ROOT, program, shipped, source
 from support.demos import demo
 from support.web import CHROMIUM, PLOTTERS, Client, Screen, serving, until
 
@@ -296,7 +296,7 @@ def test_a_combined_attack_with_its_turn_its_reserves_and_its_log(open_table):
         game.apply("Red", action)
     screen = open_table(game)
     page = screen.page
-    assert page.inner_text("#tracks") == "Turn 1"
+    assert page.get_attribute("#drawn-tracks svg", "aria-label") == "Game turn: 1"
     assert page.locator("#reserves button small").all_inner_texts() == ["due 2", "due 2", "due 3", "due 3", "due 4"]
     assert "due: The turn on which it arrives" in page.inner_text("#reserves")
     assert re.findall(".*0604.*", page.inner_text("#log")) == ["Red march Infantry1 0604 (from 0505)"]
@@ -581,3 +581,21 @@ def test_html_on_cards_dice_places_and_tracks_is_shown_as_text(open_table):
         if word + tag not in shown
     ] == []
     assert screen.page.locator("i").count() == 0
+
+
+@pytest.mark.slow
+def test_a_stack_is_gathered_and_then_sent_along_a_route(open_table):
+    screen = open_table(Game(compile_file(ROOT / "tests" / "language" / "several_sets.scn")))
+    page = screen.page
+    page.click('[data-action="march"]')
+    screen.sees("#orders", "Choose the stack")
+    for count in (1, 2):
+        page.click('.counter[data-piece="Foot1"]')
+        screen.sees("#orders", f"Confirm {count}")
+    page.click('[data-word="]"]')
+    screen.sees("#orders", "the space")
+    page.mouse.move(*screen.point("C2"))
+    page.wait_for_selector("#route circle")
+    with screen.acting():
+        screen.click_space("C2")
+    assert played(screen) == ["march [Foot1 Foot2] C2"]
