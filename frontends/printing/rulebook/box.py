@@ -73,8 +73,8 @@ def _deck(deck: Deck, voice: Voice, cards: list[Json]) -> list[Entry]:
     chart = page.table(heading, ([*map(markup, row)] for row in rows), style="long") + page.listing(key)
     found = [_opening(deck, facts, voice), Entry(chart)]
     playing = voice.naming("actor", "the card’s player").naming("card", "this card")
-    for kind, (_, card) in deck.cards.items():
-        effects = requirements(card.body or (), playing) + steps(card.body or (), playing)
+    for kind, (_, line) in deck.cards.items():
+        effects = requirements(line.body or (), playing) + steps(line.body or (), playing)
         if effects and kind.details.get("counters"):
             found.append(entry(Item("", effects, title=title_of(kind), is_worded=True)))
     return found

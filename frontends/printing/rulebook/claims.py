@@ -58,7 +58,7 @@ def _joined(node: syntax.And | syntax.Or, voice: Voice, holds: bool) -> Claim:
     return joined(claims, conjunction or "and")
 
 
-def _conjunction(node: syntax.Expr, holds: bool) -> str | None:
+def _conjunction(node: syntax.Node, holds: bool) -> str | None:
     if isinstance(node, syntax.Not):
         return _conjunction(node.operand, not holds)
     if isinstance(node, syntax.And | syntax.Or):

@@ -14,13 +14,17 @@ from scnc.frontends.printing.rulebook.voice import Voice
 _ALWAYS = " (wait for them even if they have no choice, so as to give nothing away)"
 
 
+def _unless_waived(node: syntax.Parameter | syntax.Destination, voice: Voice) -> syntax.Parameter | syntax.Destination:
+    if isinstance(node, syntax.Parameter) and node in voice.book.lifted:
+        return syntax.Parameter(node.span, node.name, node.type, node.domain, where=None, label=None)
+    return node
+
+
 def choices(parameters: syntax.Parameters, voice: Voice) -> list[Item]:
     """What a player names in taking an action or answering a question."""
     found = []
-    for parameter in parameters:
+    for parameter in (_unless_waived(one, voice) for one in parameters):
         name = voice.local(parameter.name.text)
-        if isinstance(parameter, syntax.Parameter) and parameter in voice.book.lifted:
-            parameter = attrs.evolve(parameter, where=None, label=None)  # noqa: PLW2901
         if isinstance(parameter, syntax.Destination):
             somewhere = words.a(name.removeprefix("the ")) if name in ("the space", "the hex") else f"{name}: a space"
             found.append(Item(f"choose {somewhere} that {voice.noun(parameter.movement)} can reach", is_step=True))

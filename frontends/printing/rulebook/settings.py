@@ -76,7 +76,7 @@ class Settings:
             deciding = [term for term, holds in decided.items() if holds is isinstance(node, syntax.Or)]
             left = deciding[:1] or [term for term, holds in decided.items() if holds is None] or [node.terms[0]]
             if len(left) < len(node.terms):
-                return self.simplified(left[0]) if len(left) == 1 else attrs.evolve(node, terms=tuple(left))
+                return self.simplified(left[0]) if len(left) == 1 else type(node)(node.span, tuple(left))
         return node
 
     def parts(self, node: syntax.Node) -> Iterable[syntax.Node]:
