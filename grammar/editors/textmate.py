@@ -10,11 +10,32 @@ from pathlib import Path
 from scnc.grammar import GRAMMAR_FILE
 
 TEXTMATE_FILE = Path(__file__).with_name("scn.tmLanguage.json")
+_LINE = r"(?:^|(?<=[{;]))\s*"
+_NOT_A_LOCAL = r"(?!(?:in|is|of|at|to|by|and|or|not|has|if|unless|where|for|from|then|else)\b)"
+# These words are common as names, so each is coloured only in its phrase. Group 1 is what is coloured.
+PHRASES = [
+    rf"{_LINE}(deck|bag|die|places|track|setting)(?=\s+{_NOT_A_LOCAL}\w)",
+    rf'{_LINE}(card|warn|reject)(?=\s+{_NOT_A_LOCAL}[\w"“„])',
+    rf"{_LINE}(activate|deal|discard|flip|keep|reduce|restore|spend|only)(?=\s+{_NOT_A_LOCAL}[\w\"“„(\[])",
+    r"\b(reshuffle when empty|when empty(?=\s*\{)|when face down|off the map)\b",
+    r"\b(by the last(?=\s+\w+\s+to\b)|to enter(?=\s*(?:$|[;}#])))",
+    r"\b(in turn until all pass|with one order for each)\b",
+    r"\b((?:once|twice|times) per)\b",
+    r"(?<=[\w)\]\"”] )(did)(?=(?:\s+not)?\s+\w+\s+this\b)",
+    r"(?<=\w )(this)(?=\s+(?:phase|game|\p{Lu}))",
+    r"\b(until)(?=\s+\w+\s+ends\b)",
+    r"(?<=[\w)\]] )(into)(?=\s+\p{Lu})",
+    r"(?<=[\w)\]\"”] )(fully)(?=\s*(?:$|[;}#]))",
+]
+ONLY_IN_PHRASES = frozenset(
+    "activate all bag card deal deck did die discard down empty enter face flip fully into keep last off only order "  # noqa: SIM905
+    "pass per places reduce reject reshuffle restore setting spend the this track turn twice until warn".split()
+)
 
 
 def _keywords(grammar: str) -> str:
     words = set(re.findall(r'"([a-z]+)"', re.sub("//.*", "", grammar)))
-    return "|".join(sorted(words))
+    return "|".join(sorted(words - ONLY_IN_PHRASES))
 
 
 def _scoped(*scopes: str) -> dict[str, dict[str, str]]:
@@ -49,6 +70,7 @@ def textmate_grammar() -> str:
         {"name": "string.quoted.other.scn", "begin": "[“„]", "end": '[”“"]|$', "patterns": in_quotes},
         {"name": "constant.numeric.scn", "match": r"\b(?:[0-9]+(?:[dD][0-9]+)?|[A-Z]{1,2}[0-9]+)\b"},
         {"match": r"(?<!\.)\.(\p{Ll}\w*)", "captures": _scoped("variable.other.property")},
+        *({"match": phrase, "captures": _scoped("keyword.control")} for phrase in PHRASES),
         {
             "comment": "Most keywords can also be names, as they are here.",
             "match": r"\b(?!(?:if|in|not|and|or|of|at|else|then|where|unless)\()(\w+)(?=\()",

@@ -15,6 +15,8 @@ const SAMPLE = `board Vallée hex flat {  # a remark
 action move(from: Space) "Say \\"{unit}\\" # no remark" {
   roll 2d6 as user_rules
   if not unit.skip { stop repeating }
+  only once per turn
+  discard card
 }`;
 
 const EXPECTED = [
@@ -34,6 +36,10 @@ const EXPECTED = [
   [8, "user_rules", "source"],
   [9, "skip", "variable.other.property"],
   [9, "stop", "keyword.control"],
+  [10, "only", "keyword.control"],
+  [10, "per", "keyword.control"],
+  [10, "turn", "source"],
+  [11, "discard", "keyword.control"],
 ];
 
 test("each word gets its colour", async () => {
