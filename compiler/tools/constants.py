@@ -32,3 +32,11 @@ def first_holder(places: Places, space: int) -> Member | None:
     """Who holds a place as the game begins, if its row says."""
     holder = places.first_holders.get(space)
     return holder.member if isinstance(holder, ir.Named) else None
+
+
+def later_values(column: Attribute, kind: Member) -> list[Constant]:
+    """What a column holds on a kind's second step, third step and so on. Empty if it never changes."""
+    sides = column.later[: kind.details.get("steps", 1) - 1]
+    cells = [side.values[kind.index] for side in sides if kind.index in side.values]
+    changes = any(cell != column.values.get(kind.index, column.initial) for cell in cells)
+    return [plain(cell) for cell in cells if changes and not isinstance(cell, ir.Unknown)]

@@ -13,6 +13,7 @@ from scnc.compiler.types import (
     Type,
     accepts,
     article,
+    piece_of,
 )
 
 __all__ = [
@@ -28,4 +29,5 @@ __all__ = [
     "Type",
     "accepts",
     "article",
+    "piece_of",
 ]

@@ -23,14 +23,15 @@ def _introduced(node: syntax.Node, declaration: syntax.Node) -> Iterator[Binder]
     for child in syntax.children(node):
         if isinstance(child, syntax.Parameter | syntax.Destination):
             yield Binder(child.name, child.span.start, end)
-        elif isinstance(child, syntax.Origin):
+        elif isinstance(child, syntax.Origin) or (isinstance(child, syntax.Each) and child.among):
             yield Binder(child.name, start, end)
     for field in vars(node).values():
         if isinstance(field, tuple):
             yield from _named_by_statements(field, declaration)
     head = _loop_head(node)
     if isinstance(head, syntax.Compare) and isinstance(head.left, syntax.Name):
-        yield Binder(head.left, head.span.end, end)
+        # An alarm's words come before its `for`, and speak of the name.
+        yield Binder(head.left, start if isinstance(node, syntax.Alarm) else head.span.end, end)
     if isinstance(node, syntax.Trigger | syntax.Ending) and node.happening:
         match node.happening.subject:
             case (_article, _family, name):
@@ -48,7 +49,7 @@ def _named_by_statements(block: syntax.Block, declaration: syntax.Node) -> Itera
 def _loop_head(node: syntax.Node) -> syntax.Expr | None:
     """Where `unit in Army` would bring in the name `unit`, and not be a test."""
     match node:
-        case syntax.For() | syntax.Ending():
+        case syntax.For() | syntax.Activate() | syntax.Ending() | syntax.Alarm():
             return node.query.item if isinstance(node.query, syntax.Query) else node.query
         case syntax.Query(sources=()):
             return node.item

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator
 
 from scnc.compiler.tools import types
-from scnc.compiler.tools.constants import Constant, column_values
+from scnc.compiler.tools.constants import Constant, column_values, later_values
+from scnc.compiler.tools.editing import PlaceValue
 from scnc.compiler.tools.model import (
     Action,
     Attribute,
+    Bag,
     Box,
     Clause,
+    Die,
     Ending,
     Enumeration,
     Event,
@@ -17,6 +20,7 @@ from scnc.compiler.tools.model import (
     Member,
     Model,
     Movement,
+    Places,
     Routine,
     Signature,
     Symbol,
@@ -55,10 +59,16 @@ def heading(symbol: Symbol) -> str:
     title = f"{symbol.noun} {symbol.name}"
     match symbol:
         case Member() if symbol.type.family:
-            return f"{symbol.type.family.name} kind {symbol.name}"
+            family = symbol.type.family
+            sort = "card" if family.is_deck else "unit" if symbol.is_named_unit else "kind"
+            return f"{family.name} {sort} {symbol.name}"
         case Family():
-            return f"piece {symbol.name}"
-        case Attribute():
+            return f"{'deck' if symbol.is_deck else 'piece'} {symbol.name}"
+        case Bag():
+            return f"bag {symbol.name} of {symbol.node.family.text}"
+        case Places():
+            return f"places {symbol.name}"
+        case Attribute() | PlaceValue():
             return with_type(title, symbol.type)
         case Variable():
             noun = "variable" if symbol.noun == "internal" else symbol.noun
@@ -114,21 +124,44 @@ def _details(model: Model, symbol: Symbol) -> Iterator[str]:
         case Box() if symbol.space:
             yield describe_space(model, symbol.space)
         case Family():
-            if symbol.attributes:
-                yield "Attributes: " + _some(escaped(attribute.name) for attribute in symbol.attributes)
-            if symbol.kinds:
+            if symbol.declared_attributes:
+                yield "Attributes: " + _some(escaped(attribute.name) for attribute in symbol.declared_attributes)
+            if symbol.is_deck:
+                yield "Cards: " + _some(
+                    f"{escaped(one.label.text or one.name)} ×{one.details.get('counters', 1)}" for one in symbol.kinds
+                )
+            elif symbol.kinds:
                 yield "Kinds: " + _some(escaped(kind.name) for kind in symbol.kinds)
+        case Die():
+            yield "Faces: " + _some(escaped(face.name.text) for face in symbol.node.faces)
+        case Places():
+            yield "Places: " + _some(escaped(title) or _label(model, space) for space, title in symbol.titles.items())
+            if symbol.columns:
+                yield "Values: " + _some(map(escaped, symbol.columns))
         case Enumeration():
             yield _some(escaped(member.name) for member in symbol.members if member.name in member.module.own)
         case Clause() if node is not None and not isinstance(node, syntax.Trigger):
-            yield code_block(_excerpt(node.span))
+            yield code_block(excerpt(node.span))
         case Value() | Action():
             if isinstance(node, syntax.Value):
-                yield code_block(f"= {_excerpt(node.base.span)}")
+                yield code_block(f"= {excerpt(node.base.span)}")
             rules = [clause for clause in symbol.clauses if clause.label.text and clause.effect != "advice"]
             yield _some((f"- {_rule(clause)}" for clause in rules), "\n")
     if isinstance(node, syntax.Option):
         yield f"Default: {escaped(node.default.span.text)}"
+        yield from _settings_given(model, symbol)
+    if isinstance(node, syntax.Variable):
+        yield f"Stays in {escaped(node.bounds.span.text)}" if node.bounds else ""
+        yield f"Lasts until {escaped(node.until.text)} ends" if node.until else ""
+
+
+def _settings_given(model: Model, option: Symbol) -> Iterator[str]:
+    mentions = {span for span, symbol in model.references if symbol is option}
+    for module in model.modules:
+        for setting in (one for use in module.declarations(syntax.Use) for one in use.settings or ()):
+            if setting.name.span in mentions:
+                value = setting.value.span.text if setting.value else "yes"
+                yield f"Set to {escaped(value)} in {escaped(module.stored_name)}"
 
 
 def _region_details(model: Model, region: Member) -> Iterator[str]:
@@ -149,7 +182,7 @@ def _some(items: Iterable[str], separator: str = ", ") -> str:
     return separator.join(listed)
 
 
-def _excerpt(span: Span) -> str:
+def excerpt(span: Span) -> str:
     return span.text if len(span.text) <= _LONGEST_EXCERPT else span.text[:_LONGEST_EXCERPT] + " ..."
 
 
@@ -182,8 +215,18 @@ def _shown(model: Model, value: Constant, kind: types.Type) -> str:
 
 
 def _kind_values(model: Model, kind: Member) -> str:
-    rows = [(column.name, _shown(model, value, column.type)) for column, value in column_values(kind).items()]
-    rows += [(name, escaped(str(value))) for name, value in kind.details.items()]
+    rows = [
+        (column.name, " then ".join(_shown(model, one, column.type) for one in (value, *later_values(column, kind))))
+        for column, value in column_values(kind).items()
+    ]
+    details = {name: escaped(str(value)) for name, value in kind.details.items()}
+    if "side" in kind.details:
+        details["side"] = _member(model, "Player", kind.details["side"])
+    if (unit := model.box.order_of_battle.get(kind)) and unit.spaces:
+        details["enters at" if unit.due else "starts at"] = _some(_label(model, space) for space in unit.spaces)
+    if unit and unit.due:
+        details["due"] = str(unit.due)
+    rows += details.items()
     return "\n".join(f"- {escaped(name)}: **{value}**" for name, value in rows if value)
 
 

@@ -3,11 +3,11 @@
 import bisect
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from scnc.compiler.tools.editing import uses_of_locals
-from scnc.compiler.tools.model import Action, Model, Module, Symbol
+from scnc.compiler.tools.editing import columns_of_places, uses_of_locals
+from scnc.compiler.tools.model import Action, Die, Member, Model, Module, Places, Symbol
 from scnc.compiler.tools.types import Type
 from scnc.dsl import syntax
 from scnc.dsl.source import Source, Span
@@ -30,6 +30,11 @@ class Mention(NamedTuple):
     type: Type | None = None
 
     @property
+    def name(self) -> str:
+        """What is written may be a title in quotes."""
+        return self.symbol.name if self.symbol else self.span.text
+
+    @property
     def is_built_in(self) -> bool:
         return self.home.end == 0
 
@@ -42,10 +47,16 @@ class Index:
         self._modules: dict[Source, Module] = {}
         self._symbols: dict[Span, Symbol] = {}
         self._actions: list[Action] = []
+        self._columns: Mapping[str, Symbol] = {}
+        self._faces: dict[str, Member] = {}
+        self._waived: dict[syntax.Node, syntax.Node] = {}
         if model is None:
             return
         self._modules = {module.parsed.source: module for module in model.modules}
         self._actions = model.actions
+        self._columns = columns_of_places(model)
+        self._faces = {face.name: face for die in reversed(model.box.dice) for face in die.members}
+        self._waived = {waiver.node: rule for rule, waivers in model.waived.items() for waiver in waivers}
         for span, symbol in model.references:
             if span.end:
                 self._symbols.setdefault(span, symbol)
@@ -68,6 +79,10 @@ class Index:
         place = bisect.bisect_right(declarations, span.start, key=lambda node: node.span.start) - 1
         return declarations[place] if place >= 0 and span.start < declarations[place].span.end else None
 
+    def waived_by(self, waiver: syntax.Node) -> syntax.Node | None:
+        """The rule that a `waive "..."` names."""
+        return self._waived.get(waiver)
+
     def _gather(self, model: Model, module: Module) -> Iterator[Mention]:
         """The surest come first."""
         source = module.parsed.source
@@ -83,12 +98,42 @@ class Index:
             for binder in self._binders(declaration):
                 yield Mention(binder.name.span, binder.name.span, None, types.get(binder.name.span))
             for node in syntax.walk(declaration):
+                yield from (Mention(span, one.span, one) for span, one in self._in_the_box(model, module, node))
                 yield from self._unchecked(module, node)
+
+    def _in_the_box(self, model: Model, module: Module, node: syntax.Node) -> Iterator[tuple[Span, Symbol]]:
+        """Titles, faces of dice and columns of places, which the checker finds by their words alone."""
+        match node:
+            case syntax.Text() if node in model.type_of and model.type_of[node].name in ("Kind", "piece"):
+                yield from ((node.span, kind) for kind in model.box.titled.get(node.text, [])[:1])
+            case syntax.Card(title=syntax.Text() as title) | syntax.Row(cells=((syntax.Text() as title,), *_)):
+                if node in module.declared:
+                    yield title.span, module.declared[node]
+            case syntax.Die() if isinstance(die := module.declared.get(node), Die):
+                yield from _among((face.name for face in node.faces), {face.name: face for face in die.members})
+            case syntax.FixedDice():
+                yield from _among(node.faces, self._faces)
+            case syntax.Attribute() if isinstance(die := self._symbols.get(node.subject.span), Die):
+                yield from _among([node.name], {face.name: face for face in die.members})
+            case syntax.Attribute() if node in model.type_of:
+                yield from _among([node.name], self._columns)
+            case syntax.Is() if node in model.type_of:
+                yield from _among([node.second or node.first], self._columns)
+            case syntax.Places() | syntax.Extend() if isinstance(module.visible.get(node.name.text), Places):
+                rows = [line for line in node.members if isinstance(line, syntax.Row)]
+                yield from _among(
+                    (line.name for line in node.members if isinstance(line, syntax.Column)), self._columns
+                )
+                yield from _among((name for row in rows[:1] for name in names_in(row)), self._columns)
 
     def _unchecked(self, module: Module, node: syntax.Node) -> Iterator[Mention]:
         """Names that the checker does not look up, or did not reach because of a mistake."""
         if isinstance(node, syntax.Ask) and (question := self._questions.get(node.name.text)):
             yield Mention(node.name.span, question.span, question)
+        if isinstance(node, syntax.Allow) and isinstance(node.manner, syntax.OneOrderEach):
+            name = node.manner.parameter
+            if home := self._parameter_of(node.actions, name.text, _MOST_HOPS):
+                yield Mention(name.span, home)
         for child in syntax.children(node):
             if not isinstance(child, syntax.Name):
                 continue
@@ -118,6 +163,7 @@ class Index:
             span = Span(node.span.source, start, start + len(token.text))
             stem = re.sub("_?[0-9]+$", "", token.text)
             symbol = module.visible.get(token.text) or self._questions.get(token.text) or self._action(token.text)
+            symbol = symbol or self._faces.get(token.text)
             if home := self._local_home(span, token.text):
                 yield Mention(span, home)
             elif symbol:
@@ -140,13 +186,24 @@ class Index:
 
     def _inherited(self, declaration: syntax.Node, text: str, hops: int) -> Span | None:
         """An amendment or a trigger speaks of its target's parameters by their own names."""
-        if not hops:
-            return None
-        for head in _heads(declaration):
+        if rule := self.waived_by(declaration):
+            return self._local_home(Span(rule.span.source, rule.span.end - 1, rule.span.end), text)
+        return self._parameter_of(_heads(declaration), text, hops)
+
+    def _parameter_of(self, heads: Iterable[syntax.Name], text: str, hops: int) -> Span | None:
+        for head in heads if hops else ():
             symbol = self._symbols.get(head.span)
             target = self.declaration_at(symbol.span) if symbol and symbol.span.end else None
-            if target is None or target is declaration:
+            if symbol is None or target is None or target is self.declaration_at(head.span):
                 continue
+            rule = symbol.node
+            if (
+                isinstance(rule, syntax.Quota | syntax.Duty)
+                and rule.each
+                and rule.each.among
+                and rule.each.name.text == text
+            ):
+                return rule.each.name.span
             for parameter in syntax.children(target):
                 if isinstance(parameter, syntax.Parameter | syntax.Destination) and parameter.name.text == text:
                     return parameter.name.span
@@ -155,10 +212,18 @@ class Index:
         return None
 
 
+def _among(
+    words: Iterable[syntax.Name | syntax.Number], symbols: Mapping[str, Symbol]
+) -> Iterator[tuple[Span, Symbol]]:
+    return ((word.span, symbols[word.text]) for word in words if word.text in symbols)
+
+
 def _heads(declaration: syntax.Node) -> list[syntax.Name]:
     """The names by which a declaration says what it amends or waits for."""
     match declaration:
-        case syntax.Forbid() | syntax.Oblige() | syntax.Modify() | syntax.Waive() | syntax.Advice():
+        case syntax.Limit():
+            return list(declaration.actions)
+        case syntax.Forbid() | syntax.Oblige() | syntax.Duty() | syntax.Modify() | syntax.Waive() | syntax.Advice():
             return [declaration.target.name]
         case syntax.ReplaceValue() | syntax.ReplaceBlock() | syntax.Extend():
             return [declaration.name]

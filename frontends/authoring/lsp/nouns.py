@@ -14,13 +14,19 @@ class _Look(NamedTuple):
 # Each look, after the nouns that get it.
 _GROUPS = {
     "section file board layer": _Look(SymbolKind.Namespace, CompletionItemKind.Module, "namespace"),
-    "piece family enum enumeration extend": _Look(SymbolKind.Class, CompletionItemKind.Class, "type"),
+    "piece family enum enumeration extend deck bag die places": _Look(
+        SymbolKind.Class, CompletionItemKind.Class, "type"
+    ),
     "value table movement function": _Look(SymbolKind.Function, CompletionItemKind.Function, "function"),
     "action phase sequence procedure setup play test": _Look(SymbolKind.Method, CompletionItemKind.Method, "method"),
     "event when ending": _Look(SymbolKind.Event, CompletionItemKind.Event, "event"),
-    "rule forbid oblige modify waive replace advice": _Look(SymbolKind.Operator, CompletionItemKind.Reference, "macro"),
+    "rule forbid oblige limit warn reject modify waive replace advice": _Look(
+        SymbolKind.Operator, CompletionItemKind.Reference, "macro"
+    ),
     "attribute": _Look(SymbolKind.Field, CompletionItemKind.Field, "property"),
-    "var variable option internal named": _Look(SymbolKind.Variable, CompletionItemKind.Variable, "variable"),
+    "var variable option setting track internal named": _Look(
+        SymbolKind.Variable, CompletionItemKind.Variable, "variable"
+    ),
     "local": _Look(SymbolKind.Variable, CompletionItemKind.Variable, "parameter"),
     "keyword": _Look(SymbolKind.Key, CompletionItemKind.Keyword, "keyword"),
     "string": _Look(SymbolKind.Key, CompletionItemKind.Keyword, "string"),
@@ -34,7 +40,7 @@ TOKEN_TYPES = [look.colour for look in (*_GROUPS.values(), _CONSTANT)]
 
 def _look(noun: str) -> _Look:
     """Whatever is not listed is a named constant: a player, a kind, a region."""
-    first_word, _, _ = noun.partition(" ")
+    first_word = "places" if noun == "table of places" else noun.partition(" ")[0]
     return _LOOKS.get(first_word, _CONSTANT)
 
 

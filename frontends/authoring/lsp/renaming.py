@@ -21,7 +21,7 @@ class Refusal(Exception):
 def _key(mention: Mention) -> tuple[Path | None, int, str]:
     """The same for every mention of one thing, in whichever compilation."""
     file = None if mention.is_built_in else file_of(mention.home.source)
-    return file, mention.home.start, mention.span.text
+    return file, mention.home.start, mention.name
 
 
 def references(project: Project, analysis: Analysis, mention: Mention) -> dict[Path, list[Span]]:
@@ -31,7 +31,8 @@ def references(project: Project, analysis: Analysis, mention: Mention) -> dict[P
         spans = _spans(analysis, analysis.path, mention)
         return {analysis.path: [span for span in spans if analysis.index.declaration_at(span) is around]}
     found = {path: _spans(analysis, path, mention) for path in analysis.files}
-    for path in project.mentioning(mention.span.text, analysis.path):
+    title = mention.symbol.label.text if mention.symbol and mention.symbol.noun == "kind" else ""
+    for path in (path for word in (mention.name, title) if word for path in project.mentioning(word, analysis.path)):
         if path not in found:
             found[path] = _spans(project.trial(path, {}), path, mention)
     return {path: spans for path, spans in found.items() if spans}
@@ -41,13 +42,20 @@ def _spans(analysis: Analysis, path: Path, wanted: Mention) -> list[Span]:
     if path not in analysis.files:
         return []
     mentions = analysis.index.mentions(analysis.files[path].parsed.source)
-    namesakes = (one for one in mentions if one.span.text == wanted.span.text)
+    namesakes = (one for one in mentions if one.name == wanted.name)
     return [one.span for one in namesakes if _key(one) == _key(wanted)]
 
 
 def check_renamable(project: Project, mention: Mention) -> None:
     if mention.is_built_in:
         raise Refusal(f"{mention.span.text} is part of the language, and cannot be renamed.")
+    if mention.symbol and mention.home.text != mention.name:
+        how = "Change the title on its line, and each use that `Find references` lists."
+        raise Refusal(f"{mention.name} takes its name from the title {mention.home.text}. {how}")
+    if mention.span.text != mention.name:
+        raise Refusal(
+            f"This is the title of {mention.name}. Rename that where it is written, or edit the title by hand."
+        )
     home = file_of(mention.home.source)
     is_shipped = home.is_relative_to(os.path.realpath(SCENARIOS)) or mention.home.source.name == home.name
     if is_shipped and ("site-packages" in home.parts or not any(map(home.is_relative_to, project.roots))):
@@ -60,7 +68,9 @@ def rename(project: Project, analysis: Analysis, mention: Mention, new_name: str
     old, new = mention.span.text, unicodedata.normalize("NFC", new_name)
     if not is_name(new) or new in RESERVED:
         raise Refusal(f"{new} cannot be a name. Use letters, digits and _, and not a reserved word.")
-    places = references(project, analysis, mention)
+    # A title that stands for the name stays as it is.
+    found = references(project, analysis, mention).items()
+    places = {path: named for path, spans in found if (named := [span for span in spans if span.text == old])}
     changes = {path: _replaced(spans, new) for path, spans in places.items()}
     affected = [*places, *project.mentioning(old, analysis.path), *project.mentioning(new, analysis.path)]
     for path in dict.fromkeys(affected):

@@ -11,7 +11,6 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from scnc.dsl import syntax
 from scnc.dsl.formatter import Unformattable, format_source
 from scnc.dsl.source import Source, Span, well_formed
 from scnc.frontends.authoring.lsp import completion, hover, markdown, nouns, outline, renaming
@@ -55,7 +54,7 @@ def serve(paths: Sequence[Path] = ()) -> int:
     handle(lsp.TEXT_DOCUMENT_REFERENCES, _references)
     handle(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL, _outline)
     handle(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _colours, lsp.SemanticTokensLegend(nouns.TOKEN_TYPES, []))
-    handle(lsp.TEXT_DOCUMENT_COMPLETION, _complete, lsp.CompletionOptions(trigger_characters=["."]))
+    handle(lsp.TEXT_DOCUMENT_COMPLETION, _complete, lsp.CompletionOptions(trigger_characters=[".", '"']))
     handle(lsp.TEXT_DOCUMENT_PREPARE_RENAME, _prepare_rename)
     handle(lsp.TEXT_DOCUMENT_RENAME, _rename)
     handle(lsp.TEXT_DOCUMENT_CODE_ACTION, _quick_fixes, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]))
@@ -93,15 +92,8 @@ def _hover(session: Session, params: lsp.HoverParams) -> lsp.Hover | None:
 
 
 def _definition(session: Session, params: lsp.DefinitionParams) -> lsp.Location | None:
-    analysis, offset = session.cursor(params.text_document, params.position)
-    if mention := analysis.index.at(analysis.source, offset):
-        return None if mention.is_built_in else session.location(mention.home)
-    if analysis.module is None:
-        return None
-    declaration = analysis.index.declaration_at(Span(analysis.source, offset, offset))
-    if isinstance(declaration, syntax.Use) and (used := analysis.used_by(declaration)):
-        return session.location(Span(used.parsed.source, 0, 0))
-    return None
+    found = hover.definition(*session.cursor(params.text_document, params.position))
+    return session.location(found) if found else None
 
 
 def _references(session: Session, params: lsp.ReferenceParams) -> list[lsp.Location]:
@@ -159,6 +151,9 @@ def _complete(session: Session, params: lsp.CompletionParams) -> list[lsp.Comple
         item = lsp.CompletionItem(
             well_formed(offer.word), kind=kind, detail=offer.detail or None, sort_text=f"{place:05}"
         )
+        if offer.replaces:
+            start, end = offer.replaces
+            item.text_edit = lsp.TextEdit(session.range(Span(source, start, end)), item.label)
         if offer.documentation:
             item.documentation = _content(offer.documentation, can_show.documentation_format)
         items.append(item)

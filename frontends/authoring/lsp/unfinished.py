@@ -14,7 +14,8 @@ PROBE = "_being_typed_"
 # What to write next so as to finish soonest, best first.
 _ENDINGS = (
     END, "}", NEWLINE, "because", ")", "]", "|", "{", "then", "else", "wins", ":", "NAME", "STRING", "=", "NUMBER",
-    "to", "as", "from", "times", "by", "dice", "along", "->", "at", "and", "(", "choose", "one", "of",
+    "to", "as", "from", "times", "by", "dice", "per", "this", "ends", "enter", "play", "along", "->", "in", "at", "and",
+    "(", "choose", "one", "of",
 )  # fmt: skip
 _SAMPLES = {NEWLINE: ";", "NAME": "yes", "STRING": '""', "NUMBER": "1"}
 _LONGEST_ENDING = 80
