@@ -120,7 +120,7 @@ def fix_constants(model: Model) -> None:
     for symbol in stored:
         if not symbol.broken and not isinstance(symbol.node, syntax.Option):
             with model.reporting():
-                _initial(Scope(model, symbol.module), symbol)
+                _initial(Scope(model, symbol.written_in), symbol)
 
 
 def _style(member: Member, style: syntax.Style) -> None:

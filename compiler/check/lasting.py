@@ -15,7 +15,7 @@ def check_lasting(model: Model) -> None:
     for stored in stores:
         if isinstance(stored.node, syntax.Variable) and stored.node.until and not stored.broken:
             with model.reporting():
-                period = period_named(Scope(model, stored.module), stored.node.until)
+                period = period_named(Scope(model, stored.written_in), stored.node.until)
                 changed = _record_of_changes(model, stored) if period == "phase" else None
                 model.usage.lasting.append(Lasting(stored, period, changed))
 

@@ -217,6 +217,7 @@ class _Declarer:
 
     def publish(self, name: syntax.Name) -> None:
         keys = [key for key in (name.text, EVENT + name.text) if key in self.module.own]
+        keys = keys or self.taken_on(name)
         if not keys and name.text not in self.module.parsed.doubtful_names:
             raise unknown(
                 "declaration in this file", name.text, name.span, [symbol.name for symbol in self.module.own.values()]
@@ -224,6 +225,15 @@ class _Declarer:
         self.model.references += [(name.span, self.module.own[key]) for key in keys]
         if self.module.public is not None:
             self.module.public.update(keys)
+
+    def taken_on(self, name: syntax.Name) -> list[str]:
+        """A file can promise its users a name from a file that it uses. A family comes with its attributes."""
+        keys = [key for key in (name.text, EVENT + name.text) if key in self.module.visible]
+        for key in keys:
+            symbol = self.module.own[key] = self.module.visible[key]
+            for attribute in self.scope.attributes(symbol).values() if isinstance(symbol, Family) else ():
+                attribute.module = self.module
+        return keys
 
     def declaration(self, node: syntax.Node) -> None:
         model = self.model

@@ -124,7 +124,7 @@ class Scope:
     def attributes(self, family: Family | None) -> dict[str, Attribute]:
         modules = (*self.module.uses, self.module)
         declared = family.declared_attributes if family else []
-        return {entry.name: entry for entry in declared if entry.module in modules}
+        return {entry.name: entry for entry in declared if entry.written_in in modules}
 
     def type(self, node: syntax.TypeName) -> Type:
         if isinstance(node, syntax.ContainerType):

@@ -24,7 +24,7 @@ def type_declarations(model: Model) -> None:
     for family in model.families:
         for attribute in family.attributes:
             with model.reporting(attribute):
-                _type_attribute(Scope(model, attribute.module), attribute)
+                _type_attribute(Scope(model, attribute.written_in), attribute)
     for variable in model.variables:
         with model.reporting(variable):
             _type_variable(Scope(model, variable.module), variable)

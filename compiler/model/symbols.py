@@ -61,6 +61,8 @@ class Symbol:
     node: syntax.Node | None = attrs.field(default=None, kw_only=True)  # None for what no file declares.
     label: Label = attrs.field(default=Label(), kw_only=True)
     broken: bool = attrs.field(default=False, kw_only=True)
+    # Where its line is. That is `module` too, but for an attribute that a later file has taken on with its family.
+    written_in: Module = attrs.field(default=attrs.Factory(lambda self: self.module, takes_self=True), kw_only=True)
 
     @property
     def noun(self) -> str:
