@@ -168,7 +168,14 @@ def _doer(action: Action, family: Family) -> Role | None:
     roles = [Role(action, slot) for slot in range(1, len(action.signature))]
     pieces = [role for role in roles if role.type.name == "piece"]
     doers = tallies.own_pieces(pieces) or pieces[:1]
-    return next((role for role in doers if role.type.family in (None, family)), None)
+    return next((role for role in doers if role.type.family in (None, family) and not _is_in_reserve(role)), None)
+
+
+def _is_in_reserve(role: Role) -> bool:
+    """What only a waiting piece can do does not keep one on the map from being spent."""
+    domain = next((one.domain for one in role.action.parameters if one.slot == role.slot), None)
+    source = domain.source if isinstance(domain, ir.Collect) else domain
+    return isinstance(source, ir.Roster) and source.status is ir.Status.RESERVE
 
 
 def _is_barred(model: Model, role: Role, piece: ir.Expr) -> ir.Expr:

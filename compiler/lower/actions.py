@@ -9,7 +9,7 @@ from scnc.compiler.lower.advice import action_advice
 from scnc.compiler.lower.clauses import none_applies, refusing
 from scnc.compiler.lower.duties import DutyLowering
 from scnc.compiler.lower.trends import Trend, trend
-from scnc.compiler.model import Action, Clause, Effect, Model, Offer, Parameter
+from scnc.compiler.model import Action, Clause, Effect, Model, Offer, Parameter, Value
 from scnc.compiler.modifiers import applies
 from scnc.compiler.units import ROUTE, ActionUnit, Function, OfferUnit, ParameterUnit, Procedure, calling, function_of
 
@@ -261,15 +261,29 @@ def _add_searches(parameters: list[ParameterUnit]) -> None:
         rest = calling(unit.search)
 
 
+def _numbers_asked(code: ir.Code, slots: dict[int, int]) -> dict[Value, ir.Call]:
+    """The calls that need only these slots, with each slot under its number in the action."""
+    calls = (part for part in ir.walk(code) if isinstance(part, ir.Call) and part.function.type == types.NUMBER)
+    usable = (call for call in calls if call.arguments and ir.slots_read(call) <= slots.keys())
+    return {call.function: ir.renumbered(call, _kept_apart(call, slots)) for call in usable}
+
+
+def _kept_apart(call: ir.Call, slots: dict[int, int]) -> dict[int, int]:
+    """A loop's slot that nothing reads must still not land on one of the action's."""
+    unread = {part.slot for part in ir.walk(call) if isinstance(part, ir.Search)}
+    return {slot: slot + max(slots.values(), default=0) + 1 for slot in unread} | slots
+
+
 def _previews(action: Action) -> list[tuple[str, Function]]:
     """The numbers that the effects work out from the action's own parameters."""
     if action.done is None or action.done.body is None:
         return []
     slots = _slots(action, len(action.parameters))
-    calls = {}
-    for part in ir.walk(action.done.body.code):
-        if not isinstance(part, ir.Call) or part.function.type != types.NUMBER:
-            continue
-        if part.arguments and ir.slots_read(part) <= set(slots):
-            calls[part.function] = part
+    code, given = action.done.body.code, {slot: slot for slot in slots}
+    calls = _numbers_asked(code, given)
+    for run in () if calls else ir.statements(code):  # An action may leave all the work to a procedure.
+        if isinstance(run, ir.RunRoutine) and run.routine.role == "procedure" and run.routine.body:
+            handed = enumerate(run.arguments.items)
+            passed = {place: one.slot for place, one in handed if isinstance(one, ir.Local) and one.slot in given}
+            calls |= _numbers_asked(run.routine.body.code, passed)
     return [(value.name, function_of(action.span, slots, call)) for value, call in calls.items()]

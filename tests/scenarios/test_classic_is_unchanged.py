@@ -30,5 +30,7 @@ def test_the_same_actions_are_offered_and_lead_to_the_same_game(programs, seed):
         # Bots' advice brings the armies together, which chance alone seldom does.
         advised = max(then.advised(player), key=lambda pair: pair[1] or 0)[0]
         action = advised if chance.random() < 0.7 else chance.choice(actions)
+        figures = [[(one.question, one.value) for one in game.preview(player, action)] for game in (then, now)]
+        assert figures[0] == figures[1]
         assert now.apply(player, action) == then.apply(player, action)
     assert now.outcome == then.outcome
