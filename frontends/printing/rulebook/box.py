@@ -132,12 +132,19 @@ def dice(voice: Voice) -> str:
 
 def places(voice: Voice, description: Json) -> list[Section]:
     found = []
+    # A region of one space gives that space its name.
+    regions = {
+        one["spaces"][0]: one["label"] or spaced(one["name"])
+        for one in description["regions"]
+        if len(one["spaces"]) == 1
+    }
     for table, described in zip(voice.book.model.box.places, description["places"], strict=True):
         heading = ["place", *map(words.common, table.columns), *(["held at the start by"] * bool(table.first_holders))]
         rows = []
         for space, place in zip(table.titles, described["spaces"], strict=True):
             label = words.quoted(place["space"]).replace(".", " ")
-            row = [f"{words.quoted(place['title'])} ({label})" if place["title"] else label]
+            called = place["title"] or regions.get(place["space"])
+            row = [f"{words.quoted(called)} ({label})" if called else label]
             row += (shown(place["values"][name]) for name in table.columns)
             if table.first_holders:
                 holder = first_holder(table, space)

@@ -252,9 +252,9 @@ def records(book: Book, description: Json) -> str:
 
 def tracks(description: Json, view: Json | None) -> str:
     """A row of boxes for each track, with the ends that it has under the usual options."""
-    found = []
-    for track, ends in zip(description["tracks"], view["tracks"] if view else (), strict=False):
-        boxes = []
+    found, described = [], {track["name"]: track for track in description["tracks"]}
+    for ends in view["tracks"] if view else ():
+        track, boxes = described[ends["name"]], []
         for number in range(ends["low"], ends["high"] + 1)[:_MOST_BOXES]:
             titles = (stop["title"] for stop in track["stops"] if stop["first"] <= number <= stop["last"])
             boxes.append(tag("span", tag("b", str(number)), markup(words.quoted(", ".join(titles)))))

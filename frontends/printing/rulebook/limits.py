@@ -54,7 +54,8 @@ def records(voice: Voice) -> str:
         if isinstance(stored.node, syntax.Variable):
             facts = [_bounds(stored.node, voice) if stored.bounds else "", _lifetime(stored.node, voice)]
             if any(facts):
-                facts.insert(0, voice.book.filled(stored.label.text))
+                if stored.label.text.casefold() != words.common(stored.name):
+                    facts.insert(0, voice.book.filled(stored.label.text))
                 text = " ".join(words.sentence(fact) for fact in facts if fact)
                 found.append(page.rule(Item(text, title=_title(stored), ruling=stored.label.ruling)))
     return "".join(found)

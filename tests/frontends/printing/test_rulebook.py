@@ -113,7 +113,7 @@ def test_a_shipped_kit_has_every_amendment_ending_and_note_outside_the_fine_prin
     nodes = [node for node in compiled(path).model.main.declarations(*sorts) if getattr(node, "role", "") != "section"]
     bots = [node.span.start for node in compiled(path).model.main.declarations(syntax.Note) if "bots" in node.span.text]
     nodes = [node for node in nodes if node.span.start < min(bots, default=10**9)]
-    labels = [" ".join(node.label.words.text.split()) for node in nodes if node.label]
+    labels = [" ".join(compiled(path).program.fill(node.label.words.text).split()) for node in nodes if node.label]
     assert labels
     assert [label for label in labels if label.casefold() not in proper] == []
 

@@ -61,7 +61,7 @@ def test_every_word_of_the_language_can_be_printed_and_the_compilers_own_names_n
         ("cards", "Show the top 2 cards of the Command deck"),
         ("cards", "shuffle the discards to make a new deck"),
         ("places", "Shows Soldier Soldier Tank Grenade Star Flag"),
-        ("places", "Allerbridge (0102) 1 Blue"),
+        ("places", "Allerbridge (0102) 1 Blue Capital (0503) 5 Blue"),
         ("places", "The player that holds Capital wins"),
         ("places", "It never goes below 0 or above 20"),
         ("places", "Game turn 123Mud 4Mud 567"),
