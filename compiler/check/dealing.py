@@ -3,6 +3,7 @@
 from scnc.compiler import ir, types
 from scnc.compiler.check.blocks import Block, appended, check_statement, fail, log, message
 from scnc.compiler.check.pieces import face_up, into_pile, out_of_piles
+from scnc.compiler.check.remaking import made_anew, unmaking
 from scnc.compiler.check.scope import Scope, quoted, symbol_named
 from scnc.compiler.check.statements import prefixed
 from scnc.compiler.model import Abandoned, Bag, Deck, Family, Pile, Typed
@@ -43,11 +44,13 @@ def _refilling(block: Block, pile: Pile) -> ir.Code:
     return ir.when(_is_empty(pile), (fail(FaultCode.EMPTY_PILE, words, ir.Text(pile.name), pile=TEXT),))
 
 
-def _taking(scope: Scope, pile: Pile, piece: ir.Local) -> ir.Code:
-    """Take a deck's top card, or any piece from a bag, whose order means nothing."""
-    contents = ir.Var(pile.contents)
+def _taking(block: Block, pile: Pile, piece: ir.Local) -> ir.Code:
+    """Take the first piece, if they were shuffled face down as they went in. From an open bag, take any."""
+    scope, contents = block.scope, ir.Var(pile.contents)
     picking: ir.Code = (ir.Let(piece.slot, ir.Item(contents, ir.Number(1))),)
-    if isinstance(pile, Bag):
+    if isinstance(pile, Bag) and pile.was_seen and pile.remaking:  # Whoever looked in would see which had left.
+        picking = (*ir.when(ir.Var(pile.was_seen), (block.raising(pile.remaking),)), *picking, ir.Expose())
+    elif isinstance(pile, Bag):
         mixed = ir.Local(scope.slot(pile.contents.type))
         picking = (ir.Shuffle(mixed.slot, contents), ir.Let(piece.slot, ir.Item(mixed, ir.Number(1))))
     return (*picking, ir.Set(pile.contents, ir.Without(contents, ir.list_of(piece))))
@@ -67,11 +70,14 @@ def _picking_out(scope: Scope, pile: Pile, piece: ir.Local, kind: ir.Expr) -> ir
     other, found = ir.Local(scope.slot(PIECE)), ir.Local(scope.slot(types.maybe(PIECE)))
     contents = ir.Var(pile.contents)
     search = ir.Find(other.slot, contents, ir.Eq(ir.kind_of(other), kind), other)
+    taking: ir.Code = (ir.Let(piece.slot, found),)
+    if pile.remaking:  # Its name would say how far down it lay, and so hint at how many more there are.
+        taking = (*unmaking(scope.model, found), *made_anew(scope.model, pile, found, piece))
     return (
         ir.Let(found.slot, search),
         *ir.when(ir.Eq(found, ir.NONE), (ir.Stop(),)),
-        ir.Let(piece.slot, found),
-        ir.Set(pile.contents, ir.Without(contents, ir.list_of(piece))),
+        ir.Set(pile.contents, ir.Without(contents, ir.list_of(found))),
+        *taking,
     )
 
 
@@ -88,7 +94,7 @@ def _deal(node: syntax.Deal, block: Block) -> ir.Code:
         taking = _picking_out(scope, pile, piece, kind)
     else:
         count = block.keep(NUMBER, scope.fit(what, NUMBER, node.count.span), code)
-        taking = (*_refilling(block, pile), *ir.when(_is_empty(pile), (ir.Stop(),)), *_taking(scope, pile, piece))
+        taking = (*_refilling(block, pile), *ir.when(_is_empty(pile), (ir.Stop(),)), *_taking(block, pile, piece))
     everyone = isinstance(node.who, syntax.EachPlayer)
     who = ir.members(scope.model.players) if everyone else scope.one_or_many(node.who, PLAYER).code
     players = block.keep(list_of(PLAYER), who, code)
@@ -96,7 +102,7 @@ def _deal(node: syntax.Deal, block: Block) -> ir.Code:
     one = (*taking, *_handing(scope, pile, piece, player), ir.Let(dealt.slot, ir.Join(dealt, ir.list_of(piece))))
     each = ir.For(player.slot, players, (ir.For(scope.slot(NUMBER), ir.Numbers(ir.Number(1), count), one),))
     code += (ir.Let(dealt.slot, ir.EMPTY), each, *ir.when(ir.Some(dealt), _told_of_deal(scope, pile, players, dealt)))
-    if is_search and isinstance(pile, Deck) and pile.remaking:  # Its place in the deck would tell of those above it.
+    if is_search and pile.remaking:  # The gap that it leaves would tell of those above it.
         code.append(block.raising(pile.remaking))
     block.forget()
     return tuple(code)
@@ -131,7 +137,7 @@ def draw_from_pile(node: syntax.Draw, block: Block, pile: Pile) -> ir.Code:
     words = "Nothing is left in {pile} to draw. Test first with `if any(...)`"
     code += _refilling(block, pile)
     code += ir.when(_is_empty(pile), (fail(FaultCode.EMPTY_PILE, words, ir.Text(pile.name), pile=TEXT),))
-    code += _taking(scope, pile, piece)
+    code += _taking(block, pile, piece)
     if player is not None:
         dealt = ir.Local(scope.slot(pile.contents.type))
         code += (*_handing(scope, pile, piece, player), ir.Let(dealt.slot, ir.list_of(piece)))
@@ -232,4 +238,5 @@ def _forgetting(scope: Scope, pile: Pile, card: ir.Expr) -> ir.Code:
         return ()
     other = ir.Local(scope.slot(PIECE))
     same_hand = ir.Roster(pile.family, ir.controller_of(card), ir.Status.RESERVE)
-    return (ir.For(other.slot, same_hand, (ir.Conceal(ir.PieceField.HIDDEN, other),)),)
+    forgetting = ir.For(other.slot, same_hand, (ir.Conceal(ir.PieceField.HIDDEN, other),))
+    return ir.when(ir.Field(ir.PieceField.HIDDEN, card), (forgetting,))

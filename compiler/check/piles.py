@@ -4,6 +4,7 @@ from scnc.compiler import ir, types
 from scnc.compiler.check.actions import new_clause
 from scnc.compiler.check.blocks import Block, appended, log, message
 from scnc.compiler.check.expressions import DERIVED_ATTRIBUTES
+from scnc.compiler.check.remaking import made_anew, unmaking
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.model import Bag, Body, Deck, Effect, Event, Family, Label, Member, Model, Module, Pile, Typed
 from scnc.compiler.types import FLAG, NUMBER, PIECE, PLAYER, list_of
@@ -52,6 +53,8 @@ def _declare(model: Model, pile: Pile) -> None:
     if any(isinstance(line, _EmptyRule) for line in lines):
         pile.when_empty = _event(model, pile, "is empty")
     if pile.family.secret:
+        if isinstance(pile, Bag):
+            pile.was_seen = model.internal(f"{pile.name}#seen", FLAG, ir.NO)
         pile.remaking = _event(model, pile, "is shuffled")
         pile.remaking.body = _remaking(model, pile)
     if isinstance(pile, Deck):
@@ -72,20 +75,15 @@ def _remaking(model: Model, pile: Pile) -> Body:
     """Each piece goes back into the mix and comes out, shuffled, under a new name. So none can be followed."""
     scope, piece_type = Scope(model, pile.module), types.piece_of(pile.family)
     mixed, old, new = (ir.Local(scope.slot(kind)) for kind in (list_of(piece_type), piece_type, piece_type))
-    nobody = ir.Named(model.nobody)
-    owner = nobody if isinstance(pile, Deck) else ir.Field(ir.PieceField.OWNER, old)
-    making = (
-        ir.Create(new.slot, ir.kind_of(old), owner, ir.NONE, hidden=True),
-        ir.SetField(ir.PieceField.CONTROLLER, new, nobody),
-        appended(pile.contents, new),
-    )
-    code = (
+    code: ir.Code = (
         ir.Line(pile.span),
         ir.Shuffle(mixed.slot, ir.Var(pile.contents)),
-        ir.For(old.slot, ir.Var(pile.contents), (ir.Remove(old, recycle=ir.YES),)),
+        ir.For(old.slot, ir.Var(pile.contents), unmaking(model, old)),
         ir.Set(pile.contents, ir.EMPTY),
-        ir.For(old.slot, mixed, making),
+        ir.For(old.slot, mixed, (*made_anew(model, pile, old, new), appended(pile.contents, new))),
     )
+    if isinstance(pile, Bag) and pile.was_seen:
+        code += (ir.Set(pile.was_seen, ir.NO),)
     return Body(code, scope.slots, pile.span)
 
 

@@ -5,7 +5,7 @@ from scnc.compiler.check.assignments import SecretKey, secret_key, stored_in
 from scnc.compiler.check.blocks import Block, check_statement, log, message
 from scnc.compiler.check.pieces import each_piece, face_up, not_secret
 from scnc.compiler.check.scope import Scope
-from scnc.compiler.model import Attribute, Typed
+from scnc.compiler.model import Attribute, Bag, Typed
 from scnc.compiler.types import PIECE, PLAYER, list_of
 from scnc.dsl import syntax
 
@@ -52,4 +52,7 @@ def _reveal_pieces(scope: Scope, node: syntax.Expr, audience: ir.Expr) -> ir.Cod
         seats = ir.members(scope.model.enums["Player"].members) if audience == ir.NONE else audience
         shown = (ir.Reveal(ir.PieceField.HIDDEN, piece, seats),)
     told = log(_REVEALED, audience, piece, ir.kind_of(piece))
+    for bag in scope.model.box.piles:
+        if isinstance(bag, Bag) and bag.was_seen and scope.slots[piece.slot].family in (None, bag.family):
+            shown += ir.when(ir.In(piece, ir.Var(bag.contents)), (ir.Set(bag.was_seen, ir.YES),))
     return (ir.For(piece.slot, pieces, ir.when(ir.Field(ir.PieceField.HIDDEN, piece), (*shown, told))),)

@@ -11,11 +11,15 @@ from scnc.runtime.engine.state import State
 from scnc.runtime.engine.titles import is_opaque
 from scnc.runtime.errors import trusts_rules
 from scnc.runtime.records import words_of
-from scnc.runtime.stored.values import ACTION_MESSAGE, NAME, Value, Values
+from scnc.runtime.stored.values import ACTION_MESSAGE, HIDDEN, NAME, Value, Values
+
+_OF_STEPS = frozenset(("reduce", "restore", "flip"))  # To count these lines would be to know how strong a block is.
 
 
 @trusts_rules
 def tell(state: State, message: int, audience: tuple[int, ...] | None, values: Values) -> None:
+    if state.rules.tables.messages[message].kind in _OF_STEPS:
+        audience = _who_know(state, cast("int", values[0]), audience)
     mentioned = _opaque_pieces(state, message, values) if state.rules.titles.are_used else ()
     if not mentioned:
         state.log.append((message, audience, values))
@@ -27,6 +31,13 @@ def tell(state: State, message: int, audience: tuple[int, ...] | None, values: V
         alike.setdefault(_known(state, seat, mentioned), []).append(seat)
     for known, readers in alike.items():
         state.log.append((message, tuple(readers), (*values, known) if known else values))
+
+
+def _who_know(state: State, piece: int, audience: tuple[int, ...] | None) -> tuple[int, ...] | None:
+    if not state.pieces[piece][HIDDEN]:
+        return audience
+    seats = range(len(state.rules.seat_names)) if audience is None else audience
+    return tuple(seat for seat in seats if knows_kind(state, seat, piece))
 
 
 def sentence(state: State, seat: int, message: int, values: Values) -> str:

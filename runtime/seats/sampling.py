@@ -4,15 +4,17 @@ Nothing drawn here may depend on what is being replaced, or a sample would give 
 """
 
 from collections.abc import Sequence
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from scnc.runtime.engine import dice, secrecy
 from scnc.runtime.engine.frames import Frame, chained, unchained
 from scnc.runtime.engine.geometry import NOWHERE
 from scnc.runtime.engine.machine import Machine
 from scnc.runtime.engine.state import State
+from scnc.runtime.seats.remade import blank_the_remade
 from scnc.runtime.seats.secret_locals import redraw_locals
-from scnc.runtime.stored.values import CONTROLLER, FIELD_TYPES, GONE, HOLDER, KIND, OWNER, STATUS, Piece, Value
+from scnc.runtime.seats.unknown_kinds import redraw_kinds
+from scnc.runtime.stored.values import CONTROLLER, FIELD_TYPES, GONE, HOLDER, KIND, STATUS, Value
 
 T = TypeVar("T")
 _MOST_ATTEMPTS = 20
@@ -26,8 +28,9 @@ def sample(machine: Machine, real: State, seat: int, dice_state: int) -> State:
         return state
     state.revealed = _shown_to(state, seat)
     state.frame = _without_unresolved_orders(machine, state, seat)
+    pieces = blank_the_remade(state)
     for attempt in range(_MOST_ATTEMPTS):
-        _redraw_pieces(state, seat, attempt)
+        _redraw_pieces(state, seat, pieces, attempt)
         _redraw_variables(state, seat, attempt)
         redraw_locals(machine, state, seat)
         if _still_waits(machine, state, seat):
@@ -103,35 +106,6 @@ def _redraw_variables(state: State, seat: int, attempt: int) -> None:
                     state.set_entry(index, player, _draw_variable(state, index, attempt))
 
 
-def _redraw_kinds(state: State, unknown: list[int]) -> None:
-    rules = state.rules
-    used = state.used = dict(state.used)
-    counted = {piece for piece in unknown if (~STATUS, piece) not in state.revealed}
-    for piece in counted:
-        kind = state.pieces[piece][KIND]
-        used[kind] = used.get(kind, 0) - 1
-    for piece in unknown:
-        fields = state.pieces[piece]
-        family = rules.family_of[fields[KIND]]
-        kinds = [kind for kind, other in enumerate(rules.family_of) if other == family]
-        kinds = [kind for kind in kinds if rules.tables.kinds[kind].side in (None, fields[OWNER])] or kinds
-        kind = _pick(state, _counters_left(state, kinds) or kinds)
-        if piece in counted:
-            used[kind] = used.get(kind, 0) + 1
-        kept = fields[KIND + 1 : len(FIELD_TYPES)]
-        state.pieces[piece] = cast("Piece", (kind, *kept, *rules.initial_attributes[family]))
-    state.used = {kind: count for kind, count in used.items() if count}
-
-
-def _counters_left(state: State, kinds: list[int]) -> list[int]:
-    """The kinds that can still be had. In a deck each comes once for each copy, so that common cards stay common."""
-    left = [kind for kind in kinds if state.supply(kind) > 0]
-    decks = {pile.family for pile in state.rules.tables.piles if pile.discards is not None}
-    if left and state.rules.family_of[left[0]] in decks:
-        return [kind for kind in left for _ in range(min(state.supply(kind), state.rules.limits.pieces))]
-    return left
-
-
 def _redraw_holders(state: State, unknown: list[int]) -> None:
     """Deal each player's hidden pieces afresh among the holders, each of which keeps as many as it had.
 
@@ -148,12 +122,13 @@ def _redraw_holders(state: State, unknown: list[int]) -> None:
             state.put(piece, NOWHERE, holder)
 
 
-def _redraw_pieces(state: State, seat: int, attempt: int) -> None:
+def _redraw_pieces(state: State, seat: int, pieces: Sequence[int], attempt: int) -> None:
     rules = state.rules
-    unknown = [piece for piece in range(len(state.pieces)) if not secrecy.knows_kind(state, seat, piece)]
-    _redraw_kinds(state, [piece for piece in unknown if secrecy.is_unknown(state, seat, piece)])
+    unknown = [piece for piece in pieces if not secrecy.knows_kind(state, seat, piece)]
+    redraw_kinds(state, seat, pieces)
     _redraw_holders(state, unknown)
-    for piece, fields in enumerate(state.pieces):
+    for piece in pieces:
+        fields = state.pieces[piece]
         family = rules.family_of[fields[KIND]]
         is_face_down = fields[HOLDER] is None and not secrecy.knows_kind(state, seat, piece)
         for place, entry in enumerate(rules.tables.families[family].fields):
