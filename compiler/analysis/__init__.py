@@ -8,7 +8,19 @@ networkx is imported where an analysis needs it, since most checks never do.
 
 import attrs
 
-from scnc.compiler.analysis import alarms, crowding, dead, endings, hiding, maps, outlook, setups, tables, triggers
+from scnc.compiler.analysis import (
+    alarms,
+    crowding,
+    dead,
+    endings,
+    hiding,
+    maps,
+    outlook,
+    prices,
+    setups,
+    tables,
+    triggers,
+)
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Model, Trigger
 from scnc.dsl.diagnostics import Diagnostic
@@ -35,6 +47,7 @@ def findings(model: Model, program: Program) -> Findings:
         *maps.altered_sides(survey),
         *hiding.telling_order(survey),
         *_secrets_given_away(survey),
+        *prices.unpaid_prices(survey),
         *tables.overlaps(survey),
         *tables.unread_rolls(survey),
         *triggers.wasted_once(survey),
@@ -60,9 +73,9 @@ def findings(model: Model, program: Program) -> Findings:
 def _secrets_given_away(survey: Survey) -> list[Diagnostic]:
     if not survey.model.may_keep_secrets:
         return []
-    from scnc.compiler.analysis.secrets import given_away  # Not at the top, since most games have none.
+    from scnc.compiler.analysis import redealing, secrets  # Not at the top, since most games have none.
 
-    return given_away(survey)
+    return [*redealing.recognised_pieces(survey), *secrets.given_away(survey)]
 
 
 def _root_cause(survey: Survey, failure: setups.Failure) -> Diagnostic:
