@@ -19,6 +19,8 @@ from scnc.runtime import Game, RuleError
 from scnc.runtime.limits import Limits
 from scnc.runtime.stored.values import CONTROLLER, KIND, SPACE, STATUS
 from support import PLAYABLE, slow_except
+from support.generated.observing import built
+from support.generated.word_scenarios import WORD_ROUND, word_scenario
 
 MISTAKES = Path(__file__).parent / "mistakes"
 
@@ -78,6 +80,11 @@ def assert_sound(compilation, games, decisions):
 @pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers"), ids=lambda path: path.stem)
 def test_random_games_of_a_shipped_scenario_stay_within_the_forecast(path):
     assert_sound(build(path, analyse=False), games=1, decisions=200)
+
+
+@pytest.mark.parametrize("seed", slow_except(range(4 * WORD_ROUND), *range(WORD_ROUND)))
+def test_the_words_for_components_and_turns_stay_within_the_forecast(seed):
+    assert_sound(built(word_scenario(seed), analyse=False), games=2, decisions=60)
 
 
 def filled(*templates, **parts):

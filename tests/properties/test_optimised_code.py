@@ -5,11 +5,14 @@ import re
 
 import pytest
 
-from scnc.compiler.pipeline import build
 from scnc.runtime.stored.code import names_used
 from scnc.runtime.stored.instructions import INSTRUCTIONS
+from support import slow_except
 from support.generated.agreement import check_optimised_and_plain_agree
+from support.generated.observing import built
 from support.generated.scenarios import ROUND, scenario
+from support.generated.word_scenarios import WORD_ROUND, word_scenario, words_of
+from support.generated.words import WORDS
 
 QUICK = range(ROUND)
 
@@ -26,14 +29,26 @@ def test_they_agree_on_more_scenarios_and_longer_games(seed):
     assert check_optimised_and_plain_agree(scenario(seed), decisions=60)
 
 
+@pytest.mark.parametrize("seed", slow_except(range(5 * WORD_ROUND), *range(WORD_ROUND)))
+def test_they_agree_on_the_words_for_components_and_turns(seed):
+    played = check_optimised_and_plain_agree(word_scenario(seed), games=1, decisions=36)
+    assert len({action.split()[0] for action in played}) > 2
+
+
+def test_one_round_of_seeds_has_every_word():
+    assert {name for seed in range(WORD_ROUND) for name in words_of(seed)} == WORDS.keys()
+
+
 @functools.cache
 def tables_of(seed):
-    return build(None, scenario(seed), with_tests=True, analyse=False).require_program()._tables
+    return built(scenario(seed), with_tests=True, analyse=False).require_program()._tables
 
 
 def test_the_generated_scenarios_use_every_instruction():
     """If this fails for a new instruction, give it a form in support/generated/forms.py."""
     used = names_used(body for seed in QUICK for body in tables_of(seed).bodies())
+    for seed in range(WORD_ROUND):
+        used |= names_used(built(word_scenario(seed), analyse=False).require_program()._tables.bodies())
     assert INSTRUCTIONS.keys() - used == set()
 
 

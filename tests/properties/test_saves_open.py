@@ -2,10 +2,11 @@
 
 import pytest
 
-from scnc.compiler.pipeline import build
 from support import PLAYABLE, shipped, slow_except
+from support.generated.observing import built
 from support.generated.restoring import found_in_a_fresh_process, tight_cases
 from support.generated.scenarios import scenario
+from support.generated.word_scenarios import WORD_ROUND, word_scenario
 
 
 def assert_all_open(program, seed, decisions, every):
@@ -17,7 +18,12 @@ def assert_all_open(program, seed, decisions, every):
 
 @pytest.mark.parametrize("seed", slow_except(range(12), 0, 1))
 def test_saves_of_generated_scenarios_open(seed):
-    assert_all_open(build(None, scenario(seed), analyse=False).require_program(), seed, decisions=24, every=6)
+    assert_all_open(built(scenario(seed), analyse=False).require_program(), seed, decisions=24, every=6)
+
+
+@pytest.mark.parametrize("seed", slow_except(range(2 * WORD_ROUND), 1, 2))
+def test_saves_open_with_the_words_for_components_and_turns(seed):
+    assert_all_open(built(word_scenario(seed), analyse=False).require_program(), seed, decisions=24, every=5)
 
 
 @pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers"), ids=lambda path: path.stem)

@@ -17,7 +17,7 @@ ONE_BY_ONE = [
     *(Ways("variable", consultation) for consultation in CONSULTATIONS if consultation != "effect"),
 ]
 MIXED = [ways_of(seed) for seed in range(PAIRS)]
-SOME_MIXED = MIXED[::5]
+SOME_MIXED = MIXED[::11]
 
 
 @functools.cache

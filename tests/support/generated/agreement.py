@@ -4,9 +4,8 @@ import itertools
 import json
 import random
 
-from scnc.compiler.pipeline import build
 from scnc.runtime import Game, Program
-from support.generated.observing import attempt, legal_actions, require_same
+from support.generated.observing import attempt, built, legal_actions, require_same
 
 GAMES = 2
 DECISIONS = 24
@@ -19,7 +18,7 @@ def check_optimised_and_plain_agree(text, games=GAMES, decisions=DECISIONS):
     The optimised Program is shared by all the games, so it is warm. Now and then it is also loaded afresh, and
     given the position with nothing remembered. Returns the actions that were played.
     """
-    optimised, plain = build(None, text, analyse=False).require_program(), plain_program(text)
+    optimised, plain = built(text, analyse=False).require_program(), plain_program(text)
     played = []
     for seed in range(games):
         chance = random.Random(seed)
@@ -45,7 +44,7 @@ def check_optimised_and_plain_agree(text, games=GAMES, decisions=DECISIONS):
 
 def plain_program(text):
     """With no fast bodies, no profiles for movements, and no short cuts in the search for a legal action."""
-    stored = json.loads(build(None, text, analyse=False, optimise=False).require_program().dumps())
+    stored = json.loads(built(text, analyse=False, optimise=False).require_program().dumps())
     assert not any(function["fast"] for function in stored["functions"])
     for movement in stored["movements"]:
         movement |= {"profile": None, "free_steps": True}

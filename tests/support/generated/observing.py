@@ -1,6 +1,14 @@
 """Turns what a game does, failures included, into values that can be compared."""
 
+from pathlib import Path
+
+from scnc.compiler.pipeline import build
 from scnc.runtime import IllegalAction, RuleError
+
+
+def built(text, **how):
+    """A generated scenario, which may use the rule sets in this folder."""
+    return build(None, text, paths=[Path(__file__).parent], **how)
 
 
 def attempt(method, *arguments):

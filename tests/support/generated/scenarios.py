@@ -44,9 +44,9 @@ def scenario(seed):
     effects = rules.using(forms.FALLIBLE).using({"effect": forms.EFFECTS, "statement": forms.STATEMENTS})
     parts = [
         f'scn 1\nscenario "Generated {seed}"\nplayers Red, Blue',
-        _board(chance),
-        _pieces(chance),
-        _variables(chance, has_secrets),
+        board(chance),
+        pieces(chance),
+        variables(chance, has_secrets),
         *values,
         *(_gauge(steady, name) for name in readings),
         _movements(rules, readings),
@@ -64,7 +64,7 @@ def _readings_of(seed):
     return [names[(seed + place * ROUND) % len(names)] for place in range(READINGS_EACH)]
 
 
-def _board(chance):
+def board(chance):
     columns, rows = chance.randint(4, 5), chance.randint(3, 4)
 
     def grid(cells):
@@ -98,7 +98,7 @@ def _board(chance):
     """
 
 
-def _pieces(chance):
+def pieces(chance):
     def figure():
         return chance.randint(1, 3)
 
@@ -133,7 +133,7 @@ def _pieces(chance):
     """
 
 
-def _variables(chance, has_secrets):
+def variables(chance, has_secrets):
     low, middle, high = (" | ".join(str(chance.randint(0, 4)) for _ in range(2)) for _ in range(3))
     plan = "var plan[player: Player]: number"
     if has_secrets:

@@ -63,6 +63,22 @@ piece Box {
   | Casket |
 }
 place Casket as Chest for Blue at A2"""
+_DECK = """
+deck Plot {
+  worth: number
+  reshuffle when empty
+  card Coup "One" with worth = 1
+  card Riot "Two" with worth = 2
+  card Lull x2 "None"
+}"""
+_BLOCKS = """
+secret piece Block {
+  rank: number
+  | kind | steps | rank |
+  | King | 3     | 1    |
+  | Levy | 3     | 2    |
+}"""
+_BAG = f"{_BLOCKS}\nbag Pool of Block\nsetup {{ place King, Levy inside Pool }}"
 
 
 def _hidden_kind(secret):
@@ -79,6 +95,22 @@ def _local(statements, declarations="", secret="n"):
 
 
 MAKINGS = {
+    "card in a hand": _stored(
+        _DECK, "deal (if n == 1 then Coup else Riot) from Plot to Blue", "sum(card.worth for card in Plot of Blue)"
+    ),
+    "block from a bag": _stored(
+        _BAG,
+        "deal (if n == 1 then King else Levy) from Pool to Blue; place (block in Block at reserve where block.controller == Blue) at A2",
+        "sum(block.rank for block in Block)",
+    ),
+    "block's steps": _stored(
+        f"{_BLOCKS}\nsetup {{ place hidden Levy for Blue at A2 }}",
+        "reduce Block by n",
+        "(3 - sum(block.steps_left for block in Block))",
+    ),
+    "bounded number": _stored(
+        "secret var purse[player: Player]: number in 0..3 = 3", "spend n from purse[actor]", "(3 - purse[Blue])"
+    ),
     "variable": _stored("secret var code: number", "set code = n", "code"),
     "entry": _stored("secret var code[player: Player]: number", "set code[Blue] = n", "code[Blue]"),
     "attribute": _stored(_CHEST, "set Chest.code = n", "Chest.code"),
@@ -204,8 +236,30 @@ CONSULTATIONS = {
     "like questions in both branches": Consultation(
         f"if SECRET == 1 {{ {_probe('award guess to Red')} }} else {{ {_probe('award guess to Blue')} }}"
     ),
+    "spending": Consultation(_probe("if gold >= SECRET { spend SECRET from gold }"), "var gold: number in 0..9 = 9"),
+    "bound": Consultation(_probe("add SECRET to gold"), "var gold: number in 0..9"),
+    "dice with faces": Consultation(
+        _probe('if SECRET == 1 { set tally = 1 }; roll Omen as face; say "{face}"'), "die Omen: Sun, Moon"
+    ),
+    "steps": Consultation(
+        _probe("at once { reduce Squad by SECRET }"),
+        "piece Squad {\n| kind | figures |\n| Rifles | 4 |\n}\nplace Rifles for Red at C1",
+    ),
+    "cards dealt": Consultation(_probe("deal SECRET from Omens to Red"), 'deck Omens { card Comet x3 "A comet" }'),
+    "order of acting": Consultation(
+        _probe("for place in [1, 2] sorted by place == SECRET then place { set tally = place }")
+    ),
+    "place's holder": Consultation(
+        _probe("if SECRET == 1 { move Runner to B1 }"),
+        "places Towns {\nheld by the last Pawn to enter\n| place |\n| B1 |\n}",
+    ),
+    "area": Consultation(_probe("set tally = count((within SECRET of A1) except [B1])")),
     # These fail for one secret and not for the other.
     "may_stand, refusing a move": Consultation(_probe("if guess == 1 { move Runner to B1 }"), _MINE),
+    "spending what may be lacking": Consultation(_probe("spend SECRET from gold"), "var gold: number in 0..9 = 1"),
+    "dealing what may be lacking": Consultation(
+        _probe("deal SECRET from Omens to Red"), 'deck Omens { card Comet "A comet" }'
+    ),
     "division": Consultation(_probe("set tally = 6 / (SECRET - guess)")),
     "index": Consultation(_probe("set tally = [4, 5][SECRET + guess - 1]")),
 }
