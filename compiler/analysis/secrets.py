@@ -14,7 +14,7 @@ from scnc.compiler.secrecy.census import follow_secrets, unseen_changes
 from scnc.compiler.secrecy.failures import telling_failures
 from scnc.compiler.secrecy.leaks import Leak
 from scnc.compiler.secrecy.legality import private_legality, secret_precondition
-from scnc.compiler.secrecy.reading import legal_clauses
+from scnc.compiler.secrecy.reading import candidates, legal_clauses
 from scnc.compiler.secrecy.steps import Step
 from scnc.compiler.secrecy.taint import Taint
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
@@ -102,12 +102,25 @@ def _passing_over(taint: Taint, offer: Offer) -> list[Leak]:
     if is_behind_a_screen or any(map(_is_always_possible, offer.actions)):
         return []
     if offer.optional:
+        offer = attrs.evolve(offer, actions=[one for one in offer.actions if not _has_a_stand_in(one, offer)])
         # Nobody has any sealed orders yet when it is settled who is passed over.
         return [leak for leak in private_legality(taint.reader, offer) if leak.sort is not Secret.ORDERS]
     if len(offer.actions) == 1 and offer.actions[0].done:  # Of several, one may always be left.
         leak = secret_precondition(taint.reader, offer.actions[0])
         return [leak] if leak else []
     return []
+
+
+def _has_a_stand_in(action: Action, offer: Offer) -> bool:
+    """Whether another action is possible whenever this is, as to discard a card is when one could be played."""
+    if not action.parameters:
+        return False
+    domain = candidates(action.parameters[0])
+    wider = [domain] if legal_clauses(action) else []
+    if isinstance(domain, ir.Collect) and ir.is_selection(domain):
+        wider.append(domain.source)
+    others = (other for other in offer.actions if len(other.parameters) == 1 and not legal_clauses(other))
+    return any(candidates(other.parameters[0]) in wider for other in others)
 
 
 def _is_always_possible(action: Action) -> bool:

@@ -32,7 +32,7 @@ def unseen_changes(taint: Taint) -> Iterator[UnseenChange]:
         match step.statement:
             case ir.Create(slot=slot):
                 family = step.procedure.locals[slot].family
-                if family and _makes_unseen(taint, step, step.statement, family):
+                if family and not is_remade(step) and _makes_unseen(taint, step, step.statement, family):
                     yield UnseenChange(step, family, "is made")
             case ir.CallProcedure(arguments=ir.ListOf(items=(piece, _))) if step.callee in removals:
                 family = taint.family_of(step, piece)
@@ -42,6 +42,14 @@ def unseen_changes(taint: Taint) -> Iterator[UnseenChange]:
                 family = taint.family_of(step, piece)
                 if family and family.secret_when_held and _holders_family(taint, step, holder) in in_reserve:
                     yield UnseenChange(step, family, "goes into or out of play")
+
+
+def is_remade(creation: Step) -> bool:
+    """Whether a shuffle makes this piece in place of another, so that there are as many as before."""
+    match creation.statement, creation.following and creation.following.statement:
+        case ir.Create(slot=slot, kind=ir.Field()), ir.SetField(field=ir.PieceField.CONTROLLER, piece=piece):
+            return piece == ir.Local(slot)
+    return False
 
 
 def _holders_family(taint: Taint, put: Step, holder: ir.Expr) -> Family | None:

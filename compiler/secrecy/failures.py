@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 import attrs
 
 from scnc.compiler import ir
-from scnc.compiler.model import Action, Family, Member
+from scnc.compiler.model import Action, Attribute, Family, Member, Variable
+from scnc.compiler.secrecy.census import is_remade
 from scnc.compiler.secrecy.knowledge import Facts
 from scnc.compiler.secrecy.leaks import Leak
 from scnc.compiler.secrecy.legality import facts_in_effects, secret_precondition
@@ -18,6 +19,7 @@ from scnc.runtime.errors import FaultCode
 from scnc.runtime.stored.instructions import Secret
 
 _PLACING = (FaultCode.MAY_NOT_STAND, FaultCode.NO_ROOM)
+_LACKING = (FaultCode.NOT_ENOUGH, FaultCode.EMPTY_PILE, FaultCode.NO_SUCH_STEP)
 
 
 @attrs.frozen
@@ -29,12 +31,13 @@ class TellingFailure:
 def telling_failures(taint: Taint) -> Iterator[TellingFailure]:
     model = taint.model
     setting_up = {body.span for body in (*model.placements, *model.setups)}
+    deploying = {unit.span for unit in model.box.order_of_battle.values()}  # It offers only where there is room.
     played: list[Step] = []
     choices = _choices(taint)
     for procedure, tree in taint.trees.items():
         steps = list(flattened(tree))
         has_a_player = procedure.span not in setting_up or not taint.waiting.isdisjoint(steps)
-        if has_a_player:
+        if has_a_player and procedure.span not in deploying:
             played += steps
             yield from _ProcedureCheck(taint, procedure, steps).failures(choices)
     yield from _unanswerable(taint, played)
@@ -112,6 +115,9 @@ class _ProcedureCheck:
         after_a_question = _with_secret(self.anyones, secret)
         for step in self.steps:
             yield from self._at(step)
+            if isinstance(step.statement, ir.For) and self.reader.read(step.statement.source, self.facts).known.is_own:
+                item = ir.Local(step.statement.slot)
+                self.facts = self.facts | {item: attrs.evolve(self.facts[item], is_own=True)}
             if isinstance(step.statement, ir.Question):
                 self.chosen = _chosen_at(step.statement)
                 self.facts = after_a_question
@@ -125,7 +131,7 @@ class _ProcedureCheck:
         if not any(self._failing(step, facts, [])):  # Most steps are spared the reading of all their guards.
             return
         conditions = _conditions(step)
-        deciding = [self.reader.read(code, self.facts) for code in (*conditions, *step.operands)]
+        deciding = [self.reader.read(code, self.facts) for code in (*conditions, *step.operands, *_lack_tests(step))]
         if any(reading.known.is_secret for reading in deciding):
             leaks = tuple(leak for reading in deciding for leak in reading.leaks)
             yield from (TellingFailure(span, leaks) for span in self._failing(step, facts, conditions))
@@ -141,6 +147,9 @@ class _ProcedureCheck:
                 is_chosen = any(self.chosen & ir.slots_read(other.operands) for other in line)
                 if is_chosen or any(self.reader.read(test, facts).known.is_secret for test in tests):
                     yield step.line
+            case ir.Fail() if not _is_tested_first(step):
+                if any(self.reader.read(test, facts).known.is_secret for test in _lack_tests(step)):
+                    yield step.line
             case ir.Let(value=items) if _is_drawn_from(step) and _may_be_empty(items, conditions):
                 if self.reader.read(items, facts).known.is_secret:
                     yield step.line
@@ -148,6 +157,32 @@ class _ProcedureCheck:
 
 def _conditions(step: Step) -> list[ir.Expr]:
     return [guard.statement.condition for guard in step.guards if isinstance(guard.statement, ir.When)]
+
+
+def _lack_tests(step: Step) -> list[ir.Expr]:
+    """What decides, on its own line, whether a `spend`, a `deal` or a `flip` finds too little."""
+    if not isinstance(step.statement, ir.Fail) or step.statement.message.kind not in _LACKING:
+        return []
+    guards = [guard.statement for guard in step.guards if guard.line is step.line]
+    counts = [ir.Len(one.source) for one in guards if isinstance(one, ir.For) and isinstance(one.source, ir.Numbers)]
+    return [*(one.condition for one in guards if isinstance(one, ir.When)), *counts]
+
+
+def _is_tested_first(step: Step) -> bool:
+    """Whether the scenario's own condition speaks of the purse, the pile or the steps. We trust that it is enough."""
+    own = [code for guard in step.guards if guard.line is not step.line for code in guard.operands]
+    return not _stores_in(own).isdisjoint(_stores_in(_lack_tests(step)))
+
+
+def _stores_in(code: list[ir.Expr]) -> set[Variable | Attribute]:
+    found: set[Variable | Attribute] = set()
+    for part in ir.walk(code):
+        match part:
+            case ir.Var(variable=store) | ir.Entry(variable=store):
+                found.add(store)
+            case ir.Field(field=Attribute() as attribute) | ir.Column(attribute):
+                found.add(attribute)
+    return found
 
 
 def _with_secret(facts: Facts, slots: Iterable[int]) -> Facts:
@@ -191,6 +226,7 @@ def _unanswerable(taint: Taint, steps: list[Step]) -> Iterator[TellingFailure]:
 def _out_of_counters(taint: Taint, steps: list[Step]) -> Iterator[TellingFailure]:
     """Where kinds are taken from the mix in secret, a `place` by anyone else fails if they took the last."""
     creations = [(step, step.statement) for step in steps if isinstance(step.statement, ir.Create)]
+    creations = [(step, creation) for step, creation in creations if not is_remade(step)]
     taken_in_secret = {
         step.procedure.locals[creation.slot].family
         for step, creation in creations

@@ -8,9 +8,12 @@ stops there.
 
 from collections.abc import Mapping, Sequence, Sized
 
+import attrs
+
 from scnc.compiler import ir
 from scnc.compiler.model import Action, Family, Model, Offer
 from scnc.compiler.secrecy.knowledge import Facts
+from scnc.compiler.secrecy.open_cards import open_cards
 from scnc.compiler.secrecy.reading import SecretReader
 from scnc.compiler.secrecy.steps import Step, StepBuilder, escaping_slots, flattened
 from scnc.compiler.units import Procedure
@@ -34,8 +37,12 @@ class Taint:
         endings = {procedure for procedure in self.procedures if _ends_the_game(procedure, self.model)}
         self.trees: dict[Procedure, list[Step]] = {}
         self.facts: dict[Procedure, Facts] = {}
+        shown = open_cards(model, procedures, set(effects.values()))
         for procedure in self.procedures:
             builder = StepBuilder(procedure, reader, endings)
+            for local, known in builder.facts.items():
+                if isinstance(local, ir.Local) and (procedure, local.slot) in shown:
+                    builder.facts[local] = attrs.evolve(known, is_shown=True)
             self.trees[procedure], self.facts[procedure] = builder.block(procedure.code, []), builder.facts
         self.steps = [step for tree in self.trees.values() for step in flattened(tree)]
         self._escaping: dict[Step, set[int]] = {}

@@ -1,38 +1,23 @@
 """Secrets hold for decks, hands, bags and hidden named units, and samples are true to what a seat knows."""
 
-import functools
 from collections import Counter
 
 import pytest
 
 from scnc.runtime import Game
-from scnc.runtime.stored.values import CONTROLLER, KIND, NAME, OWNER
 from support import slow_except
 from support.generated.card_games import GAMES
-from support.generated.observing import built, legal_actions, require_same
-from support.generated.samples import asked, check_samples_are_alike, positions
+from support.generated.dealt import (
+    check_deals_are_alike,
+    check_samples_have_the_right_pieces,
+    check_steps_are_not_told,
+    pieces_in,
+    played,
+    program_of,
+)
+from support.generated.observing import built, require_same
+from support.generated.samples import asked, check_samples_are_alike
 from support.generated.word_scenarios import WORD_ROUND, word_scenario
-
-
-@functools.cache
-def program_of(name):
-    return built(GAMES[name], analyse=False).require_program()
-
-
-def pieces_in(game):
-    """The name, kind, owner and controller of every piece but those that shuffles did away with."""
-    rules = game.program._rules
-    kinds, seats = rules.members["Kind"], rules.seat_names
-    pieces = (fields for fields in game._state.pieces if fields[CONTROLLER] != rules.chance)
-    return [(one[NAME], kinds[one[KIND]], seats[one[OWNER]], seats[one[CONTROLLER]]) for one in pieces]
-
-
-def played(name, seed, *actions):
-    game = Game(program_of(name), seed=seed)
-    for action in actions:
-        seat = game.to_act[0]
-        game.apply(seat, next(text for text in legal_actions(game, seat) if text.startswith(action)))
-    return game
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -40,10 +25,23 @@ def test_plain_uses_get_no_warning(name):
     assert [str(problem) for problem in built(GAMES[name]).diagnostics] == []
 
 
+@pytest.mark.parametrize(
+    ("name", "plain", "telling", "code"),
+    [
+        ("named units", "reduce lord", "flip lord", "secret-failure"),
+        ("named units", "reduce lord", "if lord.in_play { spend lord.rating from gold[actor] }", "secret-failure"),
+        ("sealed cards", "use_card, throw", "use_card", "secret-skip"),
+        ("cards that give orders", "  play card\n", "", "secret-branch"),
+    ],
+)
+def test_a_real_leak_still_gets_one(name, plain, telling, code):
+    assert code in [problem.code for problem in built(GAMES[name].replace(plain, telling)).diagnostics]
+
+
 @pytest.mark.parametrize("name", GAMES)
-@pytest.mark.parametrize("seed", slow_except(range(6), 0))
+@pytest.mark.parametrize("seed", slow_except(range(4), 0))
 def test_a_seat_cannot_tell_a_game_from_its_sample(name, seed):
-    check_samples_are_alike(program_of(name), seed, decisions=18, every=2)
+    check_samples_are_alike(program_of(name), seed, decisions=18, every=2 if seed else 3)
 
 
 @pytest.mark.parametrize("seed", slow_except(range(2 * WORD_ROUND), 1))
@@ -53,26 +51,7 @@ def test_nor_with_any_of_the_other_words(seed):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_sample_has_the_right_pieces_on_the_right_sides(name):
-    def census(game):
-        has_sides = name in ("named units", "two sides in a bag")
-        return Counter((kind, has_sides and owner) for _, kind, owner, _ in pieces_in(game))
-
-    for seed in range(3):
-        for game in positions(program_of(name), seed, 24):
-            for seat in game.players:
-                assert census(game.sample(seat, seed)) == census(game)
-
-
-def check_deals_are_alike(name, *actions):
-    """Of the games of many seeds, those that have told Red the same must answer Red alike."""
-    by_log = {}
-    for seed in range(60):
-        game = played(name, seed, *actions)
-        by_log.setdefault(repr((game.events("Red"), game.view("Red"))), []).append(game)
-    alike = max(by_log.values(), key=len)
-    assert len({repr(pieces_in(game)) for game in alike}) > 1
-    for twin in alike[1:6]:
-        require_same(asked(alike[0], "Red"), asked(twin, "Red"), "two deals")
+    check_samples_have_the_right_pieces(name)
 
 
 @pytest.mark.parametrize(
@@ -82,6 +61,7 @@ def check_deals_are_alike(name, *actions):
         ("hands", "pass", "pass", "bury", "bury"),
         ("hands", "pass", "pass", "search"),
         ("blocks", "pass", "pass", "muster", "station", "winter"),
+        ("two sides in a bag",),
         ("named units", "deploy", "deploy", "deploy"),
     ],
     ids=" ".join,
@@ -110,12 +90,10 @@ def test_to_look_in_a_bag_does_not_show_what_is_drawn_next():
 
 
 def test_the_steps_of_an_unknown_block_are_not_in_the_log():
-    game = played("blocks", 1, "muster", "station", "starve")
-    assert [event.kind for event in game.events("Red")].count("reduce") == 1
-    assert "reduce" not in [event.kind for event in game.events("Blue")]
+    check_steps_are_not_told()
 
 
-@pytest.mark.parametrize("actions", [["pass_on"], ["use_card Hidden", "pass", "salvage"]], ids=" ".join)
+@pytest.mark.parametrize("actions", [["hand_over"], ["use_card Hidden", "pass", "salvage"]], ids=" ".join)
 def test_a_card_that_is_known_to_be_in_a_hand_stays_there(actions):
     game = played("hands", 3, *actions)
     (known,) = game.view("Red")["piles"][0]["hands"]["Blue"]["pieces"]

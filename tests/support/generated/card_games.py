@@ -55,6 +55,8 @@ value might(lord: Lord): number = lord.rating
 action strike(lord in Lord of opponent(actor)) { reduce lord }
 action rebuild(lord in Lord of actor) { only once per Turn for each lord; spend 1 from gold[actor]; restore lord fully }
 action march(lord in Lord of actor, space in Land where lord != space) { move lord to space }
+action about_turn(lord in Lord of actor where lord.steps == 2) { flip lord }
+forbid may_stand(unit, space) "The box is full" if count(Lord at space) > 5
 action parade(lord in Lord of actor) { reveal lord to opponent(actor) }
 """
 
@@ -69,7 +71,7 @@ play {{ repeat 6 times {{ for player in players {{ run Turn for player }} }}; en
 _HANDS = """
 action use_card(card in Plot of actor) { play card; deal 1 from Plot to actor }
 action bury(card in Plot of actor) { shuffle card into Plot; deal 1 from Plot to actor }
-action pass_on(card in Plot of actor) { give card to opponent(actor) }
+action hand_over(card in Plot of actor) { give card to opponent(actor) }
 action spy { reveal top 1 of Plot to actor; discard Plot.in_play }
 action search { deal Tax from Plot to actor }
 action steal {
@@ -83,7 +85,7 @@ action salvage(card in Plot.discards) { give card to actor }
 _SEALED = """
 action use_card(card in Plot of actor) { play card; deal 1 from Plot to actor }
 action throw(card in Plot of actor) { discard card; deal 1 from Plot to actor }
-phase Turn { always allow each player to choose one of use_card, throw; discard Plot.in_play }
+phase Turn { allow each player to choose one of use_card, throw; discard Plot.in_play }
 play { repeat 8 times { run Turn }; end Over }
 """
 
@@ -97,10 +99,41 @@ action fight { for block in Block at Field { reveal block; reduce block; if bloc
 
 _MIXED = "setup { place Edward, Levy for Red inside Pool; place 2 Levy for Blue inside Pool }\n"
 
+# What a card decides is no secret once it has been played.
+_ORDERS = """
+deck Orders {
+  cost: number = 1
+  reshuffle when empty
+  card Probe x3 "One move" { spend card.cost - 1 from gold[actor]; run Manoeuvre }
+  card Push x2 "Two moves" with cost = 2 { run Manoeuvre; run Manoeuvre }
+}
+deck Weather {
+  reshuffle when empty
+  card Rain "No move"
+  card Sun x2 "A free move"
+}
+setup { deal 1 from Orders to each player }
+action step(space in [Camp, Field]) { say "A step to {space}" }
+action order(card in Orders of actor) {
+  play card
+  if card.cost > 1 { run Manoeuvre }
+  deal 1 from Orders to actor
+}
+when a Orders card is played if card is Push { run Manoeuvre }
+phase Manoeuvre { allow active to choose one of step }
+phase Turn {
+  draw sky from Weather
+  if sky is Sun { run Manoeuvre }
+  make active choose one of order
+}
+play { repeat 6 times { for player in players { run Turn for player } }; end Over }
+"""
+
 GAMES = {
-    "hands": _START + _DECK + _HANDS + _turns("use_card, bury, pass_on, spy, search, steal, salvage"),
+    "cards that give orders": _START + _ORDERS,
+    "hands": _START + _DECK + _HANDS + _turns("use_card, bury, hand_over, spy, search, steal, salvage"),
     "sealed cards": _START + _DECK + _SEALED,
     "blocks": _START + _BLOCKS + _SKIRMISH + _turns("muster, winter, starve, feed, look, fight"),
     "two sides in a bag": _START + _BLOCKS + _MIXED + _turns("muster, winter"),
-    "named units": _START + _LORDS + _turns("strike, rebuild, march, parade"),
+    "named units": _START + _LORDS + _turns("strike, rebuild, march, about_turn, parade"),
 }

@@ -24,7 +24,7 @@ def positions(program, seed, decisions):
 
 
 def check_samples_are_alike(program, seed, decisions, every=1):
-    """Raises AssertionError if a seat can tell, now or after anything that it can undo, or if a sample will not play."""
+    """Raises AssertionError if a seat can tell, now or after anything that it can undo, or if a sample fails."""
     chance = random.Random(seed)
     for game in list(positions(program, seed, decisions))[::every]:
         for seat in game.players:
@@ -52,10 +52,10 @@ def _play_on(game, chance):
 
 
 def asked(game, seat):
-    """All that a seat can ask for but the log. It tries every kind, and every recent name that a hidden piece has had."""
+    """All that a seat can ask for but the log. It tries every kind, and the latest names of hidden pieces."""
     decision, described = game.decision(seat), game.program.describe()
     seen = {"view": game.view(seat), "decision": decision and decision.to_json(), "actions": legal_actions(game, seat)}
-    words = [name for name in game._state.names if name.startswith("Hidden")][-12:]
+    words = [f"Hidden{number + 1}" for number in range(game._state.named.get("Hidden", 0))[-12:]]
     words += [*game.program._rules.members["Kind"], *game.players]
     verbs = game.choices(seat)
     for word in words:

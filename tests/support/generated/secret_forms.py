@@ -100,7 +100,8 @@ MAKINGS = {
     ),
     "block from a bag": _stored(
         _BAG,
-        "deal (if n == 1 then King else Levy) from Pool to Blue; place (block in Block at reserve where block.controller == Blue) at A2",
+        "deal (if n == 1 then King else Levy) from Pool to Blue;"
+        " place (block in Block at reserve where block.controller == Blue) at A2",
         "sum(block.rank for block in Block)",
     ),
     "block's steps": _stored(
@@ -245,7 +246,9 @@ CONSULTATIONS = {
         _probe("at once { reduce Squad by SECRET }"),
         "piece Squad {\n| kind | figures |\n| Rifles | 4 |\n}\nplace Rifles for Red at C1",
     ),
-    "cards dealt": Consultation(_probe("deal SECRET from Omens to Red"), 'deck Omens { card Comet x3 "A comet" }'),
+    "cards dealt": Consultation(
+        _probe("deal SECRET from Omens to Red"), 'deck Omens { when empty { }; card Comet "A comet" }'
+    ),
     "order of acting": Consultation(
         _probe("for place in [1, 2] sorted by place == SECRET then place { set tally = place }")
     ),
@@ -253,10 +256,12 @@ CONSULTATIONS = {
         _probe("if SECRET == 1 { move Runner to B1 }"),
         "places Towns {\nheld by the last Pawn to enter\n| place |\n| B1 |\n}",
     ),
-    "area": Consultation(_probe("set tally = count((within SECRET of A1) except [B1])")),
+    "area": Consultation(_probe("set tally = count(within(SECRET, A1)) + count((within 1 of A1) except [B1])")),
     # These fail for one secret and not for the other.
     "may_stand, refusing a move": Consultation(_probe("if guess == 1 { move Runner to B1 }"), _MINE),
-    "spending what may be lacking": Consultation(_probe("spend SECRET from gold"), "var gold: number in 0..9 = 1"),
+    "spending what may be lacking": Consultation(
+        _probe("if guess == 1 { spend SECRET from gold }"), "var gold: number in 0..9 = 1"
+    ),
     "dealing what may be lacking": Consultation(
         _probe("deal SECRET from Omens to Red"), 'deck Omens { card Comet "A comet" }'
     ),
