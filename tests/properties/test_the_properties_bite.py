@@ -57,6 +57,7 @@ def test_an_instruction_that_hides_what_it_reveals_lets_a_secret_out(name, makin
         check_secret_is_kept(text)
 
 
+@pytest.mark.slow
 def test_the_words_for_components_show_a_wrong_entry_too():
     with misdeclared("field", "reads", Part.NOTHING), pytest.raises(AssertionError, match="differ"):
         for seed in range(WORD_ROUND):

@@ -26,14 +26,14 @@ class Case(NamedTuple):
     sequel: list
 
 
-def tight_cases(stored, seed, decisions, every):
+def tight_cases(stored, seed, decisions, every, spare=0):
     """Saves of a random game, played with about the least budget that will do, and what should be found in each."""
     history, steps = _rehearsal(Program.loads(stored), seed, decisions)
     while (positions := _played(Program.loads(stored, limits=Limits(steps=steps)), seed, history)) is None:
         steps += steps // 4  # What goes uncounted shrinks with the budget.
     for played in range(len(history), -1, -every):
         position, sequel = positions[played], history[played : played + _SEQUEL]
-        yield Case(position.save(), steps, sequel), _persevere(observe, position, sequel)
+        yield Case(position.save(), steps + spare, sequel), _persevere(observe, position, sequel)
 
 
 def _played(program, seed, history):
