@@ -22,8 +22,8 @@ def open_cards(model: Model, procedures: Sequence[Procedure], effects: Container
     sources: dict[Slot, list[Slot | None]] = {}  # The local that each assignment or call copies, if it is one.
     for procedure in procedures:
         statements = list(ir.statements(procedure.code))
-        for slot, value in _copies(procedure, statements):
-            sources.setdefault(slot, []).append((procedure, value.slot) if isinstance(value, ir.Local) else None)
+        for target, value in _copies(procedure, statements):
+            sources.setdefault(target, []).append((procedure, value.slot) if isinstance(value, ir.Local) else None)
         assignments = Counter(one.slot for one in statements if isinstance(one, ir.Let | ir.For))
         assignments.update(range(procedure.arity))
         for slot, rest in (*((slot, procedure.code) for slot in range(procedure.arity)), *_scopes(procedure.code)):
