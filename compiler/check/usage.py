@@ -68,6 +68,7 @@ def _did(node: syntax.Did, scope: Scope) -> Typed:
     roles = [Role(action, slot) for slot in range(len(action.signature))]
     takes_a_space = any(role.type == types.SPACE for role in roles)
     subject = scope.check_as(node.subject, types.SPACE) if takes_a_space else scope.check(node.subject)
+    subject = scope.as_piece(subject)
     if subject.type.name == "maybe":
         raise scope.mismatch(subject, "", node.subject.span)
     fitting = roles[:1] if subject.type == types.PLAYER else [role for role in roles if _fits(subject.type, role.type)]

@@ -4,7 +4,7 @@ from scnc.compiler import ir
 from scnc.compiler.check.blocks import fail, log, message
 from scnc.compiler.lower.events import EventLowering
 from scnc.compiler.lower.procedures import Procedures, own_arguments, types_of
-from scnc.compiler.lower.usage import running_out, starting_afresh
+from scnc.compiler.lower.usage import closing_counts, running_out, starting_afresh
 from scnc.compiler.model import Body, Event, Member, Model, Routine, TestSwitches, Variable
 from scnc.compiler.types import PHASE, PLAYER
 from scnc.compiler.units import Procedure
@@ -53,7 +53,8 @@ class TurnLowering:
             code += self._beginning(phase)
         body = self.procedures.call(routine.body, procedure.arity)
         code += (*self._announcing(routine.starts), body, ir.WorkOff(), *restoring)
-        return (*code, *self._announcing(routine.ends), *running_out(self.model, routine, procedure), ir.CloseQueue())
+        code += running_out(self.model, routine, procedure)
+        return (*code, *self._announcing(routine.ends), *closing_counts(self.model, routine), ir.CloseQueue())
 
     def _beginning(self, phase: Member) -> ir.Code:
         active = ir.Var(self.built_in.active)

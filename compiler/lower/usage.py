@@ -54,7 +54,7 @@ def starting_afresh(model: Model, routine: Routine) -> ir.Code:
 
 
 def running_out(model: Model, routine: Routine, procedure: Procedure) -> ir.Code:
-    """What happens as a phase or a sequence ends, after its triggers."""
+    """Resets the variables that last until now. Triggers on the end come later, so they can set one for next time."""
     usage = model.usage
     code: list[ir.Statement] = []
     for lasting in usage.lasting:
@@ -70,8 +70,17 @@ def running_out(model: Model, routine: Routine, procedure: Procedure) -> ir.Code
             is_in_use = ir.Exists(outer.slot, ir.Numbers(ir.Number(1), outside), ir.Entry(lasting.changed, outer))
             code += ir.when(ir.Not(is_in_use), _resetting(lasting.stored, procedure))
             code.append(ir.SetEntry(lasting.changed, depth, ir.NO))
-    code += (ir.Clear(tally.variable, depth) for tally in usage.tallies if tally.period == "phase")
-    return (*code, ir.Set(usage.depth, outside))
+    return tuple(code)
+
+
+def closing_counts(model: Model, routine: Routine) -> ir.Code:
+    """What happens as a phase ends, after its triggers, which can still ask what was done in it."""
+    usage = model.usage
+    if routine.member is None or usage.depth is None:
+        return ()
+    depth = ir.Var(usage.depth)
+    cleared = (ir.Clear(tally.variable, depth) for tally in usage.tallies if tally.period == "phase")
+    return (*cleared, ir.Set(usage.depth, ir.Add((depth, ir.Number(-1)))))
 
 
 def noting_change(model: Model, stored: Variable | Attribute, value: ir.Expr) -> ir.Code:

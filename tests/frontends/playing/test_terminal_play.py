@@ -79,7 +79,7 @@ def test_a_game_is_played_to_its_end_with_real_dice_and_replayed():
 
 def test_the_turn_and_the_reserves_are_shown_and_a_move_is_told_once():
     output = play("march Infantry1 0604", "log", file="river_crossing.scn").partition("Red> log")
-    assert "\nturn 1\nRed: " in output[0] and "Tank3 (due 4)" in output[0]
+    assert "\nGame turn: 1 of 7\nRed: " in output[0] and "Tank3 (due 4)" in output[0]
     assert re.findall(".*Infantry1.*", output[2])[1:] == ["  Red: march Infantry1 0604 (from 0505)"]
 
 
