@@ -195,7 +195,12 @@ class _Run:
 
     def expect_names(self, node: syntax.ExpectNames, game: Game) -> None:
         outcome, wanted = game.outcome, [name.text for name in node.names]
-        facts = {"ending": (outcome.ending,), "winners": outcome.winners} if outcome else {}
+        held = tuple(outcome.endings) if outcome else ()
+        facts = (
+            {"ending": tuple(wanted) if set(wanted) <= set(held) else held, "winners": outcome.winners}
+            if outcome
+            else {}
+        )
         found = game.to_act if node.what == "waiting for" else facts.get(node.what, ())
         if set(found) != set(wanted) - {"nobody", "none"} or (node.what == "winners" and not outcome):
             message = f"Expected {node.what} {', '.join(wanted)}, but found {', '.join(found) or 'none'}"

@@ -108,13 +108,17 @@ class Decision(_Record):
 
 @attrs.frozen
 class Outcome(_Record):
-    """How a game ended. `result` is "victory", "draw" or "defeat" (everyone loses)."""
+    """How a game ended. `result` is "victory", "draw" or "defeat" (everyone loses).
+
+    `ending` names the result. `endings` has the label of each that held, by name, with that one first.
+    """
 
     ending: str
     label: str
     result: str
     winners: tuple[str, ...]
     points: dict[str, int]
+    endings: dict[str, str] = attrs.field(factory=dict, eq=False)
 
 
 @attrs.frozen

@@ -44,12 +44,14 @@ class EndingLowering:
             conclusion = ir.CallProcedure(self.procedures.of_body(ending.body, len(parameter_types)), arguments)
             concluding.append(ir.For(case, ir.Local(cases), (conclusion,)))
         code = [*finding, *concluding, *self._winning_by_points(procedure)]
+        finishing: list[ir.Statement] = []
         winners = ir.Distinct(ir.Var(self.built_in.winners))
         for ending in self.model.endings:
             words = Message("ending", [ending.label.text], [], ending.label.ruling)
             names_the_result = ir.Eq(ir.Var(self.built_in.ended), ir.Number(ending.index))
-            code += ir.when(names_the_result, [log(words, ir.NONE), ir.Finish(ending, winners)])
-        return tuple(code)
+            code += ir.when(ir.In(ir.Number(ending.index), ir.Var(self.built_in.endings_held)), [log(words, ir.NONE)])
+            finishing += ir.when(names_the_result, [ir.Finish(ending, winners)])
+        return (*code, *finishing)
 
     def _winning_by_points(self, procedure: Procedure) -> ir.Code:
         winners, leaders = self.built_in.winners, ir.Local(procedure.new_slot(list_of(PLAYER)))

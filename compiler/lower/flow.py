@@ -64,8 +64,9 @@ class FlowLowering:
                 return (ir.CallProcedure(self._made.of_body(ending.body, len(ending.parameters)), arguments),)
             case ir.WorkOff():
                 return (ir.RunQueue(), *self._endings.finishing_if_due())
-            case ir.Conclude():
-                return ()
+            case ir.Conclude(ending=ending):
+                held = self._model.built_in.endings_held
+                return (ir.Set(held, ir.Distinct(ir.Join(ir.Var(held), ir.list_of(ir.Number(ending.index))))),)
             case ir.Dice(offer=offer):
                 self.dice_offers.append(offer)
                 return (statement,)

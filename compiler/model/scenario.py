@@ -43,6 +43,7 @@ class BuiltIns:
     started: Variable
     halted: Variable
     ended: Variable
+    endings_held: Variable
     winners: Variable
     by_points: Variable
     step: Event

@@ -42,7 +42,7 @@ class Goal:
     def is_met(self, game: Game) -> bool:
         if self.index is not None:
             return self.index in game.fired
-        return game.outcome is not None and game.outcome.ending == self.symbol.name
+        return game.outcome is not None and self.symbol.name in game.outcome.endings
 
 
 def goals_of(model: Model) -> list[Goal]:

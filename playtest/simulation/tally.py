@@ -35,8 +35,9 @@ class Tally:
         counts["losses"].update(game.losses)
         counts["went first"][game.first] += 1
         if outcome := game.outcome:
-            counts["endings"][outcome.ending] += 1
-            self._note_example("endings", outcome.ending, game)
+            for ending in outcome.endings:
+                counts["endings"][ending] += 1
+                self._note_example("endings", ending, game)
             counts["results"][outcome.result] += 1
             counts["wins"].update(outcome.winners)
             counts["wins by first"].update((game.first, winner) for winner in outcome.winners)

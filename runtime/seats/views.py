@@ -12,6 +12,7 @@ from scnc.runtime.stored.values import (
     ACTIVE,
     AUDIENCE,
     CONTROLLER,
+    ENDINGS_HELD,
     FACING,
     FIELD_TYPES,
     GONE,
@@ -48,7 +49,15 @@ def outcome(state: State) -> Outcome | None:
         result = "defeat"
     else:
         result = "draw"
-    return Outcome(ending.name, ending.label, result, winners, points(state))
+    return Outcome(ending.name, ending.label, result, winners, points(state), _endings_held(state, index))
+
+
+def _endings_held(state: State, first: int) -> dict[str, str]:
+    tables, held = state.rules.tables, {first}
+    for index, variable in enumerate(tables.variables):
+        if (variable.name, variable.type, variable.keys) == (ENDINGS_HELD, "list of number", ()):
+            held.update(cast("tuple[int, ...]", state.value_of(index)))
+    return {ending.name: ending.label for index, ending in enumerate(tables.endings) if index in held}
 
 
 def options(state: State) -> Json:

@@ -44,6 +44,7 @@ ACTIVE, PHASE, POINTS, AUDIENCE = range(4)
 FIXED_VARIABLES = (("Player",), ("Phase",), ("number", "Player"), ("maybe list of Player",))
 FIXED_SEATS = ("nobody", "chance", "referee")  # They follow the players.
 ACTION_MESSAGE = 0
+ENDINGS_HELD = "endings#"  # The variable that lists them by number. Programs of release 1.0 lack it.
 OPAQUE_STEM = "Hidden"  # Of the name of a piece that is made face down.
 ANY_FAMILY = -1
 DIRECTIONS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")

@@ -57,7 +57,12 @@ _PLAY = {
     ),
     "Explanation": record(question=TEXT, value=VALUE, steps=list_of(ref("Step"))),
     "Outcome": record(
-        ending=TEXT, label=TEXT, result=one_of("victory", "draw", "defeat"), winners=NAMES, points=map_of(NUMBER)
+        ending=TEXT,
+        label=TEXT,
+        result=one_of("victory", "draw", "defeat"),
+        winners=NAMES,
+        points=map_of(NUMBER),
+        endings=map_of(TEXT),
     ),
     "Piece": record(
         {"title": TEXT, "steps": NUMBER, "steps_left": NUMBER, "face": map_of(VALUE), "spent": FLAG, "off_map": FLAG},

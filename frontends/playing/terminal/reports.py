@@ -282,4 +282,7 @@ def ending(outcome: Json, width: int) -> list[Line]:
         verdict = f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'win'}."
     title = f"{outcome['label']} ({outcome['ending']})" if outcome["label"] else outcome["ending"]
     headline = wrapped(f"Game over: {title}. {verdict}", width, BOLD)
+    for name, label in outcome["endings"].items():
+        if name != outcome["ending"]:
+            headline += wrapped(f"Also: {label} ({name})." if label else f"Also: {name}.", width)
     return headline + wrapped(f"Points: {points(outcome['points'])}", width)

@@ -239,7 +239,13 @@ def _games(numbers: Sequence[int]) -> str:
 
 def _endings(run: Json) -> Section:
     rows = [(name, rate, _games(run["examples"]["endings"][name])) for name, rate in run["rates"]["endings"].items()]
-    return Section("Endings", [Rates([*rows, ("unfinished", run["rates"]["unfinished"], "")])])
+    blocks: list[Block] = [Rates([*rows, ("unfinished", run["rates"]["unfinished"], "")])]
+    if (
+        sum(rate["count"] for _, rate, _ in rows)
+        > run["rates"]["unfinished"]["of"] - run["rates"]["unfinished"]["count"]
+    ):
+        blocks.append("Several endings held in some games, and such a game counts for each.")
+    return Section("Endings", blocks)
 
 
 def _length(run: Json) -> Section:

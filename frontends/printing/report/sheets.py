@@ -52,7 +52,19 @@ def _measures(run: Json) -> Iterator[tuple[object, ...]]:
         yield ("change", entry["measure"], "", "", entry["change"], entry["low"], entry["high"])
 
 
-GAME_HEADING = ("version", "options", "game", "first", "result", "ending", "winners", "points", "decisions", "turns")
+GAME_HEADING = (
+    "version",
+    "options",
+    "game",
+    "first",
+    "result",
+    "ending",
+    "winners",
+    "points",
+    "decisions",
+    "turns",
+    "endings",
+)
 
 
 def game_row(version: str, match: Match, played: Played) -> tuple[object, ...]:
@@ -65,4 +77,13 @@ def game_row(version: str, match: Match, played: Played) -> tuple[object, ...]:
         result = "failed" if played.failure else "unfinished"
         ending = winners = points = ""
     start = (version, setting({"options": match.options}), played.number, played.first)
-    return (*start, result, ending, winners, points, played.decisions, played.turns)
+    return (
+        *start,
+        result,
+        ending,
+        winners,
+        points,
+        played.decisions,
+        played.turns,
+        " ".join(outcome.endings if outcome else ()),
+    )

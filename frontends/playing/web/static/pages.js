@@ -198,7 +198,7 @@ export function showRules({ file, current }) {
   }
 }
 
-export function endingPanel(map, { label, ending, result, winners, points }) {
+export function endingPanel(map, { endings, result, winners, points }) {
   const verdict =
     { draw: "A draw", defeat: "Everyone loses" }[result] ?? `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}`;
   const scoring = Object.values(points).some(Boolean);
@@ -207,7 +207,7 @@ export function endingPanel(map, { label, ending, result, winners, points }) {
     { id: "ending" },
     html("h2", {}, "The game is over"),
     html("p", { class: "verdict" }, verdict),
-    html("p", {}, label || spaced(ending)),
+    ...Object.entries(endings).map(([name, label]) => html("p", {}, label || spaced(name))),
     html(
       "ul",
       {},
