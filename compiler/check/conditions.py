@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from scnc.compiler import ir, types
 from scnc.compiler.check import functions
-from scnc.compiler.check.expressions import attribute, is_settled, no_attribute
+from scnc.compiler.check.attributes import attribute, no_attribute
+from scnc.compiler.check.expressions import is_settled
 from scnc.compiler.check.scope import Scope, check_expression, quoted, wrong_count
 from scnc.compiler.model import Action, Facts, Family, Member, Symbol, Typed, Value
 from scnc.compiler.types import FLAG, NUMBER, SPACE

@@ -1,8 +1,8 @@
 """What front ends show besides the map: the values on counters, and tracks."""
 
 from scnc.compiler import ir, types
+from scnc.compiler.check.attributes import attribute, no_attribute
 from scnc.compiler.check.constants import constant_number
-from scnc.compiler.check.expressions import attribute, no_attribute
 from scnc.compiler.check.quotas import spent
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.model import Bounds, Family, Model, Symbol, Track, Typed, Value, Variable, label_of

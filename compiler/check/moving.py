@@ -1,8 +1,8 @@
 """Checks the statements that move pieces."""
 
 from scnc.compiler import ir
+from scnc.compiler.check.attributes import DERIVED_ATTRIBUTES
 from scnc.compiler.check.blocks import Block, check_statement, log, message
-from scnc.compiler.check.expressions import DERIVED_ATTRIBUTES
 from scnc.compiler.check.pieces import must_stand
 from scnc.compiler.check.whereabouts import WHEREABOUTS
 from scnc.compiler.types import PIECE, SPACE, list_of

@@ -6,8 +6,8 @@ They are made with the printed map, so that a test's `given` finds them in reser
 import functools
 
 from scnc.compiler import ir, types
+from scnc.compiler.check.attributes import DERIVED_ATTRIBUTES
 from scnc.compiler.check.blocks import Block, fail
-from scnc.compiler.check.expressions import DERIVED_ATTRIBUTES
 from scnc.compiler.check.pieces import into_pile, landing
 from scnc.compiler.check.scope import Scope, spaces_listed
 from scnc.compiler.check.steps import step_lacked

@@ -2,9 +2,9 @@
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.assignments import assign
+from scnc.compiler.check.attributes import attribute, no_attribute
 from scnc.compiler.check.blocks import Block, appended, check_statement, fail, log, message
 from scnc.compiler.check.conditions import of_family
-from scnc.compiler.check.expressions import attribute, no_attribute
 from scnc.compiler.check.hands import into_another_hand
 from scnc.compiler.check.names import check_piece_name
 from scnc.compiler.check.scope import Scope, quoted, symbol_named

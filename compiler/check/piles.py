@@ -2,8 +2,8 @@
 
 from scnc.compiler import ir, types
 from scnc.compiler.check.actions import new_clause
+from scnc.compiler.check.attributes import DERIVED_ATTRIBUTES
 from scnc.compiler.check.blocks import Block, appended, log, message
-from scnc.compiler.check.expressions import DERIVED_ATTRIBUTES
 from scnc.compiler.check.remaking import made_anew, unmaking
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.model import Bag, Body, Deck, Effect, Event, Family, Label, Member, Model, Module, Pile, Typed

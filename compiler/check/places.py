@@ -1,10 +1,10 @@
 """Tables of places: their values, and who holds each."""
 
 from scnc.compiler import ir
+from scnc.compiler.check.attributes import SPACE_ATTRIBUTES
 from scnc.compiler.check.blocks import log, message
 from scnc.compiler.check.constants import cell_expression, check_width, constant, required
 from scnc.compiler.check.deployment import printed_area
-from scnc.compiler.check.expressions import SPACE_ATTRIBUTES
 from scnc.compiler.check.scope import Scope, spaces_listed
 from scnc.compiler.check.triggers import listen
 from scnc.compiler.model import Body, Family, Model, Module, PlaceColumn, Places, Typed, Value

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from scnc.compiler import ir
+from scnc.compiler.check.attributes import DERIVED_ATTRIBUTES
 from scnc.compiler.check.blocks import Block, appended, check_statement, fail, log, message
 from scnc.compiler.check.conditions import of_family
-from scnc.compiler.check.expressions import DERIVED_ATTRIBUTES
 from scnc.compiler.check.scope import Scope, quoted
 from scnc.compiler.model import Body, Family, HeldFire, Member, Model, Typed
 from scnc.compiler.types import FLAG, NUMBER, PIECE, counted, list_of, piece_of

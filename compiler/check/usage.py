@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 from scnc.compiler import ir, types
 from scnc.compiler.check import tallies
+from scnc.compiler.check.attributes import DERIVED_ATTRIBUTES
 from scnc.compiler.check.duties import check_duties, settle_duty
-from scnc.compiler.check.expressions import DERIVED_ATTRIBUTES
 from scnc.compiler.check.lasting import check_lasting
 from scnc.compiler.check.quotas import check_quotas, refuse_limits_on_questions, settle_quota, spent
 from scnc.compiler.check.scope import Scope, check_expression, quoted

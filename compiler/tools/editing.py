@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import attrs
 
 from scnc.compiler import ir, types
-from scnc.compiler.check.expressions import DERIVED_ATTRIBUTES, SPACE_ATTRIBUTES, attribute
+from scnc.compiler.check.attributes import DERIVED_ATTRIBUTES, SPACE_ATTRIBUTES, attribute
 from scnc.compiler.check.labels import WAIVABLE
 from scnc.compiler.check.names import PIECE_FIELDS
 from scnc.compiler.check.scope import Scope

@@ -37,8 +37,15 @@ class Titles:
         def called(word: re.Match[str]) -> str:
             return shown.get(word[0]) or self.of_name(word[0])
 
-        # Titles have spaces of their own, so commas part the members of a set.
+        def parted(pair: re.Match[str]) -> str:
+            is_titled = all(
+                word in shown or word in self._by_stem or self.of_name(word) != word for word in pair.groups()
+            )
+            return f"{pair[1]}, " if is_titled else pair[0]
+
+        # Titles have spaces of their own, so commas part the members of a set, and two titles in a row.
         rest = re.sub(r"\[[^\]]*\]", lambda members: members[0].replace(" ", ", "), rest)
+        rest = re.sub(r"([^\s,\[\]]+) (?=([^\s,\[\]]+))", parted, rest)
         return verb + space + re.sub(r"[^\s,\[\]]+", called, rest)
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from scnc.compiler.check.expressions import DERIVED_ATTRIBUTES
+from scnc.compiler.check.attributes import DERIVED_ATTRIBUTES
 from scnc.dsl.source import Source
 from scnc.dsl.tokens import tokenize
 from scnc.frontends.authoring.lsp import glossary, renaming
