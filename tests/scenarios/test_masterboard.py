@@ -248,6 +248,24 @@ def test_greedy_bots_capture_relics_and_finish_a_game():
     assert any("finding" in event.text for event in game.events(None))
 
 
+def test_a_player_is_warned_while_done_would_slay_creatures_that_have_not_entered():
+    game = Game(shipped("relics"), seed=1)
+    bot = make_bot("greedy", 1)
+    warned = Counter()
+    while warned[False] < 5:
+        player = game.to_act[0]
+        if "move" in game.choices(player):
+            stopped = game.clone()
+            stopped.apply(player, "done")
+            waiting = [one for one in game.view(player)["pieces"] if one["space"] in ("AttackingSide", "DefendingSide")]
+            doomed = [one["name"] for one in waiting if one["controller"] == player]
+            assert ("if you say done now they are slain" in game.decision(player).prompt) == bool(doomed)
+            assert all(any(f"{name} is slain" in event.text for event in stopped.events(None)) for name in doomed)
+            warned[bool(doomed)] += 1
+        game.apply(player, bot.choose(game, player))
+    assert warned[True] >= 5
+
+
 # Secrets
 
 PROBES = (
