@@ -65,7 +65,7 @@ def test_advised_players_pursue_their_goals():
         while not game.over:
             game.apply(game.to_act[0], bot.choose(game, game.to_act[0]))
         taken = {(seat, str(action)) for seat, action in game.history}
-        assert {("Ayabe", "default_army"), ("Tiro", "defy Saburo"), ("Saburo", "protect")} <= taken
+        assert {("Tiro", "default_army"), ("Tiro", "defy Saburo"), ("Saburo", "protect")} <= taken
         assert any(event.text.startswith("A battle is fought") for event in game.events(None))
         winners.update(game.outcome.winners)
     assert len(winners) >= 3
@@ -133,6 +133,16 @@ def test_an_army_over_budget_is_refused():
         assert_refused(game, "Tiro", action, "over budget")
     assert_refused(game, "Tiro", "buy Bows -1", "at least one")
     assert game.choices("Tiro", "buy Bows") == ("1", "2")
+
+
+def test_prompts_give_the_prices_the_odds_and_the_stake():
+    buying = Game(shipped("ran"), seed=0).decision("Tiro").prompt
+    assert "15 as a MountedGeneral or 11 as a FootGeneral" in buying
+    assert "Blades 7, FastBlades 5, Shot 6, Bows 3, Lancers 11" in buying
+    for scapegoat, stake in ((False, "your Lord must"), (True, "your SubGeneral must")):
+        plotting = mustered(scapegoat=scapegoat).decision("Tiro").prompt
+        assert "succeeds on 1 to 3" in plotting
+        assert stake in plotting
 
 
 def test_an_order_for_someone_elses_troops_is_refused():

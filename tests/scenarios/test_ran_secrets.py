@@ -8,7 +8,7 @@ import pytest
 
 from scnc.playtest.bots import random_action
 from support import answer, slow_except
-from support.ran_play import decline, mustered, walk
+from support.ran_play import decline, decline_until, mustered, walk
 
 PROBES = ("protect", "bribe KeepTwo", "march Ogura Moor", "march Kurogane Ford", "ride Tango CastleThree", "done")
 QUESTIONS = ("was_bribed(KeepTwo)", "was_bribed(Kurogane)", "siege_bonus(KeepOne)", "plotting[Tiro]", "doomed")
@@ -134,6 +134,26 @@ def test_a_player_whose_only_leader_is_plotting_is_not_given_away_by_having_no_o
         plot(twin, "Tiro", own_plot, dict.fromkeys(game.players, "pass"), 1)
         while "march" not in twin.choices("Jiro"):
             twin.apply(twin.to_act[0], decline(twin, twin.to_act[0]))
+    assert_alike(twins, "Tiro")
+
+
+def test_a_siege_that_fails_does_not_give_away_a_bribe():
+    game = mustered(dice="host")
+    decline_until(game, "march")
+    game.apply("Tiro", "march LordTiro Moor")
+    decline_until(game, "bribe")
+    twins = (game.clone(), game.clone())
+    for twin, own_plot in zip(twins, ("pass", "bribe KeepTwo"), strict=True):
+        plot(twin, "Tiro", own_plot, dict.fromkeys(twin.players, "pass"), 1)
+        twin.apply("Tiro", "defy Jiro")
+        decline_until(twin, "march")
+        twin.apply("Tiro", "march LordTiro CastleTwo")
+        decline_until(twin, "roll")
+    prompts = {twin.decision("chance").prompt for twin in twins}
+    assert len(prompts) == 1
+    assert "the siege of CastleTwo" in prompts.pop()
+    for twin in twins:
+        twin.apply("chance", "roll 3")
     assert_alike(twins, "Tiro")
 
 
