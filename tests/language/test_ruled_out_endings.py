@@ -85,10 +85,10 @@ def test_its_mistakes_are_still_found():
 def test_the_tools_say_nothing_of_it(tmp_path):
     path, book = tmp_path / "game.scn", tmp_path / "book.html"
     lines = ['scenario "A day"', "use victory with turns = 1, ties_go_to = Blue", "players Red, Blue"]
-    lines += ["board Map hex flat { fill Open 2 by 2 }", 'waive "is a decisive victory" if turn == 1']
+    lines += ["board Map hex flat { fill Open 2 by 2 }", 'waive "a decisive victory" if turn == 1']
     path.write_text(source("\n".join(lines)), "utf-8")
     explored = scnc("explore", path)
     assert scnc("rulebook", path, "-o", book).exit_code == explored.exit_code == 0
-    assert "OnPoints" in explored.output and "the scores decide" in book.read_text("utf-8")
+    assert "OnPoints" in explored.output and "is given the tie" in book.read_text("utf-8")
     for words in ("SuddenDeath", "Decisive", "Marginal", "Tied", "is ahead with a score", "marginal victory"):
         assert words not in explored.output + book.read_text("utf-8")
