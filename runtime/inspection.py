@@ -17,6 +17,12 @@ def peek(game: Game, value: str) -> Any:
     return state.rules.notation.plain(state.pieces, entry.type, game._guarded(function, state))
 
 
+def steps_to_peek(game: Game, value: str) -> int:
+    """The work that a value takes, in the steps that `Limits` counts."""
+    peek(game, value)
+    return game._state.rules.rates.steps - game._state.fuel
+
+
 def variable(game: Game, index: int) -> Value:
     """The variable without keys that has this place in the Program, as the rules see it."""
     return game._state.value_of(index)

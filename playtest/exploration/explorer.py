@@ -139,6 +139,7 @@ def _search(findings: Findings, seed: int, progress: Callable[[], None]) -> None
     findings.exhausted = seen_all and not findings.has_shuffles
     if findings.exhausted or (seen_all and not findings.wanted()):
         return
+    findings.drop_costly_distances(start.game)
     chance = random.Random(seed)
     sweeps = 0
     for number in itertools.count():

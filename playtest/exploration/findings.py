@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 
 import attrs
 
@@ -10,11 +11,12 @@ from scnc.compiler.tools.model import Ending, Model, Trigger
 from scnc.dsl import syntax
 from scnc.playtest.replaying import place_of
 from scnc.runtime import Game, RuleError
-from scnc.runtime.inspection import peek
+from scnc.runtime.inspection import peek, steps_to_peek
 from scnc.runtime.stored.tables import is_internal
 
 FAR = 10**15
 _MOST_DEAD_ENDS = 20
+_MOST_STEPS_FOR_A_DISTANCE = 50_000  # Steering works one out for every action that it tries.
 
 
 class OutOfTime(Exception):
@@ -37,6 +39,7 @@ class Goal:
     symbol: Ending | Trigger
     index: int | None
     impossible: bool = False
+    is_steered_for: bool = True
     found: Line | None = None
 
     def is_met(self, game: Game) -> bool:
@@ -99,9 +102,19 @@ class Findings:
             return None
         return self._noted(Line(game, line.length + 1))
 
+    def drop_costly_distances(self, game: Game) -> None:
+        """Where every unit could score off every other, whole games take less time than a few steered moves."""
+        for goal in self.goals:
+            with suppress(RuleError):
+                name = distance_name(goal.number)
+                peek(game, name)  # The first time also pays for searches of the map that are then remembered.
+                goal.is_steered_for = steps_to_peek(game, name) <= _MOST_STEPS_FOR_A_DISTANCE
+
     def distance(self, game: Game, goal: Goal) -> int:
         if goal.is_met(game):
             return -1
+        if not goal.is_steered_for:
+            return FAR if game.over else 0
         try:
             return FAR if game.over else int(peek(game, distance_name(goal.number)))
         except RuleError:

@@ -73,7 +73,8 @@ class Attempt:
         self.chance = chance
         self.patience = 100 + 30 * number
         self.most_steps = 600 + 300 * number
-        self.steered = number % 4 != 3  # Every fourth just plays, in case the distance misleads.
+        # Every fourth just plays, in case the distance misleads.
+        self.steered = goal.is_steered_for and number % 4 != 3
         self.greedy = GreedyBot(chance.getrandbits(53))
         self.roller = ""  # Who acted last, and so whose luck the next roll has.
         self.steps_since_gain = 0
@@ -86,7 +87,7 @@ class Attempt:
     def _recast(self, plain: bool) -> None:
         """Draw each seat's manner and luck afresh."""
         if plain:
-            manners: tuple[_Manner, ...] = (_Manner.IDLE,)
+            manners: tuple[_Manner, ...] = (_Manner.IDLE if self.steered else _Manner.GREEDY,)
         elif self.steered:
             manners = _MANNERS
         else:

@@ -1,9 +1,13 @@
 import json
+import random
 
 import pytest
 
+from scnc.compiler.pipeline import build
+from scnc.playtest.exploration.findings import Findings
+from scnc.playtest.exploration.steering import Attempt
 from scnc.runtime import Game, RuleError
-from support import scnc, shipped, source
+from support import ROOT, scnc, shipped, source
 from support.playtest_games import FAULTY, VAULT, WELL
 
 
@@ -111,3 +115,14 @@ def test_two_towers_has_both_its_endings(tmp_path):
 def test_a_wrong_option_is_wrong_usage():
     result = scnc("explore", "two_towers.scn", "--set", "speed=2")
     assert result.exit_code == 2 and "no option called" in result.output
+
+
+def test_a_goal_whose_distance_is_slow_to_work_out_is_played_for_without_steering():
+    model = build(ROOT / "scenarios" / "hedgerows.scn", analyse=False).model
+    findings = Findings(model, {}, seconds=300)
+    start = findings.start(1)
+    findings.drop_costly_distances(start.game)
+    goals = {goal.symbol.name: goal for goal in findings.goals}
+    assert goals["OnPoints"].is_steered_for and not goals["SuddenDeath"].is_steered_for
+    Attempt(findings, goals["SuddenDeath"], random.Random(1), 0).run(start)
+    assert goals["SuddenDeath"].found or goals["OnPoints"].found
