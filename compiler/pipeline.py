@@ -100,7 +100,7 @@ def build(
     if runnable and not model.has_errors:
         with model.reporting():
             program = Program(lower(model, optimise), limits)
-    campaign = _campaign(model, loader, file) if runnable else None
+    campaign = _campaign(model, program, loader, file) if runnable else None
     model.diagnostics = [blame_the_scenario(model, problem) for problem in model.diagnostics]
     if analyse and program is not None and campaign is None and not model.has_errors:
         # Imported here, so that a file with a plain mistake is reported without the wait.
@@ -129,7 +129,7 @@ def check_by_file(path: Path, paths: Sequence[PathLike] = ()) -> dict[Path, Comp
     return by_file
 
 
-def _campaign(model: Model, loader: Loader, file: Path | None) -> "Campaign | None":
+def _campaign(model: Model, program: Program | None, loader: Loader, file: Path | None) -> "Campaign | None":
     parts = (syntax.Chapter, syntax.Carried, syntax.Advantage)
     if not any(module.is_headed("campaign") or module.declarations(*parts) for module in model.modules):
         return None
@@ -151,7 +151,8 @@ def _campaign(model: Model, loader: Loader, file: Path | None) -> "Campaign | No
             raise Abandoned
         return path, scenario.model, scenario.program
 
-    return read_campaign(model, open_scenario)
+    model.diagnostics += (problem for problem in model.warnings if problem.code == "unfilled-figure")
+    return read_campaign(model, open_scenario, program.fill if program else str)
 
 
 def _in_order(model: Model) -> tuple[Diagnostic, ...]:

@@ -23,7 +23,7 @@ D = TypeVar("D", bound=_Declaration)
 _FORMS = "Write `Ford is done`, `Ford.ending == Raided`, `points[Red] >= 3` or `max(points) >= 3`, joined by and, or."
 
 
-def read_campaign(model: Model, open_scenario: Opener) -> plan.Campaign | None:
+def read_campaign(model: Model, open_scenario: Opener, fill: Callable[[str], str]) -> plan.Campaign | None:
     """The campaign, if the main file is one and has no errors. Mistakes go to the model's diagnostics."""
     for module in model.modules:
         if model.is_campaign and module is model.main:
@@ -36,14 +36,15 @@ def read_campaign(model: Model, open_scenario: Opener) -> plan.Campaign | None:
             )
     if not model.is_campaign:
         return None
-    campaign = _Reader(model, open_scenario).read()
+    campaign = _Reader(model, open_scenario, fill).read()
     if not model.has_errors:
         check_paths(campaign, model)
     return None if model.has_errors else campaign
 
 
 class _Reader:
-    def __init__(self, model: Model, open_scenario: Opener) -> None:
+    def __init__(self, model: Model, open_scenario: Opener, fill: Callable[[str], str]) -> None:
+        self.fill = fill  # Puts the figures into a label.
         self.model, self.open_scenario, self.scope = model, open_scenario, Scope(model, model.main)
         self.campaign = plan.Campaign(model.title, tuple(player.name for player in model.players))
         self.scenarios: dict[str, Model] = {}
@@ -97,7 +98,7 @@ class _Reader:
             default = choices[number] if choices else number
         name = node.name.text
         self.campaign.carried[name] = plan.Carried(
-            name, node.label.words.text, node.name.span, str(kind), choices, default
+            name, self.fill(node.label.words.text), node.name.span, str(kind), choices, default
         )
 
     def chapter(self, node: syntax.Chapter) -> None:
@@ -107,7 +108,7 @@ class _Reader:
             help = f"It needs the campaign's players and a `play` block. It has {', '.join(program.players) or 'none'}."
             raise Mistake("wrong-sort", message, node.scenario.span, help)
         name = node.name.text
-        label = label_of(node.label).text or program.title
+        label = self.fill(label_of(node.label).text) or program.title
         self.scenarios[name] = scenario
         verdicts, awards = verdicts_of(scenario), awards_in_play(scenario)
         gives_points = awards or any(verdict.points != 0 for verdict in verdicts.values())
@@ -133,14 +134,16 @@ class _Reader:
             )
             raise Mistake("wrong-type", message, node.option.span, related=[Related("declared here", option.span)])
         name, cost = node.name.text, whole_number(node.cost)
-        self.campaign.advantages[name] = plan.Advantage(name, node.label.words.text, cost, chapter, option.name)
+        self.campaign.advantages[name] = plan.Advantage(
+            name, self.fill(node.label.words.text), cost, chapter, option.name
+        )
 
     def line(self, chapter: plan.Chapter, node: syntax.Node) -> None:
         scenario = self.scenarios[chapter.name]
         if isinstance(node, syntax.MostPoints):
             chapter.most_points = whole_number(node.points)
         elif isinstance(node, syntax.Prerequisite):
-            chapter.prerequisites.append((node.label.words.text, self.condition(node.condition)))
+            chapter.prerequisites.append((self.fill(node.label.words.text), self.condition(node.condition)))
         elif isinstance(node, syntax.ChapterOption):
             option = self.stored(chapter.name, node.name, "option")
             if option.name in chapter.options or any(

@@ -42,12 +42,13 @@ class Exploration:
 
     def report(self, folder: Path | None = None) -> Json:
         """With a folder, each game is saved there."""
-        described = self.program.describe()["triggers"]
+        described = self.program.describe(self.findings.options)["triggers"]
         endings: list[Json] = []
         triggers: list[Json] = []
         for goal in self.findings.goals:
             if goal.index is None:
-                about = {"name": goal.symbol.name, "label": goal.symbol.label.text}
+                label = self.program.fill(goal.symbol.label.text, self.findings.options)
+                about = {"name": goal.symbol.name, "label": label}
                 endings.append(about | self._result(goal, folder, goal.symbol.name))
             else:
                 about = {key: value for key, value in described[goal.index].items() if key != "ending"}

@@ -67,7 +67,7 @@ class Tally:
 
     def report(self) -> Json:
         match, counts, games = self.match, self.counts, self.games
-        about, players = match.program.describe(), match.program.players
+        about, players = match.program.describe(match.options), match.program.players
         endings = [ending["name"] for ending in about["endings"]]
         actions = {action["name"]: counts["actions"][action["name"]] for action in about["actions"]}
         triggers = [
