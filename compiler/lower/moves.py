@@ -18,7 +18,9 @@ _PIECES, _SPACES = list_of(PIECE), list_of(SPACE)
 _MOVED = message(
     "move", "{piece} moves from {origin} to {space}", piece=PIECE, origin=SPACE, space=SPACE, route=_SPACES
 )
-_MOVED_TOGETHER = message("move_stack", "{pieces} move to {space}", pieces=_PIECES, space=SPACE, route=_SPACES)
+_MOVED_TOGETHER = message(
+    "move_stack", "{pieces} move to {space}", pieces=_PIECES, origin=SPACE, space=SPACE, route=_SPACES
+)
 _STOPPED = message("halt", "{piece} gets no further than {space}", piece=PIECE, space=SPACE)
 _GONE = "{piece} has been removed from the game, and cannot come back"
 
@@ -120,10 +122,11 @@ class MoveLowering:
         piece, starts, number = ir.local_values(map(procedure.new_slot, (PIECE, _SPACES, NUMBER)))
         here, goal = ir.space_of(piece), ir.Last(route)
         alone = log(_MOVED, ir.Witnesses(piece), piece, here, goal, route)
+        together = log(_MOVED_TOGETHER, ir.NONE, stack, ir.Item(starts, ir.Number(1)), goal, route)
         setting_out = (
             *ir.when(ir.Not(ir.Some(route)), [ir.Leave()]),
             ir.Let(starts.slot, ir.Collect(piece.slot, stack, ir.YES, here)),
-            *told_together(piece, stack, alone, log(_MOVED_TOGETHER, ir.NONE, stack, goal, route)),
+            *told_together(piece, stack, alone, together),
             ir.For(piece.slot, stack, noting(self.model, CAME_FROM, piece, here)),
         )
         start = ir.Item(starts, number)
