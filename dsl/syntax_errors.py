@@ -178,6 +178,8 @@ def _what_was_found(span: Span, token: Token, wanted: list[str]) -> str:
 def _general_help(line: Sequence[Token], token: Token, words: set[str], wanted: list[str]) -> str | None:
     """For a slip that is none of the known ones."""
     opener = "if" if line[0].text == "}" and "else" in words else line[0].text
+    if token.text == "if" and "a value" in wanted:
+        return "Here, put `if ... then ... else ...` between brackets."
     if opener in _FORMS:
         return f"For example: {_FORMS[opener]}"
     if token.kind == NEWLINE:

@@ -16,10 +16,15 @@ from scnc.playtest.campaigns.testing import run_campaign_test
 from scnc.playtest.rolling import face_of
 from scnc.runtime import Decision, Game, IllegalAction, Program, RuleError
 from scnc.runtime.engine import dice
+from scnc.runtime.errors import FaultCode
 from scnc.runtime.inspection import peek
 from scnc.runtime.records import folded, spoken, words_of
 
 _MOST_ROLLS = 20_000
+_SKIPPED_PAST = (
+    "The `skip to` may never have come to its phase. Triggers do not run while it skips, so for a phase that a trigger"
+    " runs, write `run` in its place."
+)
 
 
 @attrs.frozen
@@ -76,12 +81,13 @@ class _Run:
             try:
                 self.step(step)
             except IllegalAction as refusal:
-                help = self.situation()
+                help: str | None = self.situation()
                 if self._declines_out_of_turn(step):
-                    help += " A player with nothing left to do is skipped, so leave this line out."
+                    help = f"{help} A player with nothing left to do is skipped, so leave this line out."
                 raise self.fail(f"This was refused: {refusal}", help) from None
             except RuleError as error:
-                raise self.fail(f"A rule failed: {error}") from None
+                help = _SKIPPED_PAST if error.code == FaultCode.NO_ENDING and self.test.skips else None
+                raise self.fail(f"A rule failed: {error}", help) from None
             except ValueError as error:
                 raise self.fail(str(error)) from None
         if self.faces:

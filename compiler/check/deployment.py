@@ -8,12 +8,12 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, unknown
 from scnc.dsl.reading import whole_number
 
-_FORMS = "Write a space or an area, `anywhere in` an area, `turn 4`, `reduced`, `reserve` or a bag."
+_FORMS = "Write a space or an area, `anywhere in` an area, `turn 4`, `reduced`, `revealed`, `reserve` or a bag."
 
 
 def read_start(scope: Scope, unit: Deployment, cell: tuple[syntax.Expr, ...]) -> None:
     unit.spaces, unit.is_chosen, unit.is_reduced, unit.due, unit.bag = [], False, False, 0, None
-    unit.span = cell[0].span
+    unit.span, unit.is_revealed = cell[0].span, False
     for entry in cell:
         named = symbol_named(scope, entry)
         match entry:
@@ -26,6 +26,8 @@ def read_start(scope: Scope, unit: Deployment, cell: tuple[syntax.Expr, ...]) ->
                 unit.spaces += printed_area(scope, entry.area)
             case syntax.Name(text="reduced") if named is None:
                 unit.is_reduced = True
+            case syntax.Name(text="revealed") if named is None:
+                unit.is_revealed = True
             case syntax.Name(text="reserve") if named is None:
                 pass
             case syntax.Name() if isinstance(named, Bag):

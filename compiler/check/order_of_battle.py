@@ -112,10 +112,13 @@ def _making(model: Model, family: Family, units: list[Deployment]) -> Body:
     return Body(tuple(code), scope.slots, units[0].span)
 
 
-def _first_values(family: Family, unit: Deployment) -> list[tuple[Attribute, ir.Expr]]:
+def _first_values(family: Family, unit: Deployment) -> list[tuple[Attribute | ir.PieceField, ir.Expr]]:
+    values: list[tuple[Attribute | ir.PieceField, ir.Expr]] = [*unit.settings]
     if unit.is_reduced and family.steps_lost is not None:
-        return [*unit.settings, (family.steps_lost, ir.Number(1))]
-    return unit.settings
+        values.append((family.steps_lost, ir.Number(1)))
+    if unit.is_revealed and family.secret:
+        values.append((ir.PieceField.HIDDEN, ir.NO))
+    return values
 
 
 def _piece(scope: Scope, unit: Deployment) -> Typed:

@@ -51,8 +51,9 @@ def _reveal_pieces(scope: Scope, node: syntax.Expr, audience: ir.Expr) -> ir.Cod
     if scope.model.box.deck_of(scope.slots[piece.slot].family):  # A card that is shown stays where it is.
         seats = ir.members(scope.model.enums["Player"].members) if audience == ir.NONE else audience
         shown = (ir.Reveal(ir.PieceField.HIDDEN, piece, seats),)
+    # It is told first, so that those who did not know the piece read which one it was.
     told = log(_REVEALED, audience, piece, ir.kind_of(piece))
     for bag in scope.model.box.piles:
         if isinstance(bag, Bag) and bag.was_seen and scope.slots[piece.slot].family in (None, bag.family):
             shown += ir.when(ir.In(piece, ir.Var(bag.contents)), (ir.Set(bag.was_seen, ir.YES),))
-    return (ir.For(piece.slot, pieces, ir.when(ir.Field(ir.PieceField.HIDDEN, piece), (*shown, told))),)
+    return (ir.For(piece.slot, pieces, ir.when(ir.Field(ir.PieceField.HIDDEN, piece), (told, *shown))),)

@@ -193,6 +193,11 @@ def _skip(node: syntax.Skip, block: Block) -> ir.Code:
     scope, switches = block.scope, block.scope.model.test_switches
     if block.named_pieces is None or switches is None:
         raise Mistake("misplaced", "`skip to` belongs in a test's `given`", node.span)
+    if isinstance(routine := scope.find(node.phase), Routine) and routine.member is None:
+        help = f"Name a phase inside it, or write `run {routine.name}`."
+        raise Mistake(
+            "wrong-sort", f"{routine.name} is a {routine.role}, and only a phase can be skipped to", node.span, help
+        )
     phase = scope.expect(node.phase, types.PHASE)
     player = scope.expect(node.player, PLAYER) if node.player else ir.NONE
     return (ir.Set(switches.skip_phase, phase), ir.Set(switches.skip_player, player))

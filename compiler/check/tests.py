@@ -25,6 +25,7 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
 from scnc.dsl.reading import sides_of
 from scnc.dsl.source import Span
+from scnc.runtime.records import words_of
 
 TEST_OPTION = "test#"
 
@@ -77,14 +78,25 @@ def _test(model: Model, module: Module, test: Test, node: syntax.Test) -> None:
                 test.given = Block(scope, directs=True, named_pieces=named).body(step.body, step.span)
                 names = {name: typed for name, typed in scope.names.items() if typed is BROKEN}
                 names |= {name: Typed(variable.type, ir.Var(variable)) for name, variable in named.items()}
+                test.skips = any(isinstance(one, syntax.Skip) for one in syntax.walk(step))
                 hidden = (one.name for one in syntax.walk(step) if isinstance(one, syntax.Place) and one.hidden)
                 for name in (name.text for name in hidden if name and name.text in named):
                     test.pieces[name] = _value(scope, step, names[name])
             else:
                 test.steps.append(TestStep(step, _step(scope, step)))
+                _name_hidden_units(scope, test, step)
     checks = (syntax.Expect, syntax.ExpectNames, syntax.ExpectHeard, syntax.Refuse, syntax.Do)
     if not any(isinstance(step, checks) for step in node.steps):
         raise Mistake("incomplete", "This test checks nothing", test.span, "Add `expect`, `do` or `refuse`.")
+
+
+def _name_hidden_units(scope: Scope, test: Test, step: syntax.Node) -> None:
+    """A test can name a face-down unit in any player's action, though that player could only point at it."""
+    words = words_of(step.action) if isinstance(step, syntax.Do | syntax.Refuse) else []
+    for kind in scope.model.box.order_of_battle:
+        is_also_a_place = scope.module.visible.get(kind.name) is not kind
+        if kind.name in words and kind.piece is None and not is_also_a_place:
+            test.pieces[kind.name] = _value(scope, step, scope.as_piece(Typed(kind.type, ir.Named(kind))))
 
 
 def _comes_too_late(step: syntax.Node, test: Test) -> bool:

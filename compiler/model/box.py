@@ -93,6 +93,7 @@ class Deployment:
     spaces: list[int] = attrs.Factory(list)
     is_chosen: bool = False  # Whether its player picks among the spaces.
     is_reduced: bool = False
+    is_revealed: bool = False  # Whether one of a secret family starts face up.
     due: int = 0
     bag: Bag | None = None
     settings: list[tuple[Attribute, Expr]] = attrs.Factory(list)

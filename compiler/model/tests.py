@@ -24,6 +24,7 @@ class Test:
     span: Span
     given: Body | None = None
     steps: list[TestStep] = attrs.Factory(list)
+    skips: bool = False  # Whether its `given` has a `skip to`.
     pieces: dict[str, str] = attrs.Factory(dict)  # For each `as` name of a hidden piece, the Value that gives it.
 
 

@@ -6,6 +6,7 @@ import sys
 import attrs
 
 from scnc.compiler.tools.building import build
+from scnc.compiler.tools.model import Module, Symbol
 from scnc.dsl import syntax
 from scnc.dsl.formatter import on_one_line
 from scnc.scenarios import RULE_SETS
@@ -45,6 +46,7 @@ test "West moves first" { expect waiting for West }
 ```
 
 A rule set brings the others that it needs, and `scnc check` says so if two don't go together or one lacks something.
+To add a phase, replace a step of [`turns`](#turns), as in `replace RallyStep "Ships refuel" { run Refuelling }`.
 Any labelled rule in them can be [waived](language/settings.md), and any public value
 [amended](language.md#amendments). The whole games to copy from are `winter_road.scn`, `border_lords.scn` and
 `hedgerows.scn`.
@@ -61,7 +63,7 @@ class Setting:
 
 @attrs.frozen
 class Shelved:
-    """`charts` are the tables, decks and the like that a scenario can `extend`."""
+    """`charts` has the tables that it makes or adds to, as they are written. `public` has each name with its label."""
 
     name: str
     title: str
@@ -70,7 +72,7 @@ class Shelved:
     settings: tuple[Setting, ...]
     attributes: tuple[tuple[str, str], ...]
     charts: tuple[str, ...]
-    public: tuple[str, ...]
+    public: tuple[tuple[str, str], ...]
 
     @property
     def use_line(self) -> str:
@@ -98,8 +100,7 @@ def _read(name: str) -> Shelved | None:
     )
     families = (one for one in module.declarations(syntax.Family, syntax.Extend) if one.name.text == "Unit")
     columns = (line for family in families for line in family.members if isinstance(line, syntax.Column))
-    public = tuple(name.text for line in module.declarations(syntax.Public) for name in line.names)
-    extensible = module.declarations(syntax.Table, syntax.Deck, syntax.Places)
+    shared = (symbol for key, symbol in module.own.items() if key in (module.public or ()) and symbol.module is module)
     notes = (note.label.words.text for note in module.declarations(syntax.Note) if note.role == "note")
     return Shelved(
         name=name,
@@ -108,9 +109,27 @@ def _read(name: str) -> Shelved | None:
         uses=tuple(use.what.text for use in module.declarations(syntax.Use)),
         settings=tuple(settings),
         attributes=tuple((one.name.text, one.label.words.text if one.label else "") for one in columns),
-        charts=tuple(node.name.text for node in extensible if node.name.text in public),
-        public=public,
+        charts=tuple(node.span.text for node in module.parsed.declarations if _is_a_chart(node, module)),
+        public=tuple((_heading_of(symbol), program.fill(symbol.label.text)) for symbol in shared),
     )
+
+
+def _is_a_chart(node: syntax.Node, module: Module) -> bool:
+    """Something that a scenario can `extend`, or that shows what it will find there."""
+    if isinstance(node, syntax.Table | syntax.Deck | syntax.Places | syntax.Enum | syntax.Die):
+        return node.name.text in (module.public or ())
+    return isinstance(node, syntax.Extend) and any(isinstance(member, syntax.Row) for member in node.members)
+
+
+def _heading_of(symbol: Symbol) -> str:
+    node = symbol.node
+    if isinstance(node, syntax.Action):
+        return f"action {symbol.name}({', '.join(parameter.name.text for parameter in node.parameters)})"
+    if not isinstance(node, syntax.Value | syntax.Table | syntax.Routine | syntax.Event | syntax.Movement):
+        return f"{symbol.noun.split()[0]} {symbol.name}"
+    parameters = ", ".join(parameter.span.text for parameter in node.parameters)
+    heading = f"{symbol.noun} {symbol.name}({parameters})" if parameters else f"{symbol.noun} {symbol.name}"
+    return f"{heading}: {node.type.span.text}" if isinstance(node, syntax.Value | syntax.Table) else heading
 
 
 def _allowed(node: syntax.Option, members: dict[str, list[str]]) -> str:
@@ -127,10 +146,6 @@ def manual_page() -> str:
     return "\n\n".join([_INTRODUCTION.rstrip(), "\n".join(contents), *map(_section, shelf()), origin]) + "\n"
 
 
-def _in_code(names: tuple[str, ...]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
-
-
 def _section(rules: Shelved) -> str:
     parts = [f"## {rules.name}", *rules.notes, f"```text\n{rules.use_line}\n```"]
     if rules.settings:
@@ -141,10 +156,16 @@ def _section(rules: Shelved) -> str:
         "Columns of `Unit`": "; ".join(
             f"`{name}` ({label})" if label else f"`{name}`" for name, label in rules.attributes
         ),
-        "To `extend`": _in_code(rules.charts),
-        "Public": _in_code(rules.public),
     }
     parts.append("\n".join(f"- {heading}: {text}" for heading, text in facts.items() if text))
+    if rules.charts:
+        parts += (
+            "A scenario can `extend` these. Its own rows come first.",
+            "```text\n" + "\n\n".join(rules.charts) + "\n```",
+        )
+    if rules.public:
+        rows = (f"| `{heading}` | {label} |" for heading, label in rules.public)
+        parts.append("\n".join(["| Public | Its label |", "|---|---|", *rows]))
     return "\n\n".join(filter(None, parts))
 
 

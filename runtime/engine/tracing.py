@@ -81,6 +81,12 @@ class Trace:
             raise Concealed
         return fields[field]
 
+    @trusts_rules
+    def family(self, piece: int) -> int:
+        if not secrecy.sees_piece(self.state, self.seat, piece):
+            raise Concealed
+        return self.state.rules.family_of[self.state.pieces[piece][KIND]]
+
     def row(self, piece: MaybePiece) -> Values | None:
         """All of a piece at once, which only a seat that knows each of its fields may have."""
         if piece is None:

@@ -12,6 +12,7 @@ from scnc.runtime.engine.codegen.templates import Statements, uses
 from scnc.runtime.limits import LARGEST_NUMBER
 from scnc.runtime.stored.code import Expression, Operation
 from scnc.runtime.stored.instructions import INSTRUCTIONS, Operand, Secret, Usage
+from scnc.runtime.stored.values import KIND
 
 _CALL_WORK = 15
 _IN_BOUNDS = f"_total if abs(_total := _sum) <= {LARGEST_NUMBER} else bounded(_total)"
@@ -100,6 +101,8 @@ class Expressions(Emitter):
         if row.calls:
             self.work += _CALL_WORK
             self.makes_calls = True
+        if self.tracing and (piece := _whose_family(node)) is not None:
+            return self.fill_expression("s.trace.family(_piece)", piece=self.value(piece, out))
         if row.python is not None:
             template = row.traced if self.tracing and row.traced else row.python
             return self.fill_expression(template, **self.operands(node, template, out))
@@ -349,3 +352,12 @@ def _as_instruction(node: Expression, name: str) -> Operation | None:
     while isinstance(node, Operation) and node.instruction.name == Form.AT.value:
         node = node.value("inner")
     return node if isinstance(node, Operation) and node.instruction.name == name else None
+
+
+def _whose_family(node: Operation) -> Expression | None:
+    """The piece, if this asks only for its family, which anyone can see even when its kind is hidden."""
+    kind = node.value("kind") if node.instruction is INSTRUCTIONS["family"] else None
+    is_of_a_piece = isinstance(kind, Operation) and kind.instruction is INSTRUCTIONS["field"]
+    return (
+        kind.value("piece") if isinstance(kind, Operation) and is_of_a_piece and kind.index("field") == KIND else None
+    )
