@@ -137,7 +137,7 @@ def test_shipped_scenarios_fit_in_eighty_columns_and_show_every_piece(path):
     everything = maps + shown(game, *rest, f"zoom {placed['name']}", f"look {placed['name']} {placed['space']}")
     assert [line for line in everything.split("\n") if display_width(line) > 80] == []
     assert [layer["name"] for layer in game.program.describe()["layers"] if f"\n{layer['name']}" not in maps] == []
-    assert [piece["name"] for piece in pieces if piece["name"] not in everything] == []
+    assert [piece["name"] for piece in pieces if piece.get("title", piece["name"]) not in everything] == []
     assert [
         piece["name"]
         for piece in pieces
