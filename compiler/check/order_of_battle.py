@@ -132,9 +132,8 @@ def deploy_units(model: Model) -> None:
         return
     block = Block(Scope(model, units[0].kind.module), directs=True)
     code: list[ir.Statement] = []
-    for unit in units:
-        if not unit.is_chosen:
-            code += (ir.Line(unit.span), *_placing(block, unit))
+    for group in _placed_together(model, [unit for unit in units if not unit.is_chosen]):
+        code += (ir.Line(group[0].span), *_placing(block, group))
     for bag in {unit.bag: None for unit in units}:
         if bag and bag.remaking:
             code.append(block.raising(bag.remaking))
@@ -146,16 +145,29 @@ def deploy_units(model: Model) -> None:
     model.setups.insert(0, Body(tuple(code), block.scope.slots, units[0].span))
 
 
-def _placing(block: Block, unit: Deployment) -> ir.Code:
-    code: list[ir.Statement] = []
-    found = _piece(block.scope, unit)
-    piece = block.keep(found.type, found.code, code)
-    if unit.bag:
-        return (*code, *into_pile(block.scope.model, unit.bag, piece))
-    where = Typed(SPACE, ir.Space(unit.spaces[0]))
-    if len(unit.spaces) > 1:
-        where = Typed(list_of(SPACE), spaces_listed(unit.spaces))
-    return (*code, *landing(block, piece, where))
+def _placed_together(model: Model, units: list[Deployment]) -> list[list[Deployment]]:
+    """Face-down units that start alike form a group, since to place them row by row would show which is which."""
+    groups: dict[object, list[Deployment]] = {}
+    for unit in units:
+        alike = (unit.kind.type, _side(model, unit.kind), tuple(unit.spaces), unit.bag)
+        groups.setdefault(alike if unit.kind.piece is None else unit, []).append(unit)
+    return list(groups.values())
+
+
+def _placing(block: Block, group: list[Deployment]) -> ir.Code:
+    scope, first = block.scope, group[0]
+    found = _piece(scope, first)
+    piece, other = (ir.Local(scope.slot(found.type)) for _ in range(2))
+    pieces: ir.Expr = ir.list_of(found.code)
+    if len(group) > 1:  # In the order in which they were made, which was shuffled.
+        is_listed = ir.Among(ir.kind_of(other), ir.members(unit.kind for unit in group))
+        pieces = ir.Collect(other.slot, ir.Roster(found.type.family, ir.NONE, ir.Status.RESERVE), is_listed, other)
+    if first.bag:
+        return (ir.For(piece.slot, pieces, into_pile(scope.model, first.bag, piece)),)
+    where = Typed(SPACE, ir.Space(first.spaces[0]))
+    if len(first.spaces) > 1:
+        where = Typed(list_of(SPACE), spaces_listed(first.spaces))
+    return (ir.For(piece.slot, pieces, landing(block, piece, where)),)
 
 
 def _choosing(block: Block, player: Member, family: Family, units: list[Deployment]) -> ir.Code:

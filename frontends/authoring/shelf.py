@@ -76,7 +76,7 @@ class Shelved:
 
     @property
     def use_line(self) -> str:
-        settings = ", ".join(f"{setting.name} = {setting.default}" for setting in self.settings)
+        settings = ", ".join(f"{one.name} = {one.default}" for one in self.settings if one.default != "[]")
         return f"use {self.name} with {settings}" if settings else f"use {self.name}"
 
 

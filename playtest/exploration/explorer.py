@@ -161,7 +161,15 @@ def _search(findings: Findings, seed: int, progress: Callable[[], None]) -> None
             if standstill and sweeps < _STANDSTILLS_SWEPT + number // _ROUNDS_PER_EXTRA_SWEEP:
                 sweeps += 1
                 try_everything(findings, standstill, _STANDSTILL_SWEEP)
+        if is_first_round:
+            _walkovers(findings, start, chance)
     progress()
+
+
+def _walkovers(findings: Findings, start: Line, chance: random.Random) -> None:
+    for player in findings.program.players:
+        if endings := [goal for goal in findings.wanted() if goal.index is None]:
+            Attempt(findings, endings[0], chance, number=0).as_a_walkover(player).run(start)
 
 
 def _shorten(findings: Findings, goal: Goal) -> None:

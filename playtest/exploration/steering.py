@@ -98,6 +98,12 @@ class Attempt:
         self.spared = {}
         self.is_plain = plain
 
+    def as_a_walkover(self, winner: str) -> "Attempt":
+        """One player plays as a bot does, with nobody resisting. That reaches the endings that need a large lead."""
+        self.steered = False
+        self.manners = dict.fromkeys(self.manners, _Manner.IDLE) | {winner: _Manner.GREEDY}
+        return self
+
     def _is_spared(self, subject: str) -> bool:
         """Some pieces and verbs are left alone, since the quickest gain can spoil something else that is needed."""
         if subject not in self.spared:

@@ -91,3 +91,21 @@ def test_a_program_whose_box_points_at_the_wrong_thing_is_refused(name, table, f
     stored[table][0][field] = 0
     with pytest.raises(FormatError, match="damaged"):
         Program.loads(json.dumps(stored))
+
+
+def test_face_down_units_that_start_alike_cannot_be_told_apart_by_where_or_when_they_are_placed():
+    program = compile_text("""scn 1
+players Red, Blue
+board Map hex flat { fill Open 2 by 1 }
+secret piece Block {
+  | unit    | side | starts |
+  | "King"  | Red  | A1..B1 |
+  | "Decoy" | Red  | A1..B1 |
+}
+action wait { }
+play { repeat { allow Red to wait } }
+""")
+    games = [Game(program, seed) for seed in range(12)]
+    seen_by_blue = {json.dumps([game.view("Blue"), [event.text for event in game.events("Blue")]]) for game in games}
+    king_at = {piece["space"] for game in games for piece in pieces(game, "Red").values() if piece["title"] == "King"}
+    assert (len(seen_by_blue), king_at) == (1, {"A1", "B1"})
