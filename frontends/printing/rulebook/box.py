@@ -12,6 +12,7 @@ from scnc.frontends.printing.rulebook.charts import shown, title
 from scnc.frontends.printing.rulebook.labels import requirements
 from scnc.frontends.printing.rulebook.page import Item, markup, tag
 from scnc.frontends.printing.rulebook.steps import steps
+from scnc.frontends.printing.rulebook.reach import Reach
 from scnc.frontends.printing.rulebook.voice import Book, Voice, family_noun, title_of
 from scnc.runtime.records import Json
 
@@ -113,10 +114,10 @@ def _face(card: Json) -> str:
     )
 
 
-def dice(voice: Voice) -> str:
+def dice(voice: Voice, reach: Reach) -> str:
     """Each die's faces under the numbers of an ordinary one, which can stand in for it."""
     found = []
-    for die in voice.book.model.box.dice:
+    for die in filter(reach.has_use_for, voice.book.model.box.dice):
         faces = [spaced(face.name.text) for face in die.node.faces]
         caption = tag("b", markup(f"The {spaced(die.name)} die."), id=voice.book.anchor(die)) + " "
         caption += page.RULING * die.label.ruling + markup(words.sentence(voice.book.filled(die.label.text)))

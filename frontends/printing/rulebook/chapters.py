@@ -2,7 +2,7 @@
 
 import attrs
 
-from scnc.compiler.tools.model import Action, Clause, Module, Routine, Symbol, Value
+from scnc.compiler.tools.model import Action, Module, Routine, Symbol, Value
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import charts, limits, page, rules, words
@@ -11,11 +11,9 @@ from scnc.frontends.printing.rulebook.digest import digest, is_cut
 from scnc.frontends.printing.rulebook.labels import is_retort, is_ruling, worded
 from scnc.frontends.printing.rulebook.muster import mustered
 from scnc.frontends.printing.rulebook.page import Item
+from scnc.frontends.printing.rulebook.reach import Defined, Reach, clauses_of
 from scnc.frontends.printing.rulebook.voice import Book, Voice
 
-_Defined = (syntax.Value, syntax.Table, syntax.Movement, syntax.Action, syntax.Event, syntax.Routine)
-_ROOTS = (syntax.Main, syntax.Trigger, syntax.Ending, syntax.ExtendWith, syntax.Waive, syntax.WaiveByLabel)
-_ROOTS_IN_TABLES = (syntax.Card, syntax.WhenEmpty, syntax.HeldBy)
 _DEEPEST_OUTLINE = 4
 
 
@@ -53,35 +51,10 @@ class Chapters:
     def __init__(self, book: Book) -> None:
         self.book, self.voice, self.model = book, Voice(book), book.model
         self.outlined: set[Symbol] = set()
-        self.in_force = self._in_force()
+        self.reach = Reach(book)
+        self.in_force = self.reach.symbols
         self.outlines: list[Entry] = []
         self.routes = {parameter.movement for action in self.model.actions for parameter in action.parameters}
-
-    def _in_force(self) -> set[Symbol]:
-        """What the rules lean on. A value that only advises bots, or that nothing uses, is no rule."""
-        standing = self.model.modules[0].own["may_stand"]
-        assert isinstance(standing, Value)
-        pending: list[syntax.Node] = [node for node in self.book.declarations if isinstance(node, _ROOTS)]
-        lines = (line for node in self.book.declarations for line in syntax.children(node))
-        pending += [line for line in lines if isinstance(line, _ROOTS_IN_TABLES)]
-        pending += [node for node in self.book.declarations if isinstance(node, syntax.Track)]
-        pending += [clause.node for clause in standing.clauses if clause.node]
-        found: set[Symbol] = {standing}
-        while pending:
-            for symbol in set(self.book.mentions(pending.pop())) - found:
-                found.add(symbol)
-                if isinstance(symbol.node, _Defined):
-                    clauses = [clause.node for clause in _clauses_of(symbol) if clause.effect != "advice"]
-                    related = (
-                        symbol.node,
-                        self.book.replacements.get(symbol.node),
-                        *clauses,
-                        *self.book.extensions(symbol),
-                    )
-                    pending += [node for node in related if node]
-        if self.model.play is None:  # A rule set by itself: all of it is on offer.
-            found |= {symbol for module in self.model.modules for symbol in module.own.values()}
-        return found
 
     def setup(self) -> Section:
         fixed = tuple(node for node in self.book.declarations if isinstance(node, syntax.Place))
@@ -157,6 +130,8 @@ class Chapters:
         if node in self.book.lifted:
             return None
         if isinstance(node, syntax.Note):
+            if self._explains_an_idle_table(node):
+                return None
             return Entry(page.rule(Item(worded(node.label, self.book), ruling=is_ruling(node.label))))
         if isinstance(node, syntax.WaiveByLabel):
             # A shipped rule set that takes back a rule of another has nothing to tell: that rule is not printed.
@@ -169,9 +144,10 @@ class Chapters:
                 entry(limits.quota(node.quota, voice)) if is_elsewhere and node.quota not in self.book.lifted else None
             )
         if isinstance(node, syntax.Enum | syntax.ExtendWith):
-            key = rules.members(node.members if isinstance(node, syntax.Enum) else node.additions, voice)
+            members = node.members if isinstance(node, syntax.Enum) else node.additions
+            key = rules.members(tuple(one for one in members if self._can_occur(one.name)), voice)
             return Entry(page.listing(key)) if key else None
-        if isinstance(node, _Defined):
+        if isinstance(node, Defined):
             symbol = self.book.symbols[node.name.span]
             if symbol in self.outlined or symbol not in self.in_force:
                 return None
@@ -179,7 +155,7 @@ class Chapters:
                 return Entry(helper=symbol)
             worded_inside = isinstance(node, syntax.Routine) and any(map(_involves_players, syntax.walk(node)))
             worded_inside = worded_inside and symbol not in self.book.spelt_out
-            speaks = symbol.label.text or worded_inside or isinstance(node, syntax.Table) or _clauses_of(symbol)
+            speaks = symbol.label.text or worded_inside or isinstance(node, syntax.Table) or clauses_of(symbol)
             played = (
                 isinstance(symbol, Action)
                 or symbol in self.routes
@@ -194,24 +170,31 @@ class Chapters:
             beside = isinstance(target, Value | Action) and rules.is_beside(node, target, self.book)
             title = spaced(target.name) if is_retort(node.label) else ""
             return None if beside else entry(attrs.evolve(rules.amendment(node, voice), title=title))
-        if isinstance(node, syntax.Trigger) and node not in self.book.replacements:
+        if isinstance(node, syntax.Trigger) and node in self.reach.rules and node not in self.book.replacements:
             return entry(rules.trigger(node, voice))
         if isinstance(node, syntax.ReplaceBlock | syntax.ReplaceValue):
             replaced = self.book.symbols[node.name.span]
-            idle = isinstance(replaced.node, _Defined) and replaced not in self.in_force
+            idle = isinstance(replaced.node, Defined) and replaced not in self.in_force
             idle |= self.book.is_slot(replaced) or replaced.node in self.book.lifted
             return None if idle else entry(rules.replacement(node, voice))
         return None
 
+    def _can_occur(self, name: syntax.Name) -> bool:
+        return name.span not in self.book.symbols or self.reach.can_occur(self.book.symbols[name.span])
+
+    def _explains_an_idle_table(self, note: syntax.Note) -> bool:
+        """Whether a shipped note opens with the name of a table that is not printed: "The terrain chart gives"."""
+        idle = (one for one in self.model.values if one.rows is not None and one not in self.in_force)
+        openings = tuple(f"The {words.common(table.name)} " for table in idle)
+        return self.book.settings.is_shipped(note.span) and note.label.words.text.startswith(openings)
+
     def defined(self, symbol: Symbol, only_in_fine_print: bool = False) -> Entry:
         if isinstance(symbol, Value) and isinstance(symbol.node, syntax.Table) and symbol.rows is not None:
-            return Entry(charts.lookup(symbol, self.voice) + page.listing(rules.amendments(symbol, self.voice)))
+            return Entry(
+                charts.lookup(symbol, self.voice, self.reach) + page.listing(rules.amendments(symbol, self.voice))
+            )
         item = rules.definition(symbol, self.voice)
         return Entry(fine=page.rule(item)) if only_in_fine_print else entry(item)
-
-
-def _clauses_of(symbol: Symbol) -> list[Clause]:
-    return symbol.clauses if isinstance(symbol, Value | Action) else []
 
 
 def _involves_players(node: syntax.Node) -> bool:

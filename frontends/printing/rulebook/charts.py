@@ -10,12 +10,14 @@ from scnc.frontends.drawing import svg
 from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.drawing.svg import spaced
-from scnc.frontends.printing.rulebook import page, rules, words
+from scnc.frontends.printing.rulebook import grids, page, rules, words
 from scnc.frontends.printing.rulebook.labels import is_retort, is_ruling, worded
 from scnc.frontends.printing.rulebook.page import Item, markup
+from scnc.frontends.printing.rulebook.reach import Reach, put_down
 from scnc.frontends.printing.rulebook.voice import Book, Voice
 from scnc.runtime.records import Json
 
+_Chart = tuple[list[str], list[list[str]]]  # A heading, and the markup of each row.
 _REDUCING = "a piece loses a {0} when it is reduced, and regains one when restored. Losing its last removes it"
 
 
@@ -37,13 +39,14 @@ def _by_step(kind: Json, column: str) -> str:
     return " / ".join(value or "–" for value in values) if len(set(values)) > 1 else shown(kind["attributes"][column])
 
 
-def pieces(book: Book, description: Json) -> str:
-    found = []
+def pieces(reach: Reach, description: Json) -> str:
+    book, found = reach.book, []
     for family in book.model.families:
         if not family.kinds or family.is_deck:
             continue
         kinds = [kind for kind in description["kinds"] if kind["family"] == family.name]
-        columns = [column for column in family.declared_attributes if column.is_column]
+        attributes = [entry for entry in family.declared_attributes if reach.has_use_for(entry)]
+        columns = [column for column in attributes if column.is_column]
         are_named = all(kind.is_named_unit for kind in family.kinds)
         heading = ["unit" if are_named else "kind", *(words.common(column.name) for column in columns)]
         rows = [[title(kind), *(_by_step(kind, column.name) for column in columns)] for kind in kinds]
@@ -66,7 +69,7 @@ def pieces(book: Book, description: Json) -> str:
         notes = [Item(f"the foot of a counter shows its {words.listed(printed)}")] if printed else []
         notes += [
             Item(book.filled(entry.label.text), title=words.common(entry.name), ruling=entry.label.ruling)
-            for entry in family.declared_attributes
+            for entry in attributes
             if entry.label.text
         ]
         if family.steps:
@@ -77,13 +80,10 @@ def pieces(book: Book, description: Json) -> str:
     return "".join(found)
 
 
-def lookup(table: Value, voice: Voice) -> str:
-    """A table as it is written, with the rows that other files add."""
-    assert isinstance(table.node, syntax.Table)
-    extensions: list[syntax.Extend | syntax.Table] = [*reversed(voice.book.extensions(table))]
-    parts: list[tuple[list[str], list[list[str]]]] = []
-    for node in (*extensions, table.node):
-        top, *rows = (member for member in node.members if isinstance(member, syntax.Row))
+def _as_written(table: Value, voice: Voice) -> list[_Chart]:
+    """With the rows that other files add. Those under another heading stand apart."""
+    parts: list[_Chart] = []
+    for top, *rows in grids.parts_of(table, voice.book):
         heading = [_cell(cell, voice, "").removeprefix("the ") for cell in top.cells]
         if not parts or parts[-1][0] != heading:
             parts.append((heading, []))
@@ -91,7 +91,35 @@ def lookup(table: Value, voice: Voice) -> str:
     last = parts[-1][1][-1] if parts[-1][1] else []
     if last[:1] == ["any"] and len(table.parameters) == 1:
         last[0] = "any other"
-    across = bool(table.parameters) and top.cells[len(table.parameters) - 1][0].span.text != table.parameters[-1][0]
+    return parts
+
+
+def _as_merged(grid: grids.Grid, top: syntax.Row, across: bool, voice: Voice) -> _Chart:
+    heading = [_cell(cell, voice, "") for cell in top.cells]
+    if across:
+        heading[1:] = (_headed(keys, voice) for keys in grid.columns)
+    rows = [
+        [_headed(keys, voice), *(_cell(cell.entries, voice, "–") if cell else "" for cell in cells)]
+        for keys, cells in zip(grid.rows, grid.cells, strict=True)
+    ]
+    return [cell.removeprefix("the ") for cell in heading], [[markup(cell) for cell in row] for row in rows]
+
+
+def _headed(keys: list[grids.Key], voice: Voice) -> str:
+    return ", ".join(_entry(key.written, voice) if key.written else _stretch(*key.stretch) for key in keys)
+
+
+def _stretch(low: int | None, high: int | None) -> str:
+    if low is None:
+        return "any other" if high is None else f"{high} or less".replace("-", "−")
+    return (f"{low} or more" if high is None else str(low) if low == high else f"{low} to {high}").replace("-", "−")
+
+
+def lookup(table: Value, voice: Voice, reach: Reach) -> str:
+    top = grids.parts_of(table, voice.book)[-1][0]
+    across = grids.keys_down(table, top) < len(table.parameters)
+    grid = grids.merged(table, voice.book, reach.can_occur)
+    parts = [_as_merged(grid, top, across, voice)] if grid else _as_written(table, voice)
     caption = page.tag("b", markup(words.sentence(spaced(table.name))), id=voice.book.anchor(table)) + " "
     if table.label.ruling:
         caption += page.RULING
@@ -117,19 +145,21 @@ def _cell(entries: tuple[syntax.Expr, ...], voice: Voice, blank: str) -> str:
     return ", ".join(said) or blank
 
 
-def terrain(book: Book, drawing: Drawing, in_force: set[Symbol]) -> str:
+def terrain(reach: Reach, drawing: Drawing) -> str:
     """For each terrain in use, the kinds whose tables list it and every rule that names it."""
+    book, in_force = reach.book, reach.symbols
     voice, description = Voice(book), drawing.description
-    effects = _effects(voice, in_force)
+    effects = _effects(voice, reach)
     tables = [value for value in book.model.values if value.rows and value in in_force]
     present = {space["terrain"] for layer in description["layers"] for space in layer["spaces"]}
     present |= {mark for layer in description["layers"] for space in layer["spaces"] for mark in space["marks"]}
     present |= {entry["terrain"] for entry in (*description["sides"], *description["links"])}
-    present |= {symbol.name for symbol in _put_down(book)}
+    present |= {symbol.name for symbol in put_down(book)}
     key = drawing.key(drawing.plans.values(), Features(description))
     samples = {entry.words: svg.document(svg.at((17, 17), entry.sample), 34, 34, entry.words) for entry in key}
     drawn = syntax.Board | syntax.Link | syntax.Roster
-    in_rules = {symbol for node in book.declarations if not isinstance(node, drawn) for symbol in book.mentions(node)}
+    ruling = (node for node in book.declarations if node in reach.rules or not book.settings.is_shipped(node.span))
+    in_rules = {symbol for node in ruling if not isinstance(node, drawn) for symbol in book.mentions(node)}
     rows, harmless = [], []
     for member in book.model.enums["Terrain"].members[1:]:
         said = [*_notes_on(member, voice), *_looked_up(member, tables, voice), *effects.get(member, {}).values()]
@@ -146,12 +176,12 @@ def terrain(book: Book, drawing: Drawing, in_force: set[Symbol]) -> str:
     return page.table(["terrain", "effects"], rows, style="terrain") + rest if rows else ""
 
 
-def _effects(voice: Voice, in_force: set[Symbol]) -> dict[Symbol, dict[str, Item]]:
+def _effects(voice: Voice, reach: Reach) -> dict[Symbol, dict[str, Item]]:
     """The rules that name each thing, by their text."""
-    book = voice.book
-    asked = [part for node in book.declarations for part in syntax.walk(node) if isinstance(part, syntax.Require)]
-    asked = [node for node in asked if node not in book.lifted]
-    said = {node: item for node in (*book.declarations, *asked) if (item := _effect(node, voice, in_force))}
+    book, in_force = voice.book, reach.symbols
+    live = [node for node in book.declarations if node in reach.rules or not book.settings.is_shipped(node.span)]
+    asked = [part for node in live for part in book.live_parts(node) if isinstance(part, syntax.Require)]
+    said = {node: item for node in (*live, *asked) if (item := _effect(node, voice, in_force))}
     for movement in (movement for movement in book.model.movements if movement in in_force):
         for part in movement.node.parts:
             # What a movement reads through a value is charted under that value's own words.
@@ -203,13 +233,6 @@ def _notes_on(member: Member, voice: Voice) -> Iterator[Item]:
         section = worded(note.label, voice.book) if note.role == "section" else section
         if note.role == "note" and section.casefold() == words.common(member.name):
             yield Item(worded(note.label, voice.book), ruling=is_ruling(note.label))
-
-
-def _put_down(book: Book) -> Iterator[Symbol]:
-    for declaration in book.declarations:
-        for node in syntax.walk(declaration):
-            if isinstance(node, syntax.AlterSpace | syntax.AlterSide):
-                yield from book.mentions(node.feature)
 
 
 def _listed_by(member: Member, description: Json) -> str:

@@ -14,6 +14,7 @@ from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import page, words
 from scnc.frontends.printing.rulebook.charts import shown
 from scnc.frontends.printing.rulebook.page import Item, markup, tag
+from scnc.frontends.printing.rulebook.reach import Reach
 from scnc.frontends.printing.rulebook.voice import Book, Voice
 from scnc.runtime.records import Json
 
@@ -144,7 +145,8 @@ def _lot(lot: syntax.Lot | syntax.SingleLot) -> tuple[syntax.Expr, int]:
     return lot.what, int(lot.count.text) if isinstance(lot, syntax.Lot) else 1
 
 
-def counters(book: Book, drawing: Drawing) -> str:
+def counters(reach: Reach, drawing: Drawing) -> str:
+    book = reach.book
     named, spare, famous = _needed(book)
     found, figures = [], _set_up_figures(book)
     for owner, counts in named.items():
@@ -176,7 +178,7 @@ def counters(book: Book, drawing: Drawing) -> str:
         found.insert(0, page.paragraph("A counter’s weaker sides follow it. Paste a pair back to back."))
     if any(spare.values()):
         found.insert(0, page.paragraph("Print these again if play needs more. Paste them on card before cutting."))
-    return "".join(found) + _markers(book, drawing.description)
+    return "".join(found) + _markers(reach, drawing.description)
 
 
 def _side(drawing: Drawing, kind: str) -> str | None:
@@ -199,7 +201,8 @@ def _sides(drawing: Drawing, kind: str, owner: str | None, name: str) -> list[st
     return found
 
 
-def _markers(book: Book, description: Json) -> str:
+def _markers(reach: Reach, description: Json) -> str:
+    book = reach.book
     faces, players = [], [markup(spaced(player.name)) for player in book.model.players]
     for track in book.model.box.tracks.values():
         name = markup(words.common(track.name))
@@ -215,13 +218,17 @@ def _markers(book: Book, description: Json) -> str:
         if any(len(kind["steps"]) > 1 and not _has_other_sides(kind) for kind in kinds):
             lost = f"{family.step_word}s lost"
             faces += [tag("span", tag("b", str(amount)), lost) for amount in (1, 2, 3) for _ in range(_MARKERS)]
-        for attribute in (entry for entry in family.declared_attributes if not entry.is_column and not entry.secret):
+        for attribute in (entry for entry in _changing(family, reach) if not entry.secret):
             name = markup(words.common(attribute.name))
             if attribute.type == types.FLAG:
                 faces += [tag("span", name)] * _MARKERS
             elif attribute.type == types.NUMBER and attribute.name in family.show:
                 faces += [tag("span", tag("b", str(amount)), name) for amount in (1, 2, 5) for _ in range(_MARKERS)]
     return tag("h3", "Markers") + tag("div", *faces, class_="counters") if faces else ""
+
+
+def _changing(family: Family, reach: Reach) -> list[Attribute]:
+    return [entry for entry in family.declared_attributes if not entry.is_column and reach.has_use_for(entry)]
 
 
 def record_rows(variables: list[Json]) -> list[list[str]]:
@@ -236,15 +243,18 @@ def record_rows(variables: list[Json]) -> list[list[str]]:
     return rows
 
 
-def records(book: Book, description: Json) -> str:
-    kept = [entry for entry in description["variables"] if not entry["secret"]]
+def records(reach: Reach, description: Json) -> str:
+    book = reach.book
+    idle = {variable.name for variable in book.model.variables if not reach.has_use_for(variable)}
+    idle -= {variable.name for variable in book.model.variables if reach.has_use_for(variable)}
+    kept = [entry for entry in description["variables"] if not entry["secret"] and entry["name"] not in idle]
     players = [spaced(player["name"]) for player in description["players"]]
     found = page.table(["", *players], [["Points", *[""] * len(players)]], style="form") if players else ""
     if kept:
         found += page.table(["keep track of", "at the start", "now"], record_rows(kept), style="form")
     traits = []
     for family in book.model.families:
-        changing = (entry for entry in family.declared_attributes if not entry.is_column and entry.type != types.FLAG)
+        changing = (entry for entry in _changing(family, reach) if entry.type != types.FLAG)
         if names := [f"“{words.common(entry.name)}”" for entry in changing]:
             traits.append(Item(f"for each {words.common(family.name)}, keep track of {words.listed(names)}"))
     return found + page.listing(traits)

@@ -6,6 +6,7 @@ from scnc.frontends.printing.rulebook import page, words
 from scnc.frontends.printing.rulebook.claims import condition
 from scnc.frontends.printing.rulebook.labels import is_retort, is_ruling, worded
 from scnc.frontends.printing.rulebook.page import Item
+from scnc.frontends.printing.rulebook.reach import Reach
 from scnc.frontends.printing.rulebook.voice import Voice, family_noun
 
 
@@ -45,13 +46,13 @@ def _under_its_label(node: syntax.Quota | syntax.Duty, exact: str, voice: Voice)
     return Item(worded(node.label, voice.book), detail=exact, ruling=ruling, is_worded=True, detail_tells=True)
 
 
-def records(voice: Voice) -> str:
+def records(voice: Voice, reach: Reach) -> str:
     """The variables that stay between bounds, or last only for a while."""
     model, found = voice.book.model, []
     stores: list[Variable | Attribute] = [*model.variables]
     stores += (attribute for family in model.families for attribute in family.declared_attributes)
     for stored in stores:
-        if isinstance(stored.node, syntax.Variable):
+        if isinstance(stored.node, syntax.Variable) and reach.has_use_for(stored):
             facts = [_bounds(stored.node, voice) if stored.bounds else "", _lifetime(stored.node, voice)]
             if any(facts):
                 if stored.label.text.casefold() != words.common(stored.name):

@@ -1,13 +1,16 @@
-"""What a scenario's `use` lines have settled, so that the kit gives only the rules that are in force."""
+"""What a scenario has settled, by its `use` lines and by what it leaves unused, so that only rules in force are given."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import attrs
 
-from scnc.compiler.tools.model import Member, Model, Symbol, Value, Variable
+from scnc.compiler.tools import types
+from scnc.compiler.tools.constants import column_values
+from scnc.compiler.tools.model import Attribute, Member, Model, Symbol, Value, Variable
 from scnc.dsl import syntax
-from scnc.dsl.source import Span
+from scnc.dsl.reading import as_query
+from scnc.dsl.source import Source, Span
 
 _Known = int | Member | None  # A flag is a bool. None is for what only play can tell.
 _ORDERS: dict[str, Callable[[int, int], bool]] = {
@@ -23,11 +26,11 @@ def is_setting(symbol: Symbol | None) -> bool:
 
 
 class Settings:
-    def __init__(self, model: Model, symbols: Mapping[Span, Symbol]) -> None:
-        self._model, self._symbols = model, symbols
+    def __init__(self, model: Model, symbols: Mapping[Span, Symbol], own: set[Source]) -> None:
+        self._model, self._symbols, self._own = model, symbols, own
         replacing = (node for module in model.modules for node in module.declarations(syntax.ReplaceValue))
         self._replaced = {symbols[node.name.span] for node in replacing}
-        self._answers: dict[Symbol, bool | None] = {}
+        self._answers: dict[Symbol, _Known] = {}
         # A file comes after those that it uses, and overrules them.
         self._given = {
             symbols[setting.name.span]: setting
@@ -35,6 +38,30 @@ class Settings:
             for use in module.declarations(syntax.Use)
             for setting in use.settings or ()
         }
+        self._empty: set[Symbol] = set()
+        self._empty = self._lists_never_filled()
+        self._answers.clear()
+
+    def is_shipped(self, span: Span) -> bool:
+        """Whether this is in a shipped rule set that a game builds on, and so is printed only if the game needs it."""
+        return self._model.play is not None and span.source not in self._own
+
+    def _lists_never_filled(self) -> set[Symbol]:
+        def filled(node: syntax.Node) -> Iterator[Symbol | None]:
+            if isinstance(node, syntax.Set | syntax.Add):
+                yield from (self._symbols.get(part.span) for part in syntax.walk(node.target))
+            elif not (isinstance(node, syntax.Test) or self._is_idle(node)):
+                for part in self.parts(node):
+                    yield from filled(part)
+
+        lists: set[Symbol] = {
+            one
+            for one in self._model.variables
+            if one.type.is_list and isinstance(one.node, syntax.Variable) and not (one.node.initial or one.keys)
+            if self.is_shipped(one.span)
+        }
+        declarations = (node for module in self._model.modules for node in module.parsed.declarations)
+        return lists - {symbol for node in declarations for symbol in filled(node)} if lists else lists
 
     def default(self, option: Symbol) -> syntax.Expr:
         """What a setting is, or what an option is unless the players agree otherwise."""
@@ -52,17 +79,37 @@ class Settings:
         if not isinstance(known, bool):
             return None
         named = (self._symbols.get(part.span) for part in syntax.walk(condition))
-        return known if any(is_setting(one) or self.answer(one) is not None for one in named) else None
+        is_settled = (is_setting(one) or one in self._empty or self._fixed(one) is not None for one in named)
+        return known if any(is_settled) else None
 
     def answer(self, value: Symbol | None) -> bool | None:
-        """Whether the settings make a value that nothing amends always yes or always no."""
-        if not isinstance(value, Value) or not isinstance(value.node, syntax.Value):
+        """Whether a value that nothing amends is always yes or always no."""
+        known = self._fixed(value) if isinstance(value, Value) else None
+        return known if isinstance(known, bool) else None
+
+    def _fixed(self, symbol: Symbol | None) -> _Known:
+        if symbol is None:
             return None
-        if value not in self._answers:
-            self._answers[value] = None  # In case it speaks of itself.
-            if not (value.clauses or value in self._replaced):
-                self._answers[value] = self.holds(value.node.base)
-        return self._answers[value]
+        if symbol not in self._answers:
+            self._answers[symbol] = None  # In case it speaks of itself.
+            self._answers[symbol] = self._worked_out(symbol)
+        return self._answers[symbol]
+
+    def _worked_out(self, symbol: Symbol) -> _Known:
+        """A shipped rule set has hooks that no other rule may use, and columns that may be the same for every kind."""
+        is_shipped = self.is_shipped(symbol.span)
+        if isinstance(symbol, Value) and isinstance(symbol.node, syntax.Value) and symbol not in self._replaced:
+            if all(clause.node and self._is_lifted(clause.node) for clause in symbol.clauses):
+                return self._known(symbol.node.base) if is_shipped else self.holds(symbol.node.base)
+        elif isinstance(symbol, Attribute) and symbol.is_column and is_shipped and not symbol.later:
+            first, *others = [column_values(kind).get(symbol) for kind in symbol.family.kinds] or [None]
+            if (
+                isinstance(first, int)
+                and symbol.type in (types.NUMBER, types.FLAG)
+                and others.count(first) == len(others)
+            ):
+                return first
+        return None
 
     def simplified(self, node: syntax.Node) -> syntax.Node:
         """An expression without the branches and terms that the settings have decided."""
@@ -83,23 +130,31 @@ class Settings:
         """Those that can come into play."""
         if isinstance(node, syntax.If) and (holds := self.holds(node.condition)) is not None:
             return node.then if holds else node.otherwise or ()
+        if self.never_runs(node):
+            return ()
         simpler = self.simplified(node)
         return syntax.children(node) if simpler is node else (simpler,)
+
+    def never_runs(self, loop: syntax.Node) -> bool:
+        if isinstance(loop, syntax.For):
+            return self.holds(as_query(loop.query).where) is False
+        return isinstance(loop, syntax.While) and self.holds(loop.condition) is False
 
     def rules_out_of_force(self) -> set[syntax.Node]:
         """Those that the settings switch off, and those that a label waives in every case."""
         declarations = [node for module in self._model.modules for node in module.parsed.declarations]
         lines = [line for node in declarations for line in (node, *syntax.children(node))]
         quotas = [line.quota for line in lines if isinstance(line, syntax.Only)]
-        found = {rule for rule in (*lines, *quotas) if self._is_idle(rule)}
-        for rule, waivers in self._model.waived.items():
-            if any(self._always(waiver.node.condition) for waiver in waivers):
-                found.add(rule)
+        found = {rule for rule in (*lines, *quotas, *self._model.waived) if self._is_lifted(rule)}
         for node in declarations:
             # One with no condition at all is the designer's own remark, and is printed under its rule.
             if isinstance(node, syntax.Waive) and self._always(node.condition) and any(syntax.children(node.condition)):
                 found |= {node, self._symbols[node.target.name.span].node or node}
         return found
+
+    def _is_lifted(self, rule: syntax.Node) -> bool:
+        waivers = self._model.waived.get(rule, ())
+        return self._is_idle(rule) or any(self._always(waiver.node.condition) for waiver in waivers)
 
     def _always(self, condition: syntax.Condition) -> bool:
         is_met = condition.when is None or self.holds(condition.when) is True
@@ -125,8 +180,12 @@ class Settings:
                 return int(node.text)
             case syntax.Name():
                 return self._named(node)
+            case syntax.Call(arguments=(items,)) if self._is_empty(items) and node.name.span not in self._symbols:
+                return {"any": False, "no": True, "count": 0}.get(node.name.text)
             case syntax.Call() | syntax.Attribute():
-                return self.answer(self._symbols.get(node.name.span))
+                return self._fixed(self._symbols.get(node.name.span))
+            case syntax.Compare(operator="in" | "not in") if self._is_empty(node.right):
+                return node.operator != "in"
             case syntax.Not():
                 known = self._known(node.operand)
                 return None if known is None else not known
@@ -139,13 +198,16 @@ class Settings:
                 return _compared(self._known(node.subject), "!=" if node.negated else "==", self._named(node.first))
         return None
 
+    def _is_empty(self, items: syntax.Node) -> bool:
+        return isinstance(items, syntax.Name) and self._symbols.get(items.span) in self._empty
+
     def _named(self, name: syntax.Name) -> _Known:
         symbol = self._symbols.get(name.span)
         if symbol is None:
             return {"yes": True, "no": False}.get(name.text)
         if is_setting(symbol):
             return self._known(self.default(symbol))
-        return symbol if isinstance(symbol, Member) else self.answer(symbol)
+        return symbol if isinstance(symbol, Member) else self._fixed(symbol)
 
 
 def _compared(left: _Known, sign: str, right: _Known) -> bool | None:

@@ -140,7 +140,7 @@ def _if(node: syntax.If, voice: Voice) -> list[Item]:
 @say_step.register
 def _for(node: syntax.For, voice: Voice) -> str | list[Item]:
     query, (only, *others) = as_query(node.query), node.body or (None,)
-    if voice.book.settings.holds(query.where) is False:
+    if voice.book.settings.never_runs(node):
         return []
     items, inner = selected(query, voice)
     if isinstance(only, syntax.Set) and isinstance(only.target, syntax.Attribute) and not others:
@@ -178,6 +178,8 @@ def _repeat(node: syntax.Repeat, voice: Voice) -> list[Item]:
 
 @say_step.register
 def _while(node: syntax.While, voice: Voice) -> list[Item]:
+    if voice.book.settings.never_runs(node):
+        return []
     return under(f"for as long as {voice.claim(node.condition)}", steps(node.body, voice))
 
 

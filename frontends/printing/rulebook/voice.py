@@ -70,8 +70,15 @@ class Book:
         self.model = model
         self.symbols = dict(model.references)
         self._figures = {label: program.fill(label) for label in model.wordings}
-        self.settings = Settings(model, self.symbols)
-        self.lifted = self.settings.rules_out_of_force()
+        # The labels of the shipped rule sets are written to be the whole rule. Nothing says that a designer's are.
+        self.own = {model.main.parsed.source} | {
+            module.parsed.source
+            for module in model.main.uses
+            if module is not model.modules[0]
+            and Path(module.parsed.source.name).resolve().parent != RULE_SETS.resolve()
+        }
+        self.settings = Settings(model, self.symbols, self.own)
+        self.lifted = self.settings.rules_out_of_force() | set(self._superseded())
         self.declarations = [
             node
             for module in model.modules
@@ -99,13 +106,6 @@ class Book:
             module: [note.span.start for note in module.declarations(syntax.Note) if note.role == "section"]
             for module in model.modules
         }
-        # The labels of the shipped rule sets are written to be the whole rule. Nothing says that a designer's are.
-        self.own = {model.main.parsed.source} | {
-            module.parsed.source
-            for module in model.main.uses
-            if module is not model.modules[0]
-            and Path(module.parsed.source.name).resolve().parent != RULE_SETS.resolve()
-        }
         # What is named other than to be run or replaced. A limit may count by a sequence, or a rule wait for it.
         running = (part for node in self.declarations for part in syntax.walk(node) if isinstance(part, _RUNNING))
         passed_over = {part.name for part in running}
@@ -118,6 +118,24 @@ class Book:
         self.terms: dict[str, Symbol] = {}
         self.spelt_out: set[Symbol] = set()  # The procedures whose steps were given in place of their names.
         self.confided: dict[str, dict[syntax.Node, str]] = {}
+
+    def _superseded(self) -> Iterator[syntax.Node]:
+        """What a `replace` or a later `play` takes the place of. An action keeps its requirements and limits."""
+        modules, latest = self.model.modules, dict[Symbol, syntax.Node]()
+        for node in (
+            one for module in modules for one in module.declarations(syntax.ReplaceBlock, syntax.ReplaceValue)
+        ):
+            target = self.symbols[node.name.span]
+            if target in latest:
+                yield latest[target]
+            latest[target] = node
+            if isinstance(target.node, syntax.Value):
+                yield target.node.base
+            elif isinstance(target.node, syntax.Routine | syntax.Action | syntax.Event | syntax.Trigger):
+                yield from (
+                    line for line in target.node.body or () if not isinstance(line, syntax.Require | syntax.Only)
+                )
+        yield from [node for module in modules for node in module.declarations(syntax.Main) if node.role == "play"][:-1]
 
     def filled(self, label: str) -> str:
         """A designer's words, with the usual figure in the place of each `{option}`."""
@@ -140,12 +158,16 @@ class Book:
         extending = (node for node in self.declarations if isinstance(node, syntax.Extend))
         return [node for node in extending if self.symbols[node.name.span].node is symbol.node]
 
+    def live_parts(self, node: syntax.Node) -> Iterator[syntax.Node]:
+        """A rule and all in it that can come into play, apart from its advice to bots."""
+        if not isinstance(node, syntax.Prefer) and node not in self.lifted:
+            yield node
+            for part in self.settings.parts(node):
+                yield from self.live_parts(part)
+
     def mentions(self, node: syntax.Node) -> Iterator[Symbol]:
-        """What a rule names, apart from its advice to bots."""
-        if isinstance(node, syntax.Name) and node.span in self.symbols:
-            yield self.symbols[node.span]
-        for part in () if isinstance(node, syntax.Prefer) or node in self.lifted else self.settings.parts(node):
-            yield from self.mentions(part)
+        names = (part for part in self.live_parts(node) if isinstance(part, syntax.Name))
+        return (self.symbols[name.span] for name in names if name.span in self.symbols)
 
     def is_slot(self, symbol: Symbol) -> bool:
         """Whether this sequence is only a frame that shipped rule sets hang phases on. Their file has empty ones."""
