@@ -55,7 +55,8 @@ def command(
     opened = open_file(file, paths)
     if settings and isinstance(opened, Game):
         raise Failure("A saved game keeps its options, so --set cannot change them", WRONG_USAGE)
-    drawing = Drawing((opened.program if isinstance(opened, Game) else opened).describe())
+    program = opened.program if isinstance(opened, Game) else opened
+    drawing = Drawing(program.describe())
     if not drawing.layers:
         raise Failure(f"{file} has no board to draw")
     for layer in layers:
@@ -70,6 +71,8 @@ def command(
                 raise Failure(str(error), WRONG_USAGE) from None
             game = None  # A rule set or a bare map has no set-up.
         view = game.view(seat) if game else None
+    if view and view["options"]:
+        drawing = Drawing(program.describe(view["options"]))  # Its labels give this game's figures.
     if view and no_pieces:
         bare_tracks = [track | {"markers": []} for track in view["tracks"]]
         view |= {"pieces": [], "piles": [], "holders": {}, "tracks": bare_tracks}

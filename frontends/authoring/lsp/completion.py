@@ -24,14 +24,17 @@ from scnc.compiler.tools.model import (
     Signature,
     Symbol,
     Value,
+    Variable,
 )
 from scnc.compiler.tools.words import BOARD_WORDS, BUILT_IN_COLUMNS, MOVEMENT_PARTS, SIMPLE_TYPES, STYLES
 from scnc.dsl import syntax
+from scnc.dsl.formatter import on_one_line
 from scnc.dsl.source import Source, Span
 from scnc.dsl.tokens import tokenize
 from scnc.frontends.authoring.lsp import glossary, rule_sets
 from scnc.frontends.authoring.lsp.binders import binders
 from scnc.frontends.authoring.lsp.descriptions import describe, describe_function, excerpt, heading
+from scnc.frontends.authoring.lsp.figures import Figures
 from scnc.frontends.authoring.lsp.functions import FUNCTIONS
 from scnc.frontends.authoring.lsp.markdown import code_block
 from scnc.frontends.authoring.lsp.project import Analysis, Project
@@ -158,11 +161,12 @@ def _in_grid(analysis: Analysis) -> list[Offer]:
 
 def _offer(model: Model, symbol: Symbol) -> Offer:
     """A name that is made from a title, such as 3rdArmoured, may be one that no rule can write."""
+    default = f" = {on_one_line(symbol.node.default)}" if isinstance(symbol.node, syntax.Option) else ""
     return Offer(
         symbol.name if symbol.name.isidentifier() else symbol.span.text,
         symbol.noun,
-        heading(symbol),
-        describe(model, symbol),
+        heading(symbol) + default,
+        describe(Figures(model), symbol),
     )
 
 
@@ -247,6 +251,8 @@ class _Place:
             yield from self.headings(family)
         elif isinstance(parent, syntax.Setting) and field == "name":
             yield from self.settings(self.trail[-3], family)
+        elif isinstance(parent, syntax.Setting) and isinstance(self.declaration, syntax.Use):
+            yield from self.values_of_setting(self.declaration, parent.name.text)
         elif isinstance(parent, syntax.Region | syntax.Box) and field == "terrain":
             yield from self.symbols("terrain")
         elif type(owner) in _NOUNS and (field not in _EXPRESSIONS or isinstance(parent, syntax.Do | syntax.Refuse)):
@@ -291,6 +297,19 @@ class _Place:
         yield from (_offer(self.model, symbol) for symbol in symbols)
         if isinstance(line, syntax.Place) and any(one.steps for one in self.model.families):
             yield from _explained({word: glossary.ATTRIBUTES[word] for word in glossary.PLACING}, "attribute")
+
+    def values_of_setting(self, use: syntax.Use, name: str) -> Iterator[Offer]:
+        """What it can be, and this file's options of the same type, which can be handed on to it."""
+        settings = settings_of(self.module.opened[use]) if use in self.module.opened else []
+        kind = next((setting.type for setting in settings if setting.name == name), types.UNKNOWN)
+        if kind == types.FLAG:
+            yield from (Offer(word, "keyword") for word in ("yes", "no"))
+        elif types.SPACE in (kind, kind.item):
+            yield from self.symbols(*_PLACES)
+        elif enumeration := self.model.enums.get((kind.item or kind).name):
+            yield from (_offer(self.model, member) for member in enumeration.members if member.name != "referee")
+        own = (symbol for symbol in self.module.own.values() if isinstance(symbol, Variable) and symbol.type == kind)
+        yield from (_offer(self.model, symbol) for symbol in own if isinstance(symbol.node, syntax.Option))
 
     def parts_of_actions(self) -> Iterator[Offer]:
         """After `for each`, the parameters of the actions that the line is about."""

@@ -16,7 +16,6 @@ from scnc.compiler.tools.model import (
     Enumeration,
     Event,
     Family,
-    Label,
     Member,
     Model,
     Movement,
@@ -28,7 +27,9 @@ from scnc.compiler.tools.model import (
     Variable,
 )
 from scnc.dsl import syntax
+from scnc.dsl.formatter import on_one_line
 from scnc.dsl.source import Span
+from scnc.frontends.authoring.lsp.figures import Figures
 from scnc.frontends.authoring.lsp.functions import FUNCTIONS
 from scnc.frontends.authoring.lsp.markdown import code_block, escaped
 from scnc.runtime.records import spoken
@@ -42,13 +43,13 @@ def describe_function(name: str) -> str:
     return f"{code_block(usage)}\n\n{meaning}"
 
 
-def describe(model: Model, symbol: Symbol) -> str:
+def describe(figures: Figures, symbol: Symbol) -> str:
     place = f"{escaped(symbol.module.stored_name)}, line {symbol.span.line}" if symbol.span.end else "Built in"
     parts = [
         code_block(heading(symbol)),
-        _words(symbol.label),
+        _words(symbol, figures),
         _remarks(symbol),
-        *_details(model, symbol),
+        *_details(figures, symbol),
         f"*{place}*",
     ]
     return "\n\n".join(part for part in parts if part)
@@ -92,9 +93,9 @@ def _inputs(signature: Signature, opening: str = "(", closing: str = ")") -> str
     return opening + ", ".join(f"{name}: {kind}" for name, kind in signature) + closing
 
 
-def _words(label: Label) -> str:
-    words = escaped(label.text)
-    return f"{words} *(a ruling)*" if label.ruling else words
+def _words(symbol: Symbol, figures: Figures) -> str:
+    words = escaped(figures.fill(symbol.label.text, symbol.module))
+    return f"{words} *(a ruling)*" if symbol.label.ruling else words
 
 
 def _remarks(symbol: Symbol) -> str:
@@ -111,11 +112,11 @@ def _remarks(symbol: Symbol) -> str:
     return escaped(" ".join(reversed(lines)))
 
 
-def _details(model: Model, symbol: Symbol) -> Iterator[str]:
-    node = symbol.node
+def _details(figures: Figures, symbol: Symbol) -> Iterator[str]:
+    model, node = figures.model, symbol.node
     match symbol:
         case Member(role="kind"):
-            yield _kind_values(model, symbol)
+            yield _kind_values(figures, symbol)
         case Member(role="region" | "zone" | "layer") if symbol.index < len(model.board.regions):
             yield from _region_details(model, symbol)
         case Member():
@@ -146,22 +147,16 @@ def _details(model: Model, symbol: Symbol) -> Iterator[str]:
             if isinstance(node, syntax.Value):
                 yield code_block(f"= {excerpt(node.base.span)}")
             rules = [clause for clause in symbol.clauses if clause.label.text and clause.effect != "advice"]
-            yield _some((f"- {_rule(clause)}" for clause in rules), "\n")
+            yield _some((f"- {_rule(clause, figures)}" for clause in rules), "\n")
     if isinstance(node, syntax.Option):
         yield f"Default: {escaped(node.default.span.text)}"
-        yield from _settings_given(model, symbol)
+        yield f"Can be: {escaped(on_one_line(node.allowed))}" if node.allowed else ""
+        for module, setting in figures.settings_given(symbol):
+            value = setting.value.span.text if setting.value else "yes"
+            yield f"Set to {escaped(value)} in {escaped(module.stored_name)}"
     if isinstance(node, syntax.Variable):
         yield f"Stays in {escaped(node.bounds.span.text)}" if node.bounds else ""
         yield f"Lasts until {escaped(node.until.text)} ends" if node.until else ""
-
-
-def _settings_given(model: Model, option: Symbol) -> Iterator[str]:
-    mentions = {span for span, symbol in model.references if symbol is option}
-    for module in model.modules:
-        for setting in (one for use in module.declarations(syntax.Use) for one in use.settings or ()):
-            if setting.name.span in mentions:
-                value = setting.value.span.text if setting.value else "yes"
-                yield f"Set to {escaped(value)} in {escaped(module.stored_name)}"
 
 
 def _region_details(model: Model, region: Member) -> Iterator[str]:
@@ -186,10 +181,10 @@ def excerpt(span: Span) -> str:
     return span.text if len(span.text) <= _LONGEST_EXCERPT else span.text[:_LONGEST_EXCERPT] + " ..."
 
 
-def _rule(clause: Clause) -> str:
+def _rule(clause: Clause, figures: Figures) -> str:
     effect = clause.node.change.span.text if isinstance(clause.node, syntax.Modify) else clause.effect
-    waivers = "".join(f" (waived: {_words(waiver.label)})" for waiver in clause.waivers)
-    return f"**{escaped(' '.join(effect.split())[:60])}** {_words(clause.label)}{waivers}"
+    waivers = "".join(f" (waived: {_words(waiver, figures)})" for waiver in clause.waivers)
+    return f"**{escaped(' '.join(effect.split())[:60])}** {_words(clause, figures)}{waivers}"
 
 
 def _member(model: Model, enum: str, index: int) -> str:
@@ -214,12 +209,13 @@ def _shown(model: Model, value: Constant, kind: types.Type) -> str:
     return escaped(spoken(value))
 
 
-def _kind_values(model: Model, kind: Member) -> str:
+def _kind_values(figures: Figures, kind: Member) -> str:
+    model = figures.model
     rows = [
         (column.name, " then ".join(_shown(model, one, column.type) for one in (value, *later_values(column, kind))))
         for column, value in column_values(kind).items()
     ]
-    details = {name: escaped(str(value)) for name, value in kind.details.items()}
+    details = {name: escaped(figures.fill(str(value), kind.module)) for name, value in kind.details.items()}
     if "side" in kind.details:
         details["side"] = _member(model, "Player", kind.details["side"])
     if (unit := model.box.order_of_battle.get(kind)) and unit.spaces:

@@ -80,5 +80,10 @@ LINES: dict[type[syntax.Node], tuple[str, str]] = {
         'track turn in 1..7 "label" with 3..4 "Mud"',
         "Draws a variable, a value or `points` as a row of boxes.",
     ),
+    syntax.SecretFaceDown: ("secret when face down", "Others see where a face-down piece is, but nothing else of it."),
+    syntax.Option: (
+        'option turns: number = 8 in 1..20 "label"\nsetting hexes: number = 1 in 1..10 "label"',
+        "Players choose an option for each game. A setting is fixed by `use ... with` when the scenario is built.",
+    ),
     syntax.Alarm: ('warn "why" if ...\nreject "why" if ...', "A rule set's own check, which `scnc check` makes."),
 }

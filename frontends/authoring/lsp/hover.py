@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-from scnc.compiler.tools.editing import settings_of
 from scnc.compiler.tools.model import Family, Model
 from scnc.dsl import syntax
 from scnc.dsl.formatter.columns import CELL
 from scnc.dsl.source import Span
 from scnc.frontends.authoring.lsp import glossary, rule_sets
 from scnc.frontends.authoring.lsp.descriptions import describe, describe_function, describe_space, excerpt, with_type
+from scnc.frontends.authoring.lsp.figures import Figures
 from scnc.frontends.authoring.lsp.functions import FUNCTIONS
 from scnc.frontends.authoring.lsp.markdown import code_block, escaped
 from scnc.frontends.authoring.lsp.project import Analysis
@@ -21,9 +21,10 @@ def hover(analysis: Analysis, offset: int) -> tuple[Span, str] | None:
     if model is None or analysis.module is None:
         return None
     trail = _trail(analysis, offset)
+    figures = Figures(model, analysis.examined.program if analysis.examined else None)
     if mention := analysis.index.at(analysis.source, offset):
         if mention.symbol:
-            return mention.span, describe(model, mention.symbol)
+            return mention.span, describe(figures, mention.symbol)
         is_in_a_card = mention.is_built_in and any(isinstance(node, syntax.Card) for node in trail)
         meaning = glossary.IN_A_CARD.get(mention.name, "") if is_in_a_card else ""
         return mention.span, _explained(with_type(mention.name, mention.type), meaning)
@@ -33,13 +34,8 @@ def hover(analysis: Analysis, offset: int) -> tuple[Span, str] | None:
         return None
     *_, parent, node = trail
     if isinstance(parent, syntax.Use) and node is parent.what and (used := analysis.module.opened.get(parent)):
-        names = ", ".join(escaped(setting.name) for setting in settings_of(used) if setting.module is used)
-        parts = (
-            code_block(f"use {node.span.text}"),
-            rule_sets.summary(used.parsed.declarations),
-            names and f"Settings: {names}",
-        )
-        return node.span, "\n\n".join(filter(None, parts))
+        summary = rule_sets.summary(used.parsed.declarations, lambda note: figures.fill(note, used))
+        return node.span, _explained(f"use {node.span.text}", summary)
     if isinstance(parent, syntax.WaiveByLabel) and node is parent.words and (rule := analysis.index.waived_by(parent)):
         place = f"{escaped(Path(rule.span.source.name).name)}, line {rule.span.line}"
         return node.span, f"{code_block(excerpt(rule.span))}\n\n*{place}*"

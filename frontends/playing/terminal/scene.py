@@ -11,7 +11,7 @@ from scnc.frontends.playing.sitting.titles import piece_titles, retitled
 from scnc.frontends.playing.terminal.canvas import colour_of, on
 from scnc.frontends.playing.terminal.text import clipped
 from scnc.frontends.playing.terminal.typed import Titled
-from scnc.runtime import Program
+from scnc.runtime import Game
 from scnc.runtime.engine.titles import is_opaque
 from scnc.runtime.records import Json
 
@@ -42,8 +42,8 @@ def abbreviated(name: str, width: int) -> str:
 class Atlas:
     """What is the same throughout a game."""
 
-    def __init__(self, program: Program) -> None:
-        self.description = described = program.describe()
+    def __init__(self, game: Game) -> None:
+        self.description = described = game.program.describe(game.view(None)["options"])
         self.layers: dict[str, Json] = {layer["name"]: layer for layer in described["layers"]}
         self.spaces: dict[str, Json] = {
             space["name"]: space | {"layer": name} for name, layer in self.layers.items() for space in layer["spaces"]

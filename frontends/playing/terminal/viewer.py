@@ -26,7 +26,7 @@ _HAND = "the hand"  # Among what is drawn, where no layer can have this name.
 class Viewer:
     def __init__(self, game: Game, console: Console, seat: str | None = None) -> None:
         self.game, self.console, self.seat = game, console, seat
-        self.atlas = Atlas(game.program)
+        self.atlas = Atlas(game)
         self._drawn: dict[str | None, list[Line]] = {}
         self.commands = [
             Command("map [WHERE]", "Every layer, or one. Add `regions` or `heights`", self._map, self._map_words),

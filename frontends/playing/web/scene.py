@@ -24,8 +24,9 @@ def digest(*parts: object) -> str:
 
 class Scene:
     def __init__(self, game: Game) -> None:
-        self.description = game.program.describe()
-        self._taken = {piece["space"] for piece in game.view(None)["pieces"]} - {None}
+        view = game.view(None)
+        self.description = game.program.describe(view["options"])
+        self._taken = {piece["space"] for piece in view["pieces"]} - {None}
         self.drawing = Drawing(self.description)
         self.origins = _arranged(list(self.drawing.plans.values()))
         self._edition = digest(self.description)

@@ -79,6 +79,8 @@ def merged(table: Value, book: Book, can_occur: Callable[[Symbol], bool]) -> Gri
     places = {column: place for place, column in enumerate(columns)}
     row_groups = _grouped(read, down, kinds[0])
     column_groups = _grouped({one: [read[row][places[one]] for row in rows] for one in columns}, across, kinds[-1])
+    if len(column_groups) > 1 and column_groups[-1][0].stretch == ANY and len({read[row][-1] for row in rows}) == 1:
+        column_groups.pop()  # It would only repeat, in every row, what the table gives for anything unlisted.
     return Grid(
         [heading for _, heading in row_groups],
         [heading for _, heading in column_groups],

@@ -166,7 +166,7 @@ def _activate(node: syntax.Activate, voice: Voice) -> list[Item]:
 def _repeat(node: syntax.Repeat, voice: Voice) -> list[Item]:
     inside = steps(node.body, voice)
     if node.times:
-        counted = isinstance(node.times, syntax.Number)
+        counted = isinstance(voice.book.settings.simplified(node.times), syntax.Number)
         how = f"{voice.noun(node.times)} times" if counted else f"as many times as {voice.noun(node.times)}"
         if isinstance(option := voice.symbol(node.times), Variable) and option.role == "option":
             how = f"{voice.noun(voice.book.settings.default(option))} times (the option {voice.book.term(option)})"
@@ -209,6 +209,8 @@ def _run(node: syntax.Run, voice: Voice) -> str | list[Item]:
     if voice.book.is_slot(routine) and not node.player and routine not in voice.within:
         voice.book.spelt_out.add(routine)
         return steps(body, Voice(voice.book, within=(*voice.within, routine)))
+    if voice.book.is_empty(routine):
+        return []
     if routine.role != "procedure":
         whose = f"{voice.noun(node.player)} plays" if node.player else "play"
         text = f"{whose} the {voice.book.term(routine)} {routine.role}"

@@ -178,6 +178,18 @@ class Book:
         leaves = any(isinstance(part, syntax.Jump) for line in self.body(symbol.node) for part in syntax.walk(line))
         return not (symbol.parameters or symbol.label.ruling or leaves or symbol in self._spoken_of)
 
+    def is_empty(self, symbol: Symbol | None, within: tuple[Symbol, ...] = ()) -> bool:
+        """Whether this is a frame on which no phase has been hung."""
+        if not isinstance(symbol, Routine) or symbol in within or not self.is_slot(symbol):
+            return False
+
+        def is_idle(line: syntax.Node) -> bool:
+            if isinstance(line, syntax.If) and self.settings.holds(line.condition) is not None:
+                return all(map(is_idle, self.settings.parts(line)))
+            return isinstance(line, syntax.Run) and self.is_empty(self.symbols.get(line.name.span), (*within, symbol))
+
+        return all(map(is_idle, self.body(symbol.node)))
+
     def is_helper(self, symbol: Symbol) -> bool:
         """Whether this is a value that only shortens other rules: it has no words, and nothing amends it."""
         return (

@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from scnc.frontends.authoring.shelf import shelf
+
 TEXT = 'scn 1\nscenario "Ford"\nplayers Red\nvar gold: number "Coins *in* <hand>"\nvalue rich: flag = gold > 2\n'
 GOLD = {"line": 4, "character": 20}
 
@@ -137,3 +139,67 @@ def test_files_and_folders_whose_names_are_not_utf8(server):
     assert "house" in [offer["label"] for offer in offers]
     server.exit()
     assert server.log.read_text() == ""
+
+
+SHELVED = """scn 1
+use stacking with limit = most
+use retreats with hexes = 2, chosen_by = enemy
+use victory with turns = 6
+players Red, Blue
+option most: number = 3 in 1..4 "The stacking limit"
+setting depth: number = 2 "Twice the depth is {2 * depth}"
+board Map hex flat { fill Clear 3 by 3 }
+piece Spy { secret when face down }
+warn "Nobody is here" if no(Unit)
+"""
+
+
+def at(server, marked):
+    """Opens the scenario, and points into the line that starts so."""
+    line = next(n for n, text in enumerate(SHELVED.splitlines()) if text.startswith(marked.split("‸")[0]))
+    return server.open(SHELVED) | {"position": {"line": line, "character": marked.index("‸")}}
+
+
+def offered(server, typed):
+    lines = SHELVED.splitlines()
+    document = server.open("\n".join([*lines[:2], *lines[3:], typed]))
+    position = {"line": len(lines) - 1, "character": len(typed)}
+    result = server.ask("textDocument/completion", document | {"position": position})["result"]
+    return {item["label"]: item for item in (result["items"] if isinstance(result, dict) else result)}
+
+
+def test_completion_finds_the_way_round_the_shelf(server):
+    server.start()
+    rule_sets = offered(server, "use ")
+    assert {rules.name: rules.title for rules in shelf()}.items() <= {
+        name: item.get("detail") for name, item in rule_sets.items()
+    }.items()
+    assert "at most 8 game turns" in str(rule_sets["victory"]["documentation"])
+    assert not [name for name, item in rule_sets.items() if "{" in item.get("documentation", {}).get("value", "")]
+    assert offered(server, "use retreats with ")["hexes"]["detail"] == "setting hexes: number = 1"
+    assert offered(server, "use classic with ")["supply_range"]["detail"] == "option supply_range: number = 4"
+    choosers = offered(server, "use retreats with chosen_by = ")
+    assert {"owner", "enemy"} <= choosers.keys()
+    assert not {"Red", "yes", "most"} & choosers.keys()
+    assert "most" in offered(server, "use retreats with hexes = ")
+    assert "yes" in offered(server, "use retreats with toward_home = ")
+    assert 'A unit with only one strength also defends with it"' in offered(server, 'waive "')
+
+
+@pytest.mark.parametrize(
+    ("marked", "words"),
+    [
+        ("use vic‸", "at most 6 game turns"),
+        ("use retreats with he‸", "Set to 2"),
+        ("use retreats with hexes = 2, chosen_by = en‸", "other player"),
+        ("setting de‸", "Twice the depth is 4"),
+        ("se‸", "fixed by `use"),
+        ("piece Spy { sec‸", "face-down piece"),
+        ("wa‸", "own check"),
+    ],
+)
+def test_hover_explains_the_shelf_with_its_figures_filled_in(server, marked, words):
+    server.start(hover={"contentFormat": ["markdown"]})
+    place = at(server, marked)
+    next(message for message in iter(server.receive, None) if "diagnostics" in message.get("params", {}))
+    assert words in server.ask("textDocument/hover", place)["result"]["contents"]["value"]

@@ -5,6 +5,7 @@ import { showPiles } from "./cards.js";
 import { button, byId, drawn, fill, grouped, html, picture, svg } from "./dom.js";
 import { titled, wordsOf } from "./titles.js";
 
+const LEAVING_TIME = 600; // As long as `.leaving` takes in table.css.
 const HEADING = 34;
 const READABLE = 0.6;
 const MOST_JUMPS = 6;
@@ -165,12 +166,17 @@ export class Board {
     return this.spaces.get(this.pieces.get(piece)?.space);
   }
 
-  setPosition({ view, stacks, places, trays, piles }) {
+  setPosition({ view, stacks, places, trays, piles }, exits) {
     this.pieces = new Map(view.pieces.map((piece) => [piece.name, piece]));
     this.holders = new Map(Object.entries(view.holders));
     const old = this.#counters;
     this.#counters = new Map(stacks.map((stack) => [stack.pieces[0], this.#counter(old.get(stack.pieces[0]), stack)]));
-    for (const [name, { element }] of old) if (!this.#counters.has(name)) element.remove();
+    for (const [name, counter] of old) {
+      if (this.#counters.has(name)) continue;
+      const exit = !this.spaceOf(name) && exits.findLast(({ pieces }) => pieces.includes(name));
+      if (exit) this.#seeOff(counter, this.spaces.get(exit.spaces[0]) ?? counter);
+      else counter.element.remove();
+    }
     if (places !== this.#places) fill(byId("places"), drawn(places));
     this.#places = places;
     this.#piles = showPiles(piles, view, this.map.players, this.onClick);
@@ -181,6 +187,14 @@ export class Board {
     byId("reserves").hidden = !trays.length;
     this.#showPlans(view);
     this.#followPlay(stacks);
+  }
+
+  // A counter that leaves the map slides to its last space, and fades there.
+  #seeOff({ element, scale }, { x, y }) {
+    element.removeAttribute("data-piece");
+    element.setAttribute("class", "leaving");
+    element.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
+    setTimeout(() => element.remove(), LEAVING_TIME);
   }
 
   #tray({ title, key, piles }) {

@@ -5,6 +5,8 @@ import { byId, fill, html, sentence, spaced } from "./dom.js";
 
 const MOST_DICE = 40;
 const MOST_TRAILS = 14;
+const MOVES = ["move", "move_stack"];
+const EXITS = ["exit", "exit_stack"];
 // A page with thousands of lines is slow to lay out, so it holds only a window on the log.
 const WINDOW = 300;
 
@@ -153,15 +155,21 @@ export class Log {
   }
 
   // The latest run of moves by one player, or those of the action that the replay shows.
+  // Each has `pieces`, and the `spaces` that they went through. Those that then left the map are marked `exits`.
   moves(at) {
     const nextStop = this.stops.find((stop) => stop > at) ?? Infinity;
     const events = at === null ? this.events.slice(-200) : this.events.slice(Math.max(0, at - 1), nextStop - 1);
     let [player, mover, run] = [null, null, []];
     for (const { kind, data } of events) {
       if (kind === "action") player = data.player;
-      if (kind !== "move") continue;
+      if (!MOVES.includes(kind) && !EXITS.includes(kind)) continue;
       if (player !== mover) [mover, run] = [player, []];
-      run.push(data);
+      const pieces = data.pieces ?? [data.piece];
+      if (MOVES.includes(kind)) run.push({ pieces, spaces: [data.origin, ...data.route] });
+      else {
+        const from = data.space ?? run.findLast((move) => move.pieces.includes(pieces[0]))?.spaces.at(-1);
+        run.push({ pieces, spaces: [from], exits: true });
+      }
     }
     return run.slice(-MOST_TRAILS);
   }

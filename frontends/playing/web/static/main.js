@@ -127,15 +127,14 @@ function setMap(map) {
 function show(position) {
   const { view } = position;
   takePieces(view);
-  board.setPosition(position);
+  const moves = log.moves(at);
+  board.setPosition(
+    position,
+    moves.filter((move) => move.exits),
+  );
   board.trace(
     "trails",
-    log
-      .moves(at)
-      .map(({ piece, origin, route }) => ({
-        spaces: [origin, ...route],
-        colour: colourOf(board.pieces.get(piece)?.controller),
-      })),
+    moves.map(({ pieces, spaces }) => ({ spaces, colour: colourOf(board.pieces.get(pieces[0])?.controller) })),
   );
   showPlayers(board.map, state, view);
   showTracks(board.map, position.tracks);
