@@ -7,19 +7,28 @@ import click
 
 from scnc.cli.common import WRONG_USAGE, Failure, explained, report
 from scnc.cli.completion import rule_sets, shipped_rule_sets
+from scnc.frontends.authoring.starter.kinds import KINDS
 
 _BOARDS = click.Choice(["hex", "box"])
 _USUAL_SIZE = {"hex": "9x7", "box": "4x3"}
+_OTHER = "Simple rules of its own for you to rewrite, or a whole rule set such as titan"
 _SMALLEST, _LARGEST = 3, {"hex": 250, "box": 50}
 
 
 @click.command("new")
 @click.argument("file", type=click.Path(readable=False))
+@click.option(
+    "--kind",
+    type=click.Choice(list(KINDS)),
+    help="The kind of game. " + " ".join(f"{name}: {kind.summary}." for name, kind in KINDS.items()),
+)
 @click.option("--use", metavar="RULES", shell_complete=rule_sets, help="A rule set to build on.  [default: none]")
 @click.option("--board", type=_BOARDS, help="A map of hexes, or of boxes joined by roads.  [default: hex]")
 @click.option("--size", metavar="COLUMNSxROWS", help="The size of the map.  [default: 9x7 hexes, or 4x3 boxes]")
 @click.option("--title", help="The scenario's title.  [default: from the file's name]")
-def command(file: str, use: str | None, board: str | None, size: str | None, title: str | None) -> None:
+def command(
+    file: str, kind: str | None, use: str | None, board: str | None, size: str | None, title: str | None
+) -> None:
     """Start a scenario: small, commented, playable, and with a test.
 
     In a terminal, and given no options, it asks for them. It never overwrites a file.
@@ -27,23 +36,26 @@ def command(file: str, use: str | None, board: str | None, size: str | None, tit
     from scnc.compiler import CompileError
     from scnc.dsl.diagnostics import printable
     from scnc.frontends.authoring.starter.boards import Plan
-    from scnc.frontends.authoring.starter.scenario import has_template, starter
+    from scnc.frontends.authoring.starter.scenario import starter, suitable_kind
     from scnc.frontends.authoring.writing import create_file
     from scnc.frontends.shell import command_line
 
     path = _new_path(file)
-    no_options = all(option is None for option in (use, board, size, title))
+    no_options = all(option is None for option in (kind, use, board, size, title))
     if no_options and sys.stdin.isatty() and sys.stdout.isatty():
-        whole_games = filter(has_template, shipped_rule_sets())
-        use = click.prompt("Rule set", type=click.Choice(["none", *whole_games]), default="none")
-        board = sort = click.prompt("Map", type=_BOARDS, default="hex")
-        size = click.prompt(
-            "Columns x rows", default=_USUAL_SIZE[board], value_proc=lambda typed: _checked(typed, sort)
-        )
-    board = board or "hex"
-    columns, rows = map(int, _checked(size or _USUAL_SIZE[board], board).split("x"))
+        kind, use, board, size = _asked()
+    use = None if use == "none" else use
     try:
-        text = starter(path, Plan(board == "box", columns, rows), None if use == "none" else use, title)
+        suitable = suitable_kind(path, use)
+        if kind and use and not suitable:
+            raise Failure(f"{use} does not go with the starter for {kind}. Leave out --kind, or --use", WRONG_USAGE)
+        kind = kind or suitable
+        board = board or (KINDS[kind].board if kind else "hex")
+        if kind and board != KINDS[kind].board:
+            needs = "hexes" if board == "box" else "boxes"
+            raise Failure(f"The starter for {use or kind} needs a map of {needs}. Leave out --board", WRONG_USAGE)
+        columns, rows = map(int, _checked(size or _USUAL_SIZE[board], board).split("x"))
+        text = starter(path, Plan(board == "box", columns, rows), use, title, kind)
     except CompileError as error:
         report(problem for problem in error.diagnostics if problem.severity == "error")
         raise Failure(f"{path} was not written", WRONG_USAGE) from None
@@ -51,6 +63,24 @@ def command(file: str, use: str | None, board: str | None, size: str | None, tit
         create_file(path, text)
     click.echo(printable(f"Wrote {path}. Open it in a text editor, or play it now:"))
     click.echo(printable("  " + command_line(["scnc", "play", str(path), "--bot", "Blue"])))
+
+
+def _asked() -> tuple[str | None, str | None, str, str]:
+    """The kind of game or else the rule set, the map and its size."""
+    from scnc.frontends.authoring.starter.scenario import has_template
+
+    click.echo("What kind of game is it?")
+    for name, summary in {**{name: kind.summary for name, kind in KINDS.items()}, "other": _OTHER}.items():
+        click.echo(f"  {name:<8}{summary}")
+    answer = click.prompt("Kind", type=click.Choice([*KINDS, "other"], case_sensitive=False), default="hexes")
+    if answer in KINDS:
+        kind, use, board = answer, None, KINDS[answer].board
+    else:
+        whole_games = filter(has_template, shipped_rule_sets())
+        kind, use = None, click.prompt("Rule set", type=click.Choice(["none", *whole_games]), default="none")
+        board = click.prompt("Map", type=_BOARDS, default="hex")
+    size = click.prompt("Columns x rows", default=_USUAL_SIZE[board], value_proc=lambda typed: _checked(typed, board))
+    return kind, use, board, size
 
 
 def _new_path(file: str) -> Path:

@@ -1,40 +1,84 @@
-"""Writes a first scenario. A rule set's template is the file of its name in `templates/`."""
+"""Writes a first scenario. A rule set's template is the file of its name in `templates/`.
+
+A game on the shelf is `kind_NAME.txt`, and `with_NAME.txt` for each rule set that needs more of a scenario.
+"""
 
 import re
 import string
 from pathlib import Path
 
 from scnc.compiler.tools.building import build
+from scnc.compiler.tools.model import Model
 from scnc.dsl.diagnostics import printable
 from scnc.dsl.formatter import format_source
 from scnc.dsl.source import Source
 from scnc.frontends.authoring.starter.boards import Plan
+from scnc.frontends.authoring.starter.kinds import KINDS, kind_for
 from scnc.frontends.authoring.writing import quoted, rule_set, words_of
 from scnc.frontends.shell import command_line
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _BOARD = re.compile(r"\$board\((.*)\)")
+_MOST_TURNS_ON_THE_SHELF = 200
 
 
 def has_template(rules: str) -> bool:
     return (_TEMPLATES / f"{rules}.txt").is_file()
 
 
-def starter(path: Path, plan: Plan, use: str | None = None, title: str | None = None) -> str:
+def suitable_kind(path: Path, use: str | None) -> str | None:
+    """The kind of starter for a rule set from the shelf, or one that builds on it. Raises CompileError."""
+    shipped = _shipped(rule_set(use, path)[1])
+    return None if any(map(has_template, shipped)) else kind_for(set(shipped))
+
+
+def _shipped(model: Model) -> list[str]:
+    return [Path(module.stored_name).stem for module in model.main.uses if module.stored_name.startswith("rules/")]
+
+
+def _template(name: str) -> str:
+    return (_TEMPLATES / f"{name}.txt").read_text("utf-8")
+
+
+def _on_the_shelf(kind: str, use_line: str, shipped: list[str]) -> tuple[str, str]:
+    """The `use` lines and the body, with what the chosen rule set needs besides."""
+    lines = [f"use {line}" for line in KINDS[kind].uses]
+    if use_line and use_line not in (line.partition(" with ")[0] for line in lines):
+        lines.append(use_line)
+    remark = "# The rules come from the shelf, which the manual lists. Add or drop a line, or change a setting."
+    body, marker, test = _template(f"kind_{kind}").partition("# A test ")
+    if "railways" in shipped:
+        body = _BOARD.sub(r"$board(\1, line=Railway)", body)
+    needs = [_template(f"with_{name}") for name in shipped if has_template(f"with_{name}")]
+    return "\n".join(["", remark, *lines]), "\n".join([body, *needs, marker + test])
+
+
+def _drawn(call: re.Match[str], plan: Plan) -> str:
+    arguments = call[1].split(", ")
+    named = dict(argument.split("=") for argument in arguments if "=" in argument)
+    return plan.board(*(argument for argument in arguments if "=" not in argument), **named)
+
+
+def starter(path: Path, plan: Plan, use: str | None = None, title: str | None = None, kind: str | None = None) -> str:
     """The text of a scenario that is to be saved at `path`. Raises CompileError if the rule set will not have it."""
     use_line, model = rule_set(use, path)
-    shipped = [Path(module.stored_name) for module in model.main.uses if module.stored_name.startswith("rules/")]
-    fitting = next((file.stem for file in reversed(shipped) if has_template(file.stem)), "own_rules")
-    template = _TEMPLATES / f"{fitting}.txt"
-    body = _BOARD.sub(lambda call: plan.board(*call[1].split(", ")), template.read_text("utf-8"))
+    shipped, turns = _shipped(model), min(1000, plan.columns + 3)
+    if kind:
+        turns = min(turns, _MOST_TURNS_ON_THE_SHELF)
+        use_line, body = _on_the_shelf(kind, use_line, shipped)
+        use_line = use_line.replace("= $turns", f"= {turns}")
+    else:
+        body = _template(next(filter(has_template, reversed(shipped)), "own_rules"))
+    body = _BOARD.sub(lambda call: _drawn(call, plan), body)
     # Where the rule set brings maps of its own, a hex must say which it is on.
     has_other_hexes = any(layer.shape != "boxes" for layer in model.geometry.layers)
     board = "Country." if has_other_hexes and not plan.boxes else ""
-    text = string.Template((_TEMPLATES / "heading.txt").read_text("utf-8") + body).substitute(
+    text = string.Template(_template("heading") + body).substitute(
         title=quoted(title or " ".join(word[0].upper() + word[1:] for word in words_of(path.stem)) or "Untitled"),
         use=use_line,
         **{verb: printable(command_line(["scnc", verb, path.name])) for verb in ("check", "test", "play")},
-        turns=min(1000, plan.columns + 3),
+        turns=turns,
+        middle=board + plan.space(plan.columns // 2, plan.rows // 2),
         here=board + plan.space(0, 0),
         beside=board + plan.space(1, 0),
         aside=board + plan.space(0, 2),

@@ -8,6 +8,8 @@ import pytest
 
 from scnc.cli.completion import shipped_rule_sets
 from scnc.compiler.pipeline import build
+from scnc.frontends.authoring.shelf import shelf
+from scnc.frontends.authoring.starter.kinds import KINDS
 from scnc.frontends.authoring.starter.scenario import has_template
 from scnc.playtest.bots import random_action
 from scnc.runtime import Game
@@ -21,14 +23,34 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 # Any other rule set borrows one of these templates, so its smallest map would show nothing new.
 SMALLEST = [(use, "hex", "3x3") for use in ("none", *filter(has_template, shipped_rule_sets()))]
-USUAL = [(use, *board) for use in ("none", *shipped_rule_sets()) for board in (("hex", "9x7"), ("box", "4x3"))]
+SHELVED = [rules.name for rules in shelf() if not has_template(rules.name)]
+NOT_SHELVED = [use for use in ("none", *shipped_rule_sets()) if use not in SHELVED]
+USUAL = [(use, *board) for use in NOT_SHELVED for board in (("hex", "9x7"), ("box", "4x3"))]
 QUICK = [("none", "hex", "3x3"), ("none", "box", "4x3"), ("tactical_titan", "hex", "9x7"), ("dbr", "hex", "3x3")]
 OTHERS = [pytest.param(*case, marks=pytest.mark.slow) for case in SMALLEST + USUAL if case not in QUICK]
 
 
 @pytest.mark.parametrize(("use", "board", "size"), QUICK + OTHERS)
 def test_a_starter_is_clean_tidy_tested_and_playable(use, board, size):
-    assert scnc("new", "first.scn", "--use", use, "--board", board, "--size", size).exit_code == 0
+    assert_a_good_start("--use", use, "--board", board, "--size", size)
+
+
+@pytest.mark.parametrize("size", ["3x3", *(pytest.param(size, marks=pytest.mark.slow) for size in ("4x12", "13x4"))])
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_game_has_a_starter(kind, size):
+    assert_a_good_start("--kind", kind, "--size", size)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("use", SHELVED)
+def test_each_rule_set_of_the_shelf_gets_a_starter_that_uses_it(use):
+    assert_a_good_start("--use", use, "--size", "4x3")
+    assert f"rules/{use}.scn" in [module.stored_name for module in build("first.scn", analyse=False).model.modules]
+
+
+def assert_a_good_start(*options):
+    result = scnc("new", "first.scn", *options)
+    assert result.exit_code == 0, result.output
     compilation = build("first.scn", with_tests=True)
     assert [str(problem) for problem in compilation.diagnostics] == []
     assert assert_tests_pass(compilation) == 1
@@ -78,6 +100,9 @@ def test_it_builds_on_a_rule_set_of_the_designers_own(tmp_path):
         (["a.scn", "--use", "titen"], "Did you mean titan?"),
         (["a.scn", "--size", "2x9"], "each from 3 to 250"),
         (["a.scn", "--size", "big"], "such as 9x7"),
+        (["a.scn", "--kind", "dice", "--use", "titan"], "Leave out --kind, or --use"),
+        (["a.scn", "--kind", "dice", "--use", "odds_combat"], "one kind of combat"),
+        (["a.scn", "--use", "supply", "--board", "box"], "needs a map of hexes"),
         (["a.test.scn"], "for a scenario's tests"),
         (["."], "Give the new scenario a name"),
         (["mine.scn/a.scn"], "mine.scn/a.scn"),
@@ -91,14 +116,15 @@ def test_a_refusal_writes_nothing(tmp_path, arguments, says):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-def test_it_asks_in_a_terminal():
+@pytest.mark.parametrize(("typed", "last_used"), [(b"other\ntitan\nbox\n", "titan"), (b"Blocks\n", "victory")])
+def test_it_asks_in_a_terminal(typed, last_used):
     ours, theirs = os.openpty()
-    os.write(ours, b"titan\nbox\n1x1\n5x3\n")
+    os.write(ours, typed + b"1x1\n5x3\n")
     subprocess.run([sys.executable, "-m", "scnc.cli", "new", "a"], stdin=theirs, stdout=theirs, check=True, timeout=120)
     os.close(ours)
     os.close(theirs)
     model = build("a.scn").model
-    assert (model.main.uses[-1].stored_name, len(model.geometry.layers[0].boxes)) == ("rules/titan.scn", 15)
+    assert (model.main.uses[-1].stored_name, len(model.geometry.layers[0].boxes)) == (f"rules/{last_used}.scn", 15)
 
 
 @pytest.mark.skipif(sys.platform != "linux" or not shutil.which("bash"), reason="needs a recent bash")

@@ -108,3 +108,50 @@ deck News { card "<i>Rain": "<i>It pours" }
     assert "<i>Wolves starts at Lair" in private
     assert "at Lair" not in public
     assert "<i>" not in page
+
+
+def test_a_game_on_classic_is_not_given_the_charts_that_classic_puts_out_of_use():
+    text = prose(rulebook(build(ROOT / "scenarios" / "river_crossing.scn", analyse=False)))
+    assert text.count("The combat results table") == 1
+    assert "Each side loses one unit, and any other defenders retreat" in text
+    idle = ("See the table", "The terrain chart", "Moves as", "eclared", "The attackers are eliminated", "Die modifier")
+    assert [words for words in idle if words in text] == []
+
+
+CHARTED = """
+use hex_movement
+use odds_combat
+use command_cards with cards_in_hand = 1
+players Red, Blue
+terrain Ice
+board Map hex flat { legend { . Clear  T Woods  * Ice }; map { . T * } }
+extend Unit {
+  | kind | attack | movement |
+  | Foot | 2      | 3        |
+}
+extend Card { card Push x2 "Order a unit" with orders = 1 }
+extend terrain_chart {
+  | terrain | foot |
+  | Ice     | 4    |
+  | Woods   | 3    |
+}
+extend results_table {
+  | die       | 1 or less "poor" | 2 or more "good" |
+  | 2 or more | AR               | DR               |
+}
+play { run GameTurn; end Dusk }
+ending Dusk "Night falls": draw
+"""
+
+
+def test_an_extended_table_is_one_table_of_the_cells_that_play_would_read():
+    text = prose(written(CHARTED))
+    assert "Terrain Foot Columns Woods 3 −1 Ice 4 0 any other 0 0" in text
+    assert "1 or less AE ALR ALR AR NR DR DR DLR 2 or more AR AR AR DR DR DR DR DR" in text
+    assert "Each side loses a step" not in text
+
+
+def test_a_step_of_the_turn_that_has_no_phase_is_not_played():
+    text = prose(written(CHARTED))
+    assert "Activation sequence" in text
+    assert "Upkeep" not in text
