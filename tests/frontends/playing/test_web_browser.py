@@ -599,3 +599,29 @@ def test_a_stack_is_gathered_and_then_sent_along_a_route(open_table):
     with screen.acting():
         screen.click_space("C2")
     assert played(screen) == ["march [Foot1 Foot2] C2"]
+
+
+COLUMN = """
+players Red, Blue
+option turns: number = 3 in 1..9 "Turns"
+board Map hex flat { fill Open 4 by 4 }
+piece Foot { }
+setup { place 2 Foot for Red at A1 }
+action advance "Advance for {turns} turns" { move Foot along [B1, C1, D1] }
+action leave "Leave the map" { move Foot off the map }
+play { allow Red to advance, leave; end Dusk }
+ending Dusk "Night falls": draw
+"""
+
+
+def test_a_stack_leaves_a_trail_and_is_seen_off_the_map(open_table):
+    screen = open_table(Game(program(COLUMN), options={"turns": 5}))
+    page = screen.page
+    assert "Advance for 5 turns" in [action["label"] for action in screen.server.table.scene.description["actions"]]
+    screen.press('[data-action="advance"]')
+    page.wait_for_selector("#trails circle", state="attached")
+    page.evaluate(
+        "document.addEventListener('transitionrun', (e) => (window.seenOff ||= e.target.matches('.leaving')))"
+    )
+    screen.press('[data-action="leave"]')
+    page.wait_for_function("() => window.seenOff && !document.querySelector('#counters > g')")
