@@ -58,7 +58,7 @@ class Atlas:
         self.face_titles: dict[str, str] = {}
         for die in described["dice"]:
             self.face_titles |= described["labels"].get(die["name"], {})
-        self.player_keys = keys_for(program.players, upper=True)
+        self.player_keys = keys_for(game.program.players, upper=True)
         self._player_colours = {
             player["name"]: colour_of(player["colour"], index, 0.38)
             for index, player in enumerate(described["players"])

@@ -11,8 +11,8 @@ from scnc.frontends.printing.rulebook.chapters import Entry, Section, entry
 from scnc.frontends.printing.rulebook.charts import shown, title
 from scnc.frontends.printing.rulebook.labels import requirements
 from scnc.frontends.printing.rulebook.page import Item, markup, tag
-from scnc.frontends.printing.rulebook.steps import steps
 from scnc.frontends.printing.rulebook.reach import Reach
+from scnc.frontends.printing.rulebook.steps import steps
 from scnc.frontends.printing.rulebook.voice import Book, Voice, family_noun, title_of
 from scnc.runtime.records import Json
 

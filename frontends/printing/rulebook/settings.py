@@ -1,4 +1,4 @@
-"""What a scenario has settled, by its `use` lines and by what it leaves unused, so that only rules in force are given."""
+"""What a scenario settles by its `use` lines and by what it leaves unused, so that only rules in force are given."""
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping

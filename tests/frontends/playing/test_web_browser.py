@@ -618,6 +618,7 @@ def test_a_stack_leaves_a_trail_and_is_seen_off_the_map(open_table):
     screen = open_table(Game(program(COLUMN), options={"turns": 5}))
     page = screen.page
     assert "Advance for 5 turns" in [action["label"] for action in screen.server.table.scene.description["actions"]]
+    page.emulate_media(reduced_motion="no-preference")
     screen.press('[data-action="advance"]')
     page.wait_for_selector("#trails circle", state="attached")
     page.evaluate(
