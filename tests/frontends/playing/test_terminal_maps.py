@@ -141,7 +141,7 @@ def test_shipped_scenarios_fit_in_eighty_columns_and_show_every_piece(path):
     assert [
         piece["name"]
         for piece in pieces
-        if piece["name"] not in maps and f" {piece['kind']}" not in maps and not piece["holder"]
+        if piece.get("title", piece["name"]) not in maps and f" {piece['kind']}" not in maps and not piece["holder"]
     ] == []
 
 
