@@ -87,3 +87,12 @@ def test_an_explanation_quotes_the_rules(question, value, words, file, ruling):
     reason = next(reason for reason in reasons_in(explanation) if words in reason.label)
     assert_stands_in(reason, file)
     assert reason.ruling == ruling
+
+
+def test_every_prompt_of_the_guards_turn_says_that_it_is_theirs():
+    game, prompts = position("colossus").clone(), set()
+    while len(prompts) < 3:
+        player = game.to_act[0]
+        prompts.add(game.decision(player).prompt)
+        game.apply(player, next(game.legal_actions(player)))
+    assert len(prompts) == 3 and all(prompt.startswith("The guards' turn: ") for prompt in prompts)
