@@ -120,12 +120,12 @@ def _check_orders_a_piece(action: Action, subject: str, name: syntax.Name) -> No
 
 def _check_manner(node: syntax.Allow) -> None:
     if isinstance(node.manner, syntax.Alternating) and (node.verb != "allow" or node.one is None):
-        help = "Write `allow each player to choose one of ... in turn until all pass`."
+        help = "Write `allow each player to choose one of ... in turn until all pass in a row`."
         raise Mistake("misplaced", "Players who take turns each choose one action, or pass", node.manner.span, help)
     if isinstance(node.manner, syntax.OneOrderEach) and (node.verb != "allow" or node.one is not None):
         subject = node.manner.parameter.text
         message = f"`choose one of` gives a player one order in all, not one for each {subject}"
-        help = f"Write `allow each player to ... with one order for each {subject}`."
+        help = f"Write `allow each player to ... with one sealed order for each {subject}`."
         raise Mistake("misplaced", message, node.manner.span, help)
 
 

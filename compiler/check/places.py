@@ -5,9 +5,9 @@ from scnc.compiler.check.attributes import SPACE_ATTRIBUTES
 from scnc.compiler.check.blocks import log, message
 from scnc.compiler.check.constants import cell_expression, check_width, constant, required
 from scnc.compiler.check.deployment import printed_area
-from scnc.compiler.check.scope import Scope, spaces_listed
+from scnc.compiler.check.scope import Scope, spaces_listed, symbol_named
 from scnc.compiler.check.triggers import listen
-from scnc.compiler.model import Body, Family, Model, Module, PlaceColumn, Places, Typed, Value
+from scnc.compiler.model import Body, Family, Member, Model, Module, PlaceColumn, Places, Typed, Value
 from scnc.compiler.types import PLAYER, SPACE
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
@@ -124,7 +124,10 @@ def _spaces(scope: Scope, places: Places, row: syntax.Row) -> list[int]:
     spaces = []
     for entry in row.cells[0]:
         area, title = (entry.key, entry.title.text) if isinstance(entry, syntax.Titled) else (entry, "")
-        for space in printed_area(scope, area):
+        listed, named = printed_area(scope, area), symbol_named(scope, area)
+        if not title and len(listed) == 1 and isinstance(named, Member) and named.role == "region":
+            title = scope.model.board.regions[named.index].label or named.name
+        for space in listed:
             places.titles[space] = title or places.titles.get(space, "")
             spaces.append(space)
     return spaces

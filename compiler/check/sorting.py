@@ -1,8 +1,10 @@
 """Checks the keys after `sorted by`."""
 
 from scnc.compiler import ir, types
-from scnc.compiler.check.scope import Scope
+from scnc.compiler.check.scope import Scope, check_expression
+from scnc.compiler.model import Typed
 from scnc.dsl import syntax
+from scnc.dsl.diagnostics import unknown
 
 
 def sort_key(scope: Scope, order: syntax.Expr) -> ir.Expr:
@@ -24,5 +26,14 @@ def _key(scope: Scope, node: syntax.Expr) -> ir.Expr:
     if key.type.name in scope.model.enums:  # A member is stored as its place in the declaration.
         return key.code
     if scope.convert(key, types.NUMBER) is None:
-        raise scope.mismatch(key, "a number, yes or no, or a member of an enumeration", node.span)
+        raise scope.mismatch(key, "a number or a member of an enumeration", node.span)
     return key.code
+
+
+@check_expression.register
+def _precedence(node: syntax.Precedence, scope: Scope) -> Typed:
+    if node.word.text not in ("first", "last"):
+        raise unknown("place in an order", node.word.text, node.word.span, ("first", "last"), "Write first or last.")
+    early, late = ir.Number(0), ir.Number(1)
+    ranks = (early, late) if node.word.text == "first" else (late, early)
+    return Typed(types.NUMBER, ir.If(scope.condition(node.test).code, *ranks))

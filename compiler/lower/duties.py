@@ -178,7 +178,7 @@ def _limits_on_use(model: Model) -> Iterator[_Ration]:
 
 
 def _single_orders(model: Model) -> Iterator[_Ration]:
-    """`with one order for each unit` rations the units, as a limit would."""
+    """`with one sealed order for each unit` rations the units, as a limit would."""
     for number, offer in enumerate(model.offers, len(model.usage.quotas)):
         for action in offer.actions if offer.one_order_for is not None else ():
             piece = Role(action, 1)

@@ -190,3 +190,11 @@ class Due(Expr):
 
     word: Name
     turn: Number
+
+
+@node
+class Precedence(Expr):
+    """`first where TEST` or `last where TEST`, as a key of a sort."""
+
+    word: Name
+    test: Expr

@@ -19,7 +19,7 @@ PHRASES = [
     rf"{_LINE}(activate|deal|discard|flip|keep|reduce|restore|spend|only)(?=\s+{_NOT_A_LOCAL}[\w\"“„(\[])",
     r"\b(reshuffle when empty|when empty(?=\s*\{)|when face down|off the map)\b",
     r"\b(by the last(?=\s+\w+\s+to\b)|to enter(?=\s*(?:$|[;}#])))",
-    r"\b(in turn until all pass|with one order for each)\b",
+    r"\b(in turn until all pass in a row|with one sealed order for each)\b",
     r"\b((?:once|twice|times) per)\b",
     r"(?<=[\w)\]\"”] )(did)(?=(?:\s+not)?\s+\w+\s+this\b)",
     r"(?<=\w )(this)(?=\s+(?:phase|game|\p{Lu}))",
@@ -28,8 +28,9 @@ PHRASES = [
     r"(?<=[\w)\]\"”] )(fully)(?=\s*(?:$|[;}#]))",
 ]
 ONLY_IN_PHRASES = frozenset(
-    "activate all bag card deal deck did die discard down empty enter face flip fully into keep last off only order "  # noqa: SIM905
-    "pass per places reduce reject reshuffle restore setting spend the this track turn twice until warn".split()
+    "a activate all bag card deal deck did die discard down empty enter face flip fully into keep last off only "  # noqa: SIM905
+    "order pass per places reduce reject reshuffle restore row sealed setting spend the this track turn twice "
+    "until warn".split()
 )
 
 

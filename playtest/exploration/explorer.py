@@ -161,15 +161,17 @@ def _search(findings: Findings, seed: int, progress: Callable[[], None]) -> None
             if standstill and sweeps < _STANDSTILLS_SWEPT + number // _ROUNDS_PER_EXTRA_SWEEP:
                 sweeps += 1
                 try_everything(findings, standstill, _STANDSTILL_SWEEP)
-        if is_first_round:
-            _walkovers(findings, start, chance)
+        _bot_games(findings, chance)
     progress()
 
 
-def _walkovers(findings: Findings, start: Line, chance: random.Random) -> None:
-    for player in findings.program.players:
-        if endings := [goal for goal in findings.wanted() if goal.index is None]:
-            Attempt(findings, endings[0], chance, number=0).as_a_walkover(player).run(start)
+def _bot_games(findings: Findings, chance: random.Random) -> None:
+    """A fair game finds the endings that need a close result, and a walkover those that need a large lead."""
+    players = findings.program.players
+    for bots in (players, *((player,) for player in players)):
+        endings = [goal for goal in findings.wanted() if goal.index is None]
+        if endings and (start := findings.start(chance.getrandbits(48))):
+            Attempt(findings, endings[0], chance, number=0).played_by(bots).run(start)
 
 
 def _shorten(findings: Findings, goal: Goal) -> None:

@@ -98,10 +98,10 @@ class Attempt:
         self.spared = {}
         self.is_plain = plain
 
-    def as_a_walkover(self, winner: str) -> "Attempt":
-        """One player plays as a bot does, with nobody resisting. That reaches the endings that need a large lead."""
+    def played_by(self, bots: tuple[str, ...]) -> "Attempt":
+        """These players play as bots do, and any others stand idle."""
         self.steered = False
-        self.manners = dict.fromkeys(self.manners, _Manner.IDLE) | {winner: _Manner.GREEDY}
+        self.manners = dict.fromkeys(self.manners, _Manner.IDLE) | dict.fromkeys(bots, _Manner.GREEDY)
         return self
 
     def _is_spared(self, subject: str) -> bool:

@@ -37,13 +37,13 @@ def why_not(game, seat, action):
         ("limit march to once per turn\nsequence Turn { }", "unknown-name", "Did you mean Turn?"),
         ("limit march to once per tidy\nprocedure tidy { }", "wrong-sort", "a phase or sequence is needed"),
         ("limit march to once per phase for each unti", "unknown-name", "Did you mean unit?"),
-        ("limit march, rally to once per phase for each space", "unknown-name", "no part of rally called space"),
-        ("limit march, march to once per phase", "duplicate-name", "names march twice"),
+        ("limit march or rally to once per phase for each space", "unknown-name", "no part of rally called space"),
+        ("limit march or march to once per phase", "duplicate-name", "names march twice"),
         ("limit rally to once per phase for each group", "wrong-type", "for each one in group"),
         ("limit march to once per phase for each one in unit", "wrong-type", "unit is not a set"),
         ("limit rally to once per phase for each actor in group", "duplicate-name", "already taken"),
         ("limit march to Red times per phase", "wrong-type", "a number is needed"),
-        ("action go(unit: Space) { }\nlimit march, go to once per game for each unit", "wrong-type", "a Space in go"),
+        ("action go(unit: Space) { }\nlimit march or go to once per game for each unit", "wrong-type", "a Space in go"),
         ('action go { say "Go"; only once per game }', "misplaced", "top of an action"),
         ("setup { ask Red to go { only once per game } }", "misplaced", "this is a question"),
         ('replace march "New" { ask Red to go { only once per game } }', "misplaced", "this is a question"),
@@ -92,7 +92,7 @@ play { always allow Red to rest; end Over }
 
 def test_sealed_orders_count_before_they_resolve():
     game = playing("""
-limit march, rally to once per phase for each unit in group "Once each"
+limit march or rally to once per phase for each unit in group "Once each"
 limit march to once per phase for each space "Once there"
 limit march to once per Turn "One raid" if space.row == 2
 phase Orders { always allow each player to march, rally }
@@ -131,7 +131,7 @@ def test_a_piece_with_one_order_owes_no_second():
     game = playing("""
 forbid march "Too far" unless space in [C1, D1] and unit == A1
 oblige march for each space "Take every space"
-phase Orders { allow [Red] to march with one order for each unit }
+phase Orders { allow [Red] to march with one sealed order for each unit }
 play { run Orders; end Over }
 """)
     assert why_not(game, "Red", "done") == ["Take every space"]
@@ -143,7 +143,7 @@ play { run Orders; end Over }
 def test_a_shared_limit_is_one_rule_to_waive_by_its_words():
     game = playing("""
 option tries: number = 1 "Tries"
-limit march, rally to tries times per game for each unit in group "A unit has {tries} try"
+limit march or rally to tries times per game for each unit in group "A unit has {tries} try"
 waive "A unit has {tries} try" if unit == B1
 play { allow Red to march, rally; end Over }
 """)

@@ -49,7 +49,7 @@ action fire(unit: Unit, target in unit.reaches) {{
   only {rules.per_player} times per phase
 }}
 action rest(unit: Unit) {{ }}
-limit attack, fire, rest to {rules.per_unit} times per phase for each unit in attackers
+limit attack or fire or rest to {rules.per_unit} times per phase for each unit in attackers
 oblige {rules.verb} for each target "Marked" if {of_targets} and target in marked
 oblige {rules.verb} for each {members} "Bound" if {of_units} and unit.is_bound
 phase Combat {{ always allow Red to {rules.verb}, rest }}

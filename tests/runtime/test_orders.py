@@ -151,7 +151,7 @@ action hold(unit in Unit of actor) { }
 oblige hold "The rear holds" if unit.space == A1
 oblige march "Some can do either" if unit.space == A1 and unit == first(Unit)
 advice march by 1"""
-    play = "allow each player to march, hold with one order for each unit"
+    play = "allow each player to march, hold with one sealed order for each unit"
     game, player = Game(compiled(rules, play).require_program(), 1), make_bot(bot, 1)
     for _ in range(400):
         if not game.over:
@@ -228,12 +228,12 @@ def test_face_down_pieces_do_not_show_whether_they_are_equals():
 @pytest.mark.parametrize(
     ("play", "words"),
     [
-        ("allow each player to hold, wait with one order for each unit", "wait must begin with one piece"),
-        ("allow each player to hold with one order for each block", "hold must begin with one piece"),
-        ("allow each player to hold, cancel with one order for each unit", "take an order back"),
-        ("allow each player to choose one of hold with one order for each unit", "one order in all"),
-        ("allow each player to hold in turn until all pass", "each choose one action"),
-        ("make each player choose one of hold in turn until all pass", "each choose one action"),
+        ("allow each player to hold, wait with one sealed order for each unit", "wait must begin with one piece"),
+        ("allow each player to hold with one sealed order for each block", "hold must begin with one piece"),
+        ("allow each player to hold, cancel with one sealed order for each unit", "take an order back"),
+        ("allow each player to choose one of hold with one sealed order for each unit", "one order in all"),
+        ("allow each player to hold in turn until all pass in a row", "each choose one action"),
+        ("make each player choose one of hold in turn until all pass in a row", "each choose one action"),
         ("activate n in 1..3 { }", "Only pieces are activated"),
         ("activate Unit { }", "Expected a new name"),
         ("for unit in Unit sorted by 1 then unit.space { }", "a member of an enumeration"),

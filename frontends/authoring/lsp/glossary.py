@@ -43,7 +43,7 @@ LINES: dict[type[syntax.Node], tuple[str, str]] = {
         "only once per phase for each unit",
         "Limits an action. Without `for each`, each player has a count.",
     ),
-    syntax.Limit: ("limit march, rail to once per phase for each unit", "Limits actions, which share the count."),
+    syntax.Limit: ("limit march or rail to once per phase for each unit", "Limits actions, which share the count."),
     syntax.Duty: (
         'oblige attack for each target "why"',
         "The phase cannot end while some legal action would meet this.",

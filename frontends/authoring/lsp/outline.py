@@ -112,7 +112,12 @@ def _given_words(analysis: Analysis) -> Iterator[tuple[int, str]]:
     """Where the parser takes a plain name, but the language gives the word its meaning."""
     for node in (part for declaration in analysis.declarations for part in syntax.walk(declaration)):
         match node:
-            case syntax.Portion(word=word) | syntax.Anywhere(word=word) | syntax.Due(word=word):
+            case (
+                syntax.Portion(word=word)
+                | syntax.Precedence(word=word)
+                | syntax.Anywhere(word=word)
+                | syntax.Due(word=word)
+            ):
                 yield word.span.start, "keyword"
             case syntax.Quota(period=word) | syntax.Did(period=word) | syntax.Variable(until=syntax.Name() as word):
                 yield word.span.start, "keyword"

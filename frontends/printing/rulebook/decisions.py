@@ -88,7 +88,7 @@ def _allow(node: syntax.Allow, voice: Voice) -> list[Item]:
     if isinstance(node.manner, syntax.Alternating):
         how = f"may {named} once, or pass, in turn until all pass in a row"
     elif isinstance(node.manner, syntax.OneOrderEach):
-        how = f"may {named}, with one order for each {words.common(node.manner.parameter.text)}"
+        how = f"may {named}, with one sealed order for each {words.common(node.manner.parameter.text)}"
     text = f"{voice.noun(node.who)} {how}"
     if node.secret:
         text += ", in secret"

@@ -275,7 +275,7 @@ def _actions(rules, effects, has_secrets):
           {grouped.fill("<statement>")}
         }}
 
-        limit strike, rally to 3 times per game for each unit in group
+        limit strike or rally to 3 times per game for each unit in group
         oblige strike for each unit "Guns must fire" if unit is Gun
 
         action pay "Pay the toll" {{

@@ -250,7 +250,7 @@ CONSULTATIONS = {
         _probe("deal SECRET from Omens to Red"), 'deck Omens { when empty { }; card Comet "A comet" }'
     ),
     "order of acting": Consultation(
-        _probe("for place in [1, 2] sorted by place == SECRET then place { set tally = place }")
+        _probe("for place in [1, 2] sorted by last where place == SECRET then place { set tally = place }")
     ),
     "place's holder": Consultation(
         _probe("if SECRET == 1 { move Runner to B1 }"),

@@ -31,7 +31,7 @@ action forage(unit in Unit of actor) {
   take 1 from rations
   <effect>
 }
-limit hop, forage to once per phase for each unit "A unit acts once"
+limit hop or forage to once per phase for each unit "A unit acts once"
 """
 
 _STEPS = """
@@ -126,7 +126,9 @@ _ORDER = """
 action shout { require "Hoarse": tally < 3; add 1 to tally }
 action whisper { only once per phase; <effect> }
 procedure skirmish {
-  activate one in Unit sorted by one.attack then one.controller == Red { set one.wear = (one.wear + tally) mod 3 }
+  activate one in Unit sorted by one.attack then last where one.controller == Red {
+    set one.wear = (one.wear + tally) mod 3
+  }
   at once { for one in first(1, Foot at Heartland) where one != Chief { remove one }; set alarm = any(Foot at B2) }
 }
 """
@@ -206,7 +208,7 @@ WORDS = {
     "Order": Word(
         _ORDER, "allow each player to choose one of shout, whisper in turn until all pass; run skirmish", "unit.wear"
     ),
-    "Sealed": Word(_SEALED, "allow each player to advance, stand with one order for each unit", "unit.wear"),
+    "Sealed": Word(_SEALED, "allow each player to advance, stand with one sealed order for each unit", "unit.wear"),
     "Moves": Word(
         _MOVES, _twice("ford, leap, file, leave"), "count(Unit at off_map) + (if unit.came_from == space then 1 else 0)"
     ),
