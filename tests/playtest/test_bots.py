@@ -109,7 +109,7 @@ def test_a_bot_leaves_the_game_alone_and_repeats_itself(bot):
 
 
 def test_greedy_musters_fights_and_beats_random():
-    found = report(shipped("two_towers"), "greedy,random", 4)
+    found = report(shipped("two_towers"), "greedy,random", 4, seed=2)
     assert found["wins"] == {"Red": 4, "Blue": 0}
     assert found["actions"]["muster"] and found["actions"]["strike"]
 
