@@ -27,10 +27,20 @@ def spoken(label: syntax.Label | None, book: Book) -> str:
     """Words that are said in play, with each `{field}` as a named blank."""
 
     def blank(field: re.Match[str]) -> str:
+        if (usual := _usual_words(field[1], book)) is not None:
+            return usual
         names = re.findall(r"\w+", re.split(r"[(\[]", field[1])[0])
         return f"[{words.common(names[-1]) if names else '…'}]"
 
     return re.sub(r"\{([^{}]+)\}", blank, worded(label, book))
+
+
+def _usual_words(name: str, book: Book) -> str | None:
+    """What a value of plain words says when no rule changes it."""
+    for value in book.model.values:
+        if value.name == name and isinstance(value.node, syntax.Value) and isinstance(value.node.base, syntax.Text):
+            return value.node.base.text
+    return None
 
 
 def is_ruling(label: syntax.Label | None) -> bool:
