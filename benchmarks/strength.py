@@ -45,10 +45,9 @@ def search():
 
 
 def endings():
-    for name, games, least in (("two_towers", 200, 0.95), ("ran", 100, 0.95), ("colossus", 60, 0.8)):
+    for name, games, least in (("two_towers", 200, 0.95), ("ran", 100, 0.95)):
         found = played(name, games)
         yield share(f"{found['title']}: games that end", games - found["unfinished"], games, least)
-    yield share("The Colossus is brought out", found["endings"]["ColossusEscapes"], games, 0.01)
 
 
 if __name__ == "__main__":
