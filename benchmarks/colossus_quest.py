@@ -13,7 +13,7 @@ from scnc.playtest.simulation.estimates import rate
 from scnc.playtest.simulation.games import Match, play
 from scnc.scenarios import SCENARIOS
 
-GAMES, SEED = 150, 2026  # The advice was tuned on another seed.
+GAMES, SEED = 200, 2026  # The advice was tuned on another seed.
 
 
 def facts(match, number):
