@@ -3,6 +3,7 @@
 python benchmarks/colossus_quest.py
 """
 
+import re
 import sys
 from collections import Counter
 
@@ -22,21 +23,20 @@ def facts(match, number):
     if played.failure:
         sys.exit(f"Game {number}: {played.failure.message}")
     winners = played.outcome.winners if played.outcome else ()
-    said = [event.text for event in game.events(None)]
-    fell = {text.partition(" falls down the pit")[0].split()[-1] for text in said if " falls down the pit" in text}
-    opener = next((text.split()[0] for text in said if "opens the secret door" in text), None)
-    freed_by = next((text.split()[-1] for text in said if text.startswith("TheColossus is now controlled")), None)
-    before_the_door = said[: next((at for at, text in enumerate(said) if "opens the secret door" in text), None)]
+    log = "\n".join(event.text for event in game.events(None))
+    before_the_door, door, _ = log.partition(" opens the secret door")
+    opener = before_the_door.split()[-1] if door else None
+    owners = re.findall(r"TheColossus is now controlled by (\w+)", log)
     return {
         "ended": played.outcome is not None,
         "escaped": played.outcome is not None and played.outcome.ending == "ColossusEscapes",
-        "pit": bool(fell),
+        "pit": " falls down the pit" in log,
         # The pit wakes only the Behemoths, so these are woken by those who came in by a cave entrance.
-        "caves": any(text.startswith(("Gargoyle", "Cyclops")) and text.endswith("wakes") for text in before_the_door),
+        "caves": bool(re.search(r"(Gargoyle|Cyclops)\d+ wakes", before_the_door)),
         "tunnels": any(space.startswith("Tunnels.") for space in played.moves),
         "opened": opener is not None,
-        "opened on foot": opener is not None and opener not in fell,
-        "opener won": freed_by in winners,
+        "opened on foot": opener is not None and f"{opener} falls down the pit" not in before_the_door,
+        "opener won": any(owner in winners for owner in owners),
         "won": bool(winners),
         "first won": played.first in winners,
     }
