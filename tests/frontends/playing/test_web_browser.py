@@ -119,8 +119,8 @@ def test_going_down_a_cave_entrance(open_table):
         surface = [space for space in reach if space.startswith("Surface")]
         nearest = min(surface, key=lambda space: game.value(None, f"range({space}, {mouth})"), default=None)
         declining = [word for word in game.choices(seat) if word in ("done", "pass")]
-        titans = (action for action in game.legal_actions(seat) if action.text.startswith("move Titan"))
-        game.apply(seat, f"move {centaur} {nearest}" if nearest else declining[0] if declining else next(titans))
+        entering = game.legal_actions(seat)
+        game.apply(seat, f"move {centaur} {nearest}" if nearest else declining[0] if declining else next(entering))
         assert len(game.history) < 200
 
     screen = open_table(game)
