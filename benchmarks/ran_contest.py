@@ -16,7 +16,7 @@ from scnc.playtest.simulation.estimates import rate
 from scnc.playtest.simulation.games import Match, play
 from scnc.scenarios import SCENARIOS
 
-SEED = 104  # The advice was tuned on other seeds.
+SEED = 105  # The advice was tuned on other seeds.
 GAMES = 300
 TRICK_GAMES = 60
 LAST_TURN = 12
