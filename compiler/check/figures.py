@@ -40,7 +40,7 @@ def _words_with_holes(module: Module) -> Iterator[syntax.Text]:
 
 def _wording(scope: Scope, words: syntax.Text) -> Wording:
     whole = words.span
-    places = {hole[1]: hole.span(1) for hole in _HOLE.finditer(whole.text)}
+    places = {_plain(hole[1]): hole.span(1) for hole in _HOLE.finditer(whole.text)}
     parts: list[str | int] = []
     fields: Signature = []
     values = []
@@ -48,7 +48,7 @@ def _wording(scope: Scope, words: syntax.Text) -> Wording:
         if number % 2 == 0:
             parts.append(part)
             continue
-        start, end = places.get(part, (0, 0))
+        start, end = places.get(_plain(part), (0, 0))
         figure = _figure(scope, Span(whole.source, whole.start + start, whole.start + end)) if end else None
         if figure is None:
             parts.append(f"{{{part}}}")
@@ -57,6 +57,11 @@ def _wording(scope: Scope, words: syntax.Text) -> Wording:
             fields.append((part, figure.type))
             values.append(figure.code)
     return Wording(whole, Message("figures", parts, fields), ir.list_of(*values))
+
+
+def _plain(hole: str) -> str:
+    """The same for a hole as it was typed and as its label reads, whatever kind of space the editor saved."""
+    return " ".join(hole.split())
 
 
 def _figure(scope: Scope, span: Span) -> Typed | None:

@@ -42,7 +42,7 @@ def covers(abstract, value, kind, forecast, pieces):
 def assert_foreseen(game, forecast):
     model, world, position = forecast.model, forecast.world, game._state
     for variable, value in zip(model.variables, position.variables, strict=False):
-        if variable.role == "named piece":
+        if variable.role in ("named piece", "setting"):  # A setting is compiled in, and play stores none.
             continue
         for each in value.values() if variable.keys else [value]:
             assert covers(world.variable(variable), each, variable.type, forecast, position.pieces), variable

@@ -123,6 +123,11 @@ def _succession(node: syntax.Succession, voice: Voice) -> str:
 
 
 @say_noun.register
+def _precedence(node: syntax.Precedence, voice: Voice) -> str:
+    return f"{node.word.text} where {voice.claim(node.test)}"
+
+
+@say_noun.register
 def _anywhere(node: syntax.Anywhere, voice: Voice) -> str:
     return f"anywhere {place(node.area, voice)}"
 

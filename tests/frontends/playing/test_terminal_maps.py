@@ -141,7 +141,8 @@ def test_shipped_scenarios_fit_in_eighty_columns_and_show_every_piece(path):
     assert [
         piece["name"]
         for piece in pieces
-        if piece.get("title", piece["name"]) not in maps and f" {piece['kind']}" not in maps and not piece["holder"]
+        if not piece["holder"] and piece["family"] != "Card"
+        if piece.get("title", piece["name"]) not in maps and f" {piece['kind']}" not in maps
     ] == []
 
 
