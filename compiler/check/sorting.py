@@ -4,7 +4,7 @@ from scnc.compiler import ir, types
 from scnc.compiler.check.scope import Scope, check_expression
 from scnc.compiler.model import Typed
 from scnc.dsl import syntax
-from scnc.dsl.diagnostics import unknown
+from scnc.dsl.diagnostics import Mistake, unknown
 
 
 def sort_key(scope: Scope, order: syntax.Expr) -> ir.Expr:
@@ -22,7 +22,8 @@ def sort_keys(scope: Scope, order: syntax.Expr) -> tuple[ir.Expr, ...]:
 def _key(scope: Scope, node: syntax.Expr) -> ir.Expr:
     key = scope.check(node)
     if key.type == types.FLAG:
-        return ir.If(key.code, ir.Number(1), ir.Number(0))
+        help = "Write `first where` or `last where` before it."
+        raise Mistake("wrong-type", "This does not say whether yes comes first or last", node.span, help)
     if key.type.name in scope.model.enums:  # A member is stored as its place in the declaration.
         return key.code
     if scope.convert(key, types.NUMBER) is None:

@@ -237,6 +237,7 @@ def test_face_down_pieces_do_not_show_whether_they_are_equals():
         ("activate n in 1..3 { }", "Only pieces are activated"),
         ("activate Unit { }", "Expected a new name"),
         ("for unit in Unit sorted by 1 then unit.space { }", "a member of an enumeration"),
+        ("for unit in Unit sorted by unit.in_play { }", "whether yes comes first or last"),
     ],
 )
 def test_a_mistake_is_put_in_a_designers_words(play, words):

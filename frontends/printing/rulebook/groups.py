@@ -188,9 +188,6 @@ def selected(node: syntax.Expr, voice: Voice) -> tuple[Group, Voice]:
 def _order_by(key: syntax.Expr, voice: Voice) -> str:
     if isinstance(key, syntax.Precedence):
         return voice.noun(key)
-    kind = voice.book.model.type_of.get(key)
-    if kind is not None and kind.name == "flag":
-        return f"last where {voice.claim(key)}"
     return f"in rising order of {voice.noun(key)}"
 
 
