@@ -29,24 +29,26 @@ class Case(NamedTuple):
 def tight_cases(stored, seed, decisions, every, spare=0):
     """Saves of a random game, played with about the least budget that will do, and what should be found in each."""
     history, steps = _rehearsal(Program.loads(stored), seed, decisions)
-    while (positions := _played(Program.loads(stored, limits=Limits(steps=steps)), seed, history)) is None:
-        steps += steps // 4  # What goes uncounted shrinks with the budget.
-    for played in range(len(history), -1, -every):
-        position, sequel = positions[played], history[played : played + _SEQUEL]
-        yield Case(position.save(), steps + spare, sequel), _persevere(observe, position, sequel)
+    while True:
+        try:
+            positions = _played(Program.loads(stored, limits=Limits(steps=steps)), seed, history)
+            sequels = [(positions[at], history[at : at + _SEQUEL]) for at in range(len(history), -1, -every)]
+            return [
+                (Case(position.save(), steps + spare, sequel), _persevere(observe, position, sequel))
+                for position, sequel in sequels
+            ]
+        except RuleError as error:  # The game that was never saved must get through its sequels too.
+            assert error.code == "out-of-steps"
+            steps += steps // 4  # What goes uncounted shrinks with the budget.
 
 
 def _played(program, seed, history):
-    """The game before each action and after the last, or None if the budget is too small."""
-    try:
-        game = _persevere(Game, program, seed)
-        positions = [game.clone()]
-        for seat, action in history:
-            _persevere(game.apply, seat, action)
-            positions.append(game.clone())
-    except RuleError as error:
-        assert error.code == "out-of-steps"
-        return None
+    """The game before each action and after the last."""
+    game = _persevere(Game, program, seed)
+    positions = [game.clone()]
+    for seat, action in history:
+        _persevere(game.apply, seat, action)
+        positions.append(game.clone())
     return positions
 
 

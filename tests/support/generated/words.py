@@ -206,7 +206,9 @@ WORDS = {
     "Bounds": Word(_BOUNDS, _twice("buy, earn"), "gold[Red] + clock"),
     "Duties": Word(_DUTIES, "allow active to storm", "(if space did storm this phase then 1 else 0)"),
     "Order": Word(
-        _ORDER, "allow each player to choose one of shout, whisper in turn until all pass in a row; run skirmish", "unit.wear"
+        _ORDER,
+        "allow each player to choose one of shout, whisper in turn until all pass in a row; run skirmish",
+        "unit.wear",
     ),
     "Sealed": Word(_SEALED, "allow each player to advance, stand with one sealed order for each unit", "unit.wear"),
     "Moves": Word(
