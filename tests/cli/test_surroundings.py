@@ -107,6 +107,7 @@ def complaints(done):
     return [line for line in done.stderr.decode().splitlines() if not line.startswith("The game is saved in")]
 
 
+@pytest.mark.slow
 @each_command
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
 def test_a_full_output_is_named(name):
@@ -158,6 +159,7 @@ def test_a_report_is_written_though_it_cannot_be_printed():
     assert json.loads(Path("report.json").read_text("utf-8"))["games"] == 2
 
 
+@pytest.mark.slow
 @each_command
 @pytest.mark.parametrize("start", [LATIN_1, f"{LATIN_1}/"], ids=["file", "folder"])
 def test_a_name_need_not_be_utf_8(name, start):

@@ -18,6 +18,7 @@ def codes_of(entry, example, folder):
     return [problem.code for problem in (*compilation.diagnostics, *failures)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", [code for code in explanations() if code != "internal"])
 def test_the_wrong_example_gets_just_that_code_and_the_right_one_none(code, tmp_path):
     entry = explanations()[code]

@@ -150,6 +150,7 @@ ending Dusk "Dusk" if turn > 20: draw
 """
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(
     st.lists(st.sampled_from("..~"), min_size=4, max_size=4),

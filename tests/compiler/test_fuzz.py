@@ -33,6 +33,7 @@ def test_any_words_give_declarations_or_messages(words):
     assert parsed.declarations or parsed.diagnostics or not "".join(words).strip()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", fuzzing.TARGETS)
 @settings(max_examples=40)
 @given(data=st.binary(min_size=7, max_size=17))

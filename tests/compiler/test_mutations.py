@@ -53,6 +53,7 @@ def test_a_misspelt_name_gets_one_error_at_its_place(path):
     assert missed == []
 
 
+@pytest.mark.slow
 def test_without_the_line_that_opens_the_door_the_colossus_is_walled_in():
     problem = only(mutated("colossus", r"^ *clear CaveWall .*\n"), "unreachable-ending")
     assert problem.span.text == "ColossusEscapes"
@@ -70,6 +71,7 @@ def test_with_the_tunnels_cut_the_colossus_cannot_climb_the_pit():
     assert proved_impossible(mutated("colossus", *cut, analyse=False).model).endings == {"ColossusEscapes"}
 
 
+@pytest.mark.slow
 def test_with_one_way_out_left_the_colossus_is_not_said_to_be_trapped():
     assert mutated("colossus", r"^link Tunnel:.*\n").diagnostics == ()
 
@@ -80,6 +82,7 @@ def test_without_its_ending_two_dead_titans_are_an_open_question():
     assert problem.span.text == "Escaped"
 
 
+@pytest.mark.slow
 def test_without_its_target_the_siege_roll_is_caught():
     undeclared = only(mutated("ran", r"^option siege_target.*\n"), "unknown-name")
     assert undeclared.span.text == "siege_target"

@@ -76,6 +76,7 @@ def test_a_parsed_file_follows_its_text_and_the_limit_on_nesting(folder):
     assert codes("value a: flag = not not not", 2) == ["syntax"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="XDG_CACHE_HOME moves the cache only on Linux")
 def test_damaged_caches_give_the_same_program_without_a_word(tmp_path):
     (tmp_path / "house.scn").write_text(

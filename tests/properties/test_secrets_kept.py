@@ -36,6 +36,7 @@ def test_a_secret_is_kept_however_it_is_made_and_consulted(ways):
     is_warned_of(ways)
 
 
+@pytest.mark.slow
 def test_most_scenarios_have_no_warning():
     """A checker that warned of everything would pass the tests above."""
     warned = [str(ways) for ways in SOME_MIXED if is_warned_of(ways)]

@@ -37,7 +37,7 @@ def fingerprint(program, seed):
     return digest.hexdigest() + hashlib.sha256(game.save().encode()).hexdigest()
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_except(NAMES, "two_towers", "hedgerows"))
 def test_every_offered_action_applies(name):
     chance = random.Random(0)
     for game, seat, action in walk(shipped(name), 1, 300):
@@ -53,7 +53,7 @@ def test_every_offered_action_applies(name):
             assert listed.words[place] in game.choices(seat, " ".join(listed.words[:place]))
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_except(NAMES, "two_towers", "hedgerows"))
 def test_a_refused_action_changes_nothing(name):
     chance, earlier, refusals = random.Random(0), ["done"], 0
     for game, seat, action in walk(shipped(name), 2):
@@ -90,7 +90,7 @@ def test_clones_and_restored_saves_continue_identically(name, dice):
         assert game.save() == text
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", slow_except(NAMES, "two_towers", "hedgerows"))
 def test_a_game_replays_from_its_history(name):
     *_, (game, _, _) = walk(shipped(name), 4)
     again = game.restarted()

@@ -44,7 +44,7 @@ def test_pettingzoos_own_tests_pass_through_the_end_of_a_game(settings):
     seed_test(lambda: env(program(PLOTS)))
 
 
-@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers"), ids=lambda path: path.stem)
 def test_the_mask_is_exactly_the_games_choices(path):
     table, chance, begun = env(shipped(path.stem)), random.Random(2), []
     table.reset(seed=2)

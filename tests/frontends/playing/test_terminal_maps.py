@@ -10,7 +10,7 @@ from scnc.frontends.playing.terminal.console import Transcript
 from scnc.frontends.playing.terminal.viewer import Viewer
 from scnc.playtest.bots import random_action
 from scnc.runtime import Game
-from support import PLAYABLE, program, shipped
+from support import PLAYABLE, program, shipped, slow_except
 from support.small_games import SKIRMISH
 
 IDLE = """
@@ -124,7 +124,7 @@ def test_boxes_that_cannot_fit_are_listed():
     assert re.search("Town3 +Road to Town19", shown(game, "map"))
 
 
-@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers", "hedgerows"), ids=lambda path: path.stem)
 def test_shipped_scenarios_fit_in_eighty_columns_and_show_every_piece(path):
     game, chance = Game(shipped(path.stem), seed=1), random.Random(1)
     for _ in range(60):

@@ -98,14 +98,14 @@ def test_a_shipped_kit_is_whole_and_self_contained(path):
     assert not [tag for tag, attributes in tags.found if tag in ("script", "link") or "src" in attributes]
 
 
-@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers", "hedgerows"), ids=lambda path: path.stem)
 def test_a_shipped_kit_has_no_code_and_leaves_no_term_undefined(path):
     kit = shipped_kit(path)
     assert re.findall(r"\w+_\w+|\w\(|==|!=|[<>]=|\.\.|[{}\x02-\x04]", re.sub(r"\w\w\([SOFI]\)", "", prose(kit))) == []
     assert re.findall("<a>([^<]*)", kit) == []
 
 
-@pytest.mark.parametrize("path", PLAYABLE, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers", "hedgerows"), ids=lambda path: path.stem)
 def test_a_shipped_kit_has_every_amendment_ending_and_note_outside_the_fine_print(path):
     kit = shipped_kit(path)
     proper = prose(kit[: re.search("</span> (Our rulings|The fine print)</h2>", kit).start()]).casefold()
