@@ -179,6 +179,7 @@ def test_what_is_made_from_such_a_name_opens_again():
     assert "Red wins" in scnc("replay", f"{LATIN_1}game.json").output
 
 
+@pytest.mark.slow
 def test_the_table_answers_with_such_names_and_lines_up_its_links():
     prepared("play", LATIN_1)
     Path(f"{LATIN_1}duel.scn").write_text(source(DUEL.replace("Blue", "武田")), "utf-8")

@@ -76,6 +76,7 @@ def test_with_one_way_out_left_the_colossus_is_not_said_to_be_trapped():
     assert mutated("colossus", r"^link Tunnel:.*\n").diagnostics == ()
 
 
+@pytest.mark.slow
 def test_without_its_ending_two_dead_titans_are_an_open_question():
     problem = only(mutated("dragon_island", r"^ending TitansSlain .*\n"), "no-ending-left")
     assert problem.message.startswith("What happens if every Titan is gone?")

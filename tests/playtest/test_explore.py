@@ -117,6 +117,7 @@ def test_a_wrong_option_is_wrong_usage():
     assert result.exit_code == 2 and "no option called" in result.output
 
 
+@pytest.mark.slow
 def test_a_goal_whose_distance_is_slow_to_work_out_is_played_for_without_steering():
     model = build(ROOT / "scenarios" / "hedgerows.scn", analyse=False).model
     findings = Findings(model, {}, seconds=300)

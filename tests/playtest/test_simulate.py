@@ -109,6 +109,7 @@ def test_length_is_in_game_turns(turn):
     assert simulate([Match(program(text))], 1).report["length"]["turns"]["most"] == 5
 
 
+@pytest.mark.slow
 def test_one_seed_gives_one_report_however_the_work_is_split():
     alone = simulated("two_towers.scn", "-n", 4, "--max-decisions", 90)
     shared = simulated("two_towers.scn", "-n", 4, "--max-decisions", 90, "--jobs", 2)

@@ -45,6 +45,7 @@ def start(tmp_path):
         yield start
 
 
+@pytest.mark.slow
 def test_ctrl_c_and_then_a_killed_scheduler(tmp_path, start):
     (tmp_path / "race.scn").write_text(source(RACE), "utf-8")
     scheduler = start("distributed.cli.dask_scheduler", "--port", "0", "--scheduler-file", "dask.json", *ON_LOOPBACK)

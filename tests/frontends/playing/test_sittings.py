@@ -50,6 +50,7 @@ def terminal(*arguments, errors=None):
             process.kill()
 
 
+@pytest.mark.slow
 def test_a_second_sitting_is_told_of_the_terminal_by_any_spelling_of_the_path(tmp_path):
     Path("deep").mkdir()
     Path("deep/link.json").symlink_to("../ours.json")

@@ -366,6 +366,7 @@ def test_an_undo_takes_only_its_own_lines_from_the_log(open_table):
     assert line.evaluate("line => line.isConnected")
 
 
+@pytest.mark.slow
 def test_a_click_on_a_map_of_7000_hexes_leaves_the_map_alone(open_table):
     screen = open_table(Game(program(PLOTTERS.replace("6 by 4", "100 by 70").replace("Red at A1", "Red at AX35"))))
     page = screen.page
@@ -495,6 +496,7 @@ def test_named_units_are_set_up_march_leave_and_arrive(open_table):
     assert piece(screen, "1stShockArmy")["space"] == "0903"
 
 
+@pytest.mark.slow
 def test_cards_are_picked_from_a_hand_that_no_other_page_receives(open_table):
     english, scots = open_table(demo("marches"), "English", "Scots")
     assert hand(english) == ["Tax", "Truce", "Ransom", "Muster"]

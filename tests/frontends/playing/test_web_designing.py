@@ -130,6 +130,7 @@ def test_warnings_show_from_the_start_and_once_dismissed_come_back_only_with_a_n
         assert "Hardly" in until(lambda: troubles(red).get("warnings"))["details"]
 
 
+@pytest.mark.slow
 def test_the_printed_command_goes_on_following_the_file_and_a_bare_save_says_that_it_does_not(file, tmp_path):
     (tmp_path / "my rules").mkdir()
     (tmp_path / "my rules" / "extra.scn").write_text('scn 1\nrules "Extra"\n')
