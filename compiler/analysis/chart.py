@@ -175,8 +175,8 @@ class Chart:
     def _components(self, neighbours: Sequence[Iterable[int]], joins: Callable[[int, int], bool]) -> list[list[int]]:
         """The connected components, by the steps that `joins` accepts, each in breadth-first order.
 
-        networkx would do for the largest maps. But a clean check of colossus.scn gets here, and importing it would
-        take that check to the limit that benchmarks/checking.py sets.
+        networkx would do for the largest maps. But a clean check gets here, and importing it would
+        add to the start-up that benchmarks/checking.py measures.
         """
         seen: set[int] = set()
         groups = []

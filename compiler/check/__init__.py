@@ -30,7 +30,7 @@ from scnc.compiler.check.figures import check_figures
 from scnc.compiler.check.kinds import fill_kind_tables
 from scnc.compiler.check.labels import find_waived_rules
 from scnc.compiler.check.names import declare_names
-from scnc.compiler.check.order_of_battle import deploy_units, muster_units, name_units
+from scnc.compiler.check.order_of_battle import create_units, deploy_units, name_units
 from scnc.compiler.check.piles import check_piles, type_piles
 from scnc.compiler.check.places import check_holders, read_places
 from scnc.compiler.check.settings import apply_settings
@@ -77,7 +77,7 @@ def check(model: Model, with_tests: bool) -> None:
     fix_constants(model)
     fill_kind_tables(model)
     steps.prepare_steps(model)
-    muster_units(model)
+    create_units(model)
     check_holders(model)
     check_piles(model)
     check_definitions(model)

@@ -54,7 +54,7 @@ def name_units(model: Model) -> None:
                 kind.piece.role = "named piece"
 
 
-def muster_units(model: Model) -> None:
+def create_units(model: Model) -> None:
     for family in model.families:
         units = [unit for unit in model.box.order_of_battle.values() if unit.kind.type.family is family]
         for unit in units:
