@@ -12,7 +12,7 @@ from scnc.cli.common import WRONG_USAGE, Failure, compile_scenario, explained, p
 @path_option
 def command(file: str, output: str, paths: tuple[str, ...]) -> None:
     """Write a printable kit: rules in English, maps, charts, counters and players' briefs."""
-    from scnc.frontends.printing.rulebook import rulebook
+    from scnc.frontends.printing.kit import kit
     from scnc.runtime.stored.files import write_atomically
 
     if Path(os.path.realpath(output)).suffix.lower() not in (".html", ".htm", ""):
@@ -23,7 +23,7 @@ def command(file: str, output: str, paths: tuple[str, ...]) -> None:
     compilation = compile_scenario(file, paths)
     if compilation.campaign is not None:
         raise Failure(f"{file} is a campaign. Make a kit of each scenario that its chapters play", WRONG_USAGE)
-    kit = rulebook(compilation)
+    page = kit(compilation)
     with explained(output):
-        write_atomically(output, kit)
+        write_atomically(output, page)
     click.echo(f"Wrote {click.format_filename(output)}", err=True)

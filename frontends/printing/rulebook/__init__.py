@@ -1,5 +1,1 @@
-"""A scenario as a printable kit, put into English from its checked source."""
-
-from scnc.frontends.printing.rulebook.kit import rulebook
-
-__all__ = ["rulebook"]
+"""The rules of a scenario in words, with its charts."""

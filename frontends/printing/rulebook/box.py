@@ -1,4 +1,4 @@
-"""The chapters on decks, bags, dice with faces and tables of places, and the cards to cut out."""
+"""The chapters on decks, bags, dice with faces and tables of places."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,6 @@ from scnc.frontends.printing.rulebook.steps import steps
 from scnc.frontends.printing.rulebook.voice import Book, Voice, family_noun, title_of
 from scnc.runtime.records import Json
 
-_MOST_ALIKE = 60
 _PLAYING = "A card that is played is shown and takes effect. It is then discarded face up, unless it is kept in play."
 
 
@@ -90,28 +89,6 @@ def _when_empty(pile: Pile, voice: Voice) -> list[Entry]:
         return [entry(Item(f"{lead}, first shuffle the discards to make a new deck", is_worded=True))]
     inside = steps(last.body, voice)
     return [entry(Item(f"{lead}, first:" if inside else f"{lead}, nothing is drawn", inside, is_worded=True))]
-
-
-def cards_to_cut(description: Json) -> str:
-    found = []
-    for deck in (pile["name"] for pile in description["piles"] if pile["role"] == "deck"):
-        cards = _cards_of(deck, description)
-        faces = (_face(card) for card in cards for _ in range(min(card["counters"], _MOST_ALIKE)))
-        found.append(tag("h3", markup(spaced(deck))) + tag("div", *faces, class_="cards"))
-        for card in (card for card in cards if card["counters"] > _MOST_ALIKE):
-            found.append(page.paragraph(f"Print more of {title(card)}, to make {card['counters']} in all.", "aside"))
-    return "".join(found)
-
-
-def _face(card: Json) -> str:
-    values = ((words.capital(words.common(name)), shown(value)) for name, value in card["attributes"].items())
-    return tag(
-        "div",
-        tag("b", markup(title(card))),
-        page.paragraph(words.quoted(card["text"] or "")),
-        *(page.paragraph(f"{name}: {value}") for name, value in values if value),
-        tag("small", markup(spaced(card["family"]))),
-    )
 
 
 def dice(voice: Voice, reach: Reach) -> str:

@@ -3,17 +3,16 @@
 import functools
 import html
 import re
-from collections import Counter
 from html.parser import HTMLParser
 
 import pytest
 
 from scnc.compiler.pipeline import build
 from scnc.dsl import syntax
-from scnc.frontends.printing.rulebook import rulebook, words
+from scnc.frontends.printing.kit import kit as rulebook
+from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.steps import say_step
 from scnc.frontends.printing.rulebook.voice import say_claim, say_noun
-from scnc.runtime import Game
 from support import PLAYABLE, ROOT, scnc, slow_except, source
 
 WORLD = """
@@ -363,54 +362,6 @@ def test_a_campaign_has_no_kit(tmp_path):
     assert not (tmp_path / "kit.html").exists()
 
 
-def test_counters_and_markers():
-    sheet = chapter(kit_of("setup { place Captain, 3 Archer for Red; place Archer for Blue }"), "Counters")
-    red, blue, markers = re.split("<h3>(?:Blue|Markers)</h3>", sheet)
-    assert (red.count("<title>Captain"), red.count("<title>Archer")) == (1, 3)
-    assert (blue.count("<title>Captain"), blue.count("<title>Archer")) == (0, 1)
-    assert "tired" in markers
-    assert "wounds" in markers
-
-
-def test_the_counters_suffice_for_rans_default_army():
-    sheet = chapter(shipped_kit(ROOT / "scenarios" / "ran.scn"), "Counters").split("<h3>")[1]
-    game = Game(compiled(ROOT / "scenarios" / "ran.scn").program)
-    game.apply("Tiro", "default_army")
-    army = Counter(piece["kind"] for piece in game.view("Tiro")["pieces"] if piece["owner"] == "Tiro")
-    assert army.total() > 15
-    assert army <= Counter(re.findall(r"<title>(\w+)", sheet))
-
-
-def test_a_secret_is_only_in_its_keepers_brief():
-    kit = kit_of(
-        """
-secret var goal[player: Player]: number "What you must roll"
-secret var fuse: number
-secret piece Spy { | kind |; | Mole | }
-setup {
-  set goal[Red] = 4711
-  set fuse = 8128
-  tell Blue "The ford is mined"
-  place hidden Mole for Blue at C3
-}
-"""
-    )
-    briefs = {seat: prose(chapter(kit, f"Brief for {seat}")) for seat in ("Red", "Blue", "the referee")}
-    shared = prose(kit[: kit.index('<section class="sheet brief">')])
-    for secret, keeper in (("4711", "Red"), ("is mined", "Blue"), ("at C3", "Blue"), ("8128", "the referee")):
-        assert [seat for seat, brief in briefs.items() if secret in brief] == [keeper]
-        assert secret not in shared
-    assert "Blue follows note 2 of their brief" in shared
-    assert ">Mole<" not in chapter(kit, "Maps")
-    assert "Brief for" not in kit_of("")
-
-
-def test_a_brief_lists_only_the_orders_that_its_player_gives():
-    kit = kit_of('setup { ask Blue to lurk(s in Hamlet) "Where?" in secret { } }')
-    assert "Name the space" in prose(chapter(kit, "Brief for Blue"))
-    assert prose(kit).count("Your secret orders") == 1
-
-
 def test_a_designers_own_rule_set_is_printed_with_what_it_requires(tmp_path):
     rules = """
 value sees(a: Unit, b: Unit): flag = any(line in lines(a, b) where no(s in between(line) where s has Wood))
@@ -479,12 +430,6 @@ def test_deep_nesting_does_not_multiply_the_work():
     assert len(prose(kit)) < 20_000
 
 
-def test_a_map_too_large_for_paper_is_named_and_not_cut_up():
-    kit = kit_of("", WORLD.replace("4 by 3", "70 by 50"))
-    assert re.search(r"would take \d+ sheets", chapter(kit, "Maps at playing size"))
-    assert chapter(kit_of(""), "Maps at playing size").count("<use") == 1
-
-
 @pytest.mark.parametrize(
     ("one", "many"), [("Ogre", "Ogres"), ("Harpy", "Harpies"), ("Colossus", "Colossuses"), ("Spearman", "Spearmen")]
 )
@@ -510,25 +455,6 @@ def test_the_command(tmp_path, monkeypatch):
         assert (result.exit_code, message in result.output) == (status, True)
     assert (tmp_path / "kit.html").read_text("utf-8") == written
     assert (tmp_path / "ford.scn").read_text("utf-8") == source(WORLD)
-
-
-def test_a_number_that_the_set_up_fixes_is_printed_on_the_counter():
-    reinforced = """
-extend Unit { var due: number "The turn of its arrival" }
-setup {
-  place 2 Archer for Red at [A1, A2]
-  place Archer for Red with due = 3
-  place Captain for Blue at D1 with wounds = 1
-}
-when Fight ends { for unit in Unit { set unit.wounds = 0 } }
-"""
-    kit = kit_of(reinforced)
-    counters = chapter(kit, "Counters")
-    assert re.findall("</svg><b>(.*?)</b>", counters) == ["3"]
-    assert "A circled number gives “due” (the turn of its arrival)." in prose(counters)
-    set_up = prose(chapter(kit, "Setting up"))
-    assert "2 Archers spread evenly over A1 and A2" in set_up
-    assert "Due. The turn of its arrival." in set_up
 
 
 def test_labels_of_members_lists_of_options_and_bare_requirements():

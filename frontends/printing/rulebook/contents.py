@@ -1,30 +1,18 @@
-"""Puts the chapters in order, numbers them, and binds them into one page of HTML."""
+"""Puts the chapters in order, and numbers them."""
 
 import re
-from importlib import resources
 
-from scnc.compiler.tools.building import Compilation
-from scnc.compiler.tools.model import Module, Variable
+from scnc.compiler.tools.model import Model, Module, Variable
 from scnc.dsl import syntax
 from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.drawing.svg import spaced
-from scnc.frontends.printing.rulebook import (
-    box,
-    briefs,
-    charts,
-    components,
-    limits,
-    order_of_battle,
-    page,
-    rules,
-    words,
-)
+from scnc.frontends.printing.rulebook import box, charts, limits, order_of_battle, page, rules, words
 from scnc.frontends.printing.rulebook.chapters import Chapters, Entry, Section
 from scnc.frontends.printing.rulebook.labels import as_prohibition, is_retort, is_ruling, spoken, worded
 from scnc.frontends.printing.rulebook.page import Item, markup, tag
 from scnc.frontends.printing.rulebook.steps import one_of
 from scnc.frontends.printing.rulebook.voice import Book, Voice
-from scnc.runtime import Game, Program, RuleError
+from scnc.runtime import Program
 from scnc.runtime.records import Json
 
 _HOW_TO_READ = (
@@ -36,50 +24,28 @@ _FINE_PRINT = "Here, under the same numbers, is the exact wording of the rules t
 _LINK, _ANCHOR = re.compile('<a href="#(at-[-0-9]+)">'), re.compile(' id="(at-[-0-9]+)"')
 
 
-def rulebook(compilation: Compilation) -> str:
-    """The kit of a scenario or a rule set that compiled without errors, as one self-contained page."""
-    program = compilation.require_program()
-    assert compilation.model is not None
-    return _Kit(Book(compilation.model, program), program).html()
+class Rulebook:
+    """The rules of a scenario in words. `view` is the position that its maps show."""
 
-
-class _Kit:
-    def __init__(self, book: Book, program: Program) -> None:
-        self.book, self.model, self.program = book, book.model, program
-        self.description = program.describe()
-        self.drawing, self.writer = Drawing(self.description), Chapters(book)
-        self.view = self.opening_view()
+    def __init__(self, model: Model, program: Program, drawing: Drawing, view: Json | None) -> None:
+        self.book, self.model, self.drawing, self.view = Book(model, program), model, drawing, view
+        self.description, self.writer = drawing.description, Chapters(self.book)
         self.title = words.quoted(self.model.title) or "Untitled"
 
     def html(self) -> str:
         titles, body, fine, places = _numbered(self.rules())
         extras = [
-            ("Our rulings", self.rulings(), ""),
-            ("The fine print", fine and page.paragraph(_FINE_PRINT) + tag("div", fine, id="fine-print"), ""),
-            ("Index", self.index(places), ""),
-            (
-                "Record sheet",
-                components.records(self.writer.reach, self.description)
-                + components.tracks(self.description, self.view),
-                "sheet",
-            ),
-            ("Counters", components.counters(self.writer.reach, self.drawing), "sheet"),
-            ("Cards to cut out", box.cards_to_cut(self.description), "sheet"),
-            ("Maps at playing size", components.map_sheets(self.drawing), "sheet"),
-            *((title, text, "sheet brief") for title, text in briefs.briefs(self.book, self.description)),
+            ("Our rulings", self.rulings()),
+            ("The fine print", fine and page.paragraph(_FINE_PRINT) + tag("div", fine, id="fine-print")),
+            ("Index", self.index(places)),
         ]
-        extras = [extra for extra in extras if extra[1]]
-        for title, text, style in extras:
+        for title, text in (extra for extra in extras if extra[1]):
             titles.append(title)
-            body += tag("section", _heading("h2", str(len(titles)), title), text, class_=style) + "\n"
+            body += tag("section", _heading("h2", str(len(titles)), title), text) + "\n"
         links = (tag("li", tag("a", markup(title), href=f"#part-{n}")) for n, title in enumerate(titles, 1))
         body = self.front() + tag("nav", tag("h3", "Contents"), tag("ol", *links)) + body
         anchors = set(_ANCHOR.findall(body))
-        body = _LINK.sub(lambda link: link[0] if link[1] in anchors else "<a>", body)
-        style = resources.files("scnc.frontends.printing.rulebook").joinpath("kit.css").read_text("utf-8")
-        head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
-        head += tag("title", markup(self.title)) + tag("style", style)
-        return "<!doctype html>\n" + tag("html", tag("head", head), "\n", tag("body", body), lang="en") + "\n"
+        return _LINK.sub(lambda link: link[0] if link[1] in anchors else "<a>", body)
 
     def rules(self) -> list[tuple[str, list[Section]]]:
         """The chapters of rules, by title."""
@@ -151,14 +117,6 @@ class _Kit:
             drawn = self.drawing.map(layer, view, title=False, reserves=False)
             found.append(tag("figure", caption, drawn, class_="several" if len(layers) > 1 else ""))
         return "".join(found)
-
-    def opening_view(self) -> Json | None:
-        """What a spectator sees before the first die or choice, and so in every game."""
-        try:
-            view = Game(self.program, seed=0, dice="host").view(None)
-        except (ValueError, RuleError):
-            return None
-        return None if view["outcome"] else view
 
     def options(self) -> str:
         voice, found = Voice(self.book), []

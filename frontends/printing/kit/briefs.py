@@ -5,9 +5,9 @@ from scnc.compiler.tools.model import Action, Member
 from scnc.dsl import syntax
 from scnc.dsl.source import Span
 from scnc.frontends.drawing.svg import spaced
+from scnc.frontends.printing.kit.components import record_rows
 from scnc.frontends.printing.rulebook import page, rules, words
 from scnc.frontends.printing.rulebook.chapters import victory_notes
-from scnc.frontends.printing.rulebook.components import record_rows
 from scnc.frontends.printing.rulebook.labels import is_ruling, worded
 from scnc.frontends.printing.rulebook.page import Item, tag
 from scnc.frontends.printing.rulebook.steps import REFEREE
