@@ -39,7 +39,7 @@ from scnc.dsl.diagnostics import Mistake, Related, unknown
 from scnc.dsl.reading import whole_number
 from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import DIRECTIONS
-from scnc.runtime.stored.values import ENDINGS_HELD
+from scnc.runtime.stored.values import ENDINGS_HELD, OUTER_PHASE
 
 S = TypeVar("S", bound=Symbol)
 # Events have names of their own, so that a rule set can have both `unit is lost` and `when a Ship is lost`.
@@ -179,6 +179,7 @@ class _Declarer:
             halted=halted,
             ended=ended,
             endings_held=model.internal(ENDINGS_HELD, types.list_of(types.NUMBER), ir.EMPTY),
+            outer_phase=model.internal(OUTER_PHASE, types.PHASE, ir.Named(model.no_phase)),
             winners=winners,
             by_points=by_points,
             step=step,

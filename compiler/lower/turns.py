@@ -41,6 +41,7 @@ class TurnLowering:
         code += (*self.events.insteads(routine.starts), ir.OpenQueue(), *starting_afresh(self.model, routine))
         settings: dict[Variable, ir.Expr] = {}
         if phase:
+            settings[self.built_in.outer_phase] = ir.Var(self.built_in.phase)
             settings[self.built_in.phase] = ir.Named(phase)
         if routine.running:
             settings[routine.running] = ir.YES

@@ -44,6 +44,7 @@ class BuiltIns:
     halted: Variable
     ended: Variable
     endings_held: Variable
+    outer_phase: Variable
     winners: Variable
     by_points: Variable
     step: Event

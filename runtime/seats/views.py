@@ -21,6 +21,7 @@ from scnc.runtime.stored.values import (
     IN_PLAY,
     KIND,
     NAME,
+    OUTER_PHASE,
     OWNER,
     PHASE,
     POINTS,
@@ -53,11 +54,16 @@ def outcome(state: State) -> Outcome | None:
 
 
 def _endings_held(state: State, first: int) -> dict[str, str]:
-    tables, held = state.rules.tables, {first}
-    for index, variable in enumerate(tables.variables):
-        if (variable.name, variable.type, variable.keys) == (ENDINGS_HELD, "list of number", ()):
-            held.update(cast("tuple[int, ...]", state.value_of(index)))
-    return {ending.name: ending.label for index, ending in enumerate(tables.endings) if index in held}
+    held = {first, *cast("tuple[int, ...]", _internal(state, ENDINGS_HELD, "list of number") or ())}
+    return {ending.name: ending.label for index, ending in enumerate(state.rules.tables.endings) if index in held}
+
+
+def _internal(state: State, name: str, type_name: str) -> Value:
+    """One of the compiler's own variables, or None if the Program is too old to have it."""
+    for index, variable in enumerate(state.rules.tables.variables):
+        if variable.name == name and variable.type == type_name and not variable.keys:
+            return state.value_of(index)
+    return None
 
 
 def options(state: State) -> Json:
@@ -84,6 +90,7 @@ def view(machine: Machine, state: State, seat: int) -> Json:
         "player": _player(state, seat),
         "active": _player(state, state.value_of(ACTIVE)),
         "phase": rules.notation.plain((), "Phase", state.value_of(PHASE) or None),
+        "outer_phase": rules.notation.plain((), "Phase", _internal(state, OUTER_PHASE, "Phase") or None),
         "waiting_for": waiting_for(state, seat),
         "orders": [text for by, _, _, text in state.orders if by == seat],
         "points": points(state),

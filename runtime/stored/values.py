@@ -45,6 +45,7 @@ FIXED_VARIABLES = (("Player",), ("Phase",), ("number", "Player"), ("maybe list o
 FIXED_SEATS = ("nobody", "chance", "referee")  # They follow the players.
 ACTION_MESSAGE = 0
 ENDINGS_HELD = "endings#"  # The variable that lists them by number. Programs of release 1.0 lack it.
+OUTER_PHASE = "outer_phase#"  # The variable that holds the phase that runs the current one. They lack it too.
 OPAQUE_STEM = "Hidden"  # Of the name of a piece that is made face down.
 ANY_FAMILY = -1
 DIRECTIONS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")

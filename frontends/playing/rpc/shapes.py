@@ -87,6 +87,7 @@ _PLAY = {
         player=maybe(TEXT),
         active=maybe(TEXT),
         phase=maybe(TEXT),
+        outer_phase=maybe(TEXT),
         waiting_for=NAMES,
         orders=NAMES,
         points=map_of(NUMBER),

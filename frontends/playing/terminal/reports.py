@@ -249,7 +249,9 @@ def status(scene: Scene, figures: Iterable[tuple[str, str]], width: int) -> list
     """The phase, the points, and every figure, variable and option that this seat can see."""
     view = scene.view
     phase = spoken(view["phase"])
-    if view["active"]:
+    if view["outer_phase"]:  # It may be a turn of its own, which the active player only leads.
+        phase = f"{view['outer_phase']}: {phase}" + (f" ({view['active']})" if view["active"] else "")
+    elif view["active"]:
         phase += f", {view['active']}'s turn"
     rows = [
         ("phase", phase),

@@ -204,3 +204,17 @@ def test_a_crowded_layer_of_boxes_names_its_links_and_stands_above_the_hexes(mon
     console = Transcript()
     Viewer(game, console, "Red").refresh()
     assert console.text.index("Arch to Room2") < console.text.index("Field")
+
+
+def test_status_names_the_phase_that_runs_this_one():
+    text = """players Red, Blue
+        action wait { }
+        phase March { allow active to wait }
+        phase WolvesTurn { run March }
+        play { run WolvesTurn for Blue; run March for Red; end Dusk }
+        ending Dusk "Dusk": draw"""
+    game = Game(program(text), seed=1)
+    assert "WolvesTurn: March (Blue)" in shown(game, "status")
+    game.apply("Blue", "done")
+    assert game.view(None)["outer_phase"] is None
+    assert "March, Red's turn" in shown(game, "status")

@@ -14,7 +14,7 @@ export function heading({ seat, view }, who = seat) {
     "h2",
     {},
     who && html("span", { class: "who" }, sentence(who)),
-    view.phase && html("span", {}, spaced(view.phase)),
+    view.phase && html("span", {}, [view.outer_phase, view.phase].filter(Boolean).map(spaced).join(": ")),
   );
 }
 
