@@ -30,7 +30,7 @@ RIVALS = {"Tiro": "Jiro", "Jiro": "Tiro", "Saburo": "Tiro", "Fujomaki": "Ayabe"}
 
 
 class Sitter:
-    """Takes the default army, and then does only what it must."""
+    """Takes the default army, and then does only what it must. It meets a siege as the default bot does."""
 
     def __init__(self, seed):
         self.greedy = make_bot("greedy", seed)
@@ -38,7 +38,7 @@ class Sitter:
     def choose(self, game, player):
         words = game.choices(player)
         idle = [word for word in ("default_army", *DECLINING) if word in words]
-        return idle[0] if idle else self.greedy.choose(game, player)
+        return idle[0] if idle and "give_battle" not in words else self.greedy.choose(game, player)
 
 
 class Assassin(Sitter):
@@ -57,13 +57,7 @@ class LateAssassin(Assassin):
         return super().choose(game, player) if last else Sitter.choose(self, game, player)
 
 
-# Ayabe is left out, since he gains no land without marching.
-TRICKS = {
-    "Tiro": (Sitter, Assassin, LateAssassin),
-    "Jiro": (Sitter, Assassin, LateAssassin),
-    "Saburo": (Sitter, Assassin),
-    "Fujomaki": (Sitter, Assassin),
-}
+TRICKS = (Sitter, Assassin, LateAssassin)
 
 
 @functools.cache
@@ -97,9 +91,9 @@ def wins():
 
 
 def tricks():
-    for player, tried in TRICKS.items():
+    for player in RIVALS:  # Ayabe is not among them, since he gains no land without marching.
         default = played(GAMES)[player] / GAMES
-        for trick in tried:
+        for trick in TRICKS:
             bots = tuple(f"ran_contest:{trick.__name__}" if seat == player else "greedy" for seat in PLAYERS)
             won = played(TRICK_GAMES, bots)[player]
             what = f"{player} wins as {trick.__name__}"
