@@ -207,12 +207,14 @@ def test_a_crowded_layer_of_boxes_names_its_links_and_stands_above_the_hexes(mon
 
 
 def test_status_names_the_phase_that_runs_this_one():
-    text = """players Red, Blue
-        action wait { }
-        phase March { allow active to wait }
-        phase WolvesTurn { run March }
-        play { run WolvesTurn for Blue; run March for Red; end Dusk }
-        ending Dusk "Dusk": draw"""
+    text = """
+players Red, Blue
+action wait { }
+phase March { allow active to wait }
+phase WolvesTurn { run March }
+play { run WolvesTurn for Blue; run March for Red; end Dusk }
+ending Dusk "Dusk": draw
+"""
     game = Game(program(text), seed=1)
     assert "WolvesTurn: March (Blue)" in shown(game, "status")
     game.apply("Blue", "done")
