@@ -5,8 +5,10 @@ from typing import Any, cast
 
 from scnc.runtime.engine.functions import Rule
 from scnc.runtime.engine.saves import encode
+from scnc.runtime.engine.state import State
 from scnc.runtime.game import Game
-from scnc.runtime.stored.values import NAME, RESERVE, Value, Values
+from scnc.runtime.seats import views
+from scnc.runtime.stored.values import KIND, NAME, OWNER, RESERVE, Piece, Value, Values
 
 
 def peek(game: Game, value: str) -> Any:
@@ -49,3 +51,34 @@ def listed(game: Game, index: int) -> list[object]:
     if kind == "piece":
         return [state.rules.titles.of_known(state.pieces[cast("int", piece)]) for piece in items]
     return [state.rules.notation.plain(state.pieces, kind, item) for item in items]
+
+
+def is_number_of_a_player(game: Game, value: str) -> bool:
+    entry = game._state.rules.values.get(value)
+    return entry is not None and (entry.type, *(part.type for part in entry.parameters)) == ("number", "Player")
+
+
+def peek_for(game: Game, value: str, player: str) -> int:
+    """A number that takes a player, whoever may know it."""
+    function: Rule[int] = game._machine.playing.functions.required(game._state.rules.values[value].function)
+    return game._guarded(function, game._state, game._seat(player))
+
+
+def points(game: Game) -> dict[str, int]:
+    return views.points(game._state)
+
+
+def identify(game: Game, name: str) -> tuple[str, str | None] | None:
+    """The kind and the owner of the piece that has this name, if one has."""
+    piece = game._state.names.get(name)
+    return None if piece is None else _identity(game._state, game._state.pieces[piece])
+
+
+def census(game: Game) -> set[tuple[str, str | None]]:
+    """The kind and the owner of each piece that is in the game, or lately was."""
+    return {_identity(game._state, fields) for _, fields in game._state.unarchived()}
+
+
+def _identity(state: State, fields: Piece) -> tuple[str, str | None]:
+    rules, owner = state.rules, fields[OWNER]
+    return rules.members["Kind"][fields[KIND]], rules.seat_names[owner] if owner < rules.nobody else None

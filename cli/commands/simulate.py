@@ -1,8 +1,8 @@
 from __future__ import annotations
 
 import json
+import math
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -11,30 +11,30 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from scnc.cli.campaigns import open_campaign
-from scnc.cli.common import (
-    HAS_ERRORS,
-    INTERRUPTED,
-    WRONG_USAGE,
-    Failure,
-    explained,
-    open_file,
-    parse_settings,
-    path_option,
-    require_extra,
-)
+from scnc.cli.common import WRONG_USAGE, Failure, explained, find_file, open_file, parse_settings, path_option
+from scnc.cli.playtesting import check_team, jobs_option, leave, scheduler_option, team
 
 if TYPE_CHECKING:
+    from scnc.compiler.tools.ablation import Switchable
     from scnc.playtest.campaigns.progress import Progress
+    from scnc.playtest.simulation.findings.evenness import OptionRange
     from scnc.playtest.simulation.games import Match
     from scnc.playtest.simulation.workers import Workers
     from scnc.runtime import Program
 
+_GAMES = 200
 _FILE, _COUNT = click.Path(dir_okay=False, path_type=Path), click.IntRange(1, 10**12)
 
 
 @click.command("simulate")
 @click.argument("file")
-@click.option("-n", "--games", type=_COUNT, default=200, metavar="N", help="How many games (200), for each setting.")
+@click.option("-n", "--games", type=_COUNT, metavar="N", help="How many games (200), for each setting.")
+@click.option(
+    "--within",
+    type=click.FloatRange(0.01, 25),
+    metavar="POINTS",
+    help="Stop once each rate is known to within so many points, or at --games.",
+)
 @click.option("--seed", type=int, default=1, metavar="S", help="The same seed (1) gives the same report.")
 @click.option(
     "--bots",
@@ -44,9 +44,15 @@ _FILE, _COUNT = click.Path(dir_okay=False, path_type=Path), click.IntRange(1, 10
 )
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Set an option, or sweep it: a,b or 1..4.")
 @click.option("--against", metavar="OLD.scn", help="Play an older version too, and say what really changed.")
+@click.option("--even", metavar="OPTION", help="Find the value of a numeric option that is nearest to an even game.")
+@click.option("--random-openings", is_flag=True, help="Make each player's first choice at random, to see which decide.")
+@click.option("--check-bots", is_flag=True, help="See if the bots beat random, and if stronger ones find the same.")
+@click.option("--stronger", metavar="BOT", help="The stronger bot of --check-bots (search).")
+@click.option("--check-rules", is_flag=True, help="Take each rule out in turn, and list those that change nothing.")
+@click.option("--check-games", type=_COUNT, default=40, metavar="N", help="Games for each part of those checks (40).")
 @click.option("--max-decisions", type=_COUNT, default=5000, metavar="N", help="Cut a game off after so many (5000).")
-@click.option("-j", "--jobs", type=click.IntRange(1, 1024), metavar="J", help="Processes. By default, one a core.")
-@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+@jobs_option
+@scheduler_option
 @click.option(
     "--format", "form", type=click.Choice(["text", "json", "csv", "html"]), default="text", help="What to print."
 )
@@ -64,11 +70,18 @@ _FILE, _COUNT = click.Path(dir_okay=False, path_type=Path), click.IntRange(1, 10
 @path_option
 def command(
     file: str,
-    games: int,
+    games: int | None,
+    within: float | None,
     seed: int,
     bots: str,
     settings: tuple[str, ...],
     against: str | None,
+    even: str | None,
+    random_openings: bool,
+    check_bots: bool,
+    stronger: str | None,
+    check_rules: bool,
+    check_games: int,
     max_decisions: int,
     jobs: int | None,
     scheduler: str | None,
@@ -82,13 +95,19 @@ def command(
     """Have bots play many games, and report on the balance. Ctrl-C keeps the results so far."""
     from scnc.frontends.printing.report.delivery import FORMAT_OF_SUFFIX, watching, written
     from scnc.playtest.simulation import ctrl_c
+    from scnc.playtest.simulation.bot_checks import BotChecks, stronger_than
     from scnc.playtest.simulation.games import Match
-    from scnc.playtest.simulation.study import older, simulate
+    from scnc.playtest.simulation.precision import games_for
+    from scnc.playtest.simulation.study import Plan, carry_out, older
     from scnc.playtest.simulation.sweeps import sweep
     from scnc.runtime.stored.files import write_atomically
 
-    if scheduler is not None and jobs:
-        raise Failure("A cluster has its own workers, so give --jobs or --scheduler, not both", WRONG_USAGE)
+    check_team(jobs, scheduler)
+    if within is not None and math.isnan(within):
+        raise Failure("--within takes a number of points, such as 3", WRONG_USAGE)
+    margin = within / 100 if within else None
+    games = games or (games_for(0.5, margin) if margin else _GAMES)
+    studied = any((within, even, check_bots, stronger, check_rules))
     for output in outputs:
         if output.suffix.lower() not in FORMAT_OF_SUFFIX:
             raise Failure(f"{output}: a report's name ends in .html, .json, .csv or .txt", WRONG_USAGE)
@@ -97,24 +116,34 @@ def command(
     if progress := open_campaign(file, paths):
         if any((settings, against, outputs, each, number)) or form not in ("text", "json"):
             raise Failure("A campaign takes no --set, --against, --each, --game or report in a file", WRONG_USAGE)
-        _simulate_campaign(progress, names, games, seed, max_decisions, _workers(jobs, scheduler, games), form)
+        if studied or random_openings:
+            raise Failure("A campaign takes no --within, --even, --random-openings or checks", WRONG_USAGE)
+        _simulate_campaign(progress, names, games, seed, max_decisions, team(jobs, scheduler, games), form)
     program = _program(file, paths)
     old = _program(against, paths) if against else None
     with _wrong_usage():
-        matches = [Match(program, names, seed, options, max_decisions) for options in sweep(parse_settings(settings))]
+        matches = [
+            Match(program, names, seed, options, max_decisions, random_openings)
+            for options in sweep(parse_settings(settings))
+        ]
+        checks = BotChecks(stronger or stronger_than(names)) if check_bots or stronger else None
+        if checks:
+            _seats([checks.stronger], program.players)
+        values = _even_range(matches, even) if even else None
         for match in (*matches, *(older(match, old) for match in matches if old)):
             _seats(names, match.program.players)
             match.check_options()
     if number:
-        if len(matches) > 1 or old or outputs or each or form != "text":
-            raise Failure("--game saves one game, so it takes no sweep, --against or report", WRONG_USAGE)
+        if len(matches) > 1 or old or outputs or each or studied or form != "text":
+            raise Failure("--game saves one game, so it takes no sweep, --against, check or report", WRONG_USAGE)
         _save_one(matches[0], number, saves, Path(file).stem)
         return
-    total = games * len(matches) * (2 if old else 1)
+    rules = _switchable(file, paths) if check_rules else None
+    plan = Plan(matches, games, margin, old, checks, rules, check_games, values)
     again = ["scnc", "simulate", file, *(word for path in paths for word in ("--path", path))]
-    with _workers(jobs, scheduler, total) as workers, ctrl_c.held():
-        with explained(str(each)), watching(total, each, program) as watch:
-            study = simulate(matches, games, workers, old, watch)
+    with team(jobs, scheduler, plan.games_foreseen()) as workers, ctrl_c.held():
+        with explained(str(each)), watching(each, program) as watcher:
+            study = carry_out(plan, workers, watcher)
         try:
             with explained(str(saves)):
                 study.save_failures(saves, Path(file).stem)
@@ -127,7 +156,7 @@ def command(
             click.echo(written(study.report, form, again, program), nl=False)
         for output in outputs:
             click.echo(f"Wrote {click.format_filename(output)}", err=True)
-        _exit(study.stopped, study.has_errors)
+        leave(study.stopped, study.has_errors)
 
 
 def _simulate_campaign(
@@ -136,29 +165,21 @@ def _simulate_campaign(
     games: int,
     seed: int,
     max_decisions: int,
-    team: AbstractContextManager[Workers],
+    hired: AbstractContextManager[Workers],
     form: str,
 ) -> NoReturn:
-    from scnc.frontends.printing.report.delivery import progress_bar
+    from scnc.frontends.printing.report.progress import progress
     from scnc.frontends.printing.report.text import simulation_text
     from scnc.playtest.campaigns.playthrough import Playthrough
     from scnc.playtest.simulation import ctrl_c
 
     with _wrong_usage():
         playthrough = Playthrough(start, _seats(bots, start.campaign.players), seed, max_decisions)
-    with team as workers, ctrl_c.held():
-        with progress_bar("Playing", games, with_eta=True) as advance:
-            report, stopped = playthrough.simulate(games, workers, advance)
+    with hired as workers, ctrl_c.held():
+        with progress("Playing", games) as bar:
+            report, stopped = playthrough.simulate(games, workers, bar.advance)
         click.echo(json.dumps(report) + "\n" if form == "json" else simulation_text(report, ()), nl=False)
-        _exit(stopped, bool(report["errors"]))
-
-
-def _exit(stopped: BaseException | None, has_errors: bool) -> NoReturn:
-    if isinstance(stopped, Exception):
-        raise Failure(str(stopped))
-    if stopped:
-        sys.exit(INTERRUPTED)
-    sys.exit(HAS_ERRORS if has_errors else 0)
+        leave(stopped, bool(report["errors"]))
 
 
 @contextmanager
@@ -180,19 +201,22 @@ def _seats(bots: Sequence[str], players: Sequence[str]) -> dict[str, str]:
     return seats
 
 
-@contextmanager
-def _workers(jobs: int | None, scheduler: str | None, total: int) -> Iterator[Workers]:
-    from scnc.playtest.simulation.cluster import cluster
-    from scnc.playtest.simulation.processes import WorkersLost
-    from scnc.playtest.simulation.workers import cores, local
+def _even_range(matches: Sequence[Match], name: str) -> OptionRange:
+    from scnc.playtest.simulation.findings.evenness import option_range
 
-    if scheduler is not None:
-        require_extra("--scheduler", "cluster", "distributed")
-    try:
-        with cluster(scheduler) if scheduler is not None else local(min(jobs or cores(), total)) as workers:
-            yield workers
-    except WorkersLost as error:
-        raise Failure(str(error), WRONG_USAGE) from None
+    if len(matches) > 1 or name.casefold() in map(str.casefold, matches[0].options):
+        raise ValueError(f"--even chooses the values of {name} itself, so it takes no sweep, and no --set {name}")
+    return option_range(matches[0].program.describe(matches[0].options), name)
+
+
+def _switchable(name: str, paths: tuple[str, ...]) -> Switchable:
+    from scnc.compiler.tools.ablation import switchable
+    from scnc.compiler.tools.building import build
+
+    compilation = build(find_file(name, quiet=True), paths=paths, analyse=False)
+    if compilation.model is None or compilation.program is None:
+        raise Failure(f"--check-rules needs the scenario's .scn file, which {name} is not", WRONG_USAGE)
+    return switchable(compilation.model, compilation.program)
 
 
 def _check_outputs(outputs: list[Path], inputs: list[str]) -> None:

@@ -9,9 +9,9 @@ from scnc.runtime.records import Json
 CONFIDENCE = 0.95
 
 
-def z_score(questions: int = 1) -> float:
+def z_score(questions: int = 1, confidence: float = CONFIDENCE) -> float:
     """How many standard errors chance explains. Asking several questions at once widens it (Bonferroni)."""
-    return NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / (2 * questions))
+    return NormalDist().inv_cdf(1 - (1 - confidence) / (2 * questions))
 
 
 def wilson(count: int, total: int, z: float) -> tuple[float, float]:

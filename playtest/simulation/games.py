@@ -2,18 +2,21 @@
 
 import hashlib
 import itertools
+import random
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
-from scnc.playtest.bots import BotError, make_bot
+from scnc.playtest.bots import BotError, make_bot, random_action
 from scnc.playtest.bots.base import DECLINING
 from scnc.playtest.replaying import Step, action_in_words, place_of, steps_of
+from scnc.playtest.simulation.sketches import Sketch, Sketcher, has_choice
 from scnc.runtime import Event, Game, IllegalAction, Outcome, Program, RuleError
 
 MAX_DECISIONS = 5000
 _LAST_STRETCH = 200
+_GAMES_QUESTIONED = 40  # In so many games of a report, a decision of each bot is put to it again.
 
 
 def seated(bots: Sequence[str], players: Sequence[str]) -> dict[str, str]:
@@ -32,6 +35,7 @@ class Match:
     seed: int = 1
     options: Mapping[str, object] = attrs.Factory(dict)
     max_decisions: int = MAX_DECISIONS
+    random_openings: bool = False  # Whether chance makes each player's first real choice.
 
     @property
     def seats(self) -> dict[str, str]:
@@ -73,7 +77,6 @@ class Played:
     failure: Failure | None = None
     first: str | None = None
     decisions: int = 0
-    turns: int = 0
     actions: Counter[str] = attrs.Factory(Counter)
     triggers: tuple[int, ...] = ()
     moves: Counter[str] = attrs.Factory(Counter)
@@ -82,12 +85,18 @@ class Played:
     last_actions: tuple[str, ...] = ()
     last_phase: str | None = None
     left: tuple[tuple[str, str], ...] = ()
+    turn_starts: tuple[int, ...] = ()  # How many decisions came before each game turn.
+    sketch: Sketch | None = None
+
+    @property
+    def turns(self) -> int:
+        return len(self.turn_starts)
 
 
 class _Notes:
     def __init__(self, played: Played, players: tuple[str, ...]) -> None:
         self.played, self.players = played, players
-        self.phases: Counter[tuple[str, str]] = Counter()
+        self.phases: dict[tuple[str, str], list[int]] = {}  # By name and player, the decisions at which each began.
         self.idle = self.simultaneous = 0
         self.recent: deque[str] = deque(maxlen=_LAST_STRETCH)
 
@@ -101,16 +110,17 @@ class _Notes:
             elif event.kind == "remove" and event.data["space"] not in (None, "nowhere"):
                 played.losses[event.data["space"]] += 1
             elif event.kind == "phase":
-                self.phases[event.data["phase"], event.data["player"]] += 1
+                self.phases.setdefault((event.data["phase"], event.data["player"]), []).append(played.decisions)
 
     def first_player(self) -> str | None:
         return next((player for _, player in self.phases if player in self.players), None)
 
-    def game_turns(self) -> int:
+    def turn_starts(self) -> list[int]:
         """The earliest phase that comes round again opens a turn. It is counted for whoever stayed in longest."""
-        opening = next((phase for (phase, _), count in self.phases.items() if count > 1), None)
-        counts = (count for (phase, _), count in self.phases.items() if opening in (phase, None))
-        return max(counts, default=0)
+        opening = next((phase for (phase, _), starts in self.phases.items() if len(starts) > 1), None)
+        return max(
+            (starts for (phase, _), starts in self.phases.items() if opening in (phase, None)), key=len, default=[]
+        )
 
     def did(self, action: str, alone: bool) -> None:
         name = action.partition(" ")[0]
@@ -129,24 +139,34 @@ class _Notes:
         played.left = tuple(sorted({(piece["kind"] or piece["family"], piece["space"]) for piece in on_board}))
 
 
-def play(match: Match, number: int) -> tuple[Played, Game | None]:
+def play(match: Match, number: int, sketched: bool = False) -> tuple[Played, Game | None]:
     """The notes, and the game as it ended, was cut off, or stood before a rule failed. None if set-up failed."""
     names = match.seats | {"referee": "random"}
     bots = {seat: make_bot(name, match.seed_for(number, seat)) for seat, name in names.items()}
     played = Played(number)
     notes = _Notes(played, match.program.players)
-    game = player = action = opener = None
+    game = player = action = opener = sketcher = None
+    unopened = set(match.program.players if match.random_openings else ())
     patience = max(_LAST_STRETCH, match.max_decisions // 25)  # How long everyone may do nothing at all.
     try:
         game = match.start(number)
         notes.hear(game.events(None))
+        sketcher = Sketcher(game, match.seed_for(number, "the sketch")) if sketched else None
         while (waiting := game.to_act) and played.decisions < match.max_decisions and notes.idle < patience:
             player, action = waiting[0], None
             if not played.decisions and len(waiting) == 1 and player != "referee":
                 opener = player
-            action = bots[player].choose(game, player)
-            notes.hear(game.apply(player, action))
+            if player in unopened and has_choice(game, player):
+                unopened.remove(player)
+                action = random_action(game, player, random.Random(match.seed_for(number, f"{player}'s opening")))
+            else:
+                action = bots[player].choose(game, player)
+            before = game.clone()
+            events = game.apply(player, action)
             notes.did(action, len(waiting) == 1)
+            notes.hear(events)
+            if sketcher:
+                sketcher.step(before, player, action, events, game)
         played.outcome = game.outcome
         if not game.over:
             notes.cut_off(game)
@@ -158,6 +178,8 @@ def play(match: Match, number: int) -> tuple[Played, Game | None]:
         raise BotError(f"In game {number}, {problem}") from None
     if notes.simultaneous <= played.decisions / 4:  # Where orders are often given at once, nobody goes first.
         played.first = notes.first_player() or opener
-    played.turns = notes.game_turns()
+    played.turn_starts = tuple(notes.turn_starts())
+    if game and sketcher:
+        played.sketch = sketcher.finish(game, match.seats if number <= _GAMES_QUESTIONED else {})
     played.triggers = tuple(sorted(game.fired)) if game else ()
     return played, game

@@ -4,6 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 
 from scnc.playtest.simulation.estimates import histogram, mean_rate, rate, spread
+from scnc.playtest.simulation.findings.aimlessness import Aimlessness
+from scnc.playtest.simulation.findings.leads import Leads
+from scnc.playtest.simulation.findings.openings import Openings
+from scnc.playtest.simulation.findings.usage import Usage
 from scnc.playtest.simulation.games import Failure, Match, Played
 from scnc.runtime.records import Json
 from scnc.runtime.stored.tables import is_internal
@@ -24,6 +28,7 @@ class Tally:
         # For each line that failed, the shortest game that shows it.
         self.failures: dict[str, tuple[Played, Failure]] = {}
         self.extremes: dict[str, Played] = {}
+        self.aimlessness, self.usage, self.openings, self.leads = Aimlessness(), Usage(), Openings(), Leads()
 
     def add(self, game: Played) -> None:
         counts = self.counts
@@ -34,6 +39,7 @@ class Tally:
         counts["moves"].update(game.moves)
         counts["losses"].update(game.losses)
         counts["went first"][game.first] += 1
+        self._add_sketch(game)
         if outcome := game.outcome:
             for ending in outcome.endings:
                 counts["endings"][ending] += 1
@@ -61,6 +67,16 @@ class Tally:
             self.left_standing.update(game.left)
             counts["stalled at"].update({space for _, space in game.left})
 
+    def _add_sketch(self, game: Played) -> None:
+        if game.sketch is None or game.failure:
+            return
+        winners = game.outcome.winners if game.outcome else ()
+        self.aimlessness.add(game.sketch)
+        self.usage.add(game.sketch)
+        self.openings.add(game.sketch.openings, game.first, winners)
+        if len(winners) == 1:
+            self.leads.add(game.sketch, winners[0], game.decisions, game.turn_starts)
+
     def _note_example(self, topic: str, key: Hashable, game: Played) -> None:
         if len(self.examples[topic, key]) < _EXAMPLES:
             self.examples[topic, key].append(game.number)
@@ -82,6 +98,7 @@ class Tally:
             "bots": match.seats,
             "options": dict(match.options),
             "max_decisions": match.max_decisions,
+            "random_openings": match.random_openings,
             "games": games,
             "decisions": self.decisions,
             "wins": {player: counts["wins"][player] for player in players},
@@ -111,7 +128,11 @@ class Tally:
                 "endings": [name for name in endings if not counts["endings"][name]],
                 "actions": [name for name, count in actions.items() if not count],
                 "triggers": [trigger for trigger in triggers if not trigger["games"]],
+                **self.usage.report(about),
             },
+            "aimless": self.aimlessness.report(match.seats, unfinished),
+            "openings": self.openings.report(),
+            "lead": self.leads.report(),
             "examples": {
                 "endings": {name: self.examples["endings", name] for name in endings},
                 **{name: game.number for name, game in self.extremes.items()},

@@ -40,10 +40,10 @@ class Workers:
     submit: Submit | None = None
     count: int = 1
 
-    def results(self, job: Callable[[int], T], total: int) -> Generator[T]:
-        """`job(1)` to `job(total)`. Only a few batches are ever under way, so memory does not grow with `total`."""
+    def results(self, job: Callable[[int], T], total: int, first: int = 1) -> Generator[T]:
+        """`total` results, from `job(first)` on. Only a few batches are ever under way, so memory does not grow."""
         if self.submit is None:
-            yield from map(job, range(1, total + 1))
+            yield from map(job, range(first, first + total))
             return
         packed = io.BytesIO()
         _Packer(packed).dump(job)
@@ -53,16 +53,18 @@ class Workers:
             while sent < total and len(under_way) < _BATCHES_AHEAD * self.count:
                 # Batches shrink toward the end, so that the workers finish together.
                 batch = max(1, min(size, (total - sent) // (4 * self.count)))
-                under_way.append(self.submit(functools.partial(_run_batch, packed.getvalue(), sent + 1, batch)))
+                under_way.append(self.submit(functools.partial(_run_batch, packed.getvalue(), first + sent, batch)))
                 sent += batch
             results, seconds = under_way.popleft()()
             received, spent = received + len(results), spent + seconds
             size = min(_LARGEST_BATCH, int(_BATCH_SECONDS * received / max(spent, 1e-6)))
             yield from results
 
-    def gather(self, job: Callable[[int], T], total: int, count: Callable[[T], None]) -> BaseException | None:
+    def gather(
+        self, job: Callable[[int], T], total: int, count: Callable[[T], None], first: int = 1
+    ) -> BaseException | None:
         """Count the results in order, so that a run cut short equals a shorter run. Returns what cut it short."""
-        results = self.results(job, total)
+        results = self.results(job, total, first)
         try:
             with ctrl_c.held():
                 for _ in range(total):

@@ -1,14 +1,15 @@
 """Where a simulation's results go: a progress bar and a row for each game meanwhile, and reports at the end."""
 
 import json
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TextIO
 
-import click
+import attrs
 
 from scnc.frontends.printing.report.page import simulation_page
+from scnc.frontends.printing.report.progress import Progress, progress
 from scnc.frontends.printing.report.sheets import GAME_HEADING, csv_line, game_row, summary_csv
 from scnc.frontends.printing.report.text import simulation_text
 from scnc.playtest.simulation.games import Match, Played
@@ -30,27 +31,35 @@ def written(report: Json, form: str, command: Sequence[str], program: Program) -
 
 
 @contextmanager
-def progress_bar(label: str, total: int, with_eta: bool = False) -> Iterator[Callable[[int], None]]:
-    """Yields a function that takes how many more are done. The bar shows only on a terminal."""
-    hidden = not sys.stderr.isatty()
-    with click.progressbar(
-        length=total, label=label, show_pos=True, show_eta=with_eta, file=sys.stderr, hidden=hidden
-    ) as bar:
-        yield bar.update
+def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """For steps so unlike that no time left can be told. Yields a function that takes how many more are done."""
+    with progress(label, total, timed=False) as bar:
+        yield bar.advance
 
 
 @contextmanager
-def watching(total: int, each: Path | None, program: Program) -> Iterator[Watcher]:
+def watching(each: Path | None, program: Program) -> Iterator[Watcher]:
     """Rows are written as they come, so that none is lost or kept in memory."""
     with ExitStack() as stack:
         rows = stack.enter_context(each.open("w", encoding="utf-8", newline="")) if each else None
-        advance = stack.enter_context(progress_bar("Playing", total, with_eta=True))
         if rows:
             rows.write(csv_line(GAME_HEADING))
+        yield _Watching(stack.enter_context(progress("Playing", 0)), rows, program)
 
-        def watch(match: Match, played: Played) -> None:
-            if rows:
-                rows.write(csv_line(game_row("new" if match.program is program else "old", match, played)))
-            advance(1)
 
-        yield watch
+@attrs.frozen
+class _Watching(Watcher):
+    bar: Progress
+    rows: TextIO | None
+    program: Program
+
+    def expect(self, more: int) -> None:
+        self.bar.expect(more)
+
+    def advance(self) -> None:
+        self.bar.advance()
+
+    def played(self, match: Match, played: Played) -> None:
+        if self.rows:
+            self.rows.write(csv_line(game_row("new" if match.program is self.program else "old", match, played)))
+        self.advance()

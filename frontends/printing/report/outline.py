@@ -1,75 +1,26 @@
 """What a simulation's report says, in order and in words. Text and HTML both lay this out."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-import attrs
-
+from scnc.frontends.printing.report import findings, trust
+from scnc.frontends.printing.report.blocks import (
+    Block,
+    Command,
+    Heat,
+    Histogram,
+    Rates,
+    ReportTable,
+    Section,
+    changes,
+    counted,
+    interval,
+    no_change,
+    percent,
+)
 from scnc.frontends.shell import command_line
 from scnc.playtest.simulation.comparison import headline_rates
 from scnc.playtest.simulation.games import MAX_DECISIONS
 from scnc.runtime.records import Json
-
-
-@attrs.frozen
-class Rates:
-    """Rows of a name, a rate with its interval, and a remark."""
-
-    rows: Sequence[tuple[str, Json, str]]
-    caption: str = ""
-
-
-@attrs.frozen
-class ReportTable:
-    heading: Sequence[str]
-    rows: Sequence[Sequence[str]]
-
-
-@attrs.frozen
-class Histogram:
-    unit: str
-    bins: Sequence[Json]
-
-
-@attrs.frozen
-class Heat:
-    title: str
-    unit: str
-    counts: Mapping[str, int]
-
-
-@attrs.frozen
-class Command:
-    line: str
-
-
-Block = str | Rates | ReportTable | Histogram | Heat | Command
-
-
-@attrs.frozen
-class Section:
-    """Level 1 opens one run among several."""
-
-    title: str
-    blocks: Sequence[Block]
-    level: int = 2
-
-
-def figure_columns(table: ReportTable) -> list[int]:
-    """The columns that hold only numbers, which line up on the right."""
-    columns = enumerate(zip(*table.rows, strict=True))
-    return [place for place, cells in columns if place and all(cell[:1] in tuple("+-0123456789") for cell in cells)]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
-def percent(share: float) -> str:
-    return f"{100 * share:.1f}%"
-
-
-def interval(rate: Json) -> str:
-    return f"{100 * rate['low']:.1f} to {percent(rate['high'])}"
 
 
 def setting(run: Json) -> str:
@@ -91,9 +42,16 @@ def summary(report: Json) -> str:
         f"seed {report['seed']}",
         seats if len(set(bots.values())) > 1 else f"all played by {next(iter(bots.values()), 'nobody')}",
         setting(report) if "options" in report else "",
+        "first choices made at random" if report.get("random_openings") else "",
         f"{counted(report['decisions'], 'decision')} in {report['seconds']:.1f} s",
     ]
     return "; ".join(filter(None, parts))
+
+
+def legend(report: Json) -> str:
+    """What the rates are rates of."""
+    unit = "campaigns" if "chapters" in report else "games"
+    return f"A rate is a share of the {unit} counted beside it, as these bots play them. A range is its 95% interval."
 
 
 def sections(report: Json, command: Sequence[str]) -> Iterator[Section]:
@@ -104,6 +62,8 @@ def sections(report: Json, command: Sequence[str]) -> Iterator[Section]:
     if "sweep" not in report:
         yield from _run(report, command)
         return
+    if report["even"]:
+        yield findings.evenness(report["even"], report["sweep"])
     yield _sweep(report["sweep"])
     for run in report["sweep"]:
         yield Section(setting(run), [], level=1)
@@ -151,42 +111,33 @@ def _run(run: Json, command: Sequence[str]) -> Iterator[Section]:
     for source, title in ((run, "Rules that failed"), (run.get("against"), "Rules that failed in the old version")):
         if source and source["errors"]:
             yield Section(title, [block for error in source["errors"] for block in _error(error)])
+    yield from trust.sections(run)
     yield _wins(run)
     if run["rates"]["order"]:
         yield _order(run)
     yield _endings(run)
+    yield from findings.openings(run)
+    if run["lead"]:
+        yield findings.lead(run)
     if run["length"]["decisions"]["of"]:
         yield _length(run)
     if run["unfinished"]:
         yield _stalls(run)
     yield _never(run)
+    if "rules" in run:
+        yield findings.idle_rules(run["rules"])
     heats = [("moves", "Where moves ended", "moves"), ("losses", "Where pieces were lost", "pieces")]
     yield Section("On the board", [Heat(title, unit, run["heat"][key]) for key, title, unit in heats])
     yield _replay(run, command)
 
 
 def _comparison(run: Json) -> Section:
-    def shown(number: float, unit: str, sign: str = "") -> str:
-        if unit != "rate":
-            return f"{number:{sign}.1f}"
-        return f"{100 * number:{sign}.1f}" if sign else percent(number)  # A change of a rate is in points.
-
-    rows = []
-    for entry in run["comparison"]["measures"]:
-        old, new = (shown(entry[key], entry["unit"]) for key in ("old", "new"))
-        change, low, high = (shown(entry[key], entry["unit"], "+") for key in ("change", "low", "high"))
-        rows.append([entry["measure"], old, new, f"{change} ({low} to {high})", "real" if entry["real"] else ""])
-    rates = [entry for entry in run["comparison"]["measures"] if entry["unit"] == "rate"]
-    doubt = max((entry["high"] - entry["low"]) / 2 for entry in rates)
-    verdict = (
-        "The balance really changed."
-        if run["comparison"]["changed"]
-        else f"No change in the balance shows. One of under {100 * doubt:.0f} points could hide in so few games."
-    )
+    comparison = run["comparison"]
+    verdict = "The balance really changed." if comparison["changed"] else no_change(comparison)
     title, heading = (
-        ("the old version", ["Old", "New"]) if "against" in run else ("the first setting", ["First", "This"])
+        ("the old version", ("Old", "New")) if "against" in run else ("the first setting", ("First", "This"))
     )
-    return Section(f"Against {title}", [verdict, ReportTable(["", *heading, "Change", ""], rows)])
+    return Section(f"Against {title}", [verdict, *changes(comparison, heading)])
 
 
 def _error(error: Json) -> Iterator[Block]:
@@ -216,18 +167,27 @@ def _order(run: Json) -> Section:
     rows += [(f"{first}, going first", rates[first], "") for first, rates in run["by_first_player"].items()]
     blocks: list[Block] = [Rates(rows)]
     if "edge" in order:
-        blocks.append(_advantage(order["edge"]))
+        blocks += _advantage(order)
     return Section("Going first", blocks)
 
 
-def _advantage(edge: Json) -> str:
-    if edge["low"] > 0.5:
-        verdict = "Going first is a real advantage"
-    elif edge["high"] < 0.5:
-        verdict = "Going second is a real advantage"
-    else:
-        verdict = "No advantage shows"
-    return f"{verdict}: the first player takes {percent(edge['rate'])} of the wins ({interval(edge)})."
+def _advantage(order: Json) -> Iterator[str]:
+    """`edge` is of other games than `first`, or weighs them otherwise. It is given only where that tells."""
+    edge, first = order["edge"], order["first"]
+    verdict = _verdict(edge)
+    if edge["of"] == first["of"] and verdict == _verdict(first):
+        yield f"{verdict}."
+        return
+    yield f"{verdict}: the first player takes {percent(edge['rate'])} of the wins ({interval(edge)})."
+    yield f"That counts only the {counted(edge['of'], 'game')} that somebody won, and weighs both sides' starts alike."
+
+
+def _verdict(first: Json) -> str:
+    if first["low"] > 0.5:
+        return "Going first is a real advantage"
+    if first["high"] < 0.5:
+        return "Going second is a real advantage"
+    return "No advantage shows"
 
 
 def _games(numbers: Sequence[int]) -> str:
@@ -293,6 +253,7 @@ def _never(run: Json) -> Section:
     never = run["never"]
     blocks: list[Block] = [f"{key.title()}: {', '.join(never[key])}" for key in ("endings", "actions") if never[key]]
     blocks += [f"Trigger at {entry['file']}:{entry['line']}: {trigger_words(entry)}" for entry in never["triggers"]]
+    blocks += findings.unused(never)
     if never["endings"] or never["triggers"]:
         blocks.append("`scnc explore` tries to reach an ending or a trigger that the bots did not.")
     return Section("Never seen", blocks or ["Every ending, action and trigger occurred."])
@@ -304,4 +265,6 @@ def _replay(run: Json, command: Sequence[str]) -> Section:
     words += [word for name, value in run["options"].items() for word in ("--set", f"{name}={value}")]
     if run["max_decisions"] != MAX_DECISIONS:
         words += ["--max-decisions", str(run["max_decisions"])]
+    if run["random_openings"]:
+        words.append("--random-openings")
     return Section("To save a game for replay, give its number", [Command(command_line([*words, "--game", "1"]))])

@@ -6,15 +6,19 @@ from importlib import resources
 from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.drawing.svg import escaped, tag
 from scnc.frontends.printing.report import outline
-from scnc.frontends.printing.report.outline import (
+from scnc.frontends.printing.report.blocks import (
     Block,
+    Caution,
     Command,
     Heat,
     Histogram,
     Rates,
     ReportTable,
+    counted,
+    figure_columns,
     interval,
     percent,
+    share,
 )
 from scnc.runtime import Program
 from scnc.runtime.records import Json
@@ -31,6 +35,11 @@ def _element(name: str, *children: str, class_: str | None = None) -> str:
 
 def _words(name: str, words: str, class_: str | None = None) -> str:
     return _element(name, escaped(words), class_=class_)
+
+
+def _paragraph(words: str, class_: str | None = None) -> str:
+    parts = (_words("code", part) if place % 2 else escaped(part) for place, part in enumerate(words.split("`")))
+    return _element("p", *parts, class_=class_)
 
 
 def _bar(rate: Json, colour: str) -> str:
@@ -53,7 +62,7 @@ def _histogram(block: Histogram) -> str:
     parts = []
     for place, entry in enumerate(block.bins):
         height, x = 130 * entry["games"] / tallest, 20 + place * step
-        tip = tag("title", f"{entry['from']} to {entry['to']} {block.unit}: {outline.counted(entry['games'], 'game')}")
+        tip = tag("title", f"{entry['from']} to {entry['to']} {block.unit}: {counted(entry['games'], 'game')}")
         parts.append(tag("rect", tip, x=x + 1, y=150 - height, width=step - 2, height=height, fill=_NEUTRAL))
         if entry["games"]:
             parts.append(tag("text", f"{entry['games']:,}", x=x + step / 2, y=146 - height))
@@ -71,10 +80,9 @@ class _Page:
     def block(self, block: Block) -> str:
         match block:
             case str():
-                parts = block.split("`")
-                return _element(
-                    "p", *(_words("code", part) if place % 2 else escaped(part) for place, part in enumerate(parts))
-                )
+                return _paragraph(block)
+            case Caution():
+                return _paragraph(block.words, "caution")
             case Command():
                 return _words("pre", block.line)
             case ReportTable():
@@ -87,7 +95,7 @@ class _Page:
         return self.heat(block)
 
     def table(self, table: ReportTable) -> str:
-        figures = outline.figure_columns(table)
+        figures = figure_columns(table)
 
         def row(cell: str, cells: Sequence[str]) -> str:
             written = (_words(cell, words, "figure" if place in figures else None) for place, words in enumerate(cells))
@@ -103,7 +111,7 @@ class _Page:
             _words("th", name),
             _element("td", _bar(rate, colour), class_="bar"),
             _words("td", percent(rate["rate"]), "figure"),
-            _words("td", f"{rate['count']:,} of {rate['of']:,}", "figure faint"),
+            _words("td", share(rate), "figure faint"),
             _words("td", interval(rate), "figure faint"),
             _words("td", remark, "faint"),
         )
@@ -118,10 +126,7 @@ class _Page:
 
 def simulation_page(report: Json, command: Sequence[str], program: Program) -> str:
     page = _Page(program)
-    body = [
-        _words("h1", report["title"]),
-        _words("p", f"{outline.summary(report)}. Whiskers and ranges are 95% confidence intervals.", "faint"),
-    ]
+    body = [_words("h1", report["title"]), _words("p", f"{outline.summary(report)}. {outline.legend(report)}", "faint")]
     for section in outline.sections(report, command):
         content = "".join(map(page.block, section.blocks))
         if content or not section.blocks:

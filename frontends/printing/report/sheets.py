@@ -33,7 +33,14 @@ def summary_csv(report: Json) -> str:
             if run:
                 start = (version, setting(run), run["seed"], ",".join(run["bots"].values()))
                 lines += [csv_line((*start, *row, *[""] * (7 - len(row)))) for row in _measures(run)]
+    if (even := report.get("even")) and even["matters"]:
+        start = ("new", "", report["seed"], ",".join(report["bots"].values()))
+        lines.append(csv_line((*start, "nearest to even", even["option"], "", "", even["value"], "", "")))
     return "".join(lines)
+
+
+def _figures(rate: Json | None) -> tuple[object, ...]:
+    return tuple(rate[key] for key in ("count", "of", "rate", "low", "high")) if rate else ()
 
 
 def _measures(run: Json) -> Iterator[tuple[object, ...]]:
@@ -42,7 +49,7 @@ def _measures(run: Json) -> Iterator[tuple[object, ...]]:
     groups |= {f"wins when {first} is first": wins for first, wins in run["by_first_player"].items()}
     for measure, group in (groups | {"unfinished": {"": rates["unfinished"]}}).items():
         for name, rate in group.items():
-            yield (measure, name, *(rate[key] for key in ("count", "of", "rate", "low", "high")))
+            yield (measure, name, *_figures(rate))
     for measure in ("points", "length"):
         yield from ((f"mean {measure}", name, "", entry["of"], entry["mean"]) for name, entry in run[measure].items())
     yield from (("action", name, count) for name, count in run["actions"].items())
@@ -50,6 +57,32 @@ def _measures(run: Json) -> Iterator[tuple[object, ...]]:
     yield from (("error", f"{error['place']}: {error['message']}", error["games"], games) for error in run["errors"])
     for entry in run.get("comparison", {}).get("measures", ()):
         yield ("change", entry["measure"], "", "", entry["change"], entry["low"], entry["high"])
+    yield from _trust(run)
+    yield from _findings(run)
+
+
+def _trust(run: Json) -> Iterator[tuple[object, ...]]:
+    yield from ((f"aimless: {entry['sign']}", entry["player"], *_figures(entry["rate"])) for entry in run["aimless"])
+    checks = run.get("checks", {})
+    for player, seat in checks.get("random", {}).get("seats", {}).items():
+        yield ("wins against random", player, *_figures(seat["bot"]))
+        yield ("wins with all at random", player, *_figures(seat["random"]))
+    for player, rate in checks.get("stronger", {}).get("wins", {}).items():
+        yield ("wins with the stronger bot", player, *_figures(rate))
+
+
+def _findings(run: Json) -> Iterator[tuple[object, ...]]:
+    for key, measure in (("cards", "never played"), ("units", "never used"), ("only_moved", "only moved")):
+        for entry in run["never"][key]:
+            yield (measure, " ".join(filter(None, (entry["owner"], entry["kind"]))), 0, entry["games"])
+    for entry in run.get("rules", {}).get("idle", ()):
+        yield ("rule changed nothing", f"{entry['file']}:{entry['line']}", 0, run["rules"]["games"])
+    for entry in run["openings"]["decisive"]:
+        going = f" when {entry['first']} is first" if entry["first"] else ""
+        yield (f"opening{going}", f"{entry['player']}: {entry['opening']}", *_figures(entry["wins"]))
+    if lead := run["lead"]:
+        for part, rate in lead["final_by_percent"].items():
+            yield (f"lead in {lead['measure']} is final", f"by {part}% of the game", *_figures(rate))
 
 
 GAME_HEADING = (

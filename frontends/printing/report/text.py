@@ -4,7 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from scnc.dsl.diagnostics import display_width, either, printable
 from scnc.frontends.printing.report import outline
-from scnc.frontends.printing.report.outline import Block, Command, Rates, ReportTable, counted, interval, percent
+from scnc.frontends.printing.report.blocks import (
+    Block,
+    Caution,
+    Command,
+    Rates,
+    ReportTable,
+    counted,
+    figure_columns,
+    interval,
+    percent,
+    share,
+)
 from scnc.frontends.shell import command_line
 from scnc.runtime.records import Json
 
@@ -27,13 +38,15 @@ def _lines(block: Block) -> Iterator[str]:
     match block:
         case str():
             yield printable(block)
+        case Caution():
+            yield printable(f"Warning: {block.words}")
         case Command():
             yield printable(f"  {block.line}")
         case ReportTable():
-            yield from _aligned([block.heading, *block.rows], outline.figure_columns(block))
+            yield from _aligned([block.heading, *block.rows], figure_columns(block))
         case Rates():
             rows = [
-                [name, ("#" * round(_BAR * rate["rate"])).ljust(_BAR, "."), f"{rate['count']:,}"]
+                [name, ("#" * round(_BAR * rate["rate"])).ljust(_BAR, "."), share(rate)]
                 + [percent(rate["rate"]), f"({interval(rate)})", remark]
                 for name, rate, remark in block.rows
             ]
@@ -45,7 +58,7 @@ def _lines(block: Block) -> Iterator[str]:
 
 
 def simulation_text(report: Json, command: Sequence[str]) -> str:
-    lines = [printable(report["title"]), printable(outline.summary(report)), "Brackets hold 95% confidence intervals."]
+    lines = [printable(report["title"]), printable(outline.summary(report)), outline.legend(report)]
     for section in outline.sections(report, command):
         body = [f"  {line}" for block in section.blocks for line in _lines(block)]
         title = printable(section.title)

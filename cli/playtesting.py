@@ -1,0 +1,48 @@
+"""What `simulate` and `tune` share: their workers, and how they end."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NoReturn
+
+import click
+
+from scnc.cli.common import HAS_ERRORS, INTERRUPTED, WRONG_USAGE, Failure, require_extra
+
+if TYPE_CHECKING:
+    from scnc.playtest.simulation.workers import Workers
+
+jobs_option = click.option(
+    "-j", "--jobs", type=click.IntRange(1, 1024), metavar="J", help="Processes. By default, one a core."
+)
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+
+
+def check_team(jobs: int | None, scheduler: str | None) -> None:
+    if scheduler is not None and jobs:
+        raise Failure("A cluster has its own workers, so give --jobs or --scheduler, not both", WRONG_USAGE)
+
+
+@contextmanager
+def team(jobs: int | None, scheduler: str | None, total: int) -> Iterator[Workers]:
+    from scnc.playtest.simulation.cluster import cluster
+    from scnc.playtest.simulation.processes import WorkersLost
+    from scnc.playtest.simulation.workers import cores, local
+
+    if scheduler is not None:
+        require_extra("--scheduler", "cluster", "distributed")
+    try:
+        with cluster(scheduler) if scheduler is not None else local(min(jobs or cores(), total)) as workers:
+            yield workers
+    except WorkersLost as error:
+        raise Failure(str(error), WRONG_USAGE) from None
+
+
+def leave(stopped: BaseException | None, has_errors: bool) -> NoReturn:
+    if isinstance(stopped, Exception):
+        raise Failure(str(stopped))
+    if stopped:
+        sys.exit(INTERRUPTED)
+    sys.exit(HAS_ERRORS if has_errors else 0)
