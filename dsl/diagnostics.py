@@ -25,6 +25,20 @@ class Related:
 
 
 @attrs.frozen
+class Edit:
+    span: Span
+    text: str
+
+
+@attrs.frozen
+class Mend:
+    """A cure that changes more than the place of the mistake. Its edits do not overlap."""
+
+    title: str
+    edits: tuple[Edit, ...]
+
+
+@attrs.frozen
 class Diagnostic:
     severity: Severity
     code: str
@@ -33,6 +47,7 @@ class Diagnostic:
     help: str | None = None
     related: tuple[Related, ...] = ()
     replacement: str | None = None  # Text that would mend it, put in place of the span.
+    mend: Mend | None = None
 
     @property
     def file(self) -> str:
@@ -121,8 +136,10 @@ class Mistake(Exception):
         self.diagnostic = Diagnostic("error", code, message, span, help, tuple(related), replacement)
 
 
-def warning(code: str, message: str, span: Span, help: str, related: Iterable[Related] = ()) -> Diagnostic:
-    return Diagnostic("warning", code, message, span, help, tuple(related))
+def warning(
+    code: str, message: str, span: Span, help: str, related: Iterable[Related] = (), mend: Mend | None = None
+) -> Diagnostic:
+    return Diagnostic("warning", code, message, span, help, tuple(related), mend=mend)
 
 
 def printable(text: str) -> str:

@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scnc.dsl.diagnostics import Diagnostic
+from scnc.dsl.diagnostics import Diagnostic, Edit
 from scnc.dsl.source import Span
 from scnc.dsl.tokens import tokenize
 
 
 class Fix(NamedTuple):
     title: str
-    span: Span
-    text: str
+    edits: tuple[Edit, ...]
     mends: bool = True
 
 
 def fixes(problem: Diagnostic) -> Iterator[Fix]:
     if problem.replacement is not None:
-        yield Fix(_title(problem.span.text, problem.replacement), problem.span, problem.replacement)
+        yield Fix(_title(problem.span.text, problem.replacement), (Edit(problem.span, problem.replacement),))
+    if problem.mend is not None:
+        yield Fix(problem.mend.title, problem.mend.edits)
     if problem.severity != "error":
         yield _silencing(problem)
 
@@ -45,5 +46,5 @@ def _silencing(problem: Diagnostic) -> Fix:
     line = source.line(number)
     indent = line.removesuffix(line.lstrip())
     start = source.line_starts[number - 1]
-    comment = f"{indent}# scnc: ignore {problem.code}\n"
-    return Fix(f"This is meant: silence {problem.code} here", Span(source, start, start), comment, mends=False)
+    comment = Edit(Span(source, start, start), f"{indent}# scnc: ignore {problem.code}\n")
+    return Fix(f"This is meant: silence {problem.code} here", (comment,), mends=False)

@@ -11,6 +11,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from scnc.dsl.diagnostics import Edit
 from scnc.dsl.formatter import Unformattable, format_source
 from scnc.dsl.source import Source, Span, well_formed
 from scnc.frontends.authoring.lsp import completion, hover, markdown, nouns, outline, renaming
@@ -173,7 +174,7 @@ def _rename(session: Session, params: lsp.RenameParams) -> lsp.WorkspaceEdit | N
     if mention is None:
         return None
     places = renaming.rename(session.project, analysis, mention, params.new_name)
-    return session.edit([span for spans in places.values() for span in spans], params.new_name)
+    return session.edit(Edit(span, params.new_name) for spans in places.values() for span in spans)
 
 
 def _quick_fixes(session: Session, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
@@ -188,7 +189,7 @@ def _quick_fixes(session: Session, params: lsp.CodeActionParams) -> list[lsp.Cod
             kind=lsp.CodeActionKind.QuickFix,
             diagnostics=[session.diagnostic(problem)],
             is_preferred=fix.mends,
-            edit=session.edit([fix.span], fix.text),
+            edit=session.edit(fix.edits),
         )
         for problem in session.analysis(params.text_document).diagnostics()
         if problem.line in lines

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
@@ -11,7 +11,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from scnc.dsl.diagnostics import Diagnostic
+from scnc.dsl.diagnostics import Diagnostic, Edit
 from scnc.dsl.source import Source, Span, well_formed
 from scnc.frontends.authoring.lsp.index import Mention
 from scnc.frontends.authoring.lsp.positions import Ruler
@@ -88,10 +88,11 @@ class Session:
         analysis, offset = self.cursor(document, position)
         return analysis, analysis.index.at(analysis.source, offset)
 
-    def edit(self, spans: list[Span], text: str) -> lsp.WorkspaceEdit:
+    def edit(self, edits: Iterable[Edit]) -> lsp.WorkspaceEdit:
         changes: dict[str, list[lsp.TextEdit]] = {}
-        for place in map(self.location, spans):
-            changes.setdefault(place.uri, []).append(lsp.TextEdit(place.range, text))
+        for edit in edits:
+            place = self.location(edit.span)
+            changes.setdefault(place.uri, []).append(lsp.TextEdit(place.range, edit.text))
         return lsp.WorkspaceEdit(changes=changes)
 
     # Keeping up with the editor

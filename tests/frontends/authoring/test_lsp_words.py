@@ -216,7 +216,8 @@ def test_outline_and_colours(desk):
 
 def test_a_misspelt_label_has_a_quick_fix(desk):
     analysis = desk.project.trial(desk.path, {desk.path: GAME.replace('"oversleep"', '"Do not overslep"')})
-    assert [fix.text for problem in analysis.diagnostics() for fix in fixes(problem)] == ['"Do not oversleep"']
+    offered = [fix for problem in analysis.diagnostics() for fix in fixes(problem)]
+    assert [edit.text for fix in offered for edit in fix.edits] == ['"Do not oversleep"']
 
 
 def test_every_attribute_that_the_language_derives_is_explained():
