@@ -30,6 +30,7 @@ from scnc.compiler.check.figures import check_figures
 from scnc.compiler.check.kinds import fill_kind_tables
 from scnc.compiler.check.labels import find_waived_rules
 from scnc.compiler.check.names import declare_names
+from scnc.compiler.check.notes import check_notes
 from scnc.compiler.check.order_of_battle import create_units, deploy_units, name_units
 from scnc.compiler.check.piles import check_piles, type_piles
 from scnc.compiler.check.places import check_holders, read_places
@@ -88,6 +89,7 @@ def check(model: Model, with_tests: bool) -> None:
     check_displays(model)
     check_alarms(model)
     settle_usage(model)
+    check_notes(model)
     check_figures(model)
     show_what_is_spent(model)
     if model.has_secrets and not model.has_errors:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from scnc.dsl.syntax.nodes import Expr, Node, node
 from scnc.dsl.syntax.signatures import Parameters, TypeName
-from scnc.dsl.syntax.statements import Block, Setting
+from scnc.dsl.syntax.statements import Block, Condition, Setting
 from scnc.dsl.syntax.words import Label, Name, Number, Text
 
 
@@ -32,8 +32,13 @@ class Public(Node):
 
 @node
 class Note(Node):
+    """`subjects` are the rules that it puts into words, and `see` those that it refers the reader to."""
+
     role: str
+    subjects: tuple[Name, ...] | None
     label: Label
+    see: tuple[Name, ...] | None
+    condition: Condition
 
 
 @node

@@ -101,7 +101,7 @@ def _read(name: str) -> Shelved | None:
     families = (one for one in module.declarations(syntax.Family, syntax.Extend) if one.name.text == "Unit")
     columns = (line for family in families for line in family.members if isinstance(line, syntax.Column))
     shared = (symbol for key, symbol in module.own.items() if key in (module.public or ()) and symbol.module is module)
-    notes = (note.label.words.text for note in module.declarations(syntax.Note) if note.role == "note")
+    notes = [note.label.words.text for note in module.declarations(syntax.Note) if note.role == "note"][:1]
     return Shelved(
         name=name,
         title=model.title,

@@ -5,8 +5,6 @@ import re
 from scnc.compiler.check.functions import BUILT_IN
 from scnc.dsl.tables import terminals
 from scnc.frontends.authoring.lsp.functions import FUNCTIONS
-from scnc.frontends.printing.rulebook.groups import FUNCTION_GROUPS
-from scnc.frontends.printing.rulebook.nouns import FUNCTION_NOUNS
 from support import ROOT
 
 REFERENCE = ["language.md", *(f"language/{page.name}" for page in (ROOT / "docs" / "language").glob("*.md"))]
@@ -33,10 +31,3 @@ def test_the_manual_shows_a_call_of_every_function():
 
 def test_an_editor_can_describe_every_function():
     assert FUNCTIONS.keys() == BUILT_IN.keys()
-
-
-def test_the_rulebook_has_words_for_every_function():
-    """A new one goes in one of the two tables, or gets a case in `_call` of nouns.py or claims.py and is named here."""
-    nouns = {"count", "first", "last", "min", "max", "heading", "kinds"}
-    claims = {"any", "no", "all", "adjacent", "crosses", "climbs", "descends", "during"}
-    assert BUILT_IN.keys() == {*FUNCTION_NOUNS, *FUNCTION_GROUPS, *nouns, *claims}

@@ -5,8 +5,9 @@ from importlib import resources
 from scnc.compiler.tools.building import Compilation
 from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.printing.kit import briefs, cards, components
-from scnc.frontends.printing.rulebook.contents import Rulebook
 from scnc.frontends.printing.rulebook.page import markup, tag
+from scnc.frontends.printing.rulebook.text import RulesText
+from scnc.frontends.printing.rulebook.voice import Book
 from scnc.runtime import Game, Program, RuleError
 from scnc.runtime.records import Json
 
@@ -16,14 +17,16 @@ def kit(compilation: Compilation) -> str:
     program = compilation.require_program()
     assert compilation.model is not None
     drawing, view = Drawing(program.describe()), _opening_view(program)
-    rules, description = Rulebook(compilation.model, program, drawing, view), drawing.description
-    body, reach = rules.html(), rules.writer.reach
+    rules, description = RulesText(Book(compilation.model, program), drawing), drawing.description
+    body, reach = rules.html(), rules.reach
+    maps = (tag("figure", drawing.map(layer, view, reserves=False)) for layer in drawing.layers)
     sheets = [
+        ("Maps", "".join(maps), "sheet"),
         ("Record sheet", components.records(reach, description) + components.tracks(description, view), "sheet"),
         ("Counters", components.counters(reach, drawing), "sheet"),
         ("Cards to cut out", cards.cards_to_cut(description), "sheet"),
         ("Maps at playing size", components.map_sheets(drawing), "sheet"),
-        *((title, text, "sheet brief") for title, text in briefs.briefs(rules.book, description)),
+        *((title, text, "sheet brief") for title, text in briefs.briefs(rules, description)),
     ]
     body += "".join(
         tag("section", tag("h2", markup(title)), text, class_=style) for title, text, style in sheets if text

@@ -1,24 +1,24 @@
 """A private page for each player of a scenario with secrets, and one for the referee if there must be one."""
 
 from scnc.compiler.tools import types
-from scnc.compiler.tools.model import Action, Member
+from scnc.compiler.tools.model import Member
 from scnc.dsl import syntax
 from scnc.dsl.source import Span
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.kit.components import record_rows
-from scnc.frontends.printing.rulebook import page, rules, words
-from scnc.frontends.printing.rulebook.chapters import victory_notes
-from scnc.frontends.printing.rulebook.labels import is_ruling, worded
+from scnc.frontends.printing.rulebook import page, words
+from scnc.frontends.printing.rulebook.instructions import REFEREE
 from scnc.frontends.printing.rulebook.page import Item, tag
-from scnc.frontends.printing.rulebook.steps import REFEREE
-from scnc.frontends.printing.rulebook.voice import Book, Voice, family_noun
+from scnc.frontends.printing.rulebook.text import RulesText
+from scnc.frontends.printing.rulebook.voice import Book, family_noun
 from scnc.runtime.records import Json
 
 _ORDER_LINES = 12
 
 
-def briefs(book: Book, description: Json) -> list[tuple[str, str]]:
-    """Titles and markup. Call it last, when the other chapters have confided what they must not print."""
+def briefs(text: RulesText, description: Json) -> list[tuple[str, str]]:
+    """Titles and markup."""
+    book = text.book
     if not book.model.has_secrets and not book.confided:
         return []
     secrets = [entry for entry in description["variables"] if entry["secret"]]
@@ -27,11 +27,14 @@ def briefs(book: Book, description: Json) -> list[tuple[str, str]]:
     found = [
         (
             f"Brief for {spaced(player.name)}",
-            _goals(book, player.name) + _private(book, player.name, owned) + _forms(book, player.name),
+            tag("h3", "How you can win")
+            + text.goals(player.name)
+            + _private(book, player.name, owned)
+            + _forms(book, player.name),
         )
         for player in book.model.players
     ]
-    if held := _private(book, REFEREE, unowned):
+    if held := _private(book, REFEREE, [entry for entry in unowned if entry["name"] in text.refereed]):
         found.append(("Brief for the referee", held))
     return found
 
@@ -40,26 +43,6 @@ def _as_its_keeper_sees_it(variable: Json) -> Json:
     keys = list(variable["keys"])
     keys.remove(types.PLAYER.name)
     return variable | {"keys": keys}
-
-
-def _goals(book: Book, player: str) -> str:
-    """The endings that name this player as the winner, or that anyone may win."""
-    voice, names = Voice(book), {other.name for other in book.model.players}
-    found = []
-    for ending in book.endings:
-        outcome = ending.node.outcome
-        if isinstance(outcome, syntax.PlayerOutcome):
-            named = {symbol.name for symbol in book.mentions(outcome.players)} & names
-            if not named or (player in named) == (outcome.fate == "wins"):
-                item = rules.ending(ending, voice)
-                found.append(Item(item.text, title=item.title, ruling=item.ruling))
-    notes = (note.label for note in victory_notes(book.model.main))
-    found += [
-        Item(worded(own, book), ruling=is_ruling(own))
-        for own in notes
-        if worded(own, book).startswith(f"{spaced(player)} ")
-    ]
-    return tag("h3", "How you can win") + page.listing(found) if found else ""
 
 
 def _private(book: Book, seat: str, variables: list[Json]) -> str:
@@ -78,17 +61,10 @@ def _named_players(book: Book) -> dict[Span, set[str]]:
         if isinstance(node, syntax.Ask | syntax.Allow):
             who = node.player if isinstance(node, syntax.Ask) else node.who
             names = who.items if isinstance(who, syntax.ListOf) else (who,)
-            symbols = [Voice(book).symbol(name) for name in names]
+            symbols = [book.symbol(name) for name in names]
             if all(isinstance(symbol, Member) for symbol in symbols):
                 found[node.span] = {symbol.name for symbol in symbols if symbol}
     return found
-
-
-def _to_name(book: Book, action: Action) -> str:
-    if not action.parameters:
-        return ""
-    voice = Voice(book).taking([(part.name, part.type) for part in action.parameters])
-    return f"name {words.listed(voice.local(part.name) for part in action.parameters)}"
 
 
 def _forms(book: Book, player: str) -> str:
@@ -109,12 +85,7 @@ def _forms(book: Book, player: str) -> str:
     offers = [offer for offer in offers if player in named.get(offer.span, (player,))]
     if actions := list(dict.fromkeys(action for offer in offers for action in offer.actions)):
         orders = [
-            Item(
-                words.sentence(book.filled(action.label.text)),
-                title=words.common(action.name),
-                detail=_to_name(book, action),
-            )
-            for action in actions
+            Item(words.sentence(book.filled(action.label.text)), title=words.common(action.name)) for action in actions
         ]
         lines = [["", ""] for _ in range(_ORDER_LINES)]
         found += tag("h3", "Your secret orders") + page.listing(orders)

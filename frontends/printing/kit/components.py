@@ -15,7 +15,7 @@ from scnc.frontends.printing.rulebook import page, words
 from scnc.frontends.printing.rulebook.charts import shown
 from scnc.frontends.printing.rulebook.page import Item, markup, tag
 from scnc.frontends.printing.rulebook.reach import Reach
-from scnc.frontends.printing.rulebook.voice import Book, Voice
+from scnc.frontends.printing.rulebook.voice import Book
 from scnc.runtime.records import Json
 
 # Millimetres to a drawing's unit, the same for maps and counters so that they fit; and a page, in units.
@@ -73,18 +73,18 @@ def _needed(book: Book) -> tuple[dict[str | None, Counter[str]], dict[str | None
 
     Then the pieces that have names of their own.
     """
-    voice, players = Voice(book), [player.name for player in book.model.players]
+    players = [player.name for player in book.model.players]
     named: dict[str | None, Counter[str]] = {owner: Counter() for owner in (*players, None)}
     spare: dict[str | None, list[str]] = {owner: [] for owner in named}
     famous: list[_Named] = []
     for declaration in book.declarations:
         for node in (part for part in syntax.walk(declaration) if isinstance(part, syntax.Place)):
-            fixed = voice.symbol(node.owner) if node.owner else None
+            fixed = book.symbol(node.owner) if node.owner else None
             owners: list[str | None] = [None] if node.owner is None or node.owner.span.text == "nobody" else [*players]
             if isinstance(fixed, Member) and fixed.name in players:
                 owners = [fixed.name]
             for what, count in map(_lot, node.lots):
-                kind, sort = voice.symbol(what), voice.type(what)
+                kind, sort = book.symbol(what), book.type(what)
                 sort = sort.item or sort
                 kind = kind.sole_kind if isinstance(kind, Family) else kind
                 if isinstance(what, syntax.Text) or (isinstance(kind, Member) and _is_counted(kind)):
@@ -109,20 +109,20 @@ def _is_counted(kind: Member) -> bool:
 
 def _set_up_figures(book: Book) -> dict[tuple[str | None, str], list[_Figure | None]]:
     """By owner and kind, for each counter that the set-up is sure to place: its figure, if it has one."""
-    voice, found = Voice(book), dict[tuple[str | None, str], list[_Figure | None]]()
+    found = dict[tuple[str | None, str], list[_Figure | None]]()
     setups = (node.body for node in book.declarations if isinstance(node, syntax.Main) and node.role == "setup")
     for node in (part for body in (book.declarations, *setups) for part in body if isinstance(part, syntax.Place)):
-        side = voice.symbol(node.owner) if node.owner else None
+        side = book.symbol(node.owner) if node.owner else None
         if node.hidden or (node.name and node in book.declarations) or (node.owner and not isinstance(side, Member)):
             continue
         figures = (
             (book.symbols[setting.name.span], setting.value.text)
             for setting in node.settings or ()
-            if isinstance(setting.value, syntax.Number) and _is_fixed_figure(voice.symbol(setting.name), book)
+            if isinstance(setting.value, syntax.Number) and _is_fixed_figure(book.symbol(setting.name), book)
         )
         figure, owner = next(figures, None), side.name if side and side.name != "nobody" else None
         for what, count in map(_lot, node.lots):
-            if isinstance(kind := voice.symbol(what), Member):
+            if isinstance(kind := book.symbol(what), Member):
                 found.setdefault((owner, kind.name), []).extend([figure] * min(count, _MOST_ALIKE))
     return found
 

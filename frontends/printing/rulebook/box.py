@@ -1,59 +1,129 @@
-"""The chapters on decks, bags, dice with faces and tables of places."""
+"""What is in the box, from the tables that declare it: pieces, decks, bags, dice, places, records and options."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from scnc.compiler.tools.constants import first_holder
-from scnc.compiler.tools.model import Bag, Deck, Pile, Places, Symbol
+from scnc.compiler.tools.model import Attribute, Deck, Family, Pile, Places, Symbol, Variable
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import page, words
-from scnc.frontends.printing.rulebook.chapters import Entry, Section, entry
+from scnc.frontends.printing.rulebook.cases import Case, Cases
 from scnc.frontends.printing.rulebook.charts import shown, title
-from scnc.frontends.printing.rulebook.labels import requirements
-from scnc.frontends.printing.rulebook.page import Item, markup, tag
+from scnc.frontends.printing.rulebook.labels import worded
+from scnc.frontends.printing.rulebook.page import Item, markup
+from scnc.frontends.printing.rulebook.phrases import Phrases, proper
 from scnc.frontends.printing.rulebook.reach import Reach
-from scnc.frontends.printing.rulebook.steps import steps
-from scnc.frontends.printing.rulebook.voice import Book, Voice, family_noun, title_of
+from scnc.frontends.printing.rulebook.voice import Book, family_noun, title_of
 from scnc.runtime.records import Json
 
-_PLAYING = "A card that is played is shown and takes effect. It is then discarded face up, unless it is kept in play."
+_PLAYING = "A card that is played is shown and takes effect. It is then discarded face up, unless it is kept in play"
+_REDUCING = "a piece loses a {0} when it is reduced, and regains one when restored. Losing its last removes it"
+_MOST_CHOICES = 12
 
 
-def has_bags(book: Book) -> bool:
-    return any(isinstance(pile, Bag) for pile in book.model.box.piles)
+def _key(symbols: Iterable[Symbol], book: Book) -> list[Item]:
+    return [
+        Item(book.filled(one.label.text), title=words.common(one.name), ruling=one.label.ruling)
+        for one in symbols
+        if one.label.text
+    ]
 
 
-def _lines(symbol: Symbol, voice: Voice) -> Iterator[syntax.Node]:
-    """Those of a declaration, and then of each `extend` of it."""
-    assert symbol.node is not None
-    yield from syntax.children(symbol.node)
-    for node in voice.book.extensions(symbol):
-        yield from node.members
+def _case(symbol: Symbol, book: Book, facts: str, chart: str, key: list[Item], sort: str) -> Case:
+    label = book.filled(symbol.label.text)
+    text = f"{words.sentence(label * (label != spaced(symbol.name)))} {words.sentence(facts)}".strip()
+    item = Item(text, key, spaced(symbol.name), symbol.label.ruling, chart=chart)
+    return Case(item, [symbol.node] if symbol.node else [], sort)
 
 
-def _opening(symbol: Symbol, facts: str, voice: Voice) -> Entry:
-    text = f"{words.sentence(voice.book.filled(symbol.label.text))} {words.sentence(facts)}".strip()
-    return entry(Item(text, ruling=symbol.label.ruling, is_worded=True))
+def _table(heading: list[str], rows: list[list[str]], style: str = "") -> str:
+    return page.table(heading, ([*map(markup, row)] for row in rows), style=style)
 
 
-def piles(voice: Voice, description: Json) -> list[Section]:
-    found = []
-    for pile in voice.book.model.box.piles:
-        if isinstance(pile, Deck):
-            entries = _deck(pile, voice, _cards_of(pile.name, description))
-        else:
-            held = words.plural(family_noun(pile.family))
-            entries = [_opening(pile, f"a bag of {held}, which are drawn from it at random", voice)]
-        found.append(Section(spaced(pile.name), entries + _when_empty(pile, voice)))
+def pieces(reach: Reach, description: Json) -> list[Case]:
+    families = (family for family in reach.book.model.families if family.kinds and not family.is_deck)
+    return [
+        _family(one, [kind for kind in description["kinds"] if kind["family"] == one.name], reach) for one in families
+    ]
+
+
+def _family(family: Family, kinds: list[Json], reach: Reach) -> Case:
+    used = (entry for entry in family.declared_attributes if reach.has_use_for(entry))
+    attributes = [
+        one for one in used if not one.is_column or any(_by_step(kind, one) not in ("", "0") for kind in kinds)
+    ]
+    columns = [column for column in attributes if column.is_column]
+    are_named = all(kind.is_named_unit for kind in family.kinds)
+    heading = ["unit" if are_named else "kind", *(words.common(column.name) for column in columns)]
+    rows = [[title(kind), *(_by_step(kind, column) for column in columns)] for kind in kinds]
+    if family.steps:
+        heading.append(words.plural(family.step_word))
+        for row, kind in zip(rows, kinds, strict=True):
+            row.append(str(len(kind["steps"]) or 1))
+    if any(kind["counters"] is not None for kind in kinds) and not are_named:
+        heading.append("counters")
+        for row, kind in zip(rows, kinds, strict=True):
+            row.append(shown(kind["counters"]))
+    printed = [words.common(column.name) for name in family.show for column in columns if column.name == name]
+    key = [Item(f"the foot of a counter shows its {words.listed(printed)}")] if printed else []
+    key += _key(attributes, reach.book)
+    if family.steps:
+        key.append(Item(_REDUCING.format(family.step_word)))
+    if any(column.later for column in columns):
+        key.append(Item(f"values such as 8 / 4 are for each {family.step_word} in turn, from full strength down"))
+    if len(heading) > 1:
+        return _case(family, reach.book, "", _table(heading, rows, "long"), key, "forces")
+    names = [row[0] for row in rows if row[0] != spaced(family.name)]
+    return _case(family, reach.book, f"the kinds are {words.listed(names)}" if names else "", "", key, "")
+
+
+def _by_step(kind: Json, column: Attribute) -> str:
+    values = [shown(step[column.name]) for step in kind["steps"] if column.name in step]
+    return " / ".join(one or "–" for one in values) if len(set(values)) > 1 else shown(kind["attributes"][column.name])
+
+
+def options(reach: Reach) -> list[Case]:
+    book, phrases, found = reach.book, Phrases(reach.book), []
+    for option in (one for one in book.model.variables if one.role == "option" and reach.has_use_for(one)):
+        assert isinstance(option.node, syntax.Option)
+        default, allowed = book.settings.default(option), option.node.allowed
+        members = book.model.enums[option.type.name].members if option.type.name in book.model.enums else []
+        others = [proper(member) for member in members if member.name != default.span.text]
+        if isinstance(allowed, syntax.ListOf):
+            others = [phrases.as_written(one) for one in allowed.items if one.span.text != default.span.text]
+        elif allowed:
+            others = [phrases.as_written(allowed)]
+        usual = f"normally {({'yes': 'on', 'no': 'off'}).get(default.span.text) or phrases.as_written(default)}"
+        if 0 < len(others) < _MOST_CHOICES:
+            usual += f"; you may agree on {'any of ' * option.type.is_list}{words.listed(others, 'or')}"
+        found.append(_case(option, book, usual, "", [], ""))
     return found
 
 
-def _cards_of(deck: str, description: Json) -> list[Json]:
-    return [kind for kind in description["kinds"] if kind["family"] == deck and kind["counters"]]
+def components(cases: Cases, description: Json) -> list[Case]:
+    box, found = cases.book.model.box, []
+    for pile in box.piles:
+        if isinstance(pile, Deck):
+            cards = [kind for kind in description["kinds"] if kind["family"] == pile.name and kind["counters"]]
+            found.append(_deck(pile, cards, cases))
+        else:
+            facts = f"a bag of {words.plural(family_noun(pile.family))}, which are drawn from it at random"
+            found.append(_case(pile, cases.book, facts, "", _when_empty(pile, cases), ""))
+    found += _dice(cases.reach)
+    found += (_places(*table, description, cases) for table in zip(box.places, description["places"], strict=True))
+    return [*found, *_records(cases.reach)]
 
 
-def _deck(deck: Deck, voice: Voice, cards: list[Json]) -> list[Entry]:
-    size = sum(card["counters"] for card in cards)
+def _lines(symbol: Symbol, book: Book) -> Iterator[syntax.Node]:
+    """Those of a declaration, and then of each `extend` of it."""
+    assert symbol.node is not None
+    yield from syntax.children(symbol.node)
+    for node in book.extensions(symbol):
+        yield from node.members
+
+
+def _deck(deck: Deck, cards: list[Json], cases: Cases) -> Case:
+    book, size = cases.book, sum(card["counters"] for card in cards)
     facts = f"a deck of {size} {'card' if size == 1 else 'cards'}, shuffled before the game. {_PLAYING}"
     columns = [column for column in deck.family.declared_attributes if column.is_column]
     heading = ["card", "copies", *(words.common(column.name) for column in columns)]
@@ -65,83 +135,85 @@ def _deck(deck: Deck, voice: Voice, cards: list[Json]) -> list[Entry]:
         heading.append("text")
         for row, card in zip(rows, cards, strict=True):
             row.append(words.quoted(card["text"] or ""))
-    key = [
-        Item(voice.book.filled(one.label.text), title=words.common(one.name), ruling=one.label.ruling)
-        for one in deck.family.declared_attributes
-        if one.label.text
-    ]
-    chart = page.table(heading, ([*map(markup, row)] for row in rows), style="long") + page.listing(key)
-    found = [_opening(deck, facts, voice), Entry(chart)]
-    playing = voice.naming("actor", "the card’s player").naming("card", "this card")
+    key = _key(deck.family.declared_attributes, book)
     for kind, (_, line) in deck.cards.items():
-        effects = requirements(line.body or (), playing) + steps(line.body or (), playing)
-        if effects and kind.details.get("counters"):
-            found.append(entry(Item("", effects, title=title_of(kind), is_worded=True)))
-    return found
+        if line.body and kind.details.get("counters") and (effects := cases.effects(line, deck.node)):
+            key.append(Item("", effects, title_of(kind)))
+    return _case(deck, book, facts, _table(heading, rows, "long"), key + _when_empty(deck, cases), "cards")
 
 
-def _when_empty(pile: Pile, voice: Voice) -> list[Entry]:
-    rules = [line for line in _lines(pile, voice) if isinstance(line, syntax.WhenEmpty | syntax.Reshuffle)]
-    if not rules:
-        return []
-    last, lead = rules[-1], "if it is empty when one must be drawn"
-    if isinstance(last, syntax.Reshuffle):
-        return [entry(Item(f"{lead}, first shuffle the discards to make a new deck", is_worded=True))]
-    inside = steps(last.body, voice)
-    return [entry(Item(f"{lead}, first:" if inside else f"{lead}, nothing is drawn", inside, is_worded=True))]
+def _when_empty(pile: Pile, cases: Cases) -> list[Item]:
+    rules = [line for line in _lines(pile, cases.book) if isinstance(line, syntax.WhenEmpty | syntax.Reshuffle)]
+    lead = "if it is empty when one must be drawn"
+    if rules and isinstance(rules[-1], syntax.WhenEmpty):
+        inside = cases.effects(rules[-1], pile.node)
+        return [Item(f"{lead}, first:" if inside else f"{lead}, nothing is drawn", inside)]
+    return [Item(f"{lead}, first shuffle the discards to make a new deck")] if rules else []
 
 
-def dice(voice: Voice, reach: Reach) -> str:
+def _dice(reach: Reach) -> Iterator[Case]:
     """Each die's faces under the numbers of an ordinary one, which can stand in for it."""
-    found = []
-    for die in filter(reach.has_use_for, voice.book.model.box.dice):
+    for die in filter(reach.has_use_for, reach.book.model.box.dice):
         faces = [spaced(face.name.text) for face in die.node.faces]
-        caption = tag("b", markup(f"The {spaced(die.name)} die."), id=voice.book.anchor(die)) + " "
-        caption += page.RULING * die.label.ruling + markup(words.sentence(voice.book.filled(die.label.text)))
-        sides = [str(side) for side in range(1, len(faces) + 1)]
-        found.append(page.table(["side", *sides], [["Shows", *map(markup, faces)]], caption, "lookup"))
-        labelled = (face for face in die.members if face.label.text)
-        key = [
-            Item(voice.book.filled(one.label.text), title=spaced(one.name), ruling=one.label.ruling) for one in labelled
-        ]
-        found.append(page.listing(key))
-    return "".join(found)
+        chart = _table(["side", *(str(side) for side in range(1, len(faces) + 1))], [["Shows", *faces]], "lookup")
+        yield _case(die, reach.book, "a die with these faces", chart, _key(die.members, reach.book), "dice")
 
 
-def places(voice: Voice, description: Json) -> list[Section]:
-    found = []
+def _places(table: Places, described: Json, description: Json, cases: Cases) -> Case:
+    book = cases.book
     # A region of one space gives that space its name.
-    regions = {
-        one["spaces"][0]: one["label"] or spaced(one["name"])
-        for one in description["regions"]
-        if len(one["spaces"]) == 1
-    }
-    for table, described in zip(voice.book.model.box.places, description["places"], strict=True):
-        heading = ["place", *map(words.common, table.columns), *(["held at the start by"] * bool(table.first_holders))]
-        rows = []
-        for space, place in zip(table.titles, described["spaces"], strict=True):
-            label = words.quoted(place["space"]).replace(".", " ")
-            called = place["title"] or regions.get(place["space"])
-            row = [f"{words.quoted(called)} ({label})" if called else label]
-            row += (shown(place["values"][name]) for name in table.columns)
-            if table.first_holders:
-                holder = first_holder(table, space)
-                row.append(spaced(holder.name) if holder else "nobody")
-            rows.append([*map(markup, row)])
-        columns = (line for line in _lines(table, voice) if isinstance(line, syntax.Column))
-        key = [
-            Item(voice.book.filled(column.label.words.text), title=words.common(column.name.text))
-            for column in columns
-            if column.label
-        ]
-        chart = page.table(heading, rows, style="muster") + page.listing(key)
-        found.append(Section(spaced(table.name), [_opening(table, _holding(table, voice), voice), Entry(chart)]))
-    return found
-
-
-def _holding(table: Places, voice: Voice) -> str:
-    rules = [line for line in _lines(table, voice) if isinstance(line, syntax.HeldBy)]
-    if table.rule is not None:
-        return f"each place is held by {voice.noun(rules[-1].holder)}"
+    regions = {one["spaces"][0]: one for one in description["regions"] if len(one["spaces"]) == 1}
+    heading = ["place", *map(words.common, table.columns), *(["held at the start by"] * bool(table.first_holders))]
+    rows = []
+    for space, place in zip(table.titles, described["spaces"], strict=True):
+        label, region = words.quoted(place["space"]).replace(".", " "), regions.get(place["space"])
+        called = place["title"] or (region and (region["label"] or spaced(region["name"])))
+        row = [f"{words.quoted(called)} ({label})" if called else label]
+        row += (shown(place["values"][name]) for name in table.columns)
+        if table.first_holders:
+            holder = first_holder(table, space)
+            row.append(spaced(holder.name) if holder else "nobody")
+        rows.append(row)
+    lines = list(_lines(table, book))
+    columns = (line for line in lines if isinstance(line, syntax.Column) and line.label)
+    key = [Item(worded(column.label, book), title=words.common(column.name.text)) for column in columns]
     piece = words.a(family_noun(table.taker) if table.taker else "piece")
-    return f"each place is held by the last side to have {piece} enter it or be placed there"
+    holding = f"each place is held by the last side to have {piece} enter it or be placed there"
+    if table.rule is not None:
+        holding = ""
+        key.append(cases.left_to_note([line for line in lines if isinstance(line, syntax.HeldBy)][-1], table.node))
+    return _case(table, book, holding, _table(heading, rows, "muster") if rows else "", key, "places" * bool(rows))
+
+
+def _records(reach: Reach) -> list[Case]:
+    """The variables that stay between bounds, or last only for a while."""
+    book, found = reach.book, []
+    stores: list[Variable | Attribute] = [*book.model.variables]
+    stores += (attribute for family in book.model.families for attribute in family.declared_attributes)
+    for stored in stores:
+        if isinstance(stored.node, syntax.Variable) and reach.has_use_for(stored):
+            lifetime = "" if book.settings.is_shipped(stored.span) else _lifetime(stored.node, book)
+            facts = [_bounds(stored.node, Phrases(book)) if stored.bounds else "", lifetime]
+            if any(facts):
+                of = f" (of each {family_noun(stored.family)})" if isinstance(stored, Attribute) else ""
+                text = " ".join(words.sentence(fact) for fact in (book.filled(stored.label.text), *facts) if fact)
+                found.append(Item(text, title=words.common(stored.name) + of, ruling=stored.label.ruling))
+    return [Case(Item("", found, "records"))] if found else []
+
+
+def _bounds(node: syntax.Variable, phrases: Phrases) -> str:
+    # In `= 4 in 0..20`, the bounds are parsed as part of the starting value.
+    bounds = node.bounds or (node.initial.right if isinstance(node.initial, syntax.Compare) else None)
+    if isinstance(bounds, syntax.OpenRange):
+        return f"it never goes {'below' if bounds.direction == 'more' else 'above'} {phrases.as_written(bounds.bound)}"
+    assert isinstance(bounds, syntax.Range)
+    return f"it never goes below {phrases.as_written(bounds.low)} or above {phrases.as_written(bounds.high)}"
+
+
+def _lifetime(node: syntax.Variable, book: Book) -> str:
+    if node.until is None:
+        return ""
+    change = "it is cleared" if node.initial is None and node.bounds is None else "it goes back to its starting value"
+    if book.symbol(node.until) is None and node.until.text == "phase":
+        return f"{change} at the end of the phase in which it was changed"
+    return f"{change} at the end of each {spaced(node.until.text)}"

@@ -3,37 +3,33 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
+from scnc.dsl import syntax
 from scnc.frontends.printing.rulebook import words
 
 RULING = '<span class="ruling">our ruling</span> '
-CUT = '<a class="cut" href="#fine-print">†</a>'
+Numbers = Mapping[syntax.Node, str]  # The case in which each rule is printed.
 
 
 @attrs.frozen
 class Item:
-    """A rule or a step. `title` runs in before it, and `detail` is the exact wording behind the designer's."""
+    """A rule or a step. `title` runs in before it, and the cases that give the rules in `see` are cited after it."""
 
     text: str
     children: Sequence[Item] = ()
-    detail: str = ""
     title: str = ""
     ruling: bool = False
     is_step: bool = False
-    anchor: str = ""
-    plays: str = ""  # The anchor of the phase or sequence that this step plays.
-    is_worded: bool = False  # Whether `text` is the designer's.
-    is_essential: bool = False  # Whether a summary of the steps must keep this one.
-    detail_tells: bool = False  # Whether `detail` has a fact that `text` lacks.
-    is_cut: bool = False  # Whether the fine print says more.
+    see: Sequence[syntax.Node | None] = ()
     chart: str = ""  # Markup that stands under the line.
 
 
 def markup(text: str) -> str:
-    return words.TERM.sub(r'<a href="#\2">\1</a>', html.escape(text))
+    return html.escape(text)
 
 
 def tag(name: str, *inside: str, **attributes: str) -> str:
@@ -46,32 +42,34 @@ def paragraph(text: str, style: str = "") -> str:
     return tag("p", markup(text), class_=style)
 
 
-def _line(item: Item) -> str:
+def _line(item: Item, numbers: Numbers, here: str) -> str:
     title = tag("b", markup(words.sentence(item.title))) + " " if item.title else ""
-    detail = " " + tag("small", markup(words.sentence(item.detail))) if item.detail else ""
-    ruling = RULING if item.ruling else ""
-    dagger = CUT if item.is_cut else ""
-    return title + ruling + markup(words.sentence(item.text)) + dagger + detail
+    cited = sorted({numbers[rule] for rule in item.see if rule and rule in numbers} - {here}, key=_in_order)
+    links = ", ".join(tag("a", number, href=f"#case-{number}") for number in cited)
+    see = " " + tag("span", f"({links})", class_="see") if links else ""
+    return title + RULING * item.ruling + markup(words.sentence(item.text)) + see
 
 
-def listing(items: Sequence[Item]) -> str:
-    """Steps are numbered, and other items are not."""
-    runs: list[list[Item]] = []
-    for item in items:
-        if not runs or runs[-1][0].is_step != item.is_step:
-            runs.append([])
-        runs[-1].append(item)
-    return "".join(
-        tag(
-            "ol" if run[0].is_step and len(run) > 1 else "ul",
-            *(tag("li", _line(item), item.chart, listing(item.children), id=item.anchor) for item in run),
-        )
-        for run in runs
-    )
+def _in_order(number: str) -> list[tuple[int, str]]:
+    return [(len(part) if part.isdigit() else len(number), part) for part in number.split(".")]
 
 
-def rule(item: Item) -> str:
-    return tag("div", tag("p", _line(item)), listing(item.children), class_="rule", id=item.anchor) + "\n"
+def listing(items: Sequence[Item], numbers: Numbers | None = None, here: str = "") -> str:
+    """Steps are numbered, and other items are not. `here` is the case that they stand in."""
+    found = []
+    for is_step, grouped in itertools.groupby(items, lambda item: item.is_step):
+        lines = [
+            tag("li", _line(item, numbers or {}, here), item.chart, listing(item.children, numbers, here))
+            for item in grouped
+        ]
+        found.append(tag("ol" if is_step and len(lines) > 1 else "ul", *lines))
+    return "".join(found)
+
+
+def case(item: Item, number: str, numbers: Numbers) -> str:
+    line = tag("p", tag("b", number, class_="number"), " ", _line(item, numbers, number))
+    inside = listing(item.children, numbers, number)
+    return tag("div", line, item.chart, inside, class_="case", id=f"case-{number}") + "\n"
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[str]], caption: str = "", style: str = "") -> str:

@@ -4,18 +4,38 @@ import functools
 from collections.abc import Iterator
 
 from scnc.compiler.tools import types
-from scnc.compiler.tools.model import Action, Attribute, Clause, Event, Member, Routine, Symbol, Value, Variable
+from scnc.compiler.tools.model import Action, Attribute, Clause, Event, Member, Module, Routine, Symbol, Value, Variable
 from scnc.dsl import syntax
 from scnc.frontends.printing.rulebook import grids
 from scnc.frontends.printing.rulebook.voice import Book
 
 Defined = (syntax.Value, syntax.Table, syntax.Movement, syntax.Action, syntax.Event, syntax.Routine)
+Replacement = (syntax.ReplaceValue, syntax.ReplaceBlock)
+Amendment = (syntax.Forbid, syntax.Oblige, syntax.Duty, syntax.Modify, syntax.Waive)
 _ROOTS = (syntax.Main, syntax.Ending, syntax.ExtendWith, syntax.Waive, syntax.WaiveByLabel, syntax.Track)
 _ROOTS_IN_TABLES = (syntax.Card, syntax.WhenEmpty, syntax.HeldBy)
 
 
 def clauses_of(symbol: Symbol) -> list[Clause]:
     return symbol.clauses if isinstance(symbol, Value | Action) else []
+
+
+def sections_of(module: Module) -> list[tuple[syntax.Note | None, list[syntax.Node]]]:
+    """Each `section` line with what follows it. The first has no such line."""
+    found: list[tuple[syntax.Note | None, list[syntax.Node]]] = [(None, [])]
+    for node in module.parsed.declarations:
+        if isinstance(node, syntax.Note) and node.role == "section":
+            found.append((node, []))
+        else:
+            found[-1][1].append(node)
+    return found
+
+
+def _subject(node: syntax.Node, book: Book) -> Symbol | None:
+    """What a declaration defines or amends."""
+    if isinstance(node, Amendment):
+        return book.symbol(node.target.name)
+    return book.symbol(node.name) if isinstance(node, (*Defined, *Replacement)) else None
 
 
 class Reach:
@@ -31,12 +51,22 @@ class Reach:
         pending = [node for node in book.declarations if isinstance(node, _ROOTS)] + self._rules_of(standing)
         pending += [line for line in lines if isinstance(line, _ROOTS_IN_TABLES)]
         if self.model.play is None:  # A rule set by itself: all of it is on offer.
-            pending += book.declarations
+            advised = self._for_bots()
+            pending += (node for node in book.declarations if _subject(node, book) not in advised)
         triggers = [node for node in book.declarations if isinstance(node, syntax.Trigger)]
         while pending:
             self._follow(pending)
             woken = [node for node in triggers if node not in self.rules and self._can_fire(node)]
             pending = [*woken, *(book.replacements[node] for node in woken if node in book.replacements)]
+
+    def _for_bots(self) -> set[Symbol]:
+        """What is declared under a heading such as "Advice for bots"."""
+        found: set[Symbol] = set()
+        for module in self.model.modules:
+            for heading, nodes in sections_of(module):
+                if heading and "bots" in heading.label.words.text.split():
+                    found.update(module.declared[node] for node in nodes if node in module.declared)
+        return found
 
     def _follow(self, pending: list[syntax.Node]) -> None:
         while pending:
@@ -56,6 +86,22 @@ class Reach:
         awaited = (one for one in self.book.mentions(trigger.happening) if isinstance(one, Routine | Event | Action))
         declared = (one for one in awaited if one.node and one.module is not self.model.modules[0])
         return not self.book.settings.is_shipped(trigger.span) or all(one in self.symbols for one in declared)
+
+    def is_in_force(self, rule: syntax.Node) -> bool:
+        """Whether a declaration, or a line of one, can bear on a game."""
+        book = self.book
+        if rule in book.lifted or rule in book.replacements:
+            return False
+        if isinstance(rule, syntax.Trigger):
+            return rule in self.rules
+        if isinstance(rule, syntax.Limit):
+            return rule.quota not in book.lifted and any(book.symbol(name) in self.symbols for name in rule.actions)
+        subject = _subject(rule, book)
+        if subject is None:
+            return True
+        if isinstance(subject.node, syntax.Trigger):
+            return subject.node in self.rules
+        return subject.node not in book.lifted and (subject in self.symbols or isinstance(subject, Clause))
 
     def has_use_for(self, symbol: Symbol) -> bool:
         """Of a column, a variable or a die. What the designer declares is always printed."""

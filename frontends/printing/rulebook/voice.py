@@ -1,15 +1,12 @@
-"""What the names mean at one place in a scenario, and what to call them."""
+"""What a checked scenario's names mean, which of its rules stand, and what things are called."""
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
-import attrs
-
 from scnc.compiler.tools import types
-from scnc.compiler.tools.model import Family, Member, Model, Routine, Signature, Symbol, Value
+from scnc.compiler.tools.model import Family, Member, Model, Routine, Symbol
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words
@@ -17,50 +14,8 @@ from scnc.frontends.printing.rulebook.settings import Settings
 from scnc.runtime import Program
 from scnc.scenarios import RULE_SETS
 
-# Names that the language gives, or that mean nothing after "the".
-_USUAL = {
-    "actor": "the acting player",
-    "active": "the active player",
-    "from": "the starting space",
-    "origin": "the space left",
-    "to": "the space entered",
-    "here": "the first space",
-    "there": "the second space",
-    "by": "the one responsible",
-    "route": "its route",
-    "players": "the players",
-    "referee": "the referee",
-    "off_map": "off the map",
-    "nobody": "nobody",
-    "nowhere": "nowhere",
-    "none": "none",
-    "yes": "yes",
-    "no": "no",
-    "_": "anything",
-}
 _RUNNING = (syntax.Run, syntax.Routine, syntax.ReplaceBlock)
-STEP = [_USUAL["from"], _USUAL["to"]]
-
-
-@attrs.frozen
-class Claim:
-    """A clause. The subject is kept apart, so that "X is A and X is B" can become "X is A and is B"."""
-
-    subject: str
-    rest: str
-
-    def __str__(self) -> str:
-        return f"{self.subject} {self.rest}".strip()
-
-
-@functools.singledispatch
-def say_noun(node: syntax.Node, voice: Voice) -> str:
-    return f"whether {voice.claim(node)}"
-
-
-@functools.singledispatch
-def say_claim(node: syntax.Node, voice: Voice, holds: bool) -> Claim:
-    return Claim(voice.noun(node), "holds" if holds else "does not hold")
+_NO_RULES = (syntax.Test, syntax.Advice, syntax.Alarm, syntax.Public, syntax.Note)
 
 
 class Book:
@@ -70,7 +25,6 @@ class Book:
         self.model = model
         self.symbols = dict(model.references)
         self._figures = {label: program.fill(label) for label in model.wordings}
-        # The labels of the shipped rule sets are written to be the whole rule. Nothing says that a designer's are.
         self.own = {model.main.parsed.source} | {
             module.parsed.source
             for module in model.main.uses
@@ -83,8 +37,7 @@ class Book:
             node
             for module in model.modules
             for node in module.parsed.declarations
-            if not isinstance(node, syntax.Test | syntax.Advice | syntax.Alarm | syntax.Public)
-            and node not in self.lifted
+            if not isinstance(node, _NO_RULES) and node not in self.lifted
         ]
         self.endings = [ending for ending in model.endings if ending.node not in self.lifted]
         # By the declaration that is replaced. A later file overrules an earlier one.
@@ -93,19 +46,8 @@ class Book:
             for node in self.declarations
             if isinstance(node, syntax.ReplaceBlock | syntax.ReplaceValue)
         }
-        # How the designer says a yes-or-no value after `is`: "an enemy of", "native to".
-        self.usage = {
-            self.symbols.get((node.second or node.first).span): node
-            for declaration in self.declarations
-            for node in syntax.walk(declaration)
-            if isinstance(node, syntax.Is)
-        }
         self.offers = {offer.span: offer for offer in model.offers}
-        self.places = {module: place for place, module in enumerate(model.modules)}
-        self.section_starts = {
-            module: [note.span.start for note in module.declarations(syntax.Note) if note.role == "section"]
-            for module in model.modules
-        }
+        self.places = {module.parsed.source: place for place, module in enumerate(model.modules)}
         # What is named other than to be run or replaced. A limit may count by a sequence, or a rule wait for it.
         running = (part for node in self.declarations for part in syntax.walk(node) if isinstance(part, _RUNNING))
         passed_over = {part.name for part in running}
@@ -115,8 +57,6 @@ class Book:
             for part in syntax.walk(node)
             if isinstance(part, syntax.Name) and part not in passed_over
         }
-        self.terms: dict[str, Symbol] = {}
-        self.spelt_out: set[Symbol] = set()  # The procedures whose steps were given in place of their names.
         self.confided: dict[str, dict[syntax.Node, str]] = {}
 
     def _superseded(self) -> Iterator[syntax.Node]:
@@ -141,14 +81,16 @@ class Book:
         """A designer's words, with the usual figure in the place of each `{option}`."""
         return words.quoted(self._figures.get(label, label))
 
-    def anchor(self, symbol: Symbol) -> str:
-        anchor = f"at-{self.places[symbol.module]}-{symbol.span.start}"
-        self.terms[anchor] = symbol
-        return anchor
+    def symbol(self, node: syntax.Node) -> Symbol | None:
+        return self.symbols.get(node.span) if isinstance(node, syntax.Name) else None
 
-    def term(self, symbol: Symbol, text: str = "") -> str:
-        named = isinstance(symbol, Routine) and symbol.role != "procedure"
-        return words.term(text or (spaced(symbol.name) if named else words.common(symbol.name)), self.anchor(symbol))
+    def type(self, node: syntax.Node) -> types.Type:
+        found = self.model.type_of.get(node, types.UNKNOWN)
+        return found.inner if found.name == "maybe" else found
+
+    def version(self, symbol: Symbol) -> syntax.Node | None:
+        """The declaration that gives a rule in this game: its own, or the last `replace` of it."""
+        return self.replacements.get(symbol.node, symbol.node)
 
     def body(self, node: syntax.Routine | syntax.Action | syntax.Event | syntax.Trigger) -> syntax.Block:
         replacement = self.replacements.get(node)
@@ -178,90 +120,6 @@ class Book:
         leaves = any(isinstance(part, syntax.Jump) for line in self.body(symbol.node) for part in syntax.walk(line))
         return not (symbol.parameters or symbol.label.ruling or leaves or symbol in self._spoken_of)
 
-    def is_empty(self, symbol: Symbol | None, within: tuple[Symbol, ...] = ()) -> bool:
-        """Whether this is a frame on which no phase has been hung."""
-        if not isinstance(symbol, Routine) or symbol in within or not self.is_slot(symbol):
-            return False
-
-        def is_idle(line: syntax.Node) -> bool:
-            if isinstance(line, syntax.If) and self.settings.holds(line.condition) is not None:
-                return all(map(is_idle, self.settings.parts(line)))
-            return isinstance(line, syntax.Run) and self.is_empty(self.symbols.get(line.name.span), (*within, symbol))
-
-        return all(map(is_idle, self.body(symbol.node)))
-
-    def is_helper(self, symbol: Symbol) -> bool:
-        """Whether this is a value that only shortens other rules: it has no words, and nothing amends it."""
-        return (
-            isinstance(symbol, Value)
-            and isinstance(symbol.node, syntax.Value)
-            and not (symbol.label.text or symbol.clauses or symbol.node in self.replacements)
-        )
-
-
-@attrs.frozen
-class Voice:
-    """`names` gives the phrase for a local name. `depth` counts the definitions being spelt out in place.
-
-    `within` has the sequences that are being spelt out.
-    """
-
-    book: Book
-    names: Mapping[str, str] = attrs.Factory(dict)
-    depth: int = 0
-    within: tuple[Symbol, ...] = ()
-
-    def noun(self, node: syntax.Node) -> str:
-        return say_noun(self.book.settings.simplified(node), self)
-
-    def claim(self, node: syntax.Node, holds: bool = True) -> Claim:
-        return say_claim(self.book.settings.simplified(node), self, holds)
-
-    def naming(self, name: str, phrase: str) -> Voice:
-        return attrs.evolve(self, names={**self.names, name: phrase})
-
-    def taking(self, parameters: Signature) -> Voice:
-        """The voice in which a parameter that is named by a letter is called by its type: "the unit", not "the u"."""
-        heads = [type_noun(kind) if len(name) == 1 else words.common(name) for name, kind in parameters]
-        voice = self
-        for place, ((name, _), head) in enumerate(zip(parameters, heads, strict=True)):
-            if len(name) == 1:
-                which = words.ordinal(str(heads[: place + 1].count(head))) if heads.count(head) > 1 else ""
-                is_clear = heads.count(head) == 1 or (which and head not in (other for other, _ in parameters))
-                voice = voice.naming(name, f"the {which} {head}".replace("  ", " ") if is_clear else f"{head} {name}")
-        return voice
-
-    def inside(self, parameters: list[tuple[str, types.Type]], arguments: tuple[syntax.Expr, ...]) -> Voice:
-        """The voice for a definition that is spelt out where it is used."""
-        names = {name: self.noun(argument) for (name, _), argument in zip(parameters, arguments, strict=True)}
-        return Voice(self.book, names, self.depth + 1)
-
-    def symbol(self, node: syntax.Node) -> Symbol | None:
-        return self.book.symbols.get(node.span) if isinstance(node, syntax.Name) else None
-
-    def type(self, node: syntax.Node) -> types.Type:
-        found = self.book.model.type_of.get(node, types.UNKNOWN)
-        return found.inner if found.name == "maybe" else found
-
-    def local(self, name: str) -> str:
-        return self.names.get(name) or _USUAL.get(name) or f"the {words.common(name)}"
-
-    def period(self, name: syntax.Name) -> str:
-        """What follows "per" or "this": "phase", "game", or the name of a phase or a sequence."""
-        routine = self.symbol(name)
-        if not isinstance(routine, Routine):
-            return name.text
-        return self.book.term(routine) + (" phase" if routine.role == "phase" else "")
-
-    def proper(self, symbol: Symbol) -> str:
-        """The name of something that there is one of, as the map and the counters print it."""
-        if symbol.name == "referee":
-            return _USUAL["referee"]
-        if isinstance(symbol, Member) and symbol.role == "kind":
-            return words.in_running_text(title_of(symbol))
-        title = symbol.node.title if isinstance(symbol.node, syntax.Region | syntax.Box) else None
-        return words.in_running_text(words.quoted(title.text) if title else spaced(symbol.name))
-
 
 def title_of(kind: Member) -> str:
     return words.quoted(kind.label.text) or spaced(kind.name)
@@ -273,13 +131,3 @@ def family_noun(family: Family) -> str:
     if not family.is_deck:
         return name
     return "card" if name in ("card", "cards", "deck") else f"{name.removesuffix(' cards').removesuffix(' card')} card"
-
-
-def type_noun(kind: types.Type) -> str:
-    """What one value of a type is called."""
-    if kind.item is not None:
-        return type_noun(kind.item) if kind.name == "maybe" else f"list of {words.plural(type_noun(kind.item))}"
-    if kind.name in ("piece", "Kind"):
-        noun = family_noun(kind.family) if kind.family else "piece"
-        return f"kind of {noun}" if kind.name == "Kind" else noun
-    return {types.FLAG: "yes or no", types.UNKNOWN: "item"}.get(kind) or words.common(kind.name.rstrip("'"))

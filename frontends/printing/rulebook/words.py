@@ -7,18 +7,26 @@ from scnc.compiler.tools.types import article
 from scnc.dsl.diagnostics import printable
 from scnc.frontends.drawing.svg import spaced
 
-# Control characters mark a defined term. A user's text cannot hold them, since it passes through `quoted`.
-TERM = re.compile("\x02([^\x03]*)\x03([^\x04]*)\x04")
-PREPOSITIONS = ("from", "to", "by", "at", "with", "into", "on", "in", "for", "of")
-NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_SPELT = {
+    1: r"one\b|once|single",
+    2: r"two|second|twice|half|halve|doubl|both|pair|even\b|odd\b",
+    3: "three|third|tripl|thrice|trebl",
+    4: "four|quarter",
+    5: "five|fifth",
+    6: "six",
+    7: "seven",
+    8: "eight",
+    9: "nine|ninth",
+    10: "ten",
+    11: "eleven",
+    12: "twelve|twelfth|dozen",
+    100: "hundred|per ?cent",
+}
 
 
-def term(words: str, anchor: str) -> str:
-    return f"\x02{words}\x03{anchor}\x04"
-
-
-def bare(text: str) -> str:
-    return TERM.sub(r"\1", text)
+def states(text: str, figure: int) -> bool:
+    """Whether a text gives a number, in figures or in English."""
+    return bool(re.search(rf"(?<!\d)0*{figure}(?!\d)|\b({_SPELT.get(figure, '(?!)')})", text, re.IGNORECASE))
 
 
 def quoted(text: str) -> str:
@@ -31,11 +39,11 @@ def common(name: str) -> str:
 
 
 def capital(text: str) -> str:
-    return re.sub(r"[^\x02]", lambda first: first[0].upper(), text, count=1)
+    return text[:1].upper() + text[1:]
 
 
 def uncapital(text: str) -> str:
-    return re.sub(r"[^\x02]", lambda first: first[0].lower(), text, count=1)
+    return text[:1].lower() + text[1:]
 
 
 def in_running_text(title: str) -> str:
@@ -43,7 +51,7 @@ def in_running_text(title: str) -> str:
 
 
 def sentence(text: str) -> str:
-    ended = not text or bare(text).rstrip("”").endswith((".", "?", "!", ":"))
+    ended = not text or text.rstrip("”").endswith((".", "?", "!", ":"))
     return capital(text) if ended else f"{capital(text)}."
 
 
@@ -56,14 +64,8 @@ def listed(parts: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(most)}{comma} {conjunction} {last}"
 
 
-def trailing(lead: str, parts: Iterable[str]) -> str:
-    """A list after its lead, such as " for Red and Blue", or nothing if it is empty."""
-    items = list(parts)
-    return lead + listed(items) if items else ""
-
-
 def a(noun: str) -> str:
-    return f"{article(bare(noun))} {noun}"
+    return f"{article(noun)} {noun}"
 
 
 def plural(noun: str) -> str:
@@ -74,37 +76,3 @@ def plural(noun: str) -> str:
     if re.search("[^aeiou]y$", noun):
         return noun[:-1] + "ies"
     return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
-
-
-def ends_in_s(text: str) -> bool:
-    """Whether the last word is a plural noun, or a verb such as "flies"."""
-    return bool(re.search("[a-z][^sui' ]s$|dice$", bare(text)))
-
-
-def dangles(name: str) -> bool:
-    """Whether a name such as `enemies_at` ends in a preposition, which the next noun completes."""
-    return "_" in name and name.rpartition("_")[2] in (*PREPOSITIONS, "near", "around", "beside")
-
-
-def infinitive(verb: str) -> str:
-    """ "flies" becomes "fly"."""
-    if verb == "has":
-        return "have"
-    return re.sub("(?<=..)ies$", "y", verb) if verb.endswith("ies") else re.sub("(?<=ss|ch|sh)es$|s$", "", verb)
-
-
-def possessive(owner: str, thing: str) -> str:
-    if owner == "it":
-        return f"its {thing}"
-    if ends_in_s(owner) and " " not in owner:
-        return f"the {thing} of {owner}"
-    short = len(bare(owner).split()) <= 3 and " of " not in owner
-    return f"{owner}’s {thing}" if short else f"the {thing} of {owner}"
-
-
-def agrees(subject: str) -> str:
-    return "are" if ends_in_s(subject) and not re.search(" (of|for) ", subject) else "is"
-
-
-def ordinal(number: str) -> str:
-    return {"1": "first", "2": "second", "3": "third"}.get(number, "")
