@@ -49,11 +49,11 @@ class Audit:
         terms, helpers = self.terms(rule)
         notes = self._notes.on.get(rule, [])
         own = " ".join(spoken(label_of(source), self._book) for source in notes or (rule,))
-        share = sum(self._share(note, len(terms)) for note in notes) if notes else _length(own)
-        rate = _TERMS_FOR_A_WORD_OF_A_TITLE if isinstance(rule, _BLOCKS) and not notes else _TERMS_FOR_A_WORD
+        rate = _TERMS_FOR_A_WORD_OF_A_TITLE if isinstance(rule, _BLOCKS) else _TERMS_FOR_A_WORD
+        room = sum(self._room(note, len(terms)) for note in notes) if notes else _room_in(own, rate)
         if not own:
             self.record(rule, "has no words")
-        elif len(terms) > _TERMS_FOR_NOTHING + rate * share:
+        elif len(terms) > room:
             self.record(rule, "has too few words for all that it does")
         elif not (notes and len(terms) == 1) and (missing := _unstated(terms, f"{own} {said}", rule, helpers)):
             self.record(rule, f"has the figure {missing}, which its words leave out")
@@ -61,14 +61,14 @@ class Audit:
     def record(self, rule: syntax.Node, lack: str) -> None:
         self.gaps.setdefault(rule, Gap(rule, lack, tuple(self.terms(rule)[1])))
 
-    def _share(self, note: syntax.Note, size: int) -> float:
+    def _room(self, note: syntax.Note, size: int) -> float:
         """A note's words are shared among its rules by their size, so that one note cannot excuse a whole file."""
         whole = sum(len(self.terms(rule)[0]) for rule in self._notes.subjects[note])
-        return _length(note.label.words.text) * size / max(whole, 1)
+        return _room_in(note.label.words.text, _TERMS_FOR_A_WORD) * size / max(whole, 1)
 
     def terms(self, rule: syntax.Node) -> tuple[list[syntax.Node], list[syntax.Node]]:
         """The names and numbers that a rule's words must stand for, and the helpers that some of them are in."""
-        terms, helpers = list(self._leaves(rule)), []
+        terms, helpers = list(self._leaves(rule)), list[syntax.Node]()
         for term in terms:  # The list grows as helpers are found.
             symbol = self._book.symbol(term)
             helper = self._book.version(symbol) if symbol else None
@@ -93,9 +93,9 @@ class Audit:
                     yield from () if part in self._book.lifted else self._leaves(part)
 
 
-def _length(text: str) -> float:
-    """In words, or in their like for a script that has no spaces."""
-    return max(len(text.split()), sum(ord(letter) >= 0x2E80 for letter in text) / 2)
+def _room_in(text: str, rate: float) -> float:
+    """How many terms a text can stand for. In a script that has no spaces, two letters make a word."""
+    return _TERMS_FOR_NOTHING + rate * max(len(text.split()), sum(ord(letter) >= 0x2E80 for letter in text) / 2)
 
 
 def _unstated(terms: list[syntax.Node], text: str, rule: syntax.Node, helpers: list[syntax.Node]) -> str:

@@ -167,6 +167,8 @@ class Settings:
             return self.holds(rule.value) is rule.name.text.startswith("may")
         if isinstance(rule, syntax.Modify) and rule.change.effect == "by" and self._is_set_to_zero(rule.change.amount):
             return True
+        if isinstance(rule, syntax.Ending) and rule.query and self.holds(as_query(rule.query).where) is False:
+            return True
         conditions = (part for part in syntax.children(rule) if isinstance(part, syntax.Condition))
         return any(self.holds(one.when) is False or self.holds(one.unless) is True for one in conditions)
 

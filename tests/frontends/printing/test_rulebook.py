@@ -94,6 +94,7 @@ def test_a_shipped_game_has_no_gap_no_code_and_no_dead_reference(path):
 
 BRIDGES = """
 rules "Bridges"
+public Dawn, pay, pay_up
 setting toll: number = 2 "The toll"
 var purse: number
 note on pay "To pay, take {toll} gold." see dues
@@ -111,7 +112,8 @@ procedure pay_up { take 1 from purse }
 def on_bridges(tmp_path, text, settings=""):
     (tmp_path / "bridges.scn").write_text(source(BRIDGES))
     game = (
-        f'scenario "S"\nuse bridges{settings}\nplayers Red\nplay {{ run Dawn; end Over }}\nending Over "Over": draw\n'
+        f'scenario "S"\nuse bridges{settings}\nplayers Red\n'
+    game += 'play { run Dawn; end Over }\nending Over "Over": draw\n'
     )
     (tmp_path / "game.scn").write_text(source(game + text))
     return text_of(build(tmp_path / "game.scn", analyse=False))
