@@ -111,10 +111,8 @@ procedure pay_up { take 1 from purse }
 
 def on_bridges(tmp_path, text, settings=""):
     (tmp_path / "bridges.scn").write_text(source(BRIDGES))
-    game = (
-        f'scenario "S"\nuse bridges{settings}\nplayers Red\n'
+    game = f'scenario "S"\nuse bridges{settings}\nplayers Red\n'
     game += 'play { run Dawn; end Over }\nending Over "Over": draw\n'
-    )
     (tmp_path / "game.scn").write_text(source(game + text))
     return text_of(build(tmp_path / "game.scn", analyse=False))
 
