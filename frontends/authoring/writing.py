@@ -14,7 +14,7 @@ from scnc.runtime.stored.files import write_atomically
 
 
 def words_of(text: str) -> list[str]:
-    text = unicodedata.normalize("NFC", re.sub("['’]", "", text[:200]))
+    text = unicodedata.normalize("NFKC", re.sub("['’]", "", text[:200]))
     return "".join(char if char.isalnum() or _is_accent(char) else " " for char in text).split()
 
 
@@ -40,6 +40,11 @@ def is_name(text: str) -> bool:
 
 def quoted(text: str) -> str:
     return '"' + re.sub(r'(["\\])', r"\\\1", printable(" ".join(text.split()))) + '"'
+
+
+def titled(name: str, words: str) -> str:
+    """A name, with the words that it was made from as its title if they differ."""
+    return name if name == words else f"{name} {quoted(words)}"
 
 
 def rule_set(use: str | None, target: Path) -> tuple[str, Model]:

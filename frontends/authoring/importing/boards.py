@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
+from scnc.frontends.authoring.importing.features import Features
 from scnc.frontends.authoring.importing.job import Job, Unreadable, listed
-from scnc.frontends.authoring.writing import folded, quoted
+from scnc.frontends.authoring.writing import folded, quoted, titled
 from scnc.runtime.engine.geometry import Layer
 from scnc.runtime.limits import DEFAULT_LIMITS
 
@@ -29,12 +30,14 @@ class HexMap:
     shifted: int
     numbered: bool = False
     box: Box | None = None  # None to fit the hexes.
+    is_layered: bool = False  # Whether a terrain that is drawn over another hides it.
     terrain: dict[Cell, str] = attrs.Factory(dict)
     elevation: dict[Cell, int] = attrs.Factory(dict)
     regions: dict[Cell, str] = attrs.Factory(dict)
     marks: dict[str, list[Cell]] = attrs.Factory(dict)
     zones: dict[str, list[Cell]] = attrs.Factory(dict)
     lines: list[tuple[str, list[Cell]]] = attrs.Factory(list)  # Each hex touches the next.
+    sides: list[tuple[str, Cell, Cell]] = attrs.Factory(list)  # The upper hex, and then the lower.
     colours: dict[str, str] = attrs.Factory(dict)
 
     def neighbours(self, cell: Cell) -> list[Cell]:
@@ -56,16 +59,14 @@ def check_size(columns: int, rows: int) -> None:
 def write_boards(maps: Sequence[HexMap], job: Job) -> str:
     if not all(drawn.terrain for drawn in maps) or not maps:
         raise Unreadable("the map has no hexes")
-    declarations: dict[str, str] = {}
-    boards = [_Writer(drawn, job, declarations).board() for drawn in maps]
-    roles = ("terrain", "mark", "hexside")
-    by_role = sorted(declarations.values(), key=lambda line: roles.index(line.partition(" ")[0]))
-    return "\n\n".join(filter(None, ["\n".join(by_role), *boards]))
+    features = Features(job)
+    boards = [_Writer(drawn, job, features).board() for drawn in maps]
+    return "\n\n".join(filter(None, [features.declarations(), *boards]))
 
 
 class _Writer:
-    def __init__(self, drawn: HexMap, job: Job, declarations: dict[str, str]) -> None:
-        self.drawn, self.job, self.declarations = drawn, job, declarations
+    def __init__(self, drawn: HexMap, job: Job, features: Features) -> None:
+        self.drawn, self.job, self.features = drawn, job, features
         self.left, self.top, columns, rows = drawn.box or drawn.fitted()
         check_size(columns, rows)
         self.layer = Layer("", "flat", 1, columns, rows, numbered=drawn.numbered)
@@ -74,13 +75,7 @@ class _Writer:
         return self.layer.label(self.layer.space_at(cell[0] - self.left, cell[1] - self.top))
 
     def feature(self, role: str, words: str) -> str:
-        name = self.job.name(role, words)
-        if name not in self.job.known:
-            declaration = f"{role} {name}"
-            if colour := self.drawn.colours.get(words):
-                declaration += f' colour "{colour}"'
-            self.declarations.setdefault(name, declaration)
-        return name
+        return self.features.named(role, words, self.drawn.colours.get(words, ""))
 
     def board(self) -> str:
         drawn = self.drawn
@@ -96,7 +91,7 @@ class _Writer:
             self._grid("map", {cell: symbols[names[words]] for cell, words in drawn.terrain.items()}),
             self._grid("elevation", {cell: str(height) for cell, height in drawn.elevation.items() if height}),
             *self._regions(),
-            "\n".join([*self._places(), *self._lines()]),
+            "\n".join([*self._places(), *self._lines(), *self._sides()]),
         ]
         sort = "pointy" if drawn.pointy else "flat"
         if is_odd:
@@ -107,8 +102,9 @@ class _Writer:
         return f"board {self.job.new_name('board', drawn.name)} hex {sort} {{\n{body}\n}}"
 
     def _paint_over(self) -> None:
-        """One name cannot be both a terrain and a mark, so such a mark replaces the terrain under it."""
-        terrains = {folded(words): words for words in dict.fromkeys(self.drawn.terrain.values())}
+        """A mark that is one of the rule set's terrains, or a layered map's own, replaces the terrain under it."""
+        own = dict.fromkeys(self.drawn.terrain.values()) if self.drawn.is_layered else {}
+        terrains = {folded(words): words for words in own}
         for words in [
             words for words in self.drawn.marks if folded(words) in terrains or self.job.existing(words, "terrain")
         ]:
@@ -145,8 +141,7 @@ class _Writer:
         return [self._grid("regions", {cell: symbols[words] for cell, words in inside.items()}), "\n".join(lines)]
 
     def _titled(self, role: str, words: str) -> str:
-        name = self.job.new_name(role, words)
-        return name if name == words else f"{name} {quoted(words)}"
+        return titled(self.job.new_name(role, words), words)
 
     def _places(self) -> Iterator[str]:
         for words, cells in self.drawn.zones.items():
@@ -169,6 +164,13 @@ class _Writer:
                 yield self._listing(f"side {name} along", run)
         if drawn:
             self.job.notes.append(f"Lines run from hex to hex, and mark the hexsides that they cross: {listed(drawn)}")
+
+    def _sides(self) -> Iterator[str]:
+        for words, upper, lower in dict.fromkeys(self.drawn.sides):
+            if upper in self.drawn.terrain and lower in self.drawn.terrain:
+                yield f"side {self.feature('hexside', words)} between {self.label(upper)} and {self.label(lower)}"
+            else:
+                self.job.leave_out(f"a {words} on the edge of the map", self.label(upper))
 
     def _listing(self, start: str, cells: list[Cell]) -> str:
         margin = " " * (len(start) + 3)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import attrs
 
-from scnc.compiler.tools.model import Symbol
+from scnc.compiler.tools.model import Model, Symbol
 from scnc.dsl.diagnostics import printable
 from scnc.frontends.authoring.writing import capitalised, folded, is_name
 from scnc.runtime.engine.geometry import column_letters
@@ -23,15 +23,19 @@ class Unreadable(Exception):
 
 @attrs.define
 class Job:
-    """One import. `known` holds the names of the rule set that the result is meant for."""
+    """One import. `model` is the rule set that the result is meant for."""
 
-    known: Mapping[str, Symbol]
+    model: Model
     notes: list[str] = attrs.Factory(list)
     shared: list[str] = attrs.Factory(list)  # What a file of its own must make `public`.
     _names: dict[tuple[str, str], str] = attrs.Factory(dict)
     _taken: set[str] = attrs.Factory(set)
     _suffixes: dict[str, Iterator[int]] = attrs.Factory(dict)
     _left_out: dict[str, dict[str, None]] = attrs.Factory(dict)
+
+    @property
+    def known(self) -> Mapping[str, Symbol]:
+        return self.model.main.visible
 
     def leave_out(self, what: str, *examples: str) -> None:
         self._left_out.setdefault(what, {}).update(dict.fromkeys(examples))

@@ -1,53 +1,58 @@
-"""Writes a spreadsheet's rows as a family of pieces."""
+"""Writes a spreadsheet's rows as a family of pieces: its kinds, or an order of battle."""
 
 import re
-import unicodedata
-from collections.abc import Callable
-from decimal import Decimal
+from collections import Counter
 
 from scnc.compiler.tools import types
-from scnc.compiler.tools.model import Family, Member
-from scnc.compiler.tools.types import Type
+from scnc.compiler.tools.model import Family
 from scnc.compiler.tools.words import BUILT_IN_COLUMNS, PIECE_FIELDS
-from scnc.dsl.parser import RESERVED
+from scnc.frontends.authoring.importing.cells import number
+from scnc.frontends.authoring.importing.columns import Column, columns_of, fold_back_rows, take, with_backs
+from scnc.frontends.authoring.importing.deployment import take_sides, take_starts
 from scnc.frontends.authoring.importing.job import Job, Unreadable
-from scnc.frontends.authoring.importing.sheets import KIND_HEADINGS, Row, read_sheet
-from scnc.frontends.authoring.writing import folded, is_name, quoted, words_of
+from scnc.frontends.authoring.importing.sheets import KIND_HEADINGS, Row, Sheet
+from scnc.frontends.authoring.importing.tables import Table
+from scnc.frontends.authoring.writing import folded, quoted, titled, words_of
 
-_YES = ("yes", "y", "true", "x", "✓", "✔", "ja", "wahr", "oui", "vrai", "sí", "si", "verdadero")
-_NO = ("no", "n", "false", "nein", "falsch", "non", "faux", "falso")
-_BLANK = ("", "-", "--", "–", "—", "n/a", "#n/a", "na", "null")
-_WHOLE = re.compile(r"([-+]?) ?([0-9]{1,15}|[0-9]{1,3}(?:[ '’][0-9]{3}){1,4})(?:[.,]0+)?")
-_WITH_EXPONENT = re.compile(r"[-+]?[0-9]{1,15}(?:[.,][0-9]{1,15})?[eE][-+]?[0-9]{1,2}")
-_AMBIGUOUS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-_NOT_A_COLUMN = {*RESERVED, *PIECE_FIELDS, "var", "show", "secret"}
+_COUNT_HEADINGS = ("counters", "count", "copies", "quantity", "qty")
+_MOST_COPIES, _MOST_SHOWN = 200, 3
 
 
-def write_pieces(text: str, name: str, job: Job) -> str:
-    heading, rows = read_sheet(text, job)
-    titles = list(map(folded, heading.cells))
-    key = next((titles.index(title) for title in KIND_HEADINGS if title in titles), None)
-    if key is None:
-        key = next(place for place in range(len(titles)) if any(row.cells[place] for row in rows))
-        job.notes.append(f"The kinds are named from the first column, {heading.cells[key] or 'which has no heading'}")
-    rows = [row for row in rows if _is_a_piece(row, heading, key, job)]
-    if not rows:
-        raise Unreadable(f"no row under the heading names a kind of piece ({heading.shown[:80]})")
+def write_pieces(sheet: Sheet, name: str, as_units: bool | None, job: Job) -> str:
+    """Unless `as_units` says, a sheet that gives sides is an order of battle."""
+    key = _naming_place(sheet, job)
+    sheet = Sheet(sheet.heading, [row for row in sheet.rows if _is_a_piece(row, sheet.heading, key, job)])
+    if not sheet.rows:
+        raise Unreadable(f"no row under the heading names a kind of piece ({sheet.heading.shown[:80]})")
+    columns = columns_of(sheet)
+    names = columns.pop(key)
+    fold_back_rows(columns, names)
+    sides = take_sides(columns, list(names.fronts), job) if as_units is not False else {}
     family = job.existing(name, Family.role)
     family = family if isinstance(family, Family) else None
-    table = _PieceTable(family, rows, job)
     if family:
         opening = f"extend {family.name}"
     else:
-        family_name = job.name(Family.role, name)
-        job.shared.append(family_name)
-        opening = f"piece {family_name}"
-    table.add_kinds(key)
-    for place, title in enumerate(heading.cells):
-        if place != key:
-            table.add_column(place, title)
-    lines = ["| " + " | ".join(cells) + " |" for cells in zip(*table.columns, strict=True)]
-    return "\n".join([f"{opening} {{", *table.declarations, "", *lines, "}"])
+        job.shared.append(job.name(Family.role, name))
+        opening = f"piece {job.shared[-1]}"
+    if sides or as_units:
+        return _order_of_battle(opening, family, names, sides, columns, job)
+    table = _table(family, names, job)
+    table.columns["kind"] = _kinds(family, names, job)
+    table.add_all(with_backs(columns, job))
+    return table.text(opening)
+
+
+def _naming_place(sheet: Sheet, job: Job) -> int:
+    place = sheet.place_of(KIND_HEADINGS)
+    if place is not None:
+        return place
+    columns = columns_of(sheet)
+    others = list(columns)
+    take_sides(others, [row.line for row in sheet.rows], Job(job.model))
+    place = next((place for place, column in enumerate(columns) if column.fronts and column in others), 0)
+    job.notes.append(f"The pieces are named from the column {columns[place].title or 'that has no heading'}")
+    return place
 
 
 def _is_a_piece(row: Row, heading: Row, key: int, job: Job) -> bool:
@@ -64,102 +69,68 @@ def _is_a_piece(row: Row, heading: Row, key: int, job: Job) -> bool:
     return False
 
 
-def _number(cell: str) -> str | None:
-    cell = unicodedata.normalize("NFKC", cell) if cell.lstrip("+-−").isdecimal() else cell
-    cell = re.sub("^'|^=", "", cell).replace("−", "-").replace("–", "-")
-    if _WITH_EXPONENT.fullmatch(cell):
-        cell = f"{Decimal(cell.replace(',', '.')):f}"
-        cell = cell.rstrip("0").rstrip(".") if "." in cell else cell
-    match = _WHOLE.fullmatch(cell)
-    return str(int(match[1] + re.sub("[^0-9]", "", match[2]))) if match else None
+def _table(family: Family | None, names: Column, job: Job) -> Table:
+    attributes = family.attributes if family else []
+    known = BUILT_IN_COLUMNS | {entry.name: entry.type for entry in attributes if entry.is_column}
+    stored = {entry.name for entry in attributes if not entry.is_column}
+    return Table(list(names.fronts), known, {*PIECE_FIELDS, *stored}, job)
 
 
-def _flag(cell: str) -> str | None:
-    if cell.casefold() in (*_YES, "1"):
-        return "yes"
-    return "no" if cell.casefold() in (*_NO, "0") else None
+def _kinds(family: Family | None, names: Column, job: Job) -> dict[int, str]:
+    known = {folded(kind.name): kind.name for kind in family.kinds} if family else {}
+    return {
+        line: known.pop(folded(words), "") or _with_title(job.new_name("kind", words), words)
+        for line, words in names.fronts.items()
+    }
 
 
-class _PieceTable:
-    def __init__(self, family: Family | None, rows: list[Row], job: Job) -> None:
-        self.family, self.rows, self.job = family, rows, job
-        self.columns: list[list[str]] = []  # Each with its heading first.
-        self.declarations: list[str] = []
-        self.known = dict(BUILT_IN_COLUMNS)
-        if family:
-            self.known |= {entry.name: entry.type for entry in family.attributes if entry.is_column}
+def _with_title(name: str, words: str) -> str:
+    """Players see `HeavyCavalry` with its space, so a title is needed only for what the name has lost."""
+    return name if folded(name) == folded(words) and re.fullmatch(r"[\w ]+", words) else titled(name, words)
 
-    def add_kinds(self, key: int) -> None:
-        known = {folded(kind.name): kind.name for kind in self.family.kinds} if self.family else {}
-        names = [
-            known.pop(folded(row.cells[key]), "") or self.job.new_name("kind", row.cells[key]) for row in self.rows
-        ]
-        self.columns.append(["kind", *names])
-        for row in (row for row in self.rows if re.search(r"[^\w\s'’\u0300-\u1fff-]", row.cells[key])):
-            self.job.leave_out("signs that a name cannot hold", f"line {row.line}: {row.cells[key]}")
 
-    def add_column(self, place: int, title: str) -> None:
-        cells = {row.line: row.cells[place] for row in self.rows if row.cells[place].casefold() not in _BLANK}
-        if not words_of(title):
-            for line, cell in cells.items():
-                self.job.leave_out("cells in a column with no heading", f"line {line}: {cell}")
-            return
-        name = self._column_name(title)
-        for row in (row for row in self.rows if row.line not in cells and words_of(row.cells[place])):
-            self.job.leave_out("cells that say there is no value", f"line {row.line}: {row.cells[place]}")
-        kind = self.known.get(name) or self._guess_type(name, cells)
-        if name not in self.known:
-            self.declarations.append(f"{name}: {kind}")
-        if name == "symbol":  # A dash may be meant.
-            cells = {row.line: row.cells[place] for row in self.rows if row.cells[place]}
-        written = {
-            line: self._written(cell, kind, f"line {line}: the {name} is {cell}") for line, cell in cells.items()
-        }
-        self.columns.append([name, *(written.get(row.line, "") for row in self.rows)])
+def _order_of_battle(
+    opening: str, family: Family | None, names: Column, sides: dict[int, str], columns: list[Column], job: Job
+) -> str:
+    counts = _counts(take(columns, _COUNT_HEADINGS), names)
+    starts = take_starts(columns, list(names.fronts), job)
+    table = _table(family, names, job)
+    table.barred |= {"unit", "side", "starts"}
+    table.columns = {"unit": names.fronts} | ({"side": sides} if sides else {})
+    table.add_all(with_backs(columns, job))
+    if starts:
+        table.columns["starts"] = starts
+    # A row for each counter. From here on they go by their places, since copies share a line.
+    lines = [line for line in table.lines for _ in range(counts[line])]
+    table.lines = list(range(len(lines)))
+    table.columns = {
+        name: {at: cells.get(lines[at], "") for at in table.lines} for name, cells in table.columns.items()
+    }
+    table.columns["unit"] = dict(enumerate(_units([(sides.get(line, ""), names.fronts[line]) for line in lines], job)))
+    shown = [name for name, kind in table.declared.items() if kind == types.NUMBER][:_MOST_SHOWN]
+    text = table.text(opening, *([f"show {', '.join(shown)}"] if shown and not family else []))
+    players = [side for side in dict.fromkeys(sides.values()) if side not in job.known]
+    return f"players {', '.join(players)}\n\n{text}" if players else text
 
-    def _column_name(self, title: str) -> str:
-        name = wanted = "_".join(words_of(title)).lower()
-        name = next((known for known in self.known if folded(known) == folded(name)), name)
-        stored = {entry.name for entry in self.family.attributes if not entry.is_column} if self.family else set()
-        if not is_name(name) or name in _NOT_A_COLUMN or name in stored:
-            name = f"its_{name}"
-        stem, taken, count = name, {column[0] for column in self.columns}, 1
-        while name in taken:
-            count += 1
-            name = f"{stem}_{count}"
-        if folded(name) != folded(wanted):
-            self.job.notes.append(f"The column {title} is called {name}, since {wanted} cannot be used")
-        return name
 
-    def _guess_type(self, name: str, cells: dict[int, str]) -> Type:
-        others = {line: cell for line, cell in cells.items() if _number(cell) is None}
-        if not others:
-            return types.NUMBER
-        if all(map(_flag, cells.values())) and not any(cell.isdigit() for cell in cells.values()):
-            return types.FLAG
-        if len(others) < len(cells) or any(re.fullmatch(r"[-+]?[0-9]*[.,][0-9]+", cell) for cell in others.values()):
-            line, cell = next(iter(others.items()))
-            self.job.notes.append(
-                f"The column {name} is kept as text, since {cell} in line {line} is not a whole number"
-            )
-        return types.TEXT
+def _counts(column: Column | None, names: Column) -> dict[int, int]:
+    counts = dict.fromkeys(names.fronts, 1)
+    for line, cell in column.values.items() if column else ():
+        counts[line] = int(number(cell) or -1)
+        if not 0 <= counts[line] <= _MOST_COPIES:
+            raise Unreadable(f"line {line}: the count is {cell}, but a whole number up to {_MOST_COPIES} is needed")
+    return counts
 
-    def _written(self, cell: str, kind: Type, fact: str) -> str:
-        if kind.item is not None:
-            parts = filter(None, re.split(r"\s*[,;/]\s*", cell)) if kind.is_list else [cell]
-            return ", ".join(self._written(part, kind.item, fact) for part in parts)
-        if kind == types.NUMBER and _AMBIGUOUS.fullmatch(cell):
-            raise Unreadable(f"{fact}, which could be thousands or a fraction. Write it with digits alone")
-        writers: dict[Type, Callable[[str], str | None]] = {
-            types.NUMBER: _number,
-            types.FLAG: _flag,
-            types.TEXT: quoted,
-        }
-        written = writers[kind](cell) if kind in writers else self._member(cell, kind)
-        if written is None:
-            raise Unreadable(f"{fact}, but {'a whole number' if kind == types.NUMBER else kind.spoken()} is needed")
-        return written
 
-    def _member(self, cell: str, kind: Type) -> str | None:
-        members = (known for known in self.job.known.values() if isinstance(known, Member))
-        return next((m.name for m in members if types.accepts(kind, m.type) and folded(m.name) == folded(cell)), None)
+def _units(units: list[tuple[str, str]], job: Job) -> list[str]:
+    """The first cell of each. Copies are numbered, and a title that two sides share gets a name to be typed by."""
+    copies, seen = Counter(units), Counter[tuple[str, str]]()
+    numbered = []
+    for side, title in units:
+        seen[side, title] += 1
+        numbered.append((side, f"{title} {seen[side, title]}" if copies[side, title] > 1 else title))
+    shared = Counter(folded(title) for _, title in numbered)
+    return [
+        titled(job.new_name("kind", f"{side} {title}"), title) if shared[folded(title)] > 1 else quoted(title)
+        for side, title in numbered
+    ]

@@ -1,17 +1,19 @@
-"""Finds the table in a spreadsheet's CSV, whatever its separator and whatever stands around it."""
+"""Finds the table in a spreadsheet, whatever its separator and whatever stands around it."""
 
 import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from scnc.frontends.authoring.importing.job import Job, Unreadable
-from scnc.frontends.authoring.writing import folded
+from scnc.frontends.authoring.writing import folded, words_of
 
-KIND_HEADINGS = ("kind", "name", "unit", "piece", "creature", "unitname")
+KIND_HEADINGS = ("kind", "name", "unit", "piece", "creature", "unitname", "title", "designation", "model")
+BACK_WORDS = ("back", "reduced", "reverse", "flipped", "flip", "depleted")
 _SEPARATORS = ",;\t|"
-_MOST_CELLS = 500_000
+MOST_CELLS = 500_000
 _END = "\uffff\uffff"  # A last line of our own, which an open quotation would swallow.
 
 
@@ -28,8 +30,24 @@ class Row(NamedTuple):
         return f"line {self.line}: {', '.join(self.filled)}"
 
 
-def read_sheet(text: str, job: Job) -> tuple[Row, list[Row]]:
-    """The heading, and the rows under it that are not empty. All are of one length."""
+class Sheet(NamedTuple):
+    """A heading, and the rows under it that are not empty. All are of one length."""
+
+    heading: Row
+    rows: list[Row]
+
+    def place_of(self, titles: Iterable[str]) -> int | None:
+        """The column with the first of these headings that it has."""
+        own = list(map(folded, self.heading.cells))
+        return next((own.index(title) for title in titles if title in own), None)
+
+
+def tidy_row(line: int, cells: Iterable[str]) -> Row:
+    return Row(line, [" ".join(cell.replace("\u200b", "").replace("\ufeff", "").split()) for cell in cells])
+
+
+def csv_rows(text: str) -> list[Row]:
+    """The rows that are not empty."""
     if "\0" in text:
         raise Unreadable("this is not a text file. In the spreadsheet, choose Save As and then CSV")
     declared = re.match(r'"?sep=(.)"?[^\S\n]*\n', text, re.IGNORECASE)
@@ -40,16 +58,33 @@ def read_sheet(text: str, job: Job) -> tuple[Row, list[Row]]:
     rows, fault = max(readings, key=lambda reading: _regularity(reading[0]))
     if fault or not rows:
         raise Unreadable(fault or "the file is empty")
+    return rows
+
+
+def find_table(rows: list[Row], job: Job) -> Sheet:
     place = _heading_place(rows)
-    for row in rows[:place]:
-        job.leave_out("what stands above the heading", row.shown)
     width = max(column for row in rows[place:] for column, cell in enumerate(row.cells, 1) if cell)
-    if width * len(rows) > _MOST_CELLS:
-        raise Unreadable(f"the table has {len(rows):,} rows and {width:,} columns. The limit is {_MOST_CELLS:,} cells")
+    if width * len(rows) > MOST_CELLS:
+        raise Unreadable(f"the table has {len(rows):,} rows and {width:,} columns. The limit is {MOST_CELLS:,} cells")
     heading, *body = (Row(row.line, row.cells[:width] + [""] * (width - len(row.cells))) for row in rows[place:])
     if not body:
         raise Unreadable(f"there are no rows under the heading ({heading.shown[:80]})")
-    return heading, body
+    above = rows[:place]
+    if above and any(folded(cell) in BACK_WORDS for cell in above[-1].cells[1:]):
+        heading = _under_spans(above.pop(), heading)
+    for row in above:
+        job.leave_out("what stands above the heading", row.shown)
+    return Sheet(heading, body)
+
+
+def _under_spans(spans: Row, heading: Row) -> Row:
+    """A heading in two rows, where `Back` stands over columns that the front has too."""
+    cells, span = list[str](), ""
+    for place, title in enumerate(heading.cells):
+        span = "".join(spans.cells[place : place + 1]) or span
+        is_back = folded(span) in BACK_WORDS and words_of(title) and title in cells
+        cells.append(f"{span} {title}" if is_back else title)
+    return Row(heading.line, cells)
 
 
 def _rows(text: str, separator: str) -> tuple[list[Row], str | None]:
@@ -60,7 +95,7 @@ def _rows(text: str, separator: str) -> tuple[list[Row], str | None]:
         for cells in reader:
             if cells and cells[-1].endswith(_END):
                 return rows, None if cells == [_END] else f"line {line}: a quotation mark is never closed"
-            row = Row(line, [" ".join(cell.replace("\u200b", "").replace("\ufeff", "").split()) for cell in cells])
+            row = tidy_row(line, cells)
             if row.filled:
                 rows.append(row)
             line = reader.line_num + 1

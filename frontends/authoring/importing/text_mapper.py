@@ -1,9 +1,10 @@
-"""Reads a hex map written for Text Mapper. Its hexes are flat, and its even columns lie half a hex lower."""
+"""Reads a hex map written for Text Mapper. Its even columns lie half a hex lower, unless an option says otherwise."""
 
 import re
 
 from scnc.frontends.authoring.importing.boards import Cell, HexMap, check_size
 from scnc.frontends.authoring.importing.job import Job, Unreadable
+from scnc.frontends.authoring.importing.looks import is_ground
 from scnc.frontends.authoring.writing import folded
 
 # A hex is CCRR, with a level LL if there are several, or the same with dots between longer numbers.
@@ -12,9 +13,13 @@ _HEX_LINE = re.compile(rf"{_HEX}(?:\s+(?P<rest>.*))?")
 _PATH_LINE = re.compile(rf"(?P<hexes>{_HEX}(?:-{_HEX})+)\s+(?P<sort>[^\s\"“]+)(?P<rest>.*)")
 _LABEL = re.compile(r"(?:\b([a-z]{1,20})=)?[\"“]([^\"”]*)[\"”]((?:\s*[0-9]+\b)?(?:\s*[a-z]{1,20}\([^)]{0,80}\))*)")
 _FILL = re.compile(r"(\S+)\s+attributes\s.*?\bfill=[\"']#([0-9a-fA-F]{6}|[0-9a-fA-F]{3})[\"']")
-_DRAWING = re.compile(r"<|(text|glow|label|other|url)\s|\S+\s+(attributes|path|lib|xml)\s")
+_DRAWING = re.compile(r"<|(text|glow|label|other|url|option)\s|\S+\s+(attributes|path|lib|xml)\s")
 # In the usual library of pictures, a hex names a background of this sort and then what stands on it.
-_BACKGROUND = re.compile(r"((light|dark|blue)-)?(green|grey|gray|soil)|white|dust|empty")
+_BACKGROUND = re.compile(r"((light|dark|blue)-)?(green|grey|gray|soil)|white|dust|shadow|empty")
+# These are backgrounds under a picture of the country, as in `sand desert`, but the terrain under a town or a ship.
+_GROUND_COLOURS = ("sand", "rock", "water", "ocean", "poisoned")
+_CLIFF = re.compile("cliff([0-5])")  # Clockwise from the north-west.
+_POINTY, _SWAPPED = "option horizontal", "option swap-even-odd"
 _WIDEST_MARGIN, _LONGEST_LINE, _MOST_STEPS = 10, 20_000, 500_000
 
 
@@ -24,9 +29,10 @@ def looks_like_text_mapper(text: str) -> bool:
 
 def read_text_mapper(text: str, name: str, job: Job) -> list[HexMap]:
     """One map for each level."""
-    reader = _Reader(name, job)
-    for number, line in enumerate(text.split("\n"), 1):
-        reader.read(number, " ".join(line.split()))
+    lines = [" ".join(line.split()) for line in text.split("\n")]
+    reader = _Reader(name, job, pointy=_POINTY in lines, shifted=int(_SWAPPED in lines))
+    for number, line in enumerate(lines, 1):
+        reader.read(number, line)
     levels = [drawn for _, drawn in sorted(reader.levels.items())]
     if any(drawn.lines and not drawn.terrain for drawn in levels):
         job.leave_out("lines on a level that has no hexes")
@@ -45,21 +51,29 @@ def _place(match: re.Match[str]) -> tuple[Cell, int]:
     return (int(column), int(row)), int(level or 0)
 
 
+def _clockwise(drawn: HexMap, cell: Cell) -> list[Cell]:
+    """The neighbours of a flat hex from the north-west. Those of a pointy one come in the mirrored order."""
+    north, south, *sides = drawn.neighbours(cell)
+    north_west, south_west, north_east, south_east = sorted(sides, key=lambda at: at[::-1] if drawn.pointy else at)
+    return [north_west, north, north_east, south_east, south, south_west]
+
+
 class _Reader:
-    def __init__(self, name: str, job: Job) -> None:
+    def __init__(self, name: str, job: Job, pointy: bool, shifted: int) -> None:
         self.name, self.job, self.steps = name, job, 0
+        self.pointy, self.shifted = pointy, shifted
         self.levels: dict[int, HexMap] = {}
         self.colours: dict[str, str] = {}
 
     def level(self, number: int) -> HexMap:
         if number not in self.levels:
             name = f"{self.name} level {number}" if number else self.name
-            self.levels[number] = HexMap(name, pointy=False, shifted=0, numbered=True, colours=self.colours)
+            self.levels[number] = HexMap(name, self.pointy, self.shifted, numbered=True, colours=self.colours)
         return self.levels[number]
 
     def read(self, number: int, line: str) -> None:
         word, _, rest = line.partition(" ")
-        if not line or line.startswith("#"):
+        if line in ("", _POINTY, _SWAPPED) or line.startswith("#"):
             return
         if len(line) <= _LONGEST_LINE and (match := _HEX_LINE.fullmatch(line)):
             self._hex(*_place(match), match["rest"] or "")
@@ -68,10 +82,6 @@ class _Reader:
         elif match := _FILL.match(line):
             digits = match[2].lower()
             self.colours[match[1].lower()] = "#" + (digits if len(digits) == 6 else "".join(d * 2 for d in digits))
-        elif word == "option" and rest in ("horizontal", "swap-even-odd"):
-            raise Unreadable(
-                f"line {number}: `{line}` changes which hexes touch, and is not part of Text Mapper itself"
-            )
         elif word == "include":
             self.job.leave_out("the pictures, and any hexes, of included files", rest)
         elif word == "license":
@@ -83,8 +93,10 @@ class _Reader:
 
     def _hex(self, cell: Cell, level: int, text: str) -> None:
         drawn = self.level(level)
-        sorts = _LABEL.sub(" ", text).lower().split()
+        sorts = [sort for sort in _LABEL.sub(" ", text).lower().split() if not self._is_cliff(drawn, cell, sort)]
         things = [sort for sort in sorts if not _BACKGROUND.fullmatch(sort)]
+        if things[1:] and things[0] in _GROUND_COLOURS and is_ground(things[1]):
+            self.job.leave_out("background colours", things.pop(0))
         # A later line for a hex draws on top of it.
         if cell not in drawn.terrain or (things and _BACKGROUND.fullmatch(drawn.terrain[cell])):
             if under := drawn.terrain.get(cell):
@@ -105,6 +117,15 @@ class _Reader:
             if style.strip():
                 self.job.leave_out("the sizes and angles of labels")
 
+    def _is_cliff(self, drawn: HexMap, cell: Cell, sort: str) -> bool:
+        """Records it, if it is one."""
+        match = _CLIFF.fullmatch(sort)
+        if match and drawn.pointy:
+            self.job.leave_out("cliffs, which are drawn for flat hexes")
+        elif match:
+            drawn.sides.append(("cliff", cell, _clockwise(drawn, cell)[int(match[1])]))
+        return match is not None
+
     def _path(self, number: int, hexes: str, sort: str, rest: str) -> None:
         places = [_place(match) for match in re.finditer(f"{_HEX}(?:-|$)", hexes)]
         if len({level for _, level in places}) > 1:
@@ -115,10 +136,8 @@ class _Reader:
             check_size(abs(column - cells[-1][0]) + 1, abs(row - cells[-1][1]) + 1)
             while cells[-1] != (column, row):
                 # Of equally near hexes, Text Mapper takes the first, clockwise from the north-west.
-                north, south, *sides = drawn.neighbours(cells[-1])
-                north_west, south_west, north_east, south_east = sorted(sides)
-                clockwise = (north_west, north, north_east, south_east, south, south_west)
-                cells.append(min(clockwise, key=lambda cell: (cell[0] - column) ** 2 + (cell[1] - row) ** 2))
+                nearby = _clockwise(drawn, cells[-1])
+                cells.append(min(nearby, key=lambda cell: (cell[0] - column) ** 2 + (cell[1] - row) ** 2))
                 self.steps += 1
                 if self.steps > _MOST_STEPS:
                     raise Unreadable(f"line {number}: the paths are longer than {_MOST_STEPS:,} hexes between them")

@@ -1,39 +1,31 @@
 """Reads a hexagonal map made with Tiled."""
 
 import functools
-import re
 from collections.abc import Iterator
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
-import attrs
-
-from scnc.dsl.source import decode, normalise
 from scnc.frontends.authoring.importing.boards import Cell, HexMap, check_size
-from scnc.frontends.authoring.importing.job import Job, Unreadable, listed, read_bytes
+from scnc.frontends.authoring.importing.job import Job, Unreadable
 from scnc.frontends.authoring.importing.tiled_files import (
     Entry,
     is_visible,
+    leave_out_properties,
     number,
     properties,
     read_document,
     tile_numbers,
     whole,
 )
+from scnc.frontends.authoring.importing.tiled_layers import LayerChoice, TileLayer, lay_tiles
 from scnc.frontends.authoring.importing.tiled_shapes import Pixels, Point, outline
+from scnc.frontends.authoring.importing.tilesets import Tile, Tilesets
 from scnc.runtime.limits import DEFAULT_LIMITS
 
 # The four highest bits of a tile's number say how its picture is flipped and turned.
 _WITHOUT_FLAGS = 0x0FFFFFFF
-_TILESET_SUFFIXES = (".tsx", ".tsj", ".json", ".xml")
 
 
-@attrs.frozen
-class _Tile:
-    words: str
-    elevation: int | None
-
-
-def read_tiled(text: str, folder: Path, name: str, job: Job) -> HexMap:
+def read_tiled(text: str, folder: Path, name: str, choice: LayerChoice, job: Job) -> HexMap:
     document = read_document(text)
     orientation = document.get("orientation")
     if orientation is None:
@@ -43,111 +35,52 @@ def read_tiled(text: str, folder: Path, name: str, job: Job) -> HexMap:
     axis, index = document.get("staggeraxis"), document.get("staggerindex")
     if axis not in ("x", "y") or index not in ("odd", "even"):
         raise Unreadable("it does not say which hexes are staggered: staggeraxis is x or y, staggerindex odd or even")
-    drawn = HexMap(name, pointy=axis == "y", shifted=int(index == "odd"))
+    drawn = HexMap(name, pointy=axis == "y", shifted=int(index == "odd"), is_layered=True)
     try:
-        _Reader(document, folder, drawn, job).read()
+        _Reader(document, folder, drawn, choice, job).read()
     except (AttributeError, IndexError, KeyError, TypeError, ValueError, RecursionError):
         raise Unreadable("its layers or tilesets are not as Tiled writes them. Save it again from Tiled") from None
     return drawn
 
 
+def _name(layer: Entry) -> str:
+    return str(layer.get("name", ""))
+
+
 class _Reader:
-    def __init__(self, document: Entry, folder: Path, drawn: HexMap, job: Job) -> None:
-        self.document, self.folder, self.drawn, self.job = document, folder, drawn, job
-        tilesets = ((whole(entry, "firstgid"), self._tileset(entry)) for entry in document.get("tilesets", []))
-        self.tilesets = sorted(tilesets, key=lambda pair: -pair[0])
-        self.unnamed: list[str] = []
-        self.tile = functools.cache(self._tile)
+    def __init__(self, document: Entry, folder: Path, drawn: HexMap, choice: LayerChoice, job: Job) -> None:
+        self.document, self.drawn, self.choice, self.job = document, drawn, choice, job
+        self.tilesets = Tilesets(document.get("tilesets", []), folder, drawn.colours, job)
         self.tiles_read = 0
 
     def read(self) -> None:
         document, drawn = self.document, self.drawn
         if document.get("infinite") not in (True, "1"):
             drawn.box = (0, 0, whole(document, "width"), whole(document, "height"))
-        self._no_properties(document, "the map")
-        layers = list(self._layers(document, 0))
-        for layer, offset in layers:
-            if layer["type"] == "tilelayer":
-                self._tile_layer(layer, offset)
+        leave_out_properties(document, "the map", self.job)
+        layers = list(self._layers(document, 0, is_shown=True))
+        self._paint([(layer, offset) for layer, offset in layers if layer["type"] == "tilelayer"])
         for layer, offset in layers:
             for item in layer.get("objects", []):
                 self._object(item, layer, offset)
-        if self.unnamed:
-            self.job.notes.append(
-                f"These tiles have no name: {listed(self.unnamed)}. Rename them here, or give each a Class in Tiled"
-            )
+        self.tilesets.report_unnamed()
 
-    def _no_properties(self, entry: Entry, owner: str, *understood: str) -> None:
-        if names := [name for name in properties(entry) if name not in understood]:
-            self.job.leave_out(f"properties of {owner}", *names)
-
-    def _layers(self, parent: Entry, offset: Point) -> Iterator[tuple[Entry, Point]]:
-        """The visible layers, lowest first."""
+    def _layers(self, parent: Entry, offset: Point, is_shown: bool) -> Iterator[tuple[Entry, Point]]:
+        """The layers to be read, lowest first."""
         for layer in parent.get("layers", []):
-            name = str(layer.get("name", ""))
+            name, shown = _name(layer), is_shown and is_visible(layer)
             moved = offset + Point(number(layer, "offsetx", 0), number(layer, "offsety", 0))
-            self._no_properties(layer, f"the layer {name}")
-            if not is_visible(layer):
-                self.job.leave_out("hidden layers", name)
-            elif layer.get("type") == "group":
-                yield from self._layers(layer, moved)
-            elif layer.get("type") in ("tilelayer", "objectgroup"):
+            leave_out_properties(layer, f"the layer {name}", self.job)
+            if layer.get("type") == "group":
+                yield from self._layers(layer, moved, shown)
+            elif layer.get("type") not in ("tilelayer", "objectgroup"):
+                self.job.leave_out("picture layers", name)
+            elif shown or self.choice.takes_hidden(name):
                 yield layer, moved
             else:
-                self.job.leave_out("picture layers", name)
+                self.job.leave_out("hidden layers, which --hidden would take in", name)
 
     # Tiles
-
-    def _tileset(self, entry: Entry) -> dict[int, Entry]:
-        if "source" in entry:
-            path = self.folder / entry["source"].replace("\\", "/")
-            try:
-                if path.suffix.lower() not in _TILESET_SUFFIXES or not path.is_file():
-                    raise Unreadable("there is no such tileset")
-                entry = read_document(normalise(decode(read_bytes(path))))
-            except (Unreadable, OSError) as problem:
-                cause = problem.strerror if isinstance(problem, OSError) else None
-                self.job.leave_out(f"the names of the tiles in {entry['source']}", cause or str(problem))
-        self._no_properties(entry, "tilesets")
-        tiles = entry.get("tiles", [])
-        by_id = (
-            {int(id): tile for id, tile in tiles.items()}
-            if isinstance(tiles, dict)
-            else {whole(tile, "id"): tile for tile in tiles}
-        )
-        for terrain_set in entry.get("wangsets", []):
-            for tile in terrain_set.get("wangtiles", []):
-                corners = tile["wangid"].split(",") if isinstance(tile["wangid"], str) else tile["wangid"]
-                colours = {int(corner) for corner in corners if str(corner).isdigit()} - {0}
-                if len(colours) == 1:
-                    by_id.setdefault(whole(tile, "tileid"), {})["painted"] = terrain_set["colors"][min(colours) - 1]
-        return by_id
-
-    def _tile(self, gid: int) -> _Tile:
-        first, tiles = next(((first, tiles) for first, tiles in self.tilesets if first <= gid), (0, {}))
-        entry = tiles.get(gid - first, {})
-        given, painted = properties(entry), entry.get("painted", {})
-        names = (given.get("terrain"), given.get("name"), entry.get("type"), entry.get("class"), painted.get("name"))
-        words = str(next(filter(None, names), PureWindowsPath(entry.get("image", "")).stem))
-        height = str(given.get("elevation", ""))
-        elevation = int(height) if re.fullmatch("-?[0-9]{1,9}", height) else None
-        if not words:
-            words = f"Tile{gid}"
-            if elevation is None:
-                self.unnamed.append(words)
-        understood = ["terrain", "name"]
-        if elevation is not None:
-            understood.append("elevation")
-        # Tiled writes a colour with its opacity first.
-        colour = re.fullmatch(
-            "#(?:[0-9a-f]{2})?([0-9a-f]{6})", str(given.get("colour", given.get("color", ""))).lower()
-        )
-        if colour:
-            self.drawn.colours[words] = f"#{colour[1]}"
-            understood += ["colour", "color"]
-        self._no_properties(entry, "tiles", *understood)
-        self.job.leave_out("the tiles' pictures")
-        return _Tile(words, elevation)
 
     def _chunks(self, layer: Entry) -> list[Entry]:
         if "chunks" in layer:
@@ -171,25 +104,27 @@ class _Reader:
                 if gid & _WITHOUT_FLAGS:
                     yield (left + place % width, top + place // width), gid & _WITHOUT_FLAGS
 
-    def _tile_layer(self, layer: Entry, offset: Point) -> None:
-        drawn, name = self.drawn, str(layer.get("name", ""))
+    def _tiles(self, layer: Entry, offset: Point) -> dict[Cell, Tile]:
         if offset:
-            self.job.leave_out("the offsets of tile layers", name)
+            self.job.leave_out("the offsets of tile layers", _name(layer))
         if "chunks" in layer:
-            drawn.box = None
-        for cell, gid in self._cells(layer):
-            tile = self.tile(gid)
-            if tile.elevation is not None:
-                drawn.elevation[cell] = tile.elevation
+            self.drawn.box = None
+        return {cell: self.tilesets.tile(gid) for cell, gid in self._cells(layer)}
+
+    def _paint(self, layers: list[tuple[Entry, Point]]) -> None:
+        drawn, painted = self.drawn, list[TileLayer]()
+        for layer, offset in layers:
+            name, tiles = _name(layer), self._tiles(layer, offset)
+            drawn.elevation |= {cell: tile.elevation for cell, tile in tiles.items() if tile.elevation is not None}
+            words = {cell: tile.words for cell, tile in tiles.items()}
             if name.lower() == "elevation":
-                if tile.elevation is None:
-                    self.job.leave_out(f"tiles of the layer {name} that have no elevation property", tile.words)
+                if flat := [tile.words for tile in tiles.values() if tile.elevation is None]:
+                    self.job.leave_out(f"tiles of the layer {name} that have no elevation property", *flat)
             elif name.lower() in ("region", "regions"):
-                drawn.regions[cell] = tile.words
-            elif cell in drawn.terrain:
-                drawn.marks.setdefault(tile.words, []).append(cell)
+                drawn.regions |= words
             else:
-                drawn.terrain[cell] = tile.words
+                painted.append(TileLayer(name, words))
+        lay_tiles(painted, self.choice, drawn, self.job)
 
     # Objects
 
@@ -198,11 +133,14 @@ class _Reader:
         return Pixels(self.document, self.drawn)
 
     def _object(self, item: Entry, layer: Entry, offset: Point) -> None:
-        name, sort = str(item.get("name", "")), str(item.get("type") or item.get("class") or "")
+        given, gid = properties(item), whole(item, "gid", 0) & _WITHOUT_FLAGS
+        label = " ".join(item["text"].get("text", "").split()) if item.get("text") else ""
+        name = str(item.get("name") or given.get("name") or label)
+        sort = str(item.get("type") or item.get("class") or given.get("type") or "")
         called = name or sort or f"object {item.get('id', '')} of {layer.get('name', '')}"
-        self._no_properties(item, "objects")
-        if not sort and (gid := whole(item, "gid", 0) & _WITHOUT_FLAGS):
-            sort = self.tile(gid).words
+        leave_out_properties(item, "objects", self.job, "name", "type")
+        if gid and not sort:
+            sort = self.tilesets.tile(gid).words
         if not is_visible(item):
             self.job.leave_out("hidden objects", called)
         elif "template" in item:
@@ -214,9 +152,9 @@ class _Reader:
             if name and sort:
                 self.job.leave_out("the names of lines that have a class", name)
         else:
-            cells = self.pixels.inside(outline(item, offset))
+            cells = self.pixels.inside(outline(item, offset, self.tilesets.tile(gid).alignment if gid else ""))
             for words, places in ((name, self.drawn.zones), (sort, self.drawn.marks)):
                 if words:
                     places.setdefault(words, []).extend(cells)
-            if item.get("text"):
+            if label not in ("", name):
                 self.job.leave_out("the words of text objects", called)

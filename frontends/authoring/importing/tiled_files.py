@@ -8,7 +8,7 @@ import zlib
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from scnc.frontends.authoring.importing.job import Unreadable
+from scnc.frontends.authoring.importing.job import Job, Unreadable
 from scnc.runtime.records import Json
 
 Entry = Json
@@ -55,6 +55,8 @@ def _element(element: ElementTree.Element) -> Entry:
                 entry |= child.attrib | ({"chunks": chunks} if chunks else {"data": _cells(child)})
             case "image":
                 entry["image"] = child.get("source", "")
+            case "text":
+                entry["text"] = {"text": child.text or ""}
             case "polygon" | "polyline":
                 points = (point.partition(",") for point in child.get("points", "").split())
                 entry[child.tag] = [{"x": x, "y": y} for x, _, y in points]
@@ -115,6 +117,11 @@ def properties(entry: Entry) -> dict[str, object]:
     given = entry.get("properties", [])
     pairs = given.items() if isinstance(given, dict) else ((item["name"], item.get("value", "")) for item in given)
     return {str(name).lower(): value for name, value in pairs}
+
+
+def leave_out_properties(entry: Entry, owner: str, job: Job, *understood: str) -> None:
+    if names := [name for name in properties(entry) if name not in understood]:
+        job.leave_out(f"properties of {owner}", *names)
 
 
 def is_visible(entry: Entry) -> bool:

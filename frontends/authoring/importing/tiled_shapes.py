@@ -14,9 +14,14 @@ _MOST_WORK = 3_000_000
 class Pixels:
     def __init__(self, document: Entry, drawn: HexMap) -> None:
         self.drawn, self.work = drawn, 0
-        self.tile = Point(number(document, "tilewidth"), number(document, "tileheight"))
-        side, width, height = number(document, "hexsidelength", 0), self.tile.real, self.tile.imag
-        self.pitch = Point(width, (height + side) / 2) if drawn.pointy else Point((width + side) / 2, height)
+        # Tiled lays hexes out in whole pixels, from an even size. Half a pixel a column adds up across a wide map.
+        width, height = (number(document, key) // 2 * 2 for key in ("tilewidth", "tileheight"))
+        side = number(document, "hexsidelength", 0)
+        self.tile = Point(width, height)
+        if drawn.pointy:
+            self.pitch = Point(width, (height - side) // 2 + side)
+        else:
+            self.pitch = Point((width - side) // 2 + side, height)
         if min(self.pitch.real, self.pitch.imag) < 0.5:
             raise Unreadable("its tiles have no size")
 
@@ -76,13 +81,22 @@ def _encloses(outline: list[Point], point: Point) -> bool:
     return crossings % 2 == 1
 
 
-def outline(item: Entry, offset: Point) -> list[Point]:
+def _from_anchor(alignment: str, width: float, height: float) -> Point:
+    """The way to the middle of a tile object. It hangs from its bottom left, unless its tileset says otherwise."""
+    if alignment in ("", "unspecified"):
+        alignment = "bottomleft"
+    across = alignment.endswith("left") - alignment.endswith("right")
+    down = alignment.startswith("top") - alignment.startswith("bottom")
+    return Point(across * width, down * height) / 2
+
+
+def outline(item: Entry, offset: Point, alignment: str = "") -> list[Point]:
     """An object's corners, or its one point, on the map."""
     width, height = number(item, "width", 0), number(item, "height", 0)
     if corners := item.get("polygon") or item.get("polyline"):
         points = [Point(number(corner, "x"), number(corner, "y")) for corner in corners]
     elif "gid" in item:
-        points = [Point(width, -height) / 2]  # A tile hangs from its bottom left corner.
+        points = [_from_anchor(alignment, width, height)]
     elif item.get("text") or not (width and height):
         points = [Point(width, height) / 2]
     elif item.get("ellipse"):

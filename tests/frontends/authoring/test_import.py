@@ -9,68 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from scnc.compiler.check.constants import plain
 from scnc.compiler.pipeline import build
 from support import scnc
+from support.importing import Result, refusal
 
 
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-class Result:
-    """An imported file, compiled."""
-
-    def __init__(self, name, content, *options):
-        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-        run = scnc("import", name, "-o", "out.scn", "--force", *options)
-        assert run.exit_code == 0, run.output
-        self.notes, self.text, self.model = run.stderr, Path("out.scn").read_text("utf-8"), build("out.scn").model
-        assert scnc("fmt", "--check", "out.scn").exit_code == 0
-        self.board, self.geometry = self.model.board, self.model.geometry
-        self.features = [member.name for member in self.model.enums["Terrain"].members]
-
-    def label(self, space):
-        return self.geometry.layer_of[space].label(space)
-
-    @property
-    def terrain(self):
-        return {self.label(space): self.features[kind] for space, kind in enumerate(self.board.terrain) if kind}
-
-    @property
-    def marks(self):
-        return sorted((self.features[mark], self.label(space)) for space, mark in self.board.marks)
-
-    @property
-    def sides(self):
-        return [(self.features[side], self.label(a), self.label(b)) for a, b, side in self.board.sides]
-
-    def area(self, name):
-        return [self.label(space) for space in self.board.regions[self.model.main.visible[name].index].spaces]
-
-    @property
-    def neighbours(self):
-        """By terrain, for maps in which each hex has its own."""
-        name = {space: self.features[kind] for space, kind in enumerate(self.board.terrain) if kind}
-        return {name[space]: {name[other] for other in self.geometry.touching(space)} for space in name}
-
-    @property
-    def kinds(self):
-        (family,) = self.model.families
-        return {
-            kind.name: kind.details
-            | {entry.name: plain(entry.values[kind.index]) for entry in family.attributes if kind.index in entry.values}
-            for kind in family.kinds
-        }
-
-
-def refusal(name, content, *options):
-    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    run = scnc("import", name, "-o", "out.scn", *options)
-    assert run.exit_code == 1
-    assert not Path("out.scn").exists()
-    return run.output
 
 
 # Tiled
@@ -197,6 +143,60 @@ def test_a_rule_sets_terrains_are_used_and_not_declared_again():
     assert result.model.main.visible["Plain"].module.stored_name == "rules/titan.scn"
 
 
+def one_picture_tilesets(*names):
+    return "".join(f'<tileset firstgid="{gid}" source="../art/{name}.tsx"/>' for gid, name in enumerate(names, 1))
+
+
+# As a wargame's maps may be kept: every layer is full, each tile has a tileset, and those are somewhere else.
+LAYERED = tmx(
+    layer([3, 3, 3, 3, 3, 4], "objective red")
+    + layer([4, 3, 3, 3, 3, 3], "objective blue")
+    + layer([5, 5, 6, 6, 6, 6], "railway", 'visible="0"')
+    + layer([1, 1, 2, 2, 1, 1], "terrain", 'visible="0"'),
+    tileset=one_picture_tilesets("terrain_grass", "terrain_water", "goal_0", "goal_1", "rail", "no_rail"),
+)
+
+
+def test_the_layer_called_terrain_is_taken_even_if_hidden_and_fillers_are_no_marks():
+    result = Result("m.tmx", LAYERED)
+    assert list(result.terrain.values()) == ["Grass", "Water", "Grass", "Grass", "Water", "Grass"]
+    assert result.marks == [("ObjectiveBlue", "A1"), ("ObjectiveRed", "C2")]
+    for note in ("from the layer terrain", "--hidden would take in (railway)", "(goal_0)"):
+        assert note in result.notes
+
+
+def test_options_name_the_layer_and_take_in_hidden_ones():
+    assert {("Rail", "A1"), ("Rail", "B1")} < set(Result("m.tmx", LAYERED, "--hidden").marks)
+    assert set(Result("m.tmx", LAYERED, "--layer", "Railway").terrain.values()) == {"Rail", "NoRail"}
+    Path("out.scn").unlink()
+    assert "no layer of tiles called sea" in refusal("m.tmx", LAYERED, "--layer", "sea")
+
+
+def test_a_sparse_layer_of_terrain_lies_over_the_ground():
+    result = Result("m.tmx", tmx(layer([1] * 6) + layer([0, 2, 0, 0, 0, 0], "Terrain")))
+    assert (result.terrain["A1"], result.terrain["B1"], result.marks) == ("Plain", "DeepWood", [])
+
+
+@pytest.mark.parametrize(
+    ("alignment", "across", "down"), [("center", 0, 0), ("topleft", -1, -1), ("right", 1, 0), ("unspecified", -1, 1)]
+)
+def test_a_tile_object_hangs_from_its_tilesets_anchor(alignment, across, down):
+    x, y = centre("x", "odd", 2, 2)
+    keep = f'<object name="Keep" gid="1" x="{x + 60 * across}" y="{y + 52 * down}" width="120" height="104"/>'
+    tileset = f'<tileset firstgid="1" objectalignment="{alignment}">{TILES}</tileset>'
+    content = tmx(layer([1] * 25) + f"<objectgroup>{keep}</objectgroup>", size=(5, 5), tileset=tileset)
+    assert Result("m.tmx", content).area("Keep") == ["C3"]
+
+
+def test_columns_are_whole_pixels_wide_and_objects_are_named_by_a_property_or_their_words():
+    objects = """<objectgroup>
+        <object x="2640" y="52"><properties><property name="name" value="Far Ford"/></properties></object>
+        <object x="20" y="20" width="20" height="9"><text>Home</text></object></objectgroup>"""
+    content = tmx(layer([1] * 62) + objects, size=(62, 1)).replace('hexsidelength="30"', 'hexsidelength="27"')
+    result = Result("m.tmx", content)
+    assert (result.area("FarFord"), result.area("Home")) == (["BJ1"], ["A1"])  # 61 columns of 43, and half a hex.
+
+
 @pytest.mark.parametrize(
     ("content", "says"),
     [
@@ -259,6 +259,37 @@ def test_a_text_mapper_file_is_carried_over_or_named():
         assert loss in result.notes
 
 
+@pytest.mark.parametrize("is_swapped", [False, True])
+@pytest.mark.parametrize("is_pointy", [False, True])
+def test_text_mappers_options_turn_and_shift_the_hexes(is_pointy, is_swapped):
+    cells = [(x, y) for x in range(1, 5) for y in range(1, 5)]
+    lines = [f"{x:02}{y:02} land{n}" for n, (x, y) in enumerate(cells)] + ["0101-0404 road"]
+    lines += ["option horizontal"] * is_pointy + ["option swap-even-odd"] * is_swapped
+    across = [cell[::-1] if is_pointy else cell for cell in cells]
+    centres = {f"Land{n}": (45 * x, 52 * y - 26 * ((x + is_swapped) % 2)) for n, (x, y) in enumerate(across)}
+    result = Result("m.txt", "\n".join(lines))
+    assert result.neighbours == touching_by_distance(centres)
+    assert (result.geometry.layers[0].shape == "pointy", result.sides[-1][2]) == (is_pointy, "0404")
+
+
+def test_backgrounds_cliffs_and_things_that_are_terrain_elsewhere():
+    text = """0101 sand desert
+        0102 water shrine
+        0201 rock mountain cliff1 cliff4 cliff5
+        0202 grass desert
+        0101-0202 trail"""
+    result = Result("m.txt", text)
+    assert result.terrain == {"0101": "Desert", "0102": "Water", "0201": "Mountain", "0202": "Grass"}
+    assert result.marks == [("DesertMark", "0202"), ("Shrine", "0102")]
+    assert [side for side in result.sides if side[0] == "Cliff"] == [
+        ("Cliff", "0201", "0202"),
+        ("Cliff", "0201", "0102"),
+    ]
+    assert "a cliff on the edge of the map (0201)" in result.notes
+    assert 'terrain Water colour "#8dbbe0" symbol "~"' in result.text
+    assert 'hexside Trail colour "#a8743f" symbol "="' in result.text
+
+
 # Spreadsheets
 
 SHEET = 'kind,attack,flies,motto,counters\nHeavy Cavalry,3,,"Ride, now",4\nÆther Drake,-1,yes,,12\n'
@@ -317,7 +348,7 @@ def test_a_sheet_can_extend_a_rule_sets_family():
         ("kind,counters\nOgre,many\n", "line 2: the counters is many, but a whole number is needed"),
         ('kind,a\nOgre,"1\nTroll,2\n', "line 2: a quotation mark is never closed"),
         ('kind,a\nOgre,"1\nTroll,2', "line 2: a quotation mark is never closed"),
-        (b"PK\x03\x04", "Save As"),
+        (b"PK\x03\x04", "Save As again"),
     ],
 )
 def test_a_bad_sheet_gets_its_cause(content, says):
@@ -343,14 +374,16 @@ def test_the_result_can_be_used_or_pasted_and_overwrites_nothing():
     ("name", "sample"),
     [
         ("a.csv", SHEET),
+        ("b.csv", "side,name,attack,back attack,turn,count\nRed,1 Corps,5,2,,2\nBlue,1 Corps,4/3,,3,\n"),
+        ("c.csv", "name,terrain,x,y,value,borders\nKent,hill,1,2,3,Essex;York\nEssex,,2,2,,Kent\nYork,,0,0,1,\n"),
         ("a.txt", '0101 green hill "A"\n0102 lake\n0202 bog\n0101-0202 road\n'),
         ("a.tmx", tmx(layer([1, 2, 3, 1, 2, 3]) + '<objectgroup><object name="a" x="9" y="9"/></objectgroup>')),
     ],
-    ids=["csv", "text-mapper", "tiled"],
+    ids=["csv", "units", "spaces", "text-mapper", "tiled"],
 )
 def test_a_damaged_file_is_imported_or_refused_in_its_own_terms(name, sample):
     chance = random.Random(name)
-    for _ in range(120):
+    for _ in range(60 if name[0] != "a" else 120):
         text = sample
         for _ in range(chance.randint(1, 3)):
             place = chance.randrange(len(text))
