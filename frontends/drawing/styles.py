@@ -42,7 +42,8 @@ _GROUNDS = ("#a9c48a", "#dcc28c", "#a8c8dc", "#c9a28c", "#b9b5ad", "#c5b3d1", "#
 _LINES = ("#7a5230", "#35679b", "#4c4c55", "#9a3b34", "#3c7048", "#74498f")
 _OPEN_GROUND, _NEUTRAL = "#ece6cf", "#77726a"
 SIDE_SYMBOLS = ("|", "~", "^", "#", "-", ":", "+", "=", "H")
-_SPARE_SYMBOLS = {"terrain": "/+ox|:=*%", "mark": "★◆●▲■✚", "passage": "-:=+"}
+# Seven marks share no factor with the six colours, so 42 differ before a pair comes round again.
+_SPARE_SYMBOLS = {"terrain": "/+ox|:=*%", "mark": "★◆●▲■✚▼", "passage": "-:=+"}
 
 
 @attrs.frozen

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from scnc.compiler.pipeline import build
+from scnc.frontends.drawing.styles import looks
 from support import scnc
 from support.importing import Result, refusal
 
@@ -288,6 +289,12 @@ def test_backgrounds_cliffs_and_things_that_are_terrain_elsewhere():
     assert "a cliff on the edge of the map (0201)" in result.notes
     assert 'terrain Water colour "#8dbbe0" symbol "~"' in result.text
     assert 'hexside Trail colour "#a8743f" symbol "="' in result.text
+
+
+def test_many_marks_all_look_different():
+    Result("m.txt", "\n".join(f"01{row:02} grass thing{row}" for row in range(1, 21)))
+    marks = [look for look in looks(build("out.scn").program.describe()).values() if look.role == "mark"]
+    assert len({(look.colour, look.symbol) for look in marks}) == len(marks) == 20
 
 
 # Spreadsheets
