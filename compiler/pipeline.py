@@ -11,6 +11,7 @@ import attrs
 
 from scnc.compiler.blame import FOUND_FROM_AFAR, blame_the_scenario, without_echoes
 from scnc.compiler.check import check
+from scnc.compiler.lower.advice import Advice
 from scnc.compiler.lower.program import lower
 from scnc.compiler.model import Abandoned, Model
 from scnc.compiler.modules import Loader, companion_file, is_campaign
@@ -68,6 +69,7 @@ def build(
     analyse: bool = True,
     runnable: bool = True,
     optimise: bool = True,
+    advice: Advice = "written",
     unsaved: Mapping[Path, str] | None = None,
 ) -> Compilation:
     """Compile a file, or `text` as if it were that file. Without a path, only rule sets can be used.
@@ -76,6 +78,7 @@ def build(
     Without `analyse`, a scenario that cannot be set up or won still compiles.
     Without `runnable`, it stops once names and types are checked, and makes no Program.
     Without `optimise`, the Program is quicker to make and slower to play, and has no tests and no heading for bots.
+    With `advice` "none", bots must judge for themselves. With "tunable" they can, if they are given weights.
     """
     file = None if path is None else Path(path)
     name = name or str(file or "<text>")
@@ -99,7 +102,7 @@ def build(
     check(model, with_tests)
     if runnable and not model.has_errors:
         with model.reporting():
-            program = Program(lower(model, optimise), limits)
+            program = Program(lower(model, optimise, advice), limits)
     campaign = _campaign(model, program, loader, file) if runnable else None
     model.diagnostics = [blame_the_scenario(model, problem) for problem in model.diagnostics]
     if analyse and program is not None and campaign is None and not model.has_errors:

@@ -13,7 +13,6 @@ from scnc.runtime.engine.blame import blame
 from scnc.runtime.engine.budget import Rewarming
 from scnc.runtime.engine.dice import MASK
 from scnc.runtime.engine.functions import Rule
-from scnc.runtime.engine.machine import Machine
 from scnc.runtime.engine.notation import look_up
 from scnc.runtime.engine.options import set_options
 from scnc.runtime.engine.state import State
@@ -24,7 +23,7 @@ from scnc.runtime.program import Program, checked_program
 from scnc.runtime.records import Action, Decision, Event, Explanation, Json, Outcome, Reason, words_of
 from scnc.runtime.seats import explanations, sampling, views
 from scnc.runtime.seats.decisions import Batch, Question, Roll
-from scnc.runtime.seats.order_sheets import OrderSheet
+from scnc.runtime.seats.positions import pending
 from scnc.runtime.stored.files import check_format, parse_stored
 from scnc.runtime.stored.schema import Damage
 
@@ -104,7 +103,7 @@ class Game:
     def decision(self, player: str) -> Decision | None:
         """What this seat is asked, or what it may still change of its sealed orders. None if there is nothing."""
         seat = self._seat(player)
-        asked = _pending(self._machine, self._state, seat)
+        asked = pending(self._machine, self._state, seat)
         if asked is None:
             return None
         decision = self._guarded(asked.describe)
@@ -113,7 +112,7 @@ class Game:
     def choices(self, player: str, begun: str = "") -> tuple[str, ...]:
         """The words that may follow `begun`. Each leads to a legal action; there are none once it is whole."""
         state = self._state
-        asked = _pending(self._machine, state, self._seat(player))
+        asked = pending(self._machine, state, self._seat(player))
         if asked is None:
             return ()
         words = words_of(begun)
@@ -155,7 +154,7 @@ class Game:
 
         The figures are the numbers of `preview`, by name.
         """
-        asked = _pending(self._machine, self._state, self._seat(player))
+        asked = pending(self._machine, self._state, self._seat(player))
         return self._guarded(explanations.outlook, asked, piece) if isinstance(asked, Question) else {}
 
     def apply(self, player: str, action: Action | str) -> tuple[Event, ...]:
@@ -213,7 +212,7 @@ class Game:
         return itertools.chain.from_iterable(self._listed(player, begun, _scored_actions))
 
     def _listed(self, player: str, begun: str, read: Callable[[Batch], T]) -> Iterator[T]:
-        asked = _pending(self._machine, self._state, self._seat(player))
+        asked = pending(self._machine, self._state, self._seat(player))
         if asked is None:
             return iter(())
         return _lazily(self._state, map(read, asked.batches(words_of(begun))))
@@ -288,7 +287,7 @@ class Game:
         return rules.nobody if player is None else look_up(str(player), rules.seats, "player")
 
     def _asked(self, player: str) -> Question | Roll:
-        asked = _pending(self._machine, self._state, self._seat(player))
+        asked = pending(self._machine, self._state, self._seat(player))
         if asked is not None:
             return asked
         if self.over:
@@ -312,14 +311,6 @@ class Game:
     def __repr__(self) -> str:
         status = "over" if self.over else f"waiting for {', '.join(self.to_act)}"
         return f"<Game {self.program.title!r}, {status}>"
-
-
-def _pending(machine: Machine, state: State, seat: int) -> Question | Roll | None:
-    if seat in state.asked and machine.pending_offer(state).one_order_each:
-        return OrderSheet(machine, state, seat)
-    if seat not in state.waiting:
-        return None
-    return Roll(machine, state) if seat == state.rules.chance else Question(machine, state, seat)
 
 
 @trusts_rules

@@ -1,4 +1,4 @@
-"""A look behind every screen, for the compiler, scenario tests and exploration. Front ends never use it."""
+"""A look behind every screen, for the compiler, scenario tests, bots and exploration. Front ends never use it."""
 
 from collections.abc import Hashable
 from typing import Any, cast
@@ -8,6 +8,7 @@ from scnc.runtime.engine.saves import encode
 from scnc.runtime.engine.state import State
 from scnc.runtime.game import Game
 from scnc.runtime.seats import views
+from scnc.runtime.seats.positions import Position as Position
 from scnc.runtime.stored.values import KIND, NAME, OWNER, RESERVE, Piece, Value, Values
 
 
@@ -35,6 +36,11 @@ def in_reserve(game: Game, family: int, player: str) -> tuple[str, ...]:
     state = game._state
     pieces = game._guarded(state.roster, family, game._seat(player), RESERVE)
     return tuple(state.pieces[piece][NAME] for piece in pieces)
+
+
+def position(game: Game) -> Position:
+    """The game as it stands, for a bot to look ahead from."""
+    return Position(game._machine, game._state)
 
 
 def fingerprint(game: Game) -> Hashable:

@@ -30,6 +30,7 @@ from scnc.compiler.model import (
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, unknown
 from scnc.dsl.syntax_errors import SAY_WHY
+from scnc.runtime.stored.judgement import TERMS
 
 _EFFECTS = {
     "to": Effect.SET,
@@ -159,8 +160,12 @@ def _modify(outer: Scope, node: syntax.Modify) -> None:
 
 
 def _advice(outer: Scope, node: syntax.Advice) -> None:
-    if node.target.name.text == "position" and not isinstance(outer.module.visible.get("position"), Action):
+    target = node.target.name.text
+    is_action = isinstance(outer.module.visible.get(target), Action)
+    if target == "position" and not is_action:
         clauses, parameters = outer.model.standing, [("player", types.PLAYER)]
+    elif not is_action and any(term.name == target for term in TERMS):
+        clauses, parameters = outer.model.weights.setdefault(target, []), [("player", types.PLAYER)]
     else:
         action = outer.symbol(node.target.name, "action", Action)
         clauses, parameters = action.clauses, action.signature

@@ -24,5 +24,6 @@ again with a shorter chain, and at last is given no estimate.
 
 from scnc.compiler.goals.distance import HOPELESS
 from scnc.compiler.goals.estimates import distance_name, heading_of, with_distances
+from scnc.compiler.goals.judgement import with_judgement
 
-__all__ = ["HOPELESS", "distance_name", "heading_of", "with_distances"]
+__all__ = ["HOPELESS", "distance_name", "heading_of", "with_distances", "with_judgement"]

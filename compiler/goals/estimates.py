@@ -9,7 +9,8 @@ from scnc.compiler import ir, types
 from scnc.compiler.goals.causes import Causes, Way
 from scnc.compiler.goals.dependencies import Dependencies
 from scnc.compiler.goals.distance import Estimator, Subgoals
-from scnc.compiler.goals.terms import Rewriter, TooLarge, mentions_unknown
+from scnc.compiler.goals.stakes import ways_to_win
+from scnc.compiler.goals.terms import Rewriter, TooLarge
 from scnc.compiler.goals.travel import Travel
 from scnc.compiler.model import Clause, Effect, Ending, Model, Trigger, Value
 from scnc.compiler.units import Function
@@ -45,11 +46,8 @@ def with_distances(model: Model, goals: Sequence[Ending | Trigger]) -> Model:
 
 
 def heading_of(model: Model) -> Function | None:
-    """A score that rises as a player nears a victory and as rivals do not.
-
-    There is none if the last file with an ending, or a later one, gives advice of its own.
-    """
-    if not model.endings or not model.play or _has_own_advice(model):
+    """A score that rises as a player nears a victory and as rivals do not. There is none beside own advice."""
+    if not model.endings or not model.play or has_own_advice(model):
         return None
     try:
         return _Builder(model).heading()
@@ -57,7 +55,8 @@ def heading_of(model: Model) -> Function | None:
         return None
 
 
-def _has_own_advice(model: Model) -> bool:
+def has_own_advice(model: Model) -> bool:
+    """Whether the last file with an ending, or a later one, gives any. Earlier ones know nothing of what wins."""
     clauses = [*model.standing, *(clause for action in model.actions for clause in action.clauses)]
     advising = {clause.module for clause in clauses if clause.effect == Effect.ADVICE}
     last = max(model.modules.index(ending.module) for ending in model.endings)
@@ -98,11 +97,7 @@ class _Builder:
         return self._within_budget(self.model.endings[0].span, build)
 
     def _ways_to_win(self, player: ir.Local) -> list[Way]:
-        ways = []
-        for cause in self.causes.of(self.model.built_in.winners):
-            # An ending joins its winners to those so far.
-            if isinstance(cause.value, ir.Join) and not mentions_unknown(cause.value):
-                ways.append(cause.way.given(ir.In(player, cause.value.right)))
+        ways = ways_to_win(self.model, self.causes, player)
         if any(ending.most_points for ending in self.model.endings):
             for cause in self.causes.of(self.model.built_in.points):
                 ways.append(cause.way.given(ir.Eq(player, cause.subject)))

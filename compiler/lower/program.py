@@ -4,7 +4,7 @@ import copy
 
 from scnc.compiler.check.tests import is_expectation
 from scnc.compiler.lower.actions import ActionLowering
-from scnc.compiler.lower.advice import position_advice
+from scnc.compiler.lower.advice import Advice, position_advice, take_out_advice
 from scnc.compiler.lower.flow import FlowLowering
 from scnc.compiler.lower.graph import CallGraph, call_graph, callees_first, reachable
 from scnc.compiler.lower.link import Linker
@@ -16,10 +16,12 @@ from scnc.compiler.units import Function, Unit, Units
 from scnc.runtime.stored.tables import Tables
 
 
-def lower(model: Model, optimise: bool = True) -> Tables:
+def lower(model: Model, optimise: bool = True, advice: Advice = "written") -> Tables:
     """The Program's tables. Raises Mistake for recursion and for nesting too deep."""
-    if not optimise:
-        model = without_tests(model)
+    if advice == "none":
+        take_out_advice(model)
+    own_values = set(model.values)
+    model = _with_judgement(model, always=advice == "tunable") if optimise else without_tests(model)
     flow = FlowLowering(model)
     units = _lower_rules(model, flow)
     unseen: set[Variable] = set()
@@ -39,7 +41,8 @@ def lower(model: Model, optimise: bool = True) -> Tables:
         from scnc.compiler import optimise as optimiser  # Not at the top, since `scnc check` has no use for it.
 
         optimiser.optimise(order, units)
-    linker = Linker(model, units, _only_for_bots(graph, order, units, flow, standing), unseen)
+    gauges = {units.values[value] for value in model.values if value not in own_values}
+    linker = Linker(model, units, _only_for_bots(graph, order, units, flow, standing) | gauges, unseen)
     return linker.program(flow.main, standing, heading)
 
 
@@ -58,6 +61,12 @@ def _lower_rules(model: Model, flow: FlowLowering) -> Units:
         actions={action: actions.action(action, flow.effects.get(action)) for action in model.actions},
         offers={offer: actions.offer(offer) for offer in (*model.offers, *flow.dice_offers)},
     )
+
+
+def _with_judgement(model: Model, always: bool) -> Model:
+    from scnc.compiler.goals import with_judgement  # Not at the top, since `scnc check` has no use for it.
+
+    return with_judgement(model, always)
 
 
 def _heading(model: Model) -> Function | None:

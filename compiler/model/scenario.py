@@ -83,6 +83,7 @@ class Model:
     triggers: list[Trigger] = attrs.Factory(list)
     usage: Usage = attrs.Factory(Usage)
     standing: list[Clause] = attrs.Factory(list)  # Advice about a player's whole position.
+    weights: dict[str, list[Clause]] = attrs.Factory(dict)  # Advice about each term of a bot's judgement.
     waived: dict[syntax.Node, list[Waiver]] = attrs.Factory(dict)  # By the line of each rule that is waived by label.
     wordings: dict[str, Wording] = attrs.Factory(dict)  # By the label as it is written.
     trails: dict[str, Variable] = attrs.Factory(dict)  # `came_from` and `entered_from` of each piece, if rules ask.

@@ -9,6 +9,8 @@ from scnc.runtime import Game
 DECLINING = ("done", "pass")
 CANCEL = "cancel"
 
+Scored = tuple[float, str]  # An action, and how good a bot thinks it.
+
 
 class Bot(Protocol):
     """Anything that can take a seat."""
@@ -19,6 +21,11 @@ class Bot(Protocol):
 
 class BotError(ValueError):
     """A bot cannot be found, or it misbehaved."""
+
+
+def declining(words: Iterable[str]) -> str | None:
+    """The word among some choices that does nothing, if there is one."""
+    return next((word for word in words if word in DECLINING), None)
 
 
 def can_withdraw(game: Game, player: str, words: Iterable[str]) -> bool:

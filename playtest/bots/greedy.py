@@ -1,14 +1,13 @@
-"""The default bot: it takes the action with the best advice, and where there is none, looks one action ahead."""
+"""The default bot. It follows a scenario's own advice, looking ahead where that is silent, or else its judgement."""
 
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from scnc.playtest.bots.base import CANCEL, DECLINING, can_withdraw, random_action
-from scnc.playtest.bots.lookahead import after, completed, declining, heading, orders_among, verbs, worth
+from scnc.playtest.bots.base import CANCEL, DECLINING, BotError, Scored, can_withdraw, declining, random_action
+from scnc.playtest.bots.judgement import Judge, gauges_of
+from scnc.playtest.bots.lookahead import after, completed, heading, orders_among, verbs, worth
 from scnc.runtime import Game
-
-Scored = tuple[float, str]
 
 _OBJECTIVE = 4  # A rule set's advice knows nothing of the scenario's endings, so they come first.
 _MOST_LISTED = 1000
@@ -20,8 +19,11 @@ _CURIOSITY = 0.7
 
 
 class GreedyBot:
-    def __init__(self, seed: int) -> None:
-        self.chance = random.Random(seed)
+    """With `weights`, it goes by judgement even where the scenario has advice of its own."""
+
+    def __init__(self, seed: int, weights: Mapping[str, int] | None = None) -> None:
+        self.chance, self.weights = random.Random(seed), weights or {}
+        self.judges: dict[str, Judge] = {}
         self.clock = itertools.count(1)
         self.considered: dict[str, int] = {}
 
@@ -32,6 +34,8 @@ class GreedyBot:
         """The actions that it weighed, with their scores. A small random part in each breaks ties."""
         if player not in game.players:
             return [(0, random_action(game, player, self.chance))]  # The dice and the referee take no side.
+        if judge := self._judge(game, player):
+            return judge.options(game, player)
         words = game.choices(player)
         decline = declining(words)
         options: list[Scored] = [(0.5, decline)] if decline else []
@@ -46,6 +50,19 @@ class GreedyBot:
             if decline == "done" and " " in subject and scored and max(scored)[0] > 0.5:
                 break
         return options
+
+    def _judge(self, game: Game, player: str) -> Judge | None:
+        gauges = gauges_of(game)
+        if gauges is None and self.weights:
+            raise BotError(
+                f"{game.program.title} is played on its own advice, so greedy has no weights to change. "
+                "Give the scenario a line such as `advice caution by 0`"
+            )
+        if gauges is None or not (gauges.is_in_use or self.weights):
+            return None
+        if player not in self.judges:
+            self.judges[player] = Judge(gauges, game.players.index(player), self.weights, self.chance)
+        return self.judges[player]
 
     def _next_order(self, game: Game, player: str, words: tuple[str, ...], ordered: set[str]) -> list[Scored]:
         """Orders for pieces that have none, up to the first with a good one. To think again could go on for ever."""

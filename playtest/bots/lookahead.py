@@ -7,8 +7,9 @@ from contextlib import suppress
 
 import attrs
 
-from scnc.playtest.bots.base import DECLINING
+from scnc.playtest.bots.judgement import Ledger, gauges_of
 from scnc.runtime import Game, Program, RuleError
+from scnc.runtime.inspection import position
 
 VICTORY = 10**9
 _POINT = 100
@@ -35,11 +36,6 @@ def verbs(program: Program) -> Verbs:
     return _verbs[program]
 
 
-def declining(words: Iterable[str]) -> str | None:
-    """The word among some choices that does nothing, if there is one."""
-    return next((word for word in words if word in DECLINING), None)
-
-
 def orders_among(game: Game, player: str, words: Iterable[str]) -> list[str]:
     """Each verb that gives a piece an order, with each piece that can take it."""
     orders = verbs(game.program).orders
@@ -54,13 +50,22 @@ def heading(game: Game, player: str) -> int | None:
 
 
 def worth(game: Game, player: str) -> float:
-    """How well things stand for a player: the result, or else the advice and the distance to a winning ending."""
+    """How well things stand for a player: the result, or else judgement, or else the advice and the heading."""
     if outcome := game.outcome:
         points = _POINT * outcome.points.get(player, 0)
         if player in outcome.winners:
             return points + VICTORY
         return points if outcome.result == "draw" else points - VICTORY
+    if (gauges := gauges_of(game)) and gauges.is_in_use:
+        now, seat = position(game), game.players.index(player)
+        return Ledger(gauges, seat, gauges.weights(now, seat, {})).standing(now)
     return (game.advice(player) or 0) + (heading(game, player) or 0)
+
+
+def can_judge(game: Game, player: str) -> bool:
+    """Whether `worth` tells positions apart well before the end."""
+    gauges = gauges_of(game)
+    return (gauges is not None and gauges.is_in_use) or game.advice(player) is not None
 
 
 def after(game: Game, player: str, action: str) -> Game:

@@ -13,9 +13,9 @@ from contextlib import suppress
 
 import attrs
 
-from scnc.playtest.bots.base import DECLINING
-from scnc.playtest.bots.greedy import GreedyBot, Scored
-from scnc.playtest.bots.lookahead import VICTORY, after, worth
+from scnc.playtest.bots.base import DECLINING, Scored
+from scnc.playtest.bots.greedy import GreedyBot
+from scnc.playtest.bots.lookahead import VICTORY, after, can_judge, worth
 from scnc.runtime import Game, RuleError
 
 DEFAULT_BUDGET = 500
@@ -87,7 +87,7 @@ class SearchBot:
         usual, *rivals = map(_Plan, candidates)
         rounds = math.ceil(math.log2(len(candidates)))
         # One advised action among others matters less than a whole turn's orders.
-        minor = len(usual.actions) == 1 and "done" not in game.choices(player) and game.advice(player) is not None
+        minor = len(usual.actions) == 1 and "done" not in game.choices(player) and can_judge(game, player)
         budget = self.budget / 5 if minor else self.budget
         self.spent = 0
         for number in range(1, rounds + 1):
@@ -116,7 +116,7 @@ class SearchBot:
 
     def _play_on(self, game: Game, player: str, plan: tuple[str, ...], seed: int) -> None:
         verbs = set(game.choices(player)).difference(DECLINING)
-        judged, answered = game.advice(player) is not None, False
+        judged, answered = can_judge(game, player), False
         for action in plan:
             if game.why_not(player, action):
                 break

@@ -13,13 +13,14 @@ from contextlib import contextmanager, redirect_stdout
 from scnc.playtest.bots.base import Bot, BotError, RandomBot
 from scnc.playtest.bots.greedy import GreedyBot
 from scnc.playtest.bots.search import SearchBot
+from scnc.playtest.bots.terms import read_weights
 from scnc.runtime import Action, Game, RuleError
 
 BOT_NAMES = ("random", "greedy", "search")
 
 
 def make_bot(name: str, seed: int) -> Bot:
-    """A bot for one seat of one game: one of BOT_NAMES, `search:BUDGET`, or a user's `module:Class`.
+    """A bot for one seat of one game: one of BOT_NAMES, `greedy:WEIGHTS`, `search:BUDGET` or `module:Class`.
 
     Give it the real game, of which it looks only at a `sample`. Raises BotError.
     """
@@ -28,6 +29,8 @@ def make_bot(name: str, seed: int) -> Bot:
         return _Blindfolded(RandomBot(seed), seed)
     if name == "greedy":
         return _Blindfolded(GreedyBot(seed), seed)
+    if module == "greedy" and "=" in rest:
+        return _Blindfolded(GreedyBot(seed, read_weights(rest)), seed)
     if name == "search":
         return _Blindfolded(SearchBot(seed), seed)
     if module == "search" and re.fullmatch("[0-9]{1,9}", rest):

@@ -7,9 +7,9 @@ import random
 import attrs
 
 from scnc.compiler.tools.exploring import HOPELESS
-from scnc.playtest.bots.base import DECLINING
+from scnc.playtest.bots.base import DECLINING, declining
 from scnc.playtest.bots.greedy import GreedyBot
-from scnc.playtest.bots.lookahead import completed, declining, orders_among, verbs
+from scnc.playtest.bots.lookahead import completed, orders_among, verbs
 from scnc.playtest.exploration.findings import FAR, Findings, Goal, Line
 from scnc.playtest.rolling import roll_of
 from scnc.runtime import RuleError

@@ -40,7 +40,9 @@ class Evaluator:
             self._stub(functools.partial(codegen.procedure_code, index, procedure, dependences))
             for index, procedure in enumerate(tables.procedures)
         ]
-        movements = [Movement(entry, self.functions, remember=not tracing) for entry in tables.movements]
+        self.movements = movements = [
+            Movement(entry, self.functions, remember=not tracing) for entry in tables.movements
+        ]
         self.actions = [
             ActionRule(index, entry, self.functions, movements) for index, entry in enumerate(tables.actions)
         ]

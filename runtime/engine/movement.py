@@ -311,6 +311,12 @@ class Movement:
             cost = self._survey(state, mover, known, known.entries, targets).get(origin)
         return OUT_OF_RANGE if cost is None else self._whole_points(cost)
 
+    def journeys_to(self, state: State, mover: Values, target: int) -> dict[int, int]:
+        """The cost of the journey from each space that has one, in parts of a point."""
+        known = self._known(state, mover)
+        costs = state.board.surveys.get((known.entries, (target,)))
+        return costs or self._survey(state, mover, known, known.entries, (target,))
+
     def _survey(self, state: State, mover: Values, known: _Known, steps: _Steps, ends: Spaces) -> dict[int, int]:
         """The cost between each space and the nearest of `ends`. It is remembered if it will last."""
         state.spend(len(ends))

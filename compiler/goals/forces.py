@@ -1,0 +1,151 @@
+"""What the rules of fighting say of a piece: how strong its kind is, and how near it is to being lost."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from scnc.compiler import ir, types
+from scnc.compiler.goals.dependencies import Dependencies
+from scnc.compiler.goals.reading import nodes_behind
+from scnc.compiler.goals.terms import Rewriter, mentions_unknown
+from scnc.compiler.model import Attribute, Body, Family, Model
+from scnc.compiler.modifiers import applies
+
+_WHOLE, _HALF, _ONE, _ZERO = map(ir.Number, (100, 50, 1, 0))
+_GUESSED_LIMIT = ir.Number(4)  # Of wounds, where the rules work out how many a piece can bear from more than the piece.
+
+
+@attrs.frozen
+class Forces:
+    model: Model
+    rewriter: Rewriter
+    dependencies: Dependencies
+
+    def can_be_lost(self) -> bool:
+        return any(self._removes(body) for body in self._written_bodies())
+
+    def strength(self, kind: ir.Expr) -> ir.Expr:
+        """The sum of the numbers on a counter that are read where dice are rolled or, with no dice, pieces lost."""
+        bodies = self._written_bodies()
+        rolling = [body for body in bodies if any(isinstance(one, ir.Dice) for one in ir.statements(body.code))]
+        columns = _columns_read(rolling) or _columns_read([body for body in bodies if self._removes(body)])
+        strength: ir.Expr = _ZERO if columns else _ONE
+        for family in dict.fromkeys(column.family for column in columns):
+            numbers = (ir.Abs(ir.Column(column, kind)) for column in columns if column.family is family)
+            total = ir.Max(ir.list_of(_ONE, ir.Add((_ZERO, *numbers))))
+            strength = ir.If(ir.is_of_family(kind, family), total, strength)
+        return strength
+
+    def condition(self, piece: ir.Expr) -> ir.Expr:
+        """A percentage: its steps, or whichever attribute that the rules test before they remove it is worst."""
+        gauges: dict[Family, dict[Attribute, ir.Expr]] = {family: {} for family in self.model.families}
+        for family in self.model.families:
+            if family.steps and family.steps_lost:
+                full = ir.Column(family.steps, ir.kind_of(piece))
+                gauges[family][family.steps_lost] = _share_left(ir.Field(family.steps_lost, piece), full)
+        for test, victim in self._tests_before_a_loss():
+            if found := self._wear(test, victim, piece):
+                attribute, gauge = found
+                gauges[attribute.family].setdefault(attribute, gauge)
+        condition: ir.Expr = _WHOLE
+        for family, by_attribute in gauges.items():
+            if by_attribute:
+                worst = ir.Min(ir.list_of(_WHOLE, *by_attribute.values()))
+                condition = ir.If(ir.is_of_family(ir.kind_of(piece), family), worst, condition)
+        return condition
+
+    def _written_bodies(self) -> list[Body]:
+        return [body for body in self.model.bodies if body is not self.model.built_in.removed.body]
+
+    def _lost_by(self, statement: ir.Statement) -> ir.Expr | None:
+        """The piece, if this very statement takes one off the map."""
+        match statement:
+            case ir.Raise(event=event, arguments=arguments) if event is self.model.built_in.removed:
+                return arguments.items[0]
+            case ir.Put(piece=piece, space=ir.NOWHERE, holder=ir.NONE):
+                return piece
+        return None
+
+    def _removes(self, body: Body | None) -> bool:
+        return body is not None and any(self._lost_by(statement) for statement in ir.statements(body.code))
+
+    def _victims(self, statement: ir.Statement) -> list[ir.Expr]:
+        match statement:
+            case ir.RunRoutine(routine=routine, arguments=arguments) if self._removes(routine.body):
+                return list(arguments.items)
+        return [piece] if (piece := self._lost_by(statement)) else []
+
+    def _tests_before_a_loss(self) -> Iterator[tuple[ir.Expr, ir.Expr]]:
+        guards = {trigger.body: (applies(trigger.clause),) for trigger in self.model.triggers}
+        for body in self._written_bodies():
+            for guard, victim in self._losses(body.code, guards.get(body, ()), {}):
+                for test in ir.conjuncts(self.rewriter.normal_form(self._unplaced(guard))):
+                    yield from ((one, victim) for one in ir.disjuncts(test))
+
+    def _unplaced(self, term: ir.Expr) -> ir.Expr:
+        return self._unplaced(term.inner) if isinstance(term, ir.At) else ir.map_expressions(term, self._unplaced)
+
+    def _losses(
+        self, code: ir.Code, guards: tuple[ir.Expr, ...], aliases: dict[ir.Expr, ir.Expr]
+    ) -> Iterator[tuple[ir.Expr, ir.Expr]]:
+        """Each condition on the way to a statement that removes a piece, with that piece."""
+        for statement in code:
+            for victim in self._victims(statement):
+                yield from ((guard, aliases.get(victim, victim)) for guard in guards)
+            match statement:
+                case ir.When(condition=test, then=then, otherwise=otherwise):
+                    yield from self._losses(then, (*guards, test), aliases)
+                    yield from self._losses(otherwise, (*guards, ir.negate(test)), aliases)
+                    if then and isinstance(then[-1], ir.Leave):
+                        guards = (*guards, ir.negate(test))
+                case ir.For(slot=slot, source=ir.ListOf(items=[only]), body=body):
+                    yield from self._losses(body, guards, {**aliases, ir.Local(slot): only})
+                case ir.For(slot=slot, source=ir.Collect() as chosen, body=body):
+                    yield from self._losses(body, (*guards, chosen.condition), {**aliases, ir.Local(slot): chosen.item})
+                case ir.For(body=body) | ir.Loop(body=body) | ir.Question(taken=body):
+                    yield from self._losses(body, guards, aliases)
+
+    def _wear(self, test: ir.Expr, victim: ir.Expr, piece: ir.Expr) -> tuple[Attribute, ir.Expr] | None:
+        """The attribute of the victim that a test reads, and how much of `piece` is left by that measure."""
+
+        def own(term: ir.Expr) -> Attribute | None:
+            match term:
+                case ir.Field(field=Attribute() as attribute, piece=subject) if subject == victim:
+                    return attribute if attribute.node is not None else None
+            return None
+
+        if flag := own(test):
+            return flag, ir.If(ir.Field(flag, piece), _HALF, _WHOLE)
+        is_negated = isinstance(test, ir.Not)
+        comparison = test.operand if isinstance(test, ir.Not) else test
+        if not isinstance(comparison, ir.Comparison) or isinstance(comparison, ir.Ne):
+            return None
+        number = own(comparison.left)
+        if number is None or number.type != types.NUMBER:
+            return None
+        now, limit = ir.Field(number, piece), comparison.right
+        if isinstance(comparison, ir.Eq):
+            is_rising = limit != _ZERO
+        else:
+            is_rising = isinstance(comparison, ir.Ge | ir.Gt) != is_negated
+        if not is_rising:
+            start = number.initial
+            return number, _percentage(now, start if isinstance(start, ir.Number) and start.value else _GUESSED_LIMIT)
+        if ir.free_slots(limit) - ir.free_slots(victim) or mentions_unknown(limit) or not isinstance(victim, ir.Local):
+            return number, _share_left(now, _GUESSED_LIMIT)
+        limit = self.rewriter.instantiate(limit, {victim.slot: piece})
+        return number, _share_left(now, ir.Add((limit, _ONE)) if isinstance(comparison, ir.Gt | ir.Le) else limit)
+
+
+def _columns_read(bodies: list[Body]) -> list[Attribute]:
+    nodes = nodes_behind(statement for body in bodies for statement in body.code)
+    columns = dict.fromkeys(node.column for node in nodes if isinstance(node, ir.Column))
+    return [one for one in columns if one.type == types.NUMBER and one.node is not None and not one.family.is_deck]
+
+
+def _percentage(part: ir.Expr, whole: ir.Expr) -> ir.Expr:
+    return ir.Div(ir.Mul(_WHOLE, part), ir.Max(ir.list_of(_ONE, whole)))
+
+
+def _share_left(lost: ir.Expr, whole: ir.Expr) -> ir.Expr:
+    return ir.Add((_WHOLE, ir.Neg(_percentage(lost, whole))))

@@ -1,0 +1,284 @@
+"""What it is worth to a unit to stand in a space: nearer its goal, in an objective, ready to attack, or in danger.
+
+This looks only at the pieces near the space, and tries no rule, so every space within a unit's reach can be priced.
+"""
+
+import heapq
+import math
+import weakref
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+import attrs
+
+from scnc.playtest.bots.judgement.ledger import UNIT, Ledger, Unit
+from scnc.runtime.engine.board import Board
+from scnc.runtime.inspection import Position
+from scnc.runtime.stored.judgement import Gauge
+from scnc.runtime.stored.values import KIND
+
+# In points
+_A_STEP = 10
+_AN_OBJECTIVE = 100
+_GOOD_ODDS = 25
+_BAD_ODDS = 40
+_EXPOSURE = 8
+_A_KEY_UNIT_IN_REACH = 12
+
+# In steps. One between boxes counts for more than one between hexes.
+_FAR = 1000
+_BOX_STRIDE = 3
+_PULL = 6  # How much further a unit will go for an objective than for an enemy.
+_KEY_PULL = 4
+_SAFE_DISTANCE = 12
+_KEY_UNITS_BERTH = 6
+
+_ODDS_WORTH_TAKING = 1.3
+_ODDS_ENOUGH = 5
+_NEARNESS = (1, 0.5, 0.25)  # What a unit counts for in contact, a step short of it, and two steps short.
+_MOST_OBJECTIVES = 300
+_MOST_GOALS_COMPARED = 6
+
+
+class Atlas:
+    """The surroundings of each space of one board. Pieces fight in the same box, or from neighbouring hexes."""
+
+    def __init__(self, board: Board) -> None:
+        self._neighbours, self._layers = board.neighbours, board.geometry.layer_of
+        self._around: dict[int, dict[int, float]] = {}
+
+    def is_box(self, space: int) -> bool:
+        return self._layers[space].shape == "boxes"
+
+    def stride(self, space: int) -> int:
+        return _BOX_STRIDE if self.is_box(space) else 1
+
+    def around(self, centre: int) -> Mapping[int, float]:
+        """The nearby spaces, each with its nearness."""
+        if centre not in self._around:
+            found: dict[int, float] = {centre: 1}
+            for nearness in _NEARNESS[1:2] if self.is_box(centre) else _NEARNESS:
+                ring = [other for space in found for other in self._neighbours[space] if other not in found]
+                found |= dict.fromkeys(ring, nearness)
+            self._around[centre] = found
+        return self._around[centre]
+
+    def weight_near(self, centre: int, forces: Mapping[int, float]) -> float:
+        around = self.around(centre)
+        return sum([forces[space] * around[space] for space in around if space in forces])
+
+
+_atlases: weakref.WeakKeyDictionary[Board, Atlas] = weakref.WeakKeyDictionary()
+
+
+class Mover(NamedTuple):
+    at: Position
+    piece: int
+    movement: int
+
+
+@attrs.frozen
+class _Objective:
+    space: int
+    stake: float  # 1 for an average one among many.
+    is_ours: bool
+    threat: float  # From 1 with an enemy at hand, to 0.
+    enemy_force: float
+
+
+class Front:
+    """Where the enemy and the objectives are. It serves for as long as neither changes."""
+
+    def __init__(self, at: Position, ledger: Ledger, enemies: list[Unit], lead: int) -> None:
+        self.at, self.ledger, self.enemies, self.lead = at, ledger, enemies, lead
+        self.board = at.board
+        self.atlas = _atlases.get(at.board) or _atlases.setdefault(at.board, Atlas(at.board))
+        self.forces = _by_space(enemies, lambda unit: unit.force)
+        self.worths = _by_space(enemies, ledger.worth)
+        self.keys = {unit.space for unit in enemies if unit.is_key}
+        self._bearings: dict[int, tuple[float, list[int]]] = {}
+        self._journeys: dict[tuple[int, int, int], Mapping[int, int]] = {}
+        self.objectives = {objective.space: objective for objective in self._objectives()}
+
+    def _objectives(self) -> Iterable[_Objective]:
+        at, gauges = self.at, self.ledger.gauges
+        stakes = {space: gauges.number(at, Gauge.STAKE, space) for space in gauges.objectives(at)[:_MOST_OBJECTIVES]}
+        stakes = {space: stake for space, stake in stakes.items() if stake > 0}
+        for space, stake in stakes.items():
+            # The fewer there are, the more hangs on each.
+            share = stake / sum(stakes.values()) * max(3, len(stakes))
+            steps = self.board.steps_to[space]
+            nearest = min([steps.get(enemy, _FAR) for enemy in self.forces], default=_FAR) * self.atlas.stride(space)
+            threat = _between(0, 1.5 * (1 - nearest / _SAFE_DISTANCE), 1)
+            is_ours = gauges.number(at, Gauge.KEEPER, space) == self.ledger.seat
+            yield _Objective(space, share, is_ours, threat, self.atlas.weight_near(space, self.forces))
+
+    def bearing_on(self, space: int) -> tuple[float, list[int]]:
+        """The enemy force that bears on a space, and the enemy's spaces that it is in contact with."""
+        if space not in self._bearings:
+            around, forces = self.atlas.around(space), self.forces
+            near = [other for other in around if other in forces]
+            pressure = sum([forces[other] * around[other] for other in near])
+            self._bearings[space] = pressure, [other for other in near if around[other] == 1]
+        return self._bearings[space]
+
+    def journeys_to(self, goal: int, mover: Mover) -> Mapping[int, int]:
+        """Pieces of one kind are taken to move alike."""
+        key = (mover.movement, mover.at.pieces[mover.piece][KIND], goal)
+        if key not in self._journeys:
+            self._journeys[key] = mover.at.journeys_to(mover.movement, mover.piece, goal) or {}
+        return self._journeys[key]
+
+    def for_dislodging(self, origin: int, space: int) -> float:
+        """What it is worth to send an enemy from one space to another: out of an objective, and away from them all."""
+        if not self.objectives:
+            return _A_STEP / 2
+
+        def hold(where: int) -> float:
+            steps = min(self.board.steps_to[objective].get(where, _FAR) for objective in self.objectives)
+            return _AN_OBJECTIVE * self.objectives[where].stake if steps == 0 else -min(steps, _SAFE_DISTANCE)
+
+        return _A_STEP + self.ledger.weights["capturing"] * (hold(origin) - hold(space))
+
+
+class Ground:
+    """The front, and where the player's own units are now. `boldness` grows while nothing happens."""
+
+    def __init__(self, front: Front, friends: list[Unit], boldness: float) -> None:
+        self.front, self.ledger, self.atlas = front, front.ledger, front.atlas
+        self.weights, self.friends = front.ledger.weights, friends
+        self.forces = _by_space(friends, lambda unit: unit.force)
+        self.caution = self.weights["caution"] * self.ledger.prudence / (1 + boldness)
+        self._pricings: dict[tuple[Unit, Mover | None], Pricing] = {}
+
+    def goal(self, unit: Unit, origin: int) -> tuple[float, int]:
+        """How remote the best objective or enemy is, and its space. With none, a unit's goal is where it is."""
+        front, stride = self.front, self.atlas.stride(origin)
+        steps = front.board.steps_from[origin]
+        pursuit = _KEY_PULL * (self.weights["pursuing"] - 1) - 1
+        goals = [(float(_FAR), origin)]
+        if unit.force and not self.is_sheltered(unit):
+            goals += [
+                (steps[space] * stride - pursuit - _KEY_PULL * (space in front.keys), space)
+                for space in front.forces
+                if space in steps
+            ]
+        within_reach = [space for space in front.objectives if space in steps]
+        for space in heapq.nsmallest(_MOST_GOALS_COMPARED, within_reach, key=steps.__getitem__):
+            goals.append((steps[space] * stride - self._pull(front.objectives[space], steps[space]), space))
+        return min(goals)
+
+    def is_sheltered(self, unit: Unit) -> bool:
+        """A key unit lets the others fight, while there are any."""
+        return unit.is_key and any(friend.force and not friend.is_key for friend in self.friends)
+
+    def _pull(self, objective: _Objective, distance: int) -> float:
+        """It is weaker for a unit that has enough friends ahead of it."""
+        steps = self.front.board.steps_to[objective.space]
+        ahead = sum([force for space, force in self.forces.items() if steps.get(space, _FAR) < distance])
+        surplus = _between(0, ahead - 2.5 * objective.enemy_force, 4)
+        need = self.weights["guarding"] * (2 * objective.threat - 1) if objective.is_ours else self.weights["capturing"]
+        return _PULL * math.sqrt(objective.stake) * need - 1.5 * surplus
+
+    def pricing(self, unit: Unit, mover: Mover | None = None) -> "Pricing":
+        if (unit, mover) not in self._pricings:
+            self._pricings[unit, mover] = Pricing(self, unit, mover)
+        return self._pricings[unit, mover]
+
+
+class Pricing:
+    """Prices spaces for one unit. With a `mover`, the way to its goal is measured by its own movement."""
+
+    def __init__(self, ground: Ground, unit: Unit, mover: Mover | None) -> None:
+        assert unit.space is not None
+        self.ground, self.front, self.unit, self.origin = ground, ground.front, unit, unit.space
+        weights, ledger = ground.weights, ground.ledger
+        remoteness, goal = ground.goal(unit, unit.space)
+        self.costs: Mapping[int, int] = self.front.board.steps_to[goal]
+        parts = 1  # Of a movement point.
+        if mover and goal != unit.space and unit.space in (journeys := self.front.journeys_to(goal, mover)):
+            self.costs, parts = journeys, self.front.at.rules.tables.movements[mover.movement].point
+        self.detour = self.costs.get(unit.space, 0) + _SAFE_DISTANCE * parts
+        keenness = weights["advancing"] * (1 + ledger.urgency) * (remoteness < _FAR)
+        self.step = _A_STEP * keenness * math.sqrt(ground.atlas.stride(unit.space)) / parts
+        self.others = ground.forces | {unit.space: max(0, ground.forces.get(unit.space, 0) - unit.force)}
+        self.at_risk = ground.caution * ledger.worth(unit) / UNIT
+        self.stalkers = self._stalkers() if ground.is_sheltered(unit) else None
+        self._prospects: dict[int, float] = {}
+
+    def footing(self, space: int) -> float:
+        """By the goal and the objectives alone."""
+        value = -self.step * self.costs.get(space, self.detour)
+        return value + self._prize(self.front.objectives[space]) if space in self.front.objectives else value
+
+    def value(self, space: int) -> float:
+        value = self.footing(space)
+        if self.stalkers is not None:
+            return value - self._peril(space, self.stalkers)
+        pressure, contacts = self.front.bearing_on(space)
+        force = self.unit.force
+        if not force:
+            return value - _EXPOSURE * self.at_risk * min(3, pressure)
+        if contacts:
+            value += max(map(self._prospect, contacts))
+        if pressure > force:
+            backing = force + self.ground.atlas.weight_near(space, self.others) / 2
+            value -= _EXPOSURE * self.at_risk * _between(0, pressure / backing - 1, 3)
+        return value
+
+    def _prize(self, objective: _Objective) -> float:
+        weights, stake = self.ground.weights, _AN_OBJECTIVE * objective.stake
+        friends, enemies = self.others.get(objective.space, 0), self.front.forces.get(objective.space, 0)
+        if enemies:
+            return stake * weights["capturing"] * _between(0, self._odds(objective.space) - 0.8, 1)
+        if friends > 1e-9:
+            return stake * weights["guarding"] * _between(0, objective.enemy_force / friends - 0.5, 1) / 2
+        if objective.is_ours:
+            return stake * weights["guarding"] * max(0.2, objective.threat)
+        return stake * weights["capturing"]
+
+    def _odds(self, target: int) -> float:
+        """With the friends that are there, and a share of those that may yet come."""
+        return (self.unit.force + self.ground.atlas.weight_near(target, self.others)) / self.front.forces[target]
+
+    def _prospect(self, target: int) -> float:
+        """What it is worth to be in contact with the enemies in a space."""
+        if target not in self._prospects:
+            odds = self._odds(target)
+            edge = _between(-1, odds - _ODDS_WORTH_TAKING, 1.5)
+            if edge < 0:
+                self._prospects[target] = _BAD_ODDS * self.at_risk * edge
+            else:
+                objective = self.front.objectives.get(target)
+                prize = self.front.worths[target] / UNIT + (objective.stake if objective else 0)
+                is_needed = odds - self.unit.force / self.front.forces[target] < _ODDS_ENOUGH
+                share = 1 if is_needed else 0.3
+                self._prospects[target] = _GOOD_ODDS * self.ground.weights["massing"] * edge * prize * share
+        return self._prospects[target]
+
+    def _stalkers(self) -> list[tuple[Mapping[int, int], float]]:
+        """The enemies that could soon reach a key unit: how far each is from every space, and its force."""
+        board = self.front.board
+        steps = board.steps_from[self.origin]
+        near = [space for space in self.front.forces if steps.get(space, _FAR) < 2 * _KEY_UNITS_BERTH]
+        return [(board.steps_from[space], self.front.forces[space]) for space in near]
+
+    def _peril(self, space: int, stalkers: list[tuple[Mapping[int, int], float]]) -> float:
+        stride = self.ground.atlas.stride(space)
+        closeness = (
+            force * max(0, 1 - steps.get(space, _FAR) * stride / _KEY_UNITS_BERTH) for steps, force in stalkers
+        )
+        return _A_KEY_UNIT_IN_REACH * self.at_risk * sum(closeness)
+
+
+def _by_space(units: Iterable[Unit], amount: Callable[[Unit], float]) -> dict[int, float]:
+    totals: defaultdict[int, float] = defaultdict(float)
+    for unit in units:
+        if unit.space is not None:
+            totals[unit.space] += amount(unit)
+    return dict(totals)
+
+
+def _between(low: float, number: float, high: float) -> float:
+    return low if number < low else min(number, high)

@@ -1,0 +1,126 @@
+"""What a player has, apart from where it stands: units and their steps, cards, and the lead."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple, cast
+
+from scnc.playtest.bots.judgement.gauges import Gauges, Weights
+from scnc.runtime.inspection import Position
+from scnc.runtime.stored.judgement import Gauge
+from scnc.runtime.stored.values import CONTROLLER, GONE, IN_PLAY, KIND, OWNER, SPACE, STATUS, Piece
+
+UNIT = 100
+CARD = 10
+_VICTORY = 10_000
+_A_POINT_OF_LEAD = 30
+_A_BYSTANDER = 30  # A piece that takes no part in fights.
+_A_LEG = 320  # Of an errand. Further legs count for less and less, since the heading's own scale runs to millions.
+_A_LEG_OF_THE_HEADING = 80
+_KEY_UNITS = 4  # How many more of its kind a key unit is worth.
+
+
+class Unit(NamedTuple):
+    """`side` is None for a neutral, and `space` for a piece off the map. An average unit has a `force` of 1."""
+
+    side: int | None
+    space: int | None
+    force: float
+    worth: float
+    is_key: bool = False
+    is_card: bool = False
+
+
+ABSENT = Unit(None, None, 0, 0)
+
+
+class Ledger:
+    """Prices positions for one seat of one game."""
+
+    def __init__(self, gauges: Gauges, seat: int, weights: Weights) -> None:
+        self.gauges, self.seat, self.weights = gauges, seat, weights
+        self.urgency = 0.0  # From 0 to about 1, as time runs out for a player who is not ahead.
+        self._units: dict[Piece, Unit] = {}
+
+    def mind_the_clock(self, now: Position, lead: int) -> None:
+        elapsed = min(1, self.gauges.number(now, Gauge.ELAPSED) / 100)
+        self.urgency = 0 if lead > 0 else min(1.5, self.weights["haste"] * elapsed**2)
+
+    @property
+    def prudence(self) -> float:
+        """How much the player's own losses count."""
+        return 1 - self.urgency / 2
+
+    def lead(self, at: Position) -> int:
+        return self.gauges.number(at, Gauge.LEAD, self.seat)
+
+    def heading(self, at: Position) -> int:
+        if self.gauges.heading is None:
+            return 0
+        return cast("int | None", at.evaluate(self.gauges.heading, self.seat)) or 0
+
+    def unit(self, at: Position, piece: int) -> Unit:
+        row = at.pieces.get(piece)
+        if row is None:
+            return ABSENT
+        if (unit := self._units.get(row)) is None:
+            unit = self._units[row] = self._appraised(at, piece, row)
+        return unit
+
+    def units(self, at: Position) -> list[Unit]:
+        known = self._units
+        return [known.get(row) or self.unit(at, piece) for piece, row in at.pieces.items()]
+
+    def _appraised(self, at: Position, piece: int, row: Piece) -> Unit:
+        kind, players = row[KIND], range(at.rules.nobody)
+        side = row[CONTROLLER] if row[CONTROLLER] in players else None
+        if kind in self.gauges.cards:
+            return Unit(side, None, 0, CARD * (row[STATUS] != GONE), is_card=True)
+        if row[STATUS] != IN_PLAY:
+            return ABSENT
+        strength = self.gauges.strengths[kind]
+        condition = self.gauges.number(at, Gauge.CONDITION, piece) / 100
+        worth = UNIT * (0.4 + 0.6 * strength) if strength else _A_BYSTANDER
+        # Part of its worth goes only with its last step, so that a bot finishes off the wounded.
+        worth *= 0.3 + 0.7 * condition if condition > 0 else 0
+        force = strength * (0.3 + 0.7 * max(0, condition))
+        if row[OWNER] not in players:
+            return Unit(side, row[SPACE], force, 0)  # A neutral may fight for a side, but is no gain or loss to it.
+        return Unit(side, row[SPACE], force, worth, is_key=bool(self.gauges.number(at, Gauge.IS_KEY, piece)))
+
+    def worth(self, unit: Unit) -> float:
+        return unit.worth * (1 + _KEY_UNITS * self.weights["key_units"]) if unit.is_key else unit.worth
+
+    def credit(self, unit: Unit) -> float:
+        """What a unit adds to this player's position, which is less than nothing for an enemy's."""
+        if unit.side is None:
+            return 0
+        if unit.is_card:
+            return unit.worth * self.weights["cards"] * (1 if unit.side == self.seat else -1)
+        if unit.side == self.seat:
+            return self.worth(unit) * self.weights["own_units"] * self.prudence
+        return -self.worth(unit) * self.weights["enemy_units"]
+
+    def changes(self, before: Position, after: Position) -> Iterator[tuple[int, Unit, Unit]]:
+        """Each piece that differs, as it was and as it is."""
+        earlier, later = before.pieces, after.pieces
+        changed = [piece for piece, row in later.items() if row is not earlier.get(piece)]
+        for piece in (*changed, *(earlier.keys() - later.keys())):
+            yield piece, self.unit(before, piece), self.unit(after, piece)
+
+    def for_lead(self, points: int) -> float:
+        return _A_POINT_OF_LEAD * self.weights["scoring"] * points
+
+    def for_heading(self, nearer: int) -> float:
+        legs = math.log2(1 + abs(nearer) / _A_LEG_OF_THE_HEADING)
+        return math.copysign(_A_LEG * self.weights["errands"] * legs, nearer)
+
+    def for_result(self, end: Position) -> float:
+        assert end.outcome is not None
+        ending, winners = end.outcome
+        if self.seat in winners:
+            return _VICTORY
+        return 0 if not winners and end.rules.tables.endings[ending].result != "defeat" else -_VICTORY
+
+    def standing(self, at: Position) -> float:
+        """The whole position. Only differences between two of these mean anything."""
+        return sum(map(self.credit, self.units(at))) + self.for_lead(self.lead(at)) + self.heading(at)
