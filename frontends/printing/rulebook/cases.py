@@ -12,7 +12,7 @@ from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import charts, lines, words
 from scnc.frontends.printing.rulebook.gaps import Audit
-from scnc.frontends.printing.rulebook.labels import is_retort, is_ruling, label_of, worded
+from scnc.frontends.printing.rulebook.labels import is_printed, is_retort, is_ruling, label_of, worded
 from scnc.frontends.printing.rulebook.notes import Notes
 from scnc.frontends.printing.rulebook.outline import Outline
 from scnc.frontends.printing.rulebook.page import Item
@@ -95,10 +95,10 @@ class Cases:
         found = []
         for heading, nodes in sections_of(module):
             cases = self.among(nodes)
-            is_for_bots = any(isinstance(node, syntax.Advice) for node in nodes) and heading is not None
-            if not is_for_bots or any(not isinstance(rule, syntax.Note) for case in cases for rule in case.rules):
+            if _has_rules(cases) or not (heading and any(isinstance(node, syntax.Advice) for node in nodes)):
                 found.append(Section(worded(heading.label, self.book) if heading else "", cases))
-        return found
+        is_for_bots = module.declarations(syntax.Advice) and module is not self.book.model.main
+        return [] if is_for_bots and not any(_has_rules(section.cases) for section in found) else found
 
     def among(self, nodes: Sequence[syntax.Node]) -> list[Case]:
         found: list[Case] = []
@@ -114,9 +114,8 @@ class Cases:
 
     def _amend_alike(self, one: Case, other: Case) -> bool:
         first, second = one.rules[0], other.rules[0]
-        if not (isinstance(first, Amendment) and isinstance(second, Amendment) and one.item.title):
-            return False
-        return self._target(first) is self._target(second)
+        is_list = not (one.item.text or other.item.text) and self._target(first) is not None
+        return is_list and self._target(first) is self._target(second)
 
     def of(self, node: syntax.Node) -> list[Case]:
         """The cases that stand where this is declared."""
@@ -154,11 +153,15 @@ class Cases:
             is_apart = rule is not subjects[0] and _has_modifiers(self._listed_under(rule))
             children += [Item("", under, _title(its))] if its and is_apart else under
             see += self._amendments_elsewhere(rule)
-        if overruling := [rule for rule in self.notes.overruled_by[note] if self._is_told(rule)]:
-            children.append(Item("another rule overrules part of this case", see=overruling))
+        overruling = [rule for rule in self.notes.overruled_by[note] if self._is_told(rule)]
+        see += overruling
+        if own := [rule for rule in overruling if rule.span.source in self.book.own]:
+            children.append(Item("another rule overrules part of this case", see=own))
+            see = [rule for rule in see if rule not in own]
         symbol = self._defined_by(subjects[0]) if subjects else None
         is_titled = isinstance(symbol, Action) or (isinstance(symbol, Routine) and symbol.role == "phase")
         has_modifiers = any(_has_modifiers(self._listed_under(rule)) for rule in closing)
+        is_titled |= bool(subjects) and _has_modifiers(self._listed_under(subjects[0]))
         title = _title(symbol) if symbol and is_titled and self.notes.on[subjects[0]][0] is note else ""
         text = worded(note.label, self.book)
         if subjects and isinstance(ending := subjects[0], syntax.Ending) and ending in closing:
@@ -221,7 +224,7 @@ class Cases:
         return not self.book.is_slot(routine) or self.book.version(routine) in self.outline.cited
 
     def _is_blank(self, rule: syntax.Node) -> bool:
-        """Whether a shipped rule only makes room for others: a bare yes, no or 0, or a step of the turn."""
+        """Whether a shipped rule only makes room for others: a bare yes, no or 0, or a block with nothing to do."""
         if rule.span.source in self.book.own:
             return False
         if isinstance(rule, syntax.Value | syntax.ReplaceValue):
@@ -229,7 +232,9 @@ class Cases:
             is_settled = self.book.settings.answer(symbol) is not None
             return is_settled or self.book.settings.simplified(rule.base).span.text in ("yes", "no", "0", "[]")
         symbol = self._defined_by(rule)
-        return (isinstance(rule, syntax.Event) and not rule.body) or bool(symbol and self.book.is_slot(symbol))
+        if isinstance(rule, syntax.Event | syntax.Routine) and all(map(self.book.settings.never_runs, rule.body or ())):
+            return True
+        return bool(symbol and self.book.is_slot(symbol))
 
     def _run_by(self, rule: syntax.Node) -> Iterator[syntax.Node | None]:
         for part in self.book.live_parts(rule):
@@ -251,14 +256,12 @@ class Cases:
                 part in wholes or part in self.notes.on or label is None or isinstance(part, syntax.Quota | syntax.Only)
             ):
                 continue
-            elif label.ruling or (isinstance(part, _LINES) and not (is_noted and is_retort(label))):
-                is_examined = isinstance(part, _LINES) and not is_noted
-                found.append(self._line(part) if is_examined else self._reminder(part))
-        return [*found, *map(self._line, self._listed_under(rule))]
-
-    def _reminder(self, part: syntax.Node) -> Item:
-        item = self.said[part] = lines.line(part, self.book)
-        return attrs.evolve(item, see=[*item.see, *lines.waivers_of(part, self.book)])
+            elif isinstance(part, _LINES) and is_printed(label, is_noted):
+                found.append(self._line(part))
+            elif label.ruling:
+                found.append(lines.line(part, self.book))
+        found += map(self._line, self._listed_under(rule))
+        return list({item.text: item for item in found}.values())
 
     def _amendments_of(self, rule: syntax.Node) -> list[syntax.Node]:
         symbol = self._defined_by(rule)
@@ -324,7 +327,9 @@ class Cases:
         text = f"{item.text} {words.sentence(result)}".strip()
         if moment := lines.happening(rule, self.book):
             text = f"{moment}: {text}"
-        item = attrs.evolve(item, text=text, title=spaced(rule.name.text), see=[*item.see, *self._source_of(rule)])
+        tested = (self.book.version(one) for one in self.book.mentions(rule.condition) if isinstance(one, Value))
+        see = [*item.see, *tested, *self._source_of(rule)]
+        item = attrs.evolve(item, text=text, title=spaced(rule.name.text), see=see)
         self.said[rule] = item
         return [Case(item, [rule])]
 
@@ -372,6 +377,11 @@ class Cases:
 def _title(symbol: Symbol) -> str:
     is_phase = isinstance(symbol, Routine) and symbol.role == "phase"
     return f"{spaced(symbol.name)} phase" if is_phase else words.common(symbol.name)
+
+
+def _has_rules(cases: Sequence[Case]) -> bool:
+    """Where there is advice for bots, notes that are tied to nothing are about that."""
+    return any(not isinstance(rule, syntax.Note) for case in cases for rule in case.rules)
 
 
 def _stage(clause: Clause) -> int:

@@ -11,7 +11,7 @@ import attrs
 
 from scnc.dsl import syntax
 from scnc.frontends.printing.rulebook import words
-from scnc.frontends.printing.rulebook.labels import label_of, spoken
+from scnc.frontends.printing.rulebook.labels import is_printed, label_of, spoken
 from scnc.frontends.printing.rulebook.notes import Notes
 from scnc.frontends.printing.rulebook.reach import Reach
 
@@ -68,7 +68,7 @@ class Audit:
 
     def terms(self, rule: syntax.Node) -> tuple[list[syntax.Node], list[syntax.Node]]:
         """The names and numbers that a rule's words must stand for, and the helpers that some of them are in."""
-        terms, helpers = list(self._leaves(rule)), list[syntax.Node]()
+        terms, helpers = list(self._leaves(rule, rule in self._notes.on)), list[syntax.Node]()
         for term in terms:  # The list grows as helpers are found.
             symbol = self._book.symbol(term)
             helper = self._book.version(symbol) if symbol else None
@@ -82,15 +82,15 @@ class Audit:
         is_played = isinstance(rule, syntax.Routine) and rule.role != "procedure"
         return isinstance(rule, _HELPERS) and not (is_played or label_of(rule) or rule in self._notes.on)
 
-    def _leaves(self, rule: syntax.Node) -> Iterator[syntax.Node]:
+    def _leaves(self, rule: syntax.Node, is_noted: bool = False) -> Iterator[syntax.Node]:
         if isinstance(rule, syntax.Name | syntax.Number):
             yield rule
         elif not isinstance(rule, _PRINTED_WHOLE):
             for part in self._book.settings.parts(rule):
                 is_own_name = part is getattr(rule, "name", None) and not isinstance(rule, syntax.Expr | syntax.Run)
-                speaks = isinstance(part, _LINES) and label_of(part) is not None and rule not in self._notes.on
+                speaks = isinstance(part, _LINES) and is_printed(label_of(part), is_noted)
                 if not (is_own_name or speaks or isinstance(part, (*_UNCOUNTED, syntax.Prefer))):
-                    yield from () if part in self._book.lifted else self._leaves(part)
+                    yield from () if part in self._book.lifted else self._leaves(part, is_noted)
 
 
 def _room_in(text: str, rate: float) -> float:
@@ -107,6 +107,6 @@ def _unstated(terms: list[syntax.Node], text: str, rule: syntax.Node, helpers: l
         if isinstance(term, syntax.Number) and term.text.isdecimal() and int(term.text) > 1 and term not in places:
             figure = int(term.text)
             near = (figure - 1, figure, figure + 1) if term in bounds else (figure,)
-            if not any(words.states(text, one) for one in near):
+            if not any(one == 1 or words.states(text, one) for one in near):
                 return term.text
     return ""

@@ -44,10 +44,8 @@ class Instructions:
                     return []
                 first = Item(f"if {phrases.claim(node.condition)}:", then or [Item("do nothing")])
                 return [first, *_under("otherwise", otherwise)]
-            case syntax.For(query=syntax.Compare(operator="in") as over) if over.right.span.text == "players":
-                inner = attrs.evolve(self, phrases=phrases.naming(over.left.span.text, "that player"))
-                order = words.listed(spaced(player.name) for player in book.model.players)
-                inside = inner.steps(node.body)
+            case syntax.For(query=syntax.Compare(operator="in") as over) if order := _turn_order(over.right, phrases):
+                inside = attrs.evolve(self, phrases=phrases.naming(over.left.span.text, "that player")).steps(node.body)
                 if len(inside) == 1 and inside[0].text == as_active("that player"):
                     return _under(f"each player in turn ({order}) is the active player for these", inside[0].children)
                 return _under(f"for each player in turn ({order})", inside)
@@ -65,6 +63,15 @@ class Instructions:
                 is_news = "{" not in text and node.span.source in book.own
                 return [Item(f"announce: “{words.sentence(text)}”", ruling=is_ruling(node.label))] * is_news
         return [Item(confided(node, _sentence(node, phrases), book))]
+
+
+def _turn_order(players: syntax.Expr, phrases: Phrases) -> str:
+    book = phrases.book
+    if isinstance(players, syntax.Call) and players.name.text == "turn_order" and not book.symbol(players.name):
+        (first,) = players.arguments
+        is_recorded = isinstance(one := book.symbol(first), Variable) and isinstance(one.node, syntax.Variable)
+        return f"starting with {f'the {phrases.record(first)}' if is_recorded else phrases.noun(first)}"
+    return words.listed(spaced(player.name) for player in book.model.players) * (players.span.text == "players")
 
 
 def as_active(player: str) -> str:

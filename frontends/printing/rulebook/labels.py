@@ -9,7 +9,9 @@ from scnc.frontends.printing.rulebook.voice import Book
 # A label such as "That hex is occupied" answers a player in the middle of a game, and is no rule on a page.
 _RETORT = re.compile(
     r"(That|This|These|Those|It|Its|Too|They|He|She|Out of|Not|Needs?) |Your? (\w+ )?(is|are|has|have) "
-    r"|No (?!.*\b(may|can|must|ever)\b)|There (is|are) no |The \w+ is (blocked|occupied|full|empty|locked|closed)$"
+    r"|No( \S+){1,3}$|No .* left$|There (is|are) no (more|clear|room|such) "
+    r"|The \w+ is (blocked|occupied|full|empty|locked|closed)$|\w+(?<!ing) is \w+$"
+    r"|The (?!.*\b(must|cannot|only|may)\b).*\b(that \w+ this|your)\b"
 )
 
 
@@ -34,6 +36,11 @@ def is_ruling(label: syntax.Label | None) -> bool:
 
 def is_retort(label: syntax.Label | None) -> bool:
     return bool(label and _RETORT.match(label.words.text))
+
+
+def is_printed(label: syntax.Label | None, is_noted: bool) -> bool:
+    """Of a line inside a rule. A note on that rule takes the place of its mere refusals."""
+    return label is not None and (is_ruling(label) or not (is_noted and is_retort(label)))
 
 
 def as_prohibition(label: syntax.Label | None, book: Book) -> str:

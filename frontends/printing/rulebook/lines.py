@@ -63,7 +63,7 @@ def _effect(rule: syntax.Modify, text: str, book: Book) -> str:
     if effect == "by":
         signed = figure if figure[0] in "+−" else f"+{figure}"
         return "" if _states(text, signed) else signed
-    is_written = not isinstance(amount, syntax.Name) and figure != "0"
+    is_written = not isinstance(amount, syntax.Name) and figure not in ("0", "1")
     return f"{effect.replace('to', 'it is')} {figure}" if is_written and not _states(text, figure) else ""
 
 
@@ -123,16 +123,12 @@ def _waiver(waiver: syntax.Waive | syntax.WaiveByLabel, book: Book) -> str:
 
 
 def happening(rule: syntax.Trigger | syntax.Ending, book: Book) -> str:
-    """When a rule applies, if it waits for a phase or for a piece to reach a named place."""
+    """When a rule applies, if it waits for a phase."""
     if rule.happening is None:
         return ""
-    (*_, subject), verb, where = rule.happening.subject, rule.happening.verb, rule.happening.object
-    awaited = book.symbol(subject)
+    awaited = book.symbol(rule.happening.subject[-1])
     if isinstance(awaited, Routine) and awaited.role == "phase":
-        return f"as the {spaced(awaited.name)} phase {verb}"
-    place = book.symbol(where) if where else None
-    if isinstance(awaited, Member) and isinstance(place, Member) and not isinstance(place, Event) and verb == "enters":
-        return f"when any {proper(awaited)} enters {proper(place)}"
+        return f"as the {spaced(awaited.name)} phase {rule.happening.verb}"
     return ""
 
 

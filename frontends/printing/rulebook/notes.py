@@ -1,6 +1,6 @@
 """Ties each note to the rules that it describes, and withdraws it if they do not stand in this game."""
 
-from scnc.compiler.tools.model import Attribute, Module, Variable
+from scnc.compiler.tools.model import Attribute, Member, Module, Variable
 from scnc.dsl import syntax
 from scnc.frontends.printing.rulebook.reach import Reach
 
@@ -52,7 +52,7 @@ class Notes:
         symbol = self._book.symbol(name)
         if isinstance(symbol, Variable | Attribute):
             return self._reach.has_use_for(symbol)
-        return self._reach.is_in_force(rule)
+        return self._reach.can_occur(symbol) if isinstance(symbol, Member) else self._reach.is_in_force(rule)
 
     def _overruling(self, name: syntax.Name, rule: syntax.Node) -> list[syntax.Node]:
         book, symbol = self._book, self._book.symbol(name)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import attrs
 
 from scnc.compiler.tools import types
+from scnc.compiler.tools.constants import figure_of
 from scnc.compiler.tools.model import Bag, Box, Die, Family, Member, Symbol, Value, Variable
 from scnc.dsl import syntax
 from scnc.dsl.reading import written_fraction
@@ -59,6 +60,8 @@ class Phrases:
                 return node.sign.replace("-", "−") + figure
             case syntax.Chain() if (fraction := written_fraction(node)) and book.type(node) != types.NUMBER:
                 return str(fraction)
+            case syntax.Call(arguments=(key,)) if (entry := self._looked_up(node.name, key)) is not None:
+                return str(entry).replace("-", "−")
             case syntax.Rim():
                 return f"the {node.side.text} edge"
             case syntax.Attribute() if isinstance(book.symbol(node.subject), Die):
@@ -89,6 +92,15 @@ class Phrases:
         elif isinstance(symbol, Value) and (figure := self.constant(symbol)):
             return figure
         raise NeedsWords
+
+    def _looked_up(self, name: syntax.Name, key: syntax.Node) -> int | None:
+        """A figure that is kept in a table by name."""
+        table, member = self.book.symbol(name), self.book.symbol(key)
+        if isinstance(table, Value) and isinstance(member, Member) and table.type == types.NUMBER and not table.clauses:
+            for row in table.rows or ():
+                if row.keys[0] is None or (member.index, member.index) in row.keys[0]:
+                    return figure_of(row)
+        return None
 
     def constant(self, value: Value) -> str:
         """The figure that a value names, if it is just that."""

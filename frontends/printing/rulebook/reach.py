@@ -60,11 +60,12 @@ class Reach:
             pending = [*woken, *(book.replacements[node] for node in woken if node in book.replacements)]
 
     def _for_bots(self) -> set[Symbol]:
-        """What is declared under a heading such as "Advice for bots"."""
+        """What is declared under a title or heading such as "Advice for bots"."""
         found: set[Symbol] = set()
         for module in self.model.modules:
             for heading, nodes in sections_of(module):
-                if heading and "bots" in heading.label.words.text.split():
+                titles = [one.title for one in module.declarations(syntax.Heading)]
+                if any("bots" in title.text.split() for title in (*titles, *([heading.label.words] if heading else []))):
                     found.update(module.declared[node] for node in nodes if node in module.declared)
         return found
 
@@ -113,19 +114,12 @@ class Reach:
         if not isinstance(member, Member) or not self._is_shipped(member):
             return True
         if member.type == types.TERRAIN:
-            return not self.model.geometry.layers or member.index in self._terrains
+            return not self.book.settings.is_absent(member)
         enumeration = self.model.enums[member.type.name]
         return not isinstance(enumeration.node, syntax.Enum) or not self._given.isdisjoint((member, enumeration))
 
     def _is_shipped(self, symbol: Symbol) -> bool:
         return self.book.settings.is_shipped(symbol.span)
-
-    @functools.cached_property
-    def _terrains(self) -> set[int]:
-        board = self.model.board
-        found = {*board.terrain, *(mark for _, mark in board.marks), *(side for _, _, side in board.sides)}
-        found |= {*(link.kind for link in board.links), *(region.terrain for region in board.regions)}
-        return found | {symbol.index for symbol in put_down(self.book) if isinstance(symbol, Member)}
 
     @functools.cached_property
     def _given(self) -> set[Symbol]:
@@ -155,11 +149,3 @@ class Reach:
         yield from (rule for rule in self.rules if rule not in charted and not isinstance(rule, syntax.ExtendWith))
         holders = syntax.Family | syntax.Deck | syntax.Places | syntax.Extend | syntax.Variable | syntax.Place
         yield from (node for node in self.book.declarations if isinstance(node, holders) and node not in charted)
-
-
-def put_down(book: Book) -> Iterator[Symbol]:
-    """The terrain that rules add to the map in play."""
-    for declaration in book.declarations:
-        for node in syntax.walk(declaration):
-            if isinstance(node, syntax.AlterSpace | syntax.AlterSide):
-                yield from book.mentions(node.feature)

@@ -13,6 +13,8 @@ from scnc.dsl.reading import as_query
 from scnc.dsl.source import Source, Span
 
 _Known = int | Member | None  # A flag is a bool. None is for what only play can tell.
+_ALTERING = (syntax.AlterSpace, syntax.AlterSide)
+_CROSSING = ("crosses", "climbs", "descends")
 _ORDERS: dict[str, Callable[[int, int], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -38,6 +40,7 @@ class Settings:
             for use in module.declarations(syntax.Use)
             for setting in use.settings or ()
         }
+        self._absent = self._terrain_never_used()
         self._empty: set[Symbol] = set()
         self._empty = self._lists_never_filled()
         self._answers.clear()
@@ -45,6 +48,20 @@ class Settings:
     def is_shipped(self, span: Span) -> bool:
         """Whether this is in a shipped rule set that a game builds on, and so is printed only if the game needs it."""
         return self._model.play is not None and span.source not in self._own
+
+    def _terrain_never_used(self) -> set[Symbol]:
+        """What is on no board, and what no rule puts there."""
+        model, board = self._model, self._model.board
+        parts = (part for module in model.modules for node in module.parsed.declarations for part in syntax.walk(node))
+        put = [self._symbols.get(one.feature.span) for one in parts if isinstance(one, _ALTERING) and one.verb == "put"]
+        if not model.geometry.layers or not all(isinstance(one, Member) for one in put):
+            return set()
+        found = {*board.terrain, *(mark for _, mark in board.marks), *(side for _, _, side in board.sides)}
+        found |= {*(link.kind for link in board.links), *(region.terrain for region in board.regions)}
+        return {one for one in model.enums["Terrain"].members if one.index not in found and one not in put}
+
+    def is_absent(self, terrain: Symbol | None) -> bool:
+        return terrain in self._absent
 
     def _lists_never_filled(self) -> set[Symbol]:
         def filled(node: syntax.Node) -> Iterator[Symbol | None]:
@@ -79,7 +96,7 @@ class Settings:
         if not isinstance(known, bool):
             return None
         named = (self._symbols.get(part.span) for part in syntax.walk(condition))
-        is_settled = (is_setting(one) or one in self._empty or self._fixed(one) is not None for one in named)
+        is_settled = (is_setting(one) or one in self._empty or one in self._absent or self._fixed(one) is not None for one in named)
         return known if any(is_settled) else None
 
     def answer(self, value: Symbol | None) -> bool | None:
@@ -184,6 +201,10 @@ class Settings:
                 return self._named(node)
             case syntax.Call(arguments=(items,)) if self._is_empty(items) and node.name.span not in self._symbols:
                 return {"any": False, "no": True, "count": 0}.get(node.name.text)
+            case syntax.Call(arguments=(_, _, side)) if node.name.text in _CROSSING and self._is_never_met(side):
+                return False
+            case syntax.Compare(operator="has") if self._is_never_met(node.right):
+                return False
             case syntax.Call() | syntax.Attribute():
                 return self._fixed(self._symbols.get(node.name.span))
             case syntax.Compare(operator="in" | "not in") if self._is_empty(node.right):
@@ -199,6 +220,9 @@ class Settings:
             case syntax.Is(second=None, complement=None):
                 return _compared(self._known(node.subject), "!=" if node.negated else "==", self._named(node.first))
         return None
+
+    def _is_never_met(self, terrain: syntax.Node) -> bool:
+        return self.is_shipped(terrain.span) and self._symbols.get(terrain.span) in self._absent
 
     def _is_empty(self, items: syntax.Node) -> bool:
         return isinstance(items, syntax.Name) and self._symbols.get(items.span) in self._empty

@@ -16,7 +16,6 @@ from scnc.frontends.printing.rulebook import page, words
 from scnc.frontends.printing.rulebook.cases import Case, Cases
 from scnc.frontends.printing.rulebook.labels import is_retort, label_of
 from scnc.frontends.printing.rulebook.page import Item, markup
-from scnc.frontends.printing.rulebook.reach import put_down
 from scnc.frontends.printing.rulebook.voice import Book
 from scnc.runtime.records import Json
 
@@ -26,16 +25,12 @@ _QUOTED = (syntax.Forbid, syntax.Modify, syntax.Trigger, syntax.Require, syntax.
 def chart(cases: Cases, drawing: Drawing, numbers: page.Numbers) -> list[Case]:
     book, description = cases.book, drawing.description
     tables = [value for value in book.model.values if value.rows and value in cases.reach.symbols]
-    spaces = [space for layer in description["layers"] for space in layer["spaces"]]
-    present = {name for space in spaces for name in (space["terrain"], *space["marks"])}
-    present |= {entry["terrain"] for entry in (*description["sides"], *description["links"])}
-    present |= {symbol.name for symbol in put_down(book)}
     key = drawing.key(drawing.plans.values(), Features(description))
     samples = {entry.words: svg.document(svg.at((17, 17), entry.sample), 34, 34, entry.words) for entry in key}
     naming = _rules_by_terrain(cases)
     rows, harmless = [], []
     for member in book.model.enums["Terrain"].members[1:]:
-        if drawing.layers and member.name not in present:
+        if book.settings.is_absent(member):
             continue
         if said := _effects(member, tables, naming.get(member, []), cases):
             name = page.tag("b", markup(spaced(member.name)))
