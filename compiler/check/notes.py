@@ -1,5 +1,6 @@
 """Checks what a note is tied to: `note on march "..." see retreat if locking`. Play never reads any of it."""
 
+from scnc.compiler.check.names import EVENT
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.model import Member, Model, Variable
 from scnc.dsl import syntax
@@ -31,7 +32,9 @@ def _check(scope: Scope, note: syntax.Note) -> None:
 
 
 def _find(scope: Scope, name: syntax.Name) -> None:
-    if scope.find(name) or any(main.role == name.text for main in scope.module.declarations(syntax.Main)):
+    if scope.find(name) or scope.find(name, EVENT):
+        return
+    if any(main.role == name.text for main in scope.module.declarations(syntax.Main)):
         return
     attributes = {key: one for family in scope.model.families for key, one in scope.attributes(family).items()}
     if name.text not in attributes:

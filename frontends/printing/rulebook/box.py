@@ -111,7 +111,7 @@ def components(cases: Cases, description: Json) -> list[Case]:
             found.append(_case(pile, cases.book, facts, "", _when_empty(pile, cases), ""))
     found += _dice(cases.reach)
     found += (_places(*table, description, cases) for table in zip(box.places, description["places"], strict=True))
-    return [*found, *_records(cases.reach)]
+    return [*found, *_records(cases)]
 
 
 def _lines(symbol: Symbol, book: Book) -> Iterator[syntax.Node]:
@@ -185,16 +185,16 @@ def _places(table: Places, described: Json, description: Json, cases: Cases) -> 
     return _case(table, book, holding, _table(heading, rows, "muster") if rows else "", key, "places" * bool(rows))
 
 
-def _records(reach: Reach) -> list[Case]:
-    """The variables that stay between bounds, or last only for a while."""
-    book, found = reach.book, []
+def _records(cases: Cases) -> list[Case]:
+    """The designer's variables that stay between bounds, or last only for a while."""
+    book, found = cases.book, []
     stores: list[Variable | Attribute] = [*book.model.variables]
     stores += (attribute for family in book.model.families for attribute in family.declared_attributes)
     for stored in stores:
-        if isinstance(stored.node, syntax.Variable) and reach.has_use_for(stored):
-            lifetime = "" if book.settings.is_shipped(stored.span) else _lifetime(stored.node, book)
+        if isinstance(stored.node, syntax.Variable) and not book.settings.is_shipped(stored.span):
+            lifetime = _lifetime(stored.node, book)
             facts = [_bounds(stored.node, Phrases(book)) if stored.bounds else "", lifetime]
-            if any(facts):
+            if any(facts) and (stored.bounds or stored.node not in cases.notes.on):
                 of = f" (of each {family_noun(stored.family)})" if isinstance(stored, Attribute) else ""
                 text = " ".join(words.sentence(fact) for fact in (book.filled(stored.label.text), *facts) if fact)
                 found.append(Item(text, title=words.common(stored.name) + of, ruling=stored.label.ruling))

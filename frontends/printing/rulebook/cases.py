@@ -21,6 +21,7 @@ from scnc.frontends.printing.rulebook.reach import Amendment, Defined, Reach, Re
 
 _DEFINITIONS = (*Defined, *Replacement)
 _LINES = (syntax.Require, syntax.Parameter, syntax.Part, syntax.Only, syntax.Spend)
+_CHARTED = (syntax.Table, syntax.Option, syntax.Family, syntax.Deck, syntax.Bag, syntax.Places, syntax.Die)
 _WAIVERS = (syntax.Waive, syntax.WaiveByLabel)
 _NAMES_THE_RESULT = re.compile(r"\b(win|won|lose|lost|victor|defeat)", re.IGNORECASE)
 _NO_WORDS = "this rule has no words"
@@ -69,9 +70,9 @@ class Cases:
             if notes and (steps or rules):
                 found.append(Case(Item("follow these steps:", steps), rules))
                 steps, rules = [], []
-            found += (self._note(note) for note in notes)
             given = len(self.outline.given)
             steps += self.outline.steps(block.body, block in self.notes.on)
+            found += (self._note(note) for note in notes)
             rules += (block, *self.outline.given[given:])
         self._printed.update(self.outline.given)
         if role == "play":
@@ -168,7 +169,7 @@ class Cases:
             title = spaced(ending.name.text)
             text = f"{words.sentence(text)} {words.capital(lines.outcome(ending, self.book))}".strip()
         item = Item(text, children, title, is_ruling(note.label), see=see)
-        rules = [rule for rule in subjects if not isinstance(rule, syntax.Table | syntax.Option)]
+        rules = [rule for rule in subjects if not isinstance(rule, _CHARTED)]
         listed = (one for rule in closing for one in self._listed_under(rule))
         return Case(item, [note, *rules, *listed], "modifiers" * has_modifiers)
 
@@ -256,9 +257,9 @@ class Cases:
                 part in wholes or part in self.notes.on or label is None or isinstance(part, syntax.Quota | syntax.Only)
             ):
                 continue
-            elif isinstance(part, _LINES) and is_printed(label, is_noted):
+            elif isinstance(part, _LINES) and is_printed(part, is_noted):
                 found.append(self._line(part))
-            elif label.ruling:
+            elif label.ruling and isinstance(part, syntax.Say | syntax.Award) and "{" not in label.words.text:
                 found.append(lines.line(part, self.book))
         found += map(self._line, self._listed_under(rule))
         return list({item.text: item for item in found}.values())
@@ -348,8 +349,7 @@ class Cases:
     def effects(self, rule: syntax.Card | syntax.WhenEmpty, pile: syntax.Node | None) -> list[Item]:
         """What a card or an empty pile does, beyond what the card's own text says."""
         if isinstance(rule, syntax.Card) and rule.text:
-            if pile not in self.notes.on:
-                self.audit.examine(rule)
+            self.audit.examine(rule)
             source = [Item("its text is not the whole rule", see=found)] if (found := self._source_of(rule)) else []
             return [*self._under(rule), *source]
         steps = self.outline.exact(rule.body or (), Phrases(self.book).naming("actor", "the card’s player"))
@@ -357,9 +357,10 @@ class Cases:
         return [*self._under(rule), *([self.left_to_note(rule, pile)] if steps is None or is_bare else steps)]
 
     def left_to_note(self, rule: syntax.Node, whole: syntax.Node | None) -> Item:
-        """A line that can have no label, and so is given by a note on the declaration that it is in."""
-        if whole in self.notes.on:
-            return Item("see the rules", see=self.notes.on[whole])
+        """A line that can have no label, and so is given by its own file's note on what it is part of."""
+        notes = [note for note in self.notes.on.get(whole or rule, ()) if note.span.source is rule.span.source]
+        if notes and not isinstance(rule, syntax.Card):
+            return Item("see the rules", see=notes)
         self.audit.record(rule, "has no words")
         return Item(_NO_WORDS, see=self._source_of(rule))
 

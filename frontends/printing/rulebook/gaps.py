@@ -42,6 +42,7 @@ class Gap:
 class Audit:
     def __init__(self, reach: Reach, notes: Notes) -> None:
         self._book, self._notes = reach.book, notes
+        self.exact: set[syntax.Node] = set()  # The steps of a `setup` or a `play` that need nobody's words.
         self.gaps: dict[syntax.Node, Gap] = {}
 
     def examine(self, rule: syntax.Node, said: str = "") -> None:
@@ -88,7 +89,7 @@ class Audit:
         elif not isinstance(rule, _PRINTED_WHOLE):
             for part in self._book.settings.parts(rule):
                 is_own_name = part is getattr(rule, "name", None) and not isinstance(rule, syntax.Expr | syntax.Run)
-                speaks = isinstance(part, _LINES) and is_printed(label_of(part), is_noted)
+                speaks = part in self.exact or (isinstance(part, _LINES) and is_printed(part, is_noted))
                 if not (is_own_name or speaks or isinstance(part, (*_UNCOUNTED, syntax.Prefer))):
                     yield from () if part in self._book.lifted else self._leaves(part, is_noted)
 

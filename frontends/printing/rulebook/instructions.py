@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import attrs
 
 from scnc.compiler.tools import types
-from scnc.compiler.tools.model import Family, Member, Variable
+from scnc.compiler.tools.model import Bag, Family, Member, Variable
 from scnc.compiler.tools.rules import is_shuffled
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
@@ -191,7 +191,8 @@ def destination(node: syntax.Place, phrases: Phrases) -> str:
             return f"spread evenly over {spaces}, starting with the first"
         in_order = len(counts) > 1 and not _is_shuffled(node, phrases.book)
         return f"at {spaces}, {'in that order' if in_order else 'one to each'}"
-    return f"in the keeping of {phrases.noun(node.where)}" if node.way == "inside" else phrases.place(node.where)
+    is_held = node.way == "inside" and not isinstance(phrases.book.symbol(node.where), Bag)
+    return f"in the keeping of {phrases.noun(node.where)}" if is_held else phrases.place(node.where)
 
 
 def _placing(node: syntax.Place, phrases: Phrases) -> str:

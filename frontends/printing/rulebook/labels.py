@@ -11,7 +11,7 @@ _RETORT = re.compile(
     r"(That|This|These|Those|It|Its|Too|They|He|She|Out of|Not|Needs?) |Your? (\w+ )?(is|are|has|have) "
     r"|No( \S+){1,3}$|No .* left$|There (is|are) no (more|clear|room|such) "
     r"|The \w+ is (blocked|occupied|full|empty|locked|closed)$|\w+(?<!ing) is \w+$"
-    r"|The (?!.*\b(must|cannot|only|may)\b).*\b(that \w+ this|your)\b"
+    r"|The (?!.*\b(must|cannot|only|may)\b).*\b(that \w+ this|your)\b|.* (that \w+|there)$"
 )
 
 
@@ -38,9 +38,11 @@ def is_retort(label: syntax.Label | None) -> bool:
     return bool(label and _RETORT.match(label.words.text))
 
 
-def is_printed(label: syntax.Label | None, is_noted: bool) -> bool:
-    """Of a line inside a rule. A note on that rule takes the place of its mere refusals."""
-    return label is not None and (is_ruling(label) or not (is_noted and is_retort(label)))
+def is_printed(line: syntax.Node, is_noted: bool) -> bool:
+    """Whether a line inside a rule speaks for itself. A note on that rule gives its choices and its mere refusals."""
+    label = label_of(line)
+    is_covered = is_noted and (is_retort(label) or isinstance(line, syntax.Parameter))
+    return label is not None and (is_ruling(label) or not is_covered)
 
 
 def as_prohibition(label: syntax.Label | None, book: Book) -> str:

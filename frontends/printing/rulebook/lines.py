@@ -3,13 +3,13 @@
 import re
 
 from scnc.compiler.tools import types
-from scnc.compiler.tools.model import Clause, Event, Member, Routine, Value, Variable
+from scnc.compiler.tools.model import Clause, Routine, Value, Variable
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.labels import as_prohibition, is_retort, is_ruling, label_of, spoken, worded
 from scnc.frontends.printing.rulebook.page import Item
-from scnc.frontends.printing.rulebook.phrases import NeedsWords, Phrases, proper
+from scnc.frontends.printing.rulebook.phrases import NeedsWords, Phrases
 from scnc.frontends.printing.rulebook.voice import Book
 
 _REFUSALS = (syntax.Forbid, syntax.Require, syntax.Parameter, syntax.Spend)

@@ -48,6 +48,7 @@ class Outline:
             plain = tuple(node for node in block if isinstance(node, syntax.Place) and self._is_exact((node,)))
             return [*self.steps(plain, is_noted), *self._phases_in(block)]
         found = []
+        self._audit.exact.update(node for node in block if self._is_exact((node,)))
         for is_plain, grouped in itertools.groupby(block, self._is_plain_placement):
             run = list(grouped)
             if is_plain and len(run) >= _FEWEST_ROWS:

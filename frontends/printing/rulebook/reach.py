@@ -65,7 +65,9 @@ class Reach:
         for module in self.model.modules:
             for heading, nodes in sections_of(module):
                 titles = [one.title for one in module.declarations(syntax.Heading)]
-                if any("bots" in title.text.split() for title in (*titles, *([heading.label.words] if heading else []))):
+                if any(
+                    "bots" in title.text.split() for title in (*titles, *([heading.label.words] if heading else []))
+                ):
                     found.update(module.declared[node] for node in nodes if node in module.declared)
         return found
 

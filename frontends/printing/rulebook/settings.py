@@ -96,7 +96,10 @@ class Settings:
         if not isinstance(known, bool):
             return None
         named = (self._symbols.get(part.span) for part in syntax.walk(condition))
-        is_settled = (is_setting(one) or one in self._empty or one in self._absent or self._fixed(one) is not None for one in named)
+        is_settled = (
+            is_setting(one) or one in self._empty or one in self._absent or self._fixed(one) is not None
+            for one in named
+        )
         return known if any(is_settled) else None
 
     def answer(self, value: Symbol | None) -> bool | None:

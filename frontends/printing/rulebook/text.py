@@ -135,12 +135,17 @@ class RulesText:
         return "".join(tag("p", page.RULING * item.ruling, markup(item.text)) for item in told)
 
     def _victory(self) -> list[Case]:
-        """The scenario's sections about victory, whole and in their own order, and every other ending."""
+        """The sections about victory, whole and in their own order, and every other ending."""
         found: list[Case] = []
-        for _, nodes in sections_of(self.book.model.main)[1:]:
-            sorts = {type(node) for node in nodes}
-            if syntax.Ending in sorts and not sorts & {syntax.Action, syntax.Board, syntax.Family, syntax.Main}:
-                found += self._cases.among(nodes)
+        for module in reversed(self.book.model.modules):
+            for heading, nodes in sections_of(module):
+                sorts = {type(node) for node in nodes}
+                if module.parsed.source in self.book.own:
+                    is_apart = heading is not None and syntax.Main not in sorts
+                else:
+                    is_apart = heading is None  # A rule set that is all about victory.
+                if is_apart and syntax.Ending in sorts and not sorts & {syntax.Action, syntax.Board, syntax.Family}:
+                    found += self._cases.among(nodes)
         found += self._cases.endings()
         return [*found, Case(Item(_TOGETHER))] if len(self.book.endings) > 1 else found
 

@@ -14,7 +14,6 @@ from scnc.frontends.printing.rulebook.settings import Settings
 from scnc.runtime import Program
 from scnc.scenarios import RULE_SETS
 
-_RUNNING = (syntax.Run, syntax.Routine, syntax.ReplaceBlock)
 _NO_RULES = (syntax.Test, syntax.Advice, syntax.Alarm, syntax.Public, syntax.Note)
 
 
@@ -48,15 +47,6 @@ class Book:
         }
         self.offers = {offer.span: offer for offer in model.offers}
         self.places = {module.parsed.source: place for place, module in enumerate(model.modules)}
-        # What is named other than to be run or replaced. A limit may count by a sequence, or a rule wait for it.
-        running = (part for node in self.declarations for part in syntax.walk(node) if isinstance(part, _RUNNING))
-        passed_over = {part.name for part in running}
-        self._spoken_of = {
-            self.symbols.get(part.span)
-            for node in self.declarations
-            for part in syntax.walk(node)
-            if isinstance(part, syntax.Name) and part not in passed_over
-        }
         self.confided: dict[str, dict[syntax.Node, str]] = {}
 
     def _superseded(self) -> Iterator[syntax.Node]:
@@ -118,7 +108,7 @@ class Book:
         if all(routine.body for routine in symbol.module.declarations(syntax.Routine)):
             return False
         leaves = any(isinstance(part, syntax.Jump) for line in self.body(symbol.node) for part in syntax.walk(line))
-        return not (symbol.parameters or symbol.label.ruling or leaves or symbol in self._spoken_of)
+        return not (symbol.parameters or symbol.label.ruling or leaves)
 
 
 def title_of(kind: Member) -> str:

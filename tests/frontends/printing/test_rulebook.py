@@ -83,11 +83,20 @@ class Tags(HTMLParser):
 @pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers", "hedgerows"), ids=lambda path: path.stem)
 def test_a_shipped_game_has_no_gap_no_code_and_no_dead_reference(path):
     text = text_of(build(path, analyse=False))
+    assert [str(gap) for gap in text.gaps] == []
+    assert re.findall(r"\w+_\w+|==|!=|[<>]=|\.\.|[{}…]|no words", prose(text.html())) == []
     tags = Tags(text.html())
     ids = [attributes["id"] for _, attributes in tags.found if "id" in attributes]
     assert not tags.open
     assert len(ids) == len(set(ids))
     assert {attributes["href"] for _, attributes in tags.found if "href" in attributes} <= {f"#{name}" for name in ids}
+
+
+@pytest.mark.slow
+def test_no_shipped_rule_set_has_a_gap():
+    """By itself a rule set prints all that it offers, even what no shipped game uses."""
+    paths = [path for path in sorted((ROOT / "scenarios" / "rules").glob("*.scn")) if "." not in path.stem]
+    assert [str(gap) for path in paths for gap in text_of(build(path, analyse=False)).gaps] == []
 
 
 # Notes
