@@ -89,6 +89,6 @@ def test_the_tools_say_nothing_of_it(tmp_path):
     path.write_text(source("\n".join(lines)), "utf-8")
     explored = scnc("explore", path)
     assert scnc("rulebook", path, "-o", book).exit_code == explored.exit_code == 0
-    assert "OnPoints" in explored.output and "is given the tie" in book.read_text("utf-8")
+    assert "OnPoints" in explored.output and "the player who is ahead wins" in book.read_text("utf-8")
     for words in ("SuddenDeath", "Decisive", "Marginal", "Tied", "is ahead with a score", "marginal victory"):
         assert words not in explored.output + book.read_text("utf-8")
