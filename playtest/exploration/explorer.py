@@ -1,212 +1,178 @@
-"""Shares the time among the goals, shortens what was found, and writes the saves and the report."""
+"""Shares the effort among the goals, the search for spoilt games, and the shortening of what was found."""
 
 import itertools
 import random
-import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from pathlib import Path
-
-import attrs
 
 from scnc.compiler.tools.building import Compilation
-from scnc.compiler.tools.exploring import impossible_goals, options_read_by
-from scnc.playtest.bots.base import DECLINING
-from scnc.playtest.exploration.exhaustive import try_everything
-from scnc.playtest.exploration.findings import Findings, Goal, Line, OutOfTime
+from scnc.compiler.tools.exploring import impossible_goals, is_from_a_rule_set, options_read_by
+from scnc.playtest.exploration.effort import Effort, OutOfEffort
+from scnc.playtest.exploration.exhaustive import Sweep
+from scnc.playtest.exploration.findings import Findings, Goal, Line
+from scnc.playtest.exploration.playing import play_carelessly, simulated_games
+from scnc.playtest.exploration.reporting import Exploration
+from scnc.playtest.exploration.shortening import shortened
+from scnc.playtest.exploration.spoiling import Inquest, note_endless
 from scnc.playtest.exploration.steering import Attempt
-from scnc.playtest.replaying import Step, action_in_words, played_on, steps_of
-from scnc.runtime import Game, IllegalAction, Program
-from scnc.runtime.records import Json
-from scnc.runtime.stored.files import write_atomically
+from scnc.runtime.position import Position
 
-_SHARE_FOR_SEARCHING = 0.9  # The rest of the time is kept for shortening what was found.
+# How much of the effort may be gone when each stage ends. The rest is for shortening.
+_SEARCHING, _INQUEST = 0.8, 0.93
 # These count actions tried.
-_FIRST_SWEEP = 3000
+_FIRST_SWEEP = 4000
 _STANDSTILL_SWEEP = 2000
-_SHORTENING = 3000
 
+_SIMULATED_SHARE = 0.3
 _STANDSTILLS_SWEPT = 4
 _ROUNDS_PER_EXTRA_SWEEP = 4
-
-
-@attrs.frozen
-class Exploration:
-    """`program` is the scenario as it compiles, in which every game is played again before it is saved."""
-
-    program: Program
-    findings: Findings
-    seed: int
-    seconds: float
-    interrupted: bool
-
-    def report(self, folder: Path | None = None) -> Json:
-        """With a folder, each game is saved there."""
-        described = self.program.describe(self.findings.options)["triggers"]
-        endings: list[Json] = []
-        triggers: list[Json] = []
-        for goal in self.findings.goals:
-            if goal.index is None:
-                label = self.program.fill(goal.symbol.label.text, self.findings.options)
-                about = {"name": goal.symbol.name, "label": label}
-                endings.append(about | self._result(goal, folder, goal.symbol.name))
-            else:
-                about = {key: value for key, value in described[goal.index].items() if key != "ending"}
-                stem = f"trigger-{len(triggers) + 1}-line-{about['line']}"
-                triggers.append(about | self._result(goal, folder, stem))
-        dead_ends = []
-        for number, end in enumerate(self.findings.dead_ends.values(), 1):
-            where = {"message": end.message, "place": end.place, "player": end.player, "action": end.action}
-            where["in_words"] = action_in_words(end.line.game if end.line else None, end.player, end.action)
-            dead_ends.append(where | self._saved(end.line, folder, f"dead-end-{number}"))
-        return {
-            "title": self.program.title,
-            "seed": self.seed,
-            "options": dict(self.findings.options),
-            "endings": endings,
-            "triggers": triggers,
-            "dead_ends": dead_ends,
-            "actions_tried": self.findings.tried,
-            "every_position_tried": self.findings.exhausted,
-            "seconds": self.seconds,
-            "interrupted": self.interrupted,
-        }
-
-    def _result(self, goal: Goal, folder: Path | None, stem: str) -> Json:
-        if goal.found:
-            status = "found"
-        elif goal.impossible:
-            status = "impossible"
-        else:
-            status = "not found"
-        return {"status": status, "options": options_read_by(goal.symbol), **self._saved(goal.found, folder, stem)}
-
-    def _saved(self, line: Line | None, folder: Path | None, stem: str) -> Json:
-        if line is None:
-            return {"length": None, "save": None}
-        if folder is None:
-            return {"length": line.length, "save": None}
-        path = folder / f"{stem}.json"
-        start = Game(self.program, seed=line.game.seed, options=self.findings.options, dice="host")
-        write_atomically(path, played_on(start, steps_of(line.game)).save())
-        return {"length": line.length, "save": str(path)}
+_FOOTHOLDS_COMPARED = 16
 
 
 def explore(
     compilation: Compilation,
     options: Mapping[str, object],
     seed: int,
-    seconds: float,
+    seconds: float | None = None,
+    work: int | None = None,
     progress: Callable[[int], None] = lambda settled: None,
 ) -> Exploration:
-    """Stops when every goal is found or proved impossible, when time is up, or at Ctrl-C."""
-    started = time.monotonic()
+    """Stops when every goal is found or ruled out, after so many seconds or actions, or at Ctrl-C."""
+    effort = Effort(seconds, work)
     program, model = compilation.require_program(), compilation.model
     assert model is not None
-    findings = Findings(model, options, seconds * _SHARE_FOR_SEARCHING)
-    impossible = impossible_goals(model)
-    for goal in findings.goals:
-        goal.impossible = goal.symbol in impossible
-    open_goals = len(findings.goals)
-
-    def count_progress() -> None:
-        nonlocal open_goals
-        still_open = len(findings.wanted())
-        progress(open_goals - still_open)
-        open_goals = still_open
-
+    findings = Findings(model, options, effort)
     interrupted = False
     try:
-        with suppress(OutOfTime):
-            _search(findings, seed, count_progress)
-        findings.deadline = started + seconds
-        # Where every position was tried, the games are the shortest already.
-        if not findings.exhausted:
-            with suppress(OutOfTime):
-                for goal in findings.goals:
-                    _shorten(findings, goal)
+        with suppress(OutOfEffort):
+            _Explorer(findings, seed, progress).run()
     except KeyboardInterrupt:
         interrupted = True
-    return Exploration(program, findings, seed, round(time.monotonic() - started, 2), interrupted)
+    return Exploration(program, findings, seed, round(effort.elapsed, 2), interrupted)
 
 
-def _search(findings: Findings, seed: int, progress: Callable[[], None]) -> None:
-    """Try everything for a while, and then make rounds of attempts on the goals that are left."""
-    start = findings.start(seed)
-    if start is None:
-        return
-    # A shuffle follows the seed, so then one seed's positions are not all.
-    seen_all = try_everything(findings, start, _FIRST_SWEEP)
-    findings.exhausted = seen_all and not findings.has_shuffles
-    if findings.exhausted or (seen_all and not findings.wanted()):
-        return
-    findings.drop_costly_distances(start.game)
-    chance = random.Random(seed)
-    sweeps = 0
-    for number in itertools.count():
-        is_first_round = number == 0
-        # Each goal has one plain attempt even if it was met in passing, since that tends to be shorter.
-        goals = [goal for goal in findings.goals if not goal.impossible] if is_first_round else findings.wanted()
-        if not goals:
-            break
-        for goal in goals:
-            progress()
-            if time.monotonic() > findings.deadline:
-                raise OutOfTime
-            line = start if is_first_round else findings.start(chance.getrandbits(48))
-            if line is None or (goal.found and not is_first_round):
-                continue
-            standstill = Attempt(findings, goal, chance, number).run(line)
-            # A standstill may be a dead end, which only trying everything from there can prove.
-            if standstill and sweeps < _STANDSTILLS_SWEPT + number // _ROUNDS_PER_EXTRA_SWEEP:
-                sweeps += 1
-                try_everything(findings, standstill, _STANDSTILL_SWEEP)
-        _bot_games(findings, chance)
-    progress()
+class _Explorer:
+    def __init__(self, findings: Findings, seed: int, progress: Callable[[int], None]) -> None:
+        self.findings, self.effort, self.seed = findings, findings.effort, seed
+        self.chance = random.Random(seed)
+        self.progress, self.open_goals = progress, len(findings.goals)
+        self.simulated = simulated_games(findings, seed)
+        self.work_simulating = self.standstills_swept = 0
 
-
-def _bot_games(findings: Findings, chance: random.Random) -> None:
-    """A fair game finds the endings that need a close result, and a walkover those that need a large lead."""
-    players = findings.program.players
-    for bots in (players, *((player,) for player in players)):
-        endings = [goal for goal in findings.wanted() if goal.index is None]
-        if endings and (start := findings.start(chance.getrandbits(48))):
-            Attempt(findings, endings[0], chance, number=0).played_by(bots).run(start)
-
-
-def _shorten(findings: Findings, goal: Goal) -> None:
-    """Leave out whatever the game can do without, working back from its end. `findings` notes each shorter game."""
-    if goal.found is None:
-        return
-    most_tried = findings.tried + _SHORTENING
-    steps = steps_of(goal.found.game)
-    before = [Line(goal.found.game.restarted())]  # The position before each step.
-    for player, action in steps:
-        if later := findings.after(before[-1], player, action):
-            before.append(later)
-    for place in reversed(range(len(steps))):
-        if findings.tried > most_tried:
+    def run(self) -> None:
+        findings, effort = self.findings, self.effort
+        self._rule_out_by_the_rules()
+        start = findings.start(self.seed)
+        if start is None:
             return
-        if place >= len(steps):
-            continue  # A shorter game has ended before this.
-        player, action = steps[place]
-        if player == "chance" or action in DECLINING:
-            continue
-        shorter = _reaching(findings, goal, before[place], steps[place + 1 :])
-        if shorter and shorter.length < len(steps):
-            steps = steps_of(shorter.game)
+        self._rule_out_by_the_start(start)
+        sweep = Sweep(findings, start)
+        effort.share = _SEARCHING
+        with suppress(OutOfEffort):
+            self._search(start, sweep)
+        findings.exhausted = sweep.is_whole and _is_every_start(start)
+        for goal in findings.wanted() if findings.exhausted else ():
+            goal.proof = "search"
+        self._show_progress()
+        note_endless(findings, sweep)
+        effort.share = _INQUEST
+        with suppress(OutOfEffort):
+            Inquest(findings, start).hold(sweep)
+        effort.share = 1
+        # Where every position was tried, the games are the shortest already.
+        for goal in () if findings.exhausted else findings.goals:
+            self._shorten(goal)
+
+    def _rule_out_by_the_rules(self) -> None:
+        """A rule set has triggers for many games, so one that this game has no use for is no goal."""
+        findings = self.findings
+        impossible = impossible_goals(findings.model)
+        for goal in [goal for goal in findings.goals if goal.symbol in impossible]:
+            goal.proof = "rules"
+            if goal.index is not None and is_from_a_rule_set(findings.model, goal.symbol):
+                findings.goals.remove(goal)
+
+    def _rule_out_by_the_start(self, start: Line) -> None:
+        findings, position = self.findings, Position(start.game)
+        for goal in findings.wanted():
+            if options_read_by(findings.model, goal.symbol):
+                goal.is_switched_off = findings.prospects.is_switched_off(goal.symbol, position)
+        if _is_every_start(start):
+            beyond = findings.prospects.out_of_reach(position, [goal.symbol for goal in findings.wanted()])
+            for goal in findings.wanted():
+                goal.proof = "start" if goal.symbol in beyond else None
+
+    def _search(self, start: Line, sweep: Sweep) -> None:
+        """Try everything for a while, and then make rounds of attempts on the goals that are left."""
+        findings, effort = self.findings, self.effort
+        sweep.go_on_while_promising(_FIRST_SWEEP)
+        if sweep.is_whole and (_is_every_start(start) or not findings.wanted()):
+            return
+        findings.drop_costly_distances(start.game)
+        for number in itertools.count():
+            spent_before = effort.spent
+            # Each goal has one plain attempt even if it was met in passing, since that tends to be shorter.
+            for goal in findings.wanted() if number else [goal for goal in findings.goals if not goal.is_ruled_out]:
+                self._show_progress()
+                if number == 0:
+                    self._attempt(goal, start, number)
+                elif not goal.found:
+                    self._attempt(goal, self._foothold(goal) if number % 2 else self._new_start(), number)
+                if findings.wanted():
+                    self._simulate()
+            self._simulate()
+            self._bot_games()
+            play_carelessly(findings, start, self.chance)
+            sweep.go_on(2 * sweep.promise * max(effort.spent - spent_before, _FIRST_SWEEP))
+            if not findings.wanted() or (sweep.is_whole and _is_every_start(start)):
+                return
+
+    def _new_start(self) -> Line | None:
+        return self.findings.start(self.chance.getrandbits(48))
+
+    def _foothold(self, goal: Goal) -> Line | None:
+        """The nearest to the goal of a few positions that bots or earlier attempts came to."""
+        lines = list(self.findings.outlines.values())
+        some = self.chance.sample(lines, min(len(lines), _FOOTHOLDS_COMPARED))
+        return min(some, key=lambda line: self.findings.distance(line.game, goal), default=None) or self._new_start()
+
+    def _attempt(self, goal: Goal, line: Line | None, number: int) -> None:
+        standstill = line and Attempt(self.findings, goal, self.chance, number).run(line)
+        # A standstill may be a dead end, which trying everything from there can prove.
+        if standstill and self.standstills_swept < _STANDSTILLS_SWEPT + number // _ROUNDS_PER_EXTRA_SWEEP:
+            self.standstills_swept += 1
+            sweep = Sweep(self.findings, standstill)
+            sweep.go_on_while_promising(_STANDSTILL_SWEEP)
+            note_endless(self.findings, sweep)
+
+    def _simulate(self) -> None:
+        """Go on with the games that `simulate` plays, until they have had their share or have nothing to find."""
+        effort = self.effort
+        spent_before = effort.spent
+        until = spent_before + _SIMULATED_SHARE * max(spent_before, _FIRST_SWEEP) - self.work_simulating
+        while effort.spent < until and (next(self.simulated) or self.findings.wanted()):
+            pass
+        self.work_simulating += effort.spent - spent_before
+
+    def _bot_games(self) -> None:
+        """A fair game finds the endings that need a close result, and a walkover those that need a large lead."""
+        findings = self.findings
+        players = findings.program.players
+        for bots in (players, *((player,) for player in players)):
+            endings = [goal for goal in findings.wanted() if goal.index is None]
+            if endings and (start := self._new_start()):
+                Attempt(findings, endings[0], self.chance, number=0).played_by(bots).run(start)
+
+    def _shorten(self, goal: Goal) -> None:
+        if goal.found:
+            shortened(self.findings, goal.found, lambda line: goal.is_met(line.game))
+
+    def _show_progress(self) -> None:
+        still_open = len(self.findings.wanted())
+        self.progress(self.open_goals - still_open)
+        self.open_goals = still_open
 
 
-def _reaching(findings: Findings, goal: Goal, line: Line, steps: list[Step]) -> Line | None:
-    """The game that these steps lead to, as far as the goal. None if they do not reach it."""
-    for player, action in steps:
-        try:
-            later = findings.after(line, player, action)
-        except IllegalAction:
-            return None
-        if later is None:
-            return None
-        if goal.is_met(later.game):
-            return later
-        line = later
-    return None
+def _is_every_start(start: Line) -> bool:
+    """Whether all games begin so. A shuffle in the set-up follows the seed."""
+    return Position(start.game).dice == start.game.seed

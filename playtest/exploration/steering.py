@@ -10,6 +10,7 @@ from scnc.compiler.tools.exploring import HOPELESS
 from scnc.playtest.bots.base import DECLINING, declining
 from scnc.playtest.bots.greedy import GreedyBot
 from scnc.playtest.bots.lookahead import completed, orders_among, verbs
+from scnc.playtest.exploration.effort import LOOKING_AHEAD
 from scnc.playtest.exploration.findings import FAR, Findings, Goal, Line
 from scnc.playtest.rolling import roll_of
 from scnc.runtime import RuleError
@@ -118,7 +119,9 @@ class Attempt:
         shunned: int | None = None
         for _ in range(self.most_steps):
             is_met = distance < 0
-            is_outdone = self.goal.found is not None and line.length >= self.goal.found.length
+            is_outdone = not line.is_better_than(self.goal.found)
+            if line.is_won:
+                self.findings.left_off(line)
             if is_met or is_outdone:
                 return None
             if self.steps_since_gain > self.patience:
@@ -140,7 +143,9 @@ class Attempt:
                     shunned = undone.after
                 self.steps_since_gain = 0
             else:
-                return None
+                break
+        if not line.is_won:
+            self.findings.left_off(line)
         return None if line.game.over else line
 
     def _backtrack(self, trail: list[_Step]) -> tuple[_Step, bool]:
@@ -267,6 +272,7 @@ class Attempt:
             return decline
 
         if manner in (_Manner.GREEDY, _Manner.IDLE):
+            self.findings.effort.spend(LOOKING_AHEAD)
             action = self.greedy.choose(line.game, player)
         else:
             action = self._anything(line, player)

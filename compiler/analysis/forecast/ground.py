@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from scnc.compiler.analysis.chart import Aspect, Spaces
 from scnc.compiler.analysis.forecast.domain import BOTTOM, AbstractList, exactly, one
 from scnc.compiler.analysis.forecast.world import General, MapChange, World
+from scnc.runtime.engine.board import ACROSS
 
 _CODES_OF_A_FEATURE = 3  # A step meets a hexside level, from below or from above.
 _CHANGED_BY = {Aspect.TERRAIN: "terrain", Aspect.MARKS: "mark"}
@@ -77,7 +78,8 @@ def amended(world: World, printed: tuple[int, ...], here: Spaces, there: Spaces)
         if forwards or backwards:
             lowest = change.feature * _CODES_OF_A_FEATURE
             codes = range(lowest, lowest + _CODES_OF_A_FEATURE)
-            sure.difference_update(codes)
+            # One that is put there again may slope another way, but it is still crossed.
+            sure.difference_update(code for code in codes if not (change.appears and code == lowest + ACROSS))
             if change.appears:
                 possible.update(codes)
     return AbstractList(frozenset(possible), sure=frozenset(sure))
