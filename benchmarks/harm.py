@@ -18,7 +18,7 @@ from slips import Mutant
 
 from scnc.compiler.pipeline import Compilation, build
 from scnc.playtest.bots import make_bot
-from scnc.playtest.bots.lookahead import declining
+from scnc.playtest.bots.base import declining
 from scnc.playtest.replaying import steps_of
 from scnc.runtime import Game, IllegalAction, Program, RuleError
 from scnc.runtime.stored.files import write_atomically

@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 LOOKING_AHEAD = 4  # The work of a bot's decision, in actions.
 
@@ -17,13 +19,21 @@ class Effort:
         self._started = time.monotonic()
         self._seconds, self._work = seconds or math.inf, work or math.inf
         self.spent = 0
-        self.share = 1.0  # How much of the whole may be used so far.
+        self._share = 1.0
 
     @property
     def elapsed(self) -> float:
         return time.monotonic() - self._started
 
+    @contextmanager
+    def up_to(self, share: float) -> Iterator[None]:
+        """The block is left quietly once this share of the whole effort has been spent."""
+        outer, self._share = self._share, share
+        with suppress(OutOfEffort):
+            yield
+        self._share = outer
+
     def spend(self, work: int = 1) -> None:
-        if self.spent + work > self._work * self.share or self.elapsed > self._seconds * self.share:
+        if self.spent + work > self._work * self._share or self.elapsed > self._seconds * self._share:
             raise OutOfEffort
         self.spent += work

@@ -3,11 +3,10 @@
 import itertools
 import random
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 
 from scnc.compiler.tools.building import Compilation
 from scnc.compiler.tools.exploring import impossible_goals, is_from_a_rule_set, options_read_by
-from scnc.playtest.exploration.effort import Effort, OutOfEffort
+from scnc.playtest.exploration.effort import Effort
 from scnc.playtest.exploration.exhaustive import Sweep
 from scnc.playtest.exploration.findings import Findings, Goal, Line
 from scnc.playtest.exploration.playing import play_carelessly, simulated_games
@@ -18,7 +17,7 @@ from scnc.playtest.exploration.steering import Attempt
 from scnc.runtime.position import Position
 
 # How much of the effort may be gone when each stage ends. The rest is for shortening.
-_SEARCHING, _INQUEST = 0.8, 0.93
+_SWEEPING, _SEARCHING, _INQUEST = 0.4, 0.8, 0.93
 # These count actions tried.
 _FIRST_SWEEP = 4000
 _STANDSTILL_SWEEP = 2000
@@ -44,7 +43,7 @@ def explore(
     findings = Findings(model, options, effort)
     interrupted = False
     try:
-        with suppress(OutOfEffort):
+        with effort.up_to(1):
             _Explorer(findings, seed, progress).run()
     except KeyboardInterrupt:
         interrupted = True
@@ -67,18 +66,17 @@ class _Explorer:
             return
         self._rule_out_by_the_start(start)
         sweep = Sweep(findings, start)
-        effort.share = _SEARCHING
-        with suppress(OutOfEffort):
+        with effort.up_to(_SWEEPING):
+            sweep.go_on_while_promising(_FIRST_SWEEP)
+        with effort.up_to(_SEARCHING):
             self._search(start, sweep)
         findings.exhausted = sweep.is_whole and _is_every_start(start)
         for goal in findings.wanted() if findings.exhausted else ():
             goal.proof = "search"
         self._show_progress()
         note_endless(findings, sweep)
-        effort.share = _INQUEST
-        with suppress(OutOfEffort):
+        with effort.up_to(_INQUEST):
             Inquest(findings, start).hold(sweep)
-        effort.share = 1
         # Where every position was tried, the games are the shortest already.
         for goal in () if findings.exhausted else findings.goals:
             self._shorten(goal)
@@ -103,9 +101,8 @@ class _Explorer:
                 goal.proof = "start" if goal.symbol in beyond else None
 
     def _search(self, start: Line, sweep: Sweep) -> None:
-        """Try everything for a while, and then make rounds of attempts on the goals that are left."""
+        """Rounds of attempts on the goals that are left, between which the sweep goes on if it may finish."""
         findings, effort = self.findings, self.effort
-        sweep.go_on_while_promising(_FIRST_SWEEP)
         if sweep.is_whole and (_is_every_start(start) or not findings.wanted()):
             return
         findings.drop_costly_distances(start.game)
@@ -123,7 +120,8 @@ class _Explorer:
             self._simulate()
             self._bot_games()
             play_carelessly(findings, start, self.chance)
-            sweep.go_on(2 * sweep.promise * max(effort.spent - spent_before, _FIRST_SWEEP))
+            if findings.wanted():
+                sweep.go_on(2 * sweep.promise * max(effort.spent - spent_before, _FIRST_SWEEP))
             if not findings.wanted() or (sweep.is_whole and _is_every_start(start)):
                 return
 

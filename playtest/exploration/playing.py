@@ -6,8 +6,7 @@ import random
 from collections.abc import Callable, Iterator
 
 from scnc.playtest.bots import make_bot
-from scnc.playtest.bots.base import DECLINING, random_action
-from scnc.playtest.bots.lookahead import declining
+from scnc.playtest.bots.base import DECLINING, declining, random_action
 from scnc.playtest.exploration.effort import LOOKING_AHEAD
 from scnc.playtest.exploration.findings import Findings, Line
 from scnc.playtest.simulation.games import Match

@@ -30,7 +30,7 @@ def test_each_bot_finishes_a_game(path, bot):
 
 def test_the_triggers_that_keep_holders_are_in_no_report():
     assert json.loads(scnc("simulate", BLOCKS, "--games", 1, "--format", "json").stdout)["triggers"] == []
-    explored = scnc("explore", BLOCKS, "--seconds", 1, "--format", "json")
+    explored = scnc("explore", BLOCKS, "--work", 100, "--format", "json")
     assert json.loads(explored.stdout)["triggers"] == []
 
 
@@ -38,7 +38,7 @@ def test_a_failed_action_is_told_by_its_titles(tmp_path):
     file = changed(
         SEALED, "for unit in defenders { reduce unit }", "award 1 / (1 - 1 * count(defenders)) to actor", tmp_path
     )
-    for command in (("simulate", file, "--games", 4, "--bots", "random"), ("explore", file, "--seconds", 20)):
+    for command in (("simulate", file, "--games", 4, "--bots", "random"), ("explore", file, "--work", 2500)):
         output = scnc(*command).output
         assert "does 'assault [" in output and "3rdArmoured" not in output and "1stFoot" not in output
 

@@ -41,7 +41,7 @@ def played_again(path):
 
 
 def test_it_finds_short_games_for_endings_and_triggers(explored, tmp_path):
-    report = explored(VAULT, "--work", 3000)
+    report = explored(VAULT, "--work", 5000)
     away = played_again(tmp_path / "out" / "Away.json")
     assert away.outcome.ending == "Away" and len(away.history) == report["endings"][0]["length"] <= 18
     assert played_again(tmp_path / "out" / "Dawn.json").outcome.ending == "Dawn"
