@@ -1,5 +1,6 @@
 """A look behind every screen, for the compiler, scenario tests, bots and exploration. Front ends never use it."""
 
+from collections import Counter
 from collections.abc import Hashable
 from typing import Any, cast
 
@@ -9,7 +10,7 @@ from scnc.runtime.engine.state import State
 from scnc.runtime.game import Game
 from scnc.runtime.seats import views
 from scnc.runtime.seats.positions import Position as Position
-from scnc.runtime.stored.values import KIND, NAME, OWNER, RESERVE, Piece, Value, Values
+from scnc.runtime.stored.values import GONE, KIND, NAME, OWNER, RESERVE, STATUS, Piece, Value, Values
 
 
 def peek(game: Game, value: str) -> Any:
@@ -83,6 +84,11 @@ def identify(game: Game, name: str) -> tuple[str, str | None] | None:
 def census(game: Game) -> set[tuple[str, str | None]]:
     """The kind and the owner of each piece that is in the game, or lately was."""
     return {_identity(game._state, fields) for _, fields in game._state.unarchived()}
+
+
+def count_pieces(game: Game) -> Counter[tuple[str, str | None]]:
+    """How many pieces there are of each kind and owner, in play or in reserve."""
+    return Counter(_identity(game._state, fields) for _, fields in game._state.unarchived() if fields[STATUS] != GONE)
 
 
 def _identity(state: State, fields: Piece) -> tuple[str, str | None]:

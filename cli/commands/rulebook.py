@@ -5,14 +5,24 @@ import click
 
 from scnc.cli.common import WRONG_USAGE, Failure, compile_scenario, explained, path_option
 
+PARTS = ("card", "setup", "rules", "aid", "records", "counters", "blocks", "dice", "cards", "map", "briefs")
+
 
 @click.command("rulebook")
 @click.argument("file")
 @click.option("-o", "--output", required=True, type=click.Path(dir_okay=False), help="The .html file to write.")
+@click.option(
+    "--part",
+    "parts",
+    multiple=True,
+    type=click.Choice(PARTS),
+    help="Print only this part. Give it again for more. `card` is the scenario card, and `cards` are the decks.",
+)
 @path_option
-def command(file: str, output: str, paths: tuple[str, ...]) -> None:
-    """Write a printable kit: rules in English, maps, charts, counters and players' briefs."""
-    from scnc.frontends.printing.kit import kit
+def command(file: str, output: str, parts: tuple[str, ...], paths: tuple[str, ...]) -> None:
+    """Write a kit to print: scenario card, rules, player aid, counters, cards and maps."""
+    from scnc.dsl.diagnostics import printable
+    from scnc.frontends.printing.kit import Kit
     from scnc.runtime.stored.files import write_atomically
 
     if Path(os.path.realpath(output)).suffix.lower() not in (".html", ".htm", ""):
@@ -23,7 +33,12 @@ def command(file: str, output: str, paths: tuple[str, ...]) -> None:
     compilation = compile_scenario(file, paths)
     if compilation.campaign is not None:
         raise Failure(f"{file} is a campaign. Make a kit of each scenario that its chapters play", WRONG_USAGE)
-    page = kit(compilation)
+    kit = Kit(compilation, parts)
+    if not kit.parts:
+        raise Failure(f"{file} has nothing to print for {' or '.join(parts)}", WRONG_USAGE)
     with explained(output):
-        write_atomically(output, page)
+        write_atomically(output, kit.html())
+    empty = [f"{file} has nothing to print for {part}" for part in dict.fromkeys(parts) if part not in kit.parts]
+    for notice in (*kit.notices, *empty):
+        click.echo(printable(notice), err=True)
     click.echo(f"Wrote {click.format_filename(output)}", err=True)

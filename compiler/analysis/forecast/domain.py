@@ -30,6 +30,7 @@ class PieceClass(int):
     """All pieces of one kind and first owner, or one named piece."""
 
     kind: int
+    owner: int
     name: str | None
     is_one_piece: bool
 

@@ -119,7 +119,7 @@ class World:
         key = (kind, owner, name, is_one_piece)
         if key not in self._classes:
             made = PieceClass(_FIRST_CLASS + len(self._classes))
-            made.kind, made.name, made.is_one_piece = kind, name, is_one_piece
+            made.kind, made.owner, made.name, made.is_one_piece = key
             self._classes[key] = made
             self.note_growth(General.PIECES)
         return self._classes[key]

@@ -1,5 +1,5 @@
 """A scenario as a kit to print: the rules, and all that is cut out and laid on the table."""
 
-from scnc.frontends.printing.kit.binding import kit
+from scnc.frontends.printing.kit.binding import PARTS, Kit
 
-__all__ = ["kit"]
+__all__ = ["PARTS", "Kit"]

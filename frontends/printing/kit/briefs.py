@@ -1,57 +1,74 @@
-"""A private page for each player of a scenario with secrets, and one for the referee if there must be one."""
+"""A private page for each player who has something to keep secret on paper, and one for a referee if need be."""
 
 from scnc.compiler.tools import types
-from scnc.compiler.tools.model import Member
+from scnc.compiler.tools.model import Action, Member, Variable
 from scnc.dsl import syntax
 from scnc.dsl.source import Span
 from scnc.frontends.drawing.svg import spaced
-from scnc.frontends.printing.kit.components import record_rows
-from scnc.frontends.printing.rulebook import page, words
-from scnc.frontends.printing.rulebook.instructions import REFEREE
-from scnc.frontends.printing.rulebook.page import Item, tag
-from scnc.frontends.printing.rulebook.text import RulesText
-from scnc.frontends.printing.rulebook.voice import Book, family_noun
-from scnc.runtime.records import Json
+from scnc.frontends.printing.kit import records
+from scnc.frontends.printing.kit.stock import Stock
+from scnc.frontends.printing.rulebook import words
+from scnc.frontends.printing.rulebook.page import markup, tag
+from scnc.frontends.printing.rulebook.voice import Book
 
-_ORDER_LINES = 12
+_REFEREE = "referee"
 
 
-def briefs(text: RulesText, description: Json) -> list[tuple[str, str]]:
-    """Titles and markup."""
-    book = text.book
-    if not book.model.has_secrets and not book.confided:
-        return []
-    secrets = [entry for entry in description["variables"] if entry["secret"]]
-    unowned = [entry for entry in secrets if types.PLAYER.name not in entry["keys"]]
-    owned = [_as_its_keeper_sees_it(entry) for entry in secrets if entry not in unowned]
-    found = [
-        (
-            f"Brief for {spaced(player.name)}",
-            tag("h3", "How you can win")
-            + text.goals(player.name)
-            + _private(book, player.name, owned)
-            + _forms(book, player.name),
-        )
-        for player in book.model.players
+def briefs(stock: Stock) -> list[str]:
+    secrets = [variable for variable in records.variables(stock) if variable.secret]
+    owned = [variable for variable in secrets if any(kind == types.PLAYER for _, kind in variable.keys)]
+    found = [_brief(stock, player.name, owned) for player in stock.model.players]
+    refereed = [variable for variable in secrets if variable.name in stock.text.refereed]
+    if held := _notes(stock, _REFEREE) + records.lines(refereed, stock):
+        found.append(records.form("Brief for the referee", held, "Notes"))
+    return [brief for brief in found if brief]
+
+
+def _brief(stock: Stock, player: str, kept: list[Variable]) -> str:
+    attributes = [one for family in stock.model.families for one in family.declared_attributes if one.secret]
+    written = records.lines(kept, stock, given=1) + records.rosters(attributes, stock)
+    orders = _orders(stock.book, player)
+    private = _notes(stock, player) + _headed("Your secret records", written) + _headed("Your secret orders", orders)
+    if not private:
+        return ""
+    body = _headed("How you can win", stock.text.goals(player)) + private
+    return records.form(f"Brief for {spaced(player)}", body, "Turn and orders" if orders else "Notes")
+
+
+def _headed(title: str, body: str) -> str:
+    return tag("h3", title) + body if body else ""
+
+
+def _notes(stock: Stock, seat: str) -> str:
+    notes = enumerate(stock.text.confided.get(seat, ()), 1)
+    said = (tag("p", tag("b", f"Note {number}."), " ", markup(words.sentence(note))) for number, note in notes)
+    return _headed("For your eyes only", "".join(said))
+
+
+def _orders(book: Book, player: str) -> str:
+    """The secret choices that this player must write down."""
+    offers = [offer for offer in book.model.offers if offer.sealed or offer.secret]
+    named = _named_players(book) if offers else {}
+    own = (offer for offer in offers if player in named.get(offer.span, (player,)))
+    actions = [
+        one for one in dict.fromkeys(one for offer in own for one in offer.actions) if not _needs_no_writing(one)
     ]
-    if held := _private(book, REFEREE, [entry for entry in unowned if entry["name"] in text.refereed]):
-        found.append(("Brief for the referee", held))
-    return found
+    return tag("ul", *(tag("li", _order(book, action)) for action in actions)) if actions else ""
 
 
-def _as_its_keeper_sees_it(variable: Json) -> Json:
-    keys = list(variable["keys"])
-    keys.remove(types.PLAYER.name)
-    return variable | {"keys": keys}
+def _needs_no_writing(action: Action) -> bool:
+    """Whether it only picks pieces, of which some lie face down, as cards do."""
+    sorts = [parameter.type.item or parameter.type for parameter in action.parameters]
+    is_face_down = any(sort.family and (sort.family.is_deck or sort.family.secret_when_held) for sort in sorts)
+    return is_face_down and all(sort.name == "piece" for sort in sorts)
 
 
-def _private(book: Book, seat: str, variables: list[Json]) -> str:
-    notes = [Item(text, title=f"Note {number}") for number, text in enumerate(book.confided.get(seat, {}).values(), 1)]
-    found = tag("h3", "For your eyes only") + page.listing(notes) if notes else ""
-    if variables:
-        heading = ["keep secret", "at the start", "now"]
-        found += tag("h3", "Your secret records") + page.table(heading, record_rows(variables), style="form")
-    return found
+def _order(book: Book, action: Action) -> str:
+    said = words.sentence(book.filled(action.label.text))
+    if action.parameters:
+        names = (part.name if len(part.name) > 1 else str(part.type) for part in action.parameters)
+        said += f" Write down the {words.listed(map(words.common, names))}."
+    return tag("b", markup(words.sentence(words.common(action.name)))) + " " + markup(said)
 
 
 def _named_players(book: Book) -> dict[Span, set[str]]:
@@ -60,34 +77,7 @@ def _named_players(book: Book) -> dict[Span, set[str]]:
     for node in (part for declaration in book.declarations for part in syntax.walk(declaration)):
         if isinstance(node, syntax.Ask | syntax.Allow):
             who = node.player if isinstance(node, syntax.Ask) else node.who
-            names = who.items if isinstance(who, syntax.ListOf) else (who,)
-            symbols = [book.symbol(name) for name in names]
+            symbols = [book.symbols.get(one.span) for one in (who.items if isinstance(who, syntax.ListOf) else (who,))]
             if all(isinstance(symbol, Member) for symbol in symbols):
                 found[node.span] = {symbol.name for symbol in symbols if symbol}
-    return found
-
-
-def _forms(book: Book, player: str) -> str:
-    hidden = []
-    for family in book.model.families:
-        name = words.plural(family_noun(family))
-        if family.is_deck:
-            hidden.append(Item(f"only you may look at the {name} in your hand, though others may count them"))
-        elif family.secret:
-            hidden.append(Item(f"only you may look at your face-down {name}"))
-        if family.secret_when_held:
-            hidden.append(Item(f"only you know which of your {name} each piece holds, though others may count them"))
-        if kept := [words.common(entry.name) for entry in family.declared_attributes if entry.secret]:
-            hidden.append(Item(f"only you know the {words.listed(kept)} of the {name} that you control"))
-    found = tag("h3", "What others cannot see") + page.listing(hidden) if hidden else ""
-    offers = [offer for offer in book.model.offers if offer.sealed or offer.secret]
-    named = _named_players(book) if offers else {}
-    offers = [offer for offer in offers if player in named.get(offer.span, (player,))]
-    if actions := list(dict.fromkeys(action for offer in offers for action in offer.actions)):
-        orders = [
-            Item(words.sentence(book.filled(action.label.text)), title=words.common(action.name)) for action in actions
-        ]
-        lines = [["", ""] for _ in range(_ORDER_LINES)]
-        found += tag("h3", "Your secret orders") + page.listing(orders)
-        found += page.table(["turn", "orders"], lines, style="form orders")
     return found

@@ -1,151 +1,195 @@
-"""`scnc rulebook`: the kit says what the source says, in English, and gives no secret away."""
+"""The parts of a kit: what each holds, and that none gives a secret away."""
 
-import functools
-import html
 import re
 from collections import Counter
 from html.parser import HTMLParser
 
-from scnc.compiler.pipeline import build
-from scnc.frontends.printing.kit import kit as rulebook
-from scnc.runtime import Game
-from support import ROOT, source
+import pytest
 
-WORLD = """
-scenario "The Ford"
-players Red, Blue
-terrain Meadow, Wood
-hexside River
-board Valley hex flat {
-  fill Meadow 4 by 3
-  terrain Wood at B2
-  region Hamlet "The hamlet" = D1..D3
-  side River between B1 and C1
+from scnc.cli.commands import rulebook as command
+from scnc.frontends.printing.kit import PARTS
+from support import scnc, source
+from support.kits import ARMIES, DECKS, WORLD, kit_of, prose, tokens
+
+BLOCKS = """
+secret piece Block {
+  | kind | steps |
+  | Levy | 3     |
 }
-piece Unit {
-  attack: number
-  flies: flag
-  at_home: list of Terrain
-  var wounds: number
-  var tired: flag
-  show attack, wounds
-  | kind    | attack | at_home | counters |
-  | Captain | 3      |         | 2        |
-  | Archer  | 2      | Wood    | 4        |
-}
-action attack(unit: Unit in Unit of actor, target: Unit) "Attack" { set unit.tired = yes }
-phase Fight "Fight it out" { allow active to attack }
-play { repeat 3 times { for player in players { run Fight for player } }; end Dusk }
-ending Dusk "Night falls": draw
+setup { place hidden 2 Levy for Red at A1 }
 """
+ARMY = "\nsetup { place Archer for Red at A1 }"
+DIE = 'die Omens "The omens": Sun, Sun, Moon, Star, Blank, Blank\nwhen Day ends { roll 3 dice of Omens as shown }\n'
 
 
-def kit_of(text, world=WORLD):
-    return rulebook(build(None, source(world + text)))
+def counters(text):
+    return [tokens(sheet) for sheet in kit_of(text, "counters").parts["counters"]]
 
 
-compiled = functools.cache(build)
+def test_counters_without_backs_take_one_side_and_bear_the_names_of_the_set_up():
+    (front,) = counters("setup { place 2 Archer for Red at A1; place Archer for Blue at D1 }")
+    assert [token.split()[:3] for token in front if "Archer" in token] == [["Archer", "Ar", str(n)] for n in (1, 2, 3)]
 
 
-@functools.cache
-def shipped_kit(path):
-    return rulebook(compiled(path))
+def test_markers_are_only_for_what_can_change_and_no_more_than_the_pieces():
+    (front,) = counters("setup { place 3 Archer for Red at A1 }")
+    assert Counter(token for token in front if "Archer" not in token) == {"Tired": 3}
+    (front,) = counters("setup { place Archer for Red at A1 }\nwhen Day ends { for u in Unit { add 1 to u.wounds } }")
+    assert {"1 wounds", "5 wounds"} <= set(front)
 
 
-def prose(kit):
-    """What a reader sees, without the drawings."""
-    kit = re.sub(r"<(style|svg)\b.*?</\1>", "", kit, flags=re.DOTALL)
-    kit = re.sub(r"</?(a|b)\b[^>]*>", "", kit)
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", kit)).split())
+def test_a_reduced_side_is_on_the_back():
+    front, back = counters(ARMIES)
+    assert [(one.split()[0], one.split()[2], other.split()[2]) for one, other in zip(front, back, strict=True)] == [
+        ("Guards", "9", "4"),
+        ("Rifles", "7", "3"),
+        ("Horse", "8", "5"),
+    ]
 
 
-def chapter(kit, title):
-    (found,) = re.findall(rf"<section[^>]*><h2[^>]*>(?:<span>\d+</span> )?{title}</h2>(.*?)</section>", kit, re.DOTALL)
-    return found
+def test_face_down_counters_cannot_be_told_apart_by_their_backs():
+    rules = "secret piece Spy { | kind |; | Mole |; | Decoy | }\nsetup { place hidden Mole, 2 Decoy for Red at A1 }"
+    _, back = kit_of(rules, "counters").parts["counters"]
+    faces = re.findall('clip-path="url\\(#trim\\)">(.*?)</g></g>', back)
+    assert len(faces) == 3
+    assert len(set(faces)) == 1
 
 
-class Tags(HTMLParser):
-    def __init__(self, kit):
-        super().__init__()
-        self.found, self.open = [], []
-        self.feed(kit)
-
-    def handle_starttag(self, tag, attributes):
-        self.found.append((tag, dict(attributes)))
-        self.open += [tag] * (tag != "meta")
-
-    def handle_endtag(self, tag):
-        assert self.open.pop() == tag
+def test_a_number_that_the_set_up_fixes_is_printed_on_the_counter():
+    rules = 'extend Unit { var due: number "The turn of its arrival" }\n'
+    rules += "setup { place Archer for Red with due = 7; place Archer for Red at A1 }"
+    (sheet,) = kit_of(rules, "counters").parts["counters"]
+    assert tokens(sheet)[0].endswith(" 7")
+    assert "A circled number gives the turn of its arrival." in prose(sheet)
 
 
-def test_counters_and_markers():
-    sheet = chapter(kit_of("setup { place Captain, 3 Archer for Red; place Archer for Blue }"), "Counters")
-    red, blue, markers = re.split("<h3>(?:Blue|Markers)</h3>", sheet)
-    assert (red.count("<title>Captain"), red.count("<title>Archer")) == (1, 3)
-    assert (blue.count("<title>Captain"), blue.count("<title>Archer")) == (0, 1)
-    assert "tired" in markers
-    assert "wounds" in markers
+def test_secret_pieces_with_steps_are_blocks_with_a_strength_on_each_edge():
+    kit = kit_of(BLOCKS)
+    (sheet,) = kit.parts["blocks"]
+    assert "Levy" not in "".join(kit.parts.get("counters", ()))
+    assert [label.count('r="0.85"') for label in sheet.split('class="label"')[1:]] == [3 + 2 + 1] * 2
 
 
-def test_the_counters_suffice_for_rans_default_army():
-    sheet = chapter(shipped_kit(ROOT / "scenarios" / "ran.scn"), "Counters").split("<h3>")[1]
-    game = Game(compiled(ROOT / "scenarios" / "ran.scn").program)
-    game.apply("Tiro", "default_army")
-    army = Counter(piece["kind"] for piece in game.view("Tiro")["pieces"] if piece["owner"] == "Tiro")
-    assert army.total() > 15
-    assert army <= Counter(re.findall(r"<title>(\w+)", sheet))
+def test_there_is_a_card_for_each_copy_and_each_deck_has_one_back():
+    sheets = kit_of(DECKS, "cards").parts["cards"]
+    assert Counter(re.findall("<h4>(.*?)</h4>", "".join(sheets[::2]))) == {"Storm": 6, "Comet": 1, "Gift": 4}
+    assert sorted(Counter(re.findall('<div class="back".*?</div>', "".join(sheets[1::2]))).values()) == [4, 7]
+
+
+def test_there_are_labels_for_as_many_dice_as_are_rolled_together():
+    (sheet,) = kit_of(DIE, "dice").parts["dice"]
+    labels, nets = 3, 3
+    assert (sheet.count(">Sun<"), sheet.count(">Moon<")) == (2 * (labels + nets), labels + nets)
+
+
+def test_the_sheets_of_a_map_overlap_and_cover_it():
+    sheets = kit_of("", "map", world=WORLD.replace("4 by 3", "20 by 20")).parts["map"]
+    windows = [list(map(float, box.split())) for box in re.findall('viewBox="([^"]*)"[^>]*"tile"', "".join(sheets))]
+    assert len(windows) == len(sheets) == 4
+    (_, _, width, height), (left, top, _, _) = windows[0], windows[-1]
+    assert (width - left, height - top) == pytest.approx((8, 8), abs=0.02)
+    assert top + height > 20.5 * 19
+
+
+def test_a_map_too_large_for_paper_is_named_and_not_cut_up():
+    kit = kit_of("", "map", world=WORLD.replace("4 by 3", "70 by 60"))
+    assert not kit.parts
+    assert re.search(r"would take \d+ sheets", kit.notices[0])
+
+
+def test_the_diagram_has_nothing_that_a_shuffle_decides():
+    rules = """
+    setup {
+      place Captain for Red at A1
+      shuffle Hamlet as mixed
+      for hex in first(1, mixed) { place Archer for Blue at hex }
+    }
+    """
+    (sheet,) = kit_of(rules, "setup").parts["setup"]
+    assert ">Captain</text>" in sheet
+    assert ">Archer</text>" not in sheet
+
+
+def test_the_record_sheet_has_a_column_for_each_player_and_boxes_for_a_track():
+    (sheet,) = kit_of(
+        'var gold[player: Player]: number "Your purse"\ntrack turn in 1..8 "Day"' + ARMY, "records"
+    ).parts["records"]
+    assert "Day 1 2 3 4 5 6 7 8 Red Blue Gold Your purse." in prose(sheet)
 
 
 def test_a_secret_is_only_in_its_keepers_brief():
     kit = kit_of(
         """
-secret var goal[player: Player]: number "What you must roll"
-secret var fuse: number
-secret piece Spy { | kind |; | Mole | }
-setup {
-  set goal[Red] = 4711
-  set fuse = 8128
-  tell Blue "The ford is mined"
-  place hidden Mole for Blue at C3
-}
-"""
+        secret var goal[player: Player]: number "What you must roll"
+        secret var fuse: number
+        secret piece Spy { | kind |; | Mole | }
+        setup {
+          set goal[Red] = 4711
+          set fuse = 8128
+          tell Blue "The ford is mined"
+          place hidden Mole for Blue at C3
+        }
+        """
     )
-    briefs = {seat: prose(chapter(kit, f"Brief for {seat}")) for seat in ("Red", "Blue", "the referee")}
-    shared = prose(kit[: kit.index('<section class="sheet brief">')])
+    briefs = dict(zip(("Red", "Blue", "the referee"), map(prose, kit.parts["briefs"]), strict=True))
+    shared = prose(kit.html().partition('id="part-briefs"')[0])
     for secret, keeper in (("4711", "Red"), ("is mined", "Blue"), ("at C3", "Blue"), ("8128", "the referee")):
         assert [seat for seat, brief in briefs.items() if secret in brief] == [keeper]
         assert secret not in shared
-    assert "Blue follows note 2 of their brief" in shared
-    assert ">Mole<" not in chapter(kit, "Maps")
-    assert "Brief for" not in kit_of("")
+    assert ">Mole</text>" not in "".join(kit.parts["setup"])
 
 
-def test_a_brief_lists_only_the_orders_that_its_player_gives():
-    kit = kit_of('setup { ask Blue to lurk(s in Hamlet) "Where?" in secret { } }')
-    assert "Name the space" in prose(chapter(kit, "Brief for Blue"))
-    assert prose(kit).count("Your secret orders") == 1
+def test_only_a_player_with_something_to_write_has_a_brief():
+    (brief,) = kit_of('setup { ask Blue to lurk(hex in Hamlet) "Where?" in secret { } }').parts["briefs"]
+    assert prose(brief).startswith("Brief for Blue")
+    assert "Write down the hex." in prose(brief)
+    assert "briefs" not in kit_of(DECKS).parts
 
 
-def test_a_map_too_large_for_paper_is_named_and_not_cut_up():
-    kit = kit_of("", WORLD.replace("4 by 3", "70 by 50"))
-    assert re.search(r"would take \d+ sheets", chapter(kit, "Maps at playing size"))
-    assert chapter(kit_of(""), "Maps at playing size").count("<use") == 1
+def test_special_rules_too_long_for_the_card_are_left_to_the_rules():
+    kit = kit_of('section "Weather"\n' + "".join(f'note "{n}. {"It rains all day. " * 20}"\n' for n in range(60)))
+    (card,) = map(prose, kit.parts["card"])
+    assert "It rains" not in card
+    assert re.search(r"Weather: \d+\.\d+ to \d+\.\d+", card)
+    assert "It rains" in prose(kit_of('section "Weather"\nnote "It rains."').parts["card"][0])
 
 
-def test_a_number_that_the_set_up_fixes_is_printed_on_the_counter():
-    reinforced = """
-extend Unit { var due: number "The turn of its arrival" }
-setup {
-  place 2 Archer for Red at [A1, A2]
-  place Archer for Red with due = 3
-  place Captain for Blue at D1 with wounds = 1
-}
-when Fight ends { for unit in Unit { set unit.wounds = 0 } }
-"""
-    kit = kit_of(reinforced)
-    counters = chapter(kit, "Counters")
-    assert re.findall("</svg><b>(.*?)</b>", counters) == ["3"]
-    assert "A circled number gives “due” (the turn of its arrival)." in prose(counters)
-    set_up = prose(chapter(kit, "Setting up"))
-    assert "2 Archers spread evenly over A1 and A2" in set_up
-    assert "Due. The turn of its arrival." in set_up
+class Tags(HTMLParser):
+    def __init__(self, markup):
+        super().__init__()
+        self.found, self.open = [], []
+        self.feed(markup)
+
+    def handle_starttag(self, tag, attributes):
+        self.found.append((tag, dict(attributes)))
+        self.open += [tag] * (tag not in ("meta", "hr"))
+
+    def handle_endtag(self, tag):
+        assert self.open.pop() == tag
+
+
+@pytest.mark.parametrize("parts", [(), ("card",), ("map", "counters")])
+def test_a_kit_is_whole_in_itself_and_a_designers_text_stays_text(parts):
+    rules = (WORLD + ARMIES + DECKS + BLOCKS + DIE + 'track turn in 1..8 "Day"').replace("hex flat", '"Vale" hex flat')
+    kit = kit_of("", *parts, world=re.sub(r'"([^"\n]+)"', r'"<i>\1&lt;"', rules)).html()
+    tags = Tags(kit)
+    ids = [attributes["id"] for _, attributes in tags.found if "id" in attributes]
+    assert not tags.open
+    assert "<i>The Ford&lt;" in prose(kit) or "card" not in parts
+    assert not {"i", "script"} & {tag for tag, _ in tags.found}
+    assert len(ids) == len(set(ids))
+    assert {attributes["href"] for _, attributes in tags.found if "href" in attributes} <= {f"#{one}" for one in ids}
+
+
+def test_the_command_prints_the_parts_that_are_asked_for(tmp_path):
+    file, page = tmp_path / "ford.scn", tmp_path / "ford.html"
+    file.write_text(source(WORLD + ARMIES + "when Day ends { remove Corps }"), "utf-8")
+    result = scnc("rulebook", file, "-o", page, "--part", "map", "--part", "card", "--part", "dice")
+    assert re.findall('id="part-(.*?)"', page.read_text("utf-8")) == ["card", "map"]
+    assert re.search(r"ford.scn:\d+: gap", result.stderr)
+    assert "nothing to print for dice" in result.stderr
+    page.unlink()
+    result = scnc("rulebook", file, "-o", page, "--part", "cards")
+    assert (result.exit_code, page.exists()) == (2, False)
+    assert "nothing to print for cards" in result.stderr
+    assert tuple(PARTS) == command.PARTS
