@@ -5,7 +5,7 @@ import click
 
 from scnc.cli.common import WRONG_USAGE, Failure, compile_scenario, explained, path_option
 
-PARTS = ("card", "setup", "rules", "aid", "records", "counters", "blocks", "dice", "cards", "map", "briefs")
+PARTS = ("card", "setup", "aid", "rules", "records", "counters", "blocks", "dice", "cards", "map", "briefs")
 
 
 @click.command("rulebook")

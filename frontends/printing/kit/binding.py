@@ -30,8 +30,8 @@ def _rules(stock: Stock) -> list[str]:
 PARTS = {
     "card": Part("Scenario card", summaries.scenario_card, "All that you need if you know the standard rules"),
     "setup": Part("Set-up diagram", diagram.set_up_sheets, "Where the pieces begin, and the key to the map"),
-    "rules": Part("Rules", _rules, "Every rule, by case number"),
     "aid": Part("Player aid", summaries.player_aid, "The sequence of play and the charts. One for each player"),
+    "rules": Part("Rules", _rules, "Every rule, by case number"),
     "records": Part("Record sheet", records.record_sheet, "One for each game"),
     "counters": Part("Counters and markers", counters.counter_sheets, "On card"),
     "blocks": Part("Block labels", blocks.block_sheets, "On sticky paper"),
@@ -55,6 +55,9 @@ class Kit:
         made = {name: part.make(self._stock) for name, part in PARTS.items() if name in wanted or not wanted}
         self.parts = {name: pages for name, pages in made.items() if pages}
         self._is_whole = not wanted
+        for name in ("card", "aid"):
+            if self._is_whole and name in self.parts and summaries.is_slight(self.parts[name][0]):
+                del self.parts[name]
 
     @property
     def notices(self) -> list[str]:

@@ -18,6 +18,7 @@ from scnc.runtime.records import Json
 
 # Hides the rim and the shadow that a counter has on a map.
 TRIM = svg.tag("clipPath", svg.tag("rect", x=-18.5, y=-18.5, width=37, height=37, rx=3.5), id="trim")
+_MOST_NAMED = 3
 
 
 def trimmed(stock: Stock, piece: Json) -> str:
@@ -37,7 +38,8 @@ def shortage(stock: Stock, supplies: list[Supply]) -> str:
         advice = "" if kind.details.get("counters") else ". A `counters` column would say how many there are"
         stock.notices.append(f"{where}: a game may need more than the kit's {count} counters of {kind.name}{advice}")
     titles = [kind_title(stock.drawing.counters.kinds[kind.name]) for kind in kinds]
-    return f"Print again if you run out of {words.listed(titles, 'or')}." if kinds else ""
+    which = words.listed(titles, "or") if len(titles) <= _MOST_NAMED else "a kind"
+    return f"Print again if you run out of {which}." if kinds else ""
 
 
 class _Counters:
@@ -55,6 +57,7 @@ class _Counters:
         supplies = [one for one in self.stock.mix.supplies if not is_on_blocks(family_of(one.kind))]
         seats = [*self.stock.model.players, None]
         supplies.sort(key=lambda one: (one.is_shared, seats.index(one.owner), not (one.name or one.kind.is_named_unit)))
+        self._explain_figures({family_of(one.kind) for one in supplies})
         groups = [
             Group(title, [token for supply in alike for token in self._tokens(supply)])
             for title, alike in itertools.groupby(supplies, _whose)
@@ -62,6 +65,13 @@ class _Counters:
         is_two_sided = any(token.back for group in groups for token in group.tokens)
         groups.append(Group("Markers", markers(self.stock, is_two_sided)))
         return punchboard.sheets("Counters", groups, " ".join([*self.key, shortage(self.stock, supplies)]))
+
+    def _explain_figures(self, families: set[Family]) -> None:
+        """Only if just one family has any. The rules explain each family's."""
+        columns = {(one.family, one.name) for family in families for one in family.declared_attributes if one.is_column}
+        shown = [[name for name in family.show if (family, name) in columns] for family in families]
+        if len(figures := [names for names in shown if names]) == 1:
+            self.key[f"The values at the foot are {words.listed(map(words.common, figures[0]))}."] = None
 
     def _tokens(self, supply: Supply) -> Iterator[Token]:
         family = family_of(supply.kind)

@@ -34,7 +34,7 @@ def set_up_sheets(stock: Stock) -> list[str]:
 
     ways = (paper.packed([*(figure(plan, scale) for plan in plans), *beside]) for scale in _SCALES)
     pages = min(ways, key=len)
-    advice = "This is in place before any die is rolled or choice made."
+    advice = "This is in place before any die is rolled or choice made. “Setting up” has any steps that follow."
     found = []
     for title, page in paper.titled("Set-up", pages):
         steps = _steps_below(stock, page.height) if page is pages[-1] else ""

@@ -105,7 +105,7 @@ def _states(stock: Stock) -> Iterator[_Set]:
             face = _worded(_TINTS[place % len(_TINTS)], words.capital(name))
             yield [face], min(count, _PASSING if attribute in passing else _LASTING)
         else:
-            yield from _amounts(name, count)
+            yield from _amounts(words.capital(name), count)
 
 
 def _losses(stock: Stock) -> Iterator[_Set]:
@@ -113,4 +113,4 @@ def _losses(stock: Stock) -> Iterator[_Set]:
     for family in stock.model.families:
         supplies = (one for one in stock.mix.supplies if family_of(one.kind) is family)
         if count := sum(one.count for one in supplies if one.kind.details.get("steps", 1) > EDGES):
-            yield from _amounts(f"{words.plural(family.step_word)} lost", count)
+            yield from _amounts(words.capital(f"{words.plural(family.step_word)} lost"), count)

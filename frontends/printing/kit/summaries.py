@@ -46,6 +46,11 @@ def player_aid(stock: Stock) -> list[str]:
     return [_summary(f"Player aid: {text.title}", "", [*kept, _elsewhere(left)])] if any(kept) else []
 
 
+def is_slight(summary: str) -> bool:
+    """Whether it would fill under a third of a page, and so is not worth one beside the rules."""
+    return columns.height(summary, SIZES[0]) < 2 * _DEPTH / 3
+
+
 def _elsewhere(titles: list[str]) -> str:
     named = [title for title in titles if title]
     return page.paragraph(f"See the rules for: {'; '.join(named)}.", "aside") if named else ""

@@ -35,7 +35,7 @@ def test_markers_are_only_for_what_can_change_and_no_more_than_the_pieces():
     (front,) = counters("setup { place 3 Archer for Red at A1 }")
     assert Counter(token for token in front if "Archer" not in token) == {"Tired": 3}
     (front,) = counters("setup { place Archer for Red at A1 }\nwhen Day ends { for u in Unit { add 1 to u.wounds } }")
-    assert {"1 wounds", "5 wounds"} <= set(front)
+    assert {"1 Wounds", "5 Wounds"} <= set(front)
 
 
 def test_a_reduced_side_is_on_the_back():
@@ -147,11 +147,18 @@ def test_only_a_player_with_something_to_write_has_a_brief():
 
 
 def test_special_rules_too_long_for_the_card_are_left_to_the_rules():
-    kit = kit_of('section "Weather"\n' + "".join(f'note "{n}. {"It rains all day. " * 20}"\n' for n in range(60)))
+    kit = kit_of(
+        'section "Weather"\n' + "".join(f'note "{n}. {"It rains all day. " * 20}"\n' for n in range(60)), "card"
+    )
     (card,) = map(prose, kit.parts["card"])
     assert "It rains" not in card
     assert re.search(r"Weather: \d+\.\d+ to \d+\.\d+", card)
-    assert "It rains" in prose(kit_of('section "Weather"\nnote "It rains."').parts["card"][0])
+    assert "It rains" in prose(kit_of('section "Weather"\nnote "It rains."', "card").parts["card"][0])
+
+
+def test_a_card_of_a_few_lines_is_printed_only_when_asked_for():
+    assert "card" not in kit_of("").parts
+    assert "card" in kit_of("", "card").parts
 
 
 class Tags(HTMLParser):

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from scnc.compiler.analysis import headcount
 from scnc.compiler.pipeline import build
 from scnc.frontends.printing.kit.mix import Mix
 from scnc.playtest.bots.base import random_action
@@ -93,6 +94,13 @@ def test_an_army_that_is_bought_has_all_that_the_budget_could_buy():
 def test_a_kind_without_a_known_limit_has_more_than_trials_came_to_and_is_named(rules):
     mix = mix_of(compiled(rules))
     assert counts(mix)["Archer Red"] > 8
+    assert [kind.name for kind in mix.unlimited] == ["Archer"]
+
+
+def test_rules_that_are_too_much_to_forecast_are_counted_by_trial(monkeypatch):
+    monkeypatch.setattr(headcount, "STEPS", 1)
+    mix = mix_of(compiled("setup { place 4 Archer for Red at A1 }"))
+    assert counts(mix) == {"Archer Red": 6}
     assert [kind.name for kind in mix.unlimited] == ["Archer"]
 
 
