@@ -14,6 +14,11 @@ from scnc.cli.common import HAS_ERRORS, INTERRUPTED, WRONG_USAGE, Failure, requi
 if TYPE_CHECKING:
     from scnc.playtest.simulation.workers import Workers
 
+COUNT = click.IntRange(1, 10**12)
+
+max_decisions_option = click.option(
+    "--max-decisions", type=COUNT, default=5000, metavar="N", help="Cut a game off after so many (5000)."
+)
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1, 1024), metavar="J", help="Processes. By default, one a core."
 )

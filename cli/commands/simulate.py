@@ -12,7 +12,7 @@ import click
 
 from scnc.cli.campaigns import open_campaign
 from scnc.cli.common import WRONG_USAGE, Failure, explained, find_file, open_file, parse_settings, path_option
-from scnc.cli.playtesting import check_team, jobs_option, leave, scheduler_option, team
+from scnc.cli.playtesting import COUNT, check_team, jobs_option, leave, max_decisions_option, scheduler_option, team
 
 if TYPE_CHECKING:
     from scnc.compiler.tools.ablation import Switchable
@@ -23,12 +23,12 @@ if TYPE_CHECKING:
     from scnc.runtime import Program
 
 _GAMES = 200
-_FILE, _COUNT = click.Path(dir_okay=False, path_type=Path), click.IntRange(1, 10**12)
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("simulate")
 @click.argument("file")
-@click.option("-n", "--games", type=_COUNT, metavar="N", help="How many games (200), for each setting.")
+@click.option("-n", "--games", type=COUNT, metavar="N", help="How many games (200), for each setting.")
 @click.option(
     "--within",
     type=click.FloatRange(0.01, 25),
@@ -49,8 +49,8 @@ _FILE, _COUNT = click.Path(dir_okay=False, path_type=Path), click.IntRange(1, 10
 @click.option("--check-bots", is_flag=True, help="See if the bots beat random, and if stronger ones find the same.")
 @click.option("--stronger", metavar="BOT", help="The stronger bot of --check-bots (search).")
 @click.option("--check-rules", is_flag=True, help="Take each rule out in turn, and list those that change nothing.")
-@click.option("--check-games", type=_COUNT, default=40, metavar="N", help="Games for each part of those checks (40).")
-@click.option("--max-decisions", type=_COUNT, default=5000, metavar="N", help="Cut a game off after so many (5000).")
+@click.option("--check-games", type=COUNT, default=40, metavar="N", help="Games for each part of those checks (40).")
+@max_decisions_option
 @jobs_option
 @scheduler_option
 @click.option(
@@ -60,7 +60,7 @@ _FILE, _COUNT = click.Path(dir_okay=False, path_type=Path), click.IntRange(1, 10
     "-o", "--output", "outputs", multiple=True, type=_FILE, help="Also write a .html, .json, .csv or .txt report."
 )
 @click.option("--each", type=_FILE, help="Write a row of CSV for each game.")
-@click.option("--game", "number", type=_COUNT, metavar="N", help="Play only this game of a report, and save it.")
+@click.option("--game", "number", type=COUNT, metavar="N", help="Play only this game of a report, and save it.")
 @click.option(
     "--saves",
     type=click.Path(file_okay=False, path_type=Path),

@@ -16,7 +16,6 @@ from scnc.runtime import Event, Game, IllegalAction, Outcome, Program, RuleError
 
 MAX_DECISIONS = 5000
 _LAST_STRETCH = 200
-_GAMES_QUESTIONED = 40  # In so many games of a report, a decision of each bot is put to it again.
 
 
 def seated(bots: Sequence[str], players: Sequence[str]) -> dict[str, str]:
@@ -139,8 +138,11 @@ class _Notes:
         played.left = tuple(sorted({(piece["kind"] or piece["family"], piece["space"]) for piece in on_board}))
 
 
-def play(match: Match, number: int, sketched: bool = False) -> tuple[Played, Game | None]:
-    """The notes, and the game as it ended, was cut off, or stood before a rule failed. None if set-up failed."""
+def play(match: Match, number: int, sketched: bool = False, questioned: bool = False) -> tuple[Played, Game | None]:
+    """The notes, and the game as it ended, was cut off, or stood before a rule failed. None if set-up failed.
+
+    In a game that is `questioned` as well as `sketched`, one decision of each bot is put to it again.
+    """
     names = match.seats | {"referee": "random"}
     bots = {seat: make_bot(name, match.seed_for(number, seat)) for seat, name in names.items()}
     played = Played(number)
@@ -180,6 +182,6 @@ def play(match: Match, number: int, sketched: bool = False) -> tuple[Played, Gam
         played.first = notes.first_player() or opener
     played.turn_starts = tuple(notes.turn_starts())
     if game and sketcher:
-        played.sketch = sketcher.finish(game, match.seats if number <= _GAMES_QUESTIONED else {})
+        played.sketch = sketcher.finish(game, match.seats if questioned else {})
     played.triggers = tuple(sorted(game.fired)) if game else ()
     return played, game

@@ -13,6 +13,7 @@ from scnc.runtime import Event, Game, RuleError, inspection
 
 Identity = tuple[str, str | None]  # A piece's kind and owner.
 SCORE = "score"  # A scenario's value of this name, if it takes a player, says who leads better than its points do.
+MEASURES = (SCORE, "points", "places", "losses")  # Of who is ahead.
 
 _PIECE_FIELDS = ("piece", "card", "unit", "target")
 _LIST_FIELDS = ("pieces", "drawn")
@@ -49,7 +50,8 @@ class Sketch:
     engaged: set[Identity] = attrs.Factory(set)  # Used in something more than a move.
     cards_played: set[str] = attrs.Factory(set)
     openings: dict[str, tuple[str, ...]] = attrs.Factory(dict)  # The words of each player's first real choice.
-    leads: dict[str, Lead] = attrs.Factory(dict)  # By what is counted.
+    leads: dict[str, Lead] = attrs.Factory(dict)  # By measure.
+    standings: dict[str, dict[str, int]] = attrs.Factory(dict)  # By measure and player, at the end. More is better.
     moves: Counter[str] = attrs.Factory(Counter)
     moves_back: Counter[str] = attrs.Factory(Counter)
     active: set[str] = attrs.Factory(set)  # The players who did something but decline.
@@ -127,7 +129,7 @@ class Sketcher:
 
     def _note_leads(self, game: Game) -> None:
         held = list(self.holders.values())
-        standings = {"points": inspection.points(game)}
+        standings = self.sketch.standings = {"points": inspection.points(game)}
         if held:
             standings["places"] = {player: held.count(player) for player in self.players}
         if self.losses:

@@ -22,6 +22,8 @@ from scnc.runtime import Game, Program
 from scnc.runtime.records import Json
 from scnc.runtime.stored.files import write_atomically
 
+_GAMES_QUESTIONED = 40
+
 
 @attrs.frozen
 class Plan:
@@ -161,7 +163,7 @@ class _Runner:
 
 
 def _in_brief(match: Match, sketched: bool, number: int) -> Played:
-    return play(match, number, sketched)[0]
+    return play(match, number, sketched, questioned=number <= _GAMES_QUESTIONED)[0]
 
 
 def simulate(matches: Sequence[Match], games: int, workers: Workers | None = None) -> Study:

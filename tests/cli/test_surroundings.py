@@ -65,6 +65,7 @@ CALLS = {
     "serve": "",
     "simulate": "*duel.scn -n 2 -j 1 -o *report.html -o *report.txt -o *report.json -o *report.csv",
     "test": "*duel.scn",
+    "tune": "*duel.scn -n 2 --proof-games 2 -j 1",
 }
 TYPED = {
     "campaign play": "win\n",

@@ -38,13 +38,13 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 @contextmanager
-def watching(each: Path | None, program: Program) -> Iterator[Watcher]:
+def watching(each: Path | None, program: Program, label: str = "Playing") -> Iterator[Watcher]:
     """Rows are written as they come, so that none is lost or kept in memory."""
     with ExitStack() as stack:
         rows = stack.enter_context(each.open("w", encoding="utf-8", newline="")) if each else None
         if rows:
             rows.write(csv_line(GAME_HEADING))
-        yield _Watching(stack.enter_context(progress("Playing", 0)), rows, program)
+        yield _Watching(stack.enter_context(progress(label, 0)), rows, program)
 
 
 @attrs.frozen

@@ -69,7 +69,7 @@ def _histogram(block: Histogram) -> str:
         if len(block.bins) <= 12 or place % 2 == 0:
             parts.append(tag("text", f"{entry['from']:,}", x=x, y=165))
     axis = tag("path", d=f"M20 150.5h{step * len(block.bins):.0f}", stroke=_INK)
-    title = tag("text", f"Games, by their number of {block.unit}", x=20 + step * len(block.bins) / 2, y=184)
+    title = tag("text", f"Games, by their number of {block.unit}", x=max(110, 20 + step * len(block.bins) / 2), y=184)
     return tag("svg", *parts, axis, title, viewBox="0 0 700 190", class_="histogram", role="img")
 
 

@@ -1,6 +1,6 @@
 """Reports for the terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from scnc.dsl.diagnostics import display_width, printable
 from scnc.frontends.printing.report import outline
@@ -10,6 +10,7 @@ from scnc.frontends.printing.report.blocks import (
     Command,
     Rates,
     ReportTable,
+    Section,
     figure_columns,
     interval,
     percent,
@@ -56,8 +57,13 @@ def _lines(block: Block) -> Iterator[str]:
 
 
 def simulation_text(report: Json, command: Sequence[str]) -> str:
-    lines = [printable(report["title"]), printable(outline.summary(report)), outline.legend(report)]
-    for section in outline.sections(report, command):
+    heading = [report["title"], outline.summary(report), outline.legend(report)]
+    return laid_out(heading, outline.sections(report, command))
+
+
+def laid_out(heading: Sequence[str], sections: Iterable[Section]) -> str:
+    lines = [printable(line) for line in heading]
+    for section in sections:
         body = [f"  {line}" for block in section.blocks for line in _lines(block)]
         title = printable(section.title)
         if body or not section.blocks:

@@ -63,7 +63,7 @@ def _margin(run: Json) -> Iterator[Block]:
 
 def _against_random(check: Json) -> Section:
     rows = [
-        (f"{player}, the bot", seat["bot"], f"random wins {percent(seat['random']['rate'])} in this seat")
+        (f"{player}, the bot", seat["bot"], f"random: {percent(seat['random']['rate'])}")
         for player, seat in check["seats"].items()
     ]
     verdict = (

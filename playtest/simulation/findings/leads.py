@@ -6,10 +6,9 @@ from collections.abc import Sequence
 import attrs
 
 from scnc.playtest.simulation.estimates import rate, spread, wilson, z_score
-from scnc.playtest.simulation.sketches import SCORE, Sketch
+from scnc.playtest.simulation.sketches import MEASURES, Sketch
 from scnc.runtime.records import Json
 
-_MEASURES = (SCORE, "points", "places", "losses")  # The first that goes with winning is the one reported.
 _FEWEST_GAMES = 10
 _USUALLY = 0.75
 _QUARTERS = (25, 50, 75)
@@ -40,7 +39,8 @@ class Leads:
                 measure.turns[max(1, sum(start < lead.since for start in turn_starts))] += 1
 
     def report(self) -> Json | None:
-        name = next((name for name in _MEASURES if self._goes_with_winning(self.measures[name])), None)
+        """By the first measure that goes with winning, if one does."""
+        name = next((name for name in MEASURES if self._goes_with_winning(self.measures[name])), None)
         if name is None:
             return None
         measure, games = self.measures[name], self.winners.total()
@@ -62,4 +62,4 @@ class Leads:
         if games < _FEWEST_GAMES or agreed < _USUALLY * games or measure.moved_early < games / 2:
             return False
         by_chance = sum(wins * measure.leaders[player] for player, wins in self.winners.items()) / games**2
-        return agreed == games or wilson(agreed, games, z_score(len(_MEASURES)))[0] > by_chance
+        return agreed == games or wilson(agreed, games, z_score(len(MEASURES)))[0] > by_chance
