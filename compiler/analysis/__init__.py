@@ -8,19 +8,8 @@ networkx is imported where an analysis needs it, since most checks never do.
 
 import attrs
 
-from scnc.compiler.analysis import (
-    alarms,
-    crowding,
-    dead,
-    endings,
-    hiding,
-    maps,
-    outlook,
-    prices,
-    setups,
-    tables,
-    triggers,
-)
+from scnc.compiler.analysis import alarms, dead, hiding, maps, outlook, setups, slips, tables
+from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Model, Trigger
 from scnc.dsl.diagnostics import Diagnostic
@@ -38,6 +27,7 @@ class Findings:
 
 def findings(model: Model, program: Program) -> Findings:
     survey = Survey(model)
+    rules = Rules(survey)
     found = [
         *(problem for problem in model.warnings if survey.owns(problem.span)),
         *maps.islands(survey),
@@ -47,14 +37,13 @@ def findings(model: Model, program: Program) -> Findings:
         *maps.altered_sides(survey),
         *hiding.telling_order(survey),
         *_secrets_given_away(survey),
-        *prices.unpaid_prices(survey),
         *tables.overlaps(survey),
         *tables.unread_rolls(survey),
-        *triggers.wasted_once(survey),
+        *slips.in_the_text(rules),
     ]
     if not survey.is_playable:
         return Findings(found)
-    found += [*dead.never_set(survey), *endings.states_as_events(survey)]
+    found += dead.never_set(survey)
     tried = setups.trial(survey, program)
     if isinstance(tried, setups.Failure):
         return Findings([*found, _root_cause(survey, tried)])
@@ -63,10 +52,10 @@ def findings(model: Model, program: Program) -> Findings:
         return Findings(found)
     if (seen := outlook.look_ahead(survey)) is None:
         return Findings(found, cut_short=True)
-    found += [*tables.gaps(seen), *triggers.cycles(seen), *triggers.conflicts(seen), *endings.at_once(seen)]
+    found = slips.in_play(rules, seen, [*found, *tables.gaps(seen)])
     # What follows from an error would only be reported again in other words.
     if not any(problem.severity == "error" for problem in found):
-        found += list(dead.dead_logic(seen)) or [*endings.open_questions(seen), *crowding.illegal_spaces(seen)]
+        found += list(dead.dead_logic(seen)) or slips.unforeseen(rules, seen)
     return Findings(found, seen.cut_short)
 
 
@@ -81,7 +70,7 @@ def _secrets_given_away(survey: Survey) -> list[Diagnostic]:
 def _root_cause(survey: Survey, failure: setups.Failure) -> Diagnostic:
     """What the trial ran into is better told by its cause, where that can be found."""
     if failure.code in (FaultCode.OUT_OF_STEPS, FaultCode.NO_ROW) and (seen := outlook.glance(survey)):
-        causes = tables.gaps(seen) if failure.code == FaultCode.NO_ROW else triggers.cycles(seen)
+        causes = tables.gaps(seen) if failure.code == FaultCode.NO_ROW else slips.endless_chains(Rules(survey), seen)
         for found in causes:
             return attrs.evolve(found, severity="error")
     return failure.diagnostic

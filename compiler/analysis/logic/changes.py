@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.inspection import Store, stores_read, through_values
-from scnc.compiler.analysis.logic.rules import Cell, Rules, Source, Step, Write, key_of, store_of
+from scnc.compiler.analysis.logic.rules import Cell, Rule, Rules, Source, Step, Write, key_of, store_of
 from scnc.compiler.analysis.logic.solver import can_hold, implies, linear
-from scnc.compiler.analysis.logic.terms import literals, mentions, opposite, parameters_in
+from scnc.compiler.analysis.logic.terms import literals, mentions, opposite, parameters_in, unknowns_in
 from scnc.runtime.stored.instructions import Part
 
 _WHEREABOUTS = frozenset([ir.PieceField.SPACE, ir.PieceField.STATUS, ir.PieceField.HOLDER])
@@ -41,6 +41,14 @@ def reading(rules: Rules, *terms: ir.Node) -> Reading:
     for read in {node.instruction.reads for node in nodes} - {Part.VARIABLE, Part.ENTRY, Part.FIELD}:
         parts |= read
     return Reading(frozenset(stores_read(nodes)) - _FIXED, parts)
+
+
+def terms_of(rule: Rule) -> list[ir.Node]:
+    """All that a rule tests, goes through or works out."""
+    found: list[ir.Node] = [*rule.conditions, *rule.domains.values()]
+    for step in rule.steps:
+        found += (*step.conditions, *step.loops, *step.statement.children())
+    return list(dict.fromkeys(found))
 
 
 def cells_in(*terms: ir.Node) -> list[Cell]:
@@ -110,8 +118,10 @@ def _can_undo_literal(rules: Rules, step: Step, test: ir.Expr) -> bool:
             return True
         if step.write.store not in read.stores:
             return False
-        is_plain = not rules.behind(test) or mentions(test, step.write.cell)
-        if not is_plain or step.write.store in reading(rules, *_calls_in(test)).stores:
+        unknowns = map(ir.Local, unknowns_in(test))
+        if step.write.store in reading(rules, *_calls_in(test), *unknowns).stores and not mentions(
+            test, step.write.cell
+        ):
             return True
         return _is_undone_by(rules, step.write, test)
     if isinstance(step.statement, ir.Change):
@@ -140,8 +150,12 @@ def _upsets_whereabouts(rules: Rules, step: Step, test: ir.Expr) -> bool:
         return not _is_simple_search(test) and Part.PIECES in reading(rules, test).parts
     if not isinstance(step.statement, ir.Put | ir.Travel):
         return False
-    is_own_room = isinstance(test, ir.Call) and test.function is rules.model.built_in.may_stand
-    return not (is_own_room and isinstance(test, ir.Call) and test.arguments[0] == step.statement.piece)
+    match test:
+        case ir.Call(function=rules.model.built_in.may_stand, arguments=[piece, _]):
+            # A piece does not stand in its own way, and what sets one rule off is taken to set off the next.
+            moved = step.statement.piece
+            return piece != moved and not (isinstance(piece, ir.Local) and isinstance(moved, ir.Local))
+    return True
 
 
 def _is_simple_search(test: ir.Expr) -> bool:

@@ -49,7 +49,7 @@ class Source(enum.Enum):
 
 
 class Unknown(NamedTuple):
-    """`terms` is the list of an item, the kind and owner of a new piece, or all that a name is given."""
+    """`terms` is an item's list, a new piece's kind and owner, a roll's range, or all that a name is given."""
 
     source: Source
     terms: list[ir.Expr]
@@ -149,7 +149,7 @@ class Rules:
         self.unknowns[local.slot] = Unknown(source, list(terms))
         return local
 
-    def is_chancy(self, term: ir.Expr) -> bool:
+    def is_chancy(self, term: ir.Node) -> bool:
         """Whether it depends on a roll or on a player's consent."""
         return any(self.unknowns[slot].source is Source.CHANCE for slot in self.behind(term))
 
@@ -389,7 +389,7 @@ class _Reader:
             case ir.Log():
                 self._record(ir.Log(statement.message, ir.NONE, ir.EMPTY), place)
             case ir.Dice():
-                self._record(ir.Dice(statement.offer, ir.NONE, ir.NONE, ir.EMPTY, ir.NONE), place)
+                self._record(ir.Dice(statement.offer, statement.count, statement.sides, ir.EMPTY, ir.NONE), place)
             case _:
                 self._effect(ir.map_expressions(statement, lambda code: self._term(code, place)), place)
         return []
@@ -426,13 +426,22 @@ class _Reader:
     def _let(self, statement: ir.Let, place: _Place) -> None:
         slot, value = statement.slot, self._term(statement.value, place)
         if any(isinstance(part, ir.Answer) for part in ir.walk(value)):
-            place.names.setdefault(slot, self._rules.unknown(Source.CHANCE))
+            place.names.setdefault(slot, self._rules.unknown(Source.CHANCE, *self._range_of(value, slot, place)))
         elif slot not in place.reassigned:
             place.names[slot] = self._kept(value)
         elif isinstance(name := place.names.get(slot), ir.Local) and name.slot in self._rules.unknowns:
             self._rules.unknowns[name.slot].terms.extend([value, *(test.term for test in place.tests)])
         else:
             place.names[slot] = self._rules.unknown(Source.WORKED_OUT, value)
+
+    def _range_of(self, value: ir.Expr, slot: int, place: _Place) -> list[ir.Expr]:
+        """The least and the most of a total that has just been rolled. Of a draw, the list."""
+        match value, self._steps[-1].statement:
+            case ir.Sum(), ir.Dice(count=ir.Number() as count, sides=ir.Number() as sides):
+                return [] if slot in place.reassigned else [count, ir.Number(count.value * sides.value)]
+            case ir.Item(source=source), ir.Dice():
+                return [source]
+        return []
 
     def _when(self, branch: ir.When, place: _Place, written: Span | None) -> list[Test] | None:
         condition, line = self._term(branch.condition, place), self._line

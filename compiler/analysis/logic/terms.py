@@ -34,6 +34,11 @@ def parameters_in(term: ir.Node) -> set[int]:
     return {slot for slot in ir.slots_read(term) if slot < _FIRST_BOUND}
 
 
+def is_closed(term: ir.Node) -> bool:
+    """Whether it speaks only of the game, and not of what set its rule off or of what came of it."""
+    return all(_FIRST_BOUND <= slot < _FIRST_UNKNOWN for slot in ir.slots_read(term))
+
+
 def mentions(term: ir.Node, part: ir.Expr) -> bool:
     return part in ir.walk(term)
 
@@ -171,11 +176,11 @@ class Normaliser:
 
     def _term(self, code: ir.Expr, names: Names, depth: int) -> ir.Expr:
         self.work += 1
-        if ir.is_constant(code):
-            return code
         match code:
             case ir.Local():
                 return names.get(code.slot, code)
+            case ir.Literal() | ir.Named() | ir.Absent() | ir.Var():
+                return code
             case ir.At(inner=inner) | ir.Weighed(source=inner):
                 return self._term(inner, names, depth)
             case ir.Search():
