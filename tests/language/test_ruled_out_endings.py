@@ -12,7 +12,7 @@ RULES = """
     setting goals: list of Space = [] "Where to go"
     players Red, Blue
     board Map hex flat { fill Open 2 by 2 }
-    action score { award 1 to actor }
+    action score { only 9 times per game; award 1 to actor }
     phase Day { allow Red to score }
     play { run Day; end Dusk }
 """
