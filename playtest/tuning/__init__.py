@@ -8,6 +8,7 @@ An evolution strategy forgets each generation's games. This keeps them all, in o
 2. `margins` says how well each seat did, by the result and by whatever else goes with winning.
 3. `surface` fits a parabola to each term's effect, by Bayesian linear regression, and gives the tops as the new best.
    Its prior keeps a weight as it was until the games speak against it.
+   `bearing` keeps out the terms that do nothing.
 4. `proof` plays the result against the untuned bot, on other dice.
 
 Rounds end at fixed game numbers, and results are counted in order. So the weights depend on the seed and the number

@@ -7,7 +7,7 @@ own, since an attacker and a defender may need different things but mostly do no
 
 import math
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 Octaves = Mapping[str, Sequence[float]]  # By player, one for each term.
 
@@ -15,6 +15,7 @@ Octaves = Mapping[str, Sequence[float]]  # By player, one for each term.
 _SHARED_SLOPE = (0.0, 0.10)
 _OWN_SLOPE = (0.0, 0.06)
 _CURVE = (-0.03, 0.03)
+_NOTHING = (0.0, 1e-6)
 _NOISE = 0.9
 _LEAST_GAIN = 0.01  # For less, a weight is left as it was, so that the advice shows what matters.
 _STEPS = tuple(half / 2 for half in range(-6, 5))
@@ -38,15 +39,17 @@ class Surface:
         for place, x in enumerate(row):
             self.products[place] = [total + x * y for total, y in zip(self.products[place], row, strict=True)]
 
-    def best(self, scores: Sequence[float]) -> Octaves:
-        """`scores` has one for each row, and each seat's average 0."""
-        fitted, terms = self._posterior_mean(scores), self.terms
+    def best(self, scores: Sequence[float], idle: Set[int]) -> Octaves:
+        """`scores` has one for each row, and each seat's average 0. The `idle` terms are known to do nothing."""
+        terms = self.terms
+        priors = [_NOTHING if place % terms in idle else prior for place, prior in enumerate(self.priors)]
+        fitted = self._posterior_mean(scores, priors)
         return {
             player: [_top(fitted[term] + fitted[seat * terms + term], fitted[terms + term]) for term in range(terms)]
             for seat, player in enumerate(self.players, 2)
         }
 
-    def _posterior_mean(self, scores: Sequence[float]) -> list[float]:
+    def _posterior_mean(self, scores: Sequence[float], priors: Sequence[tuple[float, float]]) -> list[float]:
         """Ridge regression toward the priors. Each seat has an intercept, so its columns are centred too."""
         seats = len(self.players)
         games = len(self.rows) // seats
@@ -54,9 +57,7 @@ class Surface:
         trust = max(1, seats - 1) / seats / _NOISE**2
         sums = [[math.fsum(column) for column in zip(*self.rows[seat::seats], strict=True)] for seat in range(seats)]
         equations = []
-        for place, (column, (mean, deviation)) in enumerate(
-            zip(zip(*self.rows, strict=True), self.priors, strict=True)
-        ):
+        for place, (column, (mean, deviation)) in enumerate(zip(zip(*self.rows, strict=True), priors, strict=True)):
             equation = [
                 trust * (product - math.fsum(totals[place] * totals[other] for totals in sums) / games)
                 for other, product in enumerate(self.products[place])

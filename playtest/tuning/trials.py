@@ -2,13 +2,14 @@
 
 import random
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
 import attrs
 
 from scnc.playtest.bots.judgement.gauges import gauges_of
 from scnc.playtest.bots.terms import TERMS, USUAL, weighted
 from scnc.playtest.simulation.games import Match, play
+from scnc.playtest.tuning.bearing import terms_with_a_bearing
 from scnc.playtest.tuning.margins import Margins, margins_of
 from scnc.playtest.tuning.surface import Octaves
 from scnc.runtime.inspection import position
@@ -16,12 +17,14 @@ from scnc.runtime.inspection import position
 Weights = Mapping[str, Mapping[str, int]]  # By player and term.
 
 _SCATTER = (-1.25, -1.25, 0.0, 1.25, 1.25)  # In octaves. The middle one is what shows a curve.
+_GAMES_ALL_PROBED, _THEN_ONE_IN = 8, 3
 
 
 @attrs.frozen
 class Trial:
     octaves: Octaves
     margins: Mapping[str, Margins] | None  # None if a rule failed.
+    bearing: Set[str]  # Those of the doubted terms that were seen to have one.
     seconds: float
 
 
@@ -54,11 +57,16 @@ def scattered(centre: Octaves, seed: int, mirrored: bool) -> Octaves:
     return {player: [x + sign * chance.choice(_SCATTER) for x in own] for player, own in centre.items()}
 
 
-def trial(match: Match, start: Weights, centre: Octaves, number: int) -> Trial:
+def trial(match: Match, start: Weights, centre: Octaves, doubted: Set[str], number: int) -> Trial:
     began, players = time.thread_time(), match.program.players
     pair = (number + 1) // 2
     octaves = scattered(centre, match.seed_for(pair, "the weights"), mirrored=number % 2 == 0)
-    bots = tuple(map(weighted, weights_at(start, octaves).values()))
-    played, _ = play(attrs.evolve(match, bots=bots), pair, sketched=True)
-    margins = None if played.failure else {player: margins_of(played, player, players) for player in players}
-    return Trial(octaves, margins, time.thread_time() - began)
+    weights = weights_at(start, octaves)
+    played, game = play(attrs.evolve(match, bots=tuple(map(weighted, weights.values()))), pair, sketched=True)
+    if game is None or played.failure:
+        return Trial(octaves, None, set(), time.thread_time() - began)
+    bearing: set[str] = set()
+    if doubted and (number <= _GAMES_ALL_PROBED or number % _THEN_ONE_IN == 0):
+        bearing = terms_with_a_bearing(game, weights, doubted, match.seed_for(number, "the probe"))
+    margins = {player: margins_of(played, player, players) for player in players}
+    return Trial(octaves, margins, bearing, time.thread_time() - began)

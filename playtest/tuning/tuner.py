@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import attrs
@@ -41,12 +41,14 @@ class Tuning:
 class Learner:
     """The best octaves, given the trials so far."""
 
-    def __init__(self, players: tuple[str, ...], terms: int) -> None:
-        self.surface = Surface(players, terms)
+    def __init__(self, players: tuple[str, ...], terms: Sequence[str]) -> None:
+        self.surface, self.terms = Surface(players, len(terms)), terms
+        self.doubted = frozenset(terms)  # Not yet seen to have a bearing on this game.
         self.results: list[Margins] = []
         self.seats: list[str] = []
 
     def add(self, trial: Trial) -> None:
+        self.doubted -= trial.bearing
         for player, margins in (trial.margins or {}).items():
             self.surface.add(trial.octaves, player)
             self.results.append(margins)
@@ -55,7 +57,8 @@ class Learner:
     def best(self) -> Octaves:
         if not self.results:
             return {player: [0.0] * self.surface.terms for player in self.surface.players}
-        return self.surface.best(blended(self.results, self.seats))
+        idle = {place for place, term in enumerate(self.terms) if term in self.doubted}
+        return self.surface.best(blended(self.results, self.seats), idle)
 
 
 def round_after(games: int) -> int:
@@ -73,7 +76,7 @@ class _Tuner:
         watcher.expect(self.expected)
 
     def learn(self, start: Weights) -> Weights:
-        learner = Learner(self.match.program.players, len(TERMS))
+        learner = Learner(self.match.program.players, [term.name for term in TERMS])
 
         def count(result: Trial) -> None:
             learner.add(result)
@@ -81,7 +84,7 @@ class _Tuner:
 
         while self.games < self.budget.games:
             more = min(round_after(self.games), self.budget.games - self.games)
-            job = functools.partial(trial, self.match, start, learner.best())
+            job = functools.partial(trial, self.match, start, learner.best(), learner.doubted)
             if not self._play(job, self.games + 1, more, 1, count, _LEARNING_SHARE):
                 break
         return weights_at(start, learner.best())

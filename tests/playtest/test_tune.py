@@ -58,14 +58,14 @@ def tuned(arguments, status=0):
 
 def learnt(players, effect, games):
     """The octaves that are learnt where `effect(player, octaves)` and noise make each seat's score."""
-    chance, learner, played = random.Random(1), Learner(players, 4), 0
+    chance, learner, played = random.Random(1), Learner(players, "wxyz"), 0
     while played < games:
         centre = learner.best()
         for number in range(played, played := played + round_after(played)):
             octaves = scattered(centre, number // 2, mirrored=number % 2 == 1)
             scores = {player: effect(player, octaves[player]) + chance.gauss(0, 0.7) for player in players}
             mean = statistics.fmean(scores.values())
-            learner.add(Trial(octaves, {player: (score - mean,) for player, score in scores.items()}, 0))
+            learner.add(Trial(octaves, {player: (score - mean,) for player, score in scores.items()}, set("wxyz"), 0))
     return learner.best()
 
 
@@ -107,6 +107,8 @@ def test_the_advice_is_stronger_and_plays_as_it_was_proved(tmp_path, players):
     (tmp_path / "market.scn").write_text(text, "utf-8")
     found = tuned("market.scn -n 96 --proof-games 18")
     assert found["proof"]["verdict"] == "stronger"
+    moved = {term for own in found["weights"].values() for term, weight in own.items() if weight != USUAL}
+    assert "own_units" in moved and moved.isdisjoint({"capturing", "key_units", "written_advice"})
     assert "The tuned bot is stronger" in (tmp_path / "market_tuned.scn").read_text("utf-8")
     (tmp_path / "market.scn").write_text(text + "use market_tuned\n", "utf-8")
     assert (
