@@ -11,6 +11,8 @@ from scnc.playtest.bots.base import random_action
 from scnc.runtime import Game
 from scnc.runtime.inspection import count_pieces
 from support import ROOT
+from support.generated.observing import built
+from support.generated.scenarios import scenario
 from support.kits import WORLD, compiled
 
 
@@ -123,19 +125,13 @@ def test_ran_has_what_a_budget_can_buy_and_no_spares_of_the_guard():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["sea_king"])
-def test_a_random_game_never_runs_out(name):
-    compilation = build(ROOT / "scenarios" / f"{name}.scn", analyse=False)
-    supplies, game, chance = mix_of(compilation).supplies, Game(compilation.program, seed=1), random.Random(1)
-    decks = {kind.name for family in compilation.model.families if family.is_deck for kind in family.kinds}
-    for _ in range(150):
+@pytest.mark.parametrize("seed", range(4))
+def test_a_random_game_of_a_random_scenario_never_runs_out(seed):
+    compilation = built(scenario(seed), analyse=False)
+    supplies = mix_of(compilation).supplies
+    game, chance = Game(compilation.program, seed=seed), random.Random(seed)
+    for _ in range(60):
         for (kind, owner), count in count_pieces(game).items():
-            alike = [one for one in supplies if one.kind.name == kind]
-            usable = (
-                one
-                for one in alike
-                if one.is_shared or one.kind.is_named_unit or getattr(one.owner, "name", None) == owner
-            )
-            assert kind in decks or count <= sum(one.count for one in usable), (kind, owner)
+            assert count <= sum(one.count for one in supplies if one.kind.name == kind), (kind, owner)
         if not game.over:
             game.apply(game.to_act[0], random_action(game, game.to_act[0], chance))
