@@ -18,7 +18,7 @@ from scnc.runtime.records import Json
 
 _PLAYING = "A card that is played is shown and takes effect. It is then discarded face up, unless it is kept in play"
 _REDUCING = "a piece loses a {0} when it is reduced, and regains one when restored. Losing its last removes it"
-_MOST_CHOICES = 12
+_MOST_CHOICES, _MOST_ROWS_UNBROKEN = 12, 14
 
 
 def _key(symbols: Iterable[Symbol], book: Book) -> list[Item]:
@@ -31,13 +31,14 @@ def _key(symbols: Iterable[Symbol], book: Book) -> list[Item]:
 
 def _case(symbol: Symbol, book: Book, facts: str, chart: str, key: list[Item], sort: str) -> Case:
     label = book.filled(symbol.label.text)
-    text = f"{words.sentence(label * (label != spaced(symbol.name)))} {words.sentence(facts)}".strip()
+    is_only_its_name = label.casefold().removeprefix("the ") == words.common(symbol.name)
+    text = f"{words.sentence('' if is_only_its_name else label)} {words.sentence(facts)}".strip()
     item = Item(text, key, spaced(symbol.name), symbol.label.ruling, chart=chart)
     return Case(item, [symbol.node] if symbol.node else [], sort)
 
 
 def _table(heading: list[str], rows: list[list[str]], style: str = "") -> str:
-    return page.table(heading, ([*map(markup, row)] for row in rows), style=style)
+    return page.table(heading, ([*map(markup, row)] for row in rows), style=style or "long" * (len(rows) > _MOST_ROWS_UNBROKEN))
 
 
 def pieces(reach: Reach, description: Json) -> list[Case]:
@@ -72,7 +73,7 @@ def _family(family: Family, kinds: list[Json], reach: Reach) -> Case:
     if any(column.later for column in columns):
         key.append(Item(f"values such as 8 / 4 are for each {family.step_word} in turn, from full strength down"))
     if len(heading) > 1:
-        return _case(family, reach.book, "", _table(heading, rows, "long"), key, "forces")
+        return _case(family, reach.book, "", _table(heading, rows), key, "forces")
     names = [row[0] for row in rows if row[0] != spaced(family.name)]
     return _case(family, reach.book, f"the kinds are {words.listed(names)}" if names else "", "", key, "")
 
@@ -100,7 +101,8 @@ def options(reach: Reach) -> list[Case]:
     return found
 
 
-def components(cases: Cases, description: Json) -> list[Case]:
+def components(cases: Cases, description: Json) -> dict[str, list[Case]]:
+    """By the title of their chapter."""
     box, found = cases.book.model.box, []
     for pile in box.piles:
         if isinstance(pile, Deck):
@@ -109,9 +111,12 @@ def components(cases: Cases, description: Json) -> list[Case]:
         else:
             facts = f"a bag of {words.plural(family_noun(pile.family))}, which are drawn from it at random"
             found.append(_case(pile, cases.book, facts, "", _when_empty(pile, cases), ""))
-    found += _dice(cases.reach)
-    found += (_places(*table, description, cases) for table in zip(box.places, description["places"], strict=True))
-    return [*found, *_records(cases)]
+    return {
+        "Cards" if all(isinstance(pile, Deck) for pile in box.piles) else "Decks and bags": found,
+        "Dice": list(_dice(cases.reach)),
+        "Places": [_places(*one, description, cases) for one in zip(box.places, description["places"], strict=True)],
+        "Records": _records(cases),
+    }
 
 
 def _lines(symbol: Symbol, book: Book) -> Iterator[syntax.Node]:
@@ -139,7 +144,7 @@ def _deck(deck: Deck, cards: list[Json], cases: Cases) -> Case:
     for kind, (_, line) in deck.cards.items():
         if line.body and kind.details.get("counters") and (effects := cases.effects(line, deck.node)):
             key.append(Item("", effects, title_of(kind)))
-    return _case(deck, book, facts, _table(heading, rows, "long"), key + _when_empty(deck, cases), "cards")
+    return _case(deck, book, facts, _table(heading, rows), key + _when_empty(deck, cases), "cards")
 
 
 def _when_empty(pile: Pile, cases: Cases) -> list[Item]:
@@ -198,7 +203,7 @@ def _records(cases: Cases) -> list[Case]:
                 of = f" (of each {family_noun(stored.family)})" if isinstance(stored, Attribute) else ""
                 text = " ".join(words.sentence(fact) for fact in (book.filled(stored.label.text), *facts) if fact)
                 found.append(Item(text, title=words.common(stored.name) + of, ruling=stored.label.ruling))
-    return [Case(Item("", found, "records"))] if found else []
+    return [Case(item) for item in found]
 
 
 def _bounds(node: syntax.Variable, phrases: Phrases) -> str:

@@ -52,6 +52,7 @@ class Cases:
         self.outline = Outline(reach, self.notes, self.audit)
         self.said: dict[syntax.Node, Item] = {}  # The line that was printed for each rule.
         self._printed: set[syntax.Node] = set()
+        self._limits = [node for node in self.book.declarations if isinstance(node, syntax.Limit)]
         self._sections = {
             node: (module, place)
             for module in self.book.model.modules
@@ -68,7 +69,7 @@ class Cases:
         for block in blocks:
             notes = [note for note in self.notes.on.get(block, ()) if self.notes.subjects[note][0] is block]
             if notes and (steps or rules):
-                found.append(Case(Item("follow these steps:", steps), rules))
+                found.append(_as_case("follow these steps:", steps, rules))
                 steps, rules = [], []
             given = len(self.outline.given)
             steps += self.outline.steps(block.body, block in self.notes.on)
@@ -78,7 +79,7 @@ class Cases:
         if role == "play":
             found += (self._note(note) for note in self.notes.subjects if self._is_on_a_frame(note))
         lead = "in outline:" if found and role == "play" else "follow these steps:"
-        return [*found, Case(Item(lead, steps), rules)] if steps else found
+        return [*found, _as_case(lead, steps, rules)] if steps else found
 
     def _is_on_a_frame(self, note: syntax.Note) -> bool:
         """Whether it says how the steps of a turn follow each other, and so belongs with the sequence of play."""
@@ -267,13 +268,9 @@ class Cases:
     def _amendments_of(self, rule: syntax.Node) -> list[syntax.Node]:
         symbol = self._defined_by(rule)
         clauses = sorted(clauses_of(symbol), key=_stage) if symbol else []
-        limits = [node for node in self.book.declarations if isinstance(node, syntax.Limit)] if clauses else []
         found = [clause.node for clause in clauses if isinstance(clause.node, Amendment)]
-        standing = (
-            *found,
-            *(limit for limit in limits if any(self.book.symbol(one) is symbol for one in limit.actions)),
-        )
-        return [node for node in standing if self.reach.is_in_force(node)]
+        limits = (one for one in self._limits if any(self.book.symbol(name) is symbol for name in one.actions))
+        return [node for node in (*found, *limits) if self.reach.is_in_force(node)]
 
     def _listed_under(self, rule: syntax.Node) -> list[syntax.Node]:
         symbol = self._defined_by(rule)
@@ -373,6 +370,10 @@ class Cases:
             if member.label and ((symbol := self.book.symbol(member.name)) is None or self.reach.can_occur(symbol))
         ]
         return [Case(Item("", key, spaced(rule.name.text)), [rule], "table")] if key else []
+
+
+def _as_case(lead: str, steps: list[Item], rules: list[syntax.Node]) -> Case:
+    return Case(steps[0] if len(steps) == 1 else Item(lead, steps), rules)
 
 
 def _title(symbol: Symbol) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import attrs
 
+from scnc.compiler.tools.model import Routine
 from scnc.dsl import syntax
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.labels import is_printed, label_of, spoken
@@ -43,6 +44,7 @@ class Audit:
     def __init__(self, reach: Reach, notes: Notes) -> None:
         self._book, self._notes = reach.book, notes
         self.exact: set[syntax.Node] = set()  # The steps of a `setup` or a `play` that need nobody's words.
+        self._loads: dict[syntax.Note, int] = {}
         self.gaps: dict[syntax.Node, Gap] = {}
 
     def examine(self, rule: syntax.Node, said: str = "") -> None:
@@ -64,24 +66,27 @@ class Audit:
 
     def _room(self, note: syntax.Note, size: int) -> float:
         """A note's words are shared among its rules by their size, so that one note cannot excuse a whole file."""
-        whole = sum(len(self.terms(rule)[0]) for rule in self._notes.subjects[note])
-        return _room_in(note.label.words.text, _TERMS_FOR_A_WORD) * size / max(whole, 1)
+        if note not in self._loads:
+            self._loads[note] = sum(len(self.terms(rule)[0]) for rule in self._notes.subjects[note])
+        return _room_in(note.label.words.text, _TERMS_FOR_A_WORD) * size / max(self._loads[note], 1)
 
     def terms(self, rule: syntax.Node) -> tuple[list[syntax.Node], list[syntax.Node]]:
         """The names and numbers that a rule's words must stand for, and the helpers that some of them are in."""
-        terms, helpers = list(self._leaves(rule, rule in self._notes.on)), list[syntax.Node]()
+        terms, helpers = list(self._leaves(rule, rule in self._notes.on)), dict[syntax.Node, None]()
         for term in terms:  # The list grows as helpers are found.
             symbol = self._book.symbol(term)
             helper = self._book.version(symbol) if symbol else None
-            is_frame = symbol is not None and self._book.is_slot(symbol)
-            if helper and helper not in (rule, *helpers) and self._is_wordless(helper) and not is_frame:
-                helpers.append(helper)
+            if helper and helper is not rule and helper not in helpers and self._is_wordless(helper):
+                helpers[helper] = None
                 terms += self._leaves(helper)
-        return terms, helpers
+        return terms, list(helpers)
 
     def _is_wordless(self, rule: syntax.Node) -> bool:
-        is_played = isinstance(rule, syntax.Routine) and rule.role != "procedure"
-        return isinstance(rule, _HELPERS) and not (is_played or label_of(rule) or rule in self._notes.on)
+        if not isinstance(rule, _HELPERS):
+            return False
+        symbol = self._book.symbol(rule.name)
+        is_played = isinstance(symbol, Routine) and symbol.role != "procedure"
+        return not (is_played or label_of(rule) or rule in self._notes.on)
 
     def _leaves(self, rule: syntax.Node, is_noted: bool = False) -> Iterator[syntax.Node]:
         if isinstance(rule, syntax.Name | syntax.Number):

@@ -16,7 +16,7 @@ from scnc.frontends.printing.rulebook.page import Item, markup
 from scnc.frontends.printing.rulebook.phrases import NeedsWords, Phrases
 from scnc.frontends.printing.rulebook.reach import Reach
 
-_FEWEST_ROWS = 3
+_FEWEST_ROWS, _DEEPEST = 3, 12
 
 
 class Outline:
@@ -33,14 +33,8 @@ class Outline:
 
     def exact(self, block: syntax.Block, phrases: Phrases | None = None) -> list[Item] | None:
         """The steps of a block, or None if any of them needs the designer's words."""
-        given, secrets = len(self.given), {seat: dict(notes) for seat, notes in self._book.confided.items()}
-        cited = set(self.cited)
-        try:
-            return Instructions(phrases or Phrases(self._book), self._running).steps(block)
-        except NeedsWords:
-            del self.given[given:]
-            self._book.confided, self.cited = secrets, cited
-            return None
+        phrases = phrases or Phrases(self._book)
+        return Instructions(phrases, self._running).steps(block) if self._is_exact(block, phrases) else None
 
     def steps(self, block: syntax.Block, is_noted: bool) -> list[Item]:
         """Of a `setup` or `play`. If it has a note and cannot be given whole, the note has all but its placements."""
@@ -58,11 +52,16 @@ class Outline:
                 found += (item for node in run for item in self._step(node))
         return found
 
-    def _is_exact(self, block: syntax.Block) -> bool:
-        given, cited = len(self.given), set(self.cited)
-        is_exact = self.exact(block) is not None
-        self.given, self.cited = self.given[:given], cited
-        return is_exact
+    def _is_exact(self, block: syntax.Block, phrases: Phrases | None = None) -> bool:
+        """A trial, which follows no `run` and keeps nothing for the briefs."""
+        secrets, self._book.confided = self._book.confided, {}
+        try:
+            Instructions(phrases or Phrases(self._book), lambda *run: [Item(_terms_of(*run)[0])]).steps(block)
+        except NeedsWords:
+            return False
+        finally:
+            self._book.confided = secrets
+        return True
 
     def _step(self, node: syntax.Node) -> list[Item]:
         if (said := self.exact((node,))) is not None:
@@ -81,33 +80,33 @@ class Outline:
     def _running(self, node: syntax.Run, phrases: Phrases) -> list[Item]:
         routine = self._book.symbol(node.name)
         assert isinstance(routine, Routine)
-        player = phrases.noun(node.player) if node.player else ""
-        arguments = words.listed(map(phrases.noun, node.arguments)) if node.arguments else ""
-        return self._played(routine, player, arguments)
+        return self._played(routine, *_terms_of(node, phrases))
 
     def _played(self, routine: Routine, player: str = "", arguments: str = "") -> list[Item]:
         book, rule = self._book, self._book.version(routine)
         assert rule is not None
-        is_new = rule not in self.given and routine not in self._open and rule not in self.cited
-        is_frame = book.is_slot(routine) and routine not in self._open
+        may_open = routine not in self._open and len(self._open) < _DEEPEST
+        is_frame = may_open and book.is_slot(routine)
+        is_new = may_open and rule not in self.given and rule not in self.cited
+        label, body = label_of(rule), book.body(routine.node)
+        is_told = rule in self._notes.on or (routine.role == "procedure" and label is not None)
         self._open.append(routine)
-        try:
-            inside = self.exact(book.body(routine.node)) if is_new or is_frame else None
-            if is_frame and inside is not None:
-                self.given.append(rule)
-                inside = [*self._sequels(routine.starts, "now"), *inside, *self._sequels(routine.ends, "now")]
-                return [Item(as_active(player), inside)] if player and inside else inside
-            label, is_played = label_of(rule), routine.role != "procedure"
-            if inside is not None and rule not in self._notes.on and (is_played or not label):
-                self.given.append(rule)
-            else:
-                self.cited.add(rule)
-                inside = self._phases_in(book.body(routine.node)) if is_new else []
-        finally:
-            self._open.pop()
+        inside = self.exact(body) if is_frame or (is_new and not is_told) else None
+        if inside is not None:
+            self.given.append(rule)
+        elif rule not in self.given:
+            self.cited.add(rule)
+        parts = self._phases_in(body) if inside is None and is_new and not (is_told and routine.role == "phase") else []
+        children = [
+            *self._sequels(routine.starts, "now" if is_frame else "first"),
+            *(inside or parts),
+            *self._sequels(routine.ends, "now" if is_frame else "at its end"),
+        ]
+        self._open.pop()
+        if is_frame and inside is not None:
+            return [Item(as_active(player), children)] if player and children else children
         title = f"{spaced(routine.name)} phase" if routine.role == "phase" else words.common(routine.name)
         title += f" ({arguments})" * bool(arguments) + f", played by {player}" * bool(player)
-        children = [*self._sequels(routine.starts, "first"), *inside, *self._sequels(routine.ends, "at its end")]
         return [Item(worded(label, book), children if is_new else [], title, is_ruling(label), see=[rule])]
 
     def _phases_in(self, block: syntax.Block) -> list[Item]:
@@ -123,6 +122,12 @@ class Outline:
         rules = [rule for rule in rules if self._reach.is_in_force(rule)]
         what = "the game may end" if all(isinstance(rule, syntax.Ending) for rule in rules) else "other rules may apply"
         return [Item(f"{moment}, {what}", see=rules, is_step=True)] if rules else []
+
+
+def _terms_of(run: syntax.Run, phrases: Phrases) -> tuple[str, str]:
+    """Who plays it, and what with."""
+    arguments = words.listed(map(phrases.noun, run.arguments)) if run.arguments else ""
+    return phrases.noun(run.player) if run.player else "", arguments
 
 
 def _muster(placements: list[syntax.Place], phrases: Phrases) -> str:

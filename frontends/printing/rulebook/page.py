@@ -12,6 +12,7 @@ from scnc.dsl import syntax
 from scnc.frontends.printing.rulebook import words
 
 RULING = '<span class="ruling">our ruling</span> '
+_LETTERS_IN_A_COLUMN = 58  # Of a page that is set in two.
 Numbers = Mapping[syntax.Node, str]  # The case in which each rule is printed.
 
 
@@ -74,6 +75,9 @@ def case(item: Item, number: str, numbers: Numbers) -> str:
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[str]], caption: str = "", style: str = "") -> str:
     """`heading` is text. The caption and the cells are markup."""
+    rows = list(rows)
+    longest = (max(len(word) for cell in column for word in (cell.split() or [""])) for column in zip(heading, *rows, strict=False))
+    style += " wide" * (sum(length + 2 for length in longest) > _LETTERS_IN_A_COLUMN)
     head = tag("thead", tag("tr", *(tag("th", markup(words.capital(cell))) for cell in heading)))
     body = tag("tbody", *(tag("tr", *(tag("td", cell) for cell in row)) for row in rows))
-    return tag("table", tag("caption", caption) if caption else "", head, body, class_=style) + "\n"
+    return tag("table", tag("caption", caption) if caption else "", head, body, class_=style.strip()) + "\n"

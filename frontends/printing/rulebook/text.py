@@ -75,7 +75,7 @@ class RulesText:
         self.standard = [
             *rule_sets,
             _chapter("Forces", box.pieces(self.reach, drawing.description)),
-            _chapter("Cards, dice and records", box.components(cases, drawing.description)),
+            *(_chapter(*part) for part in box.components(cases, drawing.description).items()),
         ]
         self.gaps: list[Gap] = sorted(
             cases.audit.gaps.values(), key=lambda gap: (-book.places[gap.rule.span.source], gap.rule.span.start)
@@ -85,6 +85,10 @@ class RulesText:
         self.charts: list[Chart] = []
         for chapter in (self.setup, self.sequence, self.victory, *self.own, *self.standard):
             self._number(chapter)
+        for rule, number in list(self._numbers.items()):
+            # A value with no case of its own is found by the first rule that amends it.
+            if isinstance(rule, syntax.Modify | syntax.Forbid) and (target := book.symbol(rule.target.name)):
+                self._numbers.setdefault(book.version(target) or rule, number)
         self.standard.append(_chapter("Terrain chart", terrain.chart(cases, drawing, self._numbers)))
         self._number(self.standard[-1])
         for chapter in self.chapters:
