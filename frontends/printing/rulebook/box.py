@@ -38,7 +38,9 @@ def _case(symbol: Symbol, book: Book, facts: str, chart: str, key: list[Item], s
 
 
 def _table(heading: list[str], rows: list[list[str]], style: str = "") -> str:
-    return page.table(heading, ([*map(markup, row)] for row in rows), style=style or "long" * (len(rows) > _MOST_ROWS_UNBROKEN))
+    return page.table(
+        heading, ([*map(markup, row)] for row in rows), style=style or "long" * (len(rows) > _MOST_ROWS_UNBROKEN)
+    )
 
 
 def pieces(reach: Reach, description: Json) -> list[Case]:
@@ -111,10 +113,11 @@ def components(cases: Cases, description: Json) -> dict[str, list[Case]]:
         else:
             facts = f"a bag of {words.plural(family_noun(pile.family))}, which are drawn from it at random"
             found.append(_case(pile, cases.book, facts, "", _when_empty(pile, cases), ""))
+    tables = zip(box.places, description["places"], strict=True)
     return {
         "Cards" if all(isinstance(pile, Deck) for pile in box.piles) else "Decks and bags": found,
         "Dice": list(_dice(cases.reach)),
-        "Places": [_places(*one, description, cases) for one in zip(box.places, description["places"], strict=True)],
+        "Places": [_places(*table, description, cases) for table in tables],
         "Records": _records(cases),
     }
 

@@ -152,7 +152,7 @@ class Cases:
         for rule in closing:
             self.audit.examine(rule, lines.outcome(rule, self.book))
             under, its = self._under(rule), self._defined_by(rule)
-            is_apart = rule is not subjects[0] and _has_modifiers(self._listed_under(rule))
+            is_apart = rule is not subjects[0] and self._has_modifiers(self._listed_under(rule))
             children += [Item("", under, _title(its))] if its and is_apart else under
             see += self._amendments_elsewhere(rule)
         overruling = [rule for rule in self.notes.overruled_by[note] if self._is_told(rule)]
@@ -162,8 +162,8 @@ class Cases:
             see = [rule for rule in see if rule not in own]
         symbol = self._defined_by(subjects[0]) if subjects else None
         is_titled = isinstance(symbol, Action) or (isinstance(symbol, Routine) and symbol.role == "phase")
-        has_modifiers = any(_has_modifiers(self._listed_under(rule)) for rule in closing)
-        is_titled |= bool(subjects) and _has_modifiers(self._listed_under(subjects[0]))
+        has_modifiers = any(self._has_modifiers(self._listed_under(rule)) for rule in closing)
+        is_titled |= bool(subjects) and self._has_modifiers(self._listed_under(subjects[0]))
         title = _title(symbol) if symbol and is_titled and self.notes.on[subjects[0]][0] is note else ""
         text = worded(note.label, self.book)
         if subjects and isinstance(ending := subjects[0], syntax.Ending) and ending in closing:
@@ -173,6 +173,10 @@ class Cases:
         rules = [rule for rule in subjects if not isinstance(rule, _CHARTED)]
         listed = (one for rule in closing for one in self._listed_under(rule))
         return Case(item, [note, *rules, *listed], "modifiers" * has_modifiers)
+
+    def _has_modifiers(self, rules: Sequence[syntax.Node]) -> bool:
+        changes = (rule.change for rule in rules if isinstance(rule, syntax.Modify))
+        return any(one.effect in ("by", "times") and not self.book.type(one.amount).is_list for one in changes)
 
     def _is_told(self, rule: syntax.Node) -> bool:
         """A shipped rule set that takes back a rule of another has nothing to tell: that rule is not printed."""
@@ -217,7 +221,9 @@ class Cases:
             return []
         see = [*item.see, *self._amendments_elsewhere(rule), *self._run_by(rule)]
         item = attrs.evolve(item, title=_title(symbol), children=[*item.children, *children], see=see)
-        return [Case(item, [rule, *self._listed_under(rule)], "modifiers" * _has_modifiers(self._listed_under(rule)))]
+        return [
+            Case(item, [rule, *self._listed_under(rule)], "modifiers" * self._has_modifiers(self._listed_under(rule)))
+        ]
 
     def _is_played(self, routine: Routine) -> bool:
         """Whether the players are sent to it by name. A procedure is otherwise part of the rule that runs it."""
@@ -295,7 +301,7 @@ class Cases:
         host = self.book.version(target)
         if isinstance(target, Value) and target.type == types.FLAG and not is_retort(label_of(rule)):
             return Case(attrs.evolve(item, see=[*item.see, host]), [rule])
-        return Case(Item("", [item], _title(target), see=[host]), [rule], "modifiers" * _has_modifiers([rule]))
+        return Case(Item("", [item], _title(target), see=[host]), [rule], "modifiers" * self._has_modifiers([rule]))
 
     def _waiver(self, rule: syntax.Waive | syntax.WaiveByLabel) -> list[Case]:
         if not self._is_told(rule):
@@ -389,7 +395,3 @@ def _has_rules(cases: Sequence[Case]) -> bool:
 def _stage(clause: Clause) -> int:
     """Modifiers are given last, in the order in which they apply."""
     return STAGES.index(clause.effect) if isinstance(clause.node, syntax.Modify) else -1
-
-
-def _has_modifiers(rules: Sequence[syntax.Node]) -> bool:
-    return any(isinstance(rule, syntax.Modify) and rule.change.effect in ("by", "times") for rule in rules)

@@ -107,10 +107,11 @@ def _room_in(text: str, rate: float) -> float:
 def _unstated(terms: list[syntax.Node], text: str, rule: syntax.Node, helpers: list[syntax.Node]) -> str:
     """A figure that the words lack. "More than 3" may be put as "4 or more", and 0 and 1 go without saying."""
     parts = [part for whole in (rule, *helpers) for part in syntax.walk(whole)]
-    places = {key for part in parts if isinstance(part, syntax.Index) for key in part.keys}
+    unsaid = {key for part in parts if isinstance(part, syntax.Index) for key in part.keys}
+    unsaid |= {part.fallback for part in parts if isinstance(part, syntax.Otherwise)}
     bounds = {part.right for part in parts if isinstance(part, syntax.Compare) and part.operator[0] in "<>"}
     for term in terms:
-        if isinstance(term, syntax.Number) and term.text.isdecimal() and int(term.text) > 1 and term not in places:
+        if isinstance(term, syntax.Number) and term.text.isdecimal() and int(term.text) > 1 and term not in unsaid:
             figure = int(term.text)
             near = (figure - 1, figure, figure + 1) if term in bounds else (figure,)
             if not any(one == 1 or words.states(text, one) for one in near):

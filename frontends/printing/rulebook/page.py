@@ -76,7 +76,10 @@ def case(item: Item, number: str, numbers: Numbers) -> str:
 def table(heading: Sequence[str], rows: Iterable[Sequence[str]], caption: str = "", style: str = "") -> str:
     """`heading` is text. The caption and the cells are markup."""
     rows = list(rows)
-    longest = (max(len(word) for cell in column for word in (cell.split() or [""])) for column in zip(heading, *rows, strict=False))
+    longest = (
+        max(len(word) for cell in column for word in (cell.split() or [""]))
+        for column in zip(heading, *rows, strict=False)
+    )
     style += " wide" * (sum(length + 2 for length in longest) > _LETTERS_IN_A_COLUMN)
     head = tag("thead", tag("tr", *(tag("th", markup(words.capital(cell))) for cell in heading)))
     body = tag("tbody", *(tag("tr", *(tag("td", cell) for cell in row)) for row in rows))

@@ -28,7 +28,7 @@ def chart(cases: Cases, drawing: Drawing, numbers: page.Numbers) -> list[Case]:
     key = drawing.key(drawing.plans.values(), Features(description))
     samples = {entry.words: svg.document(svg.at((17, 17), entry.sample), 34, 34, entry.words) for entry in key}
     naming = _rules_by_terrain(cases)
-    rows, harmless = [], []
+    rows, harmless = list[list[str]](), []
     for member in book.model.enums["Terrain"].members[1:]:
         if book.settings.is_absent(member):
             continue
@@ -37,7 +37,11 @@ def chart(cases: Cases, drawing: Drawing, numbers: page.Numbers) -> list[Case]:
             if member.role != "terrain":
                 name += page.tag("small", member.role)
             effects = page.listing(said, numbers) + _listed_by(member, description)
-            rows.append([samples.get(spaced(member.name), "") + name, effects])
+            sample = samples.get(spaced(member.name), "")
+            if not sample and rows and rows[-1][1] == effects:
+                rows[-1][0] += f", {name}"
+            else:
+                rows.append([sample + name, effects])
         elif member.node is not None:
             harmless.append(spaced(member.name))
     rest = f"no rule singles out {words.listed(harmless, 'or')}" if harmless else ""

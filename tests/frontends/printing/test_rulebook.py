@@ -49,7 +49,7 @@ def text_of(compilation):
 
 
 def rules(text, world=WORLD):
-    return text_of(build(None, source(world + text), analyse=False))
+    return text_of(build(None, source(world + text), analyse=False, optimise=False))
 
 
 def prose(markup):
@@ -82,7 +82,7 @@ class Tags(HTMLParser):
 
 @pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers", "hedgerows"), ids=lambda path: path.stem)
 def test_a_shipped_game_has_no_gap_no_code_and_no_dead_reference(path):
-    text = text_of(build(path, analyse=False))
+    text = text_of(build(path, analyse=False, optimise=False))
     assert [str(gap) for gap in text.gaps] == []
     assert re.findall(r"\w+_\w+|==|!=|[<>]=|\.\.|[{}…]|no words", prose(text.html())) == []
     tags = Tags(text.html())
@@ -96,7 +96,7 @@ def test_a_shipped_game_has_no_gap_no_code_and_no_dead_reference(path):
 def test_no_shipped_rule_set_has_a_gap():
     """By itself a rule set prints all that it offers, even what no shipped game uses."""
     paths = [path for path in sorted((ROOT / "scenarios" / "rules").glob("*.scn")) if "." not in path.stem]
-    assert [str(gap) for path in paths for gap in text_of(build(path, analyse=False)).gaps] == []
+    assert [str(gap) for path in paths for gap in text_of(build(path, analyse=False, optimise=False)).gaps] == []
 
 
 # Notes
@@ -123,7 +123,7 @@ def on_bridges(tmp_path, text, settings=""):
     game = f'scenario "S"\nuse bridges{settings}\nplayers Red\n'
     game += 'play { run Dawn; end Over }\nending Over "Over": draw\n'
     (tmp_path / "game.scn").write_text(source(game + text))
-    return text_of(build(tmp_path / "game.scn", analyse=False))
+    return text_of(build(tmp_path / "game.scn", analyse=False, optimise=False))
 
 
 def test_a_note_is_a_numbered_case_with_its_figures_and_references(tmp_path):
@@ -162,7 +162,9 @@ def test_a_note_says_when_a_lesser_part_of_it_is_replaced(tmp_path):
     ],
 )
 def test_what_a_note_names_is_checked(note, code):
-    assert [found.code for found in build(None, source(WORLD + note), analyse=False).diagnostics] == [code]
+    assert [found.code for found in build(None, source(WORLD + note), analyse=False, optimise=False).diagnostics] == [
+        code
+    ]
 
 
 # Gaps
@@ -405,7 +407,11 @@ ending Dusk "Night falls": draw
 
 @functools.cache
 def printed(name):
-    return prose("".join(chapter.html for chapter in text_of(build(LANGUAGE / f"{name}.scn", analyse=False)).chapters))
+    return prose(
+        "".join(
+            chapter.html for chapter in text_of(build(LANGUAGE / f"{name}.scn", analyse=False, optimise=False)).chapters
+        )
+    )
 
 
 @pytest.mark.parametrize("name", [path.stem for path in sorted(LANGUAGE.glob("*.scn"))])
@@ -464,7 +470,7 @@ secret piece Block {
 
 
 def test_a_game_on_classic_is_not_given_the_charts_that_classic_puts_out_of_use():
-    text = prose(text_of(build(ROOT / "scenarios" / "river_crossing.scn", analyse=False)).html())
+    text = prose(text_of(build(ROOT / "scenarios" / "river_crossing.scn", analyse=False, optimise=False)).html())
     assert text.count("The combat results table") == 1
     assert "Each side loses one unit, and any other defenders retreat" in text
     idle = ("See the table", "The terrain chart", "Moves as", "eclared", "The attackers are eliminated", "Die modifier")
@@ -508,3 +514,15 @@ def test_a_step_of_the_turn_that_has_no_phase_is_not_played():
     text = said(CHARTED, "")
     assert "Movement phase" in text
     assert "Upkeep" not in text
+
+
+def test_a_shipped_rule_about_terrain_that_is_on_no_map_is_left_out():
+    rule = "Supply does not cross a lake"
+    game = SHELF.format("\nuse supply", "")
+    assert rule not in said(game, "")
+    assert rule in said(game.replace("fill Open 3 by 3", "fill Open 3 by 3; terrain Lake at B2"), "")
+
+
+def test_sequences_within_sequences_do_not_multiply_the_work():
+    chain = "".join(f"sequence S{n} {{ run S{n + 1}; run S{n + 1}; remove Unit }}\n" for n in range(60))
+    assert len(rules(chain + "sequence S60 { remove Unit }\nsetup { run S0 }").gaps) == 61
