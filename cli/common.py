@@ -107,7 +107,7 @@ def compile_scenario(name: str, paths: Sequence[str] = (), with_tests: bool = Fa
 
 def open_file(name: str, paths: Sequence[str] = ()) -> Program | Game:
     """A scenario's or a built file's Program, or a save's Game. JSON is known by its content."""
-    from scnc.frontends.playing.stored import CAMPAIGN_RECORD, PROGRAM, kind_of
+    from scnc.frontends.playing.stored import CAMPAIGN_RECORD, PROGRAM, kind_of, pictures_beside
     from scnc.runtime import Game, Limits, Program
     from scnc.runtime.stored.files import read_stored
 
@@ -118,7 +118,7 @@ def open_file(name: str, paths: Sequence[str] = ()) -> Program | Game:
             kind = kind_of(text)
             if kind == CAMPAIGN_RECORD:
                 raise Failure(f"{name} is a campaign's record. See `scnc campaign --help`", WRONG_USAGE)
-            return Program.loads(text) if kind == PROGRAM else Game.restore(text)
+            return Program.loads(text) if kind == PROGRAM else Game.restore(text, pictures=pictures_beside(path))
     compilation = compile_scenario(str(path), paths)
     if compilation.campaign is not None:
         raise Failure(f"{name} is a campaign. Begin it with `scnc campaign start`", WRONG_USAGE)

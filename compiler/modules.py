@@ -57,6 +57,9 @@ class Loader:
         self.diagnostics: list[Diagnostic] = []
         self.modules: list[Module] = []
         self.incomplete = False
+        self.picture_files: set[Path] = set()
+        self._pictures: dict[Path, bytes] = {}
+        self._folders: dict[Source, Path] = {}
         self._loaded: dict[Path, Module] = {}
         self._loading: list[Path] = []
         self._bytes_left = limits.source_bytes
@@ -105,6 +108,7 @@ class Loader:
             used += [*amends.uses, amends]
         if path:
             self._loading.append(path.resolve())
+            self._folders[parsed.source] = path.parent
         for use in module.declarations(syntax.Use):
             try:
                 other = module.opened[use] = self._use(use.what, path.parent if path else self.folder)
@@ -181,6 +185,38 @@ class Loader:
         if len(candidates) < len(folders):
             raise Mistake("use-cycle", "This file uses itself", what.span)
         raise _no_rule_set(what, folders)
+
+    def read_picture(self, what: syntax.Text) -> bytes:
+        """From beside the file that names it, or from one of `paths`."""
+        name = what.text.replace("\\", "/")
+        if not name.strip() or "\0" in name or len(name) > 200:
+            raise Mistake("picture", "This is not the name of a file", what.span)
+        own = [self._folders[what.span.source]] if what.span.source in self._folders else []
+        allowed = [folder / name for folder in (*own, *self.paths) if self._may_use(folder / name)]
+        if not allowed or "://" in name:
+            help = "Copy it into the scenario's folder."
+            raise Mistake("picture", f"{name} lies outside the scenario's folder", what.span, help)
+        self.picture_files.update(allowed)
+        path = next(filter(os.path.isfile, allowed), None)
+        if path is None:
+            near = nearest(allowed[0].name, [other.name for other in allowed[0].parent.glob("*")])
+            help = f"Did you mean {near}?" if near else "Put it in the scenario's folder."
+            raise Mistake("picture", f"There is no picture {name}", what.span, help)
+        if path not in self._pictures:
+            self._pictures[path] = self._picture_bytes(path, what)
+        return self._pictures[path]
+
+    def _picture_bytes(self, path: Path, what: syntax.Text) -> bytes:
+        room = self.limits.picture_bytes - sum(map(len, self._pictures.values()))
+        try:
+            with path.open("rb") as stream:
+                data = stream.read(room + 1)
+        except OSError as error:
+            raise Mistake("picture", f"Cannot read {what.text}: {error.strerror or error}", what.span) from None
+        if len(data) > room:
+            message = f"With {what.text}, the pictures are larger than the limit of {self.limits.picture_bytes:,} bytes"
+            raise Mistake("picture", message, what.span, "Save a smaller copy. A JPEG is often the smallest.")
+        return data
 
     def _is_being_loaded(self, path: Path) -> bool:
         return bool(self._loading) and _real(path) == self._loading[-1]

@@ -13,7 +13,7 @@ from scnc.compiler.blame import FOUND_FROM_AFAR, blame_the_scenario, without_ech
 from scnc.compiler.check import check
 from scnc.compiler.lower.advice import Advice
 from scnc.compiler.lower.program import lower
-from scnc.compiler.model import Abandoned, Model
+from scnc.compiler.model import Abandoned, Art, Model
 from scnc.compiler.modules import Loader, companion_file, is_campaign
 from scnc.compiler.silencing import unsilenced
 from scnc.dsl import syntax
@@ -51,6 +51,13 @@ class Compilation:
     program: Program | None = None
     cut_short: bool = False  # Whether the analyses ran out of work before they had followed everything.
     campaign: "Campaign | None" = None
+
+    @property
+    def files(self) -> set[Path]:
+        """All that was read or looked for, pictures included."""
+        if self.model is None:
+            return set()
+        return {Path(module.parsed.source.name) for module in self.model.modules[1:]} | self.model.art.files
 
     def require_program(self) -> Program:
         if self.program is None:
@@ -97,12 +104,13 @@ def build(
             loader.load(str(companion), loader.read(companion, whole_file), companion, amends=main)
     except Mistake as mistake:
         return Compilation((mistake.diagnostic,))
-    model = Model(loader.modules, main, limits, loader.diagnostics, incomplete=loader.incomplete)
+    art = Art(loader.read_picture, loader.picture_files)
+    model = Model(loader.modules, main, limits, loader.diagnostics, art, incomplete=loader.incomplete)
     program, cut_short = None, False
     check(model, with_tests)
     if runnable and not model.has_errors:
         with model.reporting():
-            program = Program(lower(model, optimise, advice), limits)
+            program = Program(lower(model, optimise, advice), limits, art.data)
     campaign = _campaign(model, program, loader, file) if runnable else None
     model.diagnostics = [blame_the_scenario(model, problem) for problem in model.diagnostics]
     if analyse and program is not None and campaign is None and not model.has_errors:

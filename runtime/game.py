@@ -256,10 +256,17 @@ class Game:
         return self._guarded(saving.write, self.program, snapshot)
 
     @classmethod
-    def restore(cls, text: str | bytes, *, limits: Limits = DEFAULT_LIMITS) -> Game:
-        """The game that `save` wrote. Raises FormatError if it is damaged or from a newer release."""
+    def restore(
+        cls, text: str | bytes, *, limits: Limits = DEFAULT_LIMITS, pictures: str | os.PathLike[str] | None = None
+    ) -> Game:
+        """The game that `save` wrote. Raises FormatError if it is damaged or from a newer release.
+
+        `pictures` is a folder that `Program.keep_pictures` filled.
+        """
         saved = check_format(parse_stored(text, "save", limits), "save", saving.SAVE_FORMAT)
         program = checked_program(saved.get("program"), limits)
+        if pictures is not None:
+            program = program._with_folder(pictures)
         try:
             return cls._resumed(program, saving.read(program._rules, saved))
         except (Damage, IllegalAction, RuleError) as damage:

@@ -12,6 +12,7 @@ class Limits:
     """Bounds that make a stranger's scenario safe to run. A host may raise them."""
 
     source_bytes: int = 16 * 2**20
+    picture_bytes: int = 32 * 2**20
     spaces: int = 250_000
     pieces: int = 20_000
     players: int = 64

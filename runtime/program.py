@@ -6,6 +6,7 @@ import functools
 import json
 import os
 from collections.abc import Mapping
+from types import MappingProxyType
 
 from scnc.runtime.engine.cache import Cache
 from scnc.runtime.engine.figures import Filled, filled_labels, reworded
@@ -19,11 +20,13 @@ from scnc.runtime.records import Json
 from scnc.runtime.seats.description import describe
 from scnc.runtime.stored.codec import as_record, stored_fields
 from scnc.runtime.stored.files import check_format, parse_stored, read_stored, write_atomically
+from scnc.runtime.stored.pictures import packed, read_folder, unpacked, write_folder
 from scnc.runtime.stored.tables import Tables
 from scnc.runtime.stored.values import FIXED_SEATS
 from scnc.runtime.stored.verify import verified
 
 PROGRAM_FORMAT = 2
+_PICTURE_DATA = "picture_data"
 _MOST_WORDINGS_KEPT = 16
 
 
@@ -33,10 +36,16 @@ class Program:
     Get one from the compiler, `load` or `loads`.
     """
 
-    def __init__(self, data: Tables | Mapping[str, object], limits: Limits = DEFAULT_LIMITS) -> None:
+    def __init__(
+        self,
+        data: Tables | Mapping[str, object],
+        limits: Limits = DEFAULT_LIMITS,
+        pictures: Mapping[str, bytes] | None = None,
+    ) -> None:
         """`data` is taken on trust. A pickle gives it as JSON."""
         self._tables = as_record(Tables, data)
         self._limits = limits
+        self._pictures = dict(pictures or {})
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, limits: Limits = DEFAULT_LIMITS) -> Program:
@@ -47,11 +56,30 @@ class Program:
     def loads(cls, text: str | bytes, *, limits: Limits = DEFAULT_LIMITS) -> Program:
         return checked_program(parse_stored(text, "program", limits), limits)
 
-    def dumps(self) -> str:
-        return self._text
+    def dumps(self, *, pictures: bool = True) -> str:
+        if not (pictures and self._pictures):
+            return self._text
+        return f'{self._text.removesuffix("}")},"{_PICTURE_DATA}":{_compact(packed(self._pictures))}}}'
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_atomically(path, self._text + "\n")
+        write_atomically(path, self.dumps() + "\n")
+
+    @property
+    def pictures(self) -> Mapping[str, bytes]:
+        """The pictures that are at hand, by the `id` that `describe` gives them."""
+        return MappingProxyType(self._pictures)
+
+    def keep_pictures(self, folder: str | os.PathLike[str]) -> None:
+        """Put the pictures in a folder, for `Game.restore`. A save leaves them out."""
+        write_folder(self._tables.pictures, self._pictures, folder, self._limits)
+
+    def _with_pictures(self, found: Mapping[str, bytes]) -> Program:
+        if not found:
+            return self
+        return Program(self._tables, self._limits, {**self._pictures, **found})
+
+    def _with_folder(self, folder: str | os.PathLike[str]) -> Program:
+        return self._with_pictures(read_folder(self._tables.pictures, folder, self._limits))
 
     @property
     def title(self) -> str:
@@ -97,7 +125,7 @@ class Program:
         return Machine(self._rules)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Program, (json.loads(self._text), self._limits)
+        return Program, (json.loads(self._text), self._limits, self._pictures)
 
     def __repr__(self) -> str:
         return f"<Program {self.title!r}>"
@@ -112,7 +140,8 @@ _last_checked: dict[tuple[str, Limits], Program] = {}
 
 def checked_program(stored: object, limits: Limits) -> Program:
     """A verified Program. The last is remembered, since a host tends to restore many saves of one scenario."""
-    fields = check_format(stored, "program", PROGRAM_FORMAT)
+    fields = dict(check_format(stored, "program", PROGRAM_FORMAT))
+    pictures = fields.pop(_PICTURE_DATA, None)
     try:
         key = (_compact(fields), limits)
     except RecursionError:
@@ -122,4 +151,4 @@ def checked_program(stored: object, limits: Limits) -> Program:
         program = Program(verified(fields, limits), limits)
         _last_checked.clear()
         _last_checked[key] = program
-    return program
+    return program._with_pictures(unpacked(program._tables.pictures, pictures, limits))

@@ -49,7 +49,7 @@ def write(program: Program, snapshot: Snapshot) -> str:
         "past": snapshot.past.past_as_json(),
         "state": compact_json(saves.encode(snapshot.state)),
         "since": compact_json(snapshot.since),
-        "program": program.dumps(),
+        "program": program.dumps(pictures=False),
     }
     members = ",".join(f'"{name}":{text}' for name, text in fields.items())
     return f"{{{members}}}"

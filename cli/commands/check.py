@@ -63,7 +63,7 @@ def _check(scenarios: Sequence[Path], paths: Sequence[str], output_format: str, 
             click.echo("\n".join(lines), color=wants_colour(sys.stdout))
         if found:
             click.echo(f"For more about a message, run: scnc explain {found[0].code}")
-    read = {Path(module.parsed.source.name) for made in compilations if made.model for module in made.model.modules[1:]}
+    read = {file for made in compilations for file in made.files}
     return all(summary.passed for summary in summaries), read
 
 

@@ -41,6 +41,7 @@ def command(
     paths: tuple[str, ...],
 ) -> None:
     """Draw the maps of a scenario at its set-up, or of a saved game, as SVG. Of a campaign, its graph."""
+    from scnc.dsl.diagnostics import printable
     from scnc.frontends.drawing.sheet import Drawing
     from scnc.runtime import Game
 
@@ -56,7 +57,7 @@ def command(
     if settings and isinstance(opened, Game):
         raise Failure("A saved game keeps its options, so --set cannot change them", WRONG_USAGE)
     program = opened.program if isinstance(opened, Game) else opened
-    drawing = Drawing(program.describe())
+    drawing = Drawing(program.describe(), program.pictures)
     if not drawing.layers:
         raise Failure(f"{file} has no board to draw")
     for layer in layers:
@@ -72,16 +73,18 @@ def command(
             game = None  # A rule set or a bare map has no set-up.
         view = game.view(seat) if game else None
     if view and view["options"]:
-        drawing = Drawing(program.describe(view["options"]))  # Its labels give this game's figures.
+        drawing = Drawing(program.describe(view["options"]), program.pictures)  # Its labels give this game's figures.
     if view and no_pieces:
         bare_tracks = [track | {"markers": []} for track in view["tracks"]]
         view |= {"pieces": [], "piles": [], "holders": {}, "tracks": bare_tracks}
+    for name in drawing.pictures.missing:
+        click.echo(f"The picture {printable(name)} is missing or damaged, so it is left out", err=True)
     chosen = list(dict.fromkeys(layers)) or drawing.layers
     # Only the last part of a name is used, since a stranger's save could call a layer anything.
     files = {Path(output, Path(f"{layer}.svg").name): [layer] for layer in chosen}
     sheets = {Path(output): chosen} if one_file else files
     for path, drawn in sheets.items():
-        _write(path, drawing.map(drawn, view, labels=not no_labels, key=not no_legend))
+        _write(path, drawing.map(drawn, view, labels=not no_labels, key=not no_legend, standalone=True))
 
 
 def _write(path: Path, picture: str) -> None:

@@ -1,16 +1,24 @@
-"""What is laid over the layers: regions, marks, hexsides and links."""
+"""What is laid over the layers: art, regions, marks, hexsides and links."""
 
 import itertools
 
+import attrs
+
 from scnc.compiler.check.areas import Areas
-from scnc.compiler.check.layers import read_layers, terrain_named
+from scnc.compiler.check.backdrops import fitted_grid
+from scnc.compiler.check.layers import Draft, parts_of, read_layers, terrain_named
+from scnc.compiler.check.outlines import outlined
+from scnc.compiler.check.pictures import picture_named
 from scnc.compiler.check.scope import Scope
-from scnc.compiler.model import Member, Model
+from scnc.compiler.model import Abandoned, Member, Model
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
 from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import DIRECTIONS
 from scnc.runtime.stored import tables
+
+# Any other line may name a region. The links that are written out come before those that borders add.
+_TURNS: dict[type[syntax.Node], int] = {syntax.Region: 0, syntax.Borders: 2}
 
 
 def build_board(model: Model) -> None:
@@ -24,6 +32,9 @@ def build_board(model: Model) -> None:
             spaces = model.geometry.spaces(layers[member]) if member in layers else ()
             region = tables.Region(label="", role="layer", terrain=0, spaces=spaces)
         model.board.regions.append(region)
+    for place, draft in enumerate(drafts):
+        with model.reporting():
+            model.board.layers[place] = _with_art(model, draft, model.board.layers[place])
     overlays = [(_Overlay(draft.scope, draft), item) for draft in drafts for item in draft.node.items]
     overlays += [
         (_Overlay(Scope(model, module), None), link)
@@ -31,9 +42,26 @@ def build_board(model: Model) -> None:
         for link in module.declarations(syntax.Link)
     ]
     owners: dict[int, Member] = {}
-    for overlay, item in sorted(overlays, key=lambda pair: not isinstance(pair[1], syntax.Region)):
+    for overlay, item in sorted(overlays, key=lambda pair: _TURNS.get(type(pair[1]), 1)):
         with model.reporting():
             overlay.add(item, owners)
+
+
+def _with_art(model: Model, draft: Draft, layer: tables.Layer) -> tables.Layer:
+    """The layer with its outlines and its picture."""
+    node = next((item for item in draft.node.items if isinstance(item, syntax.Picture)), None)
+    picture = picture_named(model, node.file) if node else None
+    grid: tuple[int, ...] = ()
+    if layer.shape == "boxes":
+        if node and node.pins:
+            help = "A picture fills the drawn map or the SVG. With neither, each box's `at X, Y` is in its pixels."
+            raise Mistake("picture-grid", "Only a board of hexes is fixed to its picture so", node.pins[0].span, help)
+        layer = outlined(model, draft, layer, picture)
+    elif node:
+        grid = fitted_grid(Areas(draft.scope, draft), node, picture)
+    if not (node and picture):
+        return layer
+    return attrs.evolve(layer, backdrop=tables.Backdrop(picture=picture.digest, alone=bool(node.alone), grid=grid))
 
 
 class _Overlay(Areas):
@@ -71,6 +99,8 @@ class _Overlay(Areas):
                 self.board.side_spans += [item.span] * len(pairs)
             case syntax.Link():
                 self.link(item)
+            case syntax.Borders():
+                self.link_across_borders(item)
 
     def region(self, member: Member, node: syntax.Region, owners: dict[int, Member]) -> None:
         label = node.title.text if node.title else ""
@@ -139,3 +169,25 @@ class _Overlay(Areas):
             self.board.links += links
             self.board.link_spans += [node.span] * len(links)
             start = hop.end
+
+    def link_across_borders(self, node: syntax.Borders) -> None:
+        """Boxes that share a border are joined, unless a link joins them already."""
+        assert self.draft is not None
+        kind, first = terrain_named(self.scope, node.kind, "passage").index, self.draft.first
+        if not {"map", "outlines"} & parts_of(self.draft.node).keys():
+            help = 'Draw them in `map { ... }`, or take them from an SVG with `outlines from "map.svg"`.'
+            raise Mistake("no-outline", "These boxes have no outlines, and so no borders", node.span, help)
+        sheet = next(layer.sheet for layer in self.board.layers if layer.region == self.draft.member.index)
+        if sheet is None:
+            raise Abandoned
+        borders = [(first + one, first + other) for one, other in sheet.borders]
+        settled = {frozenset((link.origin, link.target)) for link in self.board.links}
+        for pair in node.excepted or ():
+            closed = set(map(frozenset, itertools.product(self.spot(pair.one), self.spot(pair.other))))
+            if closed.isdisjoint(map(frozenset, borders)):
+                raise Mistake("bad-link", f"{pair.one.span.text} and {pair.other.span.text} share no border", pair.span)
+            settled |= closed
+        for origin, target in borders:
+            if frozenset((origin, target)) not in settled:
+                self.board.links.append(tables.Link(kind=kind, origin=origin, target=target, both=True, through=()))
+                self.board.link_spans.append(node.span)

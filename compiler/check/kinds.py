@@ -6,6 +6,7 @@ from scnc.compiler import ir, types
 from scnc.compiler.check.constants import cell_expression, check_width, constant, plain_number, required
 from scnc.compiler.check.deployment import read_start
 from scnc.compiler.check.names import BUILT_IN_COLUMNS
+from scnc.compiler.check.pictures import picture_named
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.check.titles import lists_units
 from scnc.compiler.model import Attribute, Deployment, Family, Member, Model
@@ -18,6 +19,7 @@ from scnc.dsl.source import Span
 _OF_PIECES = {"steps": types.NUMBER, "figures": types.NUMBER}
 _OF_UNITS = {"side": types.PLAYER, "starts": types.UNKNOWN}
 _OF_CARDS = {"copies": types.NUMBER, "text": types.TEXT}
+_OF_ALL = {"picture": types.TEXT}
 _MOST_STEPS = 100
 _MOST_COPIES = 1000
 Cell = tuple[syntax.Expr, ...]
@@ -74,8 +76,10 @@ class _Table:
 
     def _built_in(self, of_units: bool) -> dict[str, Type]:
         if self.family.is_deck:
-            return BUILT_IN_COLUMNS | _OF_CARDS
-        return {"symbol": types.TEXT} | _OF_PIECES | _OF_UNITS if of_units else BUILT_IN_COLUMNS | _OF_PIECES
+            return BUILT_IN_COLUMNS | _OF_ALL | _OF_CARDS
+        if of_units:
+            return {"symbol": types.TEXT} | _OF_ALL | _OF_PIECES | _OF_UNITS
+        return BUILT_IN_COLUMNS | _OF_ALL | _OF_PIECES
 
     def _headings(self, header: syntax.Row) -> list[Attribute | str]:
         names = [cell[0] for cell in header.cells if len(cell) == 1 and isinstance(cell[0], syntax.Name)]
@@ -119,7 +123,7 @@ class _Table:
         if heading == "starts":
             read_start(self.scope, self._deployment(kind, row), cell)
         elif isinstance(heading, str):
-            wanted = (BUILT_IN_COLUMNS | _OF_PIECES | _OF_UNITS | _OF_CARDS)[heading]
+            wanted = (BUILT_IN_COLUMNS | _OF_ALL | _OF_PIECES | _OF_UNITS | _OF_CARDS)[heading]
             self._detail(kind, heading, self._constant(cell, wanted, row), cell[0].span)
         elif not heading.is_column:
             self._deployment(kind, row).settings.append((heading, self._constant(cell, heading.type, row)))
@@ -134,7 +138,10 @@ class _Table:
         return constant(self.scope, node, wanted)
 
     def _detail(self, kind: Member, heading: str, value: ir.Expr, span: Span) -> None:
-        if isinstance(value, ir.Text):
+        if isinstance(value, ir.Text) and heading == "picture":
+            if picture := picture_named(self.model, syntax.Text(span, value.text)):
+                kind.details["picture"] = picture.digest
+        elif isinstance(value, ir.Text):
             kind.details["text" if heading == "text" else "symbol"] = value.text
         elif heading == "side":
             kind.details["side"] = plain_number(value)
@@ -187,10 +194,10 @@ class _Table:
 
     def _setting(self, kind: Member, setting: syntax.Setting) -> None:
         name = setting.name
-        heading = self.columns.get(name.text, "symbol" if name.text == "symbol" else None)
+        heading = self.columns.get(name.text, name.text if name.text in ("symbol", "picture") else None)
         if heading is None:
             help = f"Declare it at the top of the deck, as in `{name.text}: number`."
-            raise self.scope.unknown("value of a card", name, [*self.columns, "symbol"], help)
+            raise self.scope.unknown("value of a card", name, [*self.columns, "symbol", "picture"], help)
         if isinstance(heading, Attribute):
             self.model.references.append((name.span, heading))
         if setting.value is not None:

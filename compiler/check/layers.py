@@ -5,6 +5,7 @@ from typing import Literal
 
 import attrs
 
+from scnc.compiler.check.grids import HOLE, Cell, cells_of, legend_entries, span_of
 from scnc.compiler.check.scope import Scope, wrong_sort
 from scnc.compiler.model import Box, Member, Model
 from scnc.compiler.types import counted
@@ -15,14 +16,14 @@ from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import Geometry
 from scnc.runtime.stored import tables
 
-HOLE = "_"
 _OPEN = 1
-BOARD_WORDS = ("hex", "boxes", "flat", "pointy", "odd", "even", "numbered")
-_CELL = re.compile(r"[^\s\u200b\ufeff]+")
-# A word processor turns a lone hyphen into a dash, and three dots into one character.
-_LOOKALIKES = str.maketrans({"–": "-", "—": "-", "“": '"', "”": '"', "‘": "'", "’": "'"})
-_BOXES_IN_A_ROW = 6
-Cell = tuple[str, int]
+BOARD_WORDS = ("hex", "boxes", "flat", "pointy", "odd", "even", "numbered", "framed")
+_SINGLE_LINES: dict[type[syntax.Node], str] = {
+    syntax.Fill: "map",
+    syntax.Outlines: "outlines",
+    syntax.Picture: "picture",
+    syntax.Borders: "links across borders",
+}
 
 
 @attrs.define
@@ -74,9 +75,9 @@ def _shape(node: syntax.Board) -> Literal["flat", "pointy", "boxes"]:
             help = f"A board may be: {', '.join(BOARD_WORDS)}."
             raise unknown("sort of board", word.text, word.span, BOARD_WORDS, help)
     words = {word.text for word in node.words}
-    if words == {"boxes"}:
+    if words - {"framed"} == {"boxes"}:
         return "boxes"
-    is_at_odds = "boxes" in words or {"flat", "pointy"} <= words or {"odd", "even"} <= words
+    is_at_odds = {"boxes", "framed"} & words or {"flat", "pointy"} <= words or {"odd", "even"} <= words
     if "hex" not in words or is_at_odds:
         help = f"Write `board {node.name.text} hex flat`, `hex pointy` or `boxes`."
         raise Mistake("board-shape", "Say what sort of board this is", node.name.span, help)
@@ -85,10 +86,12 @@ def _shape(node: syntax.Board) -> Literal["flat", "pointy", "boxes"]:
 
 def _read_layer(model: Model, draft: Draft) -> None:
     node, shape = draft.node, _shape(draft.node)
+    parts_of(node)
     for item in node.items:
-        if shape == "boxes" and isinstance(item, syntax.Drawing | syntax.Fill):
+        is_for_hexes = isinstance(item, syntax.Drawing) and item.role in ("elevation", "regions")
+        if shape == "boxes" and (is_for_hexes or isinstance(item, syntax.Fill)):
             raise Mistake("board-shape", "This does not belong on a board of boxes", item.span)
-        if shape != "boxes" and isinstance(item, syntax.Box):
+        if shape != "boxes" and isinstance(item, syntax.Box | syntax.Outlines | syntax.Borders):
             raise Mistake("board-shape", "This does not belong on a board of hexes", item.span)
     entries: list[tables.Box] = []
     if shape == "boxes":
@@ -108,6 +111,7 @@ def _read_layer(model: Model, draft: Draft) -> None:
             rows=draft.rows,
             shifted=0 if "odd" in words else 1,
             numbered="numbered" in words,
+            framed="framed" in words,
             boxes=tuple(entries),
             region=draft.member.index,
         )
@@ -130,7 +134,7 @@ def _read_boxes(model: Model, draft: Draft) -> tuple[list[int], list[tables.Box]
     for place, box in enumerate(boxes):
         if isinstance(symbol := draft.scope.module.declared.get(box), Box):
             symbol.space = draft.first + place
-        y, x = divmod(place, _BOXES_IN_A_ROW)
+        y, x = divmod(place, tables.BOXES_IN_A_ROW)
         with model.reporting():
             if box.x and box.y:
                 x, y = whole_number(box.x), whole_number(box.y)
@@ -140,23 +144,23 @@ def _read_boxes(model: Model, draft: Draft) -> tuple[list[int], list[tables.Box]
     return terrain, entries
 
 
-def _parts_of(node: syntax.Board) -> dict[str, syntax.Drawing | syntax.Fill]:
-    parts: dict[str, syntax.Drawing | syntax.Fill] = {}
+def parts_of(node: syntax.Board) -> dict[str, syntax.Node]:
+    """The lines that a board has at most one of."""
+    parts: dict[str, syntax.Node] = {}
     for item in node.items:
-        if isinstance(item, syntax.Drawing | syntax.Fill):
-            role = item.role if isinstance(item, syntax.Drawing) else "map"
+        if role := item.role if isinstance(item, syntax.Drawing) else _SINGLE_LINES.get(type(item)):
             if role in parts:
                 related = [Related("the first", parts[role].span)]
                 raise Mistake("board-shape", f"This board already has its {role}", item.span, related=related)
             parts[role] = item
-    if "map" not in parts:
-        help = "Draw one in `map { ... }`, or write `fill Open 10 by 8`."
-        raise Mistake("board-shape", "This board has no map", node.name.span, help)
     return parts
 
 
 def _read_hexes(model: Model, draft: Draft) -> tuple[list[int], list[int]]:
-    parts = _parts_of(draft.node)
+    parts = parts_of(draft.node)
+    if "map" not in parts:
+        help = "Draw one in `map { ... }`, or write `fill Open 10 by 8`."
+        raise Mistake("board-shape", "This board has no map", draft.node.name.span, help)
     grids = {role: part.grid for role, part in parts.items() if isinstance(part, syntax.Drawing)}
     if isinstance(fill := parts["map"], syntax.Fill):
         _set_size(model, draft, whole_number(fill.columns), whole_number(fill.rows), fill.span)
@@ -180,41 +184,21 @@ def _read_heights(model: Model, draft: Draft, grid: syntax.Grid, elevation: list
             elevation[place] = int(symbol)
         elif symbol not in (".", HOLE):
             help = "Write a whole number, or . for ground level."
-            raise Mistake("map-symbol", f"{symbol} is not a height", _span(grid, symbol, offset), help)
-
-
-def _span(near: syntax.Node, symbol: str, offset: int) -> Span:
-    return Span(near.span.source, offset, offset + len(symbol))
-
-
-def _words(text: str, offset: int) -> list[Cell]:
-    return [(match[0], offset + match.start()) for match in _CELL.finditer(text.translate(_LOOKALIKES))]
+            raise Mistake("map-symbol", f"{symbol} is not a height", span_of(grid, symbol, offset), help)
 
 
 def _cells(model: Model, draft: Draft, grid: syntax.Grid) -> list[Cell]:
     """A grid's cells column by column. The first grid read gives the layer its size."""
-    if len(grid.text.split(None, model.limits.spaces)) > model.limits.spaces:
-        raise Mistake(
-            "too-large", f"This map has more than the limit of {model.limits.spaces:,} spaces", draft.member.span
-        )
-    rows = [
-        cells for line in re.finditer("[^\n]+", grid.text) if (cells := _words(line[0], grid.span.start + line.start()))
-    ]
+    columns, rows, cells = cells_of(model, grid, "hex", draft.member.span, draft.columns)
     if not draft.columns:
-        widths = [len(row) for row in rows]
-        _set_size(model, draft, max(dict.fromkeys(widths), key=widths.count, default=0), len(rows), grid.span)
-    for number, row in enumerate(rows, 1):
-        if len(row) != draft.columns:
-            span = Span(grid.span.source, row[min(len(row) - 1, draft.columns)][1], row[-1][1] + len(row[-1][0]))
-            message = f"Row {number} has {counted(len(row), 'hex')}, but the map is {draft.columns} wide"
-            raise Mistake("ragged-map", message, span, f"Put a space between hexes, and {HOLE} where there is none.")
-    if len(rows) != draft.rows:
+        _set_size(model, draft, columns, rows, grid.span)
+    if rows != draft.rows:
         raise Mistake(
             "ragged-map",
-            f"This grid has {counted(len(rows), 'row')}, but the map has {draft.rows}",
-            _span(grid, "{", grid.span.start - 1),
+            f"This grid has {counted(rows, 'row')}, but the map has {draft.rows}",
+            span_of(grid, "{", grid.span.start - 1),
         )
-    return [row[column] for column in range(draft.columns) for row in rows]
+    return cells
 
 
 def _read_terrain(model: Model, draft: Draft, grid: syntax.Grid, legend: syntax.Grid | None) -> list[int]:
@@ -225,27 +209,18 @@ def _read_terrain(model: Model, draft: Draft, grid: syntax.Grid, legend: syntax.
         if symbol not in meanings:
             help = f"Add it to the legend, or use one of: {' '.join(meanings)}"
             model.diagnostics.append(
-                Mistake("map-symbol", f"The legend has no {symbol}", _span(grid, symbol, offset), help).diagnostic
+                Mistake("map-symbol", f"The legend has no {symbol}", span_of(grid, symbol, offset), help).diagnostic
             )
             meanings[symbol] = _OPEN
     return [meanings[symbol] for symbol, _ in cells]
 
 
 def _read_legend(model: Model, scope: Scope, legend: syntax.Grid) -> dict[str, int]:
-    words, meanings = _words(legend.text, legend.span.start), {}
-    if len(words) % 2:
-        raise Mistake(
-            "map-symbol",
-            "A legend is pairs of a symbol and a terrain, and one is left over",
-            _span(legend, *words[-1]),
-            "For example: legend { . Open   ~ Water }",
-        )
-    for (symbol, offset), (name, name_offset) in zip(words[::2], words[1::2], strict=True):
+    meanings = {}
+    for symbol, name in legend_entries(model, legend):
+        meanings[symbol] = _OPEN
         with model.reporting():
-            if symbol in meanings or symbol == HOLE:
-                raise Mistake("map-symbol", f"The symbol {symbol} already has a meaning", _span(legend, symbol, offset))
-            meanings[symbol] = _OPEN
-            terrain = terrain_named(scope, syntax.Name(_span(legend, name, name_offset), name), "terrain")
+            terrain = terrain_named(scope, name, "terrain")
             terrain.details.setdefault("symbol", symbol)
             meanings[symbol] = terrain.index
     return meanings

@@ -134,6 +134,7 @@ class Linker:
             places=tuple(box.places(model, places) for places in model.box.places),
             tracks=tuple(box.track(model, track) for track in model.box.tracks.values()),
             wordings=wordings,
+            pictures=tuple(model.art.pictures.values()),
         )
 
     # Code

@@ -93,6 +93,7 @@ def kind(member: Member) -> tables.Kind:
         text=details.get("text"),
         steps=details.get("steps", 1),
         side=details.get("side"),
+        picture=details.get("picture"),
     )
 
 

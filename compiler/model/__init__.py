@@ -1,5 +1,6 @@
 """A scenario with its names resolved and its types checked: what analyses read, and lowering consumes."""
 
+from scnc.compiler.model.art import Art
 from scnc.compiler.model.board import BoardDraft
 from scnc.compiler.model.box import Bag, Deck, Deployment, Die, HeldFire, Pile, PlaceColumn, Places, Track
 from scnc.compiler.model.components import Attribute, Bounds, Box, Details, Enumeration, Family, Member, Variable
@@ -13,6 +14,7 @@ from scnc.compiler.model.tests import Test, TestStep, TestSwitches
 __all__ = [
     "Abandoned",
     "Action",
+    "Art",
     "Alarm",
     "Attribute",
     "BoardDraft",

@@ -21,6 +21,7 @@ class Details(TypedDict, total=False):
     sloping: bool
     counters: int
     text: str  # What is printed on a card.
+    picture: str  # Its digest.
     steps: int
     side: int  # Whose a named unit is.
 

@@ -9,6 +9,7 @@ import attrs
 
 from scnc.compiler import ir
 from scnc.compiler.ir import Expr
+from scnc.compiler.model.art import Art
 from scnc.compiler.model.board import BoardDraft
 from scnc.compiler.model.box import GameBox
 from scnc.compiler.model.components import Attribute, Enumeration, Family, Member, Variable
@@ -68,6 +69,7 @@ class Model:
     main: Module
     limits: Limits
     diagnostics: list[Diagnostic]
+    art: Art
     title: str = ""
     enums: dict[str, Enumeration] = attrs.Factory(dict)
     families: list[Family] = attrs.Factory(list)

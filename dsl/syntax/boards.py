@@ -117,6 +117,37 @@ class Box(Node):
 
 
 @node
+class Outlines(Node):
+    file: Text
+
+
+@node
+class Pin(Node):
+    hex: Spot
+    x: Number
+    y: Number
+
+
+@node
+class Picture(Node):
+    file: Text
+    pins: tuple[Pin, ...] | None
+    alone: str | None
+
+
+@node
+class Pair(Node):
+    one: Spot
+    other: Spot
+
+
+@node
+class Borders(Node):
+    kind: Name
+    excepted: tuple[Pair, ...] | None
+
+
+@node
 class Board(Node):
     name: Name
     title: Text | None

@@ -7,10 +7,13 @@ import attrs
 
 from scnc.frontends.drawing import svg
 from scnc.frontends.drawing.counters import kind_title
+from scnc.frontends.drawing.pictures import Pictures
 from scnc.frontends.drawing.places import worded
 from scnc.runtime.records import Json
 
 WIDTH, HEIGHT = 104.0, 128.0
+PICTURE_SIZE = (96.0, 42.0)
+_LINES_OF_A_PICTURE = 4
 _BACK, _HEADING = "#3d4f6b", "#e9dfc3"
 _LETTERS_IN_A_LINE, _LINES = 21, 7
 _BAG = "M-9-26h18l-4 10c16 8 24 22 22 34c-1 7-8 9-27 9s-26-2-27-9c-2-12 6-26 22-34z"
@@ -24,6 +27,7 @@ class Card:
     title: str
     text: str
     values: list[str]
+    picture: str  # Markup that fits PICTURE_SIZE, or nothing.
 
 
 @attrs.frozen
@@ -43,14 +47,14 @@ class Pile:
     heaps: list[Heap]
 
 
-def piles(description: Json, view: Json) -> list[Pile]:
+def piles(description: Json, view: Json, pictures: Pictures) -> list[Pile]:
     """Each deck and bag, less the heaps that are empty and would only take up room."""
     entries = {entry["name"]: entry for entry in description["piles"]}
     kinds = {kind["name"]: kind for kind in description["kinds"]}
     pieces = {piece["name"]: piece for piece in view["pieces"]}
 
     def known(heap: Json) -> list[Card]:
-        return [_card(kinds[pieces[name]["kind"]], pieces[name]) for name in heap["pieces"] if name in pieces]
+        return [_card(kinds[pieces[name]["kind"]], pieces[name], pictures) for name in heap["pieces"] if name in pieces]
 
     found = []
     for pile in view["piles"]:
@@ -71,16 +75,18 @@ def piles(description: Json, view: Json) -> list[Pile]:
     return found
 
 
-def _card(kind: Json, piece: Json) -> Card:
+def _card(kind: Json, piece: Json, pictures: Pictures) -> Card:
     figures = kind["attributes"] | piece["attributes"] | piece.get("face", {})
     values = [worded(name, value) for name, value in figures.items() if value or type(value) is int]
-    return Card(piece["name"], kind_title(kind), kind["text"] or "", values)
+    picture = pictures.fitted(kind["picture"], 0, 0, *PICTURE_SIZE)
+    return Card(piece["name"], kind_title(kind), kind["text"] or "", values, picture)
 
 
 def _face(shown: Card) -> str:
     """With its top left corner at 0, 0."""
     values = textwrap.wrap(" · ".join(shown.values), _LETTERS_IN_A_LINE, max_lines=2, placeholder="…")
-    lines = textwrap.wrap(shown.text, _LETTERS_IN_A_LINE, max_lines=_LINES + 1 - len(values), placeholder="…")
+    first = _LINES_OF_A_PICTURE if shown.picture else 0
+    lines = textwrap.wrap(shown.text, _LETTERS_IN_A_LINE, max_lines=_LINES + 1 - len(values) - first, placeholder="…")
     middle, room, foot = WIDTH / 2, WIDTH - 8, HEIGHT + 4 - 11 * len(values)
     return svg.tag(
         "g",
@@ -88,7 +94,8 @@ def _face(shown: Card) -> str:
         svg.tag("rect", width=WIDTH, height=23, rx=7, fill=_HEADING),
         svg.tag("rect", width=WIDTH, height=HEIGHT, rx=7, fill="none", stroke=svg.INK),
         svg.text(shown.title, (middle, 16), 11.5, room, font_family=svg.SERIF, font_weight=700),
-        *(svg.text(line, (middle, 38 + 11 * row), 9, room) for row, line in enumerate(lines)),
+        *(svg.text(line, (middle, 38 + 11 * row), 9, room) for row, line in enumerate(lines, first)),
+        svg.at((4, 26), shown.picture) if shown.picture else "",
         *(svg.text(line, (middle, foot + 11 * row), 9, room, font_weight=700) for row, line in enumerate(values)),
         class_="card",
         text_anchor="middle",

@@ -9,6 +9,7 @@ import attrs
 from scnc.frontends.drawing import condition, styles, svg
 from scnc.frontends.drawing.ground import grouped
 from scnc.frontends.drawing.layout import BOX_HEIGHT, BOX_WIDTH, Plan
+from scnc.frontends.drawing.pictures import Pictures
 from scnc.frontends.drawing.svg import Point
 from scnc.runtime.engine.geometry import DIRECTIONS
 from scnc.runtime.records import Json, spoken
@@ -16,6 +17,7 @@ from scnc.runtime.records import Json, spoken
 SIZE = 38.0
 PITCH = SIZE + 6
 _ROW = PITCH + 6  # Leaves room for badges.
+_WORDS_OF_AN_AREA = 40  # Its name above the counters, and its values below.
 _ALARM = "#b3170f"
 _BADGE_SPOTS = ((15, -23), (1, -23), (-13, -23), (24, 6))
 _FRAME = "M-9-7H9V5H-9z"
@@ -52,7 +54,8 @@ class Tray:
 
 
 class Counters:
-    def __init__(self, description: Json) -> None:
+    def __init__(self, description: Json, pictures: Pictures) -> None:
+        self.pictures = pictures
         self.kinds: dict[str, Json] = {kind["name"]: kind for kind in description["kinds"]}
         self.families: dict[str, Json] = {family["name"]: family for family in description["families"]}
         self.liveries = styles.liveries(description)
@@ -137,11 +140,12 @@ class Counters:
         is_striped = family["step_word"] == "step" and condition.is_reduced(piece)
         foot_ink = svg.INK if is_striped else None
         serial_spot = (-13.6, 6) if condition.has_steps(piece) else (14, 2)
+        picture = self.pictures.fitted(kind["picture"], -10.5, -9, 21, 16.5 if printed or foot else 26)
         parts = [
             condition.stripe(SIZE) if is_striped else "",
             svg.text(foot, (0, 15), 7.6, SIZE - 4, font_weight=700, fill=foot_ink),
             svg.text(title, (0, -11), title_size, SIZE - 4, font_weight=700, fill=svg.ink_on(owner.colour)),
-            _symbol(symbol, ink, 16 if condition.has_steps(piece) else 20),
+            picture or _symbol(symbol, ink, 16 if condition.has_steps(piece) else 20),
             svg.text(_printed_serial(piece), serial_spot, 7, 8) if count == 1 else "",
             condition.pips(piece, ink),
         ]
@@ -210,7 +214,11 @@ class Counters:
         found = []
         for space, here in grouped(standing, lambda piece: str(piece["space"])).items():
             piles, (x, y) = self.piles(here, plan.shape), plan.centres[space]
-            if plan.is_boxes:
+            if plan.areas:
+                width, height = plan.room(space)
+                spots, scale = _packed(len(piles), width - 8, max(PITCH, height - _WORDS_OF_AN_AREA), 1.1)
+                y += 5
+            elif plan.is_boxes:
                 spots, scale = _packed(
                     len(piles), BOX_WIDTH - 8, BOX_HEIGHT - plan.box_heading - 6, 1.3 * plan.print_size
                 )

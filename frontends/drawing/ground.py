@@ -14,6 +14,7 @@ K = TypeVar("K")
 T = TypeVar("T")
 BORDER_DASHES = "5 3.5"
 _BELOW_A_COUNTER = 26
+_HALO = {"stroke": svg.PAPER, "stroke_width": "1.6", "stroke_opacity": "0.7", "paint_order": "stroke"}
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -23,11 +24,9 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     return groups
 
 
-def hexes(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
+def hexes(plan: Plan, features: Features, looks: dict[str, Look], spaces: Iterable[str]) -> str:
     drawn = []
-    alike = grouped(
-        plan.spaces, lambda name: (features.terrain[name], plan.spaces[name]["elevation"], plan.block(name))
-    )
+    alike = grouped(spaces, lambda name: (features.terrain[name], plan.spaces[name]["elevation"], plan.block(name)))
     for (terrain, height, _), names in alike.items():
         look = looks[terrain]
         colour = svg.mixed(look.colour, "#6b4a22", min(0.4, 0.13 * abs(height)))
@@ -64,8 +63,23 @@ def borders(plan: Plan, regions: dict[str, Json], looks: dict[str, Look]) -> str
     )
 
 
+def borders_over_sides(plan: Plan, regions: dict[str, Json], features: Features, looks: dict[str, Look]) -> str:
+    """Where a hedge or a river covers the border between two sections of the map, it is drawn again, in white."""
+    dashes = []
+    along = (side[1:] for side in features.sides if looks[side[0]].symbol not in styles.CROSSING_SYMBOLS)
+    for atop, below in dict.fromkeys(ends for ends in along if plan.touch(*ends)):
+        here, there = (regions.get(plan.spaces[name]["region"]) for name in (atop, below))
+        if here and there and here is not there and not (here["terrain"] or there["terrain"]):
+            dashes += [svg.through(ends) for other, *ends in plan.sides(atop) if other == below]
+    return svg.stroke("".join(dashes), svg.WHITE, 1.4, stroke_dasharray=BORDER_DASHES, class_="regions")
+
+
 def region_title(region: Json) -> str:
     return str(region["label"] or svg.spaced(region["name"]))
+
+
+def box_title(space: Json) -> str:
+    return str(svg.spaced(space["name"]) if space["label"] == space["name"] else space["label"])
 
 
 def _clutter(plan: Plan, name: str, features: Features, looks: dict[str, Look], taken: Collection[str]) -> int:
@@ -80,18 +94,23 @@ def _clutter(plan: Plan, name: str, features: Features, looks: dict[str, Look], 
     return detour
 
 
-def region_names(
-    plan: Plan, regions: dict[str, Json], features: Features, looks: dict[str, Look], taken: Collection[str]
-) -> str:
-    """Each name stands near the middle of its region, on bare ground and clear of the `taken` spaces if it can."""
-    drawn = []
+def region_spots(plan: Plan, features: Features, looks: dict[str, Look], taken: Collection[str]) -> dict[str, str]:
+    """The hex for each region's name: near its middle, on bare ground and clear of the `taken` spaces if it can be."""
+    spots = {}
     for name, members in grouped(plan.spaces, lambda name: plan.spaces[name]["region"]).items():
         if name is None:
             continue
         points = [plan.centres[member] for member in members]
         middle = sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
         clutter = {member: _clutter(plan, member, features, looks, taken) for member in members}
-        best = min(members, key=lambda member: math.dist(plan.centres[member], middle) + clutter[member])
+        spots[name] = min(members, key=lambda member: math.dist(plan.centres[member], middle) + clutter[member])
+    return spots
+
+
+def region_names(plan: Plan, regions: dict[str, Json], spots: dict[str, str], taken: Collection[str]) -> str:
+    drawn = []
+    for name, best in spots.items():
+        members = regions[name]["spaces"]
         x, y = plan.centres[best]
         if len(members) == 1 or best in taken:
             y += _BELOW_A_COUNTER
@@ -103,8 +122,7 @@ def region_names(
         if terrain.casefold() not in title.casefold():
             drawn.append(svg.text(terrain, (x, y + 15), 9.5, 170))
     style = {"font_family": svg.SERIF, "font_style": "italic", "font_weight": "700", "text_anchor": "middle"}
-    halo = svg.tag("g", *drawn, fill="none", stroke=svg.PAPER, stroke_width=3, opacity=0.8, stroke_linejoin="round")
-    return svg.tag("g", halo, *drawn, class_="region-names", fill="#4a4133", **style)
+    return svg.tag("g", svg.haloed(*drawn), class_="region-names", fill="#4a4133", **style)
 
 
 def labels(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
@@ -119,8 +137,10 @@ def labels(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
             lines.append(f'<text x="{x:.1f}" y="{y - 15:.1f}">{svg.escaped(space["label"])}</text>')
             if space["elevation"]:
                 lines.append(f'<text x="{x:.1f}" y="{y + 22:.1f}">▲{space["elevation"]}</text>')
-        drawn.append(svg.tag("g", *lines, fill="#f3efe2" if dark else "#62594a", data_near=svg.pair(block)))
-    return svg.tag("g", *drawn, class_="labels", font_size=7.5, text_anchor="middle")
+        ink = svg.INK if plan.backdrop else "#f3efe2" if dark else "#62594a"
+        drawn.append(svg.tag("g", *lines, fill=ink, data_near=svg.pair(block)))
+    halo = _HALO if plan.backdrop else {}
+    return svg.tag("g", *drawn, class_="labels", font_size=7.5, text_anchor="middle", **halo)
 
 
 def boxes(plan: Plan, regions: dict[str, Json], features: Features, looks: dict[str, Look]) -> str:
@@ -130,7 +150,7 @@ def boxes(plan: Plan, regions: dict[str, Json], features: Features, looks: dict[
         look = looks[features.terrain[name]]
         ink = svg.ink_on(look.colour)
         frame = {"x": left, "y": top, "width": BOX_WIDTH, "rx": 7}
-        title = svg.spaced(name) if space["label"] == name else space["label"]
+        title = box_title(space)
         region = region_title(regions[space["region"]]) if space["region"] else ""
         drawn.append(
             svg.at(

@@ -2,9 +2,15 @@
 
 import itertools
 import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
 
+from scnc.frontends.drawing.positions import box_cells
 from scnc.frontends.drawing.svg import Point, pair
 from scnc.runtime.records import Json
+
+if TYPE_CHECKING:
+    from scnc.frontends.drawing.areas import AreaMap
 
 RADIUS = 30.0
 APOTHEM = RADIUS * math.sqrt(3) / 2
@@ -14,41 +20,97 @@ _MANY_BOXES, _LARGE_PRINT = 24, 1.7
 _BOX_GAP = 46.0
 _MARGIN = 6.0
 _BLOCK = 600.0
-_MOST_COMPARED = 300
-_WIDEST_SPREAD = 60
+_FEWEST_TERRITORIES = 4
 
-Cell = tuple[float, float]
+
+class Backdrop(NamedTuple):
+    picture: str
+    alone: bool
+    matrix: tuple[float, ...]  # From its pixels to the plan, as SVG writes one.
 
 
 class Plan:
     """One layer's geometry, with its top left corner at 0, 0."""
 
-    def __init__(self, layer: Json) -> None:
+    def __init__(self, layer: Json, links: Iterable[Json] = (), picture_size: Point | None = None) -> None:
+        """`picture_size` is that of the layer's picture, if it has one and that is at hand."""
         self.name: str = layer["name"]
         self.title: str = layer["label"]
         self.shape: str = layer["shape"]
         self.spaces: dict[str, Json] = {space["name"]: space for space in layer["spaces"]}
         self.is_boxes = self.shape == "boxes"
-        # A layer of many boxes is seen from further off, so their names and counters are drawn larger.
-        self.print_size = _LARGE_PRINT if len(self.spaces) > _MANY_BOXES else 1.0
-        self.box_heading = _BOX_HEADING * self.print_size
         self.corners = corners(self.shape)
-        if self.is_boxes:
-            points = _box_centres(layer["spaces"])
-        else:
-            points = [_hex_centre(layer, space["column"], space["row"]) for space in layer["spaces"]]
         self.reach = [max(corner[axis] for corner in self.corners) for axis in (0, 1)]
-        across, down = (half + (4 * _MARGIN if self.is_boxes else _MARGIN) for half in self.reach)
-        left, top = (min((point[axis] for point in points), default=0) for axis in (0, 1))
-        self.centres: dict[str, Point] = {
-            name: (x - left + across, y - top + down) for name, (x, y) in zip(self.spaces, points, strict=True)
-        }
-        self.width = max((x for x, _ in self.centres.values()), default=0) + across
-        self.height = max((y for _, y in self.centres.values()), default=0) + down
+        self.areas: AreaMap | None = None
+        self.backdrop: Backdrop | None = None
+        self.centres: dict[str, Point] = {}
+        self.width = self.height = 0.0
+        if self.is_boxes:
+            self._place_boxes(layer, [link for link in links if {link["from"], link["to"]} <= self.spaces.keys()])
+        else:
+            self._place([_hex_centre(layer, space["column"], space["row"]) for space in layer["spaces"]], _MARGIN)
+        if picture_size and self.spaces:
+            self._lay_on_picture(layer, *picture_size)
+        # A layer of many boxes is seen from further off, so their names and counters are drawn larger.
+        self.print_size = _LARGE_PRINT if len(self.spaces) > _MANY_BOXES and not self.areas else 1.0
+        self.box_heading = _BOX_HEADING * self.print_size
         steps = (f"l{pair((x - a, y - b))}" for (a, b), (x, y) in itertools.pairwise(self.corners))
         # Relative path data for a space's edge, from its centre.
         self.edge = f"m{pair(self.corners[0])}{''.join(steps)}z"
         self._names = {_rounded(centre): name for name, centre in self.centres.items()}
+
+    def _place(self, points: list[Point], margin: float) -> None:
+        across, down = (half + margin for half in self.reach)
+        left, top = (min((point[axis] for point in points), default=0) for axis in (0, 1))
+        for name, (x, y) in zip(self.spaces, points, strict=True):
+            self.centres[name] = x - left + across, y - top + down
+        self.width = max((x for x, _ in self.centres.values()), default=0) + across
+        self.height = max((y for _, y in self.centres.values()), default=0) + down
+
+    def _place_boxes(self, layer: Json, links: list[Json]) -> None:
+        """With their own outlines; or else as territories, if those would be true to the links; or else as frames."""
+        if layer["sheet"]:
+            from scnc.frontends.drawing.areas import from_sheet
+
+            self.areas = from_sheet(layer["sheet"])
+        else:
+            pairs = sorted({(min(ends), max(ends)) for link in links if len(ends := {link["from"], link["to"]}) == 2})
+            cells = box_cells(layer["spaces"], pairs)
+            is_all_linked = {name for pair in pairs for name in pair} == self.spaces.keys()
+            if len(cells) >= _FEWEST_TERRITORIES and is_all_linked and all(link["both"] for link in links):
+                from scnc.frontends.drawing.territories import territories
+
+                self.areas = None if layer["framed"] else territories(dict(zip(self.spaces, cells, strict=True)), pairs)
+            self._place([(x * (BOX_WIDTH + _BOX_GAP), y * (BOX_HEIGHT + _BOX_GAP)) for x, y in cells], 4 * _MARGIN)
+        if self.areas:
+            self.centres, self.width, self.height = self.areas.centres, self.areas.width, self.areas.height
+
+    def _lay_on_picture(self, layer: Json, width: float, height: float) -> None:
+        picture = layer["picture"]
+        if self.areas:
+            left, top, across, down = self.areas.sheet
+            matrix = (across / width, 0, 0, down / height, left, top)
+            self.backdrop = Backdrop(picture["id"], picture["alone"], matrix)
+        if self.is_boxes or len(picture["grid"]) != 6:
+            return
+        x, y, a, b, c, d = picture["grid"]
+        if (area := a * d - b * c) < 0.5:  # The compiler allows no such grid.
+            return
+        a, b, c, d = (RADIUS * part / area for part in (d, -b, -c, a))
+        name, space = next(iter(self.spaces.items()))
+        own, first = _hex_centre(layer, space["column"], space["row"]), _hex_centre(layer, 0, 0)
+        left = self.centres[name][0] - own[0] + first[0] - a * x - c * y
+        top = self.centres[name][1] - own[1] + first[1] - b * x - d * y
+        xs = [0, self.width, *(left + a * x + c * y for x in (0, width) for y in (0, height))]
+        ys = [0, self.height, *(top + b * x + d * y for x in (0, width) for y in (0, height))]
+        across, down = -math.floor(min(xs)), -math.floor(min(ys))
+        self.centres = {name: (x + across, y + down) for name, (x, y) in self.centres.items()}
+        self.width, self.height = max(xs) + across, max(ys) + down
+        self.backdrop = Backdrop(picture["id"], picture["alone"], (a, b, c, d, left + across, top + down))
+
+    def room(self, name: str) -> Point:
+        """The size of the rectangle, about a box's centre, that holds its name and its counters."""
+        return self.areas.rooms[name] if self.areas else (BOX_WIDTH, BOX_HEIGHT)
 
     def block(self, name: str) -> Point:
         """The middle of the patch of map that holds a space. A browser can skip the patches that are out of sight."""
@@ -56,6 +118,8 @@ class Plan:
         return (x // _BLOCK + 0.5) * _BLOCK, (y // _BLOCK + 0.5) * _BLOCK
 
     def outline(self, names: list[str]) -> str:
+        if self.areas:
+            return "".join(map(self.areas.outline, names))
         return "".join(f"M{pair(self.centres[name])}{self.edge}" for name in names)
 
     def sides(self, name: str) -> list[tuple[str | None, Point, Point]]:
@@ -101,41 +165,3 @@ def _hex_centre(layer: Json, column: int, row: int) -> Point:
     if is_flat:
         return 1.5 * RADIUS * column, APOTHEM * (2 * row + shift)
     return APOTHEM * (2 * column + shift), 1.5 * RADIUS * row
-
-
-def _box_centres(boxes: list[Json]) -> list[Point]:
-    """Boxes keep the arrangement that they were given, at whatever scale leaves the nearest two a gap."""
-    placed: dict[Cell, int] = {}
-    for index, box in enumerate(boxes):
-        if box["column"] is not None and box["row"] is not None:
-            placed.setdefault((box["column"], box["row"]), index)
-    nearest = 1.0
-    if 1 < len(placed) <= _MOST_COMPARED:
-        nearest = min(max(abs(a - c), abs(b - d)) for (a, b), (c, d) in itertools.combinations(placed, 2))
-    columns, rows = (_closed_up({cell[axis] / nearest for cell in placed}) for axis in (0, 1))
-    cells = {index: (columns[x / nearest], rows[y / nearest]) for (x, y), index in placed.items()}
-    rest = [index for index in range(len(boxes)) if index not in cells]
-    cells |= zip(rest, _free_cells(len(rest), max(rows.values(), default=-1) + 1), strict=True)
-    return [
-        (cells[index][0] * (BOX_WIDTH + _BOX_GAP), cells[index][1] * (BOX_HEIGHT + _BOX_GAP))
-        for index in range(len(boxes))
-    ]
-
-
-def _closed_up(positions: set[float]) -> dict[float, float]:
-    """Positions from 0, with vast gaps narrowed so that one stray box cannot shrink the rest to specks."""
-    ordered = sorted(positions)
-    gaps = [later - earlier for earlier, later in itertools.pairwise(ordered)]
-    if sum(gaps) > _WIDEST_SPREAD:
-        gaps = [min(gap, 2) for gap in gaps]
-    return dict(zip(ordered, itertools.accumulate(gaps, initial=0.0), strict=False))
-
-
-def _free_cells(count: int, top: float) -> list[Cell]:
-    """Boxes with no position stand in a ring, where no link passes behind a box, or in rows if they are many."""
-    if 3 <= count <= 16:
-        radius = 0.71 / math.sin(math.pi / count)
-        angles = (2 * math.pi * index / count for index in range(count))
-        return [(radius * (1 + math.sin(angle)), top + radius * (1 - math.cos(angle))) for angle in angles]
-    across = math.isqrt(count) + 1
-    return [(index % across, top + index // across) for index in range(count)]

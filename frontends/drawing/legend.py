@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 import attrs
 
-from scnc.frontends.drawing import ground, lines, styles, svg
+from scnc.frontends.drawing import country, ground, lines, overprint, styles, svg
 from scnc.frontends.drawing.features import Features, Portal
-from scnc.frontends.drawing.layout import corners
+from scnc.frontends.drawing.layout import Plan, corners
 from scnc.frontends.drawing.styles import Livery, Look
 
 _ROW, _SIZE, _SAMPLE = 32.0, 12.0, 36.0
@@ -20,16 +20,27 @@ class Entry:
     words: str
 
 
-def entries(spaces: dict[str, dict[str, object]], features: Features, looks: dict[str, Look]) -> list[Entry]:
-    """Only what appears among these spaces."""
-    present = {features.terrain[name] for name in spaces}
+def entries(plans: Collection[Plan], printed: Features, features: Features, looks: dict[str, Look]) -> list[Entry]:
+    """Only what is drawn on these layers. What a layer's picture shows is left to the picture."""
+    spaces = {name: space for plan in plans for name, space in plan.spaces.items()}
+    painted = {name for plan in plans if not plan.backdrop for name in plan.spaces}
+    marked = {name for plan in plans if not (plan.backdrop and plan.backdrop.alone) for name in plan.spaces}
+    terrain = features.terrain
+    present = {terrain[name] for name in spaces if name in painted or terrain[name] != printed.terrain[name]}
     present |= {mark for name, marks in features.marks.items() if name in spaces for mark in marks}
-    present |= {terrain for terrain, atop, _ in features.sides if atop in spaces}
-    present |= {link.terrain for link in features.links if link.start in spaces and not features.is_portal(link)}
+    sides = (side for side in features.sides if side[1] in spaces)
+    present |= {side[0] for side in sides if side[1] in painted or side not in printed.sides}
+    present |= {link.terrain for link in features.links if link.start in marked and not features.is_portal(link)}
     found = [Entry(_sample(look), svg.spaced(name)) for name, look in looks.items() if name in present]
-    if any(space["elevation"] for space in spaces.values()):
+    scenery = {name for plan in plans if plan.areas and not plan.backdrop for name in plan.areas.scenery_terrains}
+    found += [Entry(_sample(looks[name]), f"{svg.spaced(name)} (no entry)") for name in sorted(scenery - present)]
+    if any(pair <= marked for plan in plans for pair in country.barriers(plan, features)):
+        found.append(Entry(country.barrier("M-11 0H11"), "No way across"))
+    if any(side[1] in spaces and side[1] not in painted and side not in features.sides for side in printed.sides):
+        found.append(Entry(overprint.cross(), "Gone"))
+    if any(spaces[name]["elevation"] for name in marked):
         found.append(Entry(svg.text("▲1", (0, 4), 11, text_anchor="middle", fill=svg.FAINT_INK), "Height"))
-    if any(space["region"] for space in spaces.values()):
+    if any(plan.spaces[name]["region"] for plan in plans if not plan.is_boxes for name in marked & plan.spaces.keys()):
         found.append(
             Entry(svg.stroke("M-14 0H14", svg.FAINT_INK, 1.4, stroke_dasharray=ground.BORDER_DASHES), "Region")
         )

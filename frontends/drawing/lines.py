@@ -1,13 +1,15 @@
 """Hexside features, links and marks."""
 
+import itertools
 import math
 from collections import Counter
+from collections.abc import Collection, Iterable
 
 from scnc.frontends.drawing import svg
 from scnc.frontends.drawing.features import Features, Link, Portal
 from scnc.frontends.drawing.ground import grouped
 from scnc.frontends.drawing.layout import APOTHEM, BOX_HEIGHT, BOX_WIDTH, Plan, bearing, between
-from scnc.frontends.drawing.styles import Look
+from scnc.frontends.drawing.styles import CROSSING_SYMBOLS, Look
 from scnc.frontends.drawing.svg import Point
 from scnc.runtime.records import Json
 
@@ -25,6 +27,7 @@ _SIDES = {
 }
 _DASHES = {":": "0.1 8", "=": "11 8", "+": "12 7 0.1 7"}
 _LANE = 16
+_BESIDE_A_COUNTER = ((-23, -13), (-23, 13), (23, -13), (23, 13))
 _ARROW = "M0 0l-13-6.5l3 6.5l-3 6.5z"
 
 
@@ -42,9 +45,9 @@ def side(look: Look) -> str:
     return shapes + (svg.stroke(line, edge, width + 1.2) if edge else "") + svg.stroke(line, look.colour, width)
 
 
-def sides(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
+def sides(plan: Plan, hexsides: Iterable[tuple[str, str, str]], looks: dict[str, Look]) -> str:
     # What crosses a hexside lies over what runs along it.
-    in_order = sorted(features.sides, key=lambda side: looks[side[0]].symbol in ("=", "H"))
+    in_order = sorted(hexsides, key=lambda side: looks[side[0]].symbol in CROSSING_SYMBOLS)
     drawn = [
         _side_between(plan, atop, below, looks[terrain]) for terrain, atop, below in in_order if plan.touch(atop, below)
     ]
@@ -56,27 +59,32 @@ def _side_between(plan: Plan, atop: str, below: str, look: Look) -> str:
     return svg.at(between(start, end), side(look), turn=bearing(start, end))
 
 
-def road(look: Look, outline: str) -> str:
-    casing = svg.stroke(outline, svg.PAPER, 7.5, stroke_opacity=0.7)
-    return casing + svg.stroke(outline, look.colour, 4, stroke_dasharray=_DASHES.get(look.symbol))
+def road(look: Look, outline: str, width: float = 4) -> str:
+    casing = svg.stroke(outline, svg.PAPER, width + 3.5, stroke_opacity=0.7)
+    return casing + svg.stroke(outline, look.colour, width, stroke_dasharray=_DASHES.get(look.symbol))
 
 
 def links(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
     """The links that stay on this layer. Between boxes, a hexside feature is drawn on the way from one to the other."""
     local = [link for link in features.links if link.start in plan.centres and not features.is_portal(link)]
-    drawn = []
+    drawn: list[str] = []
     for ends, alike in grouped(local, lambda link: frozenset((link.start, link.end))).items():
         if len(ends) == 1:
             continue  # It leads back to where it starts.
-        # Links between the same two spaces run side by side.
-        for lane, link in enumerate(alike):
-            aside = (lane - (len(alike) - 1) / 2) * _LANE * (1 if link.start < link.end else -1)
-            drawn.append(_link(plan, link, looks[link.terrain], aside))
+        drawn += (_link(plan, link, looks[link.terrain], aside) for link, aside in in_lanes(alike))
     if plan.is_boxes:
         for terrain, atop, below in features.sides:
             if atop in plan.centres and below in plan.centres:
                 drawn.append(_side_between(plan, atop, below, looks[terrain]))
     return svg.tag("g", *drawn, class_="links")
+
+
+def in_lanes(alike: list[Link]) -> list[tuple[Link, float]]:
+    """Links between the same two spaces run side by side. Each comes with how far to its right it lies."""
+    return [
+        (link, (lane - (len(alike) - 1) / 2) * _LANE * (1 if link.start < link.end else -1))
+        for lane, link in enumerate(alike)
+    ]
 
 
 def _link(plan: Plan, link: Link, look: Look, aside: float) -> str:
@@ -85,10 +93,14 @@ def _link(plan: Plan, link: Link, look: Look, aside: float) -> str:
     start, end = ((x + (b - d) * share, y + (c - a) * share) for x, y in ((a, b), (c, d)))
     across, down = abs(end[0] - start[0]), abs(end[1] - start[1])
     inset = 1 / max(2 * across / BOX_WIDTH, 2 * down / BOX_HEIGHT) if plan.is_boxes else 8 / math.dist(start, end)
-    tip = between(end, start, inset)
-    arrow = "" if link.both else svg.at(tip, svg.tag("path", d=_ARROW, fill=look.colour), turn=bearing(start, end))
-    tail = between(tip, start, 0 if link.both else 9 / math.dist(start, tip))
-    return road(look, svg.through((between(start, end, inset), tail))) + arrow
+    return way(look, between(start, end, inset), between(end, start, inset), link.both)
+
+
+def way(look: Look, start: Point, tip: Point, both: bool) -> str:
+    if both:
+        return road(look, svg.through((start, tip)))
+    arrow = svg.at(tip, svg.tag("path", d=_ARROW, fill=look.colour), turn=bearing(start, tip))
+    return road(look, svg.through((start, between(tip, start, 9 / max(9, math.dist(start, tip)))))) + arrow
 
 
 def badge(look: Look, letter: str) -> str:
@@ -122,7 +134,10 @@ def _badge_spot(plan: Plan, name: str, earlier: int) -> Point:
     """Clear of any counter: on a box's lower edge, or on a side of a hex, at the map's rim if it can be."""
     x, y = plan.centres[name]
     if plan.is_boxes:
-        return x + BOX_WIDTH / 2 - 16 - 18 * earlier, y + BOX_HEIGHT / 2
+        width, height = plan.room(name)
+        if plan.areas:
+            return x + width / 2 + 4, y + 18 * earlier
+        return x + width / 2 - 16 - 18 * earlier, y + height / 2
     _, start, end = sorted(plan.sides(name), key=lambda side: side[0] is not None)[earlier % 6]
     return between(start, end)
 
@@ -140,15 +155,32 @@ def mark(look: Look) -> str:
 
 
 def marks(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
-    drawn = []
-    for name, found in features.marks.items():
-        if name not in plan.centres:
-            continue
-        for index, terrain in enumerate(found):
-            x, y = plan.centres[name]
-            if plan.is_boxes:
-                spot = x - BOX_WIDTH / 2 + 18 + 25 * index, y + BOX_HEIGHT / 2
-            else:
-                spot = x + (index - (len(found) - 1) / 2) * 36 / len(found), y + 1
-            drawn.append(svg.at(spot, mark(looks[terrain])))
+    drawn = [_marks_of(plan, name, found, looks) for name, found in features.marks.items() if name in plan.centres]
     return svg.tag("g", *drawn, class_="marks")
+
+
+def _marks_of(plan: Plan, name: str, found: list[str], looks: dict[str, Look]) -> str:
+    drawn, (x, y) = [], plan.centres[name]
+    for index, terrain in enumerate(found):
+        from_the_middle = index - (len(found) - 1) / 2
+        if plan.areas:
+            spot = x - plan.room(name)[0] / 2 + 12, y + 25 * from_the_middle
+        elif plan.is_boxes:
+            spot = x - BOX_WIDTH / 2 + 18 + 25 * index, y + BOX_HEIGHT / 2
+        else:
+            spot = x + from_the_middle * 36 / len(found), y + 1
+        drawn.append(svg.at(spot, mark(looks[terrain])))
+    return "".join(drawn)
+
+
+def marks_again(plan: Plan, features: Features, looks: dict[str, Look], covered: Collection[str]) -> str:
+    """The marks of the `covered` spaces, to lie over their counters. On a hex they are small, and at its side."""
+    drawn = []
+    for name in (name for name in features.marks if name in covered and name in plan.centres):
+        (x, y), found = plan.centres[name], features.marks[name]
+        if plan.areas:
+            drawn.append(_marks_of(plan, name, found, looks))
+        elif not plan.is_boxes:
+            for (across, down), terrain in zip(itertools.cycle(_BESIDE_A_COUNTER), found):
+                drawn.append(svg.at((x + across, y + down), mark(looks[terrain]), scale=0.58))
+    return svg.tag("g", *drawn, class_="marks-again") if drawn else ""

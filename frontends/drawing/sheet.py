@@ -1,12 +1,28 @@
 """Puts the parts together."""
 
+import functools
 import math
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
-from scnc.frontends.drawing import cards, counters, ground, legend, lines, places, styles, svg, tracks
+from scnc.frontends.drawing import (
+    cards,
+    counters,
+    country,
+    ground,
+    legend,
+    lines,
+    overprint,
+    places,
+    styles,
+    svg,
+    tracks,
+)
 from scnc.frontends.drawing import heat as heat_map
 from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.layout import Plan
+from scnc.frontends.drawing.pictures import Pictures
+from scnc.frontends.drawing.zones import Zones
 from scnc.runtime.records import Json
 
 _MARGIN, _NARROWEST = 24.0, 460.0
@@ -16,13 +32,25 @@ _WIDEST_READABLE = 1300.0
 class Drawing:
     """Draws one scenario, given `Program.describe()`. Whatever is drawn from a view shows only what that view holds."""
 
-    def __init__(self, description: Json) -> None:
+    def __init__(self, description: Json, pictures: Mapping[str, bytes] | None = None) -> None:
+        """`pictures` are the Program's. A page that holds drawings needs `self.pictures.store` too."""
         self.description = description
-        self.plans = {layer["name"]: Plan(layer) for layer in description["layers"]}
+        self.pictures = Pictures(description, pictures or {})
+        self.plans = {
+            layer["name"]: Plan(
+                layer, description["links"], layer["picture"] and self.pictures.size(layer["picture"]["id"])
+            )
+            for layer in description["layers"]
+        }
         self.regions = {region["name"]: region for region in description["regions"]}
         self.looks = styles.looks(description)
-        self.counters = counters.Counters(description)
+        self.counters = counters.Counters(description, self.pictures)
         self.places = places.Places(description, self.counters.liveries)
+        self.zones = Zones(description, self.counters.liveries)
+
+    @functools.cached_property
+    def _printed(self) -> Features:
+        return Features(self.description)
 
     @property
     def layers(self) -> list[str]:
@@ -45,8 +73,9 @@ class Drawing:
         labels: bool = True,
         key: bool = True,
         reserves: bool = True,
+        standalone: bool = False,
     ) -> str:
-        """A whole `<svg>` of one layer, several or all, which can stand in a file or in a page.
+        """A whole `<svg>` of one layer, several or all. One that is `standalone` holds its pictures.
 
         `view` adds counters, holders and the map's changes, and with `reserves` all that lies beside the map.
         `heat` gives a number for any spaces, by their names.
@@ -69,7 +98,8 @@ class Drawing:
                 if heat is not None:
                     drawn += heat_map.overlay(plan, heat)
                 stacks = (svg.at(s.centre, s.markup, scale=s.scale) for s in self.counters.stacks(plan, pieces))
-                blocks.append(svg.at((left, top), drawn, svg.tag("g", *stacks, class_="counters")))
+                drawn += svg.tag("g", *stacks, class_="counters") + self.over_counters(plan, features, pieces)
+                blocks.append(svg.at((left, top), drawn))
                 if top:
                     start, room = (left, plan.width) if len(row) > 1 else (0, page.width)
                     blocks.append(_heading(self.layer_title(plan.name), 15 * page.zoom, room, start))
@@ -84,6 +114,8 @@ class Drawing:
                 page.note(*legend.flowed(_heat_key(heat, heat_label), page.measure))
         if reserves and view:
             self._beside_the_map(page, view)
+        if standalone:
+            page.blocks.insert(0, self.pictures.definitions("".join(page.blocks)))
         return page.finished(": ".join([self.description["title"], *(self.layer_title(p.name) for p in plans[:1])]))
 
     def _beside_the_map(self, page: "_Page", view: Json) -> None:
@@ -95,7 +127,7 @@ class Drawing:
             for meaning in tray.key:
                 page.note(svg.text(meaning, (4, 6), 11, page.measure), 6)
             page.note(*_rows([(markup, caption) for _, markup, caption in tray.piles], page.measure))
-        for pile in cards.piles(self.description, view):
+        for pile in cards.piles(self.description, view, self.pictures):
             page.heading(pile.title, 15)
             page.note(*_card_rows(cards.laid_out(pile), page.measure))
 
@@ -104,31 +136,61 @@ class Drawing:
 
     def board(self, plan: Plan, features: Features) -> str:
         """One layer as it is printed, in the plan's own coordinates."""
-        return self.land(plan, features) + self.places.drawn(plan, {})
+        marks = lines.marks_again(plan, features, self.looks, plan.spaces)  # Real counters will stand on it.
+        return self.land(plan, features) + self.places.drawn(plan, {}) + marks
 
     def land(self, plan: Plan, features: Features, labels: bool = True, taken: Collection[str] = ()) -> str:
         """One layer without places or counters. Names keep clear of the `taken` spaces."""
         parts = plan, features, self.looks
+        drawn = self._ground(plan, features)
+        if not (plan.backdrop and plan.backdrop.alone):
+            drawn += self._lines_and_names(plan, features, labels, {*taken, *self.places.by_space})
+        return drawn + lines.marks(*parts) + lines.portals(*parts)
+
+    def _ground(self, plan: Plan, features: Features) -> str:
+        parts = plan, features, self.looks
+        if plan.backdrop:
+            picture = self.pictures.placed(plan.backdrop.picture, plan.backdrop.matrix)
+            grid = "" if plan.backdrop.alone else overprint.grid(plan)
+            return picture + grid + overprint.changes(plan, self._printed, features, self.looks)
+        if plan.areas:
+            return country.ground(plan, plan.areas, features, self.looks)
         if plan.is_boxes:
-            below = lines.links(*parts) + ground.boxes(plan, self.regions, features, self.looks)
-            return below + lines.marks(*parts) + lines.portals(*parts)
+            return self.zones.drawn(plan) + lines.links(*parts) + ground.boxes(plan, self.regions, features, self.looks)
+        return ground.hexes(*parts, plan.spaces)
+
+    def _lines_and_names(self, plan: Plan, features: Features, labels: bool, taken: Collection[str]) -> str:
+        if plan.is_boxes and not plan.areas:
+            return self.zones.words(plan, taken)
+        parts, zones = (plan, features, self.looks), self.zones.drawn(plan)
+        if plan.areas:
+            ways = country.ways(plan, plan.areas, features, self.looks)
+            return zones + ways + country.names(plan, self.regions) + self.zones.words(plan, taken)
+        named = ground.region_spots(plan, features, self.looks, taken)
         return "".join(
             (
-                ground.hexes(*parts),
                 ground.borders(plan, self.regions, self.looks),
-                lines.sides(*parts),
+                zones,
+                "" if plan.backdrop else lines.sides(plan, features.sides, self.looks),
+                "" if plan.backdrop else ground.borders_over_sides(plan, self.regions, features, self.looks),
                 lines.links(*parts),
                 ground.labels(*parts) if labels else "",
-                ground.region_names(plan, self.regions, features, self.looks, {*taken, *self.places.by_space}),
-                lines.marks(*parts),
-                lines.portals(*parts),
+                ground.region_names(plan, self.regions, named, taken),
+                self.zones.words(plan, {*taken, *features.marks, *named.values()}, self.places.by_space),
             )
         )
 
+    def over_counters(self, plan: Plan, features: Features, pieces: Collection[Json]) -> str:
+        """The marks and the values that these pieces would hide."""
+        standing = Counter(piece["space"] for piece in pieces if not piece["holder"])
+        values = self.places.over_counters(plan, {space for space, count in standing.items() if count > 1})
+        return values + lines.marks_again(plan, features, self.looks, standing)
+
     def key(self, plans: Collection[Plan], features: Features) -> list[legend.Entry]:
-        spaces = {name: space for plan in plans for name, space in plan.spaces.items()}
-        hexes = {name for plan in plans if not plan.is_boxes for name in plan.spaces}
-        return legend.entries(spaces, features, self.looks) + self.places.key(hexes)
+        marked = [plan for plan in plans if not (plan.backdrop and plan.backdrop.alone)]
+        hexes = {name for plan in marked if not plan.is_boxes for name in plan.spaces}
+        zones = self.zones.key({name for plan in marked for name in plan.spaces})
+        return legend.entries(plans, self._printed, features, self.looks) + zones + self.places.key(hexes)
 
     def counter(self, kind: str, owner: str | None = None, name: str | None = None) -> str:
         """A whole `<svg>` of one fresh counter, 42 units square. `name` is a piece's, such as Archer2."""

@@ -43,6 +43,7 @@ _LINES = ("#7a5230", "#35679b", "#4c4c55", "#9a3b34", "#3c7048", "#74498f")
 _OPEN_GROUND, _NEUTRAL = "#ece6cf", "#77726a"
 SIDE_SYMBOLS = ("|", "~", "^", "#", "-", ":", "+", "=", "H")
 # Seven marks share no factor with the six colours, so 42 differ before a pair comes round again.
+CROSSING_SYMBOLS = ("=", "H")  # Of hexsides that are drawn across, and not along.
 _SPARE_SYMBOLS = {"terrain": "/+ox|:=*%", "mark": "★◆●▲■✚▼", "passage": "-:=+"}
 
 

@@ -1,6 +1,6 @@
 """SVG markup. A user's text passes through `escaped`, so it stays text.
 
-Drawings use no ids, style sheets or scripts, so any number of them can stand in one page.
+Drawings use no style sheets or scripts, and no ids but those of pictures, so any number can stand in one page.
 """
 
 import html
@@ -72,6 +72,12 @@ def text(words: str, point: Point, size: float, room: float = 0, **attributes: s
         words = words if len(words) <= most else words[: most - 1] + "…"
         attributes |= {"textLength": room, "lengthAdjust": "spacingAndGlyphs"}
     return tag("text", escaped(words), x=point[0], y=point[1], font_size=size, **attributes) if words else ""
+
+
+def haloed(*words: str) -> str:
+    """Text that can be read over any ground."""
+    halo = tag("g", *words, fill="none", stroke=PAPER, stroke_width=3, opacity=0.8, stroke_linejoin="round")
+    return halo + "".join(words)
 
 
 def document(body: str, width: float, height: float, title: str) -> str:

@@ -6,6 +6,12 @@ from scnc.runtime import FormatError, Limits
 from scnc.runtime.stored.files import parse_stored, read_stored
 
 PROGRAM, SAVE, CAMPAIGN_RECORD = "program", "save", "campaign record"
+PICTURES_FOLDER = "scnc-pictures"
+
+
+def pictures_beside(save: Path) -> Path:
+    """The saves of one folder share their pictures, which are named by their content."""
+    return save.parent / PICTURES_FOLDER
 
 
 def kind_of(content: bytes) -> str | None:

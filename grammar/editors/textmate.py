@@ -18,6 +18,9 @@ PHRASES = [
     rf'{_LINE}(card|warn|reject)(?=\s+{_NOT_A_LOCAL}[\w"“„])',
     rf"{_LINE}(activate|deal|discard|flip|keep|reduce|restore|spend|only)(?=\s+{_NOT_A_LOCAL}[\w\"“„(\[])",
     r"\b(reshuffle when empty|when empty(?=\s*\{)|when face down|off the map)\b",
+    rf'{_LINE}(picture|outlines)(?=\s+(?:from\s+)?["“„])',
+    r"\b(across borders)\b",
+    r"(?<=[0-9\"”] )(alone)(?=\s*(?:$|[;}#]))",
     r"\b(by the last(?=\s+\w+\s+to\b)|to enter(?=\s*(?:$|[;}#])))",
     r"\b(in turn until all pass in a row|with one sealed order for each)\b",
     r"\b((?:once|twice|times) per)\b",
@@ -30,7 +33,7 @@ PHRASES = [
 ONLY_IN_PHRASES = frozenset(
     "a activate all bag card deal deck did die discard down empty enter face flip fully into keep last off only "  # noqa: SIM905
     "order pass per places reduce reject reshuffle restore row sealed setting spend the this track turn twice "
-    "until warn".split()
+    "until warn across alone borders outlines picture".split()
 )
 
 

@@ -81,7 +81,7 @@ class _Packer(pickle.Pickler):
 
     def reducer_override(self, part: object) -> tuple[Callable[[str], Program], tuple[str]] | NotImplementedType:
         if isinstance(part, Program):
-            return _program, (part.dumps(),)
+            return _program, (part.dumps(pictures=False),)
         return NotImplemented  # type: ignore[no-any-return, unused-ignore]
 
 

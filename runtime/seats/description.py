@@ -1,19 +1,28 @@
 """Everything about a scenario that is the same in every game of it, for front ends to draw."""
 
+from collections.abc import Sequence
+
 from scnc.runtime.engine.options import option_choices
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.records import Json
 from scnc.runtime.stored.tables import (
+    PARTS_OF_A_PIXEL,
     Action,
     Attribute,
+    Backdrop,
     Family,
+    Layer,
     NamedValue,
+    Outline,
+    Picture,
     Places,
+    Sheet,
     Terrain,
     Trigger,
     Variable,
     is_internal,
 )
+from scnc.runtime.stored.values import Value
 
 
 def describe(rules: Rules) -> Json:
@@ -30,6 +39,7 @@ def describe(rules: Rules) -> Json:
         "families": [_family(rules, family) for family in tables.families],
         "kinds": [_kind(rules, index) for index in range(len(tables.kinds))],
         **_box(rules),
+        "pictures": [_picture(picture) for picture in tables.pictures],
         "enums": {name: list(names) for name, names in members.items()},
         "labels": {name: dict(labels) for name, labels in tables.labels.items()},
         "variables": [
@@ -64,6 +74,11 @@ def _terrain(name: str, terrain: Terrain) -> Json:
         "symbol": terrain.symbol,
         "sloping": terrain.sloping,
     }
+
+
+def _picture(picture: Picture) -> Json:
+    size = {"width": picture.width, "height": picture.height}
+    return {"id": picture.digest, "name": picture.name, "format": picture.format, **size}
 
 
 def _stored(rules: Rules, entry: Variable | Attribute) -> Json:
@@ -101,7 +116,6 @@ def _family(rules: Rules, family: Family) -> Json:
 
 def _kind(rules: Rules, index: int) -> Json:
     kind = rules.tables.kinds[index]
-    arrivals = (column for column in rules.tables.columns if (column.family, column.name) == (kind.family, "due#"))
     return {
         "name": rules.members["Kind"][index],
         "family": rules.family(index).name,
@@ -110,7 +124,8 @@ def _kind(rules: Rules, index: int) -> Json:
         "title": kind.title,
         "text": kind.text,
         "side": rules.notation.plain((), "Player", kind.side),
-        "due": next((column.values[index] for column in arrivals), 0) or None,
+        "due": _arrival(rules, index, "due#", "number") or None,
+        "picture": kind.picture,
         "steps": [dict(side) for side in rules.sides[index]],
         "attributes": {
             column.name: rules.notation.plain((), column.type, column.values[index])
@@ -118,6 +133,26 @@ def _kind(rules: Rules, index: int) -> Json:
             if column.family == kind.family and not is_internal(column.name)
         },
     }
+
+
+def _arrival(rules: Rules, kind: int, name: str, type: str) -> Value:
+    """What a unit's row of the order of battle says."""
+    wanted = (rules.tables.kinds[kind].family, name, type)
+    return next((one.values[kind] for one in rules.tables.columns if (one.family, one.name, one.type) == wanted), None)
+
+
+def _entries(rules: Rules) -> list[Json]:
+    """Where units arrive, and the areas in which they are set up. Nothing says which units, since some are hidden."""
+    found = dict.fromkeys(
+        (kind.side, _arrival(rules, index, "due#", "number"), _arrival(rules, index, "entry#", "list of space"))
+        for index, kind in enumerate(rules.tables.kinds)
+    )
+    plain = rules.notation.plain
+    return [
+        {"side": plain((), "Player", side), "due": due or None, "spaces": plain((), "list of space", spaces)}
+        for side, due, spaces in found
+        if isinstance(spaces, tuple) and len(spaces) > (0 if due else 1)
+    ]
 
 
 def _box(rules: Rules) -> Json:
@@ -132,6 +167,7 @@ def _box(rules: Rules) -> Json:
             }
             for pile in tables.piles
         ],
+        "entries": _entries(rules),
         "dice": [{"name": die.name, "label": die.label, "faces": list(die.faces)} for die in tables.dice],
         "places": [_places(rules, places) for places in tables.places],
         "tracks": [
@@ -218,4 +254,26 @@ def _layer(rules: Rules, index: int) -> Json:
         "shifted": entry.shifted,
         "numbered": entry.numbered,
         "spaces": list(map(space, geometry.spaces(layer))),
+        "framed": entry.framed,
+        "sheet": _sheet(entry, entry.sheet, terrains) if entry.sheet else None,
+        "picture": _backdrop(entry.backdrop) if entry.backdrop else None,
     }
+
+
+def _sheet(layer: Layer, sheet: Sheet, terrains: Sequence[str]) -> Json:
+    def rings(outline: Outline) -> list[list[list[int]]]:
+        return [[[x, y] for x, y in zip(ring[::2], ring[1::2], strict=True)] for ring in outline]
+
+    names = [box.name for box in layer.boxes]
+    return {
+        "width": sheet.width,
+        "height": sheet.height,
+        "outlines": dict(zip(names, map(rings, sheet.outlines), strict=True)),
+        "borders": [[names[one], names[other]] for one, other in sheet.borders],
+        "scenery": [{"terrain": terrains[terrain], "outline": rings(outline)} for terrain, outline in sheet.scenery],
+    }
+
+
+def _backdrop(backdrop: Backdrop) -> Json:
+    grid = [part / PARTS_OF_A_PIXEL for part in backdrop.grid]
+    return {"id": backdrop.picture, "alone": backdrop.alone, "grid": grid}

@@ -96,6 +96,9 @@ class _Readers:
     def annotated(self, demand: str) -> _Read:
         if demand == "constant":
             return frozen
+        if demand == "outline":
+            checked = _unchanged if self.shapes is None else self.single(self.shapes[demand])
+            return lambda stored: frozen(checked(stored))
         return _unchanged if self.shapes is None else self.single(self.shapes[demand])
 
     def single(self, shape: Shape) -> _Read:

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import cast
 
 from scnc.runtime.errors import FormatError
-from scnc.runtime.limits import Limits
+from scnc.runtime.limits import LARGEST_NUMBER, Limits
 from scnc.runtime.stored.codec import read_checked
+from scnc.runtime.stored.pictures import DIGEST_LENGTH
 from scnc.runtime.stored.schema import (
     Damage,
     Maybe,
@@ -21,7 +22,7 @@ from scnc.runtime.stored.schema import (
     need,
     shape_of,
 )
-from scnc.runtime.stored.tables import Attribute, Board, Tables, Variable
+from scnc.runtime.stored.tables import LARGEST_SHEET, Attribute, Board, Tables, Variable
 from scnc.runtime.stored.values import ACTION_MESSAGE, DIRECTIONS, FIXED_SEATS, FIXED_VARIABLES
 from scnc.runtime.stored.verify_box import check_box
 from scnc.runtime.stored.verify_code import SLOTS, check_code
@@ -61,6 +62,12 @@ def _is_word(value: object) -> bool:
     return is_text(value) and re.fullmatch(r"[^\s,()\[\]]+", value) is not None
 
 
+def _is_ring(value: object) -> bool:
+    ring = as_list(value)
+    is_on_sheet = all(type(part) is int and abs(part) <= LARGEST_SHEET for part in ring)
+    return is_on_sheet and len(ring) >= 6 and len(ring) % 2 == 0
+
+
 def _shapes(stored: Mapping[str, object], limits: Limits) -> dict[str, Shape]:
     """What the words in the annotations of `tables` demand. Some depend on the enumerations and the terrain."""
     check(stored, {"enums": dict.fromkeys(_REQUIRED_ENUMS, _is_list), "board": {"terrain": _is_list}})
@@ -83,6 +90,9 @@ def _shapes(stored: Mapping[str, object], limits: Limits) -> dict[str, Shape]:
         "columns of a layer": range(limits.spaces + 1),
         "rows of a layer": range(1, limits.spaces + 1),
         "parity": range(2),
+        "digest": lambda digest: is_text(digest) and re.fullmatch(f"[0-9a-f]{{{DIGEST_LENGTH}}}", digest) is not None,
+        "length": range(1, LARGEST_NUMBER),
+        "outline": [_is_ring],
         **{kind: shape_of(kind, enums, terrain, 0) for kind in ("space", "Terrain", "Region", "Player")},
     }
 
@@ -107,6 +117,11 @@ def _check_board(board: Board, regions: int, limits: Limits) -> None:
     for layer in board.layers:
         if layer.shape == "boxes":
             need((layer.columns, layer.rows) == (len(layer.boxes), 1), "has the wrong number of boxes", "board")
+        if sheet := layer.sheet:
+            need(len(sheet.outlines) == len(layer.boxes) > 0 and all(sheet.outlines), "lacks an outline", "board")
+            need(
+                all(0 <= one < other < len(layer.boxes) for one, other in sheet.borders), "has a wrong border", "board"
+            )
     need(len(board.regions) == regions, f"should be a list of {regions}", "board", "regions")
     need(regions > 0, "has no regions", "board")
 

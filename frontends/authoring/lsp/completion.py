@@ -95,6 +95,7 @@ _NOUNS: dict[type, tuple[str, ...]] = {
     syntax.Fill: ("terrain",),
     syntax.Paint: ("terrain", "mark"),
     syntax.Link: ("passage",),
+    syntax.Borders: ("passage",),
     syntax.Edge: ("layer",),
     syntax.SideLine: ("hexside",),
     syntax.SideBetween: ("hexside",),
@@ -156,7 +157,7 @@ def _explained(words: dict[str, str], noun: str) -> Iterator[Offer]:
 
 def _in_grid(analysis: Analysis) -> list[Offer]:
     model, module = analysis.model, analysis.module
-    return list(_symbols(model, module, lambda symbol: symbol.noun == "terrain")) if model and module else []
+    return list(_symbols(model, module, lambda symbol: symbol.noun in ("terrain", "box"))) if model and module else []
 
 
 def _offer(model: Model, symbol: Symbol) -> Offer:
@@ -292,6 +293,7 @@ class _Place:
             symbols = settings_of(self.module.opened[line]) if line in self.module.opened else []
         elif isinstance(line, syntax.Card) and isinstance(family, Family):
             symbols = [entry for entry in family.declared_attributes if entry.is_column]
+            yield from _explained(glossary.PICTURE, "attribute")
         else:
             symbols = [entry for one in self.model.families for entry in one.declared_attributes if not entry.is_column]
         yield from (_offer(self.model, symbol) for symbol in symbols)

@@ -26,12 +26,13 @@ PARTS_OF_DECKS = {
 PERIODS = {"phase": "The innermost phase that is running.", "game": "The whole game."}
 IN_A_CARD = {"card": "The card that is being played.", "actor": "The player who plays it."}
 # By the first heading of a table, the other headings that need no declaration.
-_STEPS = {"steps": "How many steps it has.", "figures": "How many figures it has."}
+PICTURE = {"picture": "A PNG, JPEG or SVG file to show on it."}
+_STEPS = {"steps": "How many steps it has.", "figures": "How many figures it has."} | PICTURE
 HEADINGS = {
     "kind": _STEPS,
     "unit": _STEPS
     | {"side": "Whose it is.", "starts": "A space or an area, `anywhere in` one, `turn 4`, `reduced` or a bag."},
-    "card": {"copies": "How many the deck holds.", "text": "What is printed on it."},
+    "card": {"copies": "How many the deck holds.", "text": "What is printed on it."} | PICTURE,
     "place": {"holder": "Who holds it as the game begins."},
 }
 STARTS = ("anywhere", "turn", "reduced")
@@ -84,6 +85,15 @@ LINES: dict[type[syntax.Node], tuple[str, str]] = {
     syntax.Option: (
         'option turns: number = 8 in 1..20 "label"\nsetting hexes: number = 1 in 1..10 "label"',
         "Players choose an option for each game. A setting is fixed by `use ... with` when the scenario is built.",
+    ),
+    syntax.Picture: (
+        'picture "map.png" with 0101 at 40, 35 and 1208 at 900, 700',
+        "Lays the board over a PNG, JPEG or SVG. Hexes are fixed by two centres, in pixels. `alone` draws no grid.",
+    ),
+    syntax.Outlines: ('outlines from "map.svg"', "Gives each box the shape that has its name or its title."),
+    syntax.Borders: (
+        "link Border across borders except Alsace <-> Baden",
+        "Joins the boxes that share a border, unless a link joins them already.",
     ),
     syntax.Alarm: ('warn "why" if ...\nreject "why" if ...', "A rule set's own check, which `scnc check` makes."),
 }

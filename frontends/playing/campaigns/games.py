@@ -8,13 +8,14 @@ from pathlib import Path
 
 from scnc.frontends.playing.sitting.locks import InUse, SaveLock, this_process
 from scnc.frontends.playing.sitting.seating import seating_file
+from scnc.frontends.playing.stored import pictures_beside
 from scnc.playtest.campaigns.refusals import CampaignError
 from scnc.runtime import Game, Limits
 from scnc.runtime.stored.files import read_stored
 
 
 def saved_game(path: Path) -> Game:
-    return Game.restore(read_stored(path, Limits()))
+    return Game.restore(read_stored(path, Limits()), pictures=pictures_beside(path))
 
 
 def discard_if_unplayed(path: Path) -> None:

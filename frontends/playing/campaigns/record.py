@@ -107,7 +107,7 @@ class CampaignRecord:
             path = self.game_path(played.name)
             # The game keeps the rules that it began with, whatever has been edited since.
             begun = saved_game(path).program if path.exists() else played.program
-            if game.program.dumps() != begun.dumps():
+            if game.program.dumps(pictures=False) != begun.dumps(pictures=False):
                 raise CampaignError(f"That is not a game of {played.name}")
             return progress.after_game(chapter, game)
 

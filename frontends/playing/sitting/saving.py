@@ -14,9 +14,9 @@ import platformdirs
 from scnc.frontends.playing.sitting.locks import InUse, SaveLock, clear_litter, locked_saves, this_process
 from scnc.frontends.playing.sitting.names import Refusal
 from scnc.frontends.playing.sitting.seating import Seating, seating_file
-from scnc.frontends.playing.stored import SAVE, holds
+from scnc.frontends.playing.stored import SAVE, holds, pictures_beside
 from scnc.frontends.shell import command_line
-from scnc.runtime import Game, Limits
+from scnc.runtime import Game, Limits, Program
 from scnc.runtime.stored.files import encoded, read_stored, write_atomically
 
 
@@ -37,6 +37,7 @@ class SaveFile:
         self._saved_text = ""
         self._saved_seating: tuple[Path, Seating] | None = None
         self._copies: dict[str, bytes] = {}
+        self._kept_pictures: tuple[Path, Program] | None = None
 
     def __enter__(self) -> Self:
         """Raises Refusal. It writes no save, so a sitting that then fails to start leaves no trace."""
@@ -74,7 +75,21 @@ class SaveFile:
         # Another sitting may have played on, and left, between the reading of the game and the taking of the lock.
         content = read_stored(self.origin, Limits())
         if content != encoded(self.game.save()):
-            self.game = Game.restore(content)
+            self.game = self.restored(content)
+
+    def restored(self, content: bytes) -> Game:
+        """The game of another save, with those of its pictures that are beside this one."""
+        beside = self.path or Path(self.origin.name)  # Where a new game's file will be.
+        self._keep_pictures(beside)
+        return Game.restore(content, pictures=pictures_beside(beside))
+
+    def _keep_pictures(self, save: Path) -> None:
+        """They are written once, and the game is kept even if they cannot be."""
+        wanted = pictures_beside(save), self.game.program
+        if wanted != self._kept_pictures:
+            with suppress(OSError):
+                self.game.program.keep_pictures(pictures_beside(save))
+                self._kept_pictures = wanted
 
     @property
     def path(self) -> Path | None:
@@ -153,6 +168,7 @@ class SaveFile:
             content = encoded(self.game.save())
             write_atomically(path, content)
             Seating(bots=self.seating.bots).store(path)
+        self._keep_pictures(path)
         self._copies[os.path.realpath(path)] = content
 
     def would_replace(self, path: Path) -> bool:
@@ -203,6 +219,7 @@ class SaveFile:
             if seating != saved_seating:
                 self.seating.store(lock.path)
         self._saved_seating = lock.path, copy.deepcopy(self.seating)
+        self._keep_pictures(lock.path)
 
     def _new_file(self, folders: Sequence[Path]) -> SaveLock:
         """Save in the first of these folders that allows it, or else in the user's data folder."""

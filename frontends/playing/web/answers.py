@@ -91,6 +91,7 @@ def position(table: BrowserTable, view: Json) -> Json:
         "map": scene.map_id(view),
         "stacks": scene.stacks(view),
         "places": scene.places(view),
+        "over_counters": scene.over_counters(view),
         "trays": scene.trays(view),
         "piles": scene.piles(view),
         "drawn_tracks": scene.tracks(view),

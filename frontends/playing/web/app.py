@@ -100,6 +100,11 @@ async def _map(call: Call) -> Json:
     return call.table.scene.map(call.view())
 
 
+async def _pictures(call: Call) -> Json:
+    """All of them at once, so that what a page fetches says nothing of what is hidden."""
+    return {"markup": call.table.scene.drawing.pictures.definitions()}
+
+
 async def _position(call: Call) -> Json:
     return answers.position(call.table, call.view())
 
@@ -159,13 +164,14 @@ async def _dismiss(call: Call) -> Json:
 
 def _load(table: BrowserTable, name: str, content: bytes) -> None:
     table.saves.check_not_in_play(name, content)
-    table.replace(Game.restore(content), "A saved game was loaded.")
+    table.replace(table.saves.restored(content), "A saved game was loaded.")
 
 
 _Handler = Callable[[Call], Awaitable[Json]]
 _FOR_ALL: dict[str, _Handler] = {
     "state": _state,
     "map": _map,
+    "pictures": _pictures,
     "position": _position,
     "steps": _steps,
     "previews": _previews,

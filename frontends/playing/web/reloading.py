@@ -42,8 +42,7 @@ class Reloader:
 
     def _compile(self) -> Compilation:
         compilation = build(self.source, paths=self.paths)
-        modules = compilation.model.modules if compilation.model else ()
-        self._files = self._files | {Path(module.parsed.source.name) for module in modules}
+        self._files = self._files | compilation.files
         return compilation
 
     def _signature(self) -> Stamps:

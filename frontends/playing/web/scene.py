@@ -27,10 +27,17 @@ class Scene:
         view = game.view(None)
         self.description = game.program.describe(view["options"])
         self._taken = {piece["space"] for piece in view["pieces"]} - {None}
-        self.drawing = Drawing(self.description)
+        self.drawing = Drawing(self.description, game.program.pictures)
         self.origins = _arranged(list(self.drawing.plans.values()))
-        self._edition = digest(self.description)
+        self._edition = digest(self.description, self.drawing.pictures.ids)
         self._last_map: Json = {}
+        self._changes: list[Json] = []
+        self._changed = Features(self.description)
+
+    def _features(self, view: Json) -> Features:
+        if view["changes"] != self._changes:
+            self._changes, self._changed = view["changes"], Features(self.description, view["changes"])
+        return self._changed
 
     def map_id(self, view: Json) -> str:
         return digest(self._edition, view["changes"])
@@ -38,12 +45,14 @@ class Scene:
     def map(self, view: Json) -> Json:
         """All that stays the same until the board itself changes. It holds nothing secret."""
         if self._last_map.get("id") != self.map_id(view):
-            drawing, features = self.drawing, Features(self.description, view["changes"])
+            drawing, features = self.drawing, self._features(view)
             facts = {
                 name: entry for name, entry in self.description.items() if name not in ("layers", "sides", "links")
             }
             self._last_map = facts | {
                 "id": self.map_id(view),
+                "pictures": drawing.pictures.ids,
+                "card_picture": cards.PICTURE_SIZE if self._has_pictured_cards() else None,
                 "layers": [self._layer(plan, features) for plan in drawing.plans.values()],
                 "sides": list(features.sides),
                 "level": [terrain["name"] for terrain in self.description["terrains"] if is_level(terrain)],
@@ -55,6 +64,9 @@ class Scene:
                 ],
             }
         return self._last_map
+
+    def _has_pictured_cards(self) -> bool:
+        return any(kind["picture"] and self.is_card(kind) for kind in self.description["kinds"])
 
     def _layer(self, plan: Plan, features: Features) -> Json:
         left, top = self.origins[plan.name]
@@ -73,6 +85,7 @@ class Scene:
                     "label": space["label"],
                     "x": round(left + plan.centres[name][0], 1),
                     "y": round(top + plan.centres[name][1], 1),
+                    **({"edge": plan.areas.edge(name)} if plan.areas else {}),
                     "terrain": features.terrain[name],
                     "marks": features.marks.get(name, ()),
                     "elevation": space["elevation"],
@@ -101,6 +114,13 @@ class Scene:
         layers = ((self.origins[name], places.drawn(plan, view["holders"])) for name, plan in plans)
         return "".join(svg.at(origin, markup) for origin, markup in layers if markup)
 
+    def over_counters(self, view: Json) -> str:
+        features = self._features(view)
+        layers = (
+            (plan, self.drawing.over_counters(plan, features, view["pieces"])) for plan in self.drawing.plans.values()
+        )
+        return "".join(svg.at(self.origins[plan.name], markup) for plan, markup in layers if markup)
+
     def trays(self, view: Json) -> list[Json]:
         return [
             {
@@ -112,7 +132,7 @@ class Scene:
         ]
 
     def piles(self, view: Json) -> list[Json]:
-        return [attrs.asdict(pile) for pile in cards.piles(self.description, view)]
+        return [attrs.asdict(pile) for pile in cards.piles(self.description, view, self.drawing.pictures)]
 
     def tracks(self, view: Json) -> list[Json]:
         return [attrs.asdict(track) | {"height": tracks.HEIGHT} for track in self.drawing.drawn_tracks(view)]

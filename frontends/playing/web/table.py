@@ -12,6 +12,7 @@ import attrs
 from scnc.frontends.playing.sitting.names import Refusal
 from scnc.frontends.playing.sitting.saving import SaveFile
 from scnc.frontends.playing.sitting.seats import OFFICIALS, bot_for
+from scnc.frontends.playing.stored import PICTURES_FOLDER
 from scnc.frontends.playing.web.logs import SeatLog
 from scnc.frontends.playing.web.scene import Scene, digest
 from scnc.frontends.playing.web.timeline import Timeline
@@ -66,6 +67,11 @@ class BrowserTable:
     def _lay(self, game: Game) -> None:
         self.game = self.saves.game = game
         self.scene = Scene(game)
+        self.troubles.pop("pictures", None)
+        if missing := self.scene.drawing.pictures.missing:
+            details = f"{', '.join(missing)}\nA save's pictures are kept beside it, in the folder {PICTURES_FOLDER}."
+            title = "The game is drawn without some pictures, which are missing or damaged"
+            self.troubles["pictures"] = Trouble(title, details, "warning", guests_see="nothing")
         seats = (*game.players, *OFFICIALS)
         self.bots = {seat: bot_for(game, seat, name) for seat, name in self.seating.bots.items() if seat in seats}
         self._sitting = secrets.token_hex(8)
@@ -192,4 +198,4 @@ class BrowserTable:
 
 
 def same_rules(one: Program, other: Program) -> bool:
-    return one.dumps() == other.dumps()
+    return one.dumps(pictures=False) == other.dumps(pictures=False) and one.pictures.keys() == other.pictures.keys()

@@ -71,7 +71,7 @@ class Kit:
         body += "".join(tag("article", *pages, id=f"part-{name}") + "\n" for name, pages in self.parts.items())
         anchors = set(_ANCHOR.findall(body))
         body = _LINK.sub(lambda link: link[0] if link[1] in anchors else "<a>", body)
-        body = svg.tag("svg", counters.TRIM, class_="store") + body
+        body = svg.tag("svg", counters.TRIM, class_="store") + self._stock.drawing.pictures.store(body) + body
         head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
         head += tag("title", markup(self._stock.text.title))
         head += tag("style", _style("rulebook", "rules.css"), _style("kit", "kit.css"))

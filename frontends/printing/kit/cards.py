@@ -17,7 +17,7 @@ WIDTH, HEIGHT = 63.0, 88.0  # As in kit.css.
 _ACROSS, _DOWN = 3, 3
 _LEFT, _TOP = (paper.WIDTH - _ACROSS * WIDTH) / 2, (paper.HEIGHT - _DOWN * HEIGHT) / 2
 _COLOURS = ("#3d4f6b", "#7a2e1d", "#2e5f45", "#5c3f73", "#6b5424")
-_TEXT_WIDTH, _TEXT_HEIGHT = 53.0, 66.0
+_TEXT_WIDTH, _TEXT_HEIGHT, _PICTURE_HEIGHT = 53.0, 66.0, 30.0
 _CAPITAL = 0.42  # In ems, what the widest takes beyond a usual letter.
 _ADVICE = "Print on card at 100%, on both sides, turning on the long edge."
 
@@ -34,7 +34,8 @@ def card_sheets(stock: Stock) -> list[str]:
         back = tag("div", tag("b", markup(game)), tag("span", markup(title)), class_="back", style=f"color:{colour}")
         for kind in (kind for kind in stock.description["kinds"] if kind["family"] == deck["family"]):
             copies = kind["counters"] or 0
-            cards += [(_front(kind, title, colour), back)] * min(copies, MOST_ALIKE)
+            picture = stock.drawing.pictures.fitted(kind["picture"], 0, 0, _TEXT_WIDTH, _PICTURE_HEIGHT)
+            cards += [(_front(kind, title, colour, picture), back)] * min(copies, MOST_ALIKE)
             if copies > MOST_ALIKE:
                 stock.notices.append(f"The kit has only {MOST_ALIKE} of the {copies} copies of {kind['name']}")
     pages, found = paper.shared_out(cards, _ACROSS * _DOWN), []
@@ -56,12 +57,14 @@ def _side(title: str, faces: Sequence[str], is_back: bool) -> str:
     return paper.bare_sheet(paper.canvas(heading, cuts), *placed, is_back=is_back)
 
 
-def _front(kind: Json, deck: str, colour: str) -> str:
+def _front(kind: Json, deck: str, colour: str, picture: str) -> str:
     title, text = words.quoted(kind_title(kind)), words.quoted(kind["text"] or "")
     values = {words.common(name): _shown(value) for name, value in kind["attributes"].items() if _shown(value)}
-    size = _type_size(title, text, [f"{name} {value}" for name, value in values.items()], _TEXT_HEIGHT)
+    room = _TEXT_HEIGHT - _PICTURE_HEIGHT if picture else _TEXT_HEIGHT
+    size = _type_size(title, text, [f"{name} {value}" for name, value in values.items()], room)
+    art = picture and svg.tag("svg", picture, viewBox=f"0 0 {svg.pair((_TEXT_WIDTH, _PICTURE_HEIGHT))}")
     figures = (tag("li", markup(words.capital(name)), " ", tag("b", markup(value))) for name, value in values.items())
-    inside = tag("h4", markup(title)), tag("p", markup(text)), tag("ul", *figures), tag("small", markup(deck))
+    inside = tag("h4", markup(title)), art, tag("p", markup(text)), tag("ul", *figures), tag("small", markup(deck))
     return tag("div", *inside, class_="front", style=f"color:{colour};font-size:{size:.2f}mm")
 
 

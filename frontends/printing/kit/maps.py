@@ -81,7 +81,7 @@ def board_title(stock: Stock, plan: Plan) -> str:
 def _cutting(plan: Plan, turning: bool = False) -> _Cutting:
     """The one that takes fewest sheets. With `turning`, a board of one sheet lies on its side if it can."""
     full = _SCALE / plan.print_size if plan.is_boxes else _SCALE
-    if plan.is_boxes and len(plan.spaces) <= FEW_BOXES:
+    if plan.is_boxes and not plan.areas and len(plan.spaces) <= FEW_BOXES:
         full *= _HOLDING_BOXES
     ways = []
     for scale in (full * share for share in (_BOX_SHRINKING if plan.is_boxes else _HEX_SHRINKING)):

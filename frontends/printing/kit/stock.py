@@ -25,7 +25,7 @@ class Stock:
         self.program = compilation.require_program()
         assert compilation.model is not None
         self.model, self.description = compilation.model, self.program.describe()
-        self.book, self.drawing = Book(self.model, self.program), Drawing(self.description)
+        self.book, self.drawing = Book(self.model, self.program), Drawing(self.description, self.program.pictures)
         self.text = RulesText(self.book, self.drawing)
         self.notices: list[str] = []
 

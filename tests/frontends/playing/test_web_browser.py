@@ -1,15 +1,18 @@
 """The browser table, played by clicking in headless Chromium."""
 
+import io
 import re
 from contextlib import ExitStack, closing
 
 import pytest
+from PIL import Image
 
 from scnc.compiler import compile_file
 from scnc.frontends.playing.sitting.seating import HOST
 from scnc.frontends.playing.web import bots
 from scnc.runtime import Game
 from support import ROOT, program, shipped, source
+from support.art import raster, write_painted
 from support.demos import demo
 from support.web import CHROMIUM, PLOTTERS, Client, Screen, serving, until
 
@@ -628,3 +631,59 @@ def test_a_stack_leaves_a_trail_and_is_seen_off_the_map(open_table):
     )
     screen.press('[data-action="leave"]')
     page.wait_for_function("() => window.seenOff && !document.querySelector('#counters > g')")
+
+
+@pytest.mark.slow
+def test_a_game_is_played_over_a_picture_which_is_followed_as_it_changes(open_table, tmp_path):
+    file = write_painted(tmp_path)
+    screen = open_table(Game(compile_file(file)), source=file)
+
+    def colour_at(space):
+        shot = Image.open(io.BytesIO(screen.page.screenshot()))
+        return shot.convert("RGB").getpixel(tuple(map(round, screen.point(space))))
+
+    screen.press("text=I am Red")
+    until(lambda: colour_at("D2") == (0xC0, 0xFF, 0xEE))
+    screen.page.wait_for_selector(".playing-card use", state="attached")
+    screen.pick("Scout1")
+    with screen.acting():
+        screen.click_space("A2")
+    assert str(screen.server.table.game.history[-1][1]) == "walk Scout1 A2"
+    (tmp_path / "field.png").write_bytes(raster(colour="#decade"))
+    until(lambda: colour_at("D2") == (0xDE, 0xCA, 0xDE))
+    (tmp_path / "field.png").unlink()
+    screen.sees("#troubles", "There is no picture field.png")
+    assert len(screen.server.table.game.history) == 1
+
+
+@pytest.mark.slow
+def test_an_area_is_clicked_by_its_outline_and_not_by_the_nearest_middle(open_table):
+    game = Game(
+        program("""
+            scenario "Shires"
+            players Red
+            passage Border
+            board Land boxes {
+              legend { a Ash  b Birch  c Cove }
+              map {
+                a a a a a a b b
+                a a a a a a b b
+                c c c c c c c c
+              }
+              box Ash; box Birch; box Cove
+              link Border across borders
+            }
+            piece Army {
+              | kind |
+              | Host |
+            }
+            setup { place Host for Red at Ash }
+            action march(unit in Army, space in neighbours(unit)) { move unit to space }
+            play { allow Red to march }
+        """)
+    )
+    screen = open_table(game)
+    screen.pick("Host1")
+    with screen.acting():
+        screen.page.mouse.click(screen.point("Birch")[0], screen.point("Cove")[1])
+    assert str(game.history[-1][1]) == "march Host1 Cove"

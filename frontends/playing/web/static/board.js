@@ -9,6 +9,7 @@ const LEAVING_TIME = 600; // As long as `.leaving` takes in table.css.
 const HEADING = 34;
 const READABLE = 0.6;
 const MOST_JUMPS = 6;
+const NEAR_A_SMALL_AREA = [30, 30];
 
 const leastClickable = (layer) => (layer.boxes ? 0.15 : 0.33);
 
@@ -18,6 +19,8 @@ function around(points, margin) {
   const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)];
   return { x: least(xs), y: least(ys), width: most(xs) - least(xs), height: most(ys) - least(ys) };
 }
+
+const outlineOf = ({ x, y, edge, layer }) => `M${x} ${y}${edge ?? layer.edge}`;
 
 const withHeading = ({ x, y, width, height }) => ({ x, y: y - HEADING, width, height: height + HEADING });
 
@@ -29,7 +32,8 @@ export class Board {
   #sheets = new Map();
   #counters = new Map();
   #piles = []; // What can be clicked beside the map.
-  #places = "";
+  #overlays = new Map();
+  #pen = document.createElement("canvas").getContext("2d");
   #labels = [];
   #jumps = new Map();
   #linked = new Set();
@@ -166,7 +170,7 @@ export class Board {
     return this.spaces.get(this.pieces.get(piece)?.space);
   }
 
-  setPosition({ view, stacks, places, trays, piles }, exits) {
+  setPosition({ view, stacks, places, over_counters, trays, piles }, exits) {
     this.pieces = new Map(view.pieces.map((piece) => [piece.name, piece]));
     this.holders = new Map(Object.entries(view.holders));
     const old = this.#counters;
@@ -177,9 +181,9 @@ export class Board {
       if (exit) this.#seeOff(counter, this.spaces.get(exit.spaces[0]) ?? counter);
       else counter.element.remove();
     }
-    if (places !== this.#places) fill(byId("places"), drawn(places));
-    this.#places = places;
-    this.#piles = showPiles(piles, view, this.map.players, this.onClick);
+    this.#overlay("places", places);
+    this.#overlay("over-counters", over_counters);
+    this.#piles = showPiles(piles, view, this.map, this.onClick);
     fill(
       byId("reserves"),
       trays.map((tray) => this.#tray(tray)),
@@ -187,6 +191,11 @@ export class Board {
     byId("reserves").hidden = !trays.length;
     this.#showPlans(view);
     this.#followPlay(stacks);
+  }
+
+  #overlay(id, markup) {
+    if (this.#overlays.get(id) !== markup) fill(byId(id), drawn(markup));
+    this.#overlays.set(id, markup);
   }
 
   // A counter that leaves the map slides to its last space, and fades there.
@@ -262,7 +271,7 @@ export class Board {
     const outline = names
       .map((name) => this.spaces.get(name))
       .filter(Boolean)
-      .map(({ x, y, layer }) => `M${x} ${y}${layer.edge}`)
+      .map(outlineOf)
       .join("");
     if (byId(id).getAttribute("d") !== outline) byId(id).setAttribute("d", outline);
   }
@@ -305,7 +314,9 @@ export class Board {
     let [nearest, least] = [null, Infinity];
     for (const space of this.spaces.values()) {
       const [across, down] = [Math.abs(space.x - x), Math.abs(space.y - y)];
-      if (across > space.layer.reach[0] || down > space.layer.reach[1]) continue;
+      if (space.edge && this.#pen.isPointInPath((space.path ??= new Path2D(outlineOf(space))), x, y)) return space;
+      const reach = space.edge ? NEAR_A_SMALL_AREA : space.layer.reach;
+      if (across > reach[0] || down > reach[1]) continue;
       if (Math.hypot(across, down) < least) [nearest, least] = [space, Math.hypot(across, down)];
     }
     return nearest;

@@ -1,15 +1,16 @@
 // Decks and bags, in a strip below the map: the heaps, the cards in play, and the hand of whoever is looking.
 
-import { button, byId, fill, grouped, html } from "./dom.js";
+import { button, byId, drawn, fill, grouped, html, svg } from "./dom.js";
 
-const face = ({ title, text, values }) => [
+const face = ({ title, text, values, picture }, pictureSize) => [
   html("b", {}, title),
+  picture && svg("svg", { viewBox: `0 0 ${pictureSize.join(" ")}`, "aria-hidden": "true" }, drawn(picture)),
   html("span", {}, text),
   values.length > 0 && html("small", {}, values.join(" · ")),
 ];
 
 // Lists the cards of a heap that the seat knows.
-function leafThrough(pile, heap) {
+function leafThrough(pile, heap, pictureSize) {
   const dialog = byId("dialog");
   const unknown = heap.count - heap.known.length;
   const alike = grouped(heap.known, ({ title, values }) => JSON.stringify([title, values]));
@@ -20,7 +21,12 @@ function leafThrough(pile, heap) {
       "div",
       { class: "spread" },
       [...alike.values()].map((cards) =>
-        html("div", { class: "playing-card" }, face(cards[0]), cards.length > 1 && html("i", {}, `×${cards.length}`)),
+        html(
+          "div",
+          { class: "playing-card" },
+          face(cards[0], pictureSize),
+          cards.length > 1 && html("i", {}, `×${cards.length}`),
+        ),
       ),
     ),
     unknown > 0 && html("p", { class: "aside" }, `And ${unknown} that you have not seen.`),
@@ -33,23 +39,23 @@ function leafThrough(pile, heap) {
   dialog.showModal();
 }
 
-function stacked(pile, heap, holder) {
+function stacked(pile, heap, holder, pictureSize) {
   const top = heap.role === "discards" && heap.known.length === heap.count && heap.known.at(-1);
   const seen = heap.role !== "discards" && heap.known.length > 0 && `${heap.known.length} seen`;
   const parts = [html("b", {}, String(heap.count)), html("small", {}, top ? top.title : seen)];
   const style = holder ? { background: holder.colour, color: holder.ink } : {};
   const attributes = { class: `heap ${heap.role}`, style };
   return heap.known.length
-    ? button(parts, () => leafThrough(pile, heap), { ...attributes, title: "Look through them" })
+    ? button(parts, () => leafThrough(pile, heap, pictureSize), { ...attributes, title: "Look through them" })
     : html("div", attributes, parts);
 }
 
 // Returns each card that can be clicked, as {pieces, element}.
-export function showPiles(piles, { player }, players, onClick) {
+export function showPiles(piles, { player }, { players, card_picture: pictureSize }, onClick) {
   const clickable = [];
   const spread = (card) => {
     const pieces = [card.name];
-    const element = button(face(card), (event) => onClick({ space: null, pieces, isCard: true }, event), {
+    const element = button(face(card, pictureSize), (event) => onClick({ space: null, pieces, isCard: true }, event), {
       class: "playing-card",
       "data-piece": card.name,
       title: [card.title, card.text].filter(Boolean).join(": "),
@@ -64,7 +70,7 @@ export function showPiles(piles, { player }, players, onClick) {
     return html(
       "figure",
       { "data-heap": heap.role, "data-player": heap.player, class: isOwn ? "own" : null },
-      html("div", {}, isSpread ? heap.known.map(spread) : stacked(pile, heap, holder)),
+      html("div", {}, isSpread ? heap.known.map(spread) : stacked(pile, heap, holder, pictureSize)),
       html("figcaption", {}, isOwn ? "Your hand" : heap.title),
     );
   };
@@ -83,6 +89,7 @@ export function showPiles(piles, { player }, players, onClick) {
       ),
     ),
   );
+  byId("piles").classList.toggle("pictured", Boolean(pictureSize));
   byId("piles").hidden = !piles.length;
   return clickable;
 }

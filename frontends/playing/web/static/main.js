@@ -2,7 +2,7 @@
 
 import { call, problem, Refusal } from "./api.js";
 import { Board } from "./board.js";
-import { button, byId, fill, html, spaced, toast } from "./dom.js";
+import { button, byId, drawn, fill, html, spaced, toast } from "./dom.js";
 import { dismiss, wireHost } from "./host.js";
 import { describeSpace, Inspector } from "./inspector.js";
 import { Log } from "./log.js";
@@ -122,6 +122,21 @@ function setMap(map) {
   takeScenario(map);
   board.setMap(map);
   showScenario(map);
+  fetchPictures(map.pictures.join());
+}
+
+// Drawings refer to the designer's pictures, and show them once they are on the page. Play does not wait for them.
+async function fetchPictures(wanted) {
+  const store = byId("pictures");
+  if (!wanted || store.dataset.wanted === wanted) return;
+  store.dataset.wanted = wanted;
+  try {
+    const { markup } = await call("pictures", {});
+    if (store.dataset.wanted === wanted) fill(store, drawn(markup));
+  } catch (error) {
+    delete store.dataset.wanted;
+    toast(problem(error));
+  }
 }
 
 function show(position) {
