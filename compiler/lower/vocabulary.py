@@ -15,11 +15,12 @@ def _constant(code: ir.Expr) -> Value:
 
 
 def notes(model: Model) -> tuple[tables.Note, ...]:
+    """A note with a condition is only for the printed rules, which work out whether it holds."""
     return tuple(
         tables.Note(role=note.role, text=note.label.words.text, ruling=note.label.ruling is not None)
         for module in model.modules
         for note in module.declarations(syntax.Note)
-        if module is model.main or note.role == "credit"
+        if (module is model.main or note.role == "credit") and not (note.condition.when or note.condition.unless)
     )
 
 

@@ -10,20 +10,28 @@ from scnc.compiler.tools.model import Action, Clause, Module, Routine, Symbol, V
 from scnc.compiler.tools.rules import STAGES
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
-from scnc.frontends.printing.rulebook import charts, lines, words
+from scnc.frontends.printing.rulebook import charts, grids, lines, words
 from scnc.frontends.printing.rulebook.gaps import Audit
 from scnc.frontends.printing.rulebook.labels import is_printed, is_retort, is_ruling, label_of, worded
 from scnc.frontends.printing.rulebook.notes import Notes
 from scnc.frontends.printing.rulebook.outline import Outline
 from scnc.frontends.printing.rulebook.page import Item
 from scnc.frontends.printing.rulebook.phrases import Phrases
-from scnc.frontends.printing.rulebook.reach import Amendment, Defined, Reach, Replacement, clauses_of, sections_of
+from scnc.frontends.printing.rulebook.reach import (
+    Amendment,
+    Defined,
+    Reach,
+    Replacement,
+    clauses_of,
+    is_for_bots,
+    sections_of,
+)
 
 _DEFINITIONS = (*Defined, *Replacement)
 _LINES = (syntax.Require, syntax.Parameter, syntax.Part, syntax.Only, syntax.Spend)
 _CHARTED = (syntax.Table, syntax.Option, syntax.Family, syntax.Deck, syntax.Bag, syntax.Places, syntax.Die)
 _WAIVERS = (syntax.Waive, syntax.WaiveByLabel)
-_NAMES_THE_RESULT = re.compile(r"\b(win|won|lose|lost|victor|defeat)", re.IGNORECASE)
+_NAMES_THE_RESULT = re.compile(r"\b(wins?\b|winner|won\b|victor|loses the game)", re.IGNORECASE)
 _NO_WORDS = "this rule has no words"
 
 
@@ -97,10 +105,11 @@ class Cases:
         found = []
         for heading, nodes in sections_of(module):
             cases = self.among(nodes)
-            if _has_rules(cases) or not (heading and any(isinstance(node, syntax.Advice) for node in nodes)):
+            # A note on advice for bots is no rule.
+            is_rule = (not isinstance(rule, syntax.Note) for case in cases for rule in case.rules)
+            if not is_for_bots(module, heading) or any(is_rule):
                 found.append(Section(worded(heading.label, self.book) if heading else "", cases))
-        is_for_bots = module.declarations(syntax.Advice) and module is not self.book.model.main
-        return [] if is_for_bots and not any(_has_rules(section.cases) for section in found) else found
+        return found
 
     def among(self, nodes: Sequence[syntax.Node]) -> list[Case]:
         found: list[Case] = []
@@ -160,19 +169,23 @@ class Cases:
         if own := [rule for rule in overruling if rule.span.source in self.book.own]:
             children.append(Item("another rule overrules part of this case", see=own))
             see = [rule for rule in see if rule not in own]
-        symbol = self._defined_by(subjects[0]) if subjects else None
-        is_titled = isinstance(symbol, Action) or (isinstance(symbol, Routine) and symbol.role == "phase")
-        has_modifiers = any(self._has_modifiers(self._listed_under(rule)) for rule in closing)
-        is_titled |= bool(subjects) and self._has_modifiers(self._listed_under(subjects[0]))
-        title = _title(symbol) if symbol and is_titled and self.notes.on[subjects[0]][0] is note else ""
-        text = worded(note.label, self.book)
-        if subjects and isinstance(ending := subjects[0], syntax.Ending) and ending in closing:
-            title = spaced(ending.name.text)
-            text = f"{words.sentence(text)} {words.capital(lines.outcome(ending, self.book))}".strip()
-        item = Item(text, children, title, is_ruling(note.label), see=see)
-        rules = [rule for rule in subjects if not isinstance(rule, _CHARTED)]
-        listed = (one for rule in closing for one in self._listed_under(rule))
-        return Case(item, [note, *rules, *listed], "modifiers" * has_modifiers)
+        result = "".join(lines.outcome(rule, self.book) for rule in subjects[:1] if rule in closing)
+        text = f"{words.sentence(worded(note.label, self.book))} {words.capital(result)}".strip()
+        item = Item(text, children, self._title_of(note), is_ruling(note.label), see=see)
+        listed = [one for rule in closing for one in self._listed_under(rule)]
+        rules = [note, *(rule for rule in subjects if not isinstance(rule, _CHARTED)), *listed]
+        return Case(item, rules, "modifiers" * self._has_modifiers(listed))
+
+    def _title_of(self, note: syntax.Note) -> str:
+        """The name of its first rule, where a reader would look for that name."""
+        rule = next(iter(self.notes.subjects[note]), None)
+        if rule is None or self.notes.on[rule][0] is not note:
+            return ""
+        if isinstance(rule, syntax.Ending):
+            return spaced(rule.name.text)
+        symbol = self._defined_by(rule)
+        is_played = isinstance(symbol, Action) or (isinstance(symbol, Routine) and symbol.role == "phase")
+        return _title(symbol) if symbol and (is_played or self._has_modifiers(self._listed_under(rule))) else ""
 
     def _has_modifiers(self, rules: Sequence[syntax.Node]) -> bool:
         changes = (rule.change for rule in rules if isinstance(rule, syntax.Modify))
@@ -258,15 +271,13 @@ class Cases:
         found = []
         for part in (part for whole in wholes for part in self.book.live_parts(whole)):
             label = label_of(part)
-            if isinstance(part, syntax.Only) and part.quota not in self.book.lifted:
-                found.append(self._line(part))
-            elif (
-                part in wholes or part in self.notes.on or label is None or isinstance(part, syntax.Quota | syntax.Only)
-            ):
+            if part in wholes or part in self.notes.on:
                 continue
+            if isinstance(part, syntax.Only):
+                found += [] if part.quota in self.book.lifted else [self._line(part)]
             elif isinstance(part, _LINES) and is_printed(part, is_noted):
                 found.append(self._line(part))
-            elif label.ruling and isinstance(part, syntax.Say | syntax.Award) and "{" not in label.words.text:
+            elif isinstance(part, syntax.Say | syntax.Award) and label and label.ruling and "{" not in label.words.text:
                 found.append(lines.line(part, self.book))
         found += map(self._line, self._listed_under(rule))
         return list({item.text: item for item in found}.values())
@@ -344,6 +355,7 @@ class Cases:
         chart, is_exact = charts.lookup(table, self.reach)
         if not is_exact and rule not in self.notes.on:
             self.audit.record(rule, "has a formula in a cell, and no note")
+        self.audit.examine_cells(grids.results(table, self.book))
         caption = charts.caption(table, self.book)
         children, see = self._under(rule), [*self._amendments_elsewhere(rule), *self.notes.on.get(rule, ())]
         item = Item(caption, children, _title(table), table.label.ruling, see=see, chart=chart)
@@ -385,11 +397,6 @@ def _as_case(lead: str, steps: list[Item], rules: list[syntax.Node]) -> Case:
 def _title(symbol: Symbol) -> str:
     is_phase = isinstance(symbol, Routine) and symbol.role == "phase"
     return f"{spaced(symbol.name)} phase" if is_phase else words.common(symbol.name)
-
-
-def _has_rules(cases: Sequence[Case]) -> bool:
-    """Where there is advice for bots, notes that are tied to nothing are about that."""
-    return any(not isinstance(rule, syntax.Note) for case in cases for rule in case.rules)
 
 
 def _stage(clause: Clause) -> int:

@@ -5,7 +5,7 @@ that they lack one of its figures. A helper with no words of its own counts as p
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import attrs
 
@@ -61,6 +61,12 @@ class Audit:
         elif not (notes and len(terms) == 1) and (missing := _unstated(terms, f"{own} {said}", rule, helpers)):
             self.record(rule, f"has the figure {missing}, which its words leave out")
 
+    def examine_cells(self, cells: Iterable[syntax.Node]) -> None:
+        """A table prints a value by its name, which only that value's own words can explain."""
+        for symbol in filter(None, map(self._book.symbol, cells)):
+            if (rule := self._book.version(symbol)) and self._is_wordless(rule):
+                self.record(rule, "has no words")
+
     def record(self, rule: syntax.Node, lack: str) -> None:
         self.gaps.setdefault(rule, Gap(rule, lack, tuple(self.terms(rule)[1])))
 
@@ -93,7 +99,9 @@ class Audit:
             yield rule
         elif not isinstance(rule, _PRINTED_WHOLE):
             for part in self._book.settings.parts(rule):
-                is_own_name = part is getattr(rule, "name", None) and not isinstance(rule, syntax.Expr | syntax.Run)
+                is_own_name = part is getattr(rule, "name", None) and not isinstance(
+                    rule, syntax.Expr | syntax.Run | syntax.Raise
+                )
                 speaks = part in self.exact or (isinstance(part, _LINES) and is_printed(part, is_noted))
                 if not (is_own_name or speaks or isinstance(part, (*_UNCOUNTED, syntax.Prefer))):
                     yield from () if part in self._book.lifted else self._leaves(part, is_noted)

@@ -13,7 +13,10 @@ class Notes:
         self.subjects: dict[syntax.Note, list[syntax.Node]] = {}
         self.on: dict[syntax.Node, list[syntax.Note]] = {}
         self.overruled_by: dict[syntax.Note, list[syntax.Node]] = {}
+        self._replacing: dict[syntax.Node | None, list[syntax.Node]] = {}
         for module in self._book.model.modules:
+            for node in module.declarations(syntax.ReplaceBlock, syntax.ReplaceValue):
+                self._replacing.setdefault(self._book.symbols[node.name.span].node, []).append(node)
             for note in module.declarations(syntax.Note):
                 if note.role == "note" and self._applies(note):
                     self._tie(note, module)
@@ -40,12 +43,8 @@ class Notes:
         symbol = self._book.symbol(name)
         if symbol is None:
             return [main for main in module.declarations(syntax.Main) if main.role == name.text]
-        replacing = (
-            node
-            for known in (*module.uses, module)
-            for node in known.declarations(syntax.ReplaceBlock, syntax.ReplaceValue)
-            if self._book.symbols[node.name.span].node is symbol.node
-        )
+        known = {one.parsed.source for one in (*module.uses, module)}
+        replacing = (node for node in self._replacing.get(symbol.node, ()) if node.span.source in known)
         return [[symbol.node, *replacing][-1]] if symbol.node else []
 
     def _stands(self, name: syntax.Name, rule: syntax.Node) -> bool:

@@ -37,9 +37,10 @@ class Outline:
         return Instructions(phrases, self._running).steps(block) if self._is_exact(block, phrases) else None
 
     def steps(self, block: syntax.Block, is_noted: bool) -> list[Item]:
-        """Of a `setup` or `play`. If it has a note and cannot be given whole, the note has all but its placements."""
+        """Of a `setup` or `play`. If it cannot be given whole, its note has all but placements and secrets."""
         if is_noted and not self._is_exact(block):
-            plain = tuple(node for node in block if isinstance(node, syntax.Place) and self._is_exact((node,)))
+            kept = (node for node in block if isinstance(node, syntax.Place) or keeper_of(node, self._book))
+            plain = tuple(node for node in kept if self._is_exact((node,)))
             return [*self.steps(plain, is_noted), *self._phases_in(block)]
         found = []
         self._audit.exact.update(node for node in block if self._is_exact((node,)))

@@ -31,6 +31,12 @@ def sections_of(module: Module) -> list[tuple[syntax.Note | None, list[syntax.No
     return found
 
 
+def is_for_bots(module: Module, heading: syntax.Note | None) -> bool:
+    """Whether a section, or its whole file, has a title such as "Advice for bots"."""
+    titles = [one.title for one in module.declarations(syntax.Heading)] + ([heading.label.words] if heading else [])
+    return any("bots" in title.text.casefold().split() for title in titles)
+
+
 def _subject(node: syntax.Node, book: Book) -> Symbol | None:
     """What a declaration defines or amends."""
     if isinstance(node, Amendment):
@@ -51,25 +57,15 @@ class Reach:
         pending = [node for node in book.declarations if isinstance(node, _ROOTS)] + self._rules_of(standing)
         pending += [line for line in lines if isinstance(line, _ROOTS_IN_TABLES)]
         if self.model.play is None:  # A rule set by itself: all of it is on offer.
-            advised = self._for_bots()
+            sections = ((module, *section) for module in self.model.modules for section in sections_of(module))
+            for_bots = ((module, nodes) for module, heading, nodes in sections if is_for_bots(module, heading))
+            advised = {module.declared[node] for module, nodes in for_bots for node in nodes if node in module.declared}
             pending += (node for node in book.declarations if _subject(node, book) not in advised)
         triggers = [node for node in book.declarations if isinstance(node, syntax.Trigger)]
         while pending:
             self._follow(pending)
             woken = [node for node in triggers if node not in self.rules and self._can_fire(node)]
             pending = [*woken, *(book.replacements[node] for node in woken if node in book.replacements)]
-
-    def _for_bots(self) -> set[Symbol]:
-        """What is declared under a title or heading such as "Advice for bots"."""
-        found: set[Symbol] = set()
-        for module in self.model.modules:
-            for heading, nodes in sections_of(module):
-                titles = [one.title for one in module.declarations(syntax.Heading)]
-                if any(
-                    "bots" in title.text.split() for title in (*titles, *([heading.label.words] if heading else []))
-                ):
-                    found.update(module.declared[node] for node in nodes if node in module.declared)
-        return found
 
     def _follow(self, pending: list[syntax.Node]) -> None:
         while pending:

@@ -47,6 +47,7 @@ class Book:
         }
         self.offers = {offer.span: offer for offer in model.offers}
         self.places = {module.parsed.source: place for place, module in enumerate(model.modules)}
+        self._extending = [node for node in self.declarations if isinstance(node, syntax.Extend)]
         self.confided: dict[str, dict[syntax.Node, str]] = {}
 
     def _superseded(self) -> Iterator[syntax.Node]:
@@ -87,8 +88,7 @@ class Book:
         return replacement.body if isinstance(replacement, syntax.ReplaceBlock) else node.body or ()
 
     def extensions(self, symbol: Symbol) -> list[syntax.Extend]:
-        extending = (node for node in self.declarations if isinstance(node, syntax.Extend))
-        return [node for node in extending if self.symbols[node.name.span].node is symbol.node]
+        return [node for node in self._extending if self.symbols[node.name.span].node is symbol.node]
 
     def live_parts(self, node: syntax.Node) -> Iterator[syntax.Node]:
         """A rule and all in it that can come into play, apart from its advice to bots."""

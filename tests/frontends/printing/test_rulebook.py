@@ -8,8 +8,10 @@ from html.parser import HTMLParser
 import pytest
 
 from scnc.compiler.pipeline import build
+from scnc.dsl import syntax
 from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.printing.rulebook import words
+from scnc.frontends.printing.rulebook.notes import Notes
 from scnc.frontends.printing.rulebook.text import RulesText
 from scnc.frontends.printing.rulebook.voice import Book
 from support import PLAYABLE, ROOT, scnc, slow_except, source
@@ -66,6 +68,15 @@ def lacks(text):
     return [str(gap).partition("gap: ")[2] for gap in rules(text).gaps]
 
 
+def unprinted(text):
+    """The rules in force that are in no note, and whose labels are nowhere in the text."""
+    book, noted, page = text.book, Notes(text.reach).on, prose(text.html()).casefold()
+    sorts = (syntax.Forbid, syntax.Oblige, syntax.Duty, syntax.Modify, syntax.Trigger, syntax.Action, syntax.Ending)
+    standing = (node for node in book.declarations if isinstance(node, sorts) and text.reach.is_in_force(node))
+    labels = (" ".join(book.filled(node.label.words.text).split()) for node in standing if node not in noted)
+    return [label for label in labels if label.casefold() not in page]
+
+
 class Tags(HTMLParser):
     def __init__(self, kit):
         super().__init__()
@@ -85,6 +96,7 @@ def test_a_shipped_game_has_no_gap_no_code_and_no_dead_reference(path):
     text = text_of(build(path, analyse=False, optimise=False))
     assert [str(gap) for gap in text.gaps] == []
     assert re.findall(r"\w+_\w+|==|!=|[<>]=|\.\.|[{}…]|no words", prose(text.html())) == []
+    assert unprinted(text) == []
     tags = Tags(text.html())
     ids = [attributes["id"] for _, attributes in tags.found if "id" in attributes]
     assert not tags.open
@@ -205,6 +217,11 @@ TOLD = "Roll a die and add the unit's attack. On {} or more the foe is lost. If 
             'ending Last "One is left" for u in Unit if count(Unit) == 1: u.owner wins',
             ["`ending Last` does not say in words who wins"],
         ),
+        (
+            "value far: number = 99\ntable reach(die: number): number { | die | hexes |; | any | far | }\n"
+            'forbid attack "Too far" if distance(unit, target) > reach(1)',
+            ["`value far: number = 99` has no words"],
+        ),
         ("value unused: number = 7 * count(Unit)", []),
     ],
 )
@@ -229,6 +246,11 @@ def test_the_appendix_gives_no_secret_away():
     assert "The gold" not in text.html()
     assert "[see note 1 of the brief for Red]" in text.appendix
     assert text.confided == {"Red": ['tell Red "The gold is at B2"']}
+
+
+def test_a_secret_step_reaches_its_brief_from_a_set_up_that_has_a_note():
+    text = rules('note on setup "Remove every unit."\nsetup { tell Red "Dig at B2"; remove Unit }')
+    assert (text.confided, "Dig" in text.html()) == ({"Red": ["only Red may read this: “Dig at B2”"]}, False)
 
 
 # Labels, and the sentences that are always right
