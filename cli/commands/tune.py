@@ -28,7 +28,7 @@ from scnc.scenarios import SCENARIOS
 if TYPE_CHECKING:
     from scnc.runtime import Program
 
-_GAMES, _PROOF_GAMES, _MOST_GAMES = 400, 100, 200_000
+_GAMES, _PROOF_GAMES, _MOST_GAMES = 400, 100, 100_000
 
 
 @click.command("tune")

@@ -5,6 +5,7 @@ import attrs
 from scnc.compiler import ir, types
 from scnc.compiler.lower.program import lower
 from scnc.compiler.model import Clause, Effect, Model, Variable
+from scnc.dsl.source import Span
 from scnc.runtime.program import Program
 from scnc.runtime.records import Json
 from scnc.runtime.stored.tables import is_internal
@@ -35,7 +36,8 @@ def switchable(model: Model, plain: Program) -> Switchable:
         if clause.node is not None and not clause.module.stored_name.startswith("rules/"):
             by_line.setdefault(id(clause.node), []).append(clause)
     lines = sorted(by_line.values(), key=lambda made: (made[0].module.stored_name, made[0].span.start))
-    switch = Variable(SWITCH, model.endings[0].span, model.main, "option", types.NUMBER, initial=ir.Number(0))
+    whole_file = Span(model.main.parsed.source, 0, 0)
+    switch = Variable(SWITCH, whole_file, model.main, "option", types.NUMBER, initial=ir.Number(0))
     model.variables.append(switch)
     for number, made in enumerate(lines, 1):
         is_off = ir.Eq(ir.Var(switch), ir.Number(number))

@@ -7,6 +7,7 @@ own, since an attacker and a defender may need different things but mostly do no
 
 import math
 import operator
+from array import array
 from collections.abc import Mapping, Sequence, Set
 
 Octaves = Mapping[str, Sequence[float]]  # By player, one for each term.
@@ -25,7 +26,7 @@ class Surface:
     def __init__(self, players: Sequence[str], terms: int) -> None:
         self.players, self.terms = players, terms
         self.priors = [prior for prior in (_SHARED_SLOPE, _CURVE, *[_OWN_SLOPE] * len(players)) for _ in range(terms)]
-        self.rows: list[list[float]] = []
+        self.rows: list[array[float]] = []
         self.products = [[0.0] * len(self.priors) for _ in self.priors]  # Of the rows' columns, two by two.
 
     def add(self, octaves: Octaves, player: str) -> None:
@@ -35,7 +36,7 @@ class Surface:
         squares = [list(map(operator.mul, signed, octaves[one])) for signed, one in zip(own, self.players, strict=True)]
         row = [math.fsum(seats) for part in (own, squares) for seats in zip(*part, strict=True)]
         row += [x for signed in own for x in signed]
-        self.rows.append(row)
+        self.rows.append(array("d", row))
         for place, x in enumerate(row):
             self.products[place] = [total + x * y for total, y in zip(self.products[place], row, strict=True)]
 

@@ -31,7 +31,7 @@ def idle_rules(rules: Json) -> Section:
             title, [f"None, of {counted(rules['tried'], 'rule')}: without any one, some game went otherwise."]
         )
     lines = [f"{rule['file']}:{rule['line']}: {rule['label'] or 'a rule without a label'}" for rule in rules["idle"]]
-    verdict = f"Of {counted(rules['tried'], 'rule')}, any one of these could go, and {games} would run as they did:"
+    verdict = f"Of {counted(rules['tried'], 'rule')}, any one of these could go, and {games} would run as before:"
     return Section(title, [verdict, *lines])
 
 

@@ -25,7 +25,7 @@ _SIGNS = {
 _MENDS = "Give the bots `advice`, or have `scnc tune` work some out."
 _VERDICTS = {
     "clearly": "The bot clearly beats `random`",
-    "narrowly": "The bot beats `random` only narrowly, so it understands little of this game",
+    "narrowly": "The bot beats `random` only narrowly: it understands little of this game, or luck counts for much",
     "not shown": "The bot is not shown to beat `random`: it misses the point of this game, or luck decides it",
 }
 
