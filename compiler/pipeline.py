@@ -120,6 +120,10 @@ def build(
         found = findings(model, program)
         model.diagnostics += unsilenced(model, found.diagnostics)
         cut_short = found.cut_short
+    elif analyse and campaign is not None:
+        from scnc.compiler.campaigns.carries import idle_carries
+
+        model.diagnostics += unsilenced(model, list(idle_carries(campaign)))
     return Compilation(_in_order(model), model, None if model.has_errors else program, cut_short, campaign)
 
 

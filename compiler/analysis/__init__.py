@@ -8,11 +8,25 @@ networkx is imported where an analysis needs it, since most checks never do.
 
 import attrs
 
-from scnc.compiler.analysis import alarms, dead, hiding, maps, outlook, setups, slips, tables
+from scnc.compiler.analysis import (
+    alarms,
+    briefing,
+    cards,
+    dead,
+    distances,
+    hiding,
+    idle,
+    maps,
+    outlook,
+    setups,
+    slips,
+    tables,
+)
 from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Model, Trigger
 from scnc.dsl.diagnostics import Diagnostic
+from scnc.runtime import Game
 from scnc.runtime.errors import FaultCode
 from scnc.runtime.program import Program
 
@@ -37,6 +51,7 @@ def findings(model: Model, program: Program) -> Findings:
         *maps.altered_sides(survey),
         *hiding.telling_order(survey),
         *_secrets_given_away(survey),
+        *briefing.thresholds(survey),
         *tables.overlaps(survey),
         *tables.unread_rolls(survey),
         *slips.in_the_text(rules),
@@ -52,11 +67,19 @@ def findings(model: Model, program: Program) -> Findings:
         return Findings(found)
     if (seen := outlook.look_ahead(survey)) is None:
         return Findings(found, cut_short=True)
-    found = slips.in_play(rules, seen, [*found, *tables.gaps(seen)])
+    found = slips.in_play(rules, seen, [*found, *tables.gaps(seen), *briefing.lengths(seen)])
     # What follows from an error would only be reported again in other words.
     if not any(problem.severity == "error" for problem in found):
-        found += list(dead.dead_logic(seen)) or slips.unforeseen(rules, seen)
+        found += _out_of_reach(seen, tried) or slips.unforeseen(rules, seen)
     return Findings(found, seen.cut_short)
+
+
+def _out_of_reach(seen: outlook.Outlook, tried: Game) -> list[Diagnostic]:
+    """Causes come first, and what may only follow from them waits until they are mended."""
+    if at_once := setups.over_at_once(seen, tried):
+        return [at_once]
+    causes = [*cards.faults(seen), *idle.faults(seen)]
+    return causes + list(dead.dead_logic(seen, is_explained=bool(causes))) or distances.too_far(seen)
 
 
 def _secrets_given_away(survey: Survey) -> list[Diagnostic]:

@@ -1,24 +1,30 @@
 """Logic that can never come into play: endings, triggers, conditions, phases, actions and variables."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+import attrs
+
 from scnc.compiler import ir
 from scnc.compiler.analysis.barriers import Barrier, find_barrier
 from scnc.compiler.analysis.forecast.budget import GaveUp
-from scnc.compiler.analysis.forecast.domain import NO
+from scnc.compiler.analysis.forecast.domain import NO, YES
 from scnc.compiler.analysis.forecast.evaluator import frame_of
 from scnc.compiler.analysis.forecast.record import Reachable
 from scnc.compiler.analysis.inspection import code_in, stores_read, through_values
 from scnc.compiler.analysis.outlook import Outlook
+from scnc.compiler.analysis.shortfalls import shortfall
 from scnc.compiler.analysis.survey import Survey, is_ending, spoken
-from scnc.compiler.model import Action, Clause, Effect, Ending, Routine, Trigger, Value
+from scnc.compiler.model import Action, Clause, Effect, Ending, Model, Routine, Trigger, Value
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
 from scnc.dsl.source import Span
 
 _MOST_BARRIERS = 4  # Explaining is slow, and after a few barriers the designer has enough to go on.
+_NEVER_HOLDS = "Check that something in play can make it true, and that the pieces it names are placed."
+_NEVER_THEN = "Check how many turns there are, and the order in which what it reads is set and cleared."
 _SOME_BARRIER = Barrier("no piece can get where it must", (), "Look for a wall or a missing link.", frozenset())
 
 
@@ -33,25 +39,37 @@ def never_set(survey: Survey) -> Iterator[Diagnostic]:
         )
 
 
-def dead_logic(seen: Outlook) -> Iterator[Diagnostic]:
-    """Causes are reported, and not what follows from them."""
+def dead_logic(seen: Outlook, is_explained: bool) -> Iterator[Diagnostic]:
+    """Causes are reported, and not what follows from them. `is_explained` says that one has been found elsewhere."""
     survey, model = seen.survey, seen.survey.model
     yield from _barred(seen)
     causes = [*_unused(seen), *_dead_triggers(seen), *_dead_conditions(seen)]
     yield from (cause for cause in causes if cause)
-    possible = [ending for ending in model.endings if ending in seen.free.record.reached]
+    possible = [ending for ending in model.endings if ending in seen.record.reached]
     if not model.endings:
         heading = next(iter(model.main.declarations(syntax.Heading)), model.main.parsed.declarations[0])
         help = 'Declare one, such as: ending Won "The flag is taken" if ...: Red wins'
         yield warning("no-ending", "This game has no ending", heading.span, help)
     for ending in model.endings:
-        if ending not in possible and survey.owns(ending.span) and (ending.node not in model.waived or not possible):
-            why, help, is_cause = _why_dead(seen, ending)
-            if not possible and ending is model.endings[-1]:
-                message = f"This game can never end. {ending.name} cannot come about: {why}"
-                yield Diagnostic("error", "unreachable-ending", message, ending.span, help)
-            elif is_cause or not (causes or survey.never_set):
-                yield warning("dead-ending", f"{ending.name} can never come about: {why}", ending.span, help)
+        if ending in possible or (ending.node in model.waived and possible):
+            continue
+        why, help, is_cause = _why_dead(seen, ending)
+        message = f"{ending.name} can never come about: {why}"
+        if not survey.owns(ending.span):
+            if is_cause and (line := _line_that_sets_up(model, ending)):
+                yield warning("dead-ending", message, line, help, [Related("the ending", ending.span)])
+        elif not possible and ending is model.endings[-1]:
+            message = f"This game can never end. {ending.name} cannot come about: {why}"
+            is_evident = seen.roughly and seen.roughly.record.reached.isdisjoint(model.endings)
+            yield Diagnostic("error" if is_evident else "warning", "unreachable-ending", message, ending.span, help)
+        elif is_cause or not (causes or is_explained or survey.never_set):
+            yield warning("dead-ending", message, ending.span, help)
+
+
+def _line_that_sets_up(model: Model, ending: Ending) -> Span | None:
+    """A rule set's ending need not come about, unless the scenario has given it its figures."""
+    uses = (use for use, used in model.main.opened.items() if used is ending.module and use.settings)
+    return next((use.what.span for use in uses if ending.cases is not None or ending.node.happening), None)
 
 
 def _first_line(span: Span) -> Span:
@@ -69,8 +87,11 @@ def _barred(seen: Outlook) -> Iterator[Diagnostic]:
             with suppress(GaveUp):
                 barrier = find_barrier(seen.stuck, goal) or _SOME_BARRIER
         explained |= barrier.opened
+        if goal in seen.unproved:
+            barrier = attrs.evolve(barrier, help=f"{barrier.help}\nAdvances and retreats were not counted.")
         if isinstance(goal, Trigger):
-            message = f"This trigger can never fire, because {barrier.cause}"
+            verdict = "is out of reach" if goal in seen.unproved else "can never fire"
+            message = f"This trigger {verdict}, because {barrier.cause}"
             yield warning("dead-trigger", message, goal.span, barrier.help, barrier.places)
             continue
         explained |= {
@@ -84,8 +105,12 @@ def _barred(seen: Outlook) -> Iterator[Diagnostic]:
             others = [place for place in places if place.span != own]
             places = (*others, Related("the ending", span))
             span = own
-        message = f"{goal.name} can never come about, because {barrier.cause}"
-        yield Diagnostic("error", "unreachable-ending", message, span, barrier.help, places)
+        verdict = "is out of reach" if goal in seen.unproved else "can never come about"
+        message = f"{goal.name} {verdict}, because {barrier.cause}"
+        is_evident = seen.roughly and goal in seen.roughly.barred
+        yield Diagnostic(
+            "error" if is_evident else "warning", "unreachable-ending", message, span, barrier.help, places
+        )
 
 
 def _reads_unset(survey: Survey, code: ir.Expr) -> bool:
@@ -93,16 +118,37 @@ def _reads_unset(survey: Survey, code: ir.Expr) -> bool:
     return bool(unset) and not stores_read(through_values(code)).isdisjoint(unset)
 
 
+def _condition_of(seen: Outlook, ending: Ending) -> ir.Expr | None:
+    """What must hold, for an ending that no `end` leads to."""
+    for trigger in seen.survey.model.triggers:
+        if trigger.clause.node is ending.node and trigger.body:
+            loops = [statement.source for statement in trigger.body.code[:1] if isinstance(statement, ir.For)]
+            return ir.all_of(trigger.clause.condition, *map(ir.Some, loops))
+    return ending.cases
+
+
+def _why_never(seen: Outlook, condition: ir.Expr, goal: Reachable) -> tuple[str, str, bool]:
+    """The reason, the fix, and whether the reason is a number that falls short."""
+    if not _reads_unset(seen.survey, condition) and (short := shortfall(seen.record, condition)):
+        return str(short), short.help, True
+    if goal in seen.free.record.reached:
+        return "its condition never holds at that point of play", _NEVER_THEN, False
+    return "its condition never holds", _NEVER_HOLDS, False
+
+
 def _why_dead(seen: Outlook, ending: Ending) -> tuple[str, str, bool]:
     """The reason, the fix, and whether the ending is itself at fault."""
     survey = seen.survey
     if ending.node in survey.model.waived:
         return "it is waived", "Remove the waiver, or declare another ending.", False
-    if ending.cases is not None or ending.node.happening:
-        help = "Check that something in play can make it true, and that the pieces it names are placed."
-        return "its condition never holds", help, False
+    if (condition := _condition_of(seen, ending)) is not None:
+        why, help, is_short = _why_never(seen, condition, ending)
+        return why, help, is_short and not survey.owns(ending.span)
     if any(isinstance(node, ir.End) and node.ending is ending for node in survey.instructions):
-        return f"play never gets to `end {ending.name}`", "Look above that line for a loop with no way out.", False
+        help = "Look above that line for a loop with no way out."
+        if ending in seen.free.record.reached:
+            help = "Look for another ending that always comes first, or a loop with no way out."
+        return f"play never gets to `end {ending.name}`", help, False
     return "nothing leads to it", f"Write `end {ending.name}` where it happens, or give it an `if`.", True
 
 
@@ -124,7 +170,7 @@ def _unused(seen: Outlook) -> Iterator[Diagnostic]:
 
 def _dead_triggers(seen: Outlook) -> Iterator[Diagnostic | None]:
     """None stands for a trigger that is dead of a cause reported elsewhere."""
-    survey, record = seen.survey, seen.free.record
+    survey, record = seen.survey, seen.record
     own = [trigger for trigger in survey.model.triggers if survey.owns(trigger.span) and not is_ending(trigger)]
     written = [trigger for trigger in own if trigger.module is not survey.model.modules[0]]  # Not those of `places`.
     dead = [trigger for trigger in written if trigger not in record.reached]
@@ -139,9 +185,13 @@ def _dead_triggers(seen: Outlook) -> Iterator[Diagnostic | None]:
             message = f"This trigger can never fire: nothing raises {event.name}"
             help = f"Write `raise {event.name}` where it happens."
             yield warning("dead-trigger", message, trigger.span, help, [Related("the event", event.span)])
+        elif rival := _replacing(seen, trigger):
+            message = "This trigger can never fire: something else always happens instead"
+            help = "Do this in the `instead` trigger, or give that one a condition."
+            yield warning("dead-trigger", message, trigger.span, help, [Related("this takes its place", rival.span)])
         elif event in record.raised:
-            help = "Check that something in play can make it true, and that the pieces it names are placed."
-            yield warning("dead-trigger", "This trigger can never fire: its condition never holds", trigger.span, help)
+            why, help, _ = _why_never(seen, trigger.clause.condition, trigger)
+            yield warning("dead-trigger", f"This trigger can never fire: {why}", trigger.span, help)
         elif event in waiting or (event.node is None and event.span.end and any(_unused(seen))):
             yield None
         else:
@@ -149,23 +199,44 @@ def _dead_triggers(seen: Outlook) -> Iterator[Diagnostic | None]:
             yield warning("dead-trigger", message, trigger.span, "Add a rule that makes it happen, or remove it.")
 
 
+def _replacing(seen: Outlook, trigger: Trigger) -> Trigger | None:
+    """The `instead` trigger that forestalls this one, if it would fire but for that."""
+    rivals = [rival for rival in trigger.event.triggers if rival.instead and rival in seen.record.reached]
+    if not rivals or trigger in seen.free.record.reached:
+        return None
+    return rivals[-1] if seen.roughly and trigger in seen.roughly.record.reached else None
+
+
 def _dead_conditions(seen: Outlook) -> Iterator[Diagnostic | None]:
     survey, free = seen.survey, seen.free
     help = "Check its numbers and names, and that something in play can make it true."
-    of_unset = _ifs_that_read_unset(survey)
-    for span, ways in free.record.branches.items():
-        if ways == NO and survey.owns(span) and span.text.startswith(("if ", "if(")):
-            found = warning("dead-condition", "This condition never holds", _first_line(span), help)
-            yield None if span in of_unset else found
+    for span, ways in seen.record.branches.items():
+        if ways in (YES, NO) and survey.owns(span) and span.text.startswith(("if ", "if(")):
+            condition, otherwise = _branch_at(survey, span)
+            if ways == YES and not otherwise:
+                continue
+            if _reads_unset(survey, condition):
+                yield None
+            elif ways == YES:
+                yield warning("dead-condition", "This always holds, so its `else` never runs", _first_line(span), help)
+            elif short := shortfall(seen.record, condition):
+                yield warning("dead-condition", f"This condition never holds: {short}", _first_line(span), short.help)
+            else:
+                advice = help if free.record.branches.get(span) == NO else _NEVER_THEN
+                yield warning("dead-condition", "This condition never holds", _first_line(span), advice)
     targets: list[Value | Action] = [*survey.model.values, *survey.model.actions]
     clauses = [clause for target in targets for clause in target.clauses if survey.owns(clause.span)]
     with seen.questioning():
+        judge = seen.review.at_any_time(free.budget) if seen.review else free
         for clause in clauses:
             if clause.effect in (Effect.REQUIRE, Effect.LIMIT, Effect.ADVICE) or _reads_unset(survey, clause.condition):
                 continue
             frame = frame_of(free.world.everything(kind) for _, kind in clause.parameters)
-            if all(frame.values()) and free.assume(clause.condition, True, frame) is None:
-                yield warning("dead-condition", "This rule never applies, in any position", _test_of(clause), help)
+            if all(frame.values()) and judge.assume(clause.condition, True, frame) is None:
+                if short := shortfall(judge.record, clause.condition):
+                    yield warning("dead-condition", f"This rule never applies: {short}", _test_of(clause), short.help)
+                else:
+                    yield warning("dead-condition", "This rule never applies, in any position", _test_of(clause), help)
 
 
 def _test_of(clause: Clause) -> Span:
@@ -176,14 +247,9 @@ def _test_of(clause: Clause) -> Span:
     return test.span if test else clause.span
 
 
-def _ifs_that_read_unset(survey: Survey) -> set[Span]:
-    lines: set[Span] = set()
-    if not survey.never_set:
-        return lines
-    line = None
-    for node in survey.instructions:
-        if isinstance(node, ir.Line):
-            line = node.span
-        elif isinstance(node, ir.When) and line and _reads_unset(survey, node.condition):
-            lines.add(line)
-    return lines
+def _branch_at(survey: Survey, line: Span) -> tuple[ir.Expr, ir.Code]:
+    """The condition of an `if`, and its `else`."""
+    for first, second in itertools.pairwise(survey.instructions):
+        if isinstance(first, ir.Line) and first.span == line and isinstance(second, ir.When):
+            return second.condition, second.otherwise
+    return ir.Unknown(), ()

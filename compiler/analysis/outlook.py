@@ -1,5 +1,6 @@
 """One forecast of a scenario, as the analyses read it."""
 
+import functools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -8,6 +9,8 @@ import attrs
 from scnc.compiler.analysis.forecast.budget import Budget, GaveUp
 from scnc.compiler.analysis.forecast.domain import PieceClass
 from scnc.compiler.analysis.forecast.interpreter import Interpreter
+from scnc.compiler.analysis.forecast.record import Record
+from scnc.compiler.analysis.forecast.review import Review, review
 from scnc.compiler.analysis.inspection import pieces_named
 from scnc.compiler.analysis.survey import Survey, is_ending
 from scnc.compiler.model import Ending, Member, Trigger, Variable
@@ -19,16 +22,31 @@ STEPS, QUESTION_STEPS = 400_000, 100_000
 
 @attrs.frozen
 class Outlook:
-    """In `free`, every move leads anywhere. `stuck` has followed each piece to its limits without meeting `barred`."""
+    """In `free`, every move leads anywhere. `stuck` has followed each piece to its limits without meeting `barred`.
+
+    `review` goes over `free` again, with time and quantities in mind.
+    """
 
     survey: Survey
     free: Interpreter
     stuck: Interpreter | None = None
     barred: tuple[Goal, ...] = ()
     cut_short: bool = False
+    review: Review | None = None
+    unproved: frozenset[Goal] = frozenset()  # Those of `barred` that a rule set's retreats might lead to.
+
+    @property
+    def record(self) -> Record:
+        """The closest account of what can be reached, and of which ways each `if` can go."""
+        return self.review.record if self.review else self.free.record
 
     def is_possible(self, goal: Goal) -> bool:
-        return goal in self.free.record.reached and goal not in self.barred
+        return goal in self.record.reached and (goal not in self.barred or goal in self.unproved)
+
+    @functools.cached_property
+    def roughly(self) -> "Outlook | None":
+        """What release 1.0 foresaw. Its files must still compile, so only what this rules out may be an error."""
+        return _forecast(self.survey, is_rough=True, heeds_pushes=True)
 
     @contextmanager
     def questioning(self) -> Iterator[None]:
@@ -68,8 +86,21 @@ def glance(survey: Survey) -> Outlook | None:
 
 def look_ahead(survey: Survey) -> Outlook | None:
     """None if the scenario is too much to forecast."""
+    if (seen := _forecast(survey, is_rough=False, heeds_pushes=False)) is None:
+        return None
+    if seen.stuck and seen.stuck.has_ignored_a_push:
+        proof = _forecast(survey, is_rough=False, heeds_pushes=True)
+        seen = attrs.evolve(seen, unproved=frozenset(seen.barred).difference(proof.barred if proof else ()))
+    try:
+        return attrs.evolve(seen, review=review(seen.free, Budget(STEPS)))
+    except GaveUp:
+        return attrs.evolve(seen, cut_short=True)
+
+
+def _forecast(survey: Survey, is_rough: bool, heeds_pushes: bool) -> Outlook | None:
     goals = goals_of(survey)
-    following = Interpreter(survey, Budget(STEPS))
+    following = Interpreter(survey, Budget(STEPS), is_rough)
+    following.heeds_pushes = heeds_pushes
     try:
         following.begin()
         following.stabilise()

@@ -12,10 +12,11 @@ from scnc.compiler.analysis.barriers import refusing_rule
 from scnc.compiler.analysis.forecast.budget import GaveUp
 from scnc.compiler.analysis.forecast.domain import one
 from scnc.compiler.analysis.inspection import code_in, through, through_values, values_called
-from scnc.compiler.analysis.outlook import glance
+from scnc.compiler.analysis.outlook import Outlook, glance
 from scnc.compiler.analysis.survey import Survey, abridged
+from scnc.compiler.blame import use_line_of
 from scnc.compiler.model import Action, Body, Effect, Family
-from scnc.dsl.diagnostics import Diagnostic, Related, either
+from scnc.dsl.diagnostics import Diagnostic, Related, either, warning
 from scnc.dsl.source import Span
 from scnc.runtime import Game, IllegalAction, Program, RuleError, inspection
 from scnc.runtime.errors import FaultCode
@@ -83,6 +84,22 @@ def trial(survey: Survey, program: Program) -> Failure | Game:
     except IllegalAction:
         pass  # An answer that only a person can make up, such as a referee's.
     return game
+
+
+def over_at_once(seen: Outlook, game: Game) -> Diagnostic | None:
+    """The trial stops at the first decision of play, so a game that is over never came to one."""
+    survey = seen.survey
+    if game.outcome is None or not seen.free.record.offered:
+        return None
+    ending = next(ending for ending in survey.model.endings if ending.name == game.outcome.ending)
+    triggers = (trigger for trigger in survey.model.triggers if survey.owns(trigger.span))
+    if ending.cases is None and not any(ending in survey.endings_in(trigger.body) for trigger in triggers):
+        return None  # The turns ran out with nothing to do in them, which has a cause of its own.
+    message = f"The game is over before anyone has played: {ending.name} comes about at once"
+    help = "Its condition holds from the start. Change the set-up, or test for it only later, as in `turn > 1`."
+    help += "\nA piece in reserve is not on the map, and so is not counted."
+    span = ending.span if survey.owns(ending.span) else use_line_of(survey.model, ending.module) or ending.span
+    return warning("over-at-once", message, span, help)
 
 
 def _first_action(game: Game, seat: str) -> str | None:

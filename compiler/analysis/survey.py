@@ -114,6 +114,12 @@ class Survey:
             self._movers[action] = next(movers, None)
         return self._movers[action]
 
+    @functools.cached_property
+    def first_pieces(self) -> set[tuple[int, int, str | None]]:
+        """The kind, owner and name of the pieces that every set-up makes."""
+        bodies = (body for body in (*self.model.placements, *self.model.setups) if not _may_leave(body.code))
+        return {piece for body in bodies for piece in _surely_made(body.code, {})}
+
     def endings_in(self, body: Body | None) -> list[Ending]:
         if body not in self._endings:
             self._endings[body] = endings_reached_by(code_in(body))
@@ -137,6 +143,41 @@ class Survey:
         if not isinstance(symbol.node, syntax.Variable) or not self.owns(symbol.span):
             return False
         return symbol.node.initial is None or symbol.type == types.FLAG
+
+
+def _may_leave(code: ir.Code) -> bool:
+    return any(isinstance(statement, ir.Leave) for statement in ir.statements(code))
+
+
+def _surely_made(code: ir.Code, known: dict[ir.Expr, ir.Expr]) -> Iterator[tuple[int, int, str | None]]:
+    """`known` has the locals that hold a constant."""
+    known = known.copy()
+    for statement in code:
+        match statement:
+            case ir.Let(slot, value):
+                known[ir.Local(slot)] = known.get(value, value)
+            case ir.Create(_, kind, owner, name):
+                kind, owner = known.get(kind, kind), known.get(owner, owner)
+                if isinstance(kind, ir.Named) and isinstance(owner, ir.Named):
+                    yield kind.member.index, owner.member.index, name.text if isinstance(name, ir.Text) else None
+            case _:
+                for inner in ir.statements((statement,)):
+                    if isinstance(inner, ir.Let):
+                        known.pop(ir.Local(inner.slot), None)
+                if isinstance(statement, ir.For):
+                    for item in _sure_rounds(statement):
+                        yield from _surely_made(statement.body, known | {ir.Local(statement.slot): item})
+
+
+def _sure_rounds(loop: ir.For) -> tuple[ir.Expr, ...]:
+    if any(isinstance(statement, ir.Stop) for statement in ir.statements(loop.body)):
+        return ()
+    match loop.source:
+        case ir.ListOf(items):
+            return items
+        case ir.Numbers(ir.Number(low) as first, ir.Number(high)) if low <= high:
+            return (first,)
+    return ()
 
 
 def endings_reached_by(code: ir.Code) -> list[Ending]:

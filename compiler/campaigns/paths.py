@@ -69,6 +69,11 @@ class _Search:
         return {way for pair in itertools.product(ones, others) if (way := _merged(*pair)) is not None}
 
 
+def ways_through(campaign: Campaign) -> dict[str, set[Way]]:
+    """Whenever a chapter opens, at least the chapters of one of its ways have been played."""
+    return _Search(campaign).ways
+
+
 def check_paths(campaign: Campaign, model: Model) -> None:
     search = _Search(campaign)
     shut = [chapter for name, chapter in campaign.chapters.items() if name not in search.ways]

@@ -8,6 +8,7 @@ from typing import Literal
 
 import attrs
 
+from scnc.compiler.model import Model
 from scnc.dsl.source import Span
 from scnc.runtime.program import Program
 
@@ -98,6 +99,7 @@ class Chapter:
     label: str
     span: Span
     path: Path
+    model: Model
     program: Program
     verdicts: dict[str, Verdict]  # For each ending, in the order declared.
     awards: tuple[int | None, ...]  # What the other rules may add to a score, or None where play decides.

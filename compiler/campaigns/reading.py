@@ -113,7 +113,7 @@ class _Reader:
         verdicts, awards = verdicts_of(scenario), awards_in_play(scenario)
         gives_points = awards or any(verdict.points != 0 for verdict in verdicts.values())
         self.campaign.chapters[name] = plan.Chapter(
-            name, label, node.name.span, path, program, verdicts, awards, None if gives_points else 0
+            name, label, node.name.span, path, scenario, program, verdicts, awards, None if gives_points else 0
         )
 
     def stored(self, chapter: str, name: syntax.Node, role: str) -> Variable:

@@ -1,6 +1,7 @@
 """What is laid over the layers: art, regions, marks, hexsides and links."""
 
 import itertools
+import operator
 
 import attrs
 
@@ -92,7 +93,7 @@ class _Overlay(Areas):
                         "no-hexside",
                         "These hexes share no hexside",
                         item.span,
-                        "A hexside lies between two hexes that touch.",
+                        self.missed_side(item) or "A hexside lies between two hexes that touch.",
                     )
                 self.need_room("sides", len(self.board.sides) + len(pairs), item.span)
                 self.board.sides += [tables.Side(atop, below, feature) for atop, below in pairs]
@@ -137,8 +138,28 @@ class _Overlay(Areas):
         for here, there in pairs:
             if there not in touching(here):
                 message = f"{self.geometry.name(here)} and {self.geometry.name(there)} do not touch"
-                raise Mistake("no-hexside", message, node.area.span, "List every hex along the way, in order.")
+                help = self.other_offset(pairs) or "List every hex along the way, in order."
+                raise Mistake("no-hexside", message, node.area.span, help)
         return pairs
+
+    def missed_side(self, node: syntax.Node) -> str | None:
+        if not isinstance(node, syntax.SideBetween):
+            return None
+        atop, below = self.area(node.atop), self.area(node.below)
+        return self.other_offset([(atop[0], below[0])]) if len(atop) == len(below) == 1 else None
+
+    def other_offset(self, pairs: list[tuple[int, int]]) -> str | None:
+        """Advice, if all of these would touch were the other columns or rows shifted."""
+        layer = self.geometry.layer_of[pairs[0][0]]
+        if layer.shape == "boxes" or any(space not in layer.spaces for pair in pairs for space in pair):
+            return None
+        other = attrs.evolve(layer, shifted=1 - layer.shifted)
+        for here, there in pairs:
+            across, down = map(operator.sub, other.axial(here), other.axial(there))
+            if max(abs(across), abs(down), abs(across + down)) != 1:
+                return None
+        word, lines = "even" if other.shifted else "odd", "columns" if layer.shape == "flat" else "rows"
+        return f"They all join up if the {word} {lines} are the shifted ones. Write `hex {layer.shape} {word}`."
 
     def beyond(self, space: int, name: syntax.Name, may_be_off_map: bool = False) -> int:
         sides = [DIRECTIONS[side] for side in self.geometry.directions(space)]

@@ -12,14 +12,17 @@ from scnc.compiler.analysis import proved_impossible
 from scnc.compiler.analysis.forecast.budget import Budget
 from scnc.compiler.analysis.forecast.domain import TOP, AbstractList, Interval
 from scnc.compiler.analysis.forecast.interpreter import Interpreter
+from scnc.compiler.analysis.forecast.marches import Marches
+from scnc.compiler.analysis.forecast.review import review
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.pipeline import build
 from scnc.playtest.bots import random_action
 from scnc.runtime import Game, RuleError
 from scnc.runtime.limits import Limits
-from scnc.runtime.stored.values import CONTROLLER, KIND, SPACE, STATUS
+from scnc.runtime.stored.values import CONTROLLER, GONE, IN_PLAY, KIND, SPACE, STATUS
 from support import PLAYABLE, slow_except
 from support.generated.observing import built
+from support.generated.timed_scenarios import timed_scenario
 from support.generated.word_scenarios import WORD_ROUND, word_scenario
 
 MISTAKES = Path(__file__).parent / "mistakes"
@@ -62,16 +65,46 @@ def assert_foreseen(game, forecast):
         assert game.outcome.ending in [ending.name for ending in model.endings if ending in forecast.record.reached]
 
 
+def assert_within_the_review(game, seen, ranges):
+    """What has fired, how high each number is, how many pieces there are, and how far they have got."""
+    judge, position = seen.loose, game._state
+    values = dict(zip(judge.model.variables, position.variables, strict=False))
+    assert not [one for one in judge.model.triggers if values[one.fired] and one not in seen.record.reached]
+    for variable, value in values.items():
+        if variable.role == "variable" or (variable is judge.model.built_in.points and not game.over):
+            for key, each in value.items() if variable.keys else [(None, value)]:
+                foreseen = judge.stored(variable, frozenset([key]) if isinstance(key, int) else TOP)
+                assert covers(foreseen, each, variable.type, judge, position.pieces), variable
+    for kind in {fields[KIND] for fields in position.pieces}:
+        classes = frozenset(piece for piece in judge.world.pieces() if piece.kind == kind)
+        left = [fields for fields in position.pieces if fields[KIND] == kind and fields[STATUS] != GONE]
+        assert len(left) <= seen.totals.most_at_once(classes)
+        if classes <= ranges.keys():
+            spaces = {fields[SPACE] for fields in left if fields[STATUS] == IN_PLAY}
+            assert spaces <= {space for piece in classes for space in ranges[piece]}
+    if game.over:
+        assert game.outcome.ending in [one.name for one in judge.model.endings if one in seen.record.reached]
+        for variable, foreseen in seen.last_moment.items():
+            if variable.role == "variable":
+                assert covers(foreseen, values[variable], variable.type, judge, position.pieces), variable
+
+
 def assert_sound(compilation, games, decisions):
     program, forecast = compilation.require_program(), Interpreter(Survey(compilation.model), Budget(10**7))
     forecast.begin()
     forecast.follow(["a goal that is never reached"])
+    free = forecast.fork()
+    free.finish()
+    seen = review(free, Budget(10**7))
+    marches = Marches(seen, Budget(10**7))
+    ranges = {piece: spaces for piece, spaces in marches.ranges().items() if not marches.is_pushed(piece)}
     for seed in range(games):
         with contextlib.suppress(RuleError):
             game, chance = Game(program, seed=seed), random.Random(seed)
             for number in range(decisions):
                 if number % 3 == 0 or game.over:
                     assert_foreseen(game, forecast)
+                    assert_within_the_review(game, seen, ranges)
                 if game.over:
                     break
                 game.apply(game.to_act[0], random_action(game, game.to_act[0], chance))
@@ -162,6 +195,12 @@ ending Dusk "Dusk" if turn > 20: draw
 def test_random_games_of_a_random_scenario_stay_within_the_forecast(cells, sides, kind, goal, rules):
     text = GAME.format(*cells, sides=sides, kind=kind, goal=goal) + "\n".join(rules).replace("a Unit ", "a Unit unit ")
     assert_sound(build(MISTAKES / "random.scn", text, analyse=False, limits=Limits(steps=20_000)), 3, 40)
+
+
+@pytest.mark.parametrize("seed", slow_except(range(60), *range(12)))
+def test_random_games_with_a_clock_scores_and_cards_stay_within_the_forecast(seed):
+    compilation = build(None, timed_scenario(seed), analyse=False, optimise=False, limits=Limits(steps=20_000))
+    assert_sound(compilation, games=3, decisions=120)
 
 
 def test_a_key_that_can_be_reached_opens_its_door():

@@ -20,11 +20,6 @@ _Stored = ir.Local | ir.Var | ir.Entry | ir.Field
 _Narrowable = _Stored | AspectNode | ir.Column | ir.FamilyOf | ir.RegionTerrain
 
 
-def without_facts(frame: Frame) -> Frame:
-    """Only what is known of the locals, since a statement may change anything else."""
-    return {slot: value for slot, value in frame.items() if isinstance(slot, int)}
-
-
 def join_frames(first: Frame | None, second: Frame | None) -> Frame | None:
     """The locals after either of two ways through some code. None is a way that is never taken."""
     if first is None:
@@ -39,6 +34,10 @@ def _learn(code: _Stored, value: AbstractValue, frame: Frame) -> None:
 
 
 class Narrower(Evaluator):
+    def without_facts(self, frame: Frame) -> Frame:
+        """Only what is known of the locals, since a statement may change anything else."""
+        return {slot: value for slot, value in frame.items() if isinstance(slot, int)}
+
     def assume(self, code: ir.Expr, holds: bool, frame: Frame) -> Frame | None:
         match code:
             case ir.Flag():
@@ -119,10 +118,16 @@ class Narrower(Evaluator):
         """Keep the cases in which `small + gap <= large`."""
         lowest = bounds(self.evaluate(small, frame)).low
         highest = bounds(self.evaluate(large, frame)).high
-        if isinstance(small, _Stored):
-            _learn(small, domain.clipped(self.evaluate(small, frame), -math.inf, highest - gap), frame)
-        if isinstance(large, _Stored):
-            _learn(large, domain.clipped(self.evaluate(large, frame), lowest + gap, math.inf), frame)
+        self._clip(small, Interval(-math.inf, highest - gap), frame)
+        self._clip(large, Interval(lowest + gap, math.inf), frame)
+
+    def _clip(self, code: ir.Expr, limits: Interval, frame: Frame) -> None:
+        if isinstance(code, _Stored | ir.Column):
+            kept = domain.clipped(self.evaluate(code, frame), *limits)
+            if isinstance(code, ir.Field | ir.Column) and isinstance(kept, frozenset) and not self.world.is_rough:
+                self._restrict(code, kept, frame)
+            if isinstance(code, _Stored):
+                _learn(code, kept, frame)
 
     def _narrow_member(self, item: ir.Expr, source: ir.Expr, holds: bool, frame: Frame) -> None:
         items = as_list(self.evaluate(source, frame))

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Never, TypeAlias, TypeVar, cast, final
 
 from scnc.compiler import types
+from scnc.dsl.source import Span
 
 Key = TypeVar("Key", bound=int)
 ValueSet: TypeAlias = frozenset[int | None]
@@ -27,12 +28,13 @@ _INEXACT = 2**53  # From here on, a float cannot hold every whole number.
 
 
 class PieceClass(int):
-    """All pieces of one kind and first owner, or one named piece."""
+    """All pieces of one kind and first owner, or one named piece. Those that one line leaves waiting are apart."""
 
     kind: int
     owner: int
     name: str | None
     is_one_piece: bool
+    waiting_at: Span | None  # The line that puts them in reserve with a number, such as the turn of their arrival.
 
 
 class Rolled(frozenset[int | None]):
@@ -59,6 +61,7 @@ class AbstractList(NamedTuple):
     longest: float = math.inf
     sure: ValueSet = BOTTOM
     parts: tuple[AbstractValue, ...] | None = None
+    is_distinct: bool = False  # Whether nothing can be in it twice.
 
 
 AbstractValue: TypeAlias = ValueSet | Interval | AbstractList | Top
@@ -66,7 +69,7 @@ AbstractValue: TypeAlias = ValueSet | Interval | AbstractList | Top
 TOP = Top()
 ANY_NUMBER = Interval(-math.inf, math.inf)
 ANY_COUNT = Interval(0, math.inf)
-EMPTY_LIST = AbstractList(BOTTOM, shortest=0, longest=0, parts=())
+EMPTY_LIST = AbstractList(BOTTOM, shortest=0, longest=0, parts=(), is_distinct=True)
 
 
 # Sets
@@ -145,11 +148,12 @@ def as_list(value: AbstractValue) -> AbstractList:
 def exactly(items: Iterable[AbstractValue]) -> AbstractList:
     parts = tuple(items)
     certain = [part for part in parts if isinstance(part, frozenset) and is_certain(part)]
-    return AbstractList(join_all(parts), len(parts), len(parts), BOTTOM.union(*certain), parts)
+    sure = BOTTOM.union(*certain)
+    return AbstractList(join_all(parts), len(parts), len(parts), sure, parts, is_distinct=len(sure) == len(parts))
 
 
-def some_of(item: AbstractValue, longest: float = math.inf) -> AbstractList:
-    return AbstractList(item, 0, longest) if item and longest else EMPTY_LIST
+def some_of(item: AbstractValue, longest: float = math.inf, is_distinct: bool = False) -> AbstractList:
+    return AbstractList(item, 0, longest, is_distinct=is_distinct) if item and longest else EMPTY_LIST
 
 
 def concatenated(first: AbstractList, second: AbstractList) -> AbstractList:
@@ -248,6 +252,7 @@ def _join_lists(first: AbstractList, second: AbstractList) -> AbstractList:
         longest=max(first.longest, second.longest),
         sure=first.sure & second.sure,
         parts=parts,
+        is_distinct=first.is_distinct and second.is_distinct,
     )
 
 

@@ -1,6 +1,7 @@
 """The meaning of every expression: an abstract value that covers all that it could give."""
 
 import abc
+import math
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias, assert_never
 
@@ -16,6 +17,7 @@ from scnc.compiler.analysis.forecast.domain import (
     YES,
     AbstractList,
     AbstractValue,
+    Interval,
     ValueSet,
     as_flag,
     as_list,
@@ -25,10 +27,11 @@ from scnc.compiler.analysis.forecast.domain import (
     some_of,
 )
 from scnc.compiler.analysis.forecast.queries import Queries
-from scnc.compiler.analysis.forecast.record import Arguments, Record
+from scnc.compiler.analysis.forecast.record import Arguments, Record, Sides
 from scnc.compiler.analysis.forecast.rows import RowIndex
-from scnc.compiler.analysis.forecast.world import World
-from scnc.compiler.model import Clause, Row, Value
+from scnc.compiler.analysis.forecast.world import Pieces, World
+from scnc.compiler.analysis.survey import Survey
+from scnc.compiler.model import Clause, Row, Value, Variable
 from scnc.dsl.source import Span
 
 # A value for each slot. Within one condition it also holds facts: what earlier terms have shown about an expression.
@@ -36,7 +39,8 @@ Frame: TypeAlias = dict[int | ir.Expr, AbstractValue]
 AspectNode: TypeAlias = ir.Terrain | ir.Elevation | ir.Region | ir.Layer
 ANSWER = -1  # The slot for the last roll, or the reply to the last question.
 _FEW = 12  # A list this short is gone through item by item.
-_SHALLOW = 1  # From this depth of calls on, a yes-or-no value is taken to say either.
+_MOST_TERMS = 60  # A sum over this many different things is added up one by one.
+_SHALLOW = 1  # From this depth of calls on, a rule set's yes-or-no value is taken to say either.
 _FIRST, _SECOND, _THIRD = ir.local_values(range(3))
 
 
@@ -46,6 +50,19 @@ def frame_of(arguments: Iterable[AbstractValue]) -> Frame:
 
 def aspect_read_by(code: AspectNode) -> Aspect:
     return Aspect(code.instruction.name)
+
+
+def compares_numbers(code: ir.Comparison) -> bool:
+    """Going by its shape. A test of equality between two things that might be anything is passed over."""
+    if not isinstance(code, ir.Eq | ir.Ne):
+        return True
+    return any(_is_a_number(side) for side in (code.left, code.right))
+
+
+def _is_a_number(code: ir.Expr) -> bool:
+    if isinstance(code, ir.Var | ir.Entry):
+        return code.variable.type == types.NUMBER
+    return isinstance(code, ir.Number | ir.Add) or (isinstance(code, ir.Call) and code.function.type == types.NUMBER)
 
 
 def rounds(frame: Frame, slot: int, items: AbstractList) -> Iterator[Frame]:
@@ -59,8 +76,11 @@ def rounds(frame: Frame, slot: int, items: AbstractList) -> Iterator[Frame]:
 
 
 class Evaluator(Queries, abc.ABC):
-    def __init__(self, world: World, budget: Budget) -> None:
+    def __init__(self, survey: Survey, world: World, budget: Budget) -> None:
         super().__init__(world, budget)
+        self.survey = survey
+        # If it is kept, the two sides of each comparison of numbers, as they last were.
+        self.compared: dict[Sides, tuple[Interval, Interval]] | None = None
         self.record = Record()
         self.line = Span(world.model.main.parsed.source, 0, 0)
         self.depth = 0
@@ -95,6 +115,8 @@ class Evaluator(Queries, abc.ABC):
                 return self.remembered(Queries.field_of, code.field, self.evaluate(code.piece, frame))
             case ir.Binary():
                 left, right = self.evaluate(code.left, frame), self.evaluate(code.right, frame)
+                if self.compared is not None and isinstance(code, ir.Comparison):
+                    self.note_comparison(code, left, right)
                 return operations.binary(code, left, right) if left and right else BOTTOM
             case ir.Call():
                 return self._call(code, frame)
@@ -104,11 +126,13 @@ class Evaluator(Queries, abc.ABC):
                 return operations.negation(self.flag(code.operand, frame))
             case ir.Column():
                 return self.remembered(Queries.column_of, code.column, self.evaluate(code.kind, frame))
-            case ir.Var() | ir.Entry():
-                return frame.get(code) or self.world.variable(code.variable)
+            case ir.Var():
+                return frame.get(code) or self.stored(code.variable)
+            case ir.Entry():
+                return frame.get(code) or self.stored(code.variable, self.key_of(code.variable, code.key, frame))
             case ir.ItemInList():
                 item, source = self.evaluate(code.item, frame), self.evaluate(code.source, frame)
-                return operations.item_in_list(code, item, as_list(source)) if item and source else BOTTOM
+                return self._item_in_list(code, item, as_list(source)) if item and source else BOTTOM
             case ir.OfSpace():
                 return self._of_space(code, frame)
             case ir.ListOf():
@@ -124,7 +148,8 @@ class Evaluator(Queries, abc.ABC):
                 return TOP
             case ir.OfList():
                 source = self.evaluate(code.source, frame)
-                return operations.of_list(code, as_list(source)) if source else BOTTOM
+                listed = self.counted(as_list(source)) if isinstance(code, ir.Len) else as_list(source)
+                return operations.of_list(code, listed) if source else BOTTOM
             case ir.Sides():
                 here, there = self.evaluate(code.here, frame), self.evaluate(code.there, frame)
                 return self.remembered(Queries.sides_between, here, there) if here and there else BOTTOM
@@ -135,7 +160,7 @@ class Evaluator(Queries, abc.ABC):
                 return self._roster(code, frame)
             case ir.Contents():
                 holders = self.world.pieces(self.evaluate(code.holder, frame))
-                return some_of(self.pieces_with(ir.PieceField.HOLDER, holders))
+                return some_of(self.pieces_with(ir.PieceField.HOLDER, holders), is_distinct=True)
             case ir.OccupantsOf():
                 spaces = as_list(self.evaluate(code.spaces, frame)).item
                 return some_of(self.pieces_with(ir.PieceField.SPACE, spaces))
@@ -170,7 +195,7 @@ class Evaluator(Queries, abc.ABC):
             case ir.Distance() | ir.Steps() | ir.Supply():
                 return domain.ANY_COUNT if all(self.evaluate_all(ir.subexpressions(code), frame)) else BOTTOM
             case ir.AllSpaces() | ir.Within() | ir.Reach() | ir.Route():
-                return AbstractList(self.world.chart.everywhere)
+                return AbstractList(self.world.chart.everywhere, is_distinct=isinstance(code, ir.AllSpaces))
             # The rest are not followed.
             case ir.Lines() | ir.Direction() | ir.Beyond() | ir.Turned() | ir.RouteCost() | ir.Journey():
                 return TOP
@@ -187,6 +212,22 @@ class Evaluator(Queries, abc.ABC):
     def flag(self, code: ir.Expr, frame: Frame) -> ValueSet:
         value = self.evaluate(code, frame)
         return value if isinstance(value, frozenset) else EITHER
+
+    def key_of(self, variable: Variable, key: ir.Expr, frame: Frame) -> AbstractValue:
+        return (self.evaluate(key, frame) or TOP) if len(self.world.entries(variable)) > 1 else TOP
+
+    def note_comparison(self, code: ir.Comparison, left: AbstractValue, right: AbstractValue) -> None:
+        if self.compared is not None and left and right and compares_numbers(code):
+            self.compared[code.left, code.right] = sides = domain.bounds(left), domain.bounds(right)
+            self.record.note_figures((code.left, code.right), sides)
+
+    def _item_in_list(
+        self, code: ir.Among | ir.In | ir.Position, item: AbstractValue, items: AbstractList
+    ) -> AbstractValue:
+        is_spelt_out = items.parts is not None and items.is_distinct and not self.world.is_rough
+        if isinstance(code, ir.Position) and is_spelt_out and isinstance(item, frozenset) and len(item) <= _MOST_TERMS:
+            return operations.places_of(item, items.parts or ())
+        return operations.item_in_list(code, item, items)
 
     def _variadic(self, code: ir.And | ir.Or | ir.Add, frame: Frame) -> AbstractValue:
         match code:
@@ -230,7 +271,7 @@ class Evaluator(Queries, abc.ABC):
             case ir.Terrain() | ir.Elevation() | ir.Region() | ir.Layer():
                 return self.remembered(Queries.aspect_of, aspect_read_by(code), spaces) if spaces else BOTTOM
             case ir.Occupants():
-                return some_of(self.pieces_with(ir.PieceField.SPACE, spaces))
+                return some_of(self.pieces_with(ir.PieceField.SPACE, spaces), is_distinct=True)
             case ir.Marks():
                 return self.remembered(Queries.marks_of, spaces) if spaces else BOTTOM
             case ir.Neighbours():
@@ -242,7 +283,25 @@ class Evaluator(Queries, abc.ABC):
         pieces = self.pieces_with(ir.PieceField.STATUS, one(code.status))
         if not isinstance(code.controller, ir.Absent):
             pieces &= self.pieces_with(ir.PieceField.CONTROLLER, self.evaluate(code.controller, frame))
-        return some_of(self.of_family(pieces, code.family))
+        listed = some_of(self.of_family(pieces, code.family), is_distinct=True)
+        return listed._replace(shortest=len(sure)) if (sure := self._surely_in(code, frame)) else listed
+
+    def _surely_in(self, code: ir.Expr, frame: Frame) -> Pieces:
+        """Classes of which a roster has at least one piece: the set-up always makes one, and nothing takes it away."""
+        if not isinstance(code, ir.Roster) or self.world.is_rough:
+            return BOTTOM
+        if self.world.variable(self.model.built_in.started) != YES:
+            return BOTTOM
+        side = None if isinstance(code.controller, ir.Absent) else self.evaluate(code.controller, frame)
+        status, control = self.world.cell(ir.PieceField.STATUS), self.world.cell(ir.PieceField.CONTROLLER)
+        return frozenset(
+            piece
+            for piece in self.of_family(self.world.pieces(), code.family) - self.gone
+            if status.get(piece) == one(code.status)
+            and piece.waiting_at is None
+            and (side is None or (domain.is_certain(side) and control.get(piece) == side))
+            and (piece.kind, piece.owner, piece.name) in self.survey.first_pieces
+        )
 
     # Loops
 
@@ -251,14 +310,14 @@ class Evaluator(Queries, abc.ABC):
         match code:
             case ir.Exists():
                 outcomes = [self.flag(code.condition, inner) for inner in rounds(frame, code.slot, source)]
-                surely_holds = source.shortest > 0 and YES in outcomes
+                surely_holds = source.shortest > 0 and (YES in outcomes or self._surely_kept(code, frame) > 0)
                 return domain.truth(any(True in outcome for outcome in outcomes), not surely_holds)
             case ir.Collect():
                 return self._gather(code, source, frame)
             case ir.Find():
                 return operations.first(self._gather(code, source, frame))
             case ir.Sum():
-                return operations.total(self._gather(code, source, frame))
+                return self._sum(code, source, frame)
             case ir.Flatten():
                 return some_of(as_list(self._gather(code, source, frame).item).item)
             case _:
@@ -269,9 +328,55 @@ class Evaluator(Queries, abc.ABC):
         for inner in rounds(frame, code.slot, source):
             if (kept := self.assume(code.condition, True, inner)) is not None:
                 items.append(self.evaluate(code.item, kept))
+        is_distinct = source.is_distinct and code.item == ir.Local(code.slot)
         if code.condition == ir.YES:
-            return AbstractList(join_all(items), source.shortest, source.longest)
-        return some_of(join_all(items), source.longest)
+            return AbstractList(join_all(items), source.shortest, source.longest, is_distinct=is_distinct)
+        gathered = some_of(join_all(items), source.longest, is_distinct)
+        return gathered._replace(shortest=self._surely_kept(code, frame)) if source.shortest and items else gathered
+
+    def _surely_kept(self, code: ir.Search, frame: Frame) -> int:
+        sure = self._surely_in(code.source, frame)
+        return sum(self.flag(code.condition, {**frame, code.slot: one(piece)}) == YES for piece in sure)
+
+    def _sum(self, code: ir.Sum, source: AbstractList, frame: Frame) -> AbstractValue:
+        """Each of some different things can add its own term just once."""
+        if source.parts and len(source.parts) <= _MOST_TERMS and not self.world.is_rough:
+            total = operations.add(self._term(code, part, frame) for part in source.parts)
+            if source.is_distinct and code.item == ir.Number(1):
+                return domain.clipped(total, 0, self._most_occupied(code, source.item, frame)) or total
+            return total
+        terms = self._gather(code, source, frame)
+        total = operations.total(terms)
+        if not source.is_distinct or not terms.item or self.world.is_rough:
+            return total
+        kept = self.assume(code.condition, True, {**frame, code.slot: source.item})
+        things = kept[code.slot] if kept else BOTTOM
+        count = min(self.how_many(things), self._most_occupied(code, things, frame))
+        largest = max(0, domain.bounds(terms.item).high)
+        if math.isinf(count) or not isinstance(things, frozenset):
+            return total
+        most = count * largest if count else 0
+        if len(things) <= _MOST_TERMS and domain.bounds(terms.item).low < largest:
+            most = min(most, sum(self._most_added(code, one(thing), frame) for thing in things))
+        return domain.clipped(total, -math.inf, most) or total
+
+    def _most_occupied(self, code: ir.Sum, spaces: AbstractValue, frame: Frame) -> float:
+        """Spaces that count only if some piece stands there are no more than those pieces."""
+        for test in ir.conjuncts(code.condition):
+            if isinstance(test, ir.Exists) and test.source == ir.Occupants(ir.Local(code.slot)):
+                standing = ir.Collect(test.slot, test.source, test.condition, ir.Local(test.slot))
+                return self.how_many(as_list(self.evaluate(standing, {**frame, code.slot: spaces})).item)
+        return math.inf
+
+    def _most_added(self, code: ir.Sum, thing: ValueSet, frame: Frame) -> float:
+        count, largest = self.how_many(thing), domain.bounds(self._term(code, thing, frame)).high
+        return count * largest if count and largest > 0 else 0
+
+    def _term(self, code: ir.Sum, thing: AbstractValue, frame: Frame) -> AbstractValue:
+        inner = {**frame, code.slot: thing}
+        kept = self.assume(code.condition, True, inner)
+        term = BOTTOM if kept is None else self.evaluate(code.item, kept)
+        return term if term and False not in self.flag(code.condition, inner) else join(term, one(0))
 
     # Values and tables
 
@@ -282,7 +387,8 @@ class Evaluator(Queries, abc.ABC):
 
     def _call(self, code: ir.Call, frame: Frame) -> AbstractValue:
         value = code.function
-        if self.depth >= _SHALLOW and not self.thorough and value.type is types.FLAG:
+        is_deep = self.depth >= _SHALLOW and not self.thorough and value.type is types.FLAG
+        if is_deep and (self.world.is_rough or not self.survey.owns(value.span)):
             return EITHER
         arguments = self.evaluate_all(code.arguments, frame)
         if not all(arguments):

@@ -2,29 +2,40 @@
 
 import abc
 from collections.abc import Callable, Sequence
-from typing import assert_never
+from typing import TypeAlias, assert_never
 
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.forecast import domain, ground
 from scnc.compiler.analysis.forecast.budget import Budget, GaveUp
-from scnc.compiler.analysis.forecast.conditions import Narrower, join_frames, without_facts
-from scnc.compiler.analysis.forecast.domain import ABSENT, BOTTOM, AbstractList, AbstractValue, PieceClass, as_list, one
+from scnc.compiler.analysis.forecast.conditions import Narrower, join_frames
+from scnc.compiler.analysis.forecast.domain import (
+    ABSENT,
+    BOTTOM,
+    TOP,
+    AbstractList,
+    AbstractValue,
+    PieceClass,
+    as_list,
+    one,
+)
 from scnc.compiler.analysis.forecast.evaluator import ANSWER, Frame, frame_of, rounds
 from scnc.compiler.analysis.forecast.operations import constant
-from scnc.compiler.analysis.forecast.record import Arguments, Chore, Site, Task
+from scnc.compiler.analysis.forecast.record import Arguments, Chore, Landing, Site, Task
 from scnc.compiler.analysis.forecast.world import WHOLE, Field, MapChange, Pieces, World
 from scnc.compiler.analysis.inspection import is_guard
+from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.ir import PieceField, Status
 from scnc.compiler.model import Attribute, Body, Event, Trigger
 from scnc.compiler.types import Type
 from scnc.runtime.engine.geometry import NOWHERE
 
+Way: TypeAlias = tuple[ir.Code, Frame | None]  # A branch, and the locals with which it can be taken, if it can.
 _LONGEST_PLACEMENT = 50  # In statements, from the making of a piece to its arrival.
 
 
 class Executor(Narrower):
-    def __init__(self, world: World, budget: Budget) -> None:
-        super().__init__(world, budget)
+    def __init__(self, survey: Survey, world: World, budget: Budget) -> None:
+        super().__init__(survey, world, budget)
         self.task: Task | None = None
         self._placements = frozenset(self.model.placements)
         self._slot_types: Sequence[Type] = ()
@@ -73,8 +84,7 @@ class Executor(Narrower):
             case ir.When():
                 return self._when(statement, frame)
             case ir.Set() | ir.SetEntry():
-                variable = statement.variable
-                self.world.add(variable, [WHOLE], self.evaluate(statement.value, frame), variable.type)
+                self._set(statement, frame)
             case ir.SetField():
                 if statement.field is PieceField.KIND:
                     raise GaveUp  # A class of pieces has one kind.
@@ -89,12 +99,9 @@ class Executor(Narrower):
             case ir.RunRoutine():
                 self._run_routine(statement, frame)
             case ir.Question():
-                answered = self.ask(statement, frame)
-                return join_frames(self.execute(statement.taken, answered), self.execute(statement.declined, frame))
+                return self._take_any((statement.taken, self.ask(statement, frame)), (statement.declined, frame))
             case ir.Loop():
-                body = statement.body
-                _, stopped = self._repeat(frame, lambda before: self.execute(body, before))
-                return stopped
+                return self._loop(statement, frame)
             case ir.Stop():
                 self._stopped = join_frames(self._stopped, frame)
                 return None
@@ -108,7 +115,7 @@ class Executor(Narrower):
                 return {**frame, statement.slot: as_list(self.evaluate(statement.source, frame))._replace(parts=None)}
             case ir.Travel():
                 movers = self.world.pieces(self.evaluate(statement.piece, frame))
-                self.travel(movers, self.evaluate(statement.route, frame), statement.raw)
+                self.travel(movers, self._route(statement.route, movers, frame), statement.raw)
             case ir.Change():
                 self._change(statement, frame)
             case ir.End():
@@ -133,6 +140,14 @@ class Executor(Narrower):
         value = self.evaluate(code, frame)
         return {**frame, statement.slot: value} if value else None
 
+    def _set(self, statement: ir.Set | ir.SetEntry, frame: Frame) -> None:
+        variable, value = statement.variable, self.evaluate(statement.value, frame)
+        self.world.add(variable, self._entries_set_by(statement, frame), value, variable.type)
+
+    def _entries_set_by(self, statement: ir.Set | ir.SetEntry, frame: Frame) -> frozenset[int]:
+        key = self.key_of(statement.variable, statement.key, frame) if isinstance(statement, ir.SetEntry) else TOP
+        return self.world.entries(statement.variable, key)
+
     def _asks_may_stand(self, code: ir.Node) -> bool:
         return isinstance(code, ir.Call) and code.function is self.model.built_in.may_stand
 
@@ -151,11 +166,17 @@ class Executor(Narrower):
         if_no = self.assume(statement.condition, False, frame)
         ways = domain.truth(if_yes is not None, if_no is not None)
         self.record.branches[self.line] = self.record.branches.get(self.line, BOTTOM) | ways
-        if if_yes is not None:
-            if_yes = self.execute(statement.then, without_facts(if_yes))
-        if if_no is not None:
-            if_no = self.execute(statement.otherwise, without_facts(if_no))
-        return join_frames(if_yes, if_no)
+        return self._take_any((statement.then, if_yes), (statement.otherwise, if_no))
+
+    def _take_any(self, *ways: Way) -> Frame | None:
+        after = None
+        for way in ways:
+            after = join_frames(after, self._take_way(way))
+        return after
+
+    def _take_way(self, way: Way) -> Frame | None:
+        code, frame = way
+        return None if frame is None else self.execute(code, self.without_facts(frame))
 
     def _pass_guard(self, failure: ir.Expr, frame: Frame) -> Frame:
         """A check that the language makes is taken to pass. Trying the set-up reports those that cannot."""
@@ -165,7 +186,7 @@ class Executor(Narrower):
                 if isinstance(space, ir.Space):
                     self.record.arrivals[self._site] = self.evaluate(piece, frame), space.value
         if isinstance(failure, ir.Eq):
-            return without_facts(self.assume(failure, False, frame) or frame)
+            return self.without_facts(self.assume(failure, False, frame) or frame)
         return frame
 
     # Loops
@@ -185,6 +206,10 @@ class Executor(Narrower):
         self._is_sweeping = was_sweeping
         return join_frames(finished, stopped)
 
+    def _loop(self, loop: ir.Loop, frame: Frame) -> Frame | None:
+        _, stopped = self._repeat(frame, lambda before: self.execute(loop.body, before))
+        return stopped
+
     def _repeat(self, frame: Frame, once_round: Callable[[Frame], Frame | None]) -> tuple[Frame, Frame | None]:
         """The locals after any number of rounds, which is a fixed point of its own, and those at any `stop`."""
         outer, self._stopped = self._stopped, None
@@ -201,7 +226,7 @@ class Executor(Narrower):
     def _widen_locals(self, before: Frame, after: Frame) -> Frame:
         widened = dict(after)
         for slot, value in after.items():
-            if isinstance(slot, int) and slot != ANSWER:
+            if isinstance(slot, int) and slot > ANSWER:
                 widened[slot] = domain.widen(before[slot], value, self._slot_types[slot])
         return widened
 
@@ -216,12 +241,25 @@ class Executor(Narrower):
         self.record.causes.setdefault((self.task, body), self.line)
         self.start(body)
 
-    def announce(self, event: Event | None, arguments: Arguments, raw: bool = False) -> None:
+    def unless_replaced(self, event: Event | None, arguments: Arguments, raw: bool = False) -> Arguments | None:
+        """Fire an event's `instead` triggers. Gives the cases in which it may happen all the same, if there are any."""
+        if event is None or raw or not all(arguments):
+            return arguments
+        left: Frame | None = frame_of(arguments)
+        for trigger in event.triggers:
+            if trigger.instead:
+                self.record.raised.setdefault(event, {})[arguments] = None
+                self._fire(trigger, arguments)
+                if left is not None and not trigger.once and not self.world.is_rough:
+                    left = self.assume(self.applies(trigger.clause), False, left)
+        return None if left is None else tuple(left[slot] for slot in range(len(arguments)))
+
+    def announce(self, event: Event | None, arguments: Arguments) -> None:
         if event is None or not event.triggers or not all(arguments):
             return
         self.record.raised.setdefault(event, {})[arguments] = None
         for trigger in event.triggers:
-            if not (raw and trigger.instead):
+            if not trigger.instead:
                 self._fire(trigger, arguments)
 
     def _fire(self, trigger: Trigger, arguments: Arguments) -> None:
@@ -232,20 +270,24 @@ class Executor(Narrower):
 
     def _run_routine(self, statement: ir.RunRoutine, frame: Frame) -> None:
         routine, arguments = statement.routine, self.evaluate_all(statement.arguments.items, frame)
-        self.record.reached.add(routine)
-        self.call(routine.body, arguments)
-        self.announce(routine.starts, arguments)
-        self.announce(routine.ends, arguments)
+        if (played := self.unless_replaced(routine.starts, arguments)) is not None:
+            self.record.reached.add(routine)
+            self.call(routine.body, played)
+            self.announce(routine.starts, played)
+            self.announce(routine.ends, played)
 
     def _raise(self, statement: ir.Raise, frame: Frame) -> None:
         event, arguments = statement.event, self.evaluate_all(statement.arguments.items, frame)
-        if event is self.model.built_in.removed:
+        is_removal = event is self.model.built_in.removed
+        if is_removal:
             named, *_ = arguments  # The rest are for the runtime alone.
-            pieces = self.world.pieces(named) - self.gone
-            self._remove(pieces)
-            arguments = (pieces,)
-        self.call(event.body, arguments)
-        self.announce(event, arguments, statement.raw)
+            arguments = (self.world.pieces(named) - self.gone,)
+        if (happening := self.unless_replaced(event, arguments, statement.raw)) is None:
+            return
+        if is_removal:
+            self._remove(self.world.pieces(happening[0]))
+        self.call(event.body, happening)
+        self.announce(event, happening)
 
     # Pieces
 
@@ -268,10 +310,12 @@ class Executor(Narrower):
         name = statement.name.text if isinstance(statement.name, ir.Text) else None
         # A variable that runs out gets its first value back.
         filled = _fields_filled(statement.slot, following) - {one.stored for one in self.model.usage.lasting}
+        is_numbered = any(isinstance(field, Attribute) and field.type == types.NUMBER for field in filled)
+        waiting_at = self.line if is_numbered and PieceField.STATUS not in filled else None
         made: set[PieceClass] = set()
         for kind in kinds:
             for owner in owners:
-                piece = self.world.piece_class(kind, owner, name, is_printed=self.task in self._placements)
+                piece = self.world.piece_class(kind, owner, name, self.task in self._placements, waiting_at)
                 made.add(piece)
                 for field, value in self._first_values(kind, owner, statement.hidden).items():
                     if field not in filled:
@@ -304,10 +348,14 @@ class Executor(Narrower):
         pieces = self.world.pieces(self.evaluate(statement.piece, frame))
         if isinstance(statement.holder, ir.Absent):
             status = Status.RESERVE if statement.space == ir.NOWHERE else Status.IN_PLAY
-            self._store(PieceField.SPACE, pieces, self.world.spaces(self.evaluate(statement.space, frame)))
+            spaces = self.world.spaces(self.evaluate(statement.space, frame))
+            self._store(PieceField.SPACE, pieces, spaces)
+            if status is Status.IN_PLAY:
+                self.record.landings[Landing(self.task, pieces, spaces, is_a_move=False)] = None
             self._store(PieceField.STATUS, pieces, one(status))
         else:
             self._store(PieceField.HOLDER, pieces, self.world.pieces(self.evaluate(statement.holder, frame)))
+            self.record.landings[Landing(self.task, pieces, self.world.chart.everywhere, is_a_move=False)] = None
             self.start(Chore.CARRYING)
 
     def carry(self) -> None:
@@ -323,16 +371,21 @@ class Executor(Narrower):
                     value -= {Status.GONE}
                 self._store(field, one(piece), value)
 
+    def _route(self, route: ir.Expr, movers: Pieces, frame: Frame) -> AbstractValue:
+        return self.evaluate(route, frame)
+
     def travel(self, pieces: Pieces, route: AbstractValue, raw: bool = False) -> None:
         spaces = self.world.spaces(as_list(route).item)
         if not spaces:
             return
+        self.record.landings[Landing(self.task, pieces, spaces, is_a_move=True)] = None
         self._store(PieceField.SPACE, pieces, spaces)
         self._store(PieceField.STATUS, pieces, one(Status.IN_PLAY))
         visited = self.field_of(PieceField.SPACE, pieces)
         for trail in self.model.trails.values():
             self.world.add(trail, [WHOLE], visited, trail.type)
-        self.announce(self.model.built_in.step, (pieces, spaces, visited), raw)
+        self.unless_replaced(self.model.built_in.step, (pieces, spaces, visited), raw)
+        self.announce(self.model.built_in.step, (pieces, spaces, visited))
         self.announce(self.model.built_in.stops, (pieces, visited, visited))
 
     # The map

@@ -7,31 +7,39 @@ goals have been seen. From then on a move is taken to lead anywhere.
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import assert_never
 
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.chart import Spaces
 from scnc.compiler.analysis.forecast import domain, ground
 from scnc.compiler.analysis.forecast.budget import Budget
-from scnc.compiler.analysis.forecast.conditions import without_facts
-from scnc.compiler.analysis.forecast.domain import BOTTOM, TOP, AbstractList, AbstractValue, PieceClass, as_list, one
+from scnc.compiler.analysis.forecast.domain import (
+    BOTTOM,
+    TOP,
+    YES,
+    AbstractList,
+    AbstractValue,
+    PieceClass,
+    as_list,
+    one,
+)
 from scnc.compiler.analysis.forecast.evaluator import ANSWER, Frame, frame_of
 from scnc.compiler.analysis.forecast.executor import Executor
 from scnc.compiler.analysis.forecast.record import Arguments, Chore, Move, Reachable, Task
 from scnc.compiler.analysis.forecast.travel import Traveller
-from scnc.compiler.analysis.forecast.world import WHOLE, General, Pieces, World
+from scnc.compiler.analysis.forecast.world import WHOLE, General, Moment, Pieces, World
 from scnc.compiler.analysis.survey import Survey
-from scnc.compiler.model import Action, Body, Effect, Ending, Movement, Parameter
+from scnc.compiler.model import Action, Body, Effect, Ending, Movement, Parameter, Trigger
 from scnc.runtime.engine.geometry import NOWHERE
 
 _REFUSALS = (Effect.FORBID, Effect.REQUIRE, Effect.LIMIT)
 
 
 class Interpreter(Executor):
-    def __init__(self, survey: Survey, budget: Budget) -> None:
-        super().__init__(World(survey.model, survey.chart), budget)
-        self.survey = survey
+    def __init__(self, survey: Survey, budget: Budget, is_rough: bool = False) -> None:
+        super().__init__(survey, World(survey.model, survey.chart, is_rough), budget)
+        self.moments: Mapping[Task, Moment] = {}  # Where it is known when in a game a task can run.
         self.tasks: dict[Task, int] = {}  # Every task that has been started, and the topics that it last read.
         self.travellers: dict[tuple[Movement, Arguments], Traveller] = {}
         # The worklist has three parts, from the cheapest to the dearest. Each is a set that keeps its order.
@@ -39,6 +47,9 @@ class Interpreter(Executor):
         self._actions_due: dict[Action, None] = {}
         self.moves_due: dict[Move, None] = {}
         self._moves_lead_anywhere = False
+        # A push is one step that a rule set makes a piece take, as in a retreat. It is not known where that leads, so
+        # it would hide every barrier. A forecast that follows moves and ignores pushes is no proof.
+        self.heeds_pushes, self.has_ignored_a_push = True, False
 
     def begin(self, with_setup: bool = True) -> None:
         self.task = None
@@ -62,6 +73,12 @@ class Interpreter(Executor):
         twin._actions_due = self._actions_due.copy()
         twin.moves_due = self.moves_due.copy()
         return twin
+
+    def take_over(self, finished: Interpreter) -> None:
+        """Start from a fixed point, so as to go through the rules once more with more known."""
+        self.world, self.memo = finished.world.fork(), finished.memo.copy()
+        self.world.stale |= self.world.bit(General.TOTALS)
+        self._moves_lead_anywhere = True
 
     def supposing_gone(self, pieces: Pieces) -> Interpreter:
         """A fresh start from any position that this one found, but with these pieces gone."""
@@ -142,6 +159,7 @@ class Interpreter(Executor):
         self.world.read = 0
         self.depth = 0
         self.thorough = False
+        self.world.suppose(self._moment_of(task))
         match task:
             case Body():
                 frame: Frame = {}
@@ -159,6 +177,18 @@ class Interpreter(Executor):
             case _:
                 assert_never(task)
         self.tasks[task] = self.world.read
+        self.world.suppose({})
+
+    def _moment_of(self, task: Task) -> Moment:
+        return {self.model.built_in.started: YES} if isinstance(task, Ending) else self.moments.get(task, {})
+
+    def _fire(self, trigger: Trigger, arguments: Arguments) -> None:
+        """One that is not an `instead` waits in a queue, and so is tested at a moment of its own."""
+        now = self.world.moment
+        if not trigger.instead and trigger.body is not None:
+            self.world.suppose(self.moments.get(trigger.body, {}))
+        super()._fire(trigger, arguments)
+        self.world.suppose(now)
 
     def cases_of(self, ending: Ending) -> AbstractValue:
         """What an ending that is written as a state could hold for."""
@@ -184,6 +214,7 @@ class Interpreter(Executor):
                     answered = {**answered, ANSWER: domain.exactly([*choices, answered[ANSWER]])}
             elif actors:
                 self.record.reached.add(question.offer)
+                self.record.offered[self.task, action] = None
                 self.world.add(action, [WHOLE], actors, types.PLAYER)
                 self.start(action)
         return answered
@@ -204,8 +235,35 @@ class Interpreter(Executor):
             self.record.reached.add(action)
             legal[len(action.signature)] = legal.pop(ANSWER)  # The route is the event's last parameter.
             arguments = tuple(legal[slot] for slot in range(len(done.parameters)))
-            self.run_body(done.body, frame_of(arguments))
-            self.announce(done, arguments)
+            if (happening := self.unless_replaced(done, arguments)) is not None:
+                self.run_body(done.body, frame_of(happening))
+                self.announce(done, happening)
+
+    def legal_choice(self, action: Action, given: Frame, *conditions: ir.Expr, deeply: bool = True) -> Frame | None:
+        """The frame of a legal choice that meets some conditions. `given` has parameters that are fixed, and facts."""
+        self.task, self.depth, self.thorough = action, 0, deeply
+        self.world.suppose(self.moments.get(action, {}))
+        pinned = {
+            slot: domain.integers(domain.as_flag(value)) for slot, value in given.items() if isinstance(slot, int)
+        }
+        frame = self._choose(action, {action.actor: self.world.cell(action).get(WHOLE, BOTTOM), **given}, pinned)
+        for condition in conditions:
+            frame = frame and self.assume(condition, True, frame)
+            frame = frame and self._assume_legal(action, frame)
+        self.world.suppose({})
+        self.thorough = False
+        return frame
+
+    def may_arrive(self, destination: Parameter, frame: Frame) -> bool:
+        """Whether a move could end on any of the spaces that a frame has for it."""
+        if destination.movement is None:
+            return True
+        asked = frame_of([*self.evaluate_all(ir.subexpressions(destination.domain), frame), frame[destination.slot]])
+        tests = (destination.movement.parts.get(name, ir.YES) for name in ("may_enter", "may_end"))
+        self.thorough = True
+        may_end = all(True in self.flag(test, asked) for test in tests)
+        self.thorough = False
+        return may_end
 
     def _start_moves(self, action: Action, mover: Parameter, frame: Frame) -> None:
         if chosen := self._choose(action, frame, {}, until=mover):
@@ -259,16 +317,27 @@ class Interpreter(Executor):
 
     def _assume_legal(self, action: Action, frame: Frame) -> Frame | None:
         refusals = [self.applies(clause) for clause in action.clauses if clause.effect in _REFUSALS]
-        self.thorough = isinstance(self.task, Move) and not any(parameter.movement for parameter in action.parameters)
+        was_thorough, is_a_jump = self.thorough, not any(parameter.movement for parameter in action.parameters)
+        self.thorough = was_thorough or (isinstance(self.task, Move) and is_a_jump)
         narrowed = self.assume(ir.any_of(*refusals), False, frame)
-        self.thorough = False
-        return None if narrowed is None else without_facts(narrowed)
+        self.thorough = was_thorough
+        return None if narrowed is None else self.without_facts(narrowed)
 
     # Moves
 
     def _follows_moves(self) -> bool:
         self.world.note_read(General.MOVES)
         return not self._moves_lead_anywhere
+
+    def _route(self, route: ir.Expr, movers: Pieces, frame: Frame) -> AbstractValue:
+        steps = super()._route(route, movers, frame)
+        if self.heeds_pushes or not isinstance(self.task, Body) or self.survey.owns(self.task.span):
+            return steps
+        is_one_step = isinstance(route, ir.ListOf) and len(route.items) == 1
+        if is_one_step and len(self.world.spaces(as_list(steps).item)) > 1 and self._follows_moves():
+            self.has_ignored_a_push = True
+            return BOTTOM
+        return steps
 
     def _reach(self, movement: Movement, mover: Arguments) -> tuple[Spaces, Spaces]:
         """The spaces that a move could pass through, and those where it could end."""

@@ -109,12 +109,12 @@ def of_list(code: ListNode, items: AbstractList) -> AbstractValue:
         case ir.Last():
             return items.parts[-1] if items.parts else _item_or_none(items)
         case ir.Distinct():
-            return items._replace(shortest=min(1, items.shortest), parts=None)
+            return items._replace(shortest=min(1, items.shortest), parts=None, is_distinct=True)
         case ir.Reversed():
             return items._replace(parts=None)
         case ir.SortedBy():
             second_of_each_pair = item_at(as_list(items.item), one(2))
-            return items._replace(item=second_of_each_pair, parts=None)
+            return items._replace(item=second_of_each_pair, parts=None, is_distinct=False)
         case ir.Min():
             return _fold(min, items.parts) if items.parts else items.item
         case ir.Max():
@@ -218,6 +218,12 @@ def item_at(items: AbstractList, place: AbstractValue) -> AbstractValue:
     return join_all(part for number, part in enumerate(items.parts, 1) if number in place)
 
 
+def places_of(item: ValueSet, parts: tuple[AbstractValue, ...]) -> ValueSet:
+    """Where each of these things comes in a list of different, definite ones, or 0 if it is not there."""
+    places = {part: place for place, part in enumerate(parts, 1)}
+    return frozenset(places.get(one(each), 0) for each in item)
+
+
 def first(items: AbstractList) -> AbstractValue:
     return items.parts[0] if items.parts else _item_or_none(items)
 
@@ -228,7 +234,7 @@ def _item_or_none(items: AbstractList) -> AbstractValue:
 
 def _without(items: AbstractList, unwanted: AbstractList) -> AbstractList:
     kept = items.item - unwanted.sure if isinstance(items.item, frozenset) else items.item
-    return domain.some_of(kept, items.longest)
+    return domain.some_of(kept, items.longest, items.is_distinct)
 
 
 # Tables

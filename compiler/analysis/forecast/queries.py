@@ -1,21 +1,39 @@
 """What the world says about pieces and about the map, remembered until it grows."""
 
+import math
 from collections.abc import Callable
-from typing import Self, TypeVar, TypeVarTuple, cast
+from typing import Protocol, Self, TypeVar, TypeVarTuple, cast
 
-from scnc.compiler import ir
+from scnc.compiler import ir, types
 from scnc.compiler.analysis.chart import Aspect, Spaces
 from scnc.compiler.analysis.forecast import domain, ground
 from scnc.compiler.analysis.forecast.budget import Budget
-from scnc.compiler.analysis.forecast.domain import BOTTOM, AbstractList, AbstractValue, PieceClass, join_all, one
+from scnc.compiler.analysis.forecast.domain import (
+    BOTTOM,
+    TOP,
+    AbstractList,
+    AbstractValue,
+    Interval,
+    PieceClass,
+    join_all,
+    one,
+)
 from scnc.compiler.analysis.forecast.memo import Memo
 from scnc.compiler.analysis.forecast.operations import constant
 from scnc.compiler.analysis.forecast.world import Field, General, Pieces, World
-from scnc.compiler.model import Attribute, Family
+from scnc.compiler.model import Attribute, Family, Variable
 from scnc.runtime.stored.values import ANY_FAMILY
 
 Answer = TypeVar("Answer")
 Given = TypeVarTuple("Given")
+
+
+class Ceilings(Protocol):
+    """What holds of a whole game, once it is known how often each rule can run."""
+
+    def range_of(self, variable: Variable, entries: frozenset[int]) -> Interval: ...
+
+    def most_at_once(self, pieces: Pieces) -> float: ...
 
 
 class Queries:
@@ -25,6 +43,7 @@ class Queries:
         self.model = world.model
         self.kinds = world.model.enums["Kind"].members
         self.gone: Pieces = BOTTOM  # The pieces that an analysis supposes to be gone.
+        self.ceilings: Ceilings | None = None
         self.memo = Memo()
 
     def remembered(self, work: Callable[[Self, *Given], Answer], *arguments: *Given) -> Answer:
@@ -42,6 +61,40 @@ class Queries:
         self.memo.keep(key, answer, world.read)
         world.read |= read_before
         return answer
+
+    # Quantities
+
+    def stored(self, variable: Variable, key: AbstractValue = TOP) -> AbstractValue:
+        value = self.world.variable(variable, key)
+        return self.capped(variable, value, key)
+
+    def capped(self, variable: Variable, value: AbstractValue, key: AbstractValue = TOP) -> AbstractValue:
+        if variable.type != types.NUMBER or not isinstance(value, Interval) or variable.role == "option":
+            return value
+        if variable.role == "internal" and variable is not self.model.built_in.points:
+            return value
+        self.world.note_read(General.TOTALS)
+        if self.ceilings is None:
+            return value
+        return domain.clipped(value, *self.ceilings.range_of(variable, self.world.entries(variable, key)))
+
+    def how_many(self, things: AbstractValue) -> float:
+        """The most different things that a value can stand for at one time."""
+        if self.world.is_rough or not isinstance(things, frozenset):
+            return math.inf
+        if not isinstance(next((thing for thing in things if thing is not None), None), PieceClass):
+            return len(things)
+        pieces = self.world.pieces(things)
+        if all(piece.is_one_piece for piece in pieces):
+            return len(things)
+        self.world.note_read(General.TOTALS)
+        return self.ceilings.most_at_once(pieces) + (None in things) if self.ceilings else math.inf
+
+    def counted(self, items: AbstractList) -> AbstractList:
+        """The same list, no longer than there are things to fill it."""
+        if not items.is_distinct or items.parts is not None:
+            return items
+        return items._replace(longest=max(items.shortest, min(items.longest, self.how_many(items.item))))
 
     # Pieces
 
@@ -130,7 +183,7 @@ class Queries:
 
     def spaces_of_region(self, regions: AbstractValue) -> AbstractValue:
         areas = self._regions(regions)
-        return AbstractList(domain.union(areas), sure=areas[0] if len(areas) == 1 else BOTTOM)
+        return AbstractList(domain.union(areas), sure=areas[0] if len(areas) == 1 else BOTTOM, is_distinct=True)
 
     def terrain_by_region(self) -> dict[int, AbstractValue]:
         return {index: one(region.terrain) for index, region in enumerate(self.model.board.regions)}

@@ -7,8 +7,9 @@ from typing import NamedTuple, TypeAlias
 
 import attrs
 
+from scnc.compiler import ir
 from scnc.compiler.analysis.chart import Spaces
-from scnc.compiler.analysis.forecast.domain import AbstractValue, PieceClass, ValueSet
+from scnc.compiler.analysis.forecast.domain import BOTTOM, AbstractValue, Interval, PieceClass, ValueSet
 from scnc.compiler.analysis.forecast.world import Pieces
 from scnc.compiler.model import Action, Body, Ending, Event, Offer, Routine, Trigger, Value
 from scnc.dsl.source import Span
@@ -30,6 +31,7 @@ class Chore(enum.Enum):
 Task: TypeAlias = Body | Ending | Action | Move | Chore
 Reachable: TypeAlias = Trigger | Ending | Routine | Action | Offer
 Arguments: TypeAlias = tuple[AbstractValue, ...]
+Sides: TypeAlias = tuple[ir.Expr, ir.Expr]  # Of a comparison.
 
 
 class Site(NamedTuple):
@@ -37,6 +39,15 @@ class Site(NamedTuple):
 
     task: Task | None
     line: Span
+
+
+class Landing(NamedTuple):
+    """Pieces that a task puts down, or moves."""
+
+    task: Task | None
+    pieces: Pieces
+    spaces: Spaces
+    is_a_move: bool
 
 
 @attrs.define
@@ -47,12 +58,29 @@ class Record:
     made: set[PieceClass] = attrs.Factory(set)
     branches: dict[Span, ValueSet] = attrs.Factory(dict)  # The ways that each `if` can go.
     causes: dict[tuple[Task | None, Body], Span] = attrs.Factory(dict)  # Which code sets which going, and where.
+    offered: dict[tuple[Task | None, Action], None] = attrs.Factory(dict)
     raised: dict[Event, dict[Arguments, None]] = attrs.Factory(dict)
     lookups: dict[tuple[Value, Span, Arguments], None] = attrs.Factory(dict)  # The keys that tables are asked for.
     removals: dict[Site, Pieces] = attrs.Factory(dict)
     sweeps: set[Site] = attrs.Factory(set)  # The removals that stand in a loop over several items.
     arrivals: dict[Site, tuple[AbstractValue, int]] = attrs.Factory(dict)  # Pieces sent to a space that is named.
     paintings: dict[Site, tuple[int, Spaces]] = attrs.Factory(dict)  # Terrain that is put on spaces.
+    landings: dict[Landing, None] = attrs.Factory(dict)
+    figures: dict[Sides, tuple[Interval, Interval]] = attrs.Factory(dict)  # All that compared numbers can be.
+
+    def note_figures(self, sides: Sides, figures: tuple[Interval, Interval]) -> None:
+        pairs = zip(figures, self.figures.get(sides, figures), strict=True)
+        left, right = (Interval(min(new.low, old.low), max(new.high, old.high)) for new, old in pairs)
+        self.figures[sides] = left, right
+
+    def narrow(self, other: Record) -> None:
+        """Keep only what another look at the same code saw too."""
+        self.reached &= other.reached
+        self.branches = {line: ways & other.branches.get(line, BOTTOM) for line, ways in self.branches.items()}
+        for sides in self.figures.keys() & other.figures.keys():
+            pairs = zip(self.figures[sides], other.figures[sides], strict=True)
+            left, right = (Interval(max(one.low, two.low), min(one.high, two.high)) for one, two in pairs)
+            self.figures[sides] = left, right
 
     def copy(self) -> Record:
         return Record(
@@ -60,10 +88,13 @@ class Record:
             made=self.made.copy(),
             branches=self.branches.copy(),
             causes=self.causes.copy(),
+            offered=self.offered.copy(),
             raised={event: cases.copy() for event, cases in self.raised.items()},
             lookups=self.lookups.copy(),
             removals=self.removals.copy(),
             sweeps=self.sweeps.copy(),
             arrivals=self.arrivals.copy(),
             paintings=self.paintings.copy(),
+            landings=self.landings.copy(),
+            figures=self.figures.copy(),
         )

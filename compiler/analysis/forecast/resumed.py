@@ -52,13 +52,16 @@ class _PositionWorld(World):
             if what == "link":
                 ground.add_change(self, MapChange(what, is_present, feature), frozenset([here]), frozenset([there]))
 
-    def variable(self, variable: Variable) -> AbstractValue:
+    def entries(self, variable: Variable, key: AbstractValue = TOP) -> frozenset[int]:
+        return frozenset([WHOLE])
+
+    def variable(self, variable: Variable, key: AbstractValue = TOP) -> AbstractValue:
         if variable in self._known:
             return self.cell(variable)[WHOLE]
         return self.everything(variable.type) if variable.role == "internal" else super().variable(variable)
 
     def _class_for(self, piece: Piece) -> PieceClass:
-        return self.piece_class(piece[KIND], piece[OWNER], None if piece[STATUS] == GONE else piece[NAME], True)
+        return self.piece_class(piece[KIND], piece[OWNER], None if piece[STATUS] == GONE else piece[NAME], True, None)
 
     def _enter_piece(self, piece: PieceClass, fields: Piece) -> None:
         for field, kind in _FIELDS.items():

@@ -1,6 +1,7 @@
 """Where a piece could get to in any number of moves, by the rule set's own movement."""
 
 import functools
+import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -47,6 +48,7 @@ class Traveller:
         self._mover = mover
         self._entered: set[int] = set()
         self._landed: set[int] = set()
+        self._prices: dict[tuple[int, int, tuple[int, ...]], float] = {}
         self._allowance = 0.0
         self._dearest_step = 0.0
 
@@ -58,7 +60,7 @@ class Traveller:
         """
         patches, entered, budget = self._patches, self._entered, self._evaluator.budget
         everywhere = self._world.chart.everywhere
-        self._allowance = bounds(self._part("allowance")).high
+        self._allowance = self.allowance
         self._dearest_step = bounds(self._part("step_cost", everywhere, everywhere)).high
         starts = {patches.of[space] for space in self._world.spaces(self._part("start")) if space != NOWHERE}
         frontier = sorted(starts | entered)
@@ -72,6 +74,19 @@ class Traveller:
                         frontier.append(border.patch)
         self._landed |= set(filter(self._may_end, entered - self._landed))
         return patches.spaces_of(entered), patches.spaces_of(self._landed)
+
+    @property
+    def allowance(self) -> float:
+        return bounds(self._part("allowance")).high
+
+    def price(self, here: int, there: int) -> float:
+        """The least that one step can cost, which is infinite if it cannot be taken."""
+        patch = self._patches.of[here]
+        border = Border(self._patches.of[there], self._world.chart.board.sides.get((here, there), ()), here, there)
+        if (step := (patch, border.patch, border.sides)) not in self._prices:
+            cost = self._part("step_cost", *self._ends_of(patch, border, self._patches.look))
+            self._prices[step] = math.inf if self.obstacle(patch, border) else max(0, bounds(cost).low)
+        return self._prices[step]
 
     def obstacle(self, patch: int, border: Border) -> Obstacle | None:
         if refusal := self._refusal("may_enter", lambda looks: (looks[border.patch],)):

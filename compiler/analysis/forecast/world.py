@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import enum
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias, cast
 
 from scnc.compiler import ir, types
@@ -15,6 +15,7 @@ from scnc.compiler.analysis.forecast.domain import BOTTOM, TOP, AbstractList, Ab
 from scnc.compiler.analysis.forecast.operations import constant
 from scnc.compiler.model import Action, Attribute, Body, Model, Variable
 from scnc.compiler.types import Type
+from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import NOWHERE
 
 
@@ -25,6 +26,7 @@ class General(enum.StrEnum):
     MAP = enum.auto()
     MOVES = enum.auto()
     DETAIL = enum.auto()  # It never grows. Reading it says that more than the terrain of a space was looked at.
+    TOTALS = enum.auto()  # Nor does this. It is read with any number that the totals of a whole game could bound.
 
 
 class MapChange(NamedTuple):
@@ -37,8 +39,9 @@ class MapChange(NamedTuple):
 
 Field: TypeAlias = Attribute | ir.PieceField
 Pieces: TypeAlias = frozenset[PieceClass]
-# A field's cell has a value for each class of pieces, and a body's for each parameter. The cell of a variable, and
-# that of an action's actors, has just one, under WHOLE.
+Moment: TypeAlias = Mapping[Variable, AbstractValue]  # What is known of some variables at one point of play.
+# A field's cell has a value for each class of pieces, a body's for each parameter, and a variable's for each member
+# of its key. The cell of any other variable, and that of an action's actors, has just one, under WHOLE.
 Topic: TypeAlias = General | Field | Body | Variable | Action
 WHOLE = 0
 _GROWTHS_BEFORE_WIDENING = 4
@@ -51,16 +54,24 @@ class World:
 
     `read` gathers the bits that the current work has read. `grown` and `stale` gather those that have changed since
     the worklist and the memo, in that order, last looked.
+
+    A world that `is_rough` does no counting and heeds no `instead`. It proves just what release 1.0 did, which is all
+    that may be an error.
     """
 
-    def __init__(self, model: Model, chart: Chart) -> None:
+    def __init__(self, model: Model, chart: Chart, is_rough: bool = False) -> None:
         self.model = model
         self.chart = chart
+        self.is_rough = is_rough
+        self.moment: Moment = {}
         self.cells: dict[Topic, dict[int, AbstractValue]] = {}
         self.changes: dict[MapChange, tuple[Spaces, Spaces]] = {}
         self.read = self.grown = self.stale = 0
-        self._classes: dict[tuple[int, int, str | None, bool], PieceClass] = {}
+        self._classes: dict[tuple[int, int, str | None, bool, Span | None], PieceClass] = {}
         self._on_or_off_the_map = chart.everywhere | {NOWHERE}
+        self._followed_internals = {model.built_in.active, model.built_in.points}
+        if not is_rough:
+            self._followed_internals |= {one for one in (model.box.last_holders, model.exited) if one}
         self._bits: dict[Topic, int] = {}
         self._interned: weakref.WeakValueDictionary[int, ValueSet] = weakref.WeakValueDictionary()
         self._growths: dict[tuple[Topic, int], int] = {}
@@ -72,6 +83,11 @@ class World:
         twin._classes = self._classes.copy()
         twin._growths = self._growths.copy()
         return twin
+
+    def forget(self, topics: Iterable[Topic | None]) -> None:
+        for topic in filter(None, topics):
+            for key in self.cells.pop(topic, ()):
+                self._growths.pop((topic, key), None)
 
     def bit(self, topic: Topic) -> int:
         return self._bits.get(topic) or self._bits.setdefault(topic, 1 << len(self._bits))
@@ -114,12 +130,14 @@ class World:
         known = self._interned.setdefault(hash(new), new)
         return known if known is new or known == new else new
 
-    def piece_class(self, kind: int, owner: int, name: str | None, is_printed: bool) -> PieceClass:
+    def piece_class(
+        self, kind: int, owner: int, name: str | None, is_printed: bool, waiting_at: Span | None
+    ) -> PieceClass:
         is_one_piece = is_printed and name is not None  # A placement that is printed on the map runs just once.
-        key = (kind, owner, name, is_one_piece)
+        key = (kind, owner, name, is_one_piece, None if self.is_rough else waiting_at)
         if key not in self._classes:
             made = PieceClass(_FIRST_CLASS + len(self._classes))
-            made.kind, made.owner, made.name, made.is_one_piece = key
+            made.kind, made.owner, made.name, made.is_one_piece, made.waiting_at = key
             self._classes[key] = made
             self.note_growth(General.PIECES)
         return self._classes[key]
@@ -134,16 +152,36 @@ class World:
     def spaces(self, value: AbstractValue) -> Spaces:
         return domain.integers(value) if isinstance(value, frozenset) else self._on_or_off_the_map
 
-    def variable(self, variable: Variable) -> AbstractValue:
-        """The entries of a variable with keys all share one value."""
+    def suppose(self, moment: Moment) -> None:
+        """Give these variables the values of one point of play, and the others those of any."""
+        if moment is not self.moment:
+            for variable in moment.keys() | self.moment.keys():
+                if moment.get(variable) != self.moment.get(variable):
+                    self.stale |= self.bit(variable)
+            self.moment = moment
+
+    def entries(self, variable: Variable, key: AbstractValue = TOP) -> frozenset[int]:
+        """The places in a variable's cell that a key could name. Only players and other members are told apart."""
+        if self.is_rough or len(variable.keys) != 1 or variable.keys[0][1].name not in self.model.enums:
+            return frozenset([WHOLE])
+        if isinstance(key, frozenset):
+            return domain.integers(key)
+        return frozenset(member.index for member in self.model.enums[variable.keys[0][1].name].members)
+
+    def variable(self, variable: Variable, key: AbstractValue = TOP) -> AbstractValue:
+        cell = self.cell(variable)
+        if variable in self.moment:
+            return self.moment[variable]
         if variable.choices and not variable.type.is_list and variable.type != types.NUMBER:
             return frozenset(variable.choices)
         if variable.role == "option":
             return domain.between(*variable.range) if variable.range else self.everything(variable.type)
-        if variable.role == "internal" and variable not in (self.model.built_in.active, self.model.built_in.points):
+        if variable.role == "internal" and variable not in self._followed_internals:
             return self.everything(variable.type)  # Lowering writes it, in code that is not seen here.
         initial = BOTTOM if variable.role == "named piece" else constant(variable.initial)
-        return join(initial, self.cell(variable).get(WHOLE, BOTTOM))
+        if not variable.keys:
+            return join(initial, cell.get(WHOLE, BOTTOM))
+        return domain.join_all([initial, *(cell.get(entry, BOTTOM) for entry in self.entries(variable, key))])
 
     def everything(self, kind: Type) -> AbstractValue:
         if kind.name == "piece":

@@ -16,7 +16,6 @@ import networkx as nx
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.forecast import domain
 from scnc.compiler.analysis.forecast.budget import Budget
-from scnc.compiler.analysis.forecast.conditions import without_facts
 from scnc.compiler.analysis.forecast.domain import AbstractValue, as_list
 from scnc.compiler.analysis.forecast.evaluator import Frame
 from scnc.compiler.analysis.forecast.record import Arguments, Task
@@ -173,7 +172,7 @@ class Counter(Fates):
         narrowed = self.assume(condition, holds, frame)
         if narrowed is None:
             return None
-        start = without_facts(narrowed)
+        start = self.without_facts(narrowed)
         self._under(condition if holds else ir.negate(condition), start, partial(self.execute, code, start))
         return None if any(isinstance(last, ir.Leave | ir.Stop) for last in code[-1:]) else start
 

@@ -1,12 +1,11 @@
 """Triggers that set themselves off, with nothing to end the chain."""
 
-import graphlib
 import itertools
 from collections.abc import Iterator
-from contextlib import suppress
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.record import Task
+from scnc.compiler.analysis.forecast.sequels import following
 from scnc.compiler.analysis.logic.changes import can_undo, is_new
 from scnc.compiler.analysis.logic.rules import Rule, Rules, Step
 from scnc.compiler.analysis.logic.solver import can_hold
@@ -45,8 +44,8 @@ def _suspects(inquiry: Inquiry) -> Iterator[list[Trigger]]:
     for cause, effect in inquiry.free.record.causes:
         if cause and effect not in spent:
             effects.setdefault(cause, []).append(effect)
-    with suppress(graphlib.CycleError):
-        graphlib.TopologicalSorter(effects).prepare()
+    own = [one.body for one in triggers if one.body and inquiry.survey.owns(one.span)]
+    if not any(body in following(effects.get(body, ()), effects) for body in own):
         return
     import networkx
 
