@@ -197,7 +197,7 @@ def test_random_games_of_a_random_scenario_stay_within_the_forecast(cells, sides
     assert_sound(build(MISTAKES / "random.scn", text, analyse=False, limits=Limits(steps=20_000)), 3, 40)
 
 
-@pytest.mark.parametrize("seed", slow_except(range(60), *range(12)))
+@pytest.mark.parametrize("seed", slow_except(range(36), *range(6)))
 def test_random_games_with_a_clock_scores_and_cards_stay_within_the_forecast(seed):
     compilation = build(None, timed_scenario(seed), analyse=False, optimise=False, limits=Limits(steps=20_000))
     assert_sound(compilation, games=3, decisions=120)

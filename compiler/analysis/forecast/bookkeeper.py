@@ -124,6 +124,8 @@ class Bookkeeper(Interpreter):
         with self._apart() as ledger:
             ledger.append(Entry(Verb.OFFERS, offer, players))
             ledger += (self._uses(offer, action) for action in actions)
+        if not (offer.once or offer.sealed):  # Who is asked is worked out afresh after each action.
+            seats = domain.some_of(seats.item, len(self.model.players), is_distinct=True)
         if actions:
             self._repeating(seats, ledger)
         return super().ask(question, frame)
