@@ -24,6 +24,7 @@ option armed: set of Player = [] "Who is armed"
 option sky: Weather = Fair "The weather"
 option stakes: number = 1 in 1..5 "The stakes"
 var blows: number
+var rounds: number = 1
 action win { add 3 to blows; end Won(actor) }
 action flee { end Fled }
 play { make (if favourite is a player then favourite else Red) choose one of win, flee }
@@ -62,6 +63,8 @@ def chapter(name, requirement="", lines=""):
 
 VICTOR = 'carried v: Player "v"\n'
 USES = "option favourite = v"
+STAKES, RAISES = 'carried s: number = 1 "s"\n', "option stakes = s"
+TWO_CARRIES = STAKES + chapter("A", "", "carry s = blows") + chapter("B", "A is done", "carry s = 2")
 
 
 @pytest.mark.parametrize(
@@ -91,7 +94,13 @@ USES = "option favourite = v"
         (VICTOR + chapter("A", "", "carry v = blows"), ["wrong-type"]),
         (VICTOR + chapter("A", "", "option stakes = v"), ["wrong-type"]),
         ('enum W: Foul, Snow\ncarried w: W = Foul "w"\n' + chapter("A", "", "option sky = w"), ["wrong-type"]),
-        ('enum W: Foul\ncarried w: W = Foul "w"\n' + chapter("A", "", "option sky = w"), []),
+        ('enum W: Foul\ncarried w: W = Foul "w"\n' + chapter("A", "", "option sky = w"), ["never-set"]),
+        (STAKES + chapter("A", "", "carry s = blows") + chapter("B", "A is done", RAISES), []),
+        (STAKES + chapter("A", "", "carry s = rounds") + chapter("B", "A is done", RAISES), ["idle-carry"]),
+        (STAKES + chapter("A", "B is done", "carry s = blows") + chapter("B", "", RAISES), ["idle-carry"]),
+        (TWO_CARRIES + chapter("C", "B is done", RAISES), ["idle-carry"]),
+        (TWO_CARRIES + chapter("C", "A is done", RAISES), []),
+        (TWO_CARRIES.replace("s = 2", "s = 2 if B.ending == Won") + chapter("C", "B is done", RAISES), []),
         (chapter("A", "", "option stakes = 9"), ["bad-setting"]),
         (chapter("A") + chapter("B", "A.ending == Wonn"), ["unknown-name"]),
         (chapter("A") + chapter("B", "not A is done"), ["misplaced"]),
