@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from scnc.compiler.tools import types
 from scnc.compiler.tools.constants import first_holder
 from scnc.compiler.tools.model import Attribute, Deck, Family, Pile, Places, Symbol, Variable
 from scnc.dsl import syntax
@@ -18,6 +19,7 @@ from scnc.runtime.records import Json
 
 _PLAYING = "A card that is played is shown and takes effect. It is then discarded face up, unless it is kept in play"
 _REDUCING = "a piece loses a {0} when it is reduced, and regains one when restored. Losing its last removes it"
+_USUAL = {"yes": "on", "no": "off", "[]": "none"}
 _MOST_CHOICES, _MOST_ROWS_UNBROKEN = 12, 14
 
 
@@ -90,13 +92,16 @@ def options(reach: Reach) -> list[Case]:
     for option in (one for one in book.model.variables if one.role == "option" and reach.has_use_for(one)):
         assert isinstance(option.node, syntax.Option)
         default, allowed = book.settings.default(option), option.node.allowed
-        members = book.model.enums[option.type.name].members if option.type.name in book.model.enums else []
+        sort = option.type.item or option.type
+        members = book.model.enums[sort.name].members if sort.name in book.model.enums else []
+        if sort == types.PLAYER:
+            members = [*book.model.players, *([] if allowed or option.type.is_list else [book.model.nobody])]
         others = [proper(member) for member in members if member.name != default.span.text]
         if isinstance(allowed, syntax.ListOf):
             others = [phrases.as_written(one) for one in allowed.items if one.span.text != default.span.text]
-        elif allowed:
+        elif allowed and allowed.span.text != "players":
             others = [phrases.as_written(allowed)]
-        usual = f"normally {({'yes': 'on', 'no': 'off'}).get(default.span.text) or phrases.as_written(default)}"
+        usual = f"normally {_USUAL.get(default.span.text) or phrases.as_written(default)}"
         if 0 < len(others) < _MOST_CHOICES:
             usual += f"; you may agree on {'any of ' * option.type.is_list}{words.listed(others, 'or')}"
         found.append(_case(option, book, usual, "", [], ""))

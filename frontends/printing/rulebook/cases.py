@@ -77,7 +77,7 @@ class Cases:
         for block in blocks:
             notes = [note for note in self.notes.on.get(block, ()) if self.notes.subjects[note][0] is block]
             if notes and (steps or rules):
-                found.append(_as_case("follow these steps:", steps, rules))
+                found.append(_as_case(steps, rules))
                 steps, rules = [], []
             given = len(self.outline.given)
             steps += self.outline.steps(block.body, block in self.notes.on)
@@ -86,8 +86,9 @@ class Cases:
         self._printed.update(self.outline.given)
         if role == "play":
             found += (self._note(note) for note in self.notes.subjects if self._is_on_a_frame(note))
-        lead = "in outline:" if found and role == "play" else "follow these steps:"
-        return [*found, _as_case(lead, steps, rules)] if steps else found
+        is_told = bool(found) and isinstance(found[-1].rules[0], syntax.Note)
+        last = Case(Item("in outline:", steps), rules) if is_told else _as_case(steps, rules)
+        return [*found, last] if steps else found
 
     def _is_on_a_frame(self, note: syntax.Note) -> bool:
         """Whether it says how the steps of a turn follow each other, and so belongs with the sequence of play."""
@@ -390,8 +391,8 @@ class Cases:
         return [Case(Item("", key, spaced(rule.name.text)), [rule], "table")] if key else []
 
 
-def _as_case(lead: str, steps: list[Item], rules: list[syntax.Node]) -> Case:
-    return Case(steps[0] if len(steps) == 1 else Item(lead, steps), rules)
+def _as_case(steps: list[Item], rules: list[syntax.Node]) -> Case:
+    return Case(steps[0] if len(steps) == 1 else Item("follow these steps:", steps), rules)
 
 
 def _title(symbol: Symbol) -> str:

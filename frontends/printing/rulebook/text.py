@@ -21,6 +21,7 @@ _HOW_TO_READ = (
     "rule says otherwise. Where several rules change one number, first take any that sets it, then multiply, then add, "
     "and last apply any least or greatest value."
 )
+_LINES = (syntax.Require, syntax.Quota, syntax.Part, syntax.Parameter)
 _RULINGS = " A ruling is our own reading, where the sources are silent or unclear."
 _TOGETHER = "if several endings come about at once, all their winners win and all their points are scored"
 _APPENDIX = "These rules have no words yet, or too few. Here they are as the program reads them."
@@ -159,7 +160,8 @@ class RulesText:
             self.chapters.append(chapter)
             chapter.number = len(self.chapters)
         for place, case in enumerate(cases, 1):
-            for rule in case.rules:
+            inside = (part for rule in case.rules for part in syntax.walk(rule) if isinstance(part, _LINES))
+            for rule in (*case.rules, *inside):
                 self._numbers.setdefault(rule, f"{chapter.number}.{place}")
 
     def _write(self, chapter: Chapter) -> None:

@@ -268,6 +268,7 @@ def test_a_secret_step_reaches_its_brief_from_a_set_up_that_has_a_note():
             'value reach: number "How far a bow shoots" = 3\nforbid attack "Too far" if distance(unit, target) > reach',
             "How far a bow shoots: 3.",
         ),
+        ('option ally: Player = nobody "Who has the ally"', "Normally nobody; you may agree on Red or Blue."),
         ("limit attack to twice per phase for each unit", "At most twice per phase for each unit."),
         (
             "setup { place Captain, Archer for Red at [A1, A2] }",
