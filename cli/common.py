@@ -95,13 +95,14 @@ def report(diagnostics: Iterable[Diagnostic], stream: TextIO | None = None) -> N
 
 
 def compile_scenario(name: str, paths: Sequence[str] = (), with_tests: bool = False) -> Compilation:
-    """Compile a file, or report its errors and exit."""
+    """Compile a file, or report its errors and exit. Of its warnings, those about pictures are reported."""
     from scnc.compiler.tools.building import build
 
     compilation = build(find_file(name), paths=paths, with_tests=with_tests)
     if compilation.program is None:
         report(compilation.diagnostics)
         sys.exit(HAS_ERRORS)
+    report(problem for problem in compilation.diagnostics if problem.code in ("picture", "picture-grid"))
     return compilation
 
 

@@ -209,14 +209,12 @@ class Loader:
     def _picture_bytes(self, path: Path, what: syntax.Text) -> bytes:
         room = self.limits.picture_bytes - sum(map(len, self._pictures.values()))
         try:
-            with path.open("rb") as stream:
-                data = stream.read(room + 1)
+            if path.stat().st_size <= room:
+                return path.read_bytes()
         except OSError as error:
             raise Mistake("picture", f"Cannot read {what.text}: {error.strerror or error}", what.span) from None
-        if len(data) > room:
-            message = f"With {what.text}, the pictures are larger than the limit of {self.limits.picture_bytes:,} bytes"
-            raise Mistake("picture", message, what.span, "Save a smaller copy. A JPEG is often the smallest.")
-        return data
+        message = f"With {what.text}, the pictures are larger than the limit of {self.limits.picture_bytes:,} bytes"
+        raise Mistake("picture", message, what.span, "Save a smaller copy. A JPEG is often the smallest.")
 
     def _is_being_loaded(self, path: Path) -> bool:
         return bool(self._loading) and _real(path) == self._loading[-1]

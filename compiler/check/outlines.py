@@ -1,5 +1,6 @@
 """Gives the boxes of a board their shapes: from a drawn grid, from an SVG, or round their places on a picture."""
 
+import bisect
 import cmath
 import math
 import statistics
@@ -161,13 +162,20 @@ def _disc(centre: complex, radius: float) -> list[complex]:
 
 def _arranged(boxes: tuple[tables.Box, ...], shapes: _Shapes) -> tuple[tables.Box, ...]:
     """Rough columns and rows, for front ends that draw no outlines."""
-    pitch = math.sqrt(shapes.width * shapes.height / len(boxes)) * 0.8
+    near = math.sqrt(shapes.width * shapes.height / len(boxes)) / 3
     rings = (max(shapes.rings[place], key=len) for place in range(len(boxes)))
-    middles = (sum(ring) / len(ring) / pitch for ring in rings)
-    return tuple(
-        attrs.evolve(box, x=round(middle.real * 4), y=round(middle.imag) * 4)
-        for box, middle in zip(boxes, middles, strict=True)
-    )
+    middles = [sum(ring) / len(ring) for ring in rings]
+    columns, rows = _lines([one.real for one in middles], near), _lines([one.imag for one in middles], near)
+    return tuple(attrs.evolve(box, x=x, y=y) for box, x, y in zip(boxes, columns, rows, strict=True))
+
+
+def _lines(positions: list[float], near: float) -> list[int]:
+    """The number of each one's column or row. Those that are `near` to the first in a line share it."""
+    starts: list[float] = []
+    for position in sorted(positions):
+        if not starts or position - starts[-1] > near:
+            starts.append(position)
+    return [bisect.bisect(starts, position) - 1 for position in positions]
 
 
 def _sheet(shapes: _Shapes, boxes: int, picture: tables.Picture | None) -> tables.Sheet:

@@ -28,6 +28,14 @@ class Svg(NamedTuple):
 
 
 def picture_named(model: Model, file: syntax.Text) -> tables.Picture | None:
+    """A file that many kinds share is read once, and gets one warning."""
+    name = file.span.source, file.text
+    if name not in model.art.named:
+        model.art.named[name] = _taken_in(model, file)
+    return model.art.named[name]
+
+
+def _taken_in(model: Model, file: syntax.Text) -> tables.Picture | None:
     try:
         picture, data = _read(model, file, model.art.read(file))
     except Mistake as mistake:

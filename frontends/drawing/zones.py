@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 
@@ -55,7 +56,8 @@ class Zones:
 
     def _add(self, title: str, spaces: list[str], sides: list[str]) -> None:
         number, depth = len(self._zones), max((self._depths[space] for space in spaces), default=0)
-        colour = self._livery(sides[0]).colour if len(sides) == 1 else _COLOURS[number % len(_COLOURS)]
+        owners = sides or [side for side in self._liveries if re.search(rf"\b{re.escape(_side_name(side))}\b", title)]
+        colour = self._livery(owners[0]).colour if len(owners) == 1 else _COLOURS[number % len(_COLOURS)]
         setting_up = f"{' and '.join(map(_side_name, sides))} set-up" if sides else ""
         words = ": ".join(filter(None, [title, setting_up]))
         dashes = _DASHES[number % len(_DASHES)]

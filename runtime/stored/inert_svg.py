@@ -11,8 +11,8 @@ from xml.parsers import expat
 
 SVG = "{http://www.w3.org/2000/svg}"
 _SCRIPTS = {"script", "handler", "listener"}
-# An animation can give a link a new target.
-_NOT_DRAWING = {"foreignobject", "iframe", "embed", "object", "audio", "video", "set", "animate", "animation"}
+_EMBEDDED = {"foreignobject", "iframe", "embed", "object", "audio", "video"}
+_ANIMATIONS = {"set", "animate", "animatemotion", "animatetransform", "animation"}  # One can give a link a new target.
 _INSIDE = r"""[\s"']*(?:#|data:(?:image/(?:png|jpe?g|gif|webp)|font/|application/(?:x-)?font))"""
 _FETCHING_STYLE = re.compile(rf"@import[^;]*;?|url\((?!{_INSIDE})[^)]*\)?|(?:image-set|image|src)\([^)]*\)?", re.I)
 _LONGEST_ENTITY, _DEEPEST = 200, 100
@@ -77,7 +77,7 @@ def _disarm(element: ElementTree.Element, left_out: list[str], depth: int) -> No
     if any(_local(child.tag) in _SCRIPTS for child in element):
         left_out.append("a script")
     drawing = (child for child in element if child.tag.startswith(SVG))
-    element[:] = [child for child in drawing if _local(child.tag) not in _SCRIPTS | _NOT_DRAWING]
+    element[:] = [child for child in drawing if _local(child.tag) not in _SCRIPTS | _EMBEDDED | _ANIMATIONS]
     for child in element:
         _disarm(child, left_out, depth + 1)
 

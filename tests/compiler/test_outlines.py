@@ -129,3 +129,8 @@ def test_a_shipped_maps_borders_are_exactly_its_links(name):
     assert set(map(frozenset, sheet["borders"])) == {
         frozenset((one["from"], one["to"])) for one in description["links"]
     }
+
+
+def test_drawn_boxes_get_columns_and_rows_for_the_terminal():
+    (layer,) = program(LAND.format(GRID, "")).describe()["layers"]
+    assert [(box["column"], box["row"]) for box in layer["spaces"]] == [(0, 0), (1, 0), (0, 1), (1, 1)]

@@ -9,7 +9,7 @@ from scnc.frontends.playing.sitting.saving import SaveFile
 from scnc.runtime import FormatError, Game, Limits, Program
 from scnc.runtime.stored.inert_svg import inert_svg
 from support import program, scnc
-from support.art import compiled, raster, said, vector, write_painted
+from support.art import PAINTED, compiled, raster, said, vector, write_painted
 
 FIELD = 'scenario "Field"\nboard Field hex flat {{ fill Open 5 by 4; picture "{}" with {} }}'
 PINS = "A1 at 50, 40 and E4 at 290, 250"
@@ -167,3 +167,10 @@ def test_a_watcher_is_told_of_each_picture_even_one_that_is_yet_to_come(tmp_path
     file = write_painted(tmp_path)
     (tmp_path / "field.png").unlink()
     assert {file, tmp_path / "field.png", tmp_path / "art/spy.jpg"} <= build(file, runnable=False).files
+
+
+def test_a_build_says_once_which_picture_it_lacks(tmp_path):
+    file = write_painted(tmp_path, PAINTED.replace("art/scout.svg", "art/spy.jpg"))
+    (tmp_path / "art/spy.jpg").unlink()
+    result = scnc("build", file, "-o", tmp_path / "painted.json")
+    assert (result.exit_code, result.output.count("There is no picture art/spy.jpg")) == (0, 1)

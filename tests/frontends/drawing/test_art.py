@@ -152,6 +152,15 @@ def test_a_zones_line_goes_round_its_hexes_and_no_others(front):
     assert within == {"C2", "C3", "D2", "D3"}
 
 
+def test_a_zone_that_names_a_player_has_that_players_colour():
+    zones = 'zone Home "Blue\'s home" = A1; zone Bluebells = B1'
+    drawing = Drawing(
+        program(f'scenario "Z"\nplayers Red, Blue\nboard Map hex flat {{ fill Open 2 by 1; {zones} }}').describe()
+    )
+    home, bluebells = (path.get("stroke") for path in group(drawing.map(), "zones") if path.get("stroke-dasharray"))
+    assert home == drawing.colour("Blue") != bluebells
+
+
 def test_a_mark_shows_beside_the_counter_that_stands_on_it(front):
     drawing, view = front
     markup = drawing.map(view=view)
