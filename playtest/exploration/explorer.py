@@ -2,10 +2,11 @@
 
 import itertools
 import random
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 
 from scnc.compiler.tools.building import Compilation
-from scnc.compiler.tools.exploring import impossible_goals, is_from_a_rule_set, options_read_by
+from scnc.compiler.tools.exploring import HOPELESS, impossible_goals, is_from_a_rule_set, options_read_by
 from scnc.playtest.exploration.effort import Effort
 from scnc.playtest.exploration.exhaustive import Sweep
 from scnc.playtest.exploration.findings import Findings, Goal, Line
@@ -25,7 +26,7 @@ _STANDSTILL_SWEEP = 2000
 _SIMULATED_SHARE = 0.3
 _STANDSTILLS_SWEPT = 4
 _ROUNDS_PER_EXTRA_SWEEP = 4
-_FOOTHOLDS_COMPARED = 16
+_FOOTHOLDS = 4
 
 
 def explore(
@@ -55,6 +56,7 @@ class _Explorer:
         self.findings, self.effort, self.seed = findings, findings.effort, seed
         self.chance = random.Random(seed)
         self.progress, self.open_goals = progress, len(findings.goals)
+        self.unsteered: defaultdict[Goal, list[Line]] = defaultdict(list)  # The bots' positions, until they are used.
         self.simulated = simulated_games(findings, seed)
         self.work_simulating = self.standstills_swept = 0
 
@@ -114,7 +116,8 @@ class _Explorer:
                 if number == 0:
                     self._attempt(goal, start, number)
                 elif not goal.found:
-                    self._attempt(goal, self._foothold(goal) if number % 2 else self._new_start(), number)
+                    self._steer_from_bots_games(goal)
+                    self._attempt(goal, None if goal.found else self._new_start(), number)
                 if findings.wanted():
                     self._simulate()
             self._simulate()
@@ -128,11 +131,16 @@ class _Explorer:
     def _new_start(self) -> Line | None:
         return self.findings.start(self.chance.getrandbits(48))
 
-    def _foothold(self, goal: Goal) -> Line | None:
-        """The nearest to the goal of a few positions that bots or earlier attempts came to."""
-        lines = list(self.findings.outlines.values())
-        some = self.chance.sample(lines, min(len(lines), _FOOTHOLDS_COMPARED))
-        return min(some, key=lambda line: self.findings.distance(line.game, goal), default=None) or self._new_start()
+    def _steer_from_bots_games(self, goal: Goal) -> None:
+        """From the positions where the latest of them came nearest, a short push may be all that is needed."""
+        findings = self.findings
+        lines, self.unsteered[goal] = self.unsteered[goal], []
+        distances = {line: findings.distance(line.game, goal) for line in lines}
+        # Of those that are equally near, the last has the most pieces brought up.
+        latest = {(line.game.seed, distance): line for line, distance in distances.items() if distance < HOPELESS}
+        for line in sorted(latest.values(), key=distances.__getitem__)[:_FOOTHOLDS]:
+            if not goal.found:
+                Attempt(findings, goal, self.chance, number=0).briefly().run(line)
 
     def _attempt(self, goal: Goal, line: Line | None, number: int) -> None:
         standstill = line and Attempt(self.findings, goal, self.chance, number).run(line)
@@ -148,8 +156,13 @@ class _Explorer:
         effort = self.effort
         spent_before = effort.spent
         until = spent_before + _SIMULATED_SHARE * max(spent_before, _FIRST_SWEEP) - self.work_simulating
-        while effort.spent < until and (next(self.simulated) or self.findings.wanted()):
-            pass
+        while effort.spent < until:
+            line, wanted = next(self.simulated), self.findings.wanted()
+            if line is None and not wanted:
+                break
+            for goal in wanted:
+                if line and goal.is_steered_for and not line.game.over:
+                    self.unsteered[goal].append(line)
         self.work_simulating += effort.spent - spent_before
 
     def _bot_games(self) -> None:

@@ -43,6 +43,7 @@ _MOST_FACES = 12
 _MOST_ROLLS_AHEAD = 4
 _MOST_RETREATS = 10
 _RESTLESS_AFTER = 16
+_BRIEF_PATIENCE = 10
 
 # Probabilities
 _SPARING = 0.3
@@ -50,6 +51,7 @@ _UNDOING_THE_LAST_GAIN = 0.6
 _KEEPING_TO_LUCK = 0.9
 _FITFUL_DECLINING = 0.7
 _RISKING_A_SETBACK = 0.1
+_PROBING_A_PLATEAU = 0.3  # To look for a gain is most of the cost, and where none has come for long it seldom pays.
 
 
 @attrs.frozen
@@ -82,7 +84,7 @@ class Attempt:
         self.manners: dict[str, _Manner] = {}
         self.lucks: dict[str, _Luck] = {}
         self.spared: dict[str, bool] = {}
-        self.is_plain = False
+        self.is_plain = self.is_brief = False
         self._recast(plain=number == 0)
 
     def _recast(self, plain: bool) -> None:
@@ -105,6 +107,11 @@ class Attempt:
         self.manners = dict.fromkeys(self.manners, _Manner.IDLE) | dict.fromkeys(bots, _Manner.GREEDY)
         return self
 
+    def briefly(self) -> "Attempt":
+        """It gives up as soon as it stops gaining."""
+        self.is_brief = True
+        return self
+
     def _is_spared(self, subject: str) -> bool:
         """Some pieces and verbs are left alone, since the quickest gain can spoil something else that is needed."""
         if subject not in self.spared:
@@ -123,6 +130,8 @@ class Attempt:
             if line.is_won:
                 self.findings.left_off(line)
             if is_met or is_outdone:
+                return None
+            if self.is_brief and self.steps_since_gain > _BRIEF_PATIENCE:
                 return None
             if self.steps_since_gain > self.patience:
                 self.steered = False  # Playing on is cheap, and some endings only take time.
@@ -173,7 +182,8 @@ class Attempt:
         self.roller = player
         try:
             action = None
-            if self.steered and shunned is None:
+            is_probing = self.steps_since_gain <= _RESTLESS_AFTER or self.chance.random() < _PROBING_A_PLATEAU
+            if self.steered and shunned is None and is_probing:
                 action = self._gain(line, player, distance)
             if action is None:
                 action = self._pastime(line, player, distance)
