@@ -14,7 +14,7 @@ from scnc.runtime.inspection import fingerprint
 from scnc.runtime.position import Position
 
 _WIDEST = 300
-_MOST_POSITIONS = 100_000
+_MOST_POSITIONS = 50_000
 _STRETCHES = 8
 _LEAST_PROMISE = 0.08
 _ROUTES_TO_AN_ACTION = 8  # So many are looked at for the work of trying one action.

@@ -13,15 +13,13 @@ from scnc.playtest.exploration.findings import Findings, Goal, Line
 from scnc.playtest.exploration.playing import play_carelessly, simulated_games
 from scnc.playtest.exploration.reporting import Exploration
 from scnc.playtest.exploration.shortening import shortened
-from scnc.playtest.exploration.spoiling import Inquest, note_endless
+from scnc.playtest.exploration.spoiling import Inquest, look_for_a_trap, note_endless
 from scnc.playtest.exploration.steering import Attempt
 from scnc.runtime.position import Position
 
 # How much of the effort may be gone when each stage ends. The rest is for shortening.
 _SWEEPING, _SEARCHING, _INQUEST = 0.4, 0.8, 0.93
-# These count actions tried.
-_FIRST_SWEEP = 4000
-_STANDSTILL_SWEEP = 2000
+_FIRST_SWEEP = 4000  # In actions tried.
 
 _SIMULATED_SHARE = 0.3
 _STANDSTILLS_SWEPT = 4
@@ -147,9 +145,7 @@ class _Explorer:
         # A standstill may be a dead end, which trying everything from there can prove.
         if standstill and self.standstills_swept < _STANDSTILLS_SWEPT + number // _ROUNDS_PER_EXTRA_SWEEP:
             self.standstills_swept += 1
-            sweep = Sweep(self.findings, standstill)
-            sweep.go_on_while_promising(_STANDSTILL_SWEEP)
-            note_endless(self.findings, sweep)
+            look_for_a_trap(self.findings, standstill)
 
     def _simulate(self) -> None:
         """Go on with the games that `simulate` plays, until they have had their share or have nothing to find."""

@@ -97,6 +97,11 @@ class DeadEnd:
     action: str | None = None
     place: str | None = None
 
+    @property
+    def rank(self) -> tuple[int, bool]:
+        """The shortest is best, and then one that names its action."""
+        return self.line.length if self.line else -1, self.action is None
+
 
 class Findings:
     """Every action that exploring tries goes through `after`, so nothing that is met in passing is lost."""
@@ -165,7 +170,7 @@ class Findings:
         known = self.dead_ends.get(key)
         if known is None and len(self.dead_ends) >= _MOST_DEAD_ENDS:
             return
-        if known is None or (known.line and new.line and new.line.length < known.line.length):
+        if known is None or new.rank < known.rank:
             self.dead_ends[key] = new
 
     def _noted(self, line: Line) -> Line:

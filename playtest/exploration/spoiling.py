@@ -21,12 +21,28 @@ from scnc.runtime.position import Position
 
 _ENDLESS = "The game can no longer be won, and can never end, whatever the players and the dice do"
 _UNWINNABLE = "The game can no longer be won, whatever the players and the dice do"
+_WORK_FOR_A_TRAP = 2000
 _MOST_JUDGED = 12  # Of the positions that a sweep has proved lost.
 
 
 def note_endless(findings: Findings, sweep: Sweep) -> None:
     if line := sweep.endless():
         findings.dead_end(_spoilt(line, line, endings=[]))
+
+
+def look_for_a_trap(findings: Findings, standstill: Line) -> None:
+    """If the game cannot end from there, go back to the first position of which that can be proved."""
+
+    def swept(line: Line) -> Sweep:
+        sweep = Sweep(findings, line)
+        sweep.go_on_while_promising(_WORK_FOR_A_TRAP)
+        return sweep
+
+    if trapped := swept(standstill).endless():
+        findings.dead_end(DeadEnd("endless", _ENDLESS, trapped))  # In case the effort runs out.
+        lines = trapped.from_the_start()
+        place = bisect.bisect_left(lines, True, hi=trapped.length, key=lambda line: swept(line).endless() is line)
+        findings.dead_end(_spoilt(lines[place], lines[place], endings=[]))
 
 
 def _spoilt(line: Line, culprit: Line, endings: Sequence[Ending] | None) -> DeadEnd:

@@ -11,6 +11,7 @@ from scnc.compiler.pipeline import build
 from scnc.playtest.exploration.effort import Effort
 from scnc.playtest.exploration.findings import Findings
 from scnc.playtest.exploration.playing import simulated_games
+from scnc.playtest.exploration.spoiling import look_for_a_trap
 from scnc.playtest.exploration.steering import Attempt
 from scnc.playtest.simulation.games import Match, play
 from scnc.runtime import Game, RuleError
@@ -218,6 +219,16 @@ def test_a_loss_that_has_its_own_ending_is_no_fault(explored):
 def test_whatever_an_action_takes_away_for_good_can_spoil_a_game(spoilt, rule, action):
     kind, _, culprit = spoilt(SAFE_SPY.replace("one of go", "one of go, burn") + FOR_EVER + rule)
     assert (kind, culprit) == ("endless", action)
+
+
+def test_a_trap_that_is_met_late_is_traced_to_the_action_that_led_in():
+    findings = Findings(build(None, source(WELL), analyse=False).model, {}, Effort())
+    line = findings.start(1)
+    for action in ("pace", "pace", "jump", "pace", "pace", "pace"):
+        line = findings.after(line, "Red", action)
+    look_for_a_trap(findings, line)
+    (end,) = findings.dead_ends.values()
+    assert (end.action, end.line.length) == ("jump", 3)
 
 
 def test_the_text_names_the_action_that_spoilt_the_game(tmp_path):
