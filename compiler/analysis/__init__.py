@@ -16,6 +16,7 @@ from scnc.compiler.analysis import (
     distances,
     hiding,
     idle,
+    levels,
     maps,
     outlook,
     setups,
@@ -70,7 +71,7 @@ def findings(model: Model, program: Program) -> Findings:
     found = slips.in_play(rules, seen, [*found, *tables.gaps(seen), *briefing.lengths(seen)])
     # What follows from an error would only be reported again in other words.
     if not any(problem.severity == "error" for problem in found):
-        found += _out_of_reach(seen, tried) or slips.unforeseen(rules, seen)
+        found += _out_of_reach(seen, tried) or [*levels.gaps(seen, tried), *slips.unforeseen(rules, seen)]
     return Findings(found, seen.cut_short)
 
 

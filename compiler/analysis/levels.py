@@ -53,8 +53,9 @@ def gaps(seen: Outlook, game: Game) -> Iterator[Diagnostic]:
 
 
 def _closing_endings(model: Model) -> list[Trigger]:
-    """Those that wait for the last routines of `play` to end. There are none if anything else there can end the game."""
-    code, closing = code_in(model.play), []
+    """Those that wait for the last routines of `play` to end. None do if anything else there can end the game."""
+    code = code_in(model.play)
+    closing: list[Trigger] = []
     for _ in model.routines:
         last = next((one for one in reversed(code) if not isinstance(one, ir.Line | ir.WorkOff | ir.Log)), None)
         if not isinstance(last, ir.RunRoutine):

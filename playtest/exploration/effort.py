@@ -19,7 +19,7 @@ class Effort:
         self._started = time.monotonic()
         self._seconds, self._work = seconds or math.inf, work or math.inf
         self.spent = 0
-        self._share = 1.0
+        self._share, self._until = 1.0, math.inf
 
     @property
     def elapsed(self) -> float:
@@ -33,7 +33,16 @@ class Effort:
             yield
         self._share = outer
 
+    @contextmanager
+    def at_most(self, work: int) -> Iterator[None]:
+        """The same, once the block has done so much work."""
+        outer, self._until = self._until, self.spent + work
+        with suppress(OutOfEffort):
+            yield
+        self._until = outer
+
     def spend(self, work: int = 1) -> None:
-        if self.spent + work > self._work * self._share or self.elapsed > self._seconds * self._share:
+        allowed = min(self._work * self._share, self._until)
+        if self.spent + work > allowed or self.elapsed > self._seconds * self._share:
             raise OutOfEffort
         self.spent += work

@@ -18,8 +18,10 @@ from scnc.playtest.exploration.steering import Attempt
 from scnc.runtime.position import Position
 
 # How much of the effort may be gone when each stage ends. The rest is for shortening.
-_SWEEPING, _SEARCHING, _INQUEST = 0.4, 0.8, 0.93
-_FIRST_SWEEP = 4000  # In actions tried.
+_SWEEPING, _SEARCHING, _INQUEST = 0.4, 0.8, 0.9
+# These count actions tried.
+_FIRST_SWEEP = 4000
+_SHORTENING_AN_ENDING, _SHORTENING_A_TRIGGER = 1200, 300
 
 _SIMULATED_SHARE = 0.3
 _STANDSTILLS_SWEPT = 4
@@ -79,7 +81,7 @@ class _Explorer:
             Inquest(findings, start).hold(sweep)
         # Where every position was tried, the games are the shortest already.
         for goal in () if findings.exhausted else findings.goals:
-            self._shorten(goal)
+            self._shorten(goal, start)
 
     def _rule_out_by_the_rules(self) -> None:
         """A rule set has triggers for many games, so one that this game has no use for is no goal."""
@@ -108,14 +110,11 @@ class _Explorer:
         findings.drop_costly_distances(start.game)
         for number in itertools.count():
             spent_before = effort.spent
-            # Each goal has one plain attempt even if it was met in passing, since that tends to be shorter.
-            for goal in findings.wanted() if number else [goal for goal in findings.goals if not goal.is_ruled_out]:
+            for goal in findings.wanted():
                 self._show_progress()
-                if number == 0:
-                    self._attempt(goal, start, number)
-                elif not goal.found:
-                    self._steer_from_bots_games(goal)
-                    self._attempt(goal, None if goal.found else self._new_start(), number)
+                self._steer_from_bots_games(goal)
+                if not goal.found:
+                    self._attempt(goal, self._new_start() if number else start, number)
                 if findings.wanted():
                     self._simulate()
             self._simulate()
@@ -132,7 +131,9 @@ class _Explorer:
     def _steer_from_bots_games(self, goal: Goal) -> None:
         """From the positions where the latest of them came nearest, a short push may be all that is needed."""
         findings = self.findings
-        lines, self.unsteered[goal] = self.unsteered[goal], []
+        lines = self.unsteered.pop(goal, [])
+        if goal.found:
+            return
         distances = {line: findings.distance(line.game, goal) for line in lines}
         # Of those that are equally near, the last has the most pieces brought up.
         latest = {(line.game.seed, distance): line for line, distance in distances.items() if distance < HOPELESS}
@@ -170,8 +171,15 @@ class _Explorer:
             if endings and (start := self._new_start()):
                 Attempt(findings, endings[0], self.chance, number=0).played_by(bots).run(start)
 
-    def _shorten(self, goal: Goal) -> None:
-        if goal.found:
+    def _shorten(self, goal: Goal, start: Line) -> None:
+        """A plain attempt tends to be shorter than a game that met the goal in passing."""
+        if goal.found is None:
+            return
+        work = _SHORTENING_AN_ENDING if goal.index is None else _SHORTENING_A_TRIGGER
+        if goal.is_steered_for:
+            with self.effort.at_most(work):
+                Attempt(self.findings, goal, self.chance, number=0).run(start)
+        with self.effort.at_most(work):
             shortened(self.findings, goal.found, lambda line: goal.is_met(line.game))
 
     def _show_progress(self) -> None:

@@ -7,16 +7,11 @@ from scnc.playtest.exploration.findings import Findings, Line
 from scnc.playtest.replaying import Step
 from scnc.runtime import IllegalAction
 
-_MOST_WORK = 3000
-
 
 def shortened(findings: Findings, line: Line, has_arrived: Callable[[Line], bool]) -> Line:
     """It works back from the end. `findings` notes each shorter game, so none is lost if the effort runs out."""
-    until = findings.effort.spent + _MOST_WORK
     lines = line.from_the_start()
     for place in reversed(range(line.length)):
-        if findings.effort.spent > until:
-            break
         steps = [later.step for later in lines[place + 1 :] if later.step]
         if not steps:
             continue  # A shorter game has ended before this.

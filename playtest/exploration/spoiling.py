@@ -21,7 +21,7 @@ from scnc.runtime.position import Position
 
 _ENDLESS = "The game can no longer be won, and can never end, whatever the players and the dice do"
 _UNWINNABLE = "The game can no longer be won, whatever the players and the dice do"
-_WORK_FOR_A_TRAP = 2000
+_WORK_FOR_A_TRAP, _WORK_FOR_SHORTENING = 2000, 3000
 _MOST_JUDGED = 12  # Of the positions that a sweep has proved lost.
 
 
@@ -69,7 +69,8 @@ class Inquest:
                 break
         for line in () if sweep.is_whole else self._suspects():
             if not self._is_no_shorter(line) and self._is_lost(line) and self._judge(*self._first_loss(line)):
-                self._shorten()
+                with self.findings.effort.at_most(_WORK_FOR_SHORTENING):
+                    self._shorten()
 
     def _is_no_shorter(self, line: Line) -> bool:
         return any(end.line and end.line.length <= line.length for end in self._spoilings())

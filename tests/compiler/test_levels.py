@@ -24,11 +24,7 @@ def problems(*tests, more=""):
 
 @pytest.mark.parametrize(
     ("tests", "missing"),
-    [
-        (("score > 2", "score < 2"), 2),
-        (("score == top", "score in 2..top - 1", "score == 0"), 1),
-        (("score != 0",), 0),
-    ],
+    [(("score > 2", "score < 2"), 2), (("score == top", "score in 2..top - 1", "score == 0"), 1), (("score != 0",), 0)],
 )
 def test_a_score_that_no_level_of_victory_covers_is_named(tests, missing):
     message = f"What happens if score is {missing} at the close of play? No ending covers it"
