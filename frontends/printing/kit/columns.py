@@ -10,7 +10,7 @@ from scnc.frontends.printing.rulebook.page import tag
 
 SIZES = [size / 4 for size in range(44, 29, -1)]  # In points, from the largest.
 _POINT, _COLUMN = 25.4 / 72, 88.0  # In millimetres.
-_LETTER, _LEADING = 0.425, 1.25  # In ems. The type is Times, which has the same widths on every system.
+_LETTER, _LEADING = 0.41, 1.25  # In ems. The type is Times, which has the same widths on every system.
 _WIDE = 8  # A table with this many columns runs across the page, as in kit.css.
 
 
@@ -50,4 +50,4 @@ def _table_lines(table: str, letters: float) -> float:
     while sum(min(width, widest) for width in widths) > room:
         widest -= 1
     heights = (max((sum(_lines(cell, widest * 0.95)) for cell in row), default=1) for row in rows)
-    return spread * (1 + sum(max(height, 1) * 0.92 + 0.3 for height in heights))
+    return spread * (1 + sum(max(height, 1) * 0.95 + 0.38 for height in heights))

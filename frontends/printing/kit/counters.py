@@ -1,11 +1,11 @@
 """The counters of the mix, with what belongs on their backs."""
 
 import itertools
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 
 from scnc.compiler.tools import types
-from scnc.compiler.tools.model import Attribute, Family, Member
+from scnc.compiler.tools.model import Attribute, Family
 from scnc.frontends.drawing import svg
 from scnc.frontends.drawing.counters import kind_title
 from scnc.frontends.printing.kit import punchboard
@@ -50,8 +50,6 @@ class _Counters:
         for piece in stock.opening["pieces"] if stock.opening else ():
             self.placed[piece["kind"], piece["owner"] if piece["owner"] in self.drawn.liveries else None].append(piece)
         self.own_names = {supply.name for supply in stock.mix.supplies}
-        self.names = self.own_names | {piece["name"] for pieces in self.placed.values() for piece in pieces}
-        self.serials = Counter[Member]()
 
     def sheets(self) -> list[str]:
         supplies = [one for one in self.stock.mix.supplies if not is_on_blocks(family_of(one.kind))]
@@ -78,6 +76,8 @@ class _Counters:
         for piece in self._pieces(supply):
             if family.secret or family.secret_when_held:
                 blank: Json = piece | {"kind": None, "name": "", "attributes": {}, "steps": 1}
+                if not family.secret:  # It may lie among counters of the common supply.
+                    blank |= {"owner": None, "controller": None}
                 yield from (Token(side, self._face(blank, family)) for side in self._sides(piece, family))
             elif supply.reverse:
                 other = piece | dict.fromkeys(("owner", "controller"), supply.reverse.name)
@@ -96,14 +96,10 @@ class _Counters:
         alike = [one for one in placed if (one["name"] if one["name"] in self.own_names else None) == supply.name]
         for piece in alike[: supply.count]:
             yield fresh | {"name": piece["name"], "at first": piece["attributes"]}
+        taken = {piece["name"] for piece in alike}
+        unused = (name for serial in itertools.count(1) if (name := f"{kind.name}{serial}") not in taken)
         for _ in range(supply.count - len(alike)):
-            yield fresh | {"name": supply.name or (self._next_name(kind) if supply.count > 1 else kind.name)}
-
-    def _next_name(self, kind: Member) -> str:
-        while True:
-            self.serials[kind] += 1
-            if (name := f"{kind.name}{self.serials[kind]}") not in self.names:
-                return name
+            yield fresh | {"name": supply.name or (next(unused) if supply.count > 1 else kind.name)}
 
     def _sides(self, piece: Json, family: Family) -> list[Face]:
         """One for each step. Many steps that differ only in their number are left to markers."""

@@ -10,7 +10,7 @@ from scnc.frontends.printing.rulebook import page, words
 from scnc.frontends.printing.rulebook.page import markup, tag
 from scnc.frontends.printing.rulebook.text import Chapter
 
-_SMALLEST_ON_ONE_PAGE = 8.5
+_SMALLEST_ON_ONE_PAGE = 8
 _DEPTH = 243.0  # Of a page of Letter paper in millimetres, less what its breaks waste.
 _CHARTS = ("table", "modifiers", "terrain", "dice", "forces", "places")
 
@@ -75,5 +75,5 @@ def _summary(title: str, head: str, written: Sequence[str]) -> str:
 
 
 def _fits(head: str, written: Sequence[str], size: float = SIZES[-1], pages: int = 2) -> bool:
-    across_the_page = 14 + columns.height(head, size) * 0.65
+    across_the_page = 14 + columns.height(head, size) * 0.56
     return 2 * across_the_page + columns.height("".join(written), size) <= 2 * pages * _DEPTH

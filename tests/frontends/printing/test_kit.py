@@ -55,6 +55,22 @@ def test_face_down_counters_cannot_be_told_apart_by_their_backs():
     assert len(set(faces)) == 1
 
 
+def test_a_players_own_counter_hides_among_those_of_the_common_supply():
+    rules = """
+    extend Chit {
+      secret when held
+      | kind | counters |
+      | Flag | 2        |
+    }
+    setup { for player in players { place Flag for player at A1 } }
+    when Day ends { if supply(Fort) > 0 { place Fort for active at A1 } }
+    """
+    _, back = kit_of(rules, "counters").parts["counters"]
+    faces = re.findall('clip-path="url\\(#trim\\)">(.*?)</g></g>', back)
+    assert len(faces) == 2 + 5
+    assert len(set(faces)) == 1
+
+
 def test_a_number_that_the_set_up_fixes_is_printed_on_the_counter():
     rules = 'extend Unit { var due: number "The turn of its arrival" }\n'
     rules += "setup { place Archer for Red with due = 7; place Archer for Red at A1 }"
