@@ -9,6 +9,7 @@ from scnc.playtest.simulation.sketches import MEASURES
 
 Margins = tuple[float, ...]  # The result; the result for each game turn; and the final lead by each of MEASURES.
 
+_FIRST_LEAD = 2
 _PRIOR_GAMES = 10
 _PRIOR_CORRELATION = 0.5
 
@@ -29,16 +30,20 @@ def margins_of(played: Played, player: str, players: Sequence[str]) -> Margins:
 def blended(results: Sequence[Margins], seats: Sequence[str]) -> list[float]:
     """One standard score for each result, against its own seat's average.
 
-    A margin counts by the square of its correlation with the result, so points that do not win the game are ignored.
-    Where one side always wins there is no correlation to go by, and all count alike.
+    A margin counts by the square of its correlation with the result. Of the leads only the best counts, or the first
+    that varies where one side always wins: a bot can better its losses, which go with winning, by never fighting.
     """
     columns = [_standardised(column, seats) for column in zip(*results, strict=True)]
     weights = [_relevance(column, columns[0]) for column in columns]
+    best_lead = max(range(_FIRST_LEAD, len(columns)), key=weights.__getitem__, default=None)
+    weights = [weight if place < _FIRST_LEAD or place == best_lead else 0 for place, weight in enumerate(weights)]
     totals = [math.fsum(map(math.prod, zip(row, weights, strict=True))) for row in zip(*columns, strict=True)]
     return _standardised(totals, seats)
 
 
 def _relevance(margin: Sequence[float], result: Sequence[float]) -> float:
+    if not any(margin):
+        return 0
     games = len(result) if any(result) else 0
     agreement = math.fsum(map(math.prod, zip(margin, result, strict=True)))
     return max(0.0, (agreement + _PRIOR_GAMES * _PRIOR_CORRELATION) / (games + _PRIOR_GAMES)) ** 2

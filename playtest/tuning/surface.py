@@ -13,8 +13,8 @@ from collections.abc import Mapping, Sequence, Set
 Octaves = Mapping[str, Sequence[float]]  # By player, one for each term.
 
 # The priors' means and standard deviations, in standard scores.
-_SHARED_SLOPE = (0.0, 0.10)
-_OWN_SLOPE = (0.0, 0.06)
+_SHARED_SLOPE = (0.0, 0.07)
+_OWN_SLOPE = (0.0, 0.035)
 _CURVE = (-0.03, 0.03)
 _NOTHING = (0.0, 1e-6)
 _NOISE = 0.9
@@ -69,8 +69,8 @@ class Surface:
 
 
 def _top(slope: float, curve: float) -> float:
-    """No curve is believed to be flatter than a third of the prior's, or any slope would lead to an extreme."""
-    curve = min(curve, _CURVE[0] / 3)
+    """No curve is believed to be flatter than the prior's, or a slope that is only noise would lead to an extreme."""
+    curve = min(curve, _CURVE[0])
     gain, octaves = max((slope * x + curve * x * x, x) for x in _STEPS)
     return octaves if gain >= _LEAST_GAIN else 0.0
 

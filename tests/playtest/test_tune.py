@@ -81,14 +81,12 @@ def test_the_tops_of_a_known_surface_are_found(players):
     assert best["B"][:3] == pytest.approx([1, -1.5, -1.5], abs=0.6)
 
 
-def test_a_margin_counts_only_as_far_as_it_goes_with_winning():
+def test_only_the_lead_that_goes_best_with_winning_counts():
     chance = random.Random(1)
-    leads = [chance.gauss(0, 1) for _ in range(400)]
-    noise = [chance.gauss(0, 50) for _ in leads]
-    scores = blended(
-        [(1 if lead > 0 else -1, lead, other) for lead, other in zip(leads, noise, strict=True)], "A" * 400
-    )
-    assert statistics.correlation(scores, leads) > 0.9 > 0.15 > abs(statistics.correlation(scores, noise))
+    scores, caution = ([chance.gauss(0, 1) for _ in range(400)] for _ in range(2))
+    results = [(score > 0, score > 0, 50 * (score + care), score) for score, care in zip(scores, caution, strict=True)]
+    found = blended(results, "A" * 400)
+    assert statistics.correlation(found, scores) > 0.85 > 0.1 > abs(statistics.correlation(found, caution))
 
 
 @pytest.mark.parametrize(
