@@ -3,13 +3,8 @@
 import pytest
 
 from scnc.frontends.authoring.lsp.fixes import fixes
+from support.rewording import edited
 from support.wordings import WORDINGS, checked, codes_of
-
-
-def edited(text, edits):
-    for edit in sorted(edits, key=lambda edit: -edit.span.start):
-        text = text[: edit.span.start] + edit.text + text[edit.span.end :]
-    return text
 
 
 def cures(problem):

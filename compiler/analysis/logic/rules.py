@@ -389,7 +389,8 @@ class _Reader:
             case ir.Log():
                 self._record(ir.Log(statement.message, ir.NONE, ir.EMPTY), place)
             case ir.Dice():
-                self._record(ir.Dice(statement.offer, statement.count, statement.sides, ir.EMPTY, ir.NONE), place)
+                count, sides = self._term(statement.count, place), self._term(statement.sides, place)
+                self._record(ir.Dice(statement.offer, count, sides, ir.EMPTY, ir.NONE), place)
             case _:
                 self._effect(ir.map_expressions(statement, lambda code: self._term(code, place)), place)
         return []

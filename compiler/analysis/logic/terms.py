@@ -21,6 +21,20 @@ _CALLS_IN_A_TERM = 24
 _LONGEST_SPELT_OUT = 6
 
 
+def search_in(test: ir.Expr) -> ir.Exists | None:
+    """What a test needs to find, if it asks for one or for some number of them."""
+    match test:
+        case ir.Exists():
+            return test
+        case ir.Lt(left=ir.Number(), right=ir.Len(source=source)) | ir.Eq(left=ir.Len(source=source)):
+            found = _has_items(source)
+        case ir.Not(operand=ir.Lt(left=ir.Len(source=source), right=ir.Number())):
+            found = _has_items(source)
+        case _:
+            return None
+    return found if isinstance(found, ir.Exists) else None
+
+
 def is_small(code: ir.Node | Iterable[ir.Node]) -> bool:
     return next(itertools.islice(ir.walk(code), _LARGEST, None), None) is None
 

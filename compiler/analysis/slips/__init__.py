@@ -9,6 +9,7 @@ from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.outlook import Outlook
 from scnc.compiler.analysis.slips import (
     absence,
+    components,
     crossings,
     crowding,
     cycles,
@@ -44,12 +45,13 @@ _OF_WHOLE_RULES: tuple[_Check, ...] = (
     crossings.unseen_crossings,
 )
 _FIRST_CAUSES = ("once-wasted", "counts-twice")
-_OF_LINES: tuple[_Check, ...] = (prices.overdrafts, absence.absent_pieces)
+_OF_LINES: tuple[_Check, ...] = (prices.overdrafts, absence.absent_pieces, duplicates.in_a_table)
 
 
 def in_the_text(rules: Rules) -> list[Diagnostic]:
     """Those that need no forecast, and so are found in a rule set too."""
-    return [*once.wasted(rules), *prices.unpaid_prices(rules), *duplicates.counted_twice(rules)]
+    checks = (once.wasted, prices.unpaid_prices, duplicates.counted_twice, components.hand_built)
+    return [problem for check in checks for problem in check(rules)]
 
 
 def in_play(rules: Rules, seen: Outlook, found: list[Diagnostic]) -> list[Diagnostic]:

@@ -13,7 +13,8 @@ from scnc.compiler.analysis.logic.changes import nodes_behind, reading
 from scnc.compiler.analysis.logic.rules import Rule, Step
 from scnc.compiler.analysis.logic.terms import mentions
 from scnc.compiler.analysis.slips.inquiry import Inquiry
-from scnc.compiler.analysis.slips.outcomes import places_in
+from scnc.compiler.analysis.slips.outcomes import SUBJECT, places_in
+from scnc.compiler.model import Action, Trigger
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
 from scnc.runtime.errors import FaultCode
 
@@ -46,8 +47,7 @@ def _arrival(inquiry: Inquiry, step: Step) -> tuple[ir.Expr, ir.Expr] | None:
         area = next((part.source for part in parts if isinstance(part, ir.Find)), None)
         spaces = _spaces_of(inquiry, area.region if isinstance(area, ir.RegionSpaces) else area)
         return (piece, ir.Space(min(spaces))) if len(spaces) == 1 else None
-    is_beside_another = isinstance(space, ir.Field) and isinstance(space.piece, ir.Var) and space.piece != piece
-    return (piece, space) if isinstance(space, ir.Space) or is_beside_another else None
+    return piece, space
 
 
 def _spaces_of(inquiry: Inquiry, place: ir.Expr | None) -> Spaces:
@@ -90,7 +90,7 @@ def _asks_what_stands_where(node: ir.Node) -> bool:
 
 def _taken_space(inquiry: Inquiry, rule: Rule, step: Step, piece: ir.Expr, space: ir.Expr) -> Iterator[Diagnostic]:
     frame = inquiry.frame(rule, step.conditions, piece, space)
-    if frame is None or _looks_first(inquiry, rule, step, space) or _has_just_left(inquiry, rule, step, space):
+    if frame is None or not _is_blind(inquiry, rule, step, piece, space):
         return
     free = inquiry.free
     if not free.flag(inquiry.survey.may_stand, frame_of(free.evaluate_all((piece, space), frame))) >= NO:
@@ -98,19 +98,35 @@ def _taken_space(inquiry: Inquiry, rule: Rule, step: Step, piece: ir.Expr, space
     if isinstance(space, ir.Space):
         name = inquiry.model.geometry.name(space.value)
         help = f"Test it first, as in `if no(Piece at {name})`, or name several spaces to choose from."
+    elif not isinstance(space, ir.Field) or not isinstance(space.piece, ir.Var):
+        name, help = "that space", "Test it first with `may_stand`, or name several spaces to choose from."
     else:
-        beside = next(part.variable.name for part in ir.walk(space) if isinstance(part, ir.Var))
+        beside = space.piece.variable.name
         name, help = f"{beside}'s space", f"Give it a choice of spaces, as in `at within 1 of {beside}`."
     message = f"What happens if {name} is taken, or does not suit the piece? Play would stop here"
     yield warning("illegal-space", message, step.line, help)
 
 
-def _has_just_left(inquiry: Inquiry, rule: Rule, step: Step, space: ir.Expr) -> bool:
-    """Whether the piece takes the place of one that has just been removed."""
-    if not isinstance(space, ir.Field):
+def _is_blind(inquiry: Inquiry, rule: Rule, step: Step, piece: ir.Expr, space: ir.Expr) -> bool:
+    """Whether nothing has made sure of the space. One that is worked out in some other way is taken on trust."""
+    if _looks_first(inquiry, rule, step, space):
         return False
-    is_removed = any(inquiry.rules.removed_by(one) == space.piece for one in rule.steps[: rule.steps.index(step)])
-    return is_removed or inquiry.answers_loss_of(rule, step, space.piece)
+    earlier = rule.steps[: rule.steps.index(step)]
+    removed = {inquiry.rules.removed_by(one) for one in earlier}
+    moved = {one.statement.piece for one in earlier if isinstance(one.statement, ir.Put | ir.Travel)}
+    built_in, event = inquiry.model.built_in, rule.owner.event if isinstance(rule.owner, Trigger) else None
+    match space:
+        case ir.Space():
+            return True
+        case ir.Field(field=ir.PieceField.SPACE, piece=other):
+            return other not in (piece, *removed, *moved) and not inquiry.answers_loss_of(rule, step, other)
+        case ir.Local(slot=1) if event in (built_in.step, built_in.stops):
+            return SUBJECT not in (piece, *removed, *moved)
+        case ir.Local(slot=slot) if isinstance(rule.owner, Action) and slot in rule.domains:
+            is_by_a_move = any(one.slot == slot and one.movement for one in rule.owner.parameters)
+            listed = rule.domains[slot]
+            return not is_by_a_move and isinstance(listed, ir.ListOf | ir.RegionSpaces | ir.Neighbours | ir.Within)
+    return False
 
 
 def _bad_ground(inquiry: Inquiry, rule: Rule, step: Step, change: ir.Change) -> Iterator[Diagnostic]:

@@ -66,7 +66,9 @@ def _links(rules: Rules, group: list[Trigger]) -> dict[tuple[Trigger, Trigger], 
     for cause, rule in zip(group, read, strict=True):
         for step in rule.changes if rule.is_whole else ():
             effects = [one for one in group if one.event in _events_behind(rules, step)]
-            effects = [one for one in effects if _can_set_off(rules, cause, step, one)]
+            effects = [
+                one for one in effects if any(_can_set_off(rules, cause, step, one, way) for way in _onward(rules, one))
+            ]
             if effects and not _has_brake(rules, rule, step, changes):
                 found = {(cause, effect): step for effect in effects} | found
     return found
@@ -83,25 +85,29 @@ def _events_behind(rules: Rules, step: Step) -> set[object]:
     return found
 
 
-def _can_set_off(rules: Rules, cause: Trigger, step: Step, effect: Trigger) -> bool:
-    """Whether the other trigger's header can hold for what this step announces."""
+def _onward(rules: Rules, trigger: Trigger) -> set[tuple[ir.Expr, ...]]:
+    """The conditions on which a trigger announces something in its turn."""
+    return {tuple(step.conditions) for step in rules.of(trigger).changes if rules.events_of(step)}
+
+
+def _can_set_off(rules: Rules, cause: Trigger, step: Step, effect: Trigger, needs: tuple[ir.Expr, ...]) -> bool:
+    """Whether some conditions of the other trigger can hold for what this step announces."""
     statement, built_in = step.statement, rules.model.built_in
-    header = rules.of(effect).conditions
     facts = [term for term in step.conditions if not any(isinstance(one, ir.Var | ir.Entry) for one in ir.walk(term))]
     if isinstance(statement, ir.Raise | ir.Travel) and statement.raw and effect.instead:
         return False
     if isinstance(statement, ir.Raise) and statement.event is effect.event:
         given = dict(enumerate(statement.arguments.items))
-        return can_hold(rules.normaliser.term(term, given) for term in header)
+        return can_hold(rules.normaliser.term(term, given) for term in needs)
     if not isinstance(statement, ir.Travel):
         return True
     route = statement.route.items if isinstance(statement.route, ir.ListOf) else ()
     if len(route) != 1 or not ir.is_constant(route[0]):
         # A piece that is carried along is taken to come out somewhere.
-        return not any(parameters_in(term) - {0} for term in header)
+        return not any(parameters_in(term) - {0} for term in needs)
     is_subject = statement.piece == _SUBJECT and cause.event in (built_in.step, built_in.stops)
     origin = _SPACE if is_subject else rules.normaliser.unknown()
-    arrived = (rules.normaliser.term(term, {0: statement.piece, 1: route[0], 2: origin}) for term in header)
+    arrived = (rules.normaliser.term(term, {0: statement.piece, 1: route[0], 2: origin}) for term in needs)
     tests = [rules.normaliser.replacing(term, ir.space_of(statement.piece), route[0]) for term in arrived]
     about_places = [term for term in facts if not mentions(term, _SUBJECT)]
     return can_hold([*about_places, *(_on_the_map(rules, term) for term in tests)])

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from scnc.compiler import ir
-from scnc.compiler.analysis.inspection import code_in, through
+from scnc.compiler import ir, types
+from scnc.compiler.analysis.inspection import code_in, through, through_values, values_called
 from scnc.compiler.analysis.logic.changes import accumulates, gain
 from scnc.compiler.analysis.logic.rules import Rule, Rules, Step
 from scnc.compiler.analysis.logic.solver import implies
 from scnc.compiler.analysis.logic.terms import conjunction, unknowns_in
 from scnc.compiler.analysis.slips import mending, words
+from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.analysis.slips.paths import routine_of
 from scnc.compiler.model import Action, Clause, Effect, Routine, Trigger, Value, Variable
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
@@ -67,6 +68,43 @@ def _repeating(rules: Rules, value: Value, clause: Clause, earlier: Clause) -> D
         related,
         mending.mend("Remove this modifier", mending.removal(clause.span)) if is_needless and not clause.name else None,
     )
+
+
+def in_a_table(inquiry: Inquiry) -> Iterator[Diagnostic]:
+    """A modifier for a terrain whose figure the rule set reads off a chart."""
+    rules = inquiry.rules
+    for value in inquiry.model.values:
+        modifiers = [one for one in value.clauses if one.effect is Effect.ADD and not one.waivers]
+        theirs = [one for one in modifiers if not rules.survey.owns(one.span) and one.condition == ir.YES]
+        for clause in modifiers if theirs else ():
+            if not rules.survey.owns(clause.span) or words.EXTRA.search(clause.label.text):
+                continue
+            amount = rules.normaliser.term(clause.amount, {})
+            terrains = [
+                case.right
+                for case in _cases(rules, clause)
+                if isinstance(case, ir.Eq) and isinstance(case.left, ir.Terrain)
+            ]
+            cells = (cell for other in theirs for terrain in terrains for cell in _cells_read(other, terrain))
+            for cell in cells if isinstance(amount, ir.Number) else ():
+                if inquiry.free.evaluate(cell, {}) == inquiry.free.evaluate(amount, {}):
+                    yield warning(
+                        "counts-twice",
+                        f"{cell.function.name} makes this change to {value.name} already, so it counts twice",
+                        mending.heading(clause.span),
+                        "Remove this line. If it is meant to count twice, say `extra` in its label.",
+                        [Related("the table", cell.function.span)],
+                    )
+                    break
+
+
+def _cells_read(clause: Clause, terrain: ir.Expr) -> list[ir.Call]:
+    """For one terrain, the cell of each table whose other keys a modifier names."""
+    named = {part.member.type: part for part in ir.walk(clause.amount) if isinstance(part, ir.Named)}
+    keys = {**named, types.TERRAIN: terrain}
+    tables = (one for one in values_called(through_values(clause.amount)) if one.rows is not None)
+    fitting = (table for table in tables if {types.TERRAIN} <= {kind for _, kind in table.parameters} <= keys.keys())
+    return [ir.Call(table, tuple(keys[kind] for _, kind in table.parameters)) for table in fitting]
 
 
 def _repeated_effects(rules: Rules, trigger: Trigger, rule: Rule) -> Iterator[Diagnostic]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.forecast.domain import join_all
-from scnc.compiler.analysis.inspection import stores_read, stores_written
+from scnc.compiler.analysis.inspection import Store, stores_read, stores_written, through_values
 from scnc.compiler.analysis.logic.changes import can_meet, can_undo, cells_in, gain, sign
 from scnc.compiler.analysis.logic.rules import Cell, Rule, Step, Test, key_of, store_of
 from scnc.compiler.analysis.logic.terms import literals
@@ -13,7 +13,7 @@ from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.analysis.slips.paths import consequences, for_anyone, shares_parameters
 from scnc.compiler.analysis.slips.periods import only_line, period_for, running_out
-from scnc.compiler.model import Action, Attribute, Trigger, Variable
+from scnc.compiler.model import Action, Attribute, Effect, Trigger, Variable
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Edit, Mend, Related, Severity, warning
 from scnc.dsl.source import Span
@@ -222,10 +222,26 @@ def _never_tested(inquiry: Inquiry, judged: set[_Kept]) -> Iterator[Diagnostic]:
             )
 
 
+def _said_to_limit(inquiry: Inquiry) -> dict[Store, list[str]]:
+    """The flags that a trigger or a `forbid` tests under a label such as "once a turn", with those labels."""
+    clauses = [clause for value in inquiry.model.values for clause in value.clauses if clause.effect is Effect.FORBID]
+    clauses = [clause for clause in clauses if inquiry.survey.owns(clause.span)]
+    tests = [(clause.label.text, [clause.condition]) for clause in clauses]
+    tests += ((one.label.text, [t for step in rule.changes for t in step.conditions]) for one, rule in inquiry.triggers)
+    found: dict[Store, list[str]] = {}
+    for label, terms in tests:
+        flags = stores_read(through_values(terms)) if words.SO_OFTEN.search(label) else set()
+        flags = {one for one in flags if not isinstance(one, ir.PieceField) and one.type == types.FLAG}
+        if len(flags) == 1:
+            found.setdefault(flags.pop(), []).append(label)
+    return found
+
+
 def _never_running_out(inquiry: Inquiry, judged: set[_Kept]) -> Iterator[Diagnostic]:
     """A variable that is said to be for this turn, and that only ever changes one way."""
     model, rules = inquiry.model, inquiry.rules
     lasting = {one.stored for one in model.usage.lasting}
+    limiting = _said_to_limit(inquiry)
     for rule in rules.own:
         for step in rule.changes:
             kept = _own(inquiry, step.write.cell) if step.write else None
@@ -234,7 +250,8 @@ def _never_running_out(inquiry: Inquiry, judged: set[_Kept]) -> Iterator[Diagnos
             said = words.words_of(kept)
             if kept.type == types.FLAG and isinstance(rule.owner, Action | Trigger):
                 said += f". {rule.owner.label.text}"
-            if not words.THIS_PERIOD.search(said):
+            said += "".join(f". {label}" for label in limiting.get(kept, ()))
+            if not words.THIS_PERIOD.search(said) and kept not in limiting:
                 continue
             judged.add(kept)
             amounts = [(write.value, gain(write)) for _, _, write in rules.writers(kept)]

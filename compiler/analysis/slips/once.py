@@ -57,11 +57,17 @@ def _late_test(rules: Rules, trigger: Trigger, rule: Rule, latch: Step | None) -
     if latch and latch.write and _is_read_elsewhere(rules, rule, latch.write.store):
         outcomes = []  # To set the variable is then an outcome in itself.
     for steps, must_be_personal in ((outcomes, _has_one_moment(given)), (endings, True)):
-        ways = [[test for test in step.tests if test not in spent and _is_known(rules, test)] for step in steps]
+        ways = [[test for test in _tests_of(step) if test not in spent and _is_known(rules, test)] for step in steps]
         ways = [[test for test in way if not must_be_personal or _is_personal(rules, test)] for way in ways]
         if ways and can_hold([*given, *avoiding(rules.model, ([test.term for test in way] for way in ways))]):
             return None if _happens_once(rules, trigger, given) else ways[0][0]
     return None
+
+
+def _tests_of(step: Step) -> list[Test]:
+    """On the way to an ending, a loop is a test that its list has something in it."""
+    searches = (Test(ir.Lt(ir.Number(0), ir.Len(source)), step.line) for source in step.loops if step.ending)
+    return [*step.tests, *searches]
 
 
 def _is_known(rules: Rules, test: Test) -> bool:

@@ -3,7 +3,7 @@
 from scnc.compiler import ir
 from scnc.compiler.analysis.logic.changes import can_meet, reading
 from scnc.compiler.analysis.logic.rules import Rule, Step
-from scnc.compiler.analysis.logic.terms import literals
+from scnc.compiler.analysis.logic.terms import literals, search_in
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.model import Ending, Member, Model, Trigger
 from scnc.dsl import syntax
@@ -36,10 +36,12 @@ def places_in(term: ir.Expr) -> set[ir.Expr]:
 
 def arriving(test: ir.Expr) -> ir.Expr | None:
     """In a test that some piece is in a named place: the piece, or the search for it."""
-    if isinstance(test, ir.Not | ir.Ne) or not places_in(test):
+    if not places_in(test):
         return None
-    if isinstance(test, ir.Exists):
-        return test if isinstance(test.source, ir.Roster | ir.Occupants | ir.OccupantsOf) else None
+    if search := search_in(test):
+        return search if isinstance(search.source, ir.Roster | ir.Occupants | ir.OccupantsOf) else None
+    if isinstance(test, ir.Not | ir.Ne):
+        return None
     fields = (part for part in ir.walk(test) if isinstance(part, ir.Field) and part.field is ir.PieceField.SPACE)
     return next((field.piece for field in fields if isinstance(field.piece, ir.Var)), None)
 

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator
 
-from scnc.compiler import ir
+from scnc.compiler import ir, types
 from scnc.compiler.analysis.inspection import code_in
-from scnc.compiler.analysis.logic.changes import accumulates, can_undo, cells_in, direction, reading
-from scnc.compiler.analysis.logic.rules import Rule, Step, store_of
+from scnc.compiler.analysis.logic.changes import accumulates, can_meet, can_undo, cells_in, direction, reading
+from scnc.compiler.analysis.logic.rules import Rule, Step, Write, store_of
 from scnc.compiler.analysis.logic.solver import implies
 from scnc.compiler.analysis.logic.terms import conjunction, is_closed, mentions
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.analysis.slips.paths import Schedule, for_anyone, routine_of, ticks
+from scnc.compiler.analysis.slips.sides import favoured_by
 from scnc.compiler.analysis.survey import is_ending, spoken
 from scnc.compiler.model import Ending, Trigger, Variable
 from scnc.dsl.diagnostics import Diagnostic, Related, Severity
 
-_SUBJECT, _SPACE = ir.Local(0), ir.Local(1)
+_SUBJECT, _SPACE, _ORIGIN = ir.local_values(range(3))
 _FIXED = ("option", "setting", "named piece")
 
 
@@ -64,6 +65,7 @@ class _Repeat:
         rules, step = self.rules, self.step
         alongside = [rule for _, rule in self.inquiry.triggers if rule.owner in self.trigger.event.triggers]
         needs = [*step.conditions, *(ir.Lt(ir.Number(0), ir.Len(source)) for source in step.loops)]
+        needs = [term for term in needs if not self._is_out_of_step(term) and not self._is_given_back(term)]
         amounts = reading(
             rules, *(part for part in cells_in(step.statement) if not step.write or part != step.write.cell)
         )
@@ -73,7 +75,7 @@ class _Repeat:
                 return True
             if other is not step and other.write and other.write.store in amounts.stores:
                 return True
-            if any(can_undo(rules, other, term) and not self._is_out_of_step(term) for term in needs):
+            if any(can_undo(rules, other, term) for term in needs):
                 return True
         return self._ends_the_game()
 
@@ -99,33 +101,48 @@ class _Repeat:
     # Points for coming back
 
     def _farmed(self) -> Diagnostic | None:
-        write = self.step.write
-        if not self.is_on_moves or write is None or direction(write) <= 0 or not isinstance(write.cell, ir.Entry):
+        write, conditions = self.step.write, self.step.conditions
+        is_placed = any(
+            mentions(term, part) for term in conditions for part in (_SPACE, _ORIGIN, ir.space_of(_SUBJECT))
+        )
+        if not self.is_on_moves or not is_placed or words.EACH_TIME.search(self.words):
             return None
-        is_placed = any(mentions(term, _SPACE) or mentions(term, ir.Local(2)) for term in self.step.conditions)
-        if not is_placed or words.EACH_TIME.search(self.words):
+        if write is None or direction(write) <= 0 or not self._pays_the_mover(write):
             return None
-        if not self._pays_the_mover(write.cell) or not self._is_a_score(write.cell):
-            return None
-        steps = (one for _, rule in self.inquiry.triggers if rule.owner in self._on_moves for one in rule.steps)
+        steps = (one for rule in self._rules_on_moves() for one in rule.steps)
         if any(one.write and one.write.store is write.store and direction(one.write) < 0 for one in steps):
             return None  # What is won is lost again.
-        message = "A piece can leave and come back, and score this again each time"
+        message = "A piece can leave and come back, and gain this again each time"
         more = "\nFor points that go to whoever holds a place, declare it in a `places` table."
         return self._report("warning", "farmed-points", message, more)
 
-    def _pays_the_mover(self, cell: ir.Entry) -> bool:
-        if not isinstance(cell.key, ir.Named):
-            return isinstance(cell.key, ir.Field | ir.Var)
-        movers = self.inquiry.pieces(self.rule, self.step.conditions, _SUBJECT)
-        return cell.key.member in self.inquiry.owners(movers)
+    def _rules_on_moves(self) -> list[Rule]:
+        return [rule for trigger, rule in self.inquiry.triggers if trigger in self._on_moves]
 
-    def _is_a_score(self, cell: ir.Entry) -> bool:
-        if cell.variable is self.model.built_in.points:
+    def _pays_the_mover(self, write: Write) -> bool:
+        movers = self.inquiry.owners(self.inquiry.pieces(self.rule, self.step.conditions, _SUBJECT))
+        match write.cell:
+            case ir.Entry(variable=purse, key=key) if self._is_worth_having(purse):
+                return key.member in movers if isinstance(key, ir.Named) else isinstance(key, ir.Field | ir.Var)
+            case ir.Var(variable=purse):
+                is_money = words.MONEY.search(words.words_of(purse))
+                return bool(is_money) or favoured_by(self.inquiry, self.step, is_once=False) in movers
+        return False
+
+    def _is_worth_having(self, purse: Variable) -> bool:
+        if purse is self.model.built_in.points or words.MONEY.search(words.words_of(purse)):
             return True
         tests = [term for _, _, way in self.inquiry.ways() for term in way.conditions]
         winners = [ending.subject for ending in self.model.endings if ending.subject]
-        return cell.variable in reading(self.rules, *tests, *winners).stores
+        is_by_player = [kind for _, kind in purse.keys] == [types.PLAYER]
+        return is_by_player and purse in reading(self.rules, *tests, *winners).stores
+
+    def _is_given_back(self, term: ir.Expr) -> bool:
+        """Whether a flag that bars the way is cleared again by the piece's own move."""
+        steps = (step for rule in self._rules_on_moves() if rule is not self.rule for step in rule.steps)
+        anyones = for_anyone(self.rules, term)
+        clearings = (step for step in steps if step.write and step.write.value == ir.NO)
+        return self.is_on_moves and any(can_meet(self.rules, step, anyones) for step in clearings)
 
     # A test that goes on holding
 
@@ -142,11 +159,14 @@ class _Repeat:
         if is_unique or is_said_once or (lasting and words.ONE_MOMENT.search(self.words)):
             since = "Once its test holds, this" if lasting else "This"
             return self._report("warning", "fires-again", f"{since} trigger fires again each time that {happening}")
-        is_a_count = not self.routine and any(_is_threshold(term) and not self._is_clock(term) for term in lasting)
+        is_a_count = not self.routine and any(
+            isinstance(_atom(term), ir.Lt) and not self._is_clock(term) for term in lasting
+        )
         is_award = self.step.write and self.step.write.store is self.model.built_in.points
-        if lasting and (isinstance(statement, ir.Create) or (is_award and is_a_count)):
-            message = f"Once its test holds, should this trigger fire again each time that {happening}?"
-            return self._report("note", "fires-again", message)
+        is_a_visit = self.is_on_moves and any(mentions(term, _SPACE) for term in self.step.conditions)
+        if isinstance(statement, ir.Create) and (lasting or is_a_visit) or (is_award and is_a_count):
+            since = "Once its test holds, should" if lasting else "Should"
+            return self._report("note", "fires-again", f"{since} this trigger fire again each time that {happening}?")
         return None
 
     def _recurs(self) -> bool:
@@ -175,6 +195,8 @@ class _Repeat:
         """Whether a test comes true in play, and then stays true."""
         if self.inquiry.victims(term) or self._is_out_of_step(term):
             return True
+        if _is_dwindling(term):
+            return self.trigger.event is self.model.built_in.removed
         if self._is_clock(term):
             return _is_threshold(term)
         stores = [store_of(cell) for cell in cells_in(term)]
@@ -216,6 +238,14 @@ def _counter_in(term: ir.Expr) -> Variable | None:
         case ir.Eq(left=ir.Var(variable=counter), right=ir.Number() | ir.Var(variable=Variable(role="option"))):
             return counter
     return None
+
+
+def _is_dwindling(term: ir.Expr) -> bool:
+    """Whether it asks that no more than some number of pieces are left."""
+    match term:
+        case ir.Lt(left=ir.Len(source=pieces), right=ir.Number()) | ir.Not(operand=ir.Lt(right=ir.Len(source=pieces))):
+            return isinstance(pieces.source if isinstance(pieces, ir.Collect) else pieces, ir.Roster)
+    return False
 
 
 def _is_threshold(term: ir.Expr) -> bool:

@@ -53,9 +53,10 @@ def _reached_by_anyone(inquiry: Inquiry, ending: Ending, rule: Rule) -> Iterator
     if winner is None or words.WHOEVER.search(ending.label.text):
         return
     for test in (test for term in rule.conditions for test in literals(term)):
-        if not isinstance(test, ir.Exists) or not arriving(test) or _asks_whose(inquiry, [test]):
+        search = arriving(test)
+        if not isinstance(search, ir.Exists) or _asks_whose(inquiry, [test]):
             continue
-        if other := _other_than(winner, inquiry.owners(inquiry.sought(test))):
+        if other := _other_than(winner, inquiry.owners(inquiry.sought(search))):
             message = (
                 f"Is {winner.name} meant to win by {ending.name} when the piece that gets there is {other.name}'s?"
             )
@@ -71,7 +72,7 @@ def _set_off_by_anyone(inquiry: Inquiry, owner: Trigger | Action, rule: Rule, st
         return None
     is_a_piece = parameters[0][1].name == "piece"
     is_once = isinstance(owner, Trigger) and (owner.once or latch_of(inquiry.rules, rule) is not None)
-    player = _favoured(inquiry, step, is_once)
+    player = favoured_by(inquiry, step, is_once)
     if player is None or (not is_a_piece and parameters[0][1] != types.PLAYER):
         return None
     if is_a_piece:
@@ -121,7 +122,7 @@ def _only_for(node: syntax.Node | None, test: str) -> Mend | None:
     return None
 
 
-def _favoured(inquiry: Inquiry, step: Step, is_once: bool) -> Member | None:
+def favoured_by(inquiry: Inquiry, step: Step, is_once: bool) -> Member | None:
     """The one player whom a step brings nearer to victory."""
     model, write = inquiry.model, step.write
     if step.ending:

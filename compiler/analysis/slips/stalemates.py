@@ -16,9 +16,18 @@ from scnc.dsl.source import Span
 _MOST_ENDINGS = 30
 
 
+def _flags_needed(inquiry: Inquiry, ending: Ending) -> list[Variable]:
+    """The designer's flags that must have been set for an ending, and that only triggers set."""
+    tests = (term for _, step in inquiry.ways_to(ending) for term in step.conditions)
+    flags = (term.variable for term in tests if isinstance(term, ir.Var) and term.variable.initial == ir.NO)
+    setters = {flag: [rule.owner for rule, _, _ in inquiry.rules.writers(flag)] for flag in flags}
+    return [flag for flag, owners in setters.items() if owners and all(isinstance(one, Trigger) for one in owners)]
+
+
 def _pieces_needed(inquiry: Inquiry, ending: Ending) -> list[Member | Variable]:
     """The pieces that the conditions on the ways to an ending speak of."""
     ways = [step for rule, step in inquiry.ways_to(ending) if isinstance(rule.owner, Trigger | Ending)]
+    ways += (step for flag in _flags_needed(inquiry, ending) for _, step, _ in inquiry.rules.writers(flag))
     terms = [term for step in ways for term in (*step.conditions, *step.loops)]
     return pieces_named(terms if ways or ending.cases is None else ending.cases)
 
@@ -65,6 +74,8 @@ def _ends_without(inquiry: Inquiry, named: Member | Variable, pieces: Pieces) ->
             return True
     after = inquiry.free.supposing_gone(pieces)
     answers = [ending for ending in model.endings if named in _pieces_needed(inquiry, ending)]
+    for flag in (flag for ending in answers for flag in _flags_needed(inquiry, ending)):
+        after.world.cells.pop(flag, None)  # They may be lost before it is set.
     if any(after.cases_of(ending) for ending in answers):
         return True
     after.begin(with_setup=False)

@@ -15,6 +15,7 @@ def _any_of(*phrases: str) -> re.Pattern[str]:
 
 
 EACH_PERIOD = _any_of(f"(?:a|per|each|this|every|one|same) {_PERIOD}")
+SO_OFTEN = _any_of(f"(?:once|twice|times|only one \\w+) (?:a|per|each|in a) {_PERIOD}")
 THIS_PERIOD = _any_of(f"(?:this|for the|for one|rest of the|end of the|end of|until the) {_PERIOD}")
 FOR_THE_GAME = _any_of("(?:a|per|the|each|this) (?:game|battle|scenario|campaign)(?! turn)", "ever", "for good")
 AGAIN = _any_of(

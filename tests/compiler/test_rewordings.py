@@ -1,0 +1,53 @@
+"""A mistake in the logic of a scenario is still found when its rules are reworded, and a sound rule is still silent.
+
+Each mistake gets one of the rewordings that fit it. REWORDINGS=all gives each all of them, and the sound rules too.
+"""
+
+import os
+import zlib
+
+import pytest
+
+from scnc.compiler.pipeline import build
+from scnc.runtime.limits import Limits
+from support import ROOT
+from support.rewording import REWORDINGS, edited
+from support.wordings import FOLDER, WORDINGS
+
+MISTAKES = ROOT / "tests" / "compiler" / "mistakes"
+TRY_ALL = os.environ.get("REWORDINGS") == "all"
+# A test that never holds is named by where it stands.
+SAME = {"dead-trigger": "dead-condition"}
+# These are about how something is written, and not about what it means.
+OF_THE_TEXT = {"unused-ignore", "label-drift"}
+
+
+def cases():
+    for wording in WORDINGS:
+        if wording.codes or TRY_ALL:
+            yield pytest.param(FOLDER / "wording.scn", wording.text, wording.codes, id=wording.title)
+    for path in sorted(MISTAKES.glob("*.scn")):
+        text = path.read_text("utf-8")
+        codes = text.partition("\n")[0].partition("# expect:")[2].split()
+        if OF_THE_TEXT.isdisjoint(codes) and "scnc: ignore" not in text:
+            yield pytest.param(path, text, codes, id=path.stem)
+
+
+def alike(codes):
+    return sorted(SAME.get(code, code) for code in codes)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("path", "text", "codes"), list(cases()))
+def test_a_rewording_keeps_the_diagnostics(path, text, codes):
+    typed = build(path, text, runnable=False, with_tests=True)
+    if typed.model is None or typed.model.has_errors:
+        assert typed.diagnostics, "a mistake in names or types is not reworded"
+        return
+    fitting = [(reword, edits) for reword in REWORDINGS if (edits := list(reword(typed.model)))]
+    if fitting and not TRY_ALL:
+        fitting = [fitting[zlib.crc32(text.encode()) % len(fitting)]]
+    for reword, edits in fitting:
+        reworded = edited(typed.model.main.parsed.source.text, edits)
+        found = build(path, reworded, with_tests=True, optimise=False, limits=Limits(steps=100_000)).diagnostics
+        assert alike(problem.code for problem in found) == alike(codes), f"{reword.__name__}:\n{reworded}"
