@@ -74,7 +74,7 @@ def value_of(code, slots):
 def test_conditions_that_some_numbers_meet_are_never_said_to_clash(conditions):
     cases = itertools.product(range(-4, 5), repeat=2)
     is_met = any(all(value_of(condition, slots) for condition in conditions) for slots in cases)
-    assert can_hold(Normaliser().term(condition, {}) for condition in conditions) or not is_met
+    assert can_hold(Normaliser(is_own=bool).term(condition, {}) for condition in conditions) or not is_met
 
 
 def test_a_bound_on_each_term_limits_their_sum():

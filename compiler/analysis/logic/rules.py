@@ -134,10 +134,11 @@ class Rules:
 
     def __init__(self, survey: Survey) -> None:
         self.survey, self.model = survey, survey.model
-        self.normaliser = Normaliser()
+        self.normaliser = Normaliser(survey.owns)
         self.unknowns: dict[int, Unknown] = {}
         self.entered: set[Body] = set()
         self._rules: dict[Owner, Rule] = {}
+        self._unknowns_in = functools.cache(unknowns_in)
 
     def of(self, owner: Owner) -> Rule:
         if owner not in self._rules:
@@ -155,10 +156,10 @@ class Rules:
 
     def behind(self, term: ir.Node) -> set[int]:
         """The unknowns in a term, and those that they come from."""
-        found, pending = set[int](), unknowns_in(term)
+        found, pending = set[int](), {*self._unknowns_in(term)}
         while pending:
             found.add(slot := pending.pop())
-            pending |= {inner for part in self.unknowns[slot].terms for inner in unknowns_in(part)} - found
+            pending |= {inner for part in self.unknowns[slot].terms for inner in self._unknowns_in(part)} - found
         return found
 
     def _is_own(self, body: Body | None) -> bool:

@@ -5,12 +5,13 @@ is `<`, a constant stands on the right of `==`, and every way to ask whether a l
 """
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeAlias
 
 from scnc.compiler import ir, types
 from scnc.compiler.model import Effect, Value
 from scnc.compiler.modifiers import applies
+from scnc.dsl.source import Span
 
 Names: TypeAlias = Mapping[int, ir.Expr]
 
@@ -168,9 +169,10 @@ def _simplified(term: ir.Expr) -> ir.Expr:
 
 
 class Normaliser:
-    """`work` counts the nodes that it has read."""
+    """`work` counts the nodes that it has read. `is_own` says whether the designer wrote something."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_own: Callable[[Span], bool]) -> None:
+        self._is_own = is_own
         self.work = 0
         self._unknowns = itertools.count(_FIRST_UNKNOWN)
         self._formulas: dict[Value, ir.Expr | None] = {}
@@ -227,7 +229,7 @@ class Normaliser:
 
     def _inlined(self, call: ir.Call, depth: int) -> ir.Expr:
         if call.function not in self._formulas:
-            self._formulas[call.function] = _formula(call.function)
+            self._formulas[call.function] = _formula(call.function, self._is_own(call.function.span))
         formula = self._formulas[call.function]
         if formula is None or self._calls_left <= 0 or not is_small(call):
             return call
@@ -236,9 +238,15 @@ class Normaliser:
         return meaning if is_small(meaning) else call
 
 
-def _formula(value: Value) -> ir.Expr | None:
-    """What a small value stands for. One that the language declares, such as `may_stand`, says more by its name."""
-    if value.base is None or value.rows is not None or value.module.stored_name == "prelude.scn":
+def _is_plain(code: ir.Expr) -> bool:
+    return not any(isinstance(part, ir.Call | ir.Search) for part in ir.walk(code))
+
+
+def _formula(value: Value, is_own: bool) -> ir.Expr | None:
+    """What a small value stands for. A rule set's keeps its name, unless it is no more than another word for a test."""
+    if value.base is None or value.rows is not None:
+        return None
+    if not is_own and (value.clauses or ir.is_constant(value.base.amount) or not _is_plain(value.base.amount)):
         return None
     if value.clauses and (value.type != types.FLAG or any(one.effect is not Effect.FORBID for one in value.clauses)):
         return None

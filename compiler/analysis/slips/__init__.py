@@ -10,6 +10,7 @@ from scnc.compiler.analysis.outlook import Outlook
 from scnc.compiler.analysis.slips import (
     absence,
     components,
+    contradictions,
     crossings,
     crowding,
     cycles,
@@ -70,7 +71,8 @@ def in_play(rules: Rules, seen: Outlook, found: list[Diagnostic]) -> list[Diagno
 def unforeseen(rules: Rules, seen: Outlook) -> list[Diagnostic]:
     """Cases that the rules do not cover. They are worth asking about only when no rule is dead."""
     inquiry = Inquiry(rules, seen)
-    return [*_asking(inquiry, stalemates.open_questions), *_asking(inquiry, crowding.illegal_spaces)]
+    dead = _asking(inquiry, contradictions.contradictions)
+    return dead or [*_asking(inquiry, stalemates.open_questions), *_asking(inquiry, crowding.illegal_spaces)]
 
 
 def endless_chains(rules: Rules, seen: Outlook) -> Iterator[Diagnostic]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.world import Pieces
-from scnc.compiler.analysis.logic.changes import cells_in, nodes_behind
+from scnc.compiler.analysis.inspection import through_values
+from scnc.compiler.analysis.logic.changes import cells_in, is_new
 from scnc.compiler.analysis.logic.rules import Rule, Step, store_of
 from scnc.compiler.analysis.logic.terms import is_closed, literals, mentions
 from scnc.compiler.analysis.slips import mending
@@ -17,6 +18,7 @@ from scnc.dsl.diagnostics import Diagnostic, Edit, Related, warning
 from scnc.dsl.source import Span
 
 _MEASURES = (ir.Distance, ir.Steps, ir.Neighbours, ir.Within)
+_FAULT, _STALE = "Play would stop here", "The rule would go by the space where it was lost"
 
 
 def absent_pieces(inquiry: Inquiry) -> Iterator[Diagnostic]:
@@ -24,28 +26,27 @@ def absent_pieces(inquiry: Inquiry) -> Iterator[Diagnostic]:
         return
     for rule in inquiry.rules.own:
         asked: set[ir.Expr] = set()
+        read: set[ir.Expr] = set()
         for step in rule.changes if inquiry.has_run(rule) else ():
-            for piece, harm in _uses(inquiry, step):
-                if (
-                    piece not in asked
-                    and inquiry.survey.owns(step.line)
-                    and (cause := _loss(inquiry, rule, step, piece))
-                ):
+            fresh = [term for term in (*step.conditions, *step.loops) if term not in read]
+            read.update(fresh)
+            for piece, harm in _uses(inquiry, step, fresh) if inquiry.survey.owns(step.line) else ():
+                if piece not in asked and (cause := _loss(inquiry, rule, step, piece)):
                     asked.add(piece)
                     yield _absent(inquiry, piece, harm, step.line, cause)
     yield from _in_amendments(inquiry)
 
 
-def _uses(inquiry: Inquiry, step: Step) -> Iterator[tuple[ir.Expr, str]]:
+def _uses(inquiry: Inquiry, step: Step, tests: list[ir.Expr]) -> Iterator[tuple[ir.Expr, str]]:
     """The pieces that a step needs to be in the game, each with what happens if it is not."""
-    stale = "The rule would go by the space where it was lost"
     match step.statement:
         case ir.Travel(piece=piece, route=where) | ir.Put(piece=piece, space=where):
-            yield piece, "Play would stop here"
+            if not is_new(inquiry.rules, piece):
+                yield piece, _FAULT
             if isinstance(step.statement, ir.Put) and step.statement.holder != ir.NONE:
-                yield step.statement.holder, "Play would stop here"
-            yield from ((one, stale) for one in _located_in([where, *_behind(inquiry, where)]))
-    yield from ((one, stale) for one in _measured_from([*step.conditions, *step.loops]))
+                yield step.statement.holder, _FAULT
+            yield from ((one, _STALE) for one in _located_in([where, *_behind(inquiry, where)]))
+    yield from ((one, _STALE) for one in _measured_from(tests))
 
 
 def _behind(inquiry: Inquiry, term: ir.Expr) -> list[ir.Expr]:
@@ -55,7 +56,7 @@ def _behind(inquiry: Inquiry, term: ir.Expr) -> list[ir.Expr]:
 def _located_in(terms: list[ir.Expr]) -> list[ir.Expr]:
     """The pieces, kept in variables, whose spaces some terms read."""
     fields = (part for part in ir.walk(terms) if isinstance(part, ir.Field) and part.field is ir.PieceField.SPACE)
-    return [field.piece for field in fields if isinstance(field.piece, ir.Var | ir.Entry)]
+    return list(dict.fromkeys(field.piece for field in fields if isinstance(field.piece, ir.Var | ir.Entry)))
 
 
 def _measured_from(terms: list[ir.Expr]) -> list[ir.Expr]:
@@ -68,38 +69,39 @@ def _loss(inquiry: Inquiry, rule: Rule, step: Step, piece: ir.Expr) -> Span | No
     is_moved = isinstance(step.statement, ir.Travel | ir.Put) and step.statement.piece == piece
     is_moved = is_moved and not any(mentions(term, ir.Field(ir.PieceField.STATUS, piece)) for term in step.conditions)
     for earlier in rule.steps[: rule.steps.index(step)]:
-        is_sure = set(earlier.tests[:-1]) <= set(step.tests) and set(earlier.loops) <= set(step.loops)
-        if inquiry.rules.removed_by(earlier) == piece and is_sure:
+        is_removed = inquiry.rules.removed_by(earlier) == piece and set(earlier.loops) <= set(step.loops)
+        if is_removed and set(earlier.tests[:-1]) <= set(step.tests):
             return earlier.line if is_moved else None
     if isinstance(piece, ir.Local | ir.Var) and inquiry.answers_loss_of(rule, step, piece):
         is_replaced = isinstance(rule.owner, Trigger) and rule.owner.instead
         return rule.span if is_moved and not is_replaced and (piece == SUBJECT or is_closed(piece)) else None
-    if not isinstance(piece, ir.Var | ir.Entry) or not inquiry.can_happen(rule, step.conditions):
+    cause = _unguarded_loss(inquiry, piece, [test.term for test in step.tests])
+    return cause if cause and inquiry.can_happen(rule, step.conditions) else None
+
+
+def _unguarded_loss(inquiry: Inquiry, piece: ir.Expr, conditions: list[ir.Expr]) -> Span | None:
+    if not isinstance(piece, ir.Var | ir.Entry) or piece.variable.role == "internal":
         return None
-    return _unguarded_loss(inquiry, piece, inquiry.pieces(rule, step.conditions, piece), step.conditions)
-
-
-def _unguarded_loss(
-    inquiry: Inquiry, piece: ir.Var | ir.Entry, pieces: Pieces, conditions: list[ir.Expr]
-) -> Span | None:
+    pieces = inquiry.free.world.pieces(inquiry.free.evaluate(piece, {}))
     lines = [site.line for site, removed in inquiry.free.record.removals.items() if removed & pieces]
-    if not lines or piece.variable.role == "internal" or _is_asked_after(inquiry, piece, pieces, conditions):
-        return None
-    if _is_seen_to(inquiry, piece, pieces, conditions):
+    if (
+        not lines
+        or _is_asked_after(inquiry, piece, pieces, conditions)
+        or _is_seen_to(inquiry, piece, pieces, conditions)
+    ):
         return None
     return min(lines, key=lambda line: not inquiry.survey.owns(line))
 
 
 def _is_asked_after(inquiry: Inquiry, piece: ir.Expr, pieces: Pieces, conditions: list[ir.Expr]) -> bool:
     """Whether some test shows that the piece is there, or may."""
-    for node in nodes_behind(inquiry.rules, conditions):
+    for node in through_values(conditions):
         if isinstance(node, ir.Field) and node.field is ir.PieceField.STATUS and not _is_another(node.piece, piece):
             return True
         if isinstance(node, ir.Eq | ir.In) and piece in node.children() and ir.NONE not in node.children():
             return True
-        if isinstance(node, ir.Exists) and is_closed(node) and (found := inquiry.sought(node)) and found <= pieces:
-            return True
-    return False
+    searches = (node for node in ir.walk(conditions) if isinstance(node, ir.Exists) and is_closed(node))
+    return any(found and found <= pieces for found in map(inquiry.sought, searches))
 
 
 def _is_another(named: ir.Expr, piece: ir.Expr) -> bool:
@@ -149,12 +151,10 @@ def _in_amendments(inquiry: Inquiry) -> Iterator[Diagnostic]:
         if not inquiry.survey.owns(clause.span):
             continue
         condition = normaliser.term(applies(clause), {})
-        for piece in dict.fromkeys(_measured_from([condition])):
-            if isinstance(piece, ir.Var):
-                pieces = inquiry.free.world.pieces(inquiry.free.evaluate(piece, {}))
-                if cause := _unguarded_loss(inquiry, piece, pieces, [condition]):
-                    test = clause.node.condition.when or clause.node.condition.unless or clause.node
-                    yield _absent(inquiry, piece, "The rule would go by the space where it was lost", test.span, cause)
+        for piece in _measured_from([condition]):
+            if cause := _unguarded_loss(inquiry, piece, [condition]):
+                test = clause.node.condition.when or clause.node.condition.unless or clause.node
+                yield _absent(inquiry, piece, _STALE, test.span, cause)
 
 
 def _absent(inquiry: Inquiry, piece: ir.Expr, harm: str, line: Span, cause: Span) -> Diagnostic:

@@ -89,8 +89,9 @@ def _asks_what_stands_where(node: ir.Node) -> bool:
 
 
 def _taken_space(inquiry: Inquiry, rule: Rule, step: Step, piece: ir.Expr, space: ir.Expr) -> Iterator[Diagnostic]:
-    frame = inquiry.frame(rule, step.conditions, piece, space)
-    if frame is None or not _is_blind(inquiry, rule, step, piece, space):
+    if not _may_be_taken(inquiry, rule, step, piece, space) or _looks_first(inquiry, rule, step, space):
+        return
+    if (frame := inquiry.frame(rule, step.conditions, piece, space)) is None:
         return
     free = inquiry.free
     if not free.flag(inquiry.survey.may_stand, frame_of(free.evaluate_all((piece, space), frame))) >= NO:
@@ -107,10 +108,8 @@ def _taken_space(inquiry: Inquiry, rule: Rule, step: Step, piece: ir.Expr, space
     yield warning("illegal-space", message, step.line, help)
 
 
-def _is_blind(inquiry: Inquiry, rule: Rule, step: Step, piece: ir.Expr, space: ir.Expr) -> bool:
-    """Whether nothing has made sure of the space. One that is worked out in some other way is taken on trust."""
-    if _looks_first(inquiry, rule, step, space):
-        return False
+def _may_be_taken(inquiry: Inquiry, rule: Rule, step: Step, piece: ir.Expr, space: ir.Expr) -> bool:
+    """A space that is named, chosen or another piece's may be. One that is worked out otherwise is taken on trust."""
     earlier = rule.steps[: rule.steps.index(step)]
     removed = {inquiry.rules.removed_by(one) for one in earlier}
     moved = {one.statement.piece for one in earlier if isinstance(one.statement, ir.Put | ir.Travel)}

@@ -1,11 +1,13 @@
 """Triggers that set themselves off, with nothing to end the chain."""
 
+import graphlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import TypeVar
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.record import Task
-from scnc.compiler.analysis.forecast.sequels import following
 from scnc.compiler.analysis.logic.changes import can_undo, is_new
 from scnc.compiler.analysis.logic.rules import Rule, Rules, Step
 from scnc.compiler.analysis.logic.solver import can_hold
@@ -18,44 +20,50 @@ from scnc.compiler.model import Routine, Trigger
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
 
 _SUBJECT, _SPACE = ir.Local(0), ir.Local(1)
-_LARGEST_RING = 40
+_MOST_SUSPECTS = 40
+_Vertex = TypeVar("_Vertex")
 
 
 def cycles(inquiry: Inquiry) -> Iterator[Diagnostic]:
-    for group in _suspects(inquiry):
-        import networkx
-
-        graph: networkx.DiGraph[Trigger] = networkx.DiGraph()
-        links = _links(inquiry.rules, group)
-        graph.add_edges_from(links)
-        for ring in networkx.strongly_connected_components(graph):
-            start = next((one for one in group if one in ring and inquiry.survey.owns(one.span)), None)
-            if start and (len(ring) > 1 or graph.has_edge(start, start)):
-                paths = networkx.single_source_shortest_path(graph, start)
-                shortest = min((paths[last] for last in graph.predecessors(start) if last in ring), key=len)
-                yield _cycle(shortest, links)
-
-
-def _suspects(inquiry: Inquiry) -> Iterator[list[Trigger]]:
-    """The groups of triggers that can set one another off, whatever they use up."""
-    triggers = [one for one in inquiry.model.triggers if one.body]
-    spent = {one.body for one in triggers if one.once}
-    effects: dict[Task, list[Task]] = {}
-    for cause, effect in inquiry.free.record.causes:
-        if cause and effect not in spent:
-            effects.setdefault(cause, []).append(effect)
-    own = [one.body for one in triggers if one.body and inquiry.survey.owns(one.span)]
-    if not any(body in following(effects.get(body, ()), effects) for body in own):
+    suspects = _suspects(inquiry)
+    if not any(inquiry.survey.owns(trigger.span) for trigger in suspects):
+        return
+    links = _links(inquiry.rules, suspects)
+    if not _on_or_between_rings(links):
         return
     import networkx
 
-    graph: networkx.DiGraph[Task] = networkx.DiGraph()
-    graph.add_edges_from((cause, effect) for cause, caused in effects.items() for effect in caused)
+    graph: networkx.DiGraph[Trigger] = networkx.DiGraph()
+    graph.add_edges_from(links)
     for ring in networkx.strongly_connected_components(graph):
-        group = [one for one in triggers if one.body in ring and not one.once]
-        is_a_ring = len(ring) > 1 or any(graph.has_edge(task, task) for task in ring)
-        if is_a_ring and any(inquiry.survey.owns(one.span) for one in group):
-            yield group[-_LARGEST_RING:]
+        start = next((one for one in suspects if one in ring and inquiry.survey.owns(one.span)), None)
+        if start and (len(ring) > 1 or graph.has_edge(start, start)):
+            paths = networkx.single_source_shortest_path(graph, start)
+            shortest = min((paths[last] for last in graph.predecessors(start) if last in ring), key=len)
+            yield _cycle(shortest, links)
+
+
+def _on_or_between_rings(edges: Collection[tuple[_Vertex, _Vertex]]) -> set[_Vertex]:
+    """What a topological sort cannot order, in either direction. Most games then need no networkx."""
+    left = {vertex for edge in edges for vertex in edge}
+    for way in (edges, [(end, start) for start, end in edges]):
+        sorter: graphlib.TopologicalSorter[_Vertex] = graphlib.TopologicalSorter()
+        for start, end in way:
+            sorter.add(end, start)
+        with suppress(graphlib.CycleError):
+            sorter.prepare()
+        while ready := sorter.get_ready():
+            left.difference_update(ready)
+            sorter.done(*ready)
+    return left
+
+
+def _suspects(inquiry: Inquiry) -> list[Trigger]:
+    """The triggers that may set one another off, whatever they use up."""
+    spent = {one.body for one in inquiry.model.triggers if one.once}
+    causes = [(cause, effect) for cause, effect in inquiry.free.record.causes if cause and effect not in spent]
+    looping: set[Task] = _on_or_between_rings(causes)
+    return [one for one in inquiry.model.triggers if one.body in looping][-_MOST_SUSPECTS:]
 
 
 def _links(rules: Rules, group: list[Trigger]) -> dict[tuple[Trigger, Trigger], Step]:

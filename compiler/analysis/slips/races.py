@@ -85,7 +85,7 @@ def _race(inquiry: Inquiry, first: _Use, second: _Use) -> Diagnostic | None:
     inquiry.free.budget.spend(5)
     same = _same_key(key_of(first.cell), key_of(second.cell))
     keys = (inquiry.value(use.rule, use.step.conditions, key_of(use.cell)) for use in (first, second))
-    if same == ir.NO or not may_equal(*keys):
+    if same == ir.NO or (first.cell != second.cell and not may_equal(*keys)):
         return None
     name, together = _name_of(first.cell), [*first.step.conditions, *second.step.conditions, same]
     if first.write and second.write:

@@ -10,41 +10,47 @@ from scnc.compiler.model import Symbol
 _PERIOD = "(?:game |player )?(turn|phase|round|day|impulse|season|year)"
 
 
-def _any_of(*phrases: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(phrases)})\b", re.IGNORECASE)
+class _AnyOf:
+    """Its pattern is compiled when it is first needed, since most checks need few."""
+
+    def __init__(self, *phrases: str) -> None:
+        self._pattern = rf"\b(?:{'|'.join(phrases)})\b"
+
+    def search(self, said: str) -> re.Match[str] | None:
+        return re.search(self._pattern, said, re.IGNORECASE) if said else None
 
 
-EACH_PERIOD = _any_of(f"(?:a|per|each|this|every|one|same) {_PERIOD}")
-SO_OFTEN = _any_of(f"(?:once|twice|times|only one \\w+) (?:a|per|each|in a) {_PERIOD}")
-THIS_PERIOD = _any_of(f"(?:this|for the|for one|rest of the|end of the|end of|until the) {_PERIOD}")
-FOR_THE_GAME = _any_of("(?:a|per|the|each|this) (?:game|battle|scenario|campaign)(?! turn)", "ever", "for good")
-AGAIN = _any_of(
+EACH_PERIOD = _AnyOf(f"(?:a|per|each|this|every|one|same) {_PERIOD}")
+SO_OFTEN = _AnyOf(f"(?:once|twice|times|only one \\w+) (?:a|per|each|in a) {_PERIOD}")
+THIS_PERIOD = _AnyOf(f"(?:this|for the|for one|rest of the|end of the|end of|until the) {_PERIOD}")
+FOR_THE_GAME = _AnyOf("(?:a|per|the|each|this) (?:game|battle|scenario|campaign)(?! turn)", "ever", "for good")
+AGAIN = _AnyOf(
     "each", "every", "per", "whenever", "from .* on", "from turn", "onwards?", "while", "as long as", "further", "again"
 )
-EACH_TIME = _any_of("(?:each|every|per) (?:time|visit|trip|lap|crossing|delivery)", "whenever", "again")
-ONLY_ONCE = _any_of("first time", "(?:only|just) once", "once only", "once (?:a|per) game", r"first (?:\w+ ){0,2}to")
-ONE_MOMENT = _any_of(
+EACH_TIME = _AnyOf("(?:each|every|per) (?:time|visit|trip|lap|crossing|delivery)", "whenever", "again")
+ONLY_ONCE = _AnyOf("first time", "(?:only|just) once", "once only", "once (?:a|per) game", r"first (?:\w+ ){0,2}to")
+ONE_MOMENT = _AnyOf(
     "once", "first", "second", "third", "fourth", "fifth", "sixth", "tenth", r"\d+(?:st|nd|rd|th)", "(?:on|at) turn"
 )
-WHOEVER = _any_of("any", "anyone", "anybody", "either", "whoever", "whichever", "both", "someone")
-CROSSING = _any_of("cross(?:es|ing|ed)?", "pass(?:es|ing|ed)?", "through", "past", "steps? on", "unnoticed", "unseen")
-STOPPING = _any_of(
+WHOEVER = _AnyOf("any", "anyone", "anybody", "either", "whoever", "whichever", "both", "someone")
+CROSSING = _AnyOf("cross(?:es|ing|ed)?", "pass(?:es|ing|ed)?", "through", "past", "steps? on", "unnoticed", "unseen")
+STOPPING = _AnyOf(
     "stop(?:s|ping)?", "halt(?:s|ing)?", "rest(?:s|ing)?", "camps", "end(?:s|ing)? (?:its|a|their|his|her)"
 )
-EXTRA = _any_of(
+EXTRA = _AnyOf(
     "extra", "further", "another", "more", "again", "too", "also", "as well", "additional", "doubled?", "twice"
 )
-USED_UP = _any_of(
+USED_UP = _AnyOf(
     "acted", "moved", "fired", "attacked", "fought", "shot", "struck", "marched", "activated", "tired", "exhausted",
     "spent", "ready", "fresh", "can (?:act|move|fire|attack|shoot)",
     "(?:moves|actions|attacks|orders) (?:left|made|used)",
 )  # fmt: skip
-PRICE = _any_of("costs?", "price", "fee", "upkeep", "wages")
-MONEY = _any_of(
+PRICE = _AnyOf("costs?", "price", "fee", "upkeep", "wages")
+MONEY = _AnyOf(
     "gold", "money", "coins?", "cash", "funds", "treasury", "silver", "credits", "ducats", "florins", "purse"
 )
-MAY_BE_NEGATIVE = _any_of("debts?", "balance", "loans?", "overdraft", "below (?:0|zero)", "negative")
-PILE = _any_of("deck", "pile", "bag", "cup", "cards", "chits", "stock")
+MAY_BE_NEGATIVE = _AnyOf("debts?", "balance", "loans?", "overdraft", "below (?:0|zero)", "negative")
+PILE = _AnyOf("deck", "pile", "bag", "cup", "cards", "chits", "stock")
 
 
 def words_of(*symbols: Symbol | None) -> str:
