@@ -1,6 +1,7 @@
 """A mistake in the logic of a scenario is still found when its rules are reworded, and a sound rule is still silent.
 
-Each mistake gets one of the rewordings that fit it. REWORDINGS=all gives each all of them, and the sound rules too.
+Each file in mistakes/, and every third mistake in wordings/, gets one of the rewordings that fit it. REWORDINGS=all
+gives every one all of them, and the sound rules too.
 """
 
 import os
@@ -18,20 +19,19 @@ MISTAKES = ROOT / "tests" / "compiler" / "mistakes"
 TRY_ALL = os.environ.get("REWORDINGS") == "all"
 # A test that never holds is named by where it stands.
 SAME = {"dead-trigger": "dead-condition"}
-# These are about how something is written, and not about what it means.
-OF_THE_TEXT = {"unused-ignore", "label-drift"}
+# A mistake in names or types leaves nothing to reword.
+ANALYSES = "\n".join(path.read_text("utf-8") for path in (ROOT / "compiler" / "analysis").rglob("*.py"))
 # The forecast does not see that the parts of a value clash, so it reports a gap that the dead modifier would leave.
 MISSED = {("rule_about_two_kinds_at_once", "name_with_value")}
 
 
 def cases():
-    for wording in WORDINGS:
-        if wording.codes or TRY_ALL:
-            yield pytest.param(FOLDER / "wording.scn", wording.text, wording.codes, id=wording.title)
+    for wording in WORDINGS if TRY_ALL else [one for one in WORDINGS if one.codes][::3]:
+        yield pytest.param(FOLDER / "wording.scn", wording.text, wording.codes, id=wording.title)
     for path in sorted(MISTAKES.glob("*.scn")):
         text = path.read_text("utf-8")
         codes = text.partition("\n")[0].partition("# expect:")[2].split()
-        if OF_THE_TEXT.isdisjoint(codes) and "scnc: ignore" not in text:
+        if codes and all(f'"{code}"' in ANALYSES for code in codes) and "scnc: ignore" not in text:
             yield pytest.param(path, text, codes, id=path.stem)
 
 
@@ -43,9 +43,6 @@ def alike(codes):
 @pytest.mark.parametrize(("path", "text", "codes"), list(cases()))
 def test_a_rewording_keeps_the_diagnostics(path, text, codes):
     typed = build(path, text, runnable=False, with_tests=True)
-    if typed.model is None or typed.model.has_errors:
-        assert typed.diagnostics, "a mistake in names or types is not reworded"
-        return
     fitting = [(reword, edits) for reword in REWORDINGS if (edits := list(reword(typed.model)))]
     fitting = [(reword, edits) for reword, edits in fitting if (path.stem, reword.__name__) not in MISSED]
     if fitting and not TRY_ALL:
