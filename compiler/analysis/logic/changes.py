@@ -136,6 +136,10 @@ def _calls_in(term: ir.Expr) -> list[ir.Call]:
 
 
 def _is_undone_by(rules: Rules, write: Write, test: ir.Expr) -> bool:
+    listed = write.value.source if isinstance(write.value, ir.Distinct) else write.value
+    asked = test.operand if isinstance(test, ir.Not) else test
+    if isinstance(listed, ir.Join | ir.Without) and accumulates(write) and isinstance(asked, ir.In):
+        return isinstance(listed, ir.Join) == isinstance(test, ir.Not)
     amount = gain(write)
     if amount is not None and sign(amount):
         write = Write(write.cell, ir.Add((write.cell, ir.Number(sign(amount)))))  # Only its direction matters.

@@ -28,9 +28,9 @@ def search_in(test: ir.Expr) -> ir.Exists | None:
         case ir.Exists():
             return test
         case ir.Lt(left=ir.Number(), right=ir.Len(source=source)) | ir.Eq(left=ir.Len(source=source)):
-            found = _has_items(source)
+            found = has_items(source)
         case ir.Not(operand=ir.Lt(left=ir.Len(source=source), right=ir.Number())):
-            found = _has_items(source)
+            found = has_items(source)
         case _:
             return None
     return found if isinstance(found, ir.Exists) else None
@@ -95,9 +95,9 @@ def equal(left: ir.Expr, right: ir.Expr) -> ir.Expr:
     if isinstance(right, ir.Flag):
         return left if right.value else opposite(left)
     if isinstance(left, ir.Len) and right == ir.Number(0):
-        return opposite(_has_items(left.source))
+        return opposite(has_items(left.source))
     if isinstance(left, ir.First) and right == ir.NONE:
-        return opposite(_has_items(left.source))
+        return opposite(has_items(left.source))
     return ir.Eq(left, right)
 
 
@@ -106,20 +106,20 @@ def less(left: ir.Expr, right: ir.Expr) -> ir.Expr:
         case ir.Number(value=small), ir.Number(value=large):
             return ir.Flag(small < large)
         case ir.Number(value=0), ir.Len(source=source):
-            return _has_items(source)
+            return has_items(source)
         case ir.Len(source=source), ir.Number(value=1):
-            return opposite(_has_items(source))
+            return opposite(has_items(source))
     return ir.Lt(left, right)
 
 
-def _has_items(source: ir.Expr) -> ir.Expr:
+def has_items(source: ir.Expr) -> ir.Expr:
     match source:
         case ir.ListOf(items=items):
             return ir.Flag(bool(items))
         case ir.Collect():
             return ir.Exists(source.slot, source.source, source.condition)
         case ir.If(condition=condition, then=then, otherwise=otherwise):
-            return _choice(condition, _has_items(then), _has_items(otherwise))
+            return _choice(condition, has_items(then), has_items(otherwise))
     return ir.Exists(_FIRST_BOUND, source, ir.YES)
 
 
@@ -159,7 +159,7 @@ def _simplified(term: ir.Expr) -> ir.Expr:
         case ir.Ge():
             return opposite(less(term.left, term.right))
         case ir.Some(source=source):
-            return _has_items(source)
+            return has_items(source)
         case ir.Neg(number=ir.Number(value=value)):
             return ir.Number(-value)
         case ir.Among(source=ir.ListOf(items=items)) | ir.In(source=ir.ListOf(items=items)):

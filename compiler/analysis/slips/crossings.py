@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from scnc.compiler import ir
 from scnc.compiler.analysis.chart import Spaces
 from scnc.compiler.analysis.inspection import through_values
-from scnc.compiler.analysis.logic.rules import Rule
+from scnc.compiler.analysis.logic.rules import Rule, Step
 from scnc.compiler.analysis.logic.terms import literals, mentions
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry
-from scnc.compiler.analysis.slips.outcomes import SPACE, SUBJECT, arriving, places_in
+from scnc.compiler.analysis.slips.outcomes import SPACE, SUBJECT, arriving, places_in, sole_winner
 from scnc.compiler.analysis.slips.paths import routine_of
 from scnc.compiler.model import Trigger
 from scnc.dsl.diagnostics import Diagnostic, Edit, Mend
@@ -54,8 +54,16 @@ def _can_pass(inquiry: Inquiry, places: set[ir.Expr]) -> bool:
     return bool(long) and places.isdisjoint(through_values([*halts, *watches]))
 
 
+def _is_about_the_stop(inquiry: Inquiry, rule: Rule, step: Step) -> bool:
+    """Whether the piece has a reason to stop: it wins, scores, rests or is taken somewhere."""
+    if step.ending:
+        winner = sole_winner(inquiry.model, step.ending)
+        return winner is None or winner in inquiry.owners(inquiry.pieces(rule, step.conditions, SUBJECT))
+    return mentions(step.statement, SUBJECT) and inquiry.rules.removed_by(step) is None
+
+
 def _is_a_line(inquiry: Inquiry, rule: Rule, places: set[ir.Expr]) -> bool:
-    """Whether some zones or spaces cut the map in two, and a stop there neither wins nor affects the piece."""
+    """Whether some zones or spaces cut the map in two."""
     import networkx
 
     chart, patches = inquiry.survey.chart, inquiry.survey.patches
@@ -65,8 +73,7 @@ def _is_a_line(inquiry: Inquiry, rule: Rule, places: set[ir.Expr]) -> bool:
         if isinstance(one, ir.Named) and one.member.type.name == "Region"
     )
     spaces = Spaces(one.value for one in places if isinstance(one, ir.Space)).union(*regions)
-    is_about_the_stop = any(step.ending or mentions(step.statement, SUBJECT) for step in rule.changes)
-    if len(spaces) < 2 or is_about_the_stop:
+    if len(spaces) < 2 or any(_is_about_the_stop(inquiry, rule, step) for step in rule.changes):
         return False
     line = {patches.of[space] for space in spaces}
     graph = networkx.Graph((patch, border.patch) for patch, borders in enumerate(patches.borders) for border in borders)

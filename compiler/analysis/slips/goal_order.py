@@ -82,8 +82,8 @@ def _is_achieved(inquiry: Inquiry, rule: Rule, test: ir.Expr) -> bool:
     """A flag that is set, a count that is reached, a piece that is slain or that gets somewhere."""
     rules = inquiry.rules
     assert isinstance(rule.owner, Trigger)
-    if is_closed(test) and (inquiry.victims(test) or arriving(test)):
-        return rule.owner.event.node is None or not isinstance(test, ir.Exists | ir.Not)
+    if is_closed(test) and (inquiry.dwindling(test) or arriving(test)):
+        return rule.owner.event.node is None or not isinstance(test, ir.Exists | ir.Not | ir.Lt)
     stores = {store_of(cell) for cell in cells_in(test)}
     goals = [store for store in stores if isinstance(store, Variable) and store.role != "named piece"]
     if len(goals) != 1 or isinstance(test, ir.Exists) or ticks(inquiry.model, goals[0]):

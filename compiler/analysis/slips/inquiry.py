@@ -10,7 +10,7 @@ from scnc.compiler.analysis.forecast.evaluator import Frame, frame_of
 from scnc.compiler.analysis.forecast.world import WHOLE, Pieces
 from scnc.compiler.analysis.logic.rules import Rule, Rules, Source, Step
 from scnc.compiler.analysis.logic.solver import can_hold
-from scnc.compiler.analysis.logic.terms import conjunction
+from scnc.compiler.analysis.logic.terms import conjunction, has_items
 from scnc.compiler.analysis.outlook import Outlook
 from scnc.compiler.model import Action, Body, Ending, Member, Trigger
 
@@ -85,7 +85,9 @@ class Inquiry:
             elif source is Source.NEW_PIECE:
                 kinds = self.free.evaluate(parts[0], frame)
                 pieces = self.free.world.pieces()
-                frame[slot] = frozenset(one for one in pieces if domain.may_equal(domain.one(one.kind), kinds))
+                made = frozenset(one for one in pieces if domain.may_equal(domain.one(one.kind), kinds))
+                owners = self.free.field_by_piece(ir.PieceField.OWNER, made)
+                frame[slot] = domain.keys_that_may_equal(owners, self.free.evaluate(parts[1], frame))
         return self.free.assume(condition, True, frame) if all(frame.values()) else None
 
     def _item(self, listed: ir.Expr, frame: Frame) -> AbstractValue:
@@ -117,6 +119,13 @@ class Inquiry:
             case ir.Not(operand=ir.Exists(source=ir.Roster()) as search) if not _asks_where(search.condition):
                 return self.sought(search)
         return BOTTOM
+
+    def dwindling(self, test: ir.Expr) -> Pieces:
+        """The pieces of which a test asks that none is left, or few."""
+        match test:
+            case ir.Lt(left=ir.Len(source=few), right=ir.Number()) | ir.Not(operand=ir.Lt(right=ir.Len(source=few))):
+                return self.victims(ir.Not(has_items(few)))
+        return self.victims(test)
 
     def players_in(self, value: AbstractValue) -> list[Member]:
         return [player for player in self.model.players if domain.may_equal(domain.one(player.index), value)]

@@ -27,7 +27,7 @@ def broken_limits(inquiry: Inquiry) -> Iterator[Diagnostic]:
         return
     judged: set[_Kept] = set()
     for action, rule in inquiry.actions:
-        for test in rule.tests:
+        for test in _requirements(rule):
             for literal in literals(test.term) if inquiry.survey.owns(test.line) else ():
                 limit = _limit_in(inquiry, action, rule, test, literal)
                 if limit and limit.kept not in judged and (found := limit.fault()):
@@ -35,6 +35,12 @@ def broken_limits(inquiry: Inquiry) -> Iterator[Diagnostic]:
                     yield found
     yield from _never_tested(inquiry, judged)
     yield from _never_running_out(inquiry, judged)
+
+
+def _requirements(rule: Rule) -> list[Test]:
+    """The tests without which an action does nothing, wherever they stand."""
+    first = rule.changes[0].tests if rule.changes else rule.tests
+    return [test for test in first if test.is_written and all(test in step.tests for step in rule.changes)]
 
 
 def _own(inquiry: Inquiry, cell: Cell) -> _Kept | None:
@@ -53,7 +59,9 @@ def _limit_in(inquiry: Inquiry, action: Action, rule: Rule, test: Test, literal:
     if len(cells) != 1 or any(isinstance(part, ir.Search) for part in ir.walk(literal)):
         return None
     cell, kept = cells[0]
-    if inquiry.rules.normaliser.replacing(literal, cell, kept.initial) == ir.NO or kept.type.is_list:
+    at_first = inquiry.rules.normaliser.replacing(literal, cell, kept.initial)
+    changing = (store_of(other) for other in cells_in(at_first))
+    if at_first == ir.NO or any(not isinstance(one, Variable) or one.role == "variable" for one in changing):
         return None
     if member:
         literal = inquiry.rules.normaliser.term(literal, {member.slot: ir.Local(len(action.signature) + 1)})
@@ -152,7 +160,8 @@ class _Limit:
         return None
 
     def _declaration(self) -> str | None:
-        key, period = key_of(self.cell), period_for(self.inquiry.model, self.action, self.words)
+        listings = (part.item for part in ir.walk(self.term) if isinstance(part, ir.In) and part.source == self.cell)
+        key, period = next(listings, key_of(self.cell)), period_for(self.inquiry.model, self.action, self.words)
         if period is None or (times := self._times()) is None:
             return None
         if key in (ir.NONE, ir.Local(self.action.actor)):

@@ -54,7 +54,7 @@ def event_meets(inquiry: Inquiry, rule: Rule, conditions: list[ir.Expr], term: i
         return False
     subjects = inquiry.pieces(rule, conditions, SUBJECT)
     if event is built_in.removed:
-        return any(subjects & inquiry.victims(test) for test in literals(term))
+        return any(subjects & inquiry.dwindling(test) for test in literals(term))
     entered = {place for test in conditions if SPACE in ir.walk(test) for place in places_in(test)}
     for test in literals(term):
         if (piece := arriving(test)) and (not entered or entered & places_in(test)):
@@ -68,6 +68,6 @@ def step_meets(inquiry: Inquiry, rule: Rule, step: Step, term: ir.Expr) -> bool:
     """Whether a removal, or a change to a variable, can make a term true."""
     rules = inquiry.rules
     if (piece := rules.removed_by(step)) is not None:
-        victims = frozenset().union(*map(inquiry.victims, literals(term)))
+        victims = frozenset().union(*map(inquiry.dwindling, literals(term)))
         return bool(victims and victims & inquiry.pieces(rule, step.conditions, piece))
     return step.write is not None and step.write.store in reading(rules, term).stores and can_meet(rules, step, term)

@@ -44,11 +44,13 @@ def races(inquiry: Inquiry) -> Iterator[Diagnostic]:
             by_event.setdefault(trigger.event, []).append((trigger, rule))
     for triggers in by_event.values():
         earlier: dict[Store, list[_Use]] = {}
-        for trigger, rule in triggers if len(triggers) > 1 else ():
+        for place, (trigger, rule) in enumerate(triggers) if len(triggers) > 1 else ():
             uses = list(_uses(inquiry, trigger, rule))
             pairs = ((first, second) for second in uses for first in earlier.get(store_of(second.cell), ()))
             found = [race for first, second in pairs if (race := _race(inquiry, first, second))]
             yield from sorted(found, key=lambda race: race.severity == "note")[:1]
+            if not found:
+                yield from _tested_too_soon(inquiry, rule, [other for _, other in triggers[:place]])
             for use in uses:
                 earlier.setdefault(store_of(use.cell), []).append(use)
 
@@ -60,12 +62,27 @@ def _uses(inquiry: Inquiry, trigger: Trigger, rule: Rule) -> Iterator[_Use]:
         if write := step.write or _displacement(inquiry, step):
             yield _Use(rule, step, write.cell, write)
     for step in steps:
-        nodes = nodes_behind(rules, [*step.conditions, *step.loops, *([step.write.value] if step.write else [])])
+        operands = [step.write.value] if step.write else step.statement.children()
+        nodes = nodes_behind(rules, [*step.conditions, *step.loops, *operands])
         tested = cells_in(*step.conditions)
         for cell in dict.fromkeys(node for node in nodes if isinstance(node, Cell)):
             is_own = step.write is not None and cell == step.write.cell and cell not in tested
             if not is_own and (store_of(cell) in _SIDES or not isinstance(store_of(cell), ir.PieceField)):
                 yield _Use(rule, step, cell)
+
+
+def _tested_too_soon(inquiry: Inquiry, rule: Rule, earlier: list[Rule]) -> Iterator[Diagnostic]:
+    """An earlier trigger ends the game for want of pieces that this one brings on."""
+    for step in rule.changes:
+        if not isinstance(step.statement, ir.Put) or step.statement.space == ir.NOWHERE:
+            continue
+        for other, way in ((other, way) for other in earlier for way in other.steps if way.ending):
+            wanted = frozenset().union(*map(inquiry.victims, way.conditions))
+            together = [*step.conditions, *way.conditions]
+            if wanted and wanted & inquiry.pieces(rule, together, step.statement.piece):
+                message = "This trigger looks for pieces before another on the same event brings them on"
+                yield _report("warning", message, other.span, Related("brought on here", step.line))
+                return
 
 
 def _displacement(inquiry: Inquiry, step: Step) -> Write | None:

@@ -10,6 +10,7 @@ from scnc.compiler.analysis.logic.solver import implies
 from scnc.compiler.analysis.logic.terms import conjunction, is_closed, mentions
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry
+from scnc.compiler.analysis.slips.outcomes import arriving
 from scnc.compiler.analysis.slips.paths import Schedule, for_anyone, routine_of, ticks
 from scnc.compiler.analysis.slips.sides import favoured_by
 from scnc.compiler.analysis.survey import is_ending, spoken
@@ -71,7 +72,8 @@ class _Repeat:
         )
         for other in (other for rule in alongside for other in rule.changes):
             is_sure = other in self.rule.steps and implies(step.conditions, conjunction(other.conditions))
-            if is_sure and (other.ending or (self.is_on_moves and rules.removed_by(other) == _SUBJECT)):
+            taken = other.statement.piece if isinstance(other.statement, ir.Put) else rules.removed_by(other)
+            if is_sure and (other.ending or (self.is_on_moves and taken == _SUBJECT)):
                 return True
             if other is not step and other.write and other.write.store in amounts.stores:
                 return True
@@ -154,7 +156,8 @@ class _Repeat:
         if not is_said_once and words.AGAIN.search(self.words) and not is_unique:
             return None
         lasting = [term for term in self.states if self._lasts(term)]
-        if len(lasting) < len([term for term in self.states if self._can_change(term)]) or not self._recurs():
+        passing = [term for term in self.states if self._can_change(term) and term not in lasting]
+        if any(not is_unique or not arriving(term) for term in passing) or not self._recurs():
             return None
         if is_unique or is_said_once or (lasting and words.ONE_MOMENT.search(self.words)):
             since = "Once its test holds, this" if lasting else "This"
@@ -195,7 +198,7 @@ class _Repeat:
         """Whether a test comes true in play, and then stays true."""
         if self.inquiry.victims(term) or self._is_out_of_step(term):
             return True
-        if _is_dwindling(term):
+        if self.inquiry.dwindling(term):
             return self.trigger.event is self.model.built_in.removed
         if self._is_clock(term):
             return _is_threshold(term)
@@ -238,14 +241,6 @@ def _counter_in(term: ir.Expr) -> Variable | None:
         case ir.Eq(left=ir.Var(variable=counter), right=ir.Number() | ir.Var(variable=Variable(role="option"))):
             return counter
     return None
-
-
-def _is_dwindling(term: ir.Expr) -> bool:
-    """Whether it asks that no more than some number of pieces are left."""
-    match term:
-        case ir.Lt(left=ir.Len(source=pieces), right=ir.Number()) | ir.Not(operand=ir.Lt(right=ir.Len(source=pieces))):
-            return isinstance(pieces.source if isinstance(pieces, ir.Collect) else pieces, ir.Roster)
-    return False
 
 
 def _is_threshold(term: ir.Expr) -> bool:

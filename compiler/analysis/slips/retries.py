@@ -10,7 +10,7 @@ from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.analysis.slips.paths import avoiding, consequences, for_anyone, shares_parameters
 from scnc.compiler.analysis.slips.periods import only_line, period_for
-from scnc.compiler.model import Action, Trigger
+from scnc.compiler.model import Action, Trigger, Variable
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
 
@@ -24,7 +24,7 @@ def unlimited(inquiry: Inquiry) -> Iterator[Diagnostic]:
             continue
         if not isinstance(action.node, syntax.Action) or not (prize := _prize(inquiry.rules, action, rule)):
             continue
-        if _can_be_free(inquiry, rule, prize):
+        if _can_be_free(inquiry, action, rule, prize):
             is_a_roll = isinstance(prize.statement, ir.Dice)
             gain = "can go on rolling until it succeeds" if is_a_roll else "can take it again and again"
             period = period_for(model, action, action.label.text)
@@ -47,31 +47,30 @@ def _prize(rules: Rules, action: Action, rule: Rule) -> Step | None:
             return rolls[0]
     is_said = words.EACH_PERIOD.search(action.label.text)
     for step in rule.changes:
-        is_a_gain = step.write is not None and direction(step.write) > 0
-        if (is_a_gain and step.write and step.write.store is rules.model.built_in.points) or (
-            is_said and (is_a_gain or isinstance(step.statement, ir.Create))
+        purse = step.write.store if step.write and direction(step.write) > 0 else None
+        is_money = isinstance(purse, Variable) and words.MONEY.search(words.words_of(purse))
+        if (
+            purse is rules.model.built_in.points
+            or is_money
+            or (is_said and (purse or isinstance(step.statement, ir.Create)))
         ):
             return step
     return None
 
 
-def _can_be_free(inquiry: Inquiry, rule: Rule, prize: Step) -> bool:
+def _can_be_free(inquiry: Inquiry, action: Action, rule: Rule, prize: Step) -> bool:
     """Whether there is a way through that leaves the action as legal as it was, and costs nothing."""
     rules, model = inquiry.rules, inquiry.model
-    needs = [*rule.conditions, *(ir.In(ir.Local(slot), listed) for slot, listed in rule.domains.items())]
-    needs += (
-        (part for one in rule.owner.parameters if one.movement for part in one.movement.parts.values())
-        if isinstance(rule.owner, Action)
-        else ()
-    )
-    if not reading(rules, *rule.conditions).stores.isdisjoint(tally.variable for tally in model.usage.tallies):
+    needs = [*prize.conditions, *(ir.In(ir.Local(slot), listed) for slot, listed in rule.domains.items())]
+    needs += (part for one in action.parameters if one.movement for part in one.movement.parts.values())
+    if not reading(rules, *prize.conditions).stores.isdisjoint(tally.variable for tally in model.usage.tallies):
         return False
     is_a_roll = isinstance(prize.statement, ir.Dice)
     costs = [step for step in rule.changes if _is_a_cost(rules, step, needs, None if is_a_roll else prize)]
     ways = [_certainty(rules, step) for step in costs]
     for other in consequences(rules, rule):
         is_sure = shares_parameters(rule, other)
-        terms = needs if is_sure else [for_anyone(rules, term) for term in rule.conditions]
+        terms = needs if is_sure else [for_anyone(rules, term) for term in prize.conditions]
         if isinstance(other.owner, Trigger) and other.owner.instead and is_sure:
             return False
         causes = [

@@ -6,13 +6,13 @@ from scnc.compiler import ir, types
 from scnc.compiler.analysis.forecast.domain import one
 from scnc.compiler.analysis.logic.changes import can_meet, direction, nodes_behind, reading
 from scnc.compiler.analysis.logic.rules import Rule, Step
-from scnc.compiler.analysis.logic.terms import literals, mentions
+from scnc.compiler.analysis.logic.terms import is_closed, literals, mentions
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.analysis.slips.once import latch_of
 from scnc.compiler.analysis.slips.outcomes import SUBJECT, arriving, sole_winner
 from scnc.compiler.analysis.slips.paths import routine_of
-from scnc.compiler.model import Action, Ending, Member, Trigger
+from scnc.compiler.model import Action, Member, Trigger
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mend, Related, warning
 
@@ -22,13 +22,16 @@ _SIDES = (ir.PieceField.OWNER, ir.PieceField.CONTROLLER)
 def wrong_sides(inquiry: Inquiry) -> Iterator[Diagnostic]:
     if len(inquiry.model.players) < 2:
         return
-    for ending, rule, _ in inquiry.ways():
-        if rule.owner is ending and inquiry.seen.is_possible(ending):
-            yield from _reached_by_anyone(inquiry, ending, rule)
+    for ending, rule, step in inquiry.ways():
+        if rule.owner is ending and inquiry.seen.is_possible(ending) and not words.WHOEVER.search(ending.label.text):
+            yield from filter(None, [_reached_by_anyone(inquiry, rule, step)])
     rules: list[tuple[Trigger | Action, Rule]] = [*inquiry.triggers, *inquiry.actions]
     for owner, rule in rules:
         if inquiry.survey.owns(owner.span) and not words.WHOEVER.search(owner.label.text):
-            found = (_set_off_by_anyone(inquiry, owner, rule, step) for step in rule.changes)
+            found = (
+                _set_off_by_anyone(inquiry, owner, rule, step) or _reached_by_anyone(inquiry, rule, step)
+                for step in rule.changes
+            )
             if first := next(filter(None, found), None):
                 yield first
 
@@ -48,21 +51,19 @@ def _other_than(player: Member, sides: list[Member]) -> Member | None:
     return next((side for side in sides if side is not player), None) if player in sides else None
 
 
-def _reached_by_anyone(inquiry: Inquiry, ending: Ending, rule: Rule) -> Iterator[Diagnostic]:
-    winner = sole_winner(inquiry.model, ending)
-    if winner is None or words.WHOEVER.search(ending.label.text):
-        return
-    for test in (test for term in rule.conditions for test in literals(term)):
+def _reached_by_anyone(inquiry: Inquiry, rule: Rule, step: Step) -> Diagnostic | None:
+    """A player gains if there is a piece in some place, whoever's it is."""
+    for test in (test for term in step.conditions if is_closed(term) for test in literals(term)):
         search = arriving(test)
-        if not isinstance(search, ir.Exists) or _asks_whose(inquiry, [test]):
+        player = favoured_by(inquiry, step, is_once=False) if isinstance(search, ir.Exists) else None
+        if player is None or not isinstance(search, ir.Exists) or _asks_whose(inquiry, [test]):
             continue
-        if other := _other_than(winner, inquiry.owners(inquiry.sought(search))):
-            message = (
-                f"Is {winner.name} meant to win by {ending.name} when the piece that gets there is {other.name}'s?"
-            )
-            help = f"Say whose it must be, as in `any(Unit of {winner.name} at ...)`."
-            yield Diagnostic("note", "wrong-side", message, ending.span, help)
-            return
+        if other := _other_than(player, inquiry.owners(inquiry.sought(search))):
+            gain = f"win by {step.ending.name}" if step.ending else "gain by this"
+            message = f"Is {player.name} meant to {gain} when the piece that gets there is {other.name}'s?"
+            help = f"Say whose it must be, as in `any(Unit of {player.name} at ...)`."
+            return Diagnostic("note", "wrong-side", message, rule.span, help)
+    return None
 
 
 def _set_off_by_anyone(inquiry: Inquiry, owner: Trigger | Action, rule: Rule, step: Step) -> Diagnostic | None:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.world import Pieces
-from scnc.compiler.analysis.logic.changes import reading
+from scnc.compiler.analysis.logic.changes import cells_in, reading
 from scnc.compiler.analysis.logic.rules import Rule, Step
 from scnc.compiler.analysis.logic.solver import can_hold
 from scnc.compiler.analysis.logic.terms import conjunction, is_closed
 from scnc.compiler.analysis.slips.inquiry import Inquiry
-from scnc.compiler.analysis.slips.outcomes import event_meets, step_meets, winners
+from scnc.compiler.analysis.slips.outcomes import SUBJECT, event_meets, step_meets, winners
 from scnc.compiler.analysis.survey import spoken
 from scnc.compiler.model import Action, Ending, Model, Trigger
 from scnc.dsl.diagnostics import Diagnostic, Related
@@ -62,7 +62,9 @@ def _common_cause(inquiry: Inquiry, first: _Way, second: _Way) -> Span | None:
             return _cause_of_states(inquiry, conjunction(rule.conditions), state)
         if not isinstance(rule.owner, Trigger | Action):
             return None
-        return rule.span if _meets(inquiry, rule, step.conditions, state) else None
+        if _meets(inquiry, rule, step.conditions, state):
+            return rule.span
+        return _common_removal(inquiry, _lost(inquiry, rule, step), inquiry.victims(state))
     if rule is other or not (isinstance(rule.owner, Trigger) and isinstance(other.owner, Trigger)):
         return None
     if rule.owner.event is not other.owner.event or rule.owner.instead or other.owner.instead:
@@ -70,7 +72,18 @@ def _common_cause(inquiry: Inquiry, first: _Way, second: _Way) -> Span | None:
     ours, theirs = set(step.conditions), set(other_step.conditions)
     if _share_a_subject(inquiry, conjunction(ours - theirs), conjunction(theirs - ours)):
         return None
-    return rule.span if inquiry.can_happen(rule, both) else None
+    if inquiry.can_happen(rule, both):
+        return rule.span
+    lost, also_lost = _lost(inquiry, rule, step), _lost(inquiry, other, other_step)
+    return _common_removal(inquiry, lost, also_lost) if lost.isdisjoint(also_lost) else None
+
+
+def _lost(inquiry: Inquiry, rule: Rule, step: Step) -> Pieces:
+    """The pieces whose removal is by itself enough for a step."""
+    is_on_removal = isinstance(rule.owner, Trigger) and rule.owner.event is inquiry.model.built_in.removed
+    if not is_on_removal or any(map(is_closed, step.conditions)):
+        return frozenset()
+    return inquiry.pieces(rule, step.conditions, SUBJECT)
 
 
 def _meets(inquiry: Inquiry, rule: Rule, conditions: list[ir.Expr], state: ir.Expr) -> bool:
@@ -90,16 +103,30 @@ def _cause_of_states(inquiry: Inquiry, first: ir.Expr, second: ir.Expr) -> Span 
     victims, other_victims = inquiry.victims(first), inquiry.victims(second)
     if victims and other_victims:
         return _common_removal(inquiry, victims, other_victims)
-    if _share_a_subject(inquiry, first, second):
+    are_entries = _are_two_entries(first, second)
+    if _share_a_subject(inquiry, first, second) and not are_entries:
         return None
     for rule in inquiry.rules.own:
         if not isinstance(rule.owner, Trigger | Action) and any(_waits(step) for step in rule.steps):
             continue  # Endings are tested between its steps.
         for ours, theirs in ((first, second), (second, first)):
             steps = (step for step in rule.changes if step_meets(inquiry, rule, step, ours))
+            # One step changes two entries only if it goes round the players.
+            steps = (step for step in steps if not are_entries or _is_for_several(inquiry, step))
             if any(_meets(inquiry, rule, step.conditions, theirs) for step in steps):
                 return rule.span
     return None
+
+
+def _are_two_entries(first: ir.Expr, second: ir.Expr) -> bool:
+    match cells_in(first), cells_in(second):
+        case [ir.Entry() as one], [ir.Entry() as other]:
+            return one != other
+    return False
+
+
+def _is_for_several(inquiry: Inquiry, step: Step) -> bool:
+    return step.write is not None and bool(step.loops) and bool(inquiry.rules.behind(step.write.cell))
 
 
 def _waits(step: Step) -> bool:

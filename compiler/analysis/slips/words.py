@@ -42,7 +42,7 @@ EXTRA = _AnyOf(
 )
 USED_UP = _AnyOf(
     "acted", "moved", "fired", "attacked", "fought", "shot", "struck", "marched", "activated", "tired", "exhausted",
-    "spent", "ready", "fresh", "can (?:act|move|fire|attack|shoot)",
+    "spent", "done", "ready", "fresh", "can (?:act|move|fire|attack|shoot)",
     "(?:moves|actions|attacks|orders) (?:left|made|used)",
 )  # fmt: skip
 PRICE = _AnyOf("costs?", "price", "fee", "upkeep", "wages")
