@@ -71,7 +71,8 @@ def findings(model: Model, program: Program) -> Findings:
     found = slips.in_play(rules, seen, [*found, *tables.gaps(seen), *briefing.lengths(seen)])
     # What follows from an error would only be reported again in other words.
     if not any(problem.severity == "error" for problem in found):
-        found += _out_of_reach(seen, tried) or [*levels.gaps(seen, tried), *slips.unforeseen(rules, seen)]
+        out_of_reach = slips.unexplained(_out_of_reach(seen, tried), found)
+        found += out_of_reach or [*levels.gaps(seen, tried), *slips.unforeseen(rules, seen)]
     return Findings(found, seen.cut_short)
 
 

@@ -68,6 +68,13 @@ def in_play(rules: Rules, seen: Outlook, found: list[Diagnostic]) -> list[Diagno
     return [*(problem for problem in found if (problem.code, problem.span) not in replaced), *added]
 
 
+def unexplained(dead: list[Diagnostic], found: list[Diagnostic]) -> list[Diagnostic]:
+    """Without what may be dead only because a `once` is used up too soon, or a limit never lifts."""
+    if not any(problem.code in ("once-wasted", "broken-limit") for problem in found):
+        return dead
+    return [problem for problem in dead if problem.severity == "error" or not problem.code.startswith("dead-")]
+
+
 def unforeseen(rules: Rules, seen: Outlook) -> list[Diagnostic]:
     """Cases that the rules do not cover. They are worth asking about only when no rule is dead."""
     inquiry = Inquiry(rules, seen)

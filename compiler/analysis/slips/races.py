@@ -76,7 +76,7 @@ def _tested_too_soon(inquiry: Inquiry, rule: Rule, earlier: list[Rule]) -> Itera
     for step in rule.changes:
         if not isinstance(step.statement, ir.Put) or step.statement.space == ir.NOWHERE:
             continue
-        for other, way in ((other, way) for other in earlier for way in other.steps if way.ending):
+        for other, way in ((one, each) for one in earlier for each in one.steps if each.ending):
             wanted = frozenset().union(*map(inquiry.victims, way.conditions))
             together = [*step.conditions, *way.conditions]
             if wanted and wanted & inquiry.pieces(rule, together, step.statement.piece):
