@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.chart import Aspect, Spaces
 from scnc.compiler.analysis.forecast.domain import BOTTOM, NO, one
-from scnc.compiler.analysis.forecast.evaluator import frame_of
+from scnc.compiler.analysis.forecast.evaluator import Frame, frame_of
 from scnc.compiler.analysis.forecast.interpreter import Interpreter
 from scnc.compiler.analysis.inspection import through_values, values_called
 from scnc.compiler.analysis.logic.changes import nodes_behind, reading
@@ -133,9 +133,11 @@ def _bad_ground(inquiry: Inquiry, rule: Rule, step: Step, change: ir.Change) -> 
     painted = [spaces for site, (_, spaces) in free.record.paintings.items() if site.line == step.line]
     if not painted or _looks_first(inquiry, rule, step, change.here) or _minds_the_stranded(inquiry):
         return
-    after, spaces = _painted(free, change.feature.index, painted[0]), painted[0]
+    spaces = painted[0]
+    before, after = (_painted(free, change.feature.index, where) for where in (Spaces(), spaces))
     for piece in sorted(free.pieces_with(ir.PieceField.SPACE, spaces)):
-        if after.flag(survey.may_stand, {0: one(piece), 1: spaces}) == NO:
+        standing: Frame = {0: one(piece), 1: spaces}
+        if after.flag(survey.may_stand, standing) == NO and before.flag(survey.may_stand, standing) != NO:
             who, example = piece.name or f"any {free.kinds[piece.kind].name}", min(spaces)
             yield warning(
                 "illegal-space",
