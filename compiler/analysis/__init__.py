@@ -19,6 +19,7 @@ from scnc.compiler.analysis import (
     levels,
     maps,
     outlook,
+    placings,
     setups,
     slips,
     tables,
@@ -68,7 +69,7 @@ def findings(model: Model, program: Program) -> Findings:
         return Findings(found)
     if (seen := outlook.look_ahead(survey)) is None:
         return Findings(found, cut_short=True)
-    found = slips.in_play(rules, seen, [*found, *tables.gaps(seen), *briefing.lengths(seen)])
+    found = slips.in_play(rules, seen, [*found, *tables.gaps(seen), *briefing.lengths(seen), *placings.faults(seen)])
     # What follows from an error would only be reported again in other words.
     if not any(problem.severity == "error" for problem in found):
         out_of_reach = slips.unexplained(_out_of_reach(seen, tried), found)

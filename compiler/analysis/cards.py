@@ -39,10 +39,11 @@ def _noun(pile: Pile) -> str:
 
 
 def _is_ever_used(survey: Survey, deck: Deck) -> bool:
-    takings = (node for node in survey.instructions if isinstance(node, ir.Set) and node.variable is deck.contents)
-    return any(isinstance(taking.value, ir.Without) for taking in takings) and (
-        any(pile_drawn_from(node, {deck.contents: deck}) for node in survey.instructions)
-        or any(isinstance(node, ir.Find) and node.source == ir.Var(deck.contents) for node in survey.instructions)
+    """A card is drawn from the top, or else searched for."""
+    return any(
+        pile_drawn_from(node, {deck.contents: deck})
+        or (isinstance(node, ir.Find) and node.source == ir.Var(deck.contents))
+        for node in survey.instructions
     )
 
 

@@ -7,6 +7,7 @@ from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.domain import Interval
 from scnc.compiler.analysis.forecast.record import Record
 
+_DEEPEST_CALL = 3
 _OPPOSITES = {ir.Lt: ir.Ge, ir.Ge: ir.Lt, ir.Gt: ir.Le, ir.Le: ir.Gt, ir.Eq: ir.Ne, ir.Ne: ir.Eq}
 _MIRRORED = {ir.Lt: ir.Gt, ir.Gt: ir.Lt, ir.Le: ir.Ge, ir.Ge: ir.Le, ir.Eq: ir.Eq, ir.Ne: ir.Ne}
 
@@ -25,14 +26,14 @@ class Shortfall(NamedTuple):
         return f"Change the figure, or let {self.name} get that far."
 
 
-def shortfall(record: Record, code: ir.Expr, wanted: bool = True) -> Shortfall | None:
+def shortfall(record: Record, code: ir.Expr, wanted: bool = True, calls: int = _DEEPEST_CALL) -> Shortfall | None:
     """The first comparison that keeps a condition from being as wanted, or a list from having anything in it."""
     parts: list[ir.Expr] = []
     match code:
         case ir.Comparison():
             return _compared(record, code, wanted)
         case ir.Not():
-            return shortfall(record, code.operand, not wanted)
+            return shortfall(record, code.operand, not wanted, calls)
         case ir.And(terms) | ir.Or(terms):
             parts = list(terms)
         case ir.At(inner=inner) | ir.Some(inner):
@@ -41,9 +42,9 @@ def shortfall(record: Record, code: ir.Expr, wanted: bool = True) -> Shortfall |
             parts = [condition, then]
         case ir.Exists() | ir.Collect() if wanted:
             parts = [code.source, code.condition]
-        case ir.Call(value) if value.base is not None and not value.clauses:
-            parts = [value.base.amount]
-    return next(filter(None, (shortfall(record, part, wanted) for part in parts)), None)
+        case ir.Call(value) if value.base is not None and not value.clauses and calls:
+            return shortfall(record, value.base.amount, wanted, calls - 1)
+    return next(filter(None, (shortfall(record, part, wanted, calls) for part in parts)), None)
 
 
 def _compared(record: Record, code: ir.Comparison, wanted: bool) -> Shortfall | None:

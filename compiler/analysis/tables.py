@@ -4,6 +4,8 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator
 
+import attrs
+
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.forecast.domain import AbstractValue, Rolled, bounds, integers, one
 from scnc.compiler.analysis.forecast.operations import fitting, ranges_of
@@ -117,12 +119,20 @@ def _is_trusted(kind: types.Type, asked: AbstractValue) -> bool:
 
 
 def gaps(seen: Outlook) -> Iterator[Diagnostic]:
-    reported: set[Value] = set()
-    # The latest lookups are the widest.
-    for table, line, keys in reversed(seen.free.record.lookups):
-        if table not in reported and (found := _gap_in_lookup(seen.survey, table, line, keys)):
-            reported.add(table)
-            yield found
+    for table, found in _gaps(seen).items():
+        rough = _gaps(seen.roughly).get(table) if found.severity == "error" and seen.roughly else None
+        yield attrs.evolve(found, severity=rough.severity if rough else "warning")
+
+
+def _gaps(seen: Outlook) -> dict[Value, Diagnostic]:
+    """The review has every lookup in the scenario's own tables, and knows better what `turn` can be there."""
+    owns, found = seen.survey.owns, dict[Value, Diagnostic]()
+    lookups = [lookup for lookup in seen.free.record.lookups if not owns(lookup[0].span)]
+    lookups += (lookup for lookup in seen.record.lookups if owns(lookup[0].span))
+    for table, line, keys in reversed(lookups):  # The latest are the widest.
+        if table not in found and (gap := _gap_in_lookup(seen.survey, table, line, keys)):
+            found[table] = gap
+    return found
 
 
 def _gap_in_lookup(survey: Survey, table: Value, line: Span, keys: Arguments) -> Diagnostic | None:

@@ -90,6 +90,7 @@ def assert_within_the_review(game, seen, ranges):
 
 
 def assert_sound(compilation, games, decisions):
+    """Gives the last position of each game."""
     program, forecast = compilation.require_program(), Interpreter(Survey(compilation.model), Budget(10**7))
     forecast.begin()
     forecast.follow(["a goal that is never reached"])
@@ -98,6 +99,8 @@ def assert_sound(compilation, games, decisions):
     seen = review(free, Budget(10**7))
     marches = Marches(seen, Budget(10**7))
     ranges = {piece: spaces for piece, spaces in marches.ranges().items() if not marches.is_pushed(piece)}
+    possible = {one.name for one in forecast.model.actions if one in seen.record.reached or not one.done}
+    never_legal, positions = {one.name for one in forecast.model.actions} - possible, []
     for seed in range(games):
         with contextlib.suppress(RuleError):
             game, chance = Game(program, seed=seed), random.Random(seed)
@@ -107,7 +110,11 @@ def assert_sound(compilation, games, decisions):
                     assert_within_the_review(game, seen, ranges)
                 if game.over:
                     break
-                game.apply(game.to_act[0], random_action(game, game.to_act[0], chance))
+                action = random_action(game, game.to_act[0], chance)
+                assert action.split()[0] not in never_legal
+                game.apply(game.to_act[0], action)
+            positions.append(game._state)
+    return positions
 
 
 @pytest.mark.parametrize("path", slow_except(PLAYABLE, "two_towers"), ids=lambda path: path.stem)
@@ -199,8 +206,16 @@ def test_random_games_of_a_random_scenario_stay_within_the_forecast(cells, sides
 
 @pytest.mark.parametrize("seed", slow_except(range(36), *range(6)))
 def test_random_games_with_a_clock_scores_and_cards_stay_within_the_forecast(seed):
-    compilation = build(None, timed_scenario(seed), analyse=False, optimise=False, limits=Limits(steps=20_000))
-    assert_sound(compilation, games=3, decisions=120)
+    compilation = build(None, timed_scenario(seed), optimise=False, limits=Limits(steps=20_000))
+    model, said = compilation.model, " ".join(problem.message for problem in compilation.diagnostics)
+    kinds = {kind.name: kind.index for kind in model.enums["Kind"].members}
+    discards = model.variables.index(model.box.piles[0].discards)
+    for position in assert_sound(compilation, games=3, decisions=120):
+        if "Foot can never arrive" in said:
+            reds = [one for one in position.pieces if (one[KIND], one[CONTROLLER]) == (kinds["Foot"], 0)]
+            assert IN_PLAY not in [one[STATUS] for one in reds]
+        if "Raid can never be played" in said:
+            assert kinds["Raid"] not in [position.pieces[card][KIND] for card in position.variables[discards]]
 
 
 def test_a_key_that_can_be_reached_opens_its_door():

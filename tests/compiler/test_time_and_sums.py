@@ -64,6 +64,9 @@ CASES = {
         'forbid march "Night" if turn > [5|4]',
     ],
     "dead-ending": [
+        "var mill: flag\nvar ford: flag\nwhen King enters C1 if not mill { set mill = yes; award 2 to Red }\n"
+        "when King enters D1 { if not ford { award 3 to Red; set ford = yes } }\n"
+        'ending Won "Won" if points[Red] >= [6|5]' + WINS,
         'ending Won "Won" if count(space in Space where space has Town and any(Unit of Red at space)) > [1|0]' + WINS,
         'var rage: number in 0..3\nwhen march is done { add 1 to rage }\nending Won "Won" if rage > [3|2]: draw',
         'ending Won "Won" if count(space in Space where space has Town and any(Unit at space)) >= [4|3]' + WINS,
@@ -87,6 +90,11 @@ CASES = {
         '  only once per phase\n  move unit to space\n}\nextend Move with ride\nforbid march "Ride" if unit is Hero\n'
         'ending Won "Won" if King == [G1|F1]' + WINS,
     ],
+    "table-gap": [
+        "table rain(hour: number): flag {\n  | hour | rain |\n  | 1..2 | no |\n  | 3..[4|5] | yes |\n}\n"
+        'when Move starts if rain(turn) { say "Rain" }'
+    ],
+    "illegal-space": ['option wet: flag = no "Wet"\nsetup { if wet { place Foot for Red at [A2|B2] } }'],
     "over-at-once": ['ending Won "Won" if count(Unit of Red) < [2|1]: Blue wins'],
     "dead-action": [
         'action rest "Rest" { require "Too early": turn >= [6|5]; only once per game }\nextend Move with rest'

@@ -18,5 +18,7 @@ bounds the time as well. When it is spent, GaveUp is raised and nothing is prove
 Each layer extends the one before: `Queries` looks things up in the world, `Evaluator` gives expressions their meaning,
 `Narrower` assumes conditions, `Executor` runs statements, and `Interpreter` keeps the worklist.
 
+`review` goes over the fixed point again with time and quantities in mind, and `marches` works out how far pieces get.
+
 See Cousot and Cousot, "Abstract interpretation" (POPL 1977), for the method and for widening.
 """

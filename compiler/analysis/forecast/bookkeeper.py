@@ -40,6 +40,8 @@ class Bookkeeper(Interpreter):
         self.sequels = sequels
         self.ledger: Ledger = []
         self.resets: dict[Variable, list[tuple[frozenset[int], Interval]]] = {}  # What numbers are simply set to.
+        self.latched: dict[Variable, list[Ledger]] = {}  # Of those for one flag, a game runs at most one, once.
+        self._latch: Variable | None = None  # That of the branch which is about to be taken.
         self._piles = {pile.contents: pile for pile in self.model.box.piles}
 
     def rehearse(self, task: Task, subject: AbstractValue | None = None) -> Ledger:
@@ -160,12 +162,19 @@ class Bookkeeper(Interpreter):
 
     # Branches and loops
 
+    def _when(self, statement: ir.When, frame: Frame) -> Frame | None:
+        self._latch = self.sequels.latches.of(statement.condition, statement.then)
+        after, self._latch = super()._when(statement, frame), None
+        return after
+
     def _take_any(self, *ways: Way) -> Frame | None:
-        after, ledgers = None, []
+        after, ledgers = None, list[Ledger]()
         for way in ways:
+            latch, self._latch = self._latch, None
             with self._apart() as ledger:
                 after = join_frames(after, self._take_way(way))
-            ledgers += [ledger] if ledger else []
+            if ledger:
+                (self.latched.setdefault(latch, []) if latch else ledgers).append(ledger)
         if ledgers:
             self.ledger += ledgers[0] if len(ledgers) == 1 else [Branches(ledgers)]
         return after

@@ -18,6 +18,7 @@ from scnc.compiler.analysis.forecast.domain import (
     AbstractList,
     AbstractValue,
     Interval,
+    PieceClass,
     ValueSet,
     as_flag,
     as_list,
@@ -29,7 +30,7 @@ from scnc.compiler.analysis.forecast.domain import (
 from scnc.compiler.analysis.forecast.queries import Queries
 from scnc.compiler.analysis.forecast.record import Arguments, Record, Sides
 from scnc.compiler.analysis.forecast.rows import RowIndex
-from scnc.compiler.analysis.forecast.world import Pieces, World
+from scnc.compiler.analysis.forecast.world import General, Pieces, World
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Clause, Row, Value, Variable
 from scnc.dsl.source import Span
@@ -356,7 +357,8 @@ class Evaluator(Queries, abc.ABC):
         if math.isinf(count) or not isinstance(things, frozenset):
             return total
         most = count * largest if count else 0
-        if len(things) <= _MOST_TERMS and domain.bounds(terms.item).low < largest:
+        are_alike = isinstance(min(domain.integers(things), default=0), PieceClass) and domain.is_certain(terms.item)
+        if len(things) <= _MOST_TERMS and not are_alike:
             most = min(most, sum(self._most_added(code, one(thing), frame) for thing in things))
         return domain.clipped(total, -math.inf, most) or total
 
@@ -395,6 +397,8 @@ class Evaluator(Queries, abc.ABC):
             return BOTTOM
         if value.rows is not None:
             self.record.lookups[value, self.line, arguments] = None
+            if self.survey.owns(value.span):
+                self.world.note_read(General.TOTALS)  # So that a review does not find this in the memo.
         return self.remembered(Evaluator._result_of, value, arguments, self.thorough)
 
     def _result_of(self, value: Value, arguments: Arguments, thorough: bool) -> AbstractValue:

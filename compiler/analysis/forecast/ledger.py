@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import NamedTuple, TypeAlias
 
 from scnc.compiler.analysis.forecast.domain import TOP, AbstractList
@@ -48,19 +48,3 @@ class Branches(NamedTuple):
 
 
 Ledger: TypeAlias = list[Entry | Repeated | Branches]
-
-
-def product(first: float, second: Callable[[], float]) -> float:
-    """Nought times infinity is nought. The second is worked out only if it matters."""
-    return first * factor if first and (factor := second()) else 0
-
-
-def total(ledger: Ledger, question: Entry, length: Callable[[AbstractList], float]) -> float:
-    def of_part(part: Entry | Repeated | Branches) -> float:
-        if isinstance(part, Entry):
-            return part.amount if part.answers(question) else 0
-        if isinstance(part, Branches):
-            return max(total(branch, question, length) for branch in part.ledgers)
-        return product(total(part.ledger, question, length), lambda: length(part.items))
-
-    return sum(map(of_part, ledger))

@@ -28,6 +28,7 @@ from scnc.compiler.model import Body, Ending, Event, Model, Routine, Trigger, Va
 # Below its locals, a frame holds the state: whether an ending has been reached; the numbers of the loose tasks whose
 # triggers may be waiting in the queue, with `none` so that the set is never empty; and then the followed variables.
 _ENDED, _QUEUED = -2, -3
+_DEEPEST_CALL = 10
 _DEEPEST_LOOP = 2  # Such as turns and players. A phase is followed one deeper.
 # Rounds are followed one by one up to so many of a loop, and while the walk has taken fewer than so many steps.
 _MOST_ROUNDS, _STEPS_FOR_ROUNDS = 200, 15_000
@@ -82,8 +83,9 @@ class MainLine(Bookkeeper):
     def walk(self) -> None:
         model = self.model
         start: Frame = {slot: constant(variable.initial) for variable, slot in self._followed.items()}
-        for body in model.placements:
-            self.call(body, ())
+        with self._apart():  # `Totals` knows that these run once.
+            for body in model.placements:
+                self.call(body, ())
         state = self._work_off(self._let_loose({**start, _ENDED: NO, _QUEUED: ABSENT}))
         for body in model.setups:
             state = self._work_off(self._enter(body, (), state))
@@ -164,7 +166,7 @@ class MainLine(Bookkeeper):
         if body is None or body in self._walking or body not in self._numbers:
             return False
         has_turns = isinstance(rule, Routine) and rule.starts is not None
-        if self._loops > _DEEPEST_LOOP + has_turns:
+        if self._loops > _DEEPEST_LOOP + has_turns or len(self._walking) >= _DEEPEST_CALL:
             return False
         if body not in self._is_walked:
             upshot = self._upshot(frozenset([self._numbers[body]]))
@@ -182,6 +184,7 @@ class MainLine(Bookkeeper):
             with self._apart() as ledger:
                 self._walks[case] = self._walk_body(body, state | frame_of(arguments)), ledger
         after, ledger = self._walks[case]
+        self.budget.spend(len(ledger) // 8)
         self.ledger += ledger
         return after
 

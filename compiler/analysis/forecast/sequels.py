@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.interpreter import Interpreter
+from scnc.compiler.analysis.forecast.latches import Latches
 from scnc.compiler.analysis.forecast.record import Move, Task
 from scnc.compiler.analysis.inspection import code_in
 from scnc.compiler.model import Action, Body, Trigger
@@ -29,7 +30,7 @@ def following(tasks: Iterable[Task], after: Mapping[Task, Iterable[Task]]) -> li
 
 class Sequels:
     def __init__(self, forecast: Interpreter) -> None:
-        self.model = forecast.model
+        self.model, self.latches = forecast.model, Latches(forecast.survey)
         # Each dictionary is a set that keeps its order.
         self.after: dict[Task, dict[Task, None]] = defaultdict(dict)
         self.before: dict[Task, dict[Task, None]] = defaultdict(dict)

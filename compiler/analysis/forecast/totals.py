@@ -5,16 +5,25 @@ round to itself, as when a trigger sets itself off, has no bound.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.bookkeeper import Bookkeeper
 from scnc.compiler.analysis.forecast.domain import AbstractList, Interval, PieceClass, bounds, one
-from scnc.compiler.analysis.forecast.ledger import Entry, Ledger, Verb, product, total
+from scnc.compiler.analysis.forecast.ledger import Branches, Entry, Ledger, Repeated, Verb
 from scnc.compiler.analysis.forecast.operations import constant
 from scnc.compiler.analysis.forecast.record import Task
+from scnc.compiler.analysis.forecast.sequels import body_of
 from scnc.compiler.analysis.forecast.world import Pieces
-from scnc.compiler.model import Action, Body, Bounds, Offer, Variable
+from scnc.compiler.analysis.inspection import code_in
+from scnc.compiler.model import Action, Body, Bounds, Effect, Offer, Variable
+
+_LONGEST_CHAIN = 40  # Of tasks that set one another going. Beyond it there is taken to be no bound.
+
+
+def _product(first: float, second: Callable[[], float]) -> float:
+    """Nought times infinity is nought. The second is worked out only if it matters."""
+    return first * factor if first and (factor := second()) else 0
 
 
 class Totals:
@@ -24,6 +33,8 @@ class Totals:
         self._main_line, self._keeper = main_line, keeper
         self._model, self._sequels = keeper.model, keeper.sequels
         self._answers: dict[Entry, float] = {}
+        self._placements = frozenset(self._model.placements)
+        self._chain = 0
         self._ledgers: dict[tuple[Task, PieceClass | None], Ledger] = {}
         self._ranges: dict[tuple[Variable, frozenset[int]], Interval] = {}
         self._doers: dict[object, dict[Task, None]] = {}  # The tasks with a statement about each subject.
@@ -36,9 +47,8 @@ class Totals:
                         self._doers.setdefault(subject, {})[task] = None
 
     def runs(self, task: Task) -> float:
-        trigger = self._sequels.triggers.get(task)
         most = self._total(Entry(Verb.RUNS, task))
-        if trigger and trigger.once:
+        if self._is_once(task):
             return min(1, most)
         return min(most, self._uses_in_a_game(task)) if isinstance(task, Action) else most
 
@@ -82,6 +92,16 @@ class Totals:
         floor, ceiling = (bounds(constant(limit or ir.Unknown())) for limit in (limits.low, limits.high))
         return Interval(max(lowest - lost, min(lowest, floor.low)), min(highest + gained, max(highest, ceiling.high)))
 
+    def _is_once(self, task: Task) -> bool:
+        latches, code = self._sequels.latches, code_in(body_of(task))
+        if trigger := self._sequels.triggers.get(task):
+            return trigger.once or latches.of(trigger.clause.condition, code) is not None
+        if not isinstance(task, Action) or task.done is None or any(one.instead for one in task.done.triggers):
+            return False
+        rules = (rule for rule in task.clauses if rule.effect in (Effect.REQUIRE, Effect.FORBID) and not rule.waivers)
+        is_sealed = any(offer.sealed and task in offer.actions for offer in self._model.offers)
+        return not is_sealed and any(latches.of(ir.negate(rule.condition), code) for rule in rules)
+
     def _uses_in_a_game(self, action: Action) -> float:
         most = math.inf
         offers = [offer for offer in self._model.offers if action in offer.actions]
@@ -94,14 +114,25 @@ class Totals:
 
     def _total(self, question: Entry) -> float:
         if question not in self._answers:
+            if self._chain >= _LONGEST_CHAIN:
+                return math.inf
             self._answers[question] = math.inf
-            found = self._in(self._main_line.ledger, question)
+            self._chain += 1
+            found = self._in_the_main_line(question)
             for task in self._bearing_on(question):
                 if math.isinf(found):
                     break
                 found += self._in_all_runs(task, question)
+            for keeper in (self._main_line, self._keeper):
+                found += sum(self._in_part(Branches(ledgers), question) for ledgers in list(keeper.latched.values()))
+            self._chain -= 1
             self._answers[question] = found
         return self._answers[question]
+
+    def _in_the_main_line(self, question: Entry) -> float:
+        if question.subject in self._placements:  # There may be thousands, and each runs just once.
+            return 1
+        return self._in(self._main_line.ledger, question)
 
     def _bearing_on(self, question: Entry) -> Iterable[Task]:
         if question.verb is not Verb.RUNS:
@@ -111,7 +142,7 @@ class Totals:
 
     def _in_all_runs(self, task: Task, question: Entry) -> float:
         """A piece is removed just once, which bounds the triggers on that however many attacks there are."""
-        found = product(self.runs(task), lambda: self.in_one_run(task, question))
+        found = _product(self.runs(task), lambda: self.in_one_run(task, question))
         trigger = self._sequels.triggers.get(task)
         if not found or trigger is None or trigger.instead or trigger.event is not self._model.built_in.removed:
             return found
@@ -121,7 +152,7 @@ class Totals:
         each = {piece: self._in(self._ledger(task, piece), question) for piece in made}
         by_class = sum(amount * self.made(frozenset([piece])) for piece, amount in each.items() if amount)
         counting = frozenset(piece for piece, amount in each.items() if amount)
-        return min(found, by_class, product(max(each.values(), default=0), lambda: self.made(counting)))
+        return min(found, by_class, _product(max(each.values(), default=0), lambda: self.made(counting)))
 
     def _ledger(self, task: Task, subject: PieceClass | None = None) -> Ledger:
         if (task, subject) not in self._ledgers:
@@ -130,7 +161,14 @@ class Totals:
 
     def _in(self, ledger: Ledger, question: Entry) -> float:
         self._keeper.budget.spend(1 + len(ledger) // 8)
-        return total(ledger, question, self._length)
+        return sum(self._in_part(part, question) for part in ledger)
+
+    def _in_part(self, part: Entry | Repeated | Branches, question: Entry) -> float:
+        if isinstance(part, Entry):
+            return part.amount if part.answers(question) else 0
+        if isinstance(part, Branches):
+            return max(self._in(branch, question) for branch in part.ledgers)
+        return _product(self._in(part.ledger, question), lambda: self._length(part.items))
 
     def _length(self, items: AbstractList) -> float:
         things = items.item

@@ -164,8 +164,8 @@ class World:
         """The places in a variable's cell that a key could name. Only players and other members are told apart."""
         if self.is_rough or len(variable.keys) != 1 or variable.keys[0][1].name not in self.model.enums:
             return frozenset([WHOLE])
-        if isinstance(key, frozenset):
-            return domain.integers(key)
+        if isinstance(key, frozenset) and (members := domain.integers(key)):
+            return members
         return frozenset(member.index for member in self.model.enums[variable.keys[0][1].name].members)
 
     def variable(self, variable: Variable, key: AbstractValue = TOP) -> AbstractValue:

@@ -30,6 +30,7 @@ var gold: number = 2
 var alarm: number = 0 in 0..3
 var fame[player: Player]: number
 var lit: flag
+var paid: flag
 var wet: flag until {period} ends
 event omen
 movement walk(unit: Unit) {{ allowance = 2; step_cost = if to has Wood then 2 else 1 }}
@@ -57,7 +58,18 @@ CLOCKS = (
     'ending Dusk "Dusk" if turn >= {n} and not lit: draw\nplay {{ repeat 6 times {{ run Round }} }}',
 )
 TESTS = (
-    *("lit", "not lit", "wet", "not wet", "turn == {n}", "turn > {n}", "gold >= {n}", "gold < {n}", "alarm == {n}"),
+    *(
+        "lit",
+        "not lit",
+        "not paid",
+        "wet",
+        "not wet",
+        "turn == {n}",
+        "turn > {n}",
+        "gold >= {n}",
+        "gold < {n}",
+        "alarm == {n}",
+    ),
     *("points[Red] >= {n}", "points[Blue] > {n}", "fame[Red] >= {n}", "active == Blue", "count(Unit) > {n}"),
     *("no(Foot of Blue)", "King is gone", "count(space in Space where space has Wood and any(Unit at space)) > 0"),
     *("sum(one.power for one in Unit of Red) > {n}", "count(Plans of Red) >= {n}", "any(Unit of Red at G1)"),
@@ -76,6 +88,7 @@ EFFECTS = (
         "for player in players {{ award 1 to player }}",
     ),
 )
+EFFECTS += ("if not paid {{ set paid = yes; award {n} to Red }}", "if not lit {{ add 2 to gold; set lit = yes }}")
 SEQUELS = ("run reckon", "raise omen", "run Lull")  # Nothing that these lead to has one of them.
 HAPPENINGS = (
     *("Round starts", "Round ends", "Move starts", "Move ends", "shoot is done", "march is done"),
