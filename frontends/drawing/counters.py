@@ -136,7 +136,7 @@ class Counters:
         foot = ""
         if not printed and " " in title and svg.text_width(title, 7.6) > SIZE:
             title, _, foot = title.partition(" ")
-        title_size = 6 if kind["title"] and len(title) > 10 else 7.6
+        title_size = 6 if len(title) > (10 if kind["title"] else 12) else 7.6
         is_striped = family["step_word"] == "step" and condition.is_reduced(piece)
         foot_ink = svg.INK if is_striped else None
         serial_spot = (-13.6, 6) if condition.has_steps(piece) else (14, 2)

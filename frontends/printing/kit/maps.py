@@ -49,6 +49,7 @@ def map_sheets(stock: Stock) -> list[str]:
     plans.sort(key=lambda plan: (plan not in first, -_cutting(plan).sheets))
     ways = [[tile for plan in plans for tile in _tiles(stock, plan, turning)] for turning in (False, True)]
     keys = [key(stock, plans, width) for width in _KEY_WIDTHS]
+    keys = [one for one in keys if one.markup.count("…") == keys[0].markup.count("…")]  # None that cuts words short.
     # The key goes in where it needs no sheet of its own. The set-up diagram has it too.
     pages = min(map(paper.packed, [*([*tiles, one] for tiles in ways for one in keys), *ways]), key=len)
     advice = "Print at 100%, on one side. " + _PASTING * (len(ways[0]) > len(plans))
