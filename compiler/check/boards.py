@@ -60,7 +60,7 @@ def _with_art(model: Model, draft: Draft, layer: tables.Layer) -> tables.Layer:
         layer = outlined(model, draft, layer, picture)
     elif node:
         grid = fitted_grid(Areas(draft.scope, draft), node, picture)
-    if not (node and picture):
+    if not (node and picture and (grid or layer.sheet)):
         return layer
     return attrs.evolve(layer, backdrop=tables.Backdrop(picture=picture.digest, alone=bool(node.alone), grid=grid))
 

@@ -9,7 +9,7 @@ import attrs
 
 from scnc.compiler.check.grids import HOLE, cells_of, legend_entries, span_of
 from scnc.compiler.check.layers import Draft, parts_of
-from scnc.compiler.check.pictures import read_svg
+from scnc.compiler.check.pictures import do_without, read_svg
 from scnc.compiler.check.scope import wrong_sort
 from scnc.compiler.check.tracing import shared_sides, traced
 from scnc.compiler.model import Box, Member, Model
@@ -47,7 +47,13 @@ def outlined(model: Model, draft: Draft, layer: tables.Layer, picture: tables.Pi
     if isinstance(drawn, syntax.Drawing):
         shapes = _from_grid(model, draft, boxes, drawn, parts.get("legend"))
     elif isinstance(source, syntax.Outlines):
-        shapes = _from_svg(model, draft, boxes, source.file)
+        try:
+            shapes = _from_svg(model, draft, boxes, source.file)
+        except Mistake as mistake:
+            if mistake.diagnostic.code != "picture" or "links across borders" in parts:
+                raise
+            do_without(model, mistake)
+            return layer
     elif picture:
         return attrs.evolve(layer, sheet=_sheet(_round_places(boxes, picture), len(boxes), picture))
     else:

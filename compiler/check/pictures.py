@@ -39,12 +39,16 @@ def _taken_in(model: Model, file: syntax.Text) -> tables.Picture | None:
     try:
         picture, data = _read(model, file, model.art.read(file))
     except Mistake as mistake:
-        problem = mistake.diagnostic
-        help = f"{problem.help or ''} The game is drawn without it.".strip()
-        model.warnings.append(warning("picture", problem.message, file.span, help))
+        do_without(model, mistake)
         return None
     model.art.data[picture.digest] = data
     return model.art.pictures.setdefault(picture.digest, picture)
+
+
+def do_without(model: Model, mistake: Mistake) -> None:
+    problem = mistake.diagnostic
+    help = f"{problem.help or ''} The game is drawn without it.".strip()
+    model.warnings.append(warning("picture", problem.message, problem.span, help))
 
 
 def _read(model: Model, file: syntax.Text, data: bytes) -> tuple[tables.Picture, bytes]:

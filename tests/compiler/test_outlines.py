@@ -92,8 +92,8 @@ def test_an_enclave_borders_only_the_land_around_it(tmp_path):
         ('outlines from "lost.svg"', ACROSS, "", "There is no picture lost.svg"),
         (FROM_SVG, ACROSS, squares(Tyrol=square("Tyrol", 'id="Tirol"')), "map.svg has no shape called Tyrol"),
         (FROM_SVG, "", squares(Tyrol='<path id="Tyrol" d="M0 0L9 9"/>'), "encloses nothing"),
-        (FROM_SVG, "", squares(Tyrol='<path id="Tyrol" d="M0 0L1e999 9L5 5z"/>'), "damaged"),
-        (FROM_SVG, "", "<g>", "cannot be read as an SVG"),
+        (FROM_SVG, ACROSS, squares(Tyrol='<path id="Tyrol" d="M0 0L1e999 9L5 5z"/>'), "damaged"),
+        (FROM_SVG, ACROSS, "<g>", "cannot be read as an SVG"),
         ('picture "map.svg"', "", "", "Say where Alsace lies on the picture"),
     ],
 )
@@ -101,6 +101,12 @@ def test_a_mistake_gets_one_error(shapes, lines, body, words, tmp_path):
     (problem,) = compiled(tmp_path, LAND.format(shapes, lines), {"map.svg": vector(body)}).diagnostics
     assert problem.severity == "error"
     assert words in problem.message
+
+
+def test_outlines_that_are_only_a_look_can_be_done_without(tmp_path):
+    made = compiled(tmp_path, LAND.format(FROM_SVG, 'picture "map.png"'), {"map.png": raster()})
+    assert said(made, "picture") == [("warning", "There is no picture map.svg")]
+    assert made.program.describe()["layers"][0]["picture"] is None
 
 
 def test_outlines_take_the_proportions_of_their_picture(tmp_path):
