@@ -155,7 +155,7 @@ def _why_dead(seen: Outlook, ending: Ending) -> tuple[str, str, bool]:
 def _unused(seen: Outlook) -> Iterator[Diagnostic]:
     survey, model = seen.survey, seen.survey.model
     given = [statement for test in model.tests for statement in code_in(test.given)]
-    nodes = [*survey.instructions, *ir.walk(given)]
+    nodes = [*survey.instructions, *ir.statements(tuple(given))]
     used: set[Routine | Action] = {node.routine for node in nodes if isinstance(node, ir.RunRoutine)}
     used |= {action for offer in model.offers for action in offer.actions}
     for routine in model.routines:

@@ -12,6 +12,8 @@ _TELLS = "Hidden pieces are numbered as they are made, so everyone can tell whic
 
 
 def telling_order(survey: Survey) -> Iterator[Diagnostic]:
+    if not any(family.hides_pieces for family in survey.model.families):
+        return
     for declaration in survey.declarations:
         if isinstance(declaration, syntax.Test):
             continue

@@ -41,6 +41,8 @@ def reworded(rules: Rules, filled: Filled) -> Rules:
 
 def _replaced(part: T, labels: Mapping[str, str]) -> T:
     """A copy of some of a Program's tables. Code is held in lists, which are left alone."""
+    if part is None or isinstance(part, int):  # Most parts are.
+        return part
     changed: object = part
     if isinstance(part, str):
         changed = labels.get(part, part)
