@@ -19,6 +19,7 @@ from scnc.frontends.printing.rulebook.page import Item, markup
 from scnc.frontends.printing.rulebook.voice import Book
 from scnc.runtime.records import Json
 
+_SEE = "see the rules"
 _QUOTED = (syntax.Forbid, syntax.Modify, syntax.Trigger, syntax.Require, syntax.Part, syntax.Waive, syntax.WaiveByLabel)
 
 
@@ -28,11 +29,12 @@ def chart(cases: Cases, drawing: Drawing, numbers: page.Numbers) -> list[Case]:
     key = drawing.key(drawing.plans.values(), Features(description))
     samples = {entry.words: svg.document(svg.at((17, 17), entry.sample), 34, 34, entry.words) for entry in key}
     naming = _rules_by_terrain(cases)
-    rows, harmless = list[list[str]](), []
+    rows, harmless, is_only_an_index = list[list[str]](), [], True
     for member in book.model.enums["Terrain"].members[1:]:
         if book.settings.is_absent(member):
             continue
         if said := _effects(member, tables, naming.get(member, []), cases):
+            is_only_an_index &= said[0].text == _SEE
             name = page.tag("b", markup(spaced(member.name)))
             if member.role != "terrain":
                 name += page.tag("small", member.role)
@@ -46,7 +48,7 @@ def chart(cases: Cases, drawing: Drawing, numbers: page.Numbers) -> list[Case]:
             harmless.append(spaced(member.name))
     rest = f"no rule singles out {words.listed(harmless, 'or')}" if harmless else ""
     table = page.table(["terrain", "effects"], rows, style="terrain")
-    return [Case(Item(rest, title="terrain effects", chart=table), chart="terrain")] if rows else []
+    return [] if is_only_an_index else [Case(Item(rest, title="terrain effects", chart=table), chart="terrain")]
 
 
 def _effects(member: Member, tables: list[Value], rules: list[syntax.Node], cases: Cases) -> list[Item]:
@@ -64,7 +66,7 @@ def _effects(member: Member, tables: list[Value], rules: list[syntax.Node], case
             found.append(attrs.evolve(cases.said[rule], title=title, see=[rule]))
         else:
             cited.append(rule)
-    return [*found, Item("see also" if found else "see the rules", see=cited)] if cited else found
+    return [*found, Item("see also" if found else _SEE, see=cited)] if cited else found
 
 
 def _rules_by_terrain(cases: Cases) -> dict[Symbol, list[syntax.Node]]:

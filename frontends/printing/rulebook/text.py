@@ -90,7 +90,7 @@ class RulesText:
             # A value with no case of its own is found by the first rule that amends it.
             if isinstance(rule, syntax.Modify | syntax.Forbid) and (target := book.symbol(rule.target.name)):
                 self._numbers.setdefault(book.version(target) or rule, number)
-        self.standard.append(_chapter("Terrain chart", terrain.chart(cases, drawing, self._numbers)))
+        self.standard.append(_chapter("Terrain at a glance", terrain.chart(cases, drawing, self._numbers)))
         self._number(self.standard[-1])
         for chapter in self.chapters:
             self._write(chapter)
