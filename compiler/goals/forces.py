@@ -8,7 +8,7 @@ from scnc.compiler import ir, types
 from scnc.compiler.goals.dependencies import Dependencies
 from scnc.compiler.goals.reading import nodes_behind
 from scnc.compiler.goals.terms import Rewriter, mentions_unknown
-from scnc.compiler.model import Attribute, Body, Family, Model
+from scnc.compiler.model import Action, Attribute, Body, Family, Model, Parameter
 from scnc.compiler.modifiers import applies
 
 _WHOLE, _HALF, _ONE, _ZERO = map(ir.Number, (100, 50, 1, 0))
@@ -21,11 +21,25 @@ class Forces:
     rewriter: Rewriter
     dependencies: Dependencies
 
-    def can_be_lost(self) -> bool:
-        return any(self._removes(body) for body in self._written_bodies())
+    def can_be_harmed(self) -> bool:
+        """Whether a piece can be lost in any way but by its own move or its own player's order."""
+        built_in = self.model.built_in
+        own: dict[Body | None, list[ir.Expr]] = {
+            trigger.body: [ir.Local(0)] for trigger in (*built_in.step.triggers, *built_in.stops.triggers)
+        }
+        for action in self.model.actions:
+            if action.done:
+                own[action.done.body] = [ir.Local(one.slot) for one in action.parameters if _is_own(one, action)]
+        return any(
+            victim not in own.get(body, ())
+            for body in self._written_bodies()
+            for _, victim in self._losses(body.code, (ir.YES,), {})
+        )
 
     def strength(self, kind: ir.Expr) -> ir.Expr:
         """The sum of the numbers on a counter that are read where dice are rolled or, with no dice, pieces lost."""
+        if not self.can_be_harmed():
+            return _ZERO
         bodies = self._written_bodies()
         rolling = [body for body in bodies if any(isinstance(one, ir.Dice) for one in ir.statements(body.code))]
         columns = _columns_read(rolling) or _columns_read([body for body in bodies if self._removes(body)])
@@ -135,6 +149,11 @@ class Forces:
             return number, _share_left(now, _GUESSED_LIMIT)
         limit = self.rewriter.instantiate(limit, {victim.slot: piece})
         return number, _share_left(now, ir.Add((limit, _ONE)) if isinstance(comparison, ir.Gt | ir.Le) else limit)
+
+
+def _is_own(parameter: Parameter, action: Action) -> bool:
+    rosters = (part for part in ir.walk(parameter.domain) if isinstance(part, ir.Roster))
+    return any(roster.controller == ir.Local(action.actor) for roster in rosters)
 
 
 def _columns_read(bodies: list[Body]) -> list[Attribute]:

@@ -46,7 +46,7 @@ class _Gauges:
         objectives = Objectives(model, rewriter, dependencies, causes, stakes)
         forces = Forces(model, rewriter, dependencies)
         # With neither places to take nor pieces to fight, only the heading can see what leads to a score.
-        has_errands = stakes.has_errands or not (objectives or forces.can_be_lost())
+        has_errands = stakes.has_errands or not (objectives or forces.can_be_harmed())
         places = ir.EMPTY if stakes.has_errands else objectives.spaces()
         yield self._value(Gauge.IN_USE, types.FLAG, ir.Flag(is_in_use))
         yield self._value(Gauge.ERRANDS, types.FLAG, ir.Flag(has_errands))

@@ -81,6 +81,10 @@ class Position:
         state = self._state
         return cast("tuple[int, int]", state.context[:2]) if state.waiting == (state.rules.chance,) else None
 
+    def entries(self, variable: int) -> Mapping[int, int]:
+        """Those that differ from the starting value, of a variable whose key and value are each stored as a number."""
+        return cast("Mapping[int, int]", self._state.entries(variable))
+
     def piece_named(self, name: str) -> int | None:
         return self._state.names.get(name)
 

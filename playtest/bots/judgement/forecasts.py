@@ -75,7 +75,8 @@ class Forecaster:
                 if not far.is_idle:
                     return attrs.evolve(far, is_deferred=True)
         usual = self.now if self._is_home(near.end) or not self.decline else self._baseline(is_far=False).end
-        near = attrs.evolve(near, has_other_effects=not near.is_rolled and self._differ(usual, near.end))
+        if not near.is_rolled and self._differ(usual, near.end):
+            near = attrs.evolve(near, has_other_effects=True)
         return self._beside_declining(near, is_far=False)
 
     def _is_home(self, end: Position) -> bool:
@@ -130,7 +131,10 @@ class Forecaster:
         if not ends:
             return None
         gains, grounds = zip(*[self._priced(end, is_rolled, mover) for end in ends], strict=True)
-        return Forecast(ends[0], sum(gains) / len(ends), sum(grounds) / len(ends), is_rolled)
+        # Dice that change something, though nothing that has a price, are worth a throw.
+        is_a_mystery = not any(gains + grounds) and any(self._differ(ends[0], end) for end in ends[1:])
+        gain, ground = sum(gains) / len(ends), sum(grounds) / len(ends)
+        return Forecast(ends[0], gain, ground, is_rolled, has_other_effects=is_a_mystery)
 
     @functools.cached_property
     def _guesses(self) -> list[int]:
@@ -179,7 +183,7 @@ class Forecaster:
         ledger, front = self.ledger, self.ground.front
         if end.outcome:
             return ledger.for_result(end), 0
-        gain = ledger.for_lead(ledger.lead(end) - front.lead)
+        gain = ledger.for_lead(ledger.lead(end) - front.lead) + ledger.troops(end) - ledger.troops(self.now)
         if ledger.gauges.heading is not None:
             gain += ledger.for_heading(ledger.heading(end) - self._heading)
         ground = 0.0

@@ -43,11 +43,13 @@ class Gauges:
         average = statistics.fmean([strength for strength in strengths if strength] or [1])
         self.strengths = [strength / average for strength in strengths]
         self.variables = [index for index, variable in enumerate(program.variables) if variable.role == "variable"]
-        self.stocks = [
-            index
-            for index in self.variables
-            if program.variables[index].type == "number" and program.variables[index].keys == ("Player",)
-        ]
+        self.stocks = self._variables_like(program, "number", "Player")
+        self.troops = self._variables_like(program, "number", "space")
+        self.rulers = next(iter(self._variables_like(program, "Player", "space")), None)
+
+    def _variables_like(self, program: tables.Tables, kind: str, key: str) -> list[int]:
+        variables = program.variables
+        return [index for index in self.variables if (variables[index].type, variables[index].keys) == (kind, (key,))]
 
     def number(self, at: Position, gauge: str, *arguments: Value) -> int:
         """0 if a rule fails, as one may when it is tried out of turn."""

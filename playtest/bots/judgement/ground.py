@@ -150,6 +150,7 @@ class Ground:
         self.weights, self.friends = front.ledger.weights, friends
         self.forces = _by_space(friends, lambda unit: unit.force)
         self.caution = self.weights["caution"] * self.ledger.prudence / (1 + boldness)
+        self.eagerness = 2 * (1 + self.ledger.urgency + boldness)
         self._pricings: dict[tuple[Unit, Mover | None], Pricing] = {}
 
     def goal(self, unit: Unit, origin: int) -> tuple[float, int]:
@@ -166,7 +167,10 @@ class Ground:
             ]
         within_reach = [space for space in front.objectives if space in steps]
         for space in heapq.nsmallest(_MOST_GOALS_COMPARED, within_reach, key=steps.__getitem__):
-            goals.append((steps[space] * stride - self._pull(front.objectives[space], steps[space]), space))
+            objective = front.objectives[space]
+            remoteness = steps[space] * stride - self._pull(objective, steps[space])
+            # One that is still to be taken draws units from afar, and all the more as time goes by.
+            goals.append((remoteness if objective.is_ours else min(remoteness, remoteness / self.eagerness), space))
         return min(goals)
 
     def is_sheltered(self, unit: Unit) -> bool:

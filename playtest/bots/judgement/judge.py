@@ -126,7 +126,7 @@ class _Decision:
             notes.opening = notes.opening or self.weigher.forecaster
         else:
             notes.opening, notes.forecasts, plan.fresh = None, {}, set()
-        if self.offer.sealed or (forecast and forecast.is_idle):
+        if self.offer.sealed or (forecast and forecast.has_other_effects and not forecast.total):
             notes.spent.add(action)
         for piece in action.split()[1:2]:
             plan.orders[piece] += _MOST_ORDERS if self.offer.sealed else 1

@@ -13,7 +13,7 @@ UNIT = 100
 CARD = 10
 _VICTORY = 10_000
 _A_POINT_OF_LEAD = 30
-_A_BYSTANDER = 30  # A piece that takes no part in fights.
+_A_TROOP = 25  # One of those that a variable counts in each space.
 _A_LEG = 320  # Of an errand. Further legs count for less and less, since the heading's own scale runs to millions.
 _A_LEG_OF_THE_HEADING = 80
 _KEY_UNITS = 4  # How many more of its kind a key unit is worth.
@@ -79,7 +79,7 @@ class Ledger:
             return ABSENT
         strength = self.gauges.strengths[kind]
         condition = self.gauges.number(at, Gauge.CONDITION, piece) / 100
-        worth = UNIT * (0.4 + 0.6 * strength) if strength else _A_BYSTANDER
+        worth = UNIT * (0.4 + 0.6 * strength)
         # Part of its worth goes only with its last step, so that a bot finishes off the wounded.
         worth *= 0.3 + 0.7 * condition if condition > 0 else 0
         force = strength * (0.3 + 0.7 * max(0, condition))
@@ -107,6 +107,19 @@ class Ledger:
         for piece in (*changed, *(earlier.keys() - later.keys())):
             yield piece, self.unit(before, piece), self.unit(after, piece)
 
+    def troops(self, at: Position) -> float:
+        """Where forces are no pieces but a number in each space, they count for whoever holds the space."""
+        if self.gauges.rulers is None:
+            return 0
+        rulers, players = at.entries(self.gauges.rulers), range(at.rules.nobody)
+        counts = {True: 0, False: 0}
+        for variable in self.gauges.troops:
+            for space, count in at.entries(variable).items():
+                if (ruler := rulers.get(space, at.rules.defaults[self.gauges.rulers])) in players:
+                    counts[ruler == self.seat] += count - cast("int", at.rules.defaults[variable])
+        own = counts[True] * self.weights["own_units"] * self.prudence
+        return _A_TROOP * (own - counts[False] * self.weights["enemy_units"])
+
     def for_lead(self, points: int) -> float:
         return _A_POINT_OF_LEAD * self.weights["scoring"] * points
 
@@ -123,4 +136,5 @@ class Ledger:
 
     def standing(self, at: Position) -> float:
         """The whole position. Only differences between two of these mean anything."""
-        return sum(map(self.credit, self.units(at))) + self.for_lead(self.lead(at)) + self.heading(at)
+        forces = sum(map(self.credit, self.units(at))) + self.troops(at)
+        return forces + self.for_lead(self.lead(at)) + self.heading(at)

@@ -127,7 +127,7 @@ class Weigher:
         return 1 + 4 * promise / (50 + promise)
 
     def _held(self, at: Position, stock: int) -> int:
-        return cast("Mapping[int, int]", at.variables[stock]).get(self.seat, cast("int", at.rules.defaults[stock]))
+        return at.entries(stock).get(self.seat, cast("int", at.rules.defaults[stock]))
 
     # Actions that put a piece in a space
 
