@@ -62,6 +62,7 @@ class Way:
     conditions: tuple[ir.Expr, ...] = ()
     actors: tuple[int, ...] = ()  # The slots that stand for whoever acts.
     inside: tuple[Body, ...] = ()  # The bodies that it enters, outermost first.
+    movers: tuple[int, ...] = ()  # The slots of the pieces that must be moved.
 
     def given(self, *conditions: ir.Expr) -> Way:
         added = tuple(test for test in conditions if test != ir.YES)
@@ -128,7 +129,7 @@ class Causes:
         piece = ir.Local(self._rewriter.fresh_slot())
         way = Way().choosing(piece.slot, ALL_PIECES)
         for event in (built_in.step, built_in.stops):
-            self._event(event, way, (piece, ir.space_of(piece), UNKNOWN))
+            self._event(event, attrs.evolve(way, movers=(piece.slot,)), (piece, ir.space_of(piece), UNKNOWN))
         self._event(built_in.removed, way.given(ir.has_status(piece, ir.Status.GONE)), (piece,))
 
     def _state_ending(self, ending: Ending) -> None:

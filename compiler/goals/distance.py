@@ -67,7 +67,7 @@ class Estimator:
     subgoals: Subgoals
     span: Span
     depth: int  # How many more causes may be followed.
-    player: ir.Local | None = None  # With one, only that player acts, and harms only others.
+    player: ir.Local | None = None  # With one, only that player acts and moves, and harms only others.
     following: frozenset[Target] = frozenset()
     loops: int = 0
 
@@ -126,6 +126,8 @@ class Estimator:
             conditions.append(narrowing)
             if self.player is not None and choice.slot in way.actors:
                 source = ir.list_of(self.player)
+            if self.player is not None and choice.slot in way.movers:
+                source = ir.Roster(None, self.player, ir.Status.IN_PLAY)
             if _is_closed(source, bound) and len(nesting_of) < _MOST_CHOICES:
                 nesting_of[choice.slot] = len(levels)
                 levels.append(_Level(Choice(choice.slot, source)))

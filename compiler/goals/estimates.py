@@ -97,12 +97,25 @@ class _Builder:
         return self._within_budget(self.model.endings[0].span, build)
 
     def _ways_to_win(self, player: ir.Local) -> list[Way]:
-        ways = ways_to_win(self.model, self.causes, player)
-        if any(ending.most_points for ending in self.model.endings):
-            for cause in self.causes.of(self.model.built_in.points):
-                ways.append(cause.way.given(ir.Eq(player, cause.subject)))
+        """Those to an outright victory if there are any, and otherwise those to points."""
+        ways = [self._once_claimed(way, player) for way in ways_to_win(self.model, self.causes, player)]
         # An ending that comes by itself, such as nightfall, gives nothing to head for.
+        ways = [way for way in ways if not self.dependencies.is_static(*way.expressions())]
+        if not ways and any(ending.most_points for ending in self.model.endings):
+            scoring = self.causes.of(self.model.built_in.points)
+            ways = [cause.way.given(ir.Eq(player, cause.subject)) for cause in scoring]
         return [way for way in ways if not self.dependencies.is_static(*way.expressions())][:_MOST_WAYS]
+
+    def _once_claimed(self, way: Way, player: ir.Local) -> Way:
+        """Where a piece's owner wins and owners change, a neutral piece is taken to be anyone's."""
+        *conditions, is_winner = way.conditions
+        if not self.causes.of(ir.PieceField.OWNER):
+            return way
+        for part in ir.walk(is_winner):
+            if isinstance(part, ir.Field) and part.field == ir.PieceField.OWNER:
+                claimant = ir.If(ir.Eq(part, ir.Named(self.model.nobody)), player, part)
+                return attrs.evolve(way, conditions=(*conditions, ir.replaced(is_winner, part, claimant)))
+        return way
 
     def _within_budget(self, span: Span, build: Callable[[Estimator], Function]) -> Function | None:
         """What `build` makes at the greatest depth that the budget allows."""

@@ -115,7 +115,10 @@ class Regression:
             unified = cause.subject.slot
             values[unified] = subject
 
-        way = Way(actors=tuple(renamed[slot] for slot in cause.way.actors if slot != unified))
+        way = Way(
+            actors=tuple(renamed[slot] for slot in cause.way.actors if slot != unified),
+            movers=tuple(renamed[slot] for slot in cause.way.movers if slot != unified),
+        )
         for choice in cause.way.choices:
             source = rewriter.instantiate(choice.source, values)
             if choice.slot == unified:

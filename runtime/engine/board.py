@@ -20,6 +20,7 @@ V = TypeVar("V")
 ACROSS, UP, DOWN = range(3)
 _LEAST_MEMO_ROOM, _MOST_MEMO_ROOM = 300_000, 1_200_000
 _MEMO_ROOM_FOR_A_SPACE = 24  # Its steps and terms for several kinds of mover.
+_SMALL_MAP = 700  # Hexes. The steps between every two of them can be remembered.
 CHANGES = ("terrain", "mark", "side", "link")
 # What changed, whether it is now present, the terrain, and one or two spaces.
 Change = tuple[str, bool, int, int, int]
@@ -56,9 +57,13 @@ class Board:
         self.neighbours = Cache(self._neighbours)
         self.entrances = Cache(self._entrances)
         self.distances = Cache(self._distance)
+        # On one large map with no holes or links, the steps between two hexes are their distance.
+        is_large = len(self.terrain) > _SMALL_MAP
+        is_one_map = [layer.shape != "boxes" for layer in self.geometry.layers] == [True]
+        self.is_open_country = is_large and is_one_map and not self.links and all(self.terrain[1:])
         searches = max(4, 500_000 // len(self.terrain))
-        self.steps_from: StepCounts = Cache(lambda origin: self._count_steps(origin, self.neighbours), searches)
-        self.steps_to: StepCounts = Cache(lambda target: self._count_steps(target, self.entrances), searches)
+        self.steps_from: StepCounts = Cache(lambda origin: self._count_steps((origin,), self.neighbours), searches)
+        self.steps_to: StepCounts = Cache(lambda target: self._count_steps((target,), self.entrances), searches)
         self.last_target: int | None = None  # Of a question that neither could answer.
         # What rules have worked out from this map alone, such as the cost of each step.
         self.memos: dict[Hashable, object] = {}
@@ -159,10 +164,13 @@ class Board:
             return self.steps_from[origin].get(target, OUT_OF_RANGE)
         return self.geometry.hex_distance(origin, target)
 
-    def _count_steps(self, origin: int, onward: Mapping[int, Sequence[int]]) -> dict[int, int]:
+    def steps_to_any(self, targets: Sequence[int]) -> dict[int, int]:
+        return self._count_steps(targets, self.entrances)
+
+    def _count_steps(self, origins: Sequence[int], onward: Mapping[int, Sequence[int]]) -> dict[int, int]:
         """How many steps it takes to reach each space, by breadth-first search."""
-        steps = {origin: 0}
-        frontier = [origin]
+        steps = dict.fromkeys(origins, 0)
+        frontier = list(origins)
         for here in frontier:
             for there in onward[here]:
                 if there not in steps:

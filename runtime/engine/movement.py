@@ -295,12 +295,17 @@ class Movement:
 
     def journey(self, state: State, mover: Values, origin: int, targets: Spaces) -> int:
         """The cost of the cheapest way to the nearest target on an empty board, however many moves it takes."""
-        known = self._known(state, mover)
         state.spend(len(targets) // 8)
+        costs = cast("dict[int, int] | None", state.position_cache.get((self, mover, targets)))
+        if costs is not None:
+            cost = costs.get(origin)
+            return OUT_OF_RANGE if cost is None else self._whole_points(cost)
+        known = self._known(state, mover)
         is_same_origin, known.last_origin = origin == known.last_origin, origin
         surveys = state.board.surveys
         costs = surveys.get((known.entries, targets))
         if costs is not None:
+            state.position_cache[self, mover, targets] = costs  # Advice asks about every space that a piece can reach.
             cost = costs.get(origin)
         elif (costs := surveys.get((known.exits, (origin,)))) or is_same_origin:
             # One search from the origin serves for all the places that it is asked about.
@@ -311,11 +316,11 @@ class Movement:
             cost = self._survey(state, mover, known, known.entries, targets).get(origin)
         return OUT_OF_RANGE if cost is None else self._whole_points(cost)
 
-    def journeys_to(self, state: State, mover: Values, target: int) -> dict[int, int]:
+    def journeys_to(self, state: State, mover: Values, targets: Spaces) -> dict[int, int]:
         """The cost of the journey from each space that has one, in parts of a point."""
         known = self._known(state, mover)
-        costs = state.board.surveys.get((known.entries, (target,)))
-        return costs or self._survey(state, mover, known, known.entries, (target,))
+        costs = state.board.surveys.get((known.entries, targets))
+        return costs or self._survey(state, mover, known, known.entries, targets)
 
     def _survey(self, state: State, mover: Values, known: _Known, steps: _Steps, ends: Spaces) -> dict[int, int]:
         """The cost between each space and the nearest of `ends`. It is remembered if it will last."""

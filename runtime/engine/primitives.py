@@ -139,6 +139,8 @@ def lines(state: State, origin: Space, target: Space) -> Values:
 def steps(state: State, origin: Space, target: Space) -> int:
     """One search serves for many origins with one target, as it does for many targets with one origin."""
     board = state.board
+    if board.is_open_country and origin and target:
+        return distance(state, origin, target)
     if origin not in board.steps_from:
         if target in board.steps_to or target == board.last_target:
             return _step_counts(state, board.steps_to, target).get(origin, OUT_OF_RANGE)

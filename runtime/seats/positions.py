@@ -17,7 +17,7 @@ from scnc.runtime.errors import FAILURES, IllegalAction, RuleError
 from scnc.runtime.records import words_of
 from scnc.runtime.seats.decisions import Question, Roll
 from scnc.runtime.seats.order_sheets import OrderSheet
-from scnc.runtime.stored.values import ACTIVE, Piece, Value
+from scnc.runtime.stored.values import ACTIVE, Piece, Spaces, Value
 
 T = TypeVar("T")
 
@@ -92,10 +92,10 @@ class Position:
         rule: Rule[Value] = self._machine.playing.functions.required(function)
         return self._tried(lambda: rule(self._state, *arguments))
 
-    def journeys_to(self, movement: int, piece: int, target: int) -> Mapping[int, int] | None:
-        """What it costs a piece to get there from each space, in parts of a point. The movement takes just a piece."""
+    def journeys_to(self, movement: int, piece: int, targets: Spaces) -> Mapping[int, int] | None:
+        """What it costs a piece to reach the nearest from each space, in parts of a point. The movement takes just a piece."""
         moving = self._machine.playing.movements[movement]
-        return self._tried(lambda: moving.journeys_to(self._state, (piece,), target))
+        return self._tried(lambda: moving.journeys_to(self._state, (piece,), targets))
 
     def choices(self, seat: int, begun: str = "") -> Sequence[str]:
         asked = pending(self._machine, self._state, seat)

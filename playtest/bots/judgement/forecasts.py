@@ -54,7 +54,7 @@ class Forecaster:
         return self.now.waiting_for_dice()
 
     @functools.cached_property
-    def _heading(self) -> int:
+    def _heading(self) -> int | None:
         return self.ledger.heading(self.now)
 
     def of_a_move(self, action: str, mover: int) -> Forecast | None:
@@ -184,8 +184,9 @@ class Forecaster:
         if end.outcome:
             return ledger.for_result(end), 0
         gain = ledger.for_lead(ledger.lead(end) - front.lead) + ledger.troops(end) - ledger.troops(self.now)
-        if ledger.gauges.heading is not None:
-            gain += ledger.for_heading(ledger.heading(end) - self._heading)
+        if self._heading is not None and (heading := ledger.heading(end)) is not None:
+            zeal = 1 if mover is None else self.ground.zeal(ledger.unit(self.now, mover))
+            gain += ledger.for_heading(heading - self._heading) * zeal
         ground = 0.0
         for piece, was, now in ledger.changes(self.now, end):
             gain += ledger.credit(now) - ledger.credit(was)

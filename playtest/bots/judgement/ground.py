@@ -3,6 +3,7 @@
 This looks only at the pieces near the space, and tries no rule, so every space within a unit's reach can be priced.
 """
 
+import functools
 import heapq
 import math
 import weakref
@@ -36,9 +37,13 @@ _KEY_UNITS_BERTH = 6
 
 _ODDS_WORTH_TAKING = 1.3
 _ODDS_ENOUGH = 5
+_WARY_ZEAL = 1 / 64
 _NEARNESS = (1, 0.5, 0.25)  # What a unit counts for in contact, a step short of it, and two steps short.
 _MOST_OBJECTIVES = 300
 _MOST_GOALS_COMPARED = 6
+
+
+Goal = tuple[int, ...]  # One space, or all of the enemy's.
 
 
 class Atlas:
@@ -88,17 +93,21 @@ class _Objective:
 
 
 class Front:
-    """Where the enemy and the objectives are. It serves for as long as neither changes."""
+    """Where the enemy, the neutrals and the objectives are. It serves for as long as neither changes."""
 
     def __init__(self, at: Position, ledger: Ledger, enemies: list[Unit], lead: int) -> None:
         self.at, self.ledger, self.enemies, self.lead = at, ledger, enemies, lead
         self.board = at.board
         self.atlas = _atlases.get(at.board) or _atlases.setdefault(at.board, Atlas(at.board))
-        self.forces = _by_space(enemies, lambda unit: unit.force)
-        self.worths = _by_space(enemies, ledger.worth)
-        self.keys = {unit.space for unit in enemies if unit.is_key}
+        self.dangers = _by_space(enemies, lambda unit: unit.force)
+        # Neutrals are left alone, unless they are all that can be in the way of an errand.
+        foes = [unit for unit in enemies if unit.side is not None] or ([] if ledger.gauges.heading is None else enemies)
+        self.forces = _by_space(foes, lambda unit: unit.force)
+        self.worths = _by_space(foes, ledger.worth)
+        self.spaces = tuple(sorted(self.forces))
+        self.keys = [unit.space for unit in foes if unit.is_key and unit.space is not None]
         self._bearings: dict[int, tuple[float, list[int]]] = {}
-        self._journeys: dict[tuple[int, int, int], Mapping[int, int]] = {}
+        self._journeys: dict[tuple[int, int, Goal], Mapping[int, int]] = {}
         self.objectives = {objective.space: objective for objective in self._objectives()}
 
     def _objectives(self) -> Iterable[_Objective]:
@@ -123,7 +132,14 @@ class Front:
             self._bearings[space] = pressure, [other for other in near if around[other] == 1]
         return self._bearings[space]
 
-    def journeys_to(self, goal: int, mover: Mover) -> Mapping[int, int]:
+    @functools.cached_property
+    def _steps_to_the_enemy(self) -> Mapping[int, int]:
+        return self.board.steps_to_any(self.spaces)
+
+    def steps_to(self, goal: Goal) -> Mapping[int, int]:
+        return self.board.steps_to[goal[0]] if len(goal) == 1 else self._steps_to_the_enemy
+
+    def journeys_to(self, goal: Goal, mover: Mover) -> Mapping[int, int]:
         """Pieces of one kind are taken to move alike."""
         key = (mover.movement, mover.at.pieces[mover.piece][KIND], goal)
         if key not in self._journeys:
@@ -147,35 +163,40 @@ class Ground:
 
     def __init__(self, front: Front, friends: list[Unit], boldness: float) -> None:
         self.front, self.ledger, self.atlas = front, front.ledger, front.atlas
-        self.weights, self.friends = front.ledger.weights, friends
+        self.weights, self.friends, self.boldness = front.ledger.weights, friends, boldness
         self.forces = _by_space(friends, lambda unit: unit.force)
         self.caution = self.weights["caution"] * self.ledger.prudence / (1 + boldness)
         self.eagerness = 2 * (1 + self.ledger.urgency + boldness)
         self._pricings: dict[tuple[Unit, Mover | None], Pricing] = {}
 
-    def goal(self, unit: Unit, origin: int) -> tuple[float, int]:
-        """How remote the best objective or enemy is, and its space. With none, a unit's goal is where it is."""
+    def goal(self, unit: Unit, origin: int) -> tuple[float, Goal]:
+        """The least remote of the objectives and the enemies, after how remote it is. It is empty if there are none."""
         front, stride = self.front, self.atlas.stride(origin)
-        steps = front.board.steps_from[origin]
-        pursuit = _KEY_PULL * (self.weights["pursuing"] - 1) - 1
-        goals = [(float(_FAR), origin)]
-        if unit.force and not self.is_sheltered(unit):
-            goals += [
-                (steps[space] * stride - pursuit - _KEY_PULL * (space in front.keys), space)
-                for space in front.forces
-                if space in steps
-            ]
-        within_reach = [space for space in front.objectives if space in steps]
-        for space in heapq.nsmallest(_MOST_GOALS_COMPARED, within_reach, key=steps.__getitem__):
+        goals: list[tuple[float, Goal]] = []
+        if unit.force and front.spaces and not self.is_sheltered(unit):
+            pursuit = _KEY_PULL * (self.weights["pursuing"] - 1) - 1
+            for goal, pull in [(front.spaces, pursuit), *(((key,), pursuit + _KEY_PULL) for key in front.keys)]:
+                if origin in (steps := front.steps_to(goal)):
+                    goals.append((steps[origin] * stride - pull, goal))
+        distances = ((front.board.steps_to[space].get(origin, _FAR), space) for space in front.objectives)
+        for distance, space in heapq.nsmallest(_MOST_GOALS_COMPARED, distances):
             objective = front.objectives[space]
-            remoteness = steps[space] * stride - self._pull(objective, steps[space])
-            # One that is still to be taken draws units from afar, and all the more as time goes by.
-            goals.append((remoteness if objective.is_ours else min(remoteness, remoteness / self.eagerness), space))
-        return min(goals)
+            remoteness = distance * stride - self._pull(objective, distance)
+            if distance < _FAR:
+                # One that is still to be taken draws units from afar, and all the more as time goes by.
+                goals.append((remoteness if objective.is_ours else min(remoteness, remoteness / self.eagerness), (space,)))
+        return min(goals, default=(_FAR, ()))
 
     def is_sheltered(self, unit: Unit) -> bool:
         """A key unit lets the others fight, while there are any."""
         return unit.is_key and any(friend.force and not friend.is_key for friend in self.friends)
+
+    def zeal(self, unit: Unit) -> float:
+        """How much an errand counts for it. A key unit waits for others to clear the way, if there is no clock."""
+        front = self.front
+        if not front.dangers or not self.is_sheltered(unit) or self.ledger.gauges.number(front.at, Gauge.ELAPSED):
+            return 1
+        return min(1, _WARY_ZEAL * (self.boldness + (not front.keys)))
 
     def _pull(self, objective: _Objective, distance: int) -> float:
         """It is weaker for a unit that has enough friends ahead of it."""
@@ -198,13 +219,13 @@ class Pricing:
         assert unit.space is not None
         self.ground, self.front, self.unit, self.origin = ground, ground.front, unit, unit.space
         weights, ledger = ground.weights, ground.ledger
-        remoteness, goal = ground.goal(unit, unit.space)
-        self.costs: Mapping[int, int] = self.front.board.steps_to[goal]
+        _, goal = ground.goal(unit, unit.space)
+        self.costs = self.front.steps_to(goal) if goal else {}
         parts = 1  # Of a movement point.
-        if mover and goal != unit.space and unit.space in (journeys := self.front.journeys_to(goal, mover)):
+        if mover and goal and unit.space not in goal and unit.space in (journeys := self.front.journeys_to(goal, mover)):
             self.costs, parts = journeys, self.front.at.rules.tables.movements[mover.movement].point
         self.detour = self.costs.get(unit.space, 0) + _SAFE_DISTANCE * parts
-        keenness = weights["advancing"] * (1 + ledger.urgency) * (remoteness < _FAR)
+        keenness = weights["advancing"] * (1 + ledger.urgency)
         self.step = _A_STEP * keenness * math.sqrt(ground.atlas.stride(unit.space)) / parts
         self.others = ground.forces | {unit.space: max(0, ground.forces.get(unit.space, 0) - unit.force)}
         self.at_risk = ground.caution * ledger.worth(unit) / UNIT
@@ -265,8 +286,8 @@ class Pricing:
         """The enemies that could soon reach a key unit: how far each is from every space, and its force."""
         board = self.front.board
         steps = board.steps_from[self.origin]
-        near = [space for space in self.front.forces if steps.get(space, _FAR) < 2 * _KEY_UNITS_BERTH]
-        return [(board.steps_from[space], self.front.forces[space]) for space in near]
+        near = [space for space in self.front.dangers if steps.get(space, _FAR) < 2 * _KEY_UNITS_BERTH]
+        return [(board.steps_from[space], self.front.dangers[space]) for space in near]
 
     def _peril(self, space: int, stalkers: list[tuple[Mapping[int, int], float]]) -> float:
         stride = self.ground.atlas.stride(space)

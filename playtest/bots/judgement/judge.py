@@ -83,7 +83,7 @@ class Judge:
     def _survey(self, now: Position) -> Ground:
         ledger, seat, front = self.ledger, self.seat, self._front
         ledger.weights = self.gauges.weights(now, seat, self.given)
-        on_the_map = [unit for unit in ledger.units(now) if unit.side is not None and unit.space is not None]
+        on_the_map = [unit for unit in ledger.units(now) if unit.space is not None]
         enemies = [unit for unit in on_the_map if unit.side != seat and unit.force]
         lead = ledger.lead(now)
         if front is None or (front.enemies, front.lead, front.board) != (enemies, lead, now.board):
@@ -217,5 +217,5 @@ class _Decision:
 
     def _remoteness(self, name: str) -> float:
         unit = self.weigher.unit(name)
-        remoteness, _ = (0, 0) if unit.space is None else self.weigher.ground.goal(unit, unit.space)
+        remoteness, _ = (0, ()) if unit.space is None else self.weigher.ground.goal(unit, unit.space)
         return remoteness + self.judge.chance.random()

@@ -16,6 +16,7 @@ _A_POINT_OF_LEAD = 30
 _A_TROOP = 25  # One of those that a variable counts in each space.
 _A_LEG = 320  # Of an errand. Further legs count for less and less, since the heading's own scale runs to millions.
 _A_LEG_OF_THE_HEADING = 80
+_MOST_FAILED_HEADINGS = 3
 _KEY_UNITS = 4  # How many more of its kind a key unit is worth.
 
 
@@ -40,6 +41,7 @@ class Ledger:
         self.gauges, self.seat, self.weights = gauges, seat, weights
         self.urgency = 0.0  # From 0 to about 1, as time runs out for a player who is not ahead.
         self._units: dict[Piece, Unit] = {}
+        self._failed_headings = 0
 
     def mind_the_clock(self, now: Position, lead: int) -> None:
         elapsed = min(1, self.gauges.number(now, Gauge.ELAPSED) / 100)
@@ -53,10 +55,13 @@ class Ledger:
     def lead(self, at: Position) -> int:
         return self.gauges.number(at, Gauge.LEAD, self.seat)
 
-    def heading(self, at: Position) -> int:
-        if self.gauges.heading is None:
-            return 0
-        return cast("int | None", at.evaluate(self.gauges.heading, self.seat)) or 0
+    def heading(self, at: Position) -> int | None:
+        """It is given up after a few failures, since one that runs out of steps takes seconds to do so."""
+        if self.gauges.heading is None or self._failed_headings >= _MOST_FAILED_HEADINGS:
+            return None
+        heading = cast("int | None", at.evaluate(self.gauges.heading, self.seat))
+        self._failed_headings += heading is None
+        return heading
 
     def unit(self, at: Position, piece: int) -> Unit:
         row = at.pieces.get(piece)
@@ -137,4 +142,4 @@ class Ledger:
     def standing(self, at: Position) -> float:
         """The whole position. Only differences between two of these mean anything."""
         forces = sum(map(self.credit, self.units(at))) + self.troops(at)
-        return forces + self.for_lead(self.lead(at)) + self.heading(at)
+        return forces + self.for_lead(self.lead(at)) + (self.heading(at) or 0)
