@@ -1,6 +1,8 @@
 """How fast `simulate` and `explore` are. `jobs` needs two idle cores.
 
-python benchmarks/playtesting.py [games] [exploring] [jobs]
+python benchmarks/playtesting.py [games] [unadvised] [crowds] [exploring] [jobs]
+
+`unadvised` needs moscow.scn in ../shared/cases/language.
 """
 
 import json
@@ -10,9 +12,10 @@ import time
 from statistics import fmean
 
 from calibration import large_searches, seconds_each
+from cases import MOSCOW
 from targets import Figure, report
 
-from scnc.compiler import compile_file
+from scnc.compiler import compile_file, compile_text
 from scnc.compiler.pipeline import build
 from scnc.playtest.exploration.explorer import explore
 from scnc.playtest.simulation.games import Match, play
@@ -23,20 +26,66 @@ GAMES = 200
 EXPLORED = {name: {} for name in ("two_towers", "colossus", "dragon_island", "ran", "relics", "river_crossing")} | {
     "sea_king": {"cube_bearer": "Red"}
 }
+CROWD = """scn 1
+scenario "A crowd"
+use tactical_titan
+players Red, Blue
+board Field hex flat {{
+  fill Plain 30 by 70
+  zone West = L1..M{rows}
+  zone East = Q1..R{rows}
+}}
+extend Creature {{
+  | kind | counters |
+  | Ogre | 300      |
+}}
+setup {{
+  set first_player = Red
+  place Titan, {each} Ogre for Red at West
+  place Titan, {each} Ogre for Blue at East
+}}
+ending Slain "A Titan is slain" for titan in Titan if count(Titan) == 1: titan.owner wins
+ending Both "Both are slain" if no(Titan): draw
+"""
+
+
+def cost_of_a_game(path, games):
+    """In C, and in seconds. The yardstick is timed between games, so that both meet the same noise."""
+    match, yardsticks, seconds = Match(compile_file(path)), [], 0.0
+    for number in range(1, games + 1):
+        started = time.process_time()
+        play(match, number)
+        seconds += (time.process_time() - started) / games
+        if number % (games // 10) == 0:
+            yardsticks.append(seconds_each(large_searches))
+    return seconds / fmean(yardsticks), seconds
 
 
 def games():
-    """The yardstick is timed between games, so that both meet the same noise."""
-    match, yardsticks, seconds = Match(compile_file(SCENARIOS / "two_towers.scn")), [], 0.0
-    for number in range(1, GAMES + 1):
+    cost, seconds = cost_of_a_game(SCENARIOS / "two_towers.scn", GAMES)
+    measured = f"{1000 * cost:,.0f} C ({1000 * seconds:.0f} s), scaled from {GAMES}"
+    yield Figure("1,000 games of Two Towers", measured, "600,000 C", 1000 * cost <= 600_000)
+
+
+def unadvised():
+    if MOSCOW.exists():
+        cost, seconds = cost_of_a_game(MOSCOW, 10)
+        yield Figure("A game of moscow.scn", f"{cost:,.0f} C ({seconds:.1f} s)", "15,000 C", cost <= 15_000)
+
+
+def crowds():
+    """The first decisions of two armies of Titan creatures, face to face. Only the length of the front differs."""
+
+    def seconds_for_a_decision(rows):
+        match = Match(compile_text(CROWD.format(rows=rows, each=2 * rows - 1)), max_decisions=120)
+        play(match, 1)
         started = time.process_time()
-        play(match, number)
-        seconds += (time.process_time() - started) * 1000 / GAMES
-        if number % 10 == 0:
-            yardsticks.append(seconds_each(large_searches))
-    cost = seconds / fmean(yardsticks)
-    measured = f"{cost:,.0f} C ({seconds:.0f} s), scaled from {GAMES}"
-    yield Figure("1,000 games of Two Towers", measured, "2,500,000 C", cost <= 2_500_000)
+        played, _ = play(match, 2)
+        return (time.process_time() - started) / played.decisions
+
+    few, many = seconds_for_a_decision(18), seconds_for_a_decision(70)
+    measured = f"{many / few:.1f} times ({1000 * few:.1f} ms, {1000 * many:.1f} ms)"
+    yield Figure("A decision among 280 creatures, and 72", measured)
 
 
 def exploring():
@@ -64,4 +113,4 @@ def jobs():
 
 
 if __name__ == "__main__":
-    report(games, exploring, jobs)
+    report(games, unadvised, crowds, exploring, jobs)

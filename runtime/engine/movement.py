@@ -61,7 +61,7 @@ class Movement:
     """One `movement` declaration. `mover` is always the tuple of its arguments."""
 
     def __init__(self, entry: tables.Movement, functions: Functions, remember: bool) -> None:
-        self.clause = entry.clause
+        self.clause, self.remembers = entry.clause, remember
         self.point = entry.point  # Costs count in parts of a point, and this many make one.
         self.has_free_steps = entry.free_steps
         self.start: Rule[int] = functions.required(entry.start)
@@ -224,10 +224,11 @@ class Movement:
         return ()
 
     def whole_search(self, state: State, mover: Values) -> Search:
-        found = cast("Search | None", state.position_cache.get((self, mover)))
+        cache = state.cache_for_searches() if self.remembers else state.position_cache
+        found = cast("Search | None", cache.get((self, mover)))
         if found is None:
             start, points = self.start(state, *mover), self.allowance(state, *mover)
-            found = state.position_cache[self, mover] = self._search(state, mover, start, points)
+            found = cache[self, mover] = self._search(state, mover, start, points)
         return found
 
     def plan(self, state: State, mover: Values, stops: Sequence[int]) -> tuple[Values, int] | None:

@@ -68,9 +68,10 @@ NO_CACHE = _NullCache()
 class State:
     __slots__ = (
         "actor", "answer", "archived", "asked", "board", "contents", "context", "declined", "dice", "exposed", "frame",
-        "free_spaces", "fuel", "goal_searches", "gone", "host_dice", "label_fuel", "log", "named", "names", "occupants",
-        "offer", "orders", "outcome", "outer_queues", "pieces", "position_cache", "progress", "queue", "revealed",
-        "rewarming", "rosters", "rules", "searched", "used", "vacancies", "variables", "volatile", "waiting", "weight",
+        "free_spaces", "fuel", "goal_searches", "gone", "host_dice", "interim", "label_fuel", "log", "named", "names",
+        "occupants", "offer", "orders", "outcome", "outer_queues", "pieces", "position_cache", "progress", "queue",
+        "revealed", "rewarming", "rosters", "rules", "searched", "used", "vacancies", "variables", "volatile",
+        "waiting", "weight",
     )  # fmt: skip
 
     def __init__(self, rules: Rules, dice: int, host_dice: bool) -> None:
@@ -116,6 +117,7 @@ class State:
         self.volatile = False
         # What has been worked out about this very position. Nothing is kept while procedures are changing it.
         self.position_cache: dict[Hashable, object] = NO_CACHE
+        self.interim: tuple[tuple[object, ...], dict[Hashable, object]] | None = None
         # These last until a piece is made, or a change to what they have `searched`: a field, or ~variable.
         self.goal_searches: dict[Hashable, object] = {}
         self.searched = _NOTHING_SEARCHED
@@ -164,6 +166,17 @@ class State:
             self.position_cache = {}
         if self.rewarming is not None:
             self.rewarming.begin_call(self.board, len(self.position_cache))
+
+    def cache_for_searches(self) -> dict[Hashable, object]:
+        """The position's cache. While procedures run, it is one that lasts only until they change something."""
+        is_changed_in_place = bool(self.progress and self.progress.owned) or self.archived > 0
+        if self.position_cache is not NO_CACHE or is_changed_in_place:
+            return self.position_cache
+        self.fuel -= len(self.pieces) // 16
+        position = (self.pieces.copy(), self.variables.copy(), self.board, self.orders, self.used, self.revealed)
+        if self.interim is None or self.interim[0] != position:
+            self.interim = position, {}
+        return self.interim[1]
 
     def spend(self, steps: int) -> None:
         self.fuel -= steps

@@ -17,7 +17,7 @@ from scnc.runtime.errors import FAILURES, IllegalAction, RuleError
 from scnc.runtime.records import words_of
 from scnc.runtime.seats.decisions import Question, Roll
 from scnc.runtime.seats.order_sheets import OrderSheet
-from scnc.runtime.stored.values import ACTIVE, Piece, Spaces, Value
+from scnc.runtime.stored.values import ACTIVE, KIND, Piece, Spaces, Value
 
 T = TypeVar("T")
 
@@ -93,9 +93,15 @@ class Position:
         return self._tried(lambda: rule(self._state, *arguments))
 
     def journeys_to(self, movement: int, piece: int, targets: Spaces) -> Mapping[int, int] | None:
-        """What it costs a piece to reach the nearest from each space, in parts of a point. The movement takes just a piece."""
-        moving = self._machine.playing.movements[movement]
-        return self._tried(lambda: moving.journeys_to(self._state, (piece,), targets))
+        """From each space of an empty board to the nearest target, in parts of a point. The movement takes a piece."""
+        moving, emptied = self._machine.playing.movements[movement], Position(self._machine, self._state.copy())
+        emptied._state.occupants = {}
+        return emptied._tried(lambda: moving.journeys_to(emptied._state, (piece,), targets))
+
+    def gait(self, movement: int, piece: int) -> Hashable:
+        """It is equal for pieces that a movement treats alike."""
+        profile = self.rules.tables.movements[movement].profile
+        return movement, self.board, self.pieces[piece][KIND] if profile is None else self.evaluate(profile, piece)
 
     def choices(self, seat: int, begun: str = "") -> Sequence[str]:
         asked = pending(self._machine, self._state, seat)

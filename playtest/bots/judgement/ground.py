@@ -8,7 +8,7 @@ import heapq
 import math
 import weakref
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import NamedTuple
 
 import attrs
@@ -17,7 +17,6 @@ from scnc.playtest.bots.judgement.ledger import UNIT, Ledger, Unit
 from scnc.runtime.engine.board import Board
 from scnc.runtime.inspection import Position
 from scnc.runtime.stored.judgement import Gauge
-from scnc.runtime.stored.values import KIND
 
 # In points
 _A_STEP = 10
@@ -44,6 +43,7 @@ _MOST_GOALS_COMPARED = 6
 
 
 Goal = tuple[int, ...]  # One space, or all of the enemy's.
+Journeys = dict[tuple[Hashable, Goal], Mapping[int, int]]  # The costs to a goal, for pieces that move alike.
 
 
 class Atlas:
@@ -95,8 +95,8 @@ class _Objective:
 class Front:
     """Where the enemy, the neutrals and the objectives are. It serves for as long as neither changes."""
 
-    def __init__(self, at: Position, ledger: Ledger, enemies: list[Unit], lead: int) -> None:
-        self.at, self.ledger, self.enemies, self.lead = at, ledger, enemies, lead
+    def __init__(self, at: Position, ledger: Ledger, enemies: list[Unit], lead: int, journeys: Journeys) -> None:
+        self.at, self.ledger, self.enemies, self.lead, self.journeys = at, ledger, enemies, lead, journeys
         self.board = at.board
         self.atlas = _atlases.get(at.board) or _atlases.setdefault(at.board, Atlas(at.board))
         self.dangers = _by_space(enemies, lambda unit: unit.force)
@@ -107,7 +107,6 @@ class Front:
         self.spaces = tuple(sorted(self.forces))
         self.keys = [unit.space for unit in foes if unit.is_key and unit.space is not None]
         self._bearings: dict[int, tuple[float, list[int]]] = {}
-        self._journeys: dict[tuple[int, int, Goal], Mapping[int, int]] = {}
         self.objectives = {objective.space: objective for objective in self._objectives()}
 
     def _objectives(self) -> Iterable[_Objective]:
@@ -140,11 +139,10 @@ class Front:
         return self.board.steps_to[goal[0]] if len(goal) == 1 else self._steps_to_the_enemy
 
     def journeys_to(self, goal: Goal, mover: Mover) -> Mapping[int, int]:
-        """Pieces of one kind are taken to move alike."""
-        key = (mover.movement, mover.at.pieces[mover.piece][KIND], goal)
-        if key not in self._journeys:
-            self._journeys[key] = mover.at.journeys_to(mover.movement, mover.piece, goal) or {}
-        return self._journeys[key]
+        key = (mover.at.gait(mover.movement, mover.piece), goal)
+        if key not in self.journeys:
+            self.journeys[key] = mover.at.journeys_to(mover.movement, mover.piece, goal) or {}
+        return self.journeys[key]
 
     def for_dislodging(self, origin: int, space: int) -> float:
         """What it is worth to send an enemy from one space to another: out of an objective, and away from them all."""
@@ -184,7 +182,9 @@ class Ground:
             remoteness = distance * stride - self._pull(objective, distance)
             if distance < _FAR:
                 # One that is still to be taken draws units from afar, and all the more as time goes by.
-                goals.append((remoteness if objective.is_ours else min(remoteness, remoteness / self.eagerness), (space,)))
+                goals.append(
+                    (remoteness if objective.is_ours else min(remoteness, remoteness / self.eagerness), (space,))
+                )
         return min(goals, default=(_FAR, ()))
 
     def is_sheltered(self, unit: Unit) -> bool:
@@ -222,7 +222,12 @@ class Pricing:
         _, goal = ground.goal(unit, unit.space)
         self.costs = self.front.steps_to(goal) if goal else {}
         parts = 1  # Of a movement point.
-        if mover and goal and unit.space not in goal and unit.space in (journeys := self.front.journeys_to(goal, mover)):
+        if (
+            mover
+            and goal
+            and unit.space not in goal
+            and unit.space in (journeys := self.front.journeys_to(goal, mover))
+        ):
             self.costs, parts = journeys, self.front.at.rules.tables.movements[mover.movement].point
         self.detour = self.costs.get(unit.space, 0) + _SAFE_DISTANCE * parts
         keenness = weights["advancing"] * (1 + ledger.urgency)

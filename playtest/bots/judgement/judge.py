@@ -18,7 +18,7 @@ import attrs
 from scnc.playtest.bots.base import CANCEL, Scored, declining, random_action
 from scnc.playtest.bots.judgement.forecasts import Forecaster
 from scnc.playtest.bots.judgement.gauges import Gauges, Verb
-from scnc.playtest.bots.judgement.ground import Front, Ground
+from scnc.playtest.bots.judgement.ground import Front, Ground, Journeys
 from scnc.playtest.bots.judgement.ledger import ABSENT, Ledger
 from scnc.playtest.bots.judgement.weighing import Notes, Weigher
 from scnc.runtime import Game
@@ -27,6 +27,7 @@ from scnc.runtime.stored.values import NAME
 
 _DECLINING = 0.5  # Its score. Advice is in whole numbers, and ties are broken by less than this.
 _PATIENCE = 16  # The phases in which nothing is lost, after which a bot is half as cautious.
+_MOST_JOURNEYS = 100
 _MOST_STARTS = 64
 _MOST_PIECES = 16
 _MOST_FROM_RESERVE = 3
@@ -55,6 +56,7 @@ class Judge:
         self.plan = _Plan()
         self.formalities: set[int] = set()  # The offers that only settle in which order some rolls are made.
         self._front: Front | None = None
+        self._journeys: Journeys = {}
         self._lull = 0
         self._pieces_left = 0
 
@@ -90,7 +92,9 @@ class Judge:
             ledger.mind_the_clock(now, lead)
             self._lull = self._lull + 1 if len(on_the_map) == self._pieces_left else 0
             self._pieces_left = len(on_the_map)
-            self._front = Front(now, ledger, enemies, lead)
+            if len(self._journeys) > _MOST_JOURNEYS:
+                self._journeys.clear()
+            self._front = Front(now, ledger, enemies, lead, self._journeys)
             if front and front.forces.keys() != self._front.forces.keys():
                 self.plan.settled.clear()
         assert self._front is not None
