@@ -23,7 +23,7 @@ again with a shorter chain, and at last is given no estimate.
 """
 
 from scnc.compiler.goals.distance import HOPELESS
-from scnc.compiler.goals.estimates import distance_name, heading_of, with_distances
+from scnc.compiler.goals.estimates import distance_name, with_distances
 from scnc.compiler.goals.judgement import with_judgement
 
-__all__ = ["HOPELESS", "distance_name", "heading_of", "with_distances", "with_judgement"]
+__all__ = ["HOPELESS", "distance_name", "with_distances", "with_judgement"]

@@ -31,7 +31,7 @@ def distance_name(number: int) -> str:
 def with_distances(model: Model, goals: Sequence[Ending | Trigger]) -> Model:
     """A copy with a value `distance_name(N)` for each goal. It is always 0 where the rules are too tangled."""
     try:
-        builder = _Builder(model)
+        builder = Estimates(model)
     except TooLarge:
         builder = None
     extended = copy.copy(model)
@@ -45,25 +45,7 @@ def with_distances(model: Model, goals: Sequence[Ending | Trigger]) -> Model:
     return extended
 
 
-def heading_of(model: Model) -> Function | None:
-    """A score that rises as a player nears a victory and as rivals do not. There is none beside own advice."""
-    if not model.endings or not model.play or has_own_advice(model):
-        return None
-    try:
-        return _Builder(model).heading()
-    except TooLarge:
-        return None
-
-
-def has_own_advice(model: Model) -> bool:
-    """Whether the last file with an ending, or a later one, gives any. Earlier ones know nothing of what wins."""
-    clauses = [*model.standing, *(clause for action in model.actions for clause in action.clauses)]
-    advising = {clause.module for clause in clauses if clause.effect == Effect.ADVICE}
-    last = max(model.modules.index(ending.module) for ending in model.endings)
-    return not advising.isdisjoint(model.modules[last:])
-
-
-class _Builder:
+class Estimates:
     """What all the goals of one scenario share."""
 
     def __init__(self, model: Model) -> None:
@@ -79,6 +61,7 @@ class _Builder:
         return self._within_budget(goal.span, lambda estimator: estimator.function(estimator.nearest(ways)))
 
     def heading(self) -> Function | None:
+        """A score that rises as a player nears a victory and as rivals do not."""
         players = self.model.players
         player, rival = ir.Local(self.rewriter.fresh_slot()), ir.Local(self.rewriter.fresh_slot())
         ways = self._ways_to_win(player)

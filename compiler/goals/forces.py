@@ -107,6 +107,8 @@ class Forces:
             for victim in self._victims(statement):
                 yield from ((guard, aliases.get(victim, victim)) for guard in guards)
             match statement:
+                case ir.Let(slot=slot, value=ir.Local() as same):
+                    aliases = {**aliases, ir.Local(slot): aliases.get(same, same)}
                 case ir.When(condition=test, then=then, otherwise=otherwise):
                     yield from self._losses(then, (*guards, test), aliases)
                     yield from self._losses(otherwise, (*guards, ir.negate(test)), aliases)

@@ -2,46 +2,57 @@
 
 import copy
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from scnc.compiler import ir, types
-from scnc.compiler.goals.causes import Causes
 from scnc.compiler.goals.clock import elapsed
-from scnc.compiler.goals.dependencies import Dependencies
-from scnc.compiler.goals.estimates import has_own_advice
+from scnc.compiler.goals.estimates import Estimates
 from scnc.compiler.goals.forces import Forces
 from scnc.compiler.goals.objectives import Objectives
 from scnc.compiler.goals.stakes import Stakes
-from scnc.compiler.goals.terms import Rewriter, TooLarge, renumbered
+from scnc.compiler.goals.terms import TooLarge, renumbered
 from scnc.compiler.model import Clause, Effect, Model, Signature, Value
 from scnc.compiler.types import Type
+from scnc.compiler.units import Function
 from scnc.runtime.stored.judgement import USUAL, Gauge, weight_name
 
-_WORK = 500_000  # Instructions written.
+_WORK = 200_000  # Instructions written.
 
 
-def with_judgement(model: Model, always: bool) -> Model:
-    """A copy with the values. Unless `always`, a scenario that bots play by its own advice is left as it is."""
+def with_judgement(model: Model, always: bool) -> tuple[Model, Function | None]:
+    """A copy with the values, and the heading. Unless `always`, one that is played on its own advice gets neither."""
     if not model.endings or not model.play:
-        return model
-    is_in_use = bool(model.weights) or not has_own_advice(model)
+        return model, None
+    is_advised = _has_own_advice(model)
+    is_in_use = bool(model.weights) or not is_advised
     if not is_in_use and not always:
-        return model
-    try:
-        gauges = list(_Gauges(model).values(is_in_use))
-    except TooLarge:
-        return model
-    extended = copy.copy(model)
-    extended.values = [*model.values, *gauges]
-    return extended
+        return model, None
+    heading = None
+    with suppress(TooLarge):
+        estimates = Estimates(model)
+        heading = None if is_advised else estimates.heading()
+        estimates.rewriter.work_left = _WORK
+        values = [*model.values, *_Gauges(estimates).values(is_in_use)]
+        model = copy.copy(model)
+        model.values = values
+    return model, heading
+
+
+def _has_own_advice(model: Model) -> bool:
+    """Whether the last file with an ending, or a later one, gives any. Earlier ones know nothing of what wins."""
+    clauses = [*model.standing, *(clause for action in model.actions for clause in action.clauses)]
+    advising = {clause.module for clause in clauses if clause.effect == Effect.ADVICE}
+    last = max(model.modules.index(ending.module) for ending in model.endings)
+    return not advising.isdisjoint(model.modules[last:])
 
 
 class _Gauges:
-    def __init__(self, model: Model) -> None:
-        self.model, self.rewriter, self.dependencies = model, Rewriter(_WORK), Dependencies()
+    def __init__(self, estimates: Estimates) -> None:
+        self.model, self.rewriter = estimates.model, estimates.rewriter
+        self.dependencies, self.causes = estimates.dependencies, estimates.causes
 
     def values(self, is_in_use: bool) -> Iterator[Value]:
-        model, rewriter, dependencies = self.model, self.rewriter, self.dependencies
-        causes = Causes(model, rewriter)
+        model, rewriter, dependencies, causes = self.model, self.rewriter, self.dependencies, self.causes
         stakes = Stakes(model, rewriter, dependencies, causes)
         objectives = Objectives(model, rewriter, dependencies, causes, stakes)
         forces = Forces(model, rewriter, dependencies)

@@ -21,7 +21,7 @@ def lower(model: Model, optimise: bool = True, advice: Advice = "written") -> Ta
     if advice == "none":
         take_out_advice(model)
     own_values = set(model.values)
-    model = _with_judgement(model, always=advice == "tunable") if optimise else without_tests(model)
+    model, heading = _with_judgement(model, always=advice == "tunable") if optimise else (without_tests(model), None)
     flow = FlowLowering(model)
     units = _lower_rules(model, flow)
     unseen: set[Variable] = set()
@@ -33,7 +33,6 @@ def lower(model: Model, optimise: bool = True, advice: Advice = "written") -> Ta
         for procedure in flow.procedures:
             split(procedure)
     standing = position_advice(model.standing)
-    heading = _heading(model) if optimise else None
     scores = [score for score in (standing, heading) if score]
     graph = call_graph([*units, *flow.procedures, *scores], units)
     order = callees_first(graph, model.limits)
@@ -63,16 +62,10 @@ def _lower_rules(model: Model, flow: FlowLowering) -> Units:
     )
 
 
-def _with_judgement(model: Model, always: bool) -> Model:
+def _with_judgement(model: Model, always: bool) -> tuple[Model, Function | None]:
     from scnc.compiler.goals import with_judgement  # Not at the top, since `scnc check` has no use for it.
 
     return with_judgement(model, always)
-
-
-def _heading(model: Model) -> Function | None:
-    from scnc.compiler.goals import heading_of  # Not at the top, since `scnc check` has no use for it.
-
-    return heading_of(model)
 
 
 def _only_for_bots(

@@ -13,7 +13,7 @@ more dearly by one that lets it go on.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import cast
 
 import attrs
@@ -43,6 +43,7 @@ class _Steps:
     outward: bool
     by_cost: defaultdict[int, dict[int, Spaces]] = attrs.Factory(lambda: defaultdict(dict))
     known: set[int] = attrs.Factory(set)
+    is_private: bool = False  # Whether they serve one state only, so that even those that will not last are kept.
 
 
 @attrs.define
@@ -99,7 +100,7 @@ class Movement:
                 if cost < 0:
                     raise negative_cost(cost)
                 by_cost[cost] = (*by_cost.get(cost, ()), other)
-        if not _lasts(state, outer):
+        if not _lasts(state, outer) and not steps.is_private:
             return by_cost.items()
         steps.known.add(space)
         for cost, ends in by_cost.items():
@@ -317,11 +318,20 @@ class Movement:
             cost = self._survey(state, mover, known, known.entries, targets).get(origin)
         return OUT_OF_RANGE if cost is None else self._whole_points(cost)
 
-    def journeys_to(self, state: State, mover: Values, targets: Spaces) -> dict[int, int]:
-        """The cost of the journey from each space that has one, in parts of a point."""
+    def surveyor(self, state: State, mover: Values) -> Callable[[Spaces], dict[int, int]]:
+        """What gives the cost to the nearest of some targets from each space, in parts of a point, in this state."""
         known = self._known(state, mover)
-        costs = state.board.surveys.get((known.entries, targets))
-        return costs or self._survey(state, mover, known, known.entries, targets)
+
+        def survey(targets: Spaces) -> dict[int, int]:
+            nonlocal known
+            costs = state.board.surveys.get((known.entries, targets))
+            if costs is None:
+                costs = self._survey(state, mover, known, known.entries, targets)
+                if not known.entries.is_private and (known.entries, targets) not in state.board.surveys:
+                    known = _Known(entries=_Steps(outward=False, is_private=True))
+            return costs
+
+        return survey
 
     def _survey(self, state: State, mover: Values, known: _Known, steps: _Steps, ends: Spaces) -> dict[int, int]:
         """The cost between each space and the nearest of `ends`. It is remembered if it will last."""
@@ -336,7 +346,7 @@ class Movement:
                 if known.terms.get(space) == ():
                     wave.remove(space)
             left |= wave
-        if self.profile is not None and steps.known >= left:
+        if self.profile is not None and not steps.is_private and steps.known >= left:
             state.board.remember_survey((steps, ends), costs)
         return costs
 

@@ -92,11 +92,12 @@ class Position:
         rule: Rule[Value] = self._machine.playing.functions.required(function)
         return self._tried(lambda: rule(self._state, *arguments))
 
-    def journeys_to(self, movement: int, piece: int, targets: Spaces) -> Mapping[int, int] | None:
-        """From each space of an empty board to the nearest target, in parts of a point. The movement takes a piece."""
-        moving, emptied = self._machine.playing.movements[movement], Position(self._machine, self._state.copy())
+    def surveyor(self, movement: int, piece: int) -> Callable[[Spaces], Mapping[int, int]]:
+        """What gives a piece's journeys to some targets from each space of an empty board, in parts of a point."""
+        emptied = Position(self._machine, self._state.copy())
         emptied._state.occupants = {}
-        return emptied._tried(lambda: moving.journeys_to(emptied._state, (piece,), targets))
+        survey = self._machine.playing.movements[movement].surveyor(emptied._state, (piece,))
+        return lambda targets: emptied._tried(lambda: survey(targets)) or {}
 
     def gait(self, movement: int, piece: int) -> Hashable:
         """It is equal for pieces that a movement treats alike."""

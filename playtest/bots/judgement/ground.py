@@ -40,10 +40,10 @@ _WARY_ZEAL = 1 / 64
 _NEARNESS = (1, 0.5, 0.25)  # What a unit counts for in contact, a step short of it, and two steps short.
 _MOST_OBJECTIVES = 300
 _MOST_GOALS_COMPARED = 6
+_MOST_REMEMBERED = 32
 
 
 Goal = tuple[int, ...]  # One space, or all of the enemy's.
-Journeys = dict[tuple[Hashable, Goal], Mapping[int, int]]  # The costs to a goal, for pieces that move alike.
 
 
 class Atlas:
@@ -81,6 +81,23 @@ class Mover(NamedTuple):
     at: Position
     piece: int
     movement: int
+
+
+class Journeys:
+    """The cost to each goal from every space, worked out once for all the pieces that move alike."""
+
+    def __init__(self) -> None:
+        self._surveyors: dict[Hashable, Callable[[Goal], Mapping[int, int]]] = {}
+
+    def to(self, goal: Goal, mover: Mover) -> Mapping[int, int]:
+        gait = mover.at.gait(mover.movement, mover.piece)
+        if gait not in self._surveyors:
+            if len(self._surveyors) >= _MOST_REMEMBERED:
+                self._surveyors.clear()
+            self._surveyors[gait] = functools.lru_cache(_MOST_REMEMBERED)(
+                mover.at.surveyor(mover.movement, mover.piece)
+            )
+        return self._surveyors[gait](goal)
 
 
 @attrs.frozen
@@ -137,12 +154,6 @@ class Front:
 
     def steps_to(self, goal: Goal) -> Mapping[int, int]:
         return self.board.steps_to[goal[0]] if len(goal) == 1 else self._steps_to_the_enemy
-
-    def journeys_to(self, goal: Goal, mover: Mover) -> Mapping[int, int]:
-        key = (mover.at.gait(mover.movement, mover.piece), goal)
-        if key not in self.journeys:
-            self.journeys[key] = mover.at.journeys_to(mover.movement, mover.piece, goal) or {}
-        return self.journeys[key]
 
     def for_dislodging(self, origin: int, space: int) -> float:
         """What it is worth to send an enemy from one space to another: out of an objective, and away from them all."""
@@ -226,7 +237,7 @@ class Pricing:
             mover
             and goal
             and unit.space not in goal
-            and unit.space in (journeys := self.front.journeys_to(goal, mover))
+            and unit.space in (journeys := self.front.journeys.to(goal, mover))
         ):
             self.costs, parts = journeys, self.front.at.rules.tables.movements[mover.movement].point
         self.detour = self.costs.get(unit.space, 0) + _SAFE_DISTANCE * parts

@@ -27,7 +27,6 @@ from scnc.runtime.stored.values import NAME
 
 _DECLINING = 0.5  # Its score. Advice is in whole numbers, and ties are broken by less than this.
 _PATIENCE = 16  # The phases in which nothing is lost, after which a bot is half as cautious.
-_MOST_JOURNEYS = 100
 _MOST_STARTS = 64
 _MOST_PIECES = 16
 _MOST_FROM_RESERVE = 3
@@ -56,7 +55,7 @@ class Judge:
         self.plan = _Plan()
         self.formalities: set[int] = set()  # The offers that only settle in which order some rolls are made.
         self._front: Front | None = None
-        self._journeys: Journeys = {}
+        self._journeys = Journeys()
         self._lull = 0
         self._pieces_left = 0
 
@@ -92,8 +91,6 @@ class Judge:
             ledger.mind_the_clock(now, lead)
             self._lull = self._lull + 1 if len(on_the_map) == self._pieces_left else 0
             self._pieces_left = len(on_the_map)
-            if len(self._journeys) > _MOST_JOURNEYS:
-                self._journeys.clear()
             self._front = Front(now, ledger, enemies, lead, self._journeys)
             if front and front.forces.keys() != self._front.forces.keys():
                 self.plan.settled.clear()

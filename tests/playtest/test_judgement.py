@@ -1,0 +1,185 @@
+"""Greedy on games that have no advice."""
+
+import functools
+
+import pytest
+
+from scnc.compiler.pipeline import build
+from scnc.playtest.bots import BotError, make_bot
+from scnc.playtest.bots.judgement import gauges_of
+from scnc.playtest.bots.terms import TERMS, weighted
+from scnc.playtest.simulation.games import Match, play
+from scnc.runtime import Game, Program
+from scnc.runtime.inspection import position
+from scnc.runtime.stored.judgement import Gauge
+from scnc.scenarios import SCENARIOS
+from support import program, source
+from support.unadvised_games import DUCHIES, MARKET, RAID, REGATTA, SIEGE
+
+ARMIES = "place 4 Foot for Red at [A2, A3, A4, A5]; place Guard for Blue at H4"
+GAMES = {"market": MARKET, "regatta": REGATTA, "duchies": DUCHIES, "raid": RAID}
+GAMBLE = """
+scenario "Gamble"
+players Red
+play {{ allow Red to choose one of bet; make Red choose one of rest; end Over }}
+action bet {{
+  roll 1d6 as die
+  if die == 6 {{ award {prize} to Red }} else {{ award -1 to Red }}
+}}
+action rest {{ }}
+ending Over "Over": most points wins
+"""
+
+
+@functools.cache
+def compiled(text, advice="written"):
+    return build(None, source(text), analyse=False, advice=advice).require_program()
+
+
+def siege(setup=ARMIES, more=""):
+    return compiled(SIEGE.format(setup=setup) + more)
+
+
+def game_of(scenario, bots="greedy", number=1):
+    return play(Match(scenario, tuple(bots.split(","))), number)[1]
+
+
+def actions(game, player):
+    return [str(action) for seat, action in game.history if seat == player]
+
+
+def gauge(game, name, *arguments):
+    return gauges_of(game).number(position(game), name, *arguments)
+
+
+def objectives(game):
+    now = position(game)
+    return [now.rules.notation.space_names[space] for space in gauges_of(game).objectives(now)]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_it_beats_random_from_each_seat(name):
+    scenario = compiled(GAMES[name])
+    for player, bots in zip(scenario.players, ("greedy,random", "random,greedy"), strict=True):
+        assert sum(game_of(scenario, bots, number).outcome.winners == (player,) for number in range(3)) >= 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["hedgerows", "border_lords", "two_towers"])
+def test_it_beats_random_at_a_shipped_game_whose_advice_is_taken_out(name):
+    scenario = build(SCENARIOS / f"{name}.scn", analyse=False, advice="none").require_program()
+    game = game_of(scenario, "random,greedy")
+    assert game.outcome.winners == scenario.players[1:]
+    assert game.advice(scenario.players[0]) is None
+
+
+def test_units_move_up_together_and_attack_only_where_they_can_gain():
+    game = game_of(siege())
+    odds = [event.text for event in game.events(None) if event.kind == "roll"]
+    assert odds and not any("Odds of 0" in text or "Odds of 1" in text for text in odds)
+    assert any(action.startswith("declare H4") and action.count("Foot") >= 3 for action in actions(game, "Red"))
+
+
+def test_it_takes_the_place_that_the_ending_names_and_stays_there():
+    game = game_of(siege("place Foot for Red at E4; place Foot for Blue at A1"))
+    marches = [action for action in actions(game, "Red") if action.startswith("march")]
+    assert marches[-1] == "march Foot1 H4" and len(marches) == 2
+    assert game.outcome.winners == ("Red",)
+
+
+def test_the_gauges_are_read_from_the_rules():
+    game = Game(siege("place Foot for Red at A1; place Foot for Red at A2 with shaken; place Guard for Blue at H4"), 1)
+    assert objectives(game) == ["H4"]
+    assert gauge(game, Gauge.LEAD, 1) == -gauge(game, Gauge.LEAD, 0) > 0
+    assert [gauge(game, Gauge.STRENGTH, kind) for kind in (0, 1)] == [4, 5]
+    assert [gauge(game, Gauge.CONDITION, piece) for piece in (0, 1)] == [100, 50]
+    assert gauge(game, Gauge.ELAPSED) == 100 // 6
+    assert not gauge(game, Gauge.ERRANDS)
+
+
+def test_places_are_found_where_standing_scores():
+    assert objectives(Game(compiled(RAID), 1)) == ["F2", "F6"]
+
+
+def test_a_piece_that_an_ending_names_is_a_key_unit():
+    game = Game(siege(more='ending Fallen "The guard falls" if no(Guard): Red wins'), 1)
+    assert [bool(gauge(game, Gauge.IS_KEY, piece)) for piece in range(5)] == [False] * 4 + [True]
+
+
+@pytest.mark.parametrize(("prize", "choice"), [(4, "pass"), (7, "bet")])
+def test_a_roll_is_weighed_by_its_expected_result(prize, choice):
+    game = Game(compiled(GAMBLE.format(prize=prize)), 1)
+    assert {make_bot("greedy", seed).choose(game, "Red") for seed in range(8)} == {choice}
+
+
+def test_cards_are_not_thrown_away():
+    taken = {action.split()[0] for action in actions(game_of(compiled(MARKET)), "Ann")}
+    assert {"sell", "feast"} <= taken and taken.isdisjoint({"burn", "gamble"})
+
+
+def test_advice_lines_and_a_bots_name_give_the_same_weights():
+    weights = {"advancing": 0, "massing": 250}
+    lines = "\n".join(term.line(weights[term.name]) for term in TERMS if term.name in weights)
+    by_name, by_advice = game_of(siege(), weighted(weights)), game_of(siege(more=lines))
+    assert by_name.history == by_advice.history != game_of(siege()).history
+
+
+def test_a_weight_can_be_for_one_player():
+    game = Game(siege(more="advice caution by -30 if player == Blue"), 1)
+    assert [gauges_of(game).weights(position(game), seat, {})["caution"] for seat in (0, 1)] == [1, 0.7]
+
+
+def test_own_advice_leaves_judgement_out_unless_it_is_asked_for():
+    text = REGATTA + "advice hoist by 1"
+    assert gauges_of(Game(compiled(text), 1)) is None
+    with pytest.raises(BotError, match="played on its own advice"):
+        game_of(compiled(text), "greedy:caution=50")
+    assert game_of(compiled(text, "tunable")).history == game_of(compiled(text)).history
+    assert game_of(compiled(text, "none")).history == game_of(compiled(REGATTA)).history
+
+
+@pytest.mark.parametrize(("name", "words"), [("greedy:luck=1", "no term called 'luck'"), ("greedy:haste=-1", "whole")])
+def test_a_wrong_weight_is_explained(name, words):
+    with pytest.raises(BotError, match=words):
+        make_bot(name, 1)
+
+
+def test_a_stored_program_is_played_alike_and_shows_hosts_no_gauge():
+    stored = Program.loads(siege().dumps())
+    assert game_of(stored).history == game_of(siege()).history
+    assert [value["name"] for value in stored.describe()["values"]] == ["may_stand", "attackers"]
+
+
+def test_a_search_in_a_procedure_sees_what_the_procedure_has_changed():
+    scenario = program("""
+        scenario "Gate"
+        players Red
+        board Lane hex flat { fill Open 1 by 4 }
+        piece Cart { }
+        place Cart as Front for Red at A2
+        place Cart as Back for Red at A1
+        var closed[space: Space]: flag
+        var reaches: list of number
+        movement rolling(cart: Cart) { allowance = 9; may_enter = no(Cart at space) and not closed[space] }
+        play {
+          add count(reach(rolling(Back))) to reaches
+          move Front to A4
+          add count(reach(rolling(Back))) to reaches
+          set closed[A3] = yes
+          add count(reach(rolling(Back))) to reaches
+          end Over
+        }
+        value seen: list of number = reaches
+        ending Over "Over": draw
+        """)
+    assert Game(scenario, 1).value("Red", "seen") == [0, 2, 1]
+
+
+@pytest.mark.parametrize("hole", [False, True])
+def test_steps_on_a_large_map_go_round_a_hole(hole):
+    rows = "\n".join(" ".join("_" if hole and (x, y) == (0, 1) else "." for x in range(30)) for y in range(30))
+    scenario = compiled(
+        f'scenario "Steppe"\nplayers Red\nboard Land hex flat {{\nlegend {{ . Open }}\nmap {{\n{rows}\n}}\n}}\n'
+        'value gap: number = steps(A1, A3)\nplay { end Over }\nending Over "Over": draw'
+    )
+    assert Game(scenario, 1).value("Red", "gap") == 2 + hole
