@@ -84,7 +84,7 @@ class Ledger:
             return ABSENT
         strength = self.gauges.strengths[kind]
         condition = self.gauges.number(at, Gauge.CONDITION, piece) / 100
-        worth = UNIT * (0.4 + 0.6 * strength)
+        worth = UNIT * (0.4 + 0.6 * strength if any(self.gauges.strengths) else 1)
         # Part of its worth goes only with its last step, so that a bot finishes off the wounded.
         worth *= 0.3 + 0.7 * condition if condition > 0 else 0
         force = strength * (0.3 + 0.7 * max(0, condition))
