@@ -66,7 +66,7 @@ class Machine:
         while frame is not None:
             procedure, point, values, parent = frame
             frame = procedures[procedure](state, point, values, parent)
-        state.progress = state.vacancies = state.interim = None  # Or undo would keep them.
+        state.progress = state.vacancies = state.last_search = None  # Or undo would keep them.
         if not state.waiting and state.outcome is None:
             raise Fault(FaultCode.NO_ENDING, "play stopped without reaching an ending")
 

@@ -20,7 +20,7 @@ import attrs
 
 from scnc.runtime.engine.functions import Functions, Rule
 from scnc.runtime.engine.geometry import OUT_OF_RANGE
-from scnc.runtime.engine.state import State
+from scnc.runtime.engine.state import NO_CACHE, State
 from scnc.runtime.errors import Fault, FaultCode, trusts_rules
 from scnc.runtime.limits import LARGEST_NUMBER
 from scnc.runtime.stored import tables
@@ -225,12 +225,24 @@ class Movement:
         return ()
 
     def whole_search(self, state: State, mover: Values) -> Search:
-        cache = state.cache_for_searches() if self.remembers else state.position_cache
-        found = cast("Search | None", cache.get((self, mover)))
+        if state.position_cache is NO_CACHE and self.remembers and (position := state.snapshot()):
+            return self._search_in_a_procedure(state, mover, position)
+        found = cast("Search | None", state.position_cache.get((self, mover)))
         if found is None:
             start, points = self.start(state, *mover), self.allowance(state, *mover)
-            found = cache[self, mover] = self._search(state, mover, start, points)
+            found = state.position_cache[self, mover] = self._search(state, mover, start, points)
         return found
+
+    def _search_in_a_procedure(self, state: State, mover: Values, position: tuple[object, ...]) -> Search:
+        """A retreat asks the cost of each space in reach. That is one search, though each asking is charged for it."""
+        subject, fuel_before = (self, mover, position), state.fuel
+        if state.last_search is not None and state.last_search[0] == subject:
+            _, found, cost = state.last_search
+            state.spend(cost)
+            return cast("Search", found)
+        search = self._search(state, mover, self.start(state, *mover), self.allowance(state, *mover))
+        state.last_search = subject, search, max(0, fuel_before - state.fuel)
+        return search
 
     def plan(self, state: State, mover: Values, stops: Sequence[int]) -> tuple[Values, int] | None:
         """The cheapest route through `stops` in turn, without its start, and its whole cost."""

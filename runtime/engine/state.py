@@ -42,6 +42,7 @@ from scnc.runtime.stored.values import (
 _LARGEST_POSITION_CACHE = 10_000
 _NOTHING_SEARCHED: frozenset[int] = frozenset()
 _QUICK_TO_COPY = 64  # Entries of a dictionary.
+_QUICK_TO_COMPARE = 250  # Pieces.
 _GONE_BEFORE_ARCHIVING = 4096
 _REMADE_BEFORE_ARCHIVING = 256  # Where each shuffle does away with a whole deck.
 
@@ -68,9 +69,9 @@ NO_CACHE = _NullCache()
 class State:
     __slots__ = (
         "actor", "answer", "archived", "asked", "board", "contents", "context", "declined", "dice", "exposed", "frame",
-        "free_spaces", "fuel", "goal_searches", "gone", "host_dice", "interim", "label_fuel", "log", "named", "names",
-        "occupants", "offer", "orders", "outcome", "outer_queues", "pieces", "position_cache", "progress", "queue",
-        "revealed", "rewarming", "rosters", "rules", "searched", "used", "vacancies", "variables", "volatile",
+        "free_spaces", "fuel", "goal_searches", "gone", "host_dice", "label_fuel", "last_search", "log", "named",
+        "names", "occupants", "offer", "orders", "outcome", "outer_queues", "pieces", "position_cache", "progress",
+        "queue", "revealed", "rewarming", "rosters", "rules", "searched", "used", "vacancies", "variables", "volatile",
         "waiting", "weight",
     )  # fmt: skip
 
@@ -117,7 +118,7 @@ class State:
         self.volatile = False
         # What has been worked out about this very position. Nothing is kept while procedures are changing it.
         self.position_cache: dict[Hashable, object] = NO_CACHE
-        self.interim: tuple[tuple[object, ...], dict[Hashable, object]] | None = None
+        self.last_search: tuple[object, object, int] | None = None  # In a procedure: of what, the result, its cost.
         # These last until a piece is made, or a change to what they have `searched`: a field, or ~variable.
         self.goal_searches: dict[Hashable, object] = {}
         self.searched = _NOTHING_SEARCHED
@@ -167,16 +168,11 @@ class State:
         if self.rewarming is not None:
             self.rewarming.begin_call(self.board, len(self.position_cache))
 
-    def cache_for_searches(self) -> dict[Hashable, object]:
-        """The position's cache. While procedures run, it is one that lasts only until they change something."""
-        is_changed_in_place = bool(self.progress and self.progress.owned) or self.archived > 0
-        if self.position_cache is not NO_CACHE or is_changed_in_place:
-            return self.position_cache
-        self.fuel -= len(self.pieces) // 16
-        position = (self.pieces.copy(), self.variables.copy(), self.board, self.orders, self.used, self.revealed)
-        if self.interim is None or self.interim[0] != position:
-            self.interim = position, {}
-        return self.interim[1]
+    def snapshot(self) -> tuple[object, ...] | None:
+        """Two are equal only if procedures have changed nothing in between. None if that can't be told cheaply."""
+        if len(self.pieces) > _QUICK_TO_COMPARE or (self.progress and self.progress.owned):
+            return None
+        return self.pieces.copy(), self.variables.copy(), self.board, self.orders, self.used, self.revealed
 
     def spend(self, steps: int) -> None:
         self.fuel -= steps
