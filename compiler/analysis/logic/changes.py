@@ -1,10 +1,9 @@
 """What a term reads, and whether a step can make a test false."""
 
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scnc.compiler import ir
-from scnc.compiler.analysis.inspection import Store, stores_read, through_values
+from scnc.compiler.analysis.inspection import Store
 from scnc.compiler.analysis.logic.rules import Cell, Rule, Rules, Source, Step, Write, key_of, store_of
 from scnc.compiler.analysis.logic.solver import can_hold, implies, linear
 from scnc.compiler.analysis.logic.terms import literals, mentions, opposite, parameters_in, unknowns_in
@@ -29,18 +28,12 @@ class Reading(NamedTuple):
         return Part.POSITION in self.parts
 
 
-def nodes_behind(rules: Rules, terms: Iterable[ir.Node]) -> Iterator[ir.Node]:
-    """The nodes of some terms, of the values that they call and of what their unknowns come from."""
-    found = list(terms)
-    slots = {slot for term in found for slot in rules.behind(term)}
-    return through_values([*found, *(part for slot in slots for part in rules.unknowns[slot].terms)])
-
-
 def reading(rules: Rules, *terms: ir.Node) -> Reading:
-    nodes, parts = list(nodes_behind(rules, terms)), Part.NOTHING
-    for read in {node.instruction.reads for node in nodes} - {Part.VARIABLE, Part.ENTRY, Part.FIELD}:
-        parts |= read
-    return Reading(frozenset(stores_read(nodes)) - _FIXED, parts)
+    rules.budget.spend(1 + len(terms))
+    stores, parts = frozenset[Store](), Part.NOTHING
+    for its_stores, its_parts in map(rules.read_by, terms):
+        stores, parts = stores | its_stores, parts | its_parts
+    return Reading(stores - _FIXED, parts)
 
 
 def terms_of(rule: Rule) -> list[ir.Node]:
@@ -94,6 +87,7 @@ def after(rules: Rules, write: Write, term: ir.Expr) -> ir.Expr:
 
     A cell that may be the same one under another key is taken to be.
     """
+    rules.budget.spend(30)
     for cell in cells_in(term):
         if store_of(cell) is write.store and not _are_apart(key_of(cell), key_of(write.cell)):
             term = rules.normaliser.replacing(term, cell, ir.replaced(write.value, write.cell, cell))

@@ -7,19 +7,22 @@ events are read as if they were written out where they are run.
 import enum
 import functools
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, TypeAlias
 
 import attrs
 
 from scnc.compiler import ir
-from scnc.compiler.analysis.inspection import Store, is_guard, through_procedures
+from scnc.compiler.analysis.forecast.budget import Budget, GaveUp
+from scnc.compiler.analysis.inspection import Store, is_guard, stores_read, through_procedures, through_values
 from scnc.compiler.analysis.logic.terms import Normaliser, conjunction, disjunction, is_small, opposite, unknowns_in
 from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Action, Body, Clause, Effect, Ending, Event, Routine, Trigger
 from scnc.compiler.modifiers import applies
 from scnc.dsl import syntax
 from scnc.dsl.source import Span
+from scnc.runtime.stored.instructions import Part
 
 Owner: TypeAlias = Trigger | Action | Ending | Routine | Body
 Cell: TypeAlias = ir.Var | ir.Entry | ir.Field
@@ -28,6 +31,7 @@ _REFUSALS = (Effect.FORBID, Effect.REQUIRE, Effect.LIMIT)
 _DEEPEST_CALLS = 8
 # In nodes. A rule that needs more is not read to its end, and nothing is concluded from it.
 _WORK_FOR_A_RULE, _WORK_FOR_ALL = 10_000, 200_000
+_STEPS_FOR_A_CHECK = 100_000
 
 
 class Test(NamedTuple):
@@ -137,13 +141,22 @@ class Rules:
         self.normaliser = Normaliser(survey.owns)
         self.unknowns: dict[int, Unknown] = {}
         self.entered: set[Body] = set()
+        self.budget = Budget(_STEPS_FOR_A_CHECK)
         self._rules: dict[Owner, Rule] = {}
         self._unknowns_in = functools.cache(unknowns_in)
+        self.read_by = functools.cache(self._read_by)
 
     def of(self, owner: Owner) -> Rule:
         if owner not in self._rules:
             self._rules[owner] = _Reader(self, owner).read()
         return self._rules[owner]
+
+    @contextmanager
+    def questioning(self) -> Iterator[None]:
+        """Give a check a fresh budget, and leave the block quietly when that is spent."""
+        self.budget = Budget(_STEPS_FOR_A_CHECK)
+        with suppress(GaveUp):
+            yield
 
     def unknown(self, source: Source, *terms: ir.Expr) -> ir.Local:
         local = self.normaliser.unknown()
@@ -161,6 +174,20 @@ class Rules:
             found.add(slot := pending.pop())
             pending |= {inner for part in self.unknowns[slot].terms for inner in self._unknowns_in(part)} - found
         return found
+
+    def nodes_behind(self, terms: Iterable[ir.Node]) -> Iterator[ir.Node]:
+        """The nodes of some terms, of the values that they call and of what their unknowns come from."""
+        found = list(terms)
+        slots = {slot for term in found for slot in self.behind(term)}
+        for node in through_values([*found, *(part for slot in slots for part in self.unknowns[slot].terms)]):
+            self.budget.spend(1)
+            yield node
+
+    def _read_by(self, term: ir.Node) -> tuple[frozenset[Store], Part]:
+        nodes, parts = list(self.nodes_behind([term])), Part.NOTHING
+        for read in {node.instruction.reads for node in nodes} - {Part.VARIABLE, Part.ENTRY, Part.FIELD}:
+            parts |= read
+        return frozenset(stores_read(nodes)), parts
 
     def _is_own(self, body: Body | None) -> bool:
         lines = (statement.span for statement in (body.code if body else ()) if isinstance(statement, ir.Line))

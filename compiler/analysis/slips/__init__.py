@@ -51,8 +51,11 @@ _OF_LINES: tuple[_Check, ...] = (prices.overdrafts, absence.absent_pieces, dupli
 
 def in_the_text(rules: Rules) -> list[Diagnostic]:
     """Those that need no forecast, and so are found in a rule set too."""
-    checks = (once.wasted, prices.unpaid_prices, duplicates.counted_twice, components.hand_built)
-    return [problem for check in checks for problem in check(rules)]
+    found: list[Diagnostic] = []
+    for check in (once.wasted, prices.unpaid_prices, duplicates.counted_twice, components.hand_built):
+        with rules.questioning():
+            found += check(rules)
+    return found
 
 
 def in_play(rules: Rules, seen: Outlook, found: list[Diagnostic]) -> list[Diagnostic]:
@@ -82,13 +85,13 @@ def unforeseen(rules: Rules, seen: Outlook) -> list[Diagnostic]:
     return dead or [*_asking(inquiry, stalemates.open_questions), *_asking(inquiry, crowding.illegal_spaces)]
 
 
-def endless_chains(rules: Rules, seen: Outlook) -> Iterator[Diagnostic]:
-    return cycles.cycles(Inquiry(rules, seen))
+def endless_chains(rules: Rules, seen: Outlook) -> list[Diagnostic]:
+    return _asking(Inquiry(rules, seen), cycles.cycles)
 
 
 def _asking(inquiry: Inquiry, check: _Check) -> list[Diagnostic]:
     found: list[Diagnostic] = []
-    with inquiry.seen.questioning():
+    with inquiry.seen.questioning(), inquiry.rules.questioning():
         found += check(inquiry)
     return found
 

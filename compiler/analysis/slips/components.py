@@ -96,6 +96,7 @@ def _steps(rules: Rules) -> Iterator[Diagnostic]:
     for rule in rules.own:
         for loss in rule.changes:
             piece = rules.removed_by(loss)
+            rules.budget.spend(len(rule.steps) if piece else 0)
             for hit in rule.steps[: rule.steps.index(loss)] if piece else ():
                 write = hit.write
                 if write is None or not isinstance(kept := write.store, Attribute) or kept in judged:

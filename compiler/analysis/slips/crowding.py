@@ -9,7 +9,7 @@ from scnc.compiler.analysis.forecast.domain import BOTTOM, NO, one
 from scnc.compiler.analysis.forecast.evaluator import Frame, frame_of
 from scnc.compiler.analysis.forecast.interpreter import Interpreter
 from scnc.compiler.analysis.inspection import through_values, values_called
-from scnc.compiler.analysis.logic.changes import nodes_behind, reading
+from scnc.compiler.analysis.logic.changes import reading
 from scnc.compiler.analysis.logic.rules import Rule, Step
 from scnc.compiler.analysis.logic.terms import mentions
 from scnc.compiler.analysis.slips.inquiry import Inquiry
@@ -78,7 +78,7 @@ def _looks_first(inquiry: Inquiry, rule: Rule, step: Step, space: ir.Expr) -> bo
 
 
 def _asks_only_who_is_left(inquiry: Inquiry, term: ir.Expr) -> bool:
-    nodes = nodes_behind(inquiry.rules, [term])
+    nodes = inquiry.rules.nodes_behind([term])
     return not any(map(_asks_what_stands_where, nodes))
 
 

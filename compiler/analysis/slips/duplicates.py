@@ -49,6 +49,7 @@ def _repeating(rules: Rules, value: Value, clause: Clause, earlier: Clause) -> D
     if amount != other and (is_own or not is_same_way):
         return None
     ours, theirs = _cases(rules, clause), _cases(rules, earlier)
+    rules.budget.spend(20 * len(ours) * len(theirs))
     if ours[0] == ir.YES and ir.is_constant(amount) and clause.label.text != earlier.label.text:
         return None
     if not any(_are_equivalent(one, another) for one in ours for another in theirs):
@@ -118,6 +119,7 @@ def _repeated_effects(rules: Rules, trigger: Trigger, rule: Rule) -> Iterator[Di
         if isinstance(owner, Trigger) and (owner.instead or owner.once != trigger.once or owner.clause.waivers):
             continue
         other = rules.of(owner)
+        rules.budget.spend(len(steps) * len(other.steps))
         for step in steps:
             for twin in other.changes:
                 theirs = twin.conditions[len(other.tests) :] if isinstance(owner, Action) else twin.conditions

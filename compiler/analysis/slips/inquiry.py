@@ -74,6 +74,7 @@ class Inquiry:
         self, rule: Rule, conditions: Iterable[ir.Expr], *terms: ir.Expr, given: Frame | None = None
     ) -> Frame | None:
         """The slots that these terms read, where the conditions hold. None if they never do."""
+        self.rules.budget.spend(20)
         condition, frame = conjunction(conditions), self._parameters(rule) | (given or {})
         for slot, listed in rule.domains.items():
             is_set = isinstance(rule.owner, Action) and rule.owner.signature[slot][1].name == "set"
@@ -94,6 +95,7 @@ class Inquiry:
         return as_list(self.free.evaluate(listed, frame)).item if all(frame.values()) else BOTTOM
 
     def can_happen(self, rule: Rule, conditions: list[ir.Expr]) -> bool:
+        self.rules.budget.spend(5 * len(conditions))
         return can_hold(conditions) and self.frame(rule, conditions) is not None
 
     def value(self, rule: Rule, conditions: Iterable[ir.Expr], term: ir.Expr) -> AbstractValue:

@@ -48,6 +48,8 @@ def shares_parameters(rule: Rule, other: Rule) -> bool:
 
 def for_anyone(rules: Rules, term: ir.Expr) -> ir.Expr:
     """A term with unknowns for its parameters, to set against the steps of another rule."""
+    if not parameters_in(term):
+        return term
     return rules.normaliser.term(term, {slot: rules.unknown(Source.WORKED_OUT) for slot in parameters_in(term)})
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.domain import bounds
-from scnc.compiler.analysis.logic.changes import cells_in, direction, gain, nodes_behind, reading
+from scnc.compiler.analysis.logic.changes import cells_in, direction, gain, reading
 from scnc.compiler.analysis.logic.rules import Rule, Rules, Step, Write, key_of, store_of
 from scnc.compiler.analysis.logic.solver import can_hold, implies, linear
 from scnc.compiler.analysis.logic.terms import literals, mentions
@@ -76,7 +76,7 @@ def _is_own(rule: Rule, write: Write) -> bool:
 
 def _is_a_price(rules: Rules, rule: Rule, step: Step, write: Write) -> bool:
     """It is called one, or the payer gets a piece or a card for it. Fatigue and morale are meant to stop at a bound."""
-    nodes = list(nodes_behind(rules, [write.value]))
+    nodes = list(rules.nodes_behind([write.value]))
     named = [node.column.name for node in nodes if isinstance(node, ir.Column)]
     named += (node.function.name for node in nodes if isinstance(node, ir.Call))
     if words.PRICE.search(" ".join([*named, step.line.text]).replace("_", " ")):
@@ -131,7 +131,7 @@ def _looks_are_plain(rules: Rules, rule: Rule, step: Step, write: Write, amounts
         if not (compared <= {write.cell, *amounts} or (are_purses and write.cell not in compared)):
             hidden.append(test)
     read = reading(rules, *hidden)
-    return write.store not in read.stores and not any(isinstance(node, ir.Can) for node in nodes_behind(rules, hidden))
+    return write.store not in read.stores and not any(isinstance(node, ir.Can) for node in rules.nodes_behind(hidden))
 
 
 def _may_be_negative(rules: Rules, purse: _Purse) -> bool:

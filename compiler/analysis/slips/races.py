@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.domain import may_equal
 from scnc.compiler.analysis.inspection import Store
-from scnc.compiler.analysis.logic.changes import accumulates, after, cells_in, nodes_behind
+from scnc.compiler.analysis.logic.changes import accumulates, after, cells_in
 from scnc.compiler.analysis.logic.rules import Cell, Rule, Step, Write, key_of, store_of
 from scnc.compiler.analysis.logic.solver import can_hold, implies
 from scnc.compiler.analysis.logic.terms import conjunction, equal, is_closed, opposite, parameters_in
@@ -63,7 +63,7 @@ def _uses(inquiry: Inquiry, trigger: Trigger, rule: Rule) -> Iterator[_Use]:
             yield _Use(rule, step, write.cell, write)
     for step in steps:
         operands = [step.write.value] if step.write else step.statement.children()
-        nodes = nodes_behind(rules, [*step.conditions, *step.loops, *operands])
+        nodes = rules.nodes_behind([*step.conditions, *step.loops, *operands])
         tested = cells_in(*step.conditions)
         for cell in dict.fromkeys(node for node in nodes if isinstance(node, Cell)):
             is_own = step.write is not None and cell == step.write.cell and cell not in tested
@@ -76,6 +76,7 @@ def _tested_too_soon(inquiry: Inquiry, rule: Rule, earlier: list[Rule]) -> Itera
     for step in rule.changes:
         if not isinstance(step.statement, ir.Put) or step.statement.space == ir.NOWHERE:
             continue
+        inquiry.rules.budget.spend(len(earlier))
         for other, way in ((one, each) for one in earlier for each in one.steps if each.ending):
             wanted = frozenset().union(*map(inquiry.victims, way.conditions))
             together = [*step.conditions, *way.conditions]

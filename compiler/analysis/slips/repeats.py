@@ -43,8 +43,8 @@ class _Repeat:
         self.inquiry, self.rules, self.model = inquiry, inquiry.rules, inquiry.model
         self.trigger, self.rule, self.step = trigger, rule, step
         self.routine = routine_of(self.model, trigger.event)
-        self._on_moves = (*self.model.built_in.step.triggers, *self.model.built_in.stops.triggers)
-        self.is_on_moves = trigger in self._on_moves
+        self._moves = (self.model.built_in.step, self.model.built_in.stops)
+        self.is_on_moves = trigger.event in self._moves
         # What is asked of the game, and not of what set the trigger off.
         self.states = [term for term in step.conditions if is_closed(term)]
         logs = (one.statement for one in rule.steps if one.line == step.line and step.write)
@@ -64,7 +64,7 @@ class _Repeat:
     def _is_braked(self) -> bool:
         """Whether the game ends, or the firing uses up something that the step needs."""
         rules, step = self.rules, self.step
-        alongside = [rule for _, rule in self.inquiry.triggers if rule.owner in self.trigger.event.triggers]
+        alongside = [rule for trigger, rule in self.inquiry.triggers if trigger.event is self.trigger.event]
         needs = [*step.conditions, *(ir.Lt(ir.Number(0), ir.Len(source)) for source in step.loops)]
         needs = [term for term in needs if not self._is_out_of_step(term) and not self._is_given_back(term)]
         amounts = reading(
@@ -119,7 +119,8 @@ class _Repeat:
         return self._report("warning", "farmed-points", message, more)
 
     def _rules_on_moves(self) -> list[Rule]:
-        return [rule for trigger, rule in self.inquiry.triggers if trigger in self._on_moves]
+        self.rules.budget.spend(len(self.inquiry.triggers) // 4)
+        return [rule for trigger, rule in self.inquiry.triggers if trigger.event in self._moves]
 
     def _pays_the_mover(self, write: Write) -> bool:
         movers = self.inquiry.owners(self.inquiry.pieces(self.rule, self.step.conditions, _SUBJECT))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.forecast.domain import one
-from scnc.compiler.analysis.logic.changes import can_meet, direction, nodes_behind, reading
+from scnc.compiler.analysis.logic.changes import can_meet, direction, reading
 from scnc.compiler.analysis.logic.rules import Rule, Step
 from scnc.compiler.analysis.logic.terms import is_closed, literals, mentions
 from scnc.compiler.analysis.slips import mending, words
@@ -38,7 +38,7 @@ def wrong_sides(inquiry: Inquiry) -> Iterator[Diagnostic]:
 
 def _asks_whose(inquiry: Inquiry, conditions: list[ir.Expr]) -> bool:
     """Whether sides come into some tests at all."""
-    for node in nodes_behind(inquiry.rules, conditions):
+    for node in inquiry.rules.nodes_behind(conditions):
         if isinstance(node, ir.Field) and node.field in _SIDES:
             return True
         if node == ir.Var(inquiry.model.built_in.active):
