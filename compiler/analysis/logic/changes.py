@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.inspection import Store
-from scnc.compiler.analysis.logic.rules import Cell, Rule, Rules, Source, Step, Write, key_of, store_of
+from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.logic.solver import can_hold, implies, linear
+from scnc.compiler.analysis.logic.steps import Cell, Rule, Source, Step, Write, key_of, store_of
 from scnc.compiler.analysis.logic.terms import literals, mentions, opposite, parameters_in, unknowns_in
 from scnc.runtime.stored.instructions import Part
 

@@ -6,7 +6,7 @@ from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.world import Pieces
 from scnc.compiler.analysis.inspection import through_values
 from scnc.compiler.analysis.logic.changes import cells_in, is_new
-from scnc.compiler.analysis.logic.rules import Rule, Step, store_of
+from scnc.compiler.analysis.logic.steps import Rule, Step, store_of
 from scnc.compiler.analysis.logic.terms import is_closed, literals, mentions
 from scnc.compiler.analysis.slips import mending
 from scnc.compiler.analysis.slips.inquiry import Inquiry

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.logic.changes import gain
-from scnc.compiler.analysis.logic.rules import Rules, Source, Step, Write
+from scnc.compiler.analysis.logic.rules import Rules
+from scnc.compiler.analysis.logic.steps import Source, Step, Write
 from scnc.compiler.analysis.logic.terms import opposite
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.model import Attribute, Enumeration, Symbol, Variable

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from scnc.compiler import ir
-from scnc.compiler.analysis.logic.rules import Rule
 from scnc.compiler.analysis.logic.solver import can_hold
+from scnc.compiler.analysis.logic.steps import Rule
 from scnc.compiler.analysis.slips import mending
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.model import Ending, Trigger

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scnc.compiler import ir
 from scnc.compiler.analysis.chart import Spaces
 from scnc.compiler.analysis.inspection import through_values
-from scnc.compiler.analysis.logic.rules import Rule, Step
+from scnc.compiler.analysis.logic.steps import Rule, Step
 from scnc.compiler.analysis.logic.terms import literals, mentions
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry

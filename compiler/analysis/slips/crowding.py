@@ -10,7 +10,7 @@ from scnc.compiler.analysis.forecast.evaluator import Frame, frame_of
 from scnc.compiler.analysis.forecast.interpreter import Interpreter
 from scnc.compiler.analysis.inspection import through_values, values_called
 from scnc.compiler.analysis.logic.changes import reading
-from scnc.compiler.analysis.logic.rules import Rule, Step
+from scnc.compiler.analysis.logic.steps import Rule, Step
 from scnc.compiler.analysis.logic.terms import mentions
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.analysis.slips.outcomes import SUBJECT, places_in

@@ -9,8 +9,9 @@ from typing import TypeVar
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.record import Task
 from scnc.compiler.analysis.logic.changes import can_undo, is_new
-from scnc.compiler.analysis.logic.rules import Rule, Rules, Step
+from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.logic.solver import can_hold
+from scnc.compiler.analysis.logic.steps import Rule, Step
 from scnc.compiler.analysis.logic.terms import is_closed, mentions, parameters_in
 from scnc.compiler.analysis.slips import mending
 from scnc.compiler.analysis.slips.inquiry import Inquiry

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.inspection import code_in, through, through_values, values_called
 from scnc.compiler.analysis.logic.changes import accumulates, gain
-from scnc.compiler.analysis.logic.rules import Rule, Rules, Step
+from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.logic.solver import implies
+from scnc.compiler.analysis.logic.steps import Rule, Step
 from scnc.compiler.analysis.logic.terms import conjunction, unknowns_in
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry

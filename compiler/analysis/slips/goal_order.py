@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.logic.changes import can_meet, cells_in
-from scnc.compiler.analysis.logic.rules import Rule, Step, store_of
 from scnc.compiler.analysis.logic.solver import can_hold
+from scnc.compiler.analysis.logic.steps import Rule, Step, store_of
 from scnc.compiler.analysis.logic.terms import is_closed, literals, mentions
 from scnc.compiler.analysis.slips import mending
 from scnc.compiler.analysis.slips.inquiry import Inquiry

@@ -8,8 +8,9 @@ from scnc.compiler.analysis.forecast import domain
 from scnc.compiler.analysis.forecast.domain import BOTTOM, TOP, AbstractValue, as_list
 from scnc.compiler.analysis.forecast.evaluator import Frame, frame_of
 from scnc.compiler.analysis.forecast.world import WHOLE, Pieces
-from scnc.compiler.analysis.logic.rules import Rule, Rules, Source, Step
+from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.logic.solver import can_hold
+from scnc.compiler.analysis.logic.steps import Rule, Source, Step
 from scnc.compiler.analysis.logic.terms import conjunction, has_items
 from scnc.compiler.analysis.outlook import Outlook
 from scnc.compiler.model import Action, Body, Ending, Member, Trigger

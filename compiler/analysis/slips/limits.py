@@ -7,7 +7,7 @@ from scnc.compiler import ir, types
 from scnc.compiler.analysis.forecast.domain import join_all
 from scnc.compiler.analysis.inspection import Store, stores_read, stores_written, through_values
 from scnc.compiler.analysis.logic.changes import can_meet, can_undo, cells_in, gain, sign
-from scnc.compiler.analysis.logic.rules import Cell, Rule, Step, Test, key_of, store_of
+from scnc.compiler.analysis.logic.steps import Cell, Rule, Step, Test, key_of, store_of
 from scnc.compiler.analysis.logic.terms import literals
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from scnc.compiler import ir
 from scnc.compiler.analysis.inspection import Store
 from scnc.compiler.analysis.logic.changes import can_meet, reading, surely_undoes, terms_of
-from scnc.compiler.analysis.logic.rules import Rule, Rules, Step, Test
+from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.logic.solver import can_hold
+from scnc.compiler.analysis.logic.steps import Rule, Step, Test
 from scnc.compiler.analysis.logic.terms import parameters_in, unknowns_in
 from scnc.compiler.analysis.slips import mending
 from scnc.compiler.analysis.slips.paths import avoiding, for_anyone

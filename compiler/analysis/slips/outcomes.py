@@ -2,7 +2,7 @@
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.logic.changes import can_meet, reading
-from scnc.compiler.analysis.logic.rules import Rule, Step
+from scnc.compiler.analysis.logic.steps import Rule, Step
 from scnc.compiler.analysis.logic.terms import literals, search_in
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.model import Ending, Member, Model, Trigger

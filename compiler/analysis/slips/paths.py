@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.inspection import code_in
-from scnc.compiler.analysis.logic.rules import Rule, Rules, Source, Step
+from scnc.compiler.analysis.logic.rules import Rules
+from scnc.compiler.analysis.logic.steps import Rule, Source, Step
 from scnc.compiler.analysis.logic.terms import conjunction, disjunction, opposite, parameters_in
 from scnc.compiler.model import Action, Event, Model, Routine, Trigger, Variable
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.domain import bounds
 from scnc.compiler.analysis.logic.changes import cells_in, direction, gain, reading
-from scnc.compiler.analysis.logic.rules import Rule, Rules, Step, Write, key_of, store_of
+from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.logic.solver import can_hold, implies, linear
+from scnc.compiler.analysis.logic.steps import Rule, Step, Write, key_of, store_of
 from scnc.compiler.analysis.logic.terms import literals, mentions
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry

@@ -7,8 +7,8 @@ from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.domain import may_equal
 from scnc.compiler.analysis.inspection import Store
 from scnc.compiler.analysis.logic.changes import accumulates, after, cells_in
-from scnc.compiler.analysis.logic.rules import Cell, Rule, Step, Write, key_of, store_of
 from scnc.compiler.analysis.logic.solver import can_hold, implies
+from scnc.compiler.analysis.logic.steps import Cell, Rule, Step, Write, key_of, store_of
 from scnc.compiler.analysis.logic.terms import conjunction, equal, is_closed, opposite, parameters_in
 from scnc.compiler.analysis.slips import mending
 from scnc.compiler.analysis.slips.inquiry import Inquiry

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.inspection import code_in
 from scnc.compiler.analysis.logic.changes import accumulates, can_meet, can_undo, cells_in, direction, reading
-from scnc.compiler.analysis.logic.rules import Rule, Step, Write, store_of
 from scnc.compiler.analysis.logic.solver import implies
+from scnc.compiler.analysis.logic.steps import Rule, Step, Write, store_of
 from scnc.compiler.analysis.logic.terms import conjunction, is_closed, mentions
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.logic.changes import accumulates, can_undo, direction, reading
-from scnc.compiler.analysis.logic.rules import Rule, Rules, Source, Step
+from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.logic.solver import can_hold
+from scnc.compiler.analysis.logic.steps import Rule, Source, Step
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.analysis.slips.paths import avoiding, consequences, for_anyone, shares_parameters

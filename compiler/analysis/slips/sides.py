@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.forecast.domain import one
 from scnc.compiler.analysis.logic.changes import can_meet, direction, reading
-from scnc.compiler.analysis.logic.rules import Rule, Step
+from scnc.compiler.analysis.logic.steps import Rule, Step
 from scnc.compiler.analysis.logic.terms import is_closed, literals, mentions
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry

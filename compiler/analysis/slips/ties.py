@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.world import Pieces
 from scnc.compiler.analysis.logic.changes import cells_in, reading
-from scnc.compiler.analysis.logic.rules import Rule, Step
 from scnc.compiler.analysis.logic.solver import can_hold
+from scnc.compiler.analysis.logic.steps import Rule, Step
 from scnc.compiler.analysis.logic.terms import conjunction, is_closed
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.analysis.slips.outcomes import SUBJECT, event_meets, step_meets, winners
