@@ -180,6 +180,11 @@ class Executor(Narrower):
 
     def _pass_guard(self, failure: ir.Expr, frame: Frame) -> Frame:
         """A check that the language makes is taken to pass. Trying the set-up reports those that cannot."""
+        for part in ir.walk(failure):
+            if isinstance(part, ir.Call) and self._asks_may_stand(part):
+                piece, space = part.arguments
+                if isinstance(space, ir.Space):
+                    self.record.arrivals[self._site] = self.evaluate(piece, frame), space.value
         if isinstance(failure, ir.Eq):
             return self.without_facts(self.assume(failure, False, frame) or frame)
         return frame

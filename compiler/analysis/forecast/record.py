@@ -63,6 +63,7 @@ class Record:
     lookups: dict[tuple[Value, Span, Arguments], None] = attrs.Factory(dict)  # The keys that tables are asked for.
     removals: dict[Site, Pieces] = attrs.Factory(dict)
     sweeps: set[Site] = attrs.Factory(set)  # The removals that stand in a loop over several items.
+    arrivals: dict[Site, tuple[AbstractValue, int]] = attrs.Factory(dict)  # Pieces sent to a space that is named.
     paintings: dict[Site, tuple[int, Spaces]] = attrs.Factory(dict)  # Terrain that is put on spaces.
     landings: dict[Landing, None] = attrs.Factory(dict)
     figures: dict[Sides, tuple[Interval, Interval]] = attrs.Factory(dict)  # All that compared numbers can be.
@@ -92,6 +93,7 @@ class Record:
             lookups=self.lookups.copy(),
             removals=self.removals.copy(),
             sweeps=self.sweeps.copy(),
+            arrivals=self.arrivals.copy(),
             paintings=self.paintings.copy(),
             landings=self.landings.copy(),
             figures=self.figures.copy(),
