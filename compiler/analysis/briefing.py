@@ -28,17 +28,18 @@ def _number(figure: str) -> int:
 
 
 def thresholds(survey: Survey) -> Iterator[Diagnostic]:
-    """An ending or a trigger with just one figure in its label, and just one number, which its condition tests."""
+    """An ending or a trigger with just one figure in its label, and just one number, which it or its values test."""
+    values = {one.name.text: one for one in survey.declarations if isinstance(one, syntax.Value)}
     for node in survey.declarations:
         if not isinstance(node, syntax.Ending | syntax.Trigger) or node.label is None:
             continue
         stated = re.findall(_FIGURE, node.label.words.text, re.IGNORECASE)
         if len(stated) != 1:
             continue
-        numbers = [
-            one for one in syntax.walk(node) if isinstance(one, syntax.Number) and one not in survey.model.hex_numbers
-        ]
-        tests = [one for one in syntax.walk(node.condition) if isinstance(one, syntax.Compare) and one.right in numbers]
+        names = {one.text for one in syntax.walk(node) if isinstance(one, syntax.Name)}
+        parts = [one for root in (node, *(values[name] for name in names & values.keys())) for one in syntax.walk(root)]
+        numbers = [one for one in parts if isinstance(one, syntax.Number) and one not in survey.model.hex_numbers]
+        tests = [one for one in parts if isinstance(one, syntax.Compare) and one.right in numbers]
         if len(numbers) != 1 or not tests or (written := whole_number(numbers[0])) < 2:
             continue
         # "More than 4" may be worded as 5, and "at least 5" as more than 4.

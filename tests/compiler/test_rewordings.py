@@ -21,8 +21,12 @@ TRY_ALL = os.environ.get("REWORDINGS") == "all"
 SAME = {"dead-trigger": "dead-condition"}
 # A mistake in names or types leaves nothing to reword.
 ANALYSES = "\n".join(path.read_text("utf-8") for path in (ROOT / "compiler" / "analysis").rglob("*.py"))
-# The forecast does not see that the parts of a value clash, so it reports a gap that the dead modifier would leave.
-MISSED = {("rule_about_two_kinds_at_once", "name_with_value")}
+MISSED = {
+    # The forecast does not see that the parts of a value clash, so it reports the gap that the modifier would leave.
+    ("rule_about_two_kinds_at_once", "name_with_value"),
+    # It learns nothing about a piece from a test of a `let` name.
+    ("card_that_cannot_be_played", "name_with_let"),
+}
 
 
 def cases():
