@@ -56,7 +56,7 @@ action strike(lord in Lord of opponent(actor)) { reduce lord }
 action rebuild(lord in Lord of actor) { only once per Turn for each lord; spend 1 from gold[actor]; restore lord fully }
 action march(lord in Lord of actor, space in Land where lord != space) { move lord to space }
 action about_turn(lord in Lord of actor where lord.steps == 2) { flip lord }
-forbid may_stand(unit, space) "The box is full" if count(Lord at space) > 5
+forbid may_stand(unit, space) "The box is full" if count(Lord at space) > 4
 action parade(lord in Lord of actor) { reveal lord to opponent(actor) }
 """
 
