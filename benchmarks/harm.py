@@ -56,6 +56,8 @@ def _judged(mutant: Mutant) -> dict:
     plain = build(mutant.path, mutant.text, analyse=False, optimise=False)
     if plain.program is None:
         return {"harm": "refused"}
+    if plain.model.play is None or not plain.model.players:
+        return {"harm": "fails", "lost": ["it has no `play` or no `players`"]}
     try:
         lost, doubtful = _Trial(mutant, plain, _witnesses(mutant.path)).losses()
     except RuleError as error:

@@ -64,7 +64,10 @@ def tried(mutant: Mutant, with_explore: bool) -> Result:
 
 def explored(mutant: Mutant, harm: str, lost: list[str]) -> tuple[Result, str]:
     """Only a proof or a failing game counts as a report. "Not found" does not."""
-    report = explore(build(mutant.path, mutant.text, analyse=False), {}, seed=1, work=WORK).report()
+    compilation = build(mutant.path, mutant.text, analyse=False)
+    if compilation.model.play is None or not compilation.model.players:
+        return Result(harm, "explore"), "explore refuses it"
+    report = explore(compilation, {}, seed=1, work=WORK).report()
     statuses = {f"ending {goal['name']}": goal["status"] for goal in report["endings"]}
     own = [goal for goal in report["triggers"] if goal["file"] == mutant.path.name]
     statuses |= {f"trigger {goal['line']}": goal["status"] for goal in own}
