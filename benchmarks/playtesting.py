@@ -91,7 +91,7 @@ def crowds():
 def exploring():
     for name, options in EXPLORED.items():
         started = time.process_time()
-        result = explore(build(SCENARIOS / f"{name}.scn", analyse=False), options, seed=1, seconds=60).report()
+        result = explore(build(SCENARIOS / f"{name}.scn", analyse=False), options, seed=1, seconds=57).report()
         seconds = time.process_time() - started
         found = {kind: [goal["status"] == "found" for goal in result[kind]] for kind in ("endings", "triggers")}
         counts = ", ".join(f"{sum(flags)} of {len(flags)} {kind}" for kind, flags in found.items())

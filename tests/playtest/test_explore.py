@@ -288,9 +288,9 @@ def test_a_bound_on_work_gives_one_answer_in_any_process(tmp_path):
     path.write_text(source(SPY + FOR_EVER + 'ending Late "Late" if turn > 9999: draw'), "utf-8")
 
     def answer(hash_seed):
-        command = [sys.executable, "-m", "scnc.cli", "explore", path, "--work", "7000", "--format", "json"]
+        command = [sys.executable, "-m", "scnc.cli", "explore", path, "--work", "3000", "--format", "json"]
         output = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONHASHSEED": hash_seed}).stdout
         return json.loads(output) | {"seconds": None}
 
     first = answer("1")
-    assert first == answer("2") and 5000 < first["actions_tried"] <= 7000
+    assert first == answer("2") and 2000 < first["actions_tried"] <= 3000

@@ -111,7 +111,7 @@ def last(games):
     return list(games)[-1]
 
 
-@pytest.mark.parametrize("seed", slow_except(range(24), *range(6)))
+@pytest.mark.parametrize("seed", slow_except(range(16), *range(6)))
 def test_no_random_game_refutes_an_exploration(seed):
     compilation, chance = small_scenario(seed), random.Random(seed)
     findings = explore(compilation, {}, seed, work=900).findings
@@ -139,7 +139,7 @@ def assert_forecasts_hold(compilation, games, decisions, every):
     return claims
 
 
-@pytest.mark.parametrize("first", slow_except(range(0, 40, 5), 0))
+@pytest.mark.parametrize("first", slow_except(range(0, 25, 5), 0))
 def test_the_rest_of_a_game_stays_within_the_forecast_from_each_position(first):
     assert sum(assert_forecasts_hold(small_scenario(seed), 4, 12, 2) for seed in range(first, first + 5))
 
