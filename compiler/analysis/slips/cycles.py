@@ -15,12 +15,12 @@ from scnc.compiler.analysis.logic.steps import Rule, Step
 from scnc.compiler.analysis.logic.terms import is_closed, mentions, parameters_in
 from scnc.compiler.analysis.slips import mending
 from scnc.compiler.analysis.slips.inquiry import Inquiry
+from scnc.compiler.analysis.slips.outcomes import SPACE, SUBJECT
 from scnc.compiler.analysis.slips.paths import for_anyone
 from scnc.compiler.analysis.survey import spoken
-from scnc.compiler.model import Routine, Trigger
+from scnc.compiler.model import Event, Routine, Trigger
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
 
-_SUBJECT, _SPACE = ir.Local(0), ir.Local(1)
 _MOST_SUSPECTS = 40
 _Vertex = TypeVar("_Vertex")
 
@@ -83,9 +83,9 @@ def _links(rules: Rules, group: list[Trigger]) -> dict[tuple[Trigger, Trigger], 
     return found
 
 
-def _events_behind(rules: Rules, step: Step) -> set[object]:
+def _events_behind(rules: Rules, step: Step) -> set[Event]:
     """Those that a step announces, or that the sequences do which it runs."""
-    found, pending, entered = set[object](), [step], set[Routine]()
+    found, pending, entered = set[Event](), [step], set[Routine]()
     for each in pending:
         found.update(rules.events_of(each))
         if isinstance(each.statement, ir.RunRoutine) and each.statement.routine not in entered:
@@ -114,11 +114,11 @@ def _can_set_off(rules: Rules, cause: Trigger, step: Step, effect: Trigger, need
     if len(route) != 1 or not ir.is_constant(route[0]):
         # A piece that is carried along is taken to come out somewhere.
         return not any(parameters_in(term) - {0} for term in needs)
-    is_subject = statement.piece == _SUBJECT and cause.event in (built_in.step, built_in.stops)
-    origin = _SPACE if is_subject else rules.normaliser.unknown()
+    is_subject = statement.piece == SUBJECT and cause.event in (built_in.step, built_in.stops)
+    origin = SPACE if is_subject else rules.normaliser.unknown()
     arrived = (rules.normaliser.term(term, {0: statement.piece, 1: route[0], 2: origin}) for term in needs)
     tests = [rules.normaliser.replacing(term, ir.space_of(statement.piece), route[0]) for term in arrived]
-    about_places = [term for term in facts if not mentions(term, _SUBJECT)]
+    about_places = [term for term in facts if not mentions(term, SUBJECT)]
     return can_hold([*about_places, *(_on_the_map(rules, term) for term in tests)])
 
 

@@ -8,7 +8,7 @@ from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.model import Ending, Member, Model, Trigger
 from scnc.dsl import syntax
 
-SUBJECT, SPACE = ir.Local(0), ir.Local(1)
+SUBJECT, SPACE, ORIGIN = ir.local_values(range(3))  # The parameters of a step, in their slots.
 
 
 def winners(model: Model, ending: Ending) -> frozenset[Member] | None:

@@ -5,14 +5,9 @@ from collections.abc import Iterable, Iterator
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.inspection import code_in
 from scnc.compiler.analysis.logic.rules import Rules
-from scnc.compiler.analysis.logic.steps import Rule, Source, Step
+from scnc.compiler.analysis.logic.steps import Rule, Source
 from scnc.compiler.analysis.logic.terms import conjunction, disjunction, opposite, parameters_in
 from scnc.compiler.model import Action, Event, Model, Routine, Trigger, Variable
-
-
-def block_tests(rule: Rule, step: Step) -> list[ir.Expr]:
-    """What the designer tests between a rule's header and one of its steps."""
-    return [test.term for test in step.tests[len(rule.tests) :] if test.is_written]
 
 
 def avoiding(model: Model, ways: Iterable[list[ir.Expr]]) -> list[ir.Expr]:

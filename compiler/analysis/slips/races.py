@@ -101,6 +101,8 @@ def _race(inquiry: Inquiry, first: _Use, second: _Use) -> Diagnostic | None:
     if not first.write and not second.write:
         return None
     inquiry.free.budget.spend(5)
+    if store_of(first.cell) in _SIDES and first.cell != second.cell and not (first.write and second.write):
+        return None  # Nearly every rule asks whose something is.
     same = _same_key(key_of(first.cell), key_of(second.cell))
     keys = (inquiry.value(use.rule, use.step.conditions, key_of(use.cell)) for use in (first, second))
     if same == ir.NO or (first.cell != second.cell and not may_equal(*keys)):
@@ -112,8 +114,6 @@ def _race(inquiry: Inquiry, first: _Use, second: _Use) -> Diagnostic | None:
             return None
         message = f"Two triggers may fire together and both change {name}, so their order in the file decides"
         return _report("warning", message, second.step.line, Related("this one runs first", first.step.line))
-    if store_of(first.cell) in _SIDES and first.cell != second.cell:
-        return None  # Nearly every rule asks whose something is.
     writer, reader = (first, second) if first.write else (second, first)
     severity = _dependence(inquiry, writer, reader, same, writes_first=writer is first)
     if severity is None:

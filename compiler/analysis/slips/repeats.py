@@ -10,14 +10,13 @@ from scnc.compiler.analysis.logic.steps import Rule, Step, Write, store_of
 from scnc.compiler.analysis.logic.terms import conjunction, is_closed, mentions
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry
-from scnc.compiler.analysis.slips.outcomes import arriving
+from scnc.compiler.analysis.slips.outcomes import ORIGIN, SPACE, SUBJECT, arriving
 from scnc.compiler.analysis.slips.paths import Schedule, for_anyone, routine_of, ticks
 from scnc.compiler.analysis.slips.sides import favoured_by
 from scnc.compiler.analysis.survey import is_ending, spoken
 from scnc.compiler.model import Ending, Trigger, Variable
 from scnc.dsl.diagnostics import Diagnostic, Related, Severity
 
-_SUBJECT, _SPACE, _ORIGIN = ir.local_values(range(3))
 _FIXED = ("option", "setting", "named piece")
 
 
@@ -73,7 +72,7 @@ class _Repeat:
         for other in (other for rule in alongside for other in rule.changes):
             is_sure = other in self.rule.steps and implies(step.conditions, conjunction(other.conditions))
             taken = other.statement.piece if isinstance(other.statement, ir.Put) else rules.removed_by(other)
-            if is_sure and (other.ending or (self.is_on_moves and taken == _SUBJECT)):
+            if is_sure and (other.ending or (self.is_on_moves and taken == SUBJECT)):
                 return True
             if other is not step and other.write and other.write.store in amounts.stores:
                 return True
@@ -104,9 +103,7 @@ class _Repeat:
 
     def _farmed(self) -> Diagnostic | None:
         write, conditions = self.step.write, self.step.conditions
-        is_placed = any(
-            mentions(term, part) for term in conditions for part in (_SPACE, _ORIGIN, ir.space_of(_SUBJECT))
-        )
+        is_placed = any(mentions(term, part) for term in conditions for part in (SPACE, ORIGIN, ir.space_of(SUBJECT)))
         if not self.is_on_moves or not is_placed or words.EACH_TIME.search(self.words):
             return None
         if write is None or direction(write) <= 0 or not self._pays_the_mover(write):
@@ -123,7 +120,7 @@ class _Repeat:
         return [rule for trigger, rule in self.inquiry.triggers if trigger.event in self._moves]
 
     def _pays_the_mover(self, write: Write) -> bool:
-        movers = self.inquiry.owners(self.inquiry.pieces(self.rule, self.step.conditions, _SUBJECT))
+        movers = self.inquiry.owners(self.inquiry.pieces(self.rule, self.step.conditions, SUBJECT))
         match write.cell:
             case ir.Entry(variable=purse, key=key) if self._is_worth_having(purse):
                 return key.member in movers if isinstance(key, ir.Named) else isinstance(key, ir.Field | ir.Var)
@@ -167,7 +164,7 @@ class _Repeat:
             isinstance(_atom(term), ir.Lt) and not self._is_clock(term) for term in lasting
         )
         is_award = self.step.write and self.step.write.store is self.model.built_in.points
-        is_a_visit = self.is_on_moves and any(mentions(term, _SPACE) for term in self.step.conditions)
+        is_a_visit = self.is_on_moves and any(mentions(term, SPACE) for term in self.step.conditions)
         if isinstance(statement, ir.Create) and (lasting or is_a_visit) or (is_award and is_a_count):
             since = "Once its test holds, should" if lasting else "Should"
             return self._report("note", "fires-again", f"{since} this trigger fire again each time that {happening}?")
@@ -178,14 +175,14 @@ class _Repeat:
         if self.routine:
             return Schedule(self.model, self.routine).runs_in(code_in(self.model.play)) > 1
         if event in (built_in.removed, built_in.placed, built_in.exits):
-            pieces = self.inquiry.pieces(self.rule, self.step.conditions, _SUBJECT)
+            pieces = self.inquiry.pieces(self.rule, self.step.conditions, SUBJECT)
             is_counted = any(isinstance(_atom(term), ir.Lt) for term in self.states)
             return (len(pieces) > 1 or is_counted) and not any(map(self._is_the_last, self.states))
         return event.node is None or bool(self.states)
 
     def _is_the_last(self, term: ir.Expr) -> bool:
         """Whether a test holds only when none is left of the pieces that could set the trigger off."""
-        return self.inquiry.pieces(self.rule, self.rule.conditions, _SUBJECT) <= self.inquiry.victims(term)
+        return self.inquiry.pieces(self.rule, self.rule.conditions, SUBJECT) <= self.inquiry.victims(term)
 
     def _is_clock(self, term: ir.Expr) -> bool:
         return any(isinstance(cell, ir.Var) and ticks(self.model, cell.variable) for cell in cells_in(term))
