@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from scnc.compiler.analysis import proved_impossible
 from scnc.compiler.pipeline import build
 
 BOARD = """scn 1
@@ -28,6 +29,20 @@ action march(unit: Unit in Unit of actor, space by walk(unit)) "March" {
 action shoot(target: Unit in Unit of opponent(actor)) "Shoot" { only once per phase; remove target }
 phase Move { allow active to march, shoot }
 sequence Round { add 1 to turn; for player in players { run Move for player } }
+"""
+CLASSIC = """scn 1
+use classic
+players Red, Blue
+replace home "Homes" = if player == Red then [0101] else [0604]
+board Field hex flat numbered { fill Clear 12 by 4; terrain Lake at 0303 }
+extend Unit {
+  | kind | attack | defence | movement |
+  | Foot | 4      | 4       | 3        |
+}
+setup { place Foot for Red at 0102; place Foot for Blue at 0603 }
+play { repeat 2 times { run GameTurn }; end Dusk }
+ending Dusk "Dusk": Blue wins
+ending Won "Won" if any(Unit of Red at GOAL): Red wins
 """
 DUSK = 'ending Dusk "Dusk": draw\n'
 FIVE_TURNS = DUSK + "play { repeat 5 times { run Round }; end Dusk }\n"
@@ -87,7 +102,8 @@ CASES = {
         'when King enters [Far|G1] { say "There" }',
         'ending Won "Won" if any(Unit of Red at [Far|K1])' + WINS,
         'action ride(unit: Unit in Unit of actor, space: Space in neighbours(unit)) "Ride" {\n'
-        '  only once per phase\n  move unit to space\n}\nextend Move with ride\nforbid march "Ride" if unit is Hero\n'
+        "  only once per phase\n  require may_stand(unit, space)\n  move unit to space\n}\n"
+        'extend Move with ride\nforbid march "Ride" if unit is Hero\n'
         'ending Won "Won" if King == [G1|F1]' + WINS,
     ],
     "table-gap": [
@@ -142,6 +158,13 @@ def codes(text, which):
 def test_an_event_after_the_last_turn_is_found_however_the_limit_is_worded(clock):
     text = CLOCKS[clock] + 'when Move starts if turn == [6|5] { say "Help arrives" }'
     assert (codes(text, 1), codes(text, 2)) == ([("dead-trigger", "warning")], [])
+
+
+@pytest.mark.parametrize(("place", "code"), [("1202", "too-far"), ("0303", "unreachable-ending"), ("0602", None)])
+def test_a_rule_sets_retreats_hide_neither_a_long_way_nor_a_lake_and_make_it_no_proof(place, code):
+    compilation = build(None, CLASSIC.replace("GOAL", place), optimise=False)
+    assert [(problem.code, problem.severity) for problem in compilation.diagnostics] == [(code, "warning")] * bool(code)
+    assert not proved_impossible(compilation.model).endings
 
 
 @pytest.mark.parametrize(("code", "text"), [(code, text) for code, texts in CASES.items() for text in texts])

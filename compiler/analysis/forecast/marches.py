@@ -7,7 +7,7 @@ those, and it is kept apart from the forecast.
 import functools
 import heapq
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.chart import Spaces
@@ -24,10 +24,14 @@ from scnc.compiler.analysis.forecast.travel import Traveller
 from scnc.compiler.analysis.forecast.world import Pieces
 from scnc.compiler.analysis.inspection import code_in
 from scnc.compiler.check import tallies
-from scnc.compiler.model import Action, Offer, Parameter
+from scnc.compiler.model import Action, Movement, Offer, Parameter
 from scnc.runtime.engine.geometry import NOWHERE
 
 _SLACK = 1e-9  # Steps are fractions of a move, whose sum may be a little out.
+
+
+def _movements(actions: Iterable[Action]) -> set[Movement]:
+    return {parameter.movement for action in actions for parameter in action.parameters if parameter.movement}
 
 
 class Marches:
@@ -140,10 +144,14 @@ class Marches:
     def _is_a_push(self, landing: Landing) -> bool:
         task = landing.task
         body = None if task is None or task in self._movers else body_of(task)
-        return landing.is_a_move and body is not None and not self._survey.owns(body.span)
+        if not landing.is_a_move or body is None or self._survey.owns(body.span):
+            return False
+        # A rule set may also ask for a move of the usual kind, and then there is no telling how many there are.
+        asked = (one.offer.actions for one in self._sequels.statements(body) if isinstance(one, ir.Question))
+        return _movements(action for actions in asked for action in actions).isdisjoint(_movements(self._movers))
 
     def _origins(self, piece: PieceClass) -> Spaces:
-        """Wherever it may be put down, or sent by the scenario's own rules."""
+        """Wherever it may be put down, or sent by anything but its own moves and pushes."""
         landings = (landing for landing in self._review.record.landings if piece in landing.pieces)
         jumps = (one for one in landings if not (one.is_a_move and (one.task in self._movers or self._is_a_push(one))))
         return domain.union(jump.spaces for jump in jumps) - {NOWHERE}
