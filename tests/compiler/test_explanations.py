@@ -30,8 +30,10 @@ def test_every_code_in_the_source_is_explained():
     codes = set()
     for path in (path for folder in ("dsl", "compiler", "playtest") for path in (ROOT / folder).rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("Mistake", "warning", "Diagnostic"):
-                code = node.args[node.func.id == "Diagnostic"]
+            name = isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", ""))
+            takes_a_severity = name == "Diagnostic" or (name == "_report" and path.name == "repeats.py")
+            if takes_a_severity or (name in ("Mistake", "warning") and isinstance(node.func, ast.Name)):
+                code = node.args[takes_a_severity]
                 codes |= {part.value for part in ast.walk(code) if isinstance(part, ast.Constant)}
     assert codes == set(explanations())
 
