@@ -20,6 +20,8 @@ slot is captured.
 It ends because a chain never follows the same target twice and has a greatest depth, as do the bodies entered and the
 calls inlined. Substitution, which alone can blow up, draws on a budget of work. When that runs out the goal is tried
 again with a shorter chain, and at last is given no estimate.
+
+`judgement` draws on the same causes for the cheap values by which a bot judges a position without advice.
 """
 
 from scnc.compiler.goals.distance import HOPELESS

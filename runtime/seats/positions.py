@@ -102,7 +102,7 @@ class Position:
     def gait(self, movement: int, piece: int) -> Hashable:
         """It is equal for pieces that a movement treats alike."""
         profile = self.rules.tables.movements[movement].profile
-        return movement, self.board, self.pieces[piece][KIND] if profile is None else self.evaluate(profile, piece)
+        return movement, self.pieces[piece][KIND] if profile is None else self.evaluate(profile, piece)
 
     def choices(self, seat: int, begun: str = "") -> Sequence[str]:
         asked = pending(self._machine, self._state, seat)

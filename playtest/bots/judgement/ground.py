@@ -6,15 +6,13 @@ This looks only at the pieces near the space, and tries no rule, so every space 
 import functools
 import heapq
 import math
-import weakref
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
 
 import attrs
 
+from scnc.playtest.bots.judgement.atlas import Atlas, Goal, Mover
 from scnc.playtest.bots.judgement.ledger import UNIT, Ledger, Unit
-from scnc.runtime.engine.board import Board
 from scnc.runtime.inspection import Position
 from scnc.runtime.stored.judgement import Gauge
 
@@ -26,9 +24,8 @@ _BAD_ODDS = 40
 _EXPOSURE = 8
 _A_KEY_UNIT_IN_REACH = 12
 
-# In steps. One between boxes counts for more than one between hexes.
+# In steps between hexes
 _FAR = 1000
-_BOX_STRIDE = 3
 _PULL = 6  # How much further a unit will go for an objective than for an enemy.
 _KEY_PULL = 4
 _SAFE_DISTANCE = 12
@@ -37,67 +34,8 @@ _KEY_UNITS_BERTH = 6
 _ODDS_WORTH_TAKING = 1.3
 _ODDS_ENOUGH = 5
 _WARY_ZEAL = 1 / 64
-_NEARNESS = (1, 0.5, 0.25)  # What a unit counts for in contact, a step short of it, and two steps short.
 _MOST_OBJECTIVES = 300
 _MOST_GOALS_COMPARED = 6
-_MOST_REMEMBERED = 32
-
-
-Goal = tuple[int, ...]  # One space, or all of the enemy's.
-
-
-class Atlas:
-    """The surroundings of each space of one board. Pieces fight in the same box, or from neighbouring hexes."""
-
-    def __init__(self, board: Board) -> None:
-        self._neighbours, self._layers = board.neighbours, board.geometry.layer_of
-        self._around: dict[int, dict[int, float]] = {}
-
-    def is_box(self, space: int) -> bool:
-        return self._layers[space].shape == "boxes"
-
-    def stride(self, space: int) -> int:
-        return _BOX_STRIDE if self.is_box(space) else 1
-
-    def around(self, centre: int) -> Mapping[int, float]:
-        """The nearby spaces, each with its nearness."""
-        if centre not in self._around:
-            found: dict[int, float] = {centre: 1}
-            for nearness in _NEARNESS[1:2] if self.is_box(centre) else _NEARNESS:
-                ring = [other for space in found for other in self._neighbours[space] if other not in found]
-                found |= dict.fromkeys(ring, nearness)
-            self._around[centre] = found
-        return self._around[centre]
-
-    def weight_near(self, centre: int, forces: Mapping[int, float]) -> float:
-        around = self.around(centre)
-        return sum([forces[space] * around[space] for space in around if space in forces])
-
-
-_atlases: weakref.WeakKeyDictionary[Board, Atlas] = weakref.WeakKeyDictionary()
-
-
-class Mover(NamedTuple):
-    at: Position
-    piece: int
-    movement: int
-
-
-class Journeys:
-    """The cost to each goal from every space, worked out once for all the pieces that move alike."""
-
-    def __init__(self) -> None:
-        self._surveyors: dict[Hashable, Callable[[Goal], Mapping[int, int]]] = {}
-
-    def to(self, goal: Goal, mover: Mover) -> Mapping[int, int]:
-        gait = mover.at.gait(mover.movement, mover.piece)
-        if gait not in self._surveyors:
-            if len(self._surveyors) >= _MOST_REMEMBERED:
-                self._surveyors.clear()
-            self._surveyors[gait] = functools.lru_cache(_MOST_REMEMBERED)(
-                mover.at.surveyor(mover.movement, mover.piece)
-            )
-        return self._surveyors[gait](goal)
 
 
 @attrs.frozen
@@ -112,10 +50,9 @@ class _Objective:
 class Front:
     """Where the enemy, the neutrals and the objectives are. It serves for as long as neither changes."""
 
-    def __init__(self, at: Position, ledger: Ledger, enemies: list[Unit], lead: int, journeys: Journeys) -> None:
-        self.at, self.ledger, self.enemies, self.lead, self.journeys = at, ledger, enemies, lead, journeys
+    def __init__(self, at: Position, ledger: Ledger, enemies: list[Unit], lead: int, atlas: Atlas) -> None:
+        self.at, self.ledger, self.enemies, self.lead, self.atlas = at, ledger, enemies, lead, atlas
         self.board = at.board
-        self.atlas = _atlases.get(at.board) or _atlases.setdefault(at.board, Atlas(at.board))
         self.dangers = _by_space(enemies, lambda unit: unit.force)
         # Neutrals are left alone, unless they are all that can be in the way of an errand.
         foes = [unit for unit in enemies if unit.side is not None] or ([] if ledger.gauges.heading is None else enemies)
@@ -237,7 +174,7 @@ class Pricing:
             mover
             and goal
             and unit.space not in goal
-            and unit.space in (journeys := self.front.journeys.to(goal, mover))
+            and unit.space in (journeys := ground.atlas.journeys_to(goal, mover))
         ):
             self.costs, parts = journeys, self.front.at.rules.tables.movements[mover.movement].point
         self.detour = self.costs.get(unit.space, 0) + _SAFE_DISTANCE * parts

@@ -16,9 +16,10 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 import attrs
 
 from scnc.playtest.bots.base import CANCEL, Scored, declining, random_action
+from scnc.playtest.bots.judgement.atlas import Atlas
 from scnc.playtest.bots.judgement.forecasts import Forecaster
 from scnc.playtest.bots.judgement.gauges import Gauges, Verb
-from scnc.playtest.bots.judgement.ground import Front, Ground, Journeys
+from scnc.playtest.bots.judgement.ground import Front, Ground
 from scnc.playtest.bots.judgement.ledger import ABSENT, Ledger
 from scnc.playtest.bots.judgement.weighing import Notes, Weigher
 from scnc.runtime import Game
@@ -55,7 +56,7 @@ class Judge:
         self.plan = _Plan()
         self.formalities: set[int] = set()  # The offers that only settle in which order some rolls are made.
         self._front: Front | None = None
-        self._journeys = Journeys()
+        self._atlas: Atlas | None = None
         self._lull = 0
         self._pieces_left = 0
 
@@ -91,7 +92,9 @@ class Judge:
             ledger.mind_the_clock(now, lead)
             self._lull = self._lull + 1 if len(on_the_map) == self._pieces_left else 0
             self._pieces_left = len(on_the_map)
-            self._front = Front(now, ledger, enemies, lead, self._journeys)
+            if self._atlas is None or self._atlas.board is not now.board:
+                self._atlas = Atlas(now.board)
+            self._front = Front(now, ledger, enemies, lead, self._atlas)
             if front and front.forces.keys() != self._front.forces.keys():
                 self.plan.settled.clear()
         assert self._front is not None

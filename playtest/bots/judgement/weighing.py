@@ -7,9 +7,9 @@ from typing import cast
 import attrs
 
 from scnc.playtest.bots.base import Scored
+from scnc.playtest.bots.judgement.atlas import Mover
 from scnc.playtest.bots.judgement.forecasts import Forecast, Forecaster
 from scnc.playtest.bots.judgement.gauges import Verb
-from scnc.playtest.bots.judgement.ground import Mover
 from scnc.playtest.bots.judgement.ledger import ABSENT, CARD, Unit
 from scnc.runtime import Game
 from scnc.runtime.inspection import Position
