@@ -143,7 +143,9 @@ def _can_skip(rules: Rules, kept: Attribute, last: int) -> bool:
     """Whether a count has no bound at its last number, and can change by more than 1 at a time."""
     if kept.bounds and ir.Number(last) in (kept.bounds.low, kept.bounds.high):
         return False
-    amounts = {gain(write) for _, _, write in rules.writers(kept)} - {None}
+    amounts = [amount for _, _, write in rules.writers(kept) if (amount := gain(write)) is not None]
+    if any(isinstance(part, ir.Call | ir.If) for part in ir.walk(amounts)):
+        return False  # What is worked out by a rule of its own may never be more than 1.
     sizes = {abs(amount.value) if isinstance(amount, ir.Number) else 0 for amount in amounts}
     way = last - kept.initial.value if isinstance(kept.initial, ir.Number) else 0
     return len(sizes) > 1 or any(size == 0 or way % size for size in sizes)
