@@ -11,7 +11,7 @@ _RETORT = re.compile(
     r"(That|This|These|Those|It|Its|Too|They|He|She|Out of|Not|Needs?) |Your? (\w+ )?(is|are|has|have) "
     r"|No( \S+){1,3}$|No .* left$|There (is|are) no (more|clear|room|such) "
     r"|The \w+ is (blocked|occupied|full|empty|locked|closed)$|\w+(?<!ing) is \w+$"
-    r"|The (?!.*\b(must|cannot|only|may)\b).*\b(that \w+ this|your)\b|.* (that \w+|there)$"
+    r"|The (?!.*\b(must|cannot|only|may)\b).*\b(that \w+ this|your)\b|(?!.*\b(must|unless)\b).* (that \w+|there)$"
 )
 
 

@@ -261,6 +261,8 @@ def test_a_secret_step_reaches_its_brief_from_a_set_up_that_has_a_note():
     [
         ('forbid attack "Capturing is compulsory" if unit.flies', "Attack. Attack. Capturing is compulsory."),
         ('forbid attack "That unit is tired" if unit.tired', "Not allowed: “That unit is tired.”"),
+        ('forbid attack "A flier must fight one that is" if unit.flies', "Attack. A flier must fight one that is."),
+        ('forbid attack "No flier fights, unless it began there" if unit.flies', "Attack. No flier fights, unless"),
         ('forbid attack ruling "Fliers stay out" if unit.flies', "our ruling Fliers stay out."),
         ('option calm: flag = no "Calm"\nforbid attack "Nobody fights" if calm', "Only if the option “calm” is on."),
         ('option side: Player = Red in [Red, Blue] "Who attacks"', "Normally Red; you may agree on Blue."),
