@@ -2,7 +2,8 @@
 
 python benchmarks/tuning.py [winter_road] [border_lords] [hedgerows]
 
-The figures depend on the seeds alone, but for the processor time. `GAMES=N` and `PROOF_GAMES=N` change the effort.
+Each gets ten minutes of processor time, as from `scnc tune --minutes 10`, proof included, or else `MINUTES=M`.
+The target is met if any two games reach it.
 """
 
 import os
@@ -18,34 +19,37 @@ from scnc.playtest.tuning.trials import starting_weights
 from scnc.playtest.tuning.tuner import Budget, tune
 from scnc.scenarios import SCENARIOS
 
-LEAST_WINS, MOST_MINUTES = 0.65, 10
+LEAST_WINS = 0.65
+MINUTES = float(os.environ.get("MINUTES", 10))
+MOST_GAMES = 100_000
 
 
-def tuned(name, games):
+def tuned(name):
     match = Match(build(SCENARIOS / f"{name}.scn", advice="none").require_program())
-    budget = Budget(int(os.environ.get("GAMES", games)), int(os.environ.get("PROOF_GAMES", 100)))
+    budget = Budget(MOST_GAMES, MOST_GAMES, 60 * MINUTES)
     with local(cores()) as workers:
         tuning = tune(match, starting_weights(match), budget, workers, Watcher())
     found = tuning.report
     if tuning.stopped or found["failed"]:
         sys.exit(f"{name}: {tuning.stopped!r}; a rule failed in {found['failed']} games")
+    if not found["proof"]:
+        sys.exit(f"{name}: no time was left for a proof")
     wins, minutes = found["proof"]["wins"], found["seconds"] / 60
     measured = f"{wins['count']} of {wins['of']} = {wins['rate']:.1%} ({wins['low']:.1%} to {wins['high']:.1%})"
     yield Figure(f"{found['title']}: tuned beats untuned", measured, f"{LEAST_WINS:.0%}", wins["rate"] >= LEAST_WINS)
-    spent = f"{minutes:.1f} core-minutes, proof included"
-    yield Figure(f"  after {found['games']} games", spent, f"{MOST_MINUTES} at most", minutes <= MOST_MINUTES)
+    yield Figure("  learnt from", f"{found['games']} games; {minutes:.1f} core-minutes in all")
 
 
 def winter_road():
-    yield from tuned("winter_road", 200)
+    yield from tuned("winter_road")
 
 
 def border_lords():
-    yield from tuned("border_lords", 200)
+    yield from tuned("border_lords")
 
 
 def hedgerows():
-    yield from tuned("hedgerows", 200)
+    yield from tuned("hedgerows")
 
 
 if __name__ == "__main__":
