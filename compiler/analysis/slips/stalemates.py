@@ -7,6 +7,7 @@ from scnc.compiler.analysis.forecast.domain import may_equal, one
 from scnc.compiler.analysis.forecast.interpreter import Interpreter
 from scnc.compiler.analysis.forecast.world import Pieces
 from scnc.compiler.analysis.inspection import code_in, pieces_named, through_procedures
+from scnc.compiler.analysis.logic.terms import is_closed
 from scnc.compiler.analysis.outlook import is_among
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.model import Ending, Member, Trigger, Variable
@@ -68,9 +69,8 @@ def _ends_without(inquiry: Inquiry, named: Member | Variable, pieces: Pieces) ->
     model, built_in = inquiry.model, inquiry.model.built_in
     for _, rule, step in inquiry.ways():
         event = rule.owner.event if isinstance(rule.owner, Trigger) else None
-        if event not in (None, built_in.step, built_in.stops, built_in.removed) and named in pieces_named(
-            step.conditions
-        ):
+        asked = pieces_named(filter(is_closed, step.conditions))  # Those that it goes through must be there.
+        if event not in (None, built_in.step, built_in.stops, built_in.removed) and named in asked:
             return True
     after = inquiry.free.supposing_gone(pieces)
     answers = [ending for ending in model.endings if named in _pieces_needed(inquiry, ending)]
