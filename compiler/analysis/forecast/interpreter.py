@@ -7,6 +7,7 @@ goals have been seen. From then on a move is taken to lead anywhere.
 from __future__ import annotations
 
 import copy
+import functools
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import assert_never
 
@@ -334,10 +335,19 @@ class Interpreter(Executor):
         if self.heeds_pushes or not isinstance(self.task, Body) or self.survey.owns(self.task.span):
             return steps
         is_one_step = isinstance(route, ir.ListOf) and len(route.items) == 1
-        if is_one_step and len(self.world.spaces(as_list(steps).item)) > 1 and self._follows_moves():
+        ends = self.world.spaces(as_list(steps).item)
+        # A step along a link, such as a fall down a shaft, is known to end at one of the link's ends.
+        if is_one_step and len(ends) > 1 and not ends <= self._link_ends and self._follows_moves():
             self.has_ignored_a_push = True
             return BOTTOM
         return steps
+
+    @functools.cached_property
+    def _link_ends(self) -> Spaces:
+        """Those on hex boards, where a link is the exception."""
+        layer_of = self.model.geometry.layer_of
+        ends = {end for link in self.model.board.links for end in (link.origin, link.target)}
+        return frozenset({NOWHERE, *(end for end in ends if layer_of[end].shape != "boxes")})
 
     def _reach(self, movement: Movement, mover: Arguments) -> tuple[Spaces, Spaces]:
         """The spaces that a move could pass through, and those where it could end."""
