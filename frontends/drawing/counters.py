@@ -60,6 +60,8 @@ class Counters:
         self.families: dict[str, Json] = {family["name"]: family for family in description["families"]}
         self.liveries = styles.liveries(description)
         self.decks: set[str] = {pile["family"] for pile in description["piles"] if pile["role"] == "deck"}
+        self._named = {row["space"] for table in description["places"] for row in table["spaces"] if row["title"]}
+        self._named |= {region["spaces"][0] for region in description["regions"] if len(region["spaces"]) == 1}
 
     def fresh(self, kind: str, owner: str | None) -> Json:
         """A piece of this kind as it comes from the box, in the form that a view gives."""
@@ -69,8 +71,8 @@ class Counters:
             blank |= {"steps": len(sides), "steps_left": len(sides), "face": sides[0]}
         return blank | {"name": kind, "kind": kind, "family": family, "owner": owner, "controller": owner}
 
-    def face(self, piece: Json, shape: str = "flat", count: int = 1) -> str:
-        """The counter about 0, 0, for `count` pieces like this one."""
+    def face(self, piece: Json, shape: str = "flat", count: int = 1, over_a_name: bool = False) -> str:
+        """The counter about 0, 0, for `count` pieces like this one. Nothing hangs below one that is `over_a_name`."""
         livery = self.liveries.get(piece["controller"], styles.NEUTRAL)
         ink, half = svg.ink_on(livery.colour), SIZE / 2
         square = {"width": SIZE, "height": SIZE, "rx": 4}
@@ -114,10 +116,14 @@ class Counters:
             parts.append(condition.spent(SIZE))
         if piece["facing"] in DIRECTIONS and shape != "boxes":
             parts.append(_pointer(piece["facing"], shape))
-        if count > 1:
+        if count > 1 and over_a_name:  # A stack has no number of its own, so that spot is free.
+            spot: Point = (-15, 4.5) if condition.has_steps(piece) else (15, -0.5)
+            parts.append(svg.at(spot, _pill(f"×{count}", (0, 0), svg.INK), scale=0.72))
+        elif count > 1:
             parts.append(_pill(f"×{count}", (half - 1, half + 4), svg.INK))
         if piece["holds"]:
-            parts.append(_pill(f"+{piece['holds']}", (1 - half, half + 4), "#f0c64a"))
+            spot = (-half - 6, half - 4) if over_a_name else (1 - half, half + 4)
+            parts.append(_pill(f"+{piece['holds']}", spot, "#f0c64a"))
         if "title" in piece:
             parts.append(svg.tag("title", svg.escaped(piece["title"])))
         return svg.tag("g", *parts, fill=ink, text_anchor="middle")
@@ -162,12 +168,14 @@ class Counters:
                 parts.append(_pill(_brief(name, value)[:4], spot, svg.PAPER))
         return parts
 
-    def piles(self, pieces: Iterable[Json], shape: str = "flat") -> list[tuple[tuple[str, ...], str]]:
+    def piles(
+        self, pieces: Iterable[Json], shape: str = "flat", over_a_name: bool = False
+    ) -> list[tuple[tuple[str, ...], str]]:
         """The names and the markup of each set of pieces that look alike, a player's together."""
         seats = {name: seat for seat, name in enumerate(self.liveries)}
         ordered = sorted(pieces, key=lambda piece: seats.get(piece["controller"], -1))
         return [
-            (tuple(piece["name"] for piece in alike), self.face(alike[0], shape, len(alike)))
+            (tuple(piece["name"] for piece in alike), self.face(alike[0], shape, len(alike), over_a_name))
             for alike in grouped(ordered, self._likeness).values()
         ]
 
@@ -213,7 +221,8 @@ class Counters:
         standing = (piece for piece in pieces if piece["space"] in plan.centres and not piece["holder"])
         found = []
         for space, here in grouped(standing, lambda piece: str(piece["space"])).items():
-            piles, (x, y) = self.piles(here, plan.shape), plan.centres[space]
+            piles = self.piles(here, plan.shape, over_a_name=space in self._named and not plan.is_boxes)
+            x, y = plan.centres[space]
             if plan.areas:
                 width, height = plan.room(space)
                 spots, scale = _packed(len(piles), width - 8, max(PITCH, height - _WORDS_OF_AN_AREA), 1.1)

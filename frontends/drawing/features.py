@@ -1,5 +1,6 @@
 """What lies on the board at one moment: the printed map, with the changes that play has made."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable
 
@@ -44,7 +45,7 @@ class Features:
         for change in changes:
             self._change(change["change"], change["present"], change["terrain"], *change["spaces"])
         self._layer_of = {space["name"]: layer["name"] for layer in description["layers"] for space in layer["spaces"]}
-        self.portals = self._portals()
+        self.portals = self._portals(_letters_in_use(description))
 
     def _change(self, what: str, present: bool, terrain: str, here: str = "", there: str = "") -> None:
         if what == "terrain":
@@ -67,7 +68,7 @@ class Features:
     def is_portal(self, link: Link) -> bool:
         return bool(link.through) or self._layer_of.get(link.start) != self._layer_of.get(link.end)
 
-    def _portals(self) -> list[Portal]:
+    def _portals(self, taken: set[str]) -> list[Portal]:
         links = list(filter(self.is_portal, self.links))
         leaving = Counter((link.terrain, link.start) for link in links)
         arriving = Counter((link.terrain, link.end) for link in links)
@@ -75,4 +76,16 @@ class Features:
         for link in links:
             fans_out = leaving[link.terrain, link.start] >= arriving[link.terrain, link.end]
             fans.setdefault((link.terrain, fans_out, link.start if fans_out else link.end), []).append(link)
-        return [Portal(column_letters(index), hub, tuple(fan)) for index, ((_, _, hub), fan) in enumerate(fans.items())]
+        letters = (letter for letter in map(column_letters, itertools.count()) if letter not in taken)
+        return [Portal(next(letters), hub, tuple(fan)) for (_, _, hub), fan in fans.items()]
+
+
+def _letters_in_use(description: Json) -> set[str]:
+    """Those that mean something else on the map: a mark, or the badge of a piece's flag."""
+    flags = {
+        entry["name"][:1].upper()
+        for family in description["families"]
+        for entry in family["attributes"]
+        if entry["type"] == "flag" and entry["name"] in family["show"]
+    }
+    return flags | {terrain["symbol"] for terrain in description["terrains"] if terrain["role"] == "mark"}

@@ -32,6 +32,8 @@ def entries(plans: Collection[Plan], printed: Features, features: Features, look
     present |= {side[0] for side in sides if side[1] in painted or side not in printed.sides}
     present |= {link.terrain for link in features.links if link.start in marked and not features.is_portal(link)}
     found = [Entry(_sample(look), svg.spaced(name)) for name, look in looks.items() if name in present]
+    if slope := next((look for name, look in looks.items() if name in present and look.is_sloping), None):
+        found.append(Entry(_high_and_low(slope), "A hexside’s teeth are in the lower hex"))
     scenery = {name for plan in plans if plan.areas and not plan.backdrop for name in plan.areas.scenery_terrains}
     found += [Entry(_sample(looks[name]), f"{svg.spaced(name)} (no entry)") for name in sorted(scenery - present)]
     if any(pair <= marked for plan in plans for pair in country.barriers(plan, features)):
@@ -70,6 +72,11 @@ def _sample(look: Look) -> str:
         turn, scale = (0, 0.5) if look.symbol == "=" else (90, 0.85)
         return svg.at((0, -1), lines.side(look), turn=turn, scale=scale)
     return lines.mark(look) if look.role == "mark" else lines.road(look, "M-13 0H13")
+
+
+def _high_and_low(slope: Look) -> str:
+    words = (svg.text(word, (0, down), 8, text_anchor="middle") for word, down in (("high", -8), ("low", 14)))
+    return svg.at((0, -3), lines.side(slope), turn=90, scale=0.85) + "".join(words)
 
 
 def _journey(portal: Portal) -> str:

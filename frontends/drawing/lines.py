@@ -25,6 +25,7 @@ _SIDES = {
     "=": (f"M{-APOTHEM:.1f} 0H{APOTHEM:.1f}", 4.5, ""),
     "H": ("M-11-9l4 4H7l4-4M-11 9l4-4H7l4 4", 2, ""),
 }
+_DOWNHILL = "M0-11.5l11 4l-11 4zM0 3.5l11 4l-11 4z"  # For a slope whose line has no ornament of its own.
 _DASHES = {":": "0.1 8", "=": "11 8", "+": "12 7 0.1 7"}
 _LANE = 16
 _BESIDE_A_COUNTER = ((-23, -13), (-23, 13), (23, -13), (23, 13))
@@ -39,6 +40,7 @@ def is_level(terrain: Json) -> bool:
 def side(look: Look) -> str:
     """One hexside, upright about 0, 0."""
     line, width, ornament = _SIDES.get(look.symbol, _SIDES["-"])
+    ornament = ornament or _DOWNHILL * look.is_sloping
     # A pale feature needs an edge to stand out from the ground.
     edge = None if svg.is_dark(look.colour) else svg.mixed(look.colour, svg.INK, 0.55)
     shapes = svg.tag("path", d=ornament, fill=look.colour, stroke=edge, stroke_width=0.8) if ornament else ""

@@ -55,6 +55,7 @@ class Look:
     role: str
     colour: str
     symbol: str
+    is_sloping: bool = False
 
 
 @attrs.frozen
@@ -103,7 +104,8 @@ def looks(description: Json) -> dict[str, Look]:
             if not symbol and entry["sloping"] and "|" not in taken:
                 symbol = "|"
                 taken.add(symbol)
-            found[entry["name"]] = Look(entry["name"], role, _colour(entry["colour"], colour), symbol or next(spare))
+            colour = _colour(entry["colour"], colour)
+            found[entry["name"]] = Look(entry["name"], role, colour, symbol or next(spare), bool(entry["sloping"]))
     return found
 
 

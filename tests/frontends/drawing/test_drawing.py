@@ -8,6 +8,7 @@ from scnc.frontends.drawing.counters import SIZE
 from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.layout import BOX_HEIGHT, BOX_WIDTH
 from scnc.frontends.drawing.sheet import Drawing
+from scnc.frontends.drawing.styles import SIDE_SYMBOLS
 from scnc.runtime import Game
 from support import PLAYABLE, program, scnc, shipped, slow_except, source
 
@@ -249,3 +250,28 @@ def test_a_towns_name_is_clear_of_its_counter_and_a_bridge_lies_over_its_river()
     top = float(name.get("y")) - float(name.get("font-size"))
     assert top >= drawing.plans["Field"].centres["B2"][1] + SIZE / 2
     assert markup.index("#040506") < markup.index("#010203")
+
+
+@pytest.mark.parametrize("symbol", SIDE_SYMBOLS)
+def test_a_sloping_hexside_shows_its_lower_side_whatever_its_symbol(symbol):
+    drawing = Drawing(program(FORD.replace("hexside River", f'hexside River sloping symbol "{symbol}"')).describe())
+    markup = drawing.map("Valley")
+    assert any(shape.get("fill") == drawing.looks["River"].colour for shape in group(markup, "sides").iter())
+    assert {"high", "low"} <= set(texts(markup))
+
+
+def test_a_links_letter_is_not_that_of_a_flag_or_a_mark():
+    text = FORD.replace("show attack,", "var asleep: flag\n      show asleep, attack,").replace(
+        'symbol "<"', 'symbol "B"'
+    )
+    assert [portal.letter for portal in Features(program(text).describe()).portals] == ["C"]
+
+
+def test_a_stacks_number_keeps_clear_of_the_name_below_it():
+    text = FORD.replace("= D1, D2", "= D1").replace("place Scout", "place 2 Scout for Red at D1\n      place 2 Scout")
+    scenario = program(text)
+    drawing = Drawing(scenario.describe())
+    stacks = drawing.counters.stacks(drawing.plans["Valley"], Game(scenario, 1).view("Red")["pieces"])
+    named, bare, *_ = (one.markup for one in stacks)
+    below = f"translate({SIZE / 2 - 1:g} {SIZE / 2 + 4:g})"
+    assert "×2" in named and below not in named and below in bare
