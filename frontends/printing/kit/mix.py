@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import attrs
 
-from scnc.compiler.tools.counting import Headcount, Lot, headcount
+from scnc.compiler.tools.counting import Headcount, Lot
 from scnc.compiler.tools.model import Family, Member, Model
 from scnc.playtest.counting import Census, most_in_trials
 from scnc.runtime import Program
@@ -33,10 +33,10 @@ class Supply:
 class Mix:
     """`unlimited` are the kinds of which a game could need more than there are."""
 
-    def __init__(self, model: Model, program: Program) -> None:
+    def __init__(self, model: Model, program: Program, count: Headcount | None) -> None:
         self.model, self._program = model, program
         self.unlimited: list[Member] = []
-        self.count = headcount(model) or self._from_trials_alone()
+        self.count = count or self._from_trials_alone()
         self._lots = defaultdict[Member, dict[Lot, float]](dict)
         for lot, most in self.count.most.items():
             self._lots[lot.kind][lot] = most

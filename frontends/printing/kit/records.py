@@ -51,8 +51,9 @@ def _is_worth_a_line(variable: Variable, stock: Stock) -> bool:
     if variable.name in stock.model.box.tracks:
         return False
     is_passing = any(one.stored is variable for one in stock.model.usage.lasting)
+    is_kept_up = variable in stock.changed and not is_passing
     is_plain = variable.type == types.NUMBER and all(kind == types.PLAYER for _, kind in variable.keys)
-    return _is_own(variable, stock) or (is_plain and not is_passing and bool(variable.label.text))
+    return _is_own(variable, stock) or (is_plain and is_kept_up and bool(variable.label.text))
 
 
 def _is_own(symbol: Symbol, stock: Stock) -> bool:

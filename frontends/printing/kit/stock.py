@@ -31,7 +31,7 @@ class Stock:
 
     @functools.cached_property
     def mix(self) -> Mix:
-        return Mix(self.model, self.program)
+        return Mix(self.model, self.program, self.book.settings.headcount)
 
     @functools.cached_property
     def opening(self) -> Json | None:

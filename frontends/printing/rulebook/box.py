@@ -46,10 +46,11 @@ def _table(heading: list[str], rows: list[list[str]], style: str = "") -> str:
 
 
 def pieces(reach: Reach, description: Json) -> list[Case]:
-    families = (family for family in reach.book.model.families if family.kinds and not family.is_deck)
-    return [
-        _family(one, [kind for kind in description["kinds"] if kind["family"] == one.name], reach) for one in families
-    ]
+    described, found = {kind["name"]: kind for kind in description["kinds"]}, []
+    for family in (family for family in reach.book.model.families if not family.is_deck):
+        if kinds := [described[kind.name] for kind in family.kinds if reach.book.settings.can_appear(kind)]:
+            found.append(_family(family, kinds, reach))
+    return found
 
 
 def _family(family: Family, kinds: list[Json], reach: Reach) -> Case:

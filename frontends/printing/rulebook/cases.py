@@ -1,6 +1,5 @@
 """Turns the declarations of a file into cases, in the order in which the designer wrote them."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import attrs
@@ -31,7 +30,6 @@ _DEFINITIONS = (*Defined, *Replacement)
 _LINES = (syntax.Require, syntax.Parameter, syntax.Part, syntax.Only, syntax.Spend)
 _CHARTED = (syntax.Table, syntax.Option, syntax.Family, syntax.Deck, syntax.Bag, syntax.Places, syntax.Die)
 _WAIVERS = (syntax.Waive, syntax.WaiveByLabel)
-_NAMES_THE_RESULT = re.compile(r"\b(wins?\b|winner|won\b|victor|loses the game)", re.IGNORECASE)
 _NO_WORDS = "this rule has no words"
 
 
@@ -170,8 +168,9 @@ class Cases:
         if own := [rule for rule in overruling if rule.span.source in self.book.own]:
             children.append(Item("another rule overrules part of this case", see=own))
             see = [rule for rule in see if rule not in own]
-        result = "".join(lines.outcome(rule, self.book) for rule in subjects[:1] if rule in closing)
-        text = f"{words.sentence(worded(note.label, self.book))} {words.capital(result)}".strip()
+        said = words.sentence(worded(note.label, self.book))
+        result = "".join(lines.outcome(rule, self.book, said) for rule in subjects[:1] if rule in closing)
+        text = f"{said} {words.capital(result)}".strip()
         item = Item(text, children, self._title_of(note), is_ruling(note.label), see=see)
         listed = [one for rule in closing for one in self._listed_under(rule)]
         rules = [note, *(rule for rule in subjects if not isinstance(rule, _CHARTED)), *listed]
@@ -234,10 +233,15 @@ class Cases:
         if not (item.text or children or steps):
             return []
         see = [*item.see, *self._amendments_elsewhere(rule), *self._run_by(rule)]
+        listed = self._listed_under(rule)
+        are_all_bans = 0 < len(children) == len(listed) and all(map(_is_a_plain_ban, listed))
+        if are_all_bans and isinstance(symbol, Value) and not item.text:
+            # Each says all that there is to say, and the value's name would be a heading that means nothing.
+            first, *others = children
+            lead = Case(attrs.evolve(first, see=[*first.see, *see]), [rule, listed[0]])
+            return [lead, *(Case(line, [one]) for line, one in zip(others, listed[1:], strict=True))]
         item = attrs.evolve(item, title=_title(symbol), children=[*item.children, *children], see=see)
-        return [
-            Case(item, [rule, *self._listed_under(rule)], "modifiers" * self._has_modifiers(self._listed_under(rule)))
-        ]
+        return [Case(item, [rule, *listed], "modifiers" * self._has_modifiers(listed))]
 
     def _is_played(self, routine: Routine) -> bool:
         """Whether the players are sent to it by name. A procedure is otherwise part of the rule that runs it."""
@@ -336,9 +340,9 @@ class Cases:
         if notes:
             self.said[rule] = Item(" ".join(worded(note.label, self.book) for note in notes))
             return [self._note(note) for note in notes if note not in self._printed]
-        result = lines.outcome(rule, self.book)
         item = self._line(rule)
-        if not (result or _NAMES_THE_RESULT.search(item.text)):
+        result = lines.outcome(rule, self.book, item.text)
+        if not (result or lines.names_the_result(item.text)):
             self.audit.record(rule, "does not say in words who wins")
         text = f"{item.text} {words.sentence(result)}".strip()
         if moment := lines.happening(rule, self.book):
@@ -395,7 +399,13 @@ def _as_case(steps: list[Item], rules: list[syntax.Node]) -> Case:
     return Case(steps[0] if len(steps) == 1 else Item("follow these steps:", steps), rules)
 
 
+def _is_a_plain_ban(rule: syntax.Node) -> bool:
+    return isinstance(rule, syntax.Forbid) and label_of(rule) is not None and not is_retort(label_of(rule))
+
+
 def _title(symbol: Symbol) -> str:
+    if symbol.name == "may_stand":
+        return "where a piece may stand"
     is_phase = isinstance(symbol, Routine) and symbol.role == "phase"
     return f"{spaced(symbol.name)} phase" if is_phase else words.common(symbol.name)
 

@@ -13,6 +13,7 @@ from scnc.frontends.printing.rulebook.phrases import NeedsWords, Phrases
 from scnc.frontends.printing.rulebook.voice import Book
 
 _REFUSALS = (syntax.Forbid, syntax.Require, syntax.Parameter, syntax.Spend)
+_RESULT = re.compile(r"\b(wins?\b|winner|won\b|victor|loses the game)", re.IGNORECASE)
 
 
 def line(rule: syntax.Node, book: Book) -> Item:
@@ -132,8 +133,12 @@ def happening(rule: syntax.Trigger | syntax.Ending, book: Book) -> str:
     return ""
 
 
-def outcome(ending: syntax.Node, book: Book) -> str:
-    """Who wins, if this is an ending and that is always the same."""
+def names_the_result(text: str) -> bool:
+    return bool(_RESULT.search(text))
+
+
+def outcome(ending: syntax.Node, book: Book, said: str = "") -> str:
+    """Who wins, if this is an ending and that is always the same. `said` are the words that this will follow."""
     if not isinstance(ending, syntax.Ending):
         return ""
     result = ending.outcome
@@ -142,7 +147,11 @@ def outcome(ending: syntax.Node, book: Book) -> str:
         return {"draw": "the game is a draw", "most points wins": most}.get(result.result, result.result)
     try:
         phrases = Phrases(book)
-        points = f". Points scored: {phrases.noun(result.points)}" if result.points else ""
-        return f"{'victory' if result.fate == 'wins' else 'defeat'} for {phrases.noun(result.players)}{points}"
+        points = f"Points scored: {phrases.noun(result.points)}" if result.points else ""
+        role = book.symbol(result.players)
+        if isinstance(role, Variable) and role.role == "option" and names_the_result(said):
+            return points  # The designer's name for the role is better than its usual player's.
+        fate = f"{'victory' if result.fate == 'wins' else 'defeat'} for {phrases.noun(result.players)}"
+        return f"{fate}. {points}" if points else fate
     except NeedsWords:
         return ""

@@ -1,5 +1,6 @@
 """What a scenario settles by its `use` lines and by what it leaves unused, so that only rules in force are given."""
 
+import functools
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
@@ -7,6 +8,7 @@ import attrs
 
 from scnc.compiler.tools import types
 from scnc.compiler.tools.constants import column_values
+from scnc.compiler.tools.counting import Headcount, headcount
 from scnc.compiler.tools.model import Attribute, Member, Model, Symbol, Value, Variable
 from scnc.dsl import syntax
 from scnc.dsl.reading import as_query
@@ -62,6 +64,16 @@ class Settings:
 
     def is_absent(self, terrain: Symbol | None) -> bool:
         return terrain in self._absent
+
+    @functools.cached_property
+    def headcount(self) -> Headcount | None:
+        return headcount(self._model)
+
+    def can_appear(self, kind: Member) -> bool:
+        """Whether a piece of this kind can come into a game. The designer's own kinds are given the benefit."""
+        if not self.is_shipped(kind.span) or self.headcount is None:
+            return True
+        return any(lot.kind is kind and most for lot, most in self.headcount.most.items())
 
     def _lists_never_filled(self) -> set[Symbol]:
         def filled(node: syntax.Node) -> Iterator[Symbol | None]:
@@ -122,7 +134,8 @@ class Settings:
             if all(clause.node and self._is_lifted(clause.node) for clause in symbol.clauses):
                 return self._known(symbol.node.base) if is_shipped else self.holds(symbol.node.base)
         elif isinstance(symbol, Attribute) and symbol.is_column and is_shipped and not symbol.later:
-            first, *others = [column_values(kind).get(symbol) for kind in symbol.family.kinds] or [None]
+            kinds = filter(self.can_appear, symbol.family.kinds)
+            first, *others = [column_values(kind).get(symbol) for kind in kinds] or [None]
             if (
                 isinstance(first, int)
                 and symbol.type in (types.NUMBER, types.FLAG)
@@ -204,6 +217,8 @@ class Settings:
                 return self._named(node)
             case syntax.Call(arguments=(items,)) if self._is_empty(items) and node.name.span not in self._symbols:
                 return {"any": False, "no": True, "count": 0}.get(node.name.text)
+            case syntax.Call(arguments=(syntax.Query() as query,)) if node.name.text == "any" and query.sources:
+                return False if self._known(query.item) is False else None
             case syntax.Call(arguments=(_, _, side)) if node.name.text in _CROSSING and self._is_never_met(side):
                 return False
             case syntax.Compare(operator="has") if self._is_never_met(node.right):

@@ -216,3 +216,35 @@ def test_the_command_prints_the_parts_that_are_asked_for(tmp_path):
     assert (result.exit_code, page.exists()) == (2, False)
     assert "nothing to print for cards" in result.stderr
     assert tuple(PARTS) == command.PARTS
+
+
+def test_a_rule_sets_unused_kinds_records_and_rules_are_left_out():
+    desert = """
+scenario "Dry"
+use tactical_titan with towers_muster = no
+players Red, Blue
+board Waste hex flat { fill Plain 4 by 3; region Keep: Tower = A1..A3; region Scrub: Brush = B1..D3 }
+setup { for player in players { place Titan, Gargoyle for player } }
+ending Over "Both Titans are slain" if no(Titan): draw
+"""
+    said = prose(kit_of("", "rules", "records", world=desert).html())
+    assert "Gargoyle 4 3" in said
+    assert not re.findall("Merfolk|swimmer|Archangel|musters a Warlock|Points won|Suits|May stand", said)
+
+
+def test_bans_on_a_value_without_words_are_cases_with_no_heading():
+    bans = """
+        value fit(unit: Unit): flag = yes
+        forbid fit "A tired unit cannot drill" if unit.tired
+        forbid fit "A wounded unit cannot drill" if unit.wounds > 0
+        forbid rest "Only those who can drill may rest" unless unit is fit
+    """
+    said = prose(kit_of(bans, "rules").html())
+    assert re.search(r"\d A tired unit cannot drill.*\d A wounded unit cannot drill", said) and "Fit." not in said
+
+
+@pytest.mark.parametrize(("label", "is_named"), [("The hero wins at dawn", False), ("Dawn comes", True)])
+def test_a_winner_that_an_option_names_is_given_only_if_the_words_do_not(label, is_named):
+    ending = f'option hero: Player = Red "Who leads"\nending Dawn "{label}" if turn > 1: hero wins scoring 4'
+    said = prose(kit_of(ending, "rules").html())
+    assert "Points scored: 4" in said and ("Victory for Red" in said) == is_named

@@ -17,7 +17,7 @@ from support.kits import WORLD, compiled
 
 
 def mix_of(compilation):
-    return Mix(compilation.model, compilation.require_program())
+    return Mix(compilation.model, compilation.require_program(), headcount.headcount(compilation.model))
 
 
 def counts(mix):

@@ -89,3 +89,11 @@ def test_the_card_and_the_aid_of_colossus_each_take_one_sheet(tab, paper):
     assert "too long for the card" not in card.html()
     assert len(printed(tab, card, paper)) <= 2
     assert len(printed(tab, aid, paper)) <= 2
+
+
+def test_the_record_sheet_has_a_page_of_its_own_and_breaks_no_word(tab):
+    track = 'track turn in 1..8 "Clock" with 4 "Counterreinforcement"'
+    last = printed(tab, kit_of(f"setup {{ place Archer for Red at A3 }}\n{track}", "rules", "records"), "A4")[
+        -1
+    ].extract_text()
+    assert "Counterreinforcement" in last and "Night falls" not in last
