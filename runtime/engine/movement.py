@@ -234,14 +234,20 @@ class Movement:
         return found
 
     def _search_in_a_procedure(self, state: State, mover: Values, position: tuple[object, ...]) -> Search:
-        """A retreat asks the cost of each space in reach. That is one search, though each asking is charged for it."""
-        subject, fuel_before = (self, mover, position), state.fuel
-        if state.last_search is not None and state.last_search[0] == subject:
-            _, found, cost = state.last_search
-            state.spend(cost)
-            return cast("Search", found)
+        """A retreat asks the cost of each space in reach. That is one search, though each asking is charged for it.
+
+        The charge is that of the second search, since the first also pays for filling the map's caches.
+        """
+        subject, fuel_before, last = (self, mover, position), state.fuel, state.last_search
+        is_repeated = False
+        if last is not None and last[0] == subject:
+            _, found, cost = last
+            if cost is not None:
+                state.spend(cost)
+                return cast("Search", found)
+            is_repeated = True
         search = self._search(state, mover, self.start(state, *mover), self.allowance(state, *mover))
-        state.last_search = subject, search, max(0, fuel_before - state.fuel)
+        state.last_search = subject, search, max(0, fuel_before - state.fuel) if is_repeated else None
         return search
 
     def plan(self, state: State, mover: Values, stops: Sequence[int]) -> tuple[Values, int] | None:

@@ -118,7 +118,8 @@ class State:
         self.volatile = False
         # What has been worked out about this very position. Nothing is kept while procedures are changing it.
         self.position_cache: dict[Hashable, object] = NO_CACHE
-        self.last_search: tuple[object, object, int] | None = None  # In a procedure: of what, the result, its cost.
+        # In a procedure: of what, the result, and what it costs to repeat if that is known.
+        self.last_search: tuple[object, object, int | None] | None = None
         # These last until a piece is made, or a change to what they have `searched`: a field, or ~variable.
         self.goal_searches: dict[Hashable, object] = {}
         self.searched = _NOTHING_SEARCHED
