@@ -56,9 +56,17 @@ class _Repeat:
 
     def _report(self, severity: Severity, code: str, message: str, more: str = "") -> Diagnostic:
         help = f"To have it happen one time, write: once when {spoken(self.trigger.span)}{more}"
-        related = (Related("this is then done again", mending.heading(self.step.line)),)
         cure = mending.making_once(self.trigger.node)
+        if self._keeps_a_tally():  # `once` would stop the count as well.
+            help, cure = f"Set a flag when it is done, and test that flag first.{more}", None
+        related = (Related("this is then done again", mending.heading(self.step.line)),)
         return Diagnostic(severity, code, message, self.trigger.span, help, related, mend=cure)
+
+    def _keeps_a_tally(self) -> bool:
+        """Whether it adds to a count that it or an ending waits for, which a single firing might never reach."""
+        counts = {one.write.store for one in self.rule.steps if one.write and accumulates(one.write)}
+        tests = [*self.step.conditions, *(term for _, _, way in self.inquiry.ways() for term in way.conditions)]
+        return not counts.isdisjoint(reading(self.rules, *tests).stores)
 
     def _is_braked(self) -> bool:
         """Whether the game ends, or the firing uses up something that the step needs."""
