@@ -82,7 +82,7 @@ def pressing_ctrl_c(first_call, *arguments):
 
     def trace(frame, event, _):
         nonlocal running
-        if frame.f_code.co_name in ("_in_brief", "_exit"):
+        if frame.f_code.co_name in ("_in_brief", "leave"):
             running = frame.f_code.co_name == "_in_brief"
         # A generator expression may be running only to be finalised, which has its own test.
         watched = f"{os.sep}simulation{os.sep}" in frame.f_code.co_filename and frame.f_code.co_name != "<genexpr>"
