@@ -3,7 +3,7 @@
 python benchmarks/first_player.py
 """
 
-from strength import played
+from strength import played, shipped
 from targets import Figure, report
 
 GAMES, SEED = 400, 7001  # Nothing was tuned on this seed.
@@ -11,7 +11,7 @@ LEAST, MOST = 0.4, 0.6
 
 
 def two_towers():
-    found = played("two_towers", GAMES, seed=SEED)
+    found = played(shipped("two_towers"), GAMES, seed=SEED)
     share = found["rates"]["order"]["edge"]
     measured = f"{share['count']} of {share['of']} = {share['rate']:.1%} ({share['low']:.1%} to {share['high']:.1%})"
     target = f"{LEAST:.0%} to {MOST:.0%}"
