@@ -24,6 +24,4 @@ cp -r pyproject.toml README.md cli compiler dsl frontends grammar playtest runti
 # `call` has a batch file go on after another one, as a person would. Any line that fails stops it.
 sed -n '/^```bat$/,/^```$/{/```/!s/.*/call &\r\nif errorlevel 1 exit 1\r/p}' README.md >"$clone/readme.bat"
 cd "$clone"
-# Later builds of this library, which jsonschema needs, call a part of Windows that Wine 8 lacks.
-echo 'rpds-py<=0.18.0' >constraints.txt
 echo quit | PIP_CONSTRAINT=constraints.txt PIP_QUIET=1 wine cmd /c readme.bat 2>&1 | cat
