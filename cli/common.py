@@ -27,6 +27,11 @@ path_option = click.option(
     type=click.Path(exists=True, file_okay=False),
     help="Another folder for `use` to look in.",
 )
+packages_option = click.option(
+    "--packages",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder to take the browser's outside packages from, in place of the network.",
+)
 format_option = click.option(
     "--format", "output_format", type=click.Choice(["text", "json"]), default="text", help="How to report."
 )
