@@ -1,8 +1,9 @@
 """Tells scnc's JSON files apart by what they hold, whatever they are called."""
 
+import json
 from pathlib import Path
 
-from scnc.runtime import FormatError, Limits
+from scnc.runtime import FormatError, Game, Limits
 from scnc.runtime.stored.files import parse_stored, read_stored
 
 PROGRAM, SAVE, CAMPAIGN_RECORD = "program", "save", "campaign record"
@@ -12,6 +13,14 @@ PICTURES_FOLDER = "scnc-pictures"
 def pictures_beside(save: Path) -> Path:
     """The saves of one folder share their pictures, which are named by their content."""
     return save.parent / PICTURES_FOLDER
+
+
+def with_pictures(game: Game) -> str:
+    """A save that can travel alone. `Game.restore` finds the pictures in its Program."""
+    if not game.program.pictures:
+        return game.save()
+    stored = json.loads(game.save()) | {"program": json.loads(game.program.dumps())}
+    return json.dumps(stored, ensure_ascii=False, separators=(",", ":"))
 
 
 def kind_of(content: bytes) -> str | None:

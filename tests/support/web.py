@@ -26,7 +26,7 @@ def serving(game, folder, private=False, bots=None, source=None):
         saves.seating.seat_bots(bots or {})
         if private:
             saves.seating.make_private()
-        server = TableServer(BrowserTable(saves), "127.0.0.1", 0, source)
+        server = TableServer(saves, BrowserTable(saves), "127.0.0.1", 0, source)
         thread = threading.Thread(target=server.run, daemon=True)
         thread.start()
         try:

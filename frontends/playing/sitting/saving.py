@@ -28,6 +28,8 @@ class SaveFile:
     not `play`.
     """
 
+    place_of_copies = "in a file beside the save"
+
     def __init__(self, game: Game, origin: Path, path: Path | None = None, reopen: Sequence[str] = ()) -> None:
         self.game, self.origin, self._chosen, self._reopen = game, origin, path, reopen
         self.seating = Seating()
@@ -97,6 +99,10 @@ class SaveFile:
         return self._own.path if self._own else None
 
     @property
+    def name(self) -> str:
+        return (self.path or self.origin).name
+
+    @property
     def latest(self) -> Path | None:
         """The file to go on from."""
         return self._spare.path if self._spare else self.path
@@ -145,8 +151,8 @@ class SaveFile:
         if self._spare or self.unsaved:
             self.keep()
 
-    def set_aside(self) -> Path:
-        """Copy the game to a new file beside its own."""
+    def set_aside(self) -> str:
+        """Copy the game to a new file beside its own, and say where, in words that follow "kept"."""
         own = self.path or self.origin
         with _writing(own.parent):
             lock = _lock_unused_name(own, own.parent, self._whereabouts)
@@ -156,7 +162,7 @@ class SaveFile:
                 Seating().store(lock.path)
         finally:
             lock.release()
-        return lock.path
+        return f"in {lock.path.name}"
 
     def copy_to(self, path: Path, replacing: bool = False) -> None:
         """Refuses a file that another sitting has, one that is no save, and another game's unless `replacing`."""

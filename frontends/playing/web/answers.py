@@ -35,9 +35,14 @@ def summary(table: BrowserTable, guest: Guest, seat: str | None) -> Json:
         "can_replace": False,
     }
     if guest.is_host:
-        links = {holder: seating.key(holder) for holder in seating.holders(game.players) if holder != HOST}
-        save = (table.saves.path or table.saves.origin).name
-        found["host"] = {"links": links, "bots": BOT_NAMES, "private": seating.private, "save": save}
+        holders = seating.holders(game.players) if seating.port else []  # With no port, a link would lead nowhere.
+        found["host"] = {
+            "links": {holder: seating.key(holder) for holder in holders if holder != HOST},
+            "bots": BOT_NAMES,
+            "private": seating.private,
+            "save": table.saves.name,
+            "copies": table.saves.place_of_copies,
+        }
         found["can_replace"] = table.on_end is None
     return found | {"version": digest(found)}
 

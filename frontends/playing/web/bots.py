@@ -1,16 +1,29 @@
 """Has the table's bots take their turns."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from scnc.frontends.playing.web.table import BrowserTable, Stale, Trouble
-from scnc.playtest.bots import BotError
-from scnc.runtime import IllegalAction, RuleError
+from scnc.playtest.bots import Bot, BotError
+from scnc.runtime import Game, IllegalAction, RuleError
 
 BOT_PAUSE = 0.3
+# Has a bot choose for a seat, in a game that is its own copy.
+Thinker = Callable[[Bot, Game, str], Awaitable[str]]
 
 
-async def play_bots(table: BrowserTable) -> None:
+async def think_here(bot: Bot, game: Game, seat: str) -> str:
+    """Nothing else is answered meanwhile, so the calls that are waiting go first."""
+    await asyncio.sleep(0)
+    return bot.choose(game, seat)
+
+
+async def think_in_a_thread(bot: Bot, game: Game, seat: str) -> str:
+    return await asyncio.to_thread(bot.choose, game, seat)
+
+
+async def play_bots(table: BrowserTable, think: Thinker) -> None:
     while True:
         seat = next((seat for seat in table.game.to_act if seat in table.bots), None)
         if seat is None or "bot" in table.troubles:
@@ -19,7 +32,7 @@ async def play_bots(table: BrowserTable) -> None:
         bot, game = table.bots[seat], table.game
         try:
             stamp, seen = table.stamp(seat), len(table.log(None))
-            action = await asyncio.to_thread(bot.choose, game.clone(), seat)
+            action = await think(bot, game.clone(), seat)
             if table.bots.get(seat) is bot:
                 with suppress(Stale):
                     table.act(seat, stamp, action)

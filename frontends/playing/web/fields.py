@@ -2,8 +2,6 @@
 
 import json
 
-from starlette.exceptions import HTTPException
-
 from scnc.frontends.playing.validation import Shape
 from scnc.runtime.records import Json
 
@@ -21,6 +19,14 @@ _TEXTS = Shape(
 )
 
 
+class Refused(Exception):
+    """A call will not be answered. `status` is HTTP's number for the cause, whatever carries the call."""
+
+    def __init__(self, status: int, words: str) -> None:
+        super().__init__(words)
+        self.status = status
+
+
 class Fields:
     """Each field is checked as it is read."""
 
@@ -31,12 +37,12 @@ class Fields:
         except (ValueError, RecursionError):
             data = None
         if not isinstance(data, dict):
-            raise HTTPException(400, "The request must be a JSON object")
+            raise Refused(400, "The request must be a JSON object")
         self._data: Json = data
 
     def _check(self, name: str, shape: Shape) -> None:
         if not shape.fits(self._data.get(name)):
-            raise HTTPException(400, f"The request's '{name}' must be {shape.schema['description']}")
+            raise Refused(400, f"The request's '{name}' must be {shape.schema['description']}")
 
     def text(self, name: str) -> str:
         self._check(name, _TEXT)

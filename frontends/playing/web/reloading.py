@@ -9,8 +9,9 @@ from scnc.compiler.tools.building import Compilation, build
 from scnc.dsl.diagnostics import Diagnostic
 from scnc.frontends.playing.sitting.names import Refusal
 from scnc.frontends.playing.watching import Stamps, folders_in_use, stamps
+from scnc.frontends.playing.web.rematch import replayed
 from scnc.frontends.playing.web.table import BrowserTable, FollowedFile, Trouble, same_rules
-from scnc.runtime import Game, IllegalAction, Program, RuleError
+from scnc.runtime import Program, RuleError
 
 WATCH_PAUSE = 0.2
 _MOST_SHOWN = 20
@@ -82,9 +83,9 @@ class Reloader:
         table, name = self.table, self.source.name
         if same_rules(program, table.game.program):
             return
-        game, refusal = _replayed(table.game, program)
+        game, refusal = replayed(table.game, program)
         if refusal:
-            details = f"{refusal}\nThe game as it was is kept in {table.saves.set_aside().name}."
+            details = f"{refusal}\n{table.set_aside()}"
             title = f"The rules of {name} refuse an earlier action, so the game has gone back to it"
             table.report(f"rewind {next(self._rewinds)}", Trouble(title, details, "warning"))
         table.take(game, f"Reloaded {name}.")
@@ -92,29 +93,3 @@ class Reloader:
 
 def _rendered(problems: list[Diagnostic]) -> str:
     return "\n\n".join(problem.render() for problem in problems[:_MOST_SHOWN])
-
-
-def afresh(old: Game, program: Program, seed: int | None) -> Game:
-    """A game with the old one's dice, and with those of its options that were changed from their defaults."""
-    start = old if old.seed is None else old.restarted()
-    offered = program.describe()["options"]
-    defaults = {option["name"]: option["default"] for option in old.program.describe()["options"]}
-    changed = {name: value for name, value in start.view(None)["options"].items() if value != defaults[name]}
-    options = {option["name"]: changed[option["name"]] for option in offered if option["name"] in changed}
-    return Game(program, seed, options, old.dice)
-
-
-def _replayed(old: Game, program: Program) -> tuple[Game, str | None]:
-    """The old game under new rules as far as they allow it, and which action they refuse and why, if any."""
-    game, history = afresh(old, program, old.seed), old.history
-    for number, (seat, action) in enumerate(history, 1):
-        try:
-            game.apply(seat, action)
-        except IllegalAction as refusal:
-            why = "\n".join(f"No: {reason}" for reason in refusal.reasons)
-        except RuleError as error:
-            why = f"A rule failed at {error}"
-        else:
-            continue
-        return game, f"Action {number} of {len(history)}, by {seat}: {action}\n{why}"
-    return game, None

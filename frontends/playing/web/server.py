@@ -34,7 +34,13 @@ class TableServer(uvicorn.Server):
     """Listens from the moment that it is made, and answers once `run` is called."""
 
     def __init__(
-        self, table: BrowserTable, host: str, port: int | None, source: Path | None = None, paths: Sequence[str] = ()
+        self,
+        saves: SaveFile,
+        table: BrowserTable,
+        host: str,
+        port: int | None,
+        source: Path | None = None,
+        paths: Sequence[str] = (),
     ) -> None:
         self.table = table
         self.listener = _listen(host, [table.seating.port or _USUAL_PORT, 0] if port is None else [port])
@@ -44,9 +50,9 @@ class TableServer(uvicorn.Server):
         name = socket.gethostname() if bound.is_unspecified else host
         in_url = f"[{name}]" if ":" in name else name
         self.origin = f"http://{in_url}:{table.seating.port}"
-        table.saves.describe(f"at the browser table {self.origin}, started {this_process()}")
+        saves.describe(f"at the browser table {self.origin}, started {this_process()}")
         try:
-            self.save = table.saves.write()
+            self.save = saves.write()
         except Refusal:
             self.listener.close()
             raise
@@ -114,7 +120,7 @@ def serve(
     if private:
         saves.seating.make_private()
     table = BrowserTable(saves, on_end)
-    server = TableServer(table, host, port, source, paths)
+    server = TableServer(saves, table, host, port, source, paths)
     game = table.game
     seating = table.seating
     titles = {HOST: "Host" if seating.private else "Table", SPECTATOR: "Spectators"}

@@ -10,9 +10,9 @@ from typing import Literal
 import attrs
 
 from scnc.frontends.playing.sitting.names import Refusal
-from scnc.frontends.playing.sitting.saving import SaveFile
 from scnc.frontends.playing.sitting.seats import OFFICIALS, bot_for
 from scnc.frontends.playing.stored import PICTURES_FOLDER
+from scnc.frontends.playing.web.keeping import Keeper
 from scnc.frontends.playing.web.logs import SeatLog
 from scnc.frontends.playing.web.scene import Scene, digest
 from scnc.frontends.playing.web.timeline import Timeline
@@ -54,12 +54,13 @@ class Sight:
 class BrowserTable:
     """With `on_end`, the result counts: it is called when the game ends, and returns what to tell the players."""
 
-    def __init__(self, saves: SaveFile, on_end: Callable[[], str] | None = None) -> None:
+    def __init__(self, saves: Keeper, on_end: Callable[[], str] | None = None) -> None:
         self.saves, self.seating, self.on_end = saves, saves.seating, on_end
         self.notice: Json | None = None
         # What is wrong just now, by topic, such as a broken file or a full disk.
         self.troubles: dict[str, Trouble] = {}
         self.followed: FollowedFile | None = None
+        self.new_game: Callable[[], Game] | None = None  # Without it, a new game is like the one before.
         self.closing = False
         self._changed = asyncio.Event()
         self._lay(saves.game)
@@ -148,8 +149,13 @@ class BrowserTable:
         old = self.game
         goes_on = game.history[: len(old.history)] == old.history and game.seed == old.seed
         if old.history and not (goes_on and same_rules(game.program, old.program)):
-            notice += f" The game as it was is kept in {self.saves.set_aside().name}."
-        self.take(game, notice)
+            notice += f" {self.set_aside()}"
+        self.take(game, notice.strip())
+
+    def set_aside(self) -> str:
+        """Keep a copy of the game, and give words that say where. Raises Refusal."""
+        place = self.saves.set_aside()
+        return f"The game as it was is kept {place}." if place else ""
 
     def take(self, game: Game, notice: str) -> None:
         """Put another game on the table, and keep no copy of the old one."""

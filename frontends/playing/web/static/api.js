@@ -1,4 +1,4 @@
-// Calls to the server. The key is the part of the link after the #.
+// Calls to the table's Python, which may be on a server or in a Worker.
 
 export class Refusal extends Error {
   constructor(status, answer) {
@@ -8,9 +8,22 @@ export class Refusal extends Error {
   }
 }
 
-export async function send(name, body, signal) {
+// The key is the part of the link after the #.
+function overHttp(name, body, signal) {
   const headers = { Authorization: `Bearer ${encodeURIComponent(location.hash.slice(1))}` };
-  const response = await fetch(`api/${name}`, { method: "POST", headers, body, signal });
+  return fetch(`api/${name}`, { method: "POST", headers, body, signal });
+}
+
+// A page that shows the table in a frame can give that frame a transport.
+let transport = globalThis.frameElement?.transport ?? overHttp;
+
+// A transport takes a call's name, its body (text or a file) and an AbortSignal, and promises a Response.
+export function useTransport(other) {
+  transport = other;
+}
+
+export async function send(name, body, signal) {
+  const response = await transport(name, body, signal);
   if (!response.ok) throw new Refusal(response.status, await response.json().catch(() => ({})));
   return response;
 }

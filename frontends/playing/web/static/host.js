@@ -23,6 +23,14 @@ function linkField(key, name) {
   return [field, html("a", { href: link, target: "_blank", rel: "noopener" }, "Open")];
 }
 
+const fateOfThisGame = ({ copies }) => (copies ? `This one will be kept ${copies}.` : "This one will not be kept.");
+
+function seatingAdvice({ links, private: isPrivate }) {
+  if (isPrivate) return "Send each player their own link. Whoever has a link sees that seat's secrets.";
+  if (!Object.keys(links).length) return "Everyone plays at this screen.";
+  return "Everyone plays at this screen. For one private link a seat, start the table with --private.";
+}
+
 export const dismiss = reporting((topic) => call("dismiss", { topic }));
 
 // `current` gives the latest state and map.
@@ -46,7 +54,7 @@ export function wireHost(current) {
   byId("new").onclick = () =>
     ask(
       html("h2", {}, "Start a new game?"),
-      html("p", {}, "This one will be kept in a file beside the save."),
+      html("p", {}, fateOfThisGame(current().state.host)),
       html("div", { class: "foot" }, closeButton("Keep playing"), button("Start", begin, { class: "primary" })),
     );
 
@@ -69,15 +77,10 @@ export function wireHost(current) {
     };
     ask(
       html("h2", {}, "Seats"),
-      html(
-        "p",
-        {},
-        state.host.private
-          ? "Send each player their own link. Whoever has a link sees that seat's secrets."
-          : "Everyone plays at this screen. For one private link a seat, start the table with --private.",
-      ),
+      html("p", {}, seatingAdvice(state.host)),
       map.players.map(row),
-      html("div", { class: "seat" }, html("span", {}, "Spectators"), linkField(links.get("(spectator)"), "spectators")),
+      links.has("(spectator)") &&
+        html("div", { class: "seat" }, html("span", {}, "Spectators"), linkField(links.get("(spectator)"), "spectators")),
       html("div", { class: "foot" }, closeButton("Close")),
     );
   };
