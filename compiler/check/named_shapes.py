@@ -84,7 +84,7 @@ def visible(painted: Sequence[tuple[Owner, Shape]], tolerance: float) -> dict[Ow
     tree, parts = shapely.STRtree(shapes), dict[Owner, list[Shape]]()
     for place, ((owner, _), shape) in enumerate(zip(painted, shapes, strict=True)):
         above = [shapes[other] for other in tree.query(shape) if other > place and painted[other][0] != owner]
-        parts.setdefault(owner, []).append(shape.difference(shapely.union_all(above)) if above else shape)
+        parts.setdefault(owner, []).append(shape - shapely.union_all(above) if above else shape)
     return {owner: shapely.union_all(own).buffer(0) for owner, own in parts.items()}
 
 
@@ -93,8 +93,8 @@ def bordering(shapes: Sequence[Shape], tolerance: float) -> set[tuple[int, int]]
     grown = [shape.buffer(tolerance) for shape in shapes]
     return {
         (int(one), int(other))
-        for one, other in shapely.STRtree(shapes).query(grown, "intersects").T
-        if one < other and shapes[other].boundary.intersection(grown[one]).length > _SHORTEST_BORDER * tolerance
+        for one, other in zip(*shapely.STRtree(shapes).query(grown, "intersects"), strict=True)
+        if one < other and (shapes[other].boundary & grown[one]).length > _SHORTEST_BORDER * tolerance
     }
 
 

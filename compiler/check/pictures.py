@@ -1,7 +1,7 @@
 """Reads the pictures that boards, counters and cards name. One that cannot be used is left out, with a warning."""
 
 import io
-import warnings
+import zlib
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -13,7 +13,7 @@ from scnc.runtime.stored.pictures import digest_of
 
 _MOST_PIXELS = 80_000_000
 _FORMATS = "Save it as a PNG, a JPEG or an SVG."
-_ORIENTATION, _ON_ITS_SIDE = 0x0112, (5, 6, 7, 8)  # In a camera's EXIF data.
+_START_OF_SCAN, _END_OF_IMAGE = b"\xff\xda", b"\xff\xd9"
 _PIXELS_TO_AN_INCH = 96
 
 
@@ -66,34 +66,47 @@ def _read(model: Model, file: syntax.Text, data: bytes) -> tuple[tables.Picture,
 
 
 def _raster(file: syntax.Text, data: bytes) -> tables.Picture:
-    from PIL import Image, UnidentifiedImageError
+    """Pillow would do this, but the studio also runs in a browser, where only pure Python can be had."""
+    import filetype
+    import imagesize
 
-    too_large = Mistake(
-        "picture", f"{file.text} has more than {_MOST_PIXELS:,} pixels", file.span, "Save a smaller copy."
-    )
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data)) as image:
-            if image.format not in ("PNG", "JPEG", "MPO"):  # A phone's JPEG is often an MPO.
-                raise Mistake("picture", f"{file.text} is a {image.format} picture", file.span, _FORMATS)
-            width, height = image.size
-            if width * height > _MOST_PIXELS:
-                raise too_large
-            if is_png := image.format == "PNG":
-                image.verify()
-            else:
-                if image.getexif().get(_ORIENTATION) in _ON_ITS_SIDE:
-                    width, height = height, width
-                image.draft("L", (1, 1))  # A small copy shows as well whether it is whole.
-                image.load()
-    except UnidentifiedImageError:
-        raise Mistake("picture", f"{file.text} cannot be read as a picture", file.span, _FORMATS) from None
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except (OSError, SyntaxError, ValueError, IndexError) as error:
-        raise Mistake("picture", f"{file.text} is damaged: {error}", file.span, "Save or copy it again.") from None
+    kind = filetype.image_match(data)
+    if kind is None:
+        raise Mistake("picture", f"{file.text} cannot be read as a picture", file.span, _FORMATS)
+    is_png = kind.extension in ("png", "apng")
+    if not is_png and kind.extension != "jpg":
+        raise Mistake("picture", f"{file.text} is a {kind.extension.upper()} picture", file.span, _FORMATS)
+    width, height = imagesize.get(io.BytesIO(data))  # As it is shown, if a camera lay on its side.
+    if min(width, height) < 1 or not (_is_whole_png(data) if is_png else _is_whole_jpeg(data)):
+        raise Mistake("picture", f"{file.text} is damaged or cut short", file.span, "Save or copy it again.")
+    if width * height > _MOST_PIXELS:
+        raise Mistake(
+            "picture", f"{file.text} has more than {_MOST_PIXELS:,} pixels", file.span, "Save a smaller copy."
+        )
     return tables.Picture(
         name=file.text, digest=digest_of(data), format="png" if is_png else "jpeg", width=width, height=height
     )
+
+
+def _is_whole_png(data: bytes) -> bool:
+    """After the signature come chunks, each a length, a type, its data and their checksum, up to the type IEND."""
+    stream = io.BytesIO(data[8:])
+    while length := stream.read(4):
+        chunk = stream.read(4 + int.from_bytes(length))
+        if zlib.crc32(chunk).to_bytes(4) != stream.read(4):
+            return False
+        if chunk == b"IEND":
+            return True
+    return False
+
+
+def _is_whole_jpeg(data: bytes) -> bool:
+    """Segments, each a marker and a length, lead to the scan, and an end mark follows. A phone may add more behind."""
+    at = 2
+    while at < len(data) and not data.startswith(_START_OF_SCAN, at):
+        is_padding = data.startswith(b"\xff\xff", at) or data[at] != 0xFF
+        at += 1 if is_padding else 2 + int.from_bytes(data[at + 2 : at + 4])
+    return data.find(_END_OF_IMAGE, at) > 0
 
 
 def read_svg(file: syntax.Text, data: bytes) -> Svg:

@@ -59,7 +59,7 @@ class AreaMap:
         """Relative path data, from the area's centre."""
         steps, (x, y) = [], self.centres[name]
         for ring in shapely.get_rings(shapely.get_parts(shapely.orient_polygons(self._shapes[name]))):
-            for place, (to_x, to_y) in enumerate(shapely.get_coordinates(ring).round(1).tolist()):
+            for place, (to_x, to_y) in enumerate(_corners(ring)):
                 steps.append(f"{'l' if place else 'm'}{svg.pair((to_x - x, to_y - y))}")
                 x, y = to_x, to_y
             steps.append("z")
@@ -79,8 +79,8 @@ class AreaMap:
         border = self._borders.get(frozenset((one, other)))
         if border is None or not border.length:
             way = shapely.LineString([self.centres[one], self.centres[other]]).offset_curve(aside)
-            ends = shapely.get_coordinates(way - here.buffer(-8) - there.buffer(-8)).tolist()
-            return (tuple(ends[0]), tuple(ends[-1])) if ends else (self.centres[one], self.centres[other])
+            ends = _corners(way - here.buffer(-8) - there.buffer(-8))
+            return (ends[0], ends[-1]) if ends else (self.centres[one], self.centres[other])
         line = max(shapely.get_parts(border), key=lambda part: part.length)
         middle = line.interpolate(line.length / 2 + (aside if one < other else -aside))
         return _inside(here, middle), _inside(there, middle)
@@ -125,7 +125,7 @@ def _filled(rings: list[list[list[int]]]) -> Shape:
 
 def _spacing(shapes: list[Shape]) -> float:
     """How far the middling shape is from its nearest neighbour, middle to middle."""
-    middles = shapely.centroid(shapes)
+    middles = [shape.centroid for shape in shapes]
     _, gaps = shapely.STRtree(middles).query_nearest(middles, exclusive=True, return_distance=True)
     return statistics.median(map(float, gaps)) if len(gaps) else 1.0
 
@@ -172,5 +172,9 @@ def _scattered(shape: Shape, pitch: float) -> list[Point]:
 def _path(shape: Shape) -> str:
     """Holes run the other way round, so they stay holes under either rule of filling."""
     parts = shapely.get_parts(shapely.orient_polygons(shape))
-    lines = [*shapely.get_rings(parts), *(part for part in parts if isinstance(part, shapely.LineString))]
-    return "".join(svg.through(shapely.get_coordinates(line).round(1).tolist(), line.is_closed) for line in lines)
+    lines = [*shapely.get_rings(parts), *(part for part in parts if part.geom_type == "LineString")]
+    return "".join(svg.through(_corners(line), line.is_closed) for line in lines)
+
+
+def _corners(shape: Shape) -> list[Point]:
+    return [(round(float(x), 1), round(float(y), 1)) for x, y in shapely.get_coordinates(shape)]

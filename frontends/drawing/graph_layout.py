@@ -1,60 +1,69 @@
 """Finds positions for boxes that were given none, from their links.
 
-The method is stress majorization (Gansner, Koren and North, 2004): boxes move until the distances between them on
-paper are as near as can be to their distances in steps. Of a few starts, the one with the fewest crossings is kept.
+The method is stress minimization by stochastic gradient descent (Zheng, Pawar and Goodman, 2018): boxes move, a pair at
+a time, until the distances between them on paper are as near as can be to their distances in steps. Of a few starts,
+the one with the fewest crossings is kept. A position is a complex number.
 """
 
+import cmath
+import itertools
+import random
 from collections.abc import Collection, Sequence
 
 import networkx
-import numpy as np
-import numpy.typing as npt
-import shapely
 
 from scnc.frontends.drawing.svg import Point
 
-_Array = npt.NDArray[np.float64]
-_ROUNDS, _MOST_STARTS, _WORK = 150, 8, 40_000
+_ROUNDS, _LAST_RATE = 24, 0.02
+_MOST_STARTS, _WORK = 8, 40_000
+_Pair = tuple[int, int, float]
 
 
 def laid_out(names: Sequence[str], links: Collection[tuple[str, str]]) -> list[Point]:
-    graph: networkx.Graph[str] = networkx.Graph()
-    graph.add_nodes_from(names)
-    graph.add_edges_from(links)
-    steps = networkx.floyd_warshall_numpy(graph)
-    steps[np.isinf(steps)] = max(2, steps[np.isfinite(steps)].max() * 0.7)  # Parts that no link joins stand apart.
     place = {name: index for index, name in enumerate(names)}
-    ends = np.array([(place[one], place[other]) for one, other in links])
-    noise, start = np.random.RandomState(0), _scaled_classically(steps)
+    ends = [(place[one], place[other]) for one, other in links]
+    pairs, chance = _steps_between(len(names), ends), random.Random(0)
     starts = min(_MOST_STARTS, 1 + _WORK // len(names) ** 2)
-    tries = [_relaxed(start + noise.normal(0, 0.1 + attempt, start.shape), steps) for attempt in range(starts)]
-    best = min(tries, key=lambda points: _crossings(points[ends]))
-    return [(x, y) for x, y in _lying_across(best).round(3).tolist()]
+    tries = [_relaxed(len(names), pairs, chance) for _ in range(starts)]
+    return _lying_across(min(tries, key=lambda points: _crossings(points, ends)) if starts > 1 else tries[0])
 
 
-def _scaled_classically(steps: _Array) -> _Array:
-    squares = steps**2
-    values, vectors = np.linalg.eigh((squares.mean(0) + squares.mean(1)[:, None] - squares - squares.mean()) / 2)
-    return np.asarray(vectors[:, -2:] * np.sqrt(np.abs(values[-2:])))
+def _steps_between(count: int, ends: list[tuple[int, int]]) -> list[_Pair]:
+    graph: networkx.Graph[int] = networkx.empty_graph(count)
+    graph.add_edges_from(ends)
+    steps = dict(networkx.all_pairs_shortest_path_length(graph))
+    unlinked = max(2, 0.7 * max(max(row.values()) for row in steps.values()))  # Parts that no link joins stand apart.
+    return [(one, other, steps[one].get(other, unlinked)) for one, other in itertools.combinations(range(count), 2)]
 
 
-def _relaxed(points: _Array, steps: _Array) -> _Array:
-    weights = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
-    solve = np.linalg.pinv(np.diag(weights.sum(1)) - weights, hermitian=True)
-    for _ in range(_ROUNDS):
-        x, y = points.T
-        pulls = weights * steps / np.maximum(np.hypot(x[:, None] - x, y[:, None] - y), 1e-9)
-        points = solve @ (pulls.sum(1)[:, None] * points - pulls @ points)
+def _relaxed(count: int, pairs: list[_Pair], chance: random.Random) -> list[complex]:
+    points = [complex(chance.random(), chance.random()) for _ in range(count)]
+    first_rate = max(steps for _, _, steps in pairs) ** 2
+    chance.shuffle(pairs)
+    for done in range(_ROUNDS):
+        rate = first_rate * (_LAST_RATE / first_rate) ** (done / (_ROUNDS - 1))
+        for one, other, steps in pairs:
+            gap = points[one] - points[other] or 1e-9
+            pull = gap * (1 - steps / abs(gap)) * min(1, rate / steps**2) / 2
+            points[one] -= pull
+            points[other] += pull
     return points
 
 
-def _crossings(segments: _Array) -> int:
-    lines = np.asarray(shapely.linestrings(segments))
-    return int(shapely.STRtree(lines).query(lines, "crosses").shape[1])
+def _crossings(points: list[complex], ends: list[tuple[int, int]]) -> int:
+    def straddles(line: tuple[int, int], other: tuple[int, int]) -> bool:
+        start, end = points[line[0]], points[line[1]]
+        first, second = (((points[at] - start) * (end - start).conjugate()).imag for at in other)
+        return first * second < 0
+
+    apart = ((one, other) for one, other in itertools.combinations(ends, 2) if set(one).isdisjoint(other))
+    return sum(straddles(one, other) and straddles(other, one) for one, other in apart)
 
 
-def _lying_across(points: _Array) -> _Array:
-    """With its length from left to right, and its first box toward the top left."""
-    centred = points - points.mean(0)
-    turned = centred @ np.linalg.svd(centred, full_matrices=False)[2].T
-    return np.asarray(turned * np.where(turned[0] > 0, -1, 1))
+def _lying_across(points: list[complex]) -> list[Point]:
+    """With its length, the principal axis, from left to right, and its first box toward the top left."""
+    middle = sum(points) / len(points)
+    axis = cmath.phase(sum((point - middle) ** 2 for point in points)) / 2
+    turned = [(point - middle) * cmath.rect(1, -axis) for point in points]
+    across, down = (-1 if part > 0 else 1 for part in (turned[0].real, turned[0].imag))
+    return [(round(point.real * across, 3), round(point.imag * down, 3)) for point in turned]

@@ -25,6 +25,8 @@ PINS = "A1 at 50, 40 and E4 at 290, 250"
         ("map.png", b"", "cannot be read as a picture"),
         ("map.png", raster()[:-40], "is damaged"),
         ("map.jpg", raster(format="JPEG")[:-400], "is damaged"),
+        ("map.png", raster()[:60] + b"wrong" + raster()[65:], "is damaged"),
+        ("map.jpg", raster(format="JPEG", comment=raster((8, 8), format="JPEG"))[:-400], "is damaged"),
         ("map.png", raster(format="GIF"), "is a GIF picture"),
         ("map.svg", b"<html/>", "does not begin with <svg>"),
         ("map.svg", vector(root=""), "does not give its size"),
@@ -55,6 +57,21 @@ def test_the_limit_is_on_all_the_pictures_together(tmp_path):
     assert [one["name"] for one in made.program.describe()["pictures"]][0] == "field.png"
     assert 1 <= len(made.program.pictures) < 4
     assert "larger than the limit" in said(made, "picture")[0][1]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        raster(format="JPEG", progressive=True),
+        raster(format="JPEG") + b"a phone's film",
+        raster(format="MPO", save_all=True, append_images=[Image.new("RGB", (8, 8))]),
+        raster(save_all=True, append_images=[Image.new("RGB", (340, 330))]),
+    ],
+    ids=["progressive", "with a trailer", "MPO", "animated"],
+)
+def test_pictures_as_cameras_and_editors_save_them_are_taken(data, tmp_path):
+    (picture,) = compiled(tmp_path, FIELD.format("map", PINS), {"map": data}).program.describe()["pictures"]
+    assert (picture["width"], picture["height"]) == (340, 330)
 
 
 def test_a_photograph_is_as_large_as_it_is_shown(tmp_path):

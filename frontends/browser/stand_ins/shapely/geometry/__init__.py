@@ -1,0 +1,1 @@
+"""Where shapely keeps the class of all shapes."""
