@@ -32,7 +32,7 @@ class Areas:
     def patch(self, node: syntax.Node) -> list[int]:
         if self.model.spaces_listed > 20 * self.model.limits.spaces:
             raise Mistake("too-large", "The areas of these maps cover too many spaces between them", node.span)
-        spaces = self._patch(node)
+        spaces = self.board.covered[node] = self._patch(node)
         self.model.spaces_listed += len(spaces)
         return spaces
 

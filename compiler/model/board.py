@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import attrs
 
+from scnc.dsl import syntax
 from scnc.dsl.source import Span
 from scnc.runtime.stored import tables
 
@@ -21,6 +22,7 @@ class BoardDraft:
     links: list[tables.Link] = attrs.Factory(list)
     side_spans: list[Span] = attrs.Factory(list)  # One for each of `sides`.
     link_spans: list[Span] = attrs.Factory(list)
+    covered: dict[syntax.Node, list[int]] = attrs.Factory(dict)  # The spaces of each patch of an area, as it was read.
     letters: dict[str, list[int]] = attrs.Factory(dict)  # The spaces under each letter of the `regions` grids.
     not_laid_out: set[int] = attrs.Factory(set)  # The regions whose areas have not been read.
 

@@ -1,7 +1,8 @@
 """Everything about a scenario that is the same in every game of it, for front ends to draw."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from scnc.runtime.engine.geometry import Geometry
 from scnc.runtime.engine.options import option_choices
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.records import Json
@@ -10,6 +11,7 @@ from scnc.runtime.stored.tables import (
     Action,
     Attribute,
     Backdrop,
+    Board,
     Family,
     Layer,
     NamedValue,
@@ -28,18 +30,17 @@ from scnc.runtime.stored.values import Value
 def describe(rules: Rules) -> Json:
     tables, members = rules.tables, rules.members
     players = zip(rules.seat_names[: rules.nobody], tables.colours, strict=True)
-    terrains = [_terrain(name, terrain) for name, terrain in zip(members["Terrain"], tables.terrains, strict=True)]
     offered = sorted({index for offer in tables.offers for index in offer.actions})
     return {
         "title": tables.title,
         "notes": [{"role": note.role, "text": note.text, "ruling": note.ruling} for note in tables.notes],
         "players": [{"name": name, "colour": colour} for name, colour in players],
-        "terrains": terrains[1:],  # The first stands for a hole.
-        **_board(rules),
+        "terrains": describe_terrains(members["Terrain"], tables.terrains),
+        **describe_board(tables.board, rules.board.geometry, members),
         "families": [_family(rules, family) for family in tables.families],
         "kinds": [_kind(rules, index) for index in range(len(tables.kinds))],
         **_box(rules),
-        "pictures": [_picture(picture) for picture in tables.pictures],
+        "pictures": [describe_picture(picture) for picture in tables.pictures],
         "enums": {name: list(names) for name, names in members.items()},
         "labels": {name: dict(labels) for name, labels in tables.labels.items()},
         "variables": [
@@ -66,6 +67,11 @@ def describe_action(action: Action) -> Json:
     return {"name": action.name, "label": action.label, "parameters": parameters}
 
 
+def describe_terrains(names: Sequence[str], terrains: Sequence[Terrain]) -> list[Json]:
+    """Without the first, which stands for a hole."""
+    return [_terrain(name, terrain) for name, terrain in zip(names, terrains, strict=True)][1:]
+
+
 def _terrain(name: str, terrain: Terrain) -> Json:
     return {
         "name": name,
@@ -76,7 +82,7 @@ def _terrain(name: str, terrain: Terrain) -> Json:
     }
 
 
-def _picture(picture: Picture) -> Json:
+def describe_picture(picture: Picture) -> Json:
     size = {"width": picture.width, "height": picture.height}
     return {"id": picture.digest, "name": picture.name, "format": picture.format, **size}
 
@@ -190,11 +196,11 @@ def _places(rules: Rules, places: Places) -> Json:
     return {"name": places.name, "label": places.label, "spaces": spaces}
 
 
-def _board(rules: Rules) -> Json:
-    board, name = rules.tables.board, rules.board.geometry.name
-    terrains, regions = rules.members["Terrain"], rules.members["Region"]
+def describe_board(board: Board, geometry: Geometry, members: Mapping[str, Sequence[str]]) -> Json:
+    """The printed map, which needs no rules. `members` has the names of each enumeration."""
+    name, terrains, regions = geometry.name, members["Terrain"], members["Region"]
     return {
-        "layers": [_layer(rules, index) for index in range(len(board.layers))],
+        "layers": [_layer(board, index, geometry, members) for index in range(len(board.layers))],
         "regions": [
             {
                 "name": region_name,
@@ -223,9 +229,13 @@ def _board(rules: Rules) -> Json:
     }
 
 
-def _layer(rules: Rules, index: int) -> Json:
-    entry, geometry = rules.tables.board.layers[index], rules.board.geometry
-    layer, terrains = geometry.layers[index], rules.members["Terrain"]
+def _layer(board: Board, index: int, geometry: Geometry, members: Mapping[str, Sequence[str]]) -> Json:
+    entry, layer, terrains = board.layers[index], geometry.layers[index], members["Terrain"]
+    regions = zip(members["Region"], board.regions, strict=True)
+    region_of = {space: name for name, region in regions if region.role == "region" for space in region.spaces}
+    marks: dict[int, dict[str, None]] = {}
+    for number, mark in board.marks:
+        marks.setdefault(number, {})[terrains[mark]] = None
 
     def space(number: int) -> Json:
         column, row = layer.cell(number)
@@ -233,16 +243,15 @@ def _layer(rules: Rules, index: int) -> Json:
         if layer.shape == "boxes":
             box = entry.boxes[column]
             column, row, label = box.x, box.y, box.label or label
-        region = rules.region_of[number]
         return {
             "name": geometry.name(number),
             "label": label,
             "column": column,
             "row": row,
-            "terrain": terrains[rules.board.terrain[number]],
-            "elevation": rules.tables.board.elevation[number],
-            "region": None if region == entry.region else rules.members["Region"][region],
-            "marks": [terrains[mark] for mark in rules.board.marks.get(number, ())],
+            "terrain": terrains[board.terrain[number]],
+            "elevation": board.elevation[number],
+            "region": region_of.get(number),
+            "marks": list(marks.get(number, ())),
         }
 
     return {

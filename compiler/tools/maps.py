@@ -1,0 +1,36 @@
+"""The printed map of a scenario whose names and types are checked, which is far quicker to get than a Program."""
+
+from scnc.compiler.check.deployment import printed_area
+from scnc.compiler.check.grids import HOLE, cells_of, legend_entries
+from scnc.compiler.check.layers import parts_of
+from scnc.compiler.check.scope import Scope
+from scnc.compiler.check.titles import lists_units
+from scnc.compiler.lower import vocabulary
+from scnc.compiler.model import Abandoned, Model, Module
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Mistake
+from scnc.runtime.records import Json
+from scnc.runtime.seats.description import describe_board, describe_picture, describe_terrains
+
+__all__ = ["HOLE", "cells_of", "describe_map", "fixed_spaces", "legend_entries", "lists_units", "parts_of"]
+
+
+def describe_map(model: Model) -> Json:
+    """The part of `Program.describe()` that is about the map. The boards must be free of errors."""
+    members = vocabulary.enums(model)
+    terrains = [vocabulary.terrain(member) for member in model.enums["Terrain"].members]
+    return {
+        "title": model.title,
+        "players": [{"name": player.name, "colour": player.details.get("colour")} for player in model.players],
+        "terrains": describe_terrains(members["Terrain"], terrains),
+        "pictures": [describe_picture(picture) for picture in model.art.pictures.values()],
+        **describe_board(model.board.finished(), model.geometry, members),
+    }
+
+
+def fixed_spaces(model: Model, module: Module, where: syntax.Expr) -> list[int] | None:
+    """The spaces that an expression stands for, if they are known before play begins."""
+    try:
+        return printed_area(Scope(model, module), where)
+    except (Mistake, Abandoned):
+        return None
