@@ -1,0 +1,70 @@
+// Runs Pyodide from the files that its page sends. A Worker has no import map, so this imports nothing of ours.
+
+const questions = new Map();
+let asked = 0;
+let callPython;
+
+const progress = (fraction, words) => postMessage({ kind: "progress", fraction, words });
+const realFetch = fetch.bind(globalThis);
+
+async function unpacked(text, type = "") {
+  const { body } = await realFetch(`data:;base64,${text}`);
+  return new Response(body.pipeThrough(new DecompressionStream("gzip")), { headers: { "Content-Type": type } });
+}
+
+async function imported(text) {
+  const code = await (await unpacked(text, "text/javascript")).blob();
+  return import(new FileReaderSync().readAsDataURL(code));
+}
+
+const page = {
+  tell: (text) => postMessage({ kind: "news", text }),
+  ask: (name, text) =>
+    new Promise((resolve) => {
+      questions.set(++asked, resolve);
+      postMessage({ kind: "ask", id: asked, name, text });
+    }),
+};
+
+async function startPyodide(files) {
+  // Pyodide fetches its other files by name.
+  globalThis.fetch = (url) => {
+    const name = String(url).split("/").at(-1);
+    return unpacked(files[name], name.endsWith(".wasm") ? "application/wasm" : "");
+  };
+  const [{ loadPyodide }, built] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map((n) => imported(files[n])));
+  progress(0.15, "Starting Python");
+  const pyodide = await loadPyodide({ indexURL: "packed:/", createPyodideModule: built.default });
+  globalThis.fetch = realFetch;
+  // After an overflow of its stack, Pyodide can do nothing more.
+  pyodide._api.on_fatal = (error) => postMessage({ kind: "death", words: String(error) });
+  return pyodide;
+}
+
+async function start({ module, files }) {
+  progress(0.05, "Unpacking");
+  const pyodide = await startPyodide(files);
+  progress(0.55, "Starting scnc");
+  const geos = await imported(files["geos.esm.js"]);
+  pyodide.registerJsModule("geos_wasm", await geos.default({ errorHandler() {} }));
+  pyodide.registerJsModule("scnc_page", page);
+  const packages = await (await unpacked(files["packages.zip"])).arrayBuffer();
+  pyodide.unpackArchive(packages, "zip", { extractDir: pyodide._api.sitePackages });
+  const { call } = pyodide.pyimport("scnc.frontends.browser.bridge");
+  pyodide.pyimport(module);
+  callPython = ({ name, values }) => call(module, name, values);
+}
+
+onmessage = async ({ data }) => {
+  const { kind, id } = data;
+  if (kind === "reply") {
+    questions.get(id)(data.text);
+    questions.delete(id);
+    return;
+  }
+  try {
+    postMessage({ kind: "result", id, result: await (kind === "start" ? start(data) : callPython(data)) });
+  } catch (error) {
+    postMessage({ kind: "failure", id, words: error.message ?? String(error) });
+  }
+};
