@@ -29,15 +29,28 @@ _TELLTALE_UTF8 = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x93-\xa6]|^\xef\xbb\xbf
 
 def decode(data: bytes) -> str:
     """Read UTF-8, UTF-16 or UTF-32, and failing those Windows-1252. Bytes that fit none become U+FFFD."""
-    return data.decode(encoding_of(data), "replace")
+    return _read(data)[0]
 
 
 def encoding_of(data: bytes) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252.
+    return _read(data)[1]
+
+
+def _read(data: bytes) -> tuple[str, str]:
+    """The text and its encoding, which is UTF-8, UTF-16, UTF-32 or Windows-1252.
 
     Files in all of these must keep opening (docs/promises.md), and no one call reads them all. A codec knows one
     encoding, and a detector guesses by statistics, so that it takes some short Windows-1252 files for other scripts.
     """
+    if encoding := _wide_encoding(data):
+        return data.decode(encoding, "replace"), encoding
+    try:
+        return data.decode("utf-8"), "utf-8"
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace"), "cp1252"
+
+
+def _wide_encoding(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
@@ -45,11 +58,7 @@ def encoding_of(data: bytes) -> str:
     if start.count(0) > len(start) // 4:  # UTF-16 with no mark, where one byte of each ASCII character is zero.
         is_little_endian = start[1::2].count(0) > start[::2].count(0)
         return "utf-16-le" if is_little_endian else "utf-16-be"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+    return None
 
 
 def unfit(data: bytes) -> str | None:

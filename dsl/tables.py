@@ -1,12 +1,16 @@
 """Builds Lark's LALR parser from the grammar."""
 
 import functools
+import importlib
 import io
-from collections.abc import Iterator
+import pickle
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import ModuleType
 
 import lark
 from lark.lexer import Lexer
+from lark.parsers.lalr_analysis import Action
 
 from scnc.dsl.cache import cached
 from scnc.grammar import GRAMMAR_FILE
@@ -16,6 +20,8 @@ END = "$END"  # Lark's name for the end of its input, which here is the end of a
 
 class FedByHand(Lexer):
     """Stands in for Lark's lexer, since tokens are fed to the parser one by one."""
+
+    __future_interface__ = 2  # Or Lark would wrap it in a class that cannot be pickled.
 
     def __init__(self, configuration: object) -> None:
         pass
@@ -33,17 +39,25 @@ def build_parser() -> lark.Lark:
 def parser() -> lark.Lark:
     # Lark's own `cache=` would trust a damaged table, and writes its file in place.
     recipe = [GRAMMAR_FILE.read_bytes(), Path(__file__).read_bytes(), lark.__version__.encode()]
-    return cached(GRAMMAR_FILE, recipe, build_parser, _saved, _loaded)
+    built: lark.Lark = cached(GRAMMAR_FILE, recipe, build_parser, _saved, pickle.loads)
+    return built
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, thing: object) -> str | tuple[Callable[[str], ModuleType], tuple[str]]:
+        """Lark tells its two actions apart by identity, so they are saved by name. So is the module `re`."""
+        if isinstance(thing, Action):
+            return str(thing)
+        if isinstance(thing, ModuleType):
+            return importlib.import_module, (thing.__name__,)
+        return NotImplemented  # type: ignore[no-any-return]
 
 
 def _saved(built: lark.Lark) -> bytes:
+    """A plain pickle loads several times as fast as what `Lark.save` writes."""
     content = io.BytesIO()
-    built.save(content)
+    _Pickler(content).dump(built)
     return content.getvalue()
-
-
-def _loaded(content: bytes) -> lark.Lark:
-    return lark.Lark.load(io.BytesIO(content))
 
 
 @functools.cache

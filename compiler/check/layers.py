@@ -40,11 +40,10 @@ class Draft:
 
 
 def terrain_named(scope: Scope, name: syntax.Name, *roles: str) -> Member:
-    fitting = [
-        other.name for other in scope.module.visible.values() if isinstance(other, Member) and other.role in roles
-    ]
     symbol = scope.find(name)
     if symbol is None:
+        visible = scope.module.visible.values()
+        fitting = [other.name for other in visible if isinstance(other, Member) and other.role in roles]
         raise scope.unknown(roles[0], name, fitting, f"Declare it first: `{roles[0]} {name.text}`.")
     if not isinstance(symbol, Member) or symbol.role not in roles:
         raise wrong_sort(name, symbol, roles[0])

@@ -25,8 +25,8 @@ def _move(node: syntax.Move, block: Block) -> ir.Code:
     if given.type.is_list:
         return _moving_together(block, node, moved, where, raw)
     if node.way == "along":
-        return (ir.Travel(moved, where, raw),)
-    return (*must_stand(scope.model, moved, where), ir.Travel(moved, ir.list_of(where), raw))
+        return (ir.Travel(moved, where, raw, together=False),)
+    return (*must_stand(scope.model, moved, where), ir.Travel(moved, ir.list_of(where), raw, together=False))
 
 
 def _moving_together(block: Block, node: syntax.Move, pieces: ir.Expr, where: ir.Expr, raw: bool) -> ir.Code:

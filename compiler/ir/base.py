@@ -6,38 +6,65 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar, Self, TypeVar, dataclass_transform
 
-import attrs
-
 from scnc.runtime.stored.instructions import INSTRUCTIONS, Instruction
 
 
 class Node:
-    """Nodes never change, and two with equal fields are equal."""
+    """Nodes never change, and two with equal fields are equal.
+
+    All classes share these methods. To have attrs write some for each would slow the start of every command.
+    """
 
     instruction: ClassVar[Instruction]
     __match_args__: ClassVar[tuple[str, ...]] = ()
+    _operands: tuple[object, ...]
+    _hash: int | None = None
+    _children: tuple[Node, ...] | None = None
+
+    def __init__(self, *operands: object, **named: object) -> None:
+        names = self.__match_args__
+        if named:
+            operands += tuple(named[name] for name in names[len(operands) :])
+        if len(operands) != len(names):
+            raise TypeError(f"{type(self).__name__} takes {names}")
+        vars(self).update(zip(names, operands), _operands=operands)  # noqa: B905 (`strict` is slow)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a node never changes")
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._operands == other._operands
+
+    def __hash__(self) -> int:
+        if (known := self._hash) is None:
+            known = vars(self)["_hash"] = hash((type(self).__name__, self._operands))
+        return known
+
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), self._operands
 
     def operands(self) -> list[object]:
         """The fields, in the order in which a Program writes them."""
-        return [getattr(self, name) for name in self.__match_args__]
+        return list(self._operands)
 
-    def children(self) -> list[Node]:
+    def children(self) -> tuple[Node, ...]:
         """The expressions and statements directly inside this node."""
-        found: list[Node] = []
-        for name in self.__match_args__:
-            operand = getattr(self, name)
-            if isinstance(operand, Node):
-                found.append(operand)
-            elif isinstance(operand, tuple):
-                found += operand
-        return found
+        if (known := self._children) is None:
+            found: list[Node] = []
+            for operand in self._operands:
+                if isinstance(operand, Node):
+                    found.append(operand)
+                elif isinstance(operand, tuple):
+                    found += operand
+            known = vars(self)["_children"] = tuple(found)
+        return known
 
     def with_children(self, change: Callable[[Node], Node]) -> Self:
         """This node with `change` applied to each child, in order. It is copied only if some child is replaced."""
         operands: list[object] = []
         is_changed = False
-        for name in self.__match_args__:
-            operand = old = getattr(self, name)
+        for old in self._operands:
+            operand = old
             if isinstance(old, Node):
                 operand = change(old)
                 is_changed = is_changed or operand is not old
@@ -59,9 +86,9 @@ def node(row: str | Instruction | None = None) -> Callable[[type[N]], type[N]]:
     """Make a class of nodes for a row of the table. Without a row, it only gives its fields to other classes."""
 
     def define(cls: type[N]) -> type[N]:
-        inherits_its_fields = attrs.has(cls) and not cls.__annotations__
-        if not inherits_its_fields:
-            attrs.frozen(cls, slots=False, repr=False, cache_hash=True)
+        own = tuple(cls.__annotations__)
+        inherited = tuple(name for name in cls.__match_args__ if name not in own)
+        cls.__match_args__ = inherited + own  # type: ignore[misc]
         if row is not None:
             cls.instruction = INSTRUCTIONS[row] if isinstance(row, str) else row
             if cls.__match_args__ != tuple(cls.instruction.operands):
@@ -77,4 +104,4 @@ def walk(root: Node | Iterable[Node]) -> Iterator[Node]:
     while pending:
         current = pending.pop()
         yield current
-        pending += reversed(current.children())
+        pending += current.children()[::-1]

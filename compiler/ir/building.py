@@ -145,7 +145,7 @@ def is_selection(loop: Collect) -> bool:
 
 def subexpressions(code: Expr) -> list[Expr]:
     """The children of an expression, which are all expressions."""
-    return cast("list[Expr]", code.children())
+    return cast("list[Expr]", list(code.children()))
 
 
 def map_expressions(parent: N, change: Callable[[Expr], Expr]) -> N:

@@ -175,7 +175,7 @@ class Travel(Node):
     piece: Expr
     route: Expr
     raw: bool
-    together: bool = False
+    together: bool
 
 
 @node(compound.END)

@@ -1,7 +1,7 @@
 """The call graph of the lowered units. Recursion and runaway nesting are refused here."""
 
 import graphlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never
 
 from scnc.compiler import ir
@@ -35,12 +35,12 @@ def call_graph(roots: Iterable[Unit], units: Units) -> CallGraph:
 def _callees(unit: Unit, units: Units) -> Iterator[Unit | None]:
     match unit:
         case Function(code=code, meaning=meaning):
-            yield from map(units.called_by, ir.walk(code))
+            yield from map(units.called_by, _calls(code))
             if meaning is not None:  # A line that can never apply is left out of the code, but not of the meaning.
-                yield from map(units.called_by, ir.walk(meaning))
+                yield from map(units.called_by, _calls(meaning))
         case Procedure():
             # A question's rules do not nest inside the procedure that asks it.
-            yield from (units.called_by(part) for part in ir.walk(_code(unit)) if not isinstance(part, ir.Ask))
+            yield from (units.called_by(part) for part in _calls(_code(unit)) if not isinstance(part, ir.Ask))
         case ActionUnit(gate=gate, parameters=parameters):
             yield gate
             for part in parameters:
@@ -54,6 +54,10 @@ def _callees(unit: Unit, units: Units) -> Iterator[Unit | None]:
             yield from (unit.may_decline, *unit.may_order)
         case _:
             assert_never(unit)
+
+
+def _calls(code: ir.Node | ir.Code) -> list[ir.Node]:
+    return [part for part in ir.walk(code) if part.instruction.calls]
 
 
 def _code(unit: Function | Procedure) -> ir.Code:
@@ -95,20 +99,20 @@ def _recursion(cycle: list[Unit]) -> Mistake:
 
 
 def _check_nesting(unit: Function | Procedure, limits: Limits) -> None:
-    pending: list[tuple[ir.Node, int, int]] = [(statement, 0, 0) for statement in _code(unit)]
+    pending: list[tuple[Sequence[ir.Node], int, int]] = [(_code(unit), 0, 0)]
     while pending:
-        node, depth, loops = pending.pop()
-        if isinstance(node, ir.Constant):
-            continue
-        if depth > 3 * limits.nesting or loops > DEEPEST_LOOPS:
+        siblings, depth, loops = pending.pop()
+        is_too_deep = depth > 3 * limits.nesting or loops > DEEPEST_LOOPS
+        if is_too_deep and not all(isinstance(node, ir.Constant) for node in siblings):
             help = f"Give its inner parts names of their own. At most {DEEPEST_LOOPS} loops fit inside each other."
             raise Mistake("too-deep", "This nests too deeply", unit.span, help)
-        if node.instruction.is_loop:
-            source, *repeated = node.children()
-            pending.append((source, depth + 1, loops))
-            pending += ((child, depth + 1, loops + 1) for child in repeated)
-        else:
-            pending += ((child, depth + 1, loops) for child in node.children())
+        for node in siblings:
+            if not (children := node.children()):
+                continue
+            if node.instruction.is_loop:
+                pending += ((children[:1], depth + 1, loops), (children[1:], depth + 1, loops + 1))
+            else:
+                pending.append((children, depth + 1, loops))
 
 
 def reachable(roots: Iterable[Unit | None], graph: CallGraph, order: list[Unit]) -> set[Unit]:

@@ -144,10 +144,12 @@ class Linker:
 
     def _node(self, node: ir.Node) -> Stored:
         match node:
-            case ir.Literal(value=value):
-                return value if isinstance(value, bool) else int(value)
-            case ir.Named(member=member):
-                return member.index
+            case ir.Local():  # By far the commonest.
+                return [node.instruction.name, node.slot]
+            case ir.Literal():
+                return node.value if isinstance(node.value, bool) else int(node.value)
+            case ir.Named():
+                return node.member.index
             case ir.Absent():
                 return None
         assert node.instruction.name in INSTRUCTIONS, f"lowering has left a {node.instruction.name} in the code"

@@ -1,7 +1,6 @@
 """Lowers a value, with its table and its modifiers, to a function."""
 
 import math
-import statistics
 
 from scnc.compiler import ir
 from scnc.compiler.check.blocks import fail
@@ -77,7 +76,7 @@ def _extent(row: Row, key: int) -> tuple[float, float]:
 
 def _median(rows: list[Row], key: int) -> int:
     starts = [low for row in rows for low, _ in row.keys[key] or () if low is not None]
-    return statistics.median_high(starts or [0])
+    return sorted(starts)[len(starts) // 2] if starts else 0
 
 
 def _applying(clause: Clause, *then: ir.Statement) -> ir.Code:

@@ -1,23 +1,33 @@
 """What all nodes share, and the ways to walk them."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar, dataclass_transform
-
-import attrs
+from typing import ClassVar, TypeVar, dataclass_transform
 
 from scnc.dsl.source import Span
 
-T = TypeVar("T")
+T = TypeVar("T", bound="_Fields")
 
 
-@dataclass_transform(eq_default=False, field_specifiers=(attrs.field,))
+@dataclass_transform(eq_default=False)
 def node(cls: type[T]) -> type[T]:
-    """An attrs class that is equal only to itself, so that the checker can key what it learns by node."""
-    return attrs.define(eq=False, repr=False, slots=False, match_args=False)(cls)
+    """Add a class's annotations to its fields."""
+    cls._fields = (*cls._fields, *cls.__annotations__)
+    return cls
+
+
+class _Fields:
+    """One `__init__` for all. To have attrs write one for each class would slow the start of every command."""
+
+    _fields: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, *values: object, **named: object) -> None:
+        vars(self).update(zip(self._fields[: len(self._fields) - len(named)], values, strict=True), **named)
 
 
 @node
-class Node:
+class Node(_Fields):
+    """It is equal only to itself, so that the checker can key what it learns by node."""
+
     span: Span
 
     def __repr__(self) -> str:
@@ -28,20 +38,24 @@ class Expr(Node):
     pass
 
 
-def children(parent: Node) -> Iterator[Node]:
+def children(parent: Node) -> list[Node]:
     return _nodes_among(vars(parent).values())
 
 
-def _nodes_among(fields: Iterable[object]) -> Iterator[Node]:
+def _nodes_among(fields: Iterable[object]) -> list[Node]:
+    found: list[Node] = []
     for field in fields:
         if isinstance(field, Node):
-            yield field
+            found.append(field)
         elif isinstance(field, tuple):
-            yield from _nodes_among(field)
+            found += _nodes_among(field)
+    return found
 
 
 def walk(root: Node) -> Iterator[Node]:
     """A node and all below it, in the order of the text."""
-    yield root
-    for child in children(root):
-        yield from walk(child)
+    pending = [root]
+    while pending:
+        current = pending.pop()
+        yield current
+        pending += reversed(children(current))

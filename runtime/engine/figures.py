@@ -16,6 +16,7 @@ from scnc.runtime.stored.values import Values
 
 T = TypeVar("T")
 Filled = tuple[tuple[str, str], ...]  # Each label as it is written, and as it is shown.
+_WITHOUT_LABELS = ("positions", "functions", "procedures")  # The longest tables.
 
 
 def filled_labels(machine: Machine, state: State) -> Filled:
@@ -35,7 +36,8 @@ def filled_labels(machine: Machine, state: State) -> Filled:
 def reworded(rules: Rules, filled: Filled) -> Rules:
     """The same rules in other words. They share their board, and so all that is remembered with it."""
     twin = copy.copy(rules)
-    twin.take_words_from(_replaced(rules.tables, dict(filled)))
+    fields = attrs.asdict(rules.tables, recurse=False, filter=lambda field, _: field.name not in _WITHOUT_LABELS)
+    twin.take_words_from(attrs.evolve(rules.tables, **_replaced(fields, dict(filled))))
     return twin
 
 

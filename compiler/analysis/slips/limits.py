@@ -166,7 +166,8 @@ class _Limit:
             return None
         if key in (ir.NONE, ir.Local(self.action.actor)):
             return only_line(times, period, None)
-        named = {ir.Local(one.slot): one.name for one in self.action.parameters if one.type.name != "set"}
+        single = (one for one in self.action.parameters if one.type.name != "set")
+        named: dict[ir.Expr, str] = {ir.Local(one.slot): one.name for one in single}
         sets = [one.name for one in self.action.parameters if one.type.name == "set"]
         if key == ir.Local(len(self.action.signature) + 1) and len(sets) == 1:
             return only_line(times, period, f"unit in {sets[0]}")
