@@ -1,5 +1,6 @@
 """Plays compiled scenarios. Needs only attrs and the standard library."""
 
+from scnc.runtime.changes import patched
 from scnc.runtime.errors import FaultCode, FormatError, IllegalAction, InternalError, RuleError
 from scnc.runtime.game import Game
 from scnc.runtime.limits import Limits
@@ -21,4 +22,5 @@ __all__ = [
     "Program",
     "Reason",
     "RuleError",
+    "patched",
 ]

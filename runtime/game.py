@@ -6,9 +6,9 @@ import functools
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Literal, TypeVar, TypeVarTuple
+from typing import Any, Literal, TypeVar, TypeVarTuple, cast
 
-from scnc.runtime import saving
+from scnc.runtime import forms, saving
 from scnc.runtime.engine.blame import blame
 from scnc.runtime.engine.budget import Rewarming
 from scnc.runtime.engine.dice import MASK
@@ -19,12 +19,14 @@ from scnc.runtime.engine.state import State
 from scnc.runtime.errors import FAILURES, FormatError, IllegalAction, RuleError, internal_error, refused, trusts_rules
 from scnc.runtime.history import UNDO_DEPTH, Moment, Start, as_events, seen_by
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
+from scnc.runtime.news import Feed
 from scnc.runtime.program import Program, checked_program
-from scnc.runtime.records import Action, Decision, Event, Explanation, Json, Outcome, Reason, words_of
-from scnc.runtime.seats import explanations, sampling, views
+from scnc.runtime.records import Action, Decision, Event, Explanation, Outcome, Reason, words_of
+from scnc.runtime.seats import explanations, menus, sampling, views
 from scnc.runtime.seats.decisions import Batch, Question, Roll
 from scnc.runtime.seats.positions import pending
 from scnc.runtime.stored.files import check_format, parse_stored
+from scnc.runtime.stored.pictures import matching
 from scnc.runtime.stored.schema import Damage
 
 T = TypeVar("T")
@@ -37,7 +39,7 @@ class Game:
     Every method that evaluates rules may raise RuleError, which leaves the game as it was.
     """
 
-    __slots__ = ("_machine", "_past", "_start", "_state", "_undo", "program")
+    __slots__ = ("_feeds", "_machine", "_past", "_start", "_state", "_undo", "program")
 
     def __init__(
         self,
@@ -60,6 +62,7 @@ class Game:
         self._guarded(self._machine.run, state, (rules.tables.main, 0, (), None))
         self._past = Moment(None, rules.nobody, "", state.log)
         self._undo: tuple[State, ...] = ()
+        self._feeds: dict[int, Feed] = {}
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -123,6 +126,14 @@ class Game:
             return ()
         except FAILURES as failure:
             raise blame(state, failure) from failure
+
+    def menu(self, player: str, begun: str = "") -> forms.Menu:
+        """Whether `begun` is whole, unfinished or wrong, the words that may follow, and what each stands for."""
+        seat = self._seat(player)
+        try:
+            return self._guarded(menus.MenuWriter(self._asked(player), self._state, seat).menu, words_of(begun))
+        except IllegalAction as refusal:
+            return menus.wrong(refusal.reasons)
 
     def legal_actions(self, player: str) -> Iterator[Action]:
         """Every legal action of this moment, worked out as it is read."""
@@ -217,20 +228,27 @@ class Game:
             return iter(())
         return _lazily(self._state, map(read, asked.batches(words_of(begun))))
 
-    def view(self, player: str | None) -> Json:
+    def view(self, player: str | None) -> forms.View:
         """What this player can see, ready for JSON. None is a spectator."""
-        return self._guarded(views.view, self._machine, self._state, self._seat(player))
+        return cast("forms.View", self._guarded(views.view, self._machine, self._state, self._seat(player)))
 
     def events(self, player: str | None, since: int = 0) -> tuple[Event, ...]:
         """The events that this player has seen, leaving out the first `since` of them."""
         seen = self._guarded(self._past.seen_since, self._seat(player), max(0, since))
         return self._guarded(as_events, self._state, seen)
 
+    def news(self, player: str | None, cursor: str | None = None) -> forms.News:
+        """This player's events, and every change to their view, since the call that gave them `cursor`."""
+        seat = self._seat(player)
+        feed = self._feeds.setdefault(seat, Feed(seat))
+        return self._guarded(feed.news, self._past, self._state, self.view(player), cursor)
+
     def clone(self) -> Game:
         """An independent copy, secrets and future dice included."""
         twin = Game.__new__(Game)
         twin.program, twin._start, twin._state = self.program, self._start, self._state
         twin._machine, twin._past, twin._undo = self._machine, self._past, self._undo
+        twin._feeds = {}
         return twin
 
     def sample(self, player: str, seed: int) -> Game:
@@ -257,15 +275,21 @@ class Game:
 
     @classmethod
     def restore(
-        cls, text: str | bytes, *, limits: Limits = DEFAULT_LIMITS, pictures: str | os.PathLike[str] | None = None
+        cls,
+        text: str | bytes,
+        *,
+        limits: Limits = DEFAULT_LIMITS,
+        pictures: str | os.PathLike[str] | Mapping[str, bytes] | None = None,
     ) -> Game:
         """The game that `save` wrote. Raises FormatError if it is damaged or from a newer release.
 
-        `pictures` is a folder that `Program.keep_pictures` filled.
+        `pictures` is a folder that `Program.keep_pictures` filled, or a Program's `pictures`.
         """
         saved = check_format(parse_stored(text, "save", limits), "save", saving.SAVE_FORMAT)
         program = checked_program(saved.get("program"), limits)
-        if pictures is not None:
+        if isinstance(pictures, Mapping):
+            program = program._with_pictures(matching(program._tables.pictures, pictures, limits))
+        elif pictures is not None:
             program = program._with_folder(pictures)
         try:
             return cls._resumed(program, saving.read(program._rules, saved))
@@ -279,7 +303,7 @@ class Game:
         game = cls.__new__(cls)
         game.program, game._machine = program, program._machine
         game._start, game._past = snapshot.start, snapshot.past
-        game._state, game._undo = snapshot.state, ()
+        game._state, game._undo, game._feeds = snapshot.state, (), {}
         game._state.rules = program._rules_for(game._state)
         rewarming = game._state.rewarming = Rewarming(program._rules.limits, game._state.board)
         for seat, text in snapshot.since:

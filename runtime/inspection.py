@@ -81,14 +81,10 @@ def identify(game: Game, name: str) -> tuple[str, str | None] | None:
     return None if piece is None else _identity(game._state, game._state.pieces[piece])
 
 
-def census(game: Game) -> set[tuple[str, str | None]]:
-    """The kind and the owner of each piece that is in the game, or lately was."""
-    return {_identity(game._state, fields) for _, fields in game._state.unarchived()}
-
-
-def count_pieces(game: Game) -> Counter[tuple[str, str | None]]:
+def count_pieces(game: Game, *, lately_gone: bool = False) -> Counter[tuple[str, str | None]]:
     """How many pieces there are of each kind and owner, in play or in reserve."""
-    return Counter(_identity(game._state, fields) for _, fields in game._state.unarchived() if fields[STATUS] != GONE)
+    counted = (fields for _, fields in game._state.unarchived() if lately_gone or fields[STATUS] != GONE)
+    return Counter(_identity(game._state, fields) for fields in counted)
 
 
 def _identity(state: State, fields: Piece) -> tuple[str, str | None]:

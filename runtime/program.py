@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Mapping
 from types import MappingProxyType
+from typing import cast
 
 from scnc.runtime.engine.cache import Cache
 from scnc.runtime.engine.figures import Filled, filled_labels, reworded
@@ -15,8 +16,8 @@ from scnc.runtime.engine.options import set_options
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.engine.state import State
 from scnc.runtime.errors import FormatError
+from scnc.runtime.forms import Description
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
-from scnc.runtime.records import Json
 from scnc.runtime.seats.description import describe
 from scnc.runtime.stored.codec import as_record, stored_fields
 from scnc.runtime.stored.files import check_format, parse_stored, read_stored, write_atomically
@@ -89,9 +90,9 @@ class Program:
     def players(self) -> tuple[str, ...]:
         return self._tables.enums["Player"][: -len(FIXED_SEATS)]
 
-    def describe(self, options: Mapping[str, object] | None = None) -> Json:
+    def describe(self, options: Mapping[str, object] | None = None) -> Description:
         """The maps, kinds, options, actions, values and endings, ready for JSON. Labels give figures for `options`."""
-        return describe(self._rules_for(self._opening(options)))
+        return cast("Description", describe(self._rules_for(self._opening(options))))
 
     def fill(self, label: str, options: Mapping[str, object] | None = None) -> str:
         """A label or a note as players see it, given as it is written: "{turns} turns" comes back as "12 turns"."""

@@ -7,7 +7,9 @@ from typing import Any
 
 import attrs
 
-# The JSON forms are the one place where types are left open: a host indexes them as the manual describes.
+from scnc.runtime import forms
+
+# For JSON that is built or passed on whole. `forms` has the types of what a host gets.
 Json = dict[str, Any]
 
 
@@ -98,7 +100,7 @@ class Decision(_Record):
 
     player: str
     prompt: str
-    actions: tuple[Json, ...]
+    actions: tuple[forms.Usage, ...]
     sealed: bool = False
     secret: bool = False
 

@@ -15,6 +15,7 @@ from scnc.cli.common import (
     seat_named,
     set_option,
 )
+from scnc.runtime.records import Json
 
 
 @click.command("render")
@@ -71,7 +72,7 @@ def command(
             if settings:
                 raise Failure(str(error), WRONG_USAGE) from None
             game = None  # A rule set or a bare map has no set-up.
-        view = game.view(seat) if game else None
+        view: Json | None = dict(game.view(seat)) if game else None
     if view and view["options"]:
         drawing = Drawing(program.describe(view["options"]), program.pictures)  # Its labels give this game's figures.
     if view and no_pieces:

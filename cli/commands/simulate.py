@@ -206,7 +206,7 @@ def _even_range(matches: Sequence[Match], name: str) -> OptionRange:
 
     if len(matches) > 1 or name.casefold() in map(str.casefold, matches[0].options):
         raise ValueError(f"--even chooses the values of {name} itself, so it takes no sweep, and no --set {name}")
-    return option_range(matches[0].program.describe(matches[0].options), name)
+    return option_range(dict(matches[0].program.describe(matches[0].options)), name)
 
 
 def _switchable(name: str, paths: tuple[str, ...]) -> Switchable:

@@ -55,6 +55,12 @@ class AreaMap:
     def outline(self, name: str) -> str:
         return _path(self._shapes[name])
 
+    def rings(self, name: str) -> list[list[Point]]:
+        return _rings(self._shapes[name])
+
+    def scenery_rings(self) -> list[tuple[str, list[list[Point]]]]:
+        return [(terrain, _rings(shape)) for terrain, shape in self._scenery]
+
     def edge(self, name: str) -> str:
         """Relative path data, from the area's centre."""
         steps, (x, y) = [], self.centres[name]
@@ -174,6 +180,11 @@ def _path(shape: Shape) -> str:
     parts = shapely.get_parts(shapely.orient_polygons(shape))
     lines = [*shapely.get_rings(parts), *(part for part in parts if part.geom_type == "LineString")]
     return "".join(svg.through(_corners(line), line.is_closed) for line in lines)
+
+
+def _rings(shape: Shape) -> list[list[Point]]:
+    """Each without the last point, which only repeats the first."""
+    return [_corners(ring)[:-1] for ring in shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape)))]
 
 
 def _corners(shape: Shape) -> list[Point]:

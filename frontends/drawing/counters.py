@@ -131,7 +131,7 @@ class Counters:
     def _print(self, piece: Json, count: int, ink: str) -> list[str]:
         kind = self.kinds[piece["kind"]]
         title = svg.spaced(piece["name"]) if _serial(piece) is None else kind_title(kind)
-        symbol = kind["symbol"] or _monogram(kind_title(kind))
+        symbol = kind_symbol(kind)
         owner = self.liveries.get(piece["owner"], styles.NEUTRAL)
         family = self.families[piece["family"]]
         shown, figures = family["show"], kind["attributes"] | piece.get("face", {})
@@ -243,6 +243,10 @@ class Counters:
 
 def kind_title(kind: Json) -> str:
     return str(kind["title"] or svg.spaced(kind["name"]))
+
+
+def kind_symbol(kind: Json) -> str:
+    return str(kind["symbol"] or _monogram(kind_title(kind)))
 
 
 def off_the_map(pieces: Iterable[Json]) -> list[Json]:

@@ -73,7 +73,7 @@ def links(plan: Plan, features: Features, looks: dict[str, Look]) -> str:
     for ends, alike in grouped(local, lambda link: frozenset((link.start, link.end))).items():
         if len(ends) == 1:
             continue  # It leads back to where it starts.
-        drawn += (_link(plan, link, looks[link.terrain], aside) for link, aside in in_lanes(alike))
+        drawn += (way(looks[link.terrain], *link_ends(plan, link, aside), link.both) for link, aside in in_lanes(alike))
     if plan.is_boxes:
         for terrain, atop, below in features.sides:
             if atop in plan.centres and below in plan.centres:
@@ -89,13 +89,13 @@ def in_lanes(alike: list[Link]) -> list[tuple[Link, float]]:
     ]
 
 
-def _link(plan: Plan, link: Link, look: Look, aside: float) -> str:
+def link_ends(plan: Plan, link: Link, aside: float) -> tuple[Point, Point]:
     (a, b), (c, d) = plan.centres[link.start], plan.centres[link.end]
     share = aside / math.hypot(c - a, d - b)
     start, end = ((x + (b - d) * share, y + (c - a) * share) for x, y in ((a, b), (c, d)))
     across, down = abs(end[0] - start[0]), abs(end[1] - start[1])
     inset = 1 / max(2 * across / BOX_WIDTH, 2 * down / BOX_HEIGHT) if plan.is_boxes else 8 / math.dist(start, end)
-    return way(look, between(start, end, inset), between(end, start, inset), link.both)
+    return between(start, end, inset), between(end, start, inset)
 
 
 def way(look: Look, start: Point, tip: Point, both: bool) -> str:

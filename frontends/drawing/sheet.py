@@ -4,6 +4,7 @@ import functools
 import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from typing import cast
 
 from scnc.frontends.drawing import (
     cards,
@@ -23,6 +24,7 @@ from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.layout import Plan
 from scnc.frontends.drawing.pictures import Pictures
 from scnc.frontends.drawing.zones import Zones
+from scnc.runtime.forms import Description
 from scnc.runtime.records import Json
 
 _MARGIN, _NARROWEST = 24.0, 460.0
@@ -32,9 +34,9 @@ _WIDEST_READABLE = 1300.0
 class Drawing:
     """Draws one scenario, given `Program.describe()`. Whatever is drawn from a view shows only what that view holds."""
 
-    def __init__(self, description: Json, pictures: Mapping[str, bytes] | None = None) -> None:
+    def __init__(self, described: Description | Json, pictures: Mapping[str, bytes] | None = None) -> None:
         """`pictures` are the Program's. A page that holds drawings needs `self.pictures.store` too."""
-        self.description = description
+        self.description = description = cast("Json", described)
         self.pictures = Pictures(description, pictures or {})
         self.plans = {
             layer["name"]: Plan(
@@ -93,13 +95,7 @@ class Drawing:
             left = (page.width - _span(row)) / 2
             blocks = []
             for plan in row:
-                drawn = self.land(plan, features, labels, {piece["space"] for piece in pieces} - {None})
-                drawn += self.places.drawn(plan, view["holders"] if view else {})
-                if heat is not None:
-                    drawn += heat_map.overlay(plan, heat)
-                stacks = (svg.at(s.centre, s.markup, scale=s.scale) for s in self.counters.stacks(plan, pieces))
-                drawn += svg.tag("g", *stacks, class_="counters") + self.over_counters(plan, features, pieces)
-                blocks.append(svg.at((left, top), drawn))
+                blocks.append(svg.at((left, top), self.layer(plan, features, view, labels, heat)))
                 if top:
                     start, room = (left, plan.width) if len(row) > 1 else (0, page.width)
                     blocks.append(_heading(self.layer_title(plan.name), 15 * page.zoom, room, start))
@@ -117,6 +113,23 @@ class Drawing:
         if standalone:
             page.blocks.insert(0, self.pictures.definitions("".join(page.blocks)))
         return page.finished(": ".join([self.description["title"], *(self.layer_title(p.name) for p in plans[:1])]))
+
+    def layer(
+        self,
+        plan: Plan,
+        features: Features,
+        view: Json | None,
+        labels: bool = True,
+        heat: Mapping[str, float] | None = None,
+    ) -> str:
+        """One layer with all that stands on it, in the plan's own coordinates."""
+        pieces = view["pieces"] if view else []
+        drawn = self.land(plan, features, labels, {piece["space"] for piece in pieces} - {None})
+        drawn += self.places.drawn(plan, view["holders"] if view else {})
+        if heat is not None:
+            drawn += heat_map.overlay(plan, heat)
+        stacks = (svg.at(s.centre, s.markup, scale=s.scale) for s in self.counters.stacks(plan, pieces))
+        return drawn + svg.tag("g", *stacks, class_="counters") + self.over_counters(plan, features, pieces)
 
     def _beside_the_map(self, page: "_Page", view: Json) -> None:
         for track in self.drawn_tracks(view):

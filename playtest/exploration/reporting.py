@@ -30,7 +30,8 @@ class Exploration:
         triggers: list[Json] = []
         for goal in findings.goals:
             if goal.index is None:
-                about = {"name": goal.symbol.name, "label": self.program.fill(goal.symbol.label.text, findings.options)}
+                label = self.program.fill(goal.symbol.label.text, findings.options)
+                about: Json = {"name": goal.symbol.name, "label": label}
                 endings.append(about | self._result(goal, folder, goal.symbol.name))
             else:
                 about = {key: value for key, value in described[goal.index].items() if key != "ending"}

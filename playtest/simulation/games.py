@@ -134,8 +134,8 @@ class _Notes:
         view, played = game.view(None), self.played
         played.last_actions = tuple(sorted(set(self.recent).difference(DECLINING)))
         played.last_phase = view["phase"]
-        on_board = (piece for piece in view["pieces"] if piece["space"] and not piece["holder"])
-        played.left = tuple(sorted({(piece["kind"] or piece["family"], piece["space"]) for piece in on_board}))
+        on_board = ((piece, piece["space"]) for piece in view["pieces"] if piece["space"] and not piece["holder"])
+        played.left = tuple(sorted({(piece["kind"] or piece["family"], space) for piece, space in on_board}))
 
 
 def play(match: Match, number: int, sketched: bool = False, questioned: bool = False) -> tuple[Played, Game | None]:

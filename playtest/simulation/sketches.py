@@ -103,7 +103,7 @@ class Sketcher:
     def finish(self, game: Game, bots: Mapping[str, str]) -> Sketch:
         """`bots` are those that are to be asked again."""
         sketch = self.sketch
-        sketch.present = inspection.census(game) | sketch.used
+        sketch.present = {*inspection.count_pieces(game, lately_gone=True), *sketch.used}
         for player, moments in self.moments.items():
             if bots.get(player, "").partition(":")[0] in BOT_NAMES:
                 with suppress(RuleError):

@@ -128,7 +128,7 @@ class Tally:
                 "endings": [name for name in endings if not counts["endings"][name]],
                 "actions": [name for name, count in actions.items() if not count],
                 "triggers": [trigger for trigger in triggers if not trigger["games"]],
-                **self.usage.report(about),
+                **self.usage.report(dict(about)),
             },
             "aimless": self.aimlessness.report(match.seats, unfinished),
             "openings": self.openings.report(),

@@ -29,6 +29,7 @@ class Rules:
             {} if variable.keys else variable.initial for variable in tables.variables
         )
         self.initial_attributes = [tuple(field.initial for field in family.fields) for family in tables.families]
+        self._unkeyed = {(one.name, one.type): index for index, one in enumerate(tables.variables) if not one.keys}
         self.has_secret_locals = any(procedure.resumes for procedure in tables.procedures)
         self.take_words_from(tables)
 
@@ -37,14 +38,14 @@ class Rules:
         self.tables = tables
         self.event_writers: Cache[int, EventWriter] = Cache(self._event_writer)
         self.titles = Titles(tables)
+        self.labels = self._labels()
         self.values = {value.name: value for value in tables.values if not is_internal(value.name)}
 
     def _event_writer(self, index: int) -> EventWriter:
         message = self.tables.messages[index]
-        write = event_writer(self.notation, message, self._labels)
-        return titled(write, message, self.titles, self._labels) if self.titles.are_used else write
+        write = event_writer(self.notation, message, self.labels)
+        return titled(write, message, self.titles, self.labels) if self.titles.are_used else write
 
-    @property
     def _labels(self) -> Labels:
         titles = {
             self.notation.space_names[space]: title
@@ -90,6 +91,16 @@ class Rules:
 
         kinds = enumerate(self.tables.kinds)
         return [[side(index, step) for step in range(1, kind.steps + 1)] for index, kind in kinds]
+
+    def internal(self, name: str, type_name: str) -> int | None:
+        """The place of one of the compiler's own variables, or None if the Program is too old to have it."""
+        return self._unkeyed.get((name, type_name))
+
+    @functools.cached_property
+    def exits(self) -> int | None:
+        """The place of the variable that says which pieces have left the map."""
+        variables = enumerate(self.tables.variables)
+        return next((index for index, one in variables if (one.role, one.name) == ("internal", "off_map")), None)
 
     def field_of(self, family: Family, name: str) -> int:
         return len(FIELD_TYPES) + [field.name for field in family.fields].index(name)

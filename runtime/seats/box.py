@@ -15,8 +15,6 @@ from scnc.runtime.stored.values import IN_PLAY, KIND, NAME, RESERVE, STATUS, Pla
 class BoxView:
     def __init__(self, machine: Machine, state: State, seat: int) -> None:
         self.machine, self.state, self.seat, self.rules = machine, state, seat, state.rules
-        variables = enumerate(self.rules.tables.variables)
-        self._exits = next((index for index, one in variables if (one.role, one.name) == ("internal", "off_map")), None)
 
     @trusts_rules
     def _value(self, index: int, *arguments: Value) -> Plain:
@@ -49,7 +47,7 @@ class BoxView:
 
     def _has_left_the_map(self, piece: int) -> bool:
         """The engine keeps such a piece in reserve, and the compiler notes that it did not just wait there."""
-        return self._exits is not None and bool(self.state.entries(self._exits).get(piece))
+        return self.rules.exits is not None and bool(self.state.entries(self.rules.exits).get(piece))
 
     def piles(self) -> list[Json]:
         return [self._pile(pile) for pile in self.rules.tables.piles]

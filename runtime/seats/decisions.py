@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import cast
 
+from scnc.runtime import forms
 from scnc.runtime.engine.actions import ActionRule, Offer, Parameter
 from scnc.runtime.engine.machine import Machine
 from scnc.runtime.engine.notation import Speller, look_up
@@ -13,7 +14,7 @@ from scnc.runtime.engine.rounds import next_round
 from scnc.runtime.engine.state import State
 from scnc.runtime.engine.telling import sentence
 from scnc.runtime.errors import IllegalAction, refused, trusts_rules, unreadable
-from scnc.runtime.records import Action, Decision, Json, folded
+from scnc.runtime.records import Action, Decision, folded
 from scnc.runtime.seats import refusals
 from scnc.runtime.seats.description import describe_action
 from scnc.runtime.stored.values import AUDIENCE, Spaces, Value, Values, in_order
@@ -38,13 +39,15 @@ class Question:
 
     def describe(self) -> Decision:
         offer, player = self.offer, self.state.rules.seat_names[self.seat]
-        actions = tuple(map(self._describe_choice, self.choices([])))
+        actions = tuple(map(self.usage, self.choices([])))
         return Decision(player, _prompt(self.state, self.seat, offer), actions, offer.sealed, offer.secret)
 
-    def _describe_choice(self, name: str) -> Json:
-        if name in self.offer.actions:
-            return describe_action(self.state.rules.tables.actions[self.offer.actions[name].index])
-        return {"name": name, "label": "Do nothing" if self.offer.once else "Do no more", "parameters": []}
+    def usage(self, word: str) -> forms.Usage:
+        """For the first word of an action."""
+        if action := self._action(word):
+            return describe_action(self.state.rules.tables.actions[action.index])
+        label = "Do nothing" if self.offer.once else "Do no more"
+        return {"name": str(self.offer.decline_word), "label": label, "parameters": []}
 
     def _declining(self) -> list[str]:
         word = self.offer.decline_word
@@ -238,17 +241,26 @@ class Roll:
 
     def describe(self) -> Decision:
         offer = self.machine.pending_offer(self.state)
-        purpose = _prompt(self.state, self.state.rules.chance, offer)
+        usage = self.usage("roll")
         secret = offer.secret or self.state.variables[AUDIENCE] is not None
-        die = {"name": "face", "type": "number", "set": False, "route": False}
-        dice = {"parameters": [die] * self.count, "dice": self.count, "sides": self.sides}
         prompt = f"Roll {self.count}d{self.sides}"
         if self.faces:
-            dice |= {"parameters": [die | {"type": "text"}] * self.count, "faces": list(self.faces)}
             prompt = f"Roll {self.count} {'die' if self.count == 1 else 'dice'} of {', '.join(self._faces())}"
-        if purpose:
-            prompt += f": {purpose}"
-        return Decision("chance", prompt, ({"name": "roll", "label": purpose} | dice,), secret=secret)
+        if usage["label"]:
+            prompt += f": {usage['label']}"
+        return Decision("chance", prompt, (usage,), secret=secret)
+
+    def usage(self, word: str) -> forms.Usage:
+        purpose = _prompt(self.state, self.state.rules.chance, self.machine.pending_offer(self.state))
+        die: forms.Parameter = {
+            "name": "face",
+            "type": "text" if self.faces else "number",
+            "set": False,
+            "route": False,
+        }
+        usage: forms.Usage = {"name": "roll", "label": purpose, "parameters": [die] * self.count}
+        usage |= {"dice": self.count, "sides": self.sides}
+        return usage | {"faces": list(self.faces)} if self.faces else usage
 
     def _faces(self) -> list[str]:
         if self.faces:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from scnc.runtime.engine.geometry import Geometry
 from scnc.runtime.engine.options import option_choices
 from scnc.runtime.engine.rules import Rules
+from scnc.runtime.forms import Parameter, Usage
 from scnc.runtime.records import Json
 from scnc.runtime.stored.tables import (
     PARTS_OF_A_PIXEL,
@@ -30,6 +31,7 @@ from scnc.runtime.stored.values import Value
 def describe(rules: Rules) -> Json:
     tables, members = rules.tables, rules.members
     players = zip(rules.seat_names[: rules.nobody], tables.colours, strict=True)
+    dues = _battle_column(rules, "due#", "number")
     offered = sorted({index for offer in tables.offers for index in offer.actions})
     return {
         "title": tables.title,
@@ -38,7 +40,7 @@ def describe(rules: Rules) -> Json:
         "terrains": describe_terrains(members["Terrain"], tables.terrains),
         **describe_board(tables.board, rules.board.geometry, members),
         "families": [_family(rules, family) for family in tables.families],
-        "kinds": [_kind(rules, index) for index in range(len(tables.kinds))],
+        "kinds": [_kind(rules, index, due) for index, due in enumerate(dues)],
         **_box(rules),
         "pictures": [describe_picture(picture) for picture in tables.pictures],
         "enums": {name: list(names) for name, names in members.items()},
@@ -59,8 +61,8 @@ def describe(rules: Rules) -> Json:
     }
 
 
-def describe_action(action: Action) -> Json:
-    parameters = [
+def describe_action(action: Action) -> Usage:
+    parameters: list[Parameter] = [
         {"name": part.name, "type": part.type, "set": part.is_set, "route": part.movement is not None}
         for part in action.parameters
     ]
@@ -120,7 +122,7 @@ def _family(rules: Rules, family: Family) -> Json:
     return {"name": family.name, "label": family.label, **shown, "attributes": attributes}
 
 
-def _kind(rules: Rules, index: int) -> Json:
+def _kind(rules: Rules, index: int, due: Value) -> Json:
     kind = rules.tables.kinds[index]
     return {
         "name": rules.members["Kind"][index],
@@ -130,7 +132,7 @@ def _kind(rules: Rules, index: int) -> Json:
         "title": kind.title,
         "text": kind.text,
         "side": rules.notation.plain((), "Player", kind.side),
-        "due": _arrival(rules, index, "due#", "number") or None,
+        "due": due or None,
         "picture": kind.picture,
         "steps": [dict(side) for side in rules.sides[index]],
         "attributes": {
@@ -141,18 +143,17 @@ def _kind(rules: Rules, index: int) -> Json:
     }
 
 
-def _arrival(rules: Rules, kind: int, name: str, type: str) -> Value:
-    """What a unit's row of the order of battle says."""
-    wanted = (rules.tables.kinds[kind].family, name, type)
-    return next((one.values[kind] for one in rules.tables.columns if (one.family, one.name, one.type) == wanted), None)
+def _battle_column(rules: Rules, name: str, type: str) -> list[Value]:
+    """What each kind's row of the order of battle says, or None."""
+    by_family = {one.family: one.values for one in rules.tables.columns if (one.name, one.type) == (name, type)}
+    return [by_family[family][kind] if family in by_family else None for kind, family in enumerate(rules.family_of)]
 
 
 def _entries(rules: Rules) -> list[Json]:
     """Where units arrive, and the areas in which they are set up. Nothing says which units, since some are hidden."""
-    found = dict.fromkeys(
-        (kind.side, _arrival(rules, index, "due#", "number"), _arrival(rules, index, "entry#", "list of space"))
-        for index, kind in enumerate(rules.tables.kinds)
-    )
+    sides = (kind.side for kind in rules.tables.kinds)
+    dues, areas = _battle_column(rules, "due#", "number"), _battle_column(rules, "entry#", "list of space")
+    found = dict.fromkeys(zip(sides, dues, areas, strict=True))
     plain = rules.notation.plain
     return [
         {"side": plain((), "Player", side), "due": due or None, "spaces": plain((), "list of space", spaces)}

@@ -8,7 +8,8 @@ from scnc.runtime.engine.actions import ActionRule
 from scnc.runtime.engine.machine import Machine, orders_but
 from scnc.runtime.engine.state import State
 from scnc.runtime.errors import IllegalAction, refused, trusts_rules, unreadable
-from scnc.runtime.records import Action, Json, folded
+from scnc.runtime.forms import Parameter, Usage
+from scnc.runtime.records import Action, folded
 from scnc.runtime.seats import refusals
 from scnc.runtime.seats.decisions import Batch, Question
 from scnc.runtime.stored.values import NAME, Values
@@ -69,10 +70,11 @@ class OrderSheet(Question):
     def _declining(self) -> list[str]:
         return super()._declining() if self.seat in self.state.waiting else []
 
-    def _describe_choice(self, name: str) -> Json:
-        if name != CANCEL:
-            return super()._describe_choice(name)
-        subject = {"name": self._first_action.parameters[0].name, "type": "piece", "set": False, "route": False}
+    def usage(self, word: str) -> Usage:
+        if not _cancels([word]):
+            return super().usage(word)
+        name = self._first_action.parameters[0].name
+        subject: Parameter = {"name": name, "type": "piece", "set": False, "route": False}
         return {"name": CANCEL, "label": "Cancel an order", "parameters": [subject], "withdraws": True}
 
     @property

@@ -59,11 +59,8 @@ def _endings_held(state: State, first: int) -> dict[str, str]:
 
 
 def _internal(state: State, name: str, type_name: str) -> Value:
-    """One of the compiler's own variables, or None if the Program is too old to have it."""
-    for index, variable in enumerate(state.rules.tables.variables):
-        if variable.name == name and variable.type == type_name and not variable.keys:
-            return state.value_of(index)
-    return None
+    index = state.rules.internal(name, type_name)
+    return None if index is None else state.value_of(index)
 
 
 def options(state: State) -> Json:

@@ -36,6 +36,10 @@ def unpacked(wanted: Iterable[Picture], stored: object, limits: Limits) -> dict[
     return _whole(((picture, read(picture)) for picture in wanted), limits)
 
 
+def matching(wanted: Iterable[Picture], offered: Mapping[str, bytes], limits: Limits) -> dict[str, bytes]:
+    return _whole(((picture, offered.get(picture.digest, b"")) for picture in wanted), limits)
+
+
 def read_folder(wanted: Iterable[Picture], folder: str | os.PathLike[str], limits: Limits) -> dict[str, bytes]:
     return _whole(((picture, _read(_file(folder, picture), limits)) for picture in wanted), limits)
 

@@ -101,3 +101,49 @@ play {
 }
 ending Judged(winners: set of Player) "The referee has spoken": winners wins
 """
+
+LEDGER = """
+scenario "Ledger"
+players Red, Blue
+terrain Wood
+hexside Fence
+mark Flag
+passage Road
+board Field hex flat { fill Open 3 by 2 }
+places Town {
+  | place        |
+  | B1 "Oakford" |
+}
+piece Unit {
+  var hits: number
+  | kind  |
+  | Guard |
+}
+place Guard for Red at A1
+place Guard for Blue at C2
+var tally: number
+var visits[space: Space]: number
+track tally in 0..99
+action walk(unit in Unit of actor, space in neighbours(unit)) {
+  move unit to space
+  add 1 to visits[space]
+}
+action hurt(unit in Unit of actor) {
+  add 1 to unit.hits
+  add 1 to tally
+  award 1 to actor
+}
+action recruit { place Guard for actor at A2 }
+action build {
+  put Wood at A2
+  put Flag at C1
+  put Fence between A1 and B1
+  put Road between A1 and C1
+}
+action raze {
+  clear Flag at C1
+  clear Road between A1 and C1
+}
+phase Turn { allow active to walk, hurt, recruit, build, raze }
+play { repeat { for player in players { run Turn for player } } }
+"""

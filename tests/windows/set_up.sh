@@ -24,4 +24,4 @@ cp -r pyproject.toml README.md cli compiler dsl frontends grammar playtest runti
 # `call` has a batch file go on after another one, as a person would. Any line that fails stops it.
 sed -n '/^```bat$/,/^```$/{/```/!s/.*/call &\r\nif errorlevel 1 exit 1\r/p}' README.md >"$clone/readme.bat"
 cd "$clone"
-echo quit | PIP_CONSTRAINT=constraints.txt PIP_QUIET=1 wine cmd /c readme.bat 2>&1 | cat
+echo quit | PIP_QUIET=1 wine cmd /c readme.bat 2>&1 | cat

@@ -42,7 +42,7 @@ class ScenarioEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
         self.program, self.options, self.max_decisions = program, dict(options or {}), max_decisions
         self.render_mode = render_mode
         self.game = Game(program, 0, self.options)  # A wrong option fails here rather than at the first reset.
-        self.encoding = Encoding(program.describe(), max_pieces, max_number, max_facts)
+        self.encoding = Encoding(dict(program.describe()), max_pieces, max_number, max_facts)
         self.possible_agents = list(program.players)
         tokens = len(self.encoding.tokens)
         self.action_spaces = {agent: spaces.Discrete(tokens) for agent in self.possible_agents}
@@ -84,7 +84,7 @@ class ScenarioEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
 
     def observe(self, agent: str) -> dict[str, NDArray[np.float32] | NDArray[np.int8]]:
         if agent not in self._vectors:
-            self._vectors[agent] = self.encoding.encode(self.game.view(agent))[0]
+            self._vectors[agent] = self.encoding.encode(dict(self.game.view(agent)))[0]
         mask = np.zeros(len(self.encoding.tokens), np.int8)
         prefix = []
         if agent == self.agent_selection:
@@ -128,7 +128,7 @@ class ScenarioEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
             self._accumulate_rewards()
         elif not cut_off:
             self.agent_selection = agent = game.to_act[0]
-            view = game.view(agent)
+            view = dict(game.view(agent))
             self._vectors[agent], overflow = self.encoding.encode(view)
             self._names = self.encoding.names(view)
             self._offered = self.encoding.offer(first_words(game, agent), self._names)

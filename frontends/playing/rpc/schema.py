@@ -1,16 +1,17 @@
 """The JSON Schema of the protocol: its messages, each method's parameters and result, and the records in them."""
 
-from scnc.frontends.playing.rpc import server
+from scnc.frontends.playing.rpc import results, server
+from scnc.frontends.playing.rpc.definitions import Definitions
 from scnc.frontends.playing.rpc.methods import METHODS, PROTOCOL
-from scnc.frontends.playing.rpc.shapes import NUMBER, PLACE, RECORDS, TEXT, list_of, one_of, record, ref
+from scnc.frontends.playing.rpc.shapes import NUMBER, TEXT, list_of, one_of, record, ref
 from scnc.runtime.records import Json
 
 _ID = {"type": ["string", "number", "null"]}
 _VERSION = {"const": "2.0"}
 _ERROR_DATA = {
-    server.ILLEGAL_ACTION: record(kind=one_of("unreadable", "ambiguous", "refused"), reasons=list_of(ref("Reason"))),
-    server.RULE_ERROR: record(message=TEXT, **PLACE),
-    server.COMPILE_ERROR: record(diagnostics=list_of(ref("Diagnostic"))),
+    server.ILLEGAL_ACTION: results.Refusal,
+    server.RULE_ERROR: results.RuleFailure,
+    server.COMPILE_ERROR: results.Diagnostics,
 }
 
 
@@ -22,11 +23,12 @@ def schema() -> Json:
     """Any message fits the whole. `$defs` has `NAME.params` and `NAME.result` for each method."""
     methods: Json = {}
     calls = []
+    definitions = Definitions()
     for name, method in METHODS.items():
         parameters = {parameter: shape.schema for parameter, shape in method.parameters.items()}
         by_name = {"type": "object", "properties": parameters, "required": list(method.required)}
         methods[f"{name}.params"] = {"description": method.run.__doc__, **by_name, "additionalProperties": False}
-        methods[f"{name}.result"] = method.result
+        methods[f"{name}.result"] = definitions.of(method.result_type)
         in_order = {"type": "array", "minItems": len(method.required), "items": False}
         if parameters:
             in_order["prefixItems"] = list(parameters.values())
@@ -34,8 +36,8 @@ def schema() -> Json:
         required = ["params"] if method.required else []
         calls.append(_when("method", name, params | {"required": required}))
     data = [
-        _when("code", code, {"properties": {"data": shape}, "required": ["data"]})
-        for code, shape in _ERROR_DATA.items()
+        _when("code", code, {"properties": {"data": definitions.of(kind)}, "required": ["data"]})
+        for code, kind in _ERROR_DATA.items()
     ]
     messages = {
         "Request": record({"id": _ID, "params": {}}, jsonrpc=_VERSION, method=one_of(*METHODS)) | {"allOf": calls},
@@ -49,5 +51,5 @@ def schema() -> Json:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"scnc protocol {PROTOCOL}",
         "anyOf": [*single, *(list_of(message) | {"minItems": 1} for message in single)],
-        "$defs": messages | methods | RECORDS,
+        "$defs": messages | methods | definitions.found,
     }

@@ -6,7 +6,8 @@ import traceback
 from typing import BinaryIO
 
 from scnc.compiler import CompileError
-from scnc.frontends.playing.rpc.methods import METHODS, Handles, InvalidParams, Method
+from scnc.frontends.playing.rpc.handles import Handles, InvalidParams
+from scnc.frontends.playing.rpc.methods import METHODS, Method
 from scnc.runtime import FormatError, IllegalAction, Limits, RuleError
 from scnc.runtime.records import Json
 
@@ -86,7 +87,7 @@ def _translated(error: Exception) -> tuple[int, str, Json | None]:
             return ILLEGAL_ACTION, str(error), {"kind": error.kind, "reasons": [why.to_json() for why in error.reasons]}
         case RuleError():
             data = {"message": error.message, "file": error.file, "line": error.line, "column": error.column}
-            return RULE_ERROR, str(error), data
+            return RULE_ERROR, str(error), data | {"code": error.code, "details": error.details}
         case CompileError():
             return COMPILE_ERROR, str(error), {"diagnostics": [problem.to_json() for problem in error.diagnostics]}
         case FormatError():

@@ -8,12 +8,13 @@ from scnc.frontends.playing.terminal.commands import Command, Words, split
 from scnc.frontends.playing.terminal.text import BOLD, PROBLEM, definitions
 from scnc.frontends.playing.terminal.viewer import Viewer
 from scnc.runtime import Action, Decision, Reason
-from scnc.runtime.records import Json, folded
+from scnc.runtime.forms import Usage
+from scnc.runtime.records import folded
 
 _MOST_LISTED = 150
 
 
-def usage(action: Json) -> str:
+def usage(action: Usage) -> str:
     parts = [f"[{part['name'].upper()} ...]" if part["set"] else part["name"].upper() for part in action["parameters"]]
     return " ".join([action["name"], *parts])
 

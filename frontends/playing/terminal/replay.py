@@ -70,7 +70,7 @@ class Replay:
             self._verdict()
 
     def _next_phase(self) -> int:
-        def phase(number: int) -> tuple[str, str]:
+        def phase(number: int) -> tuple[str | None, str | None]:
             view = self._positions[number].view(None)
             return view["phase"], view["active"]
 

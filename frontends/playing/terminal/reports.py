@@ -10,6 +10,7 @@ from scnc.frontends.playing.terminal.boxes import link_text
 from scnc.frontends.playing.terminal.scene import ARROWS, Scene
 from scnc.frontends.playing.terminal.text import BOLD, FAINT, Line, definitions, flowed, wrapped
 from scnc.runtime.engine.titles import is_opaque
+from scnc.runtime.forms import Outcome
 from scnc.runtime.records import Json, spoken
 
 _CROWD = 8
@@ -274,7 +275,7 @@ def points(scores: dict[str, int]) -> str:
     return ", ".join(f"{player} {score}" for player, score in scores.items())
 
 
-def ending(outcome: Json, width: int) -> list[Line]:
+def ending(outcome: Outcome, width: int) -> list[Line]:
     winners = outcome["winners"]
     if outcome["result"] == "draw":
         verdict = "A draw."

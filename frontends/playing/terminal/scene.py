@@ -43,7 +43,8 @@ class Atlas:
     """What is the same throughout a game."""
 
     def __init__(self, game: Game) -> None:
-        self.description = described = game.program.describe(game.view(None)["options"])
+        described: Json = dict(game.program.describe(game.view(None)["options"]))
+        self.description = described
         self.layers: dict[str, Json] = {layer["name"]: layer for layer in described["layers"]}
         self.spaces: dict[str, Json] = {
             space["name"]: space | {"layer": name} for name, layer in self.layers.items() for space in layer["spaces"]

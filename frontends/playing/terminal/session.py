@@ -112,7 +112,8 @@ class Session:
             self.keyboard.pass_to(None)
         self.viewer.refresh()
         self.keyboard.tell()
-        self.console.show(reports.ending(self.game.view(None)["outcome"], self.console.width))
+        if outcome := self.game.view(None)["outcome"]:
+            self.console.show(reports.ending(outcome, self.console.width))
 
     def _is_automatic(self, seat: str) -> bool:
         if seat != CHANCE or seat in self._bots:

@@ -53,7 +53,7 @@ class Viewer:
             yield Command("places", "What each place is worth, and who holds it", self._places)
 
     def scene(self) -> Scene:
-        return Scene(self.atlas, self.game.view(self.seat))
+        return Scene(self.atlas, dict(self.game.view(self.seat)))
 
     def forget(self) -> None:
         """The screen has been cleared."""

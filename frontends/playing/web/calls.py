@@ -50,7 +50,7 @@ class Call:
             return self.table.sight(self.viewer).view
         if self.table.timeline is None:
             raise Refused(409, "This game has no record of its start")
-        return self.table.timeline.seen(self.viewer, at).view(self.viewer)
+        return dict(self.table.timeline.seen(self.viewer, at).view(self.viewer))
 
     def state(self) -> Json:
         return answers.state(self.table, self.guest, self.viewer, self.fields.maybe_text("log") or "")

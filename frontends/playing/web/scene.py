@@ -24,8 +24,8 @@ def digest(*parts: object) -> str:
 
 class Scene:
     def __init__(self, game: Game) -> None:
-        view = game.view(None)
-        self.description = game.program.describe(view["options"])
+        view: Json = dict(game.view(None))
+        self.description: Json = dict(game.program.describe(view["options"]))
         self._taken = {piece["space"] for piece in view["pieces"]} - {None}
         self.drawing = Drawing(self.description, game.program.pictures)
         self.origins = _arranged(list(self.drawing.plans.values()))

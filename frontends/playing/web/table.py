@@ -46,7 +46,7 @@ class Sight:
     """What one seat knows at one moment."""
 
     def __init__(self, game: Game, seat: str | None) -> None:
-        self.view = game.view(seat)
+        self.view: Json = dict(game.view(seat))
         decision = game.decision(seat) if seat else None
         self.decision = decision.to_json() if decision else None
 

@@ -102,7 +102,7 @@ class Mix:
 
     @functools.cached_property
     def _described(self) -> dict[str, Json]:
-        return {kind["name"]: kind for kind in self._program.describe()["kinds"]}
+        return {kind["name"]: dict(kind) for kind in self._program.describe()["kinds"]}
 
     @functools.cached_property
     def _trials(self) -> Census:

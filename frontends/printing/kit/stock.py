@@ -24,7 +24,8 @@ class Stock:
     def __init__(self, compilation: Compilation) -> None:
         self.program = compilation.require_program()
         assert compilation.model is not None
-        self.model, self.description = compilation.model, self.program.describe()
+        self.model = compilation.model
+        self.description: Json = dict(self.program.describe())
         self.book, self.drawing = Book(self.model, self.program), Drawing(self.description, self.program.pictures)
         self.text = RulesText(self.book, self.drawing)
         self.notices: list[str] = []
@@ -37,9 +38,10 @@ class Stock:
     def opening(self) -> Json | None:
         """What a spectator sees before the first die or choice, less whatever a shuffle had a hand in."""
         try:
-            view, *others = (Game(self.program, seed=seed, dice="host").view(None) for seed in self._seeds())
+            views: list[Json] = [dict(Game(self.program, seed, dice="host").view(None)) for seed in self._seeds()]
         except (ValueError, RuleError):
             return None
+        view, *others = views
         for other in others:
             holders = {space: who for space, who in view["holders"].items() if other["holders"].get(space) == who}
             view |= {"pieces": _in_common(view["pieces"], other["pieces"]), "holders": holders}

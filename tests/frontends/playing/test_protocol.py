@@ -1,5 +1,6 @@
 """`scnc serve`. Every message of these tests is validated against the schema that it prints."""
 
+import base64
 import functools
 import io
 import json
@@ -11,10 +12,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from scnc.frontends.playing.rpc.methods import METHODS, Handles
+from scnc.frontends.maps import Maps
+from scnc.frontends.playing.rpc.handles import Handles
+from scnc.frontends.playing.rpc.methods import METHODS
 from scnc.frontends.playing.rpc.server import respond, serve
 from scnc.runtime import Game
 from support import PLAYABLE, ROOT, program, scnc, shipped, slow_except, source
+from support.art import write_painted
 from support.boxed_games import BOXED, boxed
 from support.small_games import PLOTS, SKIRMISH
 
@@ -26,7 +30,7 @@ def closed(shape):
     if not isinstance(shape, dict):
         return shape
     strict = {"additionalProperties": False} if shape.get("type") == "object" and "properties" in shape else {}
-    return {key: closed(value) for key, value in shape.items()} | strict
+    return strict | {key: closed(value) for key, value in shape.items()}
 
 
 @functools.cache
@@ -102,6 +106,19 @@ def test_every_method_answers_as_the_python_api_does(tmp_path):
     assert call("advised", **red, begun="tame")["actions"] == [{"action": "tame", "advice": None}]
     assert call("why_not", **red, action=call("bot", **red, seed=1)) == []
 
+    assert call("menu", **red, begun="walk Knight1") == twin.menu("Red", "walk Knight1")
+    assert call("news", **red) == twin.news("Red")
+    assert call("pictures", program=game) == {}
+
+    maps, view, seen = Maps(twin.program), twin.view("Red"), {"handle": game, "player": "Red"}
+    assert call("layers", handle=game) == list(maps.layers)
+    assert call("looks", handle=loaded) == maps.looks()
+    assert call("board", **seen, layer="Top") == maps.board("Top", view) != call("board", handle=loaded, layer="Top")
+    x, y = maps.board("Top", view)["stacks"][0]["centre"]
+    assert call("hit", **seen, layer="Top", x=x, y=y) == maps.hit("Top", x, y, view)
+    assert [call("svg", **seen), call("svg", **seen, layer="Top")] == [maps.svg(None, view), maps.svg("Top", view)]
+    assert call("counter", **seen, piece="Knight1") == maps.counter(view["pieces"][0])
+
     call("apply", **red, action="tame")
     assert call("can_undo", **red) and call("undo", **red)["to_act"] == ["Red"]
     assert call("apply", **red, action="drain")["events"] == [event.to_json() for event in twin.apply("Red", "drain")]
@@ -124,6 +141,31 @@ def test_the_protocol_has_all_of_game():
     assert {name for name in dir(Game) if not name.startswith("_")} - gathered - set(METHODS) == set()
 
 
+def test_the_protocol_has_all_of_maps():
+    assert {name for name in dir(Maps) if not name.startswith("_")} <= set(METHODS)
+
+
+def test_a_restored_game_gets_its_pictures_from_a_program_or_a_folder(tmp_path):
+    call = Client()
+    painted = call("compile", path=str(write_painted(tmp_path)))["program"]
+    saved = call("save", game=call("new_game", program=painted)["game"])
+    call.table.find("program", painted).keep_pictures(tmp_path / "kept")
+    pictures = call("pictures", program=painted)
+    assert (tmp_path / "field.png").read_bytes() in map(base64.b64decode, pictures.values())
+    for source_of_pictures in ({"program": painted}, {"pictures": str(tmp_path / "kept")}):
+        game = call("restore", text=saved, **source_of_pictures)["game"]
+        assert call("pictures", program=game) == pictures
+        assert call("board", handle=game, layer="Field")["picture"]["id"] in pictures
+    assert call("pictures", program=call("restore", text=saved)["game"]) == {}
+
+
+def test_every_kind_of_event_that_the_compiler_names_has_a_type():
+    typed = {kind for event in schema()["$defs"]["Event"]["anyOf"] for kind in event["properties"]["kind"]["enum"]}
+    sources = "".join(path.read_text("utf-8") for path in (ROOT / "compiler").rglob("*.py"))
+    logged = set(re.findall(r'(?:[mM]essage\(|worded\([\w.]+,)\s*"(\w+)"', sources)) - {"prompt", "figures"}
+    assert {"move", "say", "ending"} < logged <= typed
+
+
 def test_the_manual_lists_every_method_with_its_parameters():
     page = (ROOT / "docs" / "protocol.md").read_text("utf-8")
     rows = {name: re.findall(r"\w+", params) for name, params in re.findall(r"^\| `(\w+)` \|([^|]*)\|", page, re.M)}
@@ -135,7 +177,7 @@ def test_shipped_scenarios_fit_the_schema(path):
     call, chance = Client(), random.Random(1)
     game = call.start(shipped(path.stem), dice="host")
     call("describe", program=game)
-    state = call("status", game=game)
+    state, cursor = call("status", game=game), None
     for turn in range(80):
         if state["over"]:
             break
@@ -143,6 +185,8 @@ def test_shipped_scenarios_fit_the_schema(path):
         action = call("bot", **seat, seed=chance.randrange(1000))
         if turn % 20 == 0:
             call("view", **seat), call("decision", **seat), call("preview", **seat, action=action)
+            call("menu", **seat, begun=action.rpartition(" ")[0])
+            cursor = call("news", game=game, cursor=cursor)["cursor"]
         state = call("apply", **seat, action=action)
 
 
@@ -152,7 +196,7 @@ def test_secrets_stay_with_their_player():
     call("apply", game=game, player="Ann", action="brew Arsenic")
     assert "Arsenic" not in str(call("apply", game=game, player="Bob", action="pass"))
     for player, knows in (("Ann", True), ("Bob", False), (None, False)):
-        for method in ("view", "events"):
+        for method in ("view", "events", "news"):
             assert ("Arsenic" in str(call(method, game=game, player=player))) == knows
 
 
@@ -244,6 +288,7 @@ VALUES = WORDS | st.recursive(
 def test_no_parameters_cause_an_internal_error(method, data):
     call = Client()
     usual = {"game": call.start(skirmish()), "program": "program1", "player": "Red"}
+    usual |= {"handle": "game2", "layer": "Top", "x": 30, "y": 30.5}
     odd = {name: data.draw(VALUES) for name in METHODS[method].parameters if data.draw(st.booleans())}
     params = {name: value for name, value in usual.items() if name in METHODS[method].parameters} | odd
     answer = call.send({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
@@ -255,12 +300,14 @@ def test_cards_steps_faces_places_and_tracks_fit_the_schema(path):
     call = Client()
     game = call.start(boxed(path), dice="host")
     call("describe", program=game)
-    state = call("status", game=game)
+    state, cursor = call("status", game=game), None
+    call("board", handle=game, layer=call("layers", handle=game)[0])
     for turn in range(25):
         if state["over"]:
             break
         seat = {"game": game, "player": state["to_act"][0]}
         call("decision", **seat)
         if turn % 5 == 0:
-            call("view", **seat)
+            call("view", **seat), call("menu", **seat)
+            cursor = call("news", game=game, cursor=cursor)["cursor"]
         state = call("apply", **seat, action=call("bot", **seat, seed=turn))

@@ -39,10 +39,12 @@ def check_samples_are_alike(program, seed, decisions, every=1):
 
 def _for_free(game, seat, action):
     game = game.clone()
+    cursor = game.news(seat)["cursor"]
     events = game.apply(seat, action)
     if not game.can_undo(seat):
         return {"can undo": False}
-    return {"can undo": True, "events": [event.to_json() for event in events], "view": game.view(seat)}
+    seen = {"events": [event.to_json() for event in events], "view": game.view(seat)}
+    return {"can undo": True, **seen, "changes": game.news(seat, cursor)["changes"]}
 
 
 def _play_on(game, chance):
@@ -58,6 +60,8 @@ def asked(game, seat):
     words = [f"Hidden{number + 1}" for number in range(game._state.named.get("Hidden", 0))[-12:]]
     words += [*game.program._rules.members["Kind"], *game.players]
     verbs = game.choices(seat)
+    for begun in ("", *verbs, *seen["actions"][:3]):
+        seen[f"menu {begun}"] = attempt(game.menu, seat, begun)
     for word in words:
         for verb in verbs:
             seen[f"why not {verb} {word}"] = attempt(game.why_not, seat, f"{verb} {word}")

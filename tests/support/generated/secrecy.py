@@ -11,6 +11,7 @@ from scnc.runtime import Game, IllegalAction, RuleError
 from support.generated.observing import attempt, legal_actions, require_same
 
 PROBER = "Red"
+_READERS = (PROBER, None)
 _KEEPERS = ("Blue", "chance")
 _MOST_ACTIONS = 6
 _WRONG_ACTIONS = ("probe 3", "rest", "respond", "done")
@@ -63,6 +64,10 @@ def _compare(game, twin, played):
         if action not in possible:  # Blue's own choices may depend on the secret.
             continue
         after, twin_after = game.clone(), twin.clone()
+        cursors = {reader: after.news(reader)["cursor"] for reader in _READERS}
+        assert cursors == {reader: twin_after.news(reader)["cursor"] for reader in _READERS}, (
+            f"{where} differ in cursor"
+        )
         failure, twin_failure = _failure(after, seat, action), _failure(twin_after, seat, action)
         if seat == PROBER:
             require_same({f"how {action} fails": failure}, {f"how {action} fails": twin_failure}, where)
@@ -70,6 +75,7 @@ def _compare(game, twin, played):
             continue
         is_free = after.can_undo(PROBER) or twin_after.can_undo(PROBER)
         if is_free or _told(after) == _told(twin_after):
+            require_same(_news(after, cursors), _news(twin_after, cursors), f"{where}, by {action},")
             _compare(after, twin_after, (*played, action))
 
 
@@ -81,11 +87,15 @@ def _failure(game, seat, action):
     return None
 
 
+def _news(game, cursors):
+    return {f"news of {reader}": json.dumps(game.news(reader, cursor)) for reader, cursor in cursors.items()}
+
+
 def _told(game):
     """The channels by which the rules tell a player things."""
     decision = game.decision(PROBER)
     told = {"decision": decision and decision.to_json(), "legal actions": legal_actions(game, PROBER)}
-    for seat in (PROBER, None):
+    for seat in _READERS:
         told[f"view of {seat}"] = game.view(seat)
         told[f"events of {seat}"] = [event.to_json() for event in game.events(seat)]
     return {name: json.dumps(seen) for name, seen in told.items()}
@@ -95,8 +105,10 @@ def _asked(game):
     """All else that the prober can ask for."""
     actions = legal_actions(game, PROBER)
     seen = {"can_undo": game.can_undo(PROBER), "choices": attempt(game.choices, PROBER)}
+    seen["menu"] = attempt(game.menu, PROBER)
     for action in (*actions, *_WRONG_ACTIONS):
         seen[f"choices after {action}"] = attempt(game.choices, PROBER, action.split()[0])
+        seen[f"menu after {action}"] = attempt(game.menu, PROBER, action.split()[0])
         seen[f"why_not {action}"] = attempt(game.why_not, PROBER, action)
         seen[f"preview {action}"] = attempt(game.preview, PROBER, action)
     for question in _questions(game.program):
