@@ -19,7 +19,10 @@ def parse_or_recall(source: Source, nesting: int) -> Parsed:
     return parsed
 
 
+def parser_files() -> list[Path]:
+    return [GRAMMAR_FILE, *sorted(Path(__file__).parent.rglob("*.py"))]
+
+
 @functools.cache
 def _parser_sources() -> list[bytes]:
-    files = [GRAMMAR_FILE, *sorted(Path(__file__).parent.rglob("*.py"))]
-    return [lark.__version__.encode(), *(file.read_bytes() for file in files)]
+    return [lark.__version__.encode(), *(file.read_bytes() for file in parser_files())]

@@ -1,14 +1,19 @@
 """The shelf of shipped rules, as read from their own files, and the manual's page about them."""
 
 import functools
+import pickle
 import sys
+from pathlib import Path
 
 import attrs
 
+import scnc.compiler
 from scnc.compiler.tools.building import build
 from scnc.compiler.tools.model import Module, Symbol
 from scnc.dsl import syntax
+from scnc.dsl.cache import cached
 from scnc.dsl.formatter import on_one_line
+from scnc.dsl.parse_cache import parser_files
 from scnc.scenarios import RULE_SETS
 
 _FOUNDATIONS = ("rules/units.scn", "rules/turns.scn")
@@ -82,8 +87,16 @@ class Shelved:
 
 @functools.cache
 def shelf() -> tuple[Shelved, ...]:
+    """Compiling every rule set takes seconds, so it is done again only when one of them or the compiler changes."""
     paths = sorted(path for path in RULE_SETS.glob("*.scn") if not path.name.endswith(".test.scn"))
-    return tuple(filter(None, (_read(path.stem) for path in paths)))
+    code = [Path(__file__), *sorted(Path(*scnc.compiler.__path__).rglob("*.py")), *parser_files()]
+    recipe = [part for path in (*paths, *code) for part in (path.name.encode(), path.read_bytes())]
+
+    def read_all() -> tuple[Shelved, ...]:
+        return tuple(filter(None, (_read(path.stem) for path in paths)))
+
+    shelved: tuple[Shelved, ...] = cached(RULE_SETS, recipe, read_all, pickle.dumps, pickle.loads)
+    return shelved
 
 
 def _read(name: str) -> Shelved | None:

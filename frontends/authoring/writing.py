@@ -52,7 +52,8 @@ def rule_set(use: str | None, target: Path) -> tuple[str, Model]:
     line = ""
     if use is not None:
         line = f"use {use if is_name(use) else quoted(use)}"
-    compilation = build(target, f'scn {LANGUAGE_VERSION}\nrules ""\n{line}\n', name="--use", analyse=False)
+    text = f'scn {LANGUAGE_VERSION}\nrules ""\n{line}\n'
+    compilation = build(target, text, name="--use", analyse=False, optimise=False)
     if compilation.model is None or compilation.program is None:
         raise CompileError(compilation.diagnostics)
     return line, compilation.model

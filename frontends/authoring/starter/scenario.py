@@ -84,5 +84,5 @@ def starter(path: Path, plan: Plan, use: str | None = None, title: str | None = 
         aside=board + plan.space(0, 2),
     )
     text = format_source(Source(str(path), text))
-    build(path, text, with_tests=True).require_program()
+    build(path, text, with_tests=True, optimise=False).require_program()
     return text
