@@ -14,10 +14,10 @@ play: $(VENV)/.product
 	$(BIN)/scnc play scenarios/two_towers.scn --bot Blue
 
 test: $(VENV)/.tools
-	$(BIN)/python -m pytest -q -n auto -m "not slow"
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not slow"
 
 test-slow: $(VENV)/.tools
-	$(BIN)/python -m pytest -q -n auto -m slow
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m slow
 
 test-windows: $(VENV)/.tools
 	tests/windows/set_up.sh

@@ -1,3 +1,4 @@
+import gc
 import signal
 
 import pytest
@@ -18,3 +19,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "test_released.py::test_a_source_compiles_and_passes_its_tests[scn/shipped/" in item.nodeid:
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    """Compiling makes many objects and little garbage, and each search for it would go through every test's data."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
