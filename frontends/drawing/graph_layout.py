@@ -10,8 +10,6 @@ import itertools
 import random
 from collections.abc import Collection, Sequence
 
-import networkx
-
 from scnc.frontends.drawing.svg import Point
 
 _ROUNDS, _LAST_RATE = 24, 0.02
@@ -29,11 +27,23 @@ def laid_out(names: Sequence[str], links: Collection[tuple[str, str]]) -> list[P
 
 
 def _steps_between(count: int, ends: list[tuple[int, int]]) -> list[_Pair]:
-    graph: networkx.Graph[int] = networkx.empty_graph(count)
-    graph.add_edges_from(ends)
-    steps = dict(networkx.all_pairs_shortest_path_length(graph))
+    neighbours: list[set[int]] = [set() for _ in range(count)]
+    for one, other in ends:
+        neighbours[one].add(other)
+        neighbours[other].add(one)
+    steps = {start: _breadth_first(start, neighbours) for start in range(count)}
     unlinked = max(2, 0.7 * max(max(row.values()) for row in steps.values()))  # Parts that no link joins stand apart.
     return [(one, other, steps[one].get(other, unlinked)) for one, other in itertools.combinations(range(count), 2)]
+
+
+def _breadth_first(start: int, neighbours: list[set[int]]) -> dict[int, int]:
+    """An exported page draws maps too, and networkx would take it longer to import than all of scnc."""
+    steps, reached = {start: 0}, [start]
+    for box in reached:
+        for neighbour in neighbours[box] - steps.keys():
+            steps[neighbour] = steps[box] + 1
+            reached.append(neighbour)
+    return steps
 
 
 def _relaxed(count: int, pairs: list[_Pair], chance: random.Random) -> list[complex]:

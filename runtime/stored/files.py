@@ -1,9 +1,11 @@
 """Reading and writing stored files without losing anything."""
 
 import glob
+import itertools
 import json
 import os
 import stat
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +17,9 @@ from scnc.runtime.records import Json
 _DRAFT_DIGITS = 8
 # Seconds between attempts to replace a file. On Windows that fails while anything has it open, such as a virus scanner.
 _RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.3)
+_DEEPEST_JSON = 700  # Room for the deepest code that a Program may hold.
+_STEPS = dict(zip(b"[{]}", (1, 1, -1, -1), strict=True))
+_ALL_BUT_BRACKETS = bytes(byte for byte in range(256) if byte not in _STEPS)
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
@@ -82,9 +87,20 @@ def read_stored(path: str | os.PathLike[str], limits: Limits) -> bytes:
         return stream.read(limits.stored_bytes + 1)
 
 
+def nests_too_deeply(text: str | bytes) -> bool:
+    """Whether JSON is too deep to give to Pyodide, which dies for good where CPython raises RecursionError."""
+    if isinstance(text, bytes):
+        text = text.decode(json.detect_encoding(text), errors="replace")
+    unescaped = encoded(text).replace(b"\\\\", b"").replace(b'\\"', b"")
+    brackets = b"".join(unescaped.split(b'"')[::2]).translate(None, _ALL_BUT_BRACKETS)
+    return max(itertools.accumulate(map(_STEPS.__getitem__, brackets)), default=0) > _DEEPEST_JSON
+
+
 def parse_stored(text: str | bytes, what: str, limits: Limits) -> object:
     if len(text) > limits.stored_bytes:
         raise FormatError(f"this {what} is larger than the limit of {limits.stored_bytes:,} bytes")
+    if sys.platform == "emscripten" and nests_too_deeply(text):
+        raise FormatError(f"this {what} is damaged: it nests too deeply")
     try:
         return json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
     except json.JSONDecodeError as error:

@@ -1,0 +1,107 @@
+import os
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+from scnc.cli.common import (
+    WRONG_USAGE,
+    Failure,
+    explained,
+    find_file,
+    open_file,
+    packages_option,
+    parse_settings,
+    path_option,
+    set_option,
+)
+
+if TYPE_CHECKING:
+    from scnc.runtime import Game
+
+
+@click.command("export")
+@click.argument("file")
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False), help="The page to write. By default NAME.html, in this folder."
+)
+@click.option(
+    "--bot",
+    "bots",
+    multiple=True,
+    metavar="SEAT[=NAME]",
+    help="Seat a bot here to begin with. NAME is greedy (the default), random or search.",
+)
+@set_option
+@click.option("--seed", type=int, help="Give everyone's first game the same dice.")
+@click.option("--dice", type=click.Choice(["seed", "host"]), default="seed", help="`host` asks for each roll.")
+@path_option
+@packages_option
+def command(
+    file: str,
+    output: str | None,
+    bots: tuple[str, ...],
+    settings: tuple[str, ...],
+    seed: int | None,
+    dice: Literal["seed", "host"],
+    paths: tuple[str, ...],
+    packages: Path | None,
+) -> None:
+    """Write a game as one web page, which plays with no Python and no network."""
+    import attrs
+
+    from scnc.frontends.browser.packages import Store, Unavailable
+    from scnc.frontends.playing.web.exported.opening import Opening
+    from scnc.frontends.playing.web.exported.packing import export
+    from scnc.runtime import Game
+    from scnc.runtime.stored.files import write_atomically
+
+    path = find_file(file)
+    output = output or f"{path.stem}.html"
+    _check_output(path, output)
+    program = open_file(str(path), paths)
+    if isinstance(program, Game):
+        raise Failure(f"{file} is a saved game. Export its scenario, and then Load the save in the page", WRONG_USAGE)
+    opening = Opening(
+        program=program, name=f"{path.stem}.save.json", seed=seed, options=parse_settings(settings), dice=dice
+    )
+    with explained(file):
+        try:
+            game = opening.game()
+        except ValueError as error:
+            raise Failure(str(error), WRONG_USAGE) from None
+    opening = attrs.evolve(opening, bots=_own_bots(game, bots))
+    try:
+        page = export(opening, Store(packages, partial(click.echo, err=True)))
+    except Unavailable as error:
+        raise Failure(str(error), WRONG_USAGE) from None
+    with explained(output):
+        write_atomically(output, page)
+    size = f"{len(page) / 1e6:.1f} MB"
+    click.echo(f"Wrote {click.format_filename(output)} ({size}). It holds every secret of the game.", err=True)
+
+
+def _check_output(scenario: Path, output: str) -> None:
+    if Path(os.path.realpath(output)).suffix.lower() not in (".html", ".htm", ""):
+        raise Failure(
+            f"The game is a web page, so it cannot be written to {output}. Use a name that ends in .html", WRONG_USAGE
+        )
+    if os.path.exists(output) and os.path.samefile(scenario, output):
+        raise Failure(f"Writing to {output} would overwrite the scenario", WRONG_USAGE)
+
+
+def _own_bots(game: "Game", requests: tuple[str, ...]) -> dict[str, str]:
+    from scnc.frontends.playing.sitting.names import Refusal
+    from scnc.frontends.playing.sitting.seats import NO_BOT, bot_for, requested_bots
+    from scnc.playtest.bots import BOT_NAMES, BotError
+
+    try:
+        bots = {seat: name for seat, name in requested_bots(game, requests).items() if name != NO_BOT}
+        for seat, name in bots.items():
+            if name.partition(":")[0] not in BOT_NAMES:
+                raise Refusal(f"A page has no bot called '{name}'. Use {', '.join(BOT_NAMES)} or search:BUDGET")
+            bot_for(game, seat, name)
+    except (Refusal, BotError) as refusal:
+        raise Failure(str(refusal), WRONG_USAGE) from None
+    return bots
