@@ -64,7 +64,9 @@ def interpreter(store: Store, python: Archive) -> Interpreter:
     outside = store.get("pyodide")
     site = page.site(_HERE / "static", "browser")
     files = {f"python/{PurePath(name).name}": outside.files[name] for name in _OUTSIDE}
-    files |= {"python/packages.zip": python.zip, "python/worker.js": site.pop("browser/worker.js")}
+    files["python/packages.zip"] = python.zip
+    files["python/sitecustomize.py"] = (_HERE / "quick_start.py").read_bytes()
+    files["python/worker.js"] = site.pop("browser/worker.js")
     return Interpreter(site, files, [*outside.licences, *python.licences])
 
 

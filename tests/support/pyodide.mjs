@@ -7,7 +7,9 @@ const [folder, script] = process.argv.slice(2);
 const imported = (name) => import(pathToFileURL(`${folder}/${name}`));
 
 try {
-  const pyodide = await (await imported("pyodide.mjs")).loadPyodide({ indexURL: folder });
+  const fsInit = (disk, { sitePackages }) =>
+    disk.writeFile(`${sitePackages}/sitecustomize.py`, readFileSync(`${folder}/sitecustomize.py`, "utf8"));
+  const pyodide = await (await imported("pyodide.mjs")).loadPyodide({ indexURL: folder, fsInit });
   pyodide.registerJsModule("geos_wasm", await (await imported("geos.mjs")).default({ errorHandler() {} }));
   pyodide.registerJsModule("scnc_page", { tell() {} });
   const packages = new Uint8Array(readFileSync(`${folder}/packages.zip`));

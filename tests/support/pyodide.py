@@ -8,15 +8,15 @@ from pathlib import Path
 import pytest
 
 from scnc.frontends.browser.packages import Store
+from scnc.frontends.browser.python import interpreter
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="there is no node on PATH")
 
 
 def under_pyodide(archive, script, given, folder):
-    """What the function `main` of a Python file returns for `given`. Both are JSON."""
-    for name, content in Store().get("pyodide").files.items():
+    """What the async function `main` of a Python file returns for `given`. Both are JSON."""
+    for name, content in interpreter(Store(), archive).files.items():
         (folder / Path(name).name.replace(".esm.js", ".mjs")).write_bytes(content)
-    (folder / "packages.zip").write_bytes(archive.zip)
     (folder / "given.json").write_text(json.dumps(given))
     runner = Path(__file__).with_name("pyodide.mjs")
     ran = subprocess.run(["node", runner, folder, script], capture_output=True, text=True, timeout=900)

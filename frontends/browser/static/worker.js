@@ -34,7 +34,12 @@ async function startPyodide(files) {
   };
   const [{ loadPyodide }, built] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map((n) => imported(files[n])));
   progress(0.15, "Starting Python");
-  const pyodide = await loadPyodide({ indexURL: "packed:/", createPyodideModule: built.default });
+  const firstToRun = await (await unpacked(files["sitecustomize.py"])).text();
+  const pyodide = await loadPyodide({
+    indexURL: "packed:/",
+    createPyodideModule: built.default,
+    fsInit: (disk, { sitePackages }) => disk.writeFile(`${sitePackages}/sitecustomize.py`, firstToRun),
+  });
   globalThis.fetch = realFetch;
   // After an overflow of its stack, Pyodide can do nothing more.
   pyodide._api.on_fatal = (error) => postMessage({ kind: "death", words: String(error) });
