@@ -99,7 +99,8 @@ def _serve(
     saves: SaveFile, source: Path | None, paths: Sequence[str], options: PlayOptions, on_end: Callable[[], str] | None
 ) -> None:
     require_extra("--web", "web", "starlette", "uvicorn")
-    from scnc.frontends.playing.web.server import LOOPBACK, serve
+    from scnc.frontends.playing.web.listening import LOOPBACK
+    from scnc.frontends.playing.web.server import serve
 
     host = LOOPBACK if options["host"] is None else options["host"]
     serve(

@@ -29,7 +29,8 @@ def tested_file(path: Path) -> Path:
     return scenario if path.name.endswith(TEST_SUFFIX) and os.path.isfile(scenario) else path
 
 
-@functools.lru_cache(maxsize=16)
+# More than the files of any one scenario, or an editor's every check would parse them all again.
+@functools.lru_cache(maxsize=40)
 def _parse(name: str, text: str, nesting: int, keep: bool = False) -> Parsed:
     """With `keep`, a file of some size is parsed again only when it has changed since the last run."""
     if keep and len(text) in _KEPT_SIZES:

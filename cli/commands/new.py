@@ -7,12 +7,10 @@ import click
 
 from scnc.cli.common import WRONG_USAGE, Failure, explained, report
 from scnc.cli.completion import rule_sets, shipped_rule_sets
-from scnc.frontends.authoring.starter.kinds import KINDS
+from scnc.frontends.authoring.starter.kinds import KINDS, LARGEST, SMALLEST, USUAL_SIZE
 
 _BOARDS = click.Choice(["hex", "box"])
-_USUAL_SIZE = {"hex": "9x7", "box": "4x3"}
 _OTHER = "Simple rules of its own for you to rewrite, or a whole rule set such as titan"
-_SMALLEST, _LARGEST = 3, {"hex": 250, "box": 50}
 
 
 @click.command("new")
@@ -54,7 +52,7 @@ def command(
         if kind and board != KINDS[kind].board:
             needs = "hexes" if board == "box" else "boxes"
             raise Failure(f"The starter for {use or kind} needs a map of {needs}. Leave out --board", WRONG_USAGE)
-        columns, rows = map(int, _checked(size or _USUAL_SIZE[board], board).split("x"))
+        columns, rows = map(int, _checked(size or _usual_size(board), board).split("x"))
         text = starter(path, Plan(board == "box", columns, rows), use, title, kind)
     except CompileError as error:
         report(problem for problem in error.diagnostics if problem.severity == "error")
@@ -79,7 +77,7 @@ def _asked() -> tuple[str | None, str | None, str, str]:
         whole_games = filter(has_template, shipped_rule_sets())
         kind, use = None, click.prompt("Rule set", type=click.Choice(["none", *whole_games]), default="none")
         board = click.prompt("Map", type=_BOARDS, default="hex")
-    size = click.prompt("Columns x rows", default=_USUAL_SIZE[board], value_proc=lambda typed: _checked(typed, board))
+    size = click.prompt("Columns x rows", default=_usual_size(board), value_proc=lambda typed: _checked(typed, board))
     return kind, use, board, size
 
 
@@ -94,9 +92,13 @@ def _new_path(file: str) -> Path:
     return path
 
 
+def _usual_size(board: str) -> str:
+    return "x".join(map(str, USUAL_SIZE[board]))
+
+
 def _checked(size: str, board: str) -> str:
     match = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:[x×*,]|by)\s*([0-9]{1,9})\s*", size.lower())
-    if not match or not all(_SMALLEST <= int(number) <= _LARGEST[board] for number in match.groups()):
-        example, limits = _USUAL_SIZE[board], f"{_SMALLEST} to {_LARGEST[board]}"
+    if not match or not all(SMALLEST <= int(number) <= LARGEST[board] for number in match.groups()):
+        example, limits = _usual_size(board), f"{SMALLEST} to {LARGEST[board]}"
         raise click.BadParameter(f"Give columns and rows, such as {example}, each from {limits}.", param_hint="--size")
     return "x".join(match.groups())

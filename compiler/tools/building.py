@@ -1,7 +1,7 @@
 """Compiling a file, and which files belong together."""
 
 from scnc.compiler.check.tests import TEST_OPTION
-from scnc.compiler.modules import PRELUDE, TEST_SUFFIX, is_campaign, tested_file
+from scnc.compiler.modules import PRELUDE, TEST_SUFFIX, companion_file, is_campaign, tested_file
 from scnc.compiler.pipeline import Compilation, CompileError, PathLike, build, check_by_file
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "PathLike",
     "build",
     "check_by_file",
+    "companion_file",
     "is_campaign",
     "tested_file",
 ]

@@ -16,7 +16,7 @@ from scnc.dsl.formatter import on_one_line
 from scnc.dsl.parse_cache import parser_files
 from scnc.scenarios import RULE_SETS
 
-_FOUNDATIONS = ("rules/units.scn", "rules/turns.scn")
+FOUNDATIONS = ("rules/units.scn", "rules/turns.scn")
 _INTRODUCTION = """# The shelf
 
 These are the rules that many games share. Name those that yours has, and write only what is its own:
@@ -104,7 +104,7 @@ def _read(name: str) -> Shelved | None:
     model, program = compilation.model, compilation.require_program()
     assert model is not None
     module = model.main
-    if all(one.stored_name not in _FOUNDATIONS for one in (module, *module.uses)):
+    if all(one.stored_name not in FOUNDATIONS for one in (module, *module.uses)):
         return None
     members = {enum.name: [member.name for member in enum.members] for enum in model.enums.values() if enum.node}
     settings = (

@@ -59,12 +59,12 @@ def rule_set(use: str | None, target: Path) -> tuple[str, Model]:
     return line, compilation.model
 
 
-def create_file(path: Path, text: str) -> None:
+def create_file(path: Path, content: str | bytes) -> None:
     """Write a file that does not exist yet. Raises FileExistsError, even if another program has only just made it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.open("x").close()
     try:
-        write_atomically(path, text)
+        write_atomically(path, content)
     except BaseException:
         path.unlink()
         raise

@@ -17,8 +17,9 @@ FOLDERS = ("grammar", "dsl", "compiler", "runtime", "playtest", "frontends", "cl
 
 def test_the_wheel_holds_everything_and_runs(tmp_path):
     project, unpacked = tmp_path / "project", tmp_path / "unpacked"
-    for folder in FOLDERS:
-        shutil.copytree(ROOT / folder, project / folder, ignore=shutil.ignore_patterns("__pycache__", "node_modules"))
+    litter = shutil.ignore_patterns("__pycache__", "node_modules", "images")
+    for folder in (*FOLDERS, "docs"):
+        shutil.copytree(ROOT / folder, project / folder, ignore=litter)
     expected = {f"scnc/{path.relative_to(project).as_posix()}" for path in project.rglob("[!.]*") if path.is_file()}
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, project)

@@ -1,1 +1,1 @@
-"""The language server. Only `server` knows pygls, so the rest can be used and timed without it."""
+"""The language server. Only `server` and `session` know the protocol, so the studio can use the rest without it."""

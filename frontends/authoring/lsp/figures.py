@@ -34,9 +34,9 @@ class Figures:
     def fill(self, text: str, module: Module) -> str:
         if self.program:
             text = self.program.fill(text)
-        return _filled(text, lambda name: self._value_of(module.visible.get(name)))
+        return _filled(text, lambda name: self.value_of(module.visible.get(name)))
 
-    def _value_of(self, option: Symbol | None) -> str | None:
+    def value_of(self, option: Symbol | None) -> str | None:
         if option is None or not isinstance(option.node, syntax.Option):
             return None
         # A file comes after those that it uses, and overrules them.
@@ -47,7 +47,7 @@ class Figures:
         if setting.value is None:
             return "yes"
         passed_on = user.own.get(setting.value.span.text)
-        return (self._value_of(passed_on) if user is not option.module else None) or on_one_line(setting.value)
+        return (self.value_of(passed_on) if user is not option.module else None) or on_one_line(setting.value)
 
     def settings_given(self, option: Symbol) -> list[tuple[Module, syntax.Setting]]:
         mentions = {span for span, symbol in self.model.references if symbol is option}

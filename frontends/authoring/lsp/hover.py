@@ -13,15 +13,16 @@ from scnc.frontends.authoring.lsp.figures import Figures
 from scnc.frontends.authoring.lsp.functions import FUNCTIONS
 from scnc.frontends.authoring.lsp.markdown import code_block, escaped
 from scnc.frontends.authoring.lsp.project import Analysis
+from scnc.runtime import Program
 
 
-def hover(analysis: Analysis, offset: int) -> tuple[Span, str] | None:
-    """A place, and Markdown about it."""
+def hover(analysis: Analysis, offset: int, program: Program | None = None) -> tuple[Span, str] | None:
+    """A place, and Markdown about it. `program` works out figures until the analysis has been examined."""
     model = analysis.model
     if model is None or analysis.module is None:
         return None
     trail = _trail(analysis, offset)
-    figures = Figures(model, analysis.examined.program if analysis.examined else None)
+    figures = Figures(model, analysis.examined.program if analysis.examined else program)
     if mention := analysis.index.at(analysis.source, offset):
         if mention.symbol:
             return mention.span, describe(figures, mention.symbol)

@@ -2,38 +2,32 @@
 
 from typing import NamedTuple
 
-from lsprotocol.types import CompletionItemKind, SymbolKind
-
 
 class _Look(NamedTuple):
-    in_outline: SymbolKind
-    in_completion: CompletionItemKind
+    """The first two are named as in the protocol's SymbolKind and CompletionItemKind."""
+
+    in_outline: str
+    in_completion: str
     colour: str
 
 
 # Each look, after the nouns that get it.
 _GROUPS = {
-    "section file board layer": _Look(SymbolKind.Namespace, CompletionItemKind.Module, "namespace"),
-    "piece family enum enumeration extend deck bag die places": _Look(
-        SymbolKind.Class, CompletionItemKind.Class, "type"
-    ),
-    "value table movement function": _Look(SymbolKind.Function, CompletionItemKind.Function, "function"),
-    "action phase sequence procedure setup play test": _Look(SymbolKind.Method, CompletionItemKind.Method, "method"),
-    "event when ending": _Look(SymbolKind.Event, CompletionItemKind.Event, "event"),
-    "rule forbid oblige limit warn reject modify waive replace advice": _Look(
-        SymbolKind.Operator, CompletionItemKind.Reference, "macro"
-    ),
-    "attribute": _Look(SymbolKind.Field, CompletionItemKind.Field, "property"),
-    "var variable option setting track internal named": _Look(
-        SymbolKind.Variable, CompletionItemKind.Variable, "variable"
-    ),
-    "local": _Look(SymbolKind.Variable, CompletionItemKind.Variable, "parameter"),
-    "keyword": _Look(SymbolKind.Key, CompletionItemKind.Keyword, "keyword"),
-    "string": _Look(SymbolKind.Key, CompletionItemKind.Keyword, "string"),
-    "number": _Look(SymbolKind.Key, CompletionItemKind.Keyword, "number"),
-    "comment": _Look(SymbolKind.Key, CompletionItemKind.Keyword, "comment"),
+    "section file board layer": _Look("Namespace", "Module", "namespace"),
+    "piece family enum enumeration extend deck bag die places": _Look("Class", "Class", "type"),
+    "value table movement function": _Look("Function", "Function", "function"),
+    "action phase sequence procedure setup play test": _Look("Method", "Method", "method"),
+    "event when ending": _Look("Event", "Event", "event"),
+    "rule forbid oblige limit warn reject modify waive replace advice": _Look("Operator", "Reference", "macro"),
+    "attribute": _Look("Field", "Field", "property"),
+    "var variable option setting track internal named": _Look("Variable", "Variable", "variable"),
+    "local": _Look("Variable", "Variable", "parameter"),
+    "keyword": _Look("Key", "Keyword", "keyword"),
+    "string": _Look("Key", "Keyword", "string"),
+    "number": _Look("Key", "Keyword", "number"),
+    "comment": _Look("Key", "Keyword", "comment"),
 }
-_CONSTANT = _Look(SymbolKind.EnumMember, CompletionItemKind.EnumMember, "enumMember")
+_CONSTANT = _Look("EnumMember", "EnumMember", "enumMember")
 _LOOKS = {noun: look for nouns, look in _GROUPS.items() for noun in nouns.split()}
 TOKEN_TYPES = [look.colour for look in (*_GROUPS.values(), _CONSTANT)]
 
@@ -44,13 +38,13 @@ def _look(noun: str) -> _Look:
     return _LOOKS.get(first_word, _CONSTANT)
 
 
-def token_type(noun: str) -> int:
-    return TOKEN_TYPES.index(_look(noun).colour)
+def colour(noun: str) -> str:
+    return _look(noun).colour
 
 
-def symbol_kind(noun: str) -> SymbolKind:
+def symbol_kind(noun: str) -> str:
     return _look(noun).in_outline
 
 
-def completion_kind(noun: str) -> CompletionItemKind:
+def completion_kind(noun: str) -> str:
     return _look(noun).in_completion

@@ -8,12 +8,18 @@ import bisect
 import functools
 import re
 import unicodedata
+from typing import NamedTuple
 
-from lsprotocol import types
-
-from scnc.dsl.source import Source, Span
+from scnc.dsl.source import Source
 
 _UNIT_BYTES = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+
+
+class Position(NamedTuple):
+    """Both from 0."""
+
+    line: int
+    character: int
 
 
 class Ruler:
@@ -41,17 +47,17 @@ class Ruler:
             cluster += char
         return ours, theirs
 
-    def position(self, offset: int) -> types.Position:
+    def position(self, offset: int) -> Position:
         line, column = self.source.locate(min(offset, len(self.source.text)))
         line, column = line - 1, column - 1  # The editor counts from 0.
         if line >= len(self.lines):  # The file has changed on disk since it was read.
-            return types.Position(line, column)
+            return Position(line, column)
         if not self.lines[line].isascii():
             ours, theirs = self._marks(line)
             column = theirs[min(bisect.bisect_left(ours, column), len(ours) - 1)]
-        return types.Position(line, column)
+        return Position(line, column)
 
-    def offset(self, position: types.Position) -> int:
+    def offset(self, position: Position) -> int:
         if position.line >= len(self.lines):
             return len(self.source.text)
         column = min(position.character, len(self.lines[position.line]))
@@ -59,9 +65,6 @@ class Ruler:
             ours, theirs = self._marks(position.line)
             column = ours[max(0, bisect.bisect_right(theirs, position.character) - 1)]
         return self.source.line_starts[position.line] + column
-
-    def range(self, span: Span) -> types.Range:
-        return types.Range(self.position(span.start), self.position(span.end))
 
 
 def _combines(cluster: str, char: str) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import attrs
 
-from scnc.compiler.tools.building import PRELUDE, Compilation, build, tested_file
+from scnc.compiler.tools.building import PRELUDE, Compilation, build, companion_file, tested_file
 from scnc.compiler.tools.model import Model, Module
 from scnc.dsl.diagnostics import Diagnostic, Related
 from scnc.dsl.source import Source, Span, decode
@@ -104,21 +104,25 @@ class Project:
         self.paths: list[Path] = []
         self._known: dict[Path, tuple[Analysis, list[object]]] = {}
 
+    def may_read(self, path: Path) -> bool:
+        """A subclass may shut files out. They then count as empty."""
+        return True
+
     def text_of(self, path: Path) -> str:
         if path in self.open:
             return self.open[path]
         with suppress(OSError):
-            if path.is_file() and path.stat().st_size <= DEFAULT_LIMITS.source_bytes:
+            if self.may_read(path) and path.is_file() and path.stat().st_size <= DEFAULT_LIMITS.source_bytes:
                 return decode(path.read_bytes()).removeprefix("\ufeff")
         return ""
 
     def analysis(self, path: Path) -> Analysis:
         """As things stand. It is kept until the file, one that it uses, or its folder changes."""
         known, stamp = self._known.get(path, (None, None))
-        if known is None or stamp != self._stamp(known):
+        if known is None or stamp != self.stamp(path, known.compilation):
             known = self.trial(path, {})
             if path in self.open:
-                self._known[path] = known, self._stamp(known)
+                self._known[path] = known, self.stamp(path, known.compilation)
         return known
 
     def trial(self, path: Path, changes: Mapping[Path, str]) -> Analysis:
@@ -128,16 +132,22 @@ class Project:
         return Analysis(path, text, self.compile(path, unsaved, fully=False))
 
     def compile(self, path: Path, unsaved: Mapping[Path, str], fully: bool) -> Compilation:
-        return build(tested_file(path), paths=self.paths, with_tests=True, runnable=fully, unsaved=unsaved)
+        scenario = tested_file(path) if self.may_read(tested_file(path)) else path
+        with_tests = self.may_read(companion_file(scenario))
+        return build(scenario, paths=self.paths, with_tests=with_tests, runnable=fully, unsaved=unsaved)
 
     def forget(self, path: Path) -> None:
         self._known.pop(path, None)
 
-    def _stamp(self, analysis: Analysis) -> list[object]:
-        watched = [analysis.path, analysis.path.parent, analysis.path.parent / "rules", *analysis.files]
-        if analysis.model and analysis.model.incomplete:
+    def stamp(self, path: Path, compilation: Compilation) -> list[object]:
+        """Something that changes whenever compiling the file again might give another result."""
+        watched = [path, *sorted(Path(os.path.realpath(file)) for file in compilation.files)]
+        if compilation.model and compilation.model.incomplete:
             watched += self.open  # Any of them may be the file that is missing.
-        return [self.open[path] if path in self.open else _changed_at(path) for path in watched]
+        nearby = sorted([*path.parent.glob("*.scn"), *path.parent.glob("rules/*.scn")])
+        if compilation.model and compilation.model.main.is_headed("campaign"):
+            watched += nearby
+        return [nearby, *(self.open[file] if file in self.open else _changed_at(file) for file in watched)]
 
     def mentioning(self, word: str, near: Path) -> Iterator[Path]:
         """The designer's files that hold a word: those that are open, beside `near`, or in the workspace."""

@@ -113,7 +113,7 @@ def _outline(session: Session, params: lsp.DocumentSymbolParams) -> list[lsp.Doc
     def symbol(entry: outline.Entry) -> lsp.DocumentSymbol:
         return lsp.DocumentSymbol(
             entry.name,
-            nouns.symbol_kind(entry.noun),
+            lsp.SymbolKind[nouns.symbol_kind(entry.noun)],
             session.range(entry.span),
             selection_range=session.range(entry.focus),
             detail=entry.detail,
@@ -132,7 +132,7 @@ def _colours(session: Session, params: lsp.SemanticTokensParams) -> lsp.Semantic
         down = place.start.line - last.line
         across = place.start.character if down else place.start.character - last.character
         length = place.end.character - place.start.character
-        data += [down, across, length, nouns.token_type(noun), 0]
+        data += [down, across, length, nouns.TOKEN_TYPES.index(nouns.colour(noun)), 0]
         last = place.start
     return lsp.SemanticTokens(data)
 
@@ -143,12 +143,12 @@ def _colours(session: Session, params: lsp.SemanticTokensParams) -> lsp.Semantic
 def _complete(session: Session, params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
     path = session.path(params.text_document.uri)
     source = Source(str(path), session.project.text_of(path))
-    offset = session.ruler(source).offset(params.position)
+    offset = session.offset(source, params.position)
     can_complete = session.capabilities.completion or lsp.CompletionClientCapabilities()
     can_show = can_complete.completion_item or lsp.ClientCompletionItemOptions()
     items = []
     for place, offer in enumerate(completion.complete(session.project, path, source, offset)):
-        kind = nouns.completion_kind(offer.noun)
+        kind = lsp.CompletionItemKind[nouns.completion_kind(offer.noun)]
         item = lsp.CompletionItem(
             well_formed(offer.word), kind=kind, detail=offer.detail or None, sort_text=f"{place:05}"
         )

@@ -14,7 +14,7 @@ from pygls.uris import to_fs_path
 from scnc.dsl.diagnostics import Diagnostic, Edit
 from scnc.dsl.source import Source, Span, well_formed
 from scnc.frontends.authoring.lsp.index import Mention
-from scnc.frontends.authoring.lsp.positions import Ruler
+from scnc.frontends.authoring.lsp.positions import Position, Ruler
 from scnc.frontends.authoring.lsp.project import Analysis, Project, file_of
 
 # Seconds without a keystroke before names and types are checked again, and then before the slower analyses run.
@@ -72,7 +72,11 @@ class Session:
         return self.rulers[source]
 
     def range(self, span: Span) -> lsp.Range:
-        return self.ruler(span.source).range(span)
+        ruler = self.ruler(span.source)
+        return lsp.Range(lsp.Position(*ruler.position(span.start)), lsp.Position(*ruler.position(span.end)))
+
+    def offset(self, source: Source, position: lsp.Position) -> int:
+        return self.ruler(source).offset(Position(position.line, position.character))
 
     def uri(self, path: Path) -> str:
         return self.uris.get(path) or path.as_uri()
@@ -82,7 +86,7 @@ class Session:
 
     def cursor(self, document: lsp.TextDocumentIdentifier, position: lsp.Position) -> tuple[Analysis, int]:
         analysis = self.analysis(document)
-        return analysis, self.ruler(analysis.source).offset(position)
+        return analysis, self.offset(analysis.source, position)
 
     def mention(self, document: lsp.TextDocumentIdentifier, position: lsp.Position) -> tuple[Analysis, Mention | None]:
         analysis, offset = self.cursor(document, position)

@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+# Columns and rows, for each sort of board.
+USUAL_SIZE = {"hex": (9, 7), "box": (4, 3)}
+SMALLEST, LARGEST = 3, {"hex": 250, "box": 50}
+
 
 class Kind(NamedTuple):
     """`uses` are its `use` lines, and `marks` are the rule sets that call for this starter."""

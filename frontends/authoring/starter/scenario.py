@@ -59,7 +59,23 @@ def _drawn(call: re.Match[str], plan: Plan) -> str:
     return plan.board(*(argument for argument in arguments if "=" not in argument), **named)
 
 
-def starter(path: Path, plan: Plan, use: str | None = None, title: str | None = None, kind: str | None = None) -> str:
+def _commands_to_try(path: Path) -> str:
+    verbs = {"check": "finds mistakes", "test": "runs the test at the end", "play": "starts a game"}
+    lines = (
+        f"#   {printable(command_line(['scnc', verb, path.name]))}{' ' * (8 - len(verb))}{what}"
+        for verb, what in verbs.items()
+    )
+    return "\n".join(["Try these, change something, and try them again:", *lines])
+
+
+def starter(
+    path: Path,
+    plan: Plan,
+    use: str | None = None,
+    title: str | None = None,
+    kind: str | None = None,
+    in_terminal: bool = True,
+) -> str:
     """The text of a scenario that is to be saved at `path`. Raises CompileError if the rule set will not have it."""
     use_line, model = rule_set(use, path)
     shipped, turns = _shipped(model), min(1000, plan.columns + 3)
@@ -76,7 +92,7 @@ def starter(path: Path, plan: Plan, use: str | None = None, title: str | None = 
     text = string.Template(_template("heading") + body).substitute(
         title=quoted(title or " ".join(word[0].upper() + word[1:] for word in words_of(path.stem)) or "Untitled"),
         use=use_line,
-        **{verb: printable(command_line(["scnc", verb, path.name])) for verb in ("check", "test", "play")},
+        advice=_commands_to_try(path) if in_terminal else "Change anything: mistakes are marked as you type.",
         turns=turns,
         middle=board + plan.space(plan.columns // 2, plan.rows // 2),
         here=board + plan.space(0, 0),

@@ -1,4 +1,4 @@
-"""Keeps other web sites, and requests of any size, away from the table."""
+"""Keeps other web sites, and requests of any size, away from the table and the studio."""
 
 import ipaddress
 from collections.abc import Collection
@@ -10,12 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-_HEADERS = {
-    "Content-Security-Policy": _POLICY,
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-store",
-}
+_HEADERS = {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cache-Control": "no-store"}
 
 
 class Guard:
@@ -25,13 +20,16 @@ class Guard:
     so with `any_address` all are let in.
     """
 
-    def __init__(self, app: ASGIApp, names: Collection[str], any_address: bool) -> None:
+    def __init__(
+        self, app: ASGIApp, names: Collection[str], any_address: bool, what: str = "table", policy: str = _POLICY
+    ) -> None:
         self.app, self.names, self.any_address = app, {name.lower() for name in names}, any_address
+        self.what, self.headers = what, _HEADERS | {"Content-Security-Policy": policy}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                MutableHeaders(scope=message).update(self.headers)
             await send(message)
 
         problem = self._problem(Headers(scope=scope)) if scope["type"] == "http" else None
@@ -43,9 +41,9 @@ class Guard:
         name, colon, port = host.rpartition(":")
         name = (name if colon and port.isdigit() else host).removeprefix("[").removesuffix("]")
         if name not in self.names and not (self.any_address and _is_address(name)):
-            return "This table does not answer to that name. Use a link that scnc printed"
+            return f"This {self.what} does not answer to that name. Use a link that scnc printed"
         if headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
-            return "This table does not take requests from other sites"
+            return f"This {self.what} does not take requests from other sites"
         return None
 
 

@@ -1,6 +1,5 @@
 """Opens a table on a port, and prints its links."""
 
-import errno
 import ipaddress
 import signal
 import socket
@@ -20,14 +19,12 @@ from scnc.frontends.playing.sitting.saving import SaveFile
 from scnc.frontends.playing.sitting.seating import HOST, SPECTATOR
 from scnc.frontends.playing.sitting.seats import bot_flags
 from scnc.frontends.playing.web.app import make_app
+from scnc.frontends.playing.web.listening import LOOPBACK, LOOPBACK_NAMES, listen
 from scnc.frontends.playing.web.reloading import Reloader
 from scnc.frontends.playing.web.table import BrowserTable
 from scnc.playtest.bots import BOT_NAMES
 
 _USUAL_PORT = 8765
-_WSAEACCES = 10013
-LOOPBACK = "127.0.0.1"
-_LOOPBACK_NAMES = ("localhost", LOOPBACK, "::1")
 
 
 class TableServer(uvicorn.Server):
@@ -43,7 +40,8 @@ class TableServer(uvicorn.Server):
         paths: Sequence[str] = (),
     ) -> None:
         self.table = table
-        self.listener = _listen(host, [table.seating.port or _USUAL_PORT, 0] if port is None else [port])
+        ports = [table.seating.port or _USUAL_PORT, 0] if port is None else [port]
+        self.listener = listen(host, ports, "--host or --port")
         address, table.seating.port = self.listener.getsockname()[:2]
         bound = ipaddress.ip_address(address)
         self.is_public = not bound.is_loopback
@@ -56,7 +54,7 @@ class TableServer(uvicorn.Server):
         except Refusal:
             self.listener.close()
             raise
-        names = {*_LOOPBACK_NAMES, name}
+        names = {*LOOPBACK_NAMES, name}
         if bound.is_unspecified:
             names.add(f"{name}.local")
         app = make_app(table, names, self.is_public, Reloader(table, source, paths) if source else None)
@@ -77,31 +75,6 @@ class TableServer(uvicorn.Server):
         self.table.closing = True
         self.table.wake()
         await super().shutdown(sockets)
-
-
-def _listen(host: str, ports: list[int]) -> socket.socket:
-    problem = ""
-    for port in ports:
-        try:
-            family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-            listener = socket.create_server(address, family=family)
-        except (OSError, UnicodeError, OverflowError) as error:
-            problem = _why_not_listening(error)
-        else:
-            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            return listener
-    raise Refusal(f"Cannot listen on '{host}', port {ports[0]}: {problem}. Choose another --host or --port")
-
-
-def _why_not_listening(error: Exception) -> str:
-    """In our own words, since `os.strerror` does not know Winsock's codes."""
-    if not isinstance(error, OSError) or isinstance(error, socket.gaierror) or error.errno == errno.EADDRNOTAVAIL:
-        return "it is not an address of this machine"
-    if error.errno == errno.EADDRINUSE:
-        return "the port is already in use"
-    if error.errno in (errno.EACCES, _WSAEACCES):
-        return "the system keeps that port for itself or for another program"
-    return error.strerror or str(error)
 
 
 def serve(

@@ -1,0 +1,1 @@
+"""The studio: one page and one service, which work alike over HTTP and inside an exported page."""

@@ -1,0 +1,164 @@
+"""Opens and saves the designer's files, and never writes over a version that the page has not seen."""
+
+import codecs
+import re
+
+from scnc.dsl.source import decode, unfit, well_formed
+from scnc.frontends.studio import archives
+from scnc.frontends.studio.calls import Call, Handler, Refusal, encoded
+from scnc.frontends.studio.folder import is_for_a_project, numbered
+from scnc.frontends.studio.project import SHELF
+from scnc.runtime.limits import DEFAULT_LIMITS
+from scnc.runtime.records import Json
+
+
+def _name(call: Call, field: str = "name") -> str:
+    name = call.text(field)
+    if not is_for_a_project(name) or name.startswith(SHELF):
+        raise Refusal(f"{name} is neither a .scn file nor a picture of this project")
+    return name
+
+
+def _content(call: Call, name: str) -> bytes:
+    content = call.project.folder.read(name)
+    if content is None:
+        raise Refusal(f"There is no file {name}")
+    return content
+
+
+def _as_edited(content: bytes) -> str:
+    return re.sub("\r\n?", "\n", decode(content).removeprefix("\ufeff"))
+
+
+def _as_stored(text: str, earlier: bytes) -> bytes:
+    """In UTF-8, with the line ends and the mark that the file had."""
+    if "\r\n" in decode(earlier):
+        text = text.replace("\n", "\r\n")
+    mark = codecs.BOM_UTF8 if earlier.startswith(codecs.BOM_UTF8) else b""
+    return mark + well_formed(text).encode()
+
+
+def _check_is_text(name: str, content: bytes) -> None:
+    if len(content) > DEFAULT_LIMITS.source_bytes:
+        raise Refusal(f"{name} is larger than the limit of {DEFAULT_LIMITS.source_bytes:,} bytes")
+    if cause := unfit(content):
+        raise Refusal(f"{name}: {cause}. Open it in a text editor, and save it as plain text, in UTF-8")
+
+
+def _folder(call: Call) -> Json:
+    return {"folder": well_formed(str(call.project.folder.root))}
+
+
+def _list(call: Call) -> Json:
+    return {"stamps": call.project.folder.stamps(with_aside=True)}
+
+
+def _read(call: Call) -> Json:
+    """The text is null if the file has gone."""
+    name = call.text("name")
+    if name.startswith(SHELF):
+        return {"text": call.project.text_of(call.project.path(name))}
+    content = call.project.folder.read(_name(call))
+    if content is None:
+        return {"text": None}
+    _check_is_text(name, content)
+    return {"text": _as_edited(content)}
+
+
+def _bytes(call: Call) -> Json:
+    return {"data": encoded(_content(call, _name(call)))}
+
+
+def _save(call: Call) -> Json:
+    """`over` lists the texts that the page knows. If the file holds another, that is returned as `theirs`."""
+    folder, name, text, over = call.project.folder, _name(call), call.text("text"), call.fields.get("over")
+    if not isinstance(over, list):
+        raise Refusal("The request's 'over' must be a list")
+    earlier = folder.read(name)
+    _check_is_text(name, earlier or b"")
+    theirs = None if earlier is None else _as_edited(earlier)
+    if theirs not in (None, text, *over):
+        return {"theirs": theirs}
+    if theirs != text:
+        folder.write(name, _as_stored(text, earlier or b""))
+    return {"theirs": None}
+
+
+def _create(call: Call) -> Json:
+    return {"name": call.project.folder.create(_name(call), call.data("data"))}
+
+
+def _rename(call: Call) -> Json:
+    call.project.folder.rename(_name(call), _name(call, "to"))
+    return {}
+
+
+def _add(call: Call) -> Json:
+    """Take in `files` from elsewhere, each with its `name` and `data`. A .zip stands for what it holds."""
+    given = call.fields.get("files")
+    if not isinstance(given, list) or not all(isinstance(one, dict) for one in given):
+        raise Refusal("The request's 'files' must be a list of objects")
+    contents: dict[str, bytes] = {}
+    for one in (Call(call.host, fields) for fields in given):
+        name, content = one.text("name"), one.data("data")
+        contents |= archives.unpacked(name, content) if name.lower().endswith(".zip") else {name: content}
+    # Notepad and TextEdit add .txt to a name unless they are stopped.
+    contents = {re.sub(r"(?i)\.scn(\.txt)?$", ".scn", name): content for name, content in contents.items()}
+    wanted = {name: content for name, content in contents.items() if _is_wanted(name)}
+    if not wanted:
+        raise Refusal("There is no .scn file or picture among those")
+    for name in wanted:
+        if name.endswith(".scn"):
+            _check_is_text(name, wanted[name])
+            wanted[name] = _as_edited(wanted[name]).encode()
+    left_out = [name for name in contents if not is_for_a_project(name) and not _is_litter(name)]
+    return {"names": _add_together(call, wanted), "leftOut": left_out}
+
+
+def _is_wanted(name: str) -> bool:
+    return is_for_a_project(name) and not _is_litter(name)
+
+
+def _is_litter(name: str) -> bool:
+    """What systems and tools leave in a folder. A name that climbs out of it counts too."""
+    return any(part.startswith(".") or part in ("", "__MACOSX", "Thumbs.db") for part in name.split("/"))
+
+
+def _add_together(call: Call, contents: dict[str, bytes]) -> list[str]:
+    """Files that name one another must keep their names. So if any is taken, they all go in a new folder."""
+    folder = call.project.folder
+    prefix = ""
+    if any(folder.read(name) not in (None, content) for name, content in contents.items()):
+        first = next((name for name in contents if name.endswith(".scn")), next(iter(contents)))
+        if len(contents) == 1:
+            return [folder.create(first, contents[first])]
+        stem = first.rpartition("/")[2].partition(".")[0]
+        prefix = next(one for one in numbered(stem) if not folder.path(one).exists()) + "/"
+    for name, content in contents.items():
+        if folder.read(prefix + name) is None:
+            folder.create(prefix + name, content)
+    return [prefix + name for name in contents]
+
+
+def _pack(call: Call) -> Json:
+    """The whole project as a .zip, with the editor's texts."""
+    project = call.project
+    contents = {name: _content(call, name) for name in project.folder.stamps()}
+    for path, text in project.open.items():
+        if project.folder.holds(path):
+            name = project.name(path)
+            contents[name] = _as_stored(text, contents.get(name, b""))
+    return {"data": encoded(archives.packed(contents))}
+
+
+CALLS: dict[str, Handler] = {
+    "folder": _folder,
+    "list": _list,
+    "read": _read,
+    "bytes": _bytes,
+    "save": _save,
+    "create": _create,
+    "rename": _rename,
+    "add": _add,
+    "pack": _pack,
+}

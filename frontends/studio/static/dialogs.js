@@ -1,0 +1,65 @@
+// Ways to tell the designer something, or to ask.
+
+import { button, byId, html } from "./dom.js";
+
+let toastTimer;
+
+/** A message that passes. */
+export function say(words) {
+  const toast = byId("toast");
+  toast.hidePopover();
+  toast.textContent = words;
+  toast.showPopover(); // Afresh, so that it lies above any open dialog.
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => toast.hidePopover(), 3000 + 50 * words.length);
+}
+
+export const problem = (error) => say(error.message ?? String(error));
+
+/** A message that stays, until another takes its `topic`. Null takes it away. `choices` are [words, action] pairs. */
+export function notice(topic, words, choices = []) {
+  const earlier = [...byId("notices").children].find((element) => element.dataset.topic === topic);
+  if (earlier?.firstChild.textContent === words) return;
+  earlier?.remove();
+  if (words === null) return;
+  const buttons = choices.map(([title, action]) => button(title, action));
+  byId("notices").append(html("div", { "data-topic": topic }, html("p", {}, words), buttons));
+}
+
+/** A modal window, which goes when it is closed. */
+export function windowWith(title, attributes, ...content) {
+  const dialog = html("dialog", { "aria-label": title, ...attributes }, html("h2", {}, title), content);
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** The form's fields, or null if it was cancelled. With no `confirm`, it only informs. */
+export function ask({ title, body = [], confirm }) {
+  const cancel = button(confirm ? "Cancel" : "Close", () => dialog.close());
+  const submit = confirm && html("button", { class: "primary", value: "yes" }, confirm);
+  const form = html("form", { method: "dialog" }, body, html("footer", {}, cancel, submit));
+  const dialog = windowWith(title, {}, form);
+  if (document.activeElement === cancel && submit) submit.focus();
+  document.activeElement.select?.();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes" ? new FormData(form) : null));
+  });
+}
+
+export const field = (words, attributes) => html("label", { class: "field" }, words, html("input", attributes));
+
+export function pickFiles({ accept, multiple = false } = {}) {
+  const input = html("input", { type: "file", accept, multiple });
+  input.click();
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => resolve([...input.files]);
+  });
+}
+
+export function download(name, content, type = "application/octet-stream") {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

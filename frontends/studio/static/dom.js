@@ -1,0 +1,19 @@
+// The table's builders of elements, and what the studio adds to them.
+
+export { button, byId, drawn, fill, html, sentence, svg } from "./table/dom.js";
+
+export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/** Lets the arrow keys, Home and End move among the buttons in `container`. */
+export function arrowsWithin(container, onReach = () => {}) {
+  container.addEventListener("keydown", (event) => {
+    const items = [...container.querySelectorAll("button:enabled")];
+    const here = items.indexOf(document.activeElement);
+    const [before, after] = [here - 1, (here + 1) % items.length];
+    const place = { ArrowLeft: before, ArrowUp: before, ArrowRight: after, ArrowDown: after, Home: 0, End: -1 }[event.key];
+    if (place === undefined) return;
+    event.preventDefault();
+    items.at(place).focus();
+    onReach(items.at(place));
+  });
+}

@@ -1,0 +1,132 @@
+// The tutorial and the rest of the manual, beside the editor. An example goes into the game with one click.
+
+import { button, fill, html } from "./dom.js";
+import { rendered } from "./markdown.js";
+import { baseOf } from "./names.js";
+
+const TUTORIAL = "tutorial.md";
+const PAGES = { [TUTORIAL]: "Tutorial", "cookbook.md": "Cookbook", "language.md": "Language", "studio.md": "The studio" };
+const BUILT_UP = [TUTORIAL, "cookbook.md"]; // Their examples go one after another into one file.
+const TERMINAL_OR_STUDIO = /<!-- terminal -->.*?<!-- studio\n(.*?)-->/gs;
+const FILE_NAME = /<!-- file: (\S+\.scn) -->/;
+const FIRST_EXAMPLE = new RegExp(`${FILE_NAME.source}\n\`\`\`scn\n(.*?)\`\`\``, "s");
+
+export class Manual {
+  #trail = [];
+  #examples = [];
+
+  constructor(studio) {
+    this.studio = studio;
+    this.back = button("Back", () => this.#goBack(), { disabled: true });
+    this.links = Object.entries(PAGES).map(([page, title]) => button(title, () => this.#go(page), { "data-page": page }));
+    this.sheet = html("article", { class: "sheet", tabindex: 0, "aria-label": "The manual" });
+    this.sheet.onscrollend = () => this.#remember();
+    this.panel = studio.addPanel({ id: "manual", title: "Learn", order: 50, onShow: () => this.#resume() });
+    this.panel.element.append(html("div", { class: "toolbar" }, this.back, this.links), this.sheet);
+    studio.on("checked", () => this.#markExamples());
+  }
+
+  async #markdown(page) {
+    const { markdown } = await this.studio.call("manual.page", { page });
+    return markdown.replace(TERMINAL_OR_STUDIO, "$1");
+  }
+
+  async startTutorial() {
+    const [, name, text] = (await this.#markdown(TUTORIAL)).match(FIRST_EXAMPLE);
+    await this.#startFile(name, text);
+    this.reading = { page: TUTORIAL, top: 0 };
+    this.panel.show();
+    await this.#go(TUTORIAL);
+  }
+
+  async #startFile(name, text) {
+    await this.studio.goTo({ file: await this.studio.addFile(name, text), line: Infinity });
+  }
+
+  #remember() {
+    if (!this.panel.isShown || !this.reading) return;
+    this.reading.top = this.sheet.scrollTop;
+    this.studio.memory.set("reading", this.reading);
+  }
+
+  #resume() {
+    return this.#read(this.reading ?? this.studio.memory.get("reading") ?? { page: TUTORIAL, top: 0 });
+  }
+
+  async #go(page, anchor = "") {
+    const here = this.reading && { ...this.reading, top: this.sheet.scrollTop };
+    await this.#read({ page, top: 0 });
+    if (here) this.#trail.push(here);
+    this.back.disabled = !this.#trail.length;
+    [...this.sheet.querySelectorAll("[data-anchor]")].find((one) => one.dataset.anchor === anchor)?.scrollIntoView();
+    this.#remember();
+  }
+
+  async #goBack() {
+    await this.#read(this.#trail.pop());
+    this.back.disabled = !this.#trail.length;
+  }
+
+  async #read({ page, top }) {
+    const markdown = await this.#markdown(page);
+    let fileName = null;
+    this.#examples = [];
+    const own = {
+      html(token) {
+        fileName = token.raw.match(FILE_NAME)?.[1] ?? null;
+        return null;
+      },
+      code: (token, block) => (token.lang === "scn" ? this.#example(page, token.text, fileName, block) : block),
+      link: (target, words) => this.#link(page, target, words),
+    };
+    fill(this.sheet, rendered(markdown, own));
+    this.reading = { page, top };
+    this.sheet.scrollTop = top;
+    for (const link of this.links) link.ariaPressed = link.dataset.page === page;
+    this.#markExamples();
+    this.#remember();
+  }
+
+  #link(page, target, words) {
+    if (/^https?:/.test(target)) return html("a", { href: target, target: "_blank", rel: "noreferrer" }, words);
+    const { pathname, hash } = new URL(target, `file:///docs/${page}`);
+    const other = pathname.match(/^\/docs\/(.*\.md)$/)?.[1];
+    if (!other) return words;
+    const follow = (event) => {
+      event.preventDefault();
+      this.#go(other, decodeURIComponent(hash.slice(1)));
+      this.sheet.focus();
+    };
+    return html("a", { href: target, onclick: follow }, words);
+  }
+
+  #example(page, text, fileName, block) {
+    const isWhole = text.startsWith("scn 1");
+    if (!isWhole && !BUILT_UP.includes(page)) return block;
+    const start = () => this.#startFile(fileName ?? "example.scn", `${text}\n`);
+    const action = button("", isWhole ? start : () => this.#add(text));
+    this.#examples.push({ text, isWhole, action });
+    return html("figure", { class: "example" }, block, action);
+  }
+
+  async #add(example) {
+    const { studio } = this;
+    const file = studio.scenario;
+    await studio.workspace.show(file, { focus: false });
+    if (studio.text(file).includes(example)) return;
+    const text = `${studio.text(file).trimEnd()}\n\n${example}\n`;
+    await studio.edit([{ file, text }], { reveal: true });
+    this.#markExamples();
+  }
+
+  #markExamples() {
+    const { scenario } = this.studio;
+    for (const { text, isWhole, action } of this.#examples) {
+      const isThere = Boolean(this.studio.text(scenario)?.includes(text));
+      const offer = isWhole ? "Start a new file with this" : `Add to ${baseOf(scenario ?? "the game")}`;
+      action.textContent = isThere ? `✓ In ${baseOf(scenario)}` : offer;
+      action.classList.toggle("done", isThere);
+      action.disabled = !isWhole && !scenario;
+    }
+  }
+}

@@ -1,0 +1,154 @@
+// Picks rules from the shelf. The scenario's `use` lines are the only truth: each choice is an edit to them.
+
+import { button, fill, html, sentence } from "./dom.js";
+import { shelved } from "./names.js";
+
+const FLAG = { yes: true, no: false };
+const RANGE = /^(-?\d+)\.\.(-?\d+)$/;
+
+export class Shelf {
+  #cards = null;
+  #arrangedFor = null;
+  #turn = Promise.resolve();
+
+  constructor(studio) {
+    this.studio = studio;
+    const label = "Search the rules, by any word";
+    this.search = html("input", { type: "search", placeholder: label, "aria-label": label, oninput: () => this.#filter() });
+    this.list = html("div", { class: "sheet rule-sets" }, html("p", { class: "empty" }, "Reading the shelf…"));
+    this.nothing = html("p", { class: "empty", hidden: true }, "No rule set has those words.");
+    this.panel = studio.addPanel({ id: "shelf", title: "Rules", order: 40, onShow: () => this.#show() });
+    this.panel.element.append(html("div", { class: "toolbar" }, this.search), this.list);
+    studio.on("checked", () => this.panel.isShown && this.#cards && this.#refresh().catch(console.error));
+  }
+
+  async #show() {
+    if (!this.#cards) {
+      const { ruleSets } = await this.studio.call("shelf.list");
+      const titles = Object.fromEntries(ruleSets.map(({ name, title }) => [name, title]));
+      this.#cards ??= ruleSets.map((ruleSet) => new Card(ruleSet, titles, this));
+    }
+    this.#arrange();
+    await this.#refresh();
+  }
+
+  /** The game's own come first. The order is then left alone, so that nothing moves from under the pointer. */
+  #arrange(scenario = null) {
+    this.#arrangedFor = scenario;
+    const ordered = this.#cards.toSorted((one, other) => one.rank - other.rank || one.title.localeCompare(other.title));
+    const words = "Add the rules that your game has. Each is a line in your text, which starts with use.";
+    const elements = ordered.map((card) => card.element);
+    fill(this.list, html("p", { class: "faint" }, words), elements, this.nothing);
+  }
+
+  async #refresh() {
+    const { version, scenario } = this.studio;
+    const { used, players } = scenario ? await this.studio.call("shelf.used") : { used: {}, players: [] };
+    if (version !== this.studio.version) return;
+    for (const card of this.#cards) card.update(used[card.name], players);
+    if (scenario !== this.#arrangedFor) this.#arrange(scenario);
+  }
+
+  #filter() {
+    const words = this.search.value.toLowerCase().split(/\s+/);
+    for (const card of this.#cards ?? []) card.element.hidden = !words.every((word) => card.words.includes(word));
+    this.nothing.hidden = this.#cards?.some((card) => !card.element.hidden) ?? true;
+  }
+
+  /** Choices are made in turn, each on the text that the last one left. */
+  choose(verb, fields) {
+    const work = async () => {
+      for (let isDone = false; !isDone; ) {
+        const { version } = this.studio;
+        const { edits } = await this.studio.call(`shelf.${verb}`, fields);
+        isDone = await this.studio.edit(edits, { version, reveal: true });
+      }
+    };
+    this.#turn = this.#turn.then(work).catch(this.studio.problem);
+  }
+}
+
+class Card {
+  rank = 2;
+
+  constructor({ name, title, note, brings, settings }, titles, shelf) {
+    Object.assign(this, { name, title, titles, usualNote: note });
+    const labels = settings.map((setting) => `${setting.name} ${setting.label}`);
+    this.words = [name, title, note, ...labels].join(" ").replaceAll("_", " ").toLowerCase();
+    this.note = html("p", {}, note);
+    this.state = html("small");
+    this.toggle = button("Add", () => shelf.choose(this.rank === 0 ? "drop" : "add", { name }));
+    this.settings = settings.map(
+      (setting) => new Setting(setting, (value) => shelf.choose("set", { name, setting: setting.name, value })),
+    );
+    const rows = this.settings.map((setting) => setting.element);
+    this.details = html("details", {}, html("summary", {}, `Settings (${settings.length})`), rows);
+    this.element = html(
+      "article",
+      { "data-name": name },
+      html("header", {}, html("h3", {}, title), this.state, this.toggle),
+      this.note,
+      settings.length > 0 && this.details,
+      html(
+        "footer",
+        {},
+        brings.length > 0 && `Brings ${this.#listed(brings)}. `,
+        button("Read these rules", () => shelf.studio.goTo({ file: shelved(name), line: 1 }), { class: "link" }),
+      ),
+    );
+  }
+
+  #listed(names) {
+    return new Intl.ListFormat("en-GB").format(names.map((name) => this.titles[name] ?? name));
+  }
+
+  /** `use` says how the scenario has this rule set, if it does. */
+  update(use, players) {
+    const rank = use ? (use.named ? 0 : 1) : 2;
+    if (rank === 0 && this.rank !== 0) this.details.open = true;
+    this.rank = rank;
+    this.element.dataset.state = ["named", "brought", "unused"][rank];
+    this.state.textContent = rank === 1 ? `Comes with ${this.#listed(use.broughtBy.slice(-1))}` : use ? "In your game" : "";
+    this.toggle.textContent = rank === 0 ? "Take out" : "Add";
+    this.toggle.ariaLabel = `${this.toggle.textContent} ${this.title}`;
+    this.toggle.hidden = rank === 1;
+    this.note.textContent = use?.note ?? this.usualNote;
+    for (const setting of this.settings) setting.update(use?.values[setting.name], players);
+  }
+}
+
+class Setting {
+  constructor(setting, onChange) {
+    Object.assign(this, setting);
+    this.control = controlFor(setting);
+    this.control.name = setting.name;
+    this.control.onchange = ({ target }) => {
+      if (target.reportValidity()) onChange(target.type === "checkbox" ? (target.checked ? "yes" : "no") : target.value);
+    };
+    const words = html("span", {}, setting.label || sentence(setting.name), " ", html("code", {}, setting.name));
+    this.element = html("label", { class: "setting" }, words, this.control);
+    this.update(undefined, []);
+  }
+
+  update(given, players) {
+    const [{ control }, value] = [this, given ?? this.default];
+    if (control.type === "checkbox") {
+      control.checked = FLAG[value] ?? false;
+      control.indeterminate = !(value in FLAG);
+    } else if (control.type === "select-one") {
+      const choices = new Set([this.default, ...(this.members ?? players), value]);
+      const options = [...choices].map((choice) => html("option", {}, choice));
+      fill(control, options);
+      control.value = value;
+    } else if (control !== document.activeElement) {
+      control.value = control.placeholder = value; // A number's box cannot hold a formula, but can show it.
+    }
+  }
+}
+
+function controlFor({ type, allowed, members }) {
+  if (type === "flag") return html("input", { type: "checkbox" });
+  if (members || type === "Player") return html("select");
+  const [, min, max] = allowed?.match(RANGE) ?? [];
+  return html("input", max ? { type: "number", min, max } : { type: "text", spellcheck: "false" });
+}
