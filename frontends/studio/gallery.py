@@ -17,7 +17,7 @@ from scnc.frontends.studio.folder import numbered
 from scnc.runtime.records import Json
 from scnc.scenarios import RULE_SETS, SCENARIOS
 
-PREVIEWS = Path(__file__).with_name("previews")
+PREVIEWS = Path(__file__).with_name("previews")  # docs/images/previews.py draws them.
 _LONGEST_STEM = 60
 _TUTORIAL = {
     "name": "tutorial",
