@@ -13,7 +13,7 @@ from scnc.frontends.authoring.starter.kinds import USUAL_SIZE
 from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.playing.campaigns.chart import chart
 from scnc.frontends.studio import gallery, manual
-from scnc.playtest.campaigns import Progress
+from scnc.playtest.campaigns.progress import Progress
 from scnc.runtime import Game, Program
 
 WIDTH, HEIGHT = 440, 248
