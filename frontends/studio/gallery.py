@@ -1,5 +1,6 @@
 """What a designer can start from: the starters of `scnc new`, and copies of the shipped games."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -83,10 +84,8 @@ def _starter_card(name: str, one: Starter) -> Json:
 def _game_card(name: str, path: Path) -> Json:
     opening = rule_sets.opening_of(path.read_text("utf-8"))
     notes = (node.label.words.text for node in opening if isinstance(node, syntax.Note) and node.role == "note")
-    summary = with_defaults(next(notes, ""), defaults_in(opening))
-    first_sentence, stop, _ = summary.partition(". ")
-    if "[" in summary:  # A figure that only compiling would give.
-        summary = first_sentence + stop.strip()
+    note = with_defaults(next(notes, ""), defaults_in(opening))
+    summary = re.sub(r"\[[^]]*\]", "a few", note)  # Only compiling would give these figures.
     return {"name": name, "title": rule_sets.title_in(opening), "summary": summary, "preview": _preview(name)}
 
 

@@ -13,13 +13,7 @@ from scnc.frontends.studio.project import Project
 from scnc.runtime.records import Json
 
 # The call "files.read" is CALLS["read"] in the module for "files", which is imported when it is first needed.
-_MODULES = {
-    "files": "files",
-    "gallery": "gallery",
-    "language": "language",
-    "manual": "manual",
-    "shelf": "shelf",  # Keep one to a line.
-}
+_MODULES = {"files": "files", "gallery": "gallery", "language": "language", "manual": "manual", "shelf": "shelf"}
 
 
 class Service:
