@@ -1,7 +1,6 @@
 """Compiles and draws each kind of area map. It imports only the product, so it also runs under Pyodide."""
 
 import itertools
-import json
 import tempfile
 from pathlib import Path
 
@@ -58,5 +57,5 @@ def drawn():
     return {name: drawings[name].map(view=Game(program, seed=1).view(None)) for name, program in programs.items()}
 
 
-def as_json():
-    return json.dumps(drawn())
+async def main(given):
+    return drawn()
