@@ -8,7 +8,7 @@ import attrs
 from scnc.compiler import ir, types
 from scnc.compiler.goals.causes import Causes, Way
 from scnc.compiler.goals.dependencies import Dependencies
-from scnc.compiler.goals.distance import Estimator, Subgoals
+from scnc.compiler.goals.distance import HOPELESS, Estimator, Subgoals
 from scnc.compiler.goals.stakes import ways_to_win
 from scnc.compiler.goals.terms import Rewriter, TooLarge
 from scnc.compiler.goals.travel import Travel
@@ -71,7 +71,9 @@ class Estimates:
         def build(estimator: Estimator) -> Function:
             distance = estimator.function(attrs.evolve(estimator, player=player).nearest(ways), [player.slot])
             own = ir.CallFunction(distance, (player,))
-            rivals = ir.Sum(rival.slot, ir.members(players), ir.Ne(rival, player), ir.CallFunction(distance, (rival,)))
+            # A rival with no hope has no less as the chain of causes grows, or shortening it would seem to help them.
+            theirs = ir.Min(ir.list_of(ir.CallFunction(distance, (rival,)), ir.Number(HOPELESS)))
+            rivals = ir.Sum(rival.slot, ir.members(players), ir.Ne(rival, player), theirs)
             progress = ir.Mul(own, ir.Number(-_STEP))
             # The average rival's distance counts half as much as the player's own.
             hindrance = ir.Div(ir.Mul(rivals, ir.Number(_STEP // 2)), ir.Number(max(1, len(players) - 1)))

@@ -1,13 +1,13 @@
-"""What the rules of fighting say of a piece: how strong its kind is, and how near it is to being lost."""
+"""What the rules of fighting say of a piece: how strong its kind is, how near it is to being lost, and its cover."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import attrs
 
 from scnc.compiler import ir, types
 from scnc.compiler.goals.dependencies import Dependencies
-from scnc.compiler.goals.reading import nodes_behind
-from scnc.compiler.goals.terms import Rewriter, mentions_unknown
+from scnc.compiler.goals.reading import formulas_of, nodes_behind
+from scnc.compiler.goals.terms import UNKNOWN, Rewriter, mentions_unknown
 from scnc.compiler.model import Action, Attribute, Body, Family, Model, Parameter
 from scnc.compiler.modifiers import applies
 
@@ -40,9 +40,8 @@ class Forces:
         """The sum of the numbers on a counter that are read where dice are rolled or, with no dice, pieces lost."""
         if not self.can_be_harmed():
             return _ZERO
-        bodies = self._written_bodies()
-        rolling = [body for body in bodies if any(isinstance(one, ir.Dice) for one in ir.statements(body.code))]
-        columns = _columns_read(rolling) or _columns_read([body for body in bodies if self._removes(body)])
+        removing = [body for body in self._written_bodies() if self._removes(body)]
+        columns = _columns_read(self._rolling_bodies()) or _columns_read(removing)
         strength: ir.Expr = _ZERO if columns else _ONE
         for family in dict.fromkeys(column.family for column in columns):
             numbers = (ir.Abs(ir.Column(column, kind)) for column in columns if column.family is family)
@@ -67,6 +66,34 @@ class Forces:
                 worst = ir.Min(ir.list_of(_WHOLE, *by_attribute.values()))
                 condition = ir.If(ir.is_of_family(ir.kind_of(piece), family), worst, condition)
         return condition
+
+    def cover(self, space: ir.Expr) -> ir.Expr:
+        """What the ground changes where dice are rolled: its figure in each chart, and 1 for each terrain named."""
+        code = [statement for body in self._rolling_bodies() for statement in body.code]
+        return ir.Add((_ZERO, *dict.fromkeys(self._ground_read(code, {}, space, set()))))
+
+    def _ground_read(
+        self, code: Iterable[ir.Node], constants: dict[ir.Expr, ir.Expr], space: ir.Expr, seen: set[ir.Call]
+    ) -> Iterator[ir.Expr]:
+        """Calls are followed with their constant arguments, since one value may read any column of a chart."""
+        for node in ir.walk(code):
+            match node:
+                case ir.Eq(left=ir.Terrain(), right=ir.Named() as terrain):
+                    yield ir.If(ir.Eq(ir.Terrain(space), terrain), _ONE, _ZERO)
+                case ir.Call(function=value):
+                    given = [constants.get(one, one if ir.is_constant(one) else UNKNOWN) for one in node.arguments]
+                    unknown = [kind for (_, kind), one in zip(value.parameters, given, strict=True) if one == UNKNOWN]
+                    call = ir.Call(value, tuple(given))
+                    if unknown == [types.SPACE] and value.type == types.NUMBER and self.dependencies.is_static(call):
+                        yield ir.Abs(ir.replaced(call, UNKNOWN, space))
+                    elif call not in seen:
+                        seen.add(call)
+                        known: dict[ir.Expr, ir.Expr] = {ir.Local(slot): one for slot, one in enumerate(given)}
+                        yield from self._ground_read(formulas_of(value), known, space, seen)
+
+    def _rolling_bodies(self) -> list[Body]:
+        bodies = self._written_bodies()
+        return [body for body in bodies if any(isinstance(one, ir.Dice) for one in ir.statements(body.code))]
 
     def _written_bodies(self) -> list[Body]:
         return [body for body in self.model.bodies if body is not self.model.built_in.removed.body]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from scnc.compiler import ir, types
+from scnc.compiler.goals.causes import Change, Creation
 from scnc.compiler.goals.clock import elapsed
 from scnc.compiler.goals.estimates import Estimates
 from scnc.compiler.goals.forces import Forces
@@ -63,6 +64,10 @@ class _Gauges:
         yield self._value(Gauge.ERRANDS, types.FLAG, ir.Flag(has_errands))
         yield self._value(Gauge.OBJECTIVES, types.list_of(types.SPACE), places)
         yield self._value(Gauge.ELAPSED, types.NUMBER, elapsed(model, dependencies))
+        yield self._value(Gauge.MAP_CHANGES, types.FLAG, ir.Flag(bool(causes.of(Change.MAP))))
+        yield self._value(Gauge.RECRUITING, types.list_of(types.TEXT), self._recruiting())
+        yield self._function(Gauge.COVER, types.SPACE, types.NUMBER, forces.cover)
+        yield self._function(Gauge.IS_SPARED, types.PIECE, types.FLAG, objectives.is_spared)
         yield self._function(Gauge.LEAD, types.PLAYER, types.NUMBER, lambda player: self._lead(stakes, player))
         yield self._function(Gauge.STAKE, types.SPACE, types.NUMBER, objectives.stake)
         yield self._function(Gauge.KEEPER, types.SPACE, types.PLAYER, objectives.keeper)
@@ -80,6 +85,12 @@ class _Gauges:
         share = ir.If(ir.Eq(seat, player), ir.Number(rivals), ir.Number(-1))
         total = ir.Sum(seat.slot, ir.members(self.model.players), ir.YES, ir.Mul(share, stakes.standing(seat)))
         return ir.Div(total, ir.Number(rivals))
+
+    def _recruiting(self) -> ir.Expr:
+        creations = (cause for family in self.model.families for cause in self.causes.of(Creation(family)))
+        bodies = {cause.way.inside[0] for cause in creations}
+        actions = (action for action in self.model.actions if action.done and action.done.body in bodies)
+        return ir.list_of(*(ir.Text(action.name) for action in actions))
 
     def _value(self, name: str, result: Type, code: ir.Expr) -> Value:
         return self._declared(name, [], result, renumbered(code, []))

@@ -70,6 +70,17 @@ class Objectives:
                 tests.append(ir.Eq(piece, node))
         return ir.any_of(*dict.fromkeys(tests))
 
+    def is_spared(self, piece: ir.Expr) -> ir.Expr:
+        """Whether its loss, as things stand, leads to an ending that everyone loses."""
+        defeats = (ending for ending in self._model.endings if ending.result == "defeat" and ending.subject is None)
+        tests = []
+        for cause in (cause for ending in defeats for cause in self._causes.of(ending) if _is_a_loss(cause)):
+            lost = cause.way.choices[0].slot
+            test = self._rewriter.instantiate(ir.all_of(*cause.way.conditions[1:]), {lost: piece})
+            if not mentions_unknown(test):
+                tests.append(test)
+        return ir.any_of(*tests)
+
     def _found(self) -> list[ir.Expr]:
         lists = [*self._named(self._nodes), *(spaces for cause in self._scoring for spaces in self._visited(cause))]
         if not lists and (chart := self._chart()):

@@ -13,8 +13,8 @@ from collections.abc import Mapping, Sequence, Set
 Octaves = Mapping[str, Sequence[float]]  # By player, one for each term.
 
 # The priors' means and standard deviations, in standard scores.
-_SHARED_SLOPE = (0.0, 0.07)
-_OWN_SLOPE = (0.0, 0.035)
+_SHARED_SLOPE = (0.0, 0.08)
+_OWN_SLOPE = (0.0, 0.05)
 _CURVE = (-0.03, 0.03)
 _NOTHING = (0.0, 1e-6)
 _NOISE = 0.9

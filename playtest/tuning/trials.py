@@ -16,7 +16,7 @@ from scnc.runtime.inspection import position
 
 Weights = Mapping[str, Mapping[str, int]]  # By player and term.
 
-_SCATTER = (-1.25, -1.25, 0.0, 1.25, 1.25)  # In octaves. The middle one is what shows a curve.
+_SCATTER = (-1.5, -1.5, 0.0, 1.5, 1.5)  # In octaves. The middle one is what shows a curve.
 _GAMES_ALL_PROBED, _THEN_ONE_IN = 8, 3
 
 

@@ -20,7 +20,7 @@ from scnc.runtime.records import Json
 Result = TypeVar("Result", Trial, Duel)
 
 _SMALLEST_ROUND = 32
-_LEARNING_SHARE = 0.75  # Of a budget in seconds.
+_LEARNING_SHARE = 0.75  # Of a budget in seconds, if there is to be a proof.
 
 
 @attrs.frozen
@@ -85,7 +85,7 @@ class _Tuner:
         while self.games < self.budget.games:
             more = min(round_after(self.games), self.budget.games - self.games)
             job = functools.partial(trial, self.match, start, learner.best(), learner.doubted)
-            if not self._play(job, self.games + 1, more, 1, count, _LEARNING_SHARE):
+            if not self._play(job, self.games + 1, more, 1, count, _LEARNING_SHARE if self.budget.proof_games else 1):
                 break
         return weights_at(start, learner.best())
 

@@ -14,7 +14,7 @@ def ask(state: State, taken: Frame, declined: int, offer: Offer, seats: Seats, c
     state.fuel -= 10 * len(seats)
     state.position_cache = {}
     asked = sorted({*seats} - {rules.nobody, rules.chance})
-    waiting = tuple([seat for seat in asked if offer.has_work(state, seat, context)])
+    waiting = tuple([seat for seat in asked if offer.index == state.horizon or offer.has_work(state, seat, context)])
     if offer.sealed or offer.secret:
         state.exposed = True  # Whether undo were still open would show who has acted behind a screen.
     if offer.skips_by_secrets and any(seat != state.actor for seat in asked):

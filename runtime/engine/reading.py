@@ -4,7 +4,7 @@ from scnc.runtime.engine.notation import look_up
 from scnc.runtime.engine.secrecy import knows_kind, sees_piece
 from scnc.runtime.engine.state import State
 from scnc.runtime.engine.titles import is_opaque
-from scnc.runtime.stored.values import CONTROLLER, GONE, HIDDEN, KIND, NAME, STATUS, Value
+from scnc.runtime.stored.values import CONTROLLER, GONE, KIND, NAME, STATUS, Value
 
 
 def read_word(state: State, seat: int, kind: str, word: str) -> Value:
@@ -18,7 +18,7 @@ def read_word(state: State, seat: int, kind: str, word: str) -> Value:
 
 def read_piece(state: State, seat: int, word: str) -> int:
     piece = state.names.get(word)
-    if piece is not None and not state.pieces[piece][HIDDEN]:
+    if piece is not None and sees_piece(state, seat, piece):
         return piece
     # A game that shuffles has thousands of pieces in its archive, and they have lost their names.
     pieces = state.unarchived() if state.rules.tables.piles else enumerate(state.pieces)

@@ -69,10 +69,10 @@ NO_CACHE = _NullCache()
 class State:
     __slots__ = (
         "actor", "answer", "archived", "asked", "board", "contents", "context", "declined", "dice", "exposed", "frame",
-        "free_spaces", "fuel", "goal_searches", "gone", "host_dice", "label_fuel", "last_search", "log", "named",
-        "names", "occupants", "offer", "orders", "outcome", "outer_queues", "pieces", "position_cache", "progress",
-        "queue", "revealed", "rewarming", "rosters", "rules", "searched", "used", "vacancies", "variables", "volatile",
-        "waiting", "weight",
+        "free_spaces", "fuel", "goal_searches", "gone", "horizon", "host_dice", "label_fuel", "last_search", "log",
+        "named", "names", "occupants", "offer", "orders", "outcome", "outer_queues", "pieces", "position_cache",
+        "progress", "queue", "revealed", "rewarming", "rosters", "rules", "searched", "used", "vacancies", "variables",
+        "volatile", "waiting", "weight",
     )  # fmt: skip
 
     def __init__(self, rules: Rules, dice: int, host_dice: bool) -> None:
@@ -80,6 +80,7 @@ class State:
         self.board = rules.board
         self.dice = dice
         self.host_dice = host_dice
+        self.horizon: int | None = None  # In a bot's forecast, an offer that is waited at whether or not it has work.
         self.variables: list[Value | dict[Value, Value]] = list(rules.initial_variables)
         self.pieces: list[Piece] | ArchivedPieces = []
         self.gone = self.archived = 0  # How many of the pieces.
@@ -140,6 +141,7 @@ class State:
         self.board = other.board
         self.dice = other.dice
         self.host_dice = other.host_dice
+        self.horizon = other.horizon
         self.named = other.named
         self.used = other.used
         self.revealed = other.revealed

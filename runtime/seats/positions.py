@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar, cast
 
 from scnc.runtime.engine.actions import Offer
@@ -17,7 +17,7 @@ from scnc.runtime.errors import FAILURES, IllegalAction, RuleError
 from scnc.runtime.records import words_of
 from scnc.runtime.seats.decisions import Question, Roll
 from scnc.runtime.seats.order_sheets import OrderSheet
-from scnc.runtime.stored.values import ACTIVE, KIND, Piece, Spaces, Value
+from scnc.runtime.stored.values import ACTIVE, CONTROLLER, KIND, Piece, Spaces, Value
 
 T = TypeVar("T")
 
@@ -94,8 +94,7 @@ class Position:
 
     def surveyor(self, movement: int, piece: int) -> Callable[[Spaces], Mapping[int, int]]:
         """What gives a piece's journeys to some targets from each space of an empty board, in parts of a point."""
-        emptied = Position(self._machine, self._state.copy())
-        emptied._state.occupants = {}
+        emptied = self._emptied()
         survey = self._machine.playing.movements[movement].surveyor(emptied._state, (piece,))
         return lambda targets: emptied._tried(lambda: survey(targets)) or {}
 
@@ -103,6 +102,34 @@ class Position:
         """It is equal for pieces that a movement treats alike."""
         profile = self.rules.tables.movements[movement].profile
         return movement, self.pieces[piece][KIND] if profile is None else self.evaluate(profile, piece)
+
+    def trial_steps(self, movement: int, piece: int, steps: Sequence[tuple[int, int]]) -> Hashable:
+        """What a movement makes of each of some steps, and of where it leads, for a piece on an empty board."""
+        emptied, rule = self._emptied(), self._machine.playing.movements[movement]
+        state = emptied._state
+        results = ((rule.step(state, piece, here, there), rule.terms(state, piece, there)) for here, there in steps)
+        return emptied._tried(lambda: tuple(results))
+
+    def _emptied(self) -> Position:
+        state = self._state.copy()
+        state.occupants = {}
+        return Position(self._machine, state)
+
+    def barred_to(self, movement: int, piece: int, spaces: Iterable[int]) -> set[int]:
+        """Those of the spaces where its move could not end, even on an empty board."""
+        emptied, may_end = self._emptied(), self._machine.playing.movements[movement].may_end
+        return emptied._tried(lambda: {one for one in spaces if not may_end(emptied._state, piece, one)}) or set()
+
+    def with_piece_at(self, piece: int, space: int) -> Position:
+        """The same position but for that, with no rule asked or told."""
+        state = self._state.copy()
+        state.put(piece, space)
+        return Position(self._machine, state)
+
+    def could_act(self, action: int, piece: int) -> bool:
+        """Whether the piece could be the action's first argument, if that were on offer."""
+        state, rule = self._state, self._machine.playing.actions[action]
+        return bool(self._tried(lambda: rule.possible(state, (state.pieces[piece][CONTROLLER],), (piece,))))
 
     def choices(self, seat: int, begun: str = "") -> Sequence[str]:
         asked = pending(self._machine, self._state, seat)
@@ -139,8 +166,9 @@ class Position:
         return Position(self._machine, state)
 
     def waiting_for_dice(self) -> Position:
-        """The same position, from which play will stop at the next roll."""
-        state = self._state.copy()
+        """The same position, from which play will stop at the next roll, and never pass the end of this `allow`."""
+        state, offer = self._state.copy(), self.offer
+        state.horizon = offer.index if offer and not (offer.once or offer.sealed) else None
         state.host_dice, state.position_cache = True, self._state.position_cache
         return Position(self._machine, state)
 

@@ -28,6 +28,9 @@ TERMS = (
     Term("advancing", "Move toward the goal"),
     Term("pursuing", "Go after enemies, and not after places"),
     Term("massing", "Bring several units against one"),
+    Term("good_odds", "Wait for good odds before closing with the enemy"),
+    Term("shooting", "Stand off where the enemy is within range"),
+    Term("cover", "Stand on ground that the rules of fighting name"),
     Term("caution", "Keep away from stronger enemies"),
     Term("haste", "Take more risks when behind and time is short"),
     Term("errands", "Follow the chain of deeds that leads to an ending"),
@@ -44,9 +47,13 @@ class Gauge(enum.StrEnum):
     OBJECTIVES = "objectives#"  # The spaces that matter to the lead.
     STAKE = "stake#"  # Of one of those, beside the others.
     KEEPER = "keeper#"  # Who holds one of those, even when no piece is there.
+    COVER = "cover#"  # How much the rules of fighting make of a space's ground.
+    RECRUITING = "recruiting#"  # The names of the actions that make new pieces.
+    MAP_CHANGES = "map_changes#"  # Whether any rule changes the map.
     STRENGTH = "strength#"  # Of a kind. It is 0 for one that takes no part in fights.
     CONDITION = "condition#"  # Of a piece, from 100 when it is whole to 0.
     IS_KEY = "is_key#"  # Whether an ending names the piece.
+    IS_SPARED = "is_spared#"  # Whether everyone would lose if the piece were lost now.
     ELAPSED = "elapsed#"  # The percentage of the game's time that has gone, or 0 if there is no limit.
 
 

@@ -4,14 +4,18 @@ import functools
 from collections.abc import Callable, Hashable, Mapping
 from typing import NamedTuple
 
+from scnc.playtest.bots.judgement.gauges import Gauges
+from scnc.playtest.bots.judgement.ledger import Unit
 from scnc.runtime.engine.board import Board
 from scnc.runtime.inspection import Position
+from scnc.runtime.stored.judgement import Gauge
 
-Goal = tuple[int, ...]  # One space, or all of the enemy's.
+Goal = tuple[int, ...]  # Any of these spaces will do.
 
 _BOX_STRIDE = 3  # A step between boxes counts for more than one between hexes.
 _NEARNESS = (1, 0.5, 0.25)  # What a unit counts for in contact, a step short of it, and two steps short.
 _MOST_REMEMBERED = 32
+_MOST_COVER = 3
 
 
 class Mover(NamedTuple):
@@ -23,10 +27,12 @@ class Mover(NamedTuple):
 class Atlas:
     """Pieces fight in the same box, or from neighbouring hexes."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, gauges: Gauges) -> None:
         self._neighbours, self._layers = board.neighbours, board.geometry.layer_of
-        self.board = board
+        self.board, self.gauges = board, gauges
         self._surveyors: dict[Hashable, Callable[[Goal], Mapping[int, int]]] = {}
+        self._gaits: dict[Hashable, Hashable] = {}
+        self._covers: dict[int, int] = {}
         self._around: dict[int, dict[int, float]] = {}
 
     def is_box(self, space: int) -> bool:
@@ -51,10 +57,39 @@ class Atlas:
 
     def journeys_to(self, goal: Goal, mover: Mover) -> Mapping[int, int]:
         """The cost from every space, worked out once for all the pieces that move alike."""
-        gait = mover.at.gait(mover.movement, mover.piece)
+        gait = self._gait(mover)
         if gait not in self._surveyors:
             if len(self._surveyors) >= _MOST_REMEMBERED:
                 self._surveyors.clear()
             surveyor = mover.at.surveyor(mover.movement, mover.piece)
             self._surveyors[gait] = functools.lru_cache(_MOST_REMEMBERED)(surveyor)
         return self._surveyors[gait](goal)
+
+    def _gait(self, mover: Mover) -> Hashable:
+        """Pieces that the rules tell apart, by their kind or the turn, mostly take every sort of step alike."""
+        at, piece, movement = mover
+        profile = at.gait(movement, piece)
+        if profile not in self._gaits:
+            self._gaits[profile] = movement, at.trial_steps(movement, piece, self._sorts_of_step)
+        return self._gaits[profile]
+
+    @functools.cached_property
+    def _sorts_of_step(self) -> list[tuple[int, int]]:
+        """One step of each sort, by the ground that it enters and what it crosses."""
+        board = self.board
+        sorts = {
+            (board.terrain[there], board.marks.get(there), board.sides.get((here, there))): (here, there)
+            for here in board.geometry.spaces()
+            for there in board.neighbours[here]
+        }
+        return list(sorts.values())
+
+    def can_reach(self, at: Position, unit: Unit, goal: Goal) -> bool:
+        """By any of the game's movements, in any number of turns. It is taken to if none applies to it."""
+        surveys = [self.journeys_to(goal, Mover(at, unit.piece, movement)) for movement in self.gauges.movements]
+        return not any(surveys) or any(unit.space in journeys for journeys in surveys)
+
+    def cover(self, at: Position, space: int) -> int:
+        if space not in self._covers:
+            self._covers[space] = min(_MOST_COVER, self.gauges.number(at, Gauge.COVER, space))
+        return self._covers[space]

@@ -8,10 +8,12 @@ declaration of an attack, is followed further: to the end of the phase, and thro
 import functools
 import random
 from collections.abc import Sequence
+from typing import cast
 
 import attrs
 
 from scnc.playtest.bots.judgement.ground import Ground
+from scnc.playtest.bots.judgement.ledger import ABSENT, Unit
 from scnc.runtime.inspection import Position
 
 _MOST_FACES = 12
@@ -20,6 +22,7 @@ _GUESSES = 4  # At what others have sealed.
 _MOST_DECISIONS = 12
 _MOST_WORDS = 50
 _NEGLIGIBLE = 1e-6
+_STRANDED = 0.1  # The share of its worth that such a recruit has.
 
 
 @attrs.frozen
@@ -184,12 +187,10 @@ class Forecaster:
         if end.outcome:
             return ledger.for_result(end), 0
         gain = ledger.for_lead(ledger.lead(end) - front.lead) + ledger.troops(end) - ledger.troops(self.now)
-        if self._heading is not None and (heading := ledger.heading(end)) is not None:
-            zeal = 1 if mover is None else self.ground.zeal(ledger.unit(self.now, mover))
-            gain += ledger.for_heading(heading - self._heading) * zeal
+        gain += self._for_errands(end, ABSENT if mover is None else ledger.unit(self.now, mover))
         ground = 0.0
         for piece, was, now in ledger.changes(self.now, end):
-            gain += ledger.credit(now) - ledger.credit(was)
+            gain += ledger.for_a_change(was, now) * (_STRANDED if self._is_stranded(end, was, now) else 1)
             if was.space is None or now.space is None or was.space == now.space or piece == mover:
                 continue
             if was.side == self.seat:
@@ -199,6 +200,20 @@ class Forecaster:
             elif was.side is not None:
                 ground += front.for_dislodging(was.space, now.space)
         return gain, ground
+
+    def _for_errands(self, end: Position, mover: Unit) -> float:
+        zeal = 1 if mover is ABSENT else self.ground.escort.zeal(mover)
+        if not zeal or self._heading is None or (heading := self.ledger.heading(end)) in (None, self._heading):
+            return 0
+        self.ground.front.lore.runners.add(mover.kind)
+        return self.ledger.for_heading(cast("int", heading) - self._heading) * zeal
+
+    def _is_stranded(self, end: Position, was: Unit, now: Unit) -> bool:
+        """Whether it is a recruit that could never get at anything, as a swimmer in a pond."""
+        if was is not ABSENT or now.side != self.seat or now.space is None or not now.force:
+            return False
+        front = self.ground.front
+        return bool(front.spaces) and not front.objectives and not front.atlas.can_reach(end, now, front.spaces)
 
 
 def _guess(at: Position, seat: int, chance: random.Random) -> str:

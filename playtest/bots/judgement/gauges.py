@@ -36,6 +36,10 @@ class Gauges:
         self.named_terms = [term.name for term in TERMS if weight_name(term.name) in self._functions]
         self.heading = program.heading if self.number(start, Gauge.ERRANDS) else None
         self.verbs = [_verb(program, action) for action in program.actions]
+        self.movements = list(dict.fromkeys(verb.movement for verb in self.verbs if verb.movement is not None))
+        names = cast("tuple[str, ...]", start.evaluate(self._functions[Gauge.RECRUITING]))
+        # The actions with which a piece raises another.
+        self.recruiting = [index for index, verb in enumerate(self.verbs) if verb.is_order and verb.name in names]
         decks = {pile.family for pile in program.piles if pile.discards is not None}
         self.cards = {index for index, kind in enumerate(program.kinds) if kind.family in decks}
         kinds = range(len(program.kinds))

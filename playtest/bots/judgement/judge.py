@@ -18,9 +18,11 @@ import attrs
 from scnc.playtest.bots.base import CANCEL, Scored, declining, random_action
 from scnc.playtest.bots.judgement.atlas import Atlas
 from scnc.playtest.bots.judgement.forecasts import Forecaster
+from scnc.playtest.bots.judgement.front import Front
 from scnc.playtest.bots.judgement.gauges import Gauges, Verb
-from scnc.playtest.bots.judgement.ground import Front, Ground
+from scnc.playtest.bots.judgement.ground import Ground
 from scnc.playtest.bots.judgement.ledger import ABSENT, Ledger
+from scnc.playtest.bots.judgement.lore import Lore
 from scnc.playtest.bots.judgement.weighing import Notes, Weigher
 from scnc.runtime import Game
 from scnc.runtime.inspection import Position, position
@@ -53,6 +55,7 @@ class Judge:
     def __init__(self, gauges: Gauges, seat: int, given: Mapping[str, int], chance: random.Random) -> None:
         self.gauges, self.seat, self.given, self.chance = gauges, seat, given, chance
         self.ledger = Ledger(gauges, seat, {})
+        self.lore = Lore(self.ledger)
         self.plan = _Plan()
         self.formalities: set[int] = set()  # The offers that only settle in which order some rolls are made.
         self._front: Front | None = None
@@ -86,19 +89,20 @@ class Judge:
         ledger, seat, front = self.ledger, self.seat, self._front
         ledger.weights = self.gauges.weights(now, seat, self.given)
         on_the_map = [unit for unit in ledger.units(now) if unit.space is not None]
-        enemies = [unit for unit in on_the_map if unit.side != seat and unit.force]
+        others = [unit for unit in on_the_map if unit.side != seat and (unit.force or unit.side is None)]
         lead = ledger.lead(now)
-        if front is None or (front.enemies, front.lead, front.board) != (enemies, lead, now.board):
+        if front is None or (front.others, front.lead, front.board) != (others, lead, now.board):
             ledger.mind_the_clock(now, lead)
             self._lull = self._lull + 1 if len(on_the_map) == self._pieces_left else 0
             self._pieces_left = len(on_the_map)
             if self._atlas is None or self._atlas.board is not now.board:
-                self._atlas = Atlas(now.board)
-            self._front = Front(now, ledger, enemies, lead, self._atlas)
+                self._atlas = Atlas(now.board, self.gauges)
+            self._front = Front(now, self.lore, others, lead, self._atlas)
             if front and front.forces.keys() != self._front.forces.keys():
                 self.plan.settled.clear()
         assert self._front is not None
-        return Ground(self._front, [unit for unit in on_the_map if unit.side == seat], self._lull / _PATIENCE)
+        friends = [unit for unit in on_the_map if unit.side == seat]
+        return Ground(now, self._front, friends, self._lull / _PATIENCE, self.chance)
 
 
 class _Decision:
@@ -176,6 +180,8 @@ class _Decision:
         if not verbs:
             return options
         weigher = self.weigher
+        for verb in verbs:
+            weigher.look_for_finds(verb)
         for piece in self._agenda(verbs) if self.decline == "done" else self._candidates(verbs):
             scored = [option for verb in verbs for option in weigher.scored(verb, f"{verb.name} {piece}")]
             options += scored

@@ -11,24 +11,29 @@ from scnc.runtime.stored.values import CONTROLLER, GONE, IN_PLAY, KIND, OWNER, S
 
 UNIT = 100
 CARD = 10
-_VICTORY = 10_000
+VICTORY = 10_000
 _A_POINT_OF_LEAD = 30
 _A_TROOP = 25  # One of those that a variable counts in each space.
 _A_LEG = 320  # Of an errand. Further legs count for less and less, since the heading's own scale runs to millions.
 _A_LEG_OF_THE_HEADING = 80
 _MOST_FAILED_HEADINGS = 3
 _KEY_UNITS = 4  # How many more of its kind a key unit is worth.
+_A_NEUTRAL = 0.5  # That may be in the way of an errand, beside an enemy of its kind.
 
 
 class Unit(NamedTuple):
-    """`side` is None for a neutral, and `space` for a piece off the map. An average unit has a `force` of 1."""
+    """`side` is None if nobody controls it, and `space` off the map. An average unit has a `force` of 1."""
 
     side: int | None
     space: int | None
     force: float
     worth: float
+    piece: int = -1
+    kind: int = -1
     is_key: bool = False
     is_card: bool = False
+    is_neutral: bool = False  # It has no owner, though it may fight for a side.
+    is_spared: bool = False
 
 
 ABSENT = Unit(None, None, 0, 0)
@@ -88,22 +93,30 @@ class Ledger:
         # Part of its worth goes only with its last step, so that a bot finishes off the wounded.
         worth *= 0.3 + 0.7 * condition if condition > 0 else 0
         force = strength * (0.3 + 0.7 * max(0, condition))
-        if row[OWNER] not in players:
-            return Unit(side, row[SPACE], force, 0)  # A neutral may fight for a side, but is no gain or loss to it.
-        return Unit(side, row[SPACE], force, worth, is_key=bool(self.gauges.number(at, Gauge.IS_KEY, piece)))
+        is_spared = bool(self.gauges.number(at, Gauge.IS_SPARED, piece))
+        unit = Unit(side, row[SPACE], force, worth, piece, kind, is_spared=is_spared)
+        if row[OWNER] in players:
+            return unit._replace(is_key=bool(self.gauges.number(at, Gauge.IS_KEY, piece)))
+        is_in_the_way = force and side != self.seat and self.gauges.heading is not None
+        return unit._replace(worth=worth * _A_NEUTRAL if is_in_the_way else 0, is_neutral=True)
 
     def worth(self, unit: Unit) -> float:
         return unit.worth * (1 + _KEY_UNITS * self.weights["key_units"]) if unit.is_key else unit.worth
 
     def credit(self, unit: Unit) -> float:
         """What a unit adds to this player's position, which is less than nothing for an enemy's."""
-        if unit.side is None:
+        if unit.side is None and not unit.is_neutral:
             return 0
         if unit.is_card:
             return unit.worth * self.weights["cards"] * (1 if unit.side == self.seat else -1)
         if unit.side == self.seat:
             return self.worth(unit) * self.weights["own_units"] * self.prudence
         return -self.worth(unit) * self.weights["enemy_units"]
+
+    def for_a_change(self, was: Unit, now: Unit) -> float:
+        if was.is_spared and now.force < was.force:
+            return -VICTORY * (1 - now.force / was.force)
+        return self.credit(now) - self.credit(was)
 
     def changes(self, before: Position, after: Position) -> Iterator[tuple[int, Unit, Unit]]:
         """Each piece that differs, as it was and as it is."""
@@ -136,8 +149,8 @@ class Ledger:
         assert end.outcome is not None
         ending, winners = end.outcome
         if self.seat in winners:
-            return _VICTORY
-        return 0 if not winners and end.rules.tables.endings[ending].result != "defeat" else -_VICTORY
+            return VICTORY
+        return 0 if not winners and end.rules.tables.endings[ending].result != "defeat" else -VICTORY
 
     def standing(self, at: Position) -> float:
         """The whole position. Only differences between two of these mean anything."""

@@ -64,6 +64,12 @@ class Weigher:
         chosen = self.some(list(groups), _MOST_GROUPS)
         return [option for begun in chosen for option in self._placements(verb, groups[begun], bonuses)]
 
+    def look_for_finds(self, verb: Verb) -> None:
+        """Find out which of the units that can move so could take any of the things that lie about."""
+        if verb.movement is not None and self.front.things:
+            for name in self.game.choices(self.game.players[self.seat], verb.name):
+                self.front.lore.try_taking(self.now, f"{verb.name} {name}", self.unit(name), self.front.things)
+
     def unit(self, name: str) -> Unit:
         piece = self.now.piece_named(name)
         return ABSENT if piece is None else self.ledger.unit(self.now, piece)
@@ -96,6 +102,8 @@ class Weigher:
         for action in actions:
             forecast = self._forecast(action)
             gain = forecast.total + bonuses[action] if forecast else 0
+            if forecast and forecast.is_rolled and forecast.gain > 0:
+                self._note_the_range(action)
             if forecast and self._is_worth_an_experiment(forecast):
                 gain = max(gain, _TRIFLE + self._promise(action, forecast) + bonuses[action])
             options.append((self._net(gain), action))
@@ -107,6 +115,18 @@ class Weigher:
             alone = notes.opening.of(action) if notes.opening else None
             notes.forecasts[action] = alone if alone and alone.is_deferred else self.forecaster.of(action)
         return notes.forecasts[action]
+
+    def _note_the_range(self, attack: str) -> None:
+        """If it names one enemy, or an enemy's space, then the friends that it names can attack from that far."""
+        words, ranges = attack.split()[1:], self.front.lore.ranges
+        units = [unit for unit in map(self.unit, words) if unit.space is not None]
+        targets = [unit.space for unit in units if unit.side != self.seat]
+        targets += [space for space in self.front.spaces if self.now.rules.notation.space_names[space] in words]
+        if len(targets) == 1 and (target := targets[0]) is not None:
+            for unit in units:
+                if unit.side == self.seat and unit.space is not None:
+                    steps = self.front.board.steps_to[target].get(unit.space, 0)
+                    ranges[unit.kind] = max(steps, ranges.get(unit.kind, 0))
 
     def _is_worth_an_experiment(self, forecast: Forecast) -> bool:
         """It may do good in ways that judgement can't see, and costs no more than a card."""
@@ -123,7 +143,7 @@ class Weigher:
                 price = self.ground.pricing(unit).value
                 pressure, _ = self.front.bearing_on(unit.space)
                 promise += max(map(price, self.ground.atlas.around(unit.space))) - price(unit.space)
-                promise += 30 * min(2, pressure)
+                promise += 30 * min(2, pressure) + self.ground.pricing(unit).shot(unit.space)
         return 1 + 4 * promise / (50 + promise)
 
     def _held(self, at: Position, stock: int) -> int:
@@ -152,8 +172,9 @@ class Weigher:
                 break
         for text in [text for text in ranked if self._is_unusual(spaces[text])][:_SEVERAL]:
             self._attempt(text, piece, gains)
-        if self.ledger.gauges.heading is not None and not is_new:
+        if not is_new and self.ground.escort.zeal(unit):
             self._attempt_errands(ranked, piece, gains)
+        self.front.lore.moves_weighed[unit.kind] += 1
         return [(scores[text] + gains.get(text, 0), text) for text in gains or ranked[:1]]
 
     def _is_unusual(self, space: int) -> bool:
