@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
@@ -14,6 +15,17 @@ from scnc.cli.common import HAS_ERRORS, INTERRUPTED, WRONG_USAGE, Failure, requi
 if TYPE_CHECKING:
     from scnc.playtest.simulation.workers import Workers
 
+
+class Amount(click.FloatRange):
+    """A FloatRange that refuses `nan`, which passes every comparison."""
+
+    def convert(self, value: str | float, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        amount: float = super().convert(value, param, ctx)
+        if math.isnan(amount):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return amount
+
+
 COUNT = click.IntRange(1, 10**12)
 
 max_decisions_option = click.option(
@@ -23,6 +35,11 @@ jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1, 1024), metavar="J", help="Processes. By default, one a core."
 )
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+
+
+def command_again(name: str, file: str, paths: Sequence[str]) -> list[str]:
+    """The start of the command line that a report gives for repeating it."""
+    return ["scnc", name, file, *(word for path in paths for word in ("--path", path))]
 
 
 def check_team(jobs: int | None, scheduler: str | None) -> None:

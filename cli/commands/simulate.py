@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import json
-import math
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -11,8 +10,27 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from scnc.cli.campaigns import open_campaign
-from scnc.cli.common import WRONG_USAGE, Failure, explained, find_file, open_file, parse_settings, path_option
-from scnc.cli.playtesting import COUNT, check_team, jobs_option, leave, max_decisions_option, scheduler_option, team
+from scnc.cli.common import (
+    WRONG_USAGE,
+    Failure,
+    compile_scenario,
+    explained,
+    find_file,
+    open_file,
+    parse_settings,
+    path_option,
+)
+from scnc.cli.playtesting import (
+    COUNT,
+    Amount,
+    check_team,
+    command_again,
+    jobs_option,
+    leave,
+    max_decisions_option,
+    scheduler_option,
+    team,
+)
 
 if TYPE_CHECKING:
     from scnc.compiler.tools.ablation import Switchable
@@ -31,7 +49,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("-n", "--games", type=COUNT, metavar="N", help="How many games (200), for each setting.")
 @click.option(
     "--within",
-    type=click.FloatRange(0.01, 25),
+    type=Amount(0.01, 25),
     metavar="POINTS",
     help="Stop once each rate is known to within so many points, or at --games.",
 )
@@ -103,8 +121,6 @@ def command(
     from scnc.runtime.stored.files import write_atomically
 
     check_team(jobs, scheduler)
-    if within is not None and math.isnan(within):
-        raise Failure("--within takes a number of points, such as 3", WRONG_USAGE)
     margin = within / 100 if within else None
     games = games or (games_for(0.5, margin) if margin else _GAMES)
     studied = any((within, even, check_bots, stronger, check_rules))
@@ -119,7 +135,7 @@ def command(
         if studied or random_openings:
             raise Failure("A campaign takes no --within, --even, --random-openings or checks", WRONG_USAGE)
         _simulate_campaign(progress, names, games, seed, max_decisions, team(jobs, scheduler, games), form)
-    program = _program(file, paths)
+    program, rules = _with_switches(file, paths) if check_rules else (_program(file, paths), None)
     old = _program(against, paths) if against else None
     with _wrong_usage():
         matches = [
@@ -138,9 +154,8 @@ def command(
             raise Failure("--game saves one game, so it takes no sweep, --against, check or report", WRONG_USAGE)
         _save_one(matches[0], number, saves, Path(file).stem)
         return
-    rules = _switchable(file, paths) if check_rules else None
     plan = Plan(matches, games, margin, old, checks, rules, check_games, values)
-    again = ["scnc", "simulate", file, *(word for path in paths for word in ("--path", path))]
+    again = command_again("simulate", file, paths)
     with team(jobs, scheduler, plan.games_foreseen()) as workers, ctrl_c.held():
         with explained(str(each)), watching(each, program) as watcher:
             study = carry_out(plan, workers, watcher)
@@ -209,14 +224,14 @@ def _even_range(matches: Sequence[Match], name: str) -> OptionRange:
     return option_range(dict(matches[0].program.describe(matches[0].options)), name)
 
 
-def _switchable(name: str, paths: tuple[str, ...]) -> Switchable:
+def _with_switches(name: str, paths: tuple[str, ...]) -> tuple[Program, Switchable]:
+    """The scenario as it is, and with a switch on each rule."""
     from scnc.compiler.tools.ablation import switchable
-    from scnc.compiler.tools.building import build
 
-    compilation = build(find_file(name, quiet=True), paths=paths, analyse=False)
-    if compilation.model is None or compilation.program is None:
+    compilation = compile_scenario(name, paths) if find_file(name, quiet=True).suffix == ".scn" else None
+    if compilation is None or compilation.model is None or compilation.program is None:
         raise Failure(f"--check-rules needs the scenario's .scn file, which {name} is not", WRONG_USAGE)
-    return switchable(compilation.model, compilation.program)
+    return compilation.program, switchable(compilation.model, compilation.program)
 
 
 def _check_outputs(outputs: list[Path], inputs: list[str]) -> None:

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import json
-import math
 import os
 import re
 import sys
@@ -22,7 +21,16 @@ from scnc.cli.common import (
     report,
     set_option,
 )
-from scnc.cli.playtesting import check_team, jobs_option, leave, max_decisions_option, scheduler_option, team
+from scnc.cli.playtesting import (
+    Amount,
+    check_team,
+    command_again,
+    jobs_option,
+    leave,
+    max_decisions_option,
+    scheduler_option,
+    team,
+)
 from scnc.scenarios import SCENARIOS
 
 if TYPE_CHECKING:
@@ -44,7 +52,7 @@ _GAMES, _PROOF_GAMES, _MOST_GAMES = 400, 100, 100_000
 )
 @click.option(
     "--minutes",
-    type=click.FloatRange(0, 10**9, min_open=True),
+    type=Amount(0, 10**9, min_open=True),
     metavar="M",
     help="Play as many games as fit in so much processor time, summed over the cores.",
 )
@@ -84,8 +92,6 @@ def command(
     from scnc.runtime.stored.files import write_atomically
 
     check_team(jobs, scheduler)
-    if minutes is not None and math.isnan(minutes):
-        raise Failure("--minutes takes a number, such as 5", WRONG_USAGE)
     source = find_file(file)
     folder = Path() if source.resolve().is_relative_to(SCENARIOS.resolve()) else source.parent
     output = output or folder / f"{source.stem}_tuned.scn"
@@ -100,7 +106,7 @@ def command(
     if proof_games is None:
         proof_games = _MOST_GAMES if minutes else _PROOF_GAMES
     budget = Budget(games or (_MOST_GAMES if minutes else _GAMES), proof_games, 60 * minutes if minutes else None)
-    again = ["scnc", "tune", file, *(word for path in paths for word in ("--path", path))]
+    again = command_again("tune", file, paths)
     with team(jobs, scheduler, budget.games + budget.proof_games) as workers, ctrl_c.held():
         with watching(None, program, "Tuning") as watcher:
             tuning = tune(match, start, budget, workers, watcher)

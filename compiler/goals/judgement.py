@@ -20,11 +20,11 @@ from scnc.runtime.stored.judgement import USUAL, Gauge, weight_name
 _WORK = 200_000  # Instructions written.
 
 
-def with_judgement(model: Model, always: bool) -> tuple[Model, Function | None]:
+def with_judgement(model: Model, always: bool, heeding_advice: bool) -> tuple[Model, Function | None]:
     """A copy with the values, and the heading. Unless `always`, one that is played on its own advice gets neither."""
     if not model.endings or not model.play:
         return model, None
-    is_advised = _has_own_advice(model)
+    is_advised = heeding_advice and _has_own_advice(model)
     is_in_use = bool(model.weights) or not is_advised
     if not is_in_use and not always:
         return model, None

@@ -24,7 +24,8 @@ class _Duty:
 
 
 class ActionLowering:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, is_advised: bool) -> None:
+        self._is_advised = is_advised
         self._over_a_phase = DutyLowering(model, _legality)
         self._duties: dict[Action, list[_Duty]] = {}
 
@@ -44,7 +45,8 @@ class ActionLowering:
         unit = _legality(action, refusals)
         unit.by_route = _by_route(action, refusals)
         unit.effect = effect
-        unit.advice = action_advice(action, _slots(action, max(0, len(action.parameters) - 1)))
+        if self._is_advised:
+            unit.advice = action_advice(action, _slots(action, max(0, len(action.parameters) - 1)))
         unit.previews = _previews(action)
         return unit
 

@@ -4,18 +4,11 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from scnc.compiler import ir
-from scnc.compiler.model import Action, Clause, Effect, Model
+from scnc.compiler.model import Action, Clause, Effect
 from scnc.compiler.units import AMOUNT, FIRST_KEPT, RESULT, Function, function_of
 
 # What a Program is given for bots: the advice as written; that and the means to judge without it; or only those.
 Advice: TypeAlias = Literal["written", "tunable", "none"]
-
-
-def take_out_advice(model: Model) -> None:
-    """All but the weights of a bot's judgement."""
-    model.standing = []
-    for action in model.actions:
-        action.clauses = [clause for clause in action.clauses if clause.effect is not Effect.ADVICE]
 
 
 def position_advice(clauses: Sequence[Clause]) -> Function | None:

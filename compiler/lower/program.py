@@ -4,7 +4,7 @@ import copy
 
 from scnc.compiler.check.tests import is_expectation
 from scnc.compiler.lower.actions import ActionLowering
-from scnc.compiler.lower.advice import Advice, position_advice, take_out_advice
+from scnc.compiler.lower.advice import Advice, position_advice
 from scnc.compiler.lower.flow import FlowLowering
 from scnc.compiler.lower.graph import CallGraph, call_graph, callees_first, reachable
 from scnc.compiler.lower.link import Linker
@@ -18,12 +18,11 @@ from scnc.runtime.stored.tables import Tables
 
 def lower(model: Model, optimise: bool = True, advice: Advice = "written") -> Tables:
     """The Program's tables. Raises Mistake for recursion and for nesting too deep."""
-    if advice == "none":
-        take_out_advice(model)
+    is_advised = advice != "none"
     own_values = set(model.values)
-    model, heading = _with_judgement(model, always=advice == "tunable") if optimise else (without_tests(model), None)
+    model, heading = _with_judgement(model, advice) if optimise else (without_tests(model), None)
     flow = FlowLowering(model)
-    units = _lower_rules(model, flow)
+    units = _lower_rules(model, flow, is_advised)
     unseen: set[Variable] = set()
     if model.may_keep_secrets:
         from scnc.compiler.lower.secrets import split_keeping_secrets  # Not at the top, since most games have none.
@@ -32,7 +31,7 @@ def lower(model: Model, optimise: bool = True, advice: Advice = "written") -> Ta
     else:
         for procedure in flow.procedures:
             split(procedure)
-    standing = position_advice(model.standing)
+    standing = position_advice(model.standing) if is_advised else None
     scores = [score for score in (standing, heading) if score]
     graph = call_graph([*units, *flow.procedures, *scores], units)
     order = callees_first(graph, model.limits)
@@ -52,8 +51,8 @@ def without_tests(model: Model) -> Model:
     return model
 
 
-def _lower_rules(model: Model, flow: FlowLowering) -> Units:
-    actions = ActionLowering(model)
+def _lower_rules(model: Model, flow: FlowLowering, is_advised: bool) -> Units:
+    actions = ActionLowering(model, is_advised)
     return Units(
         values={value: lower_value(value) for value in (*model.values, *model.usage.questions.values())},
         movements={movement: lower_movement(movement) for movement in model.movements},
@@ -62,10 +61,10 @@ def _lower_rules(model: Model, flow: FlowLowering) -> Units:
     )
 
 
-def _with_judgement(model: Model, always: bool) -> tuple[Model, Function | None]:
+def _with_judgement(model: Model, advice: Advice) -> tuple[Model, Function | None]:
     from scnc.compiler.goals import with_judgement  # Not at the top, since `scnc check` has no use for it.
 
-    return with_judgement(model, always)
+    return with_judgement(model, always=advice == "tunable", heeding_advice=advice != "none")
 
 
 def _only_for_bots(

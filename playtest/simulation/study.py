@@ -159,6 +159,7 @@ class _Runner:
             played += more
         self.watcher.expect(played - games)
         rules = [switchable.rules[number - 1] for number in sorted(idle)]
+        rules = [{**rule, "label": match.program.fill(rule["label"], match.options)} for rule in rules]
         return {"rules": {"games": games, "tried": len(switchable.rules), "idle": rules}}
 
 

@@ -210,6 +210,12 @@ def test_it_stops_once_the_rates_are_known_well_enough(run):
     assert "known only to within" in run(lopsided, "--within 1 -n 20 --bots random", "text")
 
 
+@pytest.mark.slow
+def test_it_stops_at_the_same_game_with_several_jobs(run):
+    alone, shared = (run(DOORS.replace("ODDS", "90"), f"--within 6 --bots random --jobs {jobs}") for jobs in (1, 2))
+    assert alone["margin"]["reached"] and alone | {"seconds": 0} == shared | {"seconds": 0}
+
+
 def test_idle_units_and_cards_are_named(run):
     never = run(SKIRMISH, "-n 12 --bots random")["never"]
     found = [[entry["kind"] for entry in never[key]] for key in ("cards", "units", "only_moved")]
@@ -228,9 +234,9 @@ def test_rules_that_change_nothing_are_named(run):
     assert rules["tried"] == 5
     assert [rule["label"] for rule in rules["idle"]] == ["Dummies hit hard", "It must be near"]
     waived = SKIRMISH + 'waive armed "Cooks throw pans" if unit is Cook\n'
-    waived += 'waive armed "Dummies need none" if unit is Dummy'
-    text = run(waived, "-n 1 --bots random --check-rules --check-games 6", "text")
-    assert "Dummies need none" in text and "Cooks throw pans" not in text
+    waived += 'option few: number = 2 "Few"\nwaive armed "Dummies need none of the {few}" if unit is Dummy'
+    text = run(waived, "-n 1 --bots random --check-rules --check-games 6 --set few=3", "text")
+    assert "Dummies need none of the 3" in text and "Cooks throw pans" not in text
 
 
 def test_an_opening_that_decides_the_game_is_found(run):

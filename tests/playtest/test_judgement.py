@@ -4,6 +4,7 @@ import functools
 
 import pytest
 
+from scnc.compiler.lower.program import lower
 from scnc.compiler.pipeline import build
 from scnc.playtest.bots import BotError, make_bot
 from scnc.playtest.bots.judgement import gauges_of
@@ -14,7 +15,7 @@ from scnc.runtime.inspection import position
 from scnc.runtime.stored.judgement import Gauge
 from scnc.scenarios import SCENARIOS
 from support import program, source
-from support.unadvised_games import DUCHIES, MARKET, RAID, REGATTA, SIEGE
+from support.unadvised_games import DUCHIES, MARKET, MOOR, RAID, REGATTA, SIEGE
 
 ARMIES = "place 4 Foot for Red at [A2, A3, A4, A5]; place Guard for Blue at H4"
 GAMES = {"market": MARKET, "regatta": REGATTA, "duchies": DUCHIES, "raid": RAID}
@@ -42,6 +43,10 @@ def siege(setup=ARMIES, more=""):
 
 def game_of(scenario, bots="greedy", number=1):
     return play(Match(scenario, tuple(bots.split(","))), number)[1]
+
+
+def on_the_moor(rules, decisions=300, bots="greedy", number=1):
+    return play(Match(compiled(MOOR.format(rules=rules)), (bots,), max_decisions=decisions), number)[1]
 
 
 def actions(game, player):
@@ -110,6 +115,82 @@ def test_a_piece_that_an_ending_names_is_a_key_unit():
 def test_a_roll_is_weighed_by_its_expected_result(prize, choice):
     game = Game(compiled(GAMBLE.format(prize=prize)), 1)
     assert {make_bot("greedy", seed).choose(game, "Red") for seed in range(8)} == {choice}
+
+
+def test_a_key_unit_raises_an_army_and_sets_out_only_when_the_way_is_clear():
+    game = on_the_moor("""
+        place Prince for Red at C3
+        place 2 Troll at [M2, M3]
+        action hire(man in Prince of actor, space in neighbours(man)) {
+          require man has Camp and no(Man at space) and count(Squire) < 3
+          place Squire for actor at space
+        }
+        phase Hiring { allow Red to choose one of hire }
+        when Walking starts { run Hiring }
+        ending Home "Home" if any(prince has Gate for prince in Prince): Red wins
+        """)
+    done = actions(game, "Red")
+    last_blow = max(place for place, action in enumerate(done) if action.startswith("strike"))
+    assert [action for action in done[:last_blow] if action.startswith(("walk Prince", "strike Prince"))] == [
+        "walk Prince1 A1"
+    ]
+    assert game.outcome.ending == "Home"
+
+
+def test_a_piece_whose_loss_would_lose_for_all_is_left_alone_while_it_would():
+    rules = """
+        place 3 Squire for Red at [A1, A2, A3]
+        place Prince as Hermit for Blue at {}
+        when Hermit is removed {{ if unit has Ford {{ end Cursed }} }}
+        ending Cursed "Cursed": everyone loses
+        ending Won "Won" if no(Man of Blue): Red wins
+        """
+    assert not any(action.startswith("strike") for action in actions(on_the_moor(rules.format("G2"), 40), "Red"))
+    assert on_the_moor(rules.format("F2")).outcome.ending == "Won"
+
+
+@pytest.mark.parametrize(("effect", "is_taken"), [("", True), ("add 1 to unit.wounds", False)])
+def test_a_thing_is_fetched_by_whoever_can_take_it_unharmed(effect, is_taken):
+    game = on_the_moor(f"""
+        place Squire, Archer for Red at [E2, E3]
+        place Prince for Blue at L2
+        place Idol at A2
+        when a Squire stops if space has Idol {{ remove Idol; {effect} }}
+        ending Won "Won" if no(Man of Blue): Red wins
+        """, decisions=12)  # fmt: skip
+    assert ("walk Squire1 A2" in actions(game, "Red")) == is_taken
+    assert not any(action.startswith(("walk Archer1 A", "walk Archer1 B")) for action in actions(game, "Red"))
+
+
+@pytest.mark.parametrize(("terrain", "column"), [("Flood", "F"), ("Copse", "G")])
+def test_a_unit_does_not_stop_where_it_soon_could_not_stand(terrain, column):
+    game = on_the_moor(f"""
+        place Squire for Red at D2
+        place Prince for Blue at N2
+        when Fighting ends {{ for hex in G1..G3 {{ put {terrain} at hex }} }}
+        ending Won "Won" if no(Man of Blue): Red wins
+        """, decisions=1)  # fmt: skip
+    assert actions(game, "Red")[0].startswith(f"walk Squire1 {column}")
+
+
+def test_cover_is_the_ground_that_the_rules_of_fighting_name():
+    rules = 'place Troll for Red at I2; place Prince for Blue at L1\nending Won "Won" if no(Man of Blue): Red wins'
+    game = on_the_moor(rules, decisions=1)
+    spaces = position(game).rules.notation.spaces
+    assert [gauge(game, Gauge.COVER, spaces[name]) for name in ("K1", "K2", "G1")] == [1, 0, 0]
+    assert actions(game, "Red") == ["walk Troll1 K1"]
+
+
+@pytest.mark.parametrize(("weight", "closes"), [(0, True), (400, False)])
+def test_a_unit_that_has_shot_from_afar_stands_off_by_the_weight_of_shooting(weight, closes):
+    rules = 'place Archer for Red at A2; place Squire for Blue at G2\nending Won "Won" if no(Man of Blue): Red wins'
+    done = actions(on_the_moor(rules, 20, f"greedy:shooting={weight}"), "Red")
+    assert any(action.startswith(("walk Archer1 F", "walk Archer1 G")) for action in done) == closes
+
+
+def test_taking_the_advice_out_leaves_the_model_as_it_was():
+    model = build(None, source(REGATTA + "advice hoist by 1"), analyse=False, advice="none").model
+    assert [action.name for action in lower(model).actions if action.advice is not None] == ["hoist"]
 
 
 def test_cards_are_not_thrown_away():

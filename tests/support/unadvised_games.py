@@ -231,3 +231,60 @@ play {{
 }}
 ending Truce "Whoever was last in the keep wins": ruler[H4] wins
 """
+
+# A skirmish on a strip of land, for rules to be added to. Blue only waits, and strikes back at a neighbour.
+MOOR = """
+scenario "The Moor"
+players Red, Blue
+terrain Ford, Flood, Copse
+mark Camp, Gate
+board Land hex flat {{
+  fill Open 14 by 3
+  terrain Ford at G1..G3
+  terrain Copse at K1
+  mark Camp at A1
+  mark Gate at N2
+}}
+piece Man {{
+  might: number
+  reach: number = 1
+  var wounds: number
+  | kind   | might | reach |
+  | Prince | 2     |       |
+  | Squire | 3     |       |
+  | Archer | 3     | 3     |
+  | Troll  | 5     |       |
+}}
+piece Thing {{
+  | kind |
+  | Idol |
+}}
+movement walking(man: Man) {{
+  allowance = 3
+  may_enter = no(Man at space) and not space has Flood
+  may_end = not space has Flood
+}}
+action walk(man in Man of actor, space by walking(man)) {{
+  only once per phase for each man
+  move man along route
+}}
+action strike(man in Man of actor, foe in Man where foe.owner != actor and distance(man, foe) <= man.reach) {{
+  only once per phase for each man
+  roll 1d6 as die
+  if die + man.might - (if foe has Copse then 2 else 0) >= 6 {{ add 1 to foe.wounds }}
+  if distance(man, foe) == 1 and foe.might > die {{ add 1 to man.wounds }}
+  for hurt in [man, foe] {{ if hurt.wounds >= 2 {{ remove hurt }} }}
+}}
+oblige strike "Whoever can strike must"
+phase Walking {{ allow Red to walk }}
+phase Fighting {{ allow Red to strike }}
+play {{
+  repeat {{
+    run Walking
+    run Fighting
+    make Blue choose one of wait
+  }}
+}}
+action wait {{ }}
+{rules}
+"""
