@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Amount(click.FloatRange):
     """A FloatRange that refuses `nan`, which passes every comparison."""
 
-    def convert(self, value: str | float, param: click.Parameter | None, ctx: click.Context | None) -> float:
+    def convert(self, value: float, param: click.Parameter | None, ctx: click.Context | None) -> float:
         amount: float = super().convert(value, param, ctx)
         if math.isnan(amount):
             self.fail(f"{value} is not a number.", param, ctx)

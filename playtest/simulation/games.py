@@ -163,7 +163,7 @@ def play(match: Match, number: int, sketched: bool = False, questioned: bool = F
                 action = random_action(game, player, random.Random(match.seed_for(number, f"{player}'s opening")))
             else:
                 action = bots[player].choose(game, player)
-            before = game.clone()
+            before = game.clone() if sketcher else game
             events = game.apply(player, action)
             notes.did(action, len(waiting) == 1)
             notes.hear(events)

@@ -8,7 +8,6 @@ declaration of an attack, is followed further: to the end of the phase, and thro
 import functools
 import random
 from collections.abc import Sequence
-from typing import cast
 
 import attrs
 
@@ -206,7 +205,7 @@ class Forecaster:
         if not zeal or self._heading is None or (heading := self.ledger.heading(end)) in (None, self._heading):
             return 0
         self.ground.front.lore.runners.add(mover.kind)
-        return self.ledger.for_heading(cast("int", heading) - self._heading) * zeal
+        return self.ledger.for_heading(heading - self._heading) * zeal
 
     def _is_stranded(self, end: Position, was: Unit, now: Unit) -> bool:
         """Whether it is a recruit that could never get at anything, as a swimmer in a pond."""
