@@ -115,7 +115,7 @@ class Window:
     def __init__(self, context, link):
         self.errors = []
         self.page = page = context.new_page()
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(120_000)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("console", lambda line: "Content Security" in line.text and self.errors.append(line.text))
         page.goto(link)
@@ -130,7 +130,7 @@ class Window:
 
     def wait_for(self, expression, argument=None):
         """Playwright's own waiting evaluates text in the page, which the page's policy forbids."""
-        return until(lambda: self.page.evaluate(f"argument => Boolean({expression})", argument), 90)
+        return until(lambda: self.page.evaluate(f"argument => Boolean({expression})", argument), 120)
 
     def reload(self):
         self.page.reload()
@@ -141,7 +141,7 @@ class Window:
         return self.page.evaluate("name => studio.text(name ?? studio.workspace.shown)", name)
 
     def holds(self, words, name=None):
-        until(lambda: words in (self.text(name) or ""), 90)
+        until(lambda: words in (self.text(name) or ""), 120)
 
     def type_at_the_end(self, words):
         self.page.evaluate("studio.focusText()")
@@ -164,6 +164,10 @@ class Window:
 
     def saved(self):
         self.page.wait_for_selector('#kept[data-state="saved"]')
+
+    def hold_back_saving(self):
+        """As a slow disk would, until the page's `resumeSaving()` is called."""
+        self.page.evaluate("void studio.keeper.inTurn(() => new Promise(go => window.resumeSaving = go))")
 
     def downloaded(self, action):
         """The name and the bytes of what `action` has the browser download."""

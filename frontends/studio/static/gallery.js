@@ -14,7 +14,7 @@ export class Gallery {
     Object.assign(this, { studio, manual });
     byId("new").onclick = () => this.show();
     studio.on("shown", ({ file }) => (file === null ? this.show() : this.#hide()));
-    byId("gallery").onkeydown = ({ key }) => key === "Escape" && this.#goBack();
+    byId("gallery").addEventListener("keydown", ({ key }) => key === "Escape" && this.#goBack());
   }
 
   #hide() {
