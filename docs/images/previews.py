@@ -17,6 +17,7 @@ from scnc.playtest.campaigns.progress import Progress
 from scnc.runtime import Game, Program
 
 WIDTH, HEIGHT = 440, 248
+TELLING_LAYERS = ("Provinces", "Country")  # These say more of their games than the first layer does.
 # Fills the card, without the margin around the map.
 AS_WEBP = """async ([markup, width, height]) => {
     const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(markup)}` });
@@ -29,22 +30,23 @@ AS_WEBP = """async ([markup, width, height]) => {
 }"""
 
 
-def first_map(program: Program) -> str:
+def main_map(program: Program) -> str:
     drawing = Drawing(program.describe(), program.pictures)
     bare = {"title": False, "labels": False, "key": False, "reserves": False}
-    return drawing.map(drawing.layers[:1], Game(program, 1).view(None), standalone=True, **bare)
+    layer = next((name for name in TELLING_LAYERS if name in drawing.layers), drawing.layers[0])
+    return drawing.map(layer, Game(program, 1).view(None), standalone=True, **bare)
 
 
 def drawings() -> Iterator[tuple[str, str]]:
     examples = re.findall("```scn\n(.*?)```", manual.page("tutorial.md")["markdown"], re.DOTALL)
-    yield "tutorial", first_map(build(None, "\n".join(examples)).require_program())
+    yield "tutorial", main_map(build(None, "\n".join(examples)).require_program())
     for name, starter in gallery.STARTERS.items():
         if starter.board:
             text = starter.text(Path("preview.scn"), starter.title, *USUAL_SIZE[starter.board])
-            yield name, first_map(build(None, text, analyse=False).require_program())
+            yield name, main_map(build(None, text, analyse=False).require_program())
     for name, path in gallery.games().items():
         game = build(path, analyse=False)
-        yield name, chart(Progress(game.campaign)) if game.campaign else first_map(game.require_program())
+        yield name, chart(Progress(game.campaign)) if game.campaign else main_map(game.require_program())
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ _LIBRARIES = [
     "openpyxl",
     "platformdirs",
     "svgelements",
+    "wcwidth",
 ]
 
 

@@ -12,9 +12,9 @@ import attrs
 from scnc.compiler.tools.building import tested_file
 from scnc.compiler.tools.messages import explanations
 from scnc.dsl import syntax
-from scnc.dsl.diagnostics import Diagnostic, Edit
+from scnc.dsl.diagnostics import Diagnostic, Edit, Related
 from scnc.dsl.formatter import Unformattable, format_source
-from scnc.dsl.source import Source
+from scnc.dsl.source import Source, Span
 from scnc.frontends.authoring.lsp import completion, hover, nouns, outline, renaming, rule_sets
 from scnc.frontends.authoring.lsp.fixes import fixes
 from scnc.frontends.authoring.lsp.index import Mention
@@ -59,7 +59,7 @@ def _check(call: Call) -> Json:
     ruler = project.ruler(analysis.source)
     return {
         "sound": analysis.is_sound,
-        "problems": [_problem(project, problem) for problem in analysis.diagnostics()],
+        "problems": _problems(project, analysis),
         "colours": [
             [*ruler.position(span.start), *ruler.position(span.end), nouns.colour(noun)]
             for span, noun in outline.coloured_words(analysis)
@@ -81,7 +81,7 @@ async def _examine(call: Call) -> Json:
             analysis.examined = await asyncio.to_thread(project.compile, path, texts, fully=True)
         if scenario := _scenario_of(call.project, path):
             project.note_if_good(project.path(scenario), analysis.examined)
-    return {"problems": [_problem(call.project, problem) for problem in analysis.diagnostics()]}
+    return {"problems": _problems(call.project, analysis)}
 
 
 def _scenario_of(project: Project, path: Path) -> str | None:
@@ -90,6 +90,18 @@ def _scenario_of(project: Project, path: Path) -> str | None:
     opening = rule_sets.opening_of(project.text_of(scenario))
     is_rules = any(isinstance(node, syntax.Heading) and node.role == "rules" for node in opening)
     return None if is_rules or not project.folder.holds(scenario) else project.name(scenario)
+
+
+def _problems(project: Project, analysis: Analysis) -> list[Json]:
+    """Only one file's are in sight, so the first error in its companion of tests is listed too."""
+    problems = analysis.diagnostics()
+    errors = (one for one in (analysis.examined or analysis.compilation).diagnostics if one.severity == "error")
+    error = next(errors, None)
+    if error and all(one.severity != "error" for one in problems):
+        message = f"In {Path(error.file).name}, line {error.line}: {error.message}"
+        top = Span(analysis.source, 0, len(analysis.source.line(1)))
+        problems.append(Diagnostic("error", error.code, message, top, error.help, (Related("here", error.span),)))
+    return [_problem(project, problem) for problem in problems]
 
 
 def _problem(project: Project, problem: Diagnostic) -> Json:

@@ -2,10 +2,11 @@
 
 import functools
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from scnc.frontends.browser.bridge import tell
-from scnc.frontends.studio.calls import encoded
+from scnc.frontends.studio.calls import Refusal, encoded
 from scnc.frontends.studio.service import Service
 
 _ROOT = Path("/project")
@@ -19,12 +20,13 @@ def _service() -> Service:
 
 def mirror(name: str, content: bytes | None) -> str:
     """Take a file as the browser has it. With no content, it has gone."""
-    path = _service().folder.path(name)
-    if content is None:
-        path.unlink(missing_ok=True)
-    else:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+    with suppress(Refusal, OSError):  # One impossible name must not stop every call.
+        path = _service().folder.path(name)
+        if content is None:
+            path.unlink()
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
     return name
 
 

@@ -1,6 +1,11 @@
 // What the language server does when it is asked: completion, hover, and the commands of the Edit menu.
 
-import { acceptCompletion, autocompletion, moveCompletionSelection, selectedCompletion } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  moveCompletionSelection,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
 import { toggleComment } from "@codemirror/commands";
 import { lintGutter, nextDiagnostic } from "@codemirror/lint";
 import { openSearchPanel } from "@codemirror/search";
@@ -16,7 +21,8 @@ const WORD = /[\p{L}\p{M}\p{N}_]*/u;
 const WHOLE_WORD = new RegExp(`^${WORD.source}$`, "u");
 const IS_MAC = navigator.platform.startsWith("Mac");
 
-const spelt = (key) => key.replace("Mod", IS_MAC ? "⌘" : "Ctrl").replace(/-(.)/g, (_, first) => `+${first.toUpperCase()}`);
+const spelt = (key) =>
+  key.replace("Mod", IS_MAC ? "⌘" : "Ctrl").replace(/-(.)/g, (_, first) => `+${first.toUpperCase()}`);
 
 export class Assistant {
   constructor(studio, workspace, problems) {
@@ -109,7 +115,11 @@ export class Assistant {
   async #hover(file, { state }, offset) {
     const { start, end, markdown } = await this.#quietly("language.hover", file, state.doc, offset);
     if (!markdown) return null;
-    return { pos: offsetOf(state.doc, start), end: offsetOf(state.doc, end), create: () => ({ dom: rendered(markdown) }) };
+    return {
+      pos: offsetOf(state.doc, start),
+      end: offsetOf(state.doc, end),
+      create: () => ({ dom: rendered(markdown) }),
+    };
   }
 
   async #goToDefinition() {

@@ -78,7 +78,8 @@ export class Checker {
       await work();
     } catch (error) {
       this.problems.fail(error.message);
-      if (error instanceof Unreachable) this.#checkSoon(RETRY);
+      // A server may come back. A Worker that this text has killed would only die again.
+      if (error instanceof Unreachable && !this.backend.inBrowser) this.#checkSoon(RETRY);
     }
   }
 

@@ -88,6 +88,7 @@ export class Database {
   }
 
   create(name, bytes) {
+    navigator.storage?.persist?.().catch(() => {}); // It is only a request not to be cleared when the disk is full.
     return this.transact("readwrite", async (files) => {
       const taken = await files.stamps();
       const free = freeName(name, (candidate) => candidate in taken);

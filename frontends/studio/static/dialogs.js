@@ -50,8 +50,8 @@ export function ask({ title, body = [], confirm }) {
 
 export const field = (words, attributes) => html("label", { class: "field" }, words, html("input", attributes));
 
-export function pickFiles({ accept, multiple = false } = {}) {
-  const input = html("input", { type: "file", accept, multiple });
+export function pickFiles({ accept, multiple = false, folder = false } = {}) {
+  const input = html("input", { type: "file", accept, multiple, webkitdirectory: folder });
   input.click();
   return new Promise((resolve) => {
     input.onchange = input.oncancel = () => resolve([...input.files]);

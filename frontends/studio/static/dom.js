@@ -10,7 +10,9 @@ export function arrowsWithin(container, onReach = () => {}) {
     const items = [...container.querySelectorAll("button:enabled")];
     const here = items.indexOf(document.activeElement);
     const [before, after] = [here - 1, (here + 1) % items.length];
-    const place = { ArrowLeft: before, ArrowUp: before, ArrowRight: after, ArrowDown: after, Home: 0, End: -1 }[event.key];
+    const place = { ArrowLeft: before, ArrowUp: before, ArrowRight: after, ArrowDown: after, Home: 0, End: -1 }[
+      event.key
+    ];
     if (place === undefined) return;
     event.preventDefault();
     items.at(place).focus();

@@ -63,7 +63,7 @@ const row = Decoration.line({ class: "row" });
 
 function rowsIn({ viewport, state }) {
   const rows = [];
-  for (let offset = viewport.from; offset <= viewport.to; ) {
+  for (let offset = viewport.from; offset <= viewport.to;) {
     const line = state.doc.lineAt(offset);
     if (ROW_OF_A_TABLE_OR_MAP.test(line.text)) rows.push(row.range(line.from));
     offset = line.to + 1;

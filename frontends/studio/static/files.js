@@ -1,15 +1,12 @@
-// The project's files: the window that lists them, and taking them in and out.
+// The window that lists the project's files, and what can be done to them there.
 
-import { base64, bytesOf, contentOf } from "./bytes.js";
-import { ask, download, field, pickFiles, say, windowWith } from "./dialogs.js";
+import { ask, field, say, windowWith } from "./dialogs.js";
 import { button, byId, counted, fill, html } from "./dom.js";
 import { Refusal } from "./failures.js";
-import { ASIDE, baseOf, folderOf, freeName, isTests, isText } from "./names.js";
+import { ASIDE, baseOf, folderOf, freeName, isText, stemOf, testsOf } from "./names.js";
+import { downloadFile, downloadProject, openFiles, openFolder } from "./transfers.js";
 
-const OPENABLE = ".scn,.zip,.png,.jpg,.jpeg,.svg,.txt";
 const USABLE_NAME = /^[^./\\:*?"<>|\p{Cc}][^/\\:*?"<>|\p{Cc}]{0,99}$/u;
-const stemOf = (name) => baseOf(name).replace(/(\.test)?\.[^.]*$/, "");
-const testsOf = (name) => name.replace(/\.scn$/, ".test.scn");
 
 export function installFiles(studio) {
   let listing = null;
@@ -21,25 +18,16 @@ export function installFiles(studio) {
       "footer",
       {},
       inDialog("New file", newFile),
-      inDialog("Open from this computer", openFromComputer),
+      inDialog("Open files…", openFiles),
+      inDialog("Open a folder…", openFolder),
       inDialog("Download the project", downloadProject, { disabled: !studio.fileNames().length }),
       button("Close", () => dialog.close(), { class: "last" }),
     );
     list(studio, listing);
-    const dialog = windowWith("Files", { class: "wide" }, html("p", { class: "faint" }, studio.backend.place.full), listing, footer);
+    const where = html("p", { class: "faint" }, studio.backend.place.full);
+    const dialog = windowWith("Files", { class: "wide" }, where, listing, footer);
   };
   studio.on("files", () => listing?.isConnected && list(studio, listing));
-
-  // Before the editor sees the drop, or it would paste the file's text.
-  const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
-  addEventListener("dragover", (event) => carriesFiles(event) && event.preventDefault());
-  const onDrop = (event) => {
-    if (!carriesFiles(event)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    takeIn(studio, [...event.dataTransfer.files]);
-  };
-  addEventListener("drop", onDrop, { capture: true });
 }
 
 function list(studio, listing) {
@@ -97,40 +85,18 @@ async function newFile(studio) {
   let name;
   if (form.get("kind") === "tests") name = await studio.addFile(testsOf(scenario), "scn 1\n\n");
   else {
-    const stem = checked(form.get("stem").trim().replace(/\.scn$/i, "").replace(/\s+/g, "_"));
+    const stem = checked(
+      form
+        .get("stem")
+        .trim()
+        .replace(/\.scn$/i, "")
+        .replace(/\s+/g, "_"),
+    );
     name = await studio.addFile(studio.beside(`${stem}.scn`), `scn 1\nrules "${stem.replaceAll("_", " ")}"\n\n`);
     say(`To bring it into a scenario, write there: use "${baseOf(name)}"`);
   }
   await studio.goTo({ file: name, line: Infinity });
   return true;
-}
-
-export async function openFromComputer(studio) {
-  const files = await pickFiles({ accept: OPENABLE, multiple: true });
-  if (files.length) await takeIn(studio, files);
-  return files.length > 0;
-}
-
-async function takeIn(studio, given) {
-  const encode = async (file) => ({ name: file.name, data: base64(await contentOf(file)) });
-  say("Opening…");
-  await studio.keeper.flush();
-  const { names, leftOut } = await studio.call("files.add", { files: await Promise.all(given.map(encode)) });
-  await studio.keeper.look();
-  const rest = leftOut.length ? ` Only .scn files and pictures are taken, so not ${leftOut.slice(0, 3).join(", ")}.` : "";
-  say(`Added ${names.length === 1 ? names[0] : counted(names.length, "file")} to the project.${rest}`);
-  const texts = names.filter((name) => isText(name));
-  const first = texts.find((name) => !isTests(name)) ?? texts[0];
-  if (first) await studio.workspace.show(first);
-}
-
-export async function downloadProject(studio) {
-  const { data } = await studio.call("files.pack");
-  download(`${stemOf(studio.scenario ?? "project.scn")}.zip`, bytesOf(data), "application/zip");
-}
-
-async function downloadFile(studio, name) {
-  download(baseOf(name), studio.text(name) ?? (await studio.readFile(name)));
 }
 
 async function move(studio, name, to) {

@@ -2,19 +2,28 @@
 
 import { ask, field } from "./dialogs.js";
 import { button, byId, fill, html } from "./dom.js";
-import { openFromComputer } from "./files.js";
 import { isTests, isText } from "./names.js";
+import { openFiles } from "./transfers.js";
 
 const MOST_OWN_FILES = 12;
 
 export class Gallery {
   #listed = null;
+  #own = html("span", { class: "own" });
 
   constructor(studio, manual) {
     Object.assign(this, { studio, manual });
     byId("new").onclick = () => this.show();
     studio.on("shown", ({ file }) => (file === null ? this.show() : this.#hide()));
+    studio.on("files", () => this.#listOwn());
     byId("gallery").addEventListener("keydown", ({ key }) => key === "Escape" && this.#goBack());
+  }
+
+  #listOwn() {
+    const { studio } = this;
+    const names = studio.fileNames().filter((name) => isText(name) && !isTests(name));
+    const buttons = names.slice(0, MOST_OWN_FILES).map((name) => button(name, () => studio.workspace.show(name)));
+    fill(this.#own, buttons);
   }
 
   #hide() {
@@ -34,8 +43,7 @@ export class Gallery {
     byId("desk").hidden = byId("buttons").hidden = true;
     this.#listed ??= await studio.call("gallery.list");
     const { starters, games, tutorial } = this.#listed;
-    const own = studio.fileNames().filter((name) => isText(name) && !isTests(name));
-    const ownFile = (name) => button(name, () => studio.workspace.show(name));
+    this.#listOwn();
     const section = (title, words, cards) =>
       html("section", {}, html("h3", {}, title), html("p", {}, words), html("div", { class: "cards" }, cards));
     fill(
@@ -49,8 +57,8 @@ export class Gallery {
           "div",
           { class: "toolbar" },
           studio.workspace.shown && button("Back to my game", () => this.#goBack(), { class: "primary" }),
-          own.slice(0, MOST_OWN_FILES).map(ownFile),
-          button("Open a file or a project…", () => openFromComputer(studio)),
+          this.#own,
+          button("Open a file or a project…", () => openFiles(studio)),
         ),
         html("p", { class: "faint" }, studio.backend.place.full),
       ),
@@ -63,6 +71,8 @@ export class Gallery {
         "You get a copy of your own, with its tests.",
         games.map((game) => card(game, () => this.#making(() => this.#open("gallery.copy", { name: game.name })))),
       ),
+      byId("licences") &&
+        html("footer", {}, button("Licences of the parts in this page", showLicences, { class: "link" })),
     );
     byId("gallery").querySelector("button").focus();
   }
@@ -102,6 +112,9 @@ export class Gallery {
     }
   }
 }
+
+const showLicences = () =>
+  ask({ title: "Licences", body: html("div", { class: "prose" }, byId("licences").content.cloneNode(true)) });
 
 const card = ({ name, title, summary, preview }, onClick, look = "") =>
   button(

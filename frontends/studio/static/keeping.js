@@ -18,6 +18,7 @@ class Kept {
     this.name = name;
     this.stamp = stamp;
     this.isGone = false;
+    this.isAtRisk = false; // Whether some of its text is in no draft either.
     this.problem = null;
     this.takeFromOutside(text);
   }
@@ -46,7 +47,7 @@ export class Keeper {
   #turn = Promise.resolve();
   #timer = null;
 
-  /** `tell` hears of "outside", "conflict", "replaced", "files" and "state". */
+  /** `tell` hears of "outside", "conflict", "replaced", "unrecovered", "files" and "state". */
   constructor(store, memory, tell) {
     Object.assign(this, { store, memory, tell });
   }
@@ -64,6 +65,8 @@ export class Keeper {
     const lookAgain = () => this.look().finally(() => setTimeout(lookAgain, LOOK_EVERY));
     setTimeout(lookAgain, LOOK_EVERY);
     addEventListener("focus", () => this.look());
+    addEventListener("blur", () => this.flush());
+    document.addEventListener("visibilitychange", () => this.flush());
   }
 
   async #recover(key) {

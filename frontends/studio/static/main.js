@@ -14,6 +14,7 @@ import { installNotices } from "./notices.js";
 import { PANELS } from "./panels.js";
 import { Shelf } from "./shelf.js";
 import { Studio } from "./studio.js";
+import { acceptDrops } from "./transfers.js";
 
 // So that no click needs a handler of its own for a refusal.
 addEventListener("unhandledrejection", (event) => {
@@ -31,6 +32,7 @@ async function start() {
   new Shelf(studio);
   for (const install of PANELS) install(studio);
   installFiles(studio);
+  acceptDrops(studio);
   installNotices(studio);
   installKeys(studio);
   studio.on("shown", ({ file }) => (document.title = file ? `${baseOf(file)} · scnc studio` : "scnc studio"));
@@ -57,7 +59,9 @@ function installKeys(studio) {
   addEventListener("keydown", (event) => {
     if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
     const key = (event.ctrlKey || event.metaKey ? "Mod-" : "") + event.key.toLowerCase();
-    const isTyping = event.target.matches("textarea, [contenteditable], input:not([type=checkbox], [type=radio], [type=range])");
+    const isTyping = event.target.matches(
+      "textarea, [contenteditable], input:not([type=checkbox], [type=radio], [type=range])",
+    );
     if (key === "Mod-s") saveNow(studio);
     else if (key === "f6") moveFocus(studio);
     else if (key === "Mod-z" && !isTyping && !event.shiftKey) studio.undo();

@@ -5,7 +5,12 @@ import { rendered } from "./markdown.js";
 import { baseOf } from "./names.js";
 
 const TUTORIAL = "tutorial.md";
-const PAGES = { [TUTORIAL]: "Tutorial", "cookbook.md": "Cookbook", "language.md": "Language", "studio.md": "The studio" };
+const PAGES = {
+  [TUTORIAL]: "Tutorial",
+  "cookbook.md": "Cookbook",
+  "language.md": "Language",
+  "studio.md": "The studio",
+};
 const BUILT_UP = [TUTORIAL, "cookbook.md"]; // Their examples go one after another into one file.
 const TERMINAL_OR_STUDIO = /<!-- terminal -->.*?<!-- studio\n(.*?)-->/gs;
 const FILE_NAME = /<!-- file: (\S+\.scn) -->/;
@@ -18,7 +23,9 @@ export class Manual {
   constructor(studio) {
     this.studio = studio;
     this.back = button("Back", () => this.#goBack(), { disabled: true });
-    this.links = Object.entries(PAGES).map(([page, title]) => button(title, () => this.#go(page), { "data-page": page }));
+    this.links = Object.entries(PAGES).map(([page, title]) =>
+      button(title, () => this.#go(page), { "data-page": page }),
+    );
     this.sheet = html("article", { class: "sheet", tabindex: 0, "aria-label": "The manual" });
     this.sheet.onscrollend = () => this.#remember();
     this.panel = studio.addPanel({ id: "manual", title: "Learn", order: 50, onShow: () => this.#resume() });

@@ -10,6 +10,8 @@ export const isTests = (name) => name.endsWith(".test.scn");
 export const shelved = (ruleSet) => `${SHELF}rules/${ruleSet}.scn`;
 export const folderOf = (name) => name.slice(0, name.lastIndexOf("/") + 1);
 export const baseOf = (name) => name.slice(folderOf(name).length).replace(SHELF, "");
+export const stemOf = (name) => baseOf(name).replace(/(\.test)?\.[^.]*$/, "");
+export const testsOf = (name) => name.replace(/\.scn$/, ".test.scn");
 
 /** `a.test.scn` with `_2` is `a_2.test.scn`. */
 export const suffixed = (name, suffix) => folderOf(name) + baseOf(name).replace(/\.|$/, (dot) => suffix + dot);

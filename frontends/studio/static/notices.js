@@ -2,8 +2,9 @@
 
 import { ask, download, notice } from "./dialogs.js";
 import { byId, html } from "./dom.js";
-import { bringBack, downloadProject, putAside } from "./files.js";
+import { bringBack, putAside } from "./files.js";
 import { baseOf } from "./names.js";
+import { downloadProject } from "./transfers.js";
 
 export function installNotices(studio) {
   const { keeper, workspace, backend } = studio;
@@ -42,13 +43,19 @@ export function installNotices(studio) {
     const topic = `replaced ${name}`;
     const words = `${name} was saved somewhere else, without some lines that you wrote here. Yours is kept, under Files.`;
     notice(topic, null);
-    notice(topic, words, [dismissing(topic, "Open mine as a copy", () => bringBack(studio, aside)), dismissing(topic, "OK")]);
+    notice(topic, words, [
+      dismissing(topic, "Open mine as a copy", () => bringBack(studio, aside)),
+      dismissing(topic, "OK"),
+    ]);
   });
 
   studio.on("unrecovered", ({ draft, error }) => {
     const topic = `draft ${draft.name}`;
     const words = `This browser holds changes to ${draft.name} that cannot be saved yet. ${error.message}`;
-    notice(topic, words, [["Download them", () => download(baseOf(draft.name), draft.text)], dismissing(topic, "Later")]);
+    notice(topic, words, [
+      ["Download them", () => download(baseOf(draft.name), draft.text)],
+      dismissing(topic, "Later"),
+    ]);
   });
 
   byId("kept").onclick = async () => {
@@ -57,7 +64,8 @@ export function installNotices(studio) {
     if (await ask({ title: "Where your work is kept", body, confirm })) await downloadProject(studio);
   };
 
-  if (!backend.place.isSafe) notice("place", backend.place.full, [["Download the project", () => downloadProject(studio)]]);
+  if (!backend.place.isSafe)
+    notice("place", backend.place.full, [["Download the project", () => downloadProject(studio)]]);
 
   addEventListener("beforeunload", (event) => {
     const isAtRisk = backend.place.isSafe ? keeper.files.some((file) => file.isAtRisk) : studio.fileNames().length > 0;
@@ -80,7 +88,9 @@ function showState({ keeper, workspace, backend }) {
     ? "This browser cannot keep what you type meanwhile, so download it."
     : "What you type is kept in this browser meanwhile.";
   const downloadAll = (files) => files.forEach((file) => download(baseOf(file.name), file.text));
-  notice("outage", keeper.outage && `${keeper.outage} ${held}`, [["Download my text", () => downloadAll(keeper.files)]]);
+  notice("outage", keeper.outage && `${keeper.outage} ${held}`, [
+    ["Download my text", () => downloadAll(keeper.files)],
+  ]);
 
   const earlier = troubled;
   troubled = keeper.files.filter((file) => file.problem || file.isGone);

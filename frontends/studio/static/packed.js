@@ -23,6 +23,7 @@ const NOT_KEPT = {
 
 /** One Worker. It starts at the first call, and again after it has died. */
 class Python {
+  hasAnswered = false;
   #started = null;
   #mirrored = {};
   #mirroring = Promise.resolve();
@@ -52,7 +53,11 @@ class Python {
 
   async call(name, fields = {}, onTold = undefined) {
     const [reply, written] = await this.#ask(name, fields, onTold);
-    const files = Object.entries(JSON.parse(written)).map(([file, data]) => [file, data === null ? null : bytesOf(data)]);
+    this.hasAnswered = true;
+    const files = Object.entries(JSON.parse(written)).map(([file, data]) => [
+      file,
+      data === null ? null : bytesOf(data),
+    ]);
     if (files.length) {
       const stamp = uniqueId();
       await this.#inTurn(async () => {
@@ -95,7 +100,8 @@ class Python {
 export async function connect() {
   const database = await Database.open();
   const [python, examiner] = [new Python(database), new Python(database)];
-  python.start().catch(console.error); // A call will report it.
+  // This builds the parser while the designer is still choosing. If it fails, so will a call that matters.
+  python.call("gallery.list").catch(console.error);
   // What is the same for every project was worked out when the page was made, and need not wait for Python.
   const known = JSON.parse(new TextDecoder().decode(await packedFile("known.json")));
   return {
@@ -106,5 +112,6 @@ export async function connect() {
     call: async (name, fields = {}) => known[name]?.[fields.page ?? ""] ?? python.call(name, fields),
     callAside: (name, fields) => examiner.call(name, fields),
     spawn: () => new Python(database),
+    isStarting: () => !python.hasAnswered,
   };
 }

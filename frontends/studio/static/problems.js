@@ -29,7 +29,8 @@ export class Problems {
     this.file = null;
     this.#found = [];
     fill(byId("problem-list"));
-    this.#verdict("waiting", "Checking…");
+    const isStarting = this.studio.backend.isStarting();
+    this.#verdict("waiting", isStarting ? "The checker is starting. You can write meanwhile." : "Checking…");
     this.wait();
   }
 
@@ -50,7 +51,7 @@ export class Problems {
     });
     if (found.length) this.#verdict(this.hasErrors ? "error" : "warning", numbers.filter(Boolean).join(", "));
     else if (isFinal) this.#verdict("sound", "No mistakes found");
-    else this.#verdict("waiting", "Checking…");
+    else this.#verdict("waiting", "No mistakes so far. Looking deeper…");
     byId("problems").ariaBusy = !isFinal;
     const items = found.slice(0, MOST_LISTED).map((problem) => this.#item(problem, version));
     fill(byId("problem-list"), items);

@@ -39,5 +39,6 @@ export async function connect() {
     store,
     call,
     callAside: call,
+    isStarting: () => false,
   };
 }

@@ -3,6 +3,7 @@
 import { button, fill, html, sentence } from "./dom.js";
 import { shelved } from "./names.js";
 
+const [NAMED, BROUGHT, UNUSED] = [0, 1, 2]; // How a scenario has a rule set, in the order of the list.
 const FLAG = { yes: true, no: false };
 const RANGE = /^(-?\d+)\.\.(-?\d+)$/;
 
@@ -14,7 +15,12 @@ export class Shelf {
   constructor(studio) {
     this.studio = studio;
     const label = "Search the rules, by any word";
-    this.search = html("input", { type: "search", placeholder: label, "aria-label": label, oninput: () => this.#filter() });
+    this.search = html("input", {
+      type: "search",
+      placeholder: label,
+      "aria-label": label,
+      oninput: () => this.#filter(),
+    });
     this.list = html("div", { class: "sheet rule-sets" }, html("p", { class: "empty" }, "Reading the shelf…"));
     this.nothing = html("p", { class: "empty", hidden: true }, "No rule set has those words.");
     this.panel = studio.addPanel({ id: "shelf", title: "Rules", order: 40, onShow: () => this.#show() });
@@ -58,7 +64,7 @@ export class Shelf {
   /** Choices are made in turn, each on the text that the last one left. */
   choose(verb, fields) {
     const work = async () => {
-      for (let isDone = false; !isDone; ) {
+      for (let isDone = false; !isDone;) {
         const { version } = this.studio;
         const { edits } = await this.studio.call(`shelf.${verb}`, fields);
         isDone = await this.studio.edit(edits, { version, reveal: true });
@@ -69,7 +75,7 @@ export class Shelf {
 }
 
 class Card {
-  rank = 2;
+  rank = UNUSED;
 
   constructor({ name, title, note, brings, settings }, titles, shelf) {
     Object.assign(this, { name, title, titles, usualNote: note });
@@ -77,7 +83,10 @@ class Card {
     this.words = [name, title, note, ...labels].join(" ").replaceAll("_", " ").toLowerCase();
     this.note = html("p", {}, note);
     this.state = html("small");
-    this.toggle = button("Add", () => shelf.choose(this.rank === 0 ? "drop" : "add", { name }));
+    this.toggle = button("Add", () => {
+      this.details.open = this.rank !== NAMED;
+      shelf.choose(this.rank === NAMED ? "drop" : "add", { name });
+    });
     this.settings = settings.map(
       (setting) => new Setting(setting, (value) => shelf.choose("set", { name, setting: setting.name, value })),
     );
@@ -104,14 +113,13 @@ class Card {
 
   /** `use` says how the scenario has this rule set, if it does. */
   update(use, players) {
-    const rank = use ? (use.named ? 0 : 1) : 2;
-    if (rank === 0 && this.rank !== 0) this.details.open = true;
+    const rank = use ? (use.named ? NAMED : BROUGHT) : UNUSED;
     this.rank = rank;
     this.element.dataset.state = ["named", "brought", "unused"][rank];
-    this.state.textContent = rank === 1 ? `Comes with ${this.#listed(use.broughtBy.slice(-1))}` : use ? "In your game" : "";
-    this.toggle.textContent = rank === 0 ? "Take out" : "Add";
+    this.state.textContent = ["In your game", `Comes with ${this.#listed(use?.broughtBy.slice(-1) ?? [])}`, ""][rank];
+    this.toggle.textContent = rank === NAMED ? "Take out" : "Add";
     this.toggle.ariaLabel = `${this.toggle.textContent} ${this.title}`;
-    this.toggle.hidden = rank === 1;
+    this.toggle.hidden = rank === BROUGHT;
     this.note.textContent = use?.note ?? this.usualNote;
     for (const setting of this.settings) setting.update(use?.values[setting.name], players);
   }
@@ -123,7 +131,8 @@ class Setting {
     this.control = controlFor(setting);
     this.control.name = setting.name;
     this.control.onchange = ({ target }) => {
-      if (target.reportValidity()) onChange(target.type === "checkbox" ? (target.checked ? "yes" : "no") : target.value);
+      if (target.reportValidity())
+        onChange(target.type === "checkbox" ? (target.checked ? "yes" : "no") : target.value);
     };
     const words = html("span", {}, setting.label || sentence(setting.name), " ", html("code", {}, setting.name));
     this.element = html("label", { class: "setting" }, words, this.control);

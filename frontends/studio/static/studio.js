@@ -50,7 +50,8 @@ export class Studio {
   spawn() {
     const other = this.backend.spawn();
     return {
-      call: (name, fields = {}, onTold = undefined) => other.call(name, { ...this.workspace.context, ...fields }, onTold),
+      call: (name, fields = {}, onTold = undefined) =>
+        other.call(name, { ...this.workspace.context, ...fields }, onTold),
       terminate: () => other.terminate(),
     };
   }

@@ -52,5 +52,7 @@ function moveLast(view, from, to) {
 function viewsOfLastStep(entries, view) {
   const lastIn = (one) => entries.findLast((entry) => entry.view === one);
   const last = view ? lastIn(view) : entries.at(-1);
-  return entries.filter((entry) => entry.step === last?.step && entry === lastIn(entry.view)).map((entry) => entry.view);
+  return entries
+    .filter((entry) => entry.step === last?.step && entry === lastIn(entry.view))
+    .map((entry) => entry.view);
 }

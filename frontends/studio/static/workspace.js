@@ -158,6 +158,7 @@ function applyTo(view, edits, reveal) {
     ),
   );
   const effects = [];
-  if (reveal) changes.iterChangedRanges((_, __, from) => effects.push(EditorView.scrollIntoView(from, { y: "center" })));
+  if (reveal)
+    changes.iterChangedRanges((_, __, from) => effects.push(EditorView.scrollIntoView(from, { y: "center" })));
   view.dispatch({ changes, effects: effects.slice(0, 1), annotations: isolateHistory.of("full") });
 }

@@ -82,6 +82,7 @@ def test_by_mouse_from_the_gallery_to_a_game_on_the_shelf(context, tmp_path):
         window.type_at_the_end('modify shift by 1 "<i>Up</i>" if target has Wods')
         page.click("#problems .fix")
         window.holds("target has Woods")
+        window.checked()
         word(window, "function", "shift").last.hover()
         window.sees(".cm-tooltip-hover", "<i>Up</i>")
         word(window, "function", "shift").last.click(modifiers=["Control"])

@@ -56,6 +56,12 @@ def test_the_slower_analyses_come_later(call):
     assert [problem["severity"] for problem in call("language.examine", **fields)["problems"]] == ["warning"]
 
 
+def test_a_mistake_in_the_tests_is_not_out_of_sight(call):
+    texts = {"a.scn": FORD, "a.test.scn": 'scn 1\ntest "Gone" { expect Z9 has Wood }\n'}
+    [problem] = call("language.check", file="a.scn", texts=texts)["problems"]
+    assert problem["message"].startswith("In a.test.scn, line 2: ") and problem["related"][0]["file"] == "a.test.scn"
+
+
 def test_help_at_the_cursor(call):
     assert "A step costs 1" in call("language.hover", **at(FORD, "cost(to)\n"))["markdown"]
     assert call("language.hover", **at(FORD, "\n\nplayers")) == {}
