@@ -5,6 +5,7 @@ let asked = 0;
 let callPython;
 
 const progress = (fraction, words) => postMessage({ kind: "progress", fraction, words });
+const die = (error) => postMessage({ kind: "death", words: String(error) });
 const realFetch = fetch.bind(globalThis);
 
 async function unpacked(text, type = "") {
@@ -32,6 +33,9 @@ async function startPyodide(files) {
     const name = String(url).split("/").at(-1);
     return unpacked(files[name], name.endsWith(".wasm") ? "application/wasm" : "");
   };
+  // If its WebAssembly is refused, as for lack of memory, Pyodide only logs that and waits for ever.
+  const { instantiateStreaming } = WebAssembly;
+  WebAssembly.instantiateStreaming = (...given) => instantiateStreaming(...given).catch(die);
   const [{ loadPyodide }, built] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map((n) => imported(files[n])));
   progress(0.15, "Starting Python");
   const firstToRun = await (await unpacked(files["sitecustomize.py"])).text();
@@ -41,8 +45,9 @@ async function startPyodide(files) {
     fsInit: (disk, { sitePackages }) => disk.writeFile(`${sitePackages}/sitecustomize.py`, firstToRun),
   });
   globalThis.fetch = realFetch;
+  WebAssembly.instantiateStreaming = instantiateStreaming;
   // After an overflow of its stack, Pyodide can do nothing more.
-  pyodide._api.on_fatal = (error) => postMessage({ kind: "death", words: String(error) });
+  pyodide._api.on_fatal = die;
   return pyodide;
 }
 

@@ -7,13 +7,11 @@ import attrs
 
 from scnc.frontends.browser.bridge import tell
 from scnc.frontends.playing.sitting.seating import HOST
-from scnc.frontends.playing.web.bots import think_here
 from scnc.frontends.playing.web.exported.keeper import PageKeeper, restored
 from scnc.frontends.playing.web.exported.opening import Opening
-from scnc.frontends.playing.web.exported.thinker import Elsewhere
+from scnc.frontends.playing.web.exported.thinker import Thinking
 from scnc.frontends.playing.web.service import Answer, TableService
 from scnc.frontends.playing.web.table import BrowserTable, Trouble, same_rules
-from scnc.playtest.bots import Bot
 from scnc.runtime import FormatError, Game, Program
 from scnc.runtime.stored.files import encoded
 
@@ -52,8 +50,7 @@ class Page:
         self.keeper.seating.bots = dict(kept.bots if kept else opening.bots)
         self.table = BrowserTable(self.keeper)
         self.table.new_game = attrs.evolve(opening, seed=None).game
-        self.service = TableService(self.table, self._think)
-        self._elsewhere = Elsewhere(self.keeper.seating)
+        self.service = TableService(self.table, Thinking(self.keeper.seating).think)
         self._answering: dict[int, asyncio.Task[Answer]] = {}
         if kept:
             self.keeper.sitting = kept.sitting
@@ -68,11 +65,6 @@ class Page:
             await self.service.run()
         except* Exception as faults:
             self.table.report("fault", Trouble("The bots have stopped. Reload the page", repr(faults.exceptions[0])))
-
-    async def _think(self, bot: Bot, game: Game, seat: str) -> str:
-        """A second Python takes seconds to start, and only the search bot is slow enough to be worth it."""
-        is_slow = self.keeper.seating.bots[seat].startswith("search")
-        return await (self._elsewhere.think if is_slow else think_here)(bot, game, seat)
 
     def _compare_rules(self) -> None:
         if not same_rules(self.table.game.program, self.opening.program):

@@ -107,12 +107,16 @@ export class Library {
   }
 
   async remove(id) {
-    if (this.#unstored.delete(id) && this.#unstored.has(this.current.id)) return;
-    await transact("readwrite", async ({ games, albums }) => {
-      games.delete(id);
-      for (const album of await result(albums.getAllKeys())) {
-        if (!(await result(games.index("album").count(album)))) albums.delete(album);
-      }
-    });
+    const wasRefused = this.#unstored.delete(id);
+    try {
+      await transact("readwrite", async ({ games, albums }) => {
+        games.delete(id);
+        for (const album of await result(albums.getAllKeys())) {
+          if (!(await result(games.index("album").count(album)))) albums.delete(album);
+        }
+      });
+    } catch (error) {
+      if (!wasRefused) throw error;
+    }
   }
 }

@@ -27,11 +27,18 @@ async function start() {
   byId("load").onclick = () => showKept(runner, page);
   byId("seats").after(button("About", showAbout, { id: "about-page" }));
   addEventListener("beforeunload", (event) => library.isAtRisk && event.preventDefault());
+  followOtherTabs(runner);
+}
 
+function followOtherTabs(runner) {
+  let isLooking = false;
   async function catchUp() {
-    const record = !document.hidden && (await library.newer());
+    if (document.hidden || isLooking) return;
+    isLooking = true;
+    const record = await runner.library.newer();
     const flaw = record && (await runner.resume(record, "The game has gone on in another tab."));
     if (flaw) toast(`The other tab's game cannot be opened: ${flaw}`);
+    isLooking = false;
   }
   addEventListener("focus", catchUp);
   document.addEventListener("visibilitychange", catchUp);
