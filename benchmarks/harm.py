@@ -1,41 +1,46 @@
-"""Judges by play alone whether a mutant does harm. It uses neither the analyses of `check` nor `explore`.
+"""Judges by play alone whether a mutant does harm. No finding of `check`, and no proof of `explore`, has a say.
 
-Bots play the original, and their games are the witnesses of its goals: its endings, and its own triggers and actions.
-Those games are played again on the mutant for as long as they are legal, and bots play on from there. A goal that the
-mutant still declares is lost if neither these games nor some fresh ones reach it.
+The goals of a game are its endings, and its own triggers and actions. Games of the original are their witnesses.
+Those are played again on the mutant, and a search goes on for what they no longer reach. A goal is lost if that search
+fails, while the same search finds it in the original with half the work.
 """
 
 import functools
 import hashlib
+import itertools
 import json
-from collections import Counter
-from collections.abc import Callable, Sequence
+import random
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import platformdirs
 from slips import Mutant
 
 from scnc.compiler.pipeline import Compilation, build
-from scnc.playtest.bots import make_bot
-from scnc.playtest.bots.base import declining
-from scnc.playtest.replaying import steps_of
-from scnc.runtime import Game, IllegalAction, Program, RuleError
+from scnc.playtest.bots.base import DECLINING, random_action
+from scnc.playtest.exploration.effort import Effort
+from scnc.playtest.exploration.explorer import explore
+from scnc.playtest.exploration.findings import Findings, Goal, Line, goals_of
+from scnc.playtest.exploration.steering import Attempt
+from scnc.playtest.replaying import Step, steps_of
+from scnc.runtime import Game, IllegalAction, RuleError
 from scnc.runtime.stored.files import write_atomically
 
-GAMES_OF_A_LINE_UP = 4
-MOST_DECISIONS = 1200
-FRESH_GAMES = 4
+# The actions that are tried to find a game's witnesses. A search of a mutant gets a tenth as many.
+USUAL_WORK = 40_000
+SLOW_TO_PLAY = {"colossus": 13_000, "dragon_island": 10_000, "border_lords": 5000, "hedgerows": 5000, "winter_road": 5000}
+AIMLESS = 3  # The number of an attempt that is not steered.
 CACHE = platformdirs.user_cache_path("scnc-mutations")
 
 
 class Witness(NamedTuple):
-    """`line_up` names the players who try. The others decline whenever they may."""
+    """The shortest known way to a goal."""
 
     seed: int
-    line_up: list[str]
-    steps: list[list[str]]
-    goals: list[str]
+    dice: Literal["seed", "host"]
+    steps: Sequence[Step]
 
 
 def remembered(recipe: Sequence[str], work: Callable[[], object]):
@@ -49,7 +54,7 @@ def remembered(recipe: Sequence[str], work: Callable[[], object]):
 
 def verdict(mutant: Mutant) -> dict:
     """`harm` is "refused" (it does not compile), "fails", "ending", "rule", "undecided" or "none"."""
-    return remembered(["verdict", mutant.text], lambda: _judged(mutant))
+    return remembered(["harm", mutant.text], lambda: _judged(mutant))
 
 
 def _judged(mutant: Mutant) -> dict:
@@ -59,108 +64,165 @@ def _judged(mutant: Mutant) -> dict:
     if plain.model.play is None or not plain.model.players:
         return {"harm": "fails", "lost": ["it has no `play` or no `players`"]}
     try:
-        lost, doubtful = _Trial(mutant, plain, _witnesses(mutant.path)).losses()
+        missing = _missing_in_replays(plain, _witnesses(mutant.path))
     except RuleError as error:
         return {"harm": "fails", "lost": [f"line {error.line}: {error.message}"]}
-    if lost:
+    if not missing:
+        return {"harm": "none"}
+    search, work = _Search(plain), _work(mutant.path) // 10
+    unfound = search.unfound(missing, work)
+    if failures := [f"{Path(end.place).name}: {end.message}" for end in search.dead_ends.values()]:
+        return {"harm": "fails", "lost": failures}
+    if not unfound:
+        return {"harm": "none"}
+    too_hard = _control(mutant.path).afresh().unfound(missing, work // 2, enough=unfound)
+    if lost := sorted(unfound - too_hard):
         return {"harm": "ending" if any(goal.startswith("ending") for goal in lost) else "rule", "lost": lost}
-    return {"harm": "undecided" if doubtful else "none", "lost": doubtful}
+    return {"harm": "undecided", "lost": sorted(unfound)}
 
 
-class _Trial:
-    def __init__(self, mutant: Mutant, plain: Compilation, witnesses: list[Witness]) -> None:
-        self.mutant, self.plain, self.witnesses = mutant, plain, witnesses
-        self.wanted = {goal for witness in witnesses for goal in witness.goals} & set(_goals(plain).values())
-
-    @functools.cached_property
-    def for_bots(self) -> Program:
-        """Slower to compile, and many mutants never need it."""
-        return build(self.mutant.path, self.mutant.text, analyse=False).require_program()
-
-    def losses(self) -> tuple[list[str], list[str]]:
-        """The goals that are lost, and those that went unseen but were always too rare for that to tell."""
-        unchanged = self._replay()
-        lost, tries = [], Counter()
-        for goal in sorted(self.wanted):
-            line_ups = [witness.line_up for witness in self.witnesses if goal in witness.goals]
-            best = max(line_ups, key=line_ups.count)
-            is_common = 2 * line_ups.count(best) >= GAMES_OF_A_LINE_UP
-            if is_common or goal in unchanged:
-                while goal in self.wanted and tries[tuple(best)] < FRESH_GAMES:
-                    tries[tuple(best)] += 1
-                    self._play_on(Game(self.for_bots, 1000 + tries[tuple(best)]), best)
-                lost.append(goal)
-        return [goal for goal in lost if goal in self.wanted], sorted(self.wanted.difference(lost))
-
-    def _replay(self) -> set[str]:
-        """Play a witness of each goal again. Gives the goals of those that stayed legal to their last action."""
-        unchanged, untried = set(), set(self.wanted)
-        while due := untried & self.wanted:
-            witness = max(self.witnesses, key=lambda one: len(due.intersection(one.goals)) / len(one.steps))
-            untried -= set(witness.goals)
-            game = _replayed(self.plain.program, witness)
-            self.wanted -= _reached(self.plain, game)
-            if len(game.history) == len(witness.steps):
-                unchanged.update(witness.goals)
-            if not game.over and not self.wanted.isdisjoint(witness.goals):
-                self._play_on(_replayed(self.for_bots, witness), witness.line_up)
-        return unchanged
-
-    def _play_on(self, game: Game, line_up: Sequence[str]) -> None:
-        self.wanted -= _reached(self.plain, _played_on(game, line_up))
+def _missing_in_replays(mutant: Compilation, witnesses: dict[str, Witness]) -> dict[str, Witness]:
+    """The goals that the mutant declares and the witnesses do not reach, each with what is still legal of its own."""
+    signs = _signs(mutant)
+    wanted, missing = witnesses.keys() & signs.values(), {}
+    for goal in sorted(wanted, key=lambda goal: (-len(witnesses[goal].steps), goal)):
+        if goal in wanted:
+            seed, dice, steps = witnesses[goal]
+            game = Game(mutant.program, seed, dice=dice)
+            missing[goal] = Witness(seed, dice, steps[: _follow(game, steps)])
+            wanted -= _reached(signs, game, steps_of(game))
+    return {goal: missing[goal] for goal in sorted(wanted)}
 
 
-def _goals(compilation: Compilation) -> dict[object, str]:
-    """Each goal's name, by what a game shows of it."""
-    model = compilation.model
-    own = model.main.parsed.source
-    goals: dict[object, str] = {("ending", ending.name): f"ending {ending.name}" for ending in model.endings}
-    goals |= {("action", one.name): f"action {one.name}" for one in model.actions if one.span.source is own}
-    for index, trigger in enumerate(compilation.program.describe()["triggers"]):
-        if model.triggers[index].span.source is own and not trigger["ending"] and not trigger["name"].endswith("#"):
-            goals["trigger", index] = f"trigger {trigger['line']}"
-    return goals
-
-
-def _reached(compilation: Compilation, game: Game) -> set[str]:
-    shown = [("trigger", index) for index in game.fired]
-    shown += [("action", action.partition(" ")[0]) for _, action in steps_of(game)]
-    shown += [("ending", name) for name in (game.outcome.endings if game.over else ())]
-    goals = _goals(compilation)
-    return {goals[sign] for sign in shown if sign in goals}
-
-
-@functools.cache
-def _witnesses(path: Path) -> list[Witness]:
-    def played() -> list[Witness]:
-        original = build(path, analyse=False)
-        players = list(original.program.players)
-        witnesses = []
-        for line_up in (players, players[:1], players[-1:]):
-            for _ in range(GAMES_OF_A_LINE_UP):
-                game = _played_on(Game(original.program, len(witnesses)), line_up)
-                witnesses.append(Witness(game.seed, line_up, steps_of(game), sorted(_reached(original, game))))
-        return witnesses
-
-    return [Witness(*fields) for fields in remembered(["witnesses", path.read_text("utf-8")], played)]
-
-
-def _replayed(program: Program, witness: Witness) -> Game:
-    game = Game(program, witness.seed)
-    for seat, action in witness.steps:
+def _follow(game: Game, steps: Sequence[Step]) -> int:
+    """Play the steps that are legal, and make up what else is asked for. Gives how many came before the first hitch."""
+    chance, hitches = random.Random(0), [len(steps)]
+    for number, (seat, action) in enumerate(steps):
+        while game.to_act == ("chance",) and seat != "chance":
+            hitches.append(number)
+            game.apply("chance", random_action(game, "chance", chance))
         try:
             game.apply(seat, action)
         except IllegalAction:
-            break
-    return game
+            hitches.append(number)
+            if seat in game.to_act and (seat == "chance" or action in DECLINING):
+                game.apply(seat, random_action(game, seat, chance))
+    return min(hitches)
 
 
-def _played_on(game: Game, line_up: Sequence[str]) -> Game:
-    bot = make_bot("greedy", game.seed)
-    for _ in range(MOST_DECISIONS - len(game.history)):
-        if game.over:
-            break
-        seat = game.to_act[0]
-        decline = None if seat in line_up else declining(game.choices(seat))
-        game.apply(seat, decline or bot.choose(game, seat))
-    return game
+class _Search(Findings):
+    """The steering of `explore` without its proofs. It notes the way to each goal, actions included."""
+
+    def __init__(self, compilation: Compilation) -> None:
+        super().__init__(compilation.model, {}, Effort())
+        self.signs = _signs(compilation)
+        self.afresh()
+
+    def afresh(self) -> Self:
+        self.goals, self.chance = goals_of(self.model), random.Random(0)
+        self.aims = {self.signs.get(_sign(goal)): goal for goal in self.goals}
+        self.ways: dict[str, Line] = {}
+        return self
+
+    def after(self, line: Line, player: str, action: str) -> Line | None:
+        if later := super().after(line, player, action):
+            for goal in _reached(self.signs, later.game, [(player, action)]):
+                if goal not in self.ways or later.length < self.ways[goal].length:
+                    self.ways[goal] = later
+        return later
+
+    def replayed(self, witness: Witness) -> Line | None:
+        line = self.start(witness.seed, witness.dice)
+        with suppress(IllegalAction):
+            for step in witness.steps:
+                line = line and self.after(line, *step)
+        return line
+
+    def attempt(self, goal: str | None, line: Line | None, number: int) -> None:
+        """Nothing steers toward an action, so that is left to aimless play."""
+        aim = self.aims.get(goal) if goal else None
+        if line and aim:
+            Attempt(self, aim, self.chance, number).run(line)
+        elif line:
+            nothing = Goal(0, self.model.endings[0], index=-1, is_steered_for=False)
+            Attempt(self, nothing, self.chance, AIMLESS).run(line)
+
+    def unfound(self, footholds: dict[str, Witness], work: int, enough: Iterable[str] = ()) -> set[str]:
+        """Each goal is tried in turn from near its foothold, and from the set-up. To find one of `enough` ends it."""
+        trails = {goal: line.from_the_start() for goal, way in footholds.items() if (line := self.replayed(way))}
+        if trails:
+            self.drop_costly_distances(next(iter(trails.values()))[0].game)
+        with self.effort.at_most(work):
+            for number in itertools.count():
+                if self.dead_ends or trails.keys() <= self.ways.keys() or self.ways.keys() & enough:
+                    break
+                for goal, trail in trails.items():
+                    if goal not in self.ways:
+                        self.effort.spend()
+                        place = (-2, self.chance.randrange(len(trail)), 0)[number % 3]
+                        self.attempt(goal, trail[max(place, -len(trail))], number // 2)
+        return footholds.keys() - self.ways.keys()
+
+
+def _sign(goal: Goal) -> tuple[str, object]:
+    return ("ending", goal.symbol.name) if goal.index is None else ("trigger", goal.index)
+
+
+def _signs(compilation: Compilation) -> dict[object, str]:
+    """Each goal's name, by what a game shows of it."""
+    model = compilation.model
+    own = model.main.parsed.source
+    signs = {("action", one.name): f"action {one.name}" for one in model.actions if one.span.source is own}
+    described = compilation.program.describe()["triggers"]
+    for goal in goals_of(model):
+        if goal.index is None:
+            signs[_sign(goal)] = f"ending {goal.symbol.name}"
+        elif goal.symbol.span.source is own and not described[goal.index]["ending"]:
+            signs[_sign(goal)] = f"trigger {described[goal.index]['line']}"
+    return signs
+
+
+def _reached(signs: dict[object, str], game: Game, steps: Iterable[Step]) -> set[str]:
+    shown = [("trigger", index) for index in game.fired]
+    shown += [("action", action.partition(" ")[0]) for _, action in steps]
+    shown += [("ending", name) for name in (game.outcome.endings if game.over else ())]
+    return {signs[sign] for sign in shown if sign in signs}
+
+
+def _work(path: Path) -> int:
+    return SLOW_TO_PLAY.get(path.stem, USUAL_WORK)
+
+
+@functools.cache
+def _original(path: Path) -> Compilation:
+    return build(path, analyse=False, optimise=False)
+
+
+@functools.cache
+def _control(path: Path) -> _Search:
+    return _Search(_original(path))
+
+
+@functools.cache
+def _witnesses(path: Path) -> dict[str, Witness]:
+    """Exploring finds the endings and triggers, and aimless games the actions that it had no use for."""
+    text, work = path.read_text("utf-8"), _work(path)
+
+    def explored() -> list[Witness]:
+        goals = explore(_original(path), {}, seed=1, work=work).findings.goals
+        return [_witness(goal.found) for goal in goals if goal.found]
+
+    def shortest() -> dict[str, Witness]:
+        search = _control(path).afresh()
+        for fields in remembered(["explored", text], explored):
+            search.replayed(Witness(*fields))
+        with search.effort.at_most(work // 10):
+            while not search.ways.keys() >= {goal for goal in search.signs.values() if goal.startswith("action")}:
+                search.attempt(None, search.start(search.chance.getrandbits(32)), AIMLESS)
+        return {goal: _witness(line) for goal, line in search.ways.items()}
+
+    return {goal: Witness(*fields) for goal, fields in remembered(["ways", text], shortest).items()}
+
+
+def _witness(line: Line) -> Witness:
+    return Witness(line.game.seed, line.game.dice, steps_of(line.game))

@@ -1,12 +1,16 @@
 """How many harmful slips in the shipped games `check` and `explore` report. docs/checking.md gives the method.
 
-python benchmarks/mutations.py [--seed N] [--each N] [--check-only]
+python benchmarks/mutations.py [--seed N] [--each N] [--lines even|odd] [--check-only] [GAME...]
 """
 
 import argparse
+import gc
+import itertools
+import math
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from harm import verdict
@@ -17,7 +21,7 @@ from scnc.playtest.exploration.explorer import explore
 from scnc.scenarios import SCENARIOS
 
 HARMFUL = ("ending", "rule", "fails")
-SLOW_TO_PLAY = ("border_lords", "dragon_island", "hedgerows", "winter_road")  # They get a quarter as many mutants.
+PARITIES = ("even", "odd")
 WORK = 6000
 
 
@@ -29,18 +33,25 @@ class Result(NamedTuple):
     is_refuted: bool = False
 
 
-def sample(seed: int, each: int) -> Iterator[Mutant]:
-    """So many mutants of each game, shared as evenly among the kinds of slip as the game allows."""
-    for path in sorted(SCENARIOS.glob("*.scn"), key=lambda path: (path.stem in SLOW_TO_PLAY, path.stem)):
-        if path.name.endswith(".test.scn") or (original := build(path, optimise=False)).campaign:
-            continue
-        assert not complaints(original), f"{path.name} must be clean"
-        chance = random.Random(f"{seed} {path.name}")
-        mutants = list(mutants_of(path, original.program.players, chance))
-        chance.shuffle(mutants)
-        piles = [[mutant for mutant in mutants if mutant.kind == kind] for kind in KINDS]
-        dealt = [pile[depth] for depth in range(each) for pile in piles if depth < len(pile)]
-        yield from dealt[: each // 4 if path.stem in SLOW_TO_PLAY else each]
+def sample(seed: int, each: int, lines: str, games: Sequence[str]) -> list[Mutant]:
+    """Up to so many mutants of each game. Games take turns, so a larger sample begins with the smaller one."""
+    paths = [path for path in sorted(SCENARIOS.glob("*.scn")) if not path.name.endswith(".test.scn")]
+    return in_turn([dealt(path, seed, lines)[:each] for path in paths if not games or path.stem in games])
+
+
+def dealt(path: Path, seed: int, lines: str) -> list[Mutant]:
+    """A game's mutants in a random order, with the kinds of slip taking turns."""
+    if (original := build(path, optimise=False)).campaign:
+        return []
+    assert not complaints(original), f"{path.name} must be clean"
+    chance = random.Random(f"{seed} {path.name}")
+    mutants = [one for one in mutants_of(path, original.program.players, chance) if PARITIES[one.line % 2] == lines]
+    chance.shuffle(mutants)
+    return in_turn([[mutant for mutant in mutants if mutant.kind == kind] for kind in KINDS])
+
+
+def in_turn(piles: list[list[Mutant]]) -> list[Mutant]:
+    return [mutant for layer in itertools.zip_longest(*piles) for mutant in layer if mutant]
 
 
 def complaints(compilation) -> list[str]:
@@ -83,21 +94,30 @@ def summary(results: list[Result]) -> Iterator[str]:
     yield f"{len(results)} mutants: " + ", ".join(f"{count} {harm}" for harm, count in harms.most_common())
     harmful = [result for result in results if result.harm in HARMFUL]
     standing = [result for result in harmful if not result.is_refuted]
-    for title, group, refused in (
-        ("Harmful by the bots' verdict", harmful, 0),
-        ("Less those that a game refuted", standing, 0),
-        ("The same, with those that do not compile", standing, harms["refused"]),
-    ):
+    for title, group in (("Harmful by the verdict of play", harmful), ("Less those that a game refuted", standing)):
         by = Counter(result.reported_by for result in group)
-        total, checked = len(group) + refused, by["check"] + refused
-        shares = (f"{count} ({count / max(total, 1):.0%})" for count in (checked, checked + by["explore"]))
-        yield "{:42}{:4}   check {} of a target 80%, with explore {} of 95%".format(title, total, *shares)
+        shares = (share(count, len(group)) for count in (by["check"], by["check"] + by["explore"]))
+        yield "{}: {}. check {}, target 80%; with explore {}, target 95%".format(title, len(group), *shares)
+
+
+def share(count: int, total: int) -> str:
+    """With Wilson's 95% interval."""
+    if not total:
+        return "0"
+    z = 1.96
+    middle, spread = count + z**2 / 2, z * math.sqrt(count * (total - count) / total + z**2 / 4)
+    low, high = ((middle + sign * spread) / (total + z**2) for sign in (-1, 1))
+    return f"{count} ({count / total:.0%}, from {low:.0%} to {high:.0%})"
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", help="such as colossus; all, if none is named")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--each", type=int, default=20, help="mutants of each game")
+    parser.add_argument("--lines", choices=PARITIES, default="even", help="improve on even lines, and measure on odd")
     parser.add_argument("--check-only", action="store_true")
     given = parser.parse_args()
-    print(*summary([tried(mutant, not given.check_only) for mutant in sample(given.seed, given.each)]), sep="\n")
+    gc.set_threshold(200_000)  # Compiling makes many objects and little garbage.
+    mutants = sample(given.seed, given.each, given.lines, given.games)
+    print(*summary([tried(mutant, not given.check_only) for mutant in mutants]), sep="\n")
