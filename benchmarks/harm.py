@@ -30,7 +30,13 @@ from scnc.runtime.stored.files import write_atomically
 
 # The actions that are tried to find a game's witnesses. A search of a mutant gets a tenth as many.
 USUAL_WORK = 40_000
-SLOW_TO_PLAY = {"colossus": 13_000, "dragon_island": 10_000, "border_lords": 5000, "hedgerows": 5000, "winter_road": 5000}
+SLOW_TO_PLAY = {
+    "colossus": 13_000,
+    "dragon_island": 10_000,
+    "border_lords": 5000,
+    "hedgerows": 5000,
+    "winter_road": 5000,
+}
 AIMLESS = 3  # The number of an attempt that is not steered.
 CACHE = platformdirs.user_cache_path("scnc-mutations")
 

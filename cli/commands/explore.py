@@ -18,7 +18,7 @@ from scnc.cli.common import (
     set_option,
 )
 
-_SECONDS = 50
+_SECONDS = 120
 
 
 @click.command("explore")

@@ -18,6 +18,7 @@ from scnc.compiler.analysis import (
     idle,
     levels,
     maps,
+    openings,
     outlook,
     placings,
     setups,
@@ -59,7 +60,7 @@ def findings(model: Model, program: Program) -> Findings:
         *slips.in_the_text(rules),
     ]
     if not survey.is_playable:
-        return Findings(found)
+        return Findings([*found, *dead.no_players(survey)])
     found += dead.never_set(survey)
     tried = setups.trial(survey, program)
     if isinstance(tried, setups.Failure):
@@ -82,7 +83,8 @@ def _out_of_reach(seen: outlook.Outlook, tried: Game) -> list[Diagnostic]:
     if at_once := setups.over_at_once(seen, tried):
         return [at_once]
     causes = [*cards.faults(seen), *idle.faults(seen)]
-    return causes + list(dead.dead_logic(seen, is_explained=bool(causes))) or distances.too_far(seen)
+    causes += dead.dead_logic(seen, is_explained=bool(causes))
+    return causes or distances.too_far(seen) or openings.shut_out(seen, tried) or list(dead.empty_loops(seen))
 
 
 def _secrets_given_away(survey: Survey) -> list[Diagnostic]:

@@ -25,6 +25,7 @@ from scnc.dsl.source import Span
 _MOST_BARRIERS = 4  # Explaining is slow, and after a few barriers the designer has enough to go on.
 _NEVER_HOLDS = "Check that something in play can make it true, and that the pieces it names are placed."
 _NEVER_THEN = "Check how many turns there are, and the order in which what it reads is set and cleared."
+_LOOPING = ("for ", "repeat ", "place ")
 _SOME_BARRIER = Barrier("no piece can get where it must", (), "Look for a wall or a missing link.", frozenset())
 
 
@@ -37,6 +38,29 @@ def never_set(survey: Survey) -> Iterator[Diagnostic]:
             "Change it somewhere with `set` or `add`. If it is meant to stay as it is, make it a `value`.",
             [Related("read here", use)] if use else [],
         )
+
+
+def no_players(survey: Survey) -> Iterator[Diagnostic]:
+    """A map, or a first draft, has none yet. But a scenario that says how it ends is meant to be played."""
+    model = survey.model
+    has_players = any(player.module in (model.main, *model.main.uses) for player in model.players)
+    if model.main.is_headed("scenario") and model.main.declarations(syntax.Ending) and not has_players:
+        heading = model.main.declarations(syntax.Heading)[0]
+        yield warning("no-players", "This game has no players", heading.span, "Name them: players Red, Blue")
+
+
+def empty_loops(seen: Outlook) -> Iterator[Diagnostic]:
+    """A `for`, a `repeat` or a `place` that never has anything to go through."""
+    survey, empty = seen.survey, seen.free.record.empty_loops
+    if not any(empty.values()):
+        return
+    help = "Check its numbers and names, and that the pieces it names are placed."
+    for body in survey.own_bodies:
+        for line, loop in itertools.pairwise(ir.statements(body.code)):
+            if not (isinstance(line, ir.Line) and isinstance(loop, ir.For) and empty.get(loop)):
+                continue
+            if survey.owns(line.span) and line.span.text.startswith(_LOOPING) and not _reads_unset(survey, loop.source):
+                yield warning("dead-condition", "This never has anything to go through", _first_line(line.span), help)
 
 
 def dead_logic(seen: Outlook, is_explained: bool) -> Iterator[Diagnostic]:

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 
 import attrs
 
+from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.budget import Budget, GaveUp
 from scnc.compiler.analysis.forecast.domain import PieceClass
 from scnc.compiler.analysis.forecast.interpreter import Interpreter
@@ -13,7 +14,7 @@ from scnc.compiler.analysis.forecast.record import Record
 from scnc.compiler.analysis.forecast.review import Review, review
 from scnc.compiler.analysis.inspection import pieces_named
 from scnc.compiler.analysis.survey import Survey, is_ending
-from scnc.compiler.model import Ending, Member, Trigger, Variable
+from scnc.compiler.model import Ending, Member, Model, Trigger, Variable
 
 Goal = Ending | Trigger
 # The work allowed to a forecast, and to one question put to it afterwards. Past it, nothing is proved.
@@ -59,6 +60,15 @@ class Outlook:
 def goals_of(survey: Survey) -> list[Goal]:
     own = [trigger for trigger in survey.model.triggers if survey.owns(trigger.span) and not is_ending(trigger)]
     return [*survey.model.endings, *own]
+
+
+def ways_to(model: Model, goal: Goal) -> list[ir.Expr]:
+    """A goal's own condition, if it has one."""
+    if isinstance(goal, Trigger):
+        return [goal.clause.condition]
+    if goal.cases is not None:
+        return [goal.cases]
+    return [trigger.clause.condition for trigger in model.triggers if trigger.clause.node is goal.node]
 
 
 def is_among(named: Iterable[Member | Variable]) -> Callable[[PieceClass], bool]:

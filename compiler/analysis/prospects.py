@@ -10,9 +10,9 @@ from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.budget import Budget, GaveUp
 from scnc.compiler.analysis.forecast.resumed import Resumed, waits_for
 from scnc.compiler.analysis.inspection import code_in
-from scnc.compiler.analysis.outlook import STEPS, Goal
+from scnc.compiler.analysis.outlook import STEPS, Goal, ways_to
 from scnc.compiler.analysis.survey import Survey
-from scnc.compiler.model import Ending, Model, Routine, Trigger
+from scnc.compiler.model import Ending, Model, Routine
 from scnc.dsl import syntax
 from scnc.dsl.source import Span
 from scnc.runtime.engine.board import Change
@@ -142,15 +142,6 @@ class Prospects:
         if changes not in self._surveys:
             self._surveys[changes] = Survey(_with_map_changed(self.model, changes))
         return self._surveys[changes]
-
-
-def ways_to(model: Model, goal: Goal) -> list[ir.Expr]:
-    """A goal's own condition, if it has one."""
-    if isinstance(goal, Trigger):
-        return [goal.clause.condition]
-    if goal.cases is not None:
-        return [goal.cases]
-    return [trigger.clause.condition for trigger in model.triggers if trigger.clause.node is goal.node]
 
 
 def _terms(condition: ir.Expr) -> tuple[ir.Expr, ...]:

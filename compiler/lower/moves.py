@@ -8,9 +8,10 @@ from scnc.compiler.check.blocks import fail, log, message
 from scnc.compiler.check.moving import told_together
 from scnc.compiler.check.whereabouts import CAME_FROM, ENTERED_FROM, no_longer_off_map
 from scnc.compiler.lower.procedures import Procedures
-from scnc.compiler.model import Event, Model
+from scnc.compiler.model import Event, Model, Trigger
+from scnc.compiler.modifiers import applies
 from scnc.compiler.types import FLAG, NUMBER, PIECE, SPACE, list_of
-from scnc.compiler.units import Procedure
+from scnc.compiler.units import Procedure, function_of
 from scnc.dsl.source import Span
 from scnc.runtime.errors import FaultCode
 
@@ -56,9 +57,13 @@ class MoveLowering:
 
     def _unless_gone(self, move: ir.Travel) -> ir.Code:
         """The procedure that all moves share would fail too, but could not say at which line."""
-        if not move.raw and any(trigger.instead for trigger in self.built_in.step.triggers):
-            return ()  # The step may be replaced by something that works.
-        is_gone = ir.all_of(ir.has_status(move.piece, ir.Status.GONE), ir.Some(move.route))
+        rivals = [trigger for trigger in self.built_in.step.triggers if trigger.instead and not move.raw]
+        if rivals and move.together:
+            return ()  # The stack goes on without it.
+        # The first step may be replaced by something that works.
+        first_step = (move.piece, ir.Item(move.route, ir.Number(1)), ir.space_of(move.piece))
+        unreplaced = (ir.Not(_would_fire(trigger, first_step)) for trigger in rivals)
+        is_gone = ir.all_of(ir.has_status(move.piece, ir.Status.GONE), ir.Some(move.route), *unreplaced)
         return ir.when(is_gone, [fail(FaultCode.PIECE_GONE, _GONE, move.piece, piece=PIECE)])
 
     def _stopping(self, piece: ir.Expr, start: ir.Expr) -> ir.Code:
@@ -168,6 +173,11 @@ class MoveLowering:
         before = (ir.Let(going.slot, stack), ir.Let(left_behind.slot, ir.EMPTY), ir.Let(origin.slot, ir.NOWHERE))
         has_moved = ir.all_of(ir.In(piece, ir.Join(going, left_behind)), ir.has_status(piece, ir.Status.IN_PLAY))
         return (*before, *self._step_by_step(procedure, space, route, one_step)), has_moved
+
+
+def _would_fire(trigger: Trigger, arguments: tuple[ir.Expr, ...]) -> ir.Expr:
+    holds = ir.CallFunction(function_of(trigger.span, range(len(arguments)), applies(trigger.clause)), arguments)
+    return ir.all_of(ir.Not(ir.Var(trigger.fired)), holds) if trigger.once else holds
 
 
 def _stands_at(piece: ir.Expr, space: ir.Expr) -> ir.Expr:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from scnc.compiler import ir
 from scnc.compiler.analysis import proved_impossible
 from scnc.compiler.analysis.inspection import through_values
-from scnc.compiler.analysis.prospects import Outline, Prospects, ways_to
+from scnc.compiler.analysis.outlook import ways_to
+from scnc.compiler.analysis.prospects import Outline, Prospects
 from scnc.compiler.analysis.routes import moves_judged_by_route, moves_whose_route_matters
 from scnc.compiler.blame import own_modules
 from scnc.compiler.goals import HOPELESS, distance_name, with_distances

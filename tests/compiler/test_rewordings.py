@@ -21,12 +21,6 @@ TRY_ALL = os.environ.get("REWORDINGS") == "all"
 SAME = {"dead-trigger": "dead-condition"}
 # A mistake in names or types leaves nothing to reword.
 ANALYSES = "\n".join(path.read_text("utf-8") for path in (ROOT / "compiler" / "analysis").rglob("*.py"))
-MISSED = {
-    # The forecast does not see that the parts of a value clash, so it reports the gap that the modifier would leave.
-    ("rule_about_two_kinds_at_once", "name_with_value"),
-    # It learns nothing about a piece from a test of a `let` name.
-    ("card_that_cannot_be_played", "name_with_let"),
-}
 
 
 def cases():
@@ -48,7 +42,6 @@ def alike(codes):
 def test_a_rewording_keeps_the_diagnostics(path, text, codes):
     typed = build(path, text, runnable=False, with_tests=True)
     fitting = [(reword, edits) for reword in REWORDINGS if (edits := list(reword(typed.model)))]
-    fitting = [(reword, edits) for reword, edits in fitting if (path.stem, reword.__name__) not in MISSED]
     if fitting and not TRY_ALL:
         fitting = [fitting[zlib.crc32(text.encode()) % len(fitting)]]
     for reword, edits in fitting:

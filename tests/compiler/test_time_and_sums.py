@@ -170,3 +170,11 @@ def test_a_rule_sets_retreats_hide_neither_a_long_way_nor_a_lake_and_make_it_no_
 @pytest.mark.parametrize(("code", "text"), [(code, text) for code, texts in CASES.items() for text in texts])
 def test_what_is_just_out_of_reach_is_reported_and_what_is_just_in_reach_is_not(code, text):
     assert (codes(FIVE_TURNS + text, 1), codes(FIVE_TURNS + text, 2)) == ([(code, "warning")], [])
+
+
+def test_a_game_that_only_a_variant_lets_anyone_win_is_reported():
+    text = FIVE_TURNS + (
+        'option raid: flag = [no|yes] "Red has foot"\nsetup { if raid { place Foot for Red at B1 } }\n'
+        'ending Taken "Foot take the town" if any(Foot of Red at C1): Red wins'
+    )
+    assert (codes(text, 1), codes(text, 2)) == ([("dead-ending", "warning")], [])

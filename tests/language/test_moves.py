@@ -75,6 +75,13 @@ def test_moving_a_piece_that_is_gone_fails_at_that_line(mover):
         game_of(f"action go {{\n  remove Ann\n  move {mover} to A2\n}}").apply("Red", "go")
 
 
+def test_moving_a_piece_that_is_gone_fails_at_that_line_unless_its_step_is_replaced():
+    rules = 'action go {{\n  remove Ann\n  move Ann to A2\n}}\ninstead when a Unit enters {} {{ say "Barred" }}'
+    with pytest.raises(RuleError, match=r":14:3: Ann has been removed from the game"):
+        game_of(rules.format("A3")).apply("Red", "go")
+    assert "Barred" in [event.text for event in game_of(rules.format("A2")).apply("Red", "go")]
+
+
 def test_a_long_rule_is_explained_in_full():
     rule = " and ".join(f"Ann.column < {number}" for number in range(2, 14))
     (step,) = game_of(f"action go {{ }}\nvalue ready: flag = {rule}").explain("Red", "ready").steps

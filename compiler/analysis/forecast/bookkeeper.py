@@ -96,6 +96,8 @@ class Bookkeeper(Interpreter):
         is_shuffling = pile and pile.remaking and self.task is pile.remaking.body  # That puts back what it took.
         if pile and isinstance(statement.value, ir.Join) and not is_shuffling:
             self.ledger.append(Entry(Verb.FILLS, variable))
+        if variable.type is types.FLAG and variable.role == "variable" and statement.value != ir.YES:
+            self.ledger.append(Entry(Verb.CLEARS, variable))
         if variable.type == types.NUMBER:
             target = ir.Entry(variable, statement.key) if isinstance(statement, ir.SetEntry) else ir.Var(variable)
             self._change_number(target, self._entries_set_by(statement, frame), statement.value, frame)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from scnc.compiler import ir
 from scnc.compiler.analysis.chart import Aspect, Spaces
 from scnc.compiler.analysis.forecast import domain, ground
-from scnc.compiler.analysis.forecast.domain import AbstractValue, Interval, ValueSet, as_list, bounds, join, one
+from scnc.compiler.analysis.forecast.domain import BOTTOM, AbstractValue, Interval, ValueSet, as_list, bounds, join, one
 from scnc.compiler.analysis.forecast.evaluator import AspectNode, Evaluator, Frame, aspect_read_by, frame_of
 from scnc.compiler.analysis.forecast.record import Arguments
 from scnc.compiler.model import Effect, Value
@@ -83,7 +83,8 @@ class Narrower(Evaluator):
             return frame
         narrowed = dict(frame)
         self._narrow(code, holds, narrowed)
-        narrowed[code] = one(holds)
+        if narrowed.get(code) != BOTTOM:
+            narrowed[code] = one(holds)
         return narrowed if all(narrowed.values()) else None
 
     def _narrow(self, code: ir.Expr, holds: bool, frame: Frame) -> None:
@@ -148,6 +149,8 @@ class Narrower(Evaluator):
         given = self.evaluate_all(code.arguments, frame)
         inner = self.remembered(Narrower._parameters_if, value, given, holds)
         if inner is None:
+            if not self.world.is_rough:
+                frame[code] = BOTTOM  # Its parts clash.
             return
         for slot, argument in enumerate(code.arguments):
             narrowed = inner[slot]

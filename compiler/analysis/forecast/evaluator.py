@@ -310,7 +310,7 @@ class Evaluator(Queries, abc.ABC):
         source = as_list(self.evaluate(code.source, frame))
         match code:
             case ir.Exists():
-                outcomes = [self.flag(code.condition, inner) for inner in rounds(frame, code.slot, source)]
+                outcomes = [self._test(code.condition, inner) for inner in rounds(frame, code.slot, source)]
                 surely_holds = source.shortest > 0 and (YES in outcomes or self._surely_kept(code, frame) > 0)
                 return domain.truth(any(True in outcome for outcome in outcomes), not surely_holds)
             case ir.Collect():
@@ -323,6 +323,14 @@ class Evaluator(Queries, abc.ABC):
                 return some_of(as_list(self._gather(code, source, frame).item).item)
             case _:
                 assert_never(code)
+
+    def _test(self, condition: ir.Expr, frame: Frame) -> ValueSet:
+        """In the designer's own lines it is worth asking whether one item can pass all parts of a test at once."""
+        outcomes = self.flag(condition, frame)
+        may_clash = outcomes == EITHER and isinstance(condition, ir.And) and not self.world.is_rough
+        if may_clash and self.survey.owns(self.line) and self.assume(condition, True, frame) is None:
+            return NO
+        return outcomes
 
     def _gather(self, code: ir.Gathering, source: AbstractList, frame: Frame) -> AbstractList:
         items = []

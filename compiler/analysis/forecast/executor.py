@@ -62,9 +62,14 @@ class Executor(Narrower):
 
     def execute(self, code: ir.Code, frame: Frame | None) -> Frame | None:
         """The locals after this code, or None if it never gets to its end."""
+        named: dict[ir.Expr, ir.Expr] = {}  # The tests that have just been given names with `let`.
         for place, statement in enumerate(code):
             if frame is None:
                 break
+            if isinstance(statement, ir.Let):
+                named = self._naming(statement, named)
+            elif named and not isinstance(statement, ir.Line | ir.Log):
+                statement, named = _spelt_out(statement, named), {}
             frame = self._step(statement, frame, following=code[place + 1 : place + _LONGEST_PLACEMENT])
         return frame
 
@@ -140,6 +145,12 @@ class Executor(Narrower):
         value = self.evaluate(code, frame)
         return {**frame, statement.slot: value} if value else None
 
+    def _naming(self, let: ir.Let, named: dict[ir.Expr, ir.Expr]) -> dict[ir.Expr, ir.Expr]:
+        """The names that stand for tests after one more `let`, which may change what an earlier one read."""
+        name, is_a_test = ir.Local(let.slot), self._slot_types[let.slot] is types.FLAG and not self.world.is_rough
+        tests = named | {name: let.value} if is_a_test else named
+        return {known: test for known, test in tests.items() if let.slot not in ir.slots_read(test)}
+
     def _set(self, statement: ir.Set | ir.SetEntry, frame: Frame) -> None:
         variable, value = statement.variable, self.evaluate(statement.value, frame)
         self.world.add(variable, self._entries_set_by(statement, frame), value, variable.type)
@@ -193,6 +204,9 @@ class Executor(Narrower):
 
     def _for(self, loop: ir.For, frame: Frame) -> Frame | None:
         items = as_list(self.evaluate(loop.source, frame))
+        if self.survey.owns(self.line):
+            is_empty = not items.item or not items.longest
+            self.record.empty_loops[loop] = is_empty and self.record.empty_loops.get(loop, True)
 
         def once_round(before: Frame) -> Frame | None:
             after = None
@@ -397,6 +411,16 @@ class Executor(Narrower):
         if statement.what == "terrain" and here and NOWHERE not in here:
             self.record.paintings[self._site] = feature, here
         ground.add_change(self.world, MapChange(statement.what, statement.present, feature), here, there)
+
+
+def _spelt_out(statement: ir.Statement, named: dict[ir.Expr, ir.Expr]) -> ir.Statement:
+    """A branch on a name tells as much as one on the test that it stands for."""
+    if not isinstance(statement, ir.When):
+        return statement
+    condition = statement.condition
+    for name, test in reversed(named.items()):
+        condition = ir.replaced(condition, name, test)
+    return ir.When(condition, statement.then, statement.otherwise)
 
 
 def _fields_filled(slot: int, following: ir.Code) -> set[Field]:

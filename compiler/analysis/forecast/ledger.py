@@ -18,6 +18,7 @@ class Verb(enum.Enum):
     MAKES = enum.auto()  # A piece of one of some classes.
     RAISES = enum.auto()  # One of some entries of a number.
     LOWERS = enum.auto()
+    CLEARS = enum.auto()  # A flag.
     DRAWS = enum.auto()  # A piece from the variable that lists a pile.
     FILLS = enum.auto()
 

@@ -57,6 +57,7 @@ class Record:
     reached: set[Reachable] = attrs.Factory(set)
     made: set[PieceClass] = attrs.Factory(set)
     branches: dict[Span, ValueSet] = attrs.Factory(dict)  # The ways that each `if` can go.
+    empty_loops: dict[ir.For, bool] = attrs.Factory(dict)  # Whether each of the designer's never has an item.
     causes: dict[tuple[Task | None, Body], Span] = attrs.Factory(dict)  # Which code sets which going, and where.
     offered: dict[tuple[Task | None, Action], None] = attrs.Factory(dict)
     raised: dict[Event, dict[Arguments, None]] = attrs.Factory(dict)
@@ -87,6 +88,7 @@ class Record:
             reached=self.reached.copy(),
             made=self.made.copy(),
             branches=self.branches.copy(),
+            empty_loops=self.empty_loops.copy(),
             causes=self.causes.copy(),
             offered=self.offered.copy(),
             raised={event: cases.copy() for event, cases in self.raised.items()},

@@ -48,9 +48,9 @@ class Totals:
 
     def runs(self, task: Task) -> float:
         most = self._total(Entry(Verb.RUNS, task))
-        if self._is_once(task):
-            return min(1, most)
-        return min(most, self._uses_in_a_game(task)) if isinstance(task, Action) else most
+        if isinstance(task, Action):
+            most = min(most, self._uses_in_a_game(task))
+        return min(most, self._runs_let_through(task))
 
     def openings(self, offer: Offer, player: int) -> float:
         return self._total(Entry(Verb.OFFERS, offer, frozenset([player])))
@@ -92,15 +92,26 @@ class Totals:
         floor, ceiling = (bounds(constant(limit or ir.Unknown())) for limit in (limits.low, limits.high))
         return Interval(max(lowest - lost, min(lowest, floor.low)), min(highest + gained, max(highest, ceiling.high)))
 
-    def _is_once(self, task: Task) -> bool:
-        latches, code = self._sequels.latches, code_in(body_of(task))
+    def _runs_let_through(self, task: Task) -> float:
+        """By `once`, or by a flag that the task needs clear and then sets."""
+        needs, actor = list[ir.Expr](), None
         if trigger := self._sequels.triggers.get(task):
-            return trigger.once or latches.of(trigger.clause.condition, code) is not None
-        if not isinstance(task, Action) or task.done is None or any(one.instead for one in task.done.triggers):
+            if trigger.once:
+                return 1
+            needs = [trigger.clause.condition]
+        elif isinstance(task, Action) and self._is_done_at_once(task):
+            rules = (one for one in task.clauses if one.effect in (Effect.REQUIRE, Effect.FORBID) and not one.waivers)
+            needs, actor = [ir.negate(rule.condition) for rule in rules], ir.Local(task.actor)
+        flags = self._sequels.latches.catches(ir.all_of(*needs), code_in(body_of(task)), actor)
+        seats = len(self._model.enums["Player"].members)
+        runs = ((seats if flag.keys else 1) + self._total(Entry(Verb.CLEARS, flag)) for flag in flags)
+        return min(runs, default=math.inf)
+
+    def _is_done_at_once(self, action: Action) -> bool:
+        """Whether its own effects always follow its tests."""
+        if action.done is None or any(trigger.instead for trigger in action.done.triggers):
             return False
-        rules = (rule for rule in task.clauses if rule.effect in (Effect.REQUIRE, Effect.FORBID) and not rule.waivers)
-        is_sealed = any(offer.sealed and task in offer.actions for offer in self._model.offers)
-        return not is_sealed and any(latches.of(ir.negate(rule.condition), code) for rule in rules)
+        return not any(offer.sealed and action in offer.actions for offer in self._model.offers)
 
     def _uses_in_a_game(self, action: Action) -> float:
         most = math.inf

@@ -64,6 +64,7 @@ class World:
         self.chart = chart
         self.is_rough = is_rough
         self.moment: Moment = {}
+        self.chosen: Moment = {}  # The options that are taken to have just one value.
         self.cells: dict[Topic, dict[int, AbstractValue]] = {}
         self.changes: dict[MapChange, tuple[Spaces, Spaces]] = {}
         self.read = self.grown = self.stale = 0
@@ -172,6 +173,8 @@ class World:
         cell = self.cell(variable)
         if variable in self.moment:
             return self.moment[variable]
+        if variable in self.chosen:
+            return self.chosen[variable]
         if variable.choices and not variable.type.is_list and variable.type != types.NUMBER:
             return frozenset(variable.choices)
         if variable.role == "option":

@@ -25,6 +25,7 @@ from scnc.compiler.analysis.slips import (
     retries,
     sides,
     stalemates,
+    swings,
     ties,
 )
 from scnc.compiler.analysis.slips.inquiry import Inquiry
@@ -41,6 +42,7 @@ _OF_WHOLE_RULES: tuple[_Check, ...] = (
     ties.at_once,
     limits.broken_limits,
     retries.unlimited,
+    swings.swings,
     repeats.repeated,
     sides.wrong_sides,
     crossings.unseen_crossings,
