@@ -6,10 +6,10 @@ from scnc.compiler import ir, types
 from scnc.compiler.analysis.forecast.budget import Budget, GaveUp
 from scnc.compiler.analysis.forecast.interpreter import Interpreter
 from scnc.compiler.analysis.forecast.operations import constant
-from scnc.compiler.analysis.inspection import code_in, stores_read, through_procedures, through_values
+from scnc.compiler.analysis.inspection import stores_read, through_values
 from scnc.compiler.analysis.outlook import STEPS, Outlook, ways_to
 from scnc.compiler.analysis.survey import Survey
-from scnc.compiler.model import Ending, Variable
+from scnc.compiler.model import Body, Ending, Variable
 from scnc.dsl.diagnostics import Diagnostic, Related, either, warning
 from scnc.runtime import Game
 from scnc.runtime.position import Position
@@ -21,15 +21,23 @@ def shut_out(seen: Outlook, tried: Game) -> list[Diagnostic]:
     return list(_by_the_options(seen.survey, endings)) or list(_by_the_set_up(seen.survey, endings, tried))
 
 
-def _options_in(code: ir.Node | list[ir.Expr]) -> set[Variable]:
+def _options_in(code: list[ir.Expr]) -> set[Variable]:
     stores = stores_read(through_values(code))
     return {store for store in stores if isinstance(store, Variable) and store.role == "option"}
 
 
+def _tests_in(body: Body) -> Iterator[ir.Expr]:
+    for statement in ir.statements(body.code):
+        if isinstance(statement, ir.When):
+            yield statement.condition
+        elif isinstance(statement, ir.Let) and body.locals[statement.slot] == types.FLAG:
+            yield statement.value
+
+
 def _by_the_options(survey: Survey, endings: list[Ending]) -> Iterator[Diagnostic]:
     """An ending that tests an option, or that stands under such a test, plainly belongs to a variant."""
-    branches = [one for body in survey.own_bodies for one in ir.statements(body.code) if isinstance(one, ir.When)]
-    switches = {one for one in _options_in([branch.condition for branch in branches]) if one.type != types.NUMBER}
+    tests = [test for body in survey.own_bodies for test in _tests_in(body)]
+    switches = {option for option in _options_in(tests) if option.type != types.NUMBER}
     if not switches or not endings:
         return
     usual = Interpreter(survey, Budget(STEPS))
@@ -58,8 +66,7 @@ def _by_the_set_up(survey: Survey, endings: list[Ending], tried: Game) -> Iterat
     is_the_only_start = not tried.history and position.dice == tried.seed
     if not position.changes or not is_the_only_start or tried.over:
         return
-    setting_up = [statement for body in survey.model.setups for statement in code_in(body)]
-    if _options_in([one.condition for one in through_procedures(setting_up) if isinstance(one, ir.When)]):
+    if _options_in([test for body in survey.model.setups for test in _tests_in(body)]):
         return
     from scnc.compiler.analysis.prospects import Prospects  # Not at the top, since few checks get here.
 
