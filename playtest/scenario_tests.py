@@ -17,7 +17,7 @@ from scnc.playtest.rolling import face_of
 from scnc.runtime import Decision, Game, IllegalAction, Program, RuleError
 from scnc.runtime.engine import dice
 from scnc.runtime.errors import FaultCode
-from scnc.runtime.inspection import peek
+from scnc.runtime.inspection import peek, roll_from_the_seed
 from scnc.runtime.records import folded, spoken, words_of
 
 _MOST_ROLLS = 20_000
@@ -61,10 +61,20 @@ def run_tests(compilation: Compilation, matching: str = "") -> Iterator[TestResu
                 yield TestResult(name, failure.diagnostic)
 
 
+def failure_of(program: Program, number: int, test: Test) -> Diagnostic | None:
+    """Run one test, which has this number among those that the Program holds."""
+    try:
+        _Run(program, number, test).play()
+    except Mistake as failure:
+        return failure.diagnostic
+    return None
+
+
 class _Run:
     def __init__(self, program: Program, number: int, test: Test) -> None:
         self.program, self.test = program, test
         self.options: dict[str, object] = {TEST_OPTION: number}
+        self.seed: int | None = None
         self.started: Game | None = None
         self.faces: list[tuple[str, Span]] = []
         self.always: str | None = None
@@ -103,7 +113,8 @@ class _Run:
     @property
     def game(self) -> Game:
         if self.started is None:
-            self.started = Game(self.program, seed=1, options=self.options, dice="host")
+            seed = 1 if self.seed is None else self.seed
+            self.started = Game(self.program, seed, options=self.options, dice="host")
         return self.started
 
     def roll(self, insist: bool) -> Game:
@@ -121,6 +132,8 @@ class _Run:
                     f"The test has {len(self.faces)} dice left, but the game wants more. {wanted.prompt}",
                     "Add a `dice` line before this one.",
                 )
+            if self.seed is not None:
+                roll_from_the_seed(game)  # So that the next shuffle is the one that real play would have.
             game.apply("chance", "roll " + " ".join(self.face(wanted) for _ in range(count)))
         raise self.fail("The game goes on rolling dice without ever asking a player")
 
@@ -153,6 +166,8 @@ class _Run:
         match step.node:
             case syntax.SetOption() as node:
                 self.options[node.name.text] = node.value
+            case syntax.SetSeed() as node:
+                self.seed = whole_number(node.number)
             case syntax.FixedDice() as node:
                 faces = [str(whole_number(one)) if isinstance(one, syntax.Number) else one.text for one in node.faces]
                 if node.mode is None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import Any, cast
 
+from scnc.runtime.engine import dice
 from scnc.runtime.engine.functions import Rule
 from scnc.runtime.engine.saves import encode
 from scnc.runtime.engine.state import State
@@ -42,6 +43,19 @@ def in_reserve(game: Game, family: int, player: str) -> tuple[str, ...]:
 def position(game: Game) -> Position:
     """The game as it stands, for a bot to look ahead from."""
     return Position(game._machine, game._state)
+
+
+def roll_from_the_seed(game: Game) -> tuple[int, ...]:
+    """The sides that a game which waits for its host's dice would have rolled itself. They are used up."""
+    game._state = state = game._state.copy()
+    count, sides = cast("tuple[int, int]", state.context[:2])
+    state.dice, rolled = dice.roll_dice(state.dice, count, sides)
+    return rolled
+
+
+def generator(game: Game) -> int:
+    """The state of the generator behind a game's own dice and shuffles."""
+    return game._state.dice
 
 
 def fingerprint(game: Game) -> Hashable:

@@ -23,7 +23,7 @@ from scnc.compiler.model import (
 )
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
-from scnc.dsl.reading import sides_of
+from scnc.dsl.reading import sides_of, whole_number
 from scnc.dsl.source import Span
 from scnc.runtime.records import words_of
 
@@ -102,8 +102,9 @@ def _name_hidden_units(scope: Scope, test: Test, step: syntax.Node) -> None:
 def _comes_too_late(step: syntax.Node, test: Test) -> bool:
     if isinstance(step, syntax.Given) and test.given:
         return True
-    has_started = any(not isinstance(other.node, syntax.SetOption | syntax.FixedDice) for other in test.steps)
-    return has_started and isinstance(step, syntax.Given | syntax.SetOption)
+    preparations = (syntax.SetOption, syntax.SetSeed, syntax.FixedDice)
+    has_started = any(not isinstance(other.node, preparations) for other in test.steps)
+    return has_started and isinstance(step, syntax.Given | syntax.SetOption | syntax.SetSeed)
 
 
 def _are_dice(model: Model, step: syntax.FixedDice) -> bool:
@@ -129,6 +130,8 @@ def _step(scope: Scope, step: syntax.Node) -> tuple[str, ...]:
             option = scope.symbol(step.name, "option", Variable)
             if option.role != "option":
                 raise wrong_sort(step.name, option, "option")
+        case syntax.SetSeed():
+            whole_number(step.number)
         case syntax.FixedDice():
             if not _are_dice(scope.model, step):
                 raise Mistake(

@@ -19,6 +19,11 @@ class SetOption(Node):
 
 
 @node
+class SetSeed(Node):
+    number: Number
+
+
+@node
 class FixedDice(Node):
     words: tuple[Name | Number, ...]
 

@@ -1,0 +1,1 @@
+"""Turns a game that was played into a `test` block."""
