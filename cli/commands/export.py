@@ -1,7 +1,7 @@
 import os
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import click
 
@@ -16,9 +16,6 @@ from scnc.cli.common import (
     path_option,
     set_option,
 )
-
-if TYPE_CHECKING:
-    from scnc.runtime import Game
 
 
 @click.command("export")
@@ -49,9 +46,8 @@ def command(
     packages: Path | None,
 ) -> None:
     """Write a game as one web page, which plays with no Python and no network."""
-    import attrs
-
     from scnc.frontends.browser.packages import Store, Unavailable
+    from scnc.frontends.playing.sitting.names import Refusal
     from scnc.frontends.playing.web.exported.opening import Opening
     from scnc.frontends.playing.web.exported.packing import export
     from scnc.runtime import Game
@@ -68,10 +64,9 @@ def command(
     )
     with explained(file):
         try:
-            game = opening.game()
-        except ValueError as error:
+            opening = opening.with_bots(bots)
+        except (ValueError, Refusal) as error:
             raise Failure(str(error), WRONG_USAGE) from None
-    opening = attrs.evolve(opening, bots=_own_bots(game, bots))
     try:
         page = export(opening, Store(packages, partial(click.echo, err=True)))
     except Unavailable as error:
@@ -89,19 +84,3 @@ def _check_output(scenario: Path, output: str) -> None:
         )
     if os.path.exists(output) and os.path.samefile(scenario, output):
         raise Failure(f"Writing to {output} would overwrite the scenario", WRONG_USAGE)
-
-
-def _own_bots(game: "Game", requests: tuple[str, ...]) -> dict[str, str]:
-    from scnc.frontends.playing.sitting.names import Refusal
-    from scnc.frontends.playing.sitting.seats import NO_BOT, bot_for, requested_bots
-    from scnc.playtest.bots import BOT_NAMES, BotError
-
-    try:
-        bots = {seat: name for seat, name in requested_bots(game, requests).items() if name != NO_BOT}
-        for seat, name in bots.items():
-            if name.partition(":")[0] not in BOT_NAMES:
-                raise Refusal(f"A page has no bot called '{name}'. Use {', '.join(BOT_NAMES)} or search:BUDGET")
-            bot_for(game, seat, name)
-    except (Refusal, BotError) as refusal:
-        raise Failure(str(refusal), WRONG_USAGE) from None
-    return bots

@@ -35,6 +35,7 @@ class Store:
 
     def __init__(self, folder: Path | None = None, announce: Callable[[str], object] | None = None) -> None:
         self.cache = platformdirs.user_cache_path("scnc") / "packages"
+        self.folder = folder
         self._source, self._announce = _source(folder), announce
 
     def get(self, name: str) -> Packages:

@@ -23,6 +23,7 @@ class Host:
 
     project: Project
     tell: Callable[[Json], None] | None = None
+    packages: Path | None = None  # The folder of `--packages`.
     states: dict[type, object] = attrs.Factory(dict)
 
 

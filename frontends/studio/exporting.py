@@ -6,6 +6,7 @@ from scnc.frontends.browser import python
 from scnc.frontends.browser.packages import Store
 from scnc.frontends.browser.page import pack
 from scnc.frontends.studio import gallery, manual, shelf
+from scnc.frontends.studio.jobs.exporting import carried
 from scnc.frontends.studio.page import page
 
 _OURS = [
@@ -39,7 +40,7 @@ def exported(store: Store) -> str:
         studio.html,
         studio.files | interpreter.site,
         imports=studio.imports,
-        files={"known.json": _known_answers()} | interpreter.files,
+        files={"known.json": _known_answers()} | interpreter.files | carried(store),
         licences=[*studio.licences, *interpreter.licences],
     )
 

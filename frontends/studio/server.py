@@ -32,6 +32,7 @@ class StudioServer(uvicorn.Server):
     def __init__(self, root: Path, store: Store, port: int | None = None) -> None:
         served = page(store, "served.js")
         self.service = Service(root)
+        self.service.host.packages = store.folder
         folder = self.service.folder
         last_port, self.key = _kept_link(folder)
         self.listener = listen(LOOPBACK, [last_port, 0] if port is None else [port], "--port")

@@ -13,7 +13,15 @@ from scnc.frontends.studio.project import Project
 from scnc.runtime.records import Json
 
 # The call "files.read" is CALLS["read"] in the module for "files", which is imported when it is first needed.
-_MODULES = {"files": "files", "gallery": "gallery", "language": "language", "manual": "manual", "shelf": "shelf"}
+_MODULES = {
+    "files": "files",
+    "gallery": "gallery",
+    "jobs": "jobs.calls",
+    "language": "language",
+    "manual": "manual",
+    "play": "playing.calls",
+    "shelf": "shelf",
+}
 
 
 class Service:

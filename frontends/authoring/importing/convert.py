@@ -11,7 +11,7 @@ from scnc.dsl.parser import LANGUAGE_VERSION
 from scnc.dsl.source import Source, encoding_of, normalise
 from scnc.frontends.authoring.importing import formats
 from scnc.frontends.authoring.importing.boards import write_boards
-from scnc.frontends.authoring.importing.job import Job, Unreadable, listed, read_bytes
+from scnc.frontends.authoring.importing.job import Job, Unreadable, listed
 from scnc.frontends.authoring.importing.pieces import write_pieces
 from scnc.frontends.authoring.importing.sheets import Row, Sheet, csv_rows, find_table
 from scnc.frontends.authoring.importing.spaces import lists_edges, lists_neighbours, sheets_of_json, write_boxes
@@ -50,15 +50,19 @@ def import_file(path: Path, target: Path, wishes: Wishes) -> Imported:
     """Convert a file for a scenario at `target`. Raises Unreadable or CompileError."""
     use_line, model = rule_set(wishes.use, target)
     job = Job(model)
-    body = _Import(path, wishes, job).body()
-    notes = job.report()
-    remarks = "".join(f"# {line}\n" for note in notes for line in textwrap.wrap(note, 116, subsequent_indent="  "))
+    block = import_block(path, wishes, job)
     heading = [f"scn {LANGUAGE_VERSION}", f"rules {quoted(f'Imported from {path.name}')}", use_line]
     heading += [f"public {shared}" for shared in job.shared]
-    block = format_source(Source(str(target), remarks + body))
     file = "\n".join(filter(None, heading)) + "\n\n" + block
     build(target, file, analyse=False).require_program()
-    return Imported(block, file, notes)
+    return Imported(block, file, job.report())
+
+
+def import_block(path: Path, wishes: Wishes, job: Job) -> str:
+    """The declarations, under the job's notes as comments. Raises Unreadable."""
+    body = _Import(path, wishes, job).body()
+    lines = (line for note in job.report() for line in textwrap.wrap(note, 116, subsequent_indent="  "))
+    return format_source(Source(path.name, "".join(f"# {line}\n" for line in lines) + body))
 
 
 class _Import:
@@ -68,7 +72,7 @@ class _Import:
 
     def body(self) -> str:
         path, wishes, job = self.path, self.wishes, self.job
-        data = read_bytes(path)
+        data = job.disk.read(path)
         if formats.is_workbook(data, path):
             return self._from_sheets(self._chosen(read_workbook(data, job)))
         text = self._text(data)
@@ -141,7 +145,7 @@ class _Import:
 
     def _edges(self, path: Path) -> Sheet:
         try:
-            data = read_bytes(path)
+            data = self.job.disk.read(path)
             if formats.is_workbook(data, path):
                 return find_table(next(iter(read_workbook(data, self.job).values())), self.job)
             return find_table(csv_rows(self._text(data)), self.job)

@@ -21,11 +21,42 @@ class Unreadable(Exception):
     """The file cannot be imported. The message says where and why."""
 
 
+class Disk:
+    """Where the imported files are read from."""
+
+    def has(self, path: Path) -> bool:
+        return path.is_file()
+
+    def read(self, path: Path) -> bytes:
+        data = self._start_of(path, DEFAULT_LIMITS.source_bytes + 1)
+        if len(data) > DEFAULT_LIMITS.source_bytes:
+            raise Unreadable(f"it is larger than the limit of {DEFAULT_LIMITS.source_bytes:,} bytes")
+        return data
+
+    def _start_of(self, path: Path, size: int) -> bytes:
+        with path.open("rb") as stream:
+            return stream.read(size)
+
+
+class Picked(Disk):
+    """Files that were handed over with no folders, so that a path means the one that has its last name."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = files
+
+    def has(self, path: Path) -> bool:
+        return path.name in self._files
+
+    def _start_of(self, path: Path, size: int) -> bytes:
+        return self._files[path.name][:size]
+
+
 @attrs.define
 class Job:
     """One import. `model` is the rule set that the result is meant for."""
 
     model: Model
+    disk: Disk = attrs.Factory(Disk)
     notes: list[str] = attrs.Factory(list)
     shared: list[str] = attrs.Factory(list)  # What a file of its own must make `public`.
     _names: dict[tuple[str, str], str] = attrs.Factory(dict)
@@ -86,11 +117,3 @@ def listed(things: Iterable[str]) -> str:
     more = len(things) - _MOST_LISTED
     shown = ", ".join(things[:_MOST_LISTED])
     return f"{shown} and {more:,} more" if more > 0 else shown
-
-
-def read_bytes(path: Path) -> bytes:
-    with path.open("rb") as stream:
-        data = stream.read(DEFAULT_LIMITS.source_bytes + 1)
-    if len(data) > DEFAULT_LIMITS.source_bytes:
-        raise Unreadable(f"it is larger than the limit of {DEFAULT_LIMITS.source_bytes:,} bytes")
-    return data

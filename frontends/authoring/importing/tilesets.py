@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 import attrs
 
 from scnc.dsl.source import decode, normalise
-from scnc.frontends.authoring.importing.job import Job, Unreadable, listed, read_bytes
+from scnc.frontends.authoring.importing.job import Job, Unreadable, listed
 from scnc.frontends.authoring.importing.tiled_files import Entry, leave_out_properties, properties, read_document, whole
 
 _SUFFIXES = (".tsx", ".tsj", ".json", ".xml")
@@ -51,9 +51,9 @@ class Tilesets:
         if source := reference.get("source"):
             path = self.folder / source.replace("\\", "/")
             try:
-                if path.suffix.lower() not in _SUFFIXES or not path.is_file():
+                if path.suffix.lower() not in _SUFFIXES or not self.job.disk.has(path):
                     raise Unreadable("there is no such tileset")
-                entry = read_document(normalise(decode(read_bytes(path))))
+                entry = read_document(normalise(decode(self.job.disk.read(path))))
             except (Unreadable, OSError) as problem:
                 cause = problem.strerror if isinstance(problem, OSError) else None
                 self.job.leave_out(f"what these tilesets say of their tiles, since {cause or problem}", source)

@@ -55,7 +55,7 @@ def legend(report: Json) -> str:
 
 
 def sections(report: Json, command: Sequence[str]) -> Iterator[Section]:
-    """`command` is how the scenario was named, as in ["scnc", "simulate", "ford.scn"]."""
+    """`command` is how the scenario was named, as in ["scnc", "simulate", "ford.scn"]. It may be empty."""
     if "chapters" in report:
         yield from _campaign(report)
         return
@@ -128,7 +128,8 @@ def _run(run: Json, command: Sequence[str]) -> Iterator[Section]:
         yield findings.idle_rules(run["rules"])
     heats = [("moves", "Where moves ended", "moves"), ("losses", "Where pieces were lost", "pieces")]
     yield Section("On the board", [Heat(title, unit, run["heat"][key]) for key, title, unit in heats])
-    yield _replay(run, command)
+    if command:
+        yield _replay(run, command)
 
 
 def _comparison(run: Json) -> Section:

@@ -1,0 +1,1 @@
+"""The browser table inside the studio."""

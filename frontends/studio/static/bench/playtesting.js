@@ -1,0 +1,59 @@
+// Has bots play many games, and shows the report.
+
+import { button, counted, fill, html } from "../dom.js";
+import { BOTS, OptionsButton } from "./options.js";
+import { withLinks } from "./places.js";
+import { Tool } from "./tool.js";
+import { Viewer } from "./viewer.js";
+
+const WELCOME = [
+  "Is the game fair?",
+  "Bots play it many times. The report says who wins and how, how long a game lasts, and which rules are never used.",
+  "More games give surer figures. You can go on writing meanwhile, and Stop keeps the games so far.",
+];
+
+export class Playtesting extends Tool {
+  constructor(studio, runner, play) {
+    super(studio, runner, { kind: "playtesting", title: "Playtest", order: 22, verb: "Start the playtest", welcome: WELCOME });
+    this.play = play;
+    this.games = html("input", { type: "number", min: 1, max: 1_000_000, value: studio.inBrowser ? 100 : 200, required: true });
+    const bots = Object.entries(BOTS).map(([value, words]) => html("option", { value }, words));
+    this.bot = html("select", { "aria-label": "Who plays" }, bots);
+    this.options = new OptionsButton(studio);
+    fill(this.controls, html("label", {}, this.games, " games"), this.bot, this.options.element);
+  }
+
+  forgetScenario() {
+    this.options.take({});
+  }
+
+  async fields() {
+    return { games: this.games.valueAsNumber, bot: this.bot.value, options: this.options.chosen };
+  }
+
+  showNews({ done, wins }) {
+    if (!wins) return;
+    const row = ([player, won]) =>
+      html("tr", {}, html("th", {}, player), html("td", {}, html("meter", { max: done, value: won })), html("td", {}, won));
+    this.say(`Wins in ${counted(done, "game")} so far`, html("table", { class: "wins" }, Object.entries(wins).map(row)));
+  }
+
+  async showStopped(news, asked) {
+    if (!news?.report) return this.say("Stopped", html("p", {}, "No game had been finished yet."));
+    const page = await this.studio.backend.call("jobs.report", { ...asked, report: news.report });
+    this.show({ ...news, ...page }, null, `Stopped after ${counted(news.done, "game")}`);
+  }
+
+  show(result, _, heading = `${counted(result.done, "game")} played`) {
+    const viewer = new Viewer("The report", result.html);
+    const failure = ({ message, game }) =>
+      html(
+        "p",
+        { class: "caution" },
+        html("span", {}, "A rule failed at ", withLinks(this.studio, message, result.files)),
+        game && button("See it at the table", () => this.play.resume(game)),
+      );
+    const actions = [this.downloadButton("Download the report", result), button("Print", () => viewer.print())];
+    fill(this.result, html("div", { class: "toolbar" }, html("h2", {}, heading), actions), result.failures.map(failure), viewer.frame);
+  }
+}
