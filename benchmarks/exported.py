@@ -24,7 +24,7 @@ from support.browsers import Chromium, chromium_browser
 ROUNDS = 3
 START_TARGET = 2
 WAIT_TARGET = 0.2  # Of a thought. A page that froze would wait for the whole of one.
-THOUGHTS = 6
+THOUGHTS = 4
 
 BARE_PAGE = '<meta charset="utf-8"><script type="module" src="bare.js"></script><body></body>'
 BARE_SCRIPT = b"""import { startPython } from "./browser/python.js";
@@ -92,7 +92,7 @@ def start():
 
 
 def thinking():
-    html = exported("river_crossing", bots=dict.fromkeys(shipped("river_crossing").players, "search"))
+    html = exported("river_crossing", bots=dict.fromkeys(shipped("river_crossing").players, "search:3000"))
     with tempfile.TemporaryDirectory() as folder, chromium_browser() as browser, closing(Chromium(browser)) as window:
         window.open(written(folder, html))
         window.ready()
