@@ -7,7 +7,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Many tests start scnc afresh, which is several times slower if Python may not cache its bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play test test-slow test-windows lint typecheck bench
+.PHONY: play test test-slow test-windows lint typecheck bench js
 
 play: $(VENV)/.product
 	$(BIN)/scnc check scenarios/two_towers.scn
@@ -35,8 +35,11 @@ typecheck: $(VENV)/.tools
 	MYPYPATH=build/typecheck $(BIN)/mypy --strict -p scnc
 
 bench: $(VENV)/.tools
-	status=0; for script in speed scale checking playtesting recheck browser exported; do \
+	status=0; for script in speed scale checking playtesting recheck browser embedding exported; do \
 	  $(BIN)/python benchmarks/$$script.py || status=1; done; exit $$status
+
+js: $(VENV)/.product
+	$(BIN)/scnc js -o build/js
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

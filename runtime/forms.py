@@ -63,7 +63,7 @@ class Mention(TypedDict):
 
     word: str
     kind: Literal["piece", "space", "card", "word"]
-    type: Annotated[str | None, "Its parameter's type. Null for an action's name, and for the ] that ends a set."]
+    type: Annotated[str | None, "As the language writes it. Null for an action's name, and the ] that ends a set."]
     title: str
     spaces: Annotated[list[str], "Where it is on the map: a space, a piece's space, or all of a region."]
 

@@ -23,7 +23,8 @@ class BoardSide(TypedDict):
     terrain: str
     atop: str
     below: str
-    line: Annotated[list[Point], "The ends of the hexside. Between boxes, a stroke across the way."]
+    crosses: Annotated[bool, "Whether it runs from one space into the other, as a road does, and not between them."]
+    line: Annotated[list[Point], "Its two ends: the spaces' centres if it crosses, or else those of the hexside."]
 
 
 class BoardLink(TypedDict):

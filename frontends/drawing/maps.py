@@ -11,6 +11,7 @@ from scnc.frontends.drawing.forms import (
     BoardLink,
     BoardPicture,
     BoardScenery,
+    BoardSide,
     BoardSpace,
     Hit,
     Looks,
@@ -81,7 +82,7 @@ class Maps:
             "height": round(plan.height, 2),
             "spaces": [self._space(plan, features, name, neighbours[name]) for name in plan.spaces],
             "sides": [
-                {"terrain": terrain, "atop": atop, "below": below, "line": _points(_side_line(plan, atop, below))}
+                _side(plan, self._drawing.looks[terrain], atop, below)
                 for terrain, atop, below in features.sides
                 if plan.touch(atop, below) or (plan.is_boxes and {atop, below} <= plan.spaces.keys())
             ],
@@ -194,7 +195,14 @@ def _neighbours(plan: Plan, features: Features, printed: Iterable[Link]) -> dict
     return found
 
 
-def _side_line(plan: Plan, atop: str, below: str) -> Sequence[svg.Point]:
+def _side(plan: Plan, look: styles.Look, atop: str, below: str) -> BoardSide:
+    crosses = look.symbol in styles.CROSSING_SYMBOLS
+    line = (plan.centres[atop], plan.centres[below]) if crosses else _barrier(plan, atop, below)
+    return {"terrain": look.name, "atop": atop, "below": below, "crosses": crosses, "line": _points(line)}
+
+
+def _barrier(plan: Plan, atop: str, below: str) -> Sequence[svg.Point]:
+    """Boxes have no hexside, so they get a stroke across the way between them."""
     if not plan.is_boxes:
         return next(ends for other, *ends in plan.sides(atop) if other == below)
     start, end = plan.areas.crossing(atop, below) if plan.areas else (plan.centres[atop], plan.centres[below])

@@ -13,13 +13,14 @@ from scnc.runtime.engine import secrecy
 from scnc.runtime.engine.geometry import NOWHERE
 from scnc.runtime.engine.reading import read_piece
 from scnc.runtime.engine.state import State
-from scnc.runtime.errors import MISFITS
+from scnc.runtime.errors import MISFITS, IllegalAction
 from scnc.runtime.forms import Choice, Mention, Menu, Parameter, Usage
 from scnc.runtime.records import Reason
 from scnc.runtime.seats.decisions import Question, Roll
 from scnc.runtime.stored.values import IN_PLAY, KIND, NAME, SPACE, STATUS
 
 _Kind = Literal["piece", "space", "card", "word"]
+_WAYPOINT: Parameter = {"name": "via", "type": "space", "set": False, "route": False}
 
 
 class _Reading(NamedTuple):
@@ -51,6 +52,8 @@ class MenuWriter:
     def menu(self, words: list[str]) -> Menu:
         """Raises IllegalAction if the words lead to no legal action."""
         words, following = self._following(words)
+        if not following and len(words) > 2 and words[-1].lower() == "via":
+            following = self._waypoints(words)
         if not following:
             self._state.refuel()
             is_set_open = words.count("[") > words.count("]")
@@ -59,12 +62,12 @@ class MenuWriter:
             return self._of_actions(following)
         usage = self._asked.usage(words[0])
         arguments, unfilled = _read(usage, words[1:])
-        chosen = [self._mention(parameter["type"], word) for parameter, word in arguments]
+        chosen = [self._mention(parameter, word) for parameter, word in arguments]
         choices = [self._choice(words, unfilled, word) for word in following]
         return _blank() | {
             "state": "unfinished" if choices else "whole",
             "action": usage,
-            "parameter": unfilled[0] if choices else None,
+            "parameter": unfilled[0].copy() if choices else None,
             "chosen": chosen,
             "choices": choices,
             "layer": self._layer(chosen, choices),
@@ -75,6 +78,19 @@ class MenuWriter:
         self._state.refuel()
         following = self._asked.choices(words)
         return self._following([*words, "["]) if following == ["["] else (words, following)
+
+    def _waypoints(self, words: list[str]) -> list[str]:
+        """Of the spaces that a move could end on, those that it can pass on its way."""
+        *start, _, _ = words
+        return [space for space in self._following(start)[1] if self._is_legal([*words, space])]
+
+    def _is_legal(self, words: list[str]) -> bool:
+        self._state.refuel()
+        try:
+            self._asked.judge(words)
+        except IllegalAction:
+            return False
+        return True
 
     def _of_actions(self, names: list[str]) -> Menu:
         usages = [self._asked.usage(name) for name in names]
@@ -96,12 +112,12 @@ class MenuWriter:
         for usage in (usage for usage in usages if usage["parameters"]):
             with suppress(*MISFITS):  # Whoever chooses this action will hear of the failure.
                 _, following = self._following([usage["name"]])
-                yield from (self._mention(usage["parameters"][0]["type"], word) for word in following if word != "]")
+                yield from (self._mention(usage["parameters"][0], word) for word in following if word != "]")
 
     def _choice(self, words: list[str], unfilled: Sequence[Parameter], word: str) -> Choice:
         parameter, *later = unfilled
         closing: Mention = {"word": word, "kind": "word", "type": None, "title": "That is all", "spaces": []}
-        mention = closing if word == "]" else self._mention(parameter["type"], word)
+        mention = closing if word == "]" else self._mention(parameter, word)
         is_whole = not later and (word == "]" or not parameter["set"])
         return {**mention, "text": " ".join([*words, word]), "whole": is_whole}
 
@@ -117,7 +133,8 @@ class MenuWriter:
         latest, offered = next(reversed(layers(chosen)), None), Counter(layers(choices))
         return latest if latest in offered or not offered else offered.most_common(1)[0][0]
 
-    def _mention(self, type_name: str, word: str) -> Mention:
+    def _mention(self, parameter: Parameter, word: str) -> Mention:
+        type_name = parameter["type"].removeprefix("list of ")
         rules, plain_type = self._rules, type_name.removeprefix("maybe ")
         kind: _Kind = "word"
         title: str | None = None
@@ -144,12 +161,23 @@ class MenuWriter:
     def _piece(self, word: str) -> tuple[_Kind, str, str, Sequence[int]]:
         """One that is on offer unseen, as in a blind draw, has only its name."""
         state, titles = self._state, self._rules.titles
-        piece = state.names[word] if word in state.names else read_piece(state, self._seat, word)
+        piece = self._piece_called(word)
         fields = state.pieces[piece]
         kind: _Kind = "card" if self._rules.family_of[fields[KIND]] in self._decks else "piece"
         title = titles.of_known(fields) if secrecy.knows_kind(state, self._seat, piece) else fields[NAME]
         is_on_the_map = fields[STATUS] == IN_PLAY and secrecy.sees_piece(state, self._seat, piece)
         return kind, fields[NAME], title, (fields[SPACE],) if is_on_the_map else ()
+
+    def _piece_called(self, word: str) -> int:
+        piece = self._state.names.get(word)
+        if piece is not None and secrecy.sees_piece(self._state, self._seat, piece):
+            return piece
+        try:
+            return read_piece(self._state, self._seat, word)
+        except IllegalAction:
+            if piece is None:
+                raise
+            return piece
 
     def _space_title(self, space: int) -> str:
         rules = self._rules
@@ -163,10 +191,11 @@ class MenuWriter:
 def _read(usage: Usage, words: Iterable[str]) -> _Reading:
     arguments, unfilled = [], usage["parameters"]
     for word in words:
-        if not unfilled:
-            break  # What follows is a route.
+        if not unfilled:  # The word is `via`.
+            unfilled = [_WAYPOINT]
+            continue
         if word not in ("[", "]"):
             arguments.append((unfilled[0], word))
-        if word == "]" or not unfilled[0]["set"]:
+        if word == "]" or not (unfilled[0]["set"] or unfilled[0] is _WAYPOINT):
             unfilled = unfilled[1:]
     return _Reading(arguments, unfilled)

@@ -56,6 +56,7 @@ CALLS = {
     "explore": "*duel.scn -o *found",
     "fmt": "*duel.scn",
     "import": "*units.csv",
+    "js": "-o *js",
     "lsp": "",
     "new": "*new.scn",
     "play": "*duel.scn --save *game.json",

@@ -27,7 +27,19 @@ def test_each_word_says_what_it_is(skirmish):
     menu = game.menu("Red", "WALK knight1")
     assert (menu["state"], menu["chosen"], menu["parameter"]["route"]) == ("unfinished", [knight], True)
     assert {(choice["kind"], choice["whole"]) for choice in menu["choices"]} == {("space", True)}
-    assert game.menu("Red", "walk Knight1 Top.A3 via Top.A2")["state"] == "whole"
+
+
+def test_a_move_can_go_on_with_its_route(skirmish):
+    game = Game(skirmish)
+    menu = game.menu("Red", "walk Knight1 Top.B2 via")
+    assert (menu["state"], {"Top.A2", "Top.B1"} - {choice["word"] for choice in menu["choices"]}) == (
+        "unfinished",
+        set(),
+    )
+    assert all(game.why_not("Red", choice["text"]) == () and choice["whole"] for choice in menu["choices"])
+    whole = game.menu("Red", "walk Knight1 Top.B2 via Top.A2")
+    assert (whole["state"], [one["word"] for one in whole["chosen"]]) == ("whole", ["Knight1", "Top.B2", "Top.A2"])
+    assert game.menu("Red", "shoot Grendel via")["state"] == "wrong"
 
 
 def test_a_place_goes_by_its_title():
@@ -80,9 +92,20 @@ def test_a_set_opens_by_itself_and_dice_are_words():
     assert (bob["whole"], close["whole"], close["text"]) == (False, True, "name [ Ann ]")
 
 
+def test_the_members_of_a_set_say_what_they_are():
+    game = Game(program(LEDGER.replace("action recruit {", "action recruit(guards: set of Unit in Unit) {")))
+    menu = game.menu("Red", "recruit [ guard2")
+    assert [(one["word"], one["kind"], one["spaces"]) for one in (*menu["chosen"], *menu["choices"])] == [
+        ("Guard2", "piece", ["C2"]),
+        ("Guard1", "piece", ["A1"]),
+        ("]", "word", []),
+    ]
+
+
 def assert_is_true(game, seat, begun, chance):
     """Returns the state, having followed an unfinished action to its end."""
     menu = first = game.menu(seat, begun)
+    pieces = {piece["name"]: piece for piece in game.view(seat)["pieces"]}
     while True:
         assert (menu["state"] == "whole") == (game.why_not(seat, begun) == ()), begun
         assert (bool(menu["choices"]), bool(menu["reasons"])) == (
@@ -92,6 +115,9 @@ def assert_is_true(game, seat, begun, chance):
         if not menu["choices"]:
             return first["state"]
         choice = chance.choice(menu["choices"])
+        if menu["parameter"] and "piece" in menu["parameter"]["type"] and (piece := pieces.get(choice["word"])):
+            assert choice["kind"] in ("piece", "card") and choice["title"] == piece.get("title", piece["name"])
+            assert choice["spaces"] == ([piece["space"]] if piece["space"] else [])
         begun = choice["text"]
         menu = game.menu(seat, begun)
         assert menu["state"] == ("whole" if choice["whole"] else "unfinished"), begun

@@ -147,3 +147,32 @@ action raze {
 phase Turn { allow active to walk, hurt, recruit, build, raze }
 play { repeat { for player in players { run Turn for player } } }
 """
+
+# Its boxes are drawn as territories.
+SHIRES = """
+scenario "Shires"
+players Red, Blue
+passage Road
+board Realm boxes {
+  box Moor at 0, 0
+  box Fen at 1, 0
+  box Vale at 0, 1
+  box Wold at 1, 1
+  link Road: Moor <-> Fen
+  link Road: Moor <-> Vale
+  link Road: Fen <-> Wold
+  link Road: Vale <-> Wold
+}
+piece Unit {
+  | kind |
+  | Host |
+}
+place Host for Red at Moor
+place Host for Blue at Wold
+action march(unit in Unit of actor, space in neighbours(unit)) "March" { move unit to space }
+ending Over "The season is over": draw
+play {
+  for player in players { make player choose one of march }
+  end Over
+}
+"""

@@ -21,7 +21,6 @@ from scnc.playtest.bots import BOT_NAMES, make_bot
 from scnc.runtime import Game, Program, forms
 from scnc.runtime.limits import LARGEST_NUMBER
 from scnc.runtime.records import Json
-from scnc.scenarios import SCENARIOS
 
 T = TypeVar("T")
 PROTOCOL = 1
@@ -41,6 +40,14 @@ PARAMETERS: dict[str, Json] = {
     "since": NUMBER | {"minimum": 0},
     "limit": NUMBER | {"minimum": 0, "maximum": 100_000},
 }
+
+
+class FaultyScenario(Exception):
+    """It stands for a CompileError, so that a server that only plays needs no compiler."""
+
+    def __init__(self, message: str, diagnostics: list[results.Diagnostic]) -> None:
+        super().__init__(message)
+        self.diagnostics = diagnostics
 
 
 @attrs.frozen
@@ -102,8 +109,6 @@ def _source(path: str | None, text: str | None) -> Path | None:
         raise InvalidParams("Give either 'path' or 'text'")
     if path is None:
         return None
-    if not os.path.exists(path) and Path(path).name == path and os.path.isfile(SCENARIOS / path):
-        return SCENARIOS / path
     # Anything else could be this server's own input, or never end.
     if not os.path.isfile(path):
         raise InvalidParams(f"There is no file {path}")
@@ -135,10 +140,18 @@ def _compile(
     handles: Handles, path: str | None = None, text: str | None = None, paths: list[str] | None = None
 ) -> results.Compiled:
     """Compile a .scn file or source text."""
+    from scnc.compiler import CompileError
     from scnc.compiler.tools.building import build
+    from scnc.scenarios import SCENARIOS
 
-    compilation = build(_source(path, text), text, paths=paths or ())
-    return {**_kept(handles, compilation.require_program()), "diagnostics": list(map(_form, compilation.diagnostics))}
+    if path and not os.path.exists(path) and Path(path).name == path and os.path.isfile(SCENARIOS / path):
+        path = str(SCENARIOS / path)
+    try:
+        compilation = build(_source(path, text), text, paths=paths or ())
+        program = compilation.require_program()
+    except CompileError as error:
+        raise FaultyScenario(str(error), list(map(_form, error.diagnostics))) from None
+    return {**_kept(handles, program), "diagnostics": list(map(_form, compilation.diagnostics))}
 
 
 @_method

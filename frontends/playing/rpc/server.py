@@ -5,11 +5,11 @@ import math
 import traceback
 from typing import BinaryIO
 
-from scnc.compiler import CompileError
 from scnc.frontends.playing.rpc.handles import Handles, InvalidParams
-from scnc.frontends.playing.rpc.methods import METHODS, Method
+from scnc.frontends.playing.rpc.methods import METHODS, FaultyScenario, Method
 from scnc.runtime import FormatError, IllegalAction, Limits, RuleError
 from scnc.runtime.records import Json
+from scnc.runtime.stored.files import nests_too_deeply
 
 PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INVALID_PARAMS, INTERNAL_ERROR = -32700, -32600, -32601, -32602, -32603
 ILLEGAL_ACTION, RULE_ERROR, COMPILE_ERROR, FORMAT_ERROR = 1, 2, 3, 4
@@ -38,6 +38,8 @@ def respond(handles: Handles, line: bytes) -> Json | list[Json] | None:
         text = line.decode("utf-8-sig")
         if not text.strip():
             return None
+        if nests_too_deeply(text):
+            raise ValueError("it nests too deeply")
         message = json.loads(text, parse_constant=_number, parse_float=_number)
     except (ValueError, RecursionError) as error:
         return _failure(None, PARSE_ERROR, f"A line must be one JSON value, in UTF-8: {error}")
@@ -88,8 +90,8 @@ def _translated(error: Exception) -> tuple[int, str, Json | None]:
         case RuleError():
             data = {"message": error.message, "file": error.file, "line": error.line, "column": error.column}
             return RULE_ERROR, str(error), data | {"code": error.code, "details": error.details}
-        case CompileError():
-            return COMPILE_ERROR, str(error), {"diagnostics": [problem.to_json() for problem in error.diagnostics]}
+        case FaultyScenario():
+            return COMPILE_ERROR, str(error), {"diagnostics": error.diagnostics}
         case FormatError():
             return FORMAT_ERROR, str(error), None
         case InvalidParams() | ValueError() | OSError():

@@ -66,6 +66,12 @@ def test_flat_and_pointy_hexes_boxes_and_a_link_between_them():
     assert math.dist(*river["line"]) == pytest.approx(30, abs=0.02)
 
 
+def test_a_road_runs_from_centre_to_centre():
+    board = Maps(program(SKIRMISH.replace('River symbol "~"', 'River symbol "="'))).board("Top")
+    (road,), centres = board["sides"], {space["name"]: space["centre"] for space in board["spaces"]}
+    assert (road["crosses"], road["line"]) == (True, [centres["Top.B2"], centres["Top.C3"]])
+
+
 def test_the_map_is_as_it_now_stands():
     game = Game(program(LEDGER))
     maps = Maps(game.program)

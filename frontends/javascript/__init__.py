@@ -1,0 +1,1 @@
+"""The JavaScript package: the protocol's server under Pyodide, behind promises."""
