@@ -9,7 +9,7 @@ from scnc.runtime.stored import tables
 from scnc.runtime.stored.values import Piece, Value
 
 
-class Position:
+class PositionFacts:
     """`dice` is the state of the generator, which rolls and shuffles move on."""
 
     def __init__(self, game: Game) -> None:

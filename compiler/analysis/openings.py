@@ -12,7 +12,7 @@ from scnc.compiler.analysis.survey import Survey
 from scnc.compiler.model import Body, Ending, Variable
 from scnc.dsl.diagnostics import Diagnostic, Related, either, warning
 from scnc.runtime import Game
-from scnc.runtime.position import Position
+from scnc.runtime.position import PositionFacts
 
 
 def shut_out(seen: Outlook, tried: Game) -> list[Diagnostic]:
@@ -62,7 +62,7 @@ def _by_the_options(survey: Survey, endings: list[Ending]) -> Iterator[Diagnosti
 
 def _by_the_set_up(survey: Survey, endings: list[Ending], tried: Game) -> Iterator[Diagnostic]:
     """The forecast takes the printed ground to be there still, so it does not see a wall that the set-up raises."""
-    position = Position(tried)
+    position = PositionFacts(tried)
     is_the_only_start = not tried.history and position.dice == tried.seed
     if not position.changes or not is_the_only_start or tried.over:
         return

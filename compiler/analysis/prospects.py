@@ -17,7 +17,7 @@ from scnc.dsl import syntax
 from scnc.dsl.source import Span
 from scnc.runtime.engine.board import Change
 from scnc.runtime.engine.geometry import Geometry
-from scnc.runtime.position import Position
+from scnc.runtime.position import PositionFacts
 from scnc.runtime.stored import tables
 from scnc.runtime.stored.values import CONTROLLER, GONE, HOLDER, KIND, STATUS
 
@@ -34,17 +34,17 @@ class Prospects:
         self._surveys: dict[tuple[Change, ...], Survey] = {}
         self._routines: dict[tuple[tables.Position, ...], list[Routine] | None] = {}
 
-    def out_of_reach(self, position: Position, goals: Sequence[Goal]) -> list[Goal]:
+    def out_of_reach(self, position: PositionFacts, goals: Sequence[Goal]) -> list[Goal]:
         """The goals that no play can bring about from here on."""
         forecast = self._forecast(position, [goals])
         return [goal for goal in goals if goal not in forecast.record.reached] if forecast else []
 
-    def endings_without_a_victory(self, position: Position) -> list[Ending] | None:
+    def endings_without_a_victory(self, position: PositionFacts) -> list[Ending] | None:
         """Those that may be left, if it is proved that no victory is. Otherwise None."""
         forecast = self._forecast(position, [[victory] for victory in self.victories])
         return [ending for ending in self.model.endings if ending in forecast.record.reached] if forecast else None
 
-    def _forecast(self, position: Position, enough: Sequence[Sequence[Goal]]) -> Resumed | None:
+    def _forecast(self, position: PositionFacts, enough: Sequence[Sequence[Goal]]) -> Resumed | None:
         """A forecast at its fixed point. None if it reaches all of any one group of goals, or cannot be made."""
         running = self._running(position)
         if running is None or self.steps_left <= 0:
@@ -62,7 +62,7 @@ class Prospects:
             self.steps_left -= allowed - forecast.budget.left + _STEPS_TO_BEGIN
         return forecast
 
-    def is_switched_off(self, goal: Goal, position: Position) -> bool:
+    def is_switched_off(self, goal: Goal, position: PositionFacts) -> bool:
         """Whether its own condition has a part that the options and the settings alone make false."""
         survey = self._survey(())
         if any(isinstance(part, ir.End) and part.ending is goal for part in survey.instructions):
@@ -76,11 +76,11 @@ class Prospects:
 
     # Where play has paused
 
-    def can_forecast(self, position: Position) -> bool:
+    def can_forecast(self, position: PositionFacts) -> bool:
         """Only between actions, when `play` and the routines that it runs are all that is under way."""
         return self._running(position) is not None
 
-    def _running(self, position: Position) -> list[Routine] | None:
+    def _running(self, position: PositionFacts) -> list[Routine] | None:
         places = position.paused_in
         if places not in self._routines:
             self._routines[places] = self._routines_at(places)
@@ -111,7 +111,7 @@ class Prospects:
 
     # The position in brief
 
-    def outline(self, position: Position) -> Outline:
+    def outline(self, position: PositionFacts) -> Outline:
         """What tends to decide whether a victory is left: the sorts of piece, the flags, what is used up, the map."""
         pieces = position.pieces
         left = (piece for piece in pieces if piece[STATUS] != GONE)

@@ -7,13 +7,13 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, warning
 from scnc.dsl.reading import whole_number
 from scnc.runtime.engine.geometry import Layer
-from scnc.runtime.stored import tables
+from scnc.runtime.stored import artwork
 
 _MOST_STRETCH = 1.2
 _FAR_APART = "Give the centres of two hexes that are far apart, in pixels from the picture's top left corner."
 
 
-def fitted_grid(areas: Areas, node: syntax.Picture, picture: tables.Picture | None) -> tuple[int, ...]:
+def fitted_grid(areas: Areas, node: syntax.Picture, picture: artwork.Picture | None) -> tuple[int, ...]:
     """The `grid` of a Backdrop. Points are complex numbers, whose products turn and scale."""
     layer, pins = areas.layer, node.pins or ()
     assert layer is not None
@@ -35,12 +35,12 @@ def fitted_grid(areas: Areas, node: syntax.Picture, picture: tables.Picture | No
         raise Mistake("picture-grid", "These centres would mirror the map, or shrink it to nothing", node.span, help)
     origin = pixels[0] - start.real * across - start.imag * down
     parts = [part for point in (origin, across, down) for part in (point.real, point.imag)]
-    if max(map(abs, parts)) > tables.LARGEST_SHEET:
+    if max(map(abs, parts)) > artwork.LARGEST_SHEET:
         raise Mistake("picture-grid", "These centres lie far beyond any picture", node.span, _FAR_APART)
     if picture and (doubt := _doubt(areas, picture, origin, across, down)):
         help = "Check the centres, and whether the board is `flat` or `pointy`, and `odd` or `even`."
         areas.model.warnings.append(warning("picture-grid", doubt, node.span, help))
-    return tuple(round(part * tables.PARTS_OF_A_PIXEL) for part in parts)
+    return tuple(round(part * artwork.PARTS_OF_A_PIXEL) for part in parts)
 
 
 def _centre(layer: Layer, space: int) -> complex:
@@ -69,7 +69,7 @@ def _axes(steps: list[complex], moves: list[complex], node: syntax.Picture) -> t
     return complex(move.real / step.real, 0), complex(0, move.imag / step.imag)
 
 
-def _doubt(areas: Areas, picture: tables.Picture, origin: complex, across: complex, down: complex) -> str | None:
+def _doubt(areas: Areas, picture: artwork.Picture, origin: complex, across: complex, down: complex) -> str | None:
     assert areas.layer is not None
     for space in areas.geometry.spaces(areas.layer):
         centre = _centre(areas.layer, space)

@@ -16,7 +16,7 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, Related
 from scnc.dsl.source import Span
 from scnc.runtime.engine.geometry import DIRECTIONS
-from scnc.runtime.stored import tables
+from scnc.runtime.stored import artwork, tables
 
 # Any other line may name a region. The links that are written out come before those that borders add.
 _TURNS: dict[type[syntax.Node], int] = {syntax.Region: 0, syntax.Borders: 2}
@@ -62,7 +62,7 @@ def _with_art(model: Model, draft: Draft, layer: tables.Layer) -> tables.Layer:
         grid = fitted_grid(Areas(draft.scope, draft), node, picture)
     if not (node and picture and (grid or layer.sheet)):
         return layer
-    return attrs.evolve(layer, backdrop=tables.Backdrop(picture=picture.digest, alone=bool(node.alone), grid=grid))
+    return attrs.evolve(layer, backdrop=artwork.Backdrop(picture=picture.digest, alone=bool(node.alone), grid=grid))
 
 
 class _Overlay(Areas):

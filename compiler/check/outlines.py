@@ -16,7 +16,7 @@ from scnc.compiler.model import Box, Member, Model
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, nearest
 from scnc.dsl.reading import whole_number
-from scnc.runtime.stored import tables
+from scnc.runtime.stored import artwork, tables
 
 Rings = list[list[complex]]
 _Owner = int | Member  # A box, by its place on the board, or a terrain that is only scenery.
@@ -35,7 +35,7 @@ class _Shapes:
     borders: set[tuple[int, int]] = attrs.Factory(set)
 
 
-def outlined(model: Model, draft: Draft, layer: tables.Layer, picture: tables.Picture | None) -> tables.Layer:
+def outlined(model: Model, draft: Draft, layer: tables.Layer, picture: artwork.Picture | None) -> tables.Layer:
     """The layer with its sheet, if its boxes have shapes."""
     boxes = [item for item in draft.node.items if isinstance(item, syntax.Box)]
     parts = parts_of(draft.node)
@@ -118,7 +118,7 @@ def _from_svg(model: Model, draft: Draft, boxes: list[syntax.Box], file: syntax.
         painted = named_shapes.shapes_named(svg.root, owners)
     except ValueError as error:
         raise Mistake("picture", f"{file.text} cannot be read: {error}", file.span, "Save it again.") from None
-    tolerance = max(svg.width, svg.height) * tables.BORDER_TOLERANCE / tables.SHEET_SIZE
+    tolerance = max(svg.width, svg.height) * artwork.BORDER_TOLERANCE / artwork.SHEET_SIZE
     areas = named_shapes.visible([(owner, shape) for owner, shape in painted if isinstance(owner, int)], tolerance)
     scenery = named_shapes.visible([(owner, shape) for owner, shape in painted if isinstance(owner, Member)], tolerance)
     shapes = _Shapes(svg.width, svg.height)
@@ -152,7 +152,7 @@ def _position(box: syntax.Box) -> complex:
     return complex(whole_number(box.x), whole_number(box.y))
 
 
-def _round_places(boxes: list[syntax.Box], picture: tables.Picture) -> _Shapes:
+def _round_places(boxes: list[syntax.Box], picture: artwork.Picture) -> _Shapes:
     """Discs of one size, about as large as the gaps between them allow."""
     points = [_position(box) for box in boxes]
     radius = max(picture.width, picture.height) * 2 * _DISC_ON_A_MAP
@@ -184,21 +184,21 @@ def _lines(positions: list[float], near: float) -> list[int]:
     return [bisect.bisect(starts, position) - 1 for position in positions]
 
 
-def _sheet(shapes: _Shapes, boxes: int, picture: tables.Picture | None) -> tables.Sheet:
+def _sheet(shapes: _Shapes, boxes: int, picture: artwork.Picture | None) -> artwork.Sheet:
     """Under a picture, the shapes are stretched to its proportions."""
     size = (picture.width, picture.height) if picture else (shapes.width, shapes.height)
-    width, height = (math.ceil(side / max(size) * tables.SHEET_SIZE) for side in size)
-    across, down, most = width / shapes.width, height / shapes.height, tables.LARGEST_SHEET
+    width, height = (math.ceil(side / max(size) * artwork.SHEET_SIZE) for side in size)
+    across, down, most = width / shapes.width, height / shapes.height, artwork.LARGEST_SHEET
 
-    def stored(rings: Rings) -> tables.Outline:
+    def stored(rings: Rings) -> artwork.Outline:
         parts = ([part for point in ring for part in (point.real * across, point.imag * down)] for ring in rings)
         return tuple(tuple(round(min(most, max(-most, part))) for part in ring) for ring in parts)
 
     scenery = [(owner, rings) for owner, rings in shapes.rings.items() if isinstance(owner, Member)]
-    return tables.Sheet(
+    return artwork.Sheet(
         width=width,
         height=height,
         outlines=tuple(stored(shapes.rings[place]) for place in range(boxes)),
         borders=tuple(sorted(shapes.borders)),
-        scenery=tuple(tables.Scenery(terrain.index, stored(rings)) for terrain, rings in scenery),
+        scenery=tuple(artwork.Scenery(terrain.index, stored(rings)) for terrain, rings in scenery),
     )

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from scnc.compiler.model import Model
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, warning
-from scnc.runtime.stored import tables
+from scnc.runtime.stored import artwork
 from scnc.runtime.stored.pictures import digest_of
 
 _MOST_PIXELS = 80_000_000
@@ -27,7 +27,7 @@ class Svg(NamedTuple):
     left_out: list[str]
 
 
-def picture_named(model: Model, file: syntax.Text) -> tables.Picture | None:
+def picture_named(model: Model, file: syntax.Text) -> artwork.Picture | None:
     """A file that many kinds share is read once, and gets one warning."""
     name = file.span.source, file.text
     if name not in model.art.named:
@@ -35,7 +35,7 @@ def picture_named(model: Model, file: syntax.Text) -> tables.Picture | None:
     return model.art.named[name]
 
 
-def _taken_in(model: Model, file: syntax.Text) -> tables.Picture | None:
+def _taken_in(model: Model, file: syntax.Text) -> artwork.Picture | None:
     try:
         picture, data = _read(model, file, model.art.read(file))
     except Mistake as mistake:
@@ -51,7 +51,7 @@ def do_without(model: Model, mistake: Mistake) -> None:
     model.warnings.append(warning("picture", problem.message, problem.span, help))
 
 
-def _read(model: Model, file: syntax.Text, data: bytes) -> tuple[tables.Picture, bytes]:
+def _read(model: Model, file: syntax.Text, data: bytes) -> tuple[artwork.Picture, bytes]:
     if not file.text.lower().endswith(".svg"):
         return _raster(file, data), data
     svg = read_svg(file, data)
@@ -60,12 +60,12 @@ def _read(model: Model, file: syntax.Text, data: bytes) -> tuple[tables.Picture,
         help = "A picture runs no script and fetches nothing. Embed what it links to, as a PNG or a JPEG."
         model.warnings.append(warning("picture", message, file.span, help))
     width, height = max(1, round(svg.width)), max(1, round(svg.height))
-    return tables.Picture(
+    return artwork.Picture(
         name=file.text, digest=digest_of(svg.data), format="svg", width=width, height=height
     ), svg.data
 
 
-def _raster(file: syntax.Text, data: bytes) -> tables.Picture:
+def _raster(file: syntax.Text, data: bytes) -> artwork.Picture:
     """Pillow would do this, but the studio also runs in a browser, where only pure Python can be had."""
     import filetype
     import imagesize
@@ -83,7 +83,7 @@ def _raster(file: syntax.Text, data: bytes) -> tables.Picture:
         raise Mistake(
             "picture", f"{file.text} has more than {_MOST_PIXELS:,} pixels", file.span, "Save a smaller copy."
         )
-    return tables.Picture(
+    return artwork.Picture(
         name=file.text, digest=digest_of(data), format="png" if is_png else "jpeg", width=width, height=height
     )
 

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry as Shape
 from scnc.frontends.drawing import svg
 from scnc.frontends.drawing.svg import Point
 from scnc.runtime.records import Json
-from scnc.runtime.stored.tables import BORDER_TOLERANCE
+from scnc.runtime.stored.artwork import BORDER_TOLERANCE
 
 # On paper, the middling area holds its name, its values and half a dozen counters. With many, each gets less.
 _ROOMY, _CRAMPED, _ALL_TOGETHER = 34_000, 14_000, 900_000

@@ -11,7 +11,7 @@ from scnc.compiler.tools.exploring import moves_judged_by_route, moves_whose_rou
 from scnc.playtest.exploration.findings import Findings, Line
 from scnc.runtime import IllegalAction, RuleError
 from scnc.runtime.inspection import fingerprint
-from scnc.runtime.position import Position
+from scnc.runtime.position import PositionFacts
 
 _WIDEST = 300
 _MOST_POSITIONS = 50_000
@@ -99,7 +99,7 @@ class Sweep:
             self.findings.failed(error, line, player)
             self._gaps.add(number)
             return
-        if len(actions) > _WIDEST or not self._judged_by_route.isdisjoint(Position(line.game).on_offer):
+        if len(actions) > _WIDEST or not self._judged_by_route.isdisjoint(PositionFacts(line.game).on_offer):
             self._gaps.add(number)
         if len(actions) <= _WIDEST:
             for action in actions:
@@ -113,7 +113,7 @@ class Sweep:
         if later is None:
             self._failing.add(number)
             return
-        if Position(later.game).dice != Position(line.game).dice:
+        if PositionFacts(later.game).dice != PositionFacts(line.game).dice:
             self._gaps.add(number)  # A shuffle follows the seed, and could have fallen otherwise.
         place = self._numbers.setdefault(fingerprint(later.game), len(self._lines))
         if place == len(self._lines):
@@ -123,7 +123,7 @@ class Sweep:
     def _try_routes(self, number: int, move: str) -> None:
         """Every other way to the same space. Each is named step by step, from a beginning that is legal itself."""
         game = self._lines[number].game
-        player, position = game.to_act[0], Position(game)
+        player, position = game.to_act[0], PositionFacts(game)
         cheapest = game.route(player, move)
         routes = {cheapest}
         beginnings: list[tuple[str, ...]] = [()]

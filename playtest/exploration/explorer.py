@@ -15,7 +15,7 @@ from scnc.playtest.exploration.reporting import Exploration
 from scnc.playtest.exploration.shortening import shortened
 from scnc.playtest.exploration.spoiling import Inquest, look_for_a_trap, note_endless
 from scnc.playtest.exploration.steering import Attempt
-from scnc.runtime.position import Position
+from scnc.runtime.position import PositionFacts
 
 # How much of the effort may be gone when each stage ends. The rest is for shortening.
 _SWEEPING, _SEARCHING, _INQUEST = 0.4, 0.8, 0.9
@@ -93,7 +93,7 @@ class _Explorer:
                 findings.goals.remove(goal)
 
     def _rule_out_by_the_start(self, start: Line) -> None:
-        findings, position = self.findings, Position(start.game)
+        findings, position = self.findings, PositionFacts(start.game)
         for goal in findings.wanted():
             if options_read_by(findings.model, goal.symbol):
                 goal.is_switched_off = findings.prospects.is_switched_off(goal.symbol, position)
@@ -190,4 +190,4 @@ class _Explorer:
 
 def _is_every_start(start: Line) -> bool:
     """Whether all games begin so. A shuffle in the set-up follows the seed."""
-    return Position(start.game).dice == start.game.seed
+    return PositionFacts(start.game).dice == start.game.seed

@@ -16,7 +16,7 @@ from scnc.playtest.exploration.effort import Effort
 from scnc.playtest.replaying import Step, place_of
 from scnc.runtime import Game, RuleError
 from scnc.runtime.inspection import peek, steps_to_peek
-from scnc.runtime.position import Position
+from scnc.runtime.position import PositionFacts
 from scnc.runtime.stored.tables import is_internal
 
 FAR = 10**15
@@ -178,7 +178,7 @@ class Findings:
         for goal in self.goals:
             if (goal.index in fired or (over and goal.is_met(line.game))) and line.is_better_than(goal.found):
                 goal.found = line
-        position = Position(line.game)
+        position = PositionFacts(line.game)
         outline = self.prospects.outline(position)
         known = self.outlines.get(outline)
         is_news = line.is_better_than(known) if known else len(self.outlines) < _MOST_OUTLINES

@@ -17,7 +17,7 @@ from scnc.playtest.exploration.exhaustive import Sweep
 from scnc.playtest.exploration.findings import DeadEnd, Findings, Line
 from scnc.playtest.exploration.playing import waited_out
 from scnc.playtest.exploration.shortening import shortened
-from scnc.runtime.position import Position
+from scnc.runtime.position import PositionFacts
 
 _ENDLESS = "The game can no longer be won, and can never end, whatever the players and the dice do"
 _UNWINNABLE = "The game can no longer be won, whatever the players and the dice do"
@@ -79,7 +79,7 @@ class Inquest:
         return [end for end in self.findings.dead_ends.values() if end.kind != "failure"]
 
     def _outline(self, line: Line) -> Outline:
-        return self.prospects.outline(Position(line.game))
+        return self.prospects.outline(PositionFacts(line.game))
 
     def _unlike_each_other(self, lines: list[Line]) -> list[Line]:
         """The first with each outline, and after those the first for each action."""
@@ -111,13 +111,13 @@ class Inquest:
 
     def _pauses(self, line: Line) -> list[Line]:
         """The positions of a game from which a forecast can start."""
-        return [one for one in line.from_the_start() if self.prospects.can_forecast(Position(one.game))]
+        return [one for one in line.from_the_start() if self.prospects.can_forecast(PositionFacts(one.game))]
 
     def _endings_left(self, line: Line) -> list[Ending] | None:
         """None unless a forecast proves that no victory is among them."""
         if line not in self._forecasts:
             self.findings.effort.spend(0)
-            self._forecasts[line] = self.prospects.endings_without_a_victory(Position(line.game))
+            self._forecasts[line] = self.prospects.endings_without_a_victory(PositionFacts(line.game))
         return self._forecasts[line]
 
     def _is_lost(self, line: Line) -> bool:

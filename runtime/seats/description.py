@@ -7,19 +7,15 @@ from scnc.runtime.engine.options import option_choices
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.forms import Parameter, Usage
 from scnc.runtime.records import Json
+from scnc.runtime.stored.artwork import PARTS_OF_A_PIXEL, Backdrop, Outline, Picture, Sheet
 from scnc.runtime.stored.tables import (
-    PARTS_OF_A_PIXEL,
     Action,
     Attribute,
-    Backdrop,
     Board,
     Family,
     Layer,
     NamedValue,
-    Outline,
-    Picture,
     Places,
-    Sheet,
     Terrain,
     Trigger,
     Variable,

@@ -12,8 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from scnc.runtime.limits import Limits
+from scnc.runtime.stored.artwork import Picture
 from scnc.runtime.stored.files import write_atomically
-from scnc.runtime.stored.tables import Picture
 
 DIGEST_LENGTH = 32
 

@@ -6,6 +6,7 @@ from typing import cast
 
 from scnc.runtime.errors import FormatError
 from scnc.runtime.limits import LARGEST_NUMBER, Limits
+from scnc.runtime.stored.artwork import LARGEST_SHEET
 from scnc.runtime.stored.codec import read_checked
 from scnc.runtime.stored.pictures import DIGEST_LENGTH
 from scnc.runtime.stored.schema import (
@@ -22,7 +23,7 @@ from scnc.runtime.stored.schema import (
     need,
     shape_of,
 )
-from scnc.runtime.stored.tables import LARGEST_SHEET, Attribute, Board, Tables, Variable
+from scnc.runtime.stored.tables import Attribute, Board, Tables, Variable
 from scnc.runtime.stored.values import ACTION_MESSAGE, DIRECTIONS, FIXED_SEATS, FIXED_VARIABLES
 from scnc.runtime.stored.verify_box import check_box
 from scnc.runtime.stored.verify_code import SLOTS, check_code

@@ -12,7 +12,7 @@ from scnc.playtest.exploration.explorer import explore
 from scnc.playtest.exploration.findings import goals_of
 from scnc.runtime import Game, RuleError
 from scnc.runtime.limits import Limits
-from scnc.runtime.position import Position
+from scnc.runtime.position import PositionFacts
 from support import slow_except
 from support.generated.observing import built
 from support.generated.word_scenarios import WORD_ROUND, word_scenario
@@ -133,7 +133,7 @@ def assert_forecasts_hold(compilation, games, decisions, every):
             played = list(positions_after(Game(compilation.program, seed), random.Random(seed), decisions))
             for game in played[::every]:
                 open_goals = [goal for goal in goals if not goal.is_met(game)]
-                beyond = prospects.out_of_reach(Position(game), [goal.symbol for goal in open_goals])
+                beyond = prospects.out_of_reach(PositionFacts(game), [goal.symbol for goal in open_goals])
                 assert not [goal.symbol for goal in open_goals if goal.symbol in beyond and goal.is_met(played[-1])]
                 claims += len(beyond)
     return claims

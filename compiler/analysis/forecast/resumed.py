@@ -21,7 +21,7 @@ from scnc.compiler.ir import PieceField
 from scnc.compiler.model import Action, Body, Clause, Routine, Variable
 from scnc.compiler.types import Type
 from scnc.runtime.engine.geometry import NOWHERE
-from scnc.runtime.position import Position
+from scnc.runtime.position import PositionFacts
 from scnc.runtime.stored.values import GONE, HOLDER, KIND, NAME, OWNER, STATUS, Piece, Value
 
 _FIELDS = {
@@ -38,7 +38,7 @@ _FIELDS = {
 class _PositionWorld(World):
     """The survey's chart must show the terrain, marks and hexsides as they are in the position."""
 
-    def __init__(self, survey: Survey, position: Position) -> None:
+    def __init__(self, survey: Survey, position: PositionFacts) -> None:
         super().__init__(survey.model, survey.chart)
         self._running_out = {lasting.stored for lasting in self.model.usage.lasting}
         self._class_of = [self._class_for(piece) for piece in position.pieces]
@@ -93,7 +93,7 @@ class _PositionWorld(World):
 class Resumed(Interpreter):
     """It also knows that a piece which nothing can take out of play is surely there, and that `once` is used up."""
 
-    def __init__(self, survey: Survey, position: Position, budget: Budget) -> None:
+    def __init__(self, survey: Survey, position: PositionFacts, budget: Budget) -> None:
         super().__init__(survey, budget)
         self.world = _PositionWorld(survey, position)
         stored = dict(zip(self.model.variables, position.variables, strict=False))
