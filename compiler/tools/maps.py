@@ -2,9 +2,7 @@
 
 from scnc.compiler.check.deployment import printed_area
 from scnc.compiler.check.grids import HOLE, cells_of, legend_entries
-from scnc.compiler.check.layers import parts_of
 from scnc.compiler.check.scope import Scope
-from scnc.compiler.check.titles import lists_units
 from scnc.compiler.lower import vocabulary
 from scnc.compiler.model import Abandoned, Model, Module
 from scnc.dsl import syntax
@@ -12,7 +10,7 @@ from scnc.dsl.diagnostics import Mistake
 from scnc.runtime.records import Json
 from scnc.runtime.seats.description import describe_board, describe_picture, describe_terrains
 
-__all__ = ["HOLE", "cells_of", "describe_map", "fixed_spaces", "legend_entries", "lists_units", "parts_of"]
+__all__ = ["HOLE", "cells_of", "describe_map", "fixed_spaces", "legend_entries"]
 
 
 def describe_map(model: Model) -> Json:

@@ -17,7 +17,7 @@ APOTHEM = RADIUS * math.sqrt(3) / 2
 BOX_WIDTH, BOX_HEIGHT = 190.0, 132.0
 _BOX_HEADING = 24.0
 _MANY_BOXES, _LARGE_PRINT = 24, 1.7
-_BOX_GAP = 46.0
+BOX_PITCH = BOX_WIDTH + 46, BOX_HEIGHT + 46
 _MARGIN = 6.0
 _BLOCK = 600.0
 _FEWEST_TERRITORIES = 4
@@ -48,7 +48,7 @@ class Plan:
         if self.is_boxes:
             self._place_boxes(layer, [link for link in links if {link["from"], link["to"]} <= self.spaces.keys()])
         else:
-            self._place([_hex_centre(layer, space["column"], space["row"]) for space in layer["spaces"]], _MARGIN)
+            self._place([hex_centre(layer, space["column"], space["row"]) for space in layer["spaces"]], _MARGIN)
         if picture_size and self.spaces:
             self._lay_on_picture(layer, *picture_size)
         # A layer of many boxes is seen from further off, so their names and counters are drawn larger.
@@ -81,7 +81,7 @@ class Plan:
                 from scnc.frontends.drawing.territories import territories
 
                 self.areas = None if layer["framed"] else territories(dict(zip(self.spaces, cells, strict=True)), pairs)
-            self._place([(x * (BOX_WIDTH + _BOX_GAP), y * (BOX_HEIGHT + _BOX_GAP)) for x, y in cells], 4 * _MARGIN)
+            self._place([(x * BOX_PITCH[0], y * BOX_PITCH[1]) for x, y in cells], 4 * _MARGIN)
         if self.areas:
             self.centres, self.width, self.height = self.areas.centres, self.areas.width, self.areas.height
 
@@ -98,7 +98,7 @@ class Plan:
             return
         a, b, c, d = (RADIUS * part / area for part in (d, -b, -c, a))
         name, space = next(iter(self.spaces.items()))
-        own, first = _hex_centre(layer, space["column"], space["row"]), _hex_centre(layer, 0, 0)
+        own, first = hex_centre(layer, space["column"], space["row"]), hex_centre(layer, 0, 0)
         left = self.centres[name][0] - own[0] + first[0] - a * x - c * y
         top = self.centres[name][1] - own[1] + first[1] - b * x - d * y
         xs = [0, self.width, *(left + a * x + c * y for x in (0, width) for y in (0, height))]
@@ -158,7 +158,7 @@ def _rounded(point: Point) -> tuple[int, int]:
     return int(point[0] + 0.377), int(point[1] + 0.377)
 
 
-def _hex_centre(layer: Json, column: int, row: int) -> Point:
+def hex_centre(layer: Json, column: int, row: int) -> Point:
     is_flat = layer["shape"] == "flat"
     line = column if is_flat else row
     shift = 1 if line % 2 == layer["shifted"] else 0

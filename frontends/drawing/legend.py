@@ -31,11 +31,11 @@ def entries(plans: Collection[Plan], printed: Features, features: Features, look
     sides = (side for side in features.sides if side[1] in spaces)
     present |= {side[0] for side in sides if side[1] in painted or side not in printed.sides}
     present |= {link.terrain for link in features.links if link.start in marked and not features.is_portal(link)}
-    found = [Entry(_sample(look), svg.spaced(name)) for name, look in looks.items() if name in present]
+    found = [Entry(sample(look), svg.spaced(name)) for name, look in looks.items() if name in present]
     if slope := next((look for name, look in looks.items() if name in present and look.is_sloping), None):
         found.append(Entry(_high_and_low(slope), "A hexside’s teeth are in the lower hex"))
     scenery = {name for plan in plans if plan.areas and not plan.backdrop for name in plan.areas.scenery_terrains}
-    found += [Entry(_sample(looks[name]), f"{svg.spaced(name)} (no entry)") for name in sorted(scenery - present)]
+    found += [Entry(sample(looks[name]), f"{svg.spaced(name)} (no entry)") for name in sorted(scenery - present)]
     if any(pair <= marked for plan in plans for pair in country.barriers(plan, features)):
         found.append(Entry(country.barrier("M-11 0H11"), "No way across"))
     if any(side[1] in spaces and side[1] not in painted and side not in features.sides for side in printed.sides):
@@ -64,7 +64,7 @@ def token(livery: Livery) -> str:
     return disc + svg.tag("path", d=livery.emblem, fill=svg.ink_on(livery.colour))
 
 
-def _sample(look: Look) -> str:
+def sample(look: Look) -> str:
     if look.role == "terrain":
         tile = svg.tag("path", d=svg.through(corners("flat"), closed=True), fill=look.colour, stroke=svg.FAINT_INK)
         return svg.at((0, 0), tile, svg.at((0, -2), styles.texture(look, [(0, 0)]), scale=1.15), scale=0.5)

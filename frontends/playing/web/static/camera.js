@@ -51,7 +51,7 @@ export class Camera {
     const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
     const reach = (point) => Math.hypot(point.x - other.x, point.y - other.y) || 1;
     if (other) this.zoom(reach(now) / reach(last), other);
-    else this.#pan(now.x - last.x, now.y - last.y);
+    else this.pan(now.x - last.x, now.y - last.y);
   }
 
   #wheel(event) {
@@ -65,11 +65,11 @@ export class Camera {
     const factor = { "+": 1.3, "=": 1.3, "-": 1 / 1.3 }[event.key];
     if (event.ctrlKey || event.metaKey || !(step || factor)) return;
     event.preventDefault();
-    if (step) this.#pan(...step);
+    if (step) this.pan(...step);
     else this.zoom(factor);
   }
 
-  #pan(across, down) {
+  pan(across, down) {
     this.#framed = null;
     this.x += across;
     this.y += down;
@@ -80,7 +80,7 @@ export class Camera {
     const scale = Math.min(CLOSEST, Math.max(this.scaleFor(this.extent) / 2, this.scale * factor));
     const growth = scale / this.scale - 1;
     this.scale = scale;
-    this.#pan((this.x - about.x) * growth, (this.y - about.y) * growth);
+    this.pan((this.x - about.x) * growth, (this.y - about.y) * growth);
   }
 
   scaleFor({ width, height }) {

@@ -1,0 +1,107 @@
+"""Starts a board or gives it a new size, and declares the terrains and the like that it is painted with."""
+
+from collections import Counter
+
+import attrs
+
+from scnc.compiler.tools.model import Member, Model, Module
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Edit
+from scnc.frontends.authoring.painting import labels, lines, strokes
+from scnc.frontends.authoring.painting.canvas import Board, Canvas, Refusal, boards_of, is_shipped, with_title
+from scnc.frontends.authoring.painting.grids import BLANK, Grid, Legend, drawn, legend_text
+from scnc.frontends.authoring.painting.links import end_of_the_maps
+from scnc.frontends.authoring.painting.removal import forget
+from scnc.frontends.authoring.writing import quoted
+
+
+def plain_ground(model: Model, module: Module, board: Board | None = None) -> str:
+    """The terrain of a new hex and of an erased one: the bare one that the map has most of, or else any bare one."""
+    terrains = model.enums["Terrain"].members
+    known = [one for one in terrains[1:] if one.role == "terrain" and module.visible.get(one.name) is one]
+    counts = Counter(model.board.terrain[space] for space in board.layer.spaces) if board else Counter()
+
+    def merit(terrain: Member) -> tuple[bool, int, bool]:
+        is_bare = terrain.details.get("symbol") == BLANK
+        is_in_legend = board is not None and is_bare and terrain.name in Legend(model, board).names.values()
+        return is_in_legend, counts[terrain.index], is_bare
+
+    return max(known, key=merit).name
+
+
+def _check_size(model: Model, columns: int, rows: int) -> None:
+    if min(columns, rows) < 1:
+        raise Refusal("A map needs at least one column and one row")
+    if columns * rows > model.limits.spaces:
+        raise Refusal(f"A map can have at most {model.limits.spaces:,} spaces")
+
+
+def add_board(canvas: Canvas, stroke: strokes.NewBoard) -> None:
+    name = canvas.new_name(stroke.words)
+    _check_size(canvas.model, stroke.columns, stroke.rows)
+    hex_boards = [board.layer.name for board in boards_of(canvas.model) if not board.is_boxes]
+    if stroke.shape != "boxes" and len(hex_boards) == 1:
+        canvas.read_tests()
+        labels.name_the_board(canvas, canvas.board(hex_boards[0]))
+        canvas.commit()
+    model, heading = canvas.model, f"board {with_title(name, stroke.words)}"
+    if stroke.shape == "boxes":
+        heading, body = f"{heading} boxes", f"box {canvas.new_name(f'{name} 1')} at 0, 0"
+    else:
+        heading += f" hex {stroke.shape} numbered" if stroke.numbered else f" hex {stroke.shape}"
+        grid = drawn("map", [[BLANK] * stroke.columns] * stroke.rows, 1 if stroke.shape == "pointy" else None)
+        body = f"{legend_text({BLANK: plain_ground(model, model.main)})}\n\n{grid}"
+    inside = "".join(f"{lines.INDENT}{line}".rstrip() + "\n" for line in body.split("\n"))
+    canvas.edit(lines.after(end_of_the_maps(model.main), f"{heading} {{\n{inside}}}", apart=True))
+    canvas.commit(may_uncover_errors=not model.geometry.layers)
+
+
+def resize(canvas: Canvas, stroke: strokes.Resize) -> None:
+    _check_size(canvas.model, stroke.columns, stroke.rows)
+    board = canvas.opened(stroke.board)
+    if board.is_boxes and not board.drawing("map"):
+        raise Refusal("A board of boxes has no size. Add boxes, or remove them.", board.node.name.span)
+    if not board.is_boxes:
+        board = _make_ready(canvas, board, stroke.columns, stroke.rows)
+    for fill in board.lines(syntax.Fill):
+        canvas.edit(Edit(fill.columns.span, str(stroke.columns)), Edit(fill.rows.span, str(stroke.rows)))
+    legend = Legend(canvas.model, board)
+    for line in board.lines(syntax.Drawing):
+        if line.role != "legend":
+            is_ground = line.role == "map" and not board.is_boxes
+            blank = legend.symbol(plain_ground(canvas.model, board.module, board)) if is_ground else BLANK
+            text = Grid(canvas, board, line.role).text(stroke.columns, stroke.rows, blank)
+            canvas.edit(*lines.rewritten(line, [text]))
+    canvas.edit(*legend.edits())
+
+
+def _make_ready(canvas: Canvas, board: Board, columns: int, rows: int) -> Board:
+    """Clears the hexes that will go, and respells those whose labels will change."""
+    layer = board.layer
+    resized = attrs.evolve(layer, columns=columns, rows=rows)
+    lost = {space for space in canvas.model.geometry.spaces(layer) if not resized.space_at(*layer.cell(space))}
+    if lost:
+        forget(canvas, board, lost, edges_move=True)
+    if not layer.numbered or resized.digits == layer.digits:
+        return board
+    canvas.commit()
+    canvas.read_tests()
+    labels.renumber(canvas, canvas.board(layer.name), resized)
+    return canvas.board(layer.name)
+
+
+def declare(canvas: Canvas, stroke: strokes.NewFeature) -> None:
+    board, text = canvas.board(stroke.board), f"{stroke.role} {canvas.new_name(stroke.words)}"
+    text += f" colour {quoted(stroke.colour)}"
+    if stroke.symbol.strip():
+        text += f" symbol {quoted(stroke.symbol)}"
+    if stroke.sloping:
+        text += " sloping"
+    module = canvas.model.main if is_shipped(board.module) else board.module
+    rosters = [line for line in module.declarations(syntax.Roster) if line.role != "players"]
+    if rosters:
+        canvas.edit(lines.after(([line for line in rosters if line.role == stroke.role] or rosters)[-1], text))
+    elif boards := module.declarations(syntax.Board):
+        canvas.edit(lines.before(boards[0], text, apart=True))
+    else:
+        canvas.edit(lines.after(end_of_the_maps(module), text, apart=True))

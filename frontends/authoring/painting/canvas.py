@@ -1,0 +1,210 @@
+"""A scenario while a stroke is being written into it."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TypeVar
+
+import attrs
+
+from scnc.compiler.tools.building import PRELUDE, Compilation, build
+from scnc.compiler.tools.model import Member, Model, Module
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Diagnostic, Edit
+from scnc.dsl.parser import RESERVED
+from scnc.dsl.source import Source, Span
+from scnc.frontends.authoring.painting import lines, texts
+from scnc.frontends.authoring.painting.strokes import Spot
+from scnc.frontends.authoring.writing import capitalised, is_name, quoted
+from scnc.frontends.drawing.svg import spaced
+from scnc.runtime.engine.geometry import Layer
+
+N = TypeVar("N", bound=syntax.Node)
+
+
+class Refusal(Exception):
+    """Why a stroke cannot be written. `span` is the text that stands in its way."""
+
+    def __init__(self, message: str, span: Span | None = None) -> None:
+        super().__init__(message)
+        self.message, self.span = message, span
+
+
+def file_of(source: Source) -> Path:
+    return PRELUDE if source.name == PRELUDE.name else Path(os.path.realpath(source.name))
+
+
+def is_shipped(module: Module) -> bool:
+    return module.stored_name.startswith("rules/") or file_of(module.parsed.source) == PRELUDE
+
+
+def errors(compilation: Compilation) -> list[Diagnostic]:
+    return [problem for problem in compilation.diagnostics if problem.severity == "error"]
+
+
+def contains(outer: Span, inner: Span) -> bool:
+    return outer.source is inner.source and outer.start <= inner.start < outer.end
+
+
+def mistake_in_the_map(compilation: Compilation) -> Diagnostic | None:
+    """An error that leaves the map in doubt. One in a rule does not."""
+    model, found = compilation.model, errors(compilation)
+    if model is None or not found:
+        return next(iter(found), None)
+    unread = [problem for module in model.modules for problem in module.parsed.diagnostics]
+    maps = [node.span for module in model.modules for node in module.declarations(syntax.Board, syntax.Link)]
+    inside = [problem for problem in found if any(contains(span, problem.span) for span in maps)]
+    is_partial = model.board_broken or model.incomplete or bool(model.board.not_laid_out)
+    return next(iter(unread or inside), found[0] if is_partial else None)
+
+
+@attrs.frozen
+class Board:
+    """One board, as it is written and as it was read."""
+
+    node: syntax.Board
+    module: Module
+    layer: Layer
+
+    @property
+    def is_boxes(self) -> bool:
+        return self.layer.shape == "boxes"
+
+    def lines(self, sort: type[N]) -> list[N]:
+        return [item for item in self.node.items if isinstance(item, sort)]
+
+    def drawing(self, role: str) -> syntax.Drawing | None:
+        return next((item for item in self.lines(syntax.Drawing) if item.role == role), None)
+
+
+def boards_of(model: Model) -> list[Board]:
+    members = model.enums["Region"].members
+    read = zip((members[entry.region] for entry in model.board.layers), model.geometry.layers, strict=True)
+    return [Board(one.node, one.module, layer) for one, layer in read if isinstance(one.node, syntax.Board)]
+
+
+def boards_by_name(model: Model) -> dict[str, Board]:
+    """A board hides one of the same name in a file that it uses."""
+    return {board.layer.name: board for board in boards_of(model)}
+
+
+def lines_of(model: Model, sort: type[N]) -> Iterator[tuple[Board | None, N]]:
+    """The lines of all boards, and the links that stand outside any."""
+    for board in boards_of(model):
+        yield from ((board, line) for line in board.lines(sort))
+    for module in model.modules:
+        yield from ((None, link) for link in module.declarations(syntax.Link) if isinstance(link, sort))
+
+
+class Canvas:
+    """Edits gather until `commit`, which applies them and reads the scenario again. Older nodes are then stale."""
+
+    def __init__(self, scenario: Path, unsaved: Mapping[Path, str], compilation: Compilation | None = None) -> None:
+        self.scenario, self._unsaved = scenario, unsaved
+        self.changed: dict[Path, str] = {}
+        self._edits: list[Edit] = []
+        self.compilation = compilation or self.compile()
+        if mistake := mistake_in_the_map(self.compilation):
+            raise Refusal(f"The map can't be painted until this is mended: {mistake.message}", mistake.span)
+
+    @property
+    def model(self) -> Model:
+        assert self.compilation.model is not None
+        return self.compilation.model
+
+    def compile(self, runnable: bool = False, with_tests: bool = False) -> Compilation:
+        unsaved = {**self._unsaved, **self.changed}
+        return build(
+            self.scenario, unsaved=unsaved, runnable=runnable, with_tests=with_tests, analyse=False, optimise=False
+        )
+
+    def read_tests(self) -> None:
+        """For a stroke that must edit them too. Other strokes leave them out, so that no test stands in the way."""
+        with_tests = self.compile(with_tests=True)
+        if mistake_in_the_map(with_tests) is None:
+            self.compilation = with_tests
+
+    def edit(self, *edits: Edit) -> None:
+        for edit in edits:
+            module = next(module for module in self.model.modules if module.parsed.source is edit.span.source)
+            if is_shipped(module):
+                message = "This is written in a rule set from the shelf, which can't be changed"
+                raise Refusal(f"{message}. To paint it, copy it into a file of your own.", edit.span)
+        self._edits += edits
+
+    def commit(self, runnable: bool = False, may_uncover_errors: bool = False) -> None:
+        """The compiler has the last word: a stroke that would give the scenario a new error is refused."""
+        if not self._edits:
+            return
+        for module in self.model.modules:
+            if edits := [edit for edit in self._edits if edit.span.source is module.parsed.source]:
+                self.changed[file_of(module.parsed.source)] = texts.edited(module.parsed, edits)
+        self._edits = []
+        known = Counter(problem.message for problem in errors(self.compilation))
+        self.compilation = self.compile(runnable)
+        new = Counter(problem.message for problem in errors(self.compilation)) - known
+        found = (problem for problem in errors(self.compilation) if problem.message in new and not may_uncover_errors)
+        if mistake := mistake_in_the_map(self.compilation) or next(found, None):
+            raise Refusal(f"That would leave a mistake: {mistake.message}", mistake.span)
+
+    def board(self, name: str) -> Board:
+        found = boards_by_name(self.model).get(name)
+        if found is None:
+            raise Refusal(f"There is no board called {name}")
+        return found
+
+    def opened(self, name: str) -> Board:
+        """A board that is ready for more lines."""
+        board = self.board(name)
+        if not is_shipped(board.module):
+            self.edit(*lines.opened_out(board.node, board.node.items))
+            self.commit()
+        return self.board(name)
+
+    def cells(self, board: Board, labels: Iterable[str]) -> list[int]:
+        """The spaces with these labels, holes included."""
+        layer = board.layer
+        boxes = dict(zip(layer.boxes, layer.spaces, strict=False))
+        found = {label: boxes.get(label) or layer.find(label) for label in labels}
+        for label, space in found.items():
+            if not space:
+                raise Refusal(f"{layer.name} has no {'box' if board.is_boxes else 'hex'} {label}", board.node.name.span)
+        return list(found.values())
+
+    def spaces(self, board: Board, labels: Iterable[str]) -> set[int]:
+        """The same without holes, which a brush passes over."""
+        return {space for space in self.cells(board, labels) if self.model.board.terrain[space]}
+
+    def space(self, spot: Spot) -> int:
+        found = self.spaces(self.board(spot.board), [spot.space])
+        if not found:
+            raise Refusal(f"{spot.space} is a hole in the map")
+        return found.pop()
+
+    def feature(self, module: Module, name: str, role: str) -> Member:
+        member = module.visible.get(name)
+        if not isinstance(member, Member) or member.role != role:
+            raise Refusal(f"{module.stored_name} knows no {role} called {name}")
+        return member
+
+    def new_name(self, words: str) -> str:
+        name = capitalised(words)
+        if not is_name(name) or name in RESERVED:
+            raise Refusal("A name needs at least one letter")
+        if any(layer.find(name) for layer in self.model.geometry.layers):
+            raise Refusal(f"{name} is the label of a hex. Choose another name.")
+        if taken := self.model.main.visible.get(name):
+            raise Refusal(f"The name {name} is taken by this {taken.noun}. Choose another.", taken.span)
+        return name
+
+    def add_line(self, board: Board, text: str, *kin: Iterable[syntax.Node]) -> None:
+        """Below the last line of the first of `kin` that has any, or else apart, at the end of the board."""
+        nearest = next(filter(None, map(list, kin)), None)
+        self.edit(lines.after((nearest or board.node.items)[-1], text, apart=not nearest))
+
+
+def with_title(name: str, words: str) -> str:
+    """A name, and the words that it was made from unless the map would print just those."""
+    words = " ".join(words.split())
+    return name if words.casefold() in (name.casefold(), spaced(name).casefold()) else f"{name} {quoted(words)}"

@@ -1,0 +1,169 @@
+"""Places, moves and removes the pieces of the set-up: in `place` lines, or in the `starts` of an order of battle."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import attrs
+
+from scnc.compiler.tools.model import Member, Model
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Edit
+from scnc.dsl.source import Source, Span
+from scnc.dsl.tokens import symbol, tokenize
+from scnc.frontends.authoring.painting import lines, strokes
+from scnc.frontends.authoring.painting.canvas import Canvas, Refusal, contains
+from scnc.frontends.authoring.painting.links import end_of_the_maps
+from scnc.frontends.authoring.painting.set_up import Placing, SetUp, Standing, line_of, read_set_up, setups, unit_named
+
+_HOW_IT_STARTS = ("reduced", "revealed")
+
+
+def change_pieces(canvas: Canvas, stroke: strokes.Piece | strokes.MovePiece | strokes.ErasePiece) -> None:
+    """The game has the last word: a stroke that would make the set-up fail is refused."""
+    for block in setups(canvas.model.main):
+        canvas.edit(*lines.opened_out(block, block.body))
+    canvas.commit(runnable=True)
+    if canvas.compilation.program is None:
+        canvas.compilation = canvas.compile(runnable=True)
+    before = read_set_up(canvas.compilation)
+    match stroke:
+        case strokes.Piece():
+            _add(canvas, before, stroke)
+        case strokes.MovePiece():
+            _move(canvas, before, canvas.space(stroke.start), canvas.space(stroke.end))
+        case strokes.ErasePiece():
+            _move(canvas, before, canvas.space(stroke.at), None)
+    canvas.commit(runnable=True)
+    if not before.failure and (failure := read_set_up(canvas.compilation).failure):
+        raise Refusal(f"The set-up would fail: {failure.message.partition('. Test ')[0]}")
+
+
+def _add(canvas: Canvas, set_up: SetUp, stroke: strokes.Piece) -> None:
+    model, space = canvas.model, canvas.space(stroke.at)
+    if unit := unit_named(model, stroke.kind):
+        _set_start(canvas, unit, space)
+        return
+    # A family with no table is its own one kind.
+    kinds = {family: [kind.name for kind in family.kinds] or [family.name] for family in model.families}
+    family = next((family for family, names in kinds.items() if stroke.kind in names), None)
+    if family is None:
+        raise Refusal(f"There is no kind of piece called {stroke.kind}")
+    if stroke.owner is not None and stroke.owner not in (player.name for player in model.players):
+        raise Refusal(f"There is no player called {stroke.owner}")
+    piece = Standing(stroke.kind, stroke.owner, space)
+    hosts = (line for line in reversed(set_up.placings) if _can_take(model, set_up, line, piece, family.secret))
+    if host := next(hosts, None):
+        _rewrite(canvas, set_up, [*set_up.pieces, attrs.evolve(piece, placing=host)], host, {space})
+    else:
+        text = _line(model, [piece], "hidden " if family.secret else "")
+        _add_to_setup(canvas, text, [line.node for line in set_up.placings if line.owner == piece.owner], set_up, space)
+
+
+def _can_take(model: Model, set_up: SetUp, line: Placing, piece: Standing, is_hidden: bool) -> bool:
+    """Whether a line is a stack on the piece's space, or a list of such pieces that each have a space to themselves."""
+    node = line.node
+    is_own = line.is_in_setup and node.span.source is model.main.parsed.source
+    if not is_own or line.owner != piece.owner or node.name or node.settings or bool(node.hidden) != is_hidden:
+        return False
+    is_alike = set(line.kinds) == {piece.kind}
+    if line.spaces == (piece.space,):
+        return is_alike or not is_hidden
+    crowd = Counter(other.space for other in set_up.pieces)
+    is_exact = len(line.kinds) == len(line.spaces) and all(crowd[space] == 1 for space in line.spaces)
+    return is_alike and is_exact and not crowd[piece.space] and _lists_its_spaces(model, line)
+
+
+def _lists_its_spaces(model: Model, line: Placing) -> bool:
+    where = line.node.where
+    items = where.items if isinstance(where, syntax.ListOf) else [where]
+    return [item.span.text for item in items if item] == list(map(model.geometry.name, line.spaces))
+
+
+def _add_to_setup(canvas: Canvas, text: str, kin: Sequence[syntax.Node], set_up: SetUp, space: int) -> None:
+    """Before anyone is asked anything, and after any line that would find the space taken."""
+    module = canvas.model.main
+    block = next(iter(setups(module)), None)
+    if block is None:
+        canvas.edit(lines.after(end_of_the_maps(module), f"setup {{\n{lines.INDENT}{text}\n}}", apart=True))
+        return
+    opening = list(itertools.takewhile(_asks_nothing, block.body))
+    harmless = {line.node for line in set_up.placings if space not in line.spaces}
+    anchors = [line for line in opening if line in kin or line not in harmless]
+    if opening:
+        canvas.edit(lines.after(anchors[-1] if any(line in kin for line in opening) else opening[-1], text))
+    else:
+        canvas.edit(lines.before(block.body[0], text) if block.body else lines.inside_empty(block, text))
+
+
+def _asks_nothing(statement: syntax.Node) -> bool:
+    return not any(isinstance(node, syntax.Ask | syntax.Allow | syntax.Run) for node in syntax.walk(statement))
+
+
+def _move(canvas: Canvas, set_up: SetUp, start: int, end: int | None) -> None:
+    piece = next((piece for piece in reversed(set_up.pieces) if piece.space == start), None)
+    if piece is None or start == end:
+        return
+    if piece.placing:
+        moved = [attrs.evolve(piece, space=end)] if end else []
+        place = set_up.pieces.index(piece)
+        pieces = [*set_up.pieces[:place], *moved, *set_up.pieces[place + 1 :]]
+        _rewrite(canvas, set_up, pieces, piece.placing, {start, end or start})
+    elif unit := unit_named(canvas.model, piece.kind):
+        _set_start(canvas, unit, end)
+    else:
+        message = f"The rules work out where this {piece.kind} starts, so it can be changed only in the text"
+        raise Refusal(message, line_of(canvas.model, piece))
+
+
+def _rewrite(canvas: Canvas, set_up: SetUp, pieces: Sequence[Standing], first: Placing, changed: set[int]) -> None:
+    """A line that has a choice of spaces takes the emptiest. So later ones that could choose anew are spelt out too."""
+    crowd = Counter(piece.space for piece in pieces)
+    for line in set_up.placings[set_up.placings.index(first) :]:
+        if line is first or (len(line.spaces) > 1 and not changed.isdisjoint(line.spaces)):
+            groups: dict[int | None, list[Standing]] = {}  # By their space. Those that stand alone share a list.
+            for piece in (piece for piece in pieces if piece.placing is line):
+                groups.setdefault(piece.space if crowd[piece.space] > 1 else None, []).append(piece)
+            node = line.node
+            hidden, name = "hidden " if node.hidden else "", f" as {node.name.text}" if node.name else ""
+            settings = f" with {', '.join(map(lines.words, node.settings))}" if node.settings else ""
+            written = [_line(canvas.model, group, hidden, name) + settings for group in groups.values()]
+            canvas.edit(*lines.rewritten(node, written))
+
+
+def _line(model: Model, pieces: Sequence[Standing], hidden: str, name: str = "") -> str:
+    counts = Counter(piece.kind for piece in pieces)
+    lots = ", ".join(kind if count == 1 else f"{count} {kind}" for kind, count in counts.items())
+    spaces = dict.fromkeys(piece.space for kind in counts for piece in pieces if piece.kind == kind)
+    owner = f" for {pieces[0].owner}" if pieces[0].owner else ""
+    return f"place {hidden}{lots}{name}{owner} at {', '.join(map(model.geometry.name, spaces))}"
+
+
+def _set_start(canvas: Canvas, unit: Member, space: int | None) -> None:
+    model = canvas.model
+    table, row = _table_of(model, model.box.order_of_battle[unit].span)
+    headings = [", ".join(map(lines.words, cell)) for cell in table[0].cells]
+    start = model.geometry.name(space) if space else "reserve"
+    if "starts" not in headings:
+        for other in table:
+            end, cell = _bars(other)[-1].end, "starts" if other is table[0] else start if other is row else ""
+            canvas.edit(Edit(Span(other.span.source, end, end), f" {cell} |"))
+        return
+    column, bars = headings.index("starts"), _bars(row)
+    kept = [words for words in map(lines.words, row.cells[column]) if words in _HOW_IT_STARTS]
+    cell_span = Span(row.span.source, bars[column].end, bars[column + 1].start)
+    canvas.edit(*lines.reworded(row, cell_span, f" {', '.join([start, *kept])} "))
+
+
+def _table_of(model: Model, place: Span) -> tuple[list[syntax.Row], syntax.Row]:
+    """The rows of the table that holds this place, and its own row."""
+    families = (node for module in model.modules for node in module.declarations(syntax.Family, syntax.Extend))
+    members: Iterable[syntax.Node] = next(node.members for node in families if contains(node.span, place))
+    table = [member for member in members if isinstance(member, syntax.Row)]
+    return table, next(row for row in table if contains(row.span, place))
+
+
+def _bars(row: syntax.Row) -> list[Span]:
+    source, start = row.span.source, row.span.start
+    tokens = tokenize(Source("", row.span.text)).code
+    return [Span(source, start + token.start, start + token.end) for token in tokens if symbol(token) == "|"]
