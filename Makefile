@@ -35,7 +35,7 @@ typecheck: $(VENV)/.tools
 	MYPYPATH=build/typecheck $(BIN)/mypy --strict -p scnc
 
 bench: $(VENV)/.tools
-	status=0; for script in speed scale checking playtesting recheck browser embedding exported; do \
+	status=0; for script in speed scale checking playtesting recheck browser embedding exported painting; do \
 	  $(BIN)/python benchmarks/$$script.py || status=1; done; exit $$status
 
 js: $(VENV)/.product

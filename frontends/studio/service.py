@@ -19,6 +19,7 @@ _MODULES = {
     "jobs": "jobs.calls",
     "language": "language",
     "manual": "manual",
+    "paint": "painting",
     "play": "playing.calls",
     "shelf": "shelf",
 }

@@ -1,0 +1,193 @@
+"""The calls of the map panel."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import get_args
+
+from scnc.compiler.tools.building import Compilation, build
+from scnc.compiler.tools.model import Model
+from scnc.dsl.source import Span, normalise
+from scnc.frontends.authoring import painting
+from scnc.frontends.authoring.painting import strokes
+from scnc.frontends.authoring.painting.canvas import Board, boards_by_name, file_of, is_shipped, mistake_in_the_map
+from scnc.frontends.authoring.painting.scene import Dressing, Scene, dressing_of, samples
+from scnc.frontends.authoring.painting.sources import written_at
+from scnc.frontends.authoring.writing import capitalised
+from scnc.frontends.drawing.svg import spaced
+from scnc.frontends.studio.calls import Call, Handler, Refusal
+from scnc.runtime.records import Json
+from scnc.runtime.stored.codec import read_checked
+from scnc.runtime.stored.schema import Damage
+
+_STROKES: dict[str, type[strokes.Stroke]] = {sort.__name__: sort for sort in get_args(strokes.Stroke)}
+
+
+class _Easel:
+    """What was last worked out. A stroke's own check then serves to draw the map, and to write the next stroke."""
+
+    def __init__(self) -> None:
+        self.clear(None)
+
+    def clear(self, scenario: Path | None) -> None:
+        self.scenario = scenario
+        self.latest: Compilation | None = None
+        self.good: Compilation | None = None  # The last whose map was free of mistakes.
+        self.dressed: Compilation | None = None  # The last that had a Program.
+        self.dressing = Dressing()
+
+    def is_current(self, call: Call) -> bool:
+        model = self.latest.model if self.latest else None
+        if model is None or model.incomplete:
+            return False
+        own = (module.parsed.source for module in model.modules if not is_shipped(module))
+        return all(source.text == normalise(call.project.text_of(file_of(source))) for source in own)
+
+    def compilation(self, call: Call, in_full: bool = False) -> Compilation:
+        """One that is made `in_full` has a Program, and has looked at the pictures again."""
+        if self.latest is None or in_full or not self.is_current(call):
+            unsaved = call.project.open
+            self.latest = build(call.scenario, unsaved=unsaved, runnable=in_full, analyse=False, optimise=False)
+            call.project.note_if_good(call.scenario, self.latest)
+        return self.latest
+
+    def drawable(self, call: Call, in_full: bool = False) -> Model | None:
+        """The scenario as it stands, or else as it last stood with a good map."""
+        now = self.compilation(call, in_full)
+        if mistake_in_the_map(now) is None:
+            self.good = now
+        if now.program is None and (self.good is None or (in_full and self.dressed is None)):
+            earlier = call.last_good()
+            self.good = self.good or earlier
+            self._dress(earlier)
+        self._dress(now)
+        return self.good.model if self.good else None
+
+    def _dress(self, compilation: Compilation | None) -> None:
+        if compilation and compilation.program and compilation is not self.dressed:
+            self.dressing, self.dressed = dressing_of(compilation), compilation
+
+
+def _easel(call: Call) -> _Easel:
+    easel = call.state(_Easel)
+    if easel.scenario != call.scenario:
+        easel.clear(call.scenario)
+    return easel
+
+
+def _board(call: Call, model: Model) -> Board | None:
+    """The one that is asked for, or else the first that the designer can paint."""
+    boards = sorted(boards_by_name(model).values(), key=lambda board: is_shipped(board.module))
+    return next((board for board in boards if board.layer.name == call.fields.get("board")), next(iter(boards), None))
+
+
+def _said(call: Call, words: str, span: Span | None) -> Json:
+    return {"words": words, "place": span and call.project.place(span)}
+
+
+def _map(call: Call) -> Json:
+    easel = _easel(call)
+    model = easel.drawable(call, in_full=call.flag("in_full"))
+    mistake = mistake_in_the_map(easel.compilation(call))
+    answer: Json = {"mistake": mistake and _said(call, mistake.message, mistake.span), "boards": [], "board": None}
+    if model is None or (board := _board(call, model)) is None:
+        return answer | {"is_campaign": bool(model and model.is_campaign)}
+    set_up = easel.dressing.set_up if easel.dressed is easel.latest else None
+    return answer | {
+        "boards": [{"name": name, "title": spaced(name)} for name in boards_by_name(model)],
+        "board": Scene(model, board, easel.dressing).to_json(),
+        "shelved": call.project.place(board.node.name.span) if is_shipped(board.module) else None,
+        "pictures": list(model.art.data),
+        "folder": call.project.name(file_of(board.module.parsed.source)).rpartition("/")[0],
+        "set_up": set_up and set_up.failure and set_up.failure.message,
+    }
+
+
+def _scene(call: Call) -> Scene:
+    easel = _easel(call)
+    model = easel.drawable(call, in_full=easel.dressed is None)
+    if model is None or (board := _board(call, model)) is None:
+        raise Refusal("There is no map yet")
+    return Scene(model, board, easel.dressing)
+
+
+def _kinds(call: Call) -> Json:
+    return _scene(call).kinds()
+
+
+def _pictures(call: Call) -> Json:
+    return {"markup": _scene(call).drawing.pictures.definitions()}
+
+
+def _samples(call: Call) -> Json:
+    if not re.fullmatch("#[0-9a-f]{6}", colour := call.text("colour")):
+        raise Refusal("The request's 'colour' must be a colour")
+    return {"samples": samples(call.text("role"), colour)}
+
+
+def _lines(call: Call) -> Json:
+    """Where the things on a space are written."""
+    easel = _easel(call)
+    now = easel.compilation(call)
+    if mistake := mistake_in_the_map(now):
+        return {"lines": [_said(call, mistake.message, mistake.span)]}
+    if now.program is None and easel.dressing.pieces:
+        easel.drawable(call, in_full=True)
+        now = easel.compilation(call)
+    if now.model is None or (board := _board(call, now.model)) is None:
+        return {"lines": []}
+    spaces = dict(zip(map(board.layer.label, board.layer.spaces), board.layer.spaces, strict=True))
+    space, beside = spaces.get(call.text("space")), spaces.get(str(call.fields.get("beside")))
+    set_up = easel.dressing.set_up if easel.dressed is now else None
+    found = written_at(now.model, board, space, beside, set_up) if space else []
+    return {"lines": [_said(call, entry.words, entry.span) for entry in found]}
+
+
+def _stroke(call: Call) -> Json:
+    """It changes no file. The page makes the edits, if its texts are still those that it sent."""
+    if (sort := _STROKES.get(call.text("sort"))) is None:
+        raise Refusal("There is no such stroke")
+    try:
+        stroke = read_checked(sort, call.fields.get("stroke"), {})
+    except Damage as damage:
+        raise Refusal(f"The request's stroke is wrong: {damage}") from None
+    easel, project = _easel(call), call.project
+    try:
+        painted = painting.paint(call.scenario, project.open, stroke, easel.compilation(call))
+    except painting.Refusal as refusal:
+        return {"refusal": _said(call, refusal.message, refusal.span)}
+    easel.latest = painted.compilation
+    edits = [
+        {"file": project.name(path), **edit}
+        for path, text in painted.texts.items()
+        for edit in _changed_lines(project.text_of(path), text)
+    ]
+    following = [{"file": project.name(file_of(span.source)), "line": span.line} for span in painted.followers]
+    return {"edits": edits, "followers": following, "name": capitalised(getattr(stroke, "words", ""))}
+
+
+def _changed_lines(old: str, new: str) -> Iterator[Json]:
+    """Lines that stay are left alone, so that the cursor and the marks on them keep their places."""
+    before, after = (
+        text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n") for text in (old, new)
+    )
+    *whole, last = before
+    before, after = ([f"{line}\n" for line in lines[:-1]] + lines[-1:] for lines in (before, after))
+    end_of_text = {"line": len(whole), "character": len(last.encode("utf-16-le", "surrogatepass")) // 2}
+    for change, start, end, first, stop in difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if change != "equal":
+            start_at, end_at = (
+                {"line": line, "character": 0} if line < len(before) else end_of_text for line in (start, end)
+            )
+            yield {"start": start_at, "end": end_at, "text": "".join(after[first:stop])}
+
+
+CALLS: dict[str, Handler] = {
+    "kinds": _kinds,
+    "lines": _lines,
+    "map": _map,
+    "pictures": _pictures,
+    "samples": _samples,
+    "stroke": _stroke,
+}

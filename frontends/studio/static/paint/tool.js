@@ -1,0 +1,105 @@
+// What all tools share. A tool says what a gesture looks like and what stroke it comes to, and has a palette.
+
+import { drawn, sentence, svg } from "../dom.js";
+import { adding, choices, sample } from "./controls.js";
+import { askForFeature } from "./forms.js";
+
+export class Tool {
+  chosen = null;
+  erases = true;
+  /** The sort of feature that its palette lists, for `askForFeature`. */
+  sort = null;
+
+  /** `desk` is the panel. */
+  constructor(desk) {
+    this.desk = desk;
+    this.sheet = desk.sheet;
+  }
+
+  get board() {
+    return this.sheet.board;
+  }
+
+  /** Whether it is of use on the board that is shown. */
+  get suits() {
+    return true;
+  }
+
+  get grid() {
+    return this.sheet.spaces;
+  }
+
+  get features() {
+    return this.board.features.filter((feature) => feature.role === this.sort.role);
+  }
+
+  get feature() {
+    return this.features.find((feature) => feature.name === this.chosen) ?? this.features[0];
+  }
+
+  get hint() {
+    return this.feature ? this.use : `There is no ${this.sort.noun} yet. Make one with “New ${this.sort.noun}”.`;
+  }
+
+  choose(key) {
+    this.chosen = key;
+    this.desk.chose();
+  }
+
+  featureChoices(more = [], chosen = this.feature?.name) {
+    const entries = this.features.map(({ name, sample: markup }) => ({ key: name, words: sentence(name), picture: sample(markup) }));
+    return choices(sentence(this.sort.noun), [...entries, ...more], chosen, (key) => this.choose(key));
+  }
+
+  palette() {
+    return [this.featureChoices(), adding(`New ${this.sort.noun}`, () => this.addFeature())];
+  }
+
+  /** Controls that stand beside the eraser. */
+  options() {
+    return [];
+  }
+
+  /** What lies over the map while it is in hand. */
+  guides() {
+    return [];
+  }
+
+  async addFeature() {
+    const fields = await askForFeature(this.desk.studio, this.sort, this.features);
+    const answer = fields && (await this.desk.writeAndShow("NewFeature", { board: this.board.name, ...fields }));
+    if (!answer) return;
+    this.choose(answer.name);
+    this.sheet.stage.focus();
+  }
+
+  cursor(target) {
+    return this.sheet.outlined([target], { class: "paint-aim" }, this.grid);
+  }
+
+  preview() {
+    return null;
+  }
+
+  write(sort, stroke, gesture) {
+    return this.desk.write(sort, { board: this.board.name, ...stroke }, gesture && this.preview(gesture));
+  }
+
+  spot(space) {
+    return { board: this.board.name, space: space.key };
+  }
+
+  rubbedOut(targets, grid = this.grid) {
+    return this.sheet.outlined(targets, { class: "paint-rubbed" }, grid);
+  }
+}
+
+const parsed = new Map();
+
+/** Python's markup for something about 0, 0, set down at a point. */
+export function placed(markup, { x, y }, degrees = 0) {
+  if (!parsed.has(markup)) parsed.set(markup, drawn(markup));
+  return svg("g", { transform: `translate(${x} ${y}) rotate(${degrees})` }, parsed.get(markup).cloneNode(true));
+}
+
+export const keys = (targets) => [...targets].map((target) => target.key);
