@@ -185,7 +185,8 @@ def test_cover_is_the_ground_that_the_rules_of_fighting_name():
 def test_a_unit_that_has_shot_from_afar_stands_off_by_the_weight_of_shooting(weight, closes):
     rules = 'place Archer for Red at A2; place Squire for Blue at G2\nending Won "Won" if no(Man of Blue): Red wins'
     done = actions(on_the_moor(rules, 20, f"greedy:shooting={weight}"), "Red")
-    assert any(action.startswith(("walk Archer1 F", "walk Archer1 G")) for action in done) == closes
+    stops = {action.split()[-1] for action in done if action.startswith("walk")}
+    assert bool(stops & {"F1", "F2", "G1", "G3", "H1", "H2"}) == closes
 
 
 def test_taking_the_advice_out_leaves_the_model_as_it_was():
