@@ -19,7 +19,7 @@ LANGUAGE_VERSION = 1
 # Frozen for `scn 1`. Every other keyword may also be a name.
 RESERVED = frozenset(("and", "else", "for", "has", "if", "in", "is", "not", "of", "or", "then", "unless", "where"))
 # These can follow a condition, and came after `x is a NAME` could take them for names, which it still does.
-GIVE_WAY_TO_NAMES = frozenset(("until",))
+GIVE_WAY_TO_NAMES = frozenset(("shown", "until"))
 MOST_ERRORS = 100
 # Round brackets build no node, so the limit on the tree's depth would never stop them.
 _BRACKETS_PER_LEVEL = 6

@@ -272,6 +272,10 @@ def _during(scope: Scope, node: syntax.Call) -> Typed:
     name = _only(node, "phase", types.PHASE)
     if not isinstance(name, syntax.Name):
         raise Mistake("wrong-type", "Name a phase or a sequence here", name.span)
+    return is_running(scope, name)
+
+
+def is_running(scope: Scope, name: syntax.Name) -> Typed:
     routine = scope.symbol(name, "phase or sequence", Routine)
     if routine.role == "procedure":
         raise wrong_sort(name, routine, "phase or sequence")

@@ -9,7 +9,7 @@ from scnc.compiler.lower.advice import action_advice
 from scnc.compiler.lower.clauses import none_applies, refusing
 from scnc.compiler.lower.duties import DutyLowering
 from scnc.compiler.lower.trends import Trend, trend
-from scnc.compiler.model import Action, Clause, Effect, Model, Offer, Parameter, Value
+from scnc.compiler.model import Action, Clause, Effect, Model, Offer, Parameter, Value, Variable
 from scnc.compiler.modifiers import applies
 from scnc.compiler.units import ROUTE, ActionUnit, Function, OfferUnit, ParameterUnit, Procedure, calling, function_of
 
@@ -27,6 +27,7 @@ class ActionLowering:
     def __init__(self, model: Model, is_advised: bool) -> None:
         self._is_advised = is_advised
         self._over_a_phase = DutyLowering(model, _legality)
+        self._previewing = model.previewing
         self._duties: dict[Action, list[_Duty]] = {}
 
     def action(self, action: Action, effect: Procedure | None) -> ActionUnit:
@@ -47,7 +48,7 @@ class ActionLowering:
         unit.effect = effect
         if self._is_advised:
             unit.advice = action_advice(action, _slots(action, max(0, len(action.parameters) - 1)))
-        unit.previews = _previews(action)
+        unit.previews = _previews(action, self._previewing)
         return unit
 
     def offer(self, offer: Offer) -> OfferUnit:
@@ -276,12 +277,15 @@ def _kept_apart(call: ir.Call, slots: dict[int, int]) -> dict[int, int]:
     return {slot: slot + max(slots.values(), default=0) + 1 for slot in unread} | slots
 
 
-def _previews(action: Action) -> list[tuple[str, Function]]:
+def _previews(action: Action, previewing: Variable | None) -> list[tuple[str, Function]]:
     """The numbers that the effects work out from the action's own parameters."""
     if action.done is None or action.done.body is None:
         return []
     slots = _slots(action, len(action.parameters))
-    code, given = action.done.body.code, {slot: slot for slot in slots}
+    given, in_a_preview = {slot: slot for slot in slots}, previewing and ir.Var(previewing)
+    code = tuple(
+        one for one in action.done.body.code if not (isinstance(one, ir.When) and one.condition == in_a_preview)
+    )
     calls = _numbers_asked(code, given)
     for run in () if calls else ir.statements(code):  # An action may leave all the work to a procedure.
         if isinstance(run, ir.RunRoutine) and run.routine.role == "procedure" and run.routine.body:

@@ -90,6 +90,7 @@ class Model:
     wordings: dict[str, Wording] = attrs.Factory(dict)  # By the label as it is written.
     trails: dict[str, Variable] = attrs.Factory(dict)  # `came_from` and `entered_from` of each piece, if rules ask.
     exited: Variable | None = None  # For each piece, whether it has left the map, if any can.
+    previewing: Variable | None = None  # What `preview` lines wait for, if there are any.
     warnings: list[Diagnostic] = attrs.Factory(list)  # The checker's, which are reported with those of the analyses.
     alarms: list[Alarm] = attrs.Factory(list)
     placements: list[Body] = attrs.Factory(list)

@@ -80,6 +80,7 @@ class Variable(Node):
     bounds: Expr | None
     initial: Expr | None
     until: Name | None
+    shown_during: Name | None
     label: Label | None
 
 

@@ -189,6 +189,11 @@ class Say(Node):
 
 
 @node
+class Preview(Node):
+    content: Label | Block
+
+
+@node
 class Tell(Node):
     audience: Expr
     label: Label

@@ -37,7 +37,7 @@ class Evaluator:
             functions.append(traced(index, stub) if tracing else stub)
         self.functions = Functions(functions)
         self.procedures: list[Procedure] = [
-            self._stub(functools.partial(codegen.procedure_code, index, procedure, dependences))
+            self._stub(functools.partial(codegen.procedure_code, index, procedure, dependences, tracing))
             for index, procedure in enumerate(tables.procedures)
         ]
         self.movements = movements = [

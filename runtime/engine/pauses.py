@@ -21,6 +21,7 @@ def ask(state: State, taken: Frame, declined: int, offer: Offer, seats: Seats, c
         state.exposed = True  # The actor sees whether the other seat is passed over.
     if not waiting:
         state.position_cache = NO_CACHE
+        state.passed_over(offer, asked, context)
         return resumed_at(taken, declined)
     if not all(type(seat) is int and 0 <= seat <= rules.referee for seat in waiting):
         raise Fault(FaultCode.NOT_A_PLAYER, "a question was put to something that is not a player")

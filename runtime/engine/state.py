@@ -161,6 +161,9 @@ class State:
         self.outcome = other.outcome
         self._start_work()
 
+    def passed_over(self, offer: object, seats: list[int], context: Values) -> None:
+        """These seats had nothing to do. Only a state that is being watched takes note."""
+
     def refuel(self) -> None:
         """Give a host's call a new budget of steps, and room to remember what it works out about this position."""
         rates = self.rules.rates

@@ -63,6 +63,10 @@ def _internal(state: State, name: str, type_name: str) -> Value:
     return None if index is None else state.value_of(index)
 
 
+def outer_phase(state: State) -> Plain:
+    return state.rules.notation.plain((), "Phase", _internal(state, OUTER_PHASE, "Phase") or None)
+
+
 def options(state: State) -> Json:
     return _variables(state, state.rules.nobody, "option")
 
@@ -87,7 +91,7 @@ def view(machine: Machine, state: State, seat: int) -> Json:
         "player": _player(state, seat),
         "active": _player(state, state.value_of(ACTIVE)),
         "phase": rules.notation.plain((), "Phase", state.value_of(PHASE) or None),
-        "outer_phase": rules.notation.plain((), "Phase", _internal(state, OUTER_PHASE, "Phase") or None),
+        "outer_phase": outer_phase(state),
         "waiting_for": waiting_for(state, seat),
         "orders": [text for by, _, _, text in state.orders if by == seat],
         "points": points(state),

@@ -51,6 +51,10 @@ LINES: dict[type[syntax.Node], tuple[str, str]] = {
     ),
     syntax.WaiveByLabel: ('waive "its words" because "why" if ...', "Lifts the rule that has these words."),
     syntax.Activate: ("activate unit in units sorted by ... { }", "Takes each in order, with its controller active."),
+    syntax.Preview: (
+        'preview "{dice} dice"\npreview { }',
+        "Runs only while a player looks at what an action would do.",
+    ),
     syntax.AtOnce: ("at once { }", "Steps lost and removals take effect when the block ends."),
     syntax.Exit: ("move unit off the map", "Takes a piece out of play. It is not lost."),
     syntax.TurnOver: (

@@ -103,7 +103,7 @@ class Audit:
                     rule, syntax.Expr | syntax.Run | syntax.Raise
                 )
                 speaks = part in self.exact or (isinstance(part, _LINES) and is_printed(part, is_noted))
-                if not (is_own_name or speaks or isinstance(part, (*_UNCOUNTED, syntax.Prefer))):
+                if not (is_own_name or speaks or isinstance(part, (*_UNCOUNTED, syntax.Prefer, syntax.Preview))):
                     yield from () if part in self._book.lifted else self._leaves(part, is_noted)
 
 

@@ -16,7 +16,7 @@ from scnc.frontends.printing.rulebook.phrases import NeedsWords, Phrases
 from scnc.frontends.printing.rulebook.voice import Book
 
 REFEREE = "referee"
-_SILENT = (syntax.Require, syntax.Only, syntax.Prefer, syntax.Skip)
+_SILENT = (syntax.Require, syntax.Only, syntax.Prefer, syntax.Preview, syntax.Skip)
 
 
 @attrs.frozen

@@ -91,8 +91,8 @@ class Book:
         return [node for node in self._extending if self.symbols[node.name.span].node is symbol.node]
 
     def live_parts(self, node: syntax.Node) -> Iterator[syntax.Node]:
-        """A rule and all in it that can come into play, apart from its advice to bots."""
-        if not isinstance(node, syntax.Prefer) and node not in self.lifted:
+        """A rule and all in it that can come into play, apart from its advice to bots and its previews."""
+        if not isinstance(node, syntax.Prefer | syntax.Preview) and node not in self.lifted:
             yield node
             for part in self.settings.parts(node):
                 yield from self.live_parts(part)

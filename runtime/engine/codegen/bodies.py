@@ -41,8 +41,8 @@ def function_code(index: int, function: tables.Function, dependences: Dependence
     return _compiled(_Body(f"f{index}", index, (), dependences, tracing).function(function))
 
 
-def procedure_code(index: int, procedure: tables.Procedure, dependences: Dependences) -> CodeType:
-    return _compiled(_Body(f"p{index}", index, procedure.locals, dependences, tracing=False).procedure(procedure))
+def procedure_code(index: int, procedure: tables.Procedure, dependences: Dependences, tracing: bool) -> CodeType:
+    return _compiled(_Body(f"p{index}", index, procedure.locals, dependences, tracing).procedure(procedure))
 
 
 def _compiled(definition: ast.stmt) -> CodeType:

@@ -259,7 +259,7 @@ QUERIES = (
         reveals=Secret.ANSWER,
         fails=Failure.NEVER,
         python="s.answer",
-        traced="()",
+        traced="s.answer",  # Traced code runs on a copy, which starts with none.
     ),
     Instruction(
         name="quiet",
