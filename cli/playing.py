@@ -14,6 +14,7 @@ from scnc.cli.common import HAS_ERRORS, WRONG_USAGE, Failure, require_extra, wan
 if TYPE_CHECKING:
     from scnc.frontends.playing.sitting.saving import SaveFile
     from scnc.frontends.playing.terminal.console import Console
+    from scnc.frontends.playing.web.rulebook import Rulebook
 
 colour_option = click.option("--colour/--no-colour", default=None, help="By default, only on a terminal.")
 _OPTIONS = (
@@ -73,8 +74,9 @@ def play(
     options: PlayOptions,
     on_end: Callable[[], str] | None = None,
     source: Path | None = None,
+    rulebook: Rulebook | None = None,
 ) -> None:
-    """`source` is the file that a browser table follows."""
+    """`source` is the file that a browser table follows. With none, it shows the `rulebook`."""
     from scnc.frontends.playing.sitting.names import Refusal
     from scnc.frontends.playing.sitting.seats import requested_bots
     from scnc.frontends.playing.terminal.session import Session
@@ -88,7 +90,7 @@ def play(
         with saves:
             saves.seating.seat_bots(bots)
             if options["web"]:
-                _serve(saves, source, paths, options, on_end)
+                _serve(saves, source, paths, options, on_end, rulebook)
             elif not Session(saves, console(options["colour"]), hiding=not options["no_hide"]).run():
                 sys.exit(HAS_ERRORS)
     except (Refusal, BotError) as refusal:
@@ -96,11 +98,17 @@ def play(
 
 
 def _serve(
-    saves: SaveFile, source: Path | None, paths: Sequence[str], options: PlayOptions, on_end: Callable[[], str] | None
+    saves: SaveFile,
+    source: Path | None,
+    paths: Sequence[str],
+    options: PlayOptions,
+    on_end: Callable[[], str] | None,
+    rulebook: Rulebook | None,
 ) -> None:
     require_extra("--web", "web", "starlette", "uvicorn")
     from scnc.frontends.playing.web.listening import LOOPBACK
     from scnc.frontends.playing.web.server import serve
+    from scnc.frontends.printing.rulebook.screen import rules_on_screen
 
     host = LOOPBACK if options["host"] is None else options["host"]
     serve(
@@ -108,6 +116,8 @@ def _serve(
         announce=click.echo,
         source=source,
         paths=paths,
+        write_rules=rules_on_screen,
+        rulebook=rulebook,
         on_end=on_end,
         private=options["private"],
         host=host,

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import functools
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from scnc.cli.streams import OutputLost
 
 if TYPE_CHECKING:
     from scnc.frontends.campaigns import CampaignRecord
+    from scnc.frontends.playing.web.rulebook import Rulebook
+    from scnc.runtime.records import Json
 
 
 @click.group("campaign")
@@ -145,7 +148,7 @@ def play_chapter(
         try:
             with _begun_only_if_it_starts(path):
                 saves = SaveFile(opened.game(name, seed=seed), path, path, reopen)
-                play(saves, paths, options, on_end=lambda: _count(opened, name))
+                play(saves, paths, options, on_end=lambda: _count(opened, name), rulebook=_rulebook(opened, name))
         finally:
             if name in opened.collect().results:
                 click.echo()
@@ -165,6 +168,20 @@ def _begun_only_if_it_starts(save: Path) -> Iterator[None]:
         if is_new and not is_closed_window:
             discard_if_unplayed(save)
         raise
+
+
+def _rulebook(record: CampaignRecord, name: str) -> Rulebook:
+    from scnc.frontends.playing.web.rulebook import Rulebook
+
+    chapter = record.progress.playable(name)
+
+    @functools.cache
+    def text() -> Json:
+        from scnc.frontends.printing.rulebook.screen import rules_and_charts
+
+        return rules_and_charts(chapter.model, chapter.program)
+
+    return Rulebook(chapter.program, text)
 
 
 def _count(record: CampaignRecord, chapter: str) -> str:

@@ -129,9 +129,12 @@ class Screen:
 
     @contextmanager
     def acting(self):
+        """Says yes, if the page asks whether to take a step that cannot be undone."""
         old = self.page.wait_for_selector("#orders h2", state="attached")
         yield
         self.page.wait_for_function("old => !old.isConnected", arg=old)
+        if self.page.query_selector("#yes"):
+            self.press("#yes")
 
     def sees(self, selector, words):
         self.page.locator(selector, has_text=words).first.wait_for()

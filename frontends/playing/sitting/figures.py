@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from scnc.runtime import Game, IllegalAction, RuleError
+from scnc.runtime import Game, IllegalAction, RuleError, guidance
 from scnc.runtime.records import Json
 
 _MOST_TRACKS = 6
@@ -19,8 +19,9 @@ def figures(game: Game, seat: str | None, description: Json) -> dict[str, int]:
     return found
 
 
-def tracks(view: Json, description: Json) -> dict[str, int]:
+def tracks(game: Game, view: Json, description: Json) -> dict[str, int]:
     """The plain number variables that have left 0, such as the turn: what a board game keeps on a track."""
-    known = view["variables"]
+    resting = guidance.resting(game)
+    known = {name: value for name, value in view["variables"].items() if name not in resting}
     numbers = [entry["name"] for entry in description["variables"] if entry["type"] == "number" and not entry["keys"]]
     return dict([(name, known[name]) for name in numbers if known.get(name)][:_MOST_TRACKS])

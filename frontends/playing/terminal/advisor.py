@@ -1,13 +1,16 @@
 """Answers a player's questions about what they may do."""
 
+from collections.abc import Collection
+
 import attrs
 
+from scnc.frontends.playing.sitting import foresight
 from scnc.frontends.playing.sitting.names import Refusal
 from scnc.frontends.playing.sitting.seats import CHANCE
 from scnc.frontends.playing.terminal.commands import Command, Words, split
 from scnc.frontends.playing.terminal.text import BOLD, PROBLEM, definitions
 from scnc.frontends.playing.terminal.viewer import Viewer
-from scnc.runtime import Action, Decision, Reason
+from scnc.runtime import Action, Decision, Reason, guidance
 from scnc.runtime.forms import Usage
 from scnc.runtime.records import folded
 
@@ -24,13 +27,13 @@ def _faces(roll: Decision) -> list[str]:
 
 
 class Advisor:
-    def __init__(self, viewer: Viewer, seat: str) -> None:
+    def __init__(self, viewer: Viewer, seat: str, people: Collection[str]) -> None:
         self.viewer, self.game, self.console = viewer, viewer.game, viewer.console
-        self.seat = seat
+        self.seat, self.people = seat, people
         self.commands = [
             Command("choices [ACTION ...]", "What can come next in an action", self._choices, self.next_words),
             Command("why not ACTION ...", "Why an action would be refused", self._why, self._why_words),
-            Command("preview ACTION ...", "The route and numbers that it would use", self._preview, self.next_words),
+            Command("preview ACTION ...", "Its route, numbers and chances", self._preview, self.next_words),
         ]
 
     def actions(self) -> None:
@@ -42,6 +45,11 @@ class Advisor:
         self.console.say("  Enter part of an action to see how it can go on.")
         if any(part["route"] for action in decision.actions for part in action["parameters"]):
             self.console.say("  To choose a route, end a move with `via` and the spaces on the way.")
+
+    def offered(self, action: Usage) -> str:
+        """How an action is written. `done` says which phase it would end."""
+        ends = action["name"] == "done" and guidance.foresee(self.game, self.seat, "done").ends_phase
+        return f"done (ends {ends})" if ends else usage(action)
 
     def refuse(self, reasons: tuple[Reason, ...]) -> None:
         scene = self.viewer.scene()
@@ -124,8 +132,16 @@ class Advisor:
         action, scene = self.bracketed(self.read(action)), self.viewer.scene()
         route = self.game.route(self.seat, action)
         lines = [f"Route: {' '.join(route)}"] if route else []
+        seen = guidance.foresee(self.game, self.seat, action)
+        lines += filter(None, [seen.summary])
         lines += [line for number in self.game.preview(self.seat, action) for line in str(number).split("\n")]
-        for line in lines or ["That is allowed, and uses no numbers."]:
+        if seen.roll:
+            lines.append(f"Roll {seen.roll}" + ("" if seen.exact or not seen.chances else ". The chances are about:"))
+        lines += [f"  {foresight.percentage(one):>4} {'. '.join(foresight.result(one))}" for one in seen.chances]
+        lines = lines or ["That is allowed, and uses no numbers."]
+        lines += [f"It ends {seen.ends_phase}."] if seen.ends_phase else []
+        lines += filter(None, [foresight.sequel(seen, self.seat), foresight.warning(seen, self.people)])
+        for line in lines:
             self.console.say(scene.retitled(line))
 
     def next_words(self, begun: str) -> Words:

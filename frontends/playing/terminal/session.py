@@ -5,8 +5,9 @@ from scnc.frontends.playing.sitting.guarding import guarding
 from scnc.frontends.playing.sitting.names import Refusal, named
 from scnc.frontends.playing.sitting.saving import SaveFile
 from scnc.frontends.playing.sitting.seats import CHANCE, NO_BOT, OFFICIALS, bot_for
+from scnc.frontends.playing.sitting.skips import Skips, headline
 from scnc.frontends.playing.terminal import reports, tabletop
-from scnc.frontends.playing.terminal.advisor import Advisor, usage
+from scnc.frontends.playing.terminal.advisor import Advisor
 from scnc.frontends.playing.terminal.commands import Command, Words, bare, split, suggestions
 from scnc.frontends.playing.terminal.console import Console
 from scnc.frontends.playing.terminal.keeper import Keeper
@@ -45,7 +46,8 @@ class Session:
         self._only_person = self._people[0] if len(self._people) == 1 else None
         self.viewer = Viewer(game, console, self._only_person)
         self.keyboard = Keyboard(self.viewer, hiding)
-        self.advisor = Advisor(self.viewer, self._only_person or "")
+        self.advisor = Advisor(self.viewer, self._only_person or "", self._people)
+        self._skips = Skips()
         self.keeper = Keeper(saves, console)
         self._asked: Decision | None = None
         self._moved = False  # Whether the game has changed since the question was put.
@@ -172,12 +174,13 @@ class Session:
         self.keyboard.holds_secrets |= decision.sealed or decision.secret
         if fresh or self._moved:
             scene = self.viewer.scene()
+            self._say_skips(scene)
             if fresh:
                 self._say_standing(scene)
             if decision.sealed:
                 self.console.show(tabletop.orders(scene, self.console.width))
             self.console.say(f"{self._seat}{_manner(decision)}: {decision.prompt or 'Your move'}", BOLD)
-            actions = ([(FAINT, f"  {usage(action)}")] for action in decision.actions)
+            actions = ([(FAINT, f"  {self.advisor.offered(action)}")] for action in decision.actions)
             self.console.show(flowed(actions, self.console.width, indent=0))
             if self._revising:
                 self.console.say("Your orders are in. Change them, and type `done` to hand back.", FAINT)
@@ -185,10 +188,15 @@ class Session:
                 self.console.say("A new order for a piece replaces its old one.", FAINT)
         self._asked, self._moved = decision, False
 
+    def _say_skips(self, scene: Scene) -> None:
+        for idle in self._skips.told_to(self.game, self.viewer.seat, self._people):
+            because = "; ".join(scene.retitled(reason.label) for reason in idle.reasons)
+            self.console.say(headline(idle, self.viewer.seat) + f": {because}" * bool(because), FAINT)
+
     def _say_standing(self, scene: Scene) -> None:
         """The scenario's tracks, and the numbers that it keeps on none."""
         drawn = {track["name"] for track in scene.view["tracks"]}
-        numbers = tracks(scene.view, scene.atlas.description)
+        numbers = tracks(self.game, scene.view, scene.atlas.description)
         parts = [f"{label}: {markers}" for label, markers in tabletop.track_rows(scene)]
         parts.append(", ".join(f"{name} {number}" for name, number in numbers.items() if name not in drawn))
         if any(parts):
@@ -222,7 +230,9 @@ class Session:
             self._apply(self._seat, self.advisor.bracketed(action))
 
     def _apply(self, seat: str, action: str) -> None:
+        before = self.game.clone()
         self.game.apply(seat, action)
+        self._skips.played(before, self.game, seat, action, self._people)
         self._last_to_act = None if seat in self._bots else (seat, self.keyboard.clearings)
         self._moved = True
         self.keeper.changed()
@@ -249,6 +259,7 @@ class Session:
         last = self.game.history[-1:]
         self.game.undo(seat)
         self.keyboard.rewind()
+        self._skips.clear()
         self.advisor.seat, self._moved = seat, True
         self.keeper.changed()
         undone = self.viewer.scene().retitled_action(last[0][1])

@@ -15,7 +15,7 @@ from scnc.frontends.playing.terminal.console import Console
 from scnc.frontends.playing.terminal.hexes import HexMap, Theme
 from scnc.frontends.playing.terminal.scene import Atlas, Scene
 from scnc.frontends.playing.terminal.text import BOLD, Line, definitions, flowed, wrapped
-from scnc.runtime import Event, Game
+from scnc.runtime import Event, Game, guidance
 from scnc.runtime.records import folded
 
 _THEMES = ("regions", "heights")
@@ -96,7 +96,7 @@ class Viewer:
 
     def tell(self, events: Sequence[Event]) -> None:
         lines, width = [], self.console.width
-        told = zip(events, log_lines(events), strict=True)
+        told = zip(events, log_lines(events, guidance.seen_to_decide(self.game)), strict=True)
         for are_phases, run in itertools.groupby(told, key=lambda pair: pair[0].kind == "phase"):
             if are_phases:
                 lines += flowed(([(BOLD, f"-- {text}")] for _, text in run), width, indent=0)

@@ -2,16 +2,18 @@
 
 from contextlib import suppress
 
+from scnc.frontends.playing.sitting import foresight, skips
 from scnc.frontends.playing.sitting.figures import figures, tracks
 from scnc.frontends.playing.sitting.seating import HOST, Guest
 from scnc.frontends.playing.sitting.seats import OFFICIALS
 from scnc.frontends.playing.web.scene import digest
 from scnc.frontends.playing.web.table import BrowserTable, same_rules
 from scnc.playtest.bots import BOT_NAMES
-from scnc.runtime import Action, IllegalAction, RuleError
+from scnc.runtime import Action, Game, IllegalAction, RuleError, guidance
 from scnc.runtime.records import Json
 
 _MOST_FACES = 80
+_MOST_SUBJECTS = 4
 
 
 def summary(table: BrowserTable, guest: Guest, seat: str | None) -> Json:
@@ -26,6 +28,7 @@ def summary(table: BrowserTable, guest: Guest, seat: str | None) -> Json:
         ],
         # At a shared screen the turn may have passed on already, so this need not be the seat that is looking.
         "undo": next(({"seat": s, "stamp": table.stamp(s)} for s in guest.seats if table.can_undo(s)), None),
+        "yet_to_hand_in": guidance.yet_to_hand_in(game),
         "can_replay": table.timeline is not None,
         "bots": {other: seating.bots[other] for other in table.bots},
         "notice": table.notice,
@@ -82,14 +85,27 @@ def state(table: BrowserTable, guest: Guest, seat: str | None, log_mark: str = "
     sight = table.sight(seat)
     return {
         **summary(table, guest, seat),
-        **position(table, sight.view),
+        **position(table, table.game, sight.view),
         "decision": sight.decision,
+        "subjects": _subjects(table, seat),
+        "skips": [
+            {"words": skips.headline(idle, seat), "may_surprise": table.skips.may_surprise(idle, seat)}
+            | {"reasons": [reason.to_json() for reason in idle.reasons]}
+            for idle in table.skips.told_to(table.game, seat, guest.seats)
+        ],
         "figures": figures(table.game, seat, table.scene.description),
         "log": table.log(seat).since(log_mark),
     }
 
 
-def position(table: BrowserTable, view: Json) -> Json:
+def _subjects(table: BrowserTable, seat: str | None) -> Json:
+    """What the question is about, such as the unit that must retreat."""
+    pieces, spaces = guidance.subjects(table.game, seat) if seat else ([], [])
+    faces = _faces(table, seat, tuple(pieces[:_MOST_SUBJECTS])) if seat and pieces else {}
+    return {"pieces": pieces, "spaces": spaces, "faces": list(faces.values())}
+
+
+def position(table: BrowserTable, game: Game, view: Json) -> Json:
     scene = table.scene
     return {
         "view": view,
@@ -100,7 +116,7 @@ def position(table: BrowserTable, view: Json) -> Json:
         "trays": scene.trays(view),
         "piles": scene.piles(view),
         "drawn_tracks": scene.tracks(view),
-        "tracks": tracks(view, scene.description),
+        "tracks": tracks(game, view, scene.description),
     }
 
 
@@ -124,8 +140,8 @@ def _faces(table: BrowserTable, seat: str, choices: tuple[str, ...]) -> dict[str
     return faces
 
 
-def preview(table: BrowserTable, seat: str, action: str) -> Json:
-    """For a legal action its route and its numbers, and for any other the reasons against it."""
+def preview(table: BrowserTable, guest: Guest, seat: str, action: str) -> Json:
+    """For a legal action its route, its numbers and what would come of it, and for any other the reasons against it."""
     game = table.game
     reasons = game.why_not(seat, action)
     return {
@@ -133,6 +149,23 @@ def preview(table: BrowserTable, seat: str, action: str) -> Json:
         "reasons": [reason.to_json() for reason in reasons],
         "route": () if reasons else game.route(seat, action),
         "numbers": () if reasons else [number.to_json() for number in game.preview(seat, action)],
+        **_foreseen(table, guest, seat, guidance.Foresight() if reasons else guidance.foresee(game, seat, action)),
+    }
+
+
+def _foreseen(table: BrowserTable, guest: Guest, seat: str, seen: guidance.Foresight) -> Json:
+    at_hand = [other for other in guest.seats if other not in table.bots]
+    return {
+        "summary": seen.summary,
+        "roll": seen.roll,
+        "chances": [
+            {"result": foresight.result(one), "probability": one.probability, "percentage": foresight.percentage(one)}
+            for one in seen.chances
+        ],
+        "exact": seen.exact,
+        "ends_phase": seen.ends_phase,
+        "sequel": foresight.sequel(seen, seat),
+        "warning": foresight.warning(seen, at_hand, is_counted=table.on_end is not None),
     }
 
 

@@ -10,7 +10,7 @@ from scnc.frontends.playing.sitting.seating import Guest
 from scnc.frontends.playing.web import answers
 from scnc.frontends.playing.web.fields import Fields, Refused
 from scnc.frontends.playing.web.rematch import afresh
-from scnc.frontends.playing.web.table import BrowserTable
+from scnc.frontends.playing.web.table import BrowserTable, same_rules
 from scnc.playtest.bots import BOT_NAMES
 from scnc.runtime import Game
 from scnc.runtime.records import Json
@@ -43,14 +43,18 @@ class Call:
             raise Refused(403, "Only a player can do that")
         return seat
 
-    def view(self) -> Json:
-        """The present position, or the one `at` a place in the caller's log."""
+    def position(self) -> tuple[Game, Json]:
+        """The game and the caller's view of it: now, or `at` a place in their log."""
         at = self.fields.maybe_count("at")
         if at is None:
-            return self.table.sight(self.viewer).view
+            return self.table.game, self.table.sight(self.viewer).view
         if self.table.timeline is None:
             raise Refused(409, "This game has no record of its start")
-        return dict(self.table.timeline.seen(self.viewer, at).view(self.viewer))
+        game = self.table.timeline.seen(self.viewer, at)
+        return game, dict(game.view(self.viewer))
+
+    def view(self) -> Json:
+        return self.position()[1]
 
     def state(self) -> Json:
         return answers.state(self.table, self.guest, self.viewer, self.fields.maybe_text("log") or "")
@@ -82,8 +86,14 @@ async def _pictures(call: Call) -> Json:
     return {"markup": call.table.scene.drawing.pictures.definitions()}
 
 
+async def _rulebook(call: Call) -> Json:
+    """The same for everyone. It is empty if the table has none for this game's rules."""
+    book = call.table.rulebook
+    return book.text() if book and same_rules(book.program, call.table.game.program) else {}
+
+
 async def _position(call: Call) -> Json:
-    return answers.position(call.table, call.view())
+    return answers.position(call.table, *call.position())
 
 
 async def _steps(call: Call) -> Json:
@@ -92,7 +102,7 @@ async def _steps(call: Call) -> Json:
 
 async def _previews(call: Call) -> Json:
     actions = call.fields.texts("actions")
-    return {"previews": [answers.preview(call.table, call.seat, action) for action in actions]}
+    return {"previews": [answers.preview(call.table, call.guest, call.seat, action) for action in actions]}
 
 
 async def _pieces(call: Call) -> Json:
@@ -144,6 +154,7 @@ FOR_ALL: dict[str, _Handler] = {
     "state": _state,
     "map": _map,
     "pictures": _pictures,
+    "rulebook": _rulebook,
     "position": _position,
     "steps": _steps,
     "previews": _previews,

@@ -1,8 +1,8 @@
 """A seat's log, kept up as the game goes, so that an action costs no more in a long game than in a short one."""
 
-from scnc.frontends.playing.sitting.log import log_lines
+from scnc.frontends.playing.sitting.log import heading, log_lines
 from scnc.frontends.playing.web.scene import digest
-from scnc.runtime import Event, Game
+from scnc.runtime import Event, Game, guidance
 from scnc.runtime.records import Json
 
 
@@ -13,6 +13,7 @@ class SeatLog:
         self._game, self._seat = game, seat
         self._events: list[Event] = []
         self._lines: list[str] = []
+        self._phases: list[int] = []  # Where each began.
         self._marks = ["0"]  # That of each length of the log.
         self._lengths = {"0": 0}
         self._undone: dict[str, str] = {}  # For a mark that has left the log, the one before it.
@@ -28,10 +29,16 @@ class SeatLog:
             events.pop()
         # An event's line rests on the events on either side of it, so the last that stays is worded again.
         first = max(0, len(events) - 1)
+        kept, deciding = len(events), guidance.seen_to_decide(self._game)
+        events += self._game.events(self._seat, since=kept)
+        while self._phases and self._phases[-1] >= kept:
+            self._phases.pop()
+        if self._phases and heading(events, self._phases[-1], deciding) != self._lines[self._phases[-1]]:
+            first = self._phases[-1]  # It has turned out to be another player's.
+        self._phases += (place for place in range(kept, len(events)) if events[place].kind == "phase")
         context = max(0, first - 1)
-        events += self._game.events(self._seat, since=len(events))
         self._cut_to(first)
-        for line in log_lines(events[context:])[first - context :]:
+        for line in log_lines(events[context:], deciding)[first - context :]:
             self._append(line)
 
     def since(self, mark: str) -> Json:

@@ -1,8 +1,9 @@
 """Plays the table's game again under new rules, when the designer changes a file."""
 
 import asyncio
+import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from scnc.compiler.tools.building import Compilation, build
@@ -10,9 +11,12 @@ from scnc.dsl.diagnostics import Diagnostic
 from scnc.frontends.playing.sitting.names import Refusal
 from scnc.frontends.playing.watching import Stamps, folders_in_use, stamps
 from scnc.frontends.playing.web.rematch import replayed
+from scnc.frontends.playing.web.rulebook import Rulebook
 from scnc.frontends.playing.web.table import BrowserTable, FollowedFile, Trouble, same_rules
 from scnc.runtime import Program, RuleError
+from scnc.runtime.records import Json
 
+RulesWriter = Callable[[Compilation], Json]
 WATCH_PAUSE = 0.2
 _MOST_SHOWN = 20
 
@@ -20,8 +24,11 @@ _MOST_SHOWN = 20
 class Reloader:
     """Follows a scenario's file and all that it uses. Making one brings the table up to date with them."""
 
-    def __init__(self, table: BrowserTable, source: Path, paths: Sequence[str]) -> None:
+    def __init__(
+        self, table: BrowserTable, source: Path, paths: Sequence[str], write_rules: RulesWriter | None = None
+    ) -> None:
         self.table, self.source, self.paths = table, source, paths
+        self._write_rules = write_rules
         self._files = {source}
         self._warned: set[tuple[str, str]] = set()
         self._rewinds = itertools.count(1)
@@ -59,6 +66,8 @@ class Reloader:
             table.report("file", Trouble(title, _rendered(errors), guests_see="all"))
         else:
             table.followed = FollowedFile(name, program)
+            if self._write_rules:
+                table.rulebook = Rulebook(program, functools.cache(functools.partial(self._write_rules, compilation)))
             table.report("file", None)
             table.report("reload", None)
             try:

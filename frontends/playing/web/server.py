@@ -20,7 +20,8 @@ from scnc.frontends.playing.sitting.seating import HOST, SPECTATOR
 from scnc.frontends.playing.sitting.seats import bot_flags
 from scnc.frontends.playing.web.app import make_app
 from scnc.frontends.playing.web.listening import LOOPBACK, LOOPBACK_NAMES, listen
-from scnc.frontends.playing.web.reloading import Reloader
+from scnc.frontends.playing.web.reloading import Reloader, RulesWriter
+from scnc.frontends.playing.web.rulebook import Rulebook
 from scnc.frontends.playing.web.table import BrowserTable
 from scnc.playtest.bots import BOT_NAMES
 
@@ -38,6 +39,7 @@ class TableServer(uvicorn.Server):
         port: int | None,
         source: Path | None = None,
         paths: Sequence[str] = (),
+        write_rules: RulesWriter | None = None,
     ) -> None:
         self.table = table
         ports = [table.seating.port or _USUAL_PORT, 0] if port is None else [port]
@@ -57,7 +59,7 @@ class TableServer(uvicorn.Server):
         names = {*LOOPBACK_NAMES, name}
         if bound.is_unspecified:
             names.add(f"{name}.local")
-        app = make_app(table, names, self.is_public, Reloader(table, source, paths) if source else None)
+        app = make_app(table, names, self.is_public, Reloader(table, source, paths, write_rules) if source else None)
         settings = uvicorn.Config(
             app, log_level="warning", ws="none", proxy_headers=False, server_header=False, timeout_graceful_shutdown=2
         )
@@ -83,17 +85,23 @@ def serve(
     announce: Callable[[str], object],
     source: Path | None = None,
     paths: Sequence[str] = (),
+    write_rules: RulesWriter | None = None,
+    rulebook: Rulebook | None = None,
     on_end: Callable[[], str] | None = None,
     private: bool = False,
     host: str = LOOPBACK,
     port: int | None = None,
     no_open: bool = False,
 ) -> None:
-    """Serve a game until interrupted, following `source` if there is one. Raises Refusal or BotError."""
+    """Serve a game until interrupted, following `source` if there is one. Raises Refusal or BotError.
+
+    The rules on show are those that `write_rules` makes of the source, or else the `rulebook`.
+    """
     if private:
         saves.seating.make_private()
     table = BrowserTable(saves, on_end)
-    server = TableServer(saves, table, host, port, source, paths)
+    table.rulebook = rulebook
+    server = TableServer(saves, table, host, port, source, paths, write_rules)
     game = table.game
     seating = table.seating
     titles = {HOST: "Host" if seating.private else "Table", SPECTATOR: "Spectators"}

@@ -11,9 +11,11 @@ import attrs
 
 from scnc.frontends.playing.sitting.names import Refusal
 from scnc.frontends.playing.sitting.seats import OFFICIALS, bot_for
+from scnc.frontends.playing.sitting.skips import Skips
 from scnc.frontends.playing.stored import PICTURES_FOLDER
 from scnc.frontends.playing.web.keeping import Keeper
 from scnc.frontends.playing.web.logs import SeatLog
+from scnc.frontends.playing.web.rulebook import Rulebook
 from scnc.frontends.playing.web.scene import Scene, digest
 from scnc.frontends.playing.web.timeline import Timeline
 from scnc.runtime import Game, IllegalAction, Program, RuleError
@@ -60,6 +62,7 @@ class BrowserTable:
         # What is wrong just now, by topic, such as a broken file or a full disk.
         self.troubles: dict[str, Trouble] = {}
         self.followed: FollowedFile | None = None
+        self.rulebook: Rulebook | None = None
         self.new_game: Callable[[], Game] | None = None  # Without it, a new game is like the one before.
         self.closing = False
         self._changed = asyncio.Event()
@@ -77,6 +80,7 @@ class BrowserTable:
         self.bots = {seat: bot_for(game, seat, name) for seat, name in self.seating.bots.items() if seat in seats}
         self._sitting = secrets.token_hex(8)
         self._submissions: Counter[str | None] = Counter()
+        self.skips = Skips()
         self._sights: dict[str | None, Sight] = {}
         self._logs: dict[str | None, SeatLog] = {}
         self.timeline: Timeline | None = None
@@ -107,7 +111,10 @@ class BrowserTable:
 
     def act(self, seat: str, stamp: str, action: str) -> None:
         self._check(seat, stamp)
+        before = self.game.clone()
         self.game.apply(seat, action)
+        people = [player for player in self.game.players if player not in self.bots]
+        self.skips.played(before, self.game, seat, action, people)
         if self.timeline:
             self.timeline.played(seat, action)
         self._played(seat)
@@ -125,6 +132,7 @@ class BrowserTable:
         if self._has_counted():
             raise Stale
         self.game.undo(seat)
+        self.skips.clear()
         if self.timeline:
             self.timeline.undone()
         self._played(seat)

@@ -8,11 +8,10 @@ from scnc.frontends.printing.kit.columns import SIZES
 from scnc.frontends.printing.kit.stock import Stock
 from scnc.frontends.printing.rulebook import page, words
 from scnc.frontends.printing.rulebook.page import markup, tag
-from scnc.frontends.printing.rulebook.text import Chapter
+from scnc.frontends.printing.rulebook.text import CHARTS, Chapter
 
 _SMALLEST_ON_ONE_PAGE = 8
 _DEPTH = 243.0  # Of a page of Letter paper in millimetres, less what its breaks waste.
-_CHARTS = ("table", "modifiers", "terrain", "dice", "forces", "places")
 
 
 def scenario_card(stock: Stock) -> list[str]:
@@ -35,7 +34,7 @@ def scenario_card(stock: Stock) -> list[str]:
 
 def player_aid(stock: Stock) -> list[str]:
     text = stock.text
-    charts = sorted((one for one in text.charts if one.sort in _CHARTS), key=lambda one: _CHARTS.index(one.sort))
+    charts = sorted((one for one in text.charts if one.sort in CHARTS), key=lambda one: CHARTS.index(one.sort))
     wanted = [(text.sequence.title, text.sequence.html), *((chart.title, chart.html) for chart in charts)]
     kept, left = list[str](), list[str]()
     for title, written in [*wanted, (text.victory.title, text.victory.html)]:

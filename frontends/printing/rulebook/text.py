@@ -21,6 +21,7 @@ _HOW_TO_READ = (
     "rule says otherwise. Where several rules change one number, first take any that sets it, then multiply, then add, "
     "and last apply any least or greatest value."
 )
+CHARTS = ("table", "modifiers", "terrain", "dice", "forces", "places")  # The sorts that an aid has, in its order.
 _LINES = (syntax.Require, syntax.Quota, syntax.Part, syntax.Parameter)
 _RULINGS = " A ruling is our own reading, where the sources are silent or unclear."
 _TOGETHER = "if several endings come about at once, all their winners win and all their points are scored"

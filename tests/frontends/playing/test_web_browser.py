@@ -8,12 +8,16 @@ import pytest
 from PIL import Image
 
 from scnc.compiler import compile_file
+from scnc.compiler.pipeline import build
 from scnc.frontends.playing.sitting.seating import HOST
 from scnc.frontends.playing.web import bots
+from scnc.frontends.playing.web.rulebook import Rulebook
+from scnc.frontends.printing.rulebook.screen import rules_on_screen
 from scnc.runtime import Game
 from support import ROOT, program, shipped, source
 from support.art import raster, write_painted
 from support.demos import demo
+from support.fords import ford
 from support.web import CHROMIUM, PLOTTERS, Client, Screen, serving, until
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
@@ -309,7 +313,8 @@ def test_a_combined_attack_with_its_turn_its_reserves_and_its_log(open_table):
     box, (x, y) = page.locator("#aimed").bounding_box(), screen.point("0704")
     assert (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) == pytest.approx((x, y), abs=3)
     screen.pick("Infantry1")
-    screen.sees("#orders .number", "The defender is in a town")
+    screen.sees("#orders .steps", "The defender is in a town")
+    page.click("text=How it is worked out")
     screen.sees("#orders .number", "Odds is 1")
 
 
@@ -687,3 +692,110 @@ def test_an_area_is_clicked_by_its_outline_and_not_by_the_nearest_middle(open_ta
     with screen.acting():
         screen.page.mouse.click(screen.point("Birch")[0], screen.point("Cove")[1])
     assert str(game.history[-1][1]) == "march Host1 Cove"
+
+
+def is_in_sight(screen, selector):
+    """Whether a tap on the middle of it would reach it."""
+    return screen.page.locator(selector).first.evaluate(
+        """element => {
+            const { x, y, width, height } = element.getBoundingClientRect();
+            return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        }"""
+    )
+
+
+@pytest.mark.slow
+def test_a_stranger_on_a_phone_is_warned_told_the_odds_and_shown_the_rules(open_table):
+    compilation = build(None, source(ford()), analyse=False)
+    screen = open_table(Game(compilation.program, 5))  # Its first die is a 3.
+    page = screen.page
+    page.set_viewport_size({"width": 375, "height": 667})
+    page.click("#open-rulebook")
+    screen.sees("#rulebook .entry", "Night falls")
+    page.keyboard.press("Escape")
+    screen.server.table.rulebook = Rulebook(compilation.program, lambda: rules_on_screen(compilation))
+    page.click("#open-rulebook")
+    page.fill("#rulebook input", "zzz")
+    page.wait_for_selector("#rulebook .barren")
+    page.fill("#rulebook input", "shift column")
+    page.click("#rulebook .case a:visible")
+    assert page.wait_for_selector("#rulebook .cited") and page.url == screen.server.link(HOST)
+    page.click('#rulebook button:text-is("Close")')
+
+    assert page.inner_text('[data-action="done"]') == "End Movement"
+    screen.pick("Guard1")
+    screen.click_space("E1")
+    assert page.wait_for_selector(".refusal li").get_attribute("data-file") == "rules/hex_movement.scn"
+    assert all(is_in_sight(screen, one) for one in (".refusal li", "#orders .back", "#undo", "#tabs", "#stage"))
+    with screen.acting():
+        screen.click_space("B1")
+    move(screen, "Guard2", "C3")
+    screen.sees(".skips", "Movement has ended by itself")
+    page.click('button:text-is("End Combat")')
+    screen.sees("#confirm", "you have done nothing yet")
+    page.click("#orders .back")
+    assert len(played(screen)) == 2
+
+    for word in ("C2", "Guard1", "Guard2"):
+        page.click(f'[data-word="{word}"]')
+    screen.sees(".summary", "14 against 4, 3:1, shifted to 2:1")
+    screen.sees(".chances li", "33%The defenders retreat")
+    assert all(is_in_sight(screen, one) for one in (".summary", '[data-word="]"]', ".final"))
+    screen.press('[data-word="]"]')
+    page.wait_for_selector('.counter[data-piece="Guard3"][data-role="subject"]')
+    tray, stage = (page.locator(one).bounding_box() for one in ("#dice", "#stage"))
+    assert tray["y"] + tray["height"] <= stage["y"]
+    assert page.evaluate("[document.body.scrollHeight, document.body.scrollWidth]") == [667, 375]
+
+
+CELLARS = """
+    players Red, Blue
+    board Yard hex flat { fill Open 22 by 16 }
+    board Cellar hex flat { fill Open 22 by 16 }
+    piece Man { | kind |; | Thug |; | Boss | }
+    place Boss as Chief for Red at Yard.A1
+    setup { place 2 Thug for Red inside Chief }
+    action send(unit in Thug where unit.holder == Chief, space in [Cellar.A1, Cellar.B1]) { place unit at space }
+    action dare(space in [Cellar.C1]) { roll 1d6 as die; if die > 4 { say "Daring" } }
+    play { allow Red to send, dare; allow each player to choose one of dare; end Over }
+    ending Over "It is over": draw
+"""
+
+
+@pytest.mark.slow
+def test_the_map_stays_put_a_roll_waits_for_a_yes_and_the_controls_keep_up(open_table):
+    red, host = open_table(Game(program(CELLARS), 1), "Red", HOST, bots={"Blue": "random"})
+    page = red.page
+    host.page.click("#seats")
+    assert host.page.locator('[aria-label="Link for Blue"]').count() == 0
+    host.page.select_option('[aria-label="Who plays Blue"]', "")
+    host.page.wait_for_selector('[aria-label="Link for Blue"]')
+
+    page.click('[data-action="send"]')
+    page.click('[data-word="Thug1"]')
+    page.wait_for_selector('#layers [aria-pressed="true"]:text-is("Cellar")')
+    with red.acting():
+        red.click_space("Cellar.A1")
+    where = red.point("Cellar.A1")
+    page.click('[data-action="send"]')
+    page.wait_for_selector('[data-word="Thug2"]')
+    assert red.point("Cellar.A1") == where
+
+    page.locator("#slider").fill("0")
+    page.wait_for_selector("#undo:disabled")
+    page.click("#now")
+    page.wait_for_selector("#undo:enabled")
+
+    page.wait_for_selector('[data-action="dare"]')
+    red.click_space("Cellar.C1")
+    red.sees("#confirm", re.compile("cannot be undone.*33%Daring"))
+    assert len(played(red)) == 1
+    page.check("#confirm input")
+    red.press("#yes")
+    with page.expect_request("**/api/act"):
+        red.click_space("Cellar.C1")
+    page.locator("#log .roll").nth(1).wait_for()
+    red.press('[data-action="done"]')
+    red.sees("#awaited", "Yet to hand in: Red and Blue.")
+    Client(red.server.link("Blue"), "Blue").act("pass")
+    red.sees("#awaited", "Yet to hand in: Red.")

@@ -11,7 +11,8 @@ const READABLE = 0.6;
 const MOST_JUMPS = 6;
 const NEAR_A_SMALL_AREA = [30, 30];
 
-const leastClickable = (layer) => (layer.boxes ? 0.15 : 0.33);
+const isTouched = matchMedia("(pointer: coarse)").matches;
+const leastClickable = (layer) => (layer.boxes ? 0.15 : isTouched ? 0.5 : 0.33);
 
 function around(points, margin) {
   const least = (values) => values.reduce((a, b) => Math.min(a, b)) - margin;
@@ -52,6 +53,8 @@ export class Board {
       },
       onRest: () => {
         this.#showLabels();
+        const faced = this.#jumps.size > 1 && this.#faced?.name;
+        for (const [name, jump] of this.#jumps) jump.ariaPressed = String(name === faced);
         // Marks keep their weight on the screen, however far off the map is.
         byId("pieces").style.setProperty("--weight", `${Math.min(4, Math.max(1, 1.3 / this.camera.scale))}px`);
       },
@@ -118,11 +121,25 @@ export class Board {
     const [before, now] = [this.#inUse, map.layers.filter(({ name }) => occupied.has(name) || this.#linked.has(name))];
     this.#inUse = new Set(now.map((layer) => layer.name));
     const fresh = before ? now.filter((layer) => !before.has(layer.name)) : [];
-    const opened = fresh.find((layer) => !layer.boxes) ?? fresh[0];
+    const opened = fresh.find((layer) => !layer.boxes);
+    const hasClosed = before?.has(this.#faced?.name) && !this.#inUse.has(this.#faced.name);
     for (const [name, jump] of this.#jumps)
       jump.classList.toggle("idle", map.layers.length > MOST_JUMPS && !this.#inUse.has(name));
-    if (before && !opened && before.size === now.length) return;
+    if (before && !opened && !hasClosed) return fresh.forEach(({ name }) => this.#unfade(name));
     this.#look(camera.scaleFor(camera.extent) > 0.75 ? null : opened || now[0] || map.layers[0]);
+  }
+
+  // The layer at the middle of the window, or nearest to it.
+  get #faced() {
+    const { x, y } = this.camera.middle;
+    const gap = (at, start, size) => Math.max(0, start - at, at - start - size);
+    const away = ({ bounds }) => Math.hypot(gap(x, bounds.x, bounds.width), gap(y, bounds.y, bounds.height));
+    return this.map?.layers.reduce((best, layer) => (best && away(best) <= away(layer) ? best : layer), null);
+  }
+
+  #unfade(name) {
+    this.#faded.delete(name);
+    this.#fade();
   }
 
   // Frames part of a layer, all of it, or the whole table. Other layers that are not in use fade.
@@ -143,17 +160,17 @@ export class Board {
   }
 
   // Brings some spaces into the window, if none of them can be seen well enough to click.
-  reveal(names) {
+  // It keeps to the layer of the `anchor`, a space, or else to the one in the window, if any of them is there.
+  reveal(names, anchor = null) {
     const { camera } = this;
     const spaces = names.map((name) => this.spaces.get(name)).filter(Boolean);
     const inSight = (space) =>
       camera.scale > leastClickable(space.layer) && camera.sees(space, -20) && !this.#faded.has(space.layer.name);
     if (!spaces.length || spaces.some(inSight)) return;
-    const { layer } = spaces[0];
-    const near = around(
-      spaces.filter((space) => space.layer === layer),
-      330,
-    );
+    const preferred = [this.spaces.get(anchor)?.layer, this.#faced, spaces[0].layer];
+    const layer = preferred.find((layer) => spaces.some((space) => space.layer === layer));
+    const there = spaces.filter((space) => space.layer === layer);
+    const near = around(there, Math.min(330, camera.stage.clientWidth / 3));
     // A few boxes beside a map are easier chosen in the panel, so it is the map that is shown.
     const beyond =
       layer.boxes &&
@@ -163,11 +180,17 @@ export class Board {
         .filter((name) => this.spaces.get(name)?.layer.boxes === false);
     if (beyond.length) return this.reveal(beyond);
     if (camera.scaleFor(layer.bounds) > leastClickable(layer)) this.#look(layer);
-    else this.#look(layer, camera.scaleFor(near) > 0.45 ? near : around([spaces[0]], 500));
+    else this.#look(layer, camera.scaleFor(near) > Math.max(0.45, leastClickable(layer)) ? near : around([there[0]], Math.min(500, camera.stage.clientHeight * 0.7)));
   }
 
   spaceOf(piece) {
     return this.spaces.get(this.pieces.get(piece)?.space);
+  }
+
+  // Whether a piece has a counter of its own on the map.
+  isStanding(name) {
+    const piece = this.pieces.get(name);
+    return Boolean(piece?.space) && !piece.holder;
   }
 
   setPosition({ view, stacks, places, over_counters, trays, piles }, exits) {
@@ -246,7 +269,7 @@ export class Board {
     return { ...stack, element };
   }
 
-  // `roles` gives "ready", "target" or "chosen" for some pieces. `aimed` are spaces that have been chosen already.
+  // `roles` gives "ready", "target", "chosen" or "subject" for some pieces. `aimed` are spaces that are settled already.
   highlight(spaces, roles, { waypoints = [], aimed = [] } = {}) {
     this.#outline("aimed", aimed);
     this.#outline("reachable", spaces);
@@ -255,10 +278,12 @@ export class Board {
     byId("dots").setAttribute("d", open.map(({ x, y }) => `M${x} ${y}h.1`).join(""));
     for (const { element, pieces } of [...this.#counters.values(), ...this.#piles]) {
       const role =
-        ["chosen", "target", "ready"].find((role) => pieces.some((piece) => roles.get(piece) === role)) ?? "";
+        ["chosen", "target", "ready", "subject"].find((role) => pieces.some((piece) => roles.get(piece) === role)) ?? "";
       if (element.dataset.role !== role) element.dataset.role = role;
     }
-    const counts = grouped(open, (space) => space.layer.name);
+    const choosable = [...roles].filter(([, role]) => role === "ready" || role === "target");
+    const standing = choosable.map(([piece]) => this.isStanding(piece) && this.spaceOf(piece)).filter(Boolean);
+    const counts = grouped(open.length ? open : standing, (space) => space.layer.name);
     for (const [name, jump] of this.#jumps)
       jump.dataset.count = this.#jumps.size > 1 ? (counts.get(name)?.length ?? "") : "";
   }

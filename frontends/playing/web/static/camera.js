@@ -37,6 +37,11 @@ export class Camera {
     return { x: event.clientX - box.left, y: event.clientY - box.top };
   }
 
+  get middle() {
+    const { clientWidth, clientHeight } = this.stage;
+    return { x: (clientWidth / 2 - this.x) / this.scale, y: (clientHeight / 2 - this.y) / this.scale };
+  }
+
   toWorld(event) {
     const { x, y } = this.#local(event);
     return { x: (x - this.x) / this.scale, y: (y - this.y) / this.scale };

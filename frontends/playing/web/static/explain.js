@@ -13,6 +13,8 @@ function amount({ effect, amount }) {
 }
 
 const place = (reason) => (reason.file ? `${reason.file}:${reason.line}` : null);
+// Whoever shows the table beside its source can lead from these to the line.
+export const sourced = (reason) => ({ "data-file": reason.file, "data-line": reason.line, title: place(reason) });
 export const ruling = (reason) => reason.ruling && html("span", { class: "ruling" }, "ruling");
 const nameOf = (explanation) => sentence(explanation.question.split("(")[0]);
 
@@ -35,7 +37,7 @@ function steps(explanation) {
     telling(explanation).map((step) =>
       html(
         "li",
-        { title: place(step.reason) },
+        sourced(step.reason),
         html("b", {}, amount(step)),
         html(
           "div",
@@ -69,11 +71,30 @@ export const number = (explanation) =>
     steps(explanation),
   );
 
+// The rules that changed some number, leaving out those that only pass another's change on.
+function changes(explanation) {
+  return telling(explanation).flatMap((step) => {
+    const inside = step.parts.flatMap(changes);
+    const isOwn = ["add", "times", "set"].includes(step.effect) && !inside.length && step.reason.label;
+    return isOwn ? [{ step, of: explanation }] : inside;
+  });
+}
+
+export function modifiers(explanations) {
+  const found = new Map(explanations.flatMap(changes).map((one) => [one.of.question + one.step.reason.label, one]));
+  const row = ({ step, of }) => {
+    const whose = subjects(of).includes("[") ? "" : subjects(of); // Those of a whole group need no names.
+    const words = html("div", {}, step.reason.label, ruling(step.reason), whose && ` (${whose})`);
+    return html("li", sourced(step.reason), html("b", {}, amount(step)), words);
+  };
+  return found.size > 0 && html("ul", { class: "steps" }, [...found.values()].map(row));
+}
+
 export const reasons = (found) =>
   html(
     "ul",
     { class: "reasons" },
     found.map((reason) =>
-      html("li", {}, titled(reason.label), ruling(reason), " ", place(reason) && html("small", {}, place(reason))),
+      html("li", sourced(reason), titled(reason.label), ruling(reason), " ", place(reason) && html("small", {}, place(reason))),
     ),
   );

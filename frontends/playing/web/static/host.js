@@ -33,7 +33,9 @@ function seatingAdvice({ links, private: isPrivate }) {
 
 export const dismiss = reporting((topic) => call("dismiss", { topic }));
 
-// `current` gives the latest state and map.
+const seatingOf = ({ bots, host }) => JSON.stringify([bots, host.links]);
+
+// `current` gives the latest state and map. Returns what to call when they change, which keeps Seats up to date.
 export function wireHost(current) {
   byId("save").onclick = reporting(async () => {
     const href = URL.createObjectURL(await (await send("save")).blob());
@@ -58,7 +60,7 @@ export function wireHost(current) {
       html("div", { class: "foot" }, closeButton("Keep playing"), button("Start", begin, { class: "primary" })),
     );
 
-  byId("seats").onclick = () => {
+  const seats = () => {
     const { state, map } = current();
     const links = new Map(Object.entries(state.host.links));
     const row = (player) => {
@@ -75,13 +77,22 @@ export function wireHost(current) {
         links.has(player.name) && linkField(links.get(player.name), player.name),
       );
     };
-    ask(
-      html("h2", {}, "Seats"),
+    const spectators = links.get("(spectator)");
+    return [
+      html("h2", { id: "seating", "data-shows": seatingOf(state) }, "Seats"),
       html("p", {}, seatingAdvice(state.host)),
       map.players.map(row),
-      links.has("(spectator)") &&
-        html("div", { class: "seat" }, html("span", {}, "Spectators"), linkField(links.get("(spectator)"), "spectators")),
+      spectators && html("div", { class: "seat" }, html("span", {}, "Spectators"), linkField(spectators, "spectators")),
       html("div", { class: "foot" }, closeButton("Close")),
-    );
+    ];
+  };
+  byId("seats").onclick = () => ask(seats());
+
+  return () => {
+    const [dialog, shown] = [byId("dialog"), byId("seating")?.dataset.shows];
+    if (!dialog.open || !shown || shown === seatingOf(current().state)) return;
+    const focused = [...dialog.querySelectorAll("select")].indexOf(document.activeElement);
+    ask(seats());
+    dialog.querySelectorAll("select")[focused]?.focus();
   };
 }

@@ -27,7 +27,6 @@ export class Log {
   #first = 0; // The number of events before the window.
   #earlier = html("button", { hidden: true, onclick: () => this.#showEarlier() }, "Show earlier lines");
   #later = html("button", { hidden: true, onclick: () => this.#showLater() }, "Show later lines");
-  #diceTimer;
   #atEnd = true;
 
   constructor(colourOf, onPick) {
@@ -65,8 +64,8 @@ export class Log {
     if (this.#atEnd) this.#dropEarliest();
     this.#offerMore();
     this.#keepUp();
-    const rolled = from > 0 && events.findLast(isRoll);
-    if (rolled) this.#throw(rolled);
+    const rolled = from > 0 ? events.findLastIndex(isRoll) : -1;
+    if (rolled >= 0) this.#throw(...events.slice(rolled));
   }
 
   get #last() {
@@ -131,12 +130,11 @@ export class Log {
     );
   }
 
-  #throw(event) {
-    const tray = byId("dice");
-    fill(tray, roll(event));
-    tray.hidden = false;
-    clearTimeout(this.#diceTimer);
-    this.#diceTimer = setTimeout(() => (tray.hidden = true), 7000);
+  // The last roll stays beside the map, with what came of it.
+  #throw(event, next) {
+    const result = next?.kind === "say" && html("b", {}, next.line);
+    fill(byId("dice"), roll(event), result);
+    byId("dice").hidden = false;
   }
 
   hideDice() {

@@ -19,7 +19,8 @@ import {
   showTroubles,
   wireTabs,
 } from "./pages.js";
-import { heading, waitingPanel } from "./prompt.js";
+import { heading, showAwaited, waitingPanel } from "./prompt.js";
+import { wireRulebook } from "./rulebook.js";
 import { takePieces, takeScenario } from "./titles.js";
 
 let state = null;
@@ -110,12 +111,13 @@ async function take(fresh, signal) {
   log.take(fresh.log);
   showTroubles(fresh.troubles, fresh.host && dismiss);
   showRules(fresh.rules);
-  byId("undo").disabled = !fresh.undo;
-  byId("save").hidden = byId("seats").hidden = !fresh.host;
+  byId("menu").hidden = byId("save").hidden = byId("seats").hidden = !fresh.host;
   byId("load").hidden = byId("new").hidden = !fresh.can_replace;
   if (at !== null && (lostItsPlace || !shown)) await replay(null);
   else if (at === null) show(fresh);
-  showSlider();
+  showControls();
+  showAwaited(fresh);
+  refreshSeats();
 }
 
 function setMap(map) {
@@ -159,7 +161,7 @@ function show(position) {
   document.title = (state.view.waiting_for.includes(seat) ? "● " : "") + board.map.title;
   document.body.classList.toggle("replaying", at !== null);
   const panel = byId("orders");
-  const wanted = JSON.stringify([seat, at, state.stamp, state.decision ? null : state.ready]);
+  const wanted = JSON.stringify([seat, at, state.stamp, state.decision ? null : [state.ready, state.skips]]);
   if (wanted === shown) return;
   shown = wanted;
   panel.style.setProperty("--colour", colourOf(seat));
@@ -201,6 +203,7 @@ async function change(name, fields) {
   try {
     const fresh = await call(name, { seat, stamp: state.stamp, log: log.mark, ...fields });
     inspector.close();
+    if (name === "undo") log.hideDice();
     if (fresh.seat === seat) await take(fresh);
   } finally {
     sending = false;
@@ -212,9 +215,10 @@ async function undo() {
   if (state?.undo && at === null) await change("undo", state.undo).catch((error) => toast(problem(error)));
 }
 
-function showSlider() {
+function showControls() {
   const { stops } = log;
   const slider = byId("slider");
+  byId("undo").disabled = !state.undo || at !== null;
   slider.max = stops.length - 1;
   slider.value = at === null ? slider.max : stops.indexOf(at);
   slider.disabled = !state.can_replay || stops.length < 2;
@@ -233,7 +237,7 @@ async function replay(place) {
     if (map) setMap(map);
     show(past ?? state);
     log.point(at);
-    showSlider();
+    showControls();
   } catch (error) {
     toast(problem(error));
   }
@@ -246,6 +250,7 @@ byId("later").onclick = () => slide(1);
 byId("now").onclick = () => replay(null);
 byId("undo").onclick = undo;
 addEventListener("keydown", (event) => {
+  if (document.querySelector("dialog[open]")) return;
   if (event.key === "Escape") orders.cancel();
   if (event.key === "z" && (event.ctrlKey || event.metaKey) && !event.target.matches("input")) undo();
 });
@@ -258,5 +263,7 @@ addEventListener(
 addEventListener("hashchange", () => location.reload());
 document.addEventListener("visibilitychange", () => sending || follow());
 wireTabs();
-wireHost(() => ({ state, map: board.map }));
+const current = () => ({ state, map: board.map });
+const refreshSeats = wireHost(current);
+wireRulebook(current);
 follow();

@@ -3,9 +3,10 @@
 import { call, problem, Refusal } from "./api.js";
 import { button, byId, fill, html, toast } from "./dom.js";
 import { Draft } from "./draft.js";
-import { number } from "./explain.js";
+import { consequences, foresight, isTelling } from "./foresight.js";
+import { showOrders } from "./pages.js";
 import { decisionPanel, heading } from "./prompt.js";
-import { titledAction } from "./titles.js";
+import { titledAction, wordsOf } from "./titles.js";
 
 const MOST_CARDS = 12;
 
@@ -13,6 +14,10 @@ export class Orders {
   draft = null;
   refusals = [];
   previews = new Map();
+  doubt = null; // A whole action that waits for a yes: {action, preview, caution}.
+  unasked = new Set(); // The names of actions for which the player wants no such question.
+  #done = {}; // The preview of "done", which serves for as long as the same question is put.
+  #coming = null; // The drawing of the next draft, while that is on its way.
   #ticket = 0;
   #hovered = null;
 
@@ -32,7 +37,7 @@ export class Orders {
 
   close() {
     this.#ticket++;
-    this.draft = null;
+    this.draft = this.doubt = null;
     this.previews = new Map();
     this.board.highlight([], new Map());
     this.board.bar(null);
@@ -40,16 +45,29 @@ export class Orders {
   }
 
   // Of several drafts on their way from the server, only the last asked for is shown.
-  async #become(coming) {
+  #become(coming) {
+    return (this.#coming = this.#takeUp(coming));
+  }
+
+  // A quick second click is meant for the draft that the first one asked for. False if the decision has passed.
+  async #caughtUp() {
+    const { state } = this;
+    for (let awaited; awaited !== this.#coming; ) await (awaited = this.#coming);
+    return state === this.state && this.draft !== null;
+  }
+
+  async #takeUp(coming) {
     const ticket = ++this.#ticket;
     byId("orders").ariaBusy = "true";
     try {
       const draft = await coming;
       const cards = draft.steps.filter((step) => draft.earlier && this.hasCards(step)).flatMap((step) => step.options);
       const sets = draft.options.filter((option) => option.word === "]" && option.step.members.length);
-      await this.#preview([...draft.finished, ...cards, ...sets].map((option) => option.text));
+      const texts = [...draft.finished, ...cards, ...sets.filter((option) => option.whole)].map(({ text }) => text);
+      await Promise.all([this.#preview(texts), draft.earlier || this.#previewButtons(draft.decision)]);
       if (ticket !== this.#ticket) return;
-      [this.draft, this.refusals] = [draft, []];
+      [this.draft, this.refusals, this.doubt] = [draft, [], null];
+      if (draft.earlier) showOrders();
       this.board.bar(null);
       this.hover(null);
       this.#show(true);
@@ -66,6 +84,21 @@ export class Orders {
     } finally {
       byId("orders").ariaBusy = "false";
     }
+  }
+
+  // To foresee the end of a phase can take as long as to play it, so that is not done again after each move.
+  async #previewButtons({ player, prompt, actions }) {
+    const { view, tracks, bots } = this.state;
+    const question = JSON.stringify([player, prompt, view.phase, view.outer_phase, tracks, bots]);
+    const names = actions.filter((action) => !action.parameters.length).map((action) => action.name);
+    const previews = await this.#preview(names.filter((name) => name !== "done" || question !== this.#done.question));
+    const preview = previews.find(({ action }) => action === "done");
+    if (preview) this.#done = { question: preview.roll ? null : question, preview };
+  }
+
+  // What the panel says of an action that has a button.
+  foreseen(action) {
+    return action === "done" ? this.#done.preview : this.previews.get(action);
   }
 
   hasCards(step) {
@@ -90,24 +123,42 @@ export class Orders {
     const regions = this.#regions;
     const words = (type) => draft.options.filter((option) => option.step.type === type).map((option) => option.word);
     const spaces = [...new Set([...words("space"), ...words("Region").flatMap((name) => regions.get(name) ?? [])])];
-    const roles = new Map(
-      draft.options
-        .filter(({ step }) => step.type === "piece")
-        .map(({ step, word }) => [word, draft.named.length && !step.parameter.set ? "target" : "ready"]),
-    );
+    const { subjects } = this.state;
+    const roles = new Map(subjects.pieces.map((piece) => [piece, "subject"]));
+    for (const { step, word } of draft.options.filter(({ step }) => step.type === "piece"))
+      roles.set(word, draft.named.length && !step.parameter.set ? "target" : "ready");
     for (const piece of draft.named) roles.set(piece, "chosen");
-    board.highlight(spaces, roles, draft);
-    if (reveal) board.reveal([...spaces, ...words("piece").map((piece) => board.pieces.get(piece)?.space)]);
+    const aimed = [...draft.aimed, ...subjects.spaces, ...wordsOf(this.doubt?.action ?? "").slice(1)];
+    board.highlight(spaces, roles, { waypoints: draft.waypoints, aimed });
+    // A piece that another holds is chosen in the panel, so it is no reason to move the map.
+    const standing = words("piece").filter((piece) => board.isStanding(piece));
+    if (reveal) board.reveal([...spaces, ...standing.map((piece) => board.spaceOf(piece).name)], this.#origin);
     const panel = byId("orders");
     const hadFocus = panel.contains(document.activeElement);
     fill(panel, decisionPanel(this));
-    if (hadFocus) panel.querySelector("button, summary")?.focus({ preventScroll: true });
+    if (hadFocus) panel.querySelector("#yes, button, summary")?.focus({ preventScroll: true });
+    if (this.doubt || this.refusals.length) showOrders();
+    panel.scrollTop = 0;
+    panel.querySelector(".refusal, .step .summary")?.scrollIntoView({ block: "nearest" });
+  }
+
+  // Where the piece stands that the action is about.
+  get #origin() {
+    return this.board.spaceOf(this.draft.named[0] ?? this.state.subjects.pieces[0])?.name;
   }
 
   choose(options, draft = this.draft, confirm = false) {
     if (!draft) return;
     if (options.length === 1 && options[0].whole && !confirm) return this.perform(draft.spelled(options[0]));
     return this.#become(draft.after(options));
+  }
+
+  // Chooses what a button of the panel offered, if that is still on offer.
+  async pick({ step, word }) {
+    if (!(await this.#caughtUp())) return;
+    const isSame = (other) => other.word === word && other.step.action === step.action && other.step.parameter === step.parameter;
+    const option = [...this.draft.options, ...this.draft.finished].find(isSame);
+    if (option) await this.choose([option]);
   }
 
   narrow(action) {
@@ -126,6 +177,7 @@ export class Orders {
   }
 
   back() {
+    if (this.doubt) return this.#become(this.draft);
     return this.draft?.earlier && this.#become(this.draft.earlier);
   }
 
@@ -133,9 +185,17 @@ export class Orders {
     return this.draft && this.#become(this.draft.root);
   }
 
+  // A step that cannot be undone waits for a yes, unless the panel has said so already.
   async perform(action) {
-    if (!this.draft) return; // The button belongs to a decision that has passed.
+    const { draft } = this;
+    if (!draft) return; // The button belongs to a decision that has passed.
     try {
+      if (action !== this.doubt?.action) {
+        const [preview] = await this.#preview([action]);
+        if (draft !== this.draft) return;
+        [this.doubt, this.refusals] = [this.#doubtAbout(preview), []];
+        if (this.doubt) return this.#show();
+      }
       await this.submit(action);
     } catch (error) {
       if (error instanceof Refusal && error.status === 422 && this.draft)
@@ -144,17 +204,28 @@ export class Orders {
     }
   }
 
+  #doubtAbout(preview) {
+    const { action, warning, ends_phase: phase } = preview;
+    const { skips } = this.state;
+    // The player may not have noticed that the phase which they mean to end is over, and that this is the next.
+    const over = phase && ["done", "pass"].includes(action) && skips.find((one) => one.may_surprise);
+    if (over) return { action, preview, caution: `${over.words}, and you have done nothing yet in this phase.` };
+    const isTold = [...byId("orders").querySelectorAll("[data-warned]")].some(({ dataset }) => dataset.warned === action);
+    return warning && !isTold && !this.unasked.has(wordsOf(action)[0]) ? { action, preview } : null;
+  }
+
   #refuse(refusals, space = null) {
-    this.refusals = refusals;
+    [this.refusals, this.doubt] = [refusals, null];
     this.board.bar(space);
     this.#show();
   }
 
-  click(spot, event) {
+  async click(spot, event) {
+    if (!this.draft || !(await this.#caughtUp())) return;
     const { draft } = this;
-    if (!draft) return;
     const regions = this.#regions;
     const meant = draft.meant(spot, regions);
+    if (this.doubt && event.detail > 1) return; // A second click says yes, but not half of a double one.
     if (event.shiftKey && spot.space && draft.steps.some((step) => step.parameter.route)) {
       const others = draft.waypoints.filter((space) => space !== spot.space);
       draft.waypoints = others.length < draft.waypoints.length ? others : [...others, spot.space];
@@ -215,9 +286,10 @@ export class Orders {
     board.trace("route", []);
     const [preview] = action ? await this.#preview([action]).catch(() => []) : [];
     if (!preview || action !== this.#hovered) return;
-    board.trace("route", [{ spaces: [board.spaceOf(draft.named[0])?.name, ...preview.route], colour: "#2b2620" }]);
-    if (!preview.numbers.length || preview.route.length) return;
-    fill(tip, html("h3", {}, option.step.action.label || titledAction(action)), preview.numbers.map(number));
+    board.trace("route", [{ spaces: [this.#origin, ...preview.route], colour: "#2b2620" }]);
+    if (!(preview.roll || (isTelling(preview) && !preview.route.length))) return;
+    const title = html("h3", {}, option.step.action.label || titledAction(action));
+    fill(tip, title, foresight(preview), consequences(preview));
     tip.hidden = false;
     const room = byId("window").getBoundingClientRect();
     const [x, y] = [event.clientX - room.left, event.clientY - room.top];

@@ -13,20 +13,29 @@ export function emblem(player) {
   );
 }
 
+// On a phone the decision is a tab too, and a second tap on a tab gives its room to the map.
 export function wireTabs() {
-  const tabs = [...byId("tabs").children];
+  const { classList } = document.body;
+  const tabs = [...byId("tabs").querySelectorAll("[aria-controls]")];
   for (const tab of tabs) {
     tab.onclick = () => {
+      classList.toggle("map-only", document.body.matches(".reading:not(.map-only)") && tab.ariaPressed === "true");
+      classList.add("reading");
       for (const other of tabs) {
         other.ariaPressed = String(other === tab);
         byId(other.getAttribute("aria-controls")).hidden = other !== tab;
       }
     };
   }
+  byId("play-tab").onclick = () => (classList.contains("reading") ? showOrders() : classList.toggle("map-only"));
+  byId("menu").onclick = ({ target }) => (target.ariaExpanded = String(target.closest("header").classList.toggle("open")));
 }
+
+export const showOrders = () => document.body.classList.remove("reading", "map-only");
 
 export function showPlayers(map, state, view) {
   const scoring = Object.values(view.points).some(Boolean);
+  const awaited = (view === state.view && state.yet_to_hand_in) || view.waiting_for;
   fill(
     byId("players"),
     map.players.map((player) => {
@@ -35,7 +44,7 @@ export function showPlayers(map, state, view) {
         : state.seats.length === 1 && state.seats[0] === player.name && "you";
       return html(
         "li",
-        { class: view.waiting_for.includes(player.name) ? "acting" : null },
+        { class: awaited.includes(player.name) ? "acting" : null },
         emblem(player),
         spaced(player.name),
         role && html("small", {}, role),
@@ -88,6 +97,7 @@ export function showScenario(map) {
     ),
     map.families.some((family) => family.step_word) &&
       html("p", {}, "Dots count the steps or figures left, and rings those lost. A pale band marks a reduced side."),
+    html("p", {}, "A gold rim marks a counter that can act, a dashed one a target, and a pink one what a question is about."),
     html("p", {}, "A faded counter with a tick can do no more in this phase."),
     map.places.length > 0 && html("p", {}, "A place has the rim and emblem of whoever holds it."),
     map.families

@@ -2,7 +2,8 @@
 
 import { dice, die } from "./dice.js";
 import { button, grouped, html, listed, picture, sentence, spaced } from "./dom.js";
-import { number, reasons } from "./explain.js";
+import { reasons, sourced } from "./explain.js";
+import { consequences, foresight, isTelling } from "./foresight.js";
 import { kindTitle, pieceTitle, placeTitle, titled, titledAction, titledWords, wordsOf } from "./titles.js";
 
 const MOST_BUTTONS = 14;
@@ -40,25 +41,66 @@ function orderSheet(orders, withdrawal) {
   return html("ul", { class: "sheet", "aria-label": "Your sealed orders" }, rows);
 }
 
+// Why phases went by with nothing asked.
+const skipped = ({ skips }) =>
+  skips.length > 0 &&
+  html(
+    "ul",
+    { class: "skips" },
+    skips.map(({ words, reasons }) =>
+      html(
+        "li",
+        {},
+        html("b", {}, words, reasons.length ? ": " : "."),
+        reasons.map((reason) => html("span", sourced(reason), titled(reason.label))),
+      ),
+    ),
+  );
+
+// Others hand in while a player is making up their own orders, so this line is patched, and outlives each drawing.
+const awaited = html("span", { id: "awaited" });
+
+export function showAwaited({ yet_to_hand_in: players }) {
+  awaited.textContent = players ? `Yet to hand in: ${listed(players)}.` : "Who has yet to hand in is a secret.";
+}
+
 export function waitingPanel(state) {
   const others = state.view.waiting_for;
   const words = others.length ? `Waiting for ${listed(others)}…` : "Waiting for the others…";
-  return [heading(state), html("p", { class: "prompt waiting" }, words), handedIn(state)];
+  const isSealed = state.yet_to_hand_in || state.view.orders.length > 0;
+  return [
+    heading(state),
+    skipped(state),
+    html("p", { class: "prompt waiting" }, words),
+    isSealed && html("p", { class: "aside" }, awaited),
+    handedIn(state),
+  ];
+}
+
+function privacy({ sealed, secret }, canChange) {
+  if (!sealed) return secret && "Nobody else sees this.";
+  const fate = secret ? "Sealed, and nobody else sees it. " : "Sealed: all orders are opened together. ";
+  return [fate, !canChange && html("span", { class: "final" }, "An order cannot be taken back. "), awaited];
 }
 
 export function decisionPanel(orders) {
   const { draft, state } = orders;
+  if (orders.doubt) return [heading(state), confirmation(orders)];
   const { decision } = draft;
-  const privacy = decision.sealed
-    ? "Sealed: all orders are opened together."
-    : decision.secret && "Nobody else sees this.";
   const withdrawal = decision.actions.find((action) => action.withdraws);
   const isHandedIn = !state.view.waiting_for.includes(decision.player);
   const prompt = isHandedIn ? "Your orders are in. You can change them until everyone's are." : decision.prompt;
+  const secrecy = privacy(decision, Boolean(withdrawal));
   return [
     heading(state),
-    html("p", { class: isHandedIn ? "prompt waiting" : "prompt" }, prompt || "Your turn"),
-    privacy && html("p", { class: "aside" }, privacy),
+    !draft.earlier && skipped(state),
+    html(
+      "div",
+      { class: "about" },
+      state.subjects.faces.map((face) => picture(face)),
+      html("p", { class: isHandedIn ? "prompt waiting" : "prompt" }, prompt || "Your turn"),
+    ),
+    secrecy && html("p", { class: "aside" }, secrecy),
     withdrawal ? orderSheet(orders, withdrawal) : handedIn(state),
     orders.refusals.length > 0 &&
       html(
@@ -73,17 +115,75 @@ export function decisionPanel(orders) {
   ];
 }
 
+const isDeclining = ({ name }) => name === "done" || name === "pass";
+
+// A button that ends a phase says which.
+function declining(name, preview) {
+  const phase = preview?.ends_phase && spaced(preview.ends_phase);
+  if (!phase) return sentence(name);
+  return name === "done" ? `End ${phase}` : `Pass, and end ${phase}`;
+}
+
+// What follows from an action. Once the panel has given its warning, a click needs no further yes.
+function told(preview) {
+  const line = preview && consequences(preview);
+  if (line && preview.warning) line.dataset.warned = preview.action;
+  return line;
+}
+
+function confirmation(orders) {
+  const { action, preview, caution } = orders.doubt;
+  const [name] = wordsOf(action);
+  const title = isDeclining({ name }) ? declining(name, preview) : sentence(titledAction(action));
+  const onchange = ({ target }) => orders.unasked[target.checked ? "add" : "delete"](name);
+  return [
+    html(
+      "div",
+      { id: "confirm", role: "alert" },
+      html("p", { class: "prompt" }, `${title}?`),
+      caution && html("p", { class: "skips" }, caution),
+      consequences(preview),
+      foresight(preview),
+      !caution &&
+        html("label", { class: "aside" }, html("input", { type: "checkbox", onchange }), ` Do not ask again about “${spaced(name)}”`),
+    ),
+    html(
+      "div",
+      { class: "foot" },
+      backButton(orders),
+      button(caution ? title : "Yes", () => orders.perform(action), { id: "yes", class: "primary" }),
+    ),
+  ];
+}
+
+const backButton = (orders) => button("‹ Back", () => orders.back(), { class: "back", title: "Esc starts again" });
+
+// The buttons that close the sets being chosen.
+function closers(orders, steps) {
+  const sets = steps.filter((step) => step.parameter.set);
+  return sets.map(({ action, options, members }) => {
+    const closer = options.find((option) => option.word === "]");
+    const words = `${sets.length > 1 ? sentence(action.name) : "Confirm"} ${members.length || "none"}`;
+    return [
+      button(words, () => orders.pick(closer), { class: "primary", disabled: !closer, "data-word": "]" }),
+      told(orders.previews.get(closer?.text)),
+    ];
+  });
+}
+
 function opening(orders) {
   const { draft } = orders;
   const { actions, prompt } = draft.decision;
-  const isDeclining = ({ name }) => name === "done" || name === "pass";
   const lone = draft.steps.length === 1 ? draft.steps[0] : null;
-  const offer = (action) =>
+  const offer = (action) => [
     button(
       action.label && (action.label !== prompt || action.parameters.length) ? action.label : sentence(action.name),
       () => (action.parameters.length ? orders.narrow(action) : orders.perform(action.name)),
       { "data-action": action.name, class: action.parameters.length ? "more" : null },
-    );
+    ),
+    !action.parameters.length && [foresight(orders.foreseen(action.name)), told(orders.foreseen(action.name))],
+  ];
+  const declines = actions.filter(isDeclining).map((action) => ({ ...action, preview: orders.foreseen(action.name) }));
   const field = html("input", {
     "aria-label": "Type an action",
     placeholder: "or type an action",
@@ -101,15 +201,16 @@ function opening(orders) {
       { class: "actions" },
       actions.filter((action) => action !== lone?.action && !isDeclining(action) && !action.withdraws).map(offer),
     ),
+    declines.map(({ name, preview }) => preview?.roll && [html("h3", {}, `If you ${name === "pass" ? "pass" : "stop"}`), foresight(preview)]),
     html(
       "form",
       { class: "foot", onsubmit: typed },
       field,
-      actions
-        .filter(isDeclining)
-        .map(({ name, label }) =>
-          button(sentence(name), () => orders.perform(name), { "data-action": name, class: "primary", title: label }),
-        ),
+      closers(orders, lone ? [lone] : []),
+      declines.map(({ name, label, preview }) => [
+        button(declining(name, preview), () => orders.perform(name), { "data-action": name, class: "primary", title: label }),
+        told(preview),
+      ]),
     ),
   ];
 }
@@ -122,11 +223,7 @@ function underWay(orders) {
       card(orders, option),
     ]),
     draft.steps.map((step) => stepPanel(orders, step, true)),
-    html(
-      "div",
-      { class: "foot" },
-      button("‹ Back", () => orders.back(), { title: "Esc starts again" }),
-    ),
+    html("div", { class: "foot" }, backButton(orders), closers(orders, draft.steps)),
   ];
 }
 
@@ -167,7 +264,7 @@ function stepPanel(orders, step, isHeaded) {
     (step.type === "piece" &&
       open.length > MOST_BUTTONS &&
       !parameter.set &&
-      open.every(({ word }) => isStanding(orders, word)));
+      open.every(({ word }) => orders.board.isStanding(word)));
   return html(
     "div",
     { class: "step", "data-step": action.name },
@@ -191,18 +288,8 @@ function stepPanel(orders, step, isHeaded) {
         ),
       ),
     folded ? html("details", {}, html("summary", {}, `List all ${open.length}`), list) : list,
-    parameter.set &&
-      button(members.length ? `Confirm ${members.length}` : "Confirm none", () => orders.choose([closer]), {
-        class: "primary",
-        disabled: !closer,
-        "data-word": "]",
-      }),
-    members.length > 0 && orders.previews.get(closer?.text)?.numbers.map(number),
+    members.length > 0 && foresight(orders.previews.get(closer?.text)),
   );
-}
-
-function isStanding({ board }, name) {
-  return Boolean(board.pieces.get(name)?.space) && !board.pieces.get(name).holder;
 }
 
 function caption({ board }, { step, word }) {
@@ -226,23 +313,15 @@ const face = ({ step, word }) =>
 
 function chip(orders, option) {
   const pictured = face(option);
-  return button([pictured, html("span", {}, caption(orders, option))], () => orders.choose([option]), {
+  return button([pictured, html("span", {}, caption(orders, option))], () => orders.pick(option), {
     "data-word": option.word,
     class: pictured ? "pictured" : null,
   });
 }
 
 function card(orders, option) {
-  const numbers = orders.previews.get(option.text)?.numbers ?? [];
-  return html(
-    "div",
-    { class: "card" },
-    chip(orders, option),
-    html(
-      "div",
-      {},
-      numbers.map(number),
-      !numbers.length && button(sentence(option.step.action.name), () => orders.choose([option]), { class: "primary" }),
-    ),
-  );
+  const preview = orders.previews.get(option.text);
+  const isPlain = !isTelling(preview) || orders.draft.finished.includes(option);
+  const act = button(sentence(option.step.action.name), () => orders.choose([option]), { class: "primary" });
+  return html("div", { class: "card" }, chip(orders, option), html("div", {}, foresight(preview), told(preview), isPlain && act));
 }
