@@ -48,6 +48,8 @@ export class Draft {
       text: [...words, word].join(" "),
       whole: place === last && (!parameter.set || word === "]"),
     }));
+    // The action as it would be with no more members: worth a preview if that finishes it, or is refused.
+    if (step.members.length && (place === last || !choices.includes("]"))) step.closed = [...words, "]"].join(" ");
     return step;
   }
 

@@ -62,8 +62,7 @@ export class Orders {
     try {
       const draft = await coming;
       const cards = draft.steps.filter((step) => draft.earlier && this.hasCards(step)).flatMap((step) => step.options);
-      const sets = draft.options.filter((option) => option.word === "]" && option.step.members.length);
-      const texts = [...draft.finished, ...cards, ...sets.filter((option) => option.whole)].map(({ text }) => text);
+      const texts = [...[...draft.finished, ...cards].map(({ text }) => text), ...draft.steps.flatMap((step) => step.closed ?? [])];
       await Promise.all([this.#preview(texts), draft.earlier || this.#previewButtons(draft.decision)]);
       if (ticket !== this.#ticket) return;
       [this.draft, this.refusals, this.doubt] = [draft, [], null];
@@ -139,7 +138,7 @@ export class Orders {
     if (hadFocus) panel.querySelector("#yes, button, summary")?.focus({ preventScroll: true });
     if (this.doubt || this.refusals.length) showOrders();
     panel.scrollTop = 0;
-    panel.querySelector(".refusal, .step .summary")?.scrollIntoView({ block: "nearest" });
+    panel.querySelector(".refusal, .wanting, .step .summary")?.scrollIntoView({ block: "nearest" });
   }
 
   // Where the piece stands that the action is about.

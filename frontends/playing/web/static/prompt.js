@@ -96,7 +96,7 @@ export function decisionPanel(orders) {
     !draft.earlier && skipped(state),
     html(
       "div",
-      { class: "about" },
+      { class: draft.earlier ? "about again" : "about" },
       state.subjects.faces.map((face) => picture(face)),
       html("p", { class: isHandedIn ? "prompt waiting" : "prompt" }, prompt || "Your turn"),
     ),
@@ -251,6 +251,7 @@ function stepPanel(orders, step, isHeaded) {
   if (action.dice && options.length <= MOST_SIDES) return rollPanel(orders, step);
   const sofar = words.slice(1, parameter.set ? words.lastIndexOf("[") : undefined);
   const closer = options.find((option) => option.word === "]");
+  const closed = orders.previews.get(step.closed);
   const open = options.filter((option) => option !== closer);
   const asCards = orders.draft.earlier && orders.hasCards(step);
   const list = html(
@@ -288,7 +289,8 @@ function stepPanel(orders, step, isHeaded) {
         ),
       ),
     folded ? html("details", {}, html("summary", {}, `List all ${open.length}`), list) : list,
-    members.length > 0 && foresight(orders.previews.get(closer?.text)),
+    foresight(closed),
+    closed?.reasons.length > 0 && html("div", { class: "skips wanting" }, html("b", {}, "Not enough yet:"), reasons(closed.reasons)),
   );
 }
 
@@ -321,7 +323,8 @@ function chip(orders, option) {
 
 function card(orders, option) {
   const preview = orders.previews.get(option.text);
-  const isPlain = !isTelling(preview) || orders.draft.finished.includes(option);
-  const act = button(sentence(option.step.action.name), () => orders.choose([option]), { class: "primary" });
-  return html("div", { class: "card" }, chip(orders, option), html("div", {}, foresight(preview), told(preview), isPlain && act));
+  const act = button(sentence(option.step.action.name), () => orders.pick(option), { class: "primary" });
+  const [subject, details] = [chip(orders, option), [foresight(preview), told(preview)]];
+  const columns = isTelling(preview) ? [[subject, act], details] : [subject, [details, act]];
+  return html("div", { class: "card" }, columns.map((column) => html("div", {}, column)));
 }
