@@ -53,7 +53,7 @@ export class Scnc {
   #connection;
   #read;
 
-  // `read` gives the text at a URL.
+  // `read` gives the bytes at a URL.
   constructor(connection, read) {
     this.#connection = connection;
     this.#read = read;
@@ -72,7 +72,8 @@ export class Scnc {
   }
 
   async compile(source, { name = "scenario.scn", files = {} } = {}) {
-    const project = { ...files, [name]: await this.#text(source) };
+    const project = {};
+    for (const [path, file] of Object.entries({ ...files, [name]: source })) project[path] = await this.#content(file);
     return new Program(this, await this.#connection.call("compile", { path: name }, project));
   }
 
@@ -81,9 +82,15 @@ export class Scnc {
   }
 
   async #text(source) {
-    if (source instanceof URL) return this.#read(source);
-    if (source instanceof Blob) return source.text();
-    if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) return new TextDecoder().decode(source);
+    const content = await this.#content(source);
+    return typeof content === "string" ? content : new TextDecoder().decode(content);
+  }
+
+  // Bytes stay bytes, since the compiler reads a file in whatever encoding an editor gave it.
+  async #content(source) {
+    if (source instanceof URL) return new Uint8Array(await this.#read(source));
+    if (source instanceof Blob) return new Uint8Array(await source.arrayBuffer());
+    if (source instanceof ArrayBuffer || source instanceof Uint8Array) return new Uint8Array(source);
     if (typeof source !== "string") throw new TypeError("Give text, bytes, a Blob or a URL");
     if (/^[^\s{]+\.(json|scn)$/.test(source)) throw new TypeError(`Give what ${source} holds, or a URL object for it`);
     return source;

@@ -17,7 +17,7 @@ export interface Scnc {
   /** Open a save. It holds no pictures, so they come from `program`. */
   restore(source: Source, program?: Program): Promise<Game>;
   /** Compile a scenario. `files` are its own rule files and pictures, by their paths. */
-  compile(source: Source, settings?: { name?: string; files?: Record<string, string | Uint8Array> }): Promise<Program>;
+  compile(source: Source, settings?: { name?: string; files?: Record<string, Source> }): Promise<Program>;
   /** Any method of the protocol. */
   call<Name extends keyof protocol.Calls>(
     method: Name,

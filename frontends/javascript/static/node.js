@@ -11,7 +11,7 @@ export { Game, Program } from "./api.js";
 export { CompileError, FormatError, IllegalAction, RuleError, ScncError } from "./errors.js";
 export { patched } from "./patched.js";
 
-const read = (url) => (url.protocol === "file:" ? readFile(url, "utf8") : fetched(url));
+const read = (url) => (url.protocol === "file:" ? readFile(url) : fetched(url));
 
 export async function start() {
   // A Worker would inherit the host's flags, and some of those, such as --input-type, stop it from starting.

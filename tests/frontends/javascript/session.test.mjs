@@ -73,7 +73,7 @@ test("each failure has its class, and Python lives on", async () => {
 });
 
 test("a scenario compiles, with its own files", async () => {
-  const files = { "rules/sides.scn": "scn 1\nplayers Red, Blue\n" };
+  const files = { "rules/sides.scn": Buffer.from("\ufeffscn 1\r\nplayers Red, Blue\r\n", "utf16le") };
   const text = 'scn 1\nscenario "Short"\nuse "rules/sides.scn"\nending Over "Over": draw\nplay { end Over }\n';
   const program = await scnc.compile(text, { files });
   assert.equal((await (await program.newGame()).status()).outcome.result, "draw");
