@@ -24,24 +24,26 @@ from support.browsers import Chromium, chromium_browser
 ROUNDS = 3
 START_TARGET = 2
 WAIT_TARGET = 0.2  # Of a thought. A page that froze would wait for the whole of one.
-THOUGHTS = 4
+LONG_THOUGHT = 4  # Seconds. Most of a bot's actions only carry out a plan, so it is watched until it makes one.
 
 BARE_PAGE = '<meta charset="utf-8"><script type="module" src="bare.js"></script><body></body>'
 BARE_SCRIPT = b"""import { startPython } from "./browser/python.js";
 startPython("sys", { onProgress: (_, words) => words === "Starting scnc" && document.body.append("started") });"""
 
-# Times each frame and each call from one of the bots' actions to another, so that a second Python's start is left out.
+# A thought lasts from one action to the next. The first is not counted, since it waits for the second Python to start.
 WATCHING = """
     const { call } = await import("api.js");
     const gaps = (times) => times.slice(1).map((time, index) => time - times[index]);
     const [frames, actions, waits] = [[], [], []];
     const frame = () => requestAnimationFrame(() => frames.push(performance.now()) && frame());
     let { stamp } = await call("state");
-    while (actions.length <= given[0]) {
+    frame();
+    while (Math.max(...gaps(actions)) < 1000 * given[0]) {
       const asked = performance.now();
       const state = await call("state");
-      if (actions.length) waits.push(performance.now() - asked);
-      if (state.stamp !== stamp && actions.push(performance.now()) === 1) frame();
+      waits.push(performance.now() - asked);
+      if (state.stamp !== stamp) actions.push(performance.now());
+      if (state.view.outcome) break;
       stamp = state.stamp;
       await new Promise((resolve) => setTimeout(resolve, 100));
     }
@@ -96,7 +98,7 @@ def thinking():
     with tempfile.TemporaryDirectory() as folder, chromium_browser() as browser, closing(Chromium(browser)) as window:
         window.open(written(folder, html))
         window.ready()
-        thought, *waits = window.run(WATCHING, THOUGHTS)
+        thought, *waits = window.run(WATCHING, LONG_THOUGHT)
     for what, wait in zip(("a frame", "an answer"), waits, strict=True):
         measured = f"{wait / thought:.2f} of a thought ({wait:.2f} s, {thought:.1f} s)"
         yield Figure(f"Longest wait for {what}", measured, str(WAIT_TARGET), wait / thought <= WAIT_TARGET)

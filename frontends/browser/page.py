@@ -21,6 +21,7 @@ _POLICY = (
     " base-uri 'none'; form-action 'none'"
 )
 _CHARSET = '<meta charset="utf-8">'
+_END = '<template id="whole"></template>'  # A copy that lacks this was cut short.
 _REFERENCE = re.compile(r'(?P<tag><(?:link|script|img)\b[^<>]*\b(?:href|src)=)"(?P<path>[^":]+)"')
 _IMPORT_MAP = re.compile(r'<script type="importmap">.*?</script>', re.DOTALL)
 
@@ -53,7 +54,7 @@ def pack(
     head += _import_map(site, imports or {})
     body, closing, rest = _REFERENCE.sub(inlined, _IMPORT_MAP.sub("", html)).rpartition("</body>")
     ending = [_licences(licences), *(_file(name, content) for name, content in (files or {}).items())]
-    return "\n".join([body.replace(_CHARSET, head, 1), *ending, closing + rest])
+    return "\n".join([body.replace(_CHARSET, head, 1), *ending, _END, closing + rest])
 
 
 def _is_module(path: str) -> bool:

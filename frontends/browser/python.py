@@ -112,6 +112,12 @@ def _licence(library: importlib.metadata.Distribution) -> Licence:
         for file in library.files or ()
         if file.parts[0].endswith(".dist-info") and file.name.upper().startswith(("LICEN", "COPYING", "NOTICE"))
     ]
-    facts = library.metadata.json
-    terms = str(facts.get("license_expression") or facts.get("license") or "see below").partition("\n")[0]
-    return Licence(library.name, library.version, terms, "\n\n".join(texts))
+    return Licence(library.name, library.version, _terms(library), "\n\n".join(texts))
+
+
+def _terms(library: importlib.metadata.Distribution) -> str:
+    """Libraries name their licence in any of three fields, and some put its whole text in the last."""
+    facts = library.metadata
+    classifiers = [line.rpartition(":: ")[2] for line in facts.get_all("Classifier", []) if line.startswith("License")]
+    named = [*facts.get_all("License-Expression", []), *classifiers, *facts.get_all("License", []), "its own terms"]
+    return str(named[0]).partition("\n")[0]

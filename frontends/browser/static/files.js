@@ -1,6 +1,9 @@
 // The files that were packed into this page, each gzipped and in Base64.
 
-const elements = () => [...document.querySelectorAll("script[data-file]")];
+function elements() {
+  if (!document.getElementById("whole")) throw new Error("This copy of the page is cut short. Download it again.");
+  return [...document.querySelectorAll("script[data-file]")];
+}
 
 // Those of one folder, still packed, so that a Worker can be given the work of unpacking them.
 export const packedFolder = (folder) =>
