@@ -112,7 +112,15 @@ def compile_scenario(name: str, paths: Sequence[str] = (), with_tests: bool = Fa
 
 
 def open_file(name: str, paths: Sequence[str] = ()) -> Program | Game:
-    """A scenario's or a built file's Program, or a save's Game. JSON is known by its content."""
+    """A scenario's or a built file's Program, or a save's Game."""
+    from scnc.runtime import Game, Program
+
+    found = read_file(name, paths)
+    return found if isinstance(found, Program | Game) else found.require_program()
+
+
+def read_file(name: str, paths: Sequence[str] = ()) -> Compilation | Program | Game:
+    """A scenario, a built file or a save. JSON is known by its content."""
     from scnc.frontends.playing.stored import CAMPAIGN_RECORD, PROGRAM, kind_of, pictures_beside
     from scnc.runtime import Game, Limits, Program
     from scnc.runtime.stored.files import read_stored
@@ -128,7 +136,7 @@ def open_file(name: str, paths: Sequence[str] = ()) -> Program | Game:
     compilation = compile_scenario(str(path), paths)
     if compilation.campaign is not None:
         raise Failure(f"{name} is a campaign. Begin it with `scnc campaign start`", WRONG_USAGE)
-    return compilation.require_program()
+    return compilation
 
 
 def parse_settings(settings: Iterable[str], option: str = "--set") -> dict[str, str]:

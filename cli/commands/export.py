@@ -10,10 +10,10 @@ from scnc.cli.common import (
     Failure,
     explained,
     find_file,
-    open_file,
     packages_option,
     parse_settings,
     path_option,
+    read_file,
     set_option,
 )
 
@@ -50,17 +50,24 @@ def command(
     from scnc.frontends.playing.sitting.names import Refusal
     from scnc.frontends.playing.web.exported.opening import Opening
     from scnc.frontends.playing.web.exported.packing import export
-    from scnc.runtime import Game
+    from scnc.frontends.printing.rulebook.screen import rules_on_screen
+    from scnc.runtime import Game, Program
     from scnc.runtime.stored.files import write_atomically
 
     path = find_file(file)
     output = output or f"{path.stem}.html"
     _check_output(path, output)
-    program = open_file(str(path), paths)
-    if isinstance(program, Game):
+    found = read_file(str(path), paths)
+    if isinstance(found, Game):
         raise Failure(f"{file} is a saved game. Export its scenario, and then Load the save in the page", WRONG_USAGE)
+    program, rules = (found, {}) if isinstance(found, Program) else (found.require_program(), rules_on_screen(found))
     opening = Opening(
-        program=program, name=f"{path.stem}.save.json", seed=seed, options=parse_settings(settings), dice=dice
+        program=program,
+        rules=rules,
+        name=f"{path.stem}.save.json",
+        seed=seed,
+        options=parse_settings(settings),
+        dice=dice,
     )
     with explained(file):
         try:

@@ -45,6 +45,11 @@ def test_a_program_is_exported_with_its_options_and_pictures(folder, stand_ins):
     assert "<img" not in (folder / "built.html").read_text("utf-8")
 
 
+def test_a_scenario_is_exported_with_its_rules(folder, stand_ins):
+    assert scnc("export", "race.scn").exit_code == 0
+    assert "The race is run" in json.loads(packed(folder / "race.html", "opening.json"))["rules"]["rules"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

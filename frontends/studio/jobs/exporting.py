@@ -12,6 +12,7 @@ from scnc.frontends.browser.licences import Licence
 from scnc.frontends.browser.packages import Store, Unavailable
 from scnc.frontends.playing.web.exported import packing
 from scnc.frontends.playing.web.exported.opening import Opening
+from scnc.frontends.printing.rulebook.screen import rules_on_screen
 from scnc.frontends.studio.calls import Call, Refusal
 from scnc.frontends.studio.jobs.work import compiled_game, file_name
 from scnc.frontends.studio.offers import chosen_options, words_by_name
@@ -30,8 +31,12 @@ def carried(store: Store) -> dict[str, bytes]:
 
 
 def work(call: Call) -> Json:
+    compilation = compiled_game(call)
     opening = Opening(
-        program=compiled_game(call).require_program(), name=file_name(call, ".save.json"), options=chosen_options(call)
+        program=compilation.require_program(),
+        rules=rules_on_screen(compilation),
+        name=file_name(call, ".save.json"),
+        options=chosen_options(call),
     )
     try:
         opening = opening.with_bots(f"{seat}={bot}" for seat, bot in words_by_name(call, "bots").items())

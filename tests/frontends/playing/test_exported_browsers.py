@@ -111,13 +111,30 @@ def test_in_chromium(tmp_path):
     pytest.importorskip("playwright")
     with chromium() as window:
         play_reload_and_go_on_in_the_terminal(window, tmp_path)
-        read_the_licences(window)
+        read_the_rules_and_the_licences(window)
+        replay_and_pass_the_screen(window)
         share_a_game_with_another_tab(window)
         be_refused_storage(window)
         export_again_with_other_rules(window, tmp_path)
 
 
-def read_the_licences(window):
+def replay_and_pass_the_screen(window):
+    window.click("#earlier")
+    window.sees("#orders", "Back to the game")
+    window.click("#now")
+    for blue, words in (("", "Pass the screen"), ("random", "Red's turn")):
+        window.click("#seats")
+        window.page.select_option('[aria-label="Who plays Blue"]', blue)
+        window.sees("#orders", words)
+        window.click("#dialog .foot button")
+    assert records(window)[0]["bots"] == {"Blue": "random"}
+
+
+def read_the_rules_and_the_licences(window):
+    window.click("#open-rulebook")
+    window.sees("#rulebook article", "Sequence of play")
+    assert HOSTILE in window.text("#rulebook article") and not window.page.locator("#intruder").count()
+    window.page.keyboard.press("Escape")
     window.click("#about-page")
     assert all(name in window.text("#dialog summary") for name in ("pyodide", "geos-wasm", "attrs", "wcwidth"))
     assert "Mozilla Public License" in window.text("#dialog details")

@@ -11,12 +11,14 @@ from scnc.frontends.playing.sitting.seats import NO_BOT, bot_for, requested_bots
 from scnc.frontends.playing.web.scene import digest
 from scnc.playtest.bots import BOT_NAMES, BotError
 from scnc.runtime import Game, Program
+from scnc.runtime.records import Json
 
 
 @attrs.frozen(kw_only=True)
 class Opening:
     program: Program
     name: str  # What to call the file of a save.
+    rules: Json = attrs.Factory(dict)  # The text of a `Rulebook`. Without it, the table shows an outline.
     seed: int | None = None
     options: dict[str, str] = attrs.Factory(dict)
     dice: Literal["seed", "host"] = "seed"

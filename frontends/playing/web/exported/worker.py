@@ -10,6 +10,7 @@ from scnc.frontends.playing.sitting.seating import HOST
 from scnc.frontends.playing.web.exported.keeper import PageKeeper, restored
 from scnc.frontends.playing.web.exported.opening import Opening
 from scnc.frontends.playing.web.exported.thinker import Thinking
+from scnc.frontends.playing.web.rulebook import Rulebook
 from scnc.frontends.playing.web.service import Answer, TableService
 from scnc.frontends.playing.web.table import BrowserTable, Trouble, same_rules
 from scnc.runtime import FormatError, Game, Program
@@ -50,6 +51,7 @@ class Page:
         self.keeper.seating.bots = dict(kept.bots if kept else opening.bots)
         self.table = BrowserTable(self.keeper)
         self.table.new_game = attrs.evolve(opening, seed=None).game
+        self.table.rulebook = Rulebook(opening.program, lambda: opening.rules)
         self.service = TableService(self.table, Thinking(self.keeper.seating).think)
         self._answering: dict[int, asyncio.Task[Answer]] = {}
         if kept:
