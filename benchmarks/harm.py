@@ -75,7 +75,7 @@ def _judged(mutant: Mutant) -> dict:
         return {"harm": "fails", "lost": [f"line {error.line}: {error.message}"]}
     if not missing:
         return {"harm": "none"}
-    search, work = _Search(plain), _work(mutant.path) // 10
+    search, work = _Search(plain), work_for(mutant.path) // 10
     unfound = search.unfound(missing, work)
     if failures := [f"{Path(end.place).name}: {end.message}" for end in search.dead_ends.values()]:
         return {"harm": "fails", "lost": failures}
@@ -195,7 +195,7 @@ def _reached(signs: dict[object, str], game: Game, steps: Iterable[Step]) -> set
     return {signs[sign] for sign in shown if sign in signs}
 
 
-def _work(path: Path) -> int:
+def work_for(path: Path) -> int:
     return SLOW_TO_PLAY.get(path.stem, USUAL_WORK)
 
 
@@ -212,7 +212,7 @@ def _control(path: Path) -> _Search:
 @functools.cache
 def _witnesses(path: Path) -> dict[str, Witness]:
     """Exploring finds the endings and triggers, and aimless games the actions that it had no use for."""
-    text, work = path.read_text("utf-8"), _work(path)
+    text, work = path.read_text("utf-8"), work_for(path)
 
     def explored() -> list[Witness]:
         goals = explore(_original(path), {}, seed=1, work=work).findings.goals

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from harm import verdict
+from harm import verdict, work_for
 from slips import KINDS, Mutant, mutants_of
 
 from scnc.compiler.pipeline import build
@@ -22,7 +22,6 @@ from scnc.scenarios import SCENARIOS
 
 HARMFUL = ("ending", "rule", "fails")
 PARITIES = ("even", "odd")
-WORK = 6000
 
 
 class Result(NamedTuple):
@@ -78,7 +77,7 @@ def explored(mutant: Mutant, harm: str, lost: list[str]) -> tuple[Result, str]:
     compilation = build(mutant.path, mutant.text, analyse=False)
     if compilation.model.play is None or not compilation.model.players:
         return Result(harm, "explore"), "explore refuses it"
-    report = explore(compilation, {}, seed=1, work=WORK).report()
+    report = explore(compilation, {}, seed=1, work=work_for(mutant.path) // 8).report()
     statuses = {f"ending {goal['name']}": goal["status"] for goal in report["endings"]}
     own = [goal for goal in report["triggers"] if goal["file"] == mutant.path.name]
     statuses |= {f"trigger {goal['line']}": goal["status"] for goal in own}
