@@ -2,14 +2,16 @@
 
 import io
 import zlib
-from typing import NamedTuple
-from xml.etree.ElementTree import Element
+from typing import TYPE_CHECKING, NamedTuple
 
 from scnc.compiler.model import Model
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake, warning
 from scnc.runtime.stored import artwork
 from scnc.runtime.stored.pictures import digest_of
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 _MOST_PIXELS = 80_000_000
 _FORMATS = "Save it as a PNG, a JPEG or an SVG."
@@ -20,7 +22,7 @@ _PIXELS_TO_AN_INCH = 96
 class Svg(NamedTuple):
     """`root` gives its size in pixels."""
 
-    root: Element
+    root: "Element"
     width: float
     height: float
     data: bytes
@@ -122,7 +124,7 @@ def read_svg(file: syntax.Text, data: bytes) -> Svg:
     return Svg(inert.root, width, height, inert.data, inert.left_out)
 
 
-def _size(root: Element) -> tuple[float, float]:
+def _size(root: "Element") -> tuple[float, float]:
     from svgelements import Length
 
     width, height = (Length(root.get(side, "100%")).value(ppi=_PIXELS_TO_AN_INCH) for side in ("width", "height"))

@@ -27,7 +27,10 @@ class Node:
             operands += tuple(named[name] for name in names[len(operands) :])
         if len(operands) != len(names):
             raise TypeError(f"{type(self).__name__} takes {names}")
-        vars(self).update(zip(names, operands), _operands=operands)  # noqa: B905 (`strict` is slow)
+        fields = self.__dict__
+        fields["_operands"] = operands
+        for place, name in enumerate(names):
+            fields[name] = operands[place]
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a node never changes")
@@ -37,7 +40,7 @@ class Node:
 
     def __hash__(self) -> int:
         if (known := self._hash) is None:
-            known = vars(self)["_hash"] = hash((type(self).__name__, self._operands))
+            known = self.__dict__["_hash"] = hash((type(self).__name__, self._operands))
         return known
 
     def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
@@ -56,7 +59,7 @@ class Node:
                     found.append(operand)
                 elif isinstance(operand, tuple):
                     found += operand
-            known = vars(self)["_children"] = tuple(found)
+            known = self.__dict__["_children"] = tuple(found)
         return known
 
     def with_children(self, change: Callable[[Node], Node]) -> Self:

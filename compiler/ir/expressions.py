@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from typing import TYPE_CHECKING, Self, TypeAlias, cast
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 from scnc.compiler.ir.base import Node, node
 from scnc.dsl.source import Span
@@ -839,4 +839,4 @@ Constant: TypeAlias = Number | Flag | Space | StatusLiteral | FamilyLiteral | Na
 
 def variant(code: Expr) -> AnyExpr:
     """The same node, typed so that mypy can tell whether a `match` has a case for every class."""
-    return cast("AnyExpr", code)
+    return code  # type: ignore[return-value]  # The forecast calls this too often to afford a `cast`.
