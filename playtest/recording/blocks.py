@@ -35,9 +35,13 @@ class Recorded:
     addition: str
 
 
-def recorded(game: Game, since: int, trial: Trial) -> Recorded:
-    """A test of this game's actions from number `since` on, for the companion file or else the scenario's own."""
-    model = _sound(trial({}))
+def recorded(game: Game, since: int, model: Model | None, trial: Trial) -> Recorded:
+    """A test of this game's actions from number `since` on, for the companion file or else the scenario's own.
+
+    `model` is the scenario's, checked with its tests.
+    """
+    if model is None or model.has_errors:
+        raise Unrecordable("The scenario or its tests have mistakes. Mend those first")
     source = model.modules[-1].parsed.source
     file, lines = Path(source.name), script(game, model, since)
     title = _title([line.deed for line in lines if line.deed][since:], model)
@@ -64,15 +68,10 @@ def recorded(game: Game, since: int, trial: Trial) -> Recorded:
     raise Unrecordable("This play cannot be written as a test")
 
 
-def _sound(compilation: Compilation) -> Model:
-    if compilation.model is None or compilation.program is None:
-        raise Unrecordable("The scenario or its tests have mistakes. Mend those first")
-    return compilation.model
-
-
 def _failures(compilation: Compilation) -> list[Diagnostic]:
     """Of the last test. Each expectation that fails is left out in turn, so that the steps after it are tried too."""
-    tests, program = _sound(compilation).tests, compilation.require_program()
+    assert compilation.model is not None
+    tests, program = compilation.model.tests, compilation.require_program()
     test, failures = tests[-1], []
     while failure := failure_of(program, len(tests), test):
         failures.append(failure)

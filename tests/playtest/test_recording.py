@@ -53,7 +53,8 @@ def played(path, actions, **how):
 
 
 def record(path, game, since=0):
-    return recorded(game, since, functools.partial(trial, path))
+    model = build(path, paths=[ROOT / "tests/support/generated"], with_tests=True, runnable=False).model
+    return recorded(game, since, model, functools.partial(trial, path))
 
 
 def verdict(path, test, change=lambda text: text):

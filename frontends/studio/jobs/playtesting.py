@@ -10,7 +10,8 @@ from scnc.frontends.studio.calls import Call, Refusal
 from scnc.frontends.studio.jobs.work import Newsreader, compiled_game, file_name
 from scnc.frontends.studio.offers import chosen_options, files_of
 from scnc.playtest.bots import BOT_NAMES
-from scnc.playtest.simulation.games import Match, Played
+from scnc.playtest.replaying import Step, steps_of
+from scnc.playtest.simulation.games import Match, Played, play
 from scnc.playtest.simulation.study import Plan, Watcher, carry_out
 from scnc.playtest.simulation.tally import Tally
 from scnc.playtest.simulation.workers import cores, local
@@ -36,15 +37,13 @@ class _Teller(Watcher):
         """With each failure comes the game up to it, for the table."""
         match, failures = self.tally.match, []
         for played, failure in self.tally.failures.values():
-            game = None
-            if failure.history is not None:
-                seed = str(match.start(played.number).seed)
-                game = {"seed": seed, "options": dict(match.options), "steps": failure.history}
+            game = _for_the_table(match, played.number, failure.history)
             failures.append({"message": f"{failure.place}: {failure.message}", "game": game})
         return {"done": report["games"], "wins": report["wins"], "failures": failures}
 
 
 def work(call: Call) -> Json:
+    """With a `number`, it plays only that game of the playtest, and gives it for the table."""
     bot, games = call.text("bot"), call.number("games")
     if bot not in BOT_NAMES or games < 1:
         raise Refusal("A playtest takes one of the bots that come with scnc, and at least one game")
@@ -54,6 +53,9 @@ def work(call: Call) -> Json:
         match.check_options()
     except ValueError as error:
         raise Refusal(str(error)) from None
+    if "number" in call.fields:
+        _, game = play(match, call.number("number"))
+        return {"game": _for_the_table(match, call.number("number"), steps_of(game) if game else None)}
     call.tell({"words": "Playing", "done": 0, "total": games})
     teller = _Teller(call, match, games)
     spare_cores = 1 if sys.platform == "emscripten" else max(1, cores() - 1)  # One is left for typing.
@@ -62,6 +64,13 @@ def work(call: Call) -> Json:
     if study.stopped and not study.report["games"]:
         raise Refusal(str(study.stopped))
     return teller.brief(study.report) | _page(call, study.report, compilation)
+
+
+def _for_the_table(match: Match, number: int, steps: list[Step] | None) -> Json | None:
+    """A game whose set-up failed has no steps, and cannot be shown."""
+    if steps is None:
+        return None
+    return {"seed": str(match.start(number).seed), "options": dict(match.options), "steps": steps}
 
 
 def report_so_far(call: Call) -> Json:

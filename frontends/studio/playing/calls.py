@@ -138,7 +138,8 @@ def _record(call: Call) -> Json:
     if not project.may_read(companion_file(scenario)):
         raise Refusal(f"{companion_file(scenario).name} leads outside the project's folder")
     try:
-        test = recorded(game, max(0, call.number("since")), functools.partial(_with_tests, call))
+        model = project.analysis(scenario).model
+        test = recorded(game, max(0, call.number("since")), model, functools.partial(_with_tests, call))
     except Unrecordable as cause:
         raise Refusal(str(cause)) from None
     source = Source(str(test.file), project.text_of(test.file))

@@ -5,6 +5,7 @@ back to that action, but the rest is *withheld*, and returns if the rules allow 
 """
 
 import asyncio
+import functools
 import random
 
 import attrs
@@ -14,6 +15,7 @@ from scnc.frontends.playing.sitting.seating import HOST
 from scnc.frontends.playing.web.bots import Thinker
 from scnc.frontends.playing.web.keeping import MemoryKeeper
 from scnc.frontends.playing.web.rematch import afresh
+from scnc.frontends.playing.web.rulebook import Rulebook
 from scnc.frontends.playing.web.service import Answer, TableService
 from scnc.frontends.playing.web.table import BrowserTable, FollowedFile, Trouble, same_rules
 from scnc.frontends.studio.calls import Refusal
@@ -21,6 +23,7 @@ from scnc.frontends.studio.folder import Folder
 from scnc.frontends.studio.playing.records import Record, Records
 from scnc.playtest.replaying import steps_of
 from scnc.runtime import Game, Program, RuleError
+from scnc.runtime.records import Json
 
 _LARGEST_SEED = 9999  # A recorded test may have to name its seed.
 
@@ -102,6 +105,8 @@ class Sitting:
     def _take_rules(self, compilation: Compilation) -> None:
         self.compilation = compilation
         self.table.followed = FollowedFile(self.keeper.scenario, compilation.program)
+        text = functools.cache(functools.partial(_rules_to_read, compilation))
+        self.table.rulebook = Rulebook(compilation.require_program(), text)
 
     def take(self, record: Record) -> None:
         """Put another game on the table."""
@@ -125,6 +130,12 @@ class Sitting:
                 self._lay(game, None)
                 raise
         return answer
+
+
+def _rules_to_read(compilation: Compilation) -> Json:
+    from scnc.frontends.printing.rulebook.screen import rules_on_screen  # Slow to import, and not needed to play.
+
+    return rules_on_screen(compilation)
 
 
 def _played(record: Record, program: Program) -> tuple[Game, Withheld | None]:

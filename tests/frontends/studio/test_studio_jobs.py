@@ -11,6 +11,7 @@ from scnc.compiler.tools.building import build
 from scnc.frontends.studio.calls import Refusal
 from scnc.frontends.studio.jobs import processes
 from scnc.frontends.studio.service import Service
+from scnc.runtime import Game
 from support import scnc
 from support.duel import DUEL
 from support.studio import edited
@@ -98,12 +99,20 @@ def test_a_game_in_which_a_rule_failed_can_be_put_on_the_table(bench):
     [failure] = bench("playtesting", bot="random", games=3)["failures"]
     assert failure["message"].startswith("duel.scn:")
 
-    async def one_more_lunge():
+    async def put_on_the_table():
         await bench.call("play.resume", game=failure["game"])
         standing = (await bench.call("play.follow"))["standing"]
         assert (standing["actions"], standing["seed"]) == (len(failure["game"]["steps"]), failure["game"]["seed"])
 
-    asyncio.run(one_more_lunge())
+    asyncio.run(put_on_the_table())
+
+
+def test_any_game_of_a_playtest_can_be_watched(bench):
+    game = bench("playtesting", bot="random", games=3, number=2)["game"]
+    words = ("--bots", "random", "--game", "2", "--saves", str(bench.folder))
+    scnc("simulate", str(bench.folder / "duel.scn"), *words)
+    saved = Game.restore((bench.folder / "duel-seed1-game2.json").read_bytes())
+    assert (game["seed"], game["steps"]) == (str(saved.seed), [list(step) for step in saved.history])
 
 
 @pytest.mark.parametrize(

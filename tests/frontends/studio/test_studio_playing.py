@@ -71,6 +71,11 @@ def test_the_game_is_played_again_under_each_edit(stepped):
     assert stepped.table("state")["view"]["pieces"][1]["attributes"]["wounds"] > 100
 
 
+def test_the_rules_at_the_table_follow_too(stepped):
+    stepped.follow(DUEL.replace("Night falls", "The sun sets"))
+    assert "The sun sets" in stepped.table("rulebook")["rules"]
+
+
 def test_a_broken_text_plays_on_with_the_last_good_rules_even_after_a_restart(stepped):
     stepped.restart()
     followed = stepped.follow(DUEL + "piece {")

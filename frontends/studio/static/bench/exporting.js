@@ -20,7 +20,8 @@ class Carried {
   async into(page) {
     const { packedFolder } = await import("browser/files.js");
     const files = { ...packedFolder("python/"), "packages.zip": packedFolder("game/")["packages.zip"] };
-    const element = ([name, text]) => html("script", { type: "text/plain", "data-file": `python/${name}` }, text).outerHTML;
+    const element = ([name, text]) =>
+      html("script", { type: "text/plain", "data-file": `python/${name}` }, text).outerHTML;
     const end = page.lastIndexOf("</body>");
     return page.slice(0, end) + Object.entries(files).map(element).join("\n") + page.slice(end);
   }
@@ -55,7 +56,8 @@ export class Exporting extends Tool {
   #showSeats(players) {
     const person = this.seats.value;
     this.players = players;
-    const alone = (player) => html("option", { value: player, selected: player === person }, `A person plays ${player} against bots`);
+    const alone = (player) =>
+      html("option", { value: player, selected: player === person }, `A person plays ${player} against bots`);
     fill(this.seats, html("option", { value: "" }, "People play every side"), players.length > 1 && players.map(alone));
   }
 
@@ -71,7 +73,11 @@ export class Exporting extends Tool {
     this.say(
       `${name} is among your downloads`,
       html("p", {}, `It is ${(whole.length / 1e6).toFixed(1)} MB. Open it to play, or send it to someone.`),
-      html("p", {}, "It holds every secret of the game. The table hides them, but anyone who looks inside the file can find them."),
+      html(
+        "p",
+        {},
+        "It holds every secret of the game. The table hides them, but anyone who looks inside the file can find them.",
+      ),
       html("p", {}, this.downloadButton("Download it again", { name, html: whole })),
     );
   }

@@ -11,14 +11,21 @@ const WELCOME = [
   "A list of units is a spreadsheet, saved as .xlsx or CSV, with a heading over each column.",
   "You see the result before anything is changed.",
 ];
-const HOLDS = { "": "Let the studio tell", units: "Units, each with its side", kinds: "Kinds of unit", board: "Spaces of a map" };
+const HOLDS = {
+  "": "Let the studio tell",
+  units: "Units, each with its side",
+  kinds: "Kinds of unit",
+  board: "Spaces of a map",
+};
 const LARGEST_FILE = 20e6;
 const MOST_LINES_SHOWN = 200;
 
 function wishFields(wishes) {
   const field = (words, control) => html("label", { class: "option" }, html("span", {}, words), control);
   const text = (name, placeholder) => html("input", { name, placeholder, value: wishes[name] });
-  const kinds = Object.entries(HOLDS).map(([value, words]) => html("option", { value, selected: value === wishes.result }, words));
+  const kinds = Object.entries(HOLDS).map(([value, words]) =>
+    html("option", { value, selected: value === wishes.result }, words),
+  );
   return [
     field("It holds", html("select", { name: "result" }, kinds)),
     field("Name of the board, or of the family of pieces", text("name", "")),
@@ -61,7 +68,7 @@ export class Importing extends Tool {
     return this.start({ files: this.#files, wishes: this.#wishes });
   }
 
-  show({ is_map: isMap, ways }, version) {
+  show({ is_map: isMap, ways }, { version }) {
     const verbOf = ({ replaces }) => {
       if (replaces) return `Replace the board ${replaces}`;
       return ways.length > 1 ? "Add it as another board" : "Add it to the scenario";
@@ -71,16 +78,34 @@ export class Importing extends Tool {
         "li",
         {},
         button(verbOf(way), () => this.#apply(way, version), { class: place === 0 && "primary" }),
-        way.mistakes.length > 0 && html("span", { class: "faint" }, `It leaves ${counted(way.mistakes.length, "mistake")} to mend, such as: ${way.mistakes[0]}`),
+        way.mistakes.length > 0 &&
+          html(
+            "span",
+            { class: "faint" },
+            `It leaves ${counted(way.mistakes.length, "mistake")} to mend, such as: ${way.mistakes[0]}`,
+          ),
       );
     const [{ notes, edits }] = ways;
-    const lines = edits[0].text.trim().split("\n").filter((line) => !line.startsWith("#"));
-    const rest = lines.length > MOST_LINES_SHOWN ? `\n… and ${counted(lines.length - MOST_LINES_SHOWN, "line")} more` : "";
+    const lines = edits[0].text
+      .trim()
+      .split("\n")
+      .filter((line) => !line.startsWith("#"));
+    const rest =
+      lines.length > MOST_LINES_SHOWN ? `\n… and ${counted(lines.length - MOST_LINES_SHOWN, "line")} more` : "";
     this.say(
       `${isMap ? "A map" : "Pieces"} from ${Object.keys(this.#files).join(", ")}`,
       html("ul", { class: "ways" }, ways.map(choice)),
-      html("ul", { class: "notes" }, notes.map((note) => html("li", {}, note))),
-      html("pre", { tabindex: 0, "aria-label": "The text to be added" }, lines.slice(0, MOST_LINES_SHOWN).join("\n"), rest),
+      html(
+        "ul",
+        { class: "notes" },
+        notes.map((note) => html("li", {}, note)),
+      ),
+      html(
+        "pre",
+        { tabindex: 0, "aria-label": "The text to be added" },
+        lines.slice(0, MOST_LINES_SHOWN).join("\n"),
+        rest,
+      ),
     );
   }
 

@@ -4,7 +4,11 @@ import { button, html, sentence } from "../dom.js";
 
 function fieldFor({ name, label, range, choices }, value) {
   const control = choices
-    ? html("select", { name }, choices.map((choice) => html("option", { selected: choice === value }, choice)))
+    ? html(
+        "select",
+        { name },
+        choices.map((choice) => html("option", { selected: choice === value }, choice)),
+      )
     : html("input", { name, value, required: true, ...(range && { type: "number", min: range[0], max: range[1] }) });
   return html("label", { class: "option" }, html("span", {}, label || sentence(name)), control);
 }
@@ -17,7 +21,9 @@ export async function askForOptions(studio, chosen, confirm) {
     const example = html("code", {}, 'option turns: number = 6 in 1..20 "Turns until nightfall"');
     return studio.ask({ title: "Options", body: [html("p", {}, words), example] });
   }
-  const body = options.map((option) => fieldFor(option, new Map(Object.entries(chosen)).get(option.name) ?? option.default));
+  const body = options.map((option) =>
+    fieldFor(option, new Map(Object.entries(chosen)).get(option.name) ?? option.default),
+  );
   const form = await studio.ask({ title: "Options", body, confirm });
   if (!form) return null;
   const changed = options.filter((option) => form.get(option.name) !== option.default);
@@ -27,7 +33,9 @@ export async function askForOptions(studio, chosen, confirm) {
 /** A button that keeps what was `chosen`, and says how much that is. */
 export class OptionsButton {
   constructor(studio) {
-    this.element = button("", async () => this.take((await askForOptions(studio, this.chosen, "Use these")) ?? this.chosen));
+    this.element = button("", async () =>
+      this.take((await askForOptions(studio, this.chosen, "Use these")) ?? this.chosen),
+    );
     this.take({});
   }
 

@@ -20,7 +20,9 @@ export class Play {
   constructor(studio) {
     this.studio = studio;
     this.panel = studio.addPanel({ id: "play", title: "Play", order: 20, onShow: () => this.#follow() });
-    this.recorder = button("Make a test", () => this.#record(), { title: "Write what was played as a test, with its dice" });
+    this.recorder = button("Make a test", () => this.#record(), {
+      title: "Write what was played as a test, with its dice",
+    });
     this.stretch = html("span", { class: "faint advice" });
     this.marker = button("", () => this.#moveMark(), { class: "link" });
     this.earlier = button("Earlier games", () => this.#chooseEarlier());
@@ -79,24 +81,37 @@ export class Play {
   #show(standing) {
     this.#standing = standing;
     if (standing.seed !== this.#mark.seed || standing.actions < this.#mark.actions) this.#mark = FROM_THE_START;
-    const [since, count] = [this.#mark.actions, standing.actions - this.#mark.actions];
     this.toolbar.hidden = false;
     this.earlier.hidden = !standing.earlier;
-    this.recorder.disabled = !count;
-    this.marker.textContent = count ? "Start afresh from here" : "Take the whole game";
-    const stretch = count ? `from the ${since ? "last " : ""}${counted(count, "action")}${since ? "" : " so far"}.` : "from what you play next.";
-    fill(this.stretch, stretch, " ", standing.actions > 0 && this.marker);
+    this.#showStretch();
     this.#showNotices();
   }
 
+  /** A mistake is told here too. It comes and goes with the typing, and a notice would make the table jump. */
+  #showStretch() {
+    const isCurrent = this.#followed.is_current;
+    const { actions } = this.#standing;
+    const count = actions - this.#mark.actions;
+    this.toolbar.classList.toggle("behind", !isCurrent);
+    this.recorder.disabled = !count || !isCurrent;
+    this.marker.textContent = count ? "Begin it here instead" : "Take the whole game";
+    if (!isCurrent) fill(this.stretch, "The text has a mistake, so these are the last good rules.");
+    else if (!count) fill(this.stretch, "from what you play next. ", actions > 0 && this.marker);
+    else if (count < actions) fill(this.stretch, `from the last ${counted(count, "action")}. `, this.marker);
+    else fill(this.stretch, `from the ${counted(count, "action")} so far. `, this.marker);
+  }
+
   #showNotices() {
-    const { cause, is_current: isCurrent, files } = this.#followed;
+    const { cause, files } = this.#followed;
     const { refusal } = this.#standing;
-    const notice = (heading, words = "") =>
-      html("p", { class: "caution" }, html("span", {}, html("b", {}, heading), " ", withLinks(this.studio, words, files)));
+    const notice = (heading, words) =>
+      html(
+        "p",
+        { class: "caution" },
+        html("span", {}, html("b", {}, heading), " ", withLinks(this.studio, words, files)),
+      );
     fill(
       this.notices,
-      !isCurrent && notice("The text has a mistake, so play goes on with the last good rules."),
       cause && notice("Play goes on with earlier rules.", cause),
       refusal &&
         notice(
@@ -121,7 +136,8 @@ export class Play {
     try {
       const [{ version }, { seed }] = [studio, this.#standing];
       const { edit, title, actions } = await studio.call("play.record", { since: this.#mark.actions });
-      if (!(await studio.edit([edit], { version }))) return studio.say("The text changed meanwhile. Press Make a test again.");
+      if (!(await studio.edit([edit], { version })))
+        return studio.say("The text changed meanwhile. Press Make a test again.");
       this.#mark = { seed, actions };
       this.#show(this.#standing);
       await studio.goTo(title);
@@ -146,11 +162,23 @@ export class Play {
         "label",
         { class: "choice" },
         html("input", { type: "radio", name: "game", value: place, checked: place === 0 }),
-        html("span", {}, new Date(1000 * time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })),
-        html("span", { class: "faint" }, `${counted(steps.length, "action")}, up to ${steps.at(-1).join(": ")}`),
+        html(
+          "span",
+          { class: "line" },
+          new Date(1000 * time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
+        ),
+        html("span", {}, `${counted(steps.length, "action")}, up to ${steps.at(-1).join(": ")}`),
       );
-    const words = html("p", {}, "It is played again under the rules as they are now. The present game takes its place here.");
-    const form = await this.studio.ask({ title: "Earlier games", body: [words, games.map(choice)], confirm: "Put it on the table" });
+    const words = html(
+      "p",
+      {},
+      "It is played again under the rules as they are now. The present game takes its place here.",
+    );
+    const form = await this.studio.ask({
+      title: "Earlier games",
+      body: [words, games.map(choice)],
+      confirm: "Put it on the table",
+    });
     if (form) await this.resume(games[form.get("game")]);
   }
 

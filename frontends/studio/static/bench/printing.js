@@ -24,14 +24,26 @@ export class Printing extends Tool {
       viewer.showOnly(parts[target.selectedIndex].id);
       advice.textContent = parts[target.selectedIndex].printing;
     };
-    const choice = html("select", { "aria-label": "What to print", onchange }, parts.map(({ title }) => html("option", {}, title)));
-    const actions = [button("Print", () => viewer.print(), { class: "primary" }), this.downloadButton("Download the kit", kit)];
+    const choice = html(
+      "select",
+      { "aria-label": "What to print", onchange },
+      parts.map(({ title }) => html("option", {}, title)),
+    );
+    const actions = [
+      button("Print", () => viewer.print(), { class: "primary" }),
+      this.downloadButton("Download the kit", kit),
+    ];
     const notices = kit.notices.map((words) => html("li", {}, withLinks(this.studio, words, kit.files)));
     fill(
       this.result,
       html("div", { class: "toolbar" }, choice, advice, actions),
       notices.length > 0 &&
-        html("details", { class: "caution" }, html("summary", {}, `${counted(notices.length, "thing")} to look at before you print`), html("ul", {}, notices)),
+        html(
+          "details",
+          { class: "caution" },
+          html("summary", {}, `${counted(notices.length, "thing")} to look at before you print`),
+          html("ul", {}, notices),
+        ),
       viewer.frame,
     );
   }

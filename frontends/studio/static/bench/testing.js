@@ -13,7 +13,11 @@ const WELCOME = [
 export class Testing extends Tool {
   constructor(studio, runner) {
     super(studio, runner, { kind: "testing", title: "Tests", order: 21, verb: "Run the tests", welcome: WELCOME });
-    this.matching = html("input", { type: "search", placeholder: "Only those named…", "aria-label": "Only those named" });
+    this.matching = html("input", {
+      type: "search",
+      placeholder: "Only those named…",
+      "aria-label": "Only those named",
+    });
     fill(this.controls, this.matching);
   }
 

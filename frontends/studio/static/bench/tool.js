@@ -3,7 +3,7 @@
 import { button, byId, counted, fill, html } from "../dom.js";
 import { placed } from "./places.js";
 
-/** A subclass gives `show(result)`, and may give `fields`, `showNews` and `showStopped`. */
+/** A subclass gives `show(result, asked)`, and may give `fields`, `showNews` and `showStopped`. */
 export class Tool {
   #stopping = null;
   #scenario = null;
@@ -84,21 +84,21 @@ export class Tool {
     const fields = given ?? (await this.fields());
     if (!fields || this.#stopping) return;
     const { signal } = (this.#stopping = new AbortController());
-    const asked = { ...this.studio.workspace.context, ...fields, kind: this.kind };
+    const asked = { ...this.studio.workspace.context, ...fields, kind: this.kind, version: this.studio.version };
     const isWanted = () => asked.scenario === this.studio.scenario;
     let last = null;
     const onNews = (news) => {
       this.#showProgress((last = news));
       if (isWanted()) this.showNews(news);
     };
-    this.#version = this.studio.version;
+    this.#version = asked.version;
     this.#showBusy(true);
     try {
       const result = await this.runner.run(asked, onNews, signal);
       if (!isWanted()) return;
       if (result === null) await this.showStopped(last, asked);
       else if (result.mistakes) this.#showMistakes(result.mistakes);
-      else await this.show(result, this.#version);
+      else await this.show(result, asked);
     } catch (error) {
       if (isWanted()) this.say("That could not be done", html("p", { role: "alert" }, error.message));
     } finally {
@@ -126,8 +126,15 @@ export class Tool {
   }
 
   #showMistakes(mistakes) {
-    const list = html("ul", { class: "findings" }, mistakes.map((one) => html("li", {}, placed(this.studio, one))));
-    this.say(`First mend ${mistakes.length === 1 ? "this mistake" : `these ${counted(mistakes.length, "mistake")}`}`, list);
+    const list = html(
+      "ul",
+      { class: "findings" },
+      mistakes.map((one) => html("li", {}, placed(this.studio, one))),
+    );
+    this.say(
+      `First mend ${mistakes.length === 1 ? "this mistake" : `these ${counted(mistakes.length, "mistake")}`}`,
+      list,
+    );
   }
 
   downloadButton(words, { name, html: page }, attributes = {}) {
