@@ -84,7 +84,7 @@ class Scene:
             "pieces": {self._label(piece["space"]): drawing.counters.face(piece) for piece in pieces},
             "ground": plain_ground(self.model, self.board.module, self.board),
             "features": self._features(),
-            "areas": [self._area(region) for region in drawing.regions.values()],
+            "areas": self._areas(),
         }
 
     def _label(self, name: str) -> str:
@@ -170,14 +170,19 @@ class Scene:
             look = self.drawing.looks[name]
             member = (self.model.main.visible if look.role == "passage" else own).get(name)
             if isinstance(member, Member) and member.role == look.role:
-                crosses = look.symbol in styles.CROSSING_SYMBOLS or name in roads
                 entry = {"name": name, "role": look.role, "colour": look.colour, "sample": legend.sample(look)}
-                found.append(entry | {"markup": _markup(look), "crosses": crosses, "borders": look.symbol != "="})
+                found.append(entry | {"markup": _markup(look), "symbol": look.symbol, "is_road": name in roads})
         return found
 
-    def _area(self, region: Json) -> Json:
-        spaces = [self._label(name) for name in region["spaces"] if name in self.plan.spaces]
-        return {"name": region["name"], "title": region_title(region), "role": region["role"], "spaces": spaces}
+    def _areas(self) -> list[Json]:
+        """Those on this board, and then the designer's others, which can be carried on to it."""
+        own = {member.name for member in self.model.enums["Region"].members if not is_shipped(member.module)}
+        found = []
+        for name, region in self.drawing.regions.items():
+            spaces = [self._label(space) for space in region["spaces"] if space in self.plan.spaces]
+            if spaces or name in own:
+                found.append({"name": name, "title": region_title(region), "role": region["role"], "spaces": spaces})
+        return sorted(found, key=lambda area: not area["spaces"])
 
     def kinds(self) -> Json:
         """The counters that can be placed, for each player and for nobody. A named unit has only its own side."""

@@ -1,6 +1,6 @@
 // The tools for a board of boxes: to add and move them, or on a drawn map to paint their outlines.
 
-import { sentence } from "../dom.js";
+import { html, sentence } from "../dom.js";
 import { Brush, SIZES } from "./brushes.js";
 import { action, adding, choices, sample } from "./controls.js";
 import { askForBox } from "./forms.js";
@@ -30,7 +30,7 @@ export class Boxes extends Tool {
   }
 
   palette() {
-    return [];
+    return html("p", { class: "faint" }, "A box is a named space. Join boxes with the Links tool, so that pieces can move between them.");
   }
 
   guides() {

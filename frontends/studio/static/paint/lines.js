@@ -4,6 +4,8 @@ import { html, svg } from "../dom.js";
 import { midpoint } from "./grids.js";
 import { placed, Tool } from "./tool.js";
 
+const [ROAD, BRIDGE] = ["=", "H"];
+
 const degrees = (from, to) => (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
 
 const pairwise = (items) => items.slice(1).map((item, place) => [items[place], item]);
@@ -69,11 +71,11 @@ export class Rivers extends Hexsides {
   }
 
   get features() {
-    return super.features.filter((feature) => feature.borders);
+    return super.features.filter((feature) => feature.symbol !== ROAD);
   }
 
   get laying() {
-    return this.feature.crosses ? "Road" : "Sides";
+    return this.feature.symbol === BRIDGE ? "Road" : "Sides";
   }
 
   sidesAlong(path) {
@@ -92,7 +94,7 @@ export class Roads extends Hexsides {
   laying = "Road";
 
   get features() {
-    return super.features.filter((feature) => feature.crosses);
+    return super.features.filter((feature) => feature.is_road || [ROAD, BRIDGE].includes(feature.symbol));
   }
 
   sidesAlong(path) {

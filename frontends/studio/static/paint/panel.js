@@ -264,6 +264,7 @@ class Desk {
       renew(parts.palette, tool.palette());
       renew(parts.options, tool.erases && eraser, tool.options());
       parts.palette.scrollTop = scrollTop;
+      parts.palette.classList.toggle("crowded", parts.palette.scrollHeight > parts.palette.clientHeight);
     });
     sheet.makeRoom(tool instanceof Boxes);
     fill(sheet.layers.guides, tool.guides());

@@ -10,7 +10,7 @@ export class Pieces extends Tool {
   title = "Pieces";
   letter = "p";
   picture = "M4 4h16v16H4zM8 8h8v5.5H8zM8 8l8 5.5M8 13.5L16 8M8 17h2m4 0h2";
-  #trays = [];
+  #trays = null;
   #owner;
   #fresh = new Map(); // By space, so that a piece can be dragged before the map has it.
 
@@ -20,7 +20,7 @@ export class Pieces extends Tool {
   }
 
   get #tray() {
-    return this.#trays.find((tray) => tray.owner === this.#owner) ?? this.#trays[0];
+    return this.#trays?.find((tray) => tray.owner === this.#owner) ?? this.#trays?.[0];
   }
 
   get #kind() {
@@ -28,6 +28,7 @@ export class Pieces extends Tool {
   }
 
   get hint() {
+    if (!this.#trays) return "Fetching the counters…";
     if (!this.#kind) return "There are no counters to place until the text has a table of pieces, and no errors.";
     return "Click to place a piece, or drag one to move it. The right button takes one away.";
   }
