@@ -71,34 +71,29 @@ class Designer:
     def piece(self, turn):
         self.stroke("Piece", kind="Infantry", owner="Red", at={"board": "Country", "space": label(3, turn % 40)})
 
-    def cost(self, paint, *then):
+    def cost(self, paint):
+        """Of writing a stroke, drawing the map again, and the editor's check."""
+
         def work():
             paint(self, next(self.turns))
-            for name, fields in then:
-                self.call(name, **fields)
+            self.call("paint.map")
+            assert self.call("language.check", file="map.scn")["sound"]
             return 1
 
         return ratio(work, rounds=ROUNDS)
 
 
 def strokes():
-    redraw, recheck = ("paint.map", {}), ("language.check", {"file": "map.scn"})
     with tempfile.TemporaryDirectory() as folder:
         usual, large = (Designer(Path(folder), *size) for size in (USUAL, LARGE))
-        costs = {paint: usual.cost(paint, redraw) for paint in (Designer.terrain, Designer.river, Designer.region)}
+        costs = {
+            paint: usual.cost(paint) for paint in (Designer.terrain, Designer.river, Designer.region, Designer.piece)
+        }
         for paint, cost in costs.items():
-            yield Figure(
-                f"A {paint.__name__} stroke, checked and redrawn", f"{cost:,.0f} C", f"{TARGET:,} C", cost <= TARGET
-            )
-        cost = usual.cost(Designer.terrain, redraw, recheck)
-        yield Figure("Terrain, with the editor's own check too", f"{cost:,.0f} C", f"{TARGET:,} C", cost <= TARGET)
-        cost = usual.cost(Designer.piece, redraw)
-        yield Figure("A piece, with its set-up played", f"{cost:,.0f} C", f"{TARGET:,} C", cost <= TARGET)
-        cost = large.cost(Designer.terrain, redraw)
+            yield Figure(f"A {paint.__name__}, on 2,000 hexes", f"{cost:,.0f} C", f"{TARGET:,} C", cost <= TARGET)
+        cost = large.cost(Designer.terrain)
         growth = cost / costs[Designer.terrain]
-        yield Figure(
-            "Terrain on 7,000 hexes", f"{cost:,.0f} C, {growth:.1f} times", f"{GROWTH} times", growth <= GROWTH
-        )
+        yield Figure("A terrain, on 7,000", f"{cost:,.0f} C, {growth:.1f} times", f"{GROWTH} times", growth <= GROWTH)
 
 
 def page_costs(browser, size):

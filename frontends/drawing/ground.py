@@ -1,7 +1,7 @@
 """Terrain, height, regions and labels. Hexes that look alike share one path, which keeps large maps light."""
 
 import math
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TypeVar
 
 from scnc.frontends.drawing import styles, svg
@@ -36,12 +36,26 @@ def hexes(plan: Plan, features: Features, looks: dict[str, Look], spaces: Iterab
     return svg.tag("g", *drawn, class_="terrain")
 
 
+def _near_a_border(plan: Plan) -> Iterator[str]:
+    """Leaves out each hex whose eight nearest cells are all in its own region, which on a large map is most of them."""
+    regions = {(space["column"], space["row"]): space["region"] for space in plan.spaces.values()}
+    # The cells that match those above and below them.
+    runs = {
+        (x, y): one
+        for (x, y), one in regions.items()
+        if regions.get((x, y - 1), "") == one == regions.get((x, y + 1), "")
+    }
+    for name, (x, y) in zip(plan.spaces, regions, strict=True):
+        if not runs.get((x - 1, y), "") == runs.get((x, y), "") == runs.get((x + 1, y), "") == regions[x, y]:
+            yield name
+
+
 def borders(plan: Plan, regions: dict[str, Json], looks: dict[str, Look]) -> str:
     """The map's rim, and the regions' borders, each lined with the colour of its terrain."""
     rim, dashes = [], []
     bands: dict[str, list[str]] = {}
-    for name, space in plan.spaces.items():
-        region, centre = space["region"], plan.centres[name]
+    for name in _near_a_border(plan):
+        region, centre = plan.spaces[name]["region"], plan.centres[name]
         for other, start, end in plan.sides(name):
             beyond = other and plan.spaces[other]["region"]
             if other is None:

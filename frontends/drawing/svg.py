@@ -19,6 +19,8 @@ _LETTER_WIDTH = 0.54
 
 def escaped(words: str) -> str:
     """`html.escape` leaves in the characters that XML forbids: controls, half surrogates, U+FFFE and U+FFFF."""
+    if words.isascii() and words.isalnum():  # As is the label of every hex.
+        return words
     return html.escape(re.sub("[\ufffe\uffff]", "\ufffd", printable(words)))
 
 

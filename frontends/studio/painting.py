@@ -13,6 +13,7 @@ from scnc.frontends.authoring import painting
 from scnc.frontends.authoring.painting import strokes
 from scnc.frontends.authoring.painting.canvas import Board, boards_by_name, file_of, is_shipped, mistake_in_the_map
 from scnc.frontends.authoring.painting.scene import Dressing, Scene, dressing_of, samples
+from scnc.frontends.authoring.painting.set_up import SetUp
 from scnc.frontends.authoring.painting.sources import written_at
 from scnc.frontends.authoring.writing import capitalised
 from scnc.frontends.drawing.svg import spaced
@@ -25,48 +26,51 @@ _STROKES: dict[str, type[strokes.Stroke]] = {sort.__name__: sort for sort in get
 
 
 class _Easel:
-    """What was last worked out. A stroke's own check then serves to draw the map, and to write the next stroke."""
+    """What was last worked out for the scenario that is shown."""
 
     def __init__(self) -> None:
         self.clear(None)
 
     def clear(self, scenario: Path | None) -> None:
         self.scenario = scenario
-        self.latest: Compilation | None = None
-        self.good: Compilation | None = None  # The last whose map was free of mistakes.
-        self.dressed: Compilation | None = None  # The last that had a Program.
-        self.dressing = Dressing()
+        self.good: Model | None = None  # The last whose map was free of mistakes.
+        self.playable: Compilation | None = None  # The last that had a Program.
+        self._dressing: tuple[Compilation | None, Dressing] = None, Dressing()
 
-    def is_current(self, call: Call) -> bool:
-        model = self.latest.model if self.latest else None
-        if model is None or model.incomplete:
-            return False
-        own = (module.parsed.source for module in model.modules if not is_shipped(module))
-        return all(source.text == normalise(call.project.text_of(file_of(source))) for source in own)
+    @property
+    def dressing(self) -> Dressing:
+        if self.playable and self._dressing[0] is not self.playable:
+            self._dressing = self.playable, dressing_of(self.playable)
+        return self._dressing[1]
 
-    def compilation(self, call: Call, in_full: bool = False) -> Compilation:
-        """One that is made `in_full` has a Program, and has looked at the pictures again."""
-        if self.latest is None or in_full or not self.is_current(call):
-            unsaved = call.project.open
-            self.latest = build(call.scenario, unsaved=unsaved, runnable=in_full, analyse=False, optimise=False)
-            call.project.note_if_good(call.scenario, self.latest)
-        return self.latest
+    def now(self, call: Call) -> Compilation:
+        """With a Program if one is at hand, or else as the editor has checked it."""
+        if self.playable and self.playable.model and _is_current(call, self.playable.model):
+            return self.playable
+        return call.project.analysis(call.scenario).compilation
 
-    def drawable(self, call: Call, in_full: bool = False) -> Model | None:
+    def lower(self, call: Call) -> None:
+        """Makes a Program of the scenario as it stands. If it has errors, an earlier one must serve."""
+        compilation = build(call.scenario, unsaved=call.project.open, analyse=False, optimise=False)
+        call.project.note_if_good(call.scenario, compilation)
+        self.playable = compilation if compilation.program else self.playable or call.last_good()
+
+    def drawable(self, call: Call) -> Model | None:
         """The scenario as it stands, or else as it last stood with a good map."""
-        now = self.compilation(call, in_full)
+        now = self.now(call)
         if mistake_in_the_map(now) is None:
-            self.good = now
-        if now.program is None and (self.good is None or (in_full and self.dressed is None)):
-            earlier = call.last_good()
-            self.good = self.good or earlier
-            self._dress(earlier)
-        self._dress(now)
-        return self.good.model if self.good else None
+            self.good = now.model
+        elif self.good is None and (earlier := call.last_good()):
+            self.good, self.playable = earlier.model, earlier
+        return self.good
 
-    def _dress(self, compilation: Compilation | None) -> None:
-        if compilation and compilation.program and compilation is not self.dressed:
-            self.dressing, self.dressed = dressing_of(compilation), compilation
+    def set_up(self, call: Call) -> SetUp | None:
+        return self.dressing.set_up if self.now(call) is self.playable else None
+
+
+def _is_current(call: Call, model: Model) -> bool:
+    own = (module.parsed.source for module in model.modules if not is_shipped(module))
+    return all(source.text == normalise(call.project.text_of(file_of(source))) for source in own)
 
 
 def _easel(call: Call) -> _Easel:
@@ -88,12 +92,13 @@ def _said(call: Call, words: str, span: Span | None) -> Json:
 
 def _map(call: Call) -> Json:
     easel = _easel(call)
-    model = easel.drawable(call, in_full=call.flag("in_full"))
-    mistake = mistake_in_the_map(easel.compilation(call))
+    if call.flag("in_full"):
+        easel.lower(call)
+    model, mistake = easel.drawable(call), mistake_in_the_map(easel.now(call))
     answer: Json = {"mistake": mistake and _said(call, mistake.message, mistake.span), "boards": [], "board": None}
     if model is None or (board := _board(call, model)) is None:
         return answer | {"is_campaign": bool(model and model.is_campaign)}
-    set_up = easel.dressing.set_up if easel.dressed is easel.latest else None
+    set_up = easel.set_up(call)
     return answer | {
         "boards": [{"name": name, "title": spaced(name)} for name in boards_by_name(model)],
         "board": Scene(model, board, easel.dressing).to_json(),
@@ -106,13 +111,15 @@ def _map(call: Call) -> Json:
 
 def _scene(call: Call) -> Scene:
     easel = _easel(call)
-    model = easel.drawable(call, in_full=easel.dressed is None)
+    model = easel.drawable(call)
     if model is None or (board := _board(call, model)) is None:
         raise Refusal("There is no map yet")
     return Scene(model, board, easel.dressing)
 
 
 def _kinds(call: Call) -> Json:
+    if _easel(call).playable is None:
+        _easel(call).lower(call)
     return _scene(call).kinds()
 
 
@@ -129,18 +136,16 @@ def _samples(call: Call) -> Json:
 def _lines(call: Call) -> Json:
     """Where the things on a space are written."""
     easel = _easel(call)
-    now = easel.compilation(call)
+    if easel.dressing.pieces and easel.set_up(call) is None:
+        easel.lower(call)
+    now = easel.now(call)
     if mistake := mistake_in_the_map(now):
         return {"lines": [_said(call, mistake.message, mistake.span)]}
-    if now.program is None and easel.dressing.pieces:
-        easel.drawable(call, in_full=True)
-        now = easel.compilation(call)
     if now.model is None or (board := _board(call, now.model)) is None:
         return {"lines": []}
     spaces = dict(zip(map(board.layer.label, board.layer.spaces), board.layer.spaces, strict=True))
     space, beside = spaces.get(call.text("space")), spaces.get(str(call.fields.get("beside")))
-    set_up = easel.dressing.set_up if easel.dressed is now else None
-    found = written_at(now.model, board, space, beside, set_up) if space else []
+    found = written_at(now.model, board, space, beside, easel.set_up(call)) if space else []
     return {"lines": [_said(call, entry.words, entry.span) for entry in found]}
 
 
@@ -154,10 +159,11 @@ def _stroke(call: Call) -> Json:
         raise Refusal(f"The request's stroke is wrong: {damage}") from None
     easel, project = _easel(call), call.project
     try:
-        painted = painting.paint(call.scenario, project.open, stroke, easel.compilation(call))
+        painted = painting.paint(call.scenario, project.open, stroke, easel.now(call), project.foresee)
     except painting.Refusal as refusal:
         return {"refusal": _said(call, refusal.message, refusal.span)}
-    easel.latest = painted.compilation
+    if painted.compilation.program:
+        easel.playable = painted.compilation
     edits = [
         {"file": project.name(path), **edit}
         for path, text in painted.texts.items()

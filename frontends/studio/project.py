@@ -32,6 +32,7 @@ class Project(project.Project):
         self._shipped_names = {path: name for name, path in self._shipped.items()}
         self._rulers: dict[Source, Ruler] = {}
         self._compiled: tuple[Path, list[object], Compilation] | None = None
+        self._foreseen: tuple[Path, dict[Path, str], Compilation] | None = None
         self._last_good: tuple[bytes, Compilation] | None = None
 
     # Names and places
@@ -71,6 +72,18 @@ class Project(project.Project):
         return [self.place(edit.span) | {"text": edit.text} for edit in edits]
 
     # Compiling
+
+    def foresee(self, scenario: Path, texts: Mapping[Path, str]) -> Compilation:
+        """Checks texts that the editor is about to hold. Its own check of them then costs nothing."""
+        compilation = self.compile(scenario, texts, fully=False)
+        self._foreseen = scenario, dict(texts), compilation
+        return compilation
+
+    def trial(self, path: Path, changes: Mapping[Path, str]) -> project.Analysis:
+        foreseen, self._foreseen = self._foreseen, None
+        if foreseen and foreseen[:2] == (path, self.open) and not changes:
+            return project.Analysis(path, self.text_of(path), foreseen[2])
+        return super().trial(path, changes)
 
     def compiled(self, scenario: Path) -> Compilation:
         """Ready to play, without its tests or the slower analyses. It is made once for each version."""

@@ -26,6 +26,7 @@ _STEPS = {
 _LETTERED = re.compile(r"([A-Za-z]{1,4})([0-9]{1,6})")
 
 
+@functools.lru_cache(1024)
 def column_letters(column: int) -> str:
     """A, B, ... Z, AA, AB, ... for columns counted from 0."""
     rounds, letter = divmod(column, 26)

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,6 +21,7 @@ from scnc.frontends.drawing.svg import spaced
 from scnc.runtime.engine.geometry import Layer
 
 N = TypeVar("N", bound=syntax.Node)
+Check = Callable[[Path, Mapping[Path, str]], Compilation]  # Of names and types, in a scenario and in its tests.
 
 
 class Refusal(Exception):
@@ -40,7 +41,15 @@ def is_shipped(module: Module) -> bool:
 
 
 def errors(compilation: Compilation) -> list[Diagnostic]:
-    return [problem for problem in compilation.diagnostics if problem.severity == "error"]
+    """But for those in tests, which must follow the map, and not the map them."""
+    found = [problem for problem in compilation.diagnostics if problem.severity == "error"]
+    if (model := compilation.model) is None:
+        return found
+    tests = [test.span for module in model.modules for test in module.declarations(syntax.Test)]
+    if model.companion:
+        source = model.companion.parsed.source
+        tests.append(Span(source, 0, len(source.text) + 1))
+    return [problem for problem in found if not any(contains(test, problem.span) for test in tests)]
 
 
 def contains(outer: Span, inner: Span) -> bool:
@@ -52,7 +61,7 @@ def mistake_in_the_map(compilation: Compilation) -> Diagnostic | None:
     model, found = compilation.model, errors(compilation)
     if model is None or not found:
         return next(iter(found), None)
-    unread = [problem for module in model.modules for problem in module.parsed.diagnostics]
+    unread = [problem for module in model.modules for problem in module.parsed.diagnostics if problem in found]
     maps = [node.span for module in model.modules for node in module.declarations(syntax.Board, syntax.Link)]
     inside = [problem for problem in found if any(contains(span, problem.span) for span in maps)]
     is_partial = model.board_broken or model.incomplete or bool(model.board.not_laid_out)
@@ -100,8 +109,10 @@ def lines_of(model: Model, sort: type[N]) -> Iterator[tuple[Board | None, N]]:
 class Canvas:
     """Edits gather until `commit`, which applies them and reads the scenario again. Older nodes are then stale."""
 
-    def __init__(self, scenario: Path, unsaved: Mapping[Path, str], compilation: Compilation | None = None) -> None:
-        self.scenario, self._unsaved = scenario, unsaved
+    def __init__(
+        self, scenario: Path, unsaved: Mapping[Path, str], compilation: Compilation | None, check: Check
+    ) -> None:
+        self.scenario, self._unsaved, self._check = scenario, unsaved, check
         self.changed: dict[Path, str] = {}
         self._edits: list[Edit] = []
         self.compilation = compilation or self.compile()
@@ -113,17 +124,16 @@ class Canvas:
         assert self.compilation.model is not None
         return self.compilation.model
 
-    def compile(self, runnable: bool = False, with_tests: bool = False) -> Compilation:
+    def compile(self, runnable: bool = False) -> Compilation:
         unsaved = {**self._unsaved, **self.changed}
-        return build(
-            self.scenario, unsaved=unsaved, runnable=runnable, with_tests=with_tests, analyse=False, optimise=False
-        )
+        if runnable:
+            return build(self.scenario, unsaved=unsaved, analyse=False, optimise=False)
+        return self._check(self.scenario, unsaved)
 
     def read_tests(self) -> None:
-        """For a stroke that must edit them too. Other strokes leave them out, so that no test stands in the way."""
-        with_tests = self.compile(with_tests=True)
-        if mistake_in_the_map(with_tests) is None:
-            self.compilation = with_tests
+        """For a stroke that must edit them too. A compilation that was made to be played has left them out."""
+        if self.compilation.program:
+            self.compilation = self.compile()
 
     def edit(self, *edits: Edit) -> None:
         for edit in edits:

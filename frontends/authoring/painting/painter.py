@@ -6,7 +6,7 @@ from typing import assert_never
 
 import attrs
 
-from scnc.compiler.tools.building import Compilation
+from scnc.compiler.tools.building import Compilation, build
 from scnc.compiler.tools.model import Model
 from scnc.dsl.source import Span, decode
 from scnc.frontends.authoring.painting import (
@@ -22,7 +22,7 @@ from scnc.frontends.authoring.painting import (
     strokes,
     texts,
 )
-from scnc.frontends.authoring.painting.canvas import Canvas, Refusal, file_of
+from scnc.frontends.authoring.painting.canvas import Canvas, Check, Refusal, file_of
 from scnc.frontends.authoring.painting.sources import followers
 
 
@@ -35,14 +35,22 @@ class Painted:
     followers: list[Span]
 
 
+def _check(scenario: Path, unsaved: Mapping[Path, str]) -> Compilation:
+    return build(scenario, unsaved=unsaved, with_tests=True, runnable=False)
+
+
 def paint(
-    scenario: Path, unsaved: Mapping[Path, str], stroke: strokes.Stroke, compilation: Compilation | None = None
+    scenario: Path,
+    unsaved: Mapping[Path, str],
+    stroke: strokes.Stroke,
+    compilation: Compilation | None = None,
+    check: Check = _check,
 ) -> Painted:
     """Nothing is saved. `unsaved` is as for `build`, and `compilation` is of those texts, if it is at hand.
 
     Raises Refusal, whose span is in the texts as they were.
     """
-    canvas = Canvas(scenario, unsaved, compilation)
+    canvas = Canvas(scenario, unsaved, compilation, check)
     before = canvas.compilation
     model = canvas.model
     try:

@@ -1,5 +1,6 @@
 """The pieces that a scenario starts with, and the line that puts each where it is."""
 
+import functools
 import itertools
 from collections.abc import Iterator
 
@@ -48,6 +49,7 @@ class SetUp:
     failure: RuleError | None
 
 
+@functools.lru_cache(maxsize=1)  # A stroke's result is drawn, and is what the next stroke starts from.
 def read_set_up(compilation: Compilation) -> SetUp:
     """As the game stands at its first decision. One that can't be played that far is read from its lines alone."""
     model, failure = compilation.model, None

@@ -270,3 +270,9 @@ def test_everything_on_a_hex_leads_to_its_line(path):
     ]
     assert found("C4", "D4")[:2] == [("River beside D4", "side River betwe"), ("Meadow", ".")]
     assert found("B4")[0] == ("Blue Foot", "place Foot for B")
+
+
+def test_no_test_stands_in_the_way_of_a_stroke(path):
+    tested = PLAIN + 'test "Far corner" { expect F5 has Meadow }\n'
+    path.with_name("a.test.scn").write_text('scn 1\ntest "Half written" { expect\n')
+    assert "    . .\n  }" in painted(path, tested, s.Resize("Map", 2, 2))
