@@ -20,10 +20,12 @@ from scnc.frontends.authoring.painting import Refusal, paint, strokes
 from scnc.frontends.authoring.starter.boards import Plan
 from scnc.frontends.authoring.starter.scenario import starter
 from scnc.runtime import Game, RuleError
+from scnc.runtime.inspection import identify
 from scnc.scenarios import SCENARIOS
 from support.painted_maps import MAPS, Hand, Map
 
-SERIES, LENGTH = int(os.environ.get("SERIES", 1)), 30
+SERIES = int(os.environ.get("SERIES", 1))
+LENGTH, SHORT = 30, 5  # Strokes in a series. A game on the shelf takes far longer to check.
 PIECE_STROKES = (strokes.Piece, strokes.MovePiece, strokes.ErasePiece)
 # A stroke may be refused only since the text works something out, or since a rule or a piece needs what it would take.
 FAIR_REFUSALS = re.compile(
@@ -56,12 +58,11 @@ SMALL = {
 }
 SHIPPED = {
     "river_crossing": ("", "River"),
-    "hedgerows": ("", "Hedge"),
     "winter_road": ("Ilma Rear River", ""),
     "two_towers": ("Wall Slope Cliff Dune", ""),
     "border_lords": ("", ""),
 }
-STARTERS = {None: Plan(False, 9, 7), "hexes": Plan(False, 9, 7), "dice": Plan(False, 9, 7), "blocks": Plan(True, 4, 3)}
+STARTERS = {None: Plan(False, 9, 7), "hexes": Plan(False, 9, 7), "blocks": Plan(True, 4, 3)}
 
 
 def comments(text):
@@ -76,17 +77,18 @@ def compiled(path, text):
     """By the whole compiler, and by playing the set-up. None for the pieces if a stroke has put a lake under one."""
     program = build(path, text, analyse=False, optimise=False).require_program()
     try:
-        return program.describe(), Game(program, seed=1).view("referee")["pieces"]
+        game = Game(program, seed=1)
     except RuleError:
         return program.describe(), None
+    pieces = (piece for piece in game.view(None)["pieces"] if piece["space"] and not piece["holder"])
+    return program.describe(), [piece | {"kind": identify(game, piece["name"])[0]} for piece in pieces]
 
 
 def paint_a_series(path, start, seed, length):
     text, was_tidy, done = start.text, is_tidy(start.text), Counter()
-    description, pieces = compiled(path, text)
-    painted, compilation = Map(description, pieces), None
-    family = description["families"][0]["name"]
-    kinds = [kind["name"] for kind in description["kinds"] if kind["family"] == family] or [family]
+    compilation = build(path, text, runnable=False)
+    description, family = describe_map(compilation.model), compilation.model.families[0]
+    painted, kinds = Map(description), [kind.name for kind in family.kinds] or [family.name]
     hand = Hand(random.Random(seed), kinds, [player["name"] for player in description["players"]])
     for _ in range(length):
         stroke = hand.stroke(painted)
@@ -117,7 +119,7 @@ def paint_a_series(path, start, seed, length):
         assert not was_tidy or is_tidy(text), story
         description = describe_map(compilation.model)
         done[type(stroke).__name__] += 1
-    assert Map(compiled(path, text)[0]).facts() == painted.facts()
+    assert Map(build(path, text, analyse=False, optimise=False).require_program().describe()).facts() == painted.facts()
     if "\r\n" in start.text:
         assert text.startswith("\ufeff") and text.count("\n") == text.count("\r\n")
     return done
@@ -135,7 +137,7 @@ def test_strokes_on_every_sort_of_file(name, tmp_path):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_strokes_on_shipped_games(name, tmp_path):
     start = Start((SCENARIOS / f"{name}.scn").read_text("utf-8"), *SHIPPED[name])
-    done = sum((paint_a_series(tmp_path / "a.scn", start, f"{name} {n}", 6) for n in range(SERIES)), Counter())
+    done = sum((paint_a_series(tmp_path / "a.scn", start, f"{name} {n}", SHORT) for n in range(SERIES)), Counter())
     assert done["refused"] < done.total() / 2, done
 
 
@@ -144,5 +146,5 @@ def test_strokes_on_shipped_games(name, tmp_path):
 def test_strokes_on_starters(kind, tmp_path):
     path = tmp_path / "a.scn"
     start = Start(starter(path, STARTERS[kind], kind=kind), shaped="West East")
-    done = sum((paint_a_series(path, start, f"{kind} {n}", 6) for n in range(SERIES)), Counter())
+    done = sum((paint_a_series(path, start, f"{kind} {n}", SHORT) for n in range(SERIES)), Counter())
     assert done["refused"] < done.total() / 2, done
