@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from scnc.cli.common import WRONG_USAGE, Failure, explained, packages_option
-from scnc.dsl.diagnostics import printable
 from scnc.runtime.stored.files import write_atomically
 
 
@@ -31,7 +30,9 @@ def command(output: Path, packages: Path | None) -> None:
         for name in sorted(files, key=lambda name: name != "package.json"):
             (output / name).parent.mkdir(parents=True, exist_ok=True)
             write_atomically(output / name, files[name])
-    click.echo(f"Wrote {printable(str(output))}. Add it to a project with npm install, or serve it beside a page.")
+    click.echo(
+        f"Wrote {click.format_filename(output)}. Add it to a project with npm install, or serve it beside a page."
+    )
 
 
 def _package_in(folder: Path) -> object:

@@ -7,6 +7,7 @@ import pytest
 from scnc.playtest.bots import random_action
 from scnc.runtime import Game, RuleError
 from support import PLAYABLE, program, shipped, slow_except
+from support.generated.card_games import GAMES
 from support.generated.dealt import played
 from support.generated.observing import built
 from support.generated.scenarios import scenario
@@ -100,6 +101,14 @@ def test_the_members_of_a_set_say_what_they_are():
         ("Guard1", "piece", ["A1"]),
         ("]", "word", []),
     ]
+
+
+def test_a_card_that_is_drawn_blind_has_only_its_name():
+    blind = GAMES["hands"].replace("action search {", "action search(card in Plot of opponent(actor)) {")
+    rules = built(blind, analyse=False).require_program()
+    menu, other = (Game(rules, seed=seed).menu("Red", "search") for seed in (1, 2))
+    assert menu == other
+    assert {(one["kind"], one["title"] == one["word"]) for one in menu["choices"]} == {("card", True)}
 
 
 def assert_is_true(game, seat, begun, chance):
