@@ -96,11 +96,11 @@ def strokes():
         yield Figure("A terrain, on 7,000", f"{cost:,.0f} C, {growth:.1f} times", f"{GROWTH} times", growth <= GROWTH)
 
 
-def page_costs(browser, size):
+def page_costs(browser, text):
     """Seconds of the page's own thread: to show one move of a brush, and to take in the edit and the new map."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "map.scn").write_text(Designer(folder, *size).text)
+        (folder / "map.scn").write_text(text)
         with served(folder) as server, browsing(browser) as context, Window(context, server.link("map.scn")) as window:
             page, session = window.page, context.new_cdp_session(window.page)
             session.send("Performance.enable", {"timeDomain": "threadTicks"})
@@ -130,8 +130,10 @@ def page_costs(browser, size):
 def in_chromium():
     from playwright.sync_api import sync_playwright
 
+    with tempfile.TemporaryDirectory() as folder:
+        texts = {hexes: Designer(Path(folder), *size).text for hexes, size in (("2,000", USUAL), ("7,000", LARGE))}
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM) as browser:
-        costs = {hexes: page_costs(browser, size) for hexes, size in (("2,000", USUAL), ("7,000", LARGE))}
+        costs = {hexes: page_costs(browser, text) for hexes, text in texts.items()}
     yardstick = min(seconds_each(large_searches) for _ in range(ROUNDS))
     for hexes, (move, answer) in costs.items():
         yield Figure(

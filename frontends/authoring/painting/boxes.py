@@ -8,7 +8,7 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Edit
 from scnc.dsl.source import Span
 from scnc.frontends.authoring.painting import lines, links, strokes
-from scnc.frontends.authoring.painting.canvas import Board, Canvas, Refusal, with_title
+from scnc.frontends.authoring.painting.canvas import Board, Canvas, Refusal, lines_of, with_title
 from scnc.frontends.authoring.painting.grids import BLANK, Grid, Legend
 from scnc.frontends.authoring.painting.strokes import Cell
 from scnc.frontends.drawing.positions import box_cells
@@ -108,6 +108,10 @@ def _nothing(legend: Legend) -> str:
 
 def remove_boxes(canvas: Canvas, board: Board, lost: Set[int]) -> None:
     names = {board.layer.label(space) for space in lost}
+    maps = [line.span for _, line in lines_of(canvas.model, syntax.Node)]
+    for box in (box for box in board.lines(syntax.Box) if box.name.text in names):
+        canvas.insist_unused(board.module.declared[box], but_in=maps)
+        canvas.edit(*lines.rewritten(box, []))
     for line in board.lines(syntax.Borders):
         closed = line.excepted or ()
         if len(kept := [pair for pair in closed if names.isdisjoint(links.boxes_in(pair))]) < len(closed):
@@ -118,6 +122,3 @@ def remove_boxes(canvas: Canvas, board: Board, lost: Set[int]) -> None:
         legend.names = {symbol: name for symbol, name in legend.names.items() if name not in names}
         canvas.edit(*legend.edits())
         grid.write()
-    for box in board.lines(syntax.Box):
-        if box.name.text in names:
-            canvas.edit(*lines.rewritten(box, []))

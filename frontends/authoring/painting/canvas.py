@@ -9,7 +9,7 @@ from typing import TypeVar
 import attrs
 
 from scnc.compiler.tools.building import PRELUDE, Compilation, build
-from scnc.compiler.tools.model import Member, Model, Module
+from scnc.compiler.tools.model import Member, Model, Module, Symbol
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Edit
 from scnc.dsl.parser import RESERVED
@@ -40,15 +40,18 @@ def is_shipped(module: Module) -> bool:
     return module.stored_name.startswith("rules/") or file_of(module.parsed.source) == PRELUDE
 
 
-def errors(compilation: Compilation) -> list[Diagnostic]:
-    """But for those in tests, which must follow the map, and not the map them."""
-    found = [problem for problem in compilation.diagnostics if problem.severity == "error"]
-    if (model := compilation.model) is None:
-        return found
+def _tests(model: Model) -> list[Span]:
     tests = [test.span for module in model.modules for test in module.declarations(syntax.Test)]
     if model.companion:
         source = model.companion.parsed.source
         tests.append(Span(source, 0, len(source.text) + 1))
+    return tests
+
+
+def errors(compilation: Compilation) -> list[Diagnostic]:
+    """But for those in tests, which must follow the map, and not the map them."""
+    tests = _tests(compilation.model) if compilation.model else []
+    found = (problem for problem in compilation.diagnostics if problem.severity == "error")
     return [problem for problem in found if not any(contains(test, problem.span) for test in tests)]
 
 
@@ -207,6 +210,13 @@ class Canvas:
         if taken := self.model.main.visible.get(name):
             raise Refusal(f"The name {name} is taken by this {taken.noun}. Choose another.", taken.span)
         return name
+
+    def insist_unused(self, symbol: Symbol, but_in: Iterable[Span]) -> None:
+        """Of a region or a box that is about to go."""
+        allowed = [*but_in, *_tests(self.model)]
+        for span, named in self.model.references:
+            if named is symbol and not any(contains(outer, span) for outer in allowed):
+                raise Refusal(f"That would leave nothing of {symbol.name}, which is needed here", span)
 
     def add_line(self, board: Board, text: str, *kin: Iterable[syntax.Node]) -> None:
         """Below the last line of the first of `kin` that has any, or else apart, at the end of the board."""

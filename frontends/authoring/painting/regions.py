@@ -128,10 +128,7 @@ class _Painting:
 
 
 def remove_region(canvas: Canvas, board: Board, line: syntax.Region) -> None:
-    member = board.module.declared[line]
-    for span, symbol in canvas.model.references:
-        if symbol is member and span != line.name.span:
-            raise Refusal(f"That would leave nothing of {member.name}, which is needed here", span)
+    canvas.insist_unused(board.module.declared[line], but_in=[line.span])
     canvas.edit(*lines.rewritten(line, []))
 
 

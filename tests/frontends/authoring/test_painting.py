@@ -233,6 +233,7 @@ REFUSALS = [
     (EVERY_WAY, s.NewArea("Valley", "zone", "?!", ("A1",)), "needs at least one letter", None),
     (EVERY_WAY, s.Terrain("Valley", "Wood", ("Z9",)), "has no hex Z9", "board Valley"),
     (EVERY_WAY, s.Resize("Valley", 999, 999), "at most", None),
+    (f"{AREAS}place Unit at Gulf\n", s.Remove("Sea", ("Gulf",)), "nothing of Gulf", "place Unit"),
     (EVERY_WAY, s.Heights("Rear", 1, ("Loft",)), "Only a board of hexes", "board Rear"),
     (PLAIN.replace("    . . . . . .", "    . . ? . . .", 1), s.Heights("Map", 1, ("A1",)), "legend has no ?", ". . ?"),
     (

@@ -31,7 +31,7 @@ PIECE_STROKES = (strokes.Piece, strokes.MovePiece, strokes.ErasePiece)
 FAIR_REFUSALS = re.compile(
     "is worked out|work out where|would leave nothing of|set-up would fail|stands there already|Paint its outline"
     "|outside the drawn map|is a hole in the map|There is no hex|is not drawn on the map|share no border"
-    "|covers no space|to itself|is already in|share no hexside|There is no (name|place) called"
+    "|covers no space|to itself|is already in|share no hexside"
 )
 
 
