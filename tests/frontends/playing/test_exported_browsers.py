@@ -11,10 +11,12 @@ from support.exported import HOSTILE, RACE, write_race
 
 pytestmark = pytest.mark.slow
 STEP, DONE = '#orders [data-action="step"]', '#orders [data-action="done"]'
-ANOTHER_TAB = """
+LIBRARY = """
     const { Library } = await import("exported/library.js");
     const { packedFile } = await import("browser/files.js");
     const page = JSON.parse(new TextDecoder().decode(await packedFile("facts.json")));
+"""
+ANOTHER_TAB = """
     const library = new Library(page, { onRefusal() {}, onFork() {} });
     const { sitting } = JSON.parse(await library.lend(given[0]));
     library.keep({ sitting, record: { ...given[0], save: given[1], album: null } });
@@ -145,7 +147,7 @@ def play_in_another_tab(window, action):
     record = records(window)[0]
     game = Game.restore(record["save"])
     game.apply("Red", action)
-    window.run(ANOTHER_TAB, record, game.save())
+    window.run(LIBRARY + ANOTHER_TAB, record, game.save())
 
 
 def share_a_game_with_another_tab(window):
@@ -174,6 +176,10 @@ def be_refused_storage(window):
 
 def export_again_with_other_rules(window, folder):
     before = kept(window)
+    renamed = """const library = new Library({ ...page, title: "Another", edition: "another" }, {});
+        return [(await library.all()).length, await library.latest()];"""
+    assert window.run(LIBRARY + renamed) == [len(before), None]
+
     export(folder, RACE.replace('"Step ', '"Leap ').replace('picture "field.png"', "# "))
     window.reload()
     window.ready()

@@ -12,8 +12,7 @@ function open() {
   const request = indexedDB.open("scnc games", 1);
   request.onupgradeneeded = () => {
     const games = request.result.createObjectStore("games", { keyPath: "id" });
-    games.createIndex("title", "title");
-    games.createIndex("album", "album");
+    for (const field of ["title", "address", "album"]) games.createIndex(field, field);
     request.result.createObjectStore("albums");
   };
   const silence = new Promise((_, reject) => setTimeout(reject, LONGEST_WAIT, new Error("It does not answer")));

@@ -15,9 +15,10 @@ export function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-function described({ when, actions, over }) {
+function described({ title, when, actions, over }) {
   const time = new Date(when).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  return html("span", {}, time, html("small", {}, actions === 1 ? "1 action" : `${actions} actions`, over && ", ended"));
+  const length = actions === 1 ? "1 action" : `${actions} actions`;
+  return html("span", {}, time, html("small", {}, `${title}: ${length}`, over && ", ended"));
 }
 
 function keptGame(runner, page, record) {

@@ -38,16 +38,20 @@ export class Library {
     return this.#writing;
   }
 
+  // Those of this title, and those played at this address, since a page may be moved or its scenario renamed.
   async all() {
-    const find = ({ games }) => result(games.index("title").getAll(this.#page.title));
-    const stored = await transact("readonly", find).catch(() => []);
-    return newestFirst([...stored.filter(({ id }) => !this.#unstored.has(id)), ...this.#unstored.values()]);
+    const find = (field, value) =>
+      transact("readonly", ({ games }) => result(games.index(field).getAll(value))).catch(() => []);
+    const stored = await Promise.all([find("title", this.#page.title), find("address", location.pathname)]);
+    const byId = new Map([...stored.flat().map((record) => [record.id, record]), ...this.#unstored]);
+    return newestFirst([...byId.values()]);
   }
 
   // The game to go on with. Once the page has been exported anew, that is only one which somebody is in the midst of.
   async latest() {
-    const { edition } = this.#page;
-    const own = (await this.all()).filter((one) => one.edition === edition || one.address === location.pathname);
+    const { title, edition } = this.#page;
+    const isOwn = (one) => one.edition === edition || (one.title === title && one.address === location.pathname);
+    const own = (await this.all()).filter(isOwn);
     const record = own.find(({ id }) => id === tabsGame()) ?? own[0];
     return record && (record.edition === edition || (record.begun && !record.over)) ? record : null;
   }
