@@ -162,7 +162,8 @@ def test_a_restored_game_gets_its_pictures_from_a_program_or_a_folder(tmp_path):
 def test_every_kind_of_event_that_the_compiler_names_has_a_type():
     typed = {kind for event in schema()["$defs"]["Event"]["anyOf"] for kind in event["properties"]["kind"]["enum"]}
     sources = "".join(path.read_text("utf-8") for path in (ROOT / "compiler").rglob("*.py"))
-    logged = set(re.findall(r'(?:[mM]essage\(|worded\([\w.]+,)\s*"(\w+)"', sources)) - {"prompt", "figures"}
+    logged = set(re.findall(r'(?:[mM]essage\(|worded\([\w.]+,)\s*"(\w+)"', sources))
+    logged -= {"prompt", "figures", "preview"}  # These never reach a game's log.
     assert {"move", "say", "ending"} < logged <= typed
 
 
