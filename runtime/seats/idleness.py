@@ -106,15 +106,15 @@ def _stops(
 ) -> Iterator[tuple[int, Reason]]:
     """What stops the attempts that start with these arguments, each with the number of arguments that it got to."""
     if action.admit(state, scope, given) is None:
-        yield from (
-            (2 * len(given), one) for one in refusals.against_action(machine, state, action.index, scope, given, ())
-        )
+        *_, most_particular = refusals.against_action(machine, state, action.index, scope, given, ())
+        yield 2 * len(given), most_particular
     elif len(given) < len(action.parameters):
         parameter = action.parameters[len(given)]
         domain = parameter.domain(state, *scope, *given)
         values = list(parameter.movement.whole_search(state, domain)[0] if parameter.movement else domain)
         if not values:
-            written = state.rules.tables.clauses[parameter.clause].label
+            # The label of a first parameter only refuses a wrong click: "That is not your unit".
+            written = given and state.rules.tables.clauses[parameter.clause].label
             words = f"No {parameter.name.replace('_', ' ')} to choose"
             yield (
                 2 * len(given) + 1,

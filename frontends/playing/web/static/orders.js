@@ -15,7 +15,7 @@ export class Orders {
   refusals = [];
   previews = new Map();
   doubt = null; // A whole action that waits for a yes: {action, preview, caution}.
-  unasked = new Set(); // The names of actions for which the player wants no such question.
+  unasked = new Set(); // The warnings that the player has had enough of.
   #done = {}; // The preview of "done", which serves for as long as the same question is put.
   #coming = null; // The drawing of the next draft, while that is on its way.
   #ticket = 0;
@@ -210,7 +210,7 @@ export class Orders {
     const over = phase && ["done", "pass"].includes(action) && skips.find((one) => one.may_surprise);
     if (over) return { action, preview, caution: `${over.words}, and you have done nothing yet in this phase.` };
     const isTold = [...byId("orders").querySelectorAll("[data-warned]")].some(({ dataset }) => dataset.warned === action);
-    return warning && !isTold && !this.unasked.has(wordsOf(action)[0]) ? { action, preview } : null;
+    return warning && !isTold && !this.unasked.has(warning) ? { action, preview } : null;
   }
 
   #refuse(refusals, space = null) {

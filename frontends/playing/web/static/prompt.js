@@ -135,7 +135,7 @@ function confirmation(orders) {
   const { action, preview, caution } = orders.doubt;
   const [name] = wordsOf(action);
   const title = isDeclining({ name }) ? declining(name, preview) : sentence(titledAction(action));
-  const onchange = ({ target }) => orders.unasked[target.checked ? "add" : "delete"](name);
+  const onchange = ({ target }) => orders.unasked[target.checked ? "add" : "delete"](preview.warning);
   return [
     html(
       "div",
@@ -145,7 +145,7 @@ function confirmation(orders) {
       consequences(preview),
       foresight(preview),
       !caution &&
-        html("label", { class: "aside" }, html("input", { type: "checkbox", onchange }), ` Do not ask again about “${spaced(name)}”`),
+        html("label", { class: "aside" }, html("input", { type: "checkbox", onchange }), " Do not ask again for this reason"),
     ),
     html(
       "div",
@@ -275,7 +275,7 @@ function stepPanel(orders, step, isHeaded) {
       { class: "aside" },
       sofar.length > 0 && [html("b", {}, titledWords(sofar)), " · "],
       folded ? `Click the ${spaced(parameter.name)} on the map.` : `Choose the ${spaced(parameter.name)}:`,
-      parameter.route && onMap && " Shift-click to go by way of one.",
+      parameter.route && onMap && html("span", { class: "with-keys" }, " Shift-click to go by way of one."),
     ),
     members.length > 0 &&
       html(
