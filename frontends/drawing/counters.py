@@ -2,6 +2,7 @@
 
 import math
 import re
+import re
 from collections.abc import Iterable
 
 import attrs
@@ -277,15 +278,20 @@ def _packed(count: int, width: float, height: float, largest: float = 1) -> tupl
     return [(across * PITCH * scale, down * _ROW * scale) for across, down in cells], scale
 
 
+def _was_made_face_down(piece: Json) -> bool:
+    """It keeps a name such as Hidden9 when it is turned up."""
+    return re.fullmatch("Hidden[0-9]+", piece["name"]) is not None
+
+
 def _serial(piece: Json) -> str | None:
     """The number in a name such as Archer2. None if the piece has a name of its own."""
-    rest: str = piece["name"].removeprefix("Hidden" if piece["hidden"] else piece["kind"])
+    rest: str = piece["name"].removeprefix("Hidden" if piece["hidden"] or _was_made_face_down(piece) else piece["kind"])
     return rest.lstrip("_") if not rest or rest.lstrip("_").isdigit() else None
 
 
 def _printed_serial(piece: Json) -> str:
     """A hidden piece that has a title is never called by its number."""
-    if not piece["kind"] or (piece["hidden"] and "title" in piece):
+    if not piece["kind"] or ((piece["hidden"] or _was_made_face_down(piece)) and "title" in piece):
         return ""
     return _serial(piece) or ""
 

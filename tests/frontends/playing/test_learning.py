@@ -135,3 +135,10 @@ def test_the_terminal_gives_the_same_help(tmp_path, monkeypatch):
         "This cannot be undone: dice are rolled.",
     ):
         assert words in shown
+
+
+def test_a_block_that_is_turned_up_bears_its_kind_and_not_its_hidden_name():
+    table = Table(Game(program(PLOTTERS.replace("allow Red to walk", "reveal Agent; allow Red to walk"))))
+    (stack,) = (one for one in table.call("state", "Red")["stacks"] if one["pieces"] == ["Hidden1"])
+    assert ">Poisoner<" in stack["markup"]
+    assert "Hidden" not in stack["markup"]
