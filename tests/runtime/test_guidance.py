@@ -24,7 +24,7 @@ TRY = """
 
 
 def before_the_attack(settings="", seed=1, more=""):
-    game = Game(program(ford(settings) + f"    {more}\n"), seed)
+    game = Game(ford(settings, more).program, seed)
     for action in ("march Guard1 B1", "done"):
         game.apply("Red", action)
     return game
@@ -133,7 +133,7 @@ def test_a_throw_that_makes_a_rule_fail_gives_no_chances_and_no_error():
 
 
 def test_done_says_which_phase_it_ends_and_what_follows():
-    game = Game(program(ford()), 1)
+    game = Game(ford().program, 1)
     done = guidance.foresee(game, "Red", "done")
     assert (done.ends_phase, done.next_phase, done.next_players, done.final) == ("Movement", "Combat", ("Red",), None)
     assert guidance.foresee(game, "Red", "march Guard1 B1").ends_phase is None
@@ -145,7 +145,7 @@ def test_a_done_that_leaves_more_of_its_phase_does_not_claim_to_end_it():
 
 
 def test_a_phase_that_ends_by_itself_or_is_skipped_has_its_reason():
-    game = Game(program(ford()), 1)
+    game = Game(ford().program, 1)
     game.apply("Red", "march Guard1 A1")
     found = guidance.idle_phases(game, "Red", "march Guard2 A2")
     assert [(idle.player, idle.phase, idle.had_begun, idle.reasons[0].label) for idle in found] == [
@@ -156,7 +156,7 @@ def test_a_phase_that_ends_by_itself_or_is_skipped_has_its_reason():
 
 
 def test_a_question_names_its_subject():
-    game = Game(program(ford()), dice="host")
+    game = Game(ford().program, dice="host")
     for seat, action in (("Red", "march Guard1 B1"), ("Red", "done"), ("Red", ATTACK), ("chance", "roll 3")):
         game.apply(seat, action)
     assert guidance.subjects(game, "Blue") == (["Guard3"], [])

@@ -1,5 +1,10 @@
 """Small games in which a newcomer could stumble."""
 
+import functools
+
+from scnc.compiler.pipeline import build
+from support import source
+
 FORD = """
     scenario "Ford"
     use odds_combat {settings}
@@ -22,9 +27,11 @@ FORD = """
 """
 
 
-def ford(settings=""):
-    """After `march Guard1 B1` and `done`, Red can attack C2 with 14 against 4, in woods."""
-    return FORD.format(settings=f"with {settings}" if settings else "")
+@functools.cache
+def ford(settings="", more=""):
+    """A compilation. After `march Guard1 B1` and `done`, Red can attack C2 with 14 against 4, in woods."""
+    text = FORD.format(settings=f"with {settings}" if settings else "") + f"    {more}\n"
+    return build(None, source(text), analyse=False)
 
 
 BRAWL = """

@@ -53,7 +53,7 @@ def test_the_rules_follow_the_file_keep_a_briefing_secret_and_leave_with_their_g
 
 
 def test_the_charts_have_the_combat_results_table_and_the_rules_no_word_of_previews():
-    book = rules_on_screen(build(None, source(ford()), analyse=False))
+    book = rules_on_screen(ford())
     assert "<th>3:1</th>" in book["charts"]
     assert "weigh" not in book["rules"].lower()
     assert "Appendix" not in book["rules"]
@@ -70,7 +70,7 @@ def test_handing_the_turn_over_is_final_unless_the_next_player_shares_the_screen
 
 
 def test_a_phase_that_ended_by_itself_is_told_until_its_player_goes_on():
-    table = Table(Game(program(ford()), 1))
+    table = Table(Game(ford().program, 1))
     table.act("Red", "march Guard1 B1")
     (skip,) = table.act("Red", "march Guard2 B3")["skips"][:1]
     assert (skip["words"], skip["may_surprise"]) == ("Movement has ended by itself", True)
@@ -123,7 +123,7 @@ def test_who_has_yet_to_hand_in_is_shown_unless_it_is_a_secret():
 
 def test_the_terminal_gives_the_same_help(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "ford.json").write_text(program(ford()).dumps())
+    (tmp_path / "ford.json").write_text(ford().program.dumps())
     lines = ["march Guard1 B1", "march Guard2 C3", "preview attack C2 [Guard1 Guard2]"]
     shown = scnc("play", "ford.json", input="\n".join(lines) + "\n").output
     for words in (

@@ -8,7 +8,6 @@ import pytest
 from PIL import Image
 
 from scnc.compiler import compile_file
-from scnc.compiler.pipeline import build
 from scnc.frontends.playing.sitting.seating import HOST
 from scnc.frontends.playing.web import bots
 from scnc.frontends.playing.web.rulebook import Rulebook
@@ -706,7 +705,7 @@ def is_in_sight(screen, selector):
 
 @pytest.mark.slow
 def test_a_stranger_on_a_phone_is_warned_told_the_odds_and_shown_the_rules(open_table):
-    compilation = build(None, source(ford()), analyse=False)
+    compilation = ford()
     screen = open_table(Game(compilation.program, 5))  # Its first die is a 3.
     page = screen.page
     page.set_viewport_size({"width": 375, "height": 667})

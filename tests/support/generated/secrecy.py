@@ -7,7 +7,7 @@ that can be undone or that fails, or by any channel while the view, the events a
 import json
 
 from scnc.compiler.pipeline import build
-from scnc.runtime import Game, IllegalAction, RuleError
+from scnc.runtime import Game, IllegalAction, RuleError, guidance
 from support.generated.observing import attempt, legal_actions, require_same
 
 PROBER = "Red"
@@ -106,6 +106,7 @@ def _asked(game):
     actions = legal_actions(game, PROBER)
     seen = {"can_undo": game.can_undo(PROBER), "choices": attempt(game.choices, PROBER)}
     seen["menu"] = attempt(game.menu, PROBER)
+    seen |= {f"foresight of {action}": repr(guidance.foresee(game, PROBER, action)) for action in actions}
     for action in (*actions, *_WRONG_ACTIONS):
         seen[f"choices after {action}"] = attempt(game.choices, PROBER, action.split()[0])
         seen[f"menu after {action}"] = attempt(game.menu, PROBER, action.split()[0])

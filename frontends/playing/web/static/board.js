@@ -180,7 +180,13 @@ export class Board {
         .filter((name) => this.spaces.get(name)?.layer.boxes === false);
     if (beyond.length) return this.reveal(beyond);
     if (camera.scaleFor(layer.bounds) > leastClickable(layer)) this.#look(layer);
-    else this.#look(layer, camera.scaleFor(near) > Math.max(0.45, leastClickable(layer)) ? near : around([there[0]], Math.min(500, camera.stage.clientHeight * 0.7)));
+    else
+      this.#look(
+        layer,
+        camera.scaleFor(near) > Math.max(0.45, leastClickable(layer))
+          ? near
+          : around([there[0]], Math.min(500, camera.stage.clientHeight * 0.7)),
+      );
   }
 
   spaceOf(piece) {
@@ -278,7 +284,8 @@ export class Board {
     byId("dots").setAttribute("d", open.map(({ x, y }) => `M${x} ${y}h.1`).join(""));
     for (const { element, pieces } of [...this.#counters.values(), ...this.#piles]) {
       const role =
-        ["chosen", "target", "ready", "subject"].find((role) => pieces.some((piece) => roles.get(piece) === role)) ?? "";
+        ["chosen", "target", "ready", "subject"].find((role) => pieces.some((piece) => roles.get(piece) === role)) ??
+        "";
       if (element.dataset.role !== role) element.dataset.role = role;
     }
     const choosable = [...roles].filter(([, role]) => role === "ready" || role === "target");

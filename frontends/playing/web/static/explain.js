@@ -95,6 +95,13 @@ export const reasons = (found) =>
     "ul",
     { class: "reasons" },
     found.map((reason) =>
-      html("li", sourced(reason), titled(reason.label), ruling(reason), " ", place(reason) && html("small", {}, place(reason))),
+      html(
+        "li",
+        sourced(reason),
+        titled(reason.label),
+        ruling(reason),
+        " ",
+        place(reason) && html("small", {}, place(reason)),
+      ),
     ),
   );

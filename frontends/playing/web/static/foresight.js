@@ -24,9 +24,7 @@ const chances = ({ roll, chances, exact }) =>
 
 // Where the scenario sums the numbers up in its own words, their workings are for whoever asks.
 const figures = ({ summary, numbers }) =>
-  summary
-    ? [html("p", { class: "summary" }, titled(summary)), modifiers(numbers)]
-    : numbers.map(number);
+  summary ? [html("p", { class: "summary" }, titled(summary)), modifiers(numbers)] : numbers.map(number);
 
 const workings = ({ summary, numbers }) =>
   summary &&
@@ -34,7 +32,8 @@ const workings = ({ summary, numbers }) =>
   html("details", { class: "aside" }, html("summary", {}, "How it is worked out"), numbers.map(number));
 
 export const consequences = ({ sequel, warning }) =>
-  (sequel || warning) && html("p", { class: "aside" }, sequel, " ", warning && html("span", { class: "final" }, warning));
+  (sequel || warning) &&
+  html("p", { class: "aside" }, sequel, " ", warning && html("span", { class: "final" }, warning));
 
 export const isTelling = (preview) => Boolean(preview?.summary || preview?.roll || preview?.numbers.length);
 

@@ -257,7 +257,10 @@ addEventListener("keydown", (event) => {
 // The second half of a double click would answer whatever is asked next, perhaps for another player.
 addEventListener(
   "click",
-  (event) => event.detail > 1 && event.target.closest("#orders button:not(.face), #piles .playing-card") && event.stopPropagation(),
+  (event) =>
+    event.detail > 1 &&
+    event.target.closest("#orders button:not(.face), #piles .playing-card") &&
+    event.stopPropagation(),
   true,
 );
 addEventListener("hashchange", () => location.reload());

@@ -52,7 +52,7 @@ export class Orders {
   // A quick second click is meant for the draft that the first one asked for. False if the decision has passed.
   async #caughtUp() {
     const { state } = this;
-    for (let awaited; awaited !== this.#coming; ) await (awaited = this.#coming);
+    for (let awaited; awaited !== this.#coming;) await (awaited = this.#coming);
     return state === this.state && this.draft !== null;
   }
 
@@ -62,7 +62,10 @@ export class Orders {
     try {
       const draft = await coming;
       const cards = draft.steps.filter((step) => draft.earlier && this.hasCards(step)).flatMap((step) => step.options);
-      const texts = [...[...draft.finished, ...cards].map(({ text }) => text), ...draft.steps.flatMap((step) => step.closed ?? [])];
+      const texts = [
+        ...[...draft.finished, ...cards].map(({ text }) => text),
+        ...draft.steps.flatMap((step) => step.closed ?? []),
+      ];
       await Promise.all([this.#preview(texts), draft.earlier || this.#previewButtons(draft.decision)]);
       if (ticket !== this.#ticket) return;
       [this.draft, this.refusals, this.doubt] = [draft, [], null];
@@ -126,8 +129,10 @@ export class Orders {
     const roles = new Map(subjects.pieces.map((piece) => [piece, "subject"]));
     for (const { step, word } of draft.options.filter(({ step }) => step.type === "piece"))
       roles.set(word, draft.named.length && !step.parameter.set ? "target" : "ready");
-    for (const piece of draft.named) roles.set(piece, "chosen");
-    const aimed = [...draft.aimed, ...subjects.spaces, ...wordsOf(this.doubt?.action ?? "").slice(1)];
+    const doubted = wordsOf(this.doubt?.action ?? "").slice(1);
+    for (const piece of [...draft.named, ...doubted.filter((word) => board.pieces.has(word))])
+      roles.set(piece, "chosen");
+    const aimed = [...draft.aimed, ...subjects.spaces, ...doubted];
     board.highlight(spaces, roles, { waypoints: draft.waypoints, aimed });
     // A piece that another holds is chosen in the panel, so it is no reason to move the map.
     const standing = words("piece").filter((piece) => board.isStanding(piece));
@@ -155,7 +160,8 @@ export class Orders {
   // Chooses what a button of the panel offered, if that is still on offer.
   async pick({ step, word }) {
     if (!(await this.#caughtUp())) return;
-    const isSame = (other) => other.word === word && other.step.action === step.action && other.step.parameter === step.parameter;
+    const isSame = (other) =>
+      other.word === word && other.step.action === step.action && other.step.parameter === step.parameter;
     const option = [...this.draft.options, ...this.draft.finished].find(isSame);
     if (option) await this.choose([option]);
   }
@@ -209,7 +215,9 @@ export class Orders {
     // The player may not have noticed that the phase which they mean to end is over, and that this is the next.
     const over = phase && ["done", "pass"].includes(action) && skips.find((one) => one.may_surprise);
     if (over) return { action, preview, caution: `${over.words}, and you have done nothing yet in this phase.` };
-    const isTold = [...byId("orders").querySelectorAll("[data-warned]")].some(({ dataset }) => dataset.warned === action);
+    const isTold = [...byId("orders").querySelectorAll("[data-warned]")].some(
+      ({ dataset }) => dataset.warned === action,
+    );
     return warning && !isTold && !this.unasked.has(warning) ? { action, preview } : null;
   }
 

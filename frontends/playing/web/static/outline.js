@@ -12,7 +12,12 @@ function piecesOf(family, { kinds }) {
   const columns = Object.keys(rows[0]?.attributes ?? {}).filter((name) => rows.some((kind) => kind.attributes[name]));
   const hasText = rows.some((kind) => kind.text);
   if (!columns.length && !hasText) return [];
-  const row = (cell, texts) => html("tr", {}, texts.map((text) => html(cell, {}, text)));
+  const row = (cell, texts) =>
+    html(
+      "tr",
+      {},
+      texts.map((text) => html(cell, {}, text)),
+    );
   const cells = (kind) => [...columns.map((name) => spoken(kind.attributes[name])), ...(hasText ? [kind.text] : [])];
   const table = html(
     "table",
@@ -37,13 +42,28 @@ export function outline(map) {
       "This game was opened without its scenario's file, so here is an outline. For the full rules and charts, " +
         "play the .scn file, or resume with --watch FILE.",
     ),
-    chapter("How it ends", map.endings.map((one) => entry(sentence(one.name), one.label, ruling(one)))),
+    chapter(
+      "How it ends",
+      map.endings.map((one) => entry(sentence(one.name), one.label, ruling(one))),
+    ),
     chapter("What you can do", named(map.actions)),
-    chapter("Notes", notes.map((note) => entry(null, note.text, ruling(note)))),
-    chapter("What happens by itself", labelled(map.triggers.filter((one) => !one.ending)).map((one) => entry(null, one.label))),
+    chapter(
+      "Notes",
+      notes.map((note) => entry(null, note.text, ruling(note))),
+    ),
+    chapter(
+      "What happens by itself",
+      labelled(map.triggers.filter((one) => !one.ending)).map((one) => entry(null, one.label)),
+    ),
     chapter("Terms", named(map.values.filter((value) => value.in_rules))),
-    chapter("Pieces", map.families.flatMap((family) => piecesOf(family, map))),
-    chapter("Dice", map.dice.map((die) => entry(sentence(die.name), die.faces.map(spaced).join(", ")))),
+    chapter(
+      "Pieces",
+      map.families.flatMap((family) => piecesOf(family, map)),
+    ),
+    chapter(
+      "Dice",
+      map.dice.map((die) => entry(sentence(die.name), die.faces.map(spaced).join(", "))),
+    ),
     chapter("Options", named(map.options)),
   );
 }

@@ -28,7 +28,8 @@ export function wireTabs() {
     };
   }
   byId("play-tab").onclick = () => (classList.contains("reading") ? showOrders() : classList.toggle("map-only"));
-  byId("menu").onclick = ({ target }) => (target.ariaExpanded = String(target.closest("header").classList.toggle("open")));
+  byId("menu").onclick = ({ target }) =>
+    (target.ariaExpanded = String(target.closest("header").classList.toggle("open")));
 }
 
 export const showOrders = () => document.body.classList.remove("reading", "map-only");
@@ -97,7 +98,11 @@ export function showScenario(map) {
     ),
     map.families.some((family) => family.step_word) &&
       html("p", {}, "Dots count the steps or figures left, and rings those lost. A pale band marks a reduced side."),
-    html("p", {}, "A gold rim marks a counter that can act, a dashed one a target, and a pink one what a question is about."),
+    html(
+      "p",
+      {},
+      "A gold rim marks a counter that can act, a dashed one a target, and a pink one what a question is about.",
+    ),
     html("p", {}, "A faded counter with a tick can do no more in this phase."),
     map.places.length > 0 && html("p", {}, "A place has the rim and emblem of whoever holds it."),
     map.families

@@ -145,7 +145,12 @@ function confirmation(orders) {
       consequences(preview),
       foresight(preview),
       !caution &&
-        html("label", { class: "aside" }, html("input", { type: "checkbox", onchange }), " Do not ask again for this reason"),
+        html(
+          "label",
+          { class: "aside" },
+          html("input", { type: "checkbox", onchange }),
+          " Do not ask again for this reason",
+        ),
     ),
     html(
       "div",
@@ -201,14 +206,21 @@ function opening(orders) {
       { class: "actions" },
       actions.filter((action) => action !== lone?.action && !isDeclining(action) && !action.withdraws).map(offer),
     ),
-    declines.map(({ name, preview }) => preview?.roll && [html("h3", {}, `If you ${name === "pass" ? "pass" : "stop"}`), foresight(preview)]),
+    declines.map(
+      ({ name, preview }) =>
+        preview?.roll && [html("h3", {}, `If you ${name === "pass" ? "pass" : "stop"}`), foresight(preview)],
+    ),
     html(
       "form",
       { class: "foot", onsubmit: typed },
       field,
       closers(orders, lone ? [lone] : []),
       declines.map(({ name, label, preview }) => [
-        button(declining(name, preview), () => orders.perform(name), { "data-action": name, class: "primary", title: label }),
+        button(declining(name, preview), () => orders.perform(name), {
+          "data-action": name,
+          class: "primary",
+          title: label,
+        }),
         told(preview),
       ]),
     ),
@@ -290,7 +302,8 @@ function stepPanel(orders, step, isHeaded) {
       ),
     folded ? html("details", {}, html("summary", {}, `List all ${open.length}`), list) : list,
     foresight(closed),
-    closed?.reasons.length > 0 && html("div", { class: "skips wanting" }, html("b", {}, "Not enough yet:"), reasons(closed.reasons)),
+    closed?.reasons.length > 0 &&
+      html("div", { class: "skips wanting" }, html("b", {}, "Not enough yet:"), reasons(closed.reasons)),
   );
 }
 
@@ -326,5 +339,9 @@ function card(orders, option) {
   const act = button(sentence(option.step.action.name), () => orders.pick(option), { class: "primary" });
   const [subject, details] = [chip(orders, option), [foresight(preview), told(preview)]];
   const columns = isTelling(preview) ? [[subject, act], details] : [subject, [details, act]];
-  return html("div", { class: "card" }, columns.map((column) => html("div", {}, column)));
+  return html(
+    "div",
+    { class: "card" },
+    columns.map((column) => html("div", {}, column)),
+  );
 }

@@ -16,7 +16,9 @@ function printed(markup) {
 function unusualOptions(map, view) {
   const changed = map.options.filter(({ name, default: usual }) => spoken(view.options[name]) !== spoken(usual));
   const words = changed.map(({ name }) => `${sentence(name)}: ${spoken(view.options[name])}`).join("; ");
-  return words && html("p", { class: "unusual" }, "The rules give the usual options. In this game: ", html("b", {}, words));
+  return (
+    words && html("p", { class: "unusual" }, "The rules give the usual options. In this game: ", html("b", {}, words))
+  );
 }
 
 function find(page, words) {
