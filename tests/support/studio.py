@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from scnc.frontends.browser.packages import Store
 from scnc.frontends.studio.calls import Refusal
 from scnc.frontends.studio.service import Service
-from support.web import until
+from support.browsers import PATIENCE, until
 
 FORD = """scn 1
 scenario "The Ford"
@@ -115,7 +115,7 @@ class Window:
     def __init__(self, context, link):
         self.errors = []
         self.page = page = context.new_page()
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("console", lambda line: "Content Security" in line.text and self.errors.append(line.text))
         page.goto(link)
@@ -130,7 +130,7 @@ class Window:
 
     def wait_for(self, expression, argument=None):
         """Playwright's own waiting evaluates text in the page, which the page's policy forbids."""
-        return until(lambda: self.page.evaluate(f"argument => Boolean({expression})", argument), 120)
+        return until(lambda: self.page.evaluate(f"argument => Boolean({expression})", argument))
 
     def reload(self):
         self.page.reload()
@@ -141,7 +141,7 @@ class Window:
         return self.page.evaluate("name => studio.text(name ?? studio.workspace.shown)", name)
 
     def holds(self, words, name=None):
-        until(lambda: words in (self.text(name) or ""), 120)
+        until(lambda: words in (self.text(name) or ""))
 
     def type_at_the_end(self, words):
         self.page.evaluate("studio.focusText()")

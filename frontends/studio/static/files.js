@@ -13,7 +13,11 @@ export function installFiles(studio) {
   byId("files").onclick = () => {
     listing = html("div", { class: "files" });
     const inDialog = (title, action, attributes) => button(title, () => action(studio).then(closeIfDone), attributes);
-    const closeIfDone = (isDone) => isDone && dialog.close();
+    const closeIfDone = (isDone) => {
+      if (!isDone) return;
+      dialog.close();
+      studio.focusText();
+    };
     const footer = html(
       "footer",
       {},

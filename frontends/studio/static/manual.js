@@ -16,6 +16,19 @@ const TERMINAL_OR_STUDIO = /<!-- terminal -->.*?<!-- studio\n(.*?)-->/gs;
 const FILE_NAME = /<!-- file: (\S+\.scn) -->/;
 const FIRST_EXAMPLE = new RegExp(`${FILE_NAME.source}\n\`\`\`scn\n(.*?)\`\`\``, "s");
 
+/** Most of an example is enough, since the designer is invited to change it. */
+function holds(text, example) {
+  const present = new Set(wordyLines(text));
+  const wanted = wordyLines(example);
+  return wanted.filter((line) => present.has(line)).length > wanted.length / 2;
+}
+
+const wordyLines = (text) =>
+  text
+    .split("\n")
+    .filter((line) => /\p{L}{2}/u.test(line))
+    .map((line) => line.replace(/\s+/g, ""));
+
 export class Manual {
   #trail = [];
   #examples = [];
@@ -63,7 +76,7 @@ export class Manual {
   async #go(page, anchor = "") {
     const here = this.reading && { ...this.reading, top: this.sheet.scrollTop };
     await this.#read({ page, top: 0 });
-    if (here) this.#trail.push(here);
+    if (here && (here.page !== page || anchor)) this.#trail.push(here);
     this.back.disabled = !this.#trail.length;
     [...this.sheet.querySelectorAll("[data-anchor]")].find((one) => one.dataset.anchor === anchor)?.scrollIntoView();
     this.#remember();
@@ -120,7 +133,7 @@ export class Manual {
     const { studio } = this;
     const file = studio.scenario;
     await studio.workspace.show(file, { focus: false });
-    if (studio.text(file).includes(example)) return;
+    if (holds(studio.text(file), example)) return;
     const text = `${studio.text(file).trimEnd()}\n\n${example}\n`;
     await studio.edit([{ file, text }], { reveal: true });
     this.#markExamples();
@@ -129,7 +142,7 @@ export class Manual {
   #markExamples() {
     const { scenario } = this.studio;
     for (const { text, isWhole, action } of this.#examples) {
-      const isThere = Boolean(this.studio.text(scenario)?.includes(text));
+      const isThere = holds(this.studio.text(scenario) ?? "", text);
       const offer = isWhole ? "Start a new file with this" : `Add to ${baseOf(scenario ?? "the game")}`;
       action.textContent = isThere ? `✓ In ${baseOf(scenario)}` : offer;
       action.classList.toggle("done", isThere);

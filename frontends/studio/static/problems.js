@@ -92,9 +92,16 @@ export class Problems {
   }
 
   async #explain(code) {
-    const { title, text, wrong, right } = await this.studio.call("language.explain", { code });
+    const { title, text, given, wrong, right } = await this.studio.call("language.explain", { code });
     const example = (heading, lines) => lines && [html("h4", {}, heading), html("pre", {}, lines)];
-    const body = html("div", { class: "prose" }, html("p", {}, text), example("Wrong", wrong), example("Right", right));
+    const body = html(
+      "div",
+      { class: "prose" },
+      html("p", {}, text),
+      example("With this in the file", given),
+      example("Wrong", wrong),
+      example("Right", right),
+    );
     await ask({ title, body });
   }
 }

@@ -137,9 +137,8 @@ export class Workspace {
       html(
         "span",
         { class: "document", "data-shown": name === this.shown },
-        button([baseOf(name), isShipped(name) && html("small", {}, " read-only")], () => this.show(name), {
+        button(isShipped(name) ? [baseOf(name), html("small", {}, " read-only")] : name, () => this.show(name), {
           "aria-current": name === this.shown && "page",
-          title: isShipped(name) ? "Shipped with scnc" : name,
         }),
         button("×", () => this.close(name), { class: "close", "aria-label": `Close ${baseOf(name)}` }),
       );

@@ -5,16 +5,17 @@ import re
 import subprocess
 import sys
 import zipfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.request import url2pathname
 
 import pytest
 
 from support import ROOT
+from support.browsers import until
 from support.studio import FORD, Window, served
-from support.web import until
 
+sync_api = pytest.importorskip("playwright.sync_api")
 pytestmark = pytest.mark.slow
 
 TESTS = 'scn 1\n\ntest "A step" { expect cost(A2) == 1 }\n'
@@ -194,11 +195,13 @@ def test_nothing_is_lost_to_a_reload_another_editor_or_another_tab(context, ford
         until(ford.exists)
 
 
-def test_nothing_is_lost_to_a_killed_server(context, ford):
+def test_nothing_is_lost_to_a_killed_server_or_a_crashed_tab(context, ford):
     with command(ford.parent, "ford.scn", "--port", "0") as link:
-        kept, closed = Window(context, link), Window(context, link)
-    with closed:
-        closed.type_at_the_end("# In a tab that was closed.\n")
+        kept, crashed = Window(context, link), Window(context, link)
+    with crashed:
+        crashed.type_at_the_end("# In a tab that crashed.\n")
+        with crashed.page.expect_event("crash"), suppress(sync_api.Error):
+            crashed.page.goto("chrome://crash")
     with kept:
         kept.type_at_the_end("# In a tab that was left open.\n")
         kept.sees("#notices", "The studio has been stopped")
@@ -209,7 +212,7 @@ def test_nothing_is_lost_to_a_killed_server(context, ford):
             assert kept.checked() == "No mistakes found"
             kept.reload()
             kept.sees("#notices", "Both versions are kept")
-    assert ford.with_name("ford_my_version.scn").read_text() == FORD + "# In a tab that was closed.\n"
+    assert ford.with_name("ford_my_version.scn").read_text() == FORD + "# In a tab that crashed.\n"
 
 
 def test_the_exported_page_alone(context, exported_page):
