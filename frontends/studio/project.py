@@ -119,7 +119,7 @@ class Project(project.Project):
             return None
         main = compilation.model.main
         sources = {file_of(module.parsed.source): module.parsed.source for module in (*main.uses, main)}
-        texts = {self.name(path): source.text for path, source in sources.items() if path not in self._shipped_names}
+        texts = {self.name(path): source.text for path, source in sources.items() if self.folder.holds(path)}
         note = json.dumps(texts).encode()
         if note != self._read_note(scenario):
             with suppress(Refusal):  # A folder that cannot be written can still be looked at.

@@ -25,6 +25,8 @@ const spelt = (key) =>
   key.replace("Mod", IS_MAC ? "⌘" : "Ctrl").replace(/-(.)/g, (_, first) => `+${first.toUpperCase()}`);
 
 export class Assistant {
+  #readyTooltip = null;
+
   constructor(studio, workspace, problems) {
     Object.assign(this, { studio, workspace });
     const { undoing } = workspace;
@@ -34,7 +36,7 @@ export class Assistant {
       ["Find and replace", "Mod-f", openSearchPanel],
       ["Next mistake", "F8", nextDiagnostic],
       ["Fix the mistake on this line", "Mod-.", () => problems.fixAt(this.#cursor.line)],
-      ["What is this word?", "F1", (view) => activateHover(view, view.state.selection.main.head, 1)],
+      ["What is this word?", "F1", (view) => this.#explainWord(view)],
       ["Go to where it is declared", "F12", () => this.#goToDefinition()],
       ["List its uses", "Shift-F12", () => this.#listUses()],
       ["Rename it everywhere", "F2", () => this.#rename()],
@@ -56,7 +58,7 @@ export class Assistant {
       Prec.high(keymap.of([...this.commands.map(binding), { key: "Tab", run: takeCompletion }])),
       // Nothing is chosen at first, so that Enter still ends the line.
       autocompletion({ override: [(context) => this.#complete(file, context)], selectOnOpen: false, icons: false }),
-      hoverTooltip((view, offset) => this.#hover(file, view, offset), { hideOnChange: true }),
+      hoverTooltip((view, offset) => this.#readyTooltip ?? this.#hover(file, view, offset), { hideOnChange: true }),
       tooltips({ parent: document.body }),
       lintGutter(),
       EditorView.domEventHandlers({
@@ -120,6 +122,17 @@ export class Assistant {
       end: offsetOf(state.doc, end),
       create: () => ({ dom: rendered(markdown) }),
     };
+  }
+
+  /** The answer is fetched first, since CodeMirror drops one that it is waiting for if the colours arrive meanwhile. */
+  async #explainWord(view) {
+    const { doc, selection } = view.state;
+    const tooltip = await this.#hover(this.workspace.shown, view, selection.main.head);
+    if (view.state.doc !== doc) return;
+    if (!tooltip) say("There is nothing to say about what is at the cursor");
+    this.#readyTooltip = tooltip;
+    if (tooltip) activateHover(view, selection.main.head, 1);
+    this.#readyTooltip = null;
   }
 
   async #goToDefinition() {
