@@ -86,7 +86,7 @@ export const makeEditor = (name, text, isReadOnly, extensions) =>
       highlightActiveLineGutter(),
       highlightSpecialChars(),
       highlightSelectionMatches({ minSelectionLength: 2 }),
-      drawSelection(),
+      drawSelection(matchMedia("(prefers-reduced-motion)").matches ? { cursorBlinkRate: 0 } : {}),
       history({ minDepth: UNDO_STEPS }),
       search({ top: true }),
       bracketMatching(),
