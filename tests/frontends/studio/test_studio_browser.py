@@ -13,12 +13,19 @@ import pytest
 
 from support import ROOT
 from support.browsers import until
-from support.studio import FORD, Window, served
+from support.studio import FORD, Window, browsing, served
 
 sync_api = pytest.importorskip("playwright.sync_api")
 pytestmark = pytest.mark.slow
 
 TESTS = 'scn 1\n\ntest "A step" { expect cost(A2) == 1 }\n'
+
+
+@pytest.fixture
+def context(browser):
+    """A small laptop's screen."""
+    with browsing(browser, (1100, 660)) as context:
+        yield context
 
 
 @pytest.fixture
@@ -63,6 +70,7 @@ def word(window, colour, text):
 def test_by_mouse_from_the_gallery_to_a_game_on_the_shelf(context, tmp_path):
     with served(tmp_path) as server, Window(context, server.link()) as window:
         page = window.page
+        page.evaluate("void (studio.backend.callAside = () => new Promise(() => {}))")  # The slow analyses can wait.
         page.click('[data-name="hexes"]')
         page.fill('[name="title"]', "<b>Dawn</b>")
         window.press("Start")
@@ -83,7 +91,7 @@ def test_by_mouse_from_the_gallery_to_a_game_on_the_shelf(context, tmp_path):
         window.type_at_the_end('modify shift by 1 "<i>Up</i>" if target has Wods')
         page.click("#problems .fix")
         window.holds("target has Woods")
-        window.checked()
+        window.sees("#verdict", "No mistakes so far")
         word(window, "function", "shift").last.hover()
         window.sees(".cm-tooltip-hover", "<i>Up</i>")
         word(window, "function", "shift").last.click(modifiers=["Control"])
