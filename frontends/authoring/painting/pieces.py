@@ -15,8 +15,10 @@ from scnc.frontends.authoring.painting import lines, strokes
 from scnc.frontends.authoring.painting.canvas import Canvas, Refusal, contains
 from scnc.frontends.authoring.painting.links import end_of_the_maps
 from scnc.frontends.authoring.painting.set_up import Placing, SetUp, Standing, line_of, read_set_up, setups, unit_named
+from scnc.runtime.errors import FaultCode
 
 _HOW_IT_STARTS = ("reduced", "revealed")
+_NO_PLACE = (FaultCode.MAY_NOT_STAND, FaultCode.NO_ROOM)
 
 
 def change_pieces(canvas: Canvas, stroke: strokes.Piece | strokes.MovePiece | strokes.ErasePiece) -> None:
@@ -26,23 +28,36 @@ def change_pieces(canvas: Canvas, stroke: strokes.Piece | strokes.MovePiece | st
     canvas.commit(runnable=True)
     if canvas.compilation.program is None:
         canvas.compilation = canvas.compile(runnable=True)
-    before = read_set_up(canvas.compilation)
+    before, end = read_set_up(canvas.compilation), None
     match stroke:
         case strokes.Piece():
-            _add(canvas, before, stroke)
+            end = canvas.space(stroke.at)
+            _add(canvas, before, stroke, end)
         case strokes.MovePiece():
-            _move(canvas, before, canvas.space(stroke.start), canvas.space(stroke.end))
+            end = canvas.space(stroke.end)
+            _move(canvas, before, canvas.space(stroke.start), end)
         case strokes.ErasePiece():
             _move(canvas, before, canvas.space(stroke.at), None)
     canvas.commit(runnable=True)
-    if not before.failure and (failure := read_set_up(canvas.compilation).failure):
-        raise Refusal(f"The set-up would fail: {failure.message.partition('. Test ')[0]}")
+    after = read_set_up(canvas.compilation)
+    if before.failure or after is before:
+        return
+    # A line with a list of spaces does not fail where a piece may not stand. It takes another of them.
+    if end and (after.failure.code in _NO_PLACE if after.failure else _standing(after, end) <= _standing(before, end)):
+        raise Refusal(f"The rules do not let that piece stand at {canvas.model.geometry.name(end)}")
+    if after.failure:
+        raise Refusal(f"The set-up would fail: {after.failure.message}")
 
 
-def _add(canvas: Canvas, set_up: SetUp, stroke: strokes.Piece) -> None:
-    model, space = canvas.model, canvas.space(stroke.at)
+def _standing(set_up: SetUp, space: int) -> Counter[tuple[str, str | None]]:
+    return Counter((piece.kind, piece.owner) for piece in set_up.pieces if piece.space == space)
+
+
+def _add(canvas: Canvas, set_up: SetUp, stroke: strokes.Piece, space: int) -> None:
+    model = canvas.model
     if unit := unit_named(model, stroke.kind):
-        _set_start(canvas, unit, space)
+        if not any(piece.kind == stroke.kind and piece.space == space for piece in set_up.pieces):
+            _set_start(canvas, unit, space)
         return
     # A family with no table is its own one kind.
     kinds = {family: [kind.name for kind in family.kinds] or [family.name] for family in model.families}

@@ -223,6 +223,7 @@ def test_a_line_that_follows_from_the_stroke_is_named(path):
 
 
 ONE_TO_A_HEX = 'forbid may_stand(unit, space) "One" if any(other in Unit at space where other != unit)\n'
+NOT_ON_B2 = 'forbid may_stand(unit, space) "Too wet" if space == B2\n'
 REFUSALS = [
     (EVERY_WAY, s.Area("Valley", "Open_ground", ("C1",)), "`except Wood` keeps C1 out", "zone Open_ground"),
     (EVERY_WAY, s.Remove("Valley", ("D1",)), "D1 is a hole", "place Horse as Leader"),
@@ -242,7 +243,8 @@ REFUSALS = [
         "work out",
         "place",
     ),
-    (f"{PLAIN}{ONE_TO_A_HEX}place Foot at A1\n", s.Piece("Foot", "Red", at("A1")), "may not stand at A1", None),
+    (f"{PLAIN}{ONE_TO_A_HEX}place Foot at A1\n", s.Piece("Foot", "Red", at("A1")), "stand at A1", None),
+    (f"{PLAIN}{NOT_ON_B2}setup {{ place Foot at A1 }}", s.Piece("Foot", None, at("B2")), "stand at B2", None),
     ('scn 1\nscenario "S"\nuse sixty_lands\n', s.Remove("Realm", ("Tower1",)), "from the shelf", ""),
 ]
 

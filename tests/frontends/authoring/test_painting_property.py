@@ -29,7 +29,8 @@ LENGTH, SHORT = 30, 5  # Strokes in a series. A game on the shelf takes far long
 PIECE_STROKES = (strokes.Piece, strokes.MovePiece, strokes.ErasePiece)
 # A stroke may be refused only since the text works something out, or since a rule or a piece needs what it would take.
 FAIR_REFUSALS = re.compile(
-    "is worked out|work out where|would leave nothing of|set-up would fail|stands there already|Paint its outline"
+    "is worked out|work out where|would leave nothing of|set-up would fail"
+    "|not let that piece stand|stands there already|Paint its outline"
     "|outside the drawn map|is a hole in the map|There is no hex|is not drawn on the map|share no border"
     "|covers no space|to itself|is already in|share no hexside"
 )

@@ -30,7 +30,11 @@ export class Boxes extends Tool {
   }
 
   palette() {
-    return html("p", { class: "faint" }, "A box is a named space. Join boxes with the Links tool, so that pieces can move between them.");
+    return html(
+      "p",
+      { class: "faint" },
+      "A box is a named space. Join boxes with the Links tool, so that pieces can move between them.",
+    );
   }
 
   guides() {
@@ -97,12 +101,18 @@ export class Outlines extends Brush {
     const name = this.#name;
     const boxes = this.board.boxes.map(({ label }) => ({ key: label, words: sentence(label) }));
     const scenery = terrainsOf(this.board).map((terrain) => {
-      return { key: terrain.name, words: sentence(terrain.name), picture: sample(terrain.sample), hint: "Scenery, which no piece can enter" };
+      return {
+        key: terrain.name,
+        words: sentence(terrain.name),
+        picture: sample(terrain.sample),
+        hint: "Scenery, which no piece can enter",
+      };
     });
     return [
       choices("Area", [...boxes, ...scenery], this.#planned ? null : name, (key) => this.choose(key)),
       adding("New area", () => this.#plan()),
-      this.sheet.spaces.byKey.has(name) && action(`Remove ${sentence(name)}`, () => this.write("Remove", { spaces: [name] })),
+      this.sheet.spaces.byKey.has(name) &&
+        action(`Remove ${sentence(name)}`, () => this.write("Remove", { spaces: [name] })),
     ];
   }
 
@@ -124,7 +134,8 @@ export class Outlines extends Brush {
 
   async finish(gesture) {
     const [cells, planned] = [[...this.covered(gesture)].map((cell) => cell.written), this.#planned];
-    if (gesture.isErasing || !planned) return this.write("Outline", { name: gesture.isErasing ? "" : this.#name, cells }, gesture);
+    if (gesture.isErasing || !planned)
+      return this.write("Outline", { name: gesture.isErasing ? "" : this.#name, cells }, gesture);
     this.#planned = null;
     const stroke = { board: this.board.name, ...planned, cells };
     this.choose((await this.desk.writeAndShow("NewOutline", stroke, this.preview(gesture)))?.name);

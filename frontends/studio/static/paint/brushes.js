@@ -13,7 +13,11 @@ export const SIZES = [
   { key: 0, hint: "Small brush", path: dots([12, 12]) },
   { key: 1, hint: "Middle brush", path: "M7 12a5 5 0 1 0 10 0a5 5 0 1 0-10 0" },
   { key: 2, hint: "Large brush", path: "M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0" },
-  { key: FILL, hint: "Fill all that is alike and joined", path: "M4 12l7-7 7 7-7 7zM8 2l3 3M4 12h14M20.5 16q2.5 4 0 4t0-4" },
+  {
+    key: FILL,
+    hint: "Fill all that is alike and joined",
+    path: "M4 12l7-7 7 7-7 7zM8 2l3 3M4 12h14M20.5 16q2.5 4 0 4t0-4",
+  },
 ];
 
 export class Brush extends Tool {
@@ -71,7 +75,9 @@ export class Terrain extends Brush {
   get feature() {
     const { features, board } = this;
     const named = (name) => features.find((feature) => feature.name === name);
-    return named(this.chosen) ?? features.find(({ name }) => name !== board.ground && name !== "Open") ?? named(board.ground);
+    return (
+      named(this.chosen) ?? features.find(({ name }) => name !== board.ground && name !== "Open") ?? named(board.ground)
+    );
   }
 
   get #isCutting() {
@@ -81,7 +87,10 @@ export class Terrain extends Brush {
   palette() {
     const picture = sample('<path d="M-7.5-13h15l7.5 13-7.5 13h-15l-7.5-13z" class="paint-hole"/>');
     const hole = this.board.hexes ? [{ key: HOLE, words: "No hex", picture, hint: "Leaves a hole in the map" }] : [];
-    return [this.featureChoices(hole, this.#isCutting ? HOLE : this.feature.name), adding("New terrain", () => this.addFeature())];
+    return [
+      this.featureChoices(hole, this.#isCutting ? HOLE : this.feature.name),
+      adding("New terrain", () => this.addFeature()),
+    ];
   }
 
   #paint({ isErasing }) {
@@ -94,7 +103,12 @@ export class Terrain extends Brush {
     const { colour, markup } = this.#paint(gesture);
     const textured = this.board.hexes && markup && spaces.length <= MOST_TEXTURED ? spaces : [];
     const ground = this.sheet.outlined(spaces, { fill: colour, class: this.board.hexes ? "paint-tile" : "paint-wash" });
-    return svg("g", {}, ground, textured.map((space) => placed(markup, space)));
+    return svg(
+      "g",
+      {},
+      ground,
+      textured.map((space) => placed(markup, space)),
+    );
   }
 
   finish(gesture) {
@@ -124,8 +138,18 @@ export class Heights extends Brush {
     const levels = [...new Set([0, 1, 2, 3, 4, 5, this.chosen])].sort((one, other) => one - other);
     const entries = levels.map((key) => ({ key, words: key ? `▲${key}` : "Ground level", hint: `Height ${key}` }));
     const onchange = ({ target }) => target.value && target.checkValidity() && this.choose(Number(target.value));
-    const other = html("input", { type: "number", min: -999, max: 99999, value: this.chosen, onchange, "data-focus": "height" });
-    return [choices("Height", entries, this.chosen, (key) => this.choose(key)), html("label", { class: "paint-number" }, "Height", other)];
+    const other = html("input", {
+      type: "number",
+      min: -999,
+      max: 99999,
+      value: this.chosen,
+      onchange,
+      "data-focus": "height",
+    });
+    return [
+      choices("Height", entries, this.chosen, (key) => this.choose(key)),
+      html("label", { class: "paint-number" }, "Height", other),
+    ];
   }
 
   preview(gesture) {
@@ -168,7 +192,12 @@ export class Regions extends Brush {
   palette() {
     const swatch = (role) => sample(`<rect x="-11" y="-9" width="22" height="18" rx="3" class="paint-${role}"/>`);
     const areas = [...this.board.areas, this.#planned].filter(Boolean);
-    const entries = areas.map(({ name, title, role }) => ({ key: name, words: title, picture: swatch(role), hint: sentence(role) }));
+    const entries = areas.map(({ name, title, role }) => ({
+      key: name,
+      words: title,
+      picture: swatch(role),
+      hint: sentence(role),
+    }));
     const starts = ["region", "zone"].map((role) => adding(`New ${role}`, () => this.#plan(role)));
     return [choices("Region or zone", entries, this.#area?.name, (key) => this.choose(key)), starts];
   }
@@ -200,13 +229,21 @@ export class Regions extends Brush {
     const name = area.name ?? area.started;
     if (!gesture.isErasing) return this.desk.write("Area", { board, name, spaces }, this.preview(gesture));
     const others = area.role === "region" ? this.board.areas.filter(({ role }) => role === "region") : [];
-    this.desk.write("EraseAreas", { board, names: [name, ...others.map((one) => one.name)], spaces }, this.preview(gesture));
+    this.desk.write(
+      "EraseAreas",
+      { board, names: [name, ...others.map((one) => one.name)], spaces },
+      this.preview(gesture),
+    );
   }
 
   /** Strokes that come before Python has answered name it by its words. */
   async #start(area, spaces, gesture) {
     area.started = area.fields.words;
-    const answer = await this.desk.writeAndShow("NewArea", { board: this.board.name, ...area.fields, spaces }, this.preview(gesture));
+    const answer = await this.desk.writeAndShow(
+      "NewArea",
+      { board: this.board.name, ...area.fields, spaces },
+      this.preview(gesture),
+    );
     if (this.#planned !== area) return;
     [this.#planned, this.chosen] = [null, answer?.name];
     this.desk.chose({ keepsEraser: true, keepsMessage: true });
@@ -227,13 +264,21 @@ export class Marks extends Brush {
   preview(gesture) {
     const spaces = this.spacesOf(gesture);
     if (gesture.isErasing) return this.rubbedOut(spaces);
-    return this.feature && svg("g", {}, spaces.map((space) => placed(this.feature.markup, space)));
+    return (
+      this.feature &&
+      svg(
+        "g",
+        {},
+        spaces.map((space) => placed(this.feature.markup, space)),
+      )
+    );
   }
 
   finish(gesture) {
     const spaces = keys(this.spacesOf(gesture));
     if (!this.feature) this.addFeature();
-    else if (gesture.isErasing) this.write("EraseMarks", { names: this.features.map(({ name }) => name), spaces }, gesture);
+    else if (gesture.isErasing)
+      this.write("EraseMarks", { names: this.features.map(({ name }) => name), spaces }, gesture);
     else this.write("Marks", { mark: this.feature.name, spaces }, gesture);
   }
 }

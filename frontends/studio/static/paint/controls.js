@@ -5,7 +5,8 @@ import { arrowsWithin, button, drawn, html, svg } from "../dom.js";
 export const sample = (markup, size = 32) =>
   svg("svg", { viewBox: `${-size / 2} ${-size / 2} ${size} ${size}`, "aria-hidden": "true" }, drawn(markup));
 
-export const icon = (path) => svg("svg", { viewBox: "0 0 24 24", class: "paint-icon", "aria-hidden": "true" }, svg("path", { d: path }));
+export const icon = (path) =>
+  svg("svg", { viewBox: "0 0 24 24", class: "paint-icon", "aria-hidden": "true" }, svg("path", { d: path }));
 
 /** One of several, with one stop for the Tab key. An entry is {key, words, picture, hint}. */
 export function choices(label, entries, chosen, onChoose, attributes = {}) {
@@ -24,7 +25,8 @@ export function choices(label, entries, chosen, onChoose, attributes = {}) {
   return group;
 }
 
-export const action = (words, onClick, attributes = {}) => button(words, onClick, { "data-focus": words, ...attributes });
+export const action = (words, onClick, attributes = {}) =>
+  button(words, onClick, { "data-focus": words, ...attributes });
 
 export const adding = (words, onClick) => action(`${words}…`, onClick, { class: "paint-add" });
 

@@ -1,10 +1,9 @@
 // The tool that goes from the map to the text.
 
 import { html } from "../dom.js";
+import { lineOf } from "./captions.js";
 import { action } from "./controls.js";
 import { Tool } from "./tool.js";
-
-export const lineOf = (place) => place.line ?? place.start.line + 1;
 
 export class Finding extends Tool {
   title = "Find";
@@ -25,9 +24,12 @@ export class Finding extends Tool {
   }
 
   palette() {
-    if (!this.#space) return html("p", { class: "faint" }, "Pick a tool on the left to paint. Every stroke is written into the text.");
+    if (!this.#space)
+      return html("p", { class: "faint" }, "Pick a tool on the left to paint. Every stroke is written into the text.");
     const entries = this.#found.lines.map(({ words, place }) =>
-      action([words, html("small", {}, `line ${lineOf(place)}`)], () => this.desk.studio.goTo(place), { "data-focus": words }),
+      action([words, html("small", {}, `line ${lineOf(place)}`)], () => this.desk.studio.goTo(place), {
+        "data-focus": words,
+      }),
     );
     return [html("b", {}, this.#found.space), entries];
   }

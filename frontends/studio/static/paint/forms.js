@@ -13,17 +13,38 @@ const COLOURS = {
 const [ROAD, GREY] = ["#a8743f", "#8a8578"];
 const PATTERNS = {
   terrain: {
-    ".": "Bare", ",": "Pebbles", "*": "Tufts", "~": "Waves", "^": "A peak", "#": "Masonry", ":": "Stipple", "=": "Streaks",
-    "%": "Reeds", T: "A tree", "/": "Hatching", "+": "Crosses", o: "Rings", x: "Saltires", "|": "Upright lines",
+    ".": "Bare",
+    ",": "Pebbles",
+    "*": "Tufts",
+    "~": "Waves",
+    "^": "A peak",
+    "#": "Masonry",
+    ":": "Stipple",
+    "=": "Streaks",
+    "%": "Reeds",
+    T: "A tree",
+    "/": "Hatching",
+    "+": "Crosses",
+    o: "Rings",
+    x: "Saltires",
+    "|": "Upright lines",
   },
   hexside: {
-    "-": "A thick line", "#": "Battlements", "+": "A fence", ":": "Dots", "^": "Teeth", "~": "Scallops", "|": "Hachures",
-    "=": "A road", H: "A bridge",
+    "-": "A thick line",
+    "#": "Battlements",
+    "+": "A fence",
+    ":": "Dots",
+    "^": "Teeth",
+    "~": "Scallops",
+    "|": "Hachures",
+    "=": "A road",
+    H: "A bridge",
   },
   passage: { "-": "Solid", ":": "Dotted", "=": "Dashed", "+": "Dashes and dots" },
 };
 
-const name = (placeholder, value = "") => field("Name", { name: "words", required: true, maxlength: 60, autocomplete: "off", placeholder, value });
+const name = (placeholder, value = "") =>
+  field("Name", { name: "words", required: true, maxlength: 60, autocomplete: "off", placeholder, value });
 
 const size = (columns, rows) =>
   html(
@@ -42,7 +63,12 @@ const sizeIn = (form) => ({ columns: Number(form.get("columns") ?? 1), rows: Num
 
 function terrainList(words, terrains, none) {
   const options = terrains.map((terrain) => html("option", { value: terrain.name }, sentence(terrain.name)));
-  return html("label", { class: "field" }, words, html("select", { name: "terrain" }, html("option", { value: "" }, none), options));
+  return html(
+    "label",
+    { class: "field" },
+    words,
+    html("select", { name: "terrain" }, html("option", { value: "" }, none), options),
+  );
 }
 
 export async function askForBoard(studio, isFirst) {
@@ -57,7 +83,9 @@ export async function askForBoard(studio, isFirst) {
   );
   const body = [name("Caves", isFirst ? "Country" : ""), shapes, forHexes];
   const form = await studio.ask({ title: "A new map", body, confirm: "Add the map" });
-  return form && { words: form.get("words"), shape: form.get("shape"), numbered: form.has("numbered"), ...sizeIn(form) };
+  return (
+    form && { words: form.get("words"), shape: form.get("shape"), numbered: form.has("numbered"), ...sizeIn(form) }
+  );
 }
 
 export async function askForSize(studio, columns, rows) {
@@ -76,7 +104,13 @@ export async function askForFeature(studio, { role, noun, example, symbols }, ot
     const chosen = looks.querySelector(":checked")?.value ?? offered[0].symbol;
     const labels = offered.map(({ symbol, sample: markup }) => {
       const title = PATTERNS[role]?.[symbol] ?? symbol;
-      const input = html("input", { type: "radio", name: "symbol", value: symbol, checked: symbol === chosen, "aria-label": title });
+      const input = html("input", {
+        type: "radio",
+        name: "symbol",
+        value: symbol,
+        checked: symbol === chosen,
+        "aria-label": title,
+      });
       return html("label", { title }, input, sample(markup));
     });
     fill(looks, html("legend", {}, "Look"), labels);
@@ -85,26 +119,51 @@ export async function askForFeature(studio, { role, noun, example, symbols }, ot
   await showLooks(colour);
   const body = [
     name(example),
-    field("Colour", { name: "colour", type: "color", value: colour, onchange: ({ target }) => showLooks(target.value) }),
+    field("Colour", {
+      name: "colour",
+      type: "color",
+      value: colour,
+      onchange: ({ target }) => showLooks(target.value),
+    }),
     looks,
-    symbols?.includes("^") && choice("checkbox", "sloping", "yes", "It is a slope, whose upper side is on the higher hex"),
+    symbols?.includes("^") &&
+      choice("checkbox", "sloping", "yes", "It is a slope, whose upper side is on the higher hex"),
     note("This gives it a name and a look. What it does in play is for the rules to say."),
   ];
   const form = await studio.ask({ title: `A new ${noun}`, body, confirm: "Add it" });
-  return form && { role, words: form.get("words"), colour: form.get("colour"), symbol: form.get("symbol"), sloping: form.has("sloping") };
+  return (
+    form && {
+      role,
+      words: form.get("words"),
+      colour: form.get("colour"),
+      symbol: form.get("symbol"),
+      sloping: form.has("sloping"),
+    }
+  );
 }
 
 export async function askForArea(studio, role, terrains) {
   const body =
     role === "region"
-      ? [name("North Downs"), terrainList("Its terrain, for rules that ask", terrains, "None"), note("A space lies in one region at most.")]
+      ? [
+          name("North Downs"),
+          terrainList("Its terrain, for rules that ask", terrains, "None"),
+          note("A space lies in one region at most."),
+        ]
       : [name("Landing ground"), note("A zone may overlap regions and other zones.")];
   const form = await studio.ask({ title: `A new ${role}`, body, confirm: "Paint it" });
   return form && { role, words: form.get("words"), terrain: form.get("terrain") ?? "" };
 }
 
 export async function askForBox(studio, terrains) {
-  const body = [name("Harbour"), terrainList("Terrain", terrains.filter((one) => one.name !== "Open"), "Open")];
+  const body = [
+    name("Harbour"),
+    terrainList(
+      "Terrain",
+      terrains.filter((one) => one.name !== "Open"),
+      "Open",
+    ),
+  ];
   const form = await studio.ask({ title: "A new box", body, confirm: "Add it" });
   return form && { words: form.get("words"), terrain: form.get("terrain") };
 }

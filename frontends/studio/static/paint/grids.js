@@ -245,6 +245,7 @@ export class Lattice {
 export const anywhere = {
   at: ({ x, y }) => ({ key: `${x},${y}`, x, y }),
   between: (_, to) => [to],
-  step: ({ x, y }, across, down, isFine) => anywhere.at({ x: x + across * (isFine ? 1 : 8), y: y + down * (isFine ? 1 : 8) }),
+  step: ({ x, y }, across, down, isFine) =>
+    anywhere.at({ x: x + across * (isFine ? 1 : 8), y: y + down * (isFine ? 1 : 8) }),
   outline: ({ x, y }) => `M${x - 14} ${y}h10m8 0h10M${x} ${y - 14}v10m0 8v10`,
 };

@@ -52,7 +52,8 @@ class Hexsides extends Tool {
   finish(gesture) {
     const sides = this.#sides(gesture).map((side) => side.map((hex) => hex.key));
     if (!this.feature) this.addFeature();
-    else if (gesture.isErasing) this.write("EraseSides", { names: this.features.map(({ name }) => name), sides }, gesture);
+    else if (gesture.isErasing)
+      this.write("EraseSides", { names: this.features.map(({ name }) => name), sides }, gesture);
     else if (sides.length) this.write(this.laying, { feature: this.feature.name, sides }, gesture);
   }
 }
@@ -113,13 +114,24 @@ export class Links extends Tool {
   #start = null;
 
   get use() {
-    if (this.#start) return `From ${this.#start.spot.space}: click the other end, on this map or another. Escape gives up.`;
+    if (this.#start)
+      return `From ${this.#start.spot.space}: click the other end, on this map or another. Escape gives up.`;
     return "Click one end and then the other. With the right button, that erases the link.";
   }
 
   options() {
     const box = (words, checked, set, title) =>
-      html("label", { title }, html("input", { type: "checkbox", checked, "data-focus": words, onchange: ({ target }) => set(target.checked) }), words);
+      html(
+        "label",
+        { title },
+        html("input", {
+          type: "checkbox",
+          checked,
+          "data-focus": words,
+          onchange: ({ target }) => set(target.checked),
+        }),
+        words,
+      );
     const through = "The link takes the place of the neighbour beyond the side of the hex that you click near";
     return html(
       "div",
@@ -144,12 +156,23 @@ export class Links extends Tool {
   }
 
   #line(from, to, isErasing) {
-    return segment(from, to, isErasing ? { class: "paint-rubbed-side" } : { class: "paint-link", stroke: this.feature?.colour });
+    return segment(
+      from,
+      to,
+      isErasing ? { class: "paint-rubbed-side" } : { class: "paint-link", stroke: this.feature?.colour },
+    );
   }
 
   cursor(target, point, isErasing) {
-    const through = this.#isThrough && this.board.hexes && svg("text", { x: target.x, y: target.y + 5, class: "paint-aim-words" }, this.grid.direction(target, point));
-    return [this.#startHere && this.#line(this.#startHere, target, isErasing || this.#start.isErasing), super.cursor(target), through];
+    const through =
+      this.#isThrough &&
+      this.board.hexes &&
+      svg("text", { x: target.x, y: target.y + 5, class: "paint-aim-words" }, this.grid.direction(target, point));
+    return [
+      this.#startHere && this.#line(this.#startHere, target, isErasing || this.#start.isErasing),
+      super.cursor(target),
+      through,
+    ];
   }
 
   preview({ path, isErasing }) {
@@ -170,7 +193,12 @@ export class Links extends Tool {
     if (start && from !== last) {
       const erases = isErasing || start.isErasing;
       const ends = { start: start.spot, end: far.spot };
-      const link = { kind: this.feature.name, both: !this.#isOneWay, start_through: start.through, end_through: far.through };
+      const link = {
+        kind: this.feature.name,
+        both: !this.#isOneWay,
+        start_through: start.through,
+        end_through: far.through,
+      };
       const wet = from ? this.#line(from, last, erases) : this.sheet.outlined([last], { class: "paint-chosen" });
       this.desk.write(erases ? "EraseLinks" : "Link", erases ? ends : { ...ends, ...link }, wet);
     }

@@ -1,10 +1,11 @@
 // The map panel: its tools and palettes, and keeping the map in step with the text.
 
-import { button, fill, html, sentence } from "../dom.js";
+import { button, fill, html } from "../dom.js";
 import { Boxes, Outlines } from "./boxes.js";
 import { Heights, Marks, Regions, Terrain } from "./brushes.js";
+import { Captions } from "./captions.js";
 import { action, choices, icon, keepingFocus, renew } from "./controls.js";
-import { Finding, lineOf } from "./finding.js";
+import { Finding } from "./finding.js";
 import { askForBoard, askForSize } from "./forms.js";
 import { Hand } from "./hand.js";
 import { Links, Rivers, Roads } from "./lines.js";
@@ -24,7 +25,6 @@ const ICONS = {
   in: "M12 5v14M5 12h14",
   out: "M5 12h14",
 };
-const KEYS = "Arrow keys move, Enter clicks, Space starts and ends a drag, and Delete erases.";
 
 export function install(studio) {
   studio.painter = new Desk(studio);
@@ -39,13 +39,15 @@ class Desk {
   #dry = []; // The looks of strokes that are in the text, and not yet on the map.
   #pictures = "";
   #asked = 0;
+  #askedVersion = null;
   #pause;
   #isSettled = false;
 
   constructor(studio) {
     this.studio = studio;
+    this.captions = new Captions(studio, this.sheet);
     this.tools = TOOLS.map((Tool) => new Tool(this));
-    this.hand = new Hand(this.sheet, (point) => this.#tellOf(point));
+    this.hand = new Hand(this.sheet, (point) => this.captions.tellOf(point));
     this.hand.take(this.tools[0]);
     this.writer = new Writer(studio, () => this.#follow());
     this.panel = studio.addPanel({ id: "map", title: "Map", order: 10, onShow: () => this.#follow() });
@@ -64,9 +66,8 @@ class Desk {
 
   #build() {
     const part = (name, attributes) => html("div", { class: `paint-${name}`, ...attributes });
-    const names = ["bar", "rail", "palette", "options", "notice", "blank", "fade"];
+    const names = ["bar", "rail", "palette", "options", "blank", "fade"];
     const parts = (this.parts = Object.fromEntries(names.map((name) => [name, part(name)])));
-    Object.assign(parts, { words: part("words", { role: "status" }), where: part("where", { "aria-live": "polite" }) });
     const { camera, stage } = this.sheet;
     const zoom = [
       this.#iconButton("in", "Zoom in", () => camera.zoom(1.4)),
@@ -74,16 +75,35 @@ class Desk {
       this.#iconButton("fit", "Show the whole map", () => this.sheet.fit()),
     ];
     const oninput = ({ target }) => stage.style.setProperty("--paint", target.value);
-    fill(parts.fade, "Picture", html("input", { type: "range", min: 0, max: 1, step: 0.05, value: 0.5, oninput, "aria-label": "How strongly the terrain shows over the picture" }), "Terrain");
-    stage.setAttribute("aria-description", KEYS);
+    fill(
+      parts.fade,
+      "Picture",
+      html("input", {
+        type: "range",
+        min: 0,
+        max: 1,
+        step: 0.05,
+        value: 0.5,
+        oninput,
+        "aria-label": "How strongly the terrain shows over the picture",
+      }),
+      "Terrain",
+    );
     parts.desk = html(
       "div",
       { class: "paint-desk", hidden: true },
       parts.bar,
       parts.rail,
       html("div", { class: "paint-tray" }, parts.palette, parts.options),
-      html("div", { class: "paint-easel" }, stage, parts.notice, parts.fade, html("div", { class: "paint-zoom" }, zoom)),
-      html("div", { class: "paint-foot" }, parts.words, parts.where),
+      html(
+        "div",
+        { class: "paint-easel" },
+        stage,
+        this.captions.notice,
+        parts.fade,
+        html("div", { class: "paint-zoom" }, zoom),
+      ),
+      this.captions.foot,
     );
     renew(parts.blank, html("p", { class: "faint" }, "Drawing the map…"));
     fill(this.panel.element, parts.desk, parts.blank);
@@ -92,7 +112,12 @@ class Desk {
   }
 
   #iconButton(name, title, onClick) {
-    return button(icon(ICONS[name]), onClick, { title, "aria-label": title, "data-focus": name, class: "paint-square" });
+    return button(icon(ICONS[name]), onClick, {
+      title,
+      "aria-label": title,
+      "data-focus": name,
+      class: "paint-square",
+    });
   }
 
   // Following the text
@@ -107,7 +132,7 @@ class Desk {
   async #follow() {
     if (!this.panel.isShown || this.writer.isBusy || this.#isSettled) return;
     clearTimeout(this.#pause);
-    if (this.map?.version !== this.studio.version || this.#dry.length) await this.#refresh(false);
+    if (this.#askedVersion !== this.studio.version) await this.#refresh(false);
     clearTimeout(this.#pause);
     const settle = () => (this.hand.isDrawing ? (this.#pause = setTimeout(settle, PAUSE)) : this.#refresh(true));
     if (!this.writer.isBusy) this.#pause = setTimeout(settle, this.map?.board?.counters ? PAUSE : PAUSE / 2);
@@ -116,12 +141,14 @@ class Desk {
   async #refresh(inFull) {
     const { studio } = this;
     const [asked, { version, scenario }, dry] = [++this.#asked, studio, [...this.#dry]];
+    this.#askedVersion = version;
     if (scenario !== this.#scenario) this.#turnTo(scenario);
     let map = { boards: [], board: null };
     try {
       if (scenario) map = await studio.call("paint.map", { board: this.#boardName, in_full: inFull });
       if (map.board) await this.#prepare(map, inFull);
     } catch (error) {
+      this.#askedVersion = null;
       if (!this.map?.board) renew(this.parts.blank, html("p", {}, error.message));
       return this.say({ words: error.message }, true);
     }
@@ -172,9 +199,13 @@ class Desk {
     if (look && isWritten) this.#dry.push(look);
     else look?.remove();
     if (answer?.refusal) this.say(answer.refusal, true);
-    else if (answer && !isWritten && sort.startsWith("Erase")) this.say({ words: "There is nothing of that sort there to erase." });
+    else if (answer && !isWritten && sort.startsWith("Erase"))
+      this.say({ words: "There is nothing of that sort there to erase." });
     else if (answer?.followers.length) {
-      this.say({ words: "Another part of the map is worked out from this, and has changed with it.", place: answer.followers[0] });
+      this.say({
+        words: "Another part of the map is worked out from this, and has changed with it.",
+        place: answer.followers[0],
+      });
     }
     return isWritten ? answer : null;
   }
@@ -231,7 +262,8 @@ class Desk {
 
   #key(event) {
     const key = event.key.toLowerCase();
-    if (!this.map?.board || event.altKey || event.target.matches("input:not([type=checkbox], [type=range]), select")) return;
+    if (!this.map?.board || event.altKey || event.target.matches("input:not([type=checkbox], [type=range]), select"))
+      return;
     const tool = this.tools.find((one) => one.letter === key && one.suits);
     if (event.ctrlKey || event.metaKey) {
       if (key !== "z" || event.shiftKey) return;
@@ -268,7 +300,7 @@ class Desk {
     });
     sheet.makeRoom(tool instanceof Boxes);
     fill(sheet.layers.guides, tool.guides());
-    renew(parts.notice, this.#notice());
+    this.captions.showNotice(map);
     parts.fade.hidden = !map.board.picture?.markup || Boolean(tool.mode);
     sheet.stage.dataset.mode = tool.mode || (tool.pans ? "panning" : "painting");
     sheet.stage.classList.toggle("erasing", hand.isErasing);
@@ -279,21 +311,24 @@ class Desk {
   #blank() {
     const { mistake, is_campaign: isCampaign } = this.map;
     if (!this.studio.scenario) return html("p", { class: "faint" }, "Open a scenario to see its map.");
-    if (isCampaign) return html("p", { class: "faint" }, "A campaign has no map of its own. Open one of its scenarios.");
-    if (mistake) return html("p", {}, "The map can't be drawn until this is mended: ", this.#worded(mistake));
+    if (isCampaign)
+      return html("p", { class: "faint" }, "A campaign has no map of its own. Open one of its scenarios.");
+    if (mistake) return html("p", {}, "The map can't be drawn until this is mended: ", this.captions.worded(mistake));
     return [
       icon(this.tools[1].picture),
       html("h2", {}, "There is no map yet"),
       html("p", { class: "faint" }, "Start one here and paint it. It is written into the text as you go."),
       action("Start a map…", () => this.#addBoard(), { class: "primary" }),
-      this.#message && html("p", { class: "paint-refused" }, this.#worded(this.#message)),
+      this.#message && html("p", { class: "paint-refused" }, this.captions.worded(this.#message)),
     ];
   }
 
   #bar() {
     const { boards, board } = this.map;
     const entries = boards.map(({ name, title }) => ({ key: name, words: title }));
-    const options = boards.map(({ name, title }) => html("option", { value: name, selected: name === board.name }, title));
+    const options = boards.map(({ name, title }) =>
+      html("option", { value: name, selected: name === board.name }, title),
+    );
     const onchange = ({ target }) => this.#showBoard(target.value);
     return [
       boards.length > MOST_TABS
@@ -310,23 +345,14 @@ class Desk {
   #rail() {
     const entries = this.tools
       .filter((tool) => tool.suits)
-      .map(({ title, letter, picture }) => ({ key: title, words: title, picture: icon(picture), hint: `${title} (${letter.toUpperCase()})` }));
+      .map(({ title, letter, picture }) => ({
+        key: title,
+        words: title,
+        picture: icon(picture),
+        hint: `${title} (${letter.toUpperCase()})`,
+      }));
     const take = (title) => this.#take(this.tools.find((tool) => tool.title === title));
     return choices("Tool", entries, this.tool.title, take, { class: "paint-tools" });
-  }
-
-  #notice() {
-    const { mistake, shelved, set_up: failure } = this.map;
-    if (mistake) return html("p", {}, "This is the last good map. To paint again, mend this: ", this.#worded(mistake));
-    if (shelved) return html("p", {}, this.#worded({ words: "This map comes from the shelf, so only pieces and links can be added to it.", place: shelved }));
-    return failure && html("p", {}, `The set-up fails, so the pieces are shown as they are written. ${failure}`);
-  }
-
-  #worded({ words, place }) {
-    const file = place && place.file !== this.studio.scenario ? ` of ${place.file.split(/[:/]/).at(-1)}` : "";
-    const link = place && button(`Line ${lineOf(place)}${file}`, () => this.studio.goTo(place), { class: "link" });
-    const parts = words.split("`").map((part, place) => (place % 2 ? html("code", {}, part) : part));
-    return [parts, /[.?!]$/.test(words) ? " " : ". ", link];
   }
 
   /** A message is {words, place}, and stays until the next stroke or choice. */
@@ -338,18 +364,9 @@ class Desk {
 
   #showWords() {
     if (!this.map?.board) return;
-    const { words } = this.parts;
-    const byKeys = this.sheet.stage.matches(":focus-visible") && html("span", { class: "paint-keys" }, KEYS);
-    const hint = this.hand.isErasing ? "Erasing. Press Erase again, or pick from the palette, to paint." : this.tool.hint;
-    words.classList.toggle("paint-refused", Boolean(this.#message?.isRefusal));
-    renew(words, this.#message ? this.#worded(this.#message) : [hint, byKeys]);
-  }
-
-  #tellOf(point) {
-    const space = point && this.sheet.spaces.at(point);
-    const areas = space ? this.sheet.board.areas.filter((area) => area.spaces.includes(space.key)) : [];
-    const facts = space ? [sentence(space.terrain ?? "no hex"), space.height ? `height ${space.height}` : null] : [];
-    const words = space ? `${space.key} · ${[...facts, ...areas.map((area) => area.title)].filter(Boolean).join(", ")}` : "";
-    if (this.parts.where.textContent !== words) this.parts.where.textContent = words;
+    const hint = this.hand.isErasing
+      ? "Erasing. Press Erase again, or pick from the palette, to paint."
+      : this.tool.hint;
+    this.captions.showWords(this.#message, hint);
   }
 }

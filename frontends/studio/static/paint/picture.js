@@ -28,7 +28,9 @@ export class Picture extends Tool {
       return `Click where the middle of hex ${this.#next}${aid} is on the picture. You can zoom in first.`;
     }
     if (picture && !picture.markup) return `${picture.file} can't be read. Choose another picture, or remove it.`;
-    return picture ? "In play, the picture takes the place of the painted terrain." : "Put a scan or a drawing beneath the map.";
+    return picture
+      ? "In play, the picture takes the place of the painted terrain."
+      : "Put a scan or a drawing beneath the map.";
   }
 
   get #next() {
@@ -41,7 +43,9 @@ export class Picture extends Tool {
     }
     const { picture, hexes } = this.board;
     return [
-      action(picture ? "Another picture…" : "Choose a picture…", () => this.#upload(), { class: picture ? null : "primary" }),
+      action(picture ? "Another picture…" : "Choose a picture…", () => this.#upload(), {
+        class: picture ? null : "primary",
+      }),
       this.#atHand(),
       picture?.markup && hexes && action("Line up the hexes", () => this.#align()),
       picture && action("Remove the picture", () => this.write("ErasePicture", {})),
@@ -56,7 +60,12 @@ export class Picture extends Tool {
       else this.desk.say({ words: `There is no hex ${label}` }, true);
       this.desk.chose({ keepsMessage: true });
     };
-    return html("label", { class: "paint-number" }, words, html("input", { value: this.#aligning.labels[place], onchange, "data-focus": words }));
+    return html(
+      "label",
+      { class: "paint-number" },
+      words,
+      html("input", { value: this.#aligning.labels[place], onchange, "data-focus": words }),
+    );
   }
 
   get #folder() {
@@ -66,10 +75,14 @@ export class Picture extends Tool {
   /** The pictures that are in the project already, beside the board's file or below it. */
   #atHand() {
     const names = this.desk.studio.fileNames().filter((name) => PICTURES.test(name) && name.startsWith(this.#folder));
-    const others = names.map((name) => name.slice(this.#folder.length)).filter((name) => name !== this.board.picture?.file);
+    const others = names
+      .map((name) => name.slice(this.#folder.length))
+      .filter((name) => name !== this.board.picture?.file);
     const options = others.map((name) => html("option", { value: name }, name));
     const attributes = { "aria-label": "A picture in the project", onchange: ({ target }) => this.#use(target.value) };
-    return others.length > 0 && html("select", attributes, html("option", { hidden: true }, "From the project…"), options);
+    return (
+      others.length > 0 && html("select", attributes, html("option", { hidden: true }, "From the project…"), options)
+    );
   }
 
   async #upload() {

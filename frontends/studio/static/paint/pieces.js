@@ -36,10 +36,18 @@ export class Pieces extends Tool {
   palette() {
     if (!this.#kind) return [];
     const owners = this.#trays.map(({ owner, colour }) => {
-      const picture = svg("svg", { viewBox: "-16 -16 32 32", "aria-hidden": "true" }, svg("circle", { r: 9, fill: colour }));
+      const picture = svg(
+        "svg",
+        { viewBox: "-16 -16 32 32", "aria-hidden": "true" },
+        svg("circle", { r: 9, fill: colour }),
+      );
       return { key: owner, words: sentence(owner ?? "Nobody"), picture };
     });
-    const kinds = this.#tray.kinds.map(({ name, title, markup }) => ({ key: name, words: title, picture: sample(markup, COUNTER) }));
+    const kinds = this.#tray.kinds.map(({ name, title, markup }) => ({
+      key: name,
+      words: title,
+      picture: sample(markup, COUNTER),
+    }));
     const chooseOwner = (owner) => {
       this.#owner = owner;
       this.desk.chose();
@@ -68,7 +76,8 @@ export class Pieces extends Tool {
     const wet = this.preview(gesture);
     if (gesture.isErasing) this.desk.write("ErasePiece", { at: this.spot(to) }, wet);
     else if (carried) this.desk.write("MovePiece", { start: this.spot(from), end: this.spot(to) }, wet);
-    else if (this.#kind) this.desk.write("Piece", { kind: this.#kind.name, owner: this.#tray.owner, at: this.spot(to) }, wet);
+    else if (this.#kind)
+      this.desk.write("Piece", { kind: this.#kind.name, owner: this.#tray.owner, at: this.spot(to) }, wet);
     if (wet && !gesture.isErasing) this.#fresh.set(to.key, { wet, markup: carried || this.#kind.markup });
   }
 }

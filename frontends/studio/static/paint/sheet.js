@@ -7,7 +7,9 @@ import { Boxes, Corners, Hexes, Lattice } from "./grids.js";
 const READABLE = 0.6;
 const BLOCK_REACH = 420; // From the middle of a block of labels to beyond its corners.
 const CLEAR_OF_THE_RIM = 40;
-const LAYERS = ["pictures", "picture", "holes", "land", "guides", "counters", "wet", "cursor"];
+// What follows the pointer lies on a glass of its own, so that the browser need not draw the land again beneath it.
+const ON_PAPER = ["pictures", "picture", "holes", "land", "guides", "counters"];
+const ON_GLASS = ["wet", "cursor"];
 
 export class Sheet {
   board = null;
@@ -16,10 +18,22 @@ export class Sheet {
   #hasRoom = false;
 
   constructor() {
-    this.layers = Object.fromEntries(LAYERS.map((name) => [name, svg("g", { class: `paint-${name}` })]));
-    this.paper = svg("svg", { "aria-hidden": "true" }, Object.values(this.layers));
-    const world = html("div", { class: "paint-world" }, this.paper);
-    this.stage = html("div", { class: "paint-stage", tabindex: 0, role: "application", "aria-label": "The map" }, world);
+    this.layers = Object.fromEntries(
+      [...ON_PAPER, ...ON_GLASS].map((name) => [name, svg("g", { class: `paint-${name}` })]),
+    );
+    const sheets = [ON_PAPER, ON_GLASS].map((names) =>
+      svg(
+        "svg",
+        {},
+        names.map((name) => this.layers[name]),
+      ),
+    );
+    const world = (this.world = html("div", { class: "paint-world", "aria-hidden": "true" }, sheets));
+    this.stage = html(
+      "div",
+      { class: "paint-stage", tabindex: 0, role: "application", "aria-label": "The map" },
+      world,
+    );
     this.camera = new Camera(this.stage, world, { onClick() {}, onHover() {}, onRest: () => this.#showLabels() });
   }
 
@@ -32,8 +46,11 @@ export class Sheet {
     this.spaces = board.hexes ? new Hexes(board.shape, board.hexes) : new Boxes(board.boxes);
     this.corners = board.hexes && new Corners(this.spaces);
     this.lattice = board.lattice && new Lattice(board.lattice);
-    Object.entries({ width, height, viewBox: [x, y, width, height].join(" ") }).forEach((entry) => this.paper.setAttribute(...entry));
-    this.paper.classList.toggle("on-picture", Boolean(board.picture?.markup));
+    for (const [name, value] of Object.entries({ width, height, viewBox: [x, y, width, height].join(" ") })) {
+      for (const sheet of this.world.children)
+        if (sheet.getAttribute(name) !== String(value)) sheet.setAttribute(name, value);
+    }
+    this.world.classList.toggle("on-picture", Boolean(board.picture?.markup));
     const holes = this.spaces.all.filter((space) => space.terrain === null);
     fill(this.layers.holes, this.outlined(holes));
     this.draw("picture", board.picture?.markup ?? "");

@@ -47,7 +47,11 @@ export class Tool {
   }
 
   featureChoices(more = [], chosen = this.feature?.name) {
-    const entries = this.features.map(({ name, sample: markup }) => ({ key: name, words: sentence(name), picture: sample(markup) }));
+    const entries = this.features.map(({ name, sample: markup }) => ({
+      key: name,
+      words: sentence(name),
+      picture: sample(markup),
+    }));
     return choices(sentence(this.sort.noun), [...entries, ...more], chosen, (key) => this.choose(key));
   }
 

@@ -40,7 +40,7 @@ export class Writer {
       this.#waiting.shift();
       entry.resolve(answer);
     }
-    this.onRest();
+    queueMicrotask(this.onRest); // After whoever waits for the last stroke.
   }
 
   async #written(entry) {
