@@ -45,7 +45,8 @@ def foresee(machine: Machine, real: State, seat: int, words: list[str]) -> Fores
     sample = sampling.sample(machine, real, seat, 0)
     sample.host_dice = True
     asked = pending(machine, sample, seat)
-    assert isinstance(asked, Question)
+    if not isinstance(asked, Question):  # No redrawing of the secrets left this decision as it is.
+        return Foresight()
     _, after = asked.take(words)
     foresight = _sequel(sample, after, seat)
     if previewing_flag(sample) is None and not after.exposed:

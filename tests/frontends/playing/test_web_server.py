@@ -371,6 +371,7 @@ def test_a_chapter_that_ends_in_the_browser_is_recorded_at_once_and_stays_ended(
     with command(tmp_path, "campaign", "play", "club.json", "--port", "0") as table:
         red = Client(table.links["Table"], "Red")
         assert red.post("new").status_code == red.post("load", content=red.post("save").content).status_code == 409
+        assert "<h1>Duel</h1>" in red.post("rulebook").json()["rules"]
         state = red.act("win").json()
         assert "is recorded" in state["notice"]["text"] and list(record.progress.results) == ["One"]
         assert state["undo"] is None and red.post("undo", stamp=state["stamp"]).status_code == 409
