@@ -19,7 +19,7 @@ _A_STEP_ASIDE = 6
 
 _BERTH = 6  # In steps between hexes.
 _WARY_ZEAL = 1 / 64
-_LAST_CHANCE = 0.35  # The urgency at which there is no more use in staying safe.
+_LAST_CHANCE = 0.7  # The urgency at which there is no more use in staying safe.
 _STALEMATE = 8  # The boldness at which waiting has plainly come to nothing.
 
 

@@ -68,9 +68,8 @@ class Ground:
             for goal, pull in [(front.spaces, pursuit), *(((key,), pursuit + _KEY_PULL) for key in front.keys)]:
                 if origin in (steps := front.steps_to(goal)):
                     goals.append((steps[origin] * stride - pull, goal))
-        for space in self.finds(unit):
-            if origin in (steps := front.board.steps_to[space]):
-                goals.append((steps[origin] * stride - _FIND_PULL * self.weights["capturing"], (space,)))
+        if (finds := self.finds(unit)) and origin in (steps := front.steps_to(finds)):
+            goals.append((steps[origin] * stride - _FIND_PULL * self.weights["capturing"], finds))
         distances = ((front.board.steps_to[space].get(origin, FAR), space) for space in front.objectives)
         for distance, space in heapq.nsmallest(_MOST_GOALS_COMPARED, distances):
             objective = front.objectives[space]
@@ -82,10 +81,10 @@ class Ground:
                 )
         return min(goals, default=(FAR, ()))
 
-    def finds(self, unit: Unit) -> list[int]:
+    def finds(self, unit: Unit) -> Goal:
         """The spaces of the things that it could take."""
         things, takes = self.front.things, self.front.lore.takes
-        return [thing.space for thing in things if thing.space is not None and takes(unit, thing)]
+        return tuple(thing.space for thing in things if thing.space is not None and takes(unit, thing))
 
     def _pull(self, objective: Objective, distance: int) -> float:
         """It is weaker for a unit that has enough friends ahead of it."""

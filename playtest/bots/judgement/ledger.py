@@ -45,7 +45,7 @@ class Ledger:
     def __init__(self, gauges: Gauges, seat: int, weights: Weights) -> None:
         self.gauges, self.seat, self.weights = gauges, seat, weights
         self.urgency = 0.0  # From 0 to about 1, as time runs out for a player who is not ahead.
-        self._units: dict[Piece, Unit] = {}
+        self._units: dict[tuple[int, Piece], Unit] = {}
         self._failed_headings = 0
 
     def mind_the_clock(self, now: Position, lead: int) -> None:
@@ -72,13 +72,13 @@ class Ledger:
         row = at.pieces.get(piece)
         if row is None:
             return ABSENT
-        if (unit := self._units.get(row)) is None:
-            unit = self._units[row] = self._appraised(at, piece, row)
+        if (unit := self._units.get((piece, row))) is None:
+            unit = self._units[piece, row] = self._appraised(at, piece, row)
         return unit
 
     def units(self, at: Position) -> list[Unit]:
         known = self._units
-        return [known.get(row) or self.unit(at, piece) for piece, row in at.pieces.items()]
+        return [known.get(entry) or self.unit(at, entry[0]) for entry in at.pieces.items()]
 
     def _appraised(self, at: Position, piece: int, row: Piece) -> Unit:
         kind, players = row[KIND], range(at.rules.nobody)

@@ -66,9 +66,10 @@ class Weigher:
 
     def look_for_finds(self, verb: Verb) -> None:
         """Find out which of the units that can move so could take any of the things that lie about."""
-        if verb.movement is not None and self.front.things:
+        things = {thing.kind: thing for thing in self.front.things}.values()
+        if verb.movement is not None and things:
             for name in self.game.choices(self.game.players[self.seat], verb.name):
-                self.front.lore.try_taking(self.now, f"{verb.name} {name}", self.unit(name), self.front.things)
+                self.front.lore.try_taking(self.now, f"{verb.name} {name}", self.unit(name), things)
 
     def unit(self, name: str) -> Unit:
         piece = self.now.piece_named(name)
