@@ -13,6 +13,7 @@ from scnc.frontends.drawing.pictures import Pictures
 from scnc.frontends.drawing.svg import Point
 from scnc.runtime.engine.geometry import DIRECTIONS
 from scnc.runtime.records import Json, spoken
+from scnc.runtime.stored.values import OPAQUE_STEM
 
 SIZE = 38.0
 PITCH = SIZE + 6
@@ -279,12 +280,13 @@ def _packed(count: int, width: float, height: float, largest: float = 1) -> tupl
 
 def _was_made_face_down(piece: Json) -> bool:
     """It keeps a name such as Hidden9 when it is turned up."""
-    return re.fullmatch("Hidden[0-9]+", piece["name"]) is not None
+    return re.fullmatch(f"{OPAQUE_STEM}[0-9]+", piece["name"]) is not None
 
 
 def _serial(piece: Json) -> str | None:
     """The number in a name such as Archer2. None if the piece has a name of its own."""
-    rest: str = piece["name"].removeprefix("Hidden" if piece["hidden"] or _was_made_face_down(piece) else piece["kind"])
+    stem = OPAQUE_STEM if piece["hidden"] or _was_made_face_down(piece) else piece["kind"]
+    rest: str = piece["name"].removeprefix(stem)
     return rest.lstrip("_") if not rest or rest.lstrip("_").isdigit() else None
 
 

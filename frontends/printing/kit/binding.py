@@ -93,7 +93,7 @@ def _extent(pages: list[str]) -> str:
     sheets, backs = (
         sum(one.startswith(f'<div class="{style}"') for one in pages) for style in ("sheet", "sheet backs")
     )
-    return f"{sheets} {'sheet' if sheets == 1 else 'sheets'}{', with backs' * bool(backs)}." if sheets else ""
+    return f"{sheets} {'sheet' if sheets == 1 else 'sheets'}{', with backs' if backs else ''}." if sheets else ""
 
 
 def _style(package: str, name: str) -> str:

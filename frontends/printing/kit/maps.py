@@ -106,7 +106,8 @@ def _tiles(stock: Stock, plan: Plan, turning: bool) -> Iterator[Block]:
             drawn = svg.tag("svg", board, viewBox=window, width=width, height=height, class_="tile") + frame
             wide, tall = (height, width) if is_turned else (width, height)
             drawn = svg.at((0, _CAPTION + tall), drawn, turn=-90) if is_turned else svg.at((0, _CAPTION), drawn)
-            place = [f"row {row + 1} of {down}"] * (down > 1) + [f"column {column + 1} of {across}"] * (across > 1)
+            axes = (("row", row, down), ("column", column, across))
+            place = [f"{word} {index + 1} of {count}" for word, index, count in axes if count > 1]
             yield Block(wide, tall + _CAPTION, paper.caption(", ".join([title, *place]), (0, 3.5), wide) + drawn)
 
 

@@ -39,7 +39,10 @@ class Stock:
         """What a spectator sees before the first die or choice, less whatever a shuffle had a hand in."""
         try:
             views: list[Json] = [dict(Game(self.program, seed, dice="host").view(None)) for seed in self._seeds()]
-        except (ValueError, RuleError):
+        except ValueError:  # A rule set has no set-up.
+            return None
+        except RuleError as failure:
+            self.notices.append(f"The kit shows no piece where it starts, since the set-up fails at {failure}")
             return None
         view, *others = views
         for other in others:

@@ -107,6 +107,11 @@ def test_the_sheets_of_a_map_overlap_and_cover_it():
     assert top + height > 20.5 * 19
 
 
+def test_a_set_up_that_fails_is_named():
+    kit = kit_of("setup { place Archer for Red at A1; award 6 / count(Archer of Blue) to Red }")
+    assert any("the set-up fails at" in notice for notice in kit.notices)
+
+
 def test_a_map_too_large_for_paper_is_named_and_not_cut_up():
     kit = kit_of("", "map", world=WORLD.replace("4 by 3", "70 by 60"))
     assert not kit.parts
