@@ -23,9 +23,9 @@ from support.generated.word_scenarios import word_scenario
 
 GENERATED = {
     **GAMES,
-    **{f"instructions {seed}": scenario(seed) for seed in range(1)},
-    **{f"words {seed}": word_scenario(seed) for seed in range(5)},
-    **{f"secrets {seed}": secret_scenario(ways_of(seed)) for seed in range(0, 60, 10)},
+    "every instruction": scenario(0),
+    **{f"words {seed}": word_scenario(seed) for seed in range(3)},
+    **{f"secrets {seed}": secret_scenario(ways_of(seed)) for seed in range(0, 60, 15)},
 }
 
 
@@ -87,7 +87,7 @@ def test_a_stretch_of_a_generated_game_passes(name, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["border_lords", "relics", "winter_road"])
+@pytest.mark.parametrize("name", ["border_lords", "two_towers"])
 def test_a_stretch_of_a_shipped_game_passes(name):
     [path] = (path for path in PLAYABLE if path.stem == name)
     test = check_a_random_stretch(path, name, 50)

@@ -4,7 +4,7 @@ import base64
 import re
 from pathlib import Path
 
-from scnc.compiler.tools.building import build
+from scnc.compiler.tools.building import CompileError, build
 from scnc.compiler.tools.model import Model
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Edit
@@ -18,7 +18,7 @@ from scnc.frontends.studio.jobs.work import mistakes
 from scnc.frontends.studio.offers import words_by_name
 from scnc.runtime.records import Json
 
-# What the panel calls each option that the importer's messages name.
+# The importer's messages name the command's options. These are the panel's words for them.
 _FIELDS = {
     "--as": "“It holds”",
     "--encoding": "“Encoding”",
@@ -26,9 +26,15 @@ _FIELDS = {
     "--hidden": "“Hidden layers too”",
     "--layer": "“Layer”",
     "--sheet": "“Sheet”",
+    "Name the file that has the map with --use": "Give the scenario its map first",
 }
 _OPTION = re.compile("|".join(rf"{option}\b" for option in _FIELDS))
 _TILESET_SUFFIXES = (".tsx", ".tsj")
+
+
+class _Job(Job):
+    def report(self) -> list[str]:
+        return [_without_options(note) for note in super().report()]
 
 
 def work(call: Call) -> Json:
@@ -54,7 +60,7 @@ def _way(call: Call, replaced: str | None, edit: Edit, notes: list[str]) -> Json
     return {
         "replaces": replaced,
         "edits": call.project.edits([edit]),
-        "notes": [_without_options(note) for note in notes],
+        "notes": notes,
         "mistakes": [mistake["message"] for mistake in mistakes(call, after.diagnostics)],
     }
 
@@ -68,8 +74,7 @@ def _model_with(call: Call, text: str) -> Model:
     """Even with mistakes, it has the names that are taken."""
     compilation = build(call.scenario, text, runnable=False, unsaved=call.project.open)
     if compilation.model is None:
-        compilation.require_program()
-    assert compilation.model is not None
+        raise CompileError(compilation.diagnostics)
     return compilation.model
 
 
@@ -85,7 +90,7 @@ def _imported(call: Call, model: Model, name: str | None) -> tuple[str, list[str
         edges=edges,
         layers=LayerChoice(given.get("layer"), bool(given.get("hidden"))),
     )
-    job = Job(model, Picked(files))
+    job = _Job(model, Picked(files))
     try:
         block = import_block(main, wishes, job)
     except Unreadable as problem:

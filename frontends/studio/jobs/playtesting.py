@@ -4,7 +4,7 @@ import json
 import sys
 import time
 
-from scnc.compiler.tools.building import Compilation
+from scnc.compiler.tools.building import Compilation, build
 from scnc.frontends.printing.report.page import simulation_page
 from scnc.frontends.studio.calls import Call, Refusal
 from scnc.frontends.studio.jobs.work import Newsreader, compiled_game, file_name
@@ -75,8 +75,8 @@ def _for_the_table(match: Match, number: int, steps: list[Step] | None) -> Json 
 
 def report_so_far(call: Call) -> Json:
     """The page for the `report` in a stopped playtest's last news. The call brings the texts that it had."""
-    compilation = call.last_good()
-    if compilation is None:
+    compilation = build(call.scenario, analyse=False, unsaved=call.project.open)
+    if compilation.program is None:
         raise Refusal("The scenario has changed too much for the report to be drawn")
     return _page(call, json.loads(call.text("report")), compilation)
 

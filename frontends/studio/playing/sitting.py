@@ -7,6 +7,7 @@ back to that action, but the rest is *withheld*, and returns if the rules allow 
 import asyncio
 import functools
 import random
+from collections.abc import Callable
 
 import attrs
 
@@ -46,6 +47,7 @@ class _Keeper(MemoryKeeper):
         self.seating.bots = records.bots
         self.place_of_copies = "under Earlier games"
         self.withheld: Withheld | None = None
+        self.on_overtaken: Callable[[Withheld], None] = lambda withheld: None
         self._start: tuple[Game, Record] | None = None
 
     def record(self) -> Record:
@@ -62,6 +64,7 @@ class _Keeper(MemoryKeeper):
             stands = withheld.record.seed, withheld.record.steps[: withheld.allowed]
             if (self.game.seed, steps_of(self.game)) != stands:
                 self.set_aside()
+                self.on_overtaken(withheld)
         self.records.now = self.record()
         self.records.write(self.folder, self.scenario)
 
@@ -81,6 +84,7 @@ class Sitting:
         game, withheld = _played(record, program)
         self.keeper = _Keeper(game, folder, scenario, records)
         self.keeper.withheld = withheld
+        self.keeper.on_overtaken = self._explain_a_bots_rewind
         self.table = BrowserTable(self.keeper)
         self.table.new_game = lambda: afresh(self.table.game, self.table.game.program, new_seed())
         self._service = TableService(self.table, think)
@@ -92,6 +96,14 @@ class Sitting:
             await self._service.run()
         except* Exception as faults:
             self.table.report("fault", Trouble("The bots have stopped", repr(faults.exceptions[0])))
+
+    def _explain_a_bots_rewind(self, withheld: Withheld) -> None:
+        """A bot plays on at once, before anyone has read why the game went back."""
+        history = self.table.game.history
+        if history and history[-1][0] in self.table.bots:
+            title = "The rules refused an action, so a bot played on from there"
+            details = f"{withheld.refusal}\nThe game as it was is kept {self.keeper.place_of_copies}."
+            self.table.report("rewind", Trouble(title, details, "warning"))
 
     def close(self) -> None:
         self._running.cancel()

@@ -151,6 +151,11 @@ def test_a_list_of_units_joins_the_family_that_is_there(bench):
     assert [(kind["name"], kind["family"]) for kind in kinds] == [("Fencer", "Unit"), ("HeavyCavalry", "Unit")]
 
 
+def test_no_note_names_an_option_of_the_command(bench):
+    [way] = bench.imported({"army.csv": "Name;Side;Hex\nPike man;Red;0909\n"})
+    assert "its map first" in way["notes"][-1] and "--" not in way["edits"][0]["text"]
+
+
 def test_spaces_and_edges_are_told_apart_by_their_files(bench):
     way, _ = bench.imported({"borders.csv": "from,to\nAsh,Elm\n", "towns.csv": "name,x,y\nAsh,0,0\nElm,1,1\n"})
     assert "Ash" in way["edits"][0]["text"] and "Border" in way["edits"][0]["text"]

@@ -13,6 +13,7 @@ from scnc.runtime import Game
 from support import assert_tests_pass
 from support.duel import DUEL
 from support.studio import edited
+from support.web import until
 
 LAME = DUEL.replace("allowance = reach", "allowance = 0")
 
@@ -45,6 +46,9 @@ class Player:
 
     def act(self, seat, action):
         self.table("act", seat=seat, stamp=self.table("state", seat=seat)["stamp"], action=action)
+
+    def waits_for_the_bot(self):
+        until(lambda: self.table("state")["view"]["waiting_for"] == ["Red"])
 
     @property
     def spaces(self):
@@ -132,13 +136,16 @@ def test_a_bot_answers_and_keeps_its_seat(player):
     player.restart()
     player.follow()
     player.act("Red", "lunge Fencer2")
-    player.runner.run(asyncio.wait_for(until_red_is_to_act(player.service), 20))
+    player.waits_for_the_bot()
     assert player.follow()["standing"]["actions"] == 2
 
 
-async def until_red_is_to_act(service):
-    while (await service.call("play.follow", {"scenario": "duel.scn"}))["standing"]["actions"] < 2:
-        await asyncio.sleep(0.01)
+def test_a_bot_that_plays_on_from_a_refusal_leaves_the_reason(stepped):
+    stepped.table("bot", player="Blue", bot="random")
+    stepped.follow(LAME)
+    stepped.waits_for_the_bot()
+    [trouble] = stepped.table("state")["troubles"]
+    assert "step Fencer2 B1" in trouble["details"] and stepped.follow()["standing"]["earlier"] == 1
 
 
 def test_rules_that_cannot_set_up_leave_the_table_as_it_was(stepped):

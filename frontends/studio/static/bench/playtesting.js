@@ -73,7 +73,7 @@ export class Playtesting extends Tool {
         "p",
         { class: "caution" },
         html("span", {}, "A rule failed at ", withLinks(this.studio, message, result.files)),
-        game && button("See it at the table", () => this.play.resume(game)),
+        game && button("See it at the table", () => this.#putOnTheTable(game, asked)),
       );
     const actions = [
       button("Watch a game…", () => this.#watch(asked, result.done)),
@@ -108,7 +108,12 @@ export class Playtesting extends Tool {
     studio.say("The bots are playing that game again…");
     const fields = { ...asked, number: Number(form.get("number")) };
     const { game } = await this.runner.run(fields, () => {}, new AbortController().signal);
-    if (game && asked.scenario === studio.scenario) await this.play.resume(game);
-    else studio.say("That game cannot be put on the table now.");
+    if (game) await this.#putOnTheTable(game, asked);
+    else studio.say("That game could not be set up.");
+  }
+
+  async #putOnTheTable(game, { scenario }) {
+    if (scenario === this.studio.scenario) await this.play.resume(game);
+    else this.studio.say(`That is a game of ${scenario}. Open that file first.`);
   }
 }

@@ -7,18 +7,18 @@ import { placed } from "./places.js";
 export class Tool {
   #stopping = null;
   #scenario = null;
-  #version = null;
+  #asked = null; // The fields of the job whose result is shown.
 
   /** `welcome` is a heading and some paragraphs, which stand there until there is a result. */
   constructor(studio, runner, { kind, title, order, verb, welcome }) {
-    Object.assign(this, { studio, runner, kind, verb, welcome });
+    Object.assign(this, { studio, runner, kind, verb });
     this.panel = studio.addPanel({ id: kind, title, order, onShow: () => this.onShow() });
     this.starter = html("button", { class: "primary" }, verb);
     this.controls = html("span", { class: "controls" });
     this.bar = html("progress", { "aria-label": title });
     this.words = html("span", { role: "status" });
     this.progress = html("div", { class: "progress", hidden: true }, this.bar, this.words);
-    this.staleness = html("p", { class: "stale", hidden: true }, "The text has changed since this was made.");
+    this.staleness = html("p", { class: "stale", hidden: true });
     this.result = html("div", { class: "result" });
     const onsubmit = (event) => {
       event.preventDefault();
@@ -27,29 +27,26 @@ export class Tool {
     this.starter.onclick = (event) => {
       if (!this.#stopping) return;
       event.preventDefault();
-      if (event.detail < 2) this.#stopping.abort(); // The second half of a double click stops nothing.
+      // Neither the second half of a double click nor Enter in a field means to stop.
+      if (event.detail === 1 || (!event.detail && document.activeElement === this.starter)) this.#stopping.abort();
     };
     this.panel.element.classList.add("tool");
     const toolbar = html("form", { class: "toolbar", onsubmit }, this.starter, this.controls);
     fill(this.panel.element, toolbar, this.progress, this.staleness, this.result);
-    this.#greet();
+    const [heading, ...paragraphs] = welcome;
+    this.say(heading, ...paragraphs.map((words) => html("p", {}, words)));
     studio.on("change", () => this.#noteChange());
   }
 
-  #greet() {
-    const [heading, ...paragraphs] = this.welcome;
-    this.#version = null;
-    this.say(heading, ...paragraphs.map((words) => html("p", {}, words)));
-  }
-
+  /** A look at another scenario stops no job, and takes no result away. */
   #noteChange() {
-    if (this.studio.scenario !== this.#scenario) {
-      this.#scenario = this.studio.scenario;
-      this.#stopping?.abort();
-      this.#greet();
-      this.forgetScenario();
-    }
-    this.staleness.hidden = this.#version === null || this.#version === this.studio.version;
+    const { scenario, version } = this.studio;
+    if (scenario !== this.#scenario) this.forgetScenario();
+    this.#scenario = scenario;
+    this.staleness.hidden = !this.#asked || this.#asked.version === version;
+    if (this.staleness.hidden) return;
+    const isAnother = this.#asked.scenario !== scenario;
+    this.staleness.textContent = isAnother ? `This is about ${this.#asked.scenario}.` : "The text has changed since.";
   }
 
   forgetScenario() {}
@@ -60,7 +57,7 @@ export class Tool {
 
   /** Takes away a result that has been used. */
   finish(heading, ...content) {
-    this.#version = null;
+    this.#asked = null;
     this.staleness.hidden = true;
     this.say(heading, ...content);
   }
@@ -85,22 +82,24 @@ export class Tool {
     if (!fields || this.#stopping) return;
     const { signal } = (this.#stopping = new AbortController());
     const asked = { ...this.studio.workspace.context, ...fields, kind: this.kind, version: this.studio.version };
-    const isWanted = () => asked.scenario === this.studio.scenario;
     let last = null;
     const onNews = (news) => {
       this.#showProgress((last = news));
-      if (isWanted()) this.showNews(news);
+      this.showNews(news);
     };
-    this.#version = asked.version;
+    this.#asked = asked;
     this.#showBusy(true);
     try {
-      const result = await this.runner.run(asked, onNews, signal);
-      if (!isWanted()) return;
+      const result = await this.runner.run(asked, onNews, signal).catch((error) => {
+        if (!last?.done) throw error;
+        this.studio.problem(error);
+        return null; // It died halfway, and what it had found is kept.
+      });
       if (result === null) await this.showStopped(last, asked);
       else if (result.mistakes) this.#showMistakes(result.mistakes);
       else await this.show(result, asked);
     } catch (error) {
-      if (isWanted()) this.say("That could not be done", html("p", { role: "alert" }, error.message));
+      this.say("That could not be done", html("p", { role: "alert" }, error.message));
     } finally {
       this.#stopping = null;
       this.#showBusy(false);
