@@ -17,7 +17,7 @@ from scnc.playtest.campaigns.progress import Progress
 from scnc.runtime import Game, Program
 
 WIDTH, HEIGHT = 440, 248
-TELLING_LAYERS = ("Provinces", "Country")  # These say more of their games than the first layer does.
+TELLING_LAYERS = ("Provinces", "Country", "Realm")  # These say more of their games than the first layer does.
 # Fills the card, without the margin around the map.
 AS_WEBP = """async ([markup, width, height]) => {
     const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(markup)}` });

@@ -35,6 +35,7 @@ class Starter(NamedTuple):
     board: str | None = "hex"
     kind: str | None = None
     use: str | None = None
+    has_fixed_map: bool = False
 
     def text(self, path: Path, title: str, columns: int, rows: int) -> str:
         if self.board is None:
@@ -55,7 +56,9 @@ STARTERS = {
         "Tactical Titan", "Creatures muster from the land and fight, all on one map.", use="tactical_titan"
     ),
     "titan": Starter("A Titan battle", "One battle, fought by Titan's rules.", use="titan"),
-    "masterboard": Starter("Titan's masterboard", "Legions roam a map of lands, and muster.", "box", use="masterboard"),
+    "masterboard": Starter(
+        "Titan's masterboard", "Legions roam a map of lands, and muster.", "box", use="masterboard", has_fixed_map=True
+    ),
     "dbr": Starter("Pike and shot", "Elements and generals, in the manner of DBR.", use="dbr"),
     "empty": Starter("An empty page", "A title, two players, and nothing else.", None),
 }
@@ -75,7 +78,7 @@ def listing() -> Json:
 
 def _starter_card(name: str, one: Starter) -> Json:
     card: Json = {"name": name, "title": one.title, "summary": one.summary, "preview": _preview(name), "size": None}
-    if one.board:
+    if one.board and not one.has_fixed_map:
         columns, rows = USUAL_SIZE[one.board]
         card["size"] = {"columns": columns, "rows": rows, "least": SMALLEST, "most": LARGEST[one.board]}
     return card
@@ -104,14 +107,21 @@ def _free_stem(call: Call, stem: str) -> str:
     )
 
 
+def _size(call: Call, one: Starter) -> tuple[int, int]:
+    if one.board is None or one.has_fixed_map:
+        return SMALLEST, SMALLEST
+    size = call.number("columns"), call.number("rows")
+    if not all(SMALLEST <= count <= LARGEST[one.board] for count in size):
+        raise Refusal(f"Give this map from {SMALLEST} to {LARGEST[one.board]} columns, and as many rows")
+    return size
+
+
 def _start(call: Call) -> Json:
     one = STARTERS.get(call.text("name"))
     if one is None:
         raise Refusal("There is no such starter")
     title = call.text("title").strip() or "Untitled"
-    columns, rows = (call.number("columns"), call.number("rows")) if one.board else (0, 0)
-    if one.board and not all(SMALLEST <= count <= LARGEST[one.board] for count in (columns, rows)):
-        raise Refusal(f"Give this map from {SMALLEST} to {LARGEST[one.board]} columns, and as many rows")
+    columns, rows = _size(call, one)
     folder = call.project.folder
     name = _free_stem(call, "_".join(words_of(title)).lower()[:_LONGEST_STEM] or "untitled") + ".scn"
     try:

@@ -65,6 +65,7 @@ CALLS = {
     "rulebook": "*duel.scn -o *kit.html",
     "serve": "",
     "simulate": "*duel.scn -n 2 -j 1 -o *report.html -o *report.txt -o *report.json -o *report.csv",
+    "studio": "--export *studio.html",
     "test": "*duel.scn",
     "tune": "*duel.scn -n 2 --proof-games 2 -j 1",
 }

@@ -28,7 +28,7 @@ export class Gallery {
 
   #hide() {
     byId("gallery").hidden = true;
-    byId("desk").hidden = byId("buttons").hidden = false;
+    byId("desk").hidden = false;
     this.studio.frame.show();
   }
 
@@ -40,7 +40,7 @@ export class Gallery {
   async show() {
     const { studio } = this;
     byId("gallery").hidden = false;
-    byId("desk").hidden = byId("buttons").hidden = true;
+    byId("desk").hidden = true;
     this.#listed ??= await studio.call("gallery.list");
     const { starters, games, tutorial } = this.#listed;
     this.#listOwn();

@@ -60,7 +60,11 @@ export class Manual {
   }
 
   async #startFile(name, text) {
-    await this.studio.goTo({ file: await this.studio.addFile(name, text), line: Infinity });
+    const { studio } = this;
+    const file = await studio.addFile(name, text);
+    await studio.goTo({ file, line: Infinity });
+    studio.workspace.setScenario(file); // The checker would say so too, but it may still be starting.
+    this.#markExamples();
   }
 
   #remember() {

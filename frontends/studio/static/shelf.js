@@ -23,7 +23,7 @@ export class Shelf {
     });
     this.list = html("div", { class: "sheet rule-sets" }, html("p", { class: "empty" }, "Reading the shelf…"));
     this.nothing = html("p", { class: "empty", hidden: true }, "No rule set has those words.");
-    this.panel = studio.addPanel({ id: "shelf", title: "Rules", order: 40, onShow: () => this.#show() });
+    this.panel = studio.addPanel({ id: "shelf", title: "Rules", order: 15, onShow: () => this.#show() });
     this.panel.element.append(html("div", { class: "toolbar" }, this.search), this.list);
     studio.on("checked", () => this.panel.isShown && this.#cards && this.#refresh().catch(console.error));
   }

@@ -2,7 +2,6 @@
 
 import { contentOf } from "./bytes.js";
 import { ask, download, pickFiles, problem, say } from "./dialogs.js";
-import { button, byId } from "./dom.js";
 import { Frame } from "./frame.js";
 import { Keeper } from "./keeping.js";
 import { Memory } from "./memory.js";
@@ -119,9 +118,5 @@ export class Studio {
 
   addPanel(panel) {
     return this.frame.addPanel(panel);
-  }
-
-  addButton({ title, hint, onClick }) {
-    return byId("buttons").appendChild(button(title, onClick, { title: hint }));
   }
 }

@@ -71,6 +71,9 @@ def test_by_mouse_from_the_gallery_to_a_game_on_the_shelf(context, tmp_path):
     with served(tmp_path) as server, Window(context, server.link()) as window:
         page = window.page
         page.evaluate("void (studio.backend.callAside = () => new Promise(() => {}))")  # The slow analyses can wait.
+        page.mouse.move(500, 400)
+        page.mouse.wheel(0, 3000)
+        window.wait_for("document.querySelector('[data-name=winter_road]').getBoundingClientRect().top < innerHeight")
         page.click('[data-name="hexes"]')
         page.fill('[name="title"]', "<b>Dawn</b>")
         window.press("Start")
@@ -259,4 +262,8 @@ def test_the_exported_page_alone(context, exported_page):
         window.holds("# one\n# mine\n", "ford_my_version.scn")
         assert window.text("ford.scn").endswith("# one\n# theirs\n")
         assert any("last-good" in name for name in page.evaluate("Object.keys(studio.keeper.stamps)"))
+        window.press("New game")
+        page.click('[data-name="tutorial"]')
+        page.get_by_role("button", name="Add to mill.scn").first.click()
+        window.holds("board Valley", "mill.scn")
     assert set(requests) <= {"file", "data", "blob"}
