@@ -54,6 +54,7 @@ CALLS = {
     "completion": "bash",
     "explain": "",
     "explore": "*duel.scn -o *found",
+    "export": "*duel.scn -o *game.html",
     "fmt": "*duel.scn",
     "import": "*units.csv",
     "js": "-o *js",
@@ -75,7 +76,7 @@ TYPED = {
     "play": "win\n",
     "serve": '{"jsonrpc": "2.0", "id": 1, "method": "version"}\n',
 }
-PRINT_NOTHING = ("build", "rulebook")
+PRINT_NOTHING = ("build", "export", "rulebook")
 LATIN_1 = os.fsdecode(b"caf\xe9")
 
 each_command = pytest.mark.parametrize("name", dict(every_command()))
