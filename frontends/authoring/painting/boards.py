@@ -7,6 +7,8 @@ import attrs
 from scnc.compiler.tools.model import Member, Model, Module
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Edit
+from scnc.dsl.parser import LANGUAGE_VERSION
+from scnc.dsl.source import Span
 from scnc.frontends.authoring.painting import labels, lines, strokes
 from scnc.frontends.authoring.painting.canvas import Board, Canvas, Refusal, boards_of, is_shipped, with_title
 from scnc.frontends.authoring.painting.grids import BLANK, Grid, Legend, drawn, legend_text
@@ -39,6 +41,9 @@ def _check_size(model: Model, columns: int, rows: int) -> None:
 def add_board(canvas: Canvas, stroke: strokes.NewBoard) -> None:
     name = canvas.new_name(stroke.words)
     _check_size(canvas.model, stroke.columns, stroke.rows)
+    if not canvas.model.main.declarations(syntax.Version):
+        canvas.edit(Edit(Span(canvas.model.main.parsed.source, 0, 0), f"scn {LANGUAGE_VERSION}\n"))
+        canvas.commit(may_uncover_errors=True)
     hex_boards = [board.layer.name for board in boards_of(canvas.model) if not board.is_boxes]
     if stroke.shape != "boxes" and len(hex_boards) == 1:
         canvas.read_tests()

@@ -279,3 +279,7 @@ def test_no_test_stands_in_the_way_of_a_stroke(path):
     tested = PLAIN + 'test "Far corner" { expect F5 has Meadow }\n'
     path.with_name("a.test.scn").write_text('scn 1\ntest "Half written" { expect\n')
     assert "    . .\n  }" in painted(path, tested, s.Resize("Map", 2, 2))
+
+
+def test_a_first_map_in_an_empty_file(path):
+    assert painted(path, "", s.NewBoard("Rear", "boxes")) == "scn 1\n\nboard Rear boxes {\n  box Rear1 at 0, 0\n}\n"

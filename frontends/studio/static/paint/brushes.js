@@ -180,7 +180,7 @@ export class Regions extends Brush {
 
   get hint() {
     const area = this.#area;
-    if (!area) return "A region or a zone is a named part of the map, for rules to speak of. Start a new one.";
+    if (!area) return "A region or a zone is a named part of the map, for rules to speak of. Start one.";
     return `Click or drag to paint ${area.title}. The right button erases.`;
   }
 

@@ -32,7 +32,8 @@ class Hexsides extends Tool {
   }
 
   #lit([atop, below], attributes) {
-    const transform = `translate(${midpoint(atop, below).x} ${midpoint(atop, below).y}) rotate(${degrees(atop, below)})`;
+    const { x, y } = midpoint(atop, below);
+    const transform = `translate(${x} ${y}) rotate(${degrees(atop, below)})`;
     return svg("path", { d: this.stroke, transform, ...attributes });
   }
 
