@@ -48,6 +48,11 @@ def command(file: str | None, page: Path | None, port: int | None, no_open: bool
         raise Failure(str(refusal)) from None
     click.echo(printable(f"The studio for {root} is at:"))
     click.echo(f"  {server.link(name)}")
+    if server.taken_port:
+        click.echo(
+            f"Its usual port, {server.taken_port}, is in use, perhaps by another scnc studio. Any typing that was left"
+            " unsaved there returns when the studio next runs on that port."
+        )
     click.echo("Your work is saved as you type. Ctrl-C stops.")
     if not no_open:
         threading.Thread(target=webbrowser.open, args=[server.link(name)], daemon=True).start()

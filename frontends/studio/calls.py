@@ -25,6 +25,7 @@ class Host:
     tell: Callable[[Json], None] | None = None
     packages: Path | None = None  # The folder of `--packages`.
     states: dict[type, object] = attrs.Factory(dict)
+    on_renaming: dict[Path, Callable[[], None]] = attrs.Factory(dict)  # Lets go of what is held for a scenario.
 
 
 class Call:

@@ -3,13 +3,14 @@
 import codecs
 import re
 
-from scnc.dsl.source import decode, unfit, well_formed
+from scnc.dsl.source import decode, encoding_of, unfit, well_formed
 from scnc.frontends.studio import archives
 from scnc.frontends.studio.calls import Call, Handler, Refusal, encoded
-from scnc.frontends.studio.folder import is_for_a_project, numbered
+from scnc.frontends.studio.folder import ASIDE, flaw_in, is_for_a_project, numbered
 from scnc.frontends.studio.project import SHELF
 from scnc.runtime.limits import DEFAULT_LIMITS
 from scnc.runtime.records import Json
+from scnc.scenarios import RULE_SETS
 
 
 def _name(call: Call, field: str = "name") -> str:
@@ -41,8 +42,17 @@ def _as_stored(text: str, earlier: bytes) -> bytes:
 def _check_is_text(name: str, content: bytes) -> None:
     if len(content) > DEFAULT_LIMITS.source_bytes:
         raise Refusal(f"{name} is larger than the limit of {DEFAULT_LIMITS.source_bytes:,} bytes")
-    if cause := unfit(content):
+    if cause := unfit(content) or _unreadable(content):
         raise Refusal(f"{name}: {cause}. Open it in a text editor, and save it as plain text, in UTF-8")
+
+
+def _unreadable(content: bytes) -> str | None:
+    """The compiler reads past such bytes, but saving would lose them."""
+    try:
+        content.decode(encoding_of(content))
+    except UnicodeDecodeError:
+        return "This file is damaged, or is in an encoding that the studio cannot read"
+    return None
 
 
 def _folder(call: Call) -> Json:
@@ -75,13 +85,40 @@ def _save(call: Call) -> Json:
     if not isinstance(over, list):
         raise Refusal("The request's 'over' must be a list")
     earlier = folder.read(name)
-    _check_is_text(name, earlier or b"")
     theirs = None if earlier is None else _as_edited(earlier)
     if theirs not in (None, text, *over):
+        _check_is_text(name, earlier or b"")
         return {"theirs": theirs}
     if theirs != text:
-        folder.write(name, _as_stored(text, earlier or b""))
+        content = _as_stored(text, earlier or b"")
+        _check_would_open(name, content)
+        if earlier and encoding_of(earlier) != "utf-8":  # The encoding was a guess, and may have been wrong.
+            _keep_aside(call, name, earlier)
+        folder.write(name, content)
     return {"theirs": None}
+
+
+def _check_would_open(name: str, content: bytes) -> None:
+    if len(content) > DEFAULT_LIMITS.source_bytes:
+        raise Refusal(f"{name} would be larger than the limit of {DEFAULT_LIMITS.source_bytes:,} bytes")
+    if unfit(content) or encoding_of(content) != "utf-8":
+        raise Refusal(f"{name} begins like another kind of file, and would not open again. Change its first line")
+
+
+def _keep_aside(call: Call, name: str, content: bytes) -> None:
+    if call.project.folder.read(ASIDE + name) != content:
+        call.project.folder.create(ASIDE + name, content)
+
+
+def _vet(call: Call) -> Json:
+    """Refuses a name that the designer should not give to a file."""
+    name = call.text("name")
+    if flaw := flaw_in(name):
+        raise Refusal(flaw)
+    base = name.rpartition("/")[2]
+    if base.lower() in {path.name for path in RULE_SETS.glob("*.scn")}:
+        raise Refusal(f"The shelf has a {base}, and this file would be used in its place. Choose another name")
+    return {}
 
 
 def _create(call: Call) -> Json:
@@ -90,6 +127,21 @@ def _create(call: Call) -> Json:
 
 def _rename(call: Call) -> Json:
     call.project.folder.rename(_name(call), _name(call, "to"))
+    return {}
+
+
+def _renamed(call: Call) -> Json:
+    """A scenario's games and last good text follow it. This is apart from `rename`, which a browser does itself."""
+    project = call.project
+    old, new = (project.folder.root / _name(call, field) for field in ("name", "to"))
+    for path in (old, new):
+        if let_go := call.host.on_renaming.pop(path, None):
+            let_go()
+    old_games, new_games = (project.folder.note("games", project.name(path)) for path in (old, new))
+    if old_games != new_games and not new.is_symlink():  # A link has the notes of the file that it leads to.
+        if games := project.folder.read(old_games):
+            project.folder.move_note(old_games, new_games, games)
+        project.move_last_good(old, new)
     return {}
 
 
@@ -104,31 +156,47 @@ def _add(call: Call) -> Json:
         contents |= archives.unpacked(name, content) if name.lower().endswith(".zip") else {name: content}
     # Notepad and TextEdit add .txt to a name unless they are stopped.
     contents = {re.sub(r"(?i)\.scn(\.txt)?$", ".scn", name): content for name, content in contents.items()}
+    aside = {name: content for name, content in contents.items() if _was_put_aside(name)}
     wanted = {name: content for name, content in contents.items() if _is_wanted(name)}
-    if not wanted:
-        raise Refusal("There is no .scn file or picture among those")
+    left_out = [name for name in contents if name not in wanted and not _is_litter(name)]
+    if not wanted and not aside:
+        flaws = (f"{name}: {flaw_in(name)}" for name in left_out if is_for_a_project(name))
+        raise Refusal(next(flaws, "There is no .scn file or picture among those"))
     for name in wanted:
         if name.endswith(".scn"):
             _check_is_text(name, wanted[name])
             wanted[name] = _as_edited(wanted[name]).encode()
-    left_out = [name for name in contents if not is_for_a_project(name) and not _is_litter(name)]
+    for name, content in aside.items():
+        _keep_aside(call, name.removeprefix(ASIDE), content)
     return {"names": _add_together(call, wanted), "leftOut": left_out}
 
 
 def _is_wanted(name: str) -> bool:
-    return is_for_a_project(name) and not _is_litter(name)
+    return is_for_a_project(name) and not _is_litter(name) and not flaw_in(name)
+
+
+def _was_put_aside(name: str) -> bool:
+    return name.startswith(ASIDE) and _is_wanted(name.removeprefix(ASIDE))
 
 
 def _is_litter(name: str) -> bool:
-    """What systems and tools leave in a folder. A name that climbs out of it counts too."""
-    return any(part.startswith(".") or part in ("", "__MACOSX", "Thumbs.db") for part in name.split("/"))
+    """What systems and tools leave in a folder."""
+    return any(re.fullmatch(r"\.[^.].*|__MACOSX|Thumbs\.db", part) for part in name.split("/"))
+
+
+def _clashes(call: Call, name: str, content: bytes) -> bool:
+    """Whether the project holds something else under this name. A text's encoding and line ends do not count."""
+    held = call.project.folder.read(name)
+    if held is None or held == content:
+        return False
+    return not name.endswith(".scn") or _as_edited(held) != _as_edited(content)
 
 
 def _add_together(call: Call, contents: dict[str, bytes]) -> list[str]:
     """Files that name one another must keep their names. So if any is taken, they all go in a new folder."""
     folder = call.project.folder
     prefix = ""
-    if any(folder.read(name) not in (None, content) for name, content in contents.items()):
+    if any(_clashes(call, name, content) for name, content in contents.items()):
         first = next((name for name in contents if name.endswith(".scn")), next(iter(contents)))
         if len(contents) == 1:
             return [folder.create(first, contents[first])]
@@ -141,14 +209,15 @@ def _add_together(call: Call, contents: dict[str, bytes]) -> list[str]:
 
 
 def _pack(call: Call) -> Json:
-    """The whole project as a .zip, with the editor's texts."""
+    """The whole project as a .zip, with the editor's texts and what was put aside."""
     project = call.project
-    contents = {name: _content(call, name) for name in project.folder.stamps()}
+    contents = {name: _content(call, name) for name in project.folder.stamps(with_aside=True)}
     for path, text in project.open.items():
         if project.folder.holds(path):
             name = project.name(path)
-            contents[name] = _as_stored(text, contents.get(name, b""))
-    return {"data": encoded(archives.packed(contents))}
+            if name not in contents or _as_edited(contents[name]) != text:
+                contents[name] = _as_stored(text, contents.get(name, b""))
+    return {"data": encoded(archives.packed(contents)), "isWhole": project.folder.is_listed_whole()}
 
 
 CALLS: dict[str, Handler] = {
@@ -158,7 +227,9 @@ CALLS: dict[str, Handler] = {
     "bytes": _bytes,
     "save": _save,
     "create": _create,
+    "vet": _vet,
     "rename": _rename,
+    "renamed": _renamed,
     "add": _add,
     "pack": _pack,
 }

@@ -1,10 +1,13 @@
 """The project's folder. All that the studio reads and writes of the designer's goes through here."""
 
+import hashlib
 import itertools
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Literal
 
 from scnc.frontends.authoring.writing import create_file
 from scnc.frontends.playing.sitting.names import Refusal
@@ -12,7 +15,7 @@ from scnc.runtime.limits import DEFAULT_LIMITS
 from scnc.runtime.stored.files import write_atomically
 
 PRIVATE = ".scnc-studio"
-_ASIDE = "put-aside"
+ASIDE = f"{PRIVATE}/put-aside/"
 SUFFIXES = (".scn", ".png", ".jpg", ".jpeg", ".svg")
 LARGEST_FILE = DEFAULT_LIMITS.stored_bytes
 # The folder is listed again and again, and it may be a home folder.
@@ -47,20 +50,31 @@ class Folder:
         """The name for something that the studio keeps for itself."""
         return f"{PRIVATE}/{name}"
 
+    def note(self, kind: Literal["games", "last-good"], scenario: str) -> str:
+        """The name for something that the studio keeps about one scenario."""
+        return self.private(f"{kind}/{hashlib.sha256(os.fsencode(scenario)).hexdigest()[:16]}.json")
+
     def stamps(self, with_aside: bool = False) -> dict[str, str]:
         """The designer's files, the nearest first, each with something that changes when it does."""
         found = {}
-        aside = self.root / PRIVATE / _ASIDE
-        tops = [self.root, aside] if with_aside and self.holds(aside) else [self.root]
-        for entry in (one for top in tops for one in itertools.islice(self._entries(top), _MOST_FILES)):
+        for entry in (one for top in self._tops(with_aside) for one in self._entries(top)[0]):
             with suppress(OSError):
                 status = entry.stat()
                 name = Path(entry.path).relative_to(self.root).as_posix()
                 found[name] = f"{status.st_mtime_ns} {status.st_size} {status.st_ino}"
         return found
 
-    def _entries(self, top: Path) -> Iterator[os.DirEntry[str]]:
+    def is_listed_whole(self) -> bool:
+        return all(self._entries(top)[1] for top in self._tops(with_aside=True))
+
+    def _tops(self, with_aside: bool) -> list[Path]:
+        aside = self.root / ASIDE
+        return [self.root, aside] if with_aside and self.holds(aside) else [self.root]
+
+    def _entries(self, top: Path) -> tuple[list[os.DirEntry[str]], bool]:
+        """The files, and whether they are all that there are."""
         folders = [str(top)]
+        files: list[os.DirEntry[str]] = []
         for folder in itertools.islice(folders, _MOST_FOLDERS):  # Breadth first: the list grows as it is read.
             with suppress(OSError), os.scandir(folder) as listing:
                 for entry in sorted(listing, key=lambda entry: entry.name):
@@ -69,7 +83,10 @@ class Folder:
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)
                     elif is_for_a_project(entry.name) and self._is_a_file_here(entry):
-                        yield entry
+                        if len(files) == _MOST_FILES:
+                            return files, False
+                        files.append(entry)
+        return files, len(folders) <= _MOST_FOLDERS
 
     def _is_a_file_here(self, entry: os.DirEntry[str]) -> bool:
         return os.path.isfile(entry) and (not entry.is_symlink() or self.holds(Path(entry.path)))
@@ -115,6 +132,13 @@ class Folder:
             old.rename(new)
         self.written |= {name, new_name}
 
+    def move_note(self, name: str, new_name: str, content: bytes) -> None:
+        """Unlike a file of the designer's, it takes the place of any that has the new name."""
+        self.write(new_name, content)
+        with _explained("move", name):
+            self.path(name).unlink()
+        self.written.add(name)
+
     def _make_room_for(self, name: str) -> None:
         self.path(name).parent.mkdir(parents=True, exist_ok=True)
         if name.startswith(f"{PRIVATE}/"):
@@ -126,6 +150,16 @@ class Folder:
 
 def is_for_a_project(name: str) -> bool:
     return name.lower().endswith(SUFFIXES)
+
+
+def flaw_in(name: str) -> str | None:
+    """Why some system could not hold a file of this name. A project must be able to move between them."""
+    for part in name.split("/"):
+        if not part or part.startswith(".") or re.search(r'[\\:*?"<>|\x00-\x1f\x7f]', part):
+            return 'A name cannot be empty, begin with a dot, or hold any of \\ : * ? " < > |'
+        if PureWindowsPath(part).is_reserved():
+            return f"Windows keeps the name {part.partition('.')[0]} for itself"
+    return None
 
 
 def numbered(name: str) -> Iterator[str]:

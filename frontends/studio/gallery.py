@@ -14,7 +14,7 @@ from scnc.frontends.authoring.starter.kinds import KINDS, LARGEST, SMALLEST, USU
 from scnc.frontends.authoring.starter.scenario import starter
 from scnc.frontends.authoring.writing import quoted, words_of
 from scnc.frontends.studio.calls import Call, Handler, Refusal, encoded
-from scnc.frontends.studio.folder import numbered
+from scnc.frontends.studio.folder import flaw_in, numbered
 from scnc.runtime.records import Json
 from scnc.scenarios import RULE_SETS, SCENARIOS
 
@@ -99,7 +99,7 @@ def _preview(name: str) -> str | None:
 
 def _free_stem(call: Call, stem: str) -> str:
     """A file with a rule set's name would stand in for it in every other scenario of the folder."""
-    if (RULE_SETS / f"{stem}.scn").exists():
+    if (RULE_SETS / f"{stem}.scn").exists() or flaw_in(stem):
         stem += "_game"
     root = call.project.folder.root
     return next(

@@ -1,6 +1,5 @@
 """The language server's project, kept within one folder, with its files known by their names there."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterable, Mapping
@@ -126,9 +125,14 @@ class Project(project.Project):
                 self.folder.write(self._note_name(scenario), note)
         return note
 
+    def move_last_good(self, old: Path, new: Path) -> None:
+        self._compiled = self._last_good = None
+        if texts := self._texts_in(self._read_note(old) or b""):
+            moved = {self.name(new if path == old else path): text for path, text in texts.items()}
+            self.folder.move_note(self._note_name(old), self._note_name(new), json.dumps(moved).encode())
+
     def _note_name(self, scenario: Path) -> str:
-        digest = hashlib.sha256(os.fsencode(self.name(scenario))).hexdigest()[:16]
-        return self.folder.private(f"last-good/{digest}.json")
+        return self.folder.note("last-good", self.name(scenario))
 
     def _read_note(self, scenario: Path) -> bytes | None:
         with suppress(Refusal):

@@ -1,12 +1,14 @@
 """Opens the studio on a loopback port.
 
 The port and the key are kept in the folder, so that a page that was left open carries on when it is started again.
+A browser also keeps its drafts by port.
 """
 
 import os
 import re
 import secrets
 import socket
+import zlib
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
@@ -21,7 +23,7 @@ from scnc.frontends.studio.folder import Folder
 from scnc.frontends.studio.page import page
 from scnc.frontends.studio.service import Service
 
-_USUAL_PORT = 8766
+_PORTS = range(20_000, 30_000)  # Below those that systems hand out to any program.
 _LINK = "link"
 _KEPT_LINK = re.compile(rb"(?P<port>[0-9]{1,5}) (?P<key>[\w-]{22})\n")
 
@@ -35,10 +37,12 @@ class StudioServer(uvicorn.Server):
         self.service.host.packages = store.folder
         folder = self.service.folder
         last_port, self.key = _kept_link(folder)
-        self.listener = listen(LOOPBACK, [last_port, 0] if port is None else [port], "--port")
+        own_port = _PORTS[zlib.crc32(os.fsencode(folder.root)) % len(_PORTS)]
+        self.listener = listen(LOOPBACK, [last_port or own_port, own_port, 0] if port is None else [port], "--port")
         self.port = self.listener.getsockname()[1]
+        self.taken_port = last_port if port is None and last_port != self.port else None
         with suppress(Refusal):  # A folder that cannot be written can still be looked at.
-            folder.write(folder.private(_LINK), f"{self.port} {self.key}\n".encode())
+            folder.write(folder.private(_LINK), f"{self.taken_port or self.port} {self.key}\n".encode())
         app = make_app(self.service, served, self.key)
         settings = uvicorn.Config(
             app, log_level="warning", ws="none", proxy_headers=False, server_header=False, timeout_graceful_shutdown=2
@@ -55,14 +59,14 @@ class StudioServer(uvicorn.Server):
             super().run([self.listener])
 
 
-def _kept_link(folder: Folder) -> tuple[int, str]:
+def _kept_link(folder: Folder) -> tuple[int | None, str]:
     """A key that others could have read, as in a folder that was copied from elsewhere, is not used again."""
     with suppress(Refusal, OSError):
         name = folder.private(_LINK)
         kept = _KEPT_LINK.fullmatch(folder.read(name) or b"")
         if kept and _is_private(folder.path(name).parent):
             return int(kept["port"]), kept["key"].decode()
-    return _USUAL_PORT, secrets.token_urlsafe(16)
+    return None, secrets.token_urlsafe(16)
 
 
 def _is_private(path: Path) -> bool:

@@ -49,16 +49,22 @@ def _follow(call: Call) -> Json:
         else:
             think = think_here if call.in_browser else think_in_a_thread
             sittings[scenario] = Sitting(call.project.folder, call.project.name(scenario), compilation, think)
+            call.host.on_renaming[scenario] = functools.partial(_clear_table, sittings, scenario)
     except Refusal as refusal:
         cause = str(refusal)
     if len(sittings) > _MOST_TABLES:
-        sittings.pop(next(iter(sittings))).close()
+        _clear_table(sittings, next(iter(sittings)))
     return {
         "cause": cause,
         "is_current": call.compiled().program is not None,
         "files": files_of(call.project, compilation),
         "standing": _standing(sittings[scenario]) if scenario in sittings else None,
     }
+
+
+def _clear_table(sittings: dict[Path, Sitting], scenario: Path) -> None:
+    if scenario in sittings:
+        sittings.pop(scenario).close()
 
 
 def _standing(sitting: Sitting) -> Json:

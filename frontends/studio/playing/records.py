@@ -1,8 +1,6 @@
 """What the studio keeps of a scenario's games: no rules, but enough to play each again under whatever they now are."""
 
-import hashlib
 import json
-import os
 import time
 from contextlib import suppress
 from typing import Literal, Self
@@ -58,17 +56,13 @@ class Records:
     def read(cls, folder: Folder, scenario: str) -> Self:
         """A damaged file counts as none."""
         with suppress(Refusal, ValueError, TypeError, KeyError, RecursionError):
-            stored = json.loads(folder.read(_file_of(folder, scenario)) or b"")
+            stored = json.loads(folder.read(folder.note("games", scenario)) or b"")
             return cls(Record(**stored["now"]), stored["bots"], [Record(**one) for one in stored["earlier"]])
         return cls()
 
     def write(self, folder: Folder, scenario: str) -> None:
         """Raises Refusal."""
-        folder.write(_file_of(folder, scenario), json.dumps(attrs.asdict(self)).encode())
+        folder.write(folder.note("games", scenario), json.dumps(attrs.asdict(self)).encode())
 
     def set_aside(self, record: Record) -> None:
         self.earlier = [record, *(other for other in self.earlier if other != record)][:MOST_EARLIER]
-
-
-def _file_of(folder: Folder, scenario: str) -> str:
-    return folder.private(f"games/{hashlib.sha256(os.fsencode(scenario)).hexdigest()[:16]}.json")

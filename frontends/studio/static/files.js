@@ -1,12 +1,12 @@
 // The window that lists the project's files, and what can be done to them there.
 
-import { ask, field, say, windowWith } from "./dialogs.js";
+import { ask, field, problem, say, windowWith } from "./dialogs.js";
 import { button, byId, counted, fill, html } from "./dom.js";
 import { Refusal } from "./failures.js";
 import { ASIDE, baseOf, folderOf, freeName, isText, stemOf, testsOf } from "./names.js";
 import { downloadFile, downloadProject, openFiles, openFolder } from "./transfers.js";
 
-const USABLE_NAME = /^[^./\\:*?"<>|\p{Cc}][^/\\:*?"<>|\p{Cc}]{0,99}$/u;
+const USABLE_NAME = /^[^/]{1,100}$/u; // The service judges the rest.
 
 export function installFiles(studio) {
   let listing = null;
@@ -70,7 +70,7 @@ function list(studio, listing) {
 }
 
 function checked(stem) {
-  if (!USABLE_NAME.test(stem)) throw new Refusal('A name cannot begin with a dot, or hold any of / \\ : * ? " < > |');
+  if (!USABLE_NAME.test(stem)) throw new Refusal("A name must have from 1 to 100 characters, and no /");
   return stem;
 }
 
@@ -96,6 +96,7 @@ async function newFile(studio) {
         .replace(/\.scn$/i, "")
         .replace(/\s+/g, "_"),
     );
+    await studio.call("files.vet", { name: `${stem}.scn` });
     name = await studio.addFile(studio.beside(`${stem}.scn`), `scn 1\nrules "${stem.replaceAll("_", " ")}"\n\n`);
     say(`To bring it into a scenario, write there: use "${baseOf(name)}"`);
   }
@@ -107,6 +108,7 @@ async function move(studio, name, to) {
   const { workspace, keeper, backend } = studio;
   await workspace.close(name);
   await keeper.inTurn(() => backend.store.rename(name, to));
+  if (isText(name)) await studio.call("files.renamed", { name, to }).catch(problem);
   await keeper.look();
 }
 
@@ -116,6 +118,7 @@ async function rename(studio, name) {
   const typed = (await ask({ title: `Rename ${baseOf(name)}`, body, confirm: "Rename" }))?.get("stem").trim();
   if (!typed || typed === stem) return;
   const renamed = (one) => folderOf(one) + checked(typed.replace(/\.scn$/i, "")) + baseOf(one).slice(stem.length);
+  await studio.call("files.vet", { name: renamed(name).slice(folderOf(name).length) });
   const names = studio.fileNames();
   const moving = names.filter((one) => one === name || one === testsOf(name)); // Tests go by their scenario's name.
   const taken = moving.map(renamed).find((one) => names.includes(one));

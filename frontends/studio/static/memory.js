@@ -2,7 +2,7 @@
 
 export class Memory {
   constructor(project) {
-    this.prefix = `scnc-studio ${project} `;
+    this.prefix = `scnc-studio ${JSON.stringify(project)} `; // Quoted, so that none begins with another's.
   }
 
   get(key) {

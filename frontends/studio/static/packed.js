@@ -61,8 +61,9 @@ class Python {
     if (files.length) {
       const stamp = uniqueId();
       await this.#inTurn(async () => {
-        await this.database.take(files, stamp);
+        // In this order, files that the browser refuses differ from its own, and the next call takes them back.
         for (const [file] of files) this.#mirrored[file] = stamp;
+        await this.database.take(files, stamp);
       });
     }
     return answerIn(JSON.parse(reply));

@@ -3,6 +3,7 @@
 import { base64, bytesOf, contentOf } from "./bytes.js";
 import { download, pickFiles, say } from "./dialogs.js";
 import { counted } from "./dom.js";
+import { Refusal } from "./failures.js";
 import { baseOf, isTests, isText, stemOf } from "./names.js";
 
 const ENDINGS = [".scn", ".scn.txt", ".png", ".jpg", ".jpeg", ".svg"];
@@ -67,15 +68,16 @@ async function takeIn(studio, given) {
   await studio.keeper.look();
   const added = `Copied ${names.length === 1 ? names[0] : counted(names.length, "file")} into the project.`;
   const rest = leftOut.slice(0, MOST_NAMED).join(", ");
-  say(rest ? `${added} Only .scn files and pictures are taken, so not ${rest}.` : added);
+  say(rest ? `${added} Only .scn files and pictures with ordinary names are taken, so not ${rest}.` : added);
   const texts = names.filter(isText).sort((one, other) => one.split("/").length - other.split("/").length);
   const first = texts.find((name) => !isTests(name)) ?? texts[0];
   if (first) await studio.workspace.show(first);
 }
 
 export async function downloadProject(studio) {
-  const { data } = await studio.call("files.pack");
+  const { data, isWhole } = await studio.call("files.pack");
   download(`${stemOf(studio.scenario ?? "project.scn")}.zip`, bytesOf(data), "application/zip");
+  if (!isWhole) throw new Refusal("The .zip is not complete: this folder holds more than the studio lists.");
 }
 
 export async function downloadFile(studio, name) {

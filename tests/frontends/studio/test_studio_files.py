@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from scnc.frontends.studio.calls import Refusal
+from scnc.frontends.studio.folder import ASIDE
 from support.studio import FORD, Caller
 
 SECRET = 'scn 1\nrules "Elsewhere"\nvalue cost: number "The private word" = 1\nnonsense private_word\n'
@@ -85,8 +86,6 @@ def test_no_call_reaches_outside_the_folder(folder, call, name):
         ("shelf.used", {"scenario": name}),
     ]
     for verb, fields in attempts:
-        if verb == "files.add" and name.startswith("shelf:"):
-            continue
         with pytest.raises(Refusal):
             call(verb, **fields)
     assert list(call("files.list")["stamps"]) == ["ford.scn"]
@@ -162,6 +161,80 @@ def test_a_file_opens_however_it_was_saved_and_keeps_its_line_ends(folder, call,
     assert (folder / "a.scn").read_bytes() == after
 
 
+@pytest.mark.parametrize(
+    "stored", ["# Łódź, Győr\n".encode("cp1250"), "# Курск\n".encode("cp1251"), "é".encode("utf-16")]
+)
+def test_the_original_is_put_aside_before_its_encoding_changes(folder, call, stored):
+    (folder / "a.scn").write_bytes(stored)
+    text = call("files.read", name="a.scn")["text"]
+    packed = base64.b64decode(call("files.pack", texts={"a.scn": text})["data"])
+    assert zipfile.ZipFile(io.BytesIO(packed)).read("a.scn") == stored
+    call("files.save", name="a.scn", text=text + "x", over=[text])
+    call("files.save", name="a.scn", text=text + "xy", over=[text + "x"])
+    assert [path.read_bytes() for path in (folder / ASIDE).iterdir()] == [stored]
+
+
+@pytest.mark.parametrize(
+    "stored", ["# 関ヶ原、\n".encode("shift_jis"), "# Ťava\n".encode("cp1250"), "ab".encode("utf-16")[:-1]]
+)
+def test_a_file_that_would_lose_bytes_is_refused(folder, call, stored):
+    (folder / "a.scn").write_bytes(stored)
+    for verb, fields in [("read", {}), ("save", {"text": "", "over": []}), ("add", {"files": given("b.scn", stored)})]:
+        with pytest.raises(Refusal, match="encoding"):
+            call(f"files.{verb}", name="a.scn", **fields)
+    assert (folder / "a.scn").read_bytes() == stored
+
+
+@pytest.mark.parametrize("text", [r"{\rtf1", "<html>", "%PDF-1.4", "a\0b\0"])
+def test_a_text_that_would_not_open_again_is_not_saved(folder, call, text):
+    with pytest.raises(Refusal, match="would not open again"):
+        call("files.save", name="ford.scn", text=text, over=[FORD])
+    assert call("files.read", name="ford.scn") == {"text": FORD}
+
+
+def test_a_text_that_the_page_knows_can_always_be_replaced(folder, call):
+    (folder / "a.scn").write_text("<html>")
+    call("files.save", name="a.scn", text="scn 1", over=["<html>"])
+    assert (folder / "a.scn").read_text() == "scn 1"
+
+
+@pytest.mark.parametrize("name", ["shelf:x.scn", "a:b.scn", "CON.scn", "aux.test.scn", ".scn", "Units.scn"])
+def test_a_name_that_would_bring_trouble_is_refused(call, name):
+    assert call("files.vet", name="console.scn") == {}
+    with pytest.raises(Refusal, match="name"):
+        call("files.vet", name=name)
+
+
+def test_every_file_that_is_not_taken_in_is_named(call):
+    odd = ["../b.scn", "/c.scn", "shelf:d.scn", "nul.scn"]
+    added = call("files.add", files=given("a.zip", zipped(dict.fromkeys(["a.scn", *odd], ""))))
+    assert added == {"names": ["a.scn"], "leftOut": odd}
+
+
+def test_the_same_file_is_not_taken_in_twice(folder, call):
+    (folder / "w.scn").write_bytes(b"scn 1\r\n")
+    assert call("files.add", files=given("w.scn", b"scn 1\r\n"))["names"] == ["w.scn"]
+
+
+@pytest.mark.parametrize("limit", ["_MOST_FILES", "_MOST_FOLDERS"])
+def test_a_download_says_if_it_is_not_complete(folder, call, monkeypatch, limit):
+    monkeypatch.setattr(f"scnc.frontends.studio.folder.{limit}", 1)
+    assert call("files.pack")["isWhole"]
+    call("files.create", name="rules/more.scn", data="")
+    assert not call("files.pack")["isWhole"]
+
+
+def test_the_last_good_version_follows_a_renamed_scenario(folder, call):
+    project = call.service.host.project
+    assert project.last_good(folder / "ford.scn")
+    (folder / "ford.scn").write_text("scn 1 {")
+    for verb in ("rename", "renamed"):
+        call(f"files.{verb}", name="ford.scn", to="bridge.scn")
+    (folder / "ford.scn").write_text("scn 1 {")
+    assert project.last_good(folder / "ford.scn") is None
+    assert project.last_good(folder / "bridge.scn").program.title == "The Ford"
+
+
 def test_rich_text_is_refused_with_its_cause(folder, call):
     (folder / "a.scn").write_bytes(rb"{\rtf1 scn 1}")
     for verb, fields in [
@@ -188,6 +261,7 @@ def test_a_project_goes_out_and_comes_back_whole(folder, call, tmp_path):
         "rules/forêt.scn": b"scn 1\n",
     }
     assert other("files.add", files=given("ford.zip", packed))["names"] == names
+    assert os.listdir(tmp_path / "new" / ASIDE) == ["old.scn"]
     # Here one name is taken, so that the files can keep theirs only in a folder of their own.
     assert call("files.add", files=given("ford.zip", packed))["names"] == [f"ford/{name}" for name in names]
     assert (folder / "ford.scn").read_text() == FORD

@@ -189,3 +189,12 @@ def test_no_test_is_made_of_a_broken_text(stepped):
     stepped.text += "piece {"
     with pytest.raises(Refusal, match="Mend those first"):
         stepped("play.record", since=0)
+
+
+def test_games_follow_a_renamed_scenario(player):
+    player.follow()
+    player("play.resume", game={"seed": "123456"})
+    for verb in ("rename", "renamed"):
+        player(f"files.{verb}", name="duel.scn", to="feud.scn")
+    assert player("play.follow", scenario="feud.scn")["standing"]["seed"] == "123456"
+    assert player.follow()["standing"]["seed"] != "123456"

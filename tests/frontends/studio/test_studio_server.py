@@ -114,6 +114,13 @@ def test_wrong_usage_is_explained(tmp_path, monkeypatch, arguments, message):
     assert (tmp_path / "ford.scn").read_text() == FORD
 
 
+def test_a_port_that_is_taken_for_a_while_is_not_forgotten(tmp_path):
+    with served(tmp_path) as first, served(tmp_path, None) as second:
+        assert second.taken_port == first.port != second.port
+    with served(tmp_path, None) as third:
+        assert (third.link(), third.taken_port) == (first.link(), None)
+
+
 def test_a_port_in_use_is_explained(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = scnc("studio", str(tmp_path), "--no-open", "--port", str(taken.getsockname()[1]))
