@@ -58,12 +58,11 @@ SMALL = {
     "areas": Start(own("areas"), "Border"),
 }
 SHIPPED = {
-    "river_crossing": ("", "River"),
     "winter_road": ("Ilma Rear River", ""),
     "two_towers": ("Wall Slope Cliff Dune", ""),
     "border_lords": ("", ""),
 }
-STARTERS = {None: Plan(False, 9, 7), "hexes": Plan(False, 9, 7), "blocks": Plan(True, 4, 3)}
+STARTERS = {None: Plan(False, 9, 7), "hexes": Plan(False, 9, 7)}
 
 
 def comments(text):
