@@ -128,7 +128,8 @@ def _of_points(before: forms.View, after: forms.View) -> Iterator[str]:
 def _of_places(before: forms.View, after: forms.View) -> Iterator[str]:
     for space, holder in after["holders"].items():
         if holder != before["holders"].get(space):
-            yield f"{space}.holder == {holder or 'nobody'}"
+            place = f"({space})" if space.isdigit() else space  # Or the dot would read as a decimal point.
+            yield f"{place}.holder == {holder or 'nobody'}"
 
 
 def _is_simple(type_name: str) -> bool:

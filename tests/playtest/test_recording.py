@@ -87,7 +87,7 @@ def test_a_stretch_of_a_generated_game_passes(name, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["border_lords", "two_towers"])
+@pytest.mark.parametrize("name", ["border_lords", "winter_road"])
 def test_a_stretch_of_a_shipped_game_passes(name):
     [path] = (path for path in PLAYABLE if path.stem == name)
     test = check_a_random_stretch(path, name, 50)

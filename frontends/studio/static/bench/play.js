@@ -15,11 +15,17 @@ export class Play {
   #following = Promise.resolve();
   #isWaitingToFollow = false;
   #isRecording = false;
+  #isChecked = false; // Until then, the studio does not know which file is the scenario.
   #options = {};
 
   constructor(studio) {
     this.studio = studio;
-    this.panel = studio.addPanel({ id: "play", title: "Play", order: 20, onShow: () => this.#follow() });
+    this.panel = studio.addPanel({
+      id: "play",
+      title: "Play",
+      order: 20,
+      onShow: () => this.#isChecked && this.#follow(),
+    });
     this.recorder = button("Make a test", () => this.#record(), {
       title: "Write what was played as a test, with its dice",
     });
@@ -33,7 +39,10 @@ export class Play {
     this.panel.element.classList.add("tool");
     fill(this.panel.element, this.toolbar, this.notices, this.stage);
     this.#putAway("Setting the table…");
-    studio.on("checked", () => this.panel.isShown && this.#follow());
+    studio.on("checked", () => {
+      this.#isChecked = true;
+      if (this.panel.isShown) this.#follow();
+    });
     studio.on("change", () => {
       if (this.#table && this.#table.scenario !== studio.scenario) this.#putAway("Setting the table…");
     });

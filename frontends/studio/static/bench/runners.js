@@ -3,7 +3,8 @@
 
 import { answerIn } from "../failures.js";
 
-const stopped = (signal) => new Promise((resolve) => signal.addEventListener("abort", () => resolve(null)));
+export const stopped = (signal) =>
+  new Promise((resolve) => (signal.aborted ? resolve(null) : signal.addEventListener("abort", () => resolve(null))));
 
 class InAProcess {
   constructor(studio) {

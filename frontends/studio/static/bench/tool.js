@@ -2,6 +2,7 @@
 
 import { button, byId, counted, fill, html } from "../dom.js";
 import { placed } from "./places.js";
+import { stopped } from "./runners.js";
 
 /** A subclass gives `show(result, asked)`, and may give `fields`, `showNews` and `showStopped`. */
 export class Tool {
@@ -36,6 +37,8 @@ export class Tool {
     const [heading, ...paragraphs] = welcome;
     this.say(heading, ...paragraphs.map((words) => html("p", {}, words)));
     studio.on("change", () => this.#noteChange());
+    // Until then, the studio does not know which file is the scenario.
+    this.firstCheck = new Promise((resolve) => studio.on("checked", resolve));
   }
 
   /** A look at another scenario stops no job, and takes no result away. */
@@ -81,14 +84,15 @@ export class Tool {
     const fields = given ?? (await this.fields());
     if (!fields || this.#stopping) return;
     const { signal } = (this.#stopping = new AbortController());
+    this.#showBusy(true);
+    await Promise.race([this.firstCheck, stopped(signal)]);
     const asked = { ...this.studio.workspace.context, ...fields, kind: this.kind, version: this.studio.version };
     let last = null;
     const onNews = (news) => {
       this.#showProgress((last = news));
       this.showNews(news);
     };
-    this.#asked = asked;
-    this.#showBusy(true);
+    this.#asked = asked.scenario ? asked : null;
     try {
       const result = await this.runner.run(asked, onNews, signal).catch((error) => {
         if (!last?.done) throw error;
