@@ -16,6 +16,7 @@ from scnc.scenarios import RULE_SETS, SCENARIOS
 if TYPE_CHECKING:
     from scnc.compiler.tools.building import Compilation
     from scnc.dsl.diagnostics import Diagnostic
+    from scnc.frontends.browser.packages import Store
     from scnc.runtime import Game, Program
 
 HAS_ERRORS, WRONG_USAGE, INTERRUPTED = 1, 2, 130
@@ -175,3 +176,17 @@ def explained(name: str) -> Iterator[None]:
         raise
     except OSError as error:
         raise Failure(f"{name}: {error.strerror or error}", WRONG_USAGE) from None
+
+
+@contextmanager
+def outside_packages(folder: Path | None) -> Iterator[Store]:
+    """The store of the browser's outside code. Code that cannot be had ends the command."""
+    from scnc.dsl.diagnostics import printable
+    from scnc.frontends.browser.packages import Store, Unavailable
+
+    try:
+        yield Store(folder, lambda words: click.echo(words, err=True))
+    except Unavailable as error:
+        failure = Failure(str(error), WRONG_USAGE)
+        failure.message = "\n".join(map(printable, str(error).splitlines()))  # A command to copy has a line to itself.
+        raise failure from None

@@ -1,5 +1,4 @@
 import os
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +9,7 @@ from scnc.cli.common import (
     Failure,
     explained,
     find_file,
+    outside_packages,
     packages_option,
     parse_settings,
     path_option,
@@ -46,7 +46,6 @@ def command(
     packages: Path | None,
 ) -> None:
     """Write a game as one web page, which plays with no Python and no network."""
-    from scnc.frontends.browser.packages import Store, Unavailable
     from scnc.frontends.playing.sitting.names import Refusal
     from scnc.frontends.playing.web.exported.opening import Opening
     from scnc.frontends.playing.web.exported.packing import export
@@ -74,10 +73,8 @@ def command(
             opening = opening.with_bots(bots)
         except (ValueError, Refusal) as error:
             raise Failure(str(error), WRONG_USAGE) from None
-    try:
-        page = export(opening, Store(packages, partial(click.echo, err=True)))
-    except Unavailable as error:
-        raise Failure(str(error), WRONG_USAGE) from None
+    with outside_packages(packages) as store:
+        page = export(opening, store)
     with explained(output):
         write_atomically(output, page)
     size = f"{len(page) / 1e6:.1f} MB"

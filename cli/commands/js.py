@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from scnc.cli.common import WRONG_USAGE, Failure, explained, packages_option
+from scnc.cli.common import WRONG_USAGE, Failure, explained, outside_packages, packages_option
 from scnc.runtime.stored.files import write_atomically
 
 
@@ -15,16 +15,13 @@ from scnc.runtime.stored.files import write_atomically
 @packages_option
 def command(output: Path, packages: Path | None) -> None:
     """Build the JavaScript package, which plays in a browser or in Node with no Python installed."""
-    from scnc.frontends.browser.packages import Store, Unavailable
     from scnc.frontends.javascript.building import NAME, package
 
     with explained(str(output)):
         if output.is_dir() and any(output.iterdir()) and _package_in(output) != NAME:
             raise Failure(f"{output} holds other files, which could be overwritten. Name a new folder", WRONG_USAGE)
-    try:
-        files = package(Store(packages, lambda words: click.echo(words, err=True)))
-    except Unavailable as cause:
-        raise Failure(str(cause)) from None
+    with outside_packages(packages) as store:
+        files = package(store)
     with explained(str(output)):
         # The manifest goes first, so that a build that was cut short can be run again.
         for name in sorted(files, key=lambda name: name != "package.json"):

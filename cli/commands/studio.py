@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from scnc.cli.common import WRONG_USAGE, Failure, explained, find_file, packages_option, require_extra
+from scnc.cli.common import WRONG_USAGE, Failure, explained, find_file, outside_packages, packages_option, require_extra
 
 
 @click.command("studio")
@@ -26,24 +26,22 @@ def command(file: str | None, page: Path | None, port: int | None, no_open: bool
     FILE is a .scn file or a folder, by default this one. The studio works only within that folder.
     """
     from scnc.dsl.diagnostics import printable
-    from scnc.frontends.browser.packages import Store, Unavailable
     from scnc.frontends.playing.sitting.names import Refusal
 
-    store = Store(packages, lambda words: click.echo(words, err=True))
-    try:
-        if page is not None:
-            _check_export(page, file, port)
-            from scnc.frontends.studio.exporting import exported
+    if page is not None:
+        _check_export(page, file, port)
+        from scnc.frontends.studio.exporting import exported
 
+        with outside_packages(packages) as store:
             _write(page, exported(store))
-            return
-        root, name = _project(file)
-        require_extra("The studio", "web", "starlette", "uvicorn")
-        from scnc.frontends.studio.server import StudioServer
+        return
+    root, name = _project(file)
+    require_extra("The studio", "web", "starlette", "uvicorn")
+    from scnc.frontends.studio.server import StudioServer
 
-        server = StudioServer(root, store, port)
-    except Unavailable as error:
-        raise click.ClickException(str(error)) from None
+    try:
+        with outside_packages(packages) as store:
+            server = StudioServer(root, store, port)
     except Refusal as refusal:
         raise Failure(str(refusal)) from None
     click.echo(printable(f"The studio for {root} is at:"))
@@ -85,6 +83,5 @@ def _write(page: Path, html: str) -> None:
     from scnc.runtime.stored.files import write_atomically
 
     with explained(str(page)):
-        page.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(page, html)
     click.echo(f"Wrote {click.format_filename(page)} ({len(html.encode()) / 1e6:.1f} MB). Open it in a browser.")

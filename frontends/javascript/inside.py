@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import shutil
 
 from scnc.frontends.playing.rpc.handles import Handles
 from scnc.frontends.playing.rpc.server import respond
@@ -15,3 +16,7 @@ def answer(request: str) -> str:
 
 def notice_new_modules() -> None:
     importlib.invalidate_caches()
+
+
+def remove_folder(path: str) -> None:
+    shutil.rmtree(path, ignore_errors=True)

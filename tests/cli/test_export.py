@@ -75,5 +75,6 @@ def test_without_the_packages_the_old_page_is_left(folder, monkeypatch):
     monkeypatch.setattr(platformdirs, "user_cache_path", lambda name: folder / "cache")
     (folder / "race.html").write_text("old")
     result = scnc("export", "race.scn", "--packages", "empty")
-    assert result.exit_code == 2 and "from the folder empty" in result.output and "npm pack pyodide@" in result.output
+    assert result.exit_code == 2 and "from the folder empty" in result.output
+    assert any(line.startswith("  npm pack pyodide@") for line in result.output.splitlines())
     assert (folder / "race.html").read_text() == "old"

@@ -1,7 +1,7 @@
 """The table over HTTP. Every call is a POST to api/NAME, with a link's key as its bearer token."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -50,15 +50,6 @@ async def _file(request: Request) -> Response:
     return FileResponse(path, media_type=_MEDIA.get(path.suffix))
 
 
-def table_routes(service: Callable[[], TableService]) -> list[Route]:
-    """The page and its calls, which can be mounted under any prefix."""
-
-    async def answer(request: Request) -> Response:
-        return _response(await _answer(service(), request))
-
-    return [Route("/", _file), Route("/{name}", _file), Route("/api/{name}", answer, methods=["POST"])]
-
-
 def make_app(
     table: BrowserTable, names: Collection[str], any_address: bool = False, reloader: Reloader | None = None
 ) -> Starlette:
@@ -74,8 +65,11 @@ def make_app(
             for task in tasks:
                 task.cancel()
 
+    async def answer(request: Request) -> Response:
+        return _response(await _answer(service, request))
+
     return Starlette(
-        routes=table_routes(lambda: service),
+        routes=[Route("/", _file), Route("/{name}", _file), Route("/api/{name}", answer, methods=["POST"])],
         middleware=[Middleware(guard.Guard, names, any_address)],
         lifespan=lifespan,
     )

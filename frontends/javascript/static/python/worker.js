@@ -47,6 +47,7 @@ function enterProject(files) {
     pyodide.FS.writeFile(path, content);
   }
   pyodide.FS.chdir(folder);
+  server.remove_folder(`/projects/${projects - 1}`);
 }
 
 async function call({ method, request, files }) {
