@@ -123,8 +123,7 @@ class Maps:
 
     def counter(self, piece: Piece) -> str:
         """The SVG of a view's piece, 64 units square. Its counter is the middle 38, and badges stand out from that."""
-        shapes = (plan.shape for plan in self._drawing.plans.values() if piece["space"] in plan.centres)
-        face = self._drawing.counters.face(cast("Json", piece), next(shapes, "flat"))
+        face = self._drawing.piece_face(cast("Json", piece))
         side = _COUNTER_WITH_BADGES
         body = self._drawing.pictures.definitions(face) + svg.at((side / 2, side / 2), face)
         return svg.document(body, side, side, piece.get("title", piece["name"]))

@@ -193,6 +193,11 @@ class Drawing:
             )
         )
 
+    def piece_face(self, piece: Json) -> str:
+        """Its counter alone, with its facing drawn for the layer that it stands on."""
+        shapes = (plan.shape for plan in self.plans.values() if piece["space"] in plan.centres)
+        return self.counters.face(piece, next(shapes, "flat"))
+
     def over_counters(self, plan: Plan, features: Features, pieces: Collection[Json]) -> str:
         """The marks and the values that these pieces would hide."""
         standing = Counter(piece["space"] for piece in pieces if not piece["holder"])

@@ -25,7 +25,8 @@ def sequel(foresight: Foresight, seat: str) -> str:
         return "The game ends."
     others = [] if seat in foresight.next_players else [spaced(player) for player in foresight.next_players]
     if foresight.next_phase:
-        return f"Next: {spaced(foresight.next_phase)}{', for ' * bool(others)}{' and '.join(others)}."
+        phase = spaced(foresight.next_phase)
+        return f"Next: {phase}, for {' and '.join(others)}." if others else f"Next: {phase}."
     return f"{' and '.join(others)} to play next." if others else ""
 
 

@@ -191,7 +191,8 @@ class Session:
     def _say_skips(self, scene: Scene) -> None:
         for idle in self._skips.told_to(self.game, self.viewer.seat, self._people):
             because = "; ".join(scene.retitled(reason.label) for reason in idle.reasons)
-            self.console.say(headline(idle, self.viewer.seat) + f": {because}" * bool(because), FAINT)
+            words = headline(idle, self.viewer.seat)
+            self.console.say(f"{words}: {because}" if because else words, FAINT)
 
     def _say_standing(self, scene: Scene) -> None:
         """The scenario's tracks, and the numbers that it keeps on none."""
@@ -232,10 +233,10 @@ class Session:
     def _apply(self, seat: str, action: str) -> None:
         before = self.game.clone()
         self.game.apply(seat, action)
-        self._skips.played(before, self.game, seat, action, self._people)
         self._last_to_act = None if seat in self._bots else (seat, self.keyboard.clearings)
         self._moved = True
         self.keeper.changed()
+        self._skips.played(before, self.game, seat, action, self._people)
 
     def _rule_failed(self, error: RuleError) -> None:
         self._failed = True

@@ -142,8 +142,7 @@ class Scene:
         return entry["family"] in self.drawing.counters.decks
 
     def piece_face(self, piece: Json) -> str:
-        plans = (plan for plan in self.drawing.plans.values() if piece["space"] in plan.centres)
-        return self.drawing.counters.face(piece, next((plan.shape for plan in plans), "flat"))
+        return self.drawing.piece_face(piece)
 
     def kind_face(self, kind: str, owner: str | None) -> str:
         return self.drawing.counters.face(self.drawing.counters.fresh(kind, owner))

@@ -113,13 +113,14 @@ class BrowserTable:
         self._check(seat, stamp)
         before = self.game.clone()
         self.game.apply(seat, action)
-        people = [player for player in self.game.players if player not in self.bots]
-        self.skips.played(before, self.game, seat, action, people)
         if self.timeline:
             self.timeline.played(seat, action)
         self._played(seat)
         if self.game.over and self.on_end:
             self.notice = {"id": f"{self._sitting} over", "text": self.on_end()}
+        # Last, since it runs rules again, and a fault there must not leave the game unsaved.
+        people = [player for player in self.game.players if player not in self.bots]
+        self.skips.played(before, self.game, seat, action, people)
 
     def _has_counted(self) -> bool:
         return self.game.over and self.on_end is not None
