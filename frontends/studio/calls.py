@@ -12,7 +12,7 @@ from scnc.frontends.playing.sitting.names import Refusal
 from scnc.frontends.studio.project import Project
 from scnc.runtime.records import Json
 
-__all__ = ["Call", "Handler", "Host", "Refusal", "encoded"]
+__all__ = ["Call", "Handler", "Host", "Refusal", "encoded", "our_fault"]
 
 T = TypeVar("T")
 
@@ -100,3 +100,8 @@ Handler = Callable[[Call], Json | Awaitable[Json]]
 def encoded(data: bytes) -> str:
     """Bytes, as they travel in JSON."""
     return base64.b64encode(data).decode()
+
+
+def our_fault(error: Exception) -> str:
+    """What the designer is told of an exception that no handler expected."""
+    return f"That failed through a fault in scnc, not in your files: {error!r}"

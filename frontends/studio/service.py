@@ -7,7 +7,7 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 
-from scnc.frontends.studio.calls import Call, Handler, Host, Refusal
+from scnc.frontends.studio.calls import Call, Handler, Host, Refusal, our_fault
 from scnc.frontends.studio.folder import Folder
 from scnc.frontends.studio.project import Project
 from scnc.runtime.records import Json
@@ -43,7 +43,7 @@ class Service:
             return json.dumps({"refusal": str(refusal)})
         except Exception as error:
             logging.getLogger(__name__).exception("The call %s failed", name)
-            return json.dumps({"refusal": f"That failed through a fault in scnc, not in your files: {error!r}"})
+            return json.dumps({"refusal": our_fault(error)})
 
 
 def _handler(name: str) -> Handler:

@@ -6,7 +6,7 @@ import sys
 import threading
 from pathlib import Path
 
-from scnc.frontends.studio.calls import Call, Host, Refusal
+from scnc.frontends.studio.calls import Call, Host, Refusal, our_fault
 from scnc.frontends.studio.folder import Folder
 from scnc.frontends.studio.jobs.work import carry_out
 from scnc.frontends.studio.project import Project
@@ -17,14 +17,22 @@ def _send(message: Json) -> None:
     print(json.dumps(message), flush=True)
 
 
-def _leave_with_the_studio(pipe: int) -> None:
-    os.read(pipe, 1)
-    os._exit(0)
+def _leave_with_the_studio() -> None:
+    """Its pipe is taken off the standard input, since on Windows a wait there hangs imports and new processes."""
+    pipe = os.dup(sys.stdin.fileno())
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+
+    def wait_for_its_end() -> None:
+        os.read(pipe, 1)
+        os._exit(0)
+
+    threading.Thread(target=wait_for_its_end, daemon=True).start()
 
 
 def main() -> None:
     order = json.loads(sys.stdin.buffer.readline())
-    threading.Thread(target=_leave_with_the_studio, args=(sys.stdin.fileno(),), daemon=True).start()
+    _leave_with_the_studio()
     packages = order["packages"] and Path(order["packages"])
     host = Host(Project(Folder(Path(order["folder"]))), lambda news: _send({"news": news}), packages=packages)
     try:
@@ -32,7 +40,7 @@ def main() -> None:
     except Refusal as refusal:
         _send({"refusal": str(refusal)})
     except Exception as error:
-        _send({"refusal": f"That failed through a fault in scnc, not in your files: {error!r}"})
+        _send({"refusal": our_fault(error)})
         raise
 
 
