@@ -47,10 +47,10 @@ set_option = click.option(
 class Failure(click.ClickException):
     """Ends the command with a message that may hold a user's own text."""
 
-    def __init__(self, message: str, status: int = HAS_ERRORS) -> None:
+    def __init__(self, message: str, status: int = HAS_ERRORS, further_lines: Iterable[str] = ()) -> None:
         from scnc.dsl.diagnostics import printable
 
-        super().__init__(printable(message))
+        super().__init__("\n".join(map(printable, (message, *further_lines))))
         self.exit_code = status  # type: ignore[misc, unused-ignore]
 
 
@@ -181,12 +181,10 @@ def explained(name: str) -> Iterator[None]:
 @contextmanager
 def outside_packages(folder: Path | None) -> Iterator[Store]:
     """The store of the browser's outside code. Code that cannot be had ends the command."""
-    from scnc.dsl.diagnostics import printable
     from scnc.frontends.browser.packages import Store, Unavailable
 
     try:
         yield Store(folder, lambda words: click.echo(words, err=True))
     except Unavailable as error:
-        failure = Failure(str(error), WRONG_USAGE)
-        failure.message = "\n".join(map(printable, str(error).splitlines()))  # A command to copy has a line to itself.
-        raise failure from None
+        cause, *advice = str(error).splitlines()
+        raise Failure(cause, WRONG_USAGE, advice) from None

@@ -19,7 +19,7 @@ fi
 clone=$drive/scnc
 mkdir -p "$clone"
 find "$clone" -mindepth 1 -maxdepth 1 ! -name .venv -exec rm -rf {} +
-cp -r pyproject.toml README.md cli compiler dsl frontends grammar playtest runtime scenarios "$clone"
+cp -r pyproject.toml README.md cli compiler docs dsl frontends grammar playtest runtime scenarios "$clone"
 
 # `call` has a batch file go on after another one, as a person would. Any line that fails stops it.
 sed -n '/^```bat$/,/^```$/{/```/!s/.*/call &\r\nif errorlevel 1 exit 1\r/p}' README.md >"$clone/readme.bat"
