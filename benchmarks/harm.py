@@ -2,7 +2,7 @@
 
 The goals of a game are its endings, and its own triggers and actions. Games of the original are their witnesses.
 Those are played again on the mutant, and a search goes on for what they no longer reach. A goal is lost if that search
-fails, while the same search finds it in the original with half the work.
+fails, while the same search finds it in the original with half the work, for each of several seeds.
 """
 
 import functools
@@ -37,6 +37,7 @@ SLOW_TO_PLAY = {
     "hedgerows": 5000,
     "winter_road": 5000,
 }
+CONTROLS = 3
 AIMLESS = 3  # The number of an attempt that is not steered.
 CACHE = platformdirs.user_cache_path("scnc-mutations")
 
@@ -81,10 +82,17 @@ def _judged(mutant: Mutant) -> dict:
         return {"harm": "fails", "lost": failures}
     if not unfound:
         return {"harm": "none"}
-    too_hard = _control(mutant.path).afresh().unfound(missing, work // 2, enough=unfound)
-    if lost := sorted(unfound - too_hard):
-        return {"harm": "ending" if any(goal.startswith("ending") for goal in lost) else "rule", "lost": lost}
+    lost = unfound - _control(mutant.path).afresh(seed=0).unfound(missing, work // 2, enough=unfound)
+    if lost and _is_easy(mutant.path, missing, lost):
+        return {"harm": "ending" if any(goal.startswith("ending") for goal in lost) else "rule", "lost": sorted(lost)}
     return {"harm": "undecided", "lost": sorted(unfound)}
+
+
+def _is_easy(path: Path, footholds: dict[str, Witness], goals: set[str]) -> bool:
+    """Whether each further control finds one of these goals in the original. The first may only have been lucky."""
+    work = work_for(path) // 20
+    controls = (_control(path).afresh(seed).unfound(footholds, work, enough=goals) for seed in range(1, CONTROLS))
+    return all(goals - unfound for unfound in controls)
 
 
 def _missing_in_replays(mutant: Compilation, witnesses: dict[str, Witness]) -> dict[str, Witness]:
@@ -122,10 +130,10 @@ class _Search(Findings):
     def __init__(self, compilation: Compilation) -> None:
         super().__init__(compilation.model, {}, Effort())
         self.signs = _signs(compilation)
-        self.afresh()
+        self.afresh(seed=0)
 
-    def afresh(self) -> Self:
-        self.goals, self.chance = goals_of(self.model), random.Random(0)
+    def afresh(self, seed: int) -> Self:
+        self.goals, self.chance = goals_of(self.model), random.Random(seed)
         self.aims = {self.signs.get(_sign(goal)): goal for goal in self.goals}
         self.ways: dict[str, Line] = {}
         return self
@@ -219,7 +227,7 @@ def _witnesses(path: Path) -> dict[str, Witness]:
         return [_witness(goal.found) for goal in goals if goal.found]
 
     def shortest() -> dict[str, Witness]:
-        search = _control(path).afresh()
+        search = _control(path).afresh(seed=0)
         for fields in remembered(["explored", text], explored):
             search.replayed(Witness(*fields))
         with search.effort.at_most(work // 10):
