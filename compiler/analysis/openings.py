@@ -1,4 +1,4 @@
-"""Endings that the rules allow, but that the default options, or what the set-up does to the map, shut out."""
+"""What the rules allow, but the default options or the set-up's changes to the map shut out."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from scnc.compiler.analysis.forecast.operations import constant
 from scnc.compiler.analysis.inspection import stores_read, through_values
 from scnc.compiler.analysis.outlook import STEPS, Outlook, ways_to
 from scnc.compiler.analysis.survey import Survey
-from scnc.compiler.model import Body, Ending, Variable
+from scnc.compiler.model import Body, Effect, Ending, Variable
 from scnc.dsl.diagnostics import Diagnostic, Related, either, warning
 from scnc.runtime import Game
 from scnc.runtime.position import PositionFacts
@@ -18,7 +18,10 @@ from scnc.runtime.position import PositionFacts
 def shut_out(seen: Outlook, tried: Game) -> list[Diagnostic]:
     """`tried` is at the end of its set-up."""
     endings = [one for one in seen.survey.model.endings if seen.survey.owns(one.span) and seen.is_possible(one)]
-    return list(_by_the_options(seen.survey, endings)) or list(_by_the_set_up(seen.survey, endings, tried))
+    found = list(_by_the_options(seen.survey, endings)) or list(_by_the_set_up(seen.survey, endings, tried))
+    with seen.questioning():
+        found += _over_budget(seen)
+    return found
 
 
 def _options_in(code: list[ir.Expr]) -> set[Variable]:
@@ -58,6 +61,24 @@ def _by_the_options(survey: Survey, endings: list[Ending]) -> Iterator[Diagnosti
         elif ways_to(survey.model, ending):
             message = f"Is {ending.name} meant to be out of reach with the default options?"
             yield Diagnostic("note", "dead-ending", message, ending.span, help)
+
+
+def _over_budget(seen: Outlook) -> Iterator[Diagnostic]:
+    """A default of 0 is taken to switch something off."""
+    for action in seen.survey.model.actions:
+        for rule in action.clauses:
+            if rule.effect is not Effect.REQUIRE or rule.waivers or not seen.survey.owns(rule.span):
+                continue
+            figures = [one for one in _options_in([rule.condition]) if one.type == types.NUMBER]
+            if not figures or any(option.initial == ir.Number(0) for option in figures):
+                continue
+            usual = Interpreter(seen.survey, seen.free.budget)
+            usual.world = seen.free.world.fork()
+            usual.world.chosen = {option: constant(option.initial) for option in figures}
+            if usual.assume(rule.condition, False, {}) is None:
+                names = either(sorted(option.name for option in figures), "and")
+                message = f"Is nobody meant to {action.name}? With the default {names}, this always refuses"
+                yield Diagnostic("note", "dead-action", message, rule.span, "Check its figures against the default.")
 
 
 def _by_the_set_up(survey: Survey, endings: list[Ending], tried: Game) -> Iterator[Diagnostic]:
