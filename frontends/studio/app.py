@@ -13,12 +13,12 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from scnc.frontends.playing.web import guard
+from scnc.frontends.playing.web.http_settings import MEDIA
 from scnc.frontends.playing.web.listening import LOOPBACK_NAMES
 from scnc.frontends.studio.folder import LARGEST_FILE
 from scnc.frontends.studio.page import Page
 from scnc.frontends.studio.service import Service
 
-_MEDIA = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _WRONG_KEY = "This page is not for the studio that is running now. Open the link that scnc studio printed."
 
 
@@ -45,7 +45,7 @@ def make_app(service: Service, page: Page, key: str) -> Starlette:
         name = request.path_params["name"] or "index.html"
         if name not in files:
             raise HTTPException(404, "There is no such page")
-        return Response(files[name], media_type=_MEDIA.get(posixpath.splitext(name)[1], "text/plain"))
+        return Response(files[name], media_type=MEDIA.get(posixpath.splitext(name)[1], "text/plain"))
 
     async def answer(request: Request) -> Response:
         if not secrets.compare_digest(request.headers.get("authorization", "").encode(), f"Bearer {key}".encode()):

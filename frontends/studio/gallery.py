@@ -11,7 +11,7 @@ from scnc.frontends.authoring.lsp import rule_sets
 from scnc.frontends.authoring.lsp.figures import defaults_in, with_defaults
 from scnc.frontends.authoring.starter.boards import Plan
 from scnc.frontends.authoring.starter.kinds import KINDS, LARGEST, SMALLEST, USUAL_SIZE
-from scnc.frontends.authoring.starter.scenario import starter
+from scnc.frontends.authoring.starter.scenario import draws_a_map, has_template, starter
 from scnc.frontends.authoring.writing import quoted, words_of
 from scnc.frontends.studio.calls import Call, Handler, Refusal, encoded
 from scnc.frontends.studio.folder import flaw_in, numbered
@@ -47,19 +47,18 @@ def _of_kind(title: str, kind: str) -> Starter:
     return Starter(title, f"{KINDS[kind].summary}.", KINDS[kind].board, kind)
 
 
+def _of_rule_set(path: Path) -> Starter:
+    opening = rule_sets.opening_of(path.read_text("utf-8"))
+    summary = next((node.label.words.text for node in opening if isinstance(node, syntax.Note)), "")
+    return Starter(rule_sets.title_in(opening), summary, use=path.stem, has_fixed_map=not draws_a_map(path.stem))
+
+
 STARTERS = {
     "hexes": _of_kind("Hex and counter", "hexes"),
     "blocks": _of_kind("Blocks and areas", "blocks"),
     "dice": _of_kind("Cards and dice", "dice"),
     "own": Starter("Rules of your own", "A small, whole game with nothing from the shelf, for you to rewrite."),
-    "tactical_titan": Starter(
-        "Tactical Titan", "Creatures muster from the land and fight, all on one map.", use="tactical_titan"
-    ),
-    "titan": Starter("A Titan battle", "One battle, fought by Titan's rules.", use="titan"),
-    "masterboard": Starter(
-        "Titan's masterboard", "Legions roam a map of lands, and muster.", "box", use="masterboard", has_fixed_map=True
-    ),
-    "dbr": Starter("Pike and shot", "Elements and generals, in the manner of DBR.", use="dbr"),
+    **{path.stem: _of_rule_set(path) for path in sorted(RULE_SETS.glob("*.scn")) if has_template(path.stem)},
     "empty": Starter("An empty page", "A title, two players, and nothing else.", None),
 }
 

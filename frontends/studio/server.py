@@ -16,6 +16,7 @@ from urllib.parse import quote
 import uvicorn
 
 from scnc.frontends.browser.packages import Store
+from scnc.frontends.playing.web.http_settings import settings
 from scnc.frontends.playing.web.listening import LOOPBACK, listen
 from scnc.frontends.studio.app import make_app
 from scnc.frontends.studio.calls import Refusal
@@ -44,10 +45,7 @@ class StudioServer(uvicorn.Server):
         with suppress(Refusal):  # A folder that cannot be written can still be looked at.
             folder.write(folder.private(_LINK), f"{self.taken_port or self.port} {self.key}\n".encode())
         app = make_app(self.service, served, self.key)
-        settings = uvicorn.Config(
-            app, log_level="warning", ws="none", proxy_headers=False, server_header=False, timeout_graceful_shutdown=2
-        )
-        super().__init__(settings)
+        super().__init__(settings(app))
 
     def link(self, file: str | None = None) -> str:
         query = f"?file={quote(os.fsencode(file))}" if file else ""

@@ -26,6 +26,11 @@ def has_template(rules: str) -> bool:
     return (_TEMPLATES / f"{rules}.txt").is_file()
 
 
+def draws_a_map(rules: str) -> bool:
+    """Whether a rule set's template has a map whose size can be chosen."""
+    return _BOARD.search(_template(rules)) is not None
+
+
 def suitable_kind(path: Path, use: str | None) -> str | None:
     """The kind of starter for a rule set from the shelf, or one that builds on it. Raises CompileError."""
     shipped = _shipped(rule_set(use, path)[1])

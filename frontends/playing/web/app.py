@@ -15,14 +15,13 @@ from starlette.routing import Route
 from scnc.frontends.playing.web import guard
 from scnc.frontends.playing.web.bots import think_in_a_thread
 from scnc.frontends.playing.web.fields import Refused
+from scnc.frontends.playing.web.http_settings import MEDIA
 from scnc.frontends.playing.web.reloading import Reloader
 from scnc.frontends.playing.web.service import Answer, TableService, refusal
 from scnc.frontends.playing.web.table import BrowserTable
 from scnc.runtime.stored.files import encoded
 
 _STATIC = Path(__file__).parent / "static"
-# Named here because Windows can be set up to call a script plain text, which a browser then refuses to run.
-_MEDIA = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def _response(answer: Answer) -> Response:
@@ -47,7 +46,7 @@ async def _file(request: Request) -> Response:
     path = {path.name: path for path in _STATIC.iterdir()}.get(request.path_params.get("name", "index.html"))
     if path is None:
         return _response(refusal(404, "There is no such page"))
-    return FileResponse(path, media_type=_MEDIA.get(path.suffix))
+    return FileResponse(path, media_type=MEDIA.get(path.suffix))
 
 
 def make_app(

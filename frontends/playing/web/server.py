@@ -19,6 +19,7 @@ from scnc.frontends.playing.sitting.saving import SaveFile
 from scnc.frontends.playing.sitting.seating import HOST, SPECTATOR
 from scnc.frontends.playing.sitting.seats import bot_flags
 from scnc.frontends.playing.web.app import make_app
+from scnc.frontends.playing.web.http_settings import settings
 from scnc.frontends.playing.web.listening import LOOPBACK, LOOPBACK_NAMES, listen
 from scnc.frontends.playing.web.reloading import Reloader, RulesWriter
 from scnc.frontends.playing.web.rulebook import Rulebook
@@ -60,10 +61,7 @@ class TableServer(uvicorn.Server):
         if bound.is_unspecified:
             names.add(f"{name}.local")
         app = make_app(table, names, self.is_public, Reloader(table, source, paths, write_rules) if source else None)
-        settings = uvicorn.Config(
-            app, log_level="warning", ws="none", proxy_headers=False, server_header=False, timeout_graceful_shutdown=2
-        )
-        super().__init__(settings)
+        super().__init__(settings(app))
 
     def link(self, holder: str) -> str:
         # A browser never sends what follows the #, so the key stays out of logs.

@@ -1,22 +1,15 @@
 // The files of the exported studio, which the browser keeps. It has the methods of the store in served.js.
 
+import { openDatabase, result } from "browser/database.js";
 import { Refusal } from "./failures.js";
 import { uniqueId } from "./memory.js";
 import { freeName } from "./names.js";
 
 const TABLES = ["contents", "stamps"];
 
-const done = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-
 /** Runs work on the files as one transaction, which no other tab can come between. */
 async function inIndexedDb() {
-  const opening = indexedDB.open("scnc-studio", 1);
-  opening.onupgradeneeded = () => TABLES.forEach((table) => opening.result.createObjectStore(table));
-  const database = await done(opening);
+  const database = await openDatabase("scnc-studio", (made) => TABLES.forEach((one) => made.createObjectStore(one)));
   return async (mode, work) => {
     const transaction = database.transaction(TABLES, mode, { durability: "strict" });
     const [contents, stamps] = TABLES.map((table) => transaction.objectStore(table));
@@ -25,9 +18,9 @@ async function inIndexedDb() {
       transaction.onabort = () => reject(new Refusal(`This browser would not keep that: ${whyNot(transaction.error)}`));
     });
     const files = {
-      get: (name) => done(contents.get(name)),
+      get: (name) => result(contents.get(name)),
       async stamps() {
-        const [names, values] = await Promise.all([done(stamps.getAllKeys()), done(stamps.getAll())]);
+        const [names, values] = await Promise.all([result(stamps.getAllKeys()), result(stamps.getAll())]);
         return Object.fromEntries(names.map((name, place) => [name, values[place]]));
       },
       put: (name, bytes, stamp) => [contents.put(bytes, name), stamps.put(stamp, name)],

@@ -57,9 +57,3 @@ export function pickFiles({ accept, multiple = false, folder = false } = {}) {
     input.onchange = input.oncancel = () => resolve([...input.files]);
   });
 }
-
-export function download(name, content, type = "application/octet-stream") {
-  const href = URL.createObjectURL(new Blob([content], { type }));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}

@@ -1,6 +1,6 @@
 // The table's builders of elements, and what the studio adds to them.
 
-export { button, byId, drawn, fill, html, sentence, svg } from "./table/dom.js";
+export { button, byId, download, drawn, fill, html, sentence, svg } from "./table/dom.js";
 
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 

@@ -1,7 +1,7 @@
 // Says where the work is kept, and what has been done whenever that went wrong.
 
-import { ask, download, notice } from "./dialogs.js";
-import { byId, html } from "./dom.js";
+import { ask, notice } from "./dialogs.js";
+import { byId, download, html } from "./dom.js";
 import { bringBack, putAside } from "./files.js";
 import { baseOf } from "./names.js";
 import { downloadProject } from "./transfers.js";

@@ -1,7 +1,8 @@
 // The object that every panel is given: calls to the service, the open texts, the files, and the frame.
 
 import { contentOf } from "./bytes.js";
-import { ask, download, pickFiles, problem, say } from "./dialogs.js";
+import { ask, pickFiles, problem, say } from "./dialogs.js";
+import { download } from "./dom.js";
 import { Frame } from "./frame.js";
 import { Keeper } from "./keeping.js";
 import { Memory } from "./memory.js";

@@ -1,8 +1,8 @@
 // Takes files into the project from the rest of the computer, and gives them back as downloads.
 
 import { base64, bytesOf, contentOf } from "./bytes.js";
-import { download, pickFiles, say } from "./dialogs.js";
-import { counted } from "./dom.js";
+import { pickFiles, say } from "./dialogs.js";
+import { counted, download } from "./dom.js";
 import { Refusal } from "./failures.js";
 import { baseOf, isTests, isText, stemOf } from "./names.js";
 

@@ -114,6 +114,9 @@ def test_by_mouse_from_the_gallery_to_a_game_on_the_shelf(context, tmp_path):
         window.sees("[aria-current]", "dawn.scn")
         assert (tmp_path / "dawn.scn").read_text().endswith("target has Woods")
 
+        page.evaluate("new studio.memory.constructor('Kursk draft 2').set('draft 1 a.scn', {})")
+        assert page.evaluate("new studio.memory.constructor('Kursk').keys()") == []
+
 
 def test_by_keyboard_through_the_tutorial(context, tmp_path):
     with served(tmp_path) as server, Window(context, server.link()) as window:
@@ -249,6 +252,13 @@ def test_the_exported_page_alone(context, exported_page):
             assert (name, archive.namelist()) == ("ford.zip", ["ford.scn"])
             assert archive.read("ford.scn").decode() == FORD + ending
         page.keyboard.press("Escape")
+
+        page.evaluate("void (studio.backend.store.take = () => Promise.reject(new Error('no room')))")
+        add = "studio.call('files.add', {files: [{name: 'a.png', data: 'AAAA'}]}).catch(error => error.message)"
+        assert [page.evaluate(add), page.evaluate(add)] == ["no room", "no room"]
+        page.evaluate("delete studio.backend.store.take")
+        page.evaluate(add)
+        assert "a.png" in page.evaluate("studio.backend.store.stamps()")
 
         # From here on no Python is needed, and to start it again would only cost time.
         context.add_init_script("window.Worker = class { postMessage() {} }")

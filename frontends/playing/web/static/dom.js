@@ -68,3 +68,9 @@ export function toast(words) {
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (element.hidden = true), 3000 + 50 * words.length);
 }
+
+export function download(name, content, type = "application/octet-stream") {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

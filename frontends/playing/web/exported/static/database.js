@@ -1,29 +1,18 @@
-// The browser's IndexedDB, with promises. Every exported page on a site, or on a disk, may share the one database.
+// The database of games. Every exported page on a site, or on a disk, may share the one database.
 
-const LONGEST_WAIT = 20_000; // Some browsers neither open it nor refuse.
+import { openDatabase } from "../browser/database.js";
 
-export const result = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-
-function open() {
-  const request = indexedDB.open("scnc games", 1);
-  request.onupgradeneeded = () => {
-    const games = request.result.createObjectStore("games", { keyPath: "id" });
-    for (const field of ["title", "address", "album"]) games.createIndex(field, field);
-    request.result.createObjectStore("albums");
-  };
-  const silence = new Promise((_, reject) => setTimeout(reject, LONGEST_WAIT, new Error("It does not answer")));
-  return Promise.race([result(request), silence]);
+function create(database) {
+  const games = database.createObjectStore("games", { keyPath: "id" });
+  for (const field of ["title", "address", "album"]) games.createIndex(field, field);
+  database.createObjectStore("albums");
 }
 
 let opened = null;
 
 // Gives `work` the stores, and what it returns once all its changes are safely made.
 export async function transact(mode, work) {
-  const database = await (opened ??= open());
+  const database = await (opened ??= openDatabase("scnc games", create));
   database.onclose = () => (opened = null);
   database.onversionchange = () => {
     database.close();

@@ -1,6 +1,6 @@
 // The games that this browser keeps, and what the page says of itself.
 
-import { button, byId, fill, html, toast } from "../dom.js";
+import { button, byId, download, fill, html, toast } from "../dom.js";
 
 const close = () => byId("dialog").close();
 
@@ -9,11 +9,7 @@ function show(...content) {
   if (!byId("dialog").open) byId("dialog").showModal();
 }
 
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+export const downloadSave = (name, text) => download(name, text, "application/json");
 
 function described({ title, when, actions, over }) {
   const time = new Date(when).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -47,7 +43,7 @@ function keptGame(runner, page, record) {
     {},
     described(record),
     button("Open", open),
-    button("Save", () => download(page.name, record.save)),
+    button("Save", () => downloadSave(page.name, record.save)),
     button("Delete", confirm),
   );
 }

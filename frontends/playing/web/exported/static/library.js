@@ -1,6 +1,7 @@
 // The games that this browser keeps for this page. None is ever written over by a tab that has not seen it.
 
-import { result, transact } from "./database.js";
+import { result } from "../browser/database.js";
+import { transact } from "./database.js";
 
 const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 const newestFirst = (records) => records.toSorted((one, other) => other.when - one.when);

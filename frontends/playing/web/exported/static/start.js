@@ -4,7 +4,7 @@ import { useTransport } from "../api.js";
 import { packedFile } from "../browser/files.js";
 import { button, byId, toast } from "../dom.js";
 import { showFailure, uncover } from "./cover.js";
-import { download, showAbout, showKept } from "./dialogs.js";
+import { downloadSave, showAbout, showKept } from "./dialogs.js";
 import { Runner } from "./runner.js";
 
 const CANNOT_RUN =
@@ -14,7 +14,8 @@ async function start() {
   const page = JSON.parse(new TextDecoder().decode(await packedFile("facts.json")));
   const runner = new Runner(page, async (error) => {
     const record = library.current ?? (await library.latest());
-    showFailure(CANNOT_RUN, error.message, record && button("Save the game", () => download(page.name, record.save)));
+    const save = record && button("Save the game", () => downloadSave(page.name, record.save));
+    showFailure(CANNOT_RUN, error.message, save);
   });
   const { library } = runner;
   useTransport(async (name, body, signal) => {
