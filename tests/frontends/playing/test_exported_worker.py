@@ -106,7 +106,8 @@ def test_the_table_answers_while_a_slow_bot_thinks_elsewhere(told, race, monkeyp
         start(race, bots={"Blue": bot})
         for _ in range(turns - 1):
             await act("done")
-            await call("state", version=(await call("state"))["version"])
+            if (state := await call("state"))["view"]["waiting_for"] != ["Red"]:
+                await call("state", version=state["version"])
         await act("done")
         await asked.wait()
         state = await call("state")
