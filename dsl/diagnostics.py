@@ -131,9 +131,10 @@ class Mistake(Exception):
         help: str | None = None,
         related: Iterable[Related] = (),
         replacement: str | None = None,
+        mend: Mend | None = None,
     ) -> None:
         super().__init__(message)
-        self.diagnostic = Diagnostic("error", code, message, span, help, tuple(related), replacement)
+        self.diagnostic = Diagnostic("error", code, message, span, help, tuple(related), replacement, mend)
 
 
 def warning(

@@ -111,6 +111,12 @@ _SYNONYMS = {
     }.items()
     for word in words.split()
 }
+_SENTENCE = re.compile(r"[^\W\d_]+(?:[ ,'’-]+\w+){3,}[.!]?\s*")
+_FROM_A_SENTENCE = (
+    "A rule has your words in quotes, and then says when it applies, as in:"
+    ' forbid may_stand "Nobody may enter the lake" if space has Lake.'
+    ' For words that only players read, write: note "...".'
+)
 _MOST_WANTED = 4  # A longer list of what could come next goes in the help, and not in the message.
 _MOST_LISTED = 9
 SAY_WHY = 'Say what the rule is in your own words, "in quotes". Players see them when it applies.'
@@ -196,6 +202,9 @@ def _bad_start(span: Span, token: Token, words: set[str], near: str | None, top_
     message = f"{where} cannot start with {span.text[:40]}"
     if advice := _start_advice(span, token, words, top_level):
         return Mistake("syntax", message, span, advice)
+    is_sentence = top_level and token.text.istitle() and _SENTENCE.fullmatch(span.source.line(span.line).strip())
+    if is_sentence and token.text.lower() != near:
+        return Mistake("syntax", message, span, _FROM_A_SENTENCE)
     if near:
         return Mistake("syntax", message, span, f"Did you mean {near}?", replacement=near)
     starters = ", ".join(sorted(filter(str.isalpha, words)))
@@ -272,11 +281,26 @@ def _advice(
         if name := re.match(r"([\w -]+):", rest):
             joined = re.sub("[ -]+", "_", f"{previous.text} {name[1].strip()}")
             return f"A name is one word. Write {joined}."
-    if "STRING" in accepted and not accepted & {"NAME", NEWLINE, END} and line[0].text not in _NOT_RULES:
+    if line[0].text == "|" and (words_in_cell := _words_in_cell(source, line, token)):
+        joined = "".join(word[0].upper() + word[1:] for word in words_in_cell)
+        return f'A name is one word: write {joined}. Other words go in quotes: "{" ".join(words_in_cell)}".'
+    if (
+        "STRING" in accepted
+        and line[0].text != "|"
+        and not accepted & {"NAME", NEWLINE, END}
+        and line[0].text not in _NOT_RULES
+    ):
         return SAY_WHY
     if token.kind == NEWLINE and ")" in words:
         return "Close the bracket. To go on in the next line instead, indent it deeper than this one."
     return None
+
+
+def _words_in_cell(source: Source, line: Sequence[Token], token: Token) -> list[str]:
+    """If the cell that the token is in holds several bare words, and nothing else."""
+    start = next(bar.end for bar in reversed(line) if bar.text == "|")
+    cell = re.match(r" *([^\W\d]\w*(?: +\w+)+) *\|", source.text[start : start + 80])
+    return cell[1].split() if cell and token.start < start + cell.end(1) else []
 
 
 def _statement_advice(source: Source, line: Sequence[Token], token: Token) -> str | None:

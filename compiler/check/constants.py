@@ -7,7 +7,7 @@ from scnc.compiler.check.scope import Scope, quoted
 from scnc.compiler.model import Attribute, Bounds, Member, Model, Variable
 from scnc.compiler.types import Type, counted
 from scnc.dsl import syntax
-from scnc.dsl.diagnostics import Mistake, unknown
+from scnc.dsl.diagnostics import Edit, Mend, Mistake, unknown
 from scnc.dsl.source import Span
 from scnc.runtime.stored.values import Plain
 
@@ -98,7 +98,15 @@ def required(model: Model, kind: Type, what: str, span: Span) -> ir.Expr:
 def check_width(row: syntax.Row, header: syntax.Row) -> None:
     if len(row.cells) != len(header.cells):
         message = f"This row has {counted(len(row.cells), 'cell')}, and the heading has {len(header.cells)}"
-        raise Mistake("table-shape", message, row.span, "Leave a cell blank if you like, but keep its | marks.")
+        help = "Leave a cell blank if you like, but keep its | marks."
+        raise Mistake("table-shape", message, row.span, help, mend=_padding(row, len(header.cells) - len(row.cells)))
+
+
+def _padding(row: syntax.Row, missing: int) -> Mend | None:
+    if missing < 0:
+        return None
+    end = Span(row.span.source, row.span.end, row.span.end)
+    return Mend(f"Add {counted(missing, 'blank cell')} at the end", (Edit(end, " |" * missing),))
 
 
 def fix_options(model: Model) -> None:

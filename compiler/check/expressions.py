@@ -2,6 +2,8 @@
 
 import re
 
+import attrs
+
 from scnc.compiler import ir, types
 from scnc.compiler.check import functions
 from scnc.compiler.check.scope import (
@@ -32,7 +34,7 @@ from scnc.compiler.model import (
 )
 from scnc.compiler.types import FLAG, NUMBER, SPACE, Type, list_of
 from scnc.dsl import syntax
-from scnc.dsl.diagnostics import Mistake, Related, nearest
+from scnc.dsl.diagnostics import Mistake, Related, either, nearest
 from scnc.dsl.reading import whole_number
 
 _CONSTANTS = {
@@ -46,6 +48,7 @@ _CONSTANTS = {
 }
 _HEX_LABEL = re.compile("[A-Za-z]{1,2}[0-9]+")
 _SLIPS = {"true": "Write yes.", "false": "Write no.", "null": "Write none."}
+_WORDS_FOR_A_SPACE = ("hex", "space", "square", "area", "box", "cell", "tile", "location", "destination")
 
 
 def members(enum: Enumeration) -> Typed:
@@ -104,7 +107,20 @@ def _name(node: syntax.Name, scope: Scope) -> Typed:
     if place := _naming_in_a_block(scope, text):
         help = f"A name given inside a block ends with it. Move `{quoted(place.span)}` out, to stand by itself."
         raise Mistake("unknown-name", f"Nothing is called {text}", node.span, help, [Related("named here", place.span)])
+    if scope.wanted.get(node) == types.TEXT and not nearest(text, fitting):
+        raise _unquoted(node, scope)
+    spaces = [name for name in here if scope.names[name].type == SPACE]
+    if spaces and text in _WORDS_FOR_A_SPACE and not nearest(text, here):
+        raise scope.unknown("name", node, (), f"Here the {text} is called {either(spaces)}.")
     raise scope.unknown("name", node, fitting if nearest(text, fitting) else candidates, hint)
+
+
+def _unquoted(node: syntax.Name, scope: Scope) -> Exception:
+    words = f'"{node.text}"'
+    problem = scope.unknown("name", node, (), f"Words go in quotes: {words}.")
+    if isinstance(problem, Mistake) and problem.diagnostic.code == "unknown-name":
+        problem.diagnostic = attrs.evolve(problem.diagnostic, replacement=words)
+    return problem
 
 
 def _could_be(scope: Scope, name: str, wanted: Type) -> bool:

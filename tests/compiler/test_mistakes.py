@@ -28,6 +28,14 @@ def test_messages(path, monkeypatch):
     assert rendered == snapshot.read_text("utf-8")
 
 
+def test_a_short_row_is_mended_with_blank_cells():
+    text = "scn 1\npiece Gun {\n  size: number = 1\n  | kind | size | symbol |\n  | Mortar |  # Light.\n}\n"
+    [problem] = build(FOLDER / "short.scn", text).diagnostics
+    [edit] = problem.mend.edits
+    mended = text[: edit.span.start] + edit.text + text[edit.span.end :]
+    assert "| Mortar | | |  # Light." in mended and build(FOLDER / "short.scn", mended).program
+
+
 def test_no_snapshot_is_left_without_its_file():
     assert [path.stem for path in sorted(FOLDER.glob("*.txt"))] == [path.stem for path in FILES]
 
