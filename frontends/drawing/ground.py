@@ -14,6 +14,7 @@ K = TypeVar("K")
 T = TypeVar("T")
 BORDER_DASHES = "5 3.5"
 _BELOW_A_COUNTER = 26
+_LINE = 14  # The height of a line of words.
 _HALO = {"stroke": svg.PAPER, "stroke_width": "1.6", "stroke_opacity": "0.7", "paint_order": "stroke"}
 
 
@@ -108,8 +109,22 @@ def _clutter(plan: Plan, name: str, features: Features, looks: dict[str, Look], 
     return detour
 
 
-def region_spots(plan: Plan, features: Features, looks: dict[str, Look], taken: Collection[str]) -> dict[str, str]:
+def _in_line_with_titles(plan: Plan, titled: Collection[str]) -> set[str]:
+    """A place's title stands at its foot, and so reaches into the middle of the hexes half a step below it."""
+    return {
+        other
+        for name in titled
+        if name in plan.centres
+        for other, _, _ in plan.sides(name)
+        if other in plan.centres and abs(plan.centres[other][1] - plan.centres[name][1] - _BELOW_A_COUNTER) < _LINE
+    }
+
+
+def region_spots(
+    plan: Plan, features: Features, looks: dict[str, Look], taken: Collection[str], titled: Collection[str]
+) -> dict[str, str]:
     """The hex for each region's name: near its middle, on bare ground and clear of the `taken` spaces if it can be."""
+    overwritten = _in_line_with_titles(plan, titled)
     spots = {}
     for name, members in grouped(plan.spaces, lambda name: plan.spaces[name]["region"]).items():
         if name is None:
@@ -117,6 +132,7 @@ def region_spots(plan: Plan, features: Features, looks: dict[str, Look], taken: 
         points = [plan.centres[member] for member in members]
         middle = sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
         clutter = {member: _clutter(plan, member, features, looks, taken) for member in members}
+        clutter |= {member: clutter[member] + 120 for member in overwritten.intersection(members)}
         spots[name] = min(members, key=lambda member: math.dist(plan.centres[member], middle) + clutter[member])
     return spots
 

@@ -179,7 +179,8 @@ class Drawing:
         if plan.areas:
             ways = country.ways(plan, plan.areas, features, self.looks)
             return zones + ways + country.names(plan, self.regions) + self.zones.words(plan, taken)
-        named = ground.region_spots(plan, features, self.looks, taken)
+        titled = [name for name, place in self.places.by_space.items() if place.title]
+        named = ground.region_spots(plan, features, self.looks, taken, titled)
         return "".join(
             (
                 ground.borders(plan, self.regions, self.looks),

@@ -275,3 +275,21 @@ def test_a_stacks_number_keeps_clear_of_the_name_below_it():
     named, bare, *_ = (one.markup for one in stacks)
     below = f"translate({SIZE / 2 - 1:g} {SIZE / 2 + 4:g})"
     assert "×2" in named and below not in named and below in bare
+
+
+def test_a_regions_name_keeps_out_of_the_line_of_a_places_title():
+    text = """
+        players Red, Blue
+        board Map hex flat {
+          fill Open 3 by 5
+          region Bank = B2..B4
+        }
+        places Towns {
+          | place               |
+          | A3 "The crossroads" |
+        }
+    """
+    drawing = Drawing(program(text).describe())
+    names = [one for one in ElementTree.fromstring(drawing.map()).iter() if one.text == "Bank"]
+    [plan] = drawing.plans.values()
+    assert names and all(abs(float(one.get("y")) - plan.centres["B3"][1]) > 30 for one in names)
