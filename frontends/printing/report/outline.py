@@ -123,7 +123,7 @@ def _run(run: Json, command: Sequence[str]) -> Iterator[Section]:
         yield _length(run)
     if run["unfinished"]:
         yield _stalls(run)
-    yield _never(run)
+    yield _never(run, command)
     if "rules" in run:
         yield findings.idle_rules(run["rules"])
     heats = [("moves", "Where moves ended", "moves"), ("losses", "Where pieces were lost", "pieces")]
@@ -152,10 +152,12 @@ def _error(error: Json) -> Iterator[Block]:
 
 def _wins(run: Json) -> Section:
     rows = [
-        (player, rate, f"{points['mean']:.2f} points a game" if points["most"] or points["least"] else "")
+        (player, rate, f"{points['mean']:.2f} points awarded a game" if points["most"] or points["least"] else "")
         for (player, rate), points in zip(run["rates"]["wins"].items(), run["points"].values(), strict=True)
     ]
     blocks: list[Block] = [Rates(rows), *_won_by_nobody(run)]
+    if run["lead"] and run["lead"]["measure"] == "score" and any(words for _, _, words in rows):
+        blocks.append("The points awarded leave out whatever else a score counts, such as the objectives held.")
     if len(run["by_first_player"]) == 1 < len(run["wins"]):
         blocks.append(f"{next(iter(run['by_first_player']))} always went first.")
     return Section("Wins", blocks)
@@ -250,12 +252,12 @@ def _stalls(run: Json) -> Section:
     return Section("Unfinished games", blocks)
 
 
-def _never(run: Json) -> Section:
+def _never(run: Json, command: Sequence[str]) -> Section:
     never = run["never"]
     blocks: list[Block] = [f"{key.title()}: {', '.join(never[key])}" for key in ("endings", "actions") if never[key]]
     blocks += [f"Trigger at {entry['file']}:{entry['line']}: {trigger_words(entry)}" for entry in never["triggers"]]
     blocks += findings.unused(never)
-    if never["endings"] or never["triggers"]:
+    if command and (never["endings"] or never["triggers"]):
         blocks.append("`scnc explore` tries to reach an ending or a trigger that the bots did not.")
     return Section("Never seen", blocks or ["Every ending, action and trigger occurred."])
 

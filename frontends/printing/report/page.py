@@ -120,7 +120,8 @@ class _Page:
         if not heat.counts or not self.drawing.layers or self.maps >= _MOST_MAPS:
             return ""
         self.maps += 1
-        picture = self.drawing.map(heat=heat.counts, heat_label=heat.unit, title=len(self.drawing.layers) > 1)
+        unit = heat.unit.removesuffix("s") if max(heat.counts.values(), default=0) == 1 else heat.unit
+        picture = self.drawing.map(heat=heat.counts, heat_label=unit, title=len(self.drawing.layers) > 1)
         return _element("figure", _words("figcaption", heat.title), picture)
 
 
