@@ -14,6 +14,7 @@ from scnc.frontends.playing.web.rulebook import Rulebook
 from scnc.frontends.playing.web.service import Answer, TableService
 from scnc.frontends.playing.web.table import BrowserTable, Trouble, same_rules
 from scnc.runtime import FormatError, Game, Program
+from scnc.runtime.guidance import has_secrets
 from scnc.runtime.stored.files import encoded
 
 _WELCOME = Trouble(
@@ -57,7 +58,7 @@ class Page:
         if kept:
             self.keeper.sitting = kept.sitting
             self._compare_rules()
-        else:
+        elif has_secrets(game):
             self.table.report("welcome", _WELCOME)
         self.keeper.keep()
         self._running = asyncio.ensure_future(self._run())

@@ -166,7 +166,7 @@ export class Board {
     const spaces = names.map((name) => this.spaces.get(name)).filter(Boolean);
     const inSight = (space) =>
       camera.scale > leastClickable(space.layer) && camera.sees(space, -20) && !this.#faded.has(space.layer.name);
-    if (!spaces.length || spaces.some(inSight)) return;
+    if (camera.isHidden || !spaces.length || spaces.some(inSight)) return;
     const preferred = [this.spaces.get(anchor)?.layer, this.#faced, spaces[0].layer];
     const layer = preferred.find((layer) => spaces.some((space) => space.layer === layer));
     const there = spaces.filter((space) => space.layer === layer);

@@ -29,7 +29,17 @@ export class Camera {
     stage.addEventListener("click", (event) => this.#dragged || onClick(event));
     stage.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     stage.addEventListener("keydown", (event) => this.#key(event));
-    new ResizeObserver(() => (this.#framed ? this.frame(this.#framed) : this.#show())).observe(stage);
+    new ResizeObserver(() => this.#resized()).observe(stage);
+  }
+
+  get isHidden() {
+    return !this.stage.clientWidth;
+  }
+
+  #resized() {
+    if (this.isHidden) return;
+    if (this.#framed) this.frame(this.#framed);
+    else this.#show();
   }
 
   #local(event) {
