@@ -4,6 +4,9 @@ The list is read from the rule sets' syntax alone, since to compile them all tak
 """
 
 import functools
+import re
+
+import attrs
 
 from scnc.compiler.tools.building import TEST_SUFFIX
 from scnc.compiler.tools.model import Module
@@ -16,6 +19,7 @@ from scnc.frontends.authoring import uses
 from scnc.frontends.authoring.lsp.figures import Figures, defaults_in, with_defaults
 from scnc.frontends.authoring.lsp.rule_sets import title_in
 from scnc.frontends.authoring.shelf import FOUNDATIONS
+from scnc.frontends.studio import special_rules
 from scnc.frontends.studio.calls import Call, Handler, Refusal
 from scnc.runtime.limits import DEFAULT_LIMITS
 from scnc.runtime.records import Json
@@ -52,6 +56,8 @@ def _rule_set(name: str) -> Json:
         "note": with_defaults(next(notes, ""), defaults),
         "brings": _used_by(name),
         "settings": [_setting(node, enums, defaults) for node in nodes if isinstance(node, syntax.Option)],
+        "hooks": [attrs.asdict(hook) for hook in special_rules.hooks(nodes)],
+        "allWords": " ".join(sorted(set(re.findall(r"[a-z]+", _parsed(name).source.text.lower())))),
     }
 
 
@@ -121,6 +127,17 @@ def _set(call: Call) -> Json:
         raise Refusal(str(error)) from None
 
 
+def _amend(call: Call) -> Json:
+    source, name = _choice(call)
+    hook = next((one for one in special_rules.hooks(_parsed(name).declarations) if one.name == call.text("hook")), None)
+    if hook is None:
+        raise Refusal(f"{name} has no such rule to change")
+    if not re.fullmatch(r"[-+]?[0-9]{1,9}", call.text("amount")):
+        raise Refusal("The amount must be a whole number, of at most nine figures")
+    rule = special_rules.written(hook, call.text("words"), call.text("condition"), int(call.text("amount")))
+    return {"edits": call.project.edits([special_rules.adding(source, rule)])}
+
+
 def _is_set_elsewhere(call: Call, name: str, setting: str) -> bool:
     model = call.project.analysis(call.scenario).model
     if model is None:
@@ -130,4 +147,11 @@ def _is_set_elsewhere(call: Call, name: str, setting: str) -> bool:
     return any(user in model.main.uses for user in givers)
 
 
-CALLS: dict[str, Handler] = {"list": lambda _: listing(), "used": _used, "add": _add, "drop": _drop, "set": _set}
+CALLS: dict[str, Handler] = {
+    "list": lambda _: listing(),
+    "used": _used,
+    "add": _add,
+    "drop": _drop,
+    "set": _set,
+    "amend": _amend,
+}

@@ -48,6 +48,7 @@ class Offer(NamedTuple):
     detail: str = ""
     documentation: str = ""
     replaces: tuple[int, int] | None = None  # From and to, if that is more than the word at the cursor.
+    label: str = ""
 
 
 _ROUTINES = ("phase", "sequence", "procedure")
@@ -168,6 +169,7 @@ def _offer(model: Model, symbol: Symbol) -> Offer:
         symbol.noun,
         heading(symbol) + default,
         describe(Figures(model), symbol),
+        label=Figures(model).fill(symbol.label.text, symbol.module),
     )
 
 

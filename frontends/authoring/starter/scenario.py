@@ -50,7 +50,7 @@ def _on_the_shelf(kind: str, use_line: str, shipped: list[str]) -> tuple[str, st
     lines = [f"use {line}" for line in KINDS[kind].uses]
     if use_line and use_line not in (line.partition(" with ")[0] for line in lines):
         lines.append(use_line)
-    remark = "# The rules come from the shelf, which the manual lists. Add or drop a line, or change a setting."
+    remark = "# The rules come from the shelf, which the manual and the studio's Rules tab list. Add or drop a line."
     body, marker, test = _template(f"kind_{kind}").partition("# A test ")
     if "railways" in shipped:
         body = _BOARD.sub(r"$board(\1, line=Railway)", body)

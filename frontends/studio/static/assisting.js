@@ -100,13 +100,13 @@ export class Assistant {
 
   async #complete(file, context) {
     const word = context.matchBefore(WORD);
-    const isInvited = context.explicit || word.text.length > 1 || context.matchBefore(/\S\.|waive "|\b(use|with) /);
+    const isInvited = context.explicit || word.text.length > 1 || context.matchBefore(/\S\.|waive "|\b(use|with|forbid|modify) /);
     if (!isInvited) return null;
     const { doc } = context.state;
     const { offers = [] } = await this.#quietly("language.complete", file, doc, context.pos);
     const options = offers.map((offer, place) => ({
       label: offer.word,
-      detail: offer.detail,
+      detail: offer.label || offer.detail,
       info: offer.documentation ? () => rendered(offer.documentation) : undefined,
       sortText: String(place).padStart(5, "0"),
     }));

@@ -59,6 +59,21 @@ const unwrappedRows = ViewPlugin.define(
   { decorations: (plugin) => plugin.rows },
 );
 
+/** The list of mistakes grows from below, and would cover the line that is being typed. */
+const cursorKeptInSight = ViewPlugin.define((view) => {
+  let bottom = 0;
+  const observer = new ResizeObserver(() => {
+    const { head } = view.state.selection.main;
+    const before = bottom;
+    bottom = view.scrollDOM.getBoundingClientRect().bottom;
+    const cursor = view.hasFocus && bottom < before && view.coordsAtPos(head);
+    if (cursor && cursor.top < before && cursor.bottom > bottom)
+      view.dispatch({ effects: EditorView.scrollIntoView(head) });
+  });
+  observer.observe(view.scrollDOM);
+  return { destroy: () => observer.disconnect() };
+});
+
 const row = Decoration.line({ class: "row" });
 
 function rowsIn({ viewport, state }) {
@@ -81,6 +96,7 @@ export const makeEditor = (name, text, isReadOnly, extensions) =>
       EditorView.contentAttributes.of({ "aria-label": name }),
       EditorView.lineWrapping,
       unwrappedRows,
+      cursorKeptInSight,
       lineNumbers(),
       highlightActiveLine(),
       highlightActiveLineGutter(),

@@ -38,6 +38,7 @@ async function start() {
   studio.on("shown", ({ file }) => (document.title = file ? `${baseOf(file)} · scnc studio` : "scnc studio"));
   await studio.keeper.start();
   await reopen(studio);
+  studio.on("cursor", (place) => studio.memory.set("cursor", place));
   if (workspace.shown === null) await gallery.show();
   window.studio = studio;
 }
@@ -52,7 +53,8 @@ async function reopen(studio) {
   for (const name of named ? [...stillThere, named] : stillThere) await workspace.open(name).catch(problem);
   if (workspace.views.has(scenario) && !named) workspace.setScenario(scenario);
   const first = [named, shown, ...stillThere].find((name) => workspace.views.has(name));
-  if (first) await workspace.show(first);
+  const cursor = memory.get("cursor");
+  if (first) await (cursor?.file === first ? workspace.goTo(cursor) : workspace.show(first));
 }
 
 function installKeys(studio) {

@@ -39,10 +39,11 @@ export class Manual {
     this.links = Object.entries(PAGES).map(([page, title]) =>
       button(title, () => this.#go(page), { "data-page": page }),
     );
+    this.contents = html("select", { "aria-label": "Contents", onchange: () => this.#jump() });
     this.sheet = html("article", { class: "sheet", tabindex: 0, "aria-label": "The manual" });
     this.sheet.onscrollend = () => this.#remember();
     this.panel = studio.addPanel({ id: "manual", title: "Learn", order: 50, onShow: () => this.#resume() });
-    this.panel.element.append(html("div", { class: "toolbar" }, this.back, this.links), this.sheet);
+    this.panel.element.append(html("div", { class: "toolbar" }, this.back, this.links, this.contents), this.sheet);
     studio.on("checked", () => this.#markExamples());
   }
 
@@ -86,6 +87,16 @@ export class Manual {
     this.#remember();
   }
 
+  #jump() {
+    return this.#go(this.reading.page, this.contents.value);
+  }
+
+  #listContents() {
+    const headings = [...this.sheet.querySelectorAll("h3[data-anchor]")];
+    const options = headings.map((heading) => html("option", { value: heading.dataset.anchor }, heading.textContent));
+    fill(this.contents, html("option", { value: "" }, "Contents…"), options);
+  }
+
   async #goBack() {
     await this.#read(this.#trail.pop());
     this.back.disabled = !this.#trail.length;
@@ -104,6 +115,7 @@ export class Manual {
       link: (target, words) => this.#link(page, target, words),
     };
     fill(this.sheet, rendered(markdown, own));
+    this.#listContents();
     this.reading = { page, top };
     this.sheet.scrollTop = top;
     for (const link of this.links) link.ariaPressed = link.dataset.page === page;

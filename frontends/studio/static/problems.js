@@ -1,7 +1,7 @@
 // The list of mistakes under the editor.
 
 import { ask, say } from "./dialogs.js";
-import { button, byId, counted, fill, html } from "./dom.js";
+import { button, byId, counted, fill, html, withCode } from "./dom.js";
 import { baseOf } from "./names.js";
 
 const MOST_LISTED = 100;
@@ -59,7 +59,7 @@ export class Problems {
 
   #item(problem, version) {
     const { studio } = this;
-    const words = [html("span", { class: "line" }, `Line ${problem.start.line + 1}`), " ", problem.message];
+    const words = [html("span", { class: "line" }, `Line ${problem.start.line + 1}`), " ", withCode(problem.message)];
     const related = (place) => {
       const where = `${place.file === problem.file ? "" : `${baseOf(place.file)}, `}line ${place.start.line + 1}`;
       return button(`${place.message} (${where})`, () => studio.goTo(place), { class: "link" });
@@ -68,7 +68,7 @@ export class Problems {
       "li",
       { class: problem.severity },
       button(words, () => studio.goTo(problem), { class: "message" }),
-      problem.help && html("p", {}, problem.help),
+      problem.help && html("p", {}, withCode(problem.help)),
       html(
         "div",
         {},
@@ -97,7 +97,7 @@ export class Problems {
     const body = html(
       "div",
       { class: "prose" },
-      html("p", {}, text),
+      html("p", {}, withCode(text)),
       example("With this in the file", given),
       example("Wrong", wrong),
       example("Right", right),

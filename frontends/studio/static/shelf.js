@@ -2,6 +2,7 @@
 
 import { button, fill, html, sentence } from "./dom.js";
 import { shelved } from "./names.js";
+import { rowFor } from "./special_rules.js";
 
 const [NAMED, BROUGHT, UNUSED] = [0, 1, 2]; // How a scenario has a rule set, in the order of the list.
 const FLAG = { yes: true, no: false };
@@ -19,7 +20,7 @@ export class Shelf {
       type: "search",
       placeholder: label,
       "aria-label": label,
-      oninput: () => this.#filter(),
+      oninput: () => this.#cards && this.#arrange(this.#arrangedFor),
     });
     this.list = html("div", { class: "sheet rule-sets" }, html("p", { class: "empty" }, "Reading the shelf…"));
     this.nothing = html("p", { class: "empty", hidden: true }, "No rule set has those words.");
@@ -38,11 +39,16 @@ export class Shelf {
     await this.#refresh();
   }
 
-  /** The game's own come first. The order is then left alone, so that nothing moves from under the pointer. */
+  /** The best matches come first, then the game's own. Nothing then moves from under the pointer. */
   #arrange(scenario = null) {
     this.#arrangedFor = scenario;
-    const ordered = this.#cards.toSorted((one, other) => one.rank - other.rank || one.title.localeCompare(other.title));
-    const words = "Add the rules that your game has. Each is a line in your text, which starts with use.";
+    const sought = this.search.value.toLowerCase().split(/[\s_]+/);
+    for (const card of this.#cards) card.seek(sought);
+    this.nothing.hidden = this.#cards.some((card) => !card.element.hidden);
+    const ordered = this.#cards.toSorted(
+      (one, other) => one.depth - other.depth || one.rank - other.rank || one.title.localeCompare(other.title),
+    );
+    const words = "Add the rules that your game has. Then change a setting, or write a special rule.";
     const elements = ordered.map((card) => card.element);
     fill(this.list, html("p", { class: "faint" }, words), elements, this.nothing);
   }
@@ -53,12 +59,6 @@ export class Shelf {
     if (version !== this.studio.version) return;
     for (const card of this.#cards) card.update(used[card.name], players);
     if (scenario !== this.#arrangedFor) this.#arrange(scenario);
-  }
-
-  #filter() {
-    const words = this.search.value.toLowerCase().split(/\s+/);
-    for (const card of this.#cards ?? []) card.element.hidden = !words.every((word) => card.words.includes(word));
-    this.nothing.hidden = this.#cards?.some((card) => !card.element.hidden) ?? true;
   }
 
   /** Choices are made in turn, each on the text that the last one left. */
@@ -77,10 +77,10 @@ export class Shelf {
 class Card {
   rank = UNUSED;
 
-  constructor({ name, title, note, brings, settings }, titles, shelf) {
+  constructor({ name, title, note, brings, settings, hooks, allWords }, titles, shelf) {
     Object.assign(this, { name, title, titles, usualNote: note });
     const labels = settings.map((setting) => `${setting.name} ${setting.label}`);
-    this.words = [name, title, note, ...labels].join(" ").replaceAll("_", " ").toLowerCase();
+    this.texts = [`${name} ${title}`, [note, ...labels].join(" "), allWords].map((text) => text.toLowerCase());
     this.note = html("p", {}, note);
     this.state = html("small");
     this.toggle = button("Add", () => {
@@ -92,19 +92,28 @@ class Card {
     );
     const rows = this.settings.map((setting) => setting.element);
     this.details = html("details", {}, html("summary", {}, `Settings (${settings.length})`), rows);
+    const hookRows = hooks.map((hook) => rowFor(hook, (fields) => shelf.choose("amend", { name, ...fields })));
+    this.special = html("details", { hidden: true }, html("summary", {}, "Write a special rule"), hookRows);
     this.element = html(
       "article",
       { "data-name": name },
       html("header", {}, html("h3", {}, title), this.state, this.toggle),
       this.note,
       settings.length > 0 && this.details,
+      hooks.length > 0 && this.special,
       html(
         "footer",
         {},
         brings.length > 0 && `Brings ${this.#listed(brings)}. `,
-        button("Read these rules", () => shelf.studio.goTo({ file: shelved(name), line: 1 }), { class: "link" }),
+        button("See how they are written", () => shelf.studio.goTo({ file: shelved(name), line: 1 }), { class: "link" }),
       ),
     );
+  }
+
+  /** `depth` is how far in the words were found: in the title, on the card, or only in the rules' own text. */
+  seek(words) {
+    this.depth = this.texts.findIndex((text) => words.every((word) => text.includes(word)));
+    this.element.hidden = this.depth < 0;
   }
 
   #listed(names) {
@@ -120,6 +129,7 @@ class Card {
     this.toggle.textContent = rank === NAMED ? "Take out" : "Add";
     this.toggle.ariaLabel = `${this.toggle.textContent} ${this.title}`;
     this.toggle.hidden = rank === BROUGHT;
+    this.special.hidden = rank === UNUSED;
     this.note.textContent = use?.note ?? this.usualNote;
     for (const setting of this.settings) setting.update(use?.values[setting.name], players);
   }

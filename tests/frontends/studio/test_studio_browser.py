@@ -91,6 +91,16 @@ def test_by_mouse_from_the_gallery_to_a_game_on_the_shelf(context, tmp_path):
         window.press("Take out Morale")
         until(lambda: "morale" not in window.text())
 
+        page.get_by_role("searchbox").fill("supply")
+        window.sees(".rule-sets article:visible >> nth=0", "At the start of your turn, trace")
+        page.get_by_role("searchbox").fill("river")
+        page.click('[data-name="terrain"] >> text=Write a special rule')
+        window.press("Forbid may_cross")
+        page.fill('[name="words"]', "No tank enters a wood")
+        page.fill('[name="condition"]', "unit is Tank and to has Woods")
+        window.press("Write it")
+        window.holds('forbid may_cross "No tank enters a wood"\n  if unit is Tank and to has Woods\n')
+
         window.type_at_the_end('modify shift by 1 "<i>Up</i>" if target has Wods')
         page.click("#problems .fix")
         window.holds("target has Woods")

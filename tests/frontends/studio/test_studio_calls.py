@@ -146,6 +146,39 @@ def test_the_shelf_shows_what_the_scenario_has(call):
     assert "use stacking with limit = 2\n" in edited(text, edits)
 
 
+@pytest.mark.parametrize(
+    ("hook", "condition", "rule"),
+    [
+        ("may_step", "if to has Woods", 'forbid may_step "No \\"way\\""\n  if to has Woods'),
+        ("march", "space == A1", 'forbid march "No \\"way\\""\n  if space == A1'),
+        ("must_halt", " ", 'modify must_halt to yes "No \\"way\\""'),
+        ("step_surcharge", "to == A1", 'modify step_surcharge by +2 "No \\"way\\""\n  if to == A1'),
+    ],
+)
+def test_a_special_rule_is_written_in_its_section_or_before_the_tests(call, hook, condition, rule):
+    fields = {"name": "hex_movement", "hook": hook, "words": 'No "way"', "condition": condition, "amount": "2"}
+    for before, after in [
+        (SHELVED + 'section "Special rules"  # Ours.\n', 'section "Notes"\nnote "Fog."\n'),
+        (SHELVED, '# A test.\ntest "It begins" { expect yes }\n'),
+    ]:
+        edits = call("shelf.amend", scenario="a.scn", texts={"a.scn": before + after}, **fields)["edits"]
+        assert edited(before + after, edits) == f"{before}\n{rule}\n{after}"
+
+
+@pytest.mark.slow
+def test_every_special_rule_on_offer_compiles(tmp_path, call):
+    offered = {one["name"]: one["hooks"] for one in call("shelf.list")["ruleSets"]}
+    assert "pull" not in [hook["name"] for hook in offered["hex_movement"]]  # It is advice for bots.
+    text = SHELVED.replace("use hex_movement", "use odds_combat\nuse hex_movement")
+    for name in call("shelf.used", scenario="a.scn", texts={"a.scn": text})["used"]:
+        for hook in offered[name]:
+            condition = " and ".join(f"{one} == {one}" for one in hook["names"])
+            fields = {"name": name, "hook": hook["name"], "words": "Ours", "condition": condition, "amount": "-1"}
+            text = edited(text, call("shelf.amend", scenario="a.scn", texts={"a.scn": text}, **fields)["edits"])
+    found = build(tmp_path / "a.scn", text, analyse=False).diagnostics
+    assert text.count('"Ours"') > 20 and [str(one) for one in found if one.severity == "error"] == []
+
+
 def test_the_picker_offers_the_manuals_shelf(call):
     offered = call("shelf.list")["ruleSets"]
     assert [one["name"] for one in offered] == re.findall(r"^## (\w+)$", manual.page("shelf.md")["markdown"], re.M)

@@ -76,7 +76,7 @@ export class Exporting extends Tool {
       html(
         "p",
         {},
-        "It holds every secret of the game. The table hides them, but anyone who looks inside the file can find them.",
+        "If the game has secrets, the table hides them, but anyone who looks inside the file can find them.",
       ),
       html("p", {}, this.downloadButton("Download it again", { name, html: whole })),
     );

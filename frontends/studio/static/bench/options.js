@@ -46,4 +46,8 @@ export class OptionsButton {
   }
 }
 
-export const BOTS = { greedy: "Sensible bots", random: "Bots that play at random", search: "Stronger, slow bots" };
+export const BOTS = {
+  greedy: "Sensible bots (greedy)",
+  random: "Bots that play at random",
+  search: "Stronger, slow bots (search)",
+};

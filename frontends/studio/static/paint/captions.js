@@ -1,6 +1,6 @@
 // What the panel says in words: a notice over the map, and at its foot a hint or a message and what is pointed at.
 
-import { button, html, sentence } from "../dom.js";
+import { button, html, sentence, withCode } from "../dom.js";
 import { renew } from "./controls.js";
 
 const KEYS = "Arrows move · Enter clicks · Space drags · Delete erases";
@@ -22,8 +22,7 @@ export class Captions {
   worded({ words, place }) {
     const file = place && place.file !== this.studio.scenario ? ` of ${place.file.split(/[:/]/).at(-1)}` : "";
     const link = place && button(`Line ${lineOf(place)}${file}`, () => this.studio.goTo(place), { class: "link" });
-    const parts = words.split("`").map((part, index) => (index % 2 ? html("code", {}, part) : part));
-    return [parts, /[.?!]$/.test(words) ? " " : ". ", link];
+    return [withCode(words), /[.?!]$/.test(words) ? " " : ". ", link];
   }
 
   showNotice(map) {

@@ -128,7 +128,10 @@ export async function askForFeature(studio, { role, noun, example, symbols }, ot
     looks,
     symbols?.includes("^") &&
       choice("checkbox", "sloping", "yes", "It is a slope, whose upper side is on the higher hex"),
-    note("This gives it a name and a look. What it does in play is for the rules to say."),
+    note(
+      "This gives it a name and a look. For an effect in play, give it a row in your terrain chart, " +
+        "or write a special rule under Rules.",
+    ),
   ];
   const form = await studio.ask({ title: `A new ${noun}`, body, confirm: "Add it" });
   return (

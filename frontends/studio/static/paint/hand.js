@@ -32,6 +32,10 @@ export class Hand {
     listen("focus", () => sheet.stage.matches(":focus-visible") && sheet.board && this.#aim(this.#start()));
   }
 
+  get point() {
+    return this.#point;
+  }
+
   get isDrawing() {
     return this.#gesture !== null;
   }

@@ -305,6 +305,7 @@ class Desk {
     sheet.stage.dataset.mode = tool.mode || (tool.pans ? "panning" : "painting");
     sheet.stage.classList.toggle("erasing", hand.isErasing);
     hand.redraw();
+    this.captions.tellOf(hand.point);
     this.#showWords();
   }
 

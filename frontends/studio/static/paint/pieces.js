@@ -56,6 +56,7 @@ export class Pieces extends Tool {
       choices("Owner", owners, this.#tray.owner, chooseOwner),
       html("span", { class: "paint-divider" }),
       choices("Kind", kinds, this.#kind.name, (key) => this.choose(key)),
+      html("small", { class: "faint" }, "For a new kind, add a row to the table of pieces in the text."),
     ];
   }
 

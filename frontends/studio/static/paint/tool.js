@@ -51,6 +51,7 @@ export class Tool {
       key: name,
       words: sentence(name),
       picture: sample(markup),
+      hint: name === "Open" ? "Bare ground, where no terrain is given" : undefined,
     }));
     return choices(sentence(this.sort.noun), [...entries, ...more], chosen, (key) => this.choose(key));
   }

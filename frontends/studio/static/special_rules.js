@@ -1,0 +1,41 @@
+// The form that writes a special rule about one of a rule set's values or actions.
+
+import { ask, field } from "./dialogs.js";
+import { button, html, sentence, withCode } from "./dom.js";
+
+const VERBS = { forbid: "Forbid", grant: "Make it so", add: "Add or take" };
+const EXAMPLES = {
+  Unit: (name) => `a unit, as in \`${name} is Tank\` or \`${name}.owner == Red\``,
+  "set of Unit": (name) => `some units, as in \`any(one is Tank for one in ${name})\``,
+  Space: (name) => `a place on the map, as in \`${name} has Woods\` or \`${name} in East\``,
+  Player: (name) => `a side, as in \`${name} == Red\``,
+  number: (name) => `a number, as in \`${name} > 2\``,
+};
+
+/** `write` is given the fields of the rule. */
+export function rowFor(hook, write) {
+  const verb = VERBS[hook.change];
+  const begin = async () => {
+    const form = await ask({ title: `${verb}: ${hook.name}`, body: bodyFor(hook), confirm: "Write it" });
+    if (!form) return;
+    const { words, condition, amount = 0 } = Object.fromEntries(form);
+    write({ hook: hook.name, words, condition, amount: String(amount) });
+  };
+  const words = html("span", {}, hook.label || sentence(hook.name), " ", html("code", {}, hook.name));
+  return html("div", { class: "setting" }, words, button(`${verb}…`, begin, { "aria-label": `${verb} ${hook.name}` }));
+}
+
+function bodyFor({ label, change, names }) {
+  const told = Object.entries(names).map(([name, type]) =>
+    html("li", {}, html("code", {}, name), type && withCode(` is ${EXAMPLES[type]?.(name) ?? `of type ${type}`}`)),
+  );
+  return [
+    label && html("p", { class: "faint" }, `The usual rule: ${label}`),
+    field("Your rule, in the words that players will see", { name: "words", required: true }),
+    change === "add" &&
+      field("How much is added? A minus sign takes away", { name: "amount", type: "number", value: 1, required: true }),
+    field("When does it apply? Leave this empty for always", { name: "condition", spellcheck: "false" }),
+    told.length > 0 && html("ul", { class: "faint" }, told),
+    html("p", { class: "faint" }, withCode("Use the names in your own game. The words `and` and `or` join conditions.")),
+  ];
+}
