@@ -188,3 +188,7 @@ def outside_packages(folder: Path | None) -> Iterator[Store]:
     except Unavailable as error:
         cause, *advice = str(error).splitlines()
         raise Failure(cause, WRONG_USAGE, advice) from None
+
+
+def is_same_file(one: str | Path, other: str | Path) -> bool:
+    return os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other)

@@ -1,8 +1,6 @@
-import os
-
 import click
 
-from scnc.cli.common import WRONG_USAGE, Failure, compile_scenario, explained, path_option
+from scnc.cli.common import WRONG_USAGE, Failure, compile_scenario, explained, is_same_file, path_option
 
 
 @click.command("build")
@@ -11,7 +9,7 @@ from scnc.cli.common import WRONG_USAGE, Failure, compile_scenario, explained, p
 @path_option
 def command(file: str, output: str, paths: tuple[str, ...]) -> None:
     """Compile a scenario to a Program, which plays without the compiler."""
-    if output.endswith(".scn") or (os.path.exists(output) and os.path.exists(file) and os.path.samefile(file, output)):
+    if output.endswith(".scn") or is_same_file(file, output):
         raise Failure(f"Writing to {output} could overwrite a scenario. Choose a name that ends in .json", WRONG_USAGE)
     program = compile_scenario(file, paths).require_program()
     with explained(output):

@@ -9,6 +9,7 @@ from scnc.cli.common import (
     Failure,
     explained,
     find_file,
+    is_same_file,
     outside_packages,
     packages_option,
     parse_settings,
@@ -86,5 +87,5 @@ def _check_output(scenario: Path, output: str) -> None:
         raise Failure(
             f"The game is a web page, so it cannot be written to {output}. Use a name that ends in .html", WRONG_USAGE
         )
-    if os.path.exists(output) and os.path.samefile(scenario, output):
+    if is_same_file(scenario, output):
         raise Failure(f"Writing to {output} would overwrite the scenario", WRONG_USAGE)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from scnc.cli.common import WRONG_USAGE, Failure, compile_scenario, explained, path_option
+from scnc.cli.common import WRONG_USAGE, Failure, compile_scenario, explained, is_same_file, path_option
 
 PARTS = ("card", "setup", "aid", "rules", "records", "counters", "blocks", "dice", "cards", "map", "briefs")
 
@@ -28,7 +28,7 @@ def command(file: str, output: str, parts: tuple[str, ...], paths: tuple[str, ..
     if Path(os.path.realpath(output)).suffix.lower() not in (".html", ".htm", ""):
         advice = "Choose a name that ends in .html. For a PDF, open that in a browser and print it"
         raise Failure(f"The kit is a web page, so it cannot be written to {output}. {advice}", WRONG_USAGE)
-    if os.path.exists(output) and os.path.exists(file) and os.path.samefile(file, output):
+    if is_same_file(file, output):
         raise Failure(f"Writing to {output} would overwrite the scenario", WRONG_USAGE)
     compilation = compile_scenario(file, paths)
     if compilation.campaign is not None:

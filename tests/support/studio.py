@@ -2,13 +2,13 @@
 
 import asyncio
 import json
-import threading
 from contextlib import contextmanager
 
 from scnc.frontends.browser.packages import Store
 from scnc.frontends.studio.calls import Refusal
 from scnc.frontends.studio.service import Service
 from support.browsers import PATIENCE, until
+from support.web import running
 
 FORD = """scn 1
 scenario "The Ford"
@@ -84,20 +84,11 @@ def edited(text, edits):
     return text
 
 
-@contextmanager
 def served(folder, port=0):
     """The server, in a thread. With None for a port, it takes the one that the folder had before."""
     from scnc.frontends.studio.server import StudioServer
 
-    server = StudioServer(folder, Store(), port)
-    thread = threading.Thread(target=server.run, daemon=True)
-    thread.start()
-    try:
-        until(lambda: server.started)
-        yield server
-    finally:
-        server.should_exit = True
-        thread.join()
+    return running(StudioServer(folder, Store(), port))
 
 
 def exported(folder):

@@ -21,20 +21,25 @@ CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", 
 
 
 @contextmanager
+def running(server):
+    thread = threading.Thread(target=server.run, daemon=True)
+    thread.start()
+    try:
+        until(lambda: server.started)
+        yield server
+    finally:
+        server.should_exit = True
+        thread.join()
+
+
+@contextmanager
 def serving(game, folder, private=False, bots=None, source=None):
     with SaveFile(game, folder / "game.scn", folder / "game.json") as saves:
         saves.seating.seat_bots(bots or {})
         if private:
             saves.seating.make_private()
-        server = TableServer(saves, BrowserTable(saves), "127.0.0.1", 0, source)
-        thread = threading.Thread(target=server.run, daemon=True)
-        thread.start()
-        try:
-            until(lambda: server.started)
+        with running(TableServer(saves, BrowserTable(saves), "127.0.0.1", 0, source)) as server:
             yield server
-        finally:
-            server.should_exit = True
-            thread.join()
 
 
 class Started(NamedTuple):
