@@ -34,7 +34,7 @@ class FaultCode(enum.StrEnum):
     TOO_DEEP = "too-deep"
     WRONG_TYPE = "wrong-type"
     OVERFLOW = "overflow"
-    DIVISION_BY_ZERO = "division-by-zero"
+    ZERO_DIVISION = "zero-division"
     NO_SUCH_ITEM = "no-such-item"
     NO_SUCH_PIECE = "no-such-piece"
     TOO_MANY_PIECES = "too-many-pieces"

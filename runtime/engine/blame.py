@@ -47,7 +47,7 @@ def _as_fault(failure: BaseException, state: State, ours: Sequence[FrameType], i
         return Fault(FaultCode.TOO_DEEP, "these values draw on each other too deeply")
     if not ours:
         if isinstance(failure, ZeroDivisionError):
-            return Fault(FaultCode.DIVISION_BY_ZERO, "this divides by zero")
+            return Fault(FaultCode.ZERO_DIVISION, "this divides by zero")
         is_misuse = _reads_an_empty_slot(failure) or _can_come_of_a_value(failure)
     else:
         is_misuse = _can_come_of_a_value(failure) and _met_a_wrong_value(_latest_state(ours, state), ours, in_rules)

@@ -51,7 +51,7 @@ def hand_made(*statements):
 @pytest.mark.parametrize(
     ("effect", "code", "details"),
     [
-        ("set zero = 1 mod zero", FaultCode.DIVISION_BY_ZERO, {}),
+        ("set zero = 1 mod zero", FaultCode.ZERO_DIVISION, {}),
         (f"{PLACE}; place Foot for Red at D1", FaultCode.NO_COUNTER_LEFT, {"kind": "Foot"}),
         ("while zero == 0 { set zero = 0 }", FaultCode.OUT_OF_STEPS, {}),
     ],

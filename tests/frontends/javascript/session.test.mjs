@@ -57,7 +57,7 @@ test("each failure has its class, and Python lives on", async () => {
   const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
   await assert.rejects(game.apply("Red", "walk Knight2 Top.D1"), { name: "IllegalAction", kind: "refused" });
   await assert.rejects(game.apply("Red", "fly"), IllegalAction);
-  await assert.rejects(game.apply("Red", "divide 0"), (e) => e instanceof RuleError && e.code === "division-by-zero");
+  await assert.rejects(game.apply("Red", "divide 0"), (e) => e instanceof RuleError && e.code === "zero-division");
   await assert.rejects(game.view(7), ScncError);
   await assert.rejects(game.view("Red", "Blue"), /Write view\(player\)/);
   await assert.rejects(scnc.load("game.json"), /a URL object/);
