@@ -5,18 +5,14 @@ import click
 
 from scnc.cli.common import WRONG_USAGE, Failure, compile_scenario, explained, is_same_file, path_option
 
-PARTS = ("card", "setup", "aid", "rules", "records", "counters", "blocks", "dice", "cards", "map", "briefs")
+PARTS = ("scenario", "setup", "aid", "rules", "records", "counters", "blocks", "dice", "cards", "map", "briefs")
 
 
 @click.command("rulebook")
 @click.argument("file")
 @click.option("-o", "--output", required=True, type=click.Path(dir_okay=False), help="The .html file to write.")
 @click.option(
-    "--part",
-    "parts",
-    multiple=True,
-    type=click.Choice(PARTS),
-    help="Print only this part. Give it again for more. `card` is the scenario card, and `cards` are the decks.",
+    "--part", "parts", multiple=True, type=click.Choice(PARTS), help="Print only this part. Give it again for more."
 )
 @path_option
 def command(file: str, output: str, parts: tuple[str, ...], paths: tuple[str, ...]) -> None:

@@ -28,7 +28,7 @@ def _rules(stock: Stock) -> list[str]:
 
 
 PARTS = {
-    "card": Part("Scenario card", summaries.scenario_card, "All that you need if you know the standard rules"),
+    "scenario": Part("Scenario card", summaries.scenario_card, "All that you need if you know the standard rules"),
     "setup": Part("Set-up diagram", diagram.set_up_sheets, "Where the pieces begin, and the key to the map"),
     "aid": Part("Player aid", summaries.player_aid, "The sequence of play and the charts. One for each player"),
     "rules": Part("Rules", _rules, "Every rule, by case number"),
@@ -55,14 +55,14 @@ class Kit:
         made = {name: part.make(self._stock) for name, part in PARTS.items() if name in wanted or not wanted}
         self.parts = {name: pages for name, pages in made.items() if pages}
         self._is_whole = not wanted
-        for name in ("card", "aid"):
+        for name in ("scenario", "aid"):
             if self._is_whole and name in self.parts and summaries.is_slight(self.parts[name][0]):
                 del self.parts[name]
 
     @property
     def notices(self) -> list[str]:
         """The rules that have no words, and whatever the sheets may be short of."""
-        has_words = not self.parts.keys().isdisjoint(("card", "rules", "aid"))
+        has_words = not self.parts.keys().isdisjoint(("scenario", "rules", "aid"))
         return [str(gap) for gap in self._stock.text.gaps if has_words] + self._stock.notices
 
     def html(self) -> str:

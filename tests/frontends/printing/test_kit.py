@@ -169,17 +169,17 @@ def test_only_a_player_with_something_to_write_has_a_brief():
 
 def test_special_rules_too_long_for_the_card_are_left_to_the_rules():
     kit = kit_of(
-        'section "Weather"\n' + "".join(f'note "{n}. {"It rains all day. " * 20}"\n' for n in range(60)), "card"
+        'section "Weather"\n' + "".join(f'note "{n}. {"It rains all day. " * 20}"\n' for n in range(60)), "scenario"
     )
-    (card,) = map(prose, kit.parts["card"])
+    (card,) = map(prose, kit.parts["scenario"])
     assert "It rains" not in card
     assert re.search(r"Weather: \d+\.\d+ to \d+\.\d+", card)
-    assert "It rains" in prose(kit_of('section "Weather"\nnote "It rains."', "card").parts["card"][0])
+    assert "It rains" in prose(kit_of('section "Weather"\nnote "It rains."', "scenario").parts["scenario"][0])
 
 
 def test_a_card_of_a_few_lines_is_printed_only_when_asked_for():
-    assert "card" not in kit_of("").parts
-    assert "card" in kit_of("", "card").parts
+    assert "scenario" not in kit_of("").parts
+    assert "scenario" in kit_of("", "scenario").parts
 
 
 class Tags(HTMLParser):
@@ -196,14 +196,14 @@ class Tags(HTMLParser):
         assert self.open.pop() == tag
 
 
-@pytest.mark.parametrize("parts", [(), ("card",), ("map", "counters")])
+@pytest.mark.parametrize("parts", [(), ("scenario",), ("map", "counters")])
 def test_a_kit_is_whole_in_itself_and_a_designers_text_stays_text(parts):
     rules = (WORLD + ARMIES + DECKS + BLOCKS + DIE + 'track turn in 1..8 "Day"').replace("hex flat", '"Vale" hex flat')
     kit = kit_of("", *parts, world=re.sub(r'"([^"\n]+)"', r'"<i>\1&lt;"', rules)).html()
     tags = Tags(kit)
     ids = [attributes["id"] for _, attributes in tags.found if "id" in attributes]
     assert not tags.open
-    assert "<i>The Ford&lt;" in prose(kit) or "card" not in parts
+    assert "<i>The Ford&lt;" in prose(kit) or "scenario" not in parts
     assert not {"i", "script"} & {tag for tag, _ in tags.found}
     assert len(ids) == len(set(ids))
     assert {attributes["href"] for _, attributes in tags.found if "href" in attributes} <= {f"#{one}" for one in ids}
@@ -212,8 +212,8 @@ def test_a_kit_is_whole_in_itself_and_a_designers_text_stays_text(parts):
 def test_the_command_prints_the_parts_that_are_asked_for(tmp_path):
     file, page = tmp_path / "ford.scn", tmp_path / "ford.html"
     file.write_text(source(WORLD + ARMIES + "when Day ends { remove Corps }"), "utf-8")
-    result = scnc("rulebook", file, "-o", page, "--part", "map", "--part", "card", "--part", "dice")
-    assert re.findall('id="part-(.*?)"', page.read_text("utf-8")) == ["card", "map"]
+    result = scnc("rulebook", file, "-o", page, "--part", "map", "--part", "scenario", "--part", "dice")
+    assert re.findall('id="part-(.*?)"', page.read_text("utf-8")) == ["scenario", "map"]
     assert re.search(r"ford.scn:\d+: gap", result.stderr)
     assert "nothing to print for dice" in result.stderr
     page.unlink()

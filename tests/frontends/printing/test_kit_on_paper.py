@@ -85,7 +85,7 @@ def test_no_text_runs_off_a_card(tab):
 @on_both_papers
 def test_the_card_and_the_aid_of_colossus_each_take_one_sheet(tab, paper):
     compilation = build(ROOT / "scenarios" / "colossus.scn", analyse=False)
-    card, aid = (Kit(compilation, [part]) for part in ("card", "aid"))
+    card, aid = (Kit(compilation, [part]) for part in ("scenario", "aid"))
     assert "too long for the card" not in card.html()
     assert len(printed(tab, card, paper)) <= 2
     assert len(printed(tab, aid, paper)) <= 2
