@@ -138,6 +138,8 @@ def _heading_of(symbol: Symbol) -> str:
     node = symbol.node
     if isinstance(node, syntax.Action):
         return f"action {symbol.name}({', '.join(parameter.name.text for parameter in node.parameters)})"
+    if isinstance(node, syntax.Places):
+        return f"places {symbol.name}"
     if not isinstance(node, syntax.Value | syntax.Table | syntax.Routine | syntax.Event | syntax.Movement):
         return f"{symbol.noun.split()[0]} {symbol.name}"
     parameters = ", ".join(parameter.span.text for parameter in node.parameters)
