@@ -1,6 +1,7 @@
 """The studio over HTTP. Every call is a POST of JSON to /api/NAME, with the link's key as its bearer token."""
 
 import base64
+import functools
 import hashlib
 import posixpath
 import secrets
@@ -15,11 +16,14 @@ from starlette.routing import Route
 from scnc.frontends.playing.web import guard
 from scnc.frontends.playing.web.http_settings import MEDIA
 from scnc.frontends.playing.web.listening import LOOPBACK_NAMES
+from scnc.frontends.studio.files import STORING
 from scnc.frontends.studio.folder import LARGEST_FILE
 from scnc.frontends.studio.page import Page
 from scnc.frontends.studio.service import Service
+from scnc.frontends.studio.threads import Closed, SideLoop
 
 _WRONG_KEY = "This page is not for the studio that is running now. Open the link that scnc studio printed."
+_STOPPED = "The studio has been stopped. Run scnc studio again in the same folder, and this page will carry on."
 
 
 def _policy(page: Page) -> str:
@@ -38,7 +42,8 @@ def _refusal(request: Request, error: Exception) -> Response:
     return Response(status_code=400)
 
 
-def make_app(service: Service, page: Page, key: str) -> Starlette:
+def make_app(service: Service, page: Page, key: str, side_loop: SideLoop) -> Starlette:
+    """Files are kept on the server's own loop and all else is done on `side_loop`, so that no save waits for a check."""
     files = page.files | {"index.html": page.html.encode()}
 
     async def file(request: Request) -> Response:
@@ -50,7 +55,12 @@ def make_app(service: Service, page: Page, key: str) -> Starlette:
     async def answer(request: Request) -> Response:
         if not secrets.compare_digest(request.headers.get("authorization", "").encode(), f"Bearer {key}".encode()):
             raise HTTPException(401, _WRONG_KEY)
-        reply = await service.answer(request.path_params["name"], await guard.body(request, LARGEST_FILE))
+        name = request.path_params["name"]
+        work = functools.partial(service.answer, name, await guard.body(request, LARGEST_FILE))
+        try:
+            reply = await (work() if name in STORING else side_loop.run(work))
+        except Closed:
+            raise HTTPException(503, _STOPPED) from None
         return Response(reply, media_type="application/json")
 
     return Starlette(

@@ -9,6 +9,7 @@ import attrs
 
 from scnc.compiler.tools.building import Compilation
 from scnc.frontends.playing.sitting.names import Refusal
+from scnc.frontends.studio.folder import Folder
 from scnc.frontends.studio.project import Project
 from scnc.runtime.records import Json
 
@@ -58,6 +59,10 @@ class Call:
             return base64.b64decode(self.text(name), validate=True)
         except ValueError:
             raise Refusal(f"The request's '{name}' must be Base64") from None
+
+    @property
+    def folder(self) -> Folder:
+        return self.host.project.folder
 
     @property
     def project(self) -> Project:

@@ -21,7 +21,7 @@ def _name(call: Call, field: str = "name") -> str:
 
 
 def _content(call: Call, name: str) -> bytes:
-    content = call.project.folder.read(name)
+    content = call.folder.read(name)
     if content is None:
         raise Refusal(f"There is no file {name}")
     return content
@@ -56,19 +56,19 @@ def _unreadable(content: bytes) -> str | None:
 
 
 def _folder(call: Call) -> Json:
-    return {"folder": well_formed(str(call.project.folder.root))}
+    return {"folder": well_formed(str(call.folder.root))}
 
 
 def _list(call: Call) -> Json:
-    return {"stamps": call.project.folder.stamps(with_aside=True)}
+    return {"stamps": call.folder.stamps(with_aside=True)}
 
 
 def _read(call: Call) -> Json:
     """The text is null if the file has gone."""
     name = call.text("name")
     if name.startswith(SHELF):
-        return {"text": call.project.text_of(call.project.path(name))}
-    content = call.project.folder.read(_name(call))
+        return {"text": call.host.project.text_of(call.host.project.path(name))}
+    content = call.folder.read(_name(call))
     if content is None:
         return {"text": None}
     _check_is_text(name, content)
@@ -81,7 +81,7 @@ def _bytes(call: Call) -> Json:
 
 def _save(call: Call) -> Json:
     """`over` lists the texts that the page knows. If the file holds another, that is returned as `theirs`."""
-    folder, name, text, over = call.project.folder, _name(call), call.text("text"), call.fields.get("over")
+    folder, name, text, over = call.folder, _name(call), call.text("text"), call.fields.get("over")
     if not isinstance(over, list):
         raise Refusal("The request's 'over' must be a list")
     earlier = folder.read(name)
@@ -106,8 +106,8 @@ def _check_would_open(name: str, content: bytes) -> None:
 
 
 def _keep_aside(call: Call, name: str, content: bytes) -> None:
-    if call.project.folder.read(ASIDE + name) != content:
-        call.project.folder.create(ASIDE + name, content)
+    if call.folder.read(ASIDE + name) != content:
+        call.folder.create(ASIDE + name, content)
 
 
 def _vet(call: Call) -> Json:
@@ -122,11 +122,11 @@ def _vet(call: Call) -> Json:
 
 
 def _create(call: Call) -> Json:
-    return {"name": call.project.folder.create(_name(call), call.data("data"))}
+    return {"name": call.folder.create(_name(call), call.data("data"))}
 
 
 def _rename(call: Call) -> Json:
-    call.project.folder.rename(_name(call), _name(call, "to"))
+    call.folder.rename(_name(call), _name(call, "to"))
     return {}
 
 
@@ -186,7 +186,7 @@ def _is_litter(name: str) -> bool:
 
 def _clashes(call: Call, name: str, content: bytes) -> bool:
     """Whether the project holds something else under this name. A text's encoding and line ends do not count."""
-    held = call.project.folder.read(name)
+    held = call.folder.read(name)
     if held is None or held == content:
         return False
     return not name.endswith(".scn") or _as_edited(held) != _as_edited(content)
@@ -194,7 +194,7 @@ def _clashes(call: Call, name: str, content: bytes) -> bool:
 
 def _add_together(call: Call, contents: dict[str, bytes]) -> list[str]:
     """Files that name one another must keep their names. So if any is taken, they all go in a new folder."""
-    folder = call.project.folder
+    folder = call.folder
     prefix = ""
     if any(_clashes(call, name, content) for name, content in contents.items()):
         first = next((name for name in contents if name.endswith(".scn")), next(iter(contents)))
@@ -233,3 +233,5 @@ CALLS: dict[str, Handler] = {
     "add": _add,
     "pack": _pack,
 }
+# These never touch `call.project`, so one thread can answer them while another compiles.
+STORING = frozenset(f"files.{verb}" for verb in ("folder", "list", "read", "bytes", "save", "create", "rename"))

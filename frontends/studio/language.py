@@ -4,7 +4,6 @@ They come from the same modules as those of `scnc lsp`, without its protocol, wh
 the compiler does. A request names a `file`, and may have a `line` and a `character` there.
 """
 
-import asyncio
 from pathlib import Path
 
 import attrs
@@ -21,6 +20,7 @@ from scnc.frontends.authoring.lsp.index import Mention
 from scnc.frontends.authoring.lsp.project import Analysis
 from scnc.frontends.studio.calls import Call, Handler, Refusal
 from scnc.frontends.studio.project import Project
+from scnc.frontends.studio.threads import in_a_thread
 from scnc.runtime.records import Json
 
 
@@ -78,7 +78,7 @@ async def _examine(call: Call) -> Json:
         if call.in_browser:
             analysis.examined = project.compile(path, texts, fully=True)
         else:
-            analysis.examined = await asyncio.to_thread(project.compile, path, texts, fully=True)
+            analysis.examined = await in_a_thread(lambda: project.compile(path, texts, fully=True))
         if scenario := _scenario_of(call.project, path):
             project.note_if_good(project.path(scenario), analysis.examined)
     return {"problems": _problems(call.project, analysis)}

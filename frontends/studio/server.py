@@ -23,6 +23,7 @@ from scnc.frontends.studio.calls import Refusal
 from scnc.frontends.studio.folder import Folder
 from scnc.frontends.studio.page import page
 from scnc.frontends.studio.service import Service
+from scnc.frontends.studio.threads import SideLoop
 
 _PORTS = range(20_000, 30_000)  # Below those that systems hand out to any program.
 _LINK = "link"
@@ -44,8 +45,8 @@ class StudioServer(uvicorn.Server):
         self.taken_port = last_port if port is None and last_port != self.port else None
         with suppress(Refusal):  # A folder that cannot be written can still be looked at.
             folder.write(folder.private(_LINK), f"{self.taken_port or self.port} {self.key}\n".encode())
-        app = make_app(self.service, served, self.key)
-        super().__init__(settings(app))
+        self._side_loop = SideLoop()
+        super().__init__(settings(make_app(self.service, served, self.key, self._side_loop)))
 
     def link(self, file: str | None = None) -> str:
         query = f"?file={quote(os.fsencode(file))}" if file else ""
@@ -55,6 +56,10 @@ class StudioServer(uvicorn.Server):
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         with self.listener:
             super().run([self.listener])
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._side_loop.close()
+        await super().shutdown(sockets)
 
 
 def _kept_link(folder: Folder) -> tuple[int | None, str]:

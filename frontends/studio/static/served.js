@@ -17,6 +17,21 @@ async function call(name, fields = {}) {
   return answerIn(reply);
 }
 
+// A browser opens six connections to a server. Calls that may wait behind a check leave one of them for saving.
+const MOST_SLOW_CALLS = 5;
+const queue = [];
+let slowCalls = 0;
+
+async function slowCall(name, fields) {
+  if (++slowCalls > MOST_SLOW_CALLS) await new Promise((go) => queue.push(go));
+  try {
+    return await call(name, fields);
+  } finally {
+    slowCalls--;
+    queue.shift()?.();
+  }
+}
+
 const store = {
   stamps: async () => (await call("files.list")).stamps,
   read: async (name) => (await call("files.read", { name })).text,
@@ -37,8 +52,8 @@ export async function connect() {
       full: `Your work is saved as you type, in the folder ${folder}`,
     },
     store,
-    call,
-    callAside: call,
+    call: slowCall,
+    callAside: slowCall,
     isStarting: () => false,
   };
 }

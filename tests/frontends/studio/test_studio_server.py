@@ -1,11 +1,16 @@
 """The studio's guards and its command."""
 
+import logging
 import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
+from scnc.frontends.studio.project import Project
 from support import scnc
+from support.browsers import PATIENCE
 from support.studio import FORD, served
 
 
@@ -125,3 +130,31 @@ def test_a_port_in_use_is_explained(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = scnc("studio", str(tmp_path), "--no-open", "--port", str(taken.getsockname()[1]))
     assert result.exit_code == 1 and "already in use. Choose another --port" in result.output
+
+
+def test_a_running_check_holds_up_neither_a_save_nor_the_stop(tmp_path, monkeypatch, caplog):
+    begun, released = threading.Semaphore(0), threading.Event()
+    compile = Project.compile
+
+    def slowly(project, path, texts, fully):
+        if fully or path.name == "other.scn":
+            begun.release()
+            released.wait()
+        return compile(project, path, texts, fully)
+
+    monkeypatch.setattr(Project, "compile", slowly)
+    with ThreadPoolExecutor() as pool, httpx.Client(trust_env=False, verify=False, timeout=PATIENCE) as client:
+        try:
+            with served(tmp_path) as server:
+                client.base_url = f"http://127.0.0.1:{server.port}/api/"
+                client.headers["Authorization"] = f"Bearer {server.key}"
+                checks = []
+                for call, file in (("language.examine", "ford.scn"), ("language.check", "other.scn")):
+                    checks.append(pool.submit(client.post, call, json={"file": file, "texts": {file: FORD}}))
+                    assert begun.acquire(timeout=PATIENCE)
+                client.post("files.save", json={"name": "ford.scn", "text": FORD, "over": []})
+                assert (tmp_path / "ford.scn").read_text() == FORD
+            assert all("has been stopped" in check.result().json()["error"] for check in checks)
+        finally:
+            released.set()
+    assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
