@@ -47,4 +47,4 @@ def _silencing(problem: Diagnostic) -> Fix:
     indent = line.removesuffix(line.lstrip())
     start = source.line_starts[number - 1]
     comment = Edit(Span(source, start, start), f"{indent}# scnc: ignore {problem.code}\n")
-    return Fix(f"This is meant: silence this {problem.severity} ({problem.code})", (comment,), mends=False)
+    return Fix(f"I mean it: hide this {problem.severity}", (comment,), mends=False)
