@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scnc.compiler.model import Module
 from scnc.dsl import syntax
-from scnc.dsl.diagnostics import Diagnostic, Mistake, nearest
+from scnc.dsl.diagnostics import Diagnostic, Edit, Mend, Mistake, nearest, warning
 from scnc.dsl.parse_cache import parse_or_recall
 from scnc.dsl.parser import LANGUAGE_VERSION, Parsed, parse
 from scnc.dsl.source import Source, Span, decode, unfit
@@ -56,6 +56,7 @@ class Loader:
         self.limits = limits
         self.unsaved = unsaved
         self.diagnostics: list[Diagnostic] = []
+        self.shadowings: list[Diagnostic] = []  # Warnings, for each `use` that finds a file named like a shipped one.
         self.modules: list[Module] = []
         self.incomplete = False
         self.picture_files: set[Path] = set()
@@ -165,7 +166,10 @@ class Loader:
             )
         if len(self._loading) >= self.limits.nesting:
             raise Mistake("too-deep", f"Files use one another more than {self.limits.nesting} deep", what.span)
-        return self._loaded.get(resolved) or self.load(str(path), self.read(path, what.span), path)
+        module = self._loaded.get(resolved) or self.load(str(path), self.read(path, what.span), path)
+        if isinstance(what, syntax.Name) and _shadows(path, module):
+            self.shadowings.append(_shadowing(what))
+        return module
 
     def find(self, what: syntax.Name | syntax.Text, here: Path | None) -> Path:
         folders = [*self.paths, RULE_SETS]
@@ -230,6 +234,22 @@ class Loader:
 def _real(path: Path) -> Path:
     """Unlike `Path.resolve`, this does not raise at a loop of symbolic links."""
     return Path(os.path.realpath(path))
+
+
+def _shadows(path: Path, module: Module) -> bool:
+    """An exact copy of a shipped rule set hides nothing."""
+    shipped = RULE_SETS / path.name
+    if not shipped.is_file() or _real(shipped) == _real(path):
+        return False
+    return module.parsed.source.text != Source("", shipped.read_text("utf-8")).text
+
+
+def _shadowing(what: syntax.Name) -> Diagnostic:
+    name = f"{what.text}.scn"
+    message = f"This reads your own file {name}, and not the rule set {what.text} that comes with scnc"
+    help = f'To use the rule set, give your file another name. If you mean your file, write `use "{name}"`.'
+    mend = Mend(f"I mean my own {name}", (Edit(what.span, f'"{name}"'),))
+    return warning("use-shadow", message, what.span, help, mend=mend)
 
 
 def _no_rule_set(what: syntax.Name | syntax.Text, folders: Sequence[Path]) -> Mistake:

@@ -108,6 +108,8 @@ def build(
     model = Model(loader.modules, main, limits, loader.diagnostics, art, incomplete=loader.incomplete)
     program, cut_short = None, False
     check(model, with_tests)
+    # Warnings wait until there are no errors, but a file that was used by mistake may be what caused them.
+    (model.diagnostics if model.has_errors else model.warnings).extend(loader.shadowings)
     if runnable and not model.has_errors:
         with model.reporting():
             program = Program(lower(model, optimise, advice), limits, art.data)

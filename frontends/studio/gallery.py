@@ -126,6 +126,9 @@ def _start(call: Call) -> Json:
     try:
         text = one.text(folder.path(name), title, columns, rows)
     except CompileError as error:
+        if shadow := next((problem for problem in error.diagnostics if problem.code == "use-shadow"), None):
+            file = f"{shadow.span.text}.scn"
+            raise Refusal(f"Your {file} has the name of a rule set that this game needs. Rename it first") from None
         problem = next(problem for problem in error.diagnostics if problem.severity == "error")
         raise Refusal(f"That game cannot be made: {problem.message}") from None
     return {"name": folder.create(name, text.encode())}

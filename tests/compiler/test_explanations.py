@@ -12,6 +12,8 @@ from support import ROOT, scnc
 def codes_of(entry, example, folder):
     text = f"{entry.given}\n{example}\n".lstrip()
     path = folder / "example.scn"
+    if "a file of its own called weather.scn" in " ".join(entry.text.split()):
+        (folder / "weather.scn").write_text('scn 1\nrules "My weather"\n', "utf-8")
     path.write_text(text if text.startswith("scn ") else "scn 1\n" + text, "utf-8")
     compilation = build(path, with_tests=True, limits=Limits(steps=100_000))
     failures = [result.failure for result in run_tests(compilation) if result.failure] if compilation.program else []
