@@ -43,7 +43,7 @@ def _refusal(request: Request, error: Exception) -> Response:
 
 
 def make_app(service: Service, page: Page, key: str, side_loop: SideLoop) -> Starlette:
-    """Files are kept on the server's own loop and all else is done on `side_loop`, so that no save waits for a check."""
+    """Files are kept on the server's own loop. All else is done on `side_loop`, so no save waits for a check."""
     files = page.files | {"index.html": page.html.encode()}
 
     async def file(request: Request) -> Response:
