@@ -1,7 +1,7 @@
 """Gives a recorded test its title and its place in the files, and proves that it passes there."""
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import attrs
@@ -12,7 +12,7 @@ from scnc.dsl.diagnostics import Diagnostic
 from scnc.dsl.formatter import format_source
 from scnc.dsl.source import Source
 from scnc.playtest.bots.base import DECLINING
-from scnc.playtest.recording.script import Line, script
+from scnc.playtest.recording.script import Attempt, Deed, Line, script
 from scnc.playtest.scenario_tests import failure_of
 from scnc.runtime import Game
 
@@ -35,7 +35,7 @@ class Recorded:
     addition: str
 
 
-def recorded(game: Game, since: int, model: Model | None, trial: Trial) -> Recorded:
+def recorded(game: Game, since: int, model: Model | None, trial: Trial, attempts: Sequence[Attempt] = ()) -> Recorded:
     """A test of this game's actions from number `since` on, for the companion file or else the scenario's own.
 
     `model` is the scenario's, checked with its tests.
@@ -43,7 +43,7 @@ def recorded(game: Game, since: int, model: Model | None, trial: Trial) -> Recor
     if model is None or model.has_errors:
         raise Unrecordable("The scenario or its tests have mistakes. Mend those first")
     source = model.modules[-1].parsed.source
-    file, lines = Path(source.name), script(game, model, since)
+    file, lines = Path(source.name), script(game, model, since, attempts)
     title = _title([line.deed for line in lines if line.deed][since:], model)
     gap = "\n" * max(0, 2 - (len(source.text) - len(source.text.rstrip("\n"))))
     first_line = (source.text + gap).count("\n") + 2  # That of the first step.
@@ -87,14 +87,14 @@ def _block(title: str, lines: list[Line]) -> str:
     return format_source(Source("", f'test "{title}" {{\n{body}}}\n'))
 
 
-def _title(stretch: list[tuple[str, str]], model: Model) -> str:
-    """The last thing that was done, in a title that no other test has."""
-    deeds = [(seat, action) for seat, action in stretch if action not in DECLINING] or stretch
+def _title(stretch: list[Deed], model: Model) -> str:
+    """The last thing that was done or refused, in a title that no other test has."""
+    deeds = [deed for deed in stretch if deed.is_refused or deed.action not in DECLINING] or stretch
     if not deeds:
         raise Unrecordable("Play an action or two first")
-    seat, action = deeds[-1]
-    summary = action if len(action) <= _LONGEST_SUMMARY else action.partition(" ")[0]
-    title = f"Play up to {seat}'s {summary}"
+    last = deeds[-1]
+    summary = last.action if len(last.action) <= _LONGEST_SUMMARY else last.action.partition(" ")[0]
+    title = f"{last.seat} may not {summary}" if last.is_refused else f"Play up to {last.seat}'s {summary}"
     taken = {test.name for test in model.tests}
     titles = itertools.chain([title], (f"{title} ({number})" for number in itertools.count(2)))
     return next(one for one in titles if one not in taken)

@@ -11,7 +11,7 @@ from scnc.dsl.formatter import format_source
 from scnc.dsl.source import Source
 from scnc.playtest.bots import random_action
 from scnc.playtest.recording.blocks import Unrecordable, recorded
-from scnc.playtest.recording.script import script
+from scnc.playtest.recording.script import Attempt, script
 from scnc.playtest.scenario_tests import run_tests
 from scnc.runtime import Game
 from support import PLAYABLE, ROOT, diagnostics, slow_except
@@ -52,9 +52,9 @@ def played(path, actions, **how):
     return game
 
 
-def record(path, game, since=0):
+def record(path, game, since=0, attempts=()):
     model = build(path, paths=[ROOT / "tests/support/generated"], with_tests=True, runnable=False).model
-    return recorded(game, since, model, functools.partial(trial, path))
+    return recorded(game, since, model, functools.partial(trial, path), attempts)
 
 
 def verdict(path, test, change=lambda text: text):
@@ -169,3 +169,21 @@ def test_there_must_be_some_play(tmp_path):
     path = written(tmp_path)
     with pytest.raises(Unrecordable, match="Play an action"):
         record(path, played(path, []))
+
+
+def test_a_refusal_is_expected_where_it_was_met(tmp_path):
+    rule = 'forbid step "Nobody \\"retires\\"" if space == A1\n'
+    path = written(tmp_path, DUEL + rule)
+    game = played(path, [("Red", "step Fencer1 B1"), ("Blue", "lunge Fencer1")], seed=3)
+    back, allowed, typed = (Attempt(2, "Red", one) for one in ("step Fencer1 A1", "lunge Fencer2", 'step "} # x'))
+    early = Attempt(0, "Red", "lunge Fencer1")
+    test = record(path, game, attempts=[early, back, back, allowed, typed])
+    steps = re.findall(r"(?m)^  ((?:do|refuse) \w+: [\w ]+?)(?: because.*)?$", test.addition)
+    assert [step.partition(" ")[0] for step in steps] == ["refuse", "do", "do", "refuse"]
+    assert 'refuse Red: step Fencer1 A1 because "Nobody \\"retires\\""' in test.addition
+    assert test.title == "Red may not step Fencer1 A1" and verdict(path, test).passed
+
+    alone = record(path, game, since=2, attempts=[early, back])
+    assert (alone.title, alone.addition.count("refuse")) == (test.title, 1)
+    path.write_text(DUEL)
+    assert "should have been refused" in verdict(path, alone).failure.message

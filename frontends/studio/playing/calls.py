@@ -19,6 +19,7 @@ from scnc.frontends.studio.playing.records import Record
 from scnc.frontends.studio.playing.sitting import Sitting, new_seed
 from scnc.frontends.studio.project import SHELF
 from scnc.playtest.recording.blocks import Unrecordable, recorded
+from scnc.playtest.recording.script import Attempt
 from scnc.runtime import Game, RuleError
 from scnc.runtime.records import Json
 
@@ -145,7 +146,9 @@ def _record(call: Call) -> Json:
         raise Refusal(f"{companion_file(scenario).name} leads outside the project's folder")
     try:
         model = project.analysis(scenario).model
-        test = recorded(game, max(0, call.number("since")), model, functools.partial(_with_tests, call))
+        test = recorded(
+            game, max(0, call.number("since")), model, functools.partial(_with_tests, call), _attempts(call)
+        )
     except Unrecordable as cause:
         raise Refusal(str(cause)) from None
     source = Source(str(test.file), project.text_of(test.file))
@@ -155,6 +158,14 @@ def _record(call: Call) -> Json:
     width = len(test.title.encode("utf-16-le")) // 2
     title = {"start": {"line": line, "character": character}, "end": {"line": line, "character": character + width}}
     return {"edit": end | {"text": test.addition}, "title": end | title, "actions": len(game.history)}
+
+
+def _attempts(call: Call) -> list[Attempt]:
+    given = call.fields.get("attempts", [])
+    if not isinstance(given, list) or not all(isinstance(one, dict) for one in given):
+        raise Refusal("The request's 'attempts' must be a list of objects")
+    parts = (Call(call.host, fields) for fields in given)
+    return [Attempt(one.number("after"), one.text("seat"), one.text("action")) for one in parts]
 
 
 def _with_tests(call: Call, changes: Mapping[Path, str]) -> Compilation:

@@ -94,7 +94,7 @@ def make_and_run_a_test(designer):
     page.keyboard.press("Control+z")
     assert window.text() == TEXT
     page.keyboard.press("Control+y")
-    window.holds("do Blue: lunge Fencer1")
+    window.holds('refuse Red: step Fencer1 A1 because "Nobody steps back"')
 
     designer.go_to("testing")
     window.press("Run the tests")

@@ -204,7 +204,7 @@ export class Orders {
       await this.submit(action);
     } catch (error) {
       if (error instanceof Refusal && error.status === 422 && this.draft)
-        this.#refuse([{ title: titledAction(action), reasons: error.reasons }]);
+        this.#refuse([{ action, title: titledAction(action), reasons: error.reasons }]);
       else toast(problem(error));
     }
   }
@@ -225,6 +225,9 @@ export class Orders {
     [this.refusals, this.doubt] = [refusals, null];
     this.board.bar(space);
     this.#show();
+    // For a page that shows the table in a frame.
+    const detail = { seat: this.state.seat, actions: refusals.map(({ action }) => action) };
+    document.dispatchEvent(new CustomEvent("refused", { detail }));
   }
 
   async click(spot, event) {
@@ -266,7 +269,8 @@ export class Orders {
     if (!attempts.length) return this.cancel();
     try {
       const previews = await this.#preview(attempts.map((attempt) => attempt.text));
-      const refusals = previews.map(({ reasons }, index) => ({
+      const refusals = previews.map(({ action, reasons }, index) => ({
+        action,
         title: attempts[index].step.action.label || titledAction(attempts[index].text),
         reasons,
       }));

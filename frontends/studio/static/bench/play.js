@@ -12,6 +12,7 @@ export class Play {
   #followed = { files: {} };
   #standing = null;
   #mark = FROM_THE_START; // Where the stretch for the next test begins.
+  #attempts = []; // The actions that were refused in that stretch: { after, seat, action }.
   #following = Promise.resolve();
   #isWaitingToFollow = false;
   #isRecording = false;
@@ -27,7 +28,7 @@ export class Play {
       onShow: () => this.#isChecked && this.#follow(),
     });
     this.recorder = button("Make a test", () => this.#record(), {
-      title: "Write what was played as a test, with its dice",
+      title: "Write what was played as a test, with its dice and its refusals",
     });
     this.stretch = html("span", { class: "faint advice" });
     this.marker = button("", () => this.#moveMark(), { class: "link" });
@@ -50,6 +51,7 @@ export class Play {
 
   #putAway(words) {
     [this.#table, this.#standing, this.#mark, this.#options] = [null, null, FROM_THE_START, {}];
+    this.#attempts = [];
     this.toolbar.hidden = true;
     fill(this.notices);
     fill(this.stage, html("p", { class: "empty" }, words));
@@ -79,6 +81,7 @@ export class Play {
     const table = new TableFrame(studio, {
       onStanding: (standing) => JSON.stringify(standing) === JSON.stringify(this.#standing) || this.#show(standing),
       onPlace: ({ file, line }) => studio.goTo({ file: this.#followed.files[file] ?? file, line }),
+      onRefused: (refused) => this.#noteRefused(refused),
       onLost: () => this.#follow(),
     });
     await table.open();
@@ -87,7 +90,17 @@ export class Play {
     fill(this.stage, table.element);
   }
 
+  #noteRefused({ seat, actions }) {
+    const after = this.#standing.actions;
+    const isNew = (action) => !this.#attempts.some((one) => one.after === after && one.action === action);
+    this.#attempts.push(...actions.filter(isNew).map((action) => ({ after, seat, action })));
+    this.#showStretch();
+  }
+
   #show(standing) {
+    const isSameGame = standing.seed === this.#standing?.seed;
+    // While the rules refuse an action, the play after it may yet return.
+    this.#attempts = this.#attempts.filter(({ after }) => isSameGame && (standing.refusal || after <= standing.actions));
     this.#standing = standing;
     if (standing.seed !== this.#mark.seed || standing.actions < this.#mark.actions) this.#mark = FROM_THE_START;
     this.toolbar.hidden = false;
@@ -101,13 +114,16 @@ export class Play {
     const isCurrent = this.#followed.is_current;
     const { actions } = this.#standing;
     const count = actions - this.#mark.actions;
+    const refusals = this.#attempts.filter(({ after }) => after <= actions).length;
+    const parts = [count && counted(count, "action"), refusals && counted(refusals, "refusal")];
+    const stretch = parts.filter(Boolean).join(" and ");
     this.toolbar.classList.toggle("behind", !isCurrent);
-    this.recorder.disabled = !count || !isCurrent;
-    this.marker.textContent = count ? "Begin it here instead" : "Take the whole game";
+    this.recorder.disabled = !stretch || !isCurrent;
+    this.marker.textContent = stretch ? "Begin it here instead" : "Take the whole game";
     if (!isCurrent) fill(this.stretch, "The text has a mistake, so these are the last good rules.");
-    else if (!count) fill(this.stretch, "from what you play next. ", actions > 0 && this.marker);
-    else if (count < actions) fill(this.stretch, `from the last ${counted(count, "action")}. `, this.marker);
-    else fill(this.stretch, `from the ${counted(count, "action")} so far. `, this.marker);
+    else if (!stretch) fill(this.stretch, "from what you play next. ", actions > 0 && this.marker);
+    else if (count < actions) fill(this.stretch, `from the last ${stretch}. `, this.marker);
+    else fill(this.stretch, `from the ${stretch} so far. `, this.marker);
   }
 
   #showNotices() {
@@ -132,7 +148,8 @@ export class Play {
 
   #moveMark() {
     const { seed, actions } = this.#standing;
-    this.#mark = actions > this.#mark.actions ? { seed, actions } : FROM_THE_START;
+    this.#mark = actions > this.#mark.actions || this.#attempts.length ? { seed, actions } : FROM_THE_START;
+    this.#attempts = [];
     this.#show(this.#standing);
     this.marker.focus();
   }
@@ -144,10 +161,11 @@ export class Play {
     this.recorder.textContent = "Writing the test…";
     try {
       const [{ version }, { seed }] = [studio, this.#standing];
-      const { edit, title, actions } = await studio.call("play.record", { since: this.#mark.actions });
+      const stretch = { since: this.#mark.actions, attempts: this.#attempts };
+      const { edit, title, actions } = await studio.call("play.record", stretch);
       if (!(await studio.edit([edit], { version })))
         return studio.say("The text changed meanwhile. Press Make a test again.");
-      this.#mark = { seed, actions };
+      [this.#mark, this.#attempts] = [{ seed, actions }, []];
       this.#show(this.#standing);
       await studio.goTo(title);
       studio.say("The test is added, and it passes. Type a name for it, if you like.");

@@ -11,7 +11,10 @@ const STYLE = `
 `;
 
 export class TableFrame {
-  /** The listeners are onStanding(standing), onPlace({ file, line }) and onLost(), which must set the table again. */
+  /**
+   * The listeners are onStanding(standing), onPlace({ file, line }), onRefused({ seat, actions }) and onLost(), which
+   * must set the table again.
+   */
   constructor(studio, listeners) {
     Object.assign(this, { studio, listeners, scenario: studio.scenario });
     this.element = html("iframe", { title: "The table", onload: () => this.#settle() });
@@ -49,6 +52,7 @@ export class TableFrame {
       if (file) this.listeners.onPlace({ file, line: Number(line) });
     };
     page.addEventListener("click", lead);
+    page.addEventListener("refused", ({ detail }) => this.listeners.onRefused(detail));
     page.addEventListener("keydown", (event) => {
       if (event.key === "Enter") lead(event);
       if (event.key !== "F6" && !(event.key === "s" && (event.ctrlKey || event.metaKey))) return;
