@@ -68,6 +68,7 @@ def _join_strings(tokens: list[Token]) -> list[Token]:
     return joined
 
 
+@functools.lru_cache(maxsize=1024)  # An editor's every check meets those of the rule sets again.
 def parse_expression(span: Span, nesting: int) -> syntax.Expr:
     """An expression that stands inside quoted words. Raises Mistake."""
     # The grammar reads only declarations, so the expression is read as the base of a nameless value.

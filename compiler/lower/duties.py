@@ -51,6 +51,7 @@ class DutyLowering:
         self._model, self._legality = model, legality
         self._duties = model.usage.duties
         self._rations = [*_limits_on_use(model), *_single_orders(model)] if self._duties else []
+        self._offers_by_phase = list(tallies.offers_by_phase(model)) if self._duties else []
         self._lengths = {duty: self._length_of_a_play(duty) for duty in self._duties}
         self._options = {duty: self._ways_to_meet(duty) for duty in self._duties}
         self._rivals = {duty.role.action: self._rival(duty.role.action) for duty in self._duties}
@@ -131,7 +132,7 @@ class DutyLowering:
         return ir.any_of(
             *(
                 ir.Eq(running, phase)
-                for phase, offers in tallies.offers_by_phase(self._model)
+                for phase, offers in self._offers_by_phase
                 if any(one in offer.actions and other in offer.actions for offer in offers)
             )
         )

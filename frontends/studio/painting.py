@@ -6,12 +6,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from scnc.compiler.tools.building import Compilation, build
+from scnc.compiler.tools.building import Compilation
 from scnc.compiler.tools.model import Model
 from scnc.dsl.source import Span, normalise
 from scnc.frontends.authoring import painting
 from scnc.frontends.authoring.painting import strokes
-from scnc.frontends.authoring.painting.canvas import Board, boards_by_name, file_of, is_shipped, mistake_in_the_map
+from scnc.frontends.authoring.painting.canvas import (
+    Board,
+    boards_by_name,
+    file_of,
+    is_shipped,
+    mistake_in_the_map,
+    playable,
+)
 from scnc.frontends.authoring.painting.scene import Dressing, Scene, dressing_of, samples
 from scnc.frontends.authoring.painting.set_up import SetUp
 from scnc.frontends.authoring.painting.sources import written_at
@@ -35,6 +42,7 @@ class _Easel:
         self.scenario = scenario
         self.good: Model | None = None  # The last whose map was free of mistakes.
         self.playable: Compilation | None = None  # The last that had a Program.
+        self.scene: Scene | None = None  # The last that was drawn.
         self._dressing: tuple[Compilation | None, Dressing] = None, Dressing()
 
     @property
@@ -51,7 +59,7 @@ class _Easel:
 
     def lower(self, call: Call) -> None:
         """Makes a Program of the scenario as it stands. If it has errors, an earlier one must serve."""
-        compilation = build(call.scenario, unsaved=call.project.open, analyse=False, optimise=False)
+        compilation = playable(call.scenario, call.project.open, self.now(call))
         call.project.note_if_good(call.scenario, compilation)
         self.playable = compilation if compilation.program else self.playable or call.last_good()
 
@@ -99,9 +107,10 @@ def _map(call: Call) -> Json:
     if model is None or (board := _board(call, model)) is None:
         return answer | {"is_campaign": bool(model and model.is_campaign)}
     set_up = easel.set_up(call)
+    easel.scene = Scene(model, board, easel.dressing, earlier=None if call.flag("in_full") else easel.scene)
     return answer | {
         "boards": [{"name": name, "title": spaced(name)} for name in boards_by_name(model)],
-        "board": Scene(model, board, easel.dressing).to_json(),
+        "board": easel.scene.to_json(),
         "shelved": call.project.place(board.node.name.span) if is_shipped(board.module) else None,
         "pictures": list(model.art.data),
         "folder": call.project.name(file_of(board.module.parsed.source)).rpartition("/")[0],

@@ -1,5 +1,6 @@
 """Answers the page's calls, whatever carries them."""
 
+import gc
 import importlib
 import inspect
 import json
@@ -23,10 +24,13 @@ _MODULES = {
     "play": "playing.calls",
     "shelf": "shelf",
 }
+# Compiling makes many objects and little garbage. With Python's own 700, a third of the time goes on looking for it.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class Service:
     def __init__(self, root: Path, tell: Callable[[Json], None] | None = None) -> None:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         self.folder = Folder(root)
         self.host = Host(Project(self.folder), tell)
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 import attrs
 
 from scnc.compiler.tools.building import PRELUDE, Compilation, build
+from scnc.compiler.tools.maps import program_of
 from scnc.compiler.tools.model import Member, Model, Module, Symbol
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Edit
@@ -71,6 +72,15 @@ def mistake_in_the_map(compilation: Compilation) -> Diagnostic | None:
     return next(iter(unread or inside), found[0] if is_partial else None)
 
 
+def playable(scenario: Path, unsaved: Mapping[Path, str], checked: Compilation) -> Compilation:
+    """With a Program, unless there are errors outside the tests."""
+    if checked.program or checked.model is None or errors(checked):
+        return checked
+    if program := program_of(checked.model):
+        return attrs.evolve(checked, program=program)
+    return build(scenario, unsaved=unsaved, analyse=False, optimise=False)
+
+
 @attrs.frozen
 class Board:
     """One board, as it is written and as it was read."""
@@ -127,14 +137,18 @@ class Canvas:
         assert self.compilation.model is not None
         return self.compilation.model
 
-    def compile(self, runnable: bool = False) -> Compilation:
-        unsaved = {**self._unsaved, **self.changed}
-        if runnable:
-            return build(self.scenario, unsaved=unsaved, analyse=False, optimise=False)
-        return self._check(self.scenario, unsaved)
+    @property
+    def _texts(self) -> dict[Path, str]:
+        return {**self._unsaved, **self.changed}
+
+    def compile(self) -> Compilation:
+        return self._check(self.scenario, self._texts)
+
+    def make_playable(self) -> None:
+        self.compilation = playable(self.scenario, self._texts, self.compilation)
 
     def read_tests(self) -> None:
-        """For a stroke that must edit them too. A compilation that was made to be played has left them out."""
+        """For a stroke that must edit them too. A compilation that was made to be played may have left them out."""
         if self.compilation.program:
             self.compilation = self.compile()
 
@@ -155,7 +169,9 @@ class Canvas:
                 self.changed[file_of(module.parsed.source)] = texts.edited(module.parsed, edits)
         self._edits = []
         known = Counter(problem.message for problem in errors(self.compilation))
-        self.compilation = self.compile(runnable)
+        self.compilation = self.compile()
+        if runnable:
+            self.make_playable()
         new = Counter(problem.message for problem in errors(self.compilation)) - known
         found = (problem for problem in errors(self.compilation) if problem.message in new and not may_uncover_errors)
         if mistake := mistake_in_the_map(self.compilation) or next(found, None):

@@ -25,9 +25,8 @@ def change_pieces(canvas: Canvas, stroke: strokes.Piece | strokes.MovePiece | st
     """The game has the last word: a stroke that would make the set-up fail is refused."""
     for block in setups(canvas.model.main):
         canvas.edit(*lines.opened_out(block, block.body))
-    canvas.commit(runnable=True)
-    if canvas.compilation.program is None:
-        canvas.compilation = canvas.compile(runnable=True)
+    canvas.commit()
+    canvas.make_playable()
     before, end = read_set_up(canvas.compilation), None
     match stroke:
         case strokes.Piece():

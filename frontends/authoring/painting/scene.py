@@ -62,12 +62,16 @@ def dressing_of(compilation: Compilation) -> Dressing:
 
 
 class Scene:
-    def __init__(self, model: Model, board: Board, dressing: Dressing) -> None:
+    def __init__(self, model: Model, board: Board, dressing: Dressing, earlier: "Scene | None" = None) -> None:
+        """If only pieces differ from an `earlier` scene its land is kept, though a name may then lie under one."""
         self.model, self.board, self.dressing = model, board, dressing
         description = dressing.description | describe_map(model)
-        self.features = Features(description)
-        self.drawing = Drawing(description, model.art.data)
-        self.plan = self.drawing.plans[board.layer.name]
+        if earlier and (earlier.plan.name != board.layer.name or earlier.drawing.description != description):
+            earlier = None
+        self.features: Features = earlier.features if earlier else Features(description)
+        self.drawing: Drawing = earlier.drawing if earlier else Drawing(description, model.art.data)
+        self.plan: Plan = self.drawing.plans[board.layer.name]
+        self._drawn_land: str = earlier._drawn_land if earlier else ""
 
     def to_json(self) -> Json:
         drawing, plan, layer = self.drawing, self.plan, self.board.layer
@@ -94,8 +98,8 @@ class Scene:
         """Even over a picture, which in play takes its place, so that it can be traced."""
         plan = copy.copy(self.plan)
         plan.backdrop = None
-        land = self.drawing.land(plan, self.features, taken=taken)
-        return land + self.drawing.places.drawn(plan, self.dressing.holders)
+        self._drawn_land = self._drawn_land or self.drawing.land(plan, self.features, taken=taken)
+        return self._drawn_land + self.drawing.places.drawn(plan, self.dressing.holders)
 
     def _picture(self) -> Json | None:
         line, backdrop = next(iter(self.board.lines(syntax.Picture)), None), self.plan.backdrop
