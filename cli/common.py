@@ -190,5 +190,12 @@ def outside_packages(folder: Path | None) -> Iterator[Store]:
         raise Failure(cause, WRONG_USAGE, advice) from None
 
 
+def check_page_name(output: str | Path, what: str, advice: str = "") -> None:
+    """A name with no ending passes, as that of a pipe does."""
+    if Path(os.path.realpath(output)).suffix.lower() not in (".html", ".htm", ""):
+        message = f"The {what} is a web page, so it cannot be written to {output}. Choose a name that ends in .html"
+        raise Failure(f"{message}. {advice}" if advice else message, WRONG_USAGE)
+
+
 def is_same_file(one: str | Path, other: str | Path) -> bool:
     return os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other)

@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 from typing import Literal
 
@@ -7,6 +6,7 @@ import click
 from scnc.cli.common import (
     WRONG_USAGE,
     Failure,
+    check_page_name,
     explained,
     find_file,
     is_same_file,
@@ -56,7 +56,9 @@ def command(
 
     path = find_file(file)
     output = output or f"{path.stem}.html"
-    _check_output(path, output)
+    check_page_name(output, "game")
+    if is_same_file(path, output):
+        raise Failure(f"Writing to {output} would overwrite the scenario", WRONG_USAGE)
     found = read_file(str(path), paths)
     if isinstance(found, Game):
         raise Failure(f"{file} is a saved game. Export its scenario, and then Load the save in the page", WRONG_USAGE)
@@ -80,12 +82,3 @@ def command(
         write_atomically(output, page)
     size = f"{len(page) / 1e6:.1f} MB"
     click.echo(f"Wrote {click.format_filename(output)} ({size}). It holds every secret of the game.", err=True)
-
-
-def _check_output(scenario: Path, output: str) -> None:
-    if Path(os.path.realpath(output)).suffix.lower() not in (".html", ".htm", ""):
-        raise Failure(
-            f"The game is a web page, so it cannot be written to {output}. Use a name that ends in .html", WRONG_USAGE
-        )
-    if is_same_file(scenario, output):
-        raise Failure(f"Writing to {output} would overwrite the scenario", WRONG_USAGE)

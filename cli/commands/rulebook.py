@@ -1,9 +1,14 @@
-import os
-from pathlib import Path
-
 import click
 
-from scnc.cli.common import WRONG_USAGE, Failure, compile_scenario, explained, is_same_file, path_option
+from scnc.cli.common import (
+    WRONG_USAGE,
+    Failure,
+    check_page_name,
+    compile_scenario,
+    explained,
+    is_same_file,
+    path_option,
+)
 
 PARTS = ("scenario", "setup", "aid", "rules", "records", "counters", "blocks", "dice", "cards", "map", "briefs")
 
@@ -21,9 +26,7 @@ def command(file: str, output: str, parts: tuple[str, ...], paths: tuple[str, ..
     from scnc.frontends.printing.kit import Kit
     from scnc.runtime.stored.files import write_atomically
 
-    if Path(os.path.realpath(output)).suffix.lower() not in (".html", ".htm", ""):
-        advice = "Choose a name that ends in .html. For a PDF, open that in a browser and print it"
-        raise Failure(f"The kit is a web page, so it cannot be written to {output}. {advice}", WRONG_USAGE)
+    check_page_name(output, "kit", "For a PDF, open that in a browser and print it")
     if is_same_file(file, output):
         raise Failure(f"Writing to {output} would overwrite the scenario", WRONG_USAGE)
     compilation = compile_scenario(file, paths)

@@ -6,7 +6,16 @@ from pathlib import Path
 
 import click
 
-from scnc.cli.common import WRONG_USAGE, Failure, explained, find_file, outside_packages, packages_option, require_extra
+from scnc.cli.common import (
+    WRONG_USAGE,
+    Failure,
+    check_page_name,
+    explained,
+    find_file,
+    outside_packages,
+    packages_option,
+    require_extra,
+)
 
 
 @click.command("studio")
@@ -75,8 +84,7 @@ def _project(file: str | None) -> tuple[Path, str | None]:
 def _check_export(page: Path, file: str | None, port: int | None) -> None:
     if file is not None or port is not None:
         raise Failure("The exported studio starts empty, and has no port. Give --export alone", WRONG_USAGE)
-    if page.suffix.lower() not in (".html", ".htm"):
-        raise Failure("The studio is exported as a web page, so give it a name such as studio.html", WRONG_USAGE)
+    check_page_name(page, "studio")
 
 
 def _write(page: Path, html: str) -> None:

@@ -104,7 +104,7 @@ def test_the_link_stays_the_same_unless_others_could_have_read_it(tmp_path):
         (["frod.scn"], "Did you mean ford.scn?"),
         (["two_towers.scn"], "take a copy from its gallery"),
         (["notes.txt"], "neither a .scn file nor a folder"),
-        (["--export", "ford.scn"], "a name such as studio.html"),
+        (["--export", "ford.scn"], "a name that ends in .html"),
         (["ford.scn", "--export", "a.html"], "Give --export alone"),
     ],
 )
