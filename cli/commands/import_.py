@@ -13,7 +13,12 @@ from scnc.cli.completion import rule_sets
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Write a file for a scenario to `use`.")
 @click.option("--name", help="What to call the board, or the family of pieces.")
 @click.option(
-    "--use", metavar="RULES", shell_complete=rule_sets, help="A rule set whose terrains and families to build on."
+    "--use",
+    "uses",
+    multiple=True,
+    metavar="RULES",
+    shell_complete=rule_sets,
+    help="A rule set whose terrains and families to build on. May be repeated.",
 )
 @click.option(
     "--from", "form", type=click.Choice(["tiled", "text-mapper", "csv"]), help="The format, if it cannot be told."
@@ -33,7 +38,7 @@ def command(
     file: Path,
     output: Path | None,
     name: str | None,
-    use: str | None,
+    uses: tuple[str, ...],
     form: str | None,
     result: str | None,
     encoding: str | None,
@@ -66,7 +71,7 @@ def command(
         raise Failure(f"{output} already exists. {advice}", WRONG_USAGE)
     layers = LayerChoice(layer, hidden)
     wishes = Wishes(
-        form=form, result=result, name=name, use=use, encoding=encoding, sheet=sheet, edges=edges, layers=layers
+        form=form, result=result, name=name, uses=uses, encoding=encoding, sheet=sheet, edges=edges, layers=layers
     )
     try:
         with explained(str(file)):

@@ -20,12 +20,19 @@ _OTHER = "Simple rules of its own for you to rewrite, or a whole rule set such a
     type=click.Choice(list(KINDS)),
     help="The kind of game. " + " ".join(f"{name}: {kind.summary}." for name, kind in KINDS.items()),
 )
-@click.option("--use", metavar="RULES", shell_complete=rule_sets, help="A rule set to build on.  [default: none]")
+@click.option(
+    "--use",
+    "uses",
+    multiple=True,
+    metavar="RULES",
+    shell_complete=rule_sets,
+    help="A rule set to build on. May be repeated.  [default: none]",
+)
 @click.option("--board", type=_BOARDS, help="A map of hexes, or of boxes joined by roads.  [default: hex]")
 @click.option("--size", metavar="COLUMNSxROWS", help="The size of the map.  [default: 9x7 hexes, or 4x3 boxes]")
 @click.option("--title", help="The scenario's title.  [default: from the file's name]")
 def command(
-    file: str, kind: str | None, use: str | None, board: str | None, size: str | None, title: str | None
+    file: str, kind: str | None, uses: tuple[str, ...], board: str | None, size: str | None, title: str | None
 ) -> None:
     """Start a scenario: small, commented, playable, and with a test.
 
@@ -39,21 +46,22 @@ def command(
     from scnc.frontends.shell import command_line
 
     path = _new_path(file)
-    no_options = all(option is None for option in (kind, use, board, size, title))
+    no_options = not uses and all(option is None for option in (kind, board, size, title))
     if no_options and sys.stdin.isatty() and sys.stdout.isatty():
-        kind, use, board, size = _asked()
-    use = None if use == "none" else use
+        kind, uses, board, size = _asked()
+    uses = tuple(use for use in uses if use != "none")
+    named = " with ".join(uses)
     try:
-        suitable = suitable_kind(path, use)
-        if kind and use and not suitable:
-            raise Failure(f"{use} does not go with the starter for {kind}. Leave out --kind, or --use", WRONG_USAGE)
+        suitable = suitable_kind(path, uses)
+        if kind and uses and not suitable:
+            raise Failure(f"{named} does not go with the starter for {kind}. Leave out --kind, or --use", WRONG_USAGE)
         kind = kind or suitable
         board = board or (KINDS[kind].board if kind else "hex")
         if kind and board != KINDS[kind].board:
             needs = "hexes" if board == "box" else "boxes"
-            raise Failure(f"The starter for {use or kind} needs a map of {needs}. Leave out --board", WRONG_USAGE)
+            raise Failure(f"The starter for {named or kind} needs a map of {needs}. Leave out --board", WRONG_USAGE)
         columns, rows = map(int, _checked(size or _usual_size(board), board).split("x"))
-        text = starter(path, Plan(board == "box", columns, rows), use, title, kind)
+        text = starter(path, Plan(board == "box", columns, rows), uses, title, kind)
     except CompileError as error:
         report(problem for problem in error.diagnostics if problem.severity == "error")
         raise Failure(f"{path} was not written", WRONG_USAGE) from None
@@ -63,7 +71,7 @@ def command(
     click.echo(printable("  " + command_line(["scnc", "play", str(path), "--bot", "Blue"])))
 
 
-def _asked() -> tuple[str | None, str | None, str, str]:
+def _asked() -> tuple[str | None, tuple[str, ...], str, str]:
     """The kind of game or else the rule set, the map and its size."""
     from scnc.frontends.authoring.starter.scenario import has_template
 
@@ -72,13 +80,13 @@ def _asked() -> tuple[str | None, str | None, str, str]:
         click.echo(f"  {name:<8}{summary}")
     answer = click.prompt("Kind", type=click.Choice([*KINDS, "other"], case_sensitive=False), default="hexes")
     if answer in KINDS:
-        kind, use, board = answer, None, KINDS[answer].board
+        kind, use, board = answer, "none", KINDS[answer].board
     else:
         whole_games = filter(has_template, shipped_rule_sets())
         kind, use = None, click.prompt("Rule set", type=click.Choice(["none", *whole_games]), default="none")
         board = click.prompt("Map", type=_BOARDS, default="hex")
     size = click.prompt("Columns x rows", default=_usual_size(board), value_proc=lambda typed: _checked(typed, board))
-    return kind, use, board, size
+    return kind, (use,), board, size
 
 
 def _new_path(file: str) -> Path:

@@ -1,4 +1,4 @@
-"""For commands that write `.scn` text: names, quoted words, the `use` line, and a new file."""
+"""For commands that write `.scn` text: names, quoted words, `use` lines, and a new file."""
 
 import re
 import unicodedata
@@ -47,16 +47,14 @@ def titled(name: str, words: str) -> str:
     return name if name == words else f"{name} {quoted(words)}"
 
 
-def rule_set(use: str | None, target: Path) -> tuple[str, Model]:
-    """The `use` line, and what a file at `target` would see with it. Raises CompileError."""
-    line = ""
-    if use is not None:
-        line = f"use {use if is_name(use) else quoted(use)}"
-    text = f'scn {LANGUAGE_VERSION}\nrules ""\n{line}\n'
+def rule_sets(uses: tuple[str, ...], target: Path) -> tuple[list[str], Model]:
+    """The `use` lines, and what a file at `target` would see with them. Raises CompileError."""
+    lines = [f"use {use if is_name(use) else quoted(use)}" for use in dict.fromkeys(uses)]
+    text = "\n".join([f"scn {LANGUAGE_VERSION}", 'rules ""', *lines, ""])
     compilation = build(target, text, name="--use", analyse=False, optimise=False)
     if compilation.model is None or compilation.program is None:
         raise CompileError(compilation.diagnostics)
-    return line, compilation.model
+    return lines, compilation.model
 
 
 def create_file(path: Path, content: str | bytes) -> None:

@@ -34,13 +34,13 @@ class Starter(NamedTuple):
     summary: str
     board: str | None = "hex"
     kind: str | None = None
-    use: str | None = None
+    uses: tuple[str, ...] = ()
     has_fixed_map: bool = False
 
     def text(self, path: Path, title: str, columns: int, rows: int) -> str:
         if self.board is None:
             return f"scn {LANGUAGE_VERSION}\nscenario {quoted(title)}\n\nplayers Red, Blue\n"
-        return starter(path, Plan(self.board == "box", columns, rows), self.use, title, self.kind, in_terminal=False)
+        return starter(path, Plan(self.board == "box", columns, rows), self.uses, title, self.kind, in_terminal=False)
 
 
 def _of_kind(title: str, kind: str) -> Starter:
@@ -50,7 +50,7 @@ def _of_kind(title: str, kind: str) -> Starter:
 def _of_rule_set(path: Path) -> Starter:
     opening = rule_sets.opening_of(path.read_text("utf-8"))
     summary = next((node.label.words.text for node in opening if isinstance(node, syntax.Note)), "")
-    return Starter(rule_sets.title_in(opening), summary, use=path.stem, has_fixed_map=not draws_a_map(path.stem))
+    return Starter(rule_sets.title_in(opening), summary, uses=(path.stem,), has_fixed_map=not draws_a_map(path.stem))
 
 
 STARTERS = {

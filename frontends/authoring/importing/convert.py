@@ -20,7 +20,7 @@ from scnc.frontends.authoring.importing.tiled import read_tiled
 from scnc.frontends.authoring.importing.tiled_files import read_document
 from scnc.frontends.authoring.importing.tiled_layers import LayerChoice
 from scnc.frontends.authoring.importing.workbooks import read_workbook
-from scnc.frontends.authoring.writing import folded, quoted, rule_set
+from scnc.frontends.authoring.writing import folded, quoted, rule_sets
 
 
 @attrs.frozen(kw_only=True)
@@ -30,7 +30,7 @@ class Wishes:
     form: str | None = None
     result: str | None = None
     name: str | None = None
-    use: str | None = None
+    uses: tuple[str, ...] = ()
     encoding: str | None = None
     sheet: str | None = None
     edges: Path | None = None
@@ -48,12 +48,12 @@ class Imported:
 
 def import_file(path: Path, target: Path, wishes: Wishes) -> Imported:
     """Convert a file for a scenario at `target`. Raises Unreadable or CompileError."""
-    use_line, model = rule_set(wishes.use, target)
+    use_lines, model = rule_sets(wishes.uses, target)
     job = Job(model)
     block = import_block(path, wishes, job)
-    heading = [f"scn {LANGUAGE_VERSION}", f"rules {quoted(f'Imported from {path.name}')}", use_line]
+    heading = [f"scn {LANGUAGE_VERSION}", f"rules {quoted(f'Imported from {path.name}')}", *use_lines]
     heading += [f"public {shared}" for shared in job.shared]
-    file = "\n".join(filter(None, heading)) + "\n\n" + block
+    file = "\n".join(heading) + "\n\n" + block
     build(target, file, analyse=False).require_program()
     return Imported(block, file, job.report())
 

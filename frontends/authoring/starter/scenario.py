@@ -14,7 +14,7 @@ from scnc.dsl.formatter import format_source
 from scnc.dsl.source import Source
 from scnc.frontends.authoring.starter.boards import Plan
 from scnc.frontends.authoring.starter.kinds import KINDS, kind_for
-from scnc.frontends.authoring.writing import quoted, rule_set, words_of
+from scnc.frontends.authoring.writing import quoted, rule_sets, words_of
 from scnc.frontends.shell import command_line
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -31,9 +31,9 @@ def draws_a_map(rules: str) -> bool:
     return _BOARD.search(_template(rules)) is not None
 
 
-def suitable_kind(path: Path, use: str | None) -> str | None:
-    """The kind of starter for a rule set from the shelf, or one that builds on it. Raises CompileError."""
-    shipped = _shipped(rule_set(use, path)[1])
+def suitable_kind(path: Path, uses: tuple[str, ...]) -> str | None:
+    """The kind of starter for rule sets from the shelf, or ones that build on those. Raises CompileError."""
+    shipped = _shipped(rule_sets(uses, path)[1])
     return None if any(map(has_template, shipped)) else kind_for(set(shipped))
 
 
@@ -45,17 +45,17 @@ def _template(name: str) -> str:
     return (_TEMPLATES / f"{name}.txt").read_text("utf-8")
 
 
-def _on_the_shelf(kind: str, use_line: str, shipped: list[str]) -> tuple[str, str]:
-    """The `use` lines and the body, with what the chosen rule set needs besides."""
+def _on_the_shelf(kind: str, use_lines: list[str], shipped: list[str]) -> tuple[list[str], str]:
+    """The `use` lines and the body, with what the chosen rule sets need besides."""
     lines = [f"use {line}" for line in KINDS[kind].uses]
-    if use_line and use_line not in (line.partition(" with ")[0] for line in lines):
-        lines.append(use_line)
+    usual = {line.partition(" with ")[0] for line in lines}
+    lines += (line for line in use_lines if line not in usual)
     remark = "# The rules come from the shelf, which the manual and the studio's Rules tab list. Add or drop a line."
     body, marker, test = _template(f"kind_{kind}").partition("# A test ")
     if "railways" in shipped:
         body = _BOARD.sub(r"$board(\1, line=Railway)", body)
     needs = [_template(f"with_{name}") for name in shipped if has_template(f"with_{name}")]
-    return "\n".join(["", remark, *lines]), "\n".join([body, *needs, marker + test])
+    return ["", remark, *lines], "\n".join([body, *needs, marker + test])
 
 
 def _drawn(call: re.Match[str], plan: Plan) -> str:
@@ -76,18 +76,18 @@ def _commands_to_try(path: Path) -> str:
 def starter(
     path: Path,
     plan: Plan,
-    use: str | None = None,
+    uses: tuple[str, ...] = (),
     title: str | None = None,
     kind: str | None = None,
     in_terminal: bool = True,
 ) -> str:
-    """The text of a scenario that is to be saved at `path`. Raises CompileError if the rule set will not have it."""
-    use_line, model = rule_set(use, path)
+    """The text of a scenario that is to be saved at `path`. Raises CompileError if a rule set will not have it."""
+    use_lines, model = rule_sets(uses, path)
     shipped, turns = _shipped(model), min(1000, plan.columns + 3)
     if kind:
         turns = min(turns, _MOST_TURNS_ON_THE_SHELF)
-        use_line, body = _on_the_shelf(kind, use_line, shipped)
-        use_line = use_line.replace("= $turns", f"= {turns}")
+        use_lines, body = _on_the_shelf(kind, use_lines, shipped)
+        use_lines = [line.replace("= $turns", f"= {turns}") for line in use_lines]
     else:
         body = _template(next(filter(has_template, reversed(shipped)), "own_rules"))
     body = _BOARD.sub(lambda call: _drawn(call, plan), body)
@@ -96,7 +96,7 @@ def starter(
     board = "Country." if has_other_hexes and not plan.boxes else ""
     text = string.Template(_template("heading") + body).substitute(
         title=quoted(title or " ".join(word[0].upper() + word[1:] for word in words_of(path.stem)) or "Untitled"),
-        use=use_line,
+        use="\n".join(use_lines),
         advice=_commands_to_try(path) if in_terminal else "Change anything: mistakes are marked as you type.",
         turns=turns,
         middle=board + plan.space(plan.columns // 2, plan.rows // 2),

@@ -88,6 +88,12 @@ def test_factors_copies_and_the_letters_of_flags():
     assert {"attack": 4, "move": 3, "flies": True, "class": "F"}.items() <= result.kinds["Owl2"].items()
 
 
+def test_the_map_and_the_rules_may_be_named_apart():
+    Path("map.scn").write_text('scn 1\nrules "Map"\nboard Map hex flat numbered { fill Open 4 by 4 }\n')
+    result = Result("army.csv", "Side,Name,Att,Hex\nRed,Guard,4,0304\n", "--use", "map.scn", "--use", "units")
+    assert 'use "map.scn"\nuse units\n' in result.text and "on no map" not in result.notes
+
+
 def test_units_start_on_the_map_that_is_named_and_fill_the_rule_sets_columns():
     Path("map.scn").write_text('scn 1\nrules "Map"\nuse units\nboard Map hex flat numbered { fill Open 4 by 4 }\n')
     sheet = "Side,Name,Att,Defense,MP,Hex,Turn\nRed,Guard,4,5,3,304,1\nBlue,Horse,2,1,6,0101,3\n"

@@ -3,6 +3,7 @@ import random
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -39,6 +40,12 @@ def test_a_starter_is_clean_tidy_tested_and_playable(use, board, size):
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_of_game_has_a_starter(kind, size):
     assert_a_good_start("--kind", kind, "--size", size)
+
+
+def test_each_of_several_rule_sets_is_used():
+    assert scnc("new", "a.scn", "--use=supply", "--use=weather", "--use=supply", "--size=4x3").exit_code == 0
+    lines = Path("a.scn").read_text().splitlines()
+    assert lines.count("use supply") == lines.count("use weather") == 1
 
 
 @pytest.mark.slow
