@@ -92,6 +92,10 @@ class FormatError(ValueError):
     """A Program or a save is damaged, too large, or from a newer release."""
 
 
+class WrongArgument(ValueError):
+    """A caller's mistake, such as an option that the scenario lacks. Any other ValueError may be a bug of ours."""
+
+
 class InternalError(RuntimeError):
     """A bug in scnc itself, which is this error's `__cause__`. The game is as it was."""
 

@@ -16,7 +16,16 @@ from scnc.runtime.engine.functions import Rule
 from scnc.runtime.engine.notation import look_up
 from scnc.runtime.engine.options import set_options
 from scnc.runtime.engine.state import State
-from scnc.runtime.errors import FAILURES, FormatError, IllegalAction, RuleError, internal_error, refused, trusts_rules
+from scnc.runtime.errors import (
+    FAILURES,
+    FormatError,
+    IllegalAction,
+    RuleError,
+    WrongArgument,
+    internal_error,
+    refused,
+    trusts_rules,
+)
 from scnc.runtime.history import UNDO_DEPTH, Moment, Start, as_events, seen_by
 from scnc.runtime.limits import DEFAULT_LIMITS, Limits
 from scnc.runtime.news import Feed
@@ -50,9 +59,9 @@ class Game:
     ) -> None:
         rules = program._rules
         if dice not in ("seed", "host"):
-            raise ValueError(f"dice must be 'seed' or 'host', not {dice!r}")
+            raise WrongArgument(f"dice must be 'seed' or 'host', not {dice!r}")
         if rules.tables.main is None:
-            raise ValueError(f"{program.title} cannot be played by itself: it needs 'players' and a 'play' block")
+            raise WrongArgument(f"{program.title} cannot be played by itself: it needs 'players' and a 'play' block")
         seed = int.from_bytes(os.urandom(6)) if seed is None else seed & MASK
         self.program, self._machine = program, program._machine
         self._state = state = State(rules, seed, dice == "host")
@@ -262,7 +271,7 @@ class Game:
     def restarted(self) -> Game:
         """This game at its set-up, with the same seed and options. Applying `history` to it replays the game."""
         if self._start is None:
-            raise ValueError("a sample has no set-up to go back to")
+            raise WrongArgument("a sample has no set-up to go back to")
         return Game(self.program, self._start.seed, self._start.options, self._start.dice)
 
     def save(self) -> str:

@@ -45,6 +45,7 @@ def command(
     from scnc.dsl.diagnostics import printable
     from scnc.frontends.drawing.sheet import Drawing
     from scnc.runtime import Game
+    from scnc.runtime.errors import WrongArgument
 
     one_file = output.lower().endswith(".svg") and not os.path.isdir(output)
     if not one_file and not os.path.isdir(output) and (Path(output).suffix or os.path.exists(output)):
@@ -68,7 +69,7 @@ def command(
     with explained(file):
         try:
             game = opened if isinstance(opened, Game) else Game(opened, seed, parse_settings(settings))
-        except ValueError as error:
+        except WrongArgument as error:
             if settings:
                 raise Failure(str(error), WRONG_USAGE) from None
             game = None  # A rule set or a bare map has no set-up.

@@ -23,6 +23,7 @@ from scnc.frontends.drawing.hits import Outlines
 from scnc.frontends.drawing.layout import RADIUS, Plan, between
 from scnc.frontends.drawing.sheet import Drawing
 from scnc.runtime import Program
+from scnc.runtime.errors import WrongArgument
 from scnc.runtime.forms import Piece, View
 from scnc.runtime.records import Json
 
@@ -130,7 +131,7 @@ class Maps:
 
     def _plan(self, layer: str) -> Plan:
         if layer not in self._drawing.plans:
-            raise ValueError(f"There is no layer '{layer}'. The layers are: {', '.join(self.layers) or 'none'}")
+            raise WrongArgument(f"There is no layer '{layer}'. The layers are: {', '.join(self.layers) or 'none'}")
         return self._drawing.plans[layer]
 
     def _features(self, view: View | None) -> Features:

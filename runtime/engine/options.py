@@ -6,7 +6,7 @@ from scnc.runtime.engine.notation import look_up
 from scnc.runtime.engine.reading import read_word
 from scnc.runtime.engine.rules import Rules
 from scnc.runtime.engine.state import State
-from scnc.runtime.errors import IllegalAction
+from scnc.runtime.errors import IllegalAction, WrongArgument
 from scnc.runtime.records import spoken, words_of
 from scnc.runtime.stored.tables import Variable
 from scnc.runtime.stored.values import Plain, Value, in_order
@@ -14,7 +14,7 @@ from scnc.runtime.stored.values import Plain, Value, in_order
 _FLAG_WORDS = {"true": "yes", "false": "no", "on": "yes", "off": "no"}
 
 
-class WrongOption(ValueError):
+class WrongOption(WrongArgument):
     """There is no such option, or it cannot have that value."""
 
 

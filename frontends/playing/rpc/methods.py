@@ -144,6 +144,8 @@ def _compile(
     from scnc.compiler.tools.building import build
     from scnc.scenarios import SCENARIOS
 
+    if any("\0" in folder for folder in paths or ()):
+        raise InvalidParams("The name of a folder cannot hold a null")
     if path and not os.path.exists(path) and Path(path).name == path and os.path.isfile(SCENARIOS / path):
         path = str(SCENARIOS / path)
     try:

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from scnc.frontends.playing.rpc.handles import Handles, InvalidParams
 from scnc.frontends.playing.rpc.methods import METHODS, FaultyScenario, Method
 from scnc.runtime import FormatError, IllegalAction, Limits, RuleError
+from scnc.runtime.errors import WrongArgument
 from scnc.runtime.records import Json
 from scnc.runtime.stored.files import nests_too_deeply
 
@@ -94,7 +95,8 @@ def _translated(error: Exception) -> tuple[int, str, Json | None]:
             return COMPILE_ERROR, str(error), {"diagnostics": error.diagnostics}
         case FormatError():
             return FORMAT_ERROR, str(error), None
-        case InvalidParams() | ValueError() | OSError():
+        # JSON can hold half of a surrogate pair, which no file's name can.
+        case InvalidParams() | WrongArgument() | OSError() | UnicodeEncodeError():
             return INVALID_PARAMS, str(error), None
     traceback.print_exception(error)
     return INTERNAL_ERROR, f"A bug in scnc: {error!r}", None

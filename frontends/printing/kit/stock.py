@@ -12,6 +12,7 @@ from scnc.frontends.printing.kit.mix import Mix
 from scnc.frontends.printing.rulebook.text import RulesText
 from scnc.frontends.printing.rulebook.voice import Book
 from scnc.runtime import Game, RuleError
+from scnc.runtime.errors import WrongArgument
 from scnc.runtime.records import Json
 
 _SEEDS = range(6)
@@ -39,7 +40,7 @@ class Stock:
         """What a spectator sees before the first die or choice, less whatever a shuffle had a hand in."""
         try:
             views: list[Json] = [dict(Game(self.program, seed, dice="host").view(None)) for seed in self._seeds()]
-        except ValueError:  # A rule set has no set-up.
+        except WrongArgument:  # A rule set has no set-up.
             return None
         except RuleError as failure:
             self.notices.append(f"The kit shows no piece where it starts, since the set-up fails at {failure}")

@@ -244,10 +244,15 @@ def test_each_failure_has_its_code_and_changes_nothing(tmp_path, monkeypatch):
         call.error("compile", path=str(tmp_path)),
         call.error("bot", **red, name="random:Random"),
         call.error("bot", game=game, player="Blue"),
+        call.error("new_game", program=call("compile", text='scn 1\nrules "No play"\n')["program"]),
+        call.error("restarted", game=call("sample", **red, seed=1)["game"]),
+        call.error("board", handle=game, layer="Atlantis"),
+        *(call.error("compile", text="scn 1\nuse units\n", paths=[name]) for name in ("a\0b", "\ud800")),
     ]
     assert [error["code"] for error in wrong] == [-32602] * len(wrong)
-    monkeypatch.setattr(Game, "view", lambda *_: [][0])
-    assert call.error("view", **red)["code"] == -32603
+    for our_fault in (lambda *_: [][0], lambda *_: int("one")):
+        monkeypatch.setattr(Game, "view", our_fault)
+        assert call.error("view", **red)["code"] == -32603
     assert call("save", game=game) == before
 
 
