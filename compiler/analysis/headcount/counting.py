@@ -49,7 +49,7 @@ class Counter(Fates):
         self._recurring: set[Body] = set()
         self._locals: dict[int, ir.Expr] = {}  # What each local of the present body was set to.
         self._remains: dict[Body, tuple[Pieces, Tally]] = {}  # What a body makes for each of these that is lost.
-        self._scheduled: dict[Hashable, Tally] = {}  # What is made at a fixed moment.
+        self._scheduled: dict[Hashable, Tally] = {}  # What is made at a fixed moment, or just once.
         self._clocks = clocks(survey)
         self._active: AbstractValue = domain.BOTTOM
         self._breadth = 1.0  # The product of the lengths of the lists that are being gone through.
@@ -280,7 +280,10 @@ class Counter(Fates):
             fire()
         elif trigger.body in self._relevant:
             self.line = trigger.span
-            self._under(self.applies(trigger.clause), dict(enumerate(arguments)), fire)
+            if trigger.once:
+                self._scheduled[trigger] = _larger(self._scheduled.get(trigger, {}), self._apart(fire))
+            else:
+                self._under(self.applies(trigger.clause), dict(enumerate(arguments)), fire)
             self._tally = _larger(before, self._tally)
 
     def call(self, body: Body | None, arguments: Sequence[AbstractValue]) -> None:

@@ -48,6 +48,7 @@ def offered(action):
         ("when Day ends { if no(Captain) { place Captain } }", {"Captain neutral": 1}),
         ("when Day ends { place Archer for active }", {"Archer Red": 8, "Archer Blue": 8}),
         ("when Day ends { place Archer for Red }", {"Archer Red": 16}),
+        ("setup { place Archer for Red }\nonce when Day ends { place 2 Archer for Red }", {"Archer Red": 3}),
         ("when Day ends { if supply(Fort) > 0 { place Fort for active } }", {"Fort Red/Blue": 5}),
         (
             offered('action recruit "Hire" { require count(Unit of actor) < 4; place Archer for actor }'),
