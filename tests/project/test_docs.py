@@ -1,8 +1,8 @@
 """Runs the examples in the README and docs/.
 
-An `scn` block that does not start with `scn 1` adds to the one before. A page's `python` blocks run in order, in
-an empty folder. So do the `scnc` lines of its `sh` blocks, after the scenarios above them have been saved under
-the names that `<!-- file: NAME -->` comments give.
+An `scn` block that does not start with `scn 1` adds to the one before, or to the file that its `<!-- file: NAME -->`
+comment names. A page's `python` blocks run in order, in an empty folder. So do the `scnc` lines of its `sh` blocks,
+after the scenarios above them have been saved under the names that such comments give.
 """
 
 import re
@@ -33,6 +33,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
             if text.startswith("scn 1"):
                 scenario = tmp_path / (name or f"example{number}.scn")
                 scenario.write_text("", "utf-8")
+            elif name:
+                scenario = tmp_path / name
             scenario.write_text(scenario.read_text("utf-8") + text + "\n", "utf-8")
         elif name:
             (tmp_path / name).write_text(text, "utf-8")
