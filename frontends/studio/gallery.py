@@ -11,7 +11,7 @@ from scnc.frontends.authoring.lsp import rule_sets
 from scnc.frontends.authoring.lsp.figures import defaults_in, with_defaults
 from scnc.frontends.authoring.starter.boards import Plan
 from scnc.frontends.authoring.starter.kinds import KINDS, LARGEST, SMALLEST, USUAL_SIZE
-from scnc.frontends.authoring.starter.scenario import draws_a_map, has_template, starter
+from scnc.frontends.authoring.starter.scenario import draws_a_map, starter
 from scnc.frontends.authoring.writing import quoted, words_of
 from scnc.frontends.studio.calls import Call, Handler, Refusal, encoded
 from scnc.frontends.studio.folder import flaw_in, numbered
@@ -24,6 +24,14 @@ _TUTORIAL = {
     "name": "tutorial",
     "title": "New here? Take the tutorial",
     "summary": "Build a small game from nothing, step by step. It takes about half an hour.",
+}
+
+_WHOLE_RULE_SETS = {
+    "classic": "A 1970s board wargame, ready made: zones of control, odds, supply and reinforcements.",
+    "dbr": "Pike and shot on hexes. A die limits your orders, and troops fight it out in pairs.",
+    "masterboard": "Hidden legions roam a great board, recruit monsters, and battle where they meet.",
+    "tactical_titan": "Titan on one map: move, fight, and muster creatures from the land that they stand on.",
+    "titan": "One battle between fantasy creatures, with handfuls of dice and hazards in the ground.",
 }
 
 
@@ -47,10 +55,9 @@ def _of_kind(title: str, kind: str) -> Starter:
     return Starter(title, f"{KINDS[kind].summary}.", KINDS[kind].board, kind)
 
 
-def _of_rule_set(path: Path) -> Starter:
-    opening = rule_sets.opening_of(path.read_text("utf-8"))
-    summary = next((node.label.words.text for node in opening if isinstance(node, syntax.Note)), "")
-    return Starter(rule_sets.title_in(opening), summary, uses=(path.stem,), has_fixed_map=not draws_a_map(path.stem))
+def _of_rule_set(name: str, summary: str) -> Starter:
+    opening = rule_sets.opening_of((RULE_SETS / f"{name}.scn").read_text("utf-8"))
+    return Starter(rule_sets.title_in(opening), summary, uses=(name,), has_fixed_map=not draws_a_map(name))
 
 
 STARTERS = {
@@ -58,7 +65,7 @@ STARTERS = {
     "blocks": _of_kind("Blocks and areas", "blocks"),
     "dice": _of_kind("Cards and dice", "dice"),
     "own": Starter("Rules of your own", "A small, whole game with nothing from the shelf, for you to rewrite."),
-    **{path.stem: _of_rule_set(path) for path in sorted(RULE_SETS.glob("*.scn")) if has_template(path.stem)},
+    **{name: _of_rule_set(name, summary) for name, summary in _WHOLE_RULE_SETS.items()},
     "empty": Starter("An empty page", "A title, two players, and nothing else.", None),
 }
 

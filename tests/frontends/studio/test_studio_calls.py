@@ -189,7 +189,7 @@ def test_every_card_of_the_gallery_has_words_and_a_picture(call):
     listed = call("gallery.list")
     cards = [listed["tutorial"], *listed["starters"], *listed["games"]]
     assert [card["name"] for card in cards if not (card["title"] and card["summary"] and card["preview"])] == ["empty"]
-    assert [card["name"] for card in cards if "[" in card["summary"]] == []
+    assert [card["name"] for card in cards if "[" in card["summary"] or " is by " in card["summary"]] == []
 
 
 @pytest.mark.parametrize(
