@@ -9,6 +9,7 @@ from scnc.playtest.simulation.findings.leads import Leads
 from scnc.playtest.simulation.findings.openings import Openings
 from scnc.playtest.simulation.findings.usage import Usage
 from scnc.playtest.simulation.games import Failure, Match, Played
+from scnc.playtest.simulation.sketches import SCORE
 from scnc.runtime.records import Json
 from scnc.runtime.stored.tables import is_internal
 
@@ -73,6 +74,9 @@ class Tally:
         winners = game.outcome.winners if game.outcome else ()
         self.aimlessness.add(game.sketch)
         self.usage.add(game.sketch)
+        if game.outcome:
+            for player, score in game.sketch.standings.get(SCORE, {}).items():
+                self.numbers["scores", player][score] += 1
         self.openings.add(game.sketch.openings, game.first, winners)
         if len(winners) == 1:
             self.leads.add(game.sketch, winners[0], game.decisions, game.turn_starts)
@@ -103,6 +107,7 @@ class Tally:
             "decisions": self.decisions,
             "wins": {player: counts["wins"][player] for player in players},
             "endings": {name: counts["endings"][name] for name in endings},
+            "ending_labels": {ending["name"]: ending["label"] for ending in about["endings"]},
             "draws": counts["results"]["draw"],
             "defeats": counts["results"]["defeat"],
             "unfinished": unfinished,
@@ -119,6 +124,7 @@ class Tally:
                 if (total := counts["went first"][first])
             },
             "points": {player: spread(self.numbers["points", player]) for player in players},
+            "scores": {player: spread(scores) for player in players if (scores := self.numbers["scores", player])},
             "length": {unit: self._length(unit) for unit in ("decisions", "turns")},
             "stalls": self._stalls(about["labels"].get("Kind", {})),
             "errors": [self._error(*example) for example in self.failures.values()],

@@ -316,3 +316,20 @@ def test_wrong_usage(tmp_path, arguments, words):
     (tmp_path / "game.scn").write_text(source(FAIR), "utf-8")
     result = scnc("simulate", tmp_path / "game.scn", *arguments.split())
     assert result.exit_code == 2 and words in result.output
+
+
+def test_the_report_gives_mean_scores_and_the_words_of_each_ending(tmp_path):
+    path = tmp_path / "tally.scn"
+    path.write_text("""scn 1
+players Red, Blue
+value score(player: Player): number = points[player] + (if player == Red then 5 else 0)
+action wait "Wait" { award 1 to actor }
+play {
+  make Red choose one of wait
+  end OnPoints
+}
+ending OnPoints "Time is up": Red wins
+""")
+    text = scnc("simulate", str(path), "--games", "2", "--jobs", "1", "--seed", "7").output
+    assert "mean score 6.0" in text and "mean score 0.0" in text
+    assert "On Points: Time is up" in text and "OnPoints" not in text and "the seed, here 7" in text

@@ -9,10 +9,11 @@ from scnc.runtime.records import Json
 
 @attrs.frozen
 class Rates:
-    """Rows of a name, a rate with its interval, and a remark."""
+    """Rows of a name, a rate with its interval, and a remark. `glosses` say what some of the names mean."""
 
     rows: Sequence[tuple[str, Json, str]]
     caption: str = ""
+    glosses: Mapping[str, str] = attrs.Factory(dict)
 
 
 @attrs.frozen

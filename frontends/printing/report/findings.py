@@ -35,7 +35,7 @@ def idle_rules(rules: Json) -> Section:
     return Section(title, [verdict, *lines])
 
 
-def openings(run: Json) -> Iterator[Section]:
+def openings(run: Json, in_terminal: bool) -> Iterator[Section]:
     found, title = run["openings"], "First choices"
     blocks: list[Block] = []
     for entry in found["decisive"]:
@@ -45,9 +45,8 @@ def openings(run: Json) -> Iterator[Section]:
         rows = [(entry["opening"], entry["wins"], ""), ("anything else", entry["otherwise"], "")]
         blocks.append(Rates(rows, f"{who} wins {'more' if entry['change'] > 0 else 'less'} often after"))
     if blocks and not run["random_openings"]:
-        blocks.append(
-            "The bot may choose so because of its cards or dice. `--random-openings` tests the choice itself."
-        )
+        advice = " `--random-openings` tests the choice itself." if in_terminal else ""
+        blocks.append(f"The bot may choose so because of its cards or dice.{advice}")
     elif run["random_openings"] and not blocks:
         blocks.append(
             f"Of the {found['compared']} that were common enough to judge, none is shown to change the odds."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.report import findings, trust
 from scnc.frontends.printing.report.blocks import (
     Block,
@@ -32,14 +33,13 @@ def trigger_words(trigger: Json) -> str:
 
 
 def summary(report: Json) -> str:
-    bots = report["bots"]
+    bots = {player: f"the {bot} bot" for player, bot in report["bots"].items()}
     seats = ", ".join(f"{bot} as {player}" for player, bot in bots.items())
     played = counted(report["games"], "campaign" if "chapters" in report else "game")
     if report["interrupted"]:
         played += " (stopped early)"
     parts = [
         played,
-        f"seed {report['seed']}",
         seats if len(set(bots.values())) > 1 else f"all played by {next(iter(bots.values()), 'nobody')}",
         setting(report) if "options" in report else "",
         "first choices made at random" if report.get("random_openings") else "",
@@ -54,8 +54,14 @@ def legend(report: Json) -> str:
     return f"A rate is a share of the {unit} counted beside it, as these bots play them. A range is its 95% interval."
 
 
+def luck(report: Json) -> str:
+    return f"All luck comes from one number, the seed, here {report['seed']}. The same playtest gives the same games."
+
+
 def sections(report: Json, command: Sequence[str]) -> Iterator[Section]:
-    """`command` is how the scenario was named, as in ["scnc", "simulate", "ford.scn"]. It may be empty."""
+    """`command` is how the scenario was named, as in ["scnc", "simulate", "ford.scn"]. If it is empty, the
+    report advises no command or flag.
+    """
     if "chapters" in report:
         yield from _campaign(report)
         return
@@ -78,7 +84,7 @@ def _campaign(report: Json) -> Iterator[Section]:
     yield Section("Most points", [wins, *_won_by_nobody(report)])
     endings = [(*name.split("."), rate) for name, rate in report["rates"]["endings"].items()]
     for name, chapter in report["chapters"].items():
-        blocks: list[Block] = [Rates([(ending, rate, "") for whose, ending, rate in endings if whose == name])]
+        blocks: list[Block] = [Rates([(spaced(ending), rate, "") for whose, ending, rate in endings if whose == name])]
         if chapter["abandoned"]:
             blocks.append(f"{counted(chapter['abandoned'], 'game')} had to be cut off.")
         yield Section(f"{name}, played {counted(chapter['played'], 'time')}", blocks)
@@ -111,12 +117,12 @@ def _run(run: Json, command: Sequence[str]) -> Iterator[Section]:
     for source, title in ((run, "Rules that failed"), (run.get("against"), "Rules that failed in the old version")):
         if source and source["errors"]:
             yield Section(title, [block for error in source["errors"] for block in _error(error)])
-    yield from trust.sections(run)
+    yield from trust.sections(run, in_terminal=bool(command))
     yield _wins(run)
     if run["rates"]["order"]:
         yield _order(run)
     yield _endings(run)
-    yield from findings.openings(run)
+    yield from findings.openings(run, in_terminal=bool(command))
     if run["lead"]:
         yield findings.lead(run)
     if run["length"]["decisions"]["of"]:
@@ -150,14 +156,17 @@ def _error(error: Json) -> Iterator[Block]:
         yield Command(command_line(["scnc", "play", error["save"]]))
 
 
+def _mean_score(run: Json, player: str) -> str:
+    """A scenario's own `score` may count more than the points that were awarded, such as the objectives held."""
+    if score := run["scores"].get(player):
+        return f"mean score {score['mean']:,.1f}"
+    points = run["points"][player]
+    return f"{points['mean']:.2f} points awarded a game" if points["most"] or points["least"] else ""
+
+
 def _wins(run: Json) -> Section:
-    rows = [
-        (player, rate, f"{points['mean']:.2f} points awarded a game" if points["most"] or points["least"] else "")
-        for (player, rate), points in zip(run["rates"]["wins"].items(), run["points"].values(), strict=True)
-    ]
+    rows = [(player, rate, _mean_score(run, player)) for player, rate in run["rates"]["wins"].items()]
     blocks: list[Block] = [Rates(rows), *_won_by_nobody(run)]
-    if run["lead"] and run["lead"]["measure"] == "score" and any(words for _, _, words in rows):
-        blocks.append("The points awarded leave out whatever else a score counts, such as the objectives held.")
     if len(run["by_first_player"]) == 1 < len(run["wins"]):
         blocks.append(f"{next(iter(run['by_first_player']))} always went first.")
     return Section("Wins", blocks)
@@ -201,8 +210,10 @@ def _games(numbers: Sequence[int]) -> str:
 
 
 def _endings(run: Json) -> Section:
-    rows = [(name, rate, _games(run["examples"]["endings"][name])) for name, rate in run["rates"]["endings"].items()]
-    blocks: list[Block] = [Rates([*rows, ("unfinished", run["rates"]["unfinished"], "")])]
+    examples = run["examples"]["endings"]
+    rows = [(spaced(name), rate, _games(examples[name])) for name, rate in run["rates"]["endings"].items()]
+    glosses = {spaced(name): label for name, label in run["ending_labels"].items() if label}
+    blocks: list[Block] = [Rates([*rows, ("Unfinished", run["rates"]["unfinished"], "")], glosses=glosses)]
     if (
         sum(rate["count"] for _, rate, _ in rows)
         > run["rates"]["unfinished"]["of"] - run["rates"]["unfinished"]["count"]
@@ -254,7 +265,9 @@ def _stalls(run: Json) -> Section:
 
 def _never(run: Json, command: Sequence[str]) -> Section:
     never = run["never"]
-    blocks: list[Block] = [f"{key.title()}: {', '.join(never[key])}" for key in ("endings", "actions") if never[key]]
+    blocks: list[Block] = [
+        f"{key.title()}: {', '.join(map(spaced, never[key]))}" for key in ("endings", "actions") if never[key]
+    ]
     blocks += [f"Trigger at {entry['file']}:{entry['line']}: {trigger_words(entry)}" for entry in never["triggers"]]
     blocks += findings.unused(never)
     if command and (never["endings"] or never["triggers"]):

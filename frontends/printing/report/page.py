@@ -89,7 +89,8 @@ class _Page:
                 return self.table(block)
             case Rates():
                 caption = _words("caption", block.caption) if block.caption else ""
-                return _element("table", caption, *(self.rate(*row) for row in block.rows), class_="rates")
+                rows = (self.rate(name, rate, remark, block.glosses.get(name)) for name, rate, remark in block.rows)
+                return _element("table", caption, *rows, class_="rates")
             case Histogram():
                 return _histogram(block)
         return self.heat(block)
@@ -103,12 +104,12 @@ class _Page:
 
         return _element("table", row("th", table.heading), *(row("td", cells) for cells in table.rows))
 
-    def rate(self, name: str, rate: Json, remark: str) -> str:
+    def rate(self, name: str, rate: Json, remark: str, gloss: str | None) -> str:
         player = name.partition(",")[0]
         colour = self.drawing.colour(player) if player in self.players else _NEUTRAL
         return _element(
             "tr",
-            _words("th", name),
+            _element("th", escaped(name), _words("small", gloss, "faint") if gloss else ""),
             _element("td", _bar(rate, colour), class_="bar"),
             _words("td", percent(rate["rate"]), "figure"),
             _words("td", share(rate), "figure faint"),
@@ -127,7 +128,8 @@ class _Page:
 
 def simulation_page(report: Json, command: Sequence[str], program: Program) -> str:
     page = _Page(program)
-    body = [_words("h1", report["title"]), _words("p", f"{outline.summary(report)}. {outline.legend(report)}", "faint")]
+    preface = f"{outline.summary(report)}. {outline.legend(report)} {outline.luck(report)}"
+    body = [_words("h1", report["title"]), _words("p", preface, "faint")]
     for section in outline.sections(report, command):
         content = "".join(map(page.block, section.blocks))
         if content or not section.blocks:

@@ -54,10 +54,11 @@ def _lines(block: Block) -> Iterator[str]:
                 yield printable(block.caption)
                 indent = "  "
             yield from (indent + line for line in aligned(rows, (2, 3)))
+            yield from (printable(f"{indent}{name}: {gloss}") for name, gloss in block.glosses.items())
 
 
 def simulation_text(report: Json, command: Sequence[str]) -> str:
-    heading = [report["title"], outline.summary(report), outline.legend(report)]
+    heading = [report["title"], outline.summary(report), outline.legend(report), outline.luck(report)]
     return laid_out(heading, outline.sections(report, command))
 
 

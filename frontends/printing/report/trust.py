@@ -30,8 +30,8 @@ _VERDICTS = {
 }
 
 
-def sections(run: Json) -> Iterator[Section]:
-    if blocks := [*_aimless(run), *_margin(run)]:
+def sections(run: Json, in_terminal: bool) -> Iterator[Section]:
+    if blocks := [*_aimless(run, in_terminal), *_margin(run)]:
         yield Section("How far to trust this", blocks)
     checks = run.get("checks", {})
     if "random" in checks:
@@ -40,13 +40,16 @@ def sections(run: Json) -> Iterator[Section]:
         yield _stronger(checks["stronger"])
 
 
-def _aimless(run: Json) -> Iterator[Block]:
+def _aimless(run: Json, in_terminal: bool) -> Iterator[Block]:
     for entry in run["aimless"]:
         figures = {"share": share(entry["rate"]), "percent": percent(entry["rate"]["rate"])} if entry["rate"] else {}
         yield Caution(_SIGNS[entry["sign"]].format(player=entry["player"], **figures))
     if any(entry["sign"] != "random" for entry in run["aimless"]):
         yield "Play looks aimless, so these rates may say more about the bots than about the game."
-        yield _MENDS if "checks" in run else f"`--check-bots` measures their skill. {_MENDS}"
+        if not in_terminal:
+            yield "You can give the bots `advice`. The manual's page on bots says how."
+        else:
+            yield _MENDS if "checks" in run else f"`--check-bots` measures their skill. {_MENDS}"
 
 
 def _margin(run: Json) -> Iterator[Block]:
