@@ -16,7 +16,7 @@ def adding(source: Source, name: str) -> list[Edit]:
 def dropping(source: Source, name: str) -> list[Edit]:
     """A remark at the end of the line is about the rule set, and goes with it."""
     spans = (use.span for use in _lines_for(source, name))
-    return [Edit(Span(source, span.start, min(_end_of_line(span) + 1, len(source.text))), "") for span in spans]
+    return [Edit(Span(source, span.start, min(end_of_line(span) + 1, len(source.text))), "") for span in spans]
 
 
 def setting(source: Source, name: str, option: str, value: str) -> list[Edit]:
@@ -60,18 +60,18 @@ def _new_line(source: Source, line: str) -> Edit:
     """After the last `use`, or else after the heading and its credits."""
     nodes = parse(source).declarations
     if uses := [node for node in nodes if isinstance(node, syntax.Use)]:
-        end = _end_of_line(uses[-1].span)
+        end = end_of_line(uses[-1].span)
         return Edit(Span(source, end, end), f"\n{line}")
     end = 0
     for node in nodes:
         is_credit = isinstance(node, syntax.Note) and node.role == "credit"
         if not (is_credit or isinstance(node, syntax.Version | syntax.Heading)):
             break
-        end = _end_of_line(node.span)
+        end = end_of_line(node.span)
     return Edit(Span(source, end, end), f"\n\n{line}" if end else f"{line}\n")
 
 
-def _end_of_line(span: Span) -> int:
+def end_of_line(span: Span) -> int:
     end = span.source.text.find("\n", span.end)
     return len(span.source.text) if end < 0 else end
 

@@ -10,6 +10,7 @@ import attrs
 
 from scnc.compiler.tools.building import tested_file
 from scnc.compiler.tools.messages import explanations
+from scnc.compiler.tools.model import Model
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Edit, Related
 from scnc.dsl.formatter import Unformattable, format_source
@@ -95,23 +96,23 @@ def _scenario_of(project: Project, path: Path) -> str | None:
 def _problems(project: Project, analysis: Analysis) -> list[Json]:
     """Only one file's are in sight, so the first error in its companion of tests is listed too."""
     problems = analysis.diagnostics()
-    errors = (one for one in (analysis.examined or analysis.compilation).diagnostics if one.severity == "error")
+    errors = (one for one in analysis.latest.diagnostics if one.severity == "error")
     error = next(errors, None)
     if error and all(one.severity != "error" for one in problems):
         message = f"In {Path(error.file).name}, line {error.line}: {error.message}"
         top = Span(analysis.source, 0, len(analysis.source.line(1)))
         problems.append(Diagnostic("error", error.code, message, top, error.help, (Related("here", error.span),)))
-    return [_problem(project, problem) for problem in problems]
+    return [_problem(project, problem, analysis.latest.model) for problem in problems]
 
 
-def _problem(project: Project, problem: Diagnostic) -> Json:
+def _problem(project: Project, problem: Diagnostic, model: Model | None) -> Json:
     return project.place(problem.span) | {
         "severity": problem.severity,
         "code": problem.code,
         "message": problem.message,
         "help": problem.help,
         "related": [project.place(one.span) | {"message": one.message} for one in problem.related],
-        "fixes": [{"title": fix.title, "edits": project.edits(fix.edits)} for fix in fixes(problem)],
+        "fixes": [{"title": fix.title, "edits": project.edits(fix.edits)} for fix in fixes(problem, model)],
     }
 
 

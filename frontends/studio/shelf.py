@@ -9,13 +9,13 @@ import re
 import attrs
 
 from scnc.compiler.tools.building import TEST_SUFFIX
-from scnc.compiler.tools.model import Module
+from scnc.compiler.tools.model import Model, Module
 from scnc.dsl import syntax
 from scnc.dsl.formatter import on_one_line
 from scnc.dsl.parse_cache import parse_or_recall
 from scnc.dsl.parser import Parsed
 from scnc.dsl.source import Source
-from scnc.frontends.authoring import uses
+from scnc.frontends.authoring import needs, uses
 from scnc.frontends.authoring.lsp.figures import Figures, defaults_in, with_defaults
 from scnc.frontends.authoring.lsp.rule_sets import title_in
 from scnc.frontends.authoring.shelf import FOUNDATIONS
@@ -90,8 +90,26 @@ def _used(call: Call) -> Json:
                 "broughtBy": [_name_of(other) for other in main.uses if module in other.opened.values()],
                 "note": Figures(model, program).fill(next(notes, ""), module),
                 "values": {name: figures.value_of(module.own.get(name)) for name in options},
+                "needs": [_need(need) for need in _needs(model, module)],
             }
     return {"used": used, "players": [player.name for player in model.players]}
+
+
+def _needs(model: Model, module: Module) -> list[needs.Need]:
+    return [] if model.has_errors else list(needs.of_rule_set(model, module))
+
+
+def _need(need: needs.Need) -> Json:
+    return {"name": need.name, "label": need.label, "title": need.title}
+
+
+def _supply(call: Call) -> Json:
+    """Gives a rule set the `need` of that name."""
+    model, name, wanted = call.project.analysis(call.scenario).model, call.text("name"), call.text("need")
+    if model is None or model.has_errors:
+        raise Refusal("Mend the mistakes in the text first")
+    found = (need for module in model.main.uses if _name_of(module) == name for need in _needs(model, module))
+    return {"edits": call.project.edits(next((need.edits for need in found if need.name == wanted), ()))}
 
 
 def _name_of(module: Module) -> str:
@@ -154,4 +172,5 @@ CALLS: dict[str, Handler] = {
     "drop": _drop,
     "set": _set,
     "amend": _amend,
+    "supply": _supply,
 }

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from scnc.compiler.tools.model import Model
 from scnc.dsl.diagnostics import Diagnostic, Edit
 from scnc.dsl.source import Span
 from scnc.dsl.tokens import tokenize
+from scnc.frontends.authoring import needs
 
 
 class Fix(NamedTuple):
@@ -14,11 +16,14 @@ class Fix(NamedTuple):
     mends: bool = True
 
 
-def fixes(problem: Diagnostic) -> Iterator[Fix]:
+def fixes(problem: Diagnostic, model: Model | None = None) -> Iterator[Fix]:
+    """With the `model`, they include what a rule set asks the scenario to add."""
     if problem.replacement is not None:
         yield Fix(_title(problem.span.text, problem.replacement), (Edit(problem.span, problem.replacement),))
     if problem.mend is not None:
         yield Fix(problem.mend.title, problem.mend.edits)
+    if model is not None:
+        yield from (Fix(need.title, need.edits) for need in needs.asked_for(model, problem))
     if problem.severity != "error":
         yield _silencing(problem)
 

@@ -41,6 +41,10 @@ class Analysis:
         return self.compilation.model
 
     @property
+    def latest(self) -> Compilation:
+        return self.examined or self.compilation
+
+    @property
     def is_sound(self) -> bool:
         """Whether its names and types check."""
         return self.model is not None and not self.model.has_errors
@@ -71,7 +75,7 @@ class Analysis:
         """The file's own, and at the top one for each file that it leans on and that has errors."""
         own: list[Diagnostic] = []
         others: dict[Path, Diagnostic] = {}
-        for problem in (self.examined or self.compilation).diagnostics:
+        for problem in self.latest.diagnostics:
             file = file_of(problem.span.source)
             if file == self.path:
                 own.append(problem)

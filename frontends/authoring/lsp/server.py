@@ -183,6 +183,7 @@ def _quick_fixes(session: Session, params: lsp.CodeActionParams) -> list[lsp.Cod
     if wanted and lsp.CodeActionKind.QuickFix not in wanted and lsp.CodeActionKind.Empty not in wanted:
         return []
     lines = range(params.range.start.line + 1, params.range.end.line + 2)
+    analysis = session.analysis(params.text_document)
     return [
         lsp.CodeAction(
             well_formed(fix.title),
@@ -191,9 +192,9 @@ def _quick_fixes(session: Session, params: lsp.CodeActionParams) -> list[lsp.Cod
             is_preferred=fix.mends,
             edit=session.edit(fix.edits),
         )
-        for problem in session.analysis(params.text_document).diagnostics()
+        for problem in analysis.diagnostics()
         if problem.line in lines
-        for fix in fixes(problem)
+        for fix in fixes(problem, analysis.latest.model)
     ]
 
 

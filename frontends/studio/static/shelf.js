@@ -76,6 +76,7 @@ export class Shelf {
 
 class Card {
   rank = UNUSED;
+  #shownNeeds = "[]";
 
   constructor({ name, title, note, brings, settings, hooks, allWords }, titles, shelf) {
     Object.assign(this, { name, title, titles, usualNote: note });
@@ -94,11 +95,14 @@ class Card {
     this.details = html("details", {}, html("summary", {}, `Settings (${settings.length})`), rows);
     const hookRows = hooks.map((hook) => rowFor(hook, (fields) => shelf.choose("amend", { name, ...fields })));
     this.special = html("details", { hidden: true }, html("summary", {}, "Write a special rule"), hookRows);
+    this.needs = html("div", { class: "needs" });
+    this.supply = (need) => shelf.choose("supply", { name, need });
     this.element = html(
       "article",
       { "data-name": name },
       html("header", {}, html("h3", {}, title), this.state, this.toggle),
       this.note,
+      this.needs,
       settings.length > 0 && this.details,
       hooks.length > 0 && this.special,
       html(
@@ -132,6 +136,23 @@ class Card {
     this.special.hidden = rank === UNUSED;
     this.note.textContent = use?.note ?? this.usualNote;
     for (const setting of this.settings) setting.update(use?.values[setting.name], players);
+    this.#showNeeds(use?.needs ?? []);
+  }
+
+  /** They are drawn again only if they have changed, so that a button keeps the keyboard's focus. */
+  #showNeeds(needs) {
+    if (JSON.stringify(needs) === this.#shownNeeds) return;
+    this.#shownNeeds = JSON.stringify(needs);
+    const row = ({ name, label, title }) =>
+      html(
+        "div",
+        { class: "setting" },
+        html("span", {}, label || sentence(name), " ", html("code", {}, name)),
+        button(title, () => this.supply(name)),
+      );
+    const hadFocus = this.needs.contains(document.activeElement);
+    fill(this.needs, needs.length > 0 && html("h4", {}, "These rules can also read from your game:"), needs.map(row));
+    if (hadFocus) this.element.querySelector(".needs button, summary, footer button").focus();
   }
 }
 
