@@ -38,7 +38,7 @@ def main_map(program: Program) -> str:
 
 
 def drawings() -> Iterator[tuple[str, str]]:
-    examples = re.findall("```scn\n(.*?)```", manual.page("tutorial.md")["markdown"], re.DOTALL)
+    examples = re.findall("```scn\n(.*?)```", manual.pages()["tutorial.md"], re.DOTALL)
     yield "tutorial", main_map(build(None, "\n".join(examples)).require_program())
     for name, starter in gallery.STARTERS.items():
         if starter.board:

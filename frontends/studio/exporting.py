@@ -46,10 +46,6 @@ def exported(store: Store) -> str:
 
 
 def _known_answers() -> bytes:
-    """Those that are the same for every project, by their call and its `page`. They need not wait for Python."""
-    known = {
-        "gallery.list": {"": gallery.listing()},
-        "shelf.list": {"": shelf.listing()},
-        "manual.page": {name: manual.page(name) for name in manual.pages()},
-    }
+    """Those that are the same for every project, by their call. They need not wait for Python."""
+    known = {"gallery.list": gallery.listing(), "shelf.list": shelf.listing(), "manual.pages": manual.pages()}
     return json.dumps(known).encode()

@@ -3,6 +3,7 @@
 import { button, fill, html } from "./dom.js";
 import { rendered } from "./markdown.js";
 import { baseOf } from "./names.js";
+import { ManualIndex } from "./searching.js";
 
 const TUTORIAL = "tutorial.md";
 const PAGES = {
@@ -11,6 +12,7 @@ const PAGES = {
   "language.md": "Language",
   "studio.md": "The studio",
 };
+const FOR_DESIGNERS = [...Object.keys(PAGES), "shelf.md", "painting.md", "trying.md"];
 const BUILT_UP = [TUTORIAL, "cookbook.md"]; // Their examples go one after another into one file.
 const TERMINAL_OR_STUDIO = /<!-- terminal -->.*?<!-- studio\n(.*?)-->/gs;
 const FILE_NAME = /<!-- file: (\S+\.scn) -->/;
@@ -32,6 +34,8 @@ const wordyLines = (text) =>
 export class Manual {
   #trail = [];
   #examples = [];
+  #pages = null;
+  #index = null;
 
   constructor(studio) {
     this.studio = studio;
@@ -42,14 +46,44 @@ export class Manual {
     this.contents = html("select", { "aria-label": "Contents", onchange: () => this.#jump() });
     this.sheet = html("article", { class: "sheet", tabindex: 0, "aria-label": "The manual" });
     this.sheet.onscrollend = () => this.#remember();
+    const label = "Search the manual";
+    this.search = html("input", { type: "search", placeholder: label, "aria-label": label });
+    this.search.oninput = this.search.onclick = () => this.#showFound();
+    this.search.onkeydown = ({ key }) => {
+      if (key === "Enter") this.found.querySelector("button")?.click();
+    };
+    this.found = html("div", { class: "sheet found", hidden: true, "aria-live": "polite" });
     this.panel = studio.addPanel({ id: "manual", title: "Learn", order: 50, onShow: () => this.#resume() });
-    this.panel.element.append(html("div", { class: "toolbar" }, this.back, this.links, this.contents), this.sheet);
+    const toolbar = html("div", { class: "toolbar" }, this.back, this.links, this.contents, this.search);
+    this.panel.element.append(toolbar, this.found, this.sheet);
     studio.on("checked", () => this.#markExamples());
   }
 
+  async #allPages() {
+    const forStudio = ([page, markdown]) => [page, markdown.replace(TERMINAL_OR_STUDIO, "$1")];
+    this.#pages ??= Object.fromEntries(Object.entries(await this.studio.backend.call("manual.pages")).map(forStudio));
+    return this.#pages;
+  }
+
   async #markdown(page) {
-    const { markdown } = await this.studio.call("manual.page", { page });
-    return markdown.replace(TERMINAL_OR_STUDIO, "$1");
+    return (await this.#allPages())[page] ?? "That page is not part of the manual.";
+  }
+
+  async #showFound() {
+    this.#index ??= new ManualIndex(await this.#allPages(), FOR_DESIGNERS);
+    const sought = this.search.value.trim();
+    if (!sought) return this.sheet.hidden && this.#resume();
+    const entry = ({ page, anchor, title, heading, excerpt }) =>
+      button(
+        [html("b", {}, heading === title ? title : `${title} › ${heading}`), html("span", {}, excerpt)],
+        () => this.#go(page, anchor).then(() => this.sheet.focus({ preventScroll: true })),
+      );
+    const entries = this.#index.find(sought).map(entry);
+    const nothing = html("p", { class: "empty" }, "No section of the manual has all those words.");
+    fill(this.found, entries.length ? entries : nothing);
+    this.#remember();
+    [this.found.hidden, this.sheet.hidden] = [false, true];
+    this.found.scrollTop = 0;
   }
 
   async startTutorial() {
@@ -69,7 +103,7 @@ export class Manual {
   }
 
   #remember() {
-    if (!this.panel.isShown || !this.reading) return;
+    if (!this.panel.isShown || this.sheet.hidden || !this.reading) return;
     this.reading.top = this.sheet.scrollTop;
     this.studio.memory.set("reading", this.reading);
   }
@@ -79,7 +113,8 @@ export class Manual {
   }
 
   async #go(page, anchor = "") {
-    const here = this.reading && { ...this.reading, top: this.sheet.scrollTop };
+    this.#remember();
+    const here = this.reading && { ...this.reading };
     await this.#read({ page, top: 0 });
     if (here && (here.page !== page || anchor)) this.#trail.push(here);
     this.back.disabled = !this.#trail.length;
@@ -115,6 +150,7 @@ export class Manual {
       link: (target, words) => this.#link(page, target, words),
     };
     fill(this.sheet, rendered(markdown, own));
+    [this.found.hidden, this.sheet.hidden] = [true, false];
     this.#listContents();
     this.reading = { page, top };
     this.sheet.scrollTop = top;

@@ -6,7 +6,7 @@ import { html } from "./dom.js";
 const codeBlock = ({ text }) => html("pre", {}, html("code", {}, text));
 
 /** As in the manual's links. */
-const anchorOf = (heading) =>
+export const anchorOf = (heading) =>
   heading
     .replace(/[^\p{L}\p{N}_ -]/gu, "")
     .toLowerCase()

@@ -110,7 +110,7 @@ export async function connect() {
     project: "browser",
     place: database.lasts ? KEPT : NOT_KEPT,
     store: database,
-    call: async (name, fields = {}) => known[name]?.[fields.page ?? ""] ?? python.call(name, fields),
+    call: async (name, fields = {}) => known[name] ?? python.call(name, fields),
     callAside: (name, fields) => examiner.call(name, fields),
     spawn: () => new Python(database),
     isStarting: () => !python.hasAnswered,

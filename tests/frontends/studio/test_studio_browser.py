@@ -80,7 +80,7 @@ def test_by_mouse_from_the_gallery_to_a_game_on_the_shelf(context, tmp_path):
         window.holds('scenario "<b>Dawn</b>"')
 
         window.show_panel("Rules")
-        page.get_by_role("searchbox").fill("shaken")
+        page.get_by_role("searchbox", name="Search the rules").fill("shaken")
         window.press("Add Morale")
         window.holds("\nuse morale\n")
         page.uncheck('[name="shaken_may_move"]')
@@ -91,9 +91,14 @@ def test_by_mouse_from_the_gallery_to_a_game_on_the_shelf(context, tmp_path):
         window.press("Take out Morale")
         until(lambda: "morale" not in window.text())
 
-        page.get_by_role("searchbox").fill("supply")
+        page.get_by_role("searchbox", name="Search the rules").fill("artillery")
+        window.press("Add Bombardment")
+        window.press("Give the pieces a column for range")
+        window.holds("show attack, movement, range\n")
+
+        page.get_by_role("searchbox", name="Search the rules").fill("supply")
         window.sees(".rule-sets article:visible >> nth=0", "At the start of your turn, trace")
-        page.get_by_role("searchbox").fill("river")
+        page.get_by_role("searchbox", name="Search the rules").fill("river")
         page.click('[data-name="terrain"] >> text=Write a special rule')
         window.press("Forbid may_cross")
         page.fill('[name="words"]', "No tank enters a wood")
@@ -143,6 +148,12 @@ def test_by_keyboard_through_the_tutorial(context, tmp_path):
         window.saved()
         examples = re.findall("```scn\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text("utf-8"), re.DOTALL)
         assert (tmp_path / "mill.scn").read_text() == "\n".join(examples)
+
+        page.get_by_role("searchbox", name="Search the manual").focus()
+        keyboard.type("Nothing is lost (")
+        window.sees(".found button >> nth=0", "The studio › Nothing is lost")
+        keyboard.press("Enter")
+        window.sees("#panel-manual article:visible", "There is no need to save")
 
 
 def test_by_keyboard_in_several_files(context, ford):

@@ -181,7 +181,7 @@ def test_every_special_rule_on_offer_compiles(tmp_path, call):
 
 def test_the_picker_offers_the_manuals_shelf(call):
     offered = call("shelf.list")["ruleSets"]
-    assert [one["name"] for one in offered] == re.findall(r"^## (\w+)$", manual.page("shelf.md")["markdown"], re.M)
+    assert [one["name"] for one in offered] == re.findall(r"^## (\w+)$", manual.pages()["shelf.md"], re.M)
     assert all(one["title"] and one["note"] and "{" not in one["note"] for one in offered)
 
 

@@ -75,7 +75,7 @@ def test_it_serves_nothing_but_its_page(client, path):
         ("files.create", b'{"name": "a.png", "data": "?"}', "Base64"),
         ("language.hover", b'{"file": "ford.scn", "line": true}', "whole number"),
         ("folder.write", b"{}", "no such call"),
-        ("manual.page", b'{"page": "../README.md"}', "not part of the manual"),
+        ("play.record", b"{}", "Open a scenario"),
     ],
     ids=range(9),
 )
