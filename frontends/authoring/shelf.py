@@ -130,7 +130,8 @@ def _read(name: str) -> Shelved | None:
 def _is_a_chart(node: syntax.Node, module: Module) -> bool:
     """Something that a scenario can `extend`, or that shows what it will find there."""
     if isinstance(node, syntax.Table | syntax.Deck | syntax.Places | syntax.Enum | syntax.Die):
-        return node.name.text in (module.public or ())
+        types_of_settings = [setting.type.span.text for setting in module.declarations(syntax.Option)]
+        return node.name.text in (module.public or ()) and node.name.text not in types_of_settings
     return isinstance(node, syntax.Extend) and any(isinstance(member, syntax.Row) for member in node.members)
 
 
