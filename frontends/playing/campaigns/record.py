@@ -16,7 +16,7 @@ from scnc.compiler.tools.building import CompileError, PathLike, build
 from scnc.compiler.tools.campaigns import Campaign
 from scnc.frontends.playing.campaigns.games import saved_game, set_aside_if_over
 from scnc.frontends.playing.campaigns.stored_form import RECORD, entry_of
-from scnc.frontends.playing.stored import CAMPAIGN_RECORD
+from scnc.frontends.playing.stored import CAMPAIGN_RECORD, pictures_beside
 from scnc.playtest.campaigns.progress import Progress
 from scnc.playtest.campaigns.refusals import CampaignError
 from scnc.runtime import FormatError, Game, Limits
@@ -96,6 +96,7 @@ class CampaignRecord:
                 game = Game(played.program, seed, progress.options(played.name))
             except ValueError as error:
                 raise CampaignError(f"{played.name} cannot start with what has been carried: {error}") from None
+            game.program.keep_pictures(pictures_beside(path))
             write_atomically(path, game.save())
             return game
 
