@@ -6,30 +6,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, cast
 
 from scnc.compiler.ir.base import N, Node, walk
-from scnc.compiler.ir.expressions import (
+from scnc.compiler.ir.calculations import And, Collect, Eq, ListOf, Ne, Not, Or, Weighed
+from scnc.compiler.ir.expressions import Constant
+from scnc.compiler.ir.lowered import With
+from scnc.compiler.ir.queries import FamilyOf, Field, Local
+from scnc.compiler.ir.shapes import (
     Absent,
-    And,
-    Collect,
-    Constant,
-    Eq,
     Expr,
     FamilyLiteral,
-    FamilyOf,
-    Field,
     Flag,
-    ListOf,
-    Local,
     Named,
-    Ne,
-    Not,
-    Or,
     PieceField,
     Search,
     Space,
     Status,
     StatusLiteral,
-    Weighed,
-    With,
 )
 from scnc.compiler.ir.statements import Code, Statement, When
 from scnc.runtime.engine import geometry

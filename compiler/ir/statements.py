@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from scnc.compiler.ir import compound
 from scnc.compiler.ir.base import Node, node
-from scnc.compiler.ir.expressions import Absent, Expr, ListOf, PieceField, Text
+from scnc.compiler.ir.calculations import ListOf
+from scnc.compiler.ir.shapes import Absent, Expr, PieceField, Text
 from scnc.dsl.source import Span
 
 if TYPE_CHECKING:
