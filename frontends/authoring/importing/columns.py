@@ -44,6 +44,7 @@ def take(columns: list[Column], titles: tuple[str, ...]) -> Column | None:
 
 def with_backs(columns: list[Column], job: Job) -> list[Column]:
     columns = [part for column in _join_backs(columns) for part in _factors(column)]
+    columns = _join_backs(columns)  # A back may be that of one factor alone.
     for column in columns:
         _split_sides(column, job)
     if backed := [column.title for column in columns if column.backs]:

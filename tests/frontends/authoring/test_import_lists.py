@@ -53,6 +53,8 @@ def archive(*parts):
 ARMIES = {
     "named backs": "Nation,Name,Attack,Move,Attack (reduced)\nNorth,1 Corps,5,3,2\nNorth,Guard,4,3,\n"
     "South,1 Corps,3,4,1",
+    "one factor's back": "Side,Name,Attack-Move,Reduced attack\nNorth,1 Corps,5-3,2\nNorth,Guard,4-3,\n"
+    "South,1 Corps,3-4,1",
     "a divider": "side,unit,attack,move,BACK,attack\nNorth,1 Corps,5,3,yes,2\nNORTH,Guard,4,3,no,0\n"
     "South,1 Corps,3,4,yes,1",
     "two headings": ",,Front,,Back\nSide,Model,attack,move,attack\nNorth,1 Corps,5,3,2\n,Guard,4,3,\n"
