@@ -31,15 +31,14 @@ class Need:
 
 
 def of_rule_set(model: Model, module: Module) -> Iterator[Need]:
-    """A table for each family of its own that has no kinds, and each of its columns that no kind fills in."""
-    for block in _blocks(module):
-        family = module.visible.get(block.name.text)
-        if not isinstance(family, Family) or model.main.visible.get(family.name) is not family:
+    """A table for each family with no kinds that it brings, and each of its own columns that no kind fills in."""
+    for family in model.families:
+        if model.main.visible.get(family.name) is not family:
             continue
         if family.kinds:
-            for column in _columns(block):
+            for column in (column for block in _blocks(module, family) for column in _columns(block)):
                 yield from _column(model, family, column)
-        elif block is family.node:
+        elif family.module in (module, *module.uses):
             yield _table(model, family)
 
 
@@ -51,7 +50,7 @@ def asked_for(model: Model, problem: Diagnostic) -> Iterator[Need]:
         match code.split():
             case [name] | ["extend", name]:
                 needs = (need for module in model.main.uses for need in of_rule_set(model, module))
-                yield from (need for need in needs if need.name == name)
+                yield from dict.fromkeys(need for need in needs if need.name == name)
             case ["replace", name, "..."] if isinstance(value := model.main.visible.get(name), Value):
                 yield from _replacement(model, value)
             case ["use", name]:
@@ -59,9 +58,9 @@ def asked_for(model: Model, problem: Diagnostic) -> Iterator[Need]:
                     yield Need(name, "", f"Add the rule set {name}", tuple(edits))
 
 
-def _blocks(module: Module, family: Family | None = None) -> list[_Block]:
+def _blocks(module: Module, family: Family) -> list[_Block]:
     blocks = module.declarations(syntax.Family, syntax.Deck, syntax.Extend)
-    return [block for block in blocks if family is None or module.visible.get(block.name.text) is family]
+    return [block for block in blocks if module.visible.get(block.name.text) is family]
 
 
 def _columns(block: _Block) -> list[syntax.Column]:
@@ -76,6 +75,10 @@ def _label(node: syntax.Column | syntax.Value | syntax.Family | syntax.Deck) -> 
     return node.label.words.text if node.label else ""
 
 
+def _is_number(column: syntax.Column) -> bool:
+    return column.type.span.text == "number"
+
+
 def _cell(column: syntax.Column) -> str:
     """The usual value, which a blank cell has too."""
     return column.default.span.text if isinstance(column.default, syntax.Number | syntax.Name) else ""
@@ -86,7 +89,7 @@ def _column(model: Model, family: Family, column: syntax.Column) -> Iterator[Nee
     name, blocks = column.name.text, _blocks(model.main, family)
     attribute = next((one for one in family.attributes if one.node is column), None)
     shows = [member for block in blocks for member in block.members if isinstance(member, syntax.Show)]
-    is_unshown = column.type.span.text == "number" and name not in family.show
+    is_unshown = _is_number(column) and name not in family.show
     additions = [(show.span.end, f", {name}") for show in shows[-1:] if is_unshown]
     tables = [rows for rows in map(_rows, blocks) if rows]
     headings = {part.span.text for rows in tables for cell in rows[0].cells for part in cell}
@@ -115,10 +118,14 @@ def _table(model: Model, family: Family) -> Need:
     """With one row, for the designer to rename and copy."""
     columns = _columns(family.node)
     header = ["card" if family.is_deck else "kind", *(column.name.text for column in columns)]
-    row = [f"First{family.name}", *map(_cell, columns)]
+    numbers = [column for column in columns if _is_number(column)]
+    row = [f"First{family.name}", *(_cell(column) or ("1" if column in numbers else "") for column in columns)]
     lines = "".join(f"| {' | '.join(cells)} |\n" for cells in (header, row))
+    if numbers and not family.show and not family.is_deck:
+        lines = f"show {', '.join(column.name.text for column in numbers)}\n\n{lines}"
     edit = _appended(model, f"extend {family.name} {{\n{lines}}}")
-    return Need(family.name, _label(family.node), f"Start a table for {family.name}", (edit,))
+    label = _label(family.node) or f"The kinds of {family.name}"
+    return Need(family.name, label, f"Start a table for {family.name}", (edit,))
 
 
 def _replacement(model: Model, value: Value) -> Iterator[Need]:

@@ -30,6 +30,18 @@ def offered(program: Program | None) -> Json:
     return {"players": list(program.players), "options": options}
 
 
+def check_playable(compilation: Compilation) -> None:
+    model = compilation.model
+    if model is None or model.play is not None:
+        return
+    if model.main.is_headed("rules"):
+        raise Refusal("These rules cannot be played by themselves. Open a scenario that uses them")
+    raise Refusal(
+        "This game has no turns yet. Add Victory in the Rules tab, which plays a number of turns and names a winner."
+        " Or write a play block of your own, as the tutorial does"
+    )
+
+
 def words_by_name(call: Call, field: str) -> dict[str, str]:
     """A field that may be left out, and holds an object of texts."""
     given = call.fields.get(field, {})

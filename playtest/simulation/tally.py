@@ -129,6 +129,7 @@ class Tally:
             "stalls": self._stalls(about["labels"].get("Kind", {})),
             "errors": [self._error(*example) for example in self.failures.values()],
             "actions": actions,
+            "action_labels": {action["name"]: action["label"] for action in about["actions"]},
             "triggers": triggers,
             "never": {
                 "endings": [name for name in endings if not counts["endings"][name]],

@@ -324,8 +324,9 @@ def test_the_report_gives_mean_scores_and_the_words_of_each_ending(tmp_path):
 players Red, Blue
 value score(player: Player): number = points[player] + (if player == Red then 5 else 0)
 action wait "Wait" { award 1 to actor }
+action give_up "Lay down your arms" { require "Never": points[actor] > 5 }
 play {
-  make Red choose one of wait
+  make Red choose one of wait, give_up
   end OnPoints
 }
 ending OnPoints "Time is up": Red wins
@@ -333,3 +334,4 @@ ending OnPoints "Time is up": Red wins
     text = scnc("simulate", str(path), "--games", "2", "--jobs", "1", "--seed", "7").output
     assert "mean score 6.0" in text and "mean score 0.0" in text
     assert "On Points: Time is up" in text and "OnPoints" not in text and "the seed, here 7" in text
+    assert "Action give up: Lay down your arms" in text

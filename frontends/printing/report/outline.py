@@ -266,9 +266,11 @@ def _stalls(run: Json) -> Section:
 def _never(run: Json, command: Sequence[str]) -> Section:
     never = run["never"]
     blocks: list[Block] = [
-        f"{key.title()}: {', '.join(map(spaced, never[key]))}" for key in ("endings", "actions") if never[key]
+        f"{noun.title()} {spaced(name)}: {run[f'{noun}_labels'][name] or ''}".removesuffix(": ")
+        for noun in ("ending", "action")
+        for name in never[f"{noun}s"]
     ]
-    blocks += [f"Trigger at {entry['file']}:{entry['line']}: {trigger_words(entry)}" for entry in never["triggers"]]
+    blocks += [f"Rule at {entry['file']}:{entry['line']}: {trigger_words(entry)}" for entry in never["triggers"]]
     blocks += findings.unused(never)
     if command and (never["endings"] or never["triggers"]):
         blocks.append("`scnc explore` tries to reach an ending or a trigger that the bots did not.")

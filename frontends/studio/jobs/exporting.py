@@ -15,7 +15,7 @@ from scnc.frontends.playing.web.exported.opening import Opening
 from scnc.frontends.printing.rulebook.screen import rules_on_screen
 from scnc.frontends.studio.calls import Call, Refusal
 from scnc.frontends.studio.jobs.work import compiled_game, file_name
-from scnc.frontends.studio.offers import chosen_options, words_by_name
+from scnc.frontends.studio.offers import check_playable, chosen_options, words_by_name
 from scnc.runtime.records import Json
 
 
@@ -32,6 +32,7 @@ def carried(store: Store) -> dict[str, bytes]:
 
 def work(call: Call) -> Json:
     compilation = compiled_game(call)
+    check_playable(compilation)
     opening = Opening(
         program=compilation.require_program(),
         rules=rules_on_screen(compilation),

@@ -8,7 +8,7 @@ from scnc.compiler.tools.building import Compilation, build
 from scnc.frontends.printing.report.page import simulation_page
 from scnc.frontends.studio.calls import Call, Refusal
 from scnc.frontends.studio.jobs.work import Newsreader, compiled_game, file_name
-from scnc.frontends.studio.offers import chosen_options, files_of
+from scnc.frontends.studio.offers import check_playable, chosen_options, files_of
 from scnc.playtest.bots import BOT_NAMES
 from scnc.playtest.replaying import Step, steps_of
 from scnc.playtest.simulation.games import Match, Played, play
@@ -48,6 +48,7 @@ def work(call: Call) -> Json:
     if bot not in BOT_NAMES or games < 1:
         raise Refusal("A playtest takes one of the bots that come with scnc, and at least one game")
     compilation = compiled_game(call)
+    check_playable(compilation)
     match = Match(compilation.require_program(), (bot,), options=chosen_options(call))
     try:
         match.check_options()

@@ -14,7 +14,7 @@ from scnc.dsl.source import Source, Span
 from scnc.frontends.browser import page
 from scnc.frontends.playing.web.bots import think_here, think_in_a_thread
 from scnc.frontends.studio.calls import Call, Handler, Refusal
-from scnc.frontends.studio.offers import chosen_options, files_of, offered
+from scnc.frontends.studio.offers import check_playable, chosen_options, files_of, offered
 from scnc.frontends.studio.playing.records import Record
 from scnc.frontends.studio.playing.sitting import Sitting, new_seed
 from scnc.frontends.studio.project import SHELF
@@ -44,6 +44,7 @@ def _follow(call: Call) -> Json:
             raise Refusal("The table is set as soon as the scenario has no mistakes")
         if compilation.campaign:
             raise Refusal("This is a campaign. Open one of its scenarios to play it")
+        check_playable(compilation)
         if scenario in sittings:
             sittings[scenario] = sittings.pop(scenario)
             sittings[scenario].follow(compilation)

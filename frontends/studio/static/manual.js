@@ -16,7 +16,7 @@ const FOR_DESIGNERS = [...Object.keys(PAGES), "shelf.md", "painting.md", "trying
 const BUILT_UP = [TUTORIAL, "cookbook.md"]; // Their examples go one after another into one file.
 const TERMINAL_OR_STUDIO = /<!-- terminal -->.*?<!-- studio\n(.*?)-->/gs;
 const FILE_NAME = /<!-- file: (\S+\.scn) -->/;
-const FIRST_EXAMPLE = new RegExp(`${FILE_NAME.source}\n\`\`\`scn\n(.*?)\`\`\``, "s");
+const NAMED_EXAMPLES = new RegExp(`${FILE_NAME.source}\n\`\`\`scn\n(.*?)\`\`\``, "gs");
 
 /** Most of an example is enough, since the designer is invited to change it. */
 function holds(text, example) {
@@ -87,7 +87,7 @@ export class Manual {
   }
 
   async startTutorial() {
-    const [, name, text] = (await this.#markdown(TUTORIAL)).match(FIRST_EXAMPLE);
+    const [[, name, text]] = (await this.#markdown(TUTORIAL)).matchAll(NAMED_EXAMPLES);
     await this.#startFile(name, text);
     this.reading = { page: TUTORIAL, top: 0 };
     this.panel.show();
@@ -175,10 +175,21 @@ export class Manual {
   #example(page, text, fileName, block) {
     const isWhole = text.startsWith("scn 1");
     if (!isWhole && !BUILT_UP.includes(page)) return block;
-    const start = () => this.#startFile(fileName ?? "example.scn", `${text}\n`);
+    const start = async () => {
+      await this.#addUsedFiles(page, text);
+      await this.#startFile(fileName ?? "example.scn", `${text}\n`);
+    };
     const action = button("", isWhole ? start : () => this.#add(text));
     this.#examples.push({ text, isWhole, action });
     return html("figure", { class: "example" }, block, action);
+  }
+
+  /** An example may use a file that its page gives earlier. */
+  async #addUsedFiles(page, example) {
+    const used = [...example.matchAll(/^use (\w+)/gm)].map(([, stem]) => `${stem}.scn`);
+    for (const [, name, text] of (await this.#markdown(page)).matchAll(NAMED_EXAMPLES)) {
+      if (used.includes(name) && !this.studio.fileNames().includes(name)) await this.studio.addFile(name, text);
+    }
   }
 
   async #add(example) {

@@ -80,7 +80,7 @@ export class Problems {
   }
 
   async apply(fix, version) {
-    if (await this.studio.edit(fix.edits, { version, reveal: true })) this.studio.focusText();
+    if (await this.studio.edit(fix.edits, { version, follow: true })) this.studio.focusText();
     else say("The text has changed since that was found. Try again once it has been checked.");
   }
 

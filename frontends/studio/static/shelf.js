@@ -7,10 +7,13 @@ import { rowFor } from "./special_rules.js";
 const [NAMED, BROUGHT, UNUSED] = [0, 1, 2]; // How a scenario has a rule set, in the order of the list.
 const FLAG = { yes: true, no: false };
 const RANGE = /^(-?\d+)\.\.(-?\d+)$/;
+const STILL_NEEDED = "Your text still speaks of those rules. Delete what is marked, or add them again.";
 
 export class Shelf {
   #cards = null;
   #arrangedFor = null;
+  #isSound = false;
+  #droppedAt = null; // The version of the text that lost a rule set.
   #turn = Promise.resolve();
 
   constructor(studio) {
@@ -26,7 +29,11 @@ export class Shelf {
     this.nothing = html("p", { class: "empty", hidden: true }, "No rule set has those words.");
     this.panel = studio.addPanel({ id: "shelf", title: "Rules", order: 15, onShow: () => this.#show() });
     this.panel.element.append(html("div", { class: "toolbar" }, this.search), this.list);
-    studio.on("checked", () => this.panel.isShown && this.#cards && this.#refresh().catch(console.error));
+    studio.on("checked", ({ version, sound }) => {
+      this.#isSound = sound;
+      if (version === this.#droppedAt && !sound) studio.say(STILL_NEEDED);
+      if (this.panel.isShown && this.#cards) this.#refresh().catch(console.error);
+    });
   }
 
   async #show() {
@@ -51,6 +58,7 @@ export class Shelf {
     const words = "Add the rules that your game has. Then change a setting, or write a special rule.";
     const elements = ordered.map((card) => card.element);
     fill(this.list, html("p", { class: "faint" }, words), elements, this.nothing);
+    this.list.scrollTop = 0;
   }
 
   async #refresh() {
@@ -64,11 +72,13 @@ export class Shelf {
   /** Choices are made in turn, each on the text that the last one left. */
   choose(verb, fields) {
     const work = async () => {
+      const wasSound = this.#isSound;
       for (let isDone = false; !isDone;) {
         const { version } = this.studio;
         const { edits } = await this.studio.call(`shelf.${verb}`, fields);
         isDone = await this.studio.edit(edits, { version, reveal: true });
       }
+      if (verb === "drop" && wasSound) this.#droppedAt = this.studio.version;
     };
     this.#turn = this.#turn.then(work).catch(this.studio.problem);
   }
@@ -151,7 +161,7 @@ class Card {
         button(title, () => this.supply(name)),
       );
     const hadFocus = this.needs.contains(document.activeElement);
-    fill(this.needs, needs.length > 0 && html("h4", {}, "These rules can also read from your game:"), needs.map(row));
+    fill(this.needs, needs.length > 0 && html("h4", {}, "Your game can give these rules:"), needs.map(row));
     if (hadFocus) this.element.querySelector(".needs button, summary, footer button").focus();
   }
 }

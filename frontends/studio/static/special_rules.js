@@ -4,6 +4,7 @@ import { ask, field } from "./dialogs.js";
 import { button, html, sentence, withCode } from "./dom.js";
 
 const VERBS = { forbid: "Forbid", grant: "Make it so", add: "Add or take" };
+const QUESTIONS = { forbid: "When is it forbidden?", grant: "When is it so?", add: "When is it added?" };
 const EXAMPLES = {
   Unit: (name) => `a unit, as in \`${name} is Tank\` or \`${name}.owner == Red\``,
   "set of Unit": (name) => `some units, as in \`any(one is Tank for one in ${name})\``,
@@ -16,7 +17,7 @@ const EXAMPLES = {
 export function rowFor(hook, write) {
   const verb = VERBS[hook.change];
   const begin = async () => {
-    const form = await ask({ title: `${verb}: ${hook.name}`, body: bodyFor(hook), confirm: "Write it" });
+    const form = await ask({ title: "Write a special rule", body: bodyFor(hook), confirm: "Write it" });
     if (!form) return;
     const { words, condition, amount = 0 } = Object.fromEntries(form);
     write({ hook: hook.name, words, condition, amount: String(amount) });
@@ -25,17 +26,17 @@ export function rowFor(hook, write) {
   return html("div", { class: "setting" }, words, button(`${verb}…`, begin, { "aria-label": `${verb} ${hook.name}` }));
 }
 
-function bodyFor({ label, change, names }) {
+function bodyFor({ name, label, change, names }) {
   const told = Object.entries(names).map(([name, type]) =>
     html("li", {}, html("code", {}, name), type && withCode(` is ${EXAMPLES[type]?.(name) ?? `of type ${type}`}`)),
   );
   return [
-    label && html("p", { class: "faint" }, `The usual rule: ${label}`),
+    html("p", { class: "faint" }, `The usual rule: ${label || sentence(name)}`),
     field("Your rule, in the words that players will see", { name: "words", required: true }),
     change === "add" &&
       field("How much is added? A minus sign takes away", { name: "amount", type: "number", value: 1, required: true }),
-    field("When does it apply? Leave this empty for always", { name: "condition", spellcheck: "false" }),
+    field(`${QUESTIONS[change]} Leave this empty for always`, { name: "condition", spellcheck: "false" }),
     told.length > 0 && html("ul", { class: "faint" }, told),
-    html("p", { class: "faint" }, withCode("Use the names in your own game. The words `and` and `or` join conditions.")),
+    html("p", { class: "faint" }, withCode("Use the names in your own game. Join conditions with `and`, or with `or`.")),
   ];
 }

@@ -116,8 +116,11 @@ export class Workspace {
     this.view.dispatch({ selection: { anchor, head }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
   }
 
-  /** One step of undo. If every file is open already, it is done before this returns. */
-  async edit(edits, { version, reveal = false } = {}) {
+  /**
+   * One step of undo. If every file is open already, it is done before this returns. `reveal` scrolls to the first
+   * change, and `follow` also puts the cursor after it.
+   */
+  async edit(edits, { version, follow = false, reveal = follow } = {}) {
     const names = [...new Set(edits.map((edit) => edit.file))];
     const shipped = names.find(isShipped);
     if (shipped) throw new Refusal(`${baseOf(shipped)} is shipped with scnc, and cannot be changed`);
@@ -126,7 +129,7 @@ export class Workspace {
     this.undoing.together(() => {
       for (const name of names) {
         const own = edits.filter((edit) => edit.file === name);
-        applyTo(this.views.get(name), own, reveal);
+        applyTo(this.views.get(name), own, { reveal, follow });
       }
     });
     return true;
@@ -149,15 +152,19 @@ export class Workspace {
   }
 }
 
-function applyTo(view, edits, reveal) {
+function applyTo(view, edits, { reveal, follow }) {
   const { doc } = view.state;
   const changes = view.state.changes(
     edits.map(({ start, end, text }) =>
       start ? { from: offsetOf(doc, start), to: offsetOf(doc, end), insert: text } : difference(doc.toString(), text),
     ),
   );
-  const effects = [];
-  if (reveal)
-    changes.iterChangedRanges((_, __, from) => effects.push(EditorView.scrollIntoView(from, { y: "center" })));
-  view.dispatch({ changes, effects: effects.slice(0, 1), annotations: isolateHistory.of("full") });
+  let first;
+  changes.iterChangedRanges((_, __, from, to) => (first ??= { from, to }));
+  view.dispatch({
+    changes,
+    selection: first && follow ? { anchor: first.to } : undefined,
+    effects: first && reveal ? EditorView.scrollIntoView(first.from, { y: "center" }) : [],
+    annotations: isolateHistory.of("full"),
+  });
 }

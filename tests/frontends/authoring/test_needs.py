@@ -72,5 +72,5 @@ def test_a_designers_own_rule_set_is_served_alike(tmp_path):
 
     text = "scn 1\nuse ships\n"
     text = edited(text, needed(text)["Start a table for Ship"])
-    assert "| FirstShip | 2    |      |" in text and needed(text) == {}
-    assert list(needed(text.replace("Ship {", "Ship {\n  show crew"))) == ["Print guns on the counters"]
+    assert "| FirstShip | 2    | 1    |" in text and needed(text) == {}
+    assert list(needed(text.replace("show guns, crew", "show crew"))) == ["Print guns on the counters"]

@@ -95,6 +95,10 @@ def test_by_mouse_from_the_gallery_to_a_game_on_the_shelf(context, tmp_path):
         window.press("Add Bombardment")
         window.press("Give the pieces a column for range")
         window.holds("show attack, movement, range\n")
+        window.wait_for("!document.querySelector('[data-name=bombardment] .needs button')")
+        window.press("Take out Bombardment")
+        window.sees("#toast", "still speaks of those rules")
+        window.press("Add Bombardment")
 
         page.get_by_role("searchbox", name="Search the rules").fill("supply")
         window.sees(".rule-sets article:visible >> nth=0", "At the start of your turn, trace")
@@ -154,6 +158,9 @@ def test_by_keyboard_through_the_tutorial(context, tmp_path):
         window.sees(".found button >> nth=0", "The studio › Nothing is lost")
         keyboard.press("Enter")
         window.sees("#panel-manual article:visible", "There is no need to save")
+        window.press("Cookbook")
+        page.locator(".example", has_text="use skirmish").first.get_by_role("button").press("Enter")
+        until(lambda: (tmp_path / "skirmish.scn").exists())
 
 
 def test_by_keyboard_in_several_files(context, ford):

@@ -154,7 +154,14 @@ def test_rules_that_cannot_set_up_leave_the_table_as_it_was(stepped):
     assert stepped.spaces == ["A1", "B1"]
 
 
-@pytest.mark.parametrize(("text", "cause"), [("scn 1\npiece {", "no mistakes"), ('scn 1\nrules "Mine"', "by itself")])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("scn 1\npiece {", "no mistakes"),
+        ('scn 1\nrules "Mine"', "by themselves"),
+        ("scn 1\nplayers Red", "Add Victory"),
+    ],
+)
 def test_what_cannot_be_played_says_why(player, text, cause):
     followed = player.follow(text)
     assert followed["standing"] is None and cause in followed["cause"]

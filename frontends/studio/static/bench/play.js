@@ -123,7 +123,7 @@ export class Play {
     if (!isCurrent) fill(this.stretch, "The text has a mistake, so these are the last good rules.");
     else if (!stretch) fill(this.stretch, "from what you play next. ", actions > 0 && this.marker);
     else if (count < actions) fill(this.stretch, `from the last ${stretch}. `, this.marker);
-    else fill(this.stretch, `from the ${stretch} so far. `, this.marker);
+    else fill(this.stretch, `from the whole game: ${stretch}. `, this.marker);
   }
 
   #showNotices() {
