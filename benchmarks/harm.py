@@ -2,7 +2,8 @@
 
 The goals of a game are its endings, and its own triggers and actions. Games of the original are their witnesses.
 Those are played again on the mutant, and a search goes on for what they no longer reach. A goal is lost if that search
-fails, while the same search finds it in the original with half the work, for each of several seeds.
+fails, while the same search finds it in the original with half the work, for each of several seeds, and if a much
+longer search of the mutant fails too.
 """
 
 import functools
@@ -38,6 +39,7 @@ SLOW_TO_PLAY = {
     "winter_road": 5000,
 }
 CONTROLS = 3
+LONGER = 15  # How many times the first search of a mutant the last is.
 AIMLESS = 3  # The number of an attempt that is not steered.
 CACHE = platformdirs.user_cache_path("scnc-mutations")
 
@@ -61,7 +63,10 @@ def remembered(recipe: Sequence[str], work: Callable[[], object]):
 
 def verdict(mutant: Mutant) -> dict:
     """`harm` is "refused" (it does not compile), "fails", "ending", "rule", "undecided" or "none"."""
-    return remembered(["harm", mutant.text], lambda: _judged(mutant))
+    first = remembered(["harm", mutant.text], lambda: _judged(mutant))
+    if first["harm"] not in ("ending", "rule"):
+        return first
+    return remembered(["appeal", mutant.text], lambda: _appealed(mutant, first["lost"]))
 
 
 def _judged(mutant: Mutant) -> dict:
@@ -78,14 +83,28 @@ def _judged(mutant: Mutant) -> dict:
         return {"harm": "none"}
     search, work = _Search(plain), work_for(mutant.path) // 10
     unfound = search.unfound(missing, work)
-    if failures := [f"{Path(end.place).name}: {end.message}" for end in search.dead_ends.values()]:
-        return {"harm": "fails", "lost": failures}
-    if not unfound:
-        return {"harm": "none"}
+    if search.dead_ends or not unfound:
+        return _verdict_on(search, unfound)
     lost = unfound - _control(mutant.path).afresh(seed=0).unfound(missing, work // 2, enough=unfound)
     if lost and _is_easy(mutant.path, missing, lost):
-        return {"harm": "ending" if any(goal.startswith("ending") for goal in lost) else "rule", "lost": sorted(lost)}
+        return _verdict_on(search, lost)
     return {"harm": "undecided", "lost": sorted(unfound)}
+
+
+def _appealed(mutant: Mutant, lost: list[str]) -> dict:
+    """Many a slip only makes a goal harder, and then a longer search finds it."""
+    plain = build(mutant.path, mutant.text, analyse=False, optimise=False)
+    missing = _missing_in_replays(plain, _witnesses(mutant.path))
+    search, work = _Search(plain).afresh(seed=CONTROLS), LONGER * work_for(mutant.path) // 10
+    return _verdict_on(search, search.unfound({goal: missing[goal] for goal in lost}, work))
+
+
+def _verdict_on(search: "_Search", lost: set[str]) -> dict:
+    if failures := [f"{Path(end.place).name}: {end.message}" for end in search.dead_ends.values()]:
+        return {"harm": "fails", "lost": failures}
+    if not lost:
+        return {"harm": "none"}
+    return {"harm": "ending" if any(goal.startswith("ending") for goal in lost) else "rule", "lost": sorted(lost)}
 
 
 def _is_easy(path: Path, footholds: dict[str, Witness], goals: set[str]) -> bool:

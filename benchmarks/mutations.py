@@ -25,7 +25,7 @@ PARITIES = ("even", "odd")
 
 
 class Result(NamedTuple):
-    """`reported_by` is "check", "explore" or neither. `is_refuted` if exploring reached all that seemed lost."""
+    """`reported_by` is "check", "a note", "explore" or none. `is_refuted` if exploring reached all that seemed lost."""
 
     harm: str
     reported_by: str = ""
@@ -42,7 +42,7 @@ def dealt(path: Path, seed: int, lines: str) -> list[Mutant]:
     """A game's mutants in a random order, with the kinds of slip taking turns."""
     if (original := build(path, optimise=False)).campaign:
         return []
-    assert not complaints(original), f"{path.name} must be clean"
+    assert not original.diagnostics, f"{path.name} must be clean"
     chance = random.Random(f"{seed} {path.name}")
     mutants = [one for one in mutants_of(path, original.program.players, chance) if PARITIES[one.line % 2] == lines]
     chance.shuffle(mutants)
@@ -53,17 +53,15 @@ def in_turn(piles: list[list[Mutant]]) -> list[Mutant]:
     return [mutant for layer in itertools.zip_longest(*piles) for mutant in layer if mutant]
 
 
-def complaints(compilation) -> list[str]:
-    return [problem.code for problem in compilation.diagnostics if problem.severity != "note"]
-
-
 def tried(mutant: Mutant, with_explore: bool) -> Result:
     judged = verdict(mutant)
     harm = judged["harm"]
     if harm not in HARMFUL:
         return Result(harm)
-    if codes := complaints(build(mutant.path, mutant.text, optimise=False)):
-        result, remark = Result(harm, "check"), ", ".join(sorted(set(codes)))
+    if problems := build(mutant.path, mutant.text, optimise=False).diagnostics:
+        is_only_asked = all(problem.severity == "note" for problem in problems)
+        result = Result(harm, "a note" if is_only_asked else "check")
+        remark = ", ".join(sorted({f"{problem.severity}[{problem.code}]" for problem in problems}))
     elif with_explore:
         result, remark = explored(mutant, harm, judged["lost"])
     else:
@@ -95,8 +93,10 @@ def summary(results: list[Result]) -> Iterator[str]:
     standing = [result for result in harmful if not result.is_refuted]
     for title, group in (("Harmful by the verdict of play", harmful), ("Less those that a game refuted", standing)):
         by = Counter(result.reported_by for result in group)
-        shares = (share(count, len(group)) for count in (by["check"], by["check"] + by["explore"]))
-        yield "{}: {}. check {}, target 80%; with explore {}, target 95%".format(title, len(group), *shares)
+        checked = by["check"] + by["a note"]
+        yield f"{title}: {len(group)}"
+        yield f"  check {share(checked, len(group))}, {by['a note']} of them by a note alone; target 80%"
+        yield f"  with explore {share(checked + by['explore'], len(group))}; target 95%"
 
 
 def share(count: int, total: int) -> str:
