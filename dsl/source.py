@@ -132,3 +132,6 @@ class Span:
     @property
     def text(self) -> str:
         return self.source.text[self.start : self.end]
+
+    def contains(self, inner: Span) -> bool:
+        return inner.source is self.source and self.start <= inner.start and inner.end <= self.end

@@ -18,6 +18,7 @@ class PositionFacts:
         self.pieces: Sequence[Piece] = state.pieces
         self.changes: tuple[Change, ...] = state.board.changes
         self.dice = state.dice
+        self.has_used_chance = state.dice != game.seed
 
     @property
     def paused_in(self) -> tuple[tables.Position, ...]:

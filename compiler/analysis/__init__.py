@@ -15,6 +15,7 @@ from scnc.compiler.analysis import (
     dead,
     distances,
     hiding,
+    hollow,
     idle,
     levels,
     maps,
@@ -23,7 +24,9 @@ from scnc.compiler.analysis import (
     placings,
     setups,
     slips,
+    stranding,
     tables,
+    tracks,
 )
 from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.survey import Survey
@@ -57,6 +60,7 @@ def findings(model: Model, program: Program) -> Findings:
         *briefing.thresholds(survey),
         *tables.overlaps(survey),
         *tables.unread_rolls(survey),
+        *hollow.empty_blocks(survey),
         *slips.in_the_text(rules),
     ]
     if not survey.is_playable:
@@ -70,7 +74,8 @@ def findings(model: Model, program: Program) -> Findings:
         return Findings(found)
     if (seen := outlook.look_ahead(survey)) is None:
         return Findings(found, cut_short=True)
-    found = slips.in_play(rules, seen, [*found, *tables.gaps(seen), *briefing.lengths(seen), *placings.faults(seen)])
+    found += [*tables.gaps(seen), *briefing.lengths(seen), *tracks.overruns(seen), *placings.faults(seen)]
+    found = slips.in_play(rules, seen, found)
     # What follows from an error would only be reported again in other words.
     if not any(problem.severity == "error" for problem in found):
         out_of_reach = slips.unexplained(_out_of_reach(seen, tried), found)
@@ -82,7 +87,7 @@ def _out_of_reach(seen: outlook.Outlook, tried: Game) -> list[Diagnostic]:
     """Causes come first, and what may only follow from them waits until they are mended."""
     if at_once := setups.over_at_once(seen, tried):
         return [at_once]
-    causes = [*cards.faults(seen), *idle.faults(seen)]
+    causes = [*cards.faults(seen), *idle.faults(seen), *stranding.stranded(seen, tried)]
     causes += dead.dead_logic(seen, is_explained=bool(causes))
     return causes or distances.too_far(seen) or openings.shut_out(seen, tried) or list(dead.empty_loops(seen))
 

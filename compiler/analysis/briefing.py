@@ -17,7 +17,7 @@ from scnc.dsl.reading import whole_number
 # "One" is left out, since it is seldom a figure.
 _WORDS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _NUMBERS = {word: number for number, word in enumerate(_WORDS.split(), 2)} | {"twenty": 20}
-_FIGURE = rf"(?<![\w{{:.,/-])([1-9][0-9]{{0,3}}|{'|'.join(_NUMBERS)})(?![\w}}:/-]|[.,][0-9])"
+_FIGURE = rf"(?<![\w{{:.,/-])([1-9][0-9]{{0,3}}|(?a:{'|'.join(_NUMBERS)}))(?![\w}}:/-]|[.,][0-9])"
 _LASTS = r"\b(?:game|battle|scenario|play) (?:lasts|is|runs|ends after)(?: for| at most| up to)*"
 _LENGTH = rf"{_LASTS} {_FIGURE} (?:game )?(\w+)s\b"
 _HELP = "Mend one. To keep them alike, name the number with `value`, and put that name in braces in the words."

@@ -70,7 +70,7 @@ def _dead_cards(seen: Outlook, review: Review, deck: Deck) -> Iterator[Diagnosti
     for kind in unplayed:
         message, title = f"{kind.label.text or kind.name} can never be played", cards[kind].title.span
         clauses = deck.playable.clauses if deck.playable else []
-        needs = [clause for clause in clauses if cards[kind].span.start <= clause.span.start < cards[kind].span.end]
+        needs = [clause for clause in clauses if cards[kind].span.contains(clause.span)]
         if short := next(filter(None, (shortfall(seen.record, need.condition, wanted=False) for need in needs)), None):
             yield warning("dead-card", f"{message}: {short}", title, short.help)
         else:

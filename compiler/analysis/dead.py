@@ -1,7 +1,6 @@
 """Logic that can never come into play: endings, triggers, conditions, phases, actions and variables."""
 
 import itertools
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -13,7 +12,7 @@ from scnc.compiler.analysis.forecast.budget import GaveUp
 from scnc.compiler.analysis.forecast.domain import NO, YES
 from scnc.compiler.analysis.forecast.evaluator import frame_of
 from scnc.compiler.analysis.forecast.record import Reachable
-from scnc.compiler.analysis.inspection import code_in, stores_read, through_values
+from scnc.compiler.analysis.inspection import begins_with, code_in, heading, stores_read, through_values
 from scnc.compiler.analysis.outlook import Outlook
 from scnc.compiler.analysis.shortfalls import shortfall
 from scnc.compiler.analysis.survey import Survey, is_ending, spoken
@@ -25,7 +24,7 @@ from scnc.dsl.source import Span
 _MOST_BARRIERS = 4  # Explaining is slow, and after a few barriers the designer has enough to go on.
 _NEVER_HOLDS = "Check that something in play can make it true, and that the pieces it names are placed."
 _NEVER_THEN = "Check how many turns there are, and the order in which what it reads is set and cleared."
-_LOOPING = ("for ", "repeat ", "place ")
+_LOOPING = ("for", "repeat", "place")
 _SOME_BARRIER = Barrier("no piece can get where it must", (), "Look for a wall or a missing link.", frozenset())
 
 
@@ -45,8 +44,8 @@ def no_players(survey: Survey) -> Iterator[Diagnostic]:
     model = survey.model
     has_players = any(player.module in (model.main, *model.main.uses) for player in model.players)
     if model.main.is_headed("scenario") and model.main.declarations(syntax.Ending) and not has_players:
-        heading = model.main.declarations(syntax.Heading)[0]
-        yield warning("no-players", "This game has no players", heading.span, "Name them: players Red, Blue")
+        top = model.main.declarations(syntax.Heading)[0]
+        yield warning("no-players", "This game has no players", top.span, "Name them: players Red, Blue")
 
 
 def empty_loops(seen: Outlook) -> Iterator[Diagnostic]:
@@ -59,8 +58,8 @@ def empty_loops(seen: Outlook) -> Iterator[Diagnostic]:
         for line, loop in itertools.pairwise(ir.statements(body.code)):
             if not (isinstance(line, ir.Line) and isinstance(loop, ir.For) and empty.get(loop)):
                 continue
-            if survey.owns(line.span) and line.span.text.startswith(_LOOPING) and not _reads_unset(survey, loop.source):
-                yield warning("dead-condition", "This never has anything to go through", _first_line(line.span), help)
+            if survey.owns(line.span) and begins_with(line.span, *_LOOPING) and not _reads_unset(survey, loop.source):
+                yield warning("dead-condition", "This never has anything to go through", heading(line.span), help)
 
 
 def dead_logic(seen: Outlook, is_explained: bool) -> Iterator[Diagnostic]:
@@ -71,9 +70,9 @@ def dead_logic(seen: Outlook, is_explained: bool) -> Iterator[Diagnostic]:
     yield from (cause for cause in causes if cause)
     possible = [ending for ending in model.endings if ending in seen.record.reached]
     if not model.endings:
-        heading = next(iter(model.main.declarations(syntax.Heading)), model.main.parsed.declarations[0])
+        top = next(iter(model.main.declarations(syntax.Heading)), model.main.parsed.declarations[0])
         help = 'Declare one, such as: ending Won "The flag is taken" if ...: Red wins'
-        yield warning("no-ending", "This game has no ending", heading.span, help)
+        yield warning("no-ending", "This game has no ending", top.span, help)
     for ending in model.endings:
         if ending in possible or (ending.node in model.waived and possible):
             continue
@@ -94,11 +93,6 @@ def _line_that_sets_up(model: Model, ending: Ending) -> Span | None:
     """A rule set's ending need not come about, unless the scenario has given it its figures."""
     uses = (use for use, used in model.main.opened.items() if used is ending.module and use.settings)
     return next((use.what.span for use in uses if ending.cases is not None or ending.node.happening), None)
-
-
-def _first_line(span: Span) -> Span:
-    heading = re.split("[{\n]", span.text[:200])[0].rstrip()
-    return Span(span.source, span.start, span.start + len(heading))
 
 
 def _barred(seen: Outlook) -> Iterator[Diagnostic]:
@@ -235,19 +229,19 @@ def _dead_conditions(seen: Outlook) -> Iterator[Diagnostic | None]:
     survey, free = seen.survey, seen.free
     help = "Check its numbers and names, and that something in play can make it true."
     for span, ways in seen.record.branches.items():
-        if ways in (YES, NO) and survey.owns(span) and span.text.startswith(("if ", "if(")):
+        if ways in (YES, NO) and survey.owns(span) and begins_with(span, "if"):
             condition, otherwise = _branch_at(survey, span)
             if ways == YES and not otherwise:
                 continue
             if _reads_unset(survey, condition):
                 yield None
             elif ways == YES:
-                yield warning("dead-condition", "This always holds, so its `else` never runs", _first_line(span), help)
+                yield warning("dead-condition", "This always holds, so its `else` never runs", heading(span), help)
             elif short := shortfall(seen.record, condition):
-                yield warning("dead-condition", f"This condition never holds: {short}", _first_line(span), short.help)
+                yield warning("dead-condition", f"This condition never holds: {short}", heading(span), short.help)
             else:
                 advice = help if free.record.branches.get(span) == NO else _NEVER_THEN
-                yield warning("dead-condition", "This condition never holds", _first_line(span), advice)
+                yield warning("dead-condition", "This condition never holds", heading(span), advice)
     targets: list[Value | Action] = [*survey.model.values, *survey.model.actions]
     clauses = [clause for target in targets for clause in target.clauses if survey.owns(clause.span)]
     with seen.questioning():

@@ -8,7 +8,7 @@ from scnc.compiler.analysis.forecast.evaluator import frame_of
 from scnc.compiler.analysis.forecast.interpreter import Interpreter
 from scnc.compiler.analysis.forecast.record import Landing, Task
 from scnc.compiler.analysis.forecast.sequels import body_of
-from scnc.compiler.analysis.inspection import code_in, stores_read, through_values
+from scnc.compiler.analysis.inspection import REFUSALS, code_in, stores_read, through_values
 from scnc.compiler.analysis.outlook import Outlook
 from scnc.compiler.analysis.shortfalls import shortfall
 from scnc.compiler.analysis.survey import abridged
@@ -16,8 +16,6 @@ from scnc.compiler.model import Action, Attribute, Body, Clause, Effect
 from scnc.compiler.modifiers import applies
 from scnc.dsl.diagnostics import Diagnostic, Related, either, warning
 from scnc.dsl.source import Span
-
-_REFUSALS = (Effect.FORBID, Effect.REQUIRE, Effect.LIMIT)
 
 
 def faults(seen: Outlook) -> Iterator[Diagnostic]:
@@ -36,7 +34,7 @@ def _dead_actions(seen: Outlook, judge: Interpreter) -> Iterator[Diagnostic]:
     for action in survey.model.actions:
         if action not in judge.tasks or action in seen.record.reached:
             continue
-        refusals = [clause for clause in action.clauses if clause.effect in _REFUSALS]
+        refusals = [clause for clause in action.clauses if clause.effect in REFUSALS]
         read = stores_read(through_values([clause.condition for clause in refusals]))
         if not read.isdisjoint(survey.never_set):
             continue

@@ -1,10 +1,12 @@
 """Questions about what some checked code says, which need no forecast."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeAlias, TypeVar
 
 from scnc.compiler import ir
-from scnc.compiler.model import Attribute, Body, Member, Value, Variable
+from scnc.compiler.model import Attribute, Body, Effect, Member, Value, Variable
+from scnc.dsl.source import Span
 from scnc.runtime.stored.instructions import Part
 
 Rule = TypeVar("Rule", bound=Hashable)
@@ -12,6 +14,17 @@ Nodes: TypeAlias = ir.Node | Iterable[ir.Node]
 Store: TypeAlias = Variable | Attribute | ir.PieceField
 # An instruction that touches just one of these parts names the variable or the field concerned.
 _NAMED_PARTS = (Part.VARIABLE, Part.ENTRY, Part.FIELD)
+REFUSALS = (Effect.FORBID, Effect.REQUIRE, Effect.LIMIT)
+SIDES = (ir.PieceField.OWNER, ir.PieceField.CONTROLLER)
+
+
+def begins_with(line: Span, *words: str) -> bool:
+    return re.split(r"\W", line.text, maxsplit=1)[0] in words
+
+
+def heading(span: Span) -> Span:
+    """A line up to its block."""
+    return Span(span.source, span.start, span.start + len(re.split("[{\n]", span.text[:200])[0].rstrip()))
 
 
 def _store_named_by(node: ir.Node) -> Store:

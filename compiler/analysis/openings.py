@@ -84,7 +84,7 @@ def _over_budget(seen: Outlook) -> Iterator[Diagnostic]:
 def _by_the_set_up(survey: Survey, endings: list[Ending], tried: Game) -> Iterator[Diagnostic]:
     """The forecast takes the printed ground to be there still, so it does not see a wall that the set-up raises."""
     position = PositionFacts(tried)
-    is_the_only_start = not tried.history and position.dice == tried.seed
+    is_the_only_start = not tried.history and not position.has_used_chance
     if not position.changes or not is_the_only_start or tried.over:
         return
     if _options_in([test for body in survey.model.setups for test in _tests_in(body)]):

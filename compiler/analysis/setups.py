@@ -203,8 +203,9 @@ def _where_it_stands(survey: Survey, piece_name: str, space_name: str) -> Iterat
     if terrain != "Open" or space in survey.model.cells:
         yield Related(f"{space_name} is {terrain}", survey.chart.span(space))
     if seen := glance(survey):
-        free, kind = seen.free, piece_name.rstrip("0123456789")
-        pieces = [each for each in free.world.pieces() if each.name == piece_name or free.kinds[each.kind].name == kind]
+        free = seen.free
+        kinds = [kind.index for kind in free.kinds if re.fullmatch(rf"{re.escape(kind.name)}\W?\d*", piece_name)]
+        pieces = [each for each in free.world.pieces() if each.name == piece_name or each.kind in kinds]
         with suppress(GaveUp):
             if rule := refusing_rule(free, survey.may_stand, {0: frozenset(pieces), 1: one(space)}):
                 yield Related("this rule keeps it out", rule.span)

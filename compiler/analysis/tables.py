@@ -30,7 +30,7 @@ def overlaps(survey: Survey) -> Iterator[Diagnostic]:
         if not isinstance(table.node, syntax.Table):
             continue
         rows = [row for row in table.rows or () if survey.owns(row.span) and row.span.source is table.span.source]
-        rows = [row for row in rows if table.node.span.start <= row.span.start < table.node.span.end]
+        rows = [row for row in rows if table.node.span.contains(row.span)]
         for first, second in itertools.islice(_rivals(table, rows), _MOST_COMPARISONS):
             if shared := _shared(table, first, second):
                 case = _case(survey, table, shared)

@@ -190,4 +190,4 @@ class _Explorer:
 
 def _is_every_start(start: Line) -> bool:
     """Whether all games begin so. A shuffle in the set-up follows the seed."""
-    return PositionFacts(start.game).dice == start.game.seed
+    return not PositionFacts(start.game).has_used_chance

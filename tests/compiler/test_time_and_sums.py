@@ -115,6 +115,18 @@ CASES = {
     "dead-action": [
         'action rest "Rest" { require "Too early": turn >= [6|5]; only once per game }\nextend Move with rest'
     ],
+    "does-nothing": [
+        'when Move starts if turn == 2 { [|say "Rain"] }',
+        "when Move starts { if turn == 2 {\n[;|# To be written.]\n} }",
+        'when Move starts { if turn == 2 { say "Rain" } else { [|say "Sun"] } }',
+        'when Round ends { for unit in Hero { [|say "{unit} rests"] } }',
+    ],
+    "off-track": ["var day: number\ntrack day in 1..5\nwhen Round starts { add [10|1] to day }"],
+    "island": [
+        "passage Road\nboard Rear boxes { box Camp }\nplace Hero for Blue at Camp\n[|link Road: Camp -> Field.R1]",
+        "board Rear boxes { box Camp }\nplace Hero as Duke for Blue at Camp\n"
+        'when Round ends if turn == 2 { [say "Duke waits"|for unit in Unit of Blue { place unit at R1 }] }',
+    ],
     "dead-duty": [
         'forbid march "Heroes stay" if unit is [Hero|Foot]\noblige march "Heroes ride" if unit is Hero',
         'oblige march for each unit "Ride at once" if turn == [0|1]',
@@ -178,3 +190,20 @@ def test_a_game_that_only_a_variant_lets_anyone_win_is_reported():
         'ending Taken "Foot take the town" if any(Foot of Red at C1): Red wins'
     )
     assert (codes(text, 1), codes(text, 2)) == ([("dead-ending", "warning")], [])
+
+
+def test_a_game_that_outlasts_its_track_is_asked_about():
+    text = FIVE_TURNS + "track turn in 1..[4|5]"
+    assert (codes(text, 1), codes(text, 2)) == ([("off-track", "note")], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('when a Unit stops in Far if unit.space == nowhere or unit.space == A1 { say "Here" }', []),
+        ('ending Won "FİVE are left" if count(Unit) > 4: Red wins', ["dead-ending"]),
+        ('when Round ends { say "Late"; if\tturn < 0 { say "Early" } }', ["dead-condition"]),
+    ],
+)
+def test_an_odd_name_letter_or_space_changes_no_finding(text, expected):
+    assert [code for code, _ in codes(FIVE_TURNS + text, 1)] == expected

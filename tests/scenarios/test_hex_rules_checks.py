@@ -36,3 +36,18 @@ extend Unit {{
 def test_check_names_what_is_missing(choice, words):
     problems = build(None, source(GAME.format(choice=choice))).diagnostics
     assert any(words in problem.message for problem in problems), [problem.message for problem in problems]
+
+
+def test_a_pit_with_no_shaft_is_reported():
+    text = """
+    use tactical_titan
+    use caves
+    players Red, Blue
+    board Hill hex flat { fill Plain 3 by 3; mark Pit at B2 }
+    place Titan for Red at A1
+    place Titan for Blue at C3
+    play { repeat { for player in players { run Turn for player } } }
+    ending Slain "A Titan is slain" if count(Titan) < 2: draw
+    """
+    [problem] = build(None, source(text)).diagnostics
+    assert problem.message.startswith("The pit at B2 has no bottom")

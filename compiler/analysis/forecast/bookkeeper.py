@@ -9,7 +9,7 @@ from scnc.compiler.analysis.forecast import domain
 from scnc.compiler.analysis.forecast.budget import Budget
 from scnc.compiler.analysis.forecast.conditions import join_frames
 from scnc.compiler.analysis.forecast.domain import TOP, AbstractList, AbstractValue, Interval, as_list, bounds
-from scnc.compiler.analysis.forecast.evaluator import Frame, frame_of
+from scnc.compiler.analysis.forecast.evaluator import FEW, Frame, frame_of
 from scnc.compiler.analysis.forecast.executor import Way
 from scnc.compiler.analysis.forecast.interpreter import Interpreter
 from scnc.compiler.analysis.forecast.ledger import FOR_EVER, Branches, Entry, Ledger, Repeated, Verb
@@ -19,7 +19,6 @@ from scnc.compiler.analysis.forecast.world import Field
 from scnc.compiler.model import Action, Body, Offer, Pile, Routine, Trigger, Variable
 from scnc.compiler.model.usage import Quota
 
-_FEW = 12  # A list this short is gone through item by item.
 _ONCE = AbstractList(TOP, longest=1)
 
 
@@ -185,7 +184,7 @@ class Bookkeeper(Interpreter):
         items = as_list(self.evaluate(loop.source, frame))
         outer, self._stopped = self._stopped, None
         after: Frame | None = frame
-        if items.parts is None or len(items.parts) > _FEW:
+        if items.parts is None or len(items.parts) > FEW:
             after = self._go_round(loop.body, frame, {loop.slot: items.item}, items)
         else:
             for part in items.parts:

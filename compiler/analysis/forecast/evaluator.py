@@ -39,7 +39,7 @@ from scnc.dsl.source import Span
 Frame: TypeAlias = dict[int | ir.Expr, AbstractValue]
 AspectNode: TypeAlias = ir.Terrain | ir.Elevation | ir.Region | ir.Layer
 ANSWER = -1  # The slot for the last roll, or the reply to the last question.
-_FEW = 12  # A list this short is gone through item by item.
+FEW = 12  # A list this short is gone through item by item.
 _MOST_TERMS = 60  # A sum over this many different things is added up one by one.
 _SHALLOW = 1  # From this depth of calls on, a rule set's yes-or-no value is taken to say either.
 _FIRST, _SECOND, _THIRD = ir.local_values(range(3))
@@ -69,7 +69,7 @@ def _is_a_number(code: ir.Expr) -> bool:
 def rounds(frame: Frame, slot: int, items: AbstractList) -> Iterator[Frame]:
     """The frames in which the body of a loop runs: one for each item of a short list, or else one for them all."""
     cases = items.parts
-    if cases is None or len(cases) > _FEW:
+    if cases is None or len(cases) > FEW:
         cases = (items.item,)
     for item in cases:
         if item:

@@ -30,11 +30,10 @@ from scnc.compiler.analysis.forecast.executor import Executor
 from scnc.compiler.analysis.forecast.record import Arguments, Chore, Move, Reachable, Task
 from scnc.compiler.analysis.forecast.travel import Traveller
 from scnc.compiler.analysis.forecast.world import WHOLE, General, Moment, Pieces, World
+from scnc.compiler.analysis.inspection import REFUSALS
 from scnc.compiler.analysis.survey import Survey
-from scnc.compiler.model import Action, Body, Effect, Ending, Movement, Parameter, Trigger
+from scnc.compiler.model import Action, Body, Ending, Movement, Parameter, Trigger
 from scnc.runtime.engine.geometry import NOWHERE
-
-_REFUSALS = (Effect.FORBID, Effect.REQUIRE, Effect.LIMIT)
 
 
 class Interpreter(Executor):
@@ -317,7 +316,7 @@ class Interpreter(Executor):
         return self._assume_legal(action, frame)
 
     def _assume_legal(self, action: Action, frame: Frame) -> Frame | None:
-        refusals = [self.applies(clause) for clause in action.clauses if clause.effect in _REFUSALS]
+        refusals = [self.applies(clause) for clause in action.clauses if clause.effect in REFUSALS]
         was_thorough, is_a_jump = self.thorough, not any(parameter.movement for parameter in action.parameters)
         self.thorough = was_thorough or (isinstance(self.task, Move) and is_a_jump)
         narrowed = self.assume(ir.any_of(*refusals), False, frame)

@@ -54,6 +54,19 @@ class Marches:
     def is_pushed(self, piece: PieceClass) -> bool:
         return any(piece in landing.pieces and self._is_a_push(landing) for landing in self._review.record.landings)
 
+    def only_walks(self, piece: PieceClass) -> bool:
+        """Whether a piece can move from one space to the next, and after the set-up nothing sends it any further."""
+        landings = [landing for landing in self._review.record.landings if piece in landing.pieces]
+        moves = {action for action in self._movers if any(landing.task is action for landing in landings)}
+        travellers = [self._traveller(action, piece) for action in moves]
+        if not all(travellers) or not any(traveller and traveller.allowance for traveller in travellers):
+            return False
+        model = self._judge.model
+        set_up = set(self._sequels.following([*model.placements, *model.setups]))
+        set_up -= set(self._sequels.following(filter(None, [model.play])))
+        later = (landing for landing in landings if landing.task not in set_up)
+        return all((one.is_a_move and one.task in moves) or self._is_a_push(one) for one in later)
+
     def ranges(self, more_moves: int = 0) -> dict[PieceClass, Spaces]:
         return {
             piece: self._range(piece, sum(moves.values()) + more_moves if moves else 0)

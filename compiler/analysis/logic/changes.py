@@ -7,7 +7,7 @@ from scnc.compiler.analysis.inspection import Store
 from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.logic.solver import can_hold, implies, linear
 from scnc.compiler.analysis.logic.steps import Cell, Rule, Source, Step, Write, key_of, store_of
-from scnc.compiler.analysis.logic.terms import literals, mentions, opposite, parameters_in, unknowns_in
+from scnc.compiler.analysis.logic.terms import literals, mentions, opposite, parameters_in, unknowns_in, unnegated
 from scnc.runtime.stored.instructions import Part
 
 _WHEREABOUTS = frozenset([ir.PieceField.SPACE, ir.PieceField.STATUS, ir.PieceField.HOLDER])
@@ -132,7 +132,7 @@ def _calls_in(term: ir.Expr) -> list[ir.Call]:
 
 def _is_undone_by(rules: Rules, write: Write, test: ir.Expr) -> bool:
     listed = write.value.source if isinstance(write.value, ir.Distinct) else write.value
-    asked = test.operand if isinstance(test, ir.Not) else test
+    asked = unnegated(test)
     if isinstance(listed, ir.Join | ir.Without) and accumulates(write) and isinstance(asked, ir.In):
         return isinstance(listed, ir.Join) == isinstance(test, ir.Not)
     amount = gain(write)

@@ -10,16 +10,15 @@ from collections.abc import Iterable, Sequence
 import attrs
 
 from scnc.compiler import ir
-from scnc.compiler.analysis.inspection import is_guard
+from scnc.compiler.analysis.inspection import REFUSALS, begins_with, is_guard
 from scnc.compiler.analysis.logic.steps import Cell, Owner, Rule, Source, Step, Test, Unknown, Write, store_of
 from scnc.compiler.analysis.logic.terms import Normaliser, conjunction, disjunction, is_small, opposite
 from scnc.compiler.analysis.survey import Survey
-from scnc.compiler.model import Action, Body, Clause, Effect, Ending, Routine, Trigger
+from scnc.compiler.model import Action, Body, Clause, Ending, Routine, Trigger
 from scnc.compiler.modifiers import applies
 from scnc.dsl import syntax
 from scnc.dsl.source import Span
 
-REFUSALS = (Effect.FORBID, Effect.REQUIRE, Effect.LIMIT)
 _DEEPEST_CALLS = 8
 # In nodes. A rule that needs more is not read to its end, and nothing is concluded from it.
 _WORK_FOR_A_RULE, _WORK_FOR_ALL = 10_000, 200_000
@@ -237,7 +236,7 @@ class _Reader:
 
     def _when(self, branch: ir.When, place: _Place, written: Span | None) -> list[Test] | None:
         condition, line = self._term(branch.condition, place), self._line
-        is_written = written is not None and written.text.startswith("if")
+        is_written = written is not None and begins_with(written, "if")
         passing = _tests(condition, line, is_written=is_written)
         if is_guard(branch):
             self._record(branch.then[0], place.given([Test(condition, line, is_written=False)]))

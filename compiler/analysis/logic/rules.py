@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.budget import Budget, GaveUp
-from scnc.compiler.analysis.inspection import Store, stores_read, through_procedures, through_values
-from scnc.compiler.analysis.logic.reader import REFUSALS, Library
+from scnc.compiler.analysis.inspection import REFUSALS, Store, stores_read, through_procedures, through_values
+from scnc.compiler.analysis.logic.reader import Library
 from scnc.compiler.analysis.logic.steps import Owner, Rule, Source, Step, Write
 from scnc.compiler.analysis.logic.terms import unknowns_in
 from scnc.compiler.analysis.survey import Survey

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 from scnc.compiler import ir
-from scnc.compiler.analysis.logic.terms import opposite
+from scnc.compiler.analysis.logic.terms import opposite, unnegated
 
 _Sum: TypeAlias = frozenset[tuple[ir.Expr, int]]  # Terms, each with its coefficient.
 _MOST_CASES = 200
@@ -62,7 +62,7 @@ def linear(term: ir.Expr) -> tuple[dict[ir.Expr, int], int]:
 def _bound(test: ir.Expr) -> tuple[dict[ir.Expr, int], _Range]:
     """What a simple test says that a sum lies in."""
     holds = not isinstance(test, ir.Not)
-    atom = test.operand if isinstance(test, ir.Not) else test
+    atom = unnegated(test)
     if not isinstance(atom, ir.Eq | ir.Ne | ir.Lt):
         return {atom: 1}, _Range(holds, holds)
     parts, constant = linear(ir.Add((atom.left, ir.Neg(atom.right))))
@@ -91,7 +91,8 @@ def _negated(total: _Sum) -> _Sum:
 
 def _range_of(total: _Sum, known: dict[_Sum, _Range]) -> _Range:
     """What follows for a sum from what is known of its terms."""
-    low = high = 0.0
+    low: float = 0  # Whole numbers stay whole, since a float as large as _NONE has no next number.
+    high: float = 0
     for term, factor in total:
         part = known.get(frozenset([(term, 1)]), _Range()).meet(_natural_range(term)).times(factor)
         low, high = low + part.low, high + part.high

@@ -87,6 +87,10 @@ def literals(term: ir.Expr) -> Iterator[ir.Expr]:
         yield term
 
 
+def unnegated(test: ir.Expr) -> ir.Expr:
+    return test.operand if isinstance(test, ir.Not) else test
+
+
 def equal(left: ir.Expr, right: ir.Expr) -> ir.Expr:
     if ir.is_constant(left):
         left, right = right, left

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.world import Pieces
-from scnc.compiler.analysis.inspection import through_values
+from scnc.compiler.analysis.inspection import heading, through_values
 from scnc.compiler.analysis.logic.changes import cells_in, is_new
 from scnc.compiler.analysis.logic.steps import Rule, Step, store_of
 from scnc.compiler.analysis.logic.terms import is_closed, literals, mentions
@@ -158,7 +158,7 @@ def _in_amendments(inquiry: Inquiry) -> Iterator[Diagnostic]:
 
 
 def _absent(inquiry: Inquiry, piece: ir.Expr, harm: str, line: Span, cause: Span) -> Diagnostic:
-    related = [Related("this can remove it", mending.heading(cause))]
+    related = [Related("this can remove it", heading(cause))]
     if not isinstance(piece, ir.Var | ir.Entry):
         help = "A piece that is removed cannot come back. To keep it, use `instead`, or `place` a new one."
         return warning("absent-piece", "This piece has been removed by now. Play would stop here", line, help, related)

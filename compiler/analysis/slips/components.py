@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from scnc.compiler import ir
+from scnc.compiler.analysis.inspection import begins_with, heading
 from scnc.compiler.analysis.logic.changes import gain
 from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.logic.steps import Source, Step, Write
@@ -25,7 +26,7 @@ def hand_built(rules: Rules) -> Iterator[Diagnostic]:
 
 def _serves_only(rules: Rules, symbol: Symbol, lines: list[Span]) -> bool:
     uses = (span for span, other in rules.model.references if other is symbol and span != symbol.span)
-    return all(any(mending.is_inside(span, line) for line in lines) for span in uses)
+    return all(any(line.contains(span) for line in lines) for span in uses)
 
 
 # Decks
@@ -58,7 +59,7 @@ def _decks(rules: Rules) -> Iterator[Diagnostic]:
 
 def _pile_of(rules: Rules, roll: Step) -> Variable | None:
     """The designer's list, if this is a `draw` from one."""
-    if not roll.line.text.startswith("draw") or not isinstance(roll.statement, ir.Dice):
+    if not begins_with(roll.line, "draw") or not isinstance(roll.statement, ir.Dice):
         return None
     match roll.statement.sides:
         case ir.Len(source=ir.Var(variable=pile) | ir.Entry(variable=pile)) if isinstance(pile.node, syntax.Variable):
@@ -131,7 +132,7 @@ def _miscounted(rules: Rules, hit: Step, loss: Step, write: Write, kept: Attribu
         yield warning(
             "broken-steps",
             message,
-            mending.heading(test.line),
+            heading(test.line),
             f"Declare its steps, and `reduce` then removes it at the last:\n{declaration}",
             [Related("changed here", hit.line)],
             _as_steps(rules, kept, declaration, hit.line, test.line),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from scnc.compiler import ir
+from scnc.compiler.analysis.inspection import heading
 from scnc.compiler.analysis.logic.solver import can_hold
 from scnc.compiler.analysis.logic.steps import Rule
 from scnc.compiler.analysis.slips import mending
@@ -42,12 +43,10 @@ def _in_the_block(inquiry: Inquiry, rule: Rule) -> Iterator[Diagnostic]:
     tests = dict.fromkeys(test for step in rule.steps for test in step.tests if test.is_written and not test.clause)
     for line in dict.fromkeys(test.line for test in tests):
         ways = (
-            [test.term for test in step.tests if test.line == line]
-            for step in rule.steps
-            if mending.is_inside(step.line, line)
+            [test.term for test in step.tests if test.line == line] for step in rule.steps if line.contains(step.line)
         )
         first = next(ways, [])
         if _clash(first) and mending.declaration_of(inquiry.survey, line) is mending.declaration_of(
             inquiry.survey, rule.span
         ):
-            yield warning("dead-condition", "This condition never holds", mending.heading(line), _HELP)
+            yield warning("dead-condition", "This condition never holds", heading(line), _HELP)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scnc.compiler import ir, types
-from scnc.compiler.analysis.inspection import code_in, through, through_values, values_called
+from scnc.compiler.analysis.inspection import code_in, heading, through, through_values, values_called
 from scnc.compiler.analysis.logic.changes import accumulates, gain
 from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.logic.solver import implies
@@ -55,8 +55,8 @@ def _repeating(rules: Rules, value: Value, clause: Clause, earlier: Clause) -> D
         return None
     if not any(_are_equivalent(one, another) for one in ours for another in theirs):
         return None
-    related = (Related("this applies too", mending.heading(earlier.span)),)
-    span = mending.heading(clause.span)
+    related = (Related("this applies too", heading(earlier.span)),)
+    span = heading(clause.span)
     if amount != other:
         help = f'To use yours in its place, write: waive "{earlier.label.text}"'
         message = f"Is this meant to add to the rule set's own modifier of {value.name}, for the same case?"
@@ -93,7 +93,7 @@ def in_a_table(inquiry: Inquiry) -> Iterator[Diagnostic]:
                     yield warning(
                         "counts-twice",
                         f"{cell.function.name} makes this change to {value.name} already, so it counts twice",
-                        mending.heading(clause.span),
+                        heading(clause.span),
                         "Remove this line. If it is meant to count twice, say `extra` in its label.",
                         [Related("the table", cell.function.span)],
                     )

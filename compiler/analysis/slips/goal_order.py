@@ -131,7 +131,7 @@ def _as_a_state(inquiry: Inquiry, trigger: Trigger, rule: Rule, step: Step, endi
 def _tests_as_written(inquiry: Inquiry, trigger: Trigger, step: Step) -> list[syntax.Expr] | None:
     """The `if` of the header and those around a step, unless it has other tests too."""
     node = trigger.node
-    around = mending.ancestry(inquiry.survey, step.line) if mending.is_inside(step.line, node.span) else []
+    around = mending.ancestry(inquiry.survey, step.line) if node.span.contains(step.line) else []
     branches = [
         one for one, inner in zip(around, around[1:], strict=False) if isinstance(one, syntax.If) and inner in one.then
     ]

@@ -197,7 +197,7 @@ class _Limit:
         assert self.kept.node is not None
         served = [self.kept.node.span, self.test.line, *lines]
         for span, symbol in self.inquiry.model.references:
-            if symbol is self.kept and not any(mending.is_inside(span, line) for line in served):
+            if symbol is self.kept and not any(line.contains(span) for line in served):
                 return None
         spans: list[Span] = []
         for line in lines:

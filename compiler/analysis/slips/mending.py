@@ -9,12 +9,8 @@ from scnc.dsl.diagnostics import Edit, Mend
 from scnc.dsl.source import Span
 
 
-def is_inside(inner: Span, outer: Span) -> bool:
-    return inner.source is outer.source and outer.start <= inner.start and inner.end <= outer.end
-
-
 def declaration_of(survey: Survey, span: Span) -> syntax.Node | None:
-    return next((node for node in survey.declarations if is_inside(span, node.span)), None)
+    return next((node for node in survey.declarations if node.span.contains(span)), None)
 
 
 def ancestry(survey: Survey, span: Span) -> list[syntax.Node]:
@@ -23,7 +19,7 @@ def ancestry(survey: Survey, span: Span) -> list[syntax.Node]:
     node = declaration_of(survey, span)
     while node is not None:
         found.append(node)
-        inner = (child for child in syntax.children(node) if is_inside(span, child.span))
+        inner = (child for child in syntax.children(node) if child.span.contains(span))
         node = None if node.span == span else next(inner, None)
     return found
 
@@ -62,11 +58,6 @@ def as_denied(node: syntax.Expr) -> str:
         case syntax.Name():
             return f"not {node.text}"
     return f"not ({written(node)})"
-
-
-def heading(span: Span) -> Span:
-    """A line up to its block."""
-    return Span(span.source, span.start, span.start + len(re.split("[{\n]", span.text[:200])[0].rstrip()))
 
 
 def before(span: Span, text: str) -> Edit:

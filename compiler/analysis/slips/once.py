@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scnc.compiler import ir
-from scnc.compiler.analysis.inspection import Store
+from scnc.compiler.analysis.inspection import Store, heading
 from scnc.compiler.analysis.logic.changes import can_meet, reading, surely_undoes, terms_of
 from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.logic.solver import can_hold
@@ -36,7 +36,7 @@ def wasted(rules: Rules) -> Iterator[Diagnostic]:
         latch = None if trigger.once else latch_of(rules, rule)
         if (trigger.once or latch) and (test := _late_test(rules, trigger, rule, latch)):
             line = mending.statement_at(rules.survey, test.line)
-            span = line.condition.span if isinstance(line, syntax.If) else mending.heading(test.line)
+            span = line.condition.span if isinstance(line, syntax.If) else heading(test.line)
             what, spent = ("trigger", Related("this uses it up", latch.line)) if latch else ("`once`", None)
             cure = _moving_up(trigger.node, line) if isinstance(line, syntax.If) and not latch else None
             yield warning(

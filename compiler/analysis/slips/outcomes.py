@@ -30,7 +30,7 @@ def sole_winner(model: Model, ending: Ending) -> Member | None:
 
 def places_in(term: ir.Expr) -> set[ir.Expr]:
     """The spaces, regions and terrains that a term names."""
-    named = (part for part in ir.walk(term) if isinstance(part, ir.Space | ir.Named))
+    named = (part for part in ir.walk(term) if isinstance(part, ir.Space | ir.Named) and part != ir.NOWHERE)
     return {part for part in named if isinstance(part, ir.Space) or part.member.type.name in ("Region", "Terrain")}
 
 

@@ -9,7 +9,7 @@ from scnc.compiler.analysis.logic.changes import cells_in, direction, gain, read
 from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.logic.solver import can_hold, implies, linear
 from scnc.compiler.analysis.logic.steps import Rule, Step, Write, key_of, store_of
-from scnc.compiler.analysis.logic.terms import literals, mentions
+from scnc.compiler.analysis.logic.terms import literals, mentions, unnegated
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.model import Action, Attribute, Variable
@@ -126,7 +126,7 @@ def _looks_are_plain(rules: Rules, rule: Rule, step: Step, write: Write, amounts
     hidden = [term.source if isinstance(term, ir.Collect) and ir.is_selection(term) else term for term in hidden]
     hidden += (test.term for test in step.tests if not test.is_written)
     for test in (test for term in step.conditions for test in literals(term)):
-        atom = test.operand if isinstance(test, ir.Not) else test
+        atom = unnegated(test)
         compared = set(linear(ir.Add((atom.left, atom.right)))[0]) if isinstance(atom, ir.Comparison) else {atom}
         are_purses = all(part in amounts or part in cells_in(part) for part in compared)
         if not (compared <= {write.cell, *amounts} or (are_purses and write.cell not in compared)):

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from scnc.compiler import ir
 from scnc.compiler.analysis.forecast.domain import may_equal
-from scnc.compiler.analysis.inspection import Store
+from scnc.compiler.analysis.inspection import SIDES, Store, heading
 from scnc.compiler.analysis.logic.changes import accumulates, after, cells_in
 from scnc.compiler.analysis.logic.solver import can_hold, implies
 from scnc.compiler.analysis.logic.steps import Cell, Rule, Step, Write, key_of, store_of
 from scnc.compiler.analysis.logic.terms import conjunction, equal, is_closed, opposite, parameters_in
-from scnc.compiler.analysis.slips import mending
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.analysis.survey import is_ending
 from scnc.compiler.model import Event, Trigger
@@ -23,7 +22,6 @@ _FIELD_NAMES = {
     ir.PieceField.FACING: "the facing",
     ir.PieceField.SPACE: "where the piece is",
 }
-_SIDES = (ir.PieceField.OWNER, ir.PieceField.CONTROLLER)
 _JOIN = "Join them into one trigger, or give them conditions that cannot both hold."
 
 
@@ -67,7 +65,7 @@ def _uses(inquiry: Inquiry, trigger: Trigger, rule: Rule) -> Iterator[_Use]:
         tested = cells_in(*step.conditions)
         for cell in dict.fromkeys(node for node in nodes if isinstance(node, Cell)):
             is_own = step.write is not None and cell == step.write.cell and cell not in tested
-            if not is_own and (store_of(cell) in _SIDES or not isinstance(store_of(cell), ir.PieceField)):
+            if not is_own and (store_of(cell) in SIDES or not isinstance(store_of(cell), ir.PieceField)):
                 yield _Use(rule, step, cell)
 
 
@@ -101,7 +99,7 @@ def _race(inquiry: Inquiry, first: _Use, second: _Use) -> Diagnostic | None:
     if not first.write and not second.write:
         return None
     inquiry.free.budget.spend(5)
-    if store_of(first.cell) in _SIDES and first.cell != second.cell and not (first.write and second.write):
+    if store_of(first.cell) in SIDES and first.cell != second.cell and not (first.write and second.write):
         return None  # Nearly every rule asks whose something is.
     same = _same_key(key_of(first.cell), key_of(second.cell))
     keys = (inquiry.value(use.rule, use.step.conditions, key_of(use.cell)) for use in (first, second))
@@ -170,7 +168,7 @@ def _clears(write: Write) -> bool:
 
 def _place_of(reader: _Use) -> Span:
     lines = (test.line for test in reader.step.tests if reader.cell in cells_in(test.term))
-    return mending.heading(next(lines, reader.step.line))
+    return heading(next(lines, reader.step.line))
 
 
 def _name_of(cell: Cell) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from scnc.compiler import ir, types
-from scnc.compiler.analysis.inspection import code_in
+from scnc.compiler.analysis.inspection import code_in, heading
 from scnc.compiler.analysis.logic.changes import accumulates, can_meet, can_undo, cells_in, direction, reading
 from scnc.compiler.analysis.logic.solver import implies
 from scnc.compiler.analysis.logic.steps import Rule, Step, Write, store_of
-from scnc.compiler.analysis.logic.terms import conjunction, is_closed, mentions
+from scnc.compiler.analysis.logic.terms import conjunction, is_closed, mentions, unnegated
 from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.analysis.slips.outcomes import ORIGIN, SPACE, SUBJECT, arriving
@@ -59,7 +59,7 @@ class _Repeat:
         cure = mending.making_once(self.trigger.node)
         if self._keeps_a_tally():  # `once` would stop the count as well.
             help, cure = f"Set a flag when it is done, and test that flag first.{more}", None
-        related = (Related("this is then done again", mending.heading(self.step.line)),)
+        related = (Related("this is then done again", heading(self.step.line)),)
         return Diagnostic(severity, code, message, self.trigger.span, help, related, mend=cure)
 
     def _keeps_a_tally(self) -> bool:
@@ -169,7 +169,7 @@ class _Repeat:
             since = "Once its test holds, this" if lasting else "This"
             return self._report("warning", "fires-again", f"{since} trigger fires again each time that {happening}")
         is_a_count = not self.routine and any(
-            isinstance(_atom(term), ir.Lt) and not self._is_clock(term) for term in lasting
+            isinstance(unnegated(term), ir.Lt) and not self._is_clock(term) for term in lasting
         )
         is_award = self.step.write and self.step.write.store is self.model.built_in.points
         is_a_visit = self.is_on_moves and any(mentions(term, SPACE) for term in self.step.conditions)
@@ -184,7 +184,7 @@ class _Repeat:
             return Schedule(self.model, self.routine).runs_in(code_in(self.model.play)) > 1
         if event in (built_in.removed, built_in.placed, built_in.exits):
             pieces = self.inquiry.pieces(self.rule, self.step.conditions, SUBJECT)
-            is_counted = any(isinstance(_atom(term), ir.Lt) for term in self.states)
+            is_counted = any(isinstance(unnegated(term), ir.Lt) for term in self.states)
             return (len(pieces) > 1 or is_counted) and not any(map(self._is_the_last, self.states))
         return event.node is None or bool(self.states)
 
@@ -235,10 +235,6 @@ class _Repeat:
             if not is_alongside and not (self.routine and isinstance(rule.owner, Trigger)):
                 return False  # It may be counted by whatever raises the event.
         return True
-
-
-def _atom(term: ir.Expr) -> ir.Expr:
-    return term.operand if isinstance(term, ir.Not) else term
 
 
 def _counter_in(term: ir.Expr) -> Variable | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from scnc.compiler import ir, types
 from scnc.compiler.analysis.forecast.domain import one
+from scnc.compiler.analysis.inspection import SIDES, heading
 from scnc.compiler.analysis.logic.changes import can_meet, direction, reading
 from scnc.compiler.analysis.logic.steps import Rule, Step
 from scnc.compiler.analysis.logic.terms import is_closed, literals, mentions
@@ -15,8 +16,6 @@ from scnc.compiler.analysis.slips.paths import routine_of
 from scnc.compiler.model import Action, Member, Trigger
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Mend, Related, warning
-
-_SIDES = (ir.PieceField.OWNER, ir.PieceField.CONTROLLER)
 
 
 def wrong_sides(inquiry: Inquiry) -> Iterator[Diagnostic]:
@@ -39,7 +38,7 @@ def wrong_sides(inquiry: Inquiry) -> Iterator[Diagnostic]:
 def _asks_whose(inquiry: Inquiry, conditions: list[ir.Expr]) -> bool:
     """Whether sides come into some tests at all."""
     for node in inquiry.rules.nodes_behind(conditions):
-        if isinstance(node, ir.Field) and node.field in _SIDES:
+        if isinstance(node, ir.Field) and node.field in SIDES:
             return True
         if node == ir.Var(inquiry.model.built_in.active):
             return True
@@ -92,7 +91,7 @@ def _set_off_by_anyone(inquiry: Inquiry, owner: Trigger | Action, rule: Rule, st
         return None
     name = parameters[0][0]
     test = f"{name}.owner == {player.name}" if is_a_piece else f"{name} == {player.name}"
-    related = (Related(f"this is for {player.name}", mending.heading(step.line)),)
+    related = (Related(f"this is for {player.name}", heading(step.line)),)
     if isinstance(owner, Trigger) and (owner.event.node or owner.event is model.built_in.removed) and is_a_piece:
         message = f"Is this meant to count for {player.name} when the piece is {player.name}'s own?"
         help = f"Say whose it must be, as in `if {name}.owner == {other.name}`."
@@ -133,7 +132,7 @@ def favoured_by(inquiry: Inquiry, step: Step, is_once: bool) -> Member | None:
     if write.store is model.built_in.points:
         key = write.cell.key if isinstance(write.cell, ir.Entry) else None
         return key.member if isinstance(key, ir.Named) and direction(write) > 0 else None
-    names_a_side = isinstance(write.value, ir.Field) and write.value.field in _SIDES or write.value == SUBJECT
+    names_a_side = isinstance(write.value, ir.Field) and write.value.field in SIDES or write.value == SUBJECT
     if mentions(write.cell, SUBJECT) or (mentions(write.value, SUBJECT) and not (names_a_side and is_once)):
         return None
     favoured = set[Member | None]()

@@ -1,0 +1,36 @@
+"""Rules with nothing in their block, as when its one line has been cut."""
+
+import re
+from collections.abc import Iterator
+
+from scnc.compiler.analysis.survey import Survey
+from scnc.dsl import syntax
+from scnc.dsl.diagnostics import Diagnostic, warning
+from scnc.dsl.source import Span
+
+_EMPTY = re.compile(r"\{[\s;]*\}")  # Not one with a comment in it.
+_HELP = "Write what happens, or remove it. If it is meant to be empty for now, put a comment between the braces."
+
+
+def empty_blocks(survey: Survey) -> Iterator[Diagnostic]:
+    suspects = (declaration for declaration in survey.declarations if _EMPTY.search(declaration.span.text))
+    for node in (node for declaration in suspects for node in syntax.walk(declaration)):
+        if rule := _useless_when_empty(node):
+            source, end = node.span.source, node.span.end
+            braces = Span(source, source.text.rindex("{", 0, end), end)
+            if _EMPTY.fullmatch(braces.text):
+                yield warning("does-nothing", f"This {rule} has nothing in its block", braces, _HELP)
+
+
+def _useless_when_empty(node: syntax.Node) -> str | None:
+    """An empty phase, procedure or action has its uses, and so has a trigger that is an `instead` or has a name."""
+    match node:
+        case syntax.Trigger(instead=None, name=None, body=()):
+            return "trigger"
+        case syntax.If(then=(), otherwise=None):
+            return "`if`"
+        case syntax.If(otherwise=()):
+            return "`else`"
+        case syntax.For(body=()) | syntax.While(body=()) | syntax.Repeat(body=()):
+            return "loop"
+    return None
