@@ -22,16 +22,16 @@ def said(problem):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("use weather with fog_form = 1", "Did you mean fog_from?"),
-        ("use weather with snow = 1", "Its settings are: fog_from, rain_from."),
-        ("use weather with first_fog = 1", "first_fog is a value, but an option is needed"),
-        ("use weather with fog_from", "so it needs a value"),
-        ("use weather with fog_from = yes", "a number is needed"),
-        ("use weather with fog_from = first_rain", "must be known before play"),
-        ("use weather with fog_from = 1, fog_from = 2", "two different things"),
+        ("use seasons with fog_form = 1", "Did you mean fog_from?"),
+        ("use seasons with snow = 1", "Its settings are: fog_from, rain_from."),
+        ("use seasons with first_fog = 1", "first_fog is a value, but an option is needed"),
+        ("use seasons with fog_from", "so it needs a value"),
+        ("use seasons with fog_from = yes", "a number is needed"),
+        ("use seasons with fog_from = first_rain", "must be known before play"),
+        ("use seasons with fog_from = 1, fog_from = 2", "two different things"),
         ("use classic with stacking_limit = 9", "stacking_limit must be in 1..4"),
-        ('use weather\noption fog_from: number = 2 "Fog"', "write: use weather with fog_from = 2"),
-        ('use weather with rain_from = 1\noption fog_from: number = 2 "Fog"', "with rain_from = 1, fog_from = 2"),
+        ('use seasons\noption fog_from: number = 2 "Fog"', "write: use seasons with fog_from = 2"),
+        ('use seasons with rain_from = 1\noption fog_from: number = 2 "Fog"', "with rain_from = 1, fog_from = 2"),
         ('use classic\nwaive "A unit mooves only once"', 'The nearest is "A unit moves only once a turn"'),
         ('use classic\nwaive "only once a turn"', "3 rules have these words"),
         ('forbid may_stand "Full"\nforbid may_stand "Full"\nwaive "Full"', "Their labels are the same"),
@@ -56,7 +56,7 @@ def test_a_setting_must_be_among_the_choices(tmp_path):
 
 
 def test_files_that_disagree_are_settled_by_one_that_uses_both(tmp_path):
-    files = {"a": "use weather with fog_from = 1", "b": "use weather with fog_from = 2"}
+    files = {"a": "use seasons with fog_from = 1", "b": "use seasons with fog_from = 2"}
     (problem,) = problems(tmp_path, "use a\nuse b", **files)
     assert "Set it in the file that uses them both" in said(problem)
     assert problems(tmp_path, "use a\nuse b with fog_from = 3", **files) == ()
@@ -70,7 +70,7 @@ def test_an_option_of_the_same_name_in_two_files_is_set_through_its_own(tmp_path
 
 
 def test_a_warning_of_an_option_declared_again_can_be_silenced(tmp_path):
-    assert problems(tmp_path, 'use weather\noption fog_from: number = 2 "Fog"  # scnc: ignore option-again') == ()
+    assert problems(tmp_path, 'use seasons\noption fog_from: number = 2 "Fog"  # scnc: ignore option-again') == ()
 
 
 def test_a_file_cannot_waive_the_rules_of_one_that_it_does_not_use(tmp_path):
