@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from scnc.frontends.authoring.writing import create_file
@@ -20,6 +20,8 @@ SUFFIXES = (".scn", ".png", ".jpg", ".jpeg", ".svg")
 LARGEST_FILE = DEFAULT_LIMITS.stored_bytes
 # The folder is listed again and again, and it may be a home folder.
 _MOST_FOLDERS, _MOST_FILES = 200, 2000
+# Python 3.15 drops pathlib's test for these, and 3.11 lacks the one in ntpath.
+_WINDOWS_DEVICE = re.compile(r"CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[1-9¹²³]", re.IGNORECASE)
 
 
 class Folder:
@@ -157,7 +159,7 @@ def flaw_in(name: str) -> str | None:
     for part in name.split("/"):
         if not part or part.startswith(".") or re.search(r'[\\:*?"<>|\x00-\x1f\x7f]', part):
             return 'A name cannot be empty, begin with a dot, or hold any of \\ : * ? " < > |'
-        if PureWindowsPath(part).is_reserved():
+        if _WINDOWS_DEVICE.fullmatch(part.partition(".")[0].rstrip(" ")):
             return f"Windows keeps the name {part.partition('.')[0]} for itself"
     return None
 
