@@ -14,6 +14,7 @@ from scnc.dsl import syntax
 from scnc.dsl.cache import cached
 from scnc.dsl.formatter import on_one_line
 from scnc.dsl.parse_cache import parser_files
+from scnc.runtime import Program
 from scnc.scenarios import RULE_SETS
 
 FOUNDATIONS = ("rules/units.scn", "rules/turns.scn")
@@ -123,8 +124,13 @@ def _read(name: str) -> Shelved | None:
         settings=tuple(settings),
         attributes=tuple((one.name.text, one.label.words.text if one.label else "") for one in columns),
         charts=tuple(node.span.text for node in module.parsed.declarations if _is_a_chart(node, module)),
-        public=tuple((_heading_of(symbol), program.fill(symbol.label.text)) for symbol in shared),
+        public=tuple((_heading_of(symbol), _label_of(symbol, program)) for symbol in shared),
     )
+
+
+def _label_of(symbol: Symbol, program: Program) -> str:
+    """An ending's figures stay as names, since a default of 0 may only mean that it is switched off."""
+    return symbol.label.text if isinstance(symbol.node, syntax.Ending) else program.fill(symbol.label.text)
 
 
 def _is_a_chart(node: syntax.Node, module: Module) -> bool:
