@@ -2,7 +2,8 @@
 
 python benchmarks/painting.py [strokes] [in_chromium]
 
-The scenario is the starter for `--kind hexes`, with heights, a river, a road and a ragged region painted on it.
+The scenario is the starter for `--kind hexes`, with heights, a river, a road, a ragged region, a zone and a second
+board painted on it.
 """
 
 import asyncio
@@ -30,10 +31,15 @@ TARGET = 2000  # C
 GROWTH = 3.5  # As many times the hexes may cost as many times as much.
 FRAME = 160  # C, which is a sixtieth of a second where C is 100 µs.
 ROUNDS = 5
+STROKES = ("terrain", "height", "region", "zone", "hexside", "road", "mark", "box", "link", "place", "piece")
 
 
 def label(column, row):
     return f"{column_letters(column)}{row + 1}"
+
+
+def spot(column, row):
+    return {"board": "Country", "space": label(column, row)}
 
 
 class Designer:
@@ -46,6 +52,10 @@ class Designer:
         self.stroke("Sides", feature="River", sides=[[label(20, y), label(21, y)] for y in range(rows)])
         self.stroke("Road", feature="Road", sides=[[label(x, 20), label(x + 1, 20)] for x in range(columns - 1)])
         self.stroke("NewArea", role="region", words="Downs", spaces=[label(5 + x, 25 + x % 7) for x in range(30)])
+        self.stroke("NewArea", role="zone", words="Landing", spaces=[label(9, y) for y in range(5)])
+        self.stroke("NewFeature", role="mark", words="Well", colour="#35679b")
+        self.stroke("NewFeature", role="passage", words="Tunnel", colour="#4c4c55")
+        self.stroke("NewBoard", words="Rear", shape="boxes")
         self.call("paint.map", in_full=True)
 
     def call(self, name, **fields):
@@ -58,25 +68,44 @@ class Designer:
         self.text = edited(self.text, answer["edits"])
 
     def terrain(self, turn):
-        self.stroke(
-            "Terrain", terrain=("Hills", "Marsh")[turn % 2], spaces=[label(30 + x, turn % 30) for x in range(7)]
-        )
+        self.stroke("Terrain", terrain="Hills", spaces=[label(30 + x, turn) for x in range(7)])
 
-    def river(self, turn):
-        self.stroke("Sides", feature="River", sides=[[label(40, turn % 40), label(41, turn % 40)]])
+    def height(self, turn):
+        self.stroke("Heights", height=2, spaces=[label(30 + x, turn) for x in range(7)])
 
     def region(self, turn):
-        self.stroke("Area", name="Downs", spaces=[label(2 + turn % 40, 35)])
+        self.stroke("Area", name="Downs", spaces=[label(2 + turn, 35)])
+
+    def zone(self, turn):
+        self.stroke("Area", name="Landing", spaces=[label(10 + x, turn) for x in range(7)])
+
+    def hexside(self, turn):
+        self.stroke("Sides", feature="River", sides=[[label(40, turn), label(41, turn)]])
+
+    def road(self, turn):
+        self.stroke("Road", feature="Road", sides=[[label(25, turn), label(25, turn + 1)]])
+
+    def mark(self, turn):
+        self.stroke("Marks", mark="Well", spaces=[label(45, 2 * turn)])
+
+    def box(self, turn):
+        self.stroke("NewBox", board="Rear", words=f"Depot {column_letters(turn)}", at=[turn + 1, 0])
+
+    def link(self, turn):
+        self.stroke("Link", kind="Tunnel", start=spot(8, turn), end=spot(28, turn))
+
+    def place(self, turn):
+        self.stroke("Place", at=spot(14, 2 * turn), title="Ashby", rows=[{"table": "Objectives", "cells": []}])
 
     def piece(self, turn):
-        self.stroke("Piece", kind="Infantry", owner="Red", at={"board": "Country", "space": label(3, turn % 40)})
+        self.stroke("Piece", kind="Infantry", owner="Red", at=spot(3, turn))
 
-    def cost(self, paint):
-        """Of writing a stroke, drawing the map again, and the editor's check."""
+    def cost(self, paint, in_full=False):
+        """Of writing a stroke, drawing the map again, and the editor's check. `in_full` draws the counters too."""
 
         def work():
             paint(self, next(self.turns))
-            self.call("paint.map")
+            self.call("paint.map", in_full=in_full)
             assert self.call("language.check", file="map.scn")["sound"]
             return 1
 
@@ -84,16 +113,17 @@ class Designer:
 
 
 def strokes():
-    with tempfile.TemporaryDirectory() as folder:
-        usual, large = (Designer(Path(folder), *size) for size in (USUAL, LARGE))
-        costs = {
-            paint: usual.cost(paint) for paint in (Designer.terrain, Designer.river, Designer.region, Designer.piece)
-        }
-        for paint, cost in costs.items():
-            yield Figure(f"A {paint.__name__}, on 2,000 hexes", f"{cost:,.0f} C", f"{TARGET:,} C", cost <= TARGET)
-        cost = large.cost(Designer.terrain)
-        growth = cost / costs[Designer.terrain]
-        yield Figure("A terrain, on 7,000", f"{cost:,.0f} C, {growth:.1f} times", f"{GROWTH} times", growth <= GROWTH)
+    def cost(paint, size=USUAL, in_full=False):
+        with tempfile.TemporaryDirectory() as folder:
+            return Designer(Path(folder), *size).cost(paint, in_full)
+
+    costs = {name: cost(getattr(Designer, name)) for name in STROKES}
+    for name, usual in costs.items():
+        yield Figure(f"A {name}, on 2,000 hexes", f"{usual:,.0f} C", f"{TARGET:,} C", usual <= TARGET)
+    yield Figure("A place, with its title and the counters drawn", f"{cost(Designer.place, in_full=True):,.0f} C")
+    large = cost(Designer.terrain, LARGE)
+    growth = large / costs["terrain"]
+    yield Figure("A terrain, on 7,000", f"{large:,.0f} C, {growth:.1f} times", f"{GROWTH} times", growth <= GROWTH)
 
 
 def page_costs(browser, text):

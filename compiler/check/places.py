@@ -47,9 +47,16 @@ def read_places(model: Model) -> None:
         box.last_holders.keys = _A_SPACE
         holder = ir.Entry(box.last_holders, _SPACE)
     for places in box.places:
-        if places.rule is not None:
+        if places.rule is not None and not only_names(model, places):
             holder = ir.If(ir.In(_SPACE, spaces_listed(places.titles)), ir.Call(places.rule, (_SPACE,)), holder)
     box.holder = model.internal_value("holder", box.places[0], _A_SPACE, Typed(PLAYER, holder), "Who holds the place")
+
+
+def only_names(model: Model, places: Places) -> bool:
+    """Whether it has no columns and is `held by nobody`. Another table may then list its spaces, and have them held."""
+    lines = (line for _, members in _parts(model, places) for line in members)
+    rules = [line.holder.span.text for line in lines if isinstance(line, syntax.HeldBy)]
+    return places.rule is not None and not places.columns and rules[-1:] == ["nobody"]
 
 
 def _define(value: Value, code: ir.Expr) -> None:

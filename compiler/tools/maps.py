@@ -2,6 +2,7 @@
 
 from scnc.compiler.check.deployment import printed_area
 from scnc.compiler.check.grids import HOLE, cells_of, legend_entries
+from scnc.compiler.check.places import only_names
 from scnc.compiler.check.scope import Scope
 from scnc.compiler.lower import vocabulary
 from scnc.compiler.lower.program import lower
@@ -12,7 +13,7 @@ from scnc.runtime.program import Program
 from scnc.runtime.records import Json
 from scnc.runtime.seats.description import describe_board, describe_picture, describe_terrains
 
-__all__ = ["HOLE", "cells_of", "describe_map", "fixed_spaces", "legend_entries", "program_of"]
+__all__ = ["HOLE", "cells_of", "describe_map", "fixed_spaces", "legend_entries", "only_names", "program_of"]
 
 
 def describe_map(model: Model) -> Json:

@@ -24,7 +24,7 @@ _BADGE_SPOTS = ((15, -23), (1, -23), (-13, -23), (24, 6))
 _FRAME = "M-9-7H9V5H-9z"
 _OVAL = "M-3-4H3a3 3 0 0 1 0 6H-3a3 3 0 0 1 0-6z"
 # The usual military symbols: what is drawn inside the frame.
-_ARMS = {
+ARMS = {
     "infantry": "M-9-7L9 5M-9 5L9-7",
     "cavalry": "M-9 5L9-7",
     "armour": _OVAL,
@@ -298,8 +298,8 @@ def _printed_serial(piece: Json) -> str:
 
 
 def _symbol(symbol: str, ink: str, room: float) -> str:
-    if symbol in _ARMS:
-        return svg.stroke(_FRAME + _ARMS[symbol], ink, 1.2)
+    if symbol in ARMS:
+        return svg.stroke(_FRAME + ARMS[symbol], ink, 1.2)
     return svg.text(symbol, (0, 5), 15 if len(symbol) < 3 else 11, room, font_family=svg.SERIF, font_weight=700)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from scnc.compiler.tools.building import Compilation
+from scnc.compiler.tools.building import Compilation, companion_file
 from scnc.compiler.tools.model import Model
 from scnc.dsl.source import Span, normalise
 from scnc.frontends.authoring import painting
@@ -19,6 +19,9 @@ from scnc.frontends.authoring.painting.canvas import (
     mistake_in_the_map,
     playable,
 )
+from scnc.frontends.authoring.painting.charts import chart_forms
+from scnc.frontends.authoring.painting.kinds import kind_form
+from scnc.frontends.authoring.painting.places import place_form
 from scnc.frontends.authoring.painting.scene import Dressing, Scene, dressing_of, samples
 from scnc.frontends.authoring.painting.set_up import SetUp
 from scnc.frontends.authoring.painting.sources import written_at
@@ -118,18 +121,43 @@ def _map(call: Call) -> Json:
     }
 
 
-def _scene(call: Call) -> Scene:
-    easel = _easel(call)
-    model = easel.drawable(call)
-    if model is None or (board := _board(call, model)) is None:
+def _drawable(call: Call) -> Model:
+    if (model := _easel(call).drawable(call)) is None:
         raise Refusal("There is no map yet")
-    return Scene(model, board, easel.dressing)
+    return model
+
+
+def _scene(call: Call) -> Scene:
+    model = _drawable(call)
+    if (board := _board(call, model)) is None:
+        raise Refusal("There is no map yet")
+    return Scene(model, board, _easel(call).dressing)
 
 
 def _kinds(call: Call) -> Json:
     if _easel(call).playable is None:
         _easel(call).lower(call)
     return _scene(call).kinds()
+
+
+def _kind_form(call: Call) -> Json:
+    return kind_form(_drawable(call), call.text("like"))
+
+
+def _chart_forms(call: Call) -> Json:
+    return {"charts": chart_forms(_drawable(call), call.text("like"))}
+
+
+def _place_form(call: Call) -> Json:
+    model = _drawable(call)
+    board = _board(call, model)
+    if not (space := board and _space(board, call.text("space"))):
+        raise Refusal("There is no such space")
+    return place_form(model, space)
+
+
+def _space(board: Board, label: str) -> int | None:
+    return next((space for space in board.layer.spaces if board.layer.label(space) == label), None)
 
 
 def _pictures(call: Call) -> Json:
@@ -152,8 +180,7 @@ def _lines(call: Call) -> Json:
         return {"lines": [_said(call, mistake.message, mistake.span)]}
     if now.model is None or (board := _board(call, now.model)) is None:
         return {"lines": []}
-    spaces = dict(zip(map(board.layer.label, board.layer.spaces), board.layer.spaces, strict=True))
-    space, beside = spaces.get(call.text("space")), spaces.get(str(call.fields.get("beside")))
+    space, beside = _space(board, call.text("space")), _space(board, str(call.fields.get("beside")))
     found = written_at(now.model, board, space, beside, easel.set_up(call)) if space else []
     return {"lines": [_said(call, entry.words, entry.span) for entry in found]}
 
@@ -168,6 +195,8 @@ def _stroke(call: Call) -> Json:
         raise Refusal(f"The request's stroke is wrong: {damage}") from None
     easel, project = _easel(call), call.project
     try:
+        if isinstance(stroke, strokes.Resize) and stroke.moves_hexes:
+            _insist_unshared(call, stroke.board)
         painted = painting.paint(call.scenario, project.open, stroke, easel.now(call), project.foresee)
     except painting.Refusal as refusal:
         return {"refusal": _said(call, refusal.message, refusal.span)}
@@ -178,8 +207,26 @@ def _stroke(call: Call) -> Json:
         for path, text in painted.texts.items()
         for edit in _changed_lines(project.text_of(path), text)
     ]
-    following = [{"file": project.name(file_of(span.source)), "line": span.line} for span in painted.followers]
-    return {"edits": edits, "followers": following, "name": capitalised(getattr(stroke, "words", ""))}
+    followers, outdated = (
+        [{"file": project.name(file_of(span.source)), "line": span.line} for span in spans]
+        for spans in (painted.followers, painted.outdated)
+    )
+    name = capitalised(getattr(stroke, "words", ""))
+    return {"edits": edits, "followers": followers, "outdated": outdated, "name": name}
+
+
+def _insist_unshared(call: Call, board_name: str) -> None:
+    """A stroke edits one scenario, so another on the same map would be left with the old labels."""
+    model, project = _drawable(call), call.project
+    board = boards_by_name(model).get(board_name)
+    if board is None or board.is_boxes or is_shipped(board.module):
+        return
+    file = file_of(board.module.parsed.source)
+    own = {companion_file(call.scenario), *(file_of(module.parsed.source) for module in model.modules)}
+    for other in project.mentioning(file.stem, file):
+        if other not in own and file in {path.resolve() for path in project.analysis(other).compilation.files}:
+            message = f"{project.name(other)} uses this map too, and would be left with the old labels of its hexes"
+            raise painting.Refusal(f"{message}. The map can still change at the right and the bottom.")
 
 
 def _changed_lines(old: str, new: str) -> Iterator[Json]:
@@ -199,10 +246,13 @@ def _changed_lines(old: str, new: str) -> Iterator[Json]:
 
 
 CALLS: dict[str, Handler] = {
+    "chart_forms": _chart_forms,
+    "kind_form": _kind_form,
     "kinds": _kinds,
     "lines": _lines,
     "map": _map,
     "pictures": _pictures,
+    "place_form": _place_form,
     "samples": _samples,
     "stroke": _stroke,
 }

@@ -36,7 +36,20 @@ class Map:
             self.link(link["terrain"], space_of[link["from"]], space_of[link["to"]], link["both"])
             for link in description["links"]
         }
-        self.pieces = Counter((p["kind"], p["owner"], space_of[p["space"]]) for p in pieces if p["space"])
+        # Only a whole Program tells of these. A place is (title, space, table, points).
+        self.units = {kind["name"]: kind["side"] for kind in description.get("kinds", ()) if kind["side"]}
+        self.kinds = {kind["name"] for kind in description.get("kinds", ())}
+        self.places = {
+            (
+                row["title"],
+                space_of[row["space"]],
+                table["name"] if row["values"] else None,
+                row["values"].get("points"),
+            )
+            for table in description.get("places", ())
+            for row in table["spaces"]
+        }
+        self.pieces = Counter((p["kind"], p["owner"], space_of[p["space"]]) for p in pieces or () if p["space"])
 
     def side(self, feature, atop, below):
         look = self.features[feature]
@@ -87,6 +100,19 @@ class Map:
         for part in ("marks", "areas", "sides", "links"):
             setattr(self, part, {fact for fact in getattr(self, part) if lost.isdisjoint(fact)})
 
+    def shift(self, board, left, top):
+        def moved(part):
+            is_ours = isinstance(part, tuple) and part[0] == board
+            return (board, part[1] + left, part[2] + top) if is_ours else part
+
+        for part in ("terrain", "heights"):
+            setattr(self, part, {moved(space): value for space, value in getattr(self, part).items()})
+        for part in ("marks", "areas", "sides", "places"):
+            setattr(self, part, {tuple(map(moved, fact)) for fact in getattr(self, part)})
+        self.links = {self.link(*map(moved, link)) for link in self.links}
+        self.pieces = Counter({tuple(map(moved, piece)): count for piece, count in self.pieces.items()})
+        self.boards[board]["shifted"] ^= (left if self.boards[board]["shape"] == "flat" else top) % 2
+
     def follow(self, real, names):
         """Takes from the real map whatever the text works out from other things."""
         for part in ("marks", "areas", "sides", "links"):
@@ -112,8 +138,10 @@ class Map:
                 new.features[stroke.words] = {"role": stroke.role, "symbol": stroke.symbol, "sloping": stroke.sloping}
             case strokes.Resize():
                 new.boards[board] |= {"columns": stroke.columns, "rows": stroke.rows}
-                new.lose((self.cells(board) - new.cells(board)) & self.terrain.keys())
-                if gained := new.cells(board) - self.cells(board):
+                new.shift(board, stroke.left, stroke.top)
+                old = {(board, column + stroke.left, row + stroke.top) for _, column, row in self.cells(board)}
+                new.lose((old - new.cells(board)) & new.terrain.keys())
+                if gained := new.cells(board) - old:
                     new.add(gained, real.terrain[min(gained)])
             case strokes.Terrain():
                 new.add(cells, stroke.terrain)
@@ -148,6 +176,19 @@ class Map:
                     new.links.add(self.link(kind, *ends, stroke.both))
             case strokes.NewBox():
                 new.add({(board, stroke.words)}, stroke.terrain or "Open")
+            case strokes.Place():
+                space, title = self.space(stroke.at.board, stroke.at.space), stroke.title or None
+                if stroke.rows and not title:  # A row that gives a region of one hex goes by the region's name.
+                    title = next((one for one, at, *_ in real.places if (one, at) in self.areas and at == space), None)
+                new.places = {place for place in self.places if place[1] != space}
+                new.places |= {(title, space, row.table, int(dict(row.cells)["points"])) for row in stroke.rows}
+                if title and not stroke.rows:
+                    new.places.add((title, space, None, None))
+            case strokes.NewKind():
+                new.kinds.add(stroke.words)
+            case strokes.Piece() if side := real.units.get(stroke.kind):  # There is only one of a named unit.
+                new.pieces -= Counter(piece for piece in self.pieces if piece[0] == stroke.kind)
+                new.pieces[stroke.kind, side, self.space(stroke.at.board, stroke.at.space)] = 1
             case strokes.Piece():
                 new.pieces[stroke.kind, stroke.owner, self.space(stroke.at.board, stroke.at.space)] += 1
             case strokes.MovePiece() | strokes.ErasePiece():
@@ -171,8 +212,10 @@ class Map:
 class Hand:
     """Makes strokes as a designer might: blobs, runs along hexsides, and erasures where there is something to erase."""
 
-    def __init__(self, random, kinds, players):
+    def __init__(self, random, kinds, players, tables=(), charts=()):
+        """`tables` are of places with points."""
         self.random, self.kinds, self.players, self.made = random, kinds, players, 0
+        self.tables, self.charts = tables, charts
 
     def stroke(self, painted):
         self.map = painted
@@ -184,7 +227,7 @@ class Hand:
             own = (self.side, self.side, self.road, self.erase_sides, self.erase_sides, self.heights, self.resize)
             shared = (self.terrain, self.area, self.area, self.new_area, self.erase_areas, self.mark, self.erase_marks)
             rarer = (self.remove, self.link, self.erase_links, self.piece, self.lift_piece, self.new_thing)
-            maker = self.random.choice((*(own if len(self.at) == 3 else (self.box,) * 3), *shared, *rarer))
+            maker = self.random.choice((*(own if len(self.at) == 3 else (self.box,) * 3), *shared, *rarer, self.place))
             try:
                 return maker()
             except IndexError:  # There is nothing of that sort to choose from yet.
@@ -234,8 +277,16 @@ class Hand:
         return strokes.Heights(self.board, self.random.choice((0, 0, 1, 2, -1, 12)), self.blob())
 
     def resize(self):
-        size = (max(3, self.map.boards[self.board][key] + self.random.randint(-1, 2)) for key in ("columns", "rows"))
-        return strokes.Resize(self.board, *size)
+        old = [self.map.boards[self.board][key] for key in ("columns", "rows")]
+        size = [max(3, count + self.random.randint(-1, 2)) for count in old]
+        first = (self.random.choice((0, new - count, 1)) for new, count in zip(size, old, strict=True))
+        return strokes.Resize(self.board, *size, *first)
+
+    def place(self):
+        space = self.pick(self.map.places)[1] if self.map.places and self.random.random() < 0.6 else self.at
+        cells = (("points", str(self.random.randint(0, 12))),)
+        rows = tuple(strokes.Row(table, cells) for table in self.tables if self.random.random() < 0.5)
+        return strokes.Place(self.spot(space), self.pick(("", "Ashby", 'The "Bull" | #2')), rows)
 
     def area(self):
         return strokes.Area(self.board, self.pick({name for name, _ in self.map.areas}), self.blob())
@@ -300,9 +351,12 @@ class Hand:
     def new_thing(self):
         if len(self.map.boards) < 3 and self.map.terrain and self.random.random() < 0.25:
             return self.new_board()
+        if self.random.random() < 0.3:
+            return strokes.NewKind(self.name(), self.pick(self.kinds))
         role, symbol = self.random.choice(("terrain", "hexside", "passage", "mark")), self.pick(("", "-", "T", "#"))
         is_sloping = role == "hexside" and self.random.random() < 0.3
-        return strokes.NewFeature(self.board, role, self.name(), "#806040", symbol, is_sloping)
+        rows = tuple(map(strokes.Row, self.charts))
+        return strokes.NewFeature(self.board, role, self.name(), "#806040", symbol, is_sloping, rows)
 
     def new_board(self):
         shape = self.random.choice(("flat", "pointy", "boxes") if self.map.boards else ("flat", "pointy"))

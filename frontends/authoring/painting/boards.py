@@ -1,19 +1,16 @@
-"""Starts a board or gives it a new size, and declares the terrains and the like that it is painted with."""
+"""Starts a board, and declares the terrains and the like that it is painted with."""
 
 from collections import Counter
-
-import attrs
 
 from scnc.compiler.tools.model import Member, Model, Module
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Edit
 from scnc.dsl.parser import LANGUAGE_VERSION
 from scnc.dsl.source import Span
-from scnc.frontends.authoring.painting import labels, lines, strokes
+from scnc.frontends.authoring.painting import charts, labels, lines, strokes
 from scnc.frontends.authoring.painting.canvas import Board, Canvas, Refusal, boards_of, is_shipped, with_title
-from scnc.frontends.authoring.painting.grids import BLANK, Grid, Legend, drawn, legend_text
+from scnc.frontends.authoring.painting.grids import BLANK, Legend, drawn, legend_text
 from scnc.frontends.authoring.painting.links import end_of_the_maps
-from scnc.frontends.authoring.painting.removal import forget
 from scnc.frontends.authoring.writing import quoted
 
 
@@ -31,7 +28,7 @@ def plain_ground(model: Model, module: Module, board: Board | None = None) -> st
     return max(known, key=merit).name
 
 
-def _check_size(model: Model, columns: int, rows: int) -> None:
+def check_size(model: Model, columns: int, rows: int) -> None:
     if min(columns, rows) < 1:
         raise Refusal("A map needs at least one column and one row")
     if columns * rows > model.limits.spaces:
@@ -40,7 +37,7 @@ def _check_size(model: Model, columns: int, rows: int) -> None:
 
 def add_board(canvas: Canvas, stroke: strokes.NewBoard) -> None:
     name = canvas.new_name(stroke.words)
-    _check_size(canvas.model, stroke.columns, stroke.rows)
+    check_size(canvas.model, stroke.columns, stroke.rows)
     if not canvas.model.main.declarations(syntax.Version):
         canvas.edit(Edit(Span(canvas.model.main.parsed.source, 0, 0), f"scn {LANGUAGE_VERSION}\n"))
         canvas.commit(may_uncover_errors=True)
@@ -61,43 +58,9 @@ def add_board(canvas: Canvas, stroke: strokes.NewBoard) -> None:
     canvas.commit(may_uncover_errors=not model.geometry.layers)
 
 
-def resize(canvas: Canvas, stroke: strokes.Resize) -> None:
-    _check_size(canvas.model, stroke.columns, stroke.rows)
-    board = canvas.opened(stroke.board)
-    if board.is_boxes and not board.drawing("map"):
-        raise Refusal("A board of boxes has no size. Add boxes, or remove them.", board.node.name.span)
-    if not board.is_boxes:
-        board = _make_ready(canvas, board, stroke.columns, stroke.rows)
-    for fill in board.lines(syntax.Fill):
-        canvas.edit(Edit(fill.columns.span, str(stroke.columns)), Edit(fill.rows.span, str(stroke.rows)))
-    legend = Legend(canvas.model, board)
-    for line in board.lines(syntax.Drawing):
-        if line.role != "legend":
-            is_ground = line.role == "map" and not board.is_boxes
-            blank = legend.symbol(plain_ground(canvas.model, board.module, board)) if is_ground else BLANK
-            text = Grid(canvas, board, line.role).text(stroke.columns, stroke.rows, blank)
-            canvas.edit(*lines.rewritten(line, [text]))
-    canvas.edit(*legend.edits())
-
-
-def _make_ready(canvas: Canvas, board: Board, columns: int, rows: int) -> Board:
-    """Clears the hexes that will go, and respells those whose labels will change."""
-    layer = board.layer
-    resized = attrs.evolve(layer, columns=columns, rows=rows)
-    lost = {space for space in canvas.model.geometry.spaces(layer) if not resized.space_at(*layer.cell(space))}
-    if lost:
-        forget(canvas, board, lost, edges_move=True)
-    if not layer.numbered or resized.digits == layer.digits:
-        return board
-    canvas.commit()
-    canvas.read_tests()
-    labels.renumber(canvas, canvas.board(layer.name), resized)
-    return canvas.board(layer.name)
-
-
 def declare(canvas: Canvas, stroke: strokes.NewFeature) -> None:
-    board, text = canvas.board(stroke.board), f"{stroke.role} {canvas.new_name(stroke.words)}"
-    text += f" colour {quoted(stroke.colour)}"
+    board, name = canvas.board(stroke.board), canvas.new_name(stroke.words)
+    text = f"{stroke.role} {name} colour {quoted(stroke.colour)}"
     if stroke.symbol.strip():
         text += f" symbol {quoted(stroke.symbol)}"
     if stroke.sloping:
@@ -110,3 +73,5 @@ def declare(canvas: Canvas, stroke: strokes.NewFeature) -> None:
         canvas.edit(lines.before(boards[0], text, apart=True))
     else:
         canvas.edit(lines.after(end_of_the_maps(module), text, apart=True))
+    for row in stroke.rows:
+        charts.add_to_chart(canvas, name, row)

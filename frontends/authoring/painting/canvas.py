@@ -221,11 +221,14 @@ class Canvas:
         name = capitalised(words)
         if not is_name(name) or name in RESERVED:
             raise Refusal("A name needs at least one letter")
+        self.insist_free(name)
+        return name
+
+    def insist_free(self, name: str) -> None:
         if any(layer.find(name) for layer in self.model.geometry.layers):
             raise Refusal(f"{name} is the label of a hex. Choose another name.")
         if taken := self.model.main.visible.get(name):
             raise Refusal(f"The name {name} is taken by this {taken.noun}. Choose another.", taken.span)
-        return name
 
     def insist_unused(self, symbol: Symbol, but_in: Iterable[Span]) -> None:
         """Of a region or a box that is about to go."""

@@ -4,6 +4,8 @@ import itertools
 import string
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import attrs
+
 from scnc.compiler.tools.maps import HOLE, cells_of, describe_map, legend_entries
 from scnc.compiler.tools.model import Member, Model
 from scnc.dsl import syntax
@@ -14,6 +16,7 @@ from scnc.dsl.source import Span
 from scnc.frontends.authoring.painting import lines
 from scnc.frontends.authoring.painting.canvas import Board, Canvas
 from scnc.frontends.drawing.styles import looks
+from scnc.runtime.engine.geometry import Layer
 
 BLANK = "."
 _PAIRS_IN_A_ROW = 6
@@ -61,14 +64,18 @@ class Grid:
     def is_blank(self) -> bool:
         return set(self.symbols) <= {BLANK, HOLE}
 
-    def text(self, width: int = 0, height: int = 0, blank: str = BLANK) -> str:
-        """The whole statement, at its own size or another."""
+    def text(self) -> str:
+        """The whole statement."""
+        return self.resized(attrs.evolve(self.board.layer, columns=self.columns, rows=self.rows), 0, 0, BLANK)
+
+    def resized(self, layer: Layer, left: int, top: int, blank: str) -> str:
+        """The whole statement for another layer, in which its first cell is at `left`, `top`."""
 
         def symbol(column: int, row: int) -> str:
-            return self.symbols[column * self.rows + row] if column < self.columns and row < self.rows else blank
+            is_inside = 0 <= column < self.columns and 0 <= row < self.rows
+            return self.symbols[column * self.rows + row] if is_inside else blank
 
-        rows = [[symbol(column, row) for column in range(width or self.columns)] for row in range(height or self.rows)]
-        layer = self.board.layer
+        rows = [[symbol(column - left, row - top) for column in range(layer.columns)] for row in range(layer.rows)]
         return drawn(self.role, rows, layer.shifted if layer.shape == "pointy" else None)
 
     def write(self) -> None:

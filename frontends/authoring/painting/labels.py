@@ -1,4 +1,4 @@
-"""Respells the hexes that a scenario names, when a second map or a hundredth column changes their labels."""
+"""Finds the hexes that a scenario names, for when a second map or a new size changes their labels."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from scnc.compiler.tools.types import SPACE
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Edit
 from scnc.dsl.source import Span
+from scnc.dsl.tokens import tokenize
 from scnc.frontends.authoring.painting.canvas import Board, Canvas, boards_of, is_shipped
 from scnc.runtime.engine.geometry import Layer
 
@@ -17,12 +18,16 @@ Mention = tuple[Span, bool]  # A label, and whether it is plain which board is m
 
 def _mentions(model: Model, module: Module, layer: Layer) -> Iterator[Mention]:
     hex_boards = {board.node: board.layer for board in boards_of(model) if not board.is_boxes}
-    for declaration in module.parsed.declarations:
-        inside = hex_boards.get(declaration) if isinstance(declaration, syntax.Board) else None
-        for node in syntax.walk(declaration):
+    # The parse of a file lacks what stands between braces in quoted words.
+    checked = [node for node in model.type_of if node.span.source is module.parsed.source]
+    for top, nodes in [*((top, syntax.walk(top)) for top in module.parsed.declarations), (None, checked)]:
+        inside = hex_boards.get(top) if isinstance(top, syntax.Board) else None
+        for node in nodes:
             match node:
-                case syntax.Spot(second=None, first=label) if inside in (None, layer):
-                    yield label.span, inside is layer
+                case syntax.Spot(second=None, first=label) if inside is layer:
+                    yield label.span, True
+                case syntax.Spot(second=None, first=label) if inside is None and label.text not in module.visible:
+                    yield label.span, False
                 case syntax.Spot(first=board, second=syntax.Node() as label) if board.text == layer.name:
                     yield label.span, True
                 case syntax.Attribute(subject=syntax.Name(text=layer.name), name=label):
@@ -47,25 +52,38 @@ def _typed(step: syntax.Do | syntax.Refuse, layer: Layer) -> Iterator[Mention]:
             yield Span(source, *word.span(2)), word[1] is not None
 
 
-def _hexes_named(canvas: Canvas, board: Board) -> Iterator[Mention]:
-    for module in canvas.model.modules:
-        if not is_shipped(module):
-            yield from (one for one in _mentions(canvas.model, module, board.layer) if board.layer.find(one[0].text))
+def hexes_named(canvas: Canvas, board: Board) -> dict[Span, bool]:
+    """Each label of the board in the designer's files, and whether it is plain which board is meant."""
+    model, layer = canvas.model, board.layer
+    others = [other for other in model.geometry.layers if other is not layer]
+
+    def is_ours(label: str, is_plain: bool) -> bool:
+        space = layer.find(label)
+        is_elsewhere = any(model.board.terrain[other.find(label)] for other in others)
+        return bool(space) and (is_plain or bool(model.board.terrain[space]) or not is_elsewhere)
+
+    modules = (module for module in model.modules if layer.name in module.visible and not is_shipped(module))
+    mentions = (mention for module in modules for mention in _mentions(model, module, layer))
+    return {span: is_plain for span, is_plain in mentions if is_ours(span.text, is_plain)}
+
+
+def labels_in_prose(model: Model, layer: Layer) -> Iterator[Span]:
+    """The quoted words and comments that seem to name a hex. A T34 may as well be a tank, so they are never changed."""
+    for source in (module.parsed.source for module in model.modules if not is_shipped(module)):
+        code, comments = tokenize(source)
+        for token in sorted([*comments, *(one for one in code if one.kind == "STRING")], key=lambda one: one.start):
+            words = re.findall(r"(?<![#\w])[A-Z\d]+\b", re.sub(r"\{.*?\}", "", token.text))
+            if any(map(layer.find, words)):
+                yield Span(source, token.start, token.end)
 
 
 def name_the_board(canvas: Canvas, board: Board) -> None:
     """Wherever a hex or an edge goes without, since this has been the only board of hexes."""
     name = board.layer.name
-    canvas.edit(*(Edit(span, f"{name}.{span.text}") for span, is_plain in _hexes_named(canvas, board) if not is_plain))
+    bare = (span for span, is_plain in hexes_named(canvas, board).items() if not is_plain)
+    canvas.edit(*(Edit(span, f"{name}.{span.text}") for span in bare))
     for module in canvas.model.modules:
         nodes = [] if is_shipped(module) else [node for top in module.parsed.declarations for node in syntax.walk(top)]
         named = {node.pieces for node in nodes if isinstance(node, syntax.Select) and node.operator == "of"}
         edges = (node.span for node in nodes if isinstance(node, syntax.Rim) and node not in named)
         canvas.edit(*(Edit(span, f"{span.text} of {name}") for span in edges))
-
-
-def renumber(canvas: Canvas, board: Board, resized: Layer) -> None:
-    """For a `numbered` board whose labels gain or lose a digit. A hex that is lost keeps its label."""
-    for span, _ in _hexes_named(canvas, board):
-        if space := resized.space_at(*board.layer.cell(board.layer.find(span.text))):
-            canvas.edit(Edit(span, resized.label(space)))

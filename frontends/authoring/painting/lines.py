@@ -55,10 +55,10 @@ def _at(span: Span, offset: int) -> Span:
 
 
 def _wrapped(text: str, indent: str, column: int) -> str:
-    """A statement, or the rest of one from `column` on. One that has lines already is a grid or a block."""
+    """A statement, or the rest of one from `column` on. A grid, a block and a row of a table keep their lines."""
     if "\n" in text:
         return re.sub("\n(?=.)", f"\n{indent}", text)
-    if column + display_width(text) <= PAGE_WIDTH:
+    if column + display_width(text) <= PAGE_WIDTH or text.startswith("|"):
         return text
     phrases: list[str] = []
     for word in _WORD.findall(text):
@@ -137,6 +137,11 @@ def before(statement: syntax.Node, text: str, apart: bool = False) -> Edit:
         line -= 1
     lines = f"{indent}{_wrapped(text, indent, len(indent))}\n"
     return Edit(_at(span, span.source.line_starts[line - 1]), f"{lines}\n" if apart else lines)
+
+
+def has_comment_above(statement: syntax.Node) -> bool:
+    span = statement.span
+    return span.line > 1 and _is_comment(span.source.line(span.line - 1))
 
 
 def _is_comment(line: str) -> bool:

@@ -14,25 +14,33 @@ from scnc.frontends.authoring.painting import (
     boxes,
     ground,
     hexsides,
+    kinds,
+    labels,
     links,
     pictures,
     pieces,
+    places,
     regions,
     removal,
+    resizing,
     strokes,
     texts,
 )
-from scnc.frontends.authoring.painting.canvas import Canvas, Check, Refusal, file_of
+from scnc.frontends.authoring.painting.canvas import Canvas, Check, Refusal, boards_by_name, file_of
 from scnc.frontends.authoring.painting.sources import followers
 
 
 @attrs.frozen
 class Painted:
-    """Spans are in the new texts. `followers` were not edited, but are worked out from a line that was."""
+    """Spans are in the new texts. `followers` were not edited, but are worked out from a line that was.
+
+    `outdated` are quoted words and comments that may still give a hex its old label.
+    """
 
     texts: dict[Path, str]  # Of the files that changed.
     compilation: Compilation
-    followers: list[Span]
+    followers: list[Span] = attrs.Factory(list)
+    outdated: list[Span] = attrs.Factory(list)
 
 
 def _check(scenario: Path, unsaved: Mapping[Path, str]) -> Compilation:
@@ -64,7 +72,13 @@ def paint(
         if (new := texts.as_saved(saved, text)) != saved:
             changed[path] = new
     if not changed:
-        return Painted({}, before, [])
+        return Painted({}, before)
+    if isinstance(stroke, strokes.Resize):
+        old = boards_by_name(model)[stroke.board].layer
+        on_edges = resizing.on_moved_edges(canvas.model, old, stroke)
+        if stroke.moves_hexes:
+            return Painted(changed, canvas.compilation, on_edges, list(labels.labels_in_prose(canvas.model, old)))
+        return Painted(changed, canvas.compilation, on_edges + followers(model, canvas.model))
     return Painted(changed, canvas.compilation, followers(model, canvas.model))
 
 
@@ -83,7 +97,7 @@ def _write(canvas: Canvas, stroke: strokes.Stroke) -> None:
         case strokes.NewFeature():
             boards.declare(canvas, stroke)
         case strokes.Resize():
-            boards.resize(canvas, stroke)
+            resizing.resize(canvas, stroke)
         case strokes.Terrain():
             ground.paint_terrain(canvas, stroke)
         case strokes.Remove():
@@ -114,6 +128,10 @@ def _write(canvas: Canvas, stroke: strokes.Stroke) -> None:
             boxes.move_box(canvas, stroke)
         case strokes.Outline():
             boxes.paint_outline(canvas, stroke)
+        case strokes.Place():
+            places.set_place(canvas, stroke)
+        case strokes.NewKind():
+            kinds.add_kind(canvas, stroke)
         case strokes.Piece() | strokes.MovePiece() | strokes.ErasePiece():
             pieces.change_pieces(canvas, stroke)
         case strokes.Picture():

@@ -2,16 +2,13 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import attrs
 
 from scnc.compiler.tools.model import Member, Model
 from scnc.dsl import syntax
-from scnc.dsl.diagnostics import Edit
-from scnc.dsl.source import Source, Span
-from scnc.dsl.tokens import symbol, tokenize
-from scnc.frontends.authoring.painting import lines, strokes
+from scnc.frontends.authoring.painting import lines, strokes, tables
 from scnc.frontends.authoring.painting.canvas import Canvas, Refusal, contains
 from scnc.frontends.authoring.painting.links import end_of_the_maps
 from scnc.frontends.authoring.painting.set_up import Placing, SetUp, Standing, line_of, read_set_up, setups, unit_named
@@ -154,30 +151,9 @@ def _line(model: Model, pieces: Sequence[Standing], hidden: str, name: str = "")
 
 
 def _set_start(canvas: Canvas, unit: Member, space: int | None) -> None:
-    model = canvas.model
-    table, row = _table_of(model, model.box.order_of_battle[unit].span)
-    headings = [", ".join(map(lines.words, cell)) for cell in table[0].cells]
+    model, place = canvas.model, canvas.model.box.order_of_battle[unit].span
+    parts = (part for family in model.families for part in tables.parts_of(model, family))
+    part, row = next((part, row) for part in parts for row in part.table if contains(row.span, place))
+    kept = [words for words in map(lines.words, part.cells(row).get("starts", ())) if words in _HOW_IT_STARTS]
     start = model.geometry.name(space) if space else "reserve"
-    if "starts" not in headings:
-        for other in table:
-            end, cell = _bars(other)[-1].end, "starts" if other is table[0] else start if other is row else ""
-            canvas.edit(Edit(Span(other.span.source, end, end), f" {cell} |"))
-        return
-    column, bars = headings.index("starts"), _bars(row)
-    kept = [words for words in map(lines.words, row.cells[column]) if words in _HOW_IT_STARTS]
-    cell_span = Span(row.span.source, bars[column].end, bars[column + 1].start)
-    canvas.edit(*lines.reworded(row, cell_span, f" {', '.join([start, *kept])} "))
-
-
-def _table_of(model: Model, place: Span) -> tuple[list[syntax.Row], syntax.Row]:
-    """The rows of the table that holds this place, and its own row."""
-    families = (node for module in model.modules for node in module.declarations(syntax.Family, syntax.Extend))
-    members: Iterable[syntax.Node] = next(node.members for node in families if contains(node.span, place))
-    table = [member for member in members if isinstance(member, syntax.Row)]
-    return table, next(row for row in table if contains(row.span, place))
-
-
-def _bars(row: syntax.Row) -> list[Span]:
-    source, start = row.span.source, row.span.start
-    tokens = tokenize(Source("", row.span.text)).code
-    return [Span(source, start + token.start, start + token.end) for token in tokens if symbol(token) == "|"]
+    tables.set_cells(canvas, part, row, {"starts": ", ".join([start, *kept])})

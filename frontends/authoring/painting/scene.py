@@ -76,6 +76,7 @@ class Scene:
     def to_json(self) -> Json:
         drawing, plan, layer = self.drawing, self.plan, self.board.layer
         spaces = self._boxes() if plan.is_boxes else self._hexes()
+        ground = plain_ground(self.model, self.board.module, self.board)
         pieces = [piece for piece in self.dressing.pieces if piece["space"] in plan.centres]
         stacks = (svg.at(one.centre, one.markup, scale=one.scale) for one in drawing.counters.stacks(plan, pieces))
         return spaces | {
@@ -86,8 +87,8 @@ class Scene:
             "land": self._land({piece["space"] for piece in pieces}),
             "counters": "".join(stacks) + drawing.over_counters(plan, self.features, pieces),
             "pieces": {self._label(piece["space"]): drawing.counters.face(piece) for piece in pieces},
-            "ground": plain_ground(self.model, self.board.module, self.board),
-            "features": self._features(),
+            "ground": ground,
+            "features": self._features(ground),
             "areas": self._areas(),
         }
 
@@ -165,12 +166,14 @@ class Scene:
         )
         return {"kind": "slots", "x": x, "y": y}
 
-    def _features(self) -> list[Json]:
+    def _features(self, ground: str) -> list[Json]:
         roads = {line.feature.text for _, line, _ in side_lines(self.model) if is_road(line)}
         own = self.board.module.visible
         found = []
         built_in, *declared = (entry["name"] for entry in self.drawing.description["terrains"])
-        for name in (*declared, built_in):
+        # Beside a scenario's own plain ground, the language's would only puzzle.
+        is_wanted = built_in == ground or any(space["terrain"] == built_in for space in self.plan.spaces.values())
+        for name in [*declared, built_in] if is_wanted else declared:
             look = self.drawing.looks[name]
             member = (self.model.main.visible if look.role == "passage" else own).get(name)
             if isinstance(member, Member) and member.role == look.role:

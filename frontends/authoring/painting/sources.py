@@ -12,6 +12,7 @@ from scnc.dsl.source import Span
 from scnc.frontends.authoring.painting.areas import Areas
 from scnc.frontends.authoring.painting.canvas import Board, lines_of
 from scnc.frontends.authoring.painting.hexsides import is_road, side_lines
+from scnc.frontends.authoring.painting.places import rows_listing, title_of
 from scnc.frontends.authoring.painting.set_up import SetUp, line_of
 from scnc.frontends.drawing.svg import spaced
 
@@ -38,9 +39,13 @@ def written_at(model: Model, board: Board, space: int, beside: int | None, set_u
         for line in covering
         if isinstance(line, syntax.Region)
     ]
+    places = [
+        Written(": ".join(filter(None, (title_of(table), table.titles[space]))), row.span)
+        for table, row in rows_listing(model, space)
+    ]
     ground = _ground(model, board, space, [line for line in covering if _is(line, "terrain")])
     others = [entry for entry, _ in sides if entry not in pointed]
-    return [*pointed, *pieces, *marks, *ground, *regions, *others, *_links(model, space)]
+    return [*pointed, *pieces, *places, *marks, *ground, *regions, *others, *_links(model, space)]
 
 
 def _is(line: syntax.Node, role: str) -> TypeGuard[syntax.Paint]:

@@ -7,12 +7,21 @@ import attrs
 Labels = tuple[str, ...]
 Hexsides = tuple[tuple[str, str], ...]  # The upper hex of each comes first.
 Cell = tuple[int, int]
+Cells = tuple[tuple[str, str], ...]  # Of a table: each heading, and what was typed under it.
 
 
 @attrs.frozen
 class Spot:
     board: str
     space: str
+
+
+@attrs.frozen
+class Row:
+    """A cell that is left out stays as it was offered."""
+
+    table: str
+    cells: Cells = ()
 
 
 @attrs.frozen
@@ -28,21 +37,30 @@ class NewBoard:
 
 @attrs.frozen
 class NewFeature:
+    """`rows` are for the charts."""
+
     board: str
     role: Literal["terrain", "hexside", "passage", "mark"]
     words: str
     colour: str
     symbol: str = ""
     sloping: bool = False
+    rows: tuple[Row, ...] = ()
 
 
 @attrs.frozen
 class Resize:
-    """Columns come and go in the east and rows in the south, so that every hex keeps its place."""
+    """Of the columns and rows that it gains, `left` and `top` come first. They are negative for those that it loses."""
 
     board: str
     columns: int
     rows: int
+    left: int = 0
+    top: int = 0
+
+    @property
+    def moves_hexes(self) -> bool:
+        return bool(self.left or self.top)
 
 
 @attrs.frozen
@@ -184,6 +202,24 @@ class Outline:
 
 
 @attrs.frozen
+class Place:
+    """The space is then in just these tables of places. With no title and no rows, it is a plain space again."""
+
+    at: Spot
+    title: str = ""
+    rows: tuple[Row, ...] = ()
+
+
+@attrs.frozen
+class NewKind:
+    """Its row is a copy of that of the kind that it is `like`, but for `cells`."""
+
+    words: str
+    like: str = ""
+    cells: Cells = ()
+
+
+@attrs.frozen
 class Piece:
     kind: str
     owner: str | None
@@ -247,6 +283,8 @@ Stroke = (
     | MoveBox
     | NewOutline
     | Outline
+    | Place
+    | NewKind
     | Piece
     | MovePiece
     | ErasePiece

@@ -25,6 +25,8 @@ def edited(parsed: Parsed, edits: Sequence[Edit]) -> str:
     for place, its_edits in by_paragraph.items():
         old = paragraphs[place]
         paragraphs[place] = _as_tidy_as(old, _spliced(old, starts[place], its_edits))
+        if place and not paragraphs[place] and old.endswith("\n\n\n"):  # The wider gap above a section stays.
+            paragraphs[place - 1] = paragraphs[place - 1].rstrip("\n") + "\n\n\n"
     whole = "".join(paragraphs)
     return whole if paragraphs[-1] else whole.rstrip("\n") + "\n"
 

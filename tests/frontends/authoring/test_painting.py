@@ -179,6 +179,74 @@ def test_a_named_unit_is_placed_in_its_own_row(path):
     assert '| unit  | side | starts  |\n  | "1st" | Red  | C3      |\n  | "2nd" | Blue | reserve |' in text
 
 
+def test_a_map_that_grows_at_the_left_and_top_takes_its_rules_and_their_tests_along(path):
+    companion = path.with_name("a.test.scn")
+    tests = 'scn 1\ntest "T" {\n  given { place Foot at B2 }\n  expect distance(A1, B2) == 2\n}\n'
+    text = f'{PLAIN}setup {{ say "Meet at {{C3}}" }}\nnote "They come by F5."\n'
+    result = paint(path, {path: text, companion: tests}, s.Resize("Map", 7, 7, left=1, top=2))
+    assert result.texts[companion] == tests.replace("B2", "C4").replace("A1", "B3")
+    assert "board Map hex flat odd {" in result.texts[path] and "{D5}" in result.texts[path]
+    assert [span.text for span in result.outdated] == ['"They come by F5."']
+    assert painted(path, result.texts[path], s.Resize("Map", 6, 5, left=-1, top=-2)) == text
+
+
+def test_a_new_size_names_the_edges_that_have_moved(path):
+    def edges(stroke):
+        return [span.text for span in paint(path, {path: EVERY_WAY}, stroke).followers if span.text.endswith("edge")]
+
+    assert edges(s.Resize("Valley", 9, 6, left=1)) == ["west edge"] and edges(s.Resize("Valley", 9, 6)) == []
+
+
+def test_a_drawn_area_map_grows_at_the_left(path):
+    assert "+ . l l a a b b s s" in changes(path, AREAS, s.Resize("Land", 9, 3, left=1))
+
+
+def test_a_village_is_named_then_made_an_objective_then_erased(path):
+    text = PLAIN.replace("players", "use victory\nplayers").replace("piece Unit", "extend Unit").split("\nplay {")[0]
+    named = painted(path, text, s.Place(at("C2"), "Ashby"))
+    assert 'places PlaceNames {\n  held by nobody\n\n  | place      |\n  | C2 "Ashby" |\n}' in named
+    objective = painted(path, named, s.Place(at("C2"), "Ashby", (s.Row("Objectives", (("holder", "Red"),)),)))
+    assert changes(path, objective, s.Place(at("C2"))) == [
+        "- extend Objectives {",
+        "- | place      | points | holder |",
+        '- | C2 "Ashby" | 1      | Red    |',
+        "- }",
+    ]
+    assert painted(path, objective, s.Place(at("C2"))) == text
+
+
+def test_a_named_space_can_be_held_once_it_is_typed_into_another_table(path):
+    text = painted(path, PLAIN, s.Place(at("C2"), "Ashby")) + "places Towns {\n| place | holder |\n| C2 | Red |\n}\n"
+    assert read_set_up(build(path, text, analyse=False)).view["holders"] == {"C2": "Red"}
+
+
+def test_a_place_that_shares_a_row_gets_its_own(path):
+    stroke = s.Place(at("B2", "Valley"), "", (s.Row("Towns", (("points", "5"),)),))
+    assert '| G2 "Shore"   |        |\n  | B2           | 5      |' in painted(path, EVERY_WAY, stroke)
+
+
+def test_a_new_kind_is_a_copy_of_a_row_or_else_starts_a_table_or_a_family(path):
+    shelved = 'scn 1\nscenario "S"\nuse units\nplayers Red\n'
+    text = painted(path, shelved, s.NewKind("Field gun", cells=(("attack", "4 then 2"), ("symbol", "artillery"))))
+    assert changes(path, text, s.NewKind("mortar", "FieldGun", (("movement", "1"),))) == [
+        '+ | Mortar      | 4 then 2 |         | 1        | "artillery" |'
+    ]
+    assert changes(path, UNITS, s.NewKind("3rd", "2nd")) == ['+ | "3rd" | Blue |']
+    assert changes(path, AREAS, s.NewKind("Fleet", "Unit")) == ["+ piece Fleet { }"]
+
+
+def test_a_new_terrain_joins_the_chart_and_leaves_the_other_rows_as_they_play(path):
+    def orchard(board, table, **cells):
+        return s.NewFeature(board, "terrain", "Orchard", "#000000", rows=(s.Row(table, tuple(cells.items())),))
+
+    assert "| Orchard | 3    |\n  | any " in painted(path, EVERY_WAY, orchard("Valley", "going", cost="3"))
+    own = "extend terrain_chart {\n  | terrain | foot |\n  | Woods   | 3    |\n}\n"
+    text = f'scn 1\nscenario "S"\nuse terrain\nboard Map hex flat {{ fill Clear 2 by 2 }}\n\n{own}'
+    assert changes(path, text, orchard("Map", "terrain_chart", foot="2"))[1:] == ["+ | Orchard | 2    |"]
+    both = painted(path, text, orchard("Map", "terrain_chart", tracked="barred"))
+    assert own in both and "| terrain | foot | tracked |\n  | Orchard | 0    | barred  |" in both
+
+
 def test_areas_are_drawn_and_their_borders_closed_and_opened(path):
     text = painted(path, AREAS, s.NewOutline("Land", "Jura", ((0, 2), (1, 2))), s.Outline("Land", "Lake", ((7, 2),)))
     assert "J J a a b ~ ~ ~" in text and "~ Lake   J Jura }" in text and "  box Jura\n" in text
@@ -233,6 +301,12 @@ REFUSALS = [
     (EVERY_WAY, s.NewArea("Valley", "zone", "c4", ("A1",)), "label of a hex", None),
     (EVERY_WAY, s.NewArea("Valley", "zone", "?!", ("A1",)), "needs at least one letter", None),
     (EVERY_WAY, s.Terrain("Valley", "Wood", ("Z9",)), "has no hex Z9", "board Valley"),
+    (f"{PLAIN}place Foot at A2\n", s.Resize("Map", 5, 5, left=-1), "cut off A2", "place Foot"),
+    (f"{PLAIN}value far: flag = C3.row > 2\n", s.Resize("Map", 6, 6, top=1), "a hex's row", "value far"),
+    (f"{PLAIN}value far: flag = huh and C3\n", s.Resize("Map", 6, 6, top=1), "new labels until", "value far"),
+    (EVERY_WAY.replace("B2, G2", "Mere  "), s.Place(at("H1", "Valley")), "all of `Mere`", "| Mere"),
+    (EVERY_WAY, s.Place(at("A1", "Valley"), "", (s.Row("Towns", (("points", "1 | 2"),)),)), "can't be 1 | 2", None),
+    (EVERY_WAY, s.NewKind("horse", "Foot"), "Horse is taken", "| Horse"),
     (EVERY_WAY, s.Resize("Valley", 999, 999), "at most", None),
     (f"{AREAS}place Unit at Gulf\n", s.Remove("Sea", ("Gulf",)), "nothing of Gulf", "place Unit"),
     (EVERY_WAY, s.Heights("Rear", 1, ("Loft",)), "Only a board of hexes", "board Rear"),

@@ -32,7 +32,7 @@ FAIR_REFUSALS = re.compile(
     "is worked out|work out where|would leave nothing of|set-up would fail"
     "|not let that piece stand|stands there already|Paint its outline"
     "|outside the drawn map|is a hole in the map|There is no hex|is not drawn on the map|share no border"
-    "|covers no space|to itself|is already in|share no hexside"
+    "|covers no space|to itself|is already in|share no hexside|would cut off"
 )
 
 
@@ -42,13 +42,14 @@ class Start(NamedTuple):
     text: str
     derived: str = ""
     shaped: str = ""
+    charts: str = ""
 
 
 def own(name):
     return (MAPS / f"{name}.scn").read_text("utf-8")
 
 
-EVERY_WAY = Start(own("every_way"), "Mere Open_ground Well Wall Track", "Approach Near River")
+EVERY_WAY = Start(own("every_way"), "Mere Open_ground Well Wall Track", "Approach Near River", "going")
 SMALL = {
     "every way": EVERY_WAY,
     "Windows": EVERY_WAY._replace(text="\ufeff" + EVERY_WAY.text.replace("farm", "fe\u0301rme").replace("\n", "\r\n")),
@@ -88,13 +89,19 @@ def paint_a_series(path, start, seed, length):
     text, was_tidy, done = start.text, is_tidy(start.text), Counter()
     compilation = build(path, text, runnable=False)
     description, family = describe_map(compilation.model), compilation.model.families[0]
-    painted, kinds = Map(description), [kind.name for kind in family.kinds] or [family.name]
-    hand = Hand(random.Random(seed), kinds, [player["name"] for player in description["players"]])
+    painted, kinds = Map(*compiled(path, text)), [kind.name for kind in family.kinds] or [family.name]
+    players = [player["name"] for player in description["players"]]
+    tables = [places.name for places in compilation.model.box.places if "points" in places.columns]
+    hand = Hand(random.Random(seed), kinds, players, tables, start.charts.split())
     for _ in range(length):
         stroke = hand.stroke(painted)
-        if isinstance(stroke, PIECE_STROKES):
+        is_shift = isinstance(stroke, strokes.Resize) and stroke.moves_hexes
+        compares_pieces = isinstance(stroke, PIECE_STROKES) or (is_shift and start in SMALL.values())
+        if compares_pieces:
             description, pieces = compiled(path, text)
-            painted.pieces = Map(description, pieces or ()).pieces
+            painted.pieces = Map(description, pieces).pieces
+            compares_pieces = pieces is not None
+        if isinstance(stroke, PIECE_STROKES):
             if pieces is None or not (painted.pieces or isinstance(stroke, strokes.Piece)):
                 continue
             stroke = hand.piece() if isinstance(stroke, strokes.Piece) else hand.lift_piece()
@@ -107,19 +114,23 @@ def paint_a_series(path, start, seed, length):
             continue
         text, compilation = result.texts.get(path, text), result.compilation
         story += f"\ngave\n{text}"
-        real = Map(*compiled(path, text)) if isinstance(stroke, PIECE_STROKES) else Map(describe_map(compilation.model))
+        is_whole = compares_pieces or isinstance(stroke, strokes.Place)
+        real = Map(*compiled(path, text)) if is_whole else Map(describe_map(compilation.model))
         painted = painted.after(stroke, real)
         subjects = {getattr(stroke, field, None) for field in ("name", "mark", "feature", "kind")}
         is_reshaped = isinstance(stroke, strokes.Resize) or real.terrain.keys() - Map(description).terrain.keys()
         following = set(f"{start.derived} {start.shaped if is_reshaped else ''}".split())
         painted.follow(real, following - subjects - set(getattr(stroke, "names", ())))
         assert real.facts() == painted.facts(), story
-        assert not isinstance(stroke, PIECE_STROKES) or real.pieces == painted.pieces, story
+        assert not compares_pieces or real.pieces == painted.pieces, story
+        assert not is_whole or real.places == painted.places, story
         assert comments(text) == comments(start.text), story
         assert not was_tidy or is_tidy(text), story
         description = describe_map(compilation.model)
         done[type(stroke).__name__] += 1
-    assert Map(build(path, text, analyse=False, optimise=False).require_program().describe()).facts() == painted.facts()
+    real = Map(*compiled(path, text))
+    assert (real.facts(), real.places) == (painted.facts(), painted.places)
+    assert painted.kinds <= real.kinds | {family.name for family in compilation.model.families}
     if "\r\n" in start.text:
         assert text.startswith("\ufeff") and text.count("\n") == text.count("\r\n")
     return done
@@ -145,6 +156,6 @@ def test_strokes_on_shipped_games(name, tmp_path):
 @pytest.mark.parametrize("kind", STARTERS)
 def test_strokes_on_starters(kind, tmp_path):
     path = tmp_path / "a.scn"
-    start = Start(starter(path, STARTERS[kind], kind=kind), shaped="West East")
+    start = Start(starter(path, STARTERS[kind], kind=kind), shaped="West East", charts="terrain_chart" if kind else "")
     done = sum((paint_a_series(path, start, f"{kind} {n}", SHORT) for n in range(SERIES)), Counter())
     assert done["refused"] < done.total() / 2, done

@@ -105,3 +105,25 @@ def test_a_stroke_that_makes_no_sense_is_refused(call, sort, stroke):
 def test_a_board_that_hides_another_of_its_name_is_the_one_drawn(call, tmp_path):
     (tmp_path / "old.scn").write_text('scn 1\nrules "Old"\nboard Valley boxes { box Farm }\n')
     assert call("map", FORD.replace("players", "use old\nplayers", 1))["board"]["shape"] == "flat"
+
+
+def test_the_languages_own_ground_is_offered_only_where_it_is_used(call):
+    def terrains(text):
+        return [feature["name"] for feature in call("map", text)["board"]["features"]]
+
+    assert terrains(FORD) == ["Meadow", "Wood"]
+    assert terrains(FORD.replace("T Wood", "T Open")) == ["Meadow", "Wood", "Open"]
+
+
+def test_a_place_is_asked_about_as_it_stands(call):
+    form = call("place_form", (MAPS / "every_way.scn").read_text("utf-8"), board="Valley", space="E3")
+    (towns,) = form["tables"]
+    assert (form["title"], towns["is_listed"]) == ("Hightop", True)
+    assert [(field["value"], field["choices"]) for field in towns["fields"]] == [("3", []), ("", ["Red", "Blue"])]
+
+
+def test_the_hexes_of_a_map_that_another_scenario_uses_keep_their_labels(call, tmp_path):
+    (tmp_path / "b.scn").write_text('scn 1\nscenario "B"\nuse a\nplace Scout at B2\n')
+    wider = {"board": "Valley", "columns": 5, "rows": 3}
+    assert "b.scn uses this map" in call("stroke", sort="Resize", stroke=wider | {"left": 1})["refusal"]["words"]
+    assert call("stroke", sort="Resize", stroke=wider)["edits"]

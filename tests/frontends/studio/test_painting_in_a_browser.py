@@ -12,6 +12,13 @@ pytestmark = pytest.mark.slow
 
 NO_MAP = (MAPS / "bare.scn").read_text("utf-8")
 OUTLINED = (MAPS / "areas.scn").read_text("utf-8")
+ON_THE_SHELF = """scn 1
+scenario "Shelved"
+use terrain
+use victory
+players Red, Blue
+board Vale hex flat { fill Clear 4 by 3 }
+"""
 WITH_LINES = FORD.replace("terrain Meadow, Wood\n", 'terrain Meadow, Wood\nhexside River symbol "-", Road symbol "="\n')
 
 
@@ -169,3 +176,28 @@ def test_a_picture_is_lined_up_by_two_clicks(easel):
     for x, y in ((60, 50), (240, 225)):
         easel.page.mouse.click(picture["x"] + picture["width"] * x / 300, picture["y"] + picture["height"] * y / 300)
     easel.holds("A1 at 60, 50 and D3 at 240, 225")
+
+
+def test_a_terrain_an_objective_and_a_piece_are_made_by_forms_and_the_map_grows_leftward(easel):
+    begin(easel, ON_THE_SHELF)
+    easel.choose("Terrain", "New terrain…")
+    easel.answer(words="Orchard", **{"terrain_chart.foot": "slow"})
+    easel.sees("dialog[open] .paint-refused", "slow")
+    easel.answer(**{"terrain_chart.foot": 3})
+    easel.sees('.paint-palette [aria-pressed="true"]', "Orchard")
+    easel.choose("Places")
+    easel.click("B2")
+    easel.page.get_by_label("It is one of the Objectives").check()
+    easel.answer(words="Ashby", **{"Objectives.points": 4})
+    easel.sees(".paint-land .places", "Ashby")
+    easel.choose("Pieces", "New piece…")
+    easel.answer(words="Field gun", **{"kind.attack": 5})
+    easel.sees('[aria-label="Kind"] [aria-pressed="true"]', "Field gun")
+    easel.choose("Red")
+    easel.click("A1")
+    easel.choose("Size…")
+    easel.page.get_by_label("Add or cut off columns").select_option(label="On the left")
+    easel.answer(columns=5)
+    easel.holds("place FieldGun for Red at B1")
+    rows = {" ".join(line.split()) for line in easel.written().splitlines()}
+    assert {"| Orchard | 3 | 0 |", '| C2 "Ashby" | 4 |', '| "Field gun" | 5 | | | | |'} <= rows

@@ -19,10 +19,10 @@ export class Captions {
   }
 
   /** A message, with a link to its line. */
-  worded({ words, place }) {
+  worded({ words, place, next }) {
     const file = place && place.file !== this.studio.scenario ? ` of ${place.file.split(/[:/]/).at(-1)}` : "";
     const link = place && button(`Line ${lineOf(place)}${file}`, () => this.studio.goTo(place), { class: "link" });
-    return [withCode(words), /[.?!]$/.test(words) ? " " : ". ", link];
+    return [withCode(words), /[.?!]$/.test(words) ? " " : ". ", link, next && [". ", this.worded(next)]];
   }
 
   showNotice(map) {

@@ -3,6 +3,7 @@
 import { field } from "../dialogs.js";
 import { fill, html, sentence } from "../dom.js";
 import { sample } from "./controls.js";
+import { chartRows, nameField, note, tickedRows } from "./rows.js";
 
 const COLOURS = {
   terrain: ["#a9c48a", "#dcc28c", "#a8c8dc", "#c9a28c", "#b9b5ad", "#c5b3d1"],
@@ -43,9 +44,6 @@ const PATTERNS = {
   passage: { "-": "Solid", ":": "Dotted", "=": "Dashed", "+": "Dashes and dots" },
 };
 
-const name = (placeholder, value = "") =>
-  field("Name", { name: "words", required: true, maxlength: 60, autocomplete: "off", placeholder, value });
-
 const size = (columns, rows) =>
   html(
     "div",
@@ -56,8 +54,6 @@ const size = (columns, rows) =>
 
 const choice = (type, key, value, words, checked = false) =>
   html("label", { class: "choice" }, html("input", { type, name: key, value, checked }), words);
-
-const note = (words) => html("p", { class: "faint" }, words);
 
 const sizeIn = (form) => ({ columns: Number(form.get("columns") ?? 1), rows: Number(form.get("rows") ?? 1) });
 
@@ -81,21 +77,37 @@ export async function askForBoard(studio, isFirst) {
     choice("radio", "shape", "pointy", "Hexes with pointed tops, in rows"),
     choice("radio", "shape", "boxes", "Boxes or areas, joined by links"),
   );
-  const body = [name("Caves", isFirst ? "Country" : ""), shapes, forHexes];
+  const body = [nameField("Caves", isFirst ? "Country" : ""), shapes, forHexes];
   const form = await studio.ask({ title: "A new map", body, confirm: "Add the map" });
   return (
     form && { words: form.get("words"), shape: form.get("shape"), numbered: form.has("numbered"), ...sizeIn(form) }
   );
 }
 
-export async function askForSize(studio, columns, rows) {
-  const body = [size(columns, rows), note("Columns are added or cut off on the right, and rows at the bottom.")];
+export async function askForSize(studio, columns, rows, isHexes) {
+  const end = (name, words, ends) => {
+    const options = ends.map((words, at) => html("option", { value: at }, words));
+    return html("label", { class: "field" }, words, html("select", { name }, options));
+  };
+  const body = [
+    size(columns, rows),
+    html(
+      "div",
+      { class: "pair" },
+      end("at_left", "Add or cut off columns", ["On the right", "On the left"]),
+      end("at_top", "Add or cut off rows", ["At the bottom", "At the top"]),
+    ),
+    isHexes && note("A change on the left or at the top gives every hex a new label, in your rules and tests too."),
+  ];
   const form = await studio.ask({ title: "The size of the map", body, confirm: "Resize" });
-  return form && sizeIn(form);
+  if (!form) return null;
+  const wanted = sizeIn(form);
+  const gained = (name, count) => (form.get(name) === "1" ? count : 0);
+  return { ...wanted, left: gained("at_left", wanted.columns - columns), top: gained("at_top", wanted.rows - rows) };
 }
 
-/** `sort` is {role, noun, example, symbols}, where `symbols` may limit the looks on offer. */
-export async function askForFeature(studio, { role, noun, example, symbols }, others) {
+/** A question as in rows.js. The sort is {role, noun, example, symbols}, where `symbols` may limit the looks on offer. */
+export async function featureQuestion(studio, board, { role, noun, example, symbols }, others) {
   const spare = COLOURS[role].find((one) => !others.some(({ colour }) => colour === one)) ?? GREY;
   const looks = html("fieldset", { class: "paint-looks" });
   async function showLooks(colour) {
@@ -117,8 +129,9 @@ export async function askForFeature(studio, { role, noun, example, symbols }, ot
   }
   const colour = symbols?.startsWith("=") ? ROAD : spare;
   await showLooks(colour);
+  const { charts } = await studio.call("paint.chart_forms", { like: role === "terrain" ? board.ground : "" });
   const body = [
-    name(example),
+    nameField(example),
     field("Colour", {
       name: "colour",
       type: "color",
@@ -128,39 +141,37 @@ export async function askForFeature(studio, { role, noun, example, symbols }, ot
     looks,
     symbols?.includes("^") &&
       choice("checkbox", "sloping", "yes", "It is a slope, whose upper side is on the higher hex"),
-    note(
-      "This gives it a name and a look. For an effect in play, give it a row in your terrain chart, " +
-        "or write a special rule under Rules.",
-    ),
+    chartRows(charts, role === "terrain"),
+    !charts.length && note("This gives it a name and a look. For an effect in play, write a special rule under Rules."),
   ];
-  const form = await studio.ask({ title: `A new ${noun}`, body, confirm: "Add it" });
-  return (
-    form && {
-      role,
-      words: form.get("words"),
-      colour: form.get("colour"),
-      symbol: form.get("symbol"),
-      sloping: form.has("sloping"),
-    }
-  );
+  const read = (form) => ({
+    board: board.name,
+    role,
+    words: form.get("words"),
+    colour: form.get("colour"),
+    symbol: form.get("symbol"),
+    sloping: form.has("sloping"),
+    rows: tickedRows(form, charts),
+  });
+  return { title: `A new ${noun}`, body, confirm: "Add it", read };
 }
 
 export async function askForArea(studio, role, terrains) {
   const body =
     role === "region"
       ? [
-          name("North Downs"),
+          nameField("North Downs"),
           terrainList("Its terrain, for rules that ask", terrains, "None"),
           note("A space lies in one region at most."),
         ]
-      : [name("Landing ground"), note("A zone may overlap regions and other zones.")];
+      : [nameField("Landing ground"), note("A zone may overlap regions and other zones.")];
   const form = await studio.ask({ title: `A new ${role}`, body, confirm: "Paint it" });
   return form && { role, words: form.get("words"), terrain: form.get("terrain") ?? "" };
 }
 
 export async function askForBox(studio, terrains) {
   const body = [
-    name("Harbour"),
+    nameField("Harbour"),
     terrainList(
       "Terrain",
       terrains.filter((one) => one.name !== "Open"),

@@ -1,6 +1,6 @@
 // The map panel: its tools and palettes, and keeping the map in step with the text.
 
-import { button, fill, html } from "../dom.js";
+import { button, fill, html, withCode } from "../dom.js";
 import { Boxes, Outlines } from "./boxes.js";
 import { Heights, Marks, Regions, Terrain } from "./brushes.js";
 import { Captions } from "./captions.js";
@@ -11,10 +11,14 @@ import { Hand } from "./hand.js";
 import { Links, Rivers, Roads } from "./lines.js";
 import { Picture } from "./picture.js";
 import { Pieces } from "./pieces.js";
+import { Places } from "./places.js";
 import { Sheet } from "./sheet.js";
 import { Writer } from "./writer.js";
 
-const TOOLS = [Finding, Terrain, Heights, Regions, Rivers, Roads, Marks, Boxes, Outlines, Links, Pieces, Picture];
+const TOOLS = [
+  ...[Finding, Terrain, Heights, Regions, Rivers, Roads, Marks, Places],
+  ...[Boxes, Outlines, Links, Pieces, Picture],
+];
 const PAUSE = 700; // Milliseconds without a change before the counters are worked out, which is slow.
 const MOST_TABS = 4;
 const ICONS = {
@@ -201,21 +205,40 @@ class Desk {
     if (answer?.refusal) this.say(answer.refusal, true);
     else if (answer && !isWritten && sort.startsWith("Erase"))
       this.say({ words: "There is nothing of that sort there to erase." });
-    else if (answer?.followers.length) {
-      this.say({
-        words: "Another part of the map is worked out from this, and has changed with it.",
-        place: answer.followers[0],
-      });
+    else if (answer) {
+      const [follower, outdated] = [answer.followers[0], answer.outdated[0]];
+      const [first, next] = [
+        follower && { words: "Another part of the map is worked out from this, and has changed too.", place: follower },
+        outdated && { words: "Comments and quoted words still give hexes their old labels.", place: outdated },
+      ].filter(Boolean);
+      if (first) this.say({ ...first, next });
     }
     return isWritten ? answer : null;
   }
 
-  async writeAndShow(sort, stroke, look) {
+  /** Counters and places are drawn at once only `inFull`. */
+  async writeAndShow(sort, stroke, look, { inFull = false } = {}) {
     const answer = await this.write(sort, stroke, look);
     if (answer && sort === "NewBoard") this.#boardName = answer.name;
-    if (answer) await this.#refresh(false);
+    if (answer) await this.#refresh(inFull);
     this.#follow();
     return answer;
+  }
+
+  /** `prepare` gives a question, as in rows.js. If its stroke is refused it is put again, with all that was typed. */
+  async askAndWrite(sort, prepare) {
+    const question = await prepare().catch((error) => this.say({ words: error.message }, true));
+    let refusal = null;
+    while (question) {
+      const form = await this.studio.ask({ ...question, body: [question.body, refusal] });
+      const answer = form && (await this.writeAndShow(sort, question.read(form), null, { inFull: true }));
+      if (!form || !this.#message?.isRefusal) {
+        this.sheet.stage.focus();
+        return answer;
+      }
+      refusal = html("p", { class: "paint-refused", role: "alert" }, withCode(this.#message.words));
+    }
+    return null;
   }
 
   async #addBoard() {
@@ -227,8 +250,9 @@ class Desk {
 
   async #resize() {
     const { name, hexes, lattice } = this.sheet.board;
-    const size = await askForSize(this.studio, hexes?.columns ?? lattice.x.count, hexes?.rows ?? lattice.y.count);
-    if (size) this.write("Resize", { board: name, ...size });
+    const { columns, rows } = hexes ?? { columns: lattice.x.count, rows: lattice.y.count };
+    const size = await askForSize(this.studio, columns, rows, Boolean(hexes));
+    if (size) this.writeAndShow("Resize", { board: name, ...size }, null, { inFull: true });
   }
 
   #undo() {
@@ -356,7 +380,7 @@ class Desk {
     return choices("Tool", entries, this.tool.title, take, { class: "paint-tools" });
   }
 
-  /** A message is {words, place}, and stays until the next stroke or choice. */
+  /** A message is {words, place}, perhaps with a `next`, and stays until the next stroke or choice. */
   say(message, isRefusal = false) {
     this.#message = message && { ...message, isRefusal };
     if (this.map && !this.map.board) this.#show();

@@ -1,7 +1,8 @@
 // The tool for the pieces of the set-up.
 
 import { html, sentence, svg } from "../dom.js";
-import { choices, sample } from "./controls.js";
+import { adding, choices, sample } from "./controls.js";
+import { kindQuestion } from "./rows.js";
 import { placed, Tool } from "./tool.js";
 
 const COUNTER = 44;
@@ -29,12 +30,13 @@ export class Pieces extends Tool {
 
   get hint() {
     if (!this.#trays) return "Fetching the counters…";
-    if (!this.#kind) return "There are no counters to place until the text has a table of pieces, and no errors.";
+    if (!this.#kind) return "There is no counter yet. Make one with “New piece”, or mend the text's mistakes.";
     return "Click to place a piece, or drag one to move it. The right button takes one away.";
   }
 
   palette() {
-    if (!this.#kind) return [];
+    const adder = adding("New piece", () => this.#addKind());
+    if (!this.#kind) return this.#trays ? [adder] : [];
     const owners = this.#trays.map(({ owner, colour }) => {
       const picture = svg(
         "svg",
@@ -56,8 +58,20 @@ export class Pieces extends Tool {
       choices("Owner", owners, this.#tray.owner, chooseOwner),
       html("span", { class: "paint-divider" }),
       choices("Kind", kinds, this.#kind.name, (key) => this.choose(key)),
-      html("small", { class: "faint" }, "For a new kind, add a row to the table of pieces in the text."),
+      adder,
     ];
+  }
+
+  async #addKind() {
+    const [{ desk }, like] = [this, this.#kind];
+    const known = new Set(this.#trays.flatMap(({ kinds }) => kinds.map(({ name }) => name)));
+    const prepare = async () => kindQuestion(like, await desk.studio.call("paint.kind_form", { like: like?.name ?? "" }));
+    if (!(await desk.askAndWrite("NewKind", prepare))) return;
+    await this.prepare();
+    const newIn = (tray) => tray?.kinds.find(({ name }) => !known.has(name));
+    const tray = [this.#tray, ...this.#trays].find(newIn);
+    if (tray) this.#owner = tray.owner;
+    this.choose(newIn(tray)?.name);
   }
 
   #carried({ path }) {

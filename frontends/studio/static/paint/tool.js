@@ -2,12 +2,12 @@
 
 import { drawn, sentence, svg } from "../dom.js";
 import { adding, choices, sample } from "./controls.js";
-import { askForFeature } from "./forms.js";
+import { featureQuestion } from "./forms.js";
 
 export class Tool {
   chosen = null;
   erases = true;
-  /** The sort of feature that its palette lists, for `askForFeature`. */
+  /** The sort of feature that its palette lists, for `featureQuestion`. */
   sort = null;
 
   /** `desk` is the panel. */
@@ -71,11 +71,9 @@ export class Tool {
   }
 
   async addFeature() {
-    const fields = await askForFeature(this.desk.studio, this.sort, this.features);
-    const answer = fields && (await this.desk.writeAndShow("NewFeature", { board: this.board.name, ...fields }));
-    if (!answer) return;
-    this.choose(answer.name);
-    this.sheet.stage.focus();
+    const { desk, board, sort, features } = this;
+    const answer = await desk.askAndWrite("NewFeature", () => featureQuestion(desk.studio, board, sort, features));
+    if (answer) this.choose(answer.name);
   }
 
   cursor(target) {
