@@ -65,9 +65,17 @@ def interpreter(store: Store, python: Archive) -> Interpreter:
     site = page.site(_HERE / "static", "browser")
     files = {f"python/{PurePath(name).name}": outside.files[name] for name in _OUTSIDE}
     files["python/packages.zip"] = python.zip
-    files["python/sitecustomize.py"] = (_HERE / "quick_start.py").read_bytes()
     files["python/worker.js"] = site.pop("browser/worker.js")
-    return Interpreter(site, files, [*outside.licences, *python.licences])
+    del site["browser/boot.mjs"]
+    return Interpreter(site, files | boot_files(), [*outside.licences, *python.licences])
+
+
+def boot_files() -> dict[str, bytes]:
+    """Our own part in Pyodide's start, wherever it runs."""
+    return {
+        "python/boot.mjs": (_HERE / "static" / "boot.mjs").read_bytes(),
+        "python/sitecustomize.py": (_HERE / "quick_start.py").read_bytes(),
+    }
 
 
 def _ours(name: str) -> Iterator[tuple[str, Path]]:

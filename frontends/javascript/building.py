@@ -6,7 +6,7 @@ import json
 import zipfile
 from pathlib import Path, PurePath
 
-from scnc.frontends.browser import licences, page, python, quick_start
+from scnc.frontends.browser import licences, page, python
 from scnc.frontends.browser.packages import Store
 from scnc.frontends.javascript import typescript
 from scnc.frontends.playing.rpc.schema import schema
@@ -46,7 +46,7 @@ def package(store: Store) -> dict[str, bytes]:
         **page.site(Path(__file__).parent / "static"),
         **{name: text.encode() for name, text in written.items()},
         **{f"python/{PurePath(name).name}": content for name, content in code.items()},
-        "python/sitecustomize.py": Path(quick_start.__file__).read_bytes(),
+        **python.boot_files(),
         "python/playing.zip": _compressed(playing.zip, about),
         "python/compiling.zip": _compressed(compiling.zip, {}),
     }

@@ -1,4 +1,4 @@
-// Runs Pyodide from the files that its page sends. A Worker has no import map, so this imports nothing of ours.
+// Runs Pyodide from the files that its page sends. A Worker has no import map, so its modules are among those.
 
 const questions = new Map();
 let asked = 0;
@@ -27,7 +27,7 @@ const page = {
     }),
 };
 
-async function startPyodide(files) {
+async function startPyodide(files, boot) {
   // Pyodide fetches its other files by name.
   globalThis.fetch = (url) => {
     const name = String(url).split("/").at(-1);
@@ -36,36 +36,33 @@ async function startPyodide(files) {
   // If its WebAssembly is refused, as for lack of memory, Pyodide only logs that and waits for ever.
   const { instantiateStreaming } = WebAssembly;
   WebAssembly.instantiateStreaming = (...given) => instantiateStreaming(...given).catch(die);
-  const [{ loadPyodide }, built] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map((n) => imported(files[n])));
+  const [loader, built] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map((name) => imported(files[name])));
   progress(0.15, "Starting Python");
-  const firstToRun = await (await unpacked(files["sitecustomize.py"])).text();
-  const pyodide = await loadPyodide({
+  const pyodide = await boot(loader, {
+    sitecustomize: await (await unpacked(files["sitecustomize.py"])).text(),
+    onFatal: die,
     indexURL: "packed:/",
     createPyodideModule: built.default,
-    fsInit: (disk, { sitePackages }) => disk.writeFile(`${sitePackages}/sitecustomize.py`, firstToRun),
   });
   globalThis.fetch = realFetch;
   WebAssembly.instantiateStreaming = instantiateStreaming;
-  // After an overflow of its stack, Pyodide can do nothing more.
-  pyodide._api.on_fatal = die;
   return pyodide;
 }
 
 async function start({ module, files }) {
   progress(0.05, "Unpacking");
-  const pyodide = await startPyodide(files);
+  const { boot, addGeos, install } = await imported(files["boot.mjs"]);
+  const pyodide = await startPyodide(files, boot);
   progress(0.55, "Starting scnc");
-  const geos = await imported(files["geos.esm.js"]);
-  pyodide.registerJsModule("geos_wasm", await geos.default({ errorHandler() {} }));
+  await addGeos(pyodide, await imported(files["geos.esm.js"]));
   pyodide.registerJsModule("scnc_page", page);
-  const packages = await (await unpacked(files["packages.zip"])).arrayBuffer();
-  pyodide.unpackArchive(packages, "zip", { extractDir: pyodide._api.sitePackages });
+  install(pyodide, await (await unpacked(files["packages.zip"])).arrayBuffer());
   const { call } = pyodide.pyimport("scnc.frontends.browser.bridge");
   pyodide.pyimport(module);
   callPython = ({ name, values }) => call(module, name, values);
 }
 
-onmessage = async ({ data }) => {
+self.onmessage = async ({ data }) => {
   const { kind, id } = data;
   if (kind === "reply") {
     questions.get(id)(data.text);

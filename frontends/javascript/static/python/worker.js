@@ -1,5 +1,7 @@
 // Runs the protocol's server under Pyodide, in a Worker of a browser or of Node. All that it loads lies beside it.
 
+import { addGeos, boot, install } from "./boot.mjs";
+
 const inNode = typeof WorkerGlobalScope === "undefined";
 const beside = (name) => new URL(name, import.meta.url);
 const port = inNode ? (await import("node:worker_threads")).parentPort : self;
@@ -15,26 +17,18 @@ async function bytesOf(name) {
   return new Uint8Array(await response.arrayBuffer());
 }
 
-const install = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir: pyodide._api.sitePackages });
-
 async function startPyodide() {
   const indexURL = inNode ? (await import("node:url")).fileURLToPath(beside(".")) : beside(".").href;
-  const [{ loadPyodide }, firstToRun] = await Promise.all([import("./pyodide.mjs"), bytesOf("sitecustomize.py")]);
-  const fsInit = (disk, { sitePackages }) => disk.writeFile(`${sitePackages}/sitecustomize.py`, firstToRun);
-  return loadPyodide({ indexURL, fsInit });
+  const [loader, sitecustomize] = await Promise.all([import("./pyodide.mjs"), bytesOf("sitecustomize.py")]);
+  const onFatal = (error) => port.postMessage({ failure: String(error), isFatal: true });
+  return boot(loader, { sitecustomize, onFatal, indexURL });
 }
 
 async function start() {
-  const [python, geos, archive] = await Promise.all([
-    startPyodide(),
-    import("./geos.esm.js").then(({ default: loadGeos }) => loadGeos({ errorHandler() {} })),
-    bytesOf("playing.zip"),
-  ]);
+  const [python, geos, archive] = await Promise.all([startPyodide(), import("./geos.esm.js"), bytesOf("playing.zip")]);
   pyodide = python;
-  // After an overflow of its stack, Pyodide can do nothing more.
-  pyodide._api.on_fatal = (error) => port.postMessage({ failure: String(error), isFatal: true });
-  pyodide.registerJsModule("geos_wasm", geos);
-  install(archive);
+  await addGeos(pyodide, geos);
+  install(pyodide, archive);
   server = pyodide.pyimport("scnc.frontends.javascript.inside");
 }
 
@@ -52,7 +46,7 @@ function enterProject(files) {
 
 async function call({ method, request, files }) {
   if (method === "compile" && !hasCompiler) {
-    install(await bytesOf("compiling.zip"));
+    install(pyodide, await bytesOf("compiling.zip"));
     server.notice_new_modules();
     hasCompiler = true;
   }
