@@ -80,7 +80,7 @@ class Client:
         self.seat = seat
         self.send = connection.post if connection else partial(httpx.post, trust_env=False, verify=False)
 
-    def post(self, name, headers=None, content=None, **fields):
+    def post(self, name, /, headers=None, content=None, **fields):
         headers = {"Authorization": f"Bearer {self.key}"} | (headers or {})
         body = {"json": {"seat": self.seat} | fields} if content is None else {"content": content}
         return self.send(f"{self.origin}/api/{name}", headers=headers, timeout=60, **body)

@@ -17,6 +17,7 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.sta
     "WINEPREFIX": str(PREFIX),
     "WINEPATH": r"C:\scnc\.venv\Scripts",
     "WINEDEBUG": "-all",
+    "WINEDLLOVERRIDES": "ucrtbase=n,b",  # Wine 8's own C library lacks functions that numpy calls. Python brings one.
     "LC_ALL": "C.UTF-8",
 }
 _PATIENCE = 120

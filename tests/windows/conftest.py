@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from scnc.frontends.browser.packages import Store
 from support import source
 from support.wine import DRIVE, ENVIRONMENT, RACE
 
@@ -35,3 +36,12 @@ def folder(monkeypatch):
     monkeypatch.chdir(folder)
     yield folder
     shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def packages():
+    """This machine's cache of the browser's outside code, so that nothing is fetched under Wine."""
+    store = Store()
+    for name in ("pyodide", "codemirror"):
+        store.get(name)
+    return f"Z:{store.cache}"

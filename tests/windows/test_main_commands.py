@@ -1,13 +1,16 @@
 """The main commands and the browser table, on Windows."""
 
 import json
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
 import httpx
+import openpyxl
 
+from scnc.compiler import compile_file
 from scnc.runtime import Game
-from support import shipped, source
+from support import ROOT, shipped, source
 from support.web import Client
 from support.wine import piped, windows
 
@@ -52,6 +55,24 @@ def test_a_map_and_a_rulebook_are_printed():
     assert "Course à 関ヶ原" in Path("kit.html").read_text("utf-8")
 
 
+def test_areas_and_pictures_are_the_same_as_on_linux():
+    shutil.copytree(ROOT / "tests" / "released" / "own_2", "art")
+    for name in ("isles", "harbour"):
+        windows("scnc", "build", rf"art\{name}.scn", "-o", "built.json")
+        assert json.loads(Path("built.json").read_bytes()) == json.loads(compile_file(f"art/{name}.scn").dumps())
+    windows("scnc", "render", "built.json", "-o", "harbour.svg")
+    assert "The Old Fort" in Path("harbour.svg").read_text("utf-8")
+
+
+def test_a_workbook_is_imported():
+    book = openpyxl.Workbook()
+    for row in (["unit", "side", "attack"], ["1re Légion", "West", 4], ["Gardes", "East", 6]):
+        book.active.append(row)
+    book.save("armée.xlsx")
+    windows("scnc", "import", "armée.xlsx", "-o", "army.scn")
+    assert '"1re Légion"' in Path("army.scn").read_text("utf-8")
+
+
 def test_a_campaign_is_played_recorded_and_corrected():
     war = 'campaign "War"\nplayers Zoé, 武田\nchapter One plays race\nchapter Two plays race\n'
     Path("war.scn").write_text(source(war), "utf-8")
@@ -79,3 +100,30 @@ def test_the_table_serves_its_page_and_saves_each_action():
         assert script.headers["content-type"].startswith("text/javascript")
         client.act("step").raise_for_status()
     assert len(Game.restore(Path("game.json").read_bytes()).history) == 1
+
+
+def test_a_game_is_exported(packages):
+    windows("scnc", "export", "race.scn", "--packages", packages)
+    assert "Course à 関ヶ原" in Path("race.html").read_text("utf-8")
+
+
+def test_the_studio_saves_plays_tests_and_playtests(packages):
+    with piped("scnc", "studio", "race.scn", "--no-open", "--port", 0, "--packages", packages) as studio:
+        studio.shows("is at:")
+        studio.shows("\n")
+        link = studio.shows("\n").strip()
+        client = Client(link.replace("?file=race.scn", ""))
+        before = Path("race.scn").read_text("utf-8")
+        after = before + 'test "Zoé begins" { expect waiting for Zoé }\n'
+        client.post("files.save", name="race.scn", text=after, over=[before]).raise_for_status()
+        assert Path("race.scn").read_bytes() == after.replace("\n", "\r\n").encode()
+
+        def call(name, /, **fields):
+            return client.post(name, scenario="race.scn", texts={}, **fields).raise_for_status().json()["answer"]
+
+        assert call("play.follow")["cause"] is None
+        for job in ({"kind": "testing"}, {"kind": "playtesting", "bot": "random", "games": 4}):
+            ticket = call("jobs.start", **job)
+            while not (reply := call("jobs.news", **ticket)["reply"]):
+                pass  # Each call waits a while.
+            assert "answer" in reply, reply
