@@ -76,7 +76,9 @@ class Shelved:
     notes: tuple[str, ...]
     uses: tuple[str, ...]
     settings: tuple[Setting, ...]
+    ground: tuple[str, ...]
     attributes: tuple[tuple[str, str], ...]
+    markers: tuple[tuple[str, str], ...]
     charts: tuple[str, ...]
     public: tuple[tuple[str, str], ...]
 
@@ -113,7 +115,8 @@ def _read(name: str) -> Shelved | None:
         for node in module.declarations(syntax.Option)
     )
     families = (one for one in module.declarations(syntax.Family, syntax.Extend) if one.name.text == "Unit")
-    columns = (line for family in families for line in family.members if isinstance(line, syntax.Column))
+    lines = [line for family in families for line in family.members]
+    ground = (one for one in module.declarations(syntax.Roster) if one.role != "players")
     shared = (symbol for key, symbol in module.own.items() if key in (module.public or ()) and symbol.module is module)
     notes = [note.label.words.text for note in module.declarations(syntax.Note) if note.role == "note"][:1]
     return Shelved(
@@ -122,10 +125,16 @@ def _read(name: str) -> Shelved | None:
         notes=tuple(map(program.fill, notes)),
         uses=tuple(use.what.text for use in module.declarations(syntax.Use)),
         settings=tuple(settings),
-        attributes=tuple((one.name.text, one.label.words.text if one.label else "") for one in columns),
+        ground=tuple(f"{one.role} {', '.join(member.name.text for member in one.members)}" for one in ground),
+        attributes=tuple(_described(line) for line in lines if isinstance(line, syntax.Column)),
+        markers=tuple(_described(line) for line in lines if isinstance(line, syntax.Variable)),
         charts=tuple(node.span.text for node in module.parsed.declarations if _is_a_chart(node, module)),
         public=tuple((_heading_of(symbol), _label_of(symbol, program)) for symbol in shared),
     )
+
+
+def _described(line: syntax.Column | syntax.Variable) -> tuple[str, str]:
+    return line.name.text, line.label.words.text if line.label else ""
 
 
 def _label_of(symbol: Symbol, program: Program) -> str:
@@ -135,9 +144,11 @@ def _label_of(symbol: Symbol, program: Program) -> str:
 
 def _is_a_chart(node: syntax.Node, module: Module) -> bool:
     """Something that a scenario can `extend`, or that shows what it will find there."""
-    if isinstance(node, syntax.Table | syntax.Deck | syntax.Places | syntax.Enum | syntax.Die):
+    if isinstance(node, syntax.Table | syntax.Deck | syntax.Places | syntax.Enum):
         types_of_settings = [setting.type.span.text for setting in module.declarations(syntax.Option)]
         return node.name.text in (module.public or ()) and node.name.text not in types_of_settings
+    if isinstance(node, syntax.ExtendWith):
+        return any(addition.label for addition in node.additions)
     return isinstance(node, syntax.Extend) and any(isinstance(member, syntax.Row) for member in node.members)
 
 
@@ -147,6 +158,8 @@ def _heading_of(symbol: Symbol) -> str:
         return f"action {symbol.name}({', '.join(parameter.name.text for parameter in node.parameters)})"
     if isinstance(node, syntax.Places):
         return f"places {symbol.name}"
+    if isinstance(node, syntax.Die):
+        return f"die {symbol.name}: {', '.join(face.span.text for face in node.faces)}"
     if not isinstance(node, syntax.Value | syntax.Table | syntax.Routine | syntax.Event | syntax.Movement):
         return f"{symbol.noun.split()[0]} {symbol.name}"
     parameters = ", ".join(parameter.span.text for parameter in node.parameters)
@@ -175,9 +188,9 @@ def _section(rules: Shelved) -> str:
         parts.append("\n".join(["| Setting, with its default above | Can be | Meaning |", "|---|---|---|", *rows]))
     facts = {
         "Brings": ", ".join(f"[`{name}`](#{name})" for name in rules.uses),
-        "Columns of `Unit`": "; ".join(
-            f"`{name}` ({label})" if label else f"`{name}`" for name, label in rules.attributes
-        ),
+        "Declares": "; ".join(f"`{line}`" for line in rules.ground),
+        "Columns of `Unit`": _with_labels(rules.attributes),
+        "Kept on a `Unit` in play": _with_labels(rules.markers),
     }
     parts.append("\n".join(f"- {heading}: {text}" for heading, text in facts.items() if text))
     if rules.charts:
@@ -189,6 +202,10 @@ def _section(rules: Shelved) -> str:
         rows = (f"| `{heading}` | {label} |" for heading, label in rules.public)
         parts.append("\n".join(["| Public | Its label |", "|---|---|", *rows]))
     return "\n\n".join(filter(None, parts))
+
+
+def _with_labels(names: tuple[tuple[str, str], ...]) -> str:
+    return "; ".join(f"`{name}` ({label})" if label else f"`{name}`" for name, label in names)
 
 
 if __name__ == "__main__":
