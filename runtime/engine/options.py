@@ -26,7 +26,10 @@ def set_options(state: State, options: Mapping[str, object]) -> None:
         try:
             index = look_up(str(name), known, "option")
         except IllegalAction as error:
-            raise WrongOption(f"{error} (the options are: {', '.join(known) or 'none'})") from None
+            problem = f"{error} (the options are: {', '.join(known) or 'none'})"
+            if any(variable.name == name for variable in variables):
+                problem += f". To let a player choose {name}, the scenario must take it from an `option`"
+            raise WrongOption(problem) from None
         state.variables[index] = _value(state, variables[index], name, spoken(given).strip())
 
 

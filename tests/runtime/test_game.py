@@ -239,6 +239,11 @@ def test_wrong_options(duel, options, words):
         Game(duel, options=options)
 
 
+def test_a_setting_is_told_from_an_option():
+    with pytest.raises(ValueError, match="must take it from an `option`"):
+        Game(shipped("winter_road"), options={"turns": 3})
+
+
 def test_copies_are_independent(game):
     for twin in (game.clone(), copy.deepcopy(game), pickle.loads(pickle.dumps(game))):
         twin.apply("Red", "step Pawn1 A2")
