@@ -61,6 +61,7 @@ def findings(model: Model, program: Program) -> Findings:
         *tables.overlaps(survey),
         *tables.unread_rolls(survey),
         *hollow.empty_blocks(survey),
+        *hollow.late_previews(survey),
         *slips.in_the_text(rules),
     ]
     if not survey.is_playable:

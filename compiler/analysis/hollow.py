@@ -1,5 +1,6 @@
-"""Rules with nothing in their block, as when its one line has been cut."""
+"""Rules that do nothing: an empty block, as when its one line has been cut, and a preview that comes too late."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from scnc.dsl.diagnostics import Diagnostic, warning
 from scnc.dsl.source import Span
 
 _EMPTY = re.compile(r"\{[\s;]*\}")  # Not one with a comment in it.
+_ROLLS = (syntax.RollTotal, syntax.RollFaces, syntax.RollDie)
 _HELP = "Write what happens, or remove it. If it is meant to be empty for now, put a comment between the braces."
 
 
@@ -34,3 +36,12 @@ def _useless_when_empty(node: syntax.Node) -> str | None:
         case syntax.For(body=()) | syntax.While(body=()) | syntax.Repeat(body=()):
             return "loop"
     return None
+
+
+def late_previews(survey: Survey) -> Iterator[Diagnostic]:
+    """A preview goes as far as the first roll."""
+    for action in (one for one in survey.declarations if isinstance(one, syntax.Action)):
+        for line, following in itertools.pairwise(action.body):
+            if isinstance(line, _ROLLS) and isinstance(following, syntax.Preview):
+                problem = "This preview is never shown, since it comes after a roll"
+                yield warning("does-nothing", problem, following.span, "Move it above the roll, or `say` the result.")

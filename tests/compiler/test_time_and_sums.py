@@ -120,6 +120,8 @@ CASES = {
         "when Move starts { if turn == 2 {\n[;|# To be written.]\n} }",
         'when Move starts { if turn == 2 { say "Rain" } else { [|say "Sun"] } }',
         'when Round ends { for unit in Hero { [|say "{unit} rests"] } }',
+        'action pray "Pray" { only once per game; [roll 1d6 as die; preview "Amen"|preview "Amen"; roll 1d6 as die]\n'
+        'say "{die}" }\nextend Move with pray',
     ],
     "off-track": ["var day: number\ntrack day in 1..5\nwhen Round starts { add [10|1] to day }"],
     "island": [
