@@ -53,10 +53,10 @@ def errors(compilation: Compilation) -> list[Diagnostic]:
     """But for those in tests, which must follow the map, and not the map them."""
     tests = _tests(compilation.model) if compilation.model else []
     found = (problem for problem in compilation.diagnostics if problem.severity == "error")
-    return [problem for problem in found if not any(contains(test, problem.span) for test in tests)]
+    return [problem for problem in found if not any(starts_in(problem.span, test) for test in tests)]
 
 
-def contains(outer: Span, inner: Span) -> bool:
+def starts_in(inner: Span, outer: Span) -> bool:
     return outer.source is inner.source and outer.start <= inner.start < outer.end
 
 
@@ -67,7 +67,7 @@ def mistake_in_the_map(compilation: Compilation) -> Diagnostic | None:
         return next(iter(found), None)
     unread = [problem for module in model.modules for problem in module.parsed.diagnostics if problem in found]
     maps = [node.span for module in model.modules for node in module.declarations(syntax.Board, syntax.Link)]
-    inside = [problem for problem in found if any(contains(span, problem.span) for span in maps)]
+    inside = [problem for problem in found if any(starts_in(problem.span, span) for span in maps)]
     is_partial = model.board_broken or model.incomplete or bool(model.board.not_laid_out)
     return next(iter(unread or inside), found[0] if is_partial else None)
 
@@ -234,7 +234,7 @@ class Canvas:
         """Of a region or a box that is about to go."""
         allowed = [*but_in, *_tests(self.model)]
         for span, named in self.model.references:
-            if named is symbol and not any(contains(outer, span) for outer in allowed):
+            if named is symbol and not any(starts_in(span, outer) for outer in allowed):
                 raise Refusal(f"That would leave nothing of {symbol.name}, which is needed here", span)
 
     def add_line(self, board: Board, text: str, *kin: Iterable[syntax.Node]) -> None:

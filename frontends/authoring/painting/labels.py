@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from scnc.compiler.tools.model import Model, Module
-from scnc.compiler.tools.types import SPACE
+from scnc.compiler.tools.model import Model, Module, Variable
+from scnc.compiler.tools.types import SPACE, Type
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Edit
 from scnc.dsl.source import Span
@@ -13,6 +13,7 @@ from scnc.frontends.authoring.painting.canvas import Board, Canvas, boards_of, i
 from scnc.runtime.engine.geometry import Layer
 
 _TYPED_LABEL = re.compile(r"(?<![\w.])(?:(\w+)\.)?(\w+)(?![\w.])")
+_TYPED_ARGUMENT = re.compile(r"\[[^\]]*|[^\s,:\[\]]+")  # A set, or one word.
 Mention = tuple[Span, bool]  # A label, and whether it is plain which board is meant.
 
 
@@ -37,19 +38,36 @@ def _mentions(model: Model, module: Module, layer: Layer) -> Iterator[Mention]:
                 case syntax.Name() if model.type_of.get(node) == SPACE and _is_no_name(model, module, node):
                     yield node.span, False
                 case syntax.Do() | syntax.Refuse():
-                    yield from _typed(node, layer)
+                    yield from _in_an_action(model, node, layer)
+                case syntax.SetOption(name=name) if isinstance(option := module.visible.get(name.text), Variable):
+                    if _holds_spaces(option.type):
+                        yield from _typed(Span(node.span.source, name.span.end, node.span.end), layer)
 
 
 def _is_no_name(model: Model, module: Module, word: syntax.Name) -> bool:
     return word.text not in module.visible and word.text not in model.locals.get(word, {})
 
 
-def _typed(step: syntax.Do | syntax.Refuse, layer: Layer) -> Iterator[Mention]:
-    """In an action that a test types."""
+def _holds_spaces(kind: Type) -> bool:
+    return _holds_spaces(kind.item) if kind.item else kind == SPACE
+
+
+def _in_an_action(model: Model, step: syntax.Do | syntax.Refuse, layer: Layer) -> Iterator[Mention]:
+    """Only its parameter tells whether a word such as M4 is a hex or a tank."""
     source, end = step.span.source, step.because.span.start if isinstance(step, syntax.Refuse) else step.span.end
-    for word in _TYPED_LABEL.finditer(source.text, step.player.span.end, end):
+    words = list(_TYPED_ARGUMENT.finditer(source.text, step.player.span.end, end))
+    signatures = [action.parameters for verb in words[:1] for action in model.actions if action.name == verb[0]]
+    for place, argument in enumerate(words[1:]):
+        kinds = [parameters[place].type for parameters in signatures if place < len(parameters)]
+        if not kinds or any(map(_holds_spaces, kinds)):
+            yield from _typed(Span(source, *argument.span()), layer)
+
+
+def _typed(words: Span, layer: Layer) -> Iterator[Mention]:
+    """In what a test types as a player would, which the parser leaves as text."""
+    for word in _TYPED_LABEL.finditer(words.source.text, words.start, words.end):
         if word[1] in (None, layer.name):
-            yield Span(source, *word.span(2)), word[1] is not None
+            yield Span(words.source, *word.span(2)), word[1] is not None
 
 
 def hexes_named(canvas: Canvas, board: Board) -> dict[Span, bool]:

@@ -9,7 +9,7 @@ import attrs
 from scnc.compiler.tools.model import Member, Model
 from scnc.dsl import syntax
 from scnc.frontends.authoring.painting import lines, strokes, tables
-from scnc.frontends.authoring.painting.canvas import Canvas, Refusal, contains
+from scnc.frontends.authoring.painting.canvas import Canvas, Refusal, starts_in
 from scnc.frontends.authoring.painting.links import end_of_the_maps
 from scnc.frontends.authoring.painting.set_up import Placing, SetUp, Standing, line_of, read_set_up, setups, unit_named
 from scnc.runtime.errors import FaultCode
@@ -153,7 +153,7 @@ def _line(model: Model, pieces: Sequence[Standing], hidden: str, name: str = "")
 def _set_start(canvas: Canvas, unit: Member, space: int | None) -> None:
     model, place = canvas.model, canvas.model.box.order_of_battle[unit].span
     parts = (part for family in model.families for part in tables.parts_of(model, family))
-    part, row = next((part, row) for part in parts for row in part.table if contains(row.span, place))
+    part, row = next((part, row) for part in parts for row in part.table if starts_in(place, row.span))
     kept = [words for words in map(lines.words, part.cells(row).get("starts", ())) if words in _HOW_IT_STARTS]
     start = model.geometry.name(space) if space else "reserve"
     tables.set_cells(canvas, part, row, {"starts": ", ".join([start, *kept])})

@@ -1,7 +1,7 @@
 """Names a space, and lists it in tables of places, such as the objectives."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import attrs
 
@@ -53,8 +53,8 @@ def title_of(places: Places) -> str:
     return places.label.text or spaced(places.name)
 
 
-def _title(model: Model, space: int) -> str:
-    return next(filter(None, (places.titles.get(space) for places in _tables(model))), "")
+def _title(listed_in: Iterable[Places], space: int) -> str:
+    return next(filter(None, (places.titles.get(space) for places in listed_in)), "")
 
 
 def _fields(model: Model, places: Places, space: int) -> list[Field]:
@@ -77,7 +77,7 @@ def _fields(model: Model, places: Places, space: int) -> list[Field]:
 def place_form(model: Model, space: int) -> Json:
     """What a designer is asked about a space, with the answers as they stand."""
     return {
-        "title": _title(model, space),
+        "title": _title(_tables(model), space),
         "tables": [
             {
                 "name": places.name,
@@ -102,9 +102,11 @@ def set_place(canvas: Canvas, stroke: strokes.Place) -> None:
             wanted[next((places for places in names if space in places.titles), names[-1]).name] = ()
         else:
             _start_names(canvas, f"{model.geometry.name(space)} {quoted(title)}")
+    # If the title goes with a row that is struck out, those that stay must take it up.
+    is_renamed = title != _title((places for places in _tables(model) if places.name in wanted), space)
     for places in _tables(model):
         if places.name in wanted:
-            _list(canvas, places, space, title, wanted[places.name])
+            _list(canvas, places, space, title, wanted[places.name], is_renamed)
         else:
             for listing in _listings(model, places, space):
                 _strike_out(canvas, places, listing, space)
@@ -116,14 +118,13 @@ def _start_names(canvas: Canvas, place: str) -> None:
     tables.add_table(canvas, f"places {name}", {"place": place}, first=["held by nobody", ""])
 
 
-def _list(canvas: Canvas, places: Places, space: int, title: str, typed: strokes.Cells) -> None:
+def _list(canvas: Canvas, places: Places, space: int, title: str, typed: strokes.Cells, is_renamed: bool) -> None:
     model, listings = canvas.model, list(_listings(canvas.model, places, space))
     fields = _fields(model, places, space)
     changed = tables.changed_cells(fields, typed)
     key = lines.words(listings[-1].key) if listings else model.geometry.name(space)
     place = f"{key} {quoted(title)}" if title else key
     if listings:
-        is_renamed = title != _title(model, space)
         if is_renamed or changed:
             place = place if is_renamed else lines.words(listings[-1].entry)
             _relist(canvas, listings[-1], space, {"place": place} | changed)

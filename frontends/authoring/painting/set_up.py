@@ -11,7 +11,7 @@ from scnc.compiler.tools.maps import fixed_spaces
 from scnc.compiler.tools.model import Family, Member, Model, Module
 from scnc.dsl import syntax
 from scnc.dsl.source import Span
-from scnc.frontends.authoring.painting.canvas import contains
+from scnc.frontends.authoring.painting.canvas import starts_in
 from scnc.runtime import Game, RuleError
 from scnc.runtime.inspection import identify
 from scnc.runtime.records import Json
@@ -142,7 +142,7 @@ def line_of(model: Model, piece: Standing) -> Span:
     rules = (top for module in reversed(model.modules) for top in module.parsed.declarations)
     nodes = (node for top in rules if not isinstance(top, syntax.Test) for node in syntax.walk(top))
     placed = [node for node in nodes if isinstance(node, syntax.Place) and _names(node, piece.kind)]
-    placed.sort(key=lambda node: (node.way != "at", not any(contains(block, node.span) for block in blocks)))
+    placed.sort(key=lambda node: (node.way != "at", not any(starts_in(node.span, block) for block in blocks)))
     return next(iter([node.span for node in placed] + blocks), model.main.parsed.declarations[0].span)
 
 

@@ -190,6 +190,20 @@ def test_a_map_that_grows_at_the_left_and_top_takes_its_rules_and_their_tests_al
     assert painted(path, result.texts[path], s.Resize("Map", 6, 5, left=-1, top=-2)) == text
 
 
+def test_new_labels_reach_a_tests_options_and_spare_the_pieces_that_are_named_like_hexes(path):
+    rules = """
+piece Tank { | kind |; | B2 |; | C | }
+option landing: Space = A1 "The beach"
+action buy(model in [B2], escort: set of Tank in Tank, sites: set of Space in [B2, C1]) { }
+test "Buys" {
+  option landing = B2
+  do Red: buy B2 [C1, C2] [C1, B2]
+}
+"""
+    text = painted(path, PLAIN + rules, s.Resize("Map", 8, 5, left=2))
+    assert "option landing = D2\n  do Red: buy B2 [C1, C2] [E1, D2]" in text
+
+
 def test_a_new_size_names_the_edges_that_have_moved(path):
     def edges(stroke):
         return [span.text for span in paint(path, {path: EVERY_WAY}, stroke).followers if span.text.endswith("edge")]
@@ -218,6 +232,12 @@ def test_a_village_is_named_then_made_an_objective_then_erased(path):
 def test_a_named_space_can_be_held_once_it_is_typed_into_another_table(path):
     text = painted(path, PLAIN, s.Place(at("C2"), "Ashby")) + "places Towns {\n| place | holder |\n| C2 | Red |\n}\n"
     assert read_set_up(build(path, text, analyse=False)).view["holders"] == {"C2": "Red"}
+
+
+def test_a_place_keeps_its_name_when_the_row_that_gave_it_goes(path):
+    text = painted(path, PLAIN, s.Place(at("C2"), "Ashby")) + "places Towns {\n  | place |\n  | C2    |\n}\n"
+    text = painted(path, text, s.Place(at("C2"), "Ashby", (s.Row("Towns"),)))
+    assert '| C2 "Ashby" |' in text and "PlaceNames" not in text
 
 
 def test_a_place_that_shares_a_row_gets_its_own(path):
