@@ -41,6 +41,8 @@ class SearchBot:
         self.spent = 0
 
     def choose(self, game: Game, player: str) -> str:
+        if player not in game.players:
+            return self.greedy.choose(game, player)  # The dice and the referee have nothing to gain.
         if not self.agenda or game.why_not(player, self.agenda[0]):
             self.agenda = list(self._sequential_halving(game, player, self._plans(game, player)))
         return self.agenda.pop(0)

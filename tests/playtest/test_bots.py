@@ -136,3 +136,19 @@ def test_a_wrong_bot_is_explained(name, words):
     game = Game(program(RACE), 1)
     with pytest.raises(BotError, match=words):
         make_bot(name, 1).choose(game, game.to_act[0])
+
+
+@pytest.mark.parametrize("name", BOT_NAMES)
+def test_any_bot_can_take_the_referees_seat(name):
+    umpired = """
+        scenario "Umpired"
+        players Red
+        piece Unit { }
+        board Sea boxes { box Bay }
+        place 3 Unit for Red at Bay
+        action sink(unit in Unit) { remove unit }
+        play { allow referee to sink; end Over }
+        ending Over "Over": draw
+    """
+    game = Game(program(umpired), 1)
+    assert not game.why_not("referee", make_bot(name, 1).choose(game, "referee"))
