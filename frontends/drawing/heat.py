@@ -28,9 +28,8 @@ def overlay(plan: Plan, heat: Mapping[str, float]) -> str:
     """One scale serves all layers, so that they can be compared."""
     most = max(heat.values(), default=1)
     veil = svg.tag("path", d=plan.outline(list(plan.spaces)), fill=svg.WHITE, opacity=0.15 if plan.is_boxes else 0.45)
-    drop, largest = (
-        (5, 36) if plan.areas else (12, 48) if plan.is_boxes else (0, 24)
-    )  # A box's disc keeps clear of its heading.
+    # A box's disc keeps clear of its heading.
+    drop, largest = (5, 36) if plan.areas else (12, 48) if plan.is_boxes else (0, 24)
     discs = [
         svg.at(
             (plan.centres[name][0], plan.centres[name][1] + drop),

@@ -155,6 +155,7 @@ def bearing(start: Point, end: Point) -> float:
 
 
 def _rounded(point: Point) -> tuple[int, int]:
+    """Centres often fall on whole and half units, where a float's last digit would decide which way they round."""
     return int(point[0] + 0.377), int(point[1] + 0.377)
 
 

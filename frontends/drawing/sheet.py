@@ -74,12 +74,11 @@ class Drawing:
         title: bool = True,
         labels: bool = True,
         key: bool = True,
-        reserves: bool = True,
         standalone: bool = False,
     ) -> str:
         """A whole `<svg>` of one layer, several or all. One that is `standalone` holds its pictures.
 
-        `view` adds counters, holders and the map's changes, and with `reserves` all that lies beside the map.
+        `view` adds counters, holders and the map's changes, and all that lies beside the map.
         `heat` gives a number for any spaces, by their names.
         """
         names = [layers] if isinstance(layers, str) else layers or self.layers
@@ -108,11 +107,21 @@ class Drawing:
             page.note(*legend.flowed(found, page.measure))
             if heat:
                 page.note(*legend.flowed(_heat_key(heat, heat_label), page.measure))
-        if reserves and view:
+        if view:
             self._beside_the_map(page, view)
         if standalone:
             page.blocks.insert(0, self.pictures.definitions("".join(page.blocks)))
-        return page.finished(": ".join([self.description["title"], *(self.layer_title(p.name) for p in plans[:1])]))
+        return page.finished(self._title(plans))
+
+    def diagram(self, plan: Plan, view: Json | None) -> tuple[str, svg.Point]:
+        """A whole `<svg>` of one layer with nothing beside it, and its size."""
+        page = _Page(max(_NARROWEST, plan.width))
+        drawn = self.layer(plan, Features(self.description, view["changes"] if view else ()), view)
+        page.add(svg.at(((page.width - plan.width) / 2, 0), drawn), plan.height)
+        return page.finished(self._title([plan])), page.size
+
+    def _title(self, plans: Sequence[Plan]) -> str:
+        return ": ".join([self.description["title"], *(self.layer_title(plan.name) for plan in plans[:1])])
 
     def layer(
         self,
@@ -238,8 +247,12 @@ class _Page:
     def heading(self, words: str, size: float) -> None:
         self.note(_heading(words, size, self.measure), size)
 
+    @property
+    def size(self) -> svg.Point:
+        return self.width + 2 * _MARGIN, self.height + _MARGIN - 10
+
     def finished(self, title: str) -> str:
-        width, height = self.width + 2 * _MARGIN, self.height + _MARGIN - 10
+        width, height = self.size
         paper = svg.tag("rect", width=width, height=height, fill=svg.WHITE)
         return svg.document(paper + "".join(self.blocks), width, height, title)
 

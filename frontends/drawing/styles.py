@@ -42,8 +42,8 @@ _GROUNDS = ("#a9c48a", "#dcc28c", "#a8c8dc", "#c9a28c", "#b9b5ad", "#c5b3d1", "#
 _LINES = ("#7a5230", "#35679b", "#4c4c55", "#9a3b34", "#3c7048", "#74498f")
 _OPEN_GROUND, _NEUTRAL = "#ece6cf", "#77726a"
 SIDE_SYMBOLS = ("|", "~", "^", "#", "-", ":", "+", "=", "H")
-# Seven marks share no factor with the six colours, so 42 differ before a pair comes round again.
 CROSSING_SYMBOLS = ("=", "H")  # Of hexsides that are drawn across, and not along.
+# Seven marks share no factor with the six colours, so 42 differ before a pair comes round again.
 _SPARE_SYMBOLS = {"terrain": "/+ox|:=*%", "mark": "★◆●▲■✚▼", "passage": "-:=+"}
 
 
@@ -73,10 +73,13 @@ def _colour(given: object, default: str) -> str:
 
 
 def liveries(description: Json) -> dict[str, Livery]:
-    return {
-        player["name"]: Livery(_colour(player["colour"], colour), emblem)
-        for player, (colour, emblem) in zip(description["players"], itertools.cycle(_PLAYERS))
-    }
+    """Each time that the colours come round again, they go with other emblems."""
+    found = {}
+    for seat, player in enumerate(description["players"]):
+        rounds, place = divmod(seat, len(_PLAYERS))
+        (colour, _), (_, emblem) = _PLAYERS[place], _PLAYERS[(place + rounds) % len(_PLAYERS)]
+        found[player["name"]] = Livery(_colour(player["colour"], colour), emblem)
+    return found
 
 
 def looks(description: Json) -> dict[str, Look]:

@@ -67,11 +67,15 @@ def text_width(words: str, size: float) -> float:
     return display_width(words) * size * _LETTER_WIDTH
 
 
+def shortened(words: str, most: int) -> str:
+    """By letters, since not every script puts spaces between its words."""
+    return words if len(words) <= most else words[: most - 1] + "…"
+
+
 def text(words: str, point: Point, size: float, room: float = 0, **attributes: str | float | None) -> str:
     """A line of text. Given `room`, it is shortened and squeezed to stay within that width."""
     if room and text_width(words, size) > room:
-        most = max(2, int(room * 1.5 / (size * _LETTER_WIDTH)))
-        words = words if len(words) <= most else words[: most - 1] + "…"
+        words = shortened(words, max(2, int(room * 1.5 / (size * _LETTER_WIDTH))))
         attributes |= {"textLength": room, "lengthAdjust": "spacingAndGlyphs"}
     return tag("text", escaped(words), x=point[0], y=point[1], font_size=size, **attributes) if words else ""
 

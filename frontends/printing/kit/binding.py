@@ -1,6 +1,7 @@
 """Binds the parts of a kit into one page of HTML."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection
 from importlib import resources
 
@@ -9,6 +10,7 @@ import attrs
 from scnc.compiler.tools.building import Compilation
 from scnc.frontends.drawing import svg
 from scnc.frontends.printing.kit import blocks, briefs, cards, counters, diagram, dice, maps, records, summaries
+from scnc.frontends.printing.kit.paper import Page
 from scnc.frontends.printing.kit.stock import Stock
 from scnc.frontends.printing.rulebook import page
 from scnc.frontends.printing.rulebook.page import markup, tag
@@ -16,15 +18,15 @@ from scnc.frontends.printing.rulebook.page import markup, tag
 
 @attrs.frozen
 class Part:
-    """`make` gives markup that begins a page, for each sheet or run of text. `printing` says how, and on what."""
+    """`printing` says how its pages are printed, and on what."""
 
     title: str
-    make: Callable[[Stock], list[str]]
+    make: Callable[[Stock], list[Page]]
     printing: str
 
 
-def _rules(stock: Stock) -> list[str]:
-    return [tag("div", stock.text.html(), class_="text")]
+def _rules(stock: Stock) -> list[Page]:
+    return [Page(tag("div", stock.text.html(), class_="text"))]
 
 
 PARTS = {
@@ -53,11 +55,12 @@ class Kit:
     def __init__(self, compilation: Compilation, wanted: Collection[str] = ()) -> None:
         self._stock = Stock(compilation)
         made = {name: part.make(self._stock) for name, part in PARTS.items() if name in wanted or not wanted}
-        self.parts = {name: pages for name, pages in made.items() if pages}
+        self._pages = {name: pages for name, pages in made.items() if pages}
         self._is_whole = not wanted
         for name in ("scenario", "aid"):
-            if self._is_whole and name in self.parts and summaries.is_slight(self.parts[name][0]):
-                del self.parts[name]
+            if self._is_whole and name in self._pages and summaries.is_slight(self._pages[name][0]):
+                del self._pages[name]
+        self.parts = {name: [one.markup for one in pages] for name, pages in self._pages.items()}
 
     @property
     def notices(self) -> list[str]:
@@ -79,7 +82,7 @@ class Kit:
 
     def _cover(self) -> str:
         text, rows = self._stock.text, []
-        for name, pages in self.parts.items():
+        for name, pages in self._pages.items():
             part = PARTS[name]
             rows.append([tag("a", tag("b", part.title), href=f"#part-{name}"), f"{part.printing}. {_extent(pages)}"])
         header = tag("header", tag("h1", markup(text.title)), text.credits)
@@ -89,10 +92,9 @@ class Kit:
         )
 
 
-def _extent(pages: list[str]) -> str:
-    sheets, backs = (
-        sum(one.startswith(f'<div class="{style}"') for one in pages) for style in ("sheet", "sheet backs")
-    )
+def _extent(pages: list[Page]) -> str:
+    roles = Counter(one.role for one in pages)
+    sheets, backs = roles["front"], roles["back"]
     return f"{sheets} {'sheet' if sheets == 1 else 'sheets'}{', with backs' if backs else ''}." if sheets else ""
 
 

@@ -6,6 +6,7 @@ from scnc.frontends.drawing import svg
 from scnc.frontends.printing.kit import paper
 from scnc.frontends.printing.kit.counters import shortage, trimmed
 from scnc.frontends.printing.kit.mix import EDGES, Supply, family_of, is_on_blocks
+from scnc.frontends.printing.kit.paper import Page
 from scnc.frontends.printing.kit.stock import Stock
 from scnc.runtime.records import Json, spoken
 
@@ -17,7 +18,7 @@ _ADVICE = (
 )
 
 
-def block_sheets(stock: Stock) -> list[str]:
+def block_sheets(stock: Stock) -> list[Page]:
     supplies = [one for one in stock.mix.supplies if is_on_blocks(family_of(one.kind))]
     rows = [(title, row) for title, labels in _groups(stock, supplies) for row in paper.in_rows(labels, _ACROSS)]
     pages, advice, found = paper.shared_out(rows, _ROWS), f"{_ADVICE} {shortage(stock, supplies)}", []

@@ -6,6 +6,7 @@ from scnc.dsl import syntax
 from scnc.dsl.source import Span
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.kit import records
+from scnc.frontends.printing.kit.paper import Page
 from scnc.frontends.printing.kit.stock import Stock
 from scnc.frontends.printing.rulebook import words
 from scnc.frontends.printing.rulebook.page import markup, tag
@@ -14,7 +15,7 @@ from scnc.frontends.printing.rulebook.voice import Book
 _REFEREE = "referee"
 
 
-def briefs(stock: Stock) -> list[str]:
+def briefs(stock: Stock) -> list[Page]:
     secrets = [variable for variable in records.variables(stock) if variable.secret]
     owned = [variable for variable in secrets if any(kind == types.PLAYER for _, kind in variable.keys)]
     found = [_brief(stock, player.name, owned) for player in stock.model.players]
@@ -24,13 +25,13 @@ def briefs(stock: Stock) -> list[str]:
     return [brief for brief in found if brief]
 
 
-def _brief(stock: Stock, player: str, kept: list[Variable]) -> str:
+def _brief(stock: Stock, player: str, kept: list[Variable]) -> Page | None:
     attributes = [one for family in stock.model.families for one in family.declared_attributes if one.secret]
     written = records.lines(kept, stock, given=1) + records.rosters(attributes, stock)
     orders = _orders(stock.book, player)
     private = _notes(stock, player) + _headed("Your secret records", written) + _headed("Your secret orders", orders)
     if not private:
-        return ""
+        return None
     body = _headed("How you can win", stock.text.goals(player)) + private
     return records.form(f"Brief for {spaced(player)}", body, "Turn and orders" if orders else "Notes")
 

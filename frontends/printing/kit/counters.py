@@ -11,6 +11,7 @@ from scnc.frontends.drawing.counters import kind_title
 from scnc.frontends.printing.kit import punchboard
 from scnc.frontends.printing.kit.markers import markers
 from scnc.frontends.printing.kit.mix import EDGES, Supply, family_of, is_on_blocks
+from scnc.frontends.printing.kit.paper import Page
 from scnc.frontends.printing.kit.punchboard import Face, Group, Token
 from scnc.frontends.printing.kit.stock import Stock
 from scnc.frontends.printing.rulebook import words
@@ -25,7 +26,7 @@ def trimmed(stock: Stock, piece: Json) -> str:
     return svg.tag("g", stock.drawing.counters.face(piece), clip_path="url(#trim)")
 
 
-def counter_sheets(stock: Stock) -> list[str]:
+def counter_sheets(stock: Stock) -> list[Page]:
     return _Counters(stock).sheets()
 
 
@@ -51,7 +52,7 @@ class _Counters:
             self.placed[piece["kind"], piece["owner"] if piece["owner"] in self.drawn.liveries else None].append(piece)
         self.own_names = {supply.name for supply in stock.mix.supplies}
 
-    def sheets(self) -> list[str]:
+    def sheets(self) -> list[Page]:
         supplies = [one for one in self.stock.mix.supplies if not is_on_blocks(family_of(one.kind))]
         seats = [*self.stock.model.players, None]
         supplies.sort(key=lambda one: (one.is_shared, seats.index(one.owner), not (one.name or one.kind.is_named_unit)))

@@ -6,7 +6,7 @@ from scnc.frontends.drawing import legend, svg
 from scnc.frontends.drawing.layout import Plan
 from scnc.frontends.printing.kit import columns, paper
 from scnc.frontends.printing.kit.maps import FEW_BOXES, KEY_SCALE, board_title, boards_in_use, key
-from scnc.frontends.printing.kit.paper import Block
+from scnc.frontends.printing.kit.paper import Block, Page
 from scnc.frontends.printing.kit.stock import Stock
 from scnc.frontends.printing.rulebook.page import tag
 
@@ -15,7 +15,7 @@ _CAPTION, _FOOT = 5.0, 12.0
 _WAITING, _WAITING_ACROSS, _MOST_WAITING = 13.0, 14, 56
 
 
-def set_up_sheets(stock: Stock) -> list[str]:
+def set_up_sheets(stock: Stock) -> list[Page]:
     """The boards are as large as they can be on as few pages as leave them readable."""
     plans = boards_in_use(stock)
     if not plans:
@@ -58,9 +58,8 @@ def picture(stock: Stock) -> str:
 
 def _position(stock: Stock, plan: Plan) -> Block:
     """In the drawing's own units."""
-    drawn = stock.drawing.map(plan.name, stock.opening, title=False, key=False, reserves=False)
-    *_, width, height = drawn.partition('viewBox="')[2].partition('"')[0].split()
-    return Block(float(width), float(height), drawn)
+    drawn, size = stock.drawing.diagram(plan, stock.opening)
+    return Block(*size, drawn)
 
 
 def _waiting(stock: Stock) -> Iterator[Block]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from scnc.frontends.drawing import svg
 from scnc.frontends.printing.kit import paper
-from scnc.frontends.printing.kit.paper import Block
+from scnc.frontends.printing.kit.paper import Block, Page
 from scnc.frontends.printing.kit.stock import Stock
 
 _LABEL, _PITCH, _ACROSS, _MOST_SIDES = 14.0, 15.5, 12, 120
@@ -16,7 +16,7 @@ _NET = {(0, 1): (0, 2, 3), (1, 1): (), (2, 1): (0, 2), (3, 1): (0, 2), (1, 0): (
 _ADVICE = "Print at 100%. Stick the labels on blank dice of 16 mm, or fold and glue dice from card."
 
 
-def dice_sheets(stock: Stock) -> list[str]:
+def dice_sheets(stock: Stock) -> list[Page]:
     blocks: list[Block] = []
     for die in filter(stock.text.reach.has_use_for, stock.model.box.dice):
         faces = [face.name.text for face in die.node.faces][:_MOST_SIDES]

@@ -11,7 +11,7 @@ from scnc.frontends.drawing import legend, svg
 from scnc.frontends.drawing.features import Features
 from scnc.frontends.drawing.layout import APOTHEM, Plan
 from scnc.frontends.printing.kit import paper
-from scnc.frontends.printing.kit.paper import Block
+from scnc.frontends.printing.kit.paper import Block, Page
 from scnc.frontends.printing.kit.stock import Stock
 
 _SCALE = 19 / (2 * APOTHEM)  # Millimetres to a drawing's unit, for hexes of 19 mm.
@@ -35,7 +35,7 @@ class _Cutting(NamedTuple):
         return self.across * self.down
 
 
-def map_sheets(stock: Stock) -> list[str]:
+def map_sheets(stock: Stock) -> list[Page]:
     plans = []
     for plan in stock.drawing.plans.values():
         if (count := _cutting(plan).sheets) > _MOST_SHEETS:
@@ -52,7 +52,7 @@ def map_sheets(stock: Stock) -> list[str]:
     keys = [one for one in keys if one.markup.count("…") == keys[0].markup.count("…")]  # None that cuts words short.
     # The key goes in where it needs no sheet of its own. The set-up diagram has it too.
     pages = min(map(paper.packed, [*([*tiles, one] for tiles in ways for one in keys), *ways]), key=len)
-    advice = "Print at 100%, on one side. " + _PASTING * (len(ways[0]) > len(plans))
+    advice = "Print at 100%, on one side. " + (_PASTING if len(ways[0]) > len(plans) else "")
     features = Features(stock.description)
     boards = (svg.tag("g", stock.drawing.board(plan, features), id=_id(stock, plan)) for plan in plans)
     pages[0] = attrs.evolve(pages[0], markup=svg.tag("defs", *boards) + pages[0].markup)

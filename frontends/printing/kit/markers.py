@@ -44,7 +44,9 @@ def changing(stock: Stock) -> Iterator[tuple[Attribute, int]]:
 
 def _worded(colour: str, said: str, above: str = "") -> Face:
     """`above` is markup that takes the upper half."""
-    lines = textwrap.wrap(said, _LETTERS, break_long_words=False, max_lines=2 if above else 3, placeholder="…")
+    lines, last = textwrap.wrap(said, _LETTERS, break_long_words=False), 1 if above else 2
+    if len(lines) > last:  # The last line is squeezed, since its words may be all that tells two markers apart.
+        lines[last:] = [" ".join(lines[last:])]
     middle, pitch = (12, 7.4) if above else (3, 9.5)
     drawn = (
         svg.text(line, (0, middle + pitch * (row - (len(lines) - 1) / 2)), pitch - 0.6, 34, font_weight=700)
@@ -61,7 +63,7 @@ def _of_player(stock: Stock, player: str, said: str) -> Face:
 
 def _amounts(said: str, most: int) -> Iterator[_Set]:
     for pair, count in _AMOUNTS:
-        figures = (svg.text(str(amount), (0, 3), 21, font_weight=700, fill=_ALARM) for amount in pair)
+        figures = (svg.text(str(amount), (0, 1.5), 21, font_weight=700, fill=_ALARM) for amount in pair)
         yield [_worded(_AMOUNT, said, figure) for figure in figures], min(count, most)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import attrs
 
@@ -27,14 +27,22 @@ class Block:
     markup: str
 
 
-def sheet(title: str, advice: str, *drawn: str, is_back: bool = False, over: str = "") -> str:
+@attrs.frozen
+class Page:
+    """HTML that begins a page. Text runs on over as many as it takes, but a front or a back is one side of a sheet."""
+
+    markup: str
+    role: Literal["text", "front", "back"] = "text"
+
+
+def sheet(title: str, advice: str, *drawn: str, is_back: bool = False, over: str = "") -> Page:
     """A page of SVG in millimetres, under a heading. `over` is HTML."""
     heading = tag("div", tag("b", markup(title)), " ", markup(advice), class_="heading")
     return bare_sheet(heading, canvas(*drawn), over, is_back=is_back)
 
 
-def bare_sheet(*inside: str, is_back: bool) -> str:
-    return tag("div", *inside, class_="sheet backs" if is_back else "sheet") + "\n"
+def bare_sheet(*inside: str, is_back: bool) -> Page:
+    return Page(tag("div", *inside, class_="sheet") + "\n", "back" if is_back else "front")
 
 
 def canvas(*drawn: str) -> str:

@@ -41,7 +41,7 @@ class Group:
 _Row = tuple[str, Sequence[Token]]  # With the title of its group.
 
 
-def sheets(title: str, groups: Sequence[Group], key: str) -> list[str]:
+def sheets(title: str, groups: Sequence[Group], key: str) -> list[paper.Page]:
     """If any token has a back of its own then every sheet has one, so that fronts and backs alternate."""
     is_two_sided = any(token.back for group in groups for token in group.tokens)
     pages = _pages([(group.title, row) for group in groups for row in paper.in_rows(group.tokens, _ACROSS)])

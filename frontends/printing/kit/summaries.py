@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.kit import columns
 from scnc.frontends.printing.kit.columns import SIZES
+from scnc.frontends.printing.kit.paper import Page
 from scnc.frontends.printing.kit.stock import Stock
 from scnc.frontends.printing.rulebook import page, words
 from scnc.frontends.printing.rulebook.page import markup, tag
@@ -14,7 +15,7 @@ _SMALLEST_ON_ONE_PAGE = 8
 _DEPTH = 243.0  # Of a page of Letter paper in millimetres, less what its breaks waste.
 
 
-def scenario_card(stock: Stock) -> list[str]:
+def scenario_card(stock: Stock) -> list[Page]:
     """Special rules that would run over are named, with their case numbers, and left to the rules."""
     text = stock.text
     if stock.model.play is None:
@@ -32,7 +33,7 @@ def scenario_card(stock: Stock) -> list[str]:
     return [_summary(text.title, head, written)]
 
 
-def player_aid(stock: Stock) -> list[str]:
+def player_aid(stock: Stock) -> list[Page]:
     text = stock.text
     charts = sorted((one for one in text.charts if one.sort in CHARTS), key=lambda one: CHARTS.index(one.sort))
     wanted = [(text.sequence.title, text.sequence.html), *((chart.title, chart.html) for chart in charts)]
@@ -45,9 +46,9 @@ def player_aid(stock: Stock) -> list[str]:
     return [_summary(f"Player aid: {text.title}", "", [*kept, _elsewhere(left)])] if any(kept) else []
 
 
-def is_slight(summary: str) -> bool:
+def is_slight(summary: Page) -> bool:
     """Whether it would fill under a third of a page, and so is not worth one beside the rules."""
-    return columns.height(summary, SIZES[0]) < 2 * _DEPTH / 3
+    return columns.height(summary.markup, SIZES[0]) < 2 * _DEPTH / 3
 
 
 def _elsewhere(titles: list[str]) -> str:
@@ -67,10 +68,10 @@ def _in_outline(chapter: Chapter) -> str:
     return heading + page.paragraph("These are too long for the card. Read them in the rules.") + tag("ul", *lines)
 
 
-def _summary(title: str, head: str, written: Sequence[str]) -> str:
+def _summary(title: str, head: str, written: Sequence[str]) -> Page:
     on_one = (size for size in SIZES if size >= _SMALLEST_ON_ONE_PAGE and _fits(head, written, size, pages=1))
     size = next(on_one, None) or next((size for size in SIZES if _fits(head, written, size)), SIZES[-1])
-    return columns.set_in_columns(tag("header", tag("h1", markup(title)), head), "".join(written), size)
+    return Page(columns.set_in_columns(tag("header", tag("h1", markup(title)), head), "".join(written), size))
 
 
 def _fits(head: str, written: Sequence[str], size: float = SIZES[-1], pages: int = 2) -> bool:

@@ -69,7 +69,7 @@ def _family(family: Family, kinds: list[Json], reach: Reach) -> Case:
     if any(kind["counters"] is not None for kind in kinds) and not are_named:
         heading.append("counters")
         for row, kind in zip(rows, kinds, strict=True):
-            row.append(shown(kind["counters"]))
+            row.append(shown(kind["counters"], types.NUMBER))
     printed = [words.common(column.name) for name in family.show for column in columns if column.name == name]
     key = [Item(f"the foot of a counter shows its {words.listed(printed)}")] if printed else []
     key += _key(attributes, reach.book)
@@ -84,8 +84,10 @@ def _family(family: Family, kinds: list[Json], reach: Reach) -> Case:
 
 
 def _by_step(kind: Json, column: Attribute) -> str:
-    values = [shown(step[column.name]) for step in kind["steps"] if column.name in step]
-    return " / ".join(one or "–" for one in values) if len(set(values)) > 1 else shown(kind["attributes"][column.name])
+    values = [shown(step[column.name], column.type) for step in kind["steps"] if column.name in step]
+    if len(set(values)) > 1:
+        return " / ".join(one or "–" for one in values)
+    return shown(kind["attributes"][column.name], column.type)
 
 
 def options(reach: Reach) -> list[Case]:
@@ -142,7 +144,7 @@ def _deck(deck: Deck, cards: list[Json], cases: Cases) -> Case:
     columns = [column for column in deck.family.declared_attributes if column.is_column]
     heading = ["card", "copies", *(words.common(column.name) for column in columns)]
     rows = [
-        [title(card), str(card["counters"]), *(shown(card["attributes"][one.name]) for one in columns)]
+        [title(card), str(card["counters"]), *(shown(card["attributes"][one.name], one.type) for one in columns)]
         for card in cards
     ]
     if any(card["text"] for card in cards):
@@ -183,7 +185,7 @@ def _places(table: Places, described: Json, description: Json, cases: Cases) -> 
         label, region = words.quoted(place["space"]).replace(".", " "), regions.get(place["space"])
         called = place["title"] or (region and (region["label"] or spaced(region["name"])))
         row = [f"{words.quoted(called)} ({label})" if called else label]
-        row += (shown(place["values"][name]) for name in table.columns)
+        row += (shown(place["values"][name], column.value.type) for name, column in table.columns.items())
         if table.first_holders:
             holder = first_holder(table, space)
             row.append(spaced(holder.name) if holder else "nobody")

@@ -1,6 +1,7 @@
 """The designer's look-up tables."""
 
 from scnc.compiler.tools.model import Value
+from scnc.compiler.tools.types import TEXT, Type
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import grids, page, words
@@ -14,13 +15,15 @@ _Chart = tuple[list[str], list[list[str]]]  # A heading, and the text of each ro
 _NOTHING = ("", "–", "0", "no")
 
 
-def shown(value: object) -> str:
-    """A value as `Program.describe()` gives it."""
+def shown(value: object, sort: Type) -> str:
+    """A value as `Program.describe()` gives it. A name is spaced out, but a text stays as it was written."""
     if isinstance(value, list):
-        return ", ".join(map(shown, value))
+        return ", ".join(shown(item, sort.item or sort) for item in value)
     if isinstance(value, bool) or value is None:
         return "yes" if value else ""
-    return words.quoted(spaced(value)) if isinstance(value, str) else str(value)
+    if isinstance(value, str):
+        return words.quoted(value if TEXT in (sort, sort.item) else spaced(value))
+    return str(value)
 
 
 def title(kind: Json) -> str:

@@ -293,3 +293,9 @@ def test_a_regions_name_keeps_out_of_the_line_of_a_places_title():
     names = [one for one in ElementTree.fromstring(drawing.map()).iter() if one.text == "Bank"]
     [plan] = drawing.plans.values()
     assert names and all(abs(float(one.get("y")) - plan.centres["B3"][1]) > 30 for one in names)
+
+
+def test_no_two_of_the_most_players_look_alike():
+    seats = ", ".join(f"Clan{number}" for number in range(64))
+    liveries = Drawing(program(f'scenario "Clans"\nplayers {seats}').describe()).counters.liveries
+    assert len(set(liveries.values())) == 64

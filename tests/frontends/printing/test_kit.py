@@ -253,3 +253,39 @@ def test_a_winner_that_an_option_names_is_given_only_if_the_words_do_not(label, 
     ending = f'option hero: Player = Red "Who leads"\nending Dawn "{label}" if turn > 1: hero wins scoring 4'
     said = prose(kit_of(ending, "rules").html())
     assert "Points scored: 4" in said and ("Victory for Red" in said) == is_named
+
+
+def test_a_value_that_is_text_is_printed_as_it_was_written():
+    rules = """
+    enum Arm: LightHorse
+    deck Omen { who: text; arm: Arm; | card | who | arm |; | Nuts | "McAuliffe" | LightHorse | }
+    piece Staff { head: text; show head; | kind | head |; | Corps | "McClellan" | }
+    places Towns { lord: text; | place | lord |; | B1 | "McDuff" | }
+    var chief: text = "MacArthur"
+    value is_led: flag = chief != ""
+    setup { place Corps for Red at A1 }
+    """
+    kit = kit_of(rules, "cards", "records", "rules")
+    assert "Who McAuliffe Arm Light Horse" in prose(kit.parts["cards"][0])
+    assert "At first: MacArthur." in prose(kit.parts["records"][0])
+    assert set(re.findall(r"Mc\w*", prose(kit.parts["rules"][0]))) == {"McAuliffe", "McClellan", "McDuff"}
+
+
+def test_markers_whose_names_begin_alike_can_be_told_apart():
+    rules = """
+    extend Unit { var heavy_casualties: number; var heavy_disruption: number; show heavy_casualties, heavy_disruption }
+    when Day ends { for u in Unit { add 1 to u.heavy_casualties; add 1 to u.heavy_disruption } }
+    setup { place Archer for Red at A1 }
+    """
+    (front,) = counters(rules)
+    assert {"1 Heavy casualties", "1 Heavy disruption"} <= set(front)
+
+
+def test_a_long_title_with_no_spaces_is_on_the_backs_of_the_cards():
+    backs = kit_of(DECKS, "cards", world=WORLD.replace("The Ford", "川中島" * 22)).parts["cards"][1]
+    assert "川中島" in prose(backs)
+
+
+def test_the_cover_counts_sheets_and_not_their_backs():
+    cover = prose(kit_of(DECKS + ARMY).html())
+    assert "Cards On card. 2 sheets, with backs." in cover and "markers On card. 1 sheet. " in cover
