@@ -125,6 +125,9 @@ def _list(canvas: Canvas, places: Places, space: int, title: str, typed: strokes
     key = lines.words(listings[-1].key) if listings else model.geometry.name(space)
     place = f"{key} {quoted(title)}" if title else key
     if listings:
+        for earlier in listings[:-1]:
+            if is_renamed and isinstance(earlier.entry, syntax.Titled):
+                _relist(canvas, earlier, space, {"place": place})
         if is_renamed or changed:
             place = place if is_renamed else lines.words(listings[-1].entry)
             _relist(canvas, listings[-1], space, {"place": place} | changed)

@@ -213,7 +213,7 @@ async def test_the_slower_analyses_follow_and_a_warning_can_be_silenced(editor):
     )
     request = lsp.CodeActionParams(editor.document(), problem.range, lsp.CodeActionContext([problem]))
     fixes = await editor.client.text_document_code_action_async(request)
-    ((uri, edits),) = next(fix for fix in fixes if problem.code in fix.title).edit.changes.items()
+    ((uri, edits),) = next(fix for fix in fixes if "hide this warning" in fix.title).edit.changes.items()
     await editor.type(editor.edited(uri, edits) + 'var unlit: flag\nforbid rugir "Dark" if unlit\n')
     messages = [one.message for one in (await warnings()).values()]
     assert problem.message not in messages

@@ -240,6 +240,11 @@ def test_a_place_keeps_its_name_when_the_row_that_gave_it_goes(path):
     assert '| C2 "Ashby" |' in text and "PlaceNames" not in text
 
 
+def test_a_name_is_cleared_from_every_row_that_gives_it(path):
+    rows = 'places Towns {\n  | place |\n  | C2 "Ashby" |\n}\nextend Towns {\n  | place |\n  | C2 |\n}\n'
+    assert "Ashby" not in painted(path, PLAIN + rows, s.Place(at("C2"), "", (s.Row("Towns"),)))
+
+
 def test_a_place_that_shares_a_row_gets_its_own(path):
     stroke = s.Place(at("B2", "Valley"), "", (s.Row("Towns", (("points", "5"),)),))
     assert '| G2 "Shore"   |        |\n  | B2           | 5      |' in painted(path, EVERY_WAY, stroke)
