@@ -120,8 +120,13 @@ CASES = {
         "when Move starts { if turn == 2 {\n[;|# To be written.]\n} }",
         'when Move starts { if turn == 2 { say "Rain" } else { [|say "Sun"] } }',
         'when Round ends { for unit in Hero { [|say "{unit} rests"] } }',
+        'action salute(unit in Hero) "Salute" { }\nextend Move with salute\n[|when salute is done { say "Hail" }]',
         'action pray "Pray" { only once per game; [roll 1d6 as die; preview "Amen"|preview "Amen"; roll 1d6 as die]\n'
         'say "{die}" }\nextend Move with pray',
+    ],
+    "no-limit": [
+        'action levy "Levy" { [|require "Too many": count(Unit of actor) < 9;] place Foot for actor at A1 }\n'
+        "extend Move with levy"
     ],
     "off-track": ["var day: number\ntrack day in 1..5\nwhen Round starts { add [10|1] to day }"],
     "island": [

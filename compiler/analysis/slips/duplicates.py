@@ -13,7 +13,9 @@ from scnc.compiler.analysis.slips import mending, words
 from scnc.compiler.analysis.slips.inquiry import Inquiry
 from scnc.compiler.analysis.slips.paths import routine_of
 from scnc.compiler.model import Action, Clause, Effect, Routine, Trigger, Value, Variable
+from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
+from scnc.dsl.source import Span
 
 _MOST_MODIFIERS = 60
 
@@ -155,7 +157,7 @@ def _second_clocks(rules: Rules) -> Iterator[Diagnostic]:
                 twins = (one for one in rules.of(routine).changes if one.write == step.write and not one.conditions)
                 if twin := next((one for one in twins if not rules.survey.owns(one.line)), None):
                     message = f"{routine.name} adds 1 to {clock.name} already, so it goes up twice"
-                    cure = mending.mend("Remove this line", mending.removal(step.line))
+                    cure = mending.mend("Remove this line", mending.removal(_with_its_trigger(rule, step.line)))
                     yield warning(
                         "counts-twice", message, step.line, "Remove this line.", [Related("here", twin.line)], cure
                     )
@@ -174,3 +176,10 @@ def _routines_played(rules: Rules) -> list[Routine]:
 
     nodes = through(code_in(rules.model.play), run_by, lambda routine: code_in(routine.body))
     return list(dict.fromkeys(routine for node in nodes for routine in run_by(node) if routine.role != "procedure"))
+
+
+def _with_its_trigger(rule: Rule, line: Span) -> Span:
+    """A trigger goes with its only line."""
+    node = rule.owner.node if isinstance(rule.owner, Trigger) else None
+    is_alone = isinstance(node, syntax.Trigger) and [statement.span for statement in node.body] == [line]
+    return node.span if node and is_alone else line

@@ -1,5 +1,6 @@
-"""An action that uses nothing up, so that its roll can be tried, or its points taken, without end."""
+"""An action that uses nothing up, so that its roll can be tried, or its points or pieces taken, without end."""
 
+import itertools
 from collections.abc import Iterator
 
 from scnc.compiler import ir
@@ -14,6 +15,7 @@ from scnc.compiler.analysis.slips.periods import only_line, period_for
 from scnc.compiler.model import Action, Trigger, Variable
 from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Related, warning
+from scnc.runtime.stored.instructions import Part
 
 
 def unlimited(inquiry: Inquiry) -> Iterator[Diagnostic]:
@@ -50,13 +52,21 @@ def _prize(rules: Rules, action: Action, rule: Rule) -> Step | None:
     for step in rule.changes:
         purse = step.write.store if step.write and direction(step.write) > 0 else None
         is_money = isinstance(purse, Variable) and words.MONEY.search(words.words_of(purse))
-        if (
-            purse is rules.model.built_in.points
-            or is_money
-            or (is_said and (purse or isinstance(step.statement, ir.Create)))
-        ):
+        if purse is rules.model.built_in.points or is_money or (is_said and purse):
+            return step
+        if isinstance(step.statement, ir.Create) and (is_said or _is_blind_to_pieces(rules, rule, step)):
             return step
     return None
+
+
+def _is_blind_to_pieces(rules: Rules, rule: Rule, step: Step) -> bool:
+    """Whether nothing that a step needs could notice one more piece."""
+    read = reading(rules, *itertools.filterfalse(_asks_a_kind, step.conditions), *rule.domains.values())
+    return not (read.has_whereabouts or read.has_everything or Part.MIX in read.parts)
+
+
+def _asks_a_kind(term: ir.Expr) -> bool:
+    return isinstance(term, ir.Eq) and isinstance(term.left, ir.Field) and term.left.field is ir.PieceField.KIND
 
 
 def _can_be_free(inquiry: Inquiry, action: Action, rule: Rule, prize: Step) -> bool:
