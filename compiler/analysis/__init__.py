@@ -17,6 +17,7 @@ from scnc.compiler.analysis import (
     hiding,
     hollow,
     idle,
+    indexing,
     levels,
     maps,
     openings,
@@ -60,8 +61,7 @@ def findings(model: Model, program: Program) -> Findings:
         *briefing.thresholds(survey),
         *tables.overlaps(survey),
         *tables.unread_rolls(survey),
-        *hollow.empty_blocks(survey),
-        *hollow.late_previews(survey),
+        *hollow.faults(survey),
         *slips.in_the_text(rules),
     ]
     if not survey.is_playable:
@@ -75,7 +75,8 @@ def findings(model: Model, program: Program) -> Findings:
         return Findings(found)
     if (seen := outlook.look_ahead(survey)) is None:
         return Findings(found, cut_short=True)
-    found += [*tables.gaps(seen), *briefing.lengths(seen), *tracks.overruns(seen), *placings.faults(seen)]
+    found += [*tables.gaps(seen), *indexing.missing_items(seen), *briefing.lengths(seen)]
+    found += [*tracks.overruns(seen), *placings.faults(seen)]
     found = slips.in_play(rules, seen, found)
     # What follows from an error would only be reported again in other words.
     if not any(problem.severity == "error" for problem in found):

@@ -121,12 +121,19 @@ CASES = {
         'when Move starts { if turn == 2 { say "Rain" } else { [|say "Sun"] } }',
         'when Round ends { for unit in Hero { [|say "{unit} rests"] } }',
         'action salute(unit in Hero) "Salute" { }\nextend Move with salute\n[|when salute is done { say "Hail" }]',
+        'action aim(unit in Hero) "Aim" { require "Late": turn < 3[|; say "Ready"] }\nextend Move with aim',
+        "when Round ends { for unit in Hero { if unit.space [==|!=] B1 { move unit to B1 } } }",
+        "var leader: Player = Red\nwhen Move starts { if active [==|!=] leader {\n set leader = active\n} }",
         'action pray "Pray" { only once per game; [roll 1d6 as die; preview "Amen"|preview "Amen"; roll 1d6 as die]\n'
         'say "{die}" }\nextend Move with pray',
     ],
     "no-limit": [
         'action levy "Levy" { [|require "Too many": count(Unit of actor) < 9;] place Foot for actor at A1 }\n'
         "extend Move with levy"
+    ],
+    "no-such-item": [
+        "when a Foot is removed { award 1 to (player in players where player != active)[[3|1]] }",
+        "procedure pay(sides: list of Player) { award 1 to sides[[0|2]] }\nwhen a Foot is removed { run pay(players) }",
     ],
     "off-track": ["var day: number\ntrack day in 1..5\nwhen Round starts { add [10|1] to day }"],
     "island": [

@@ -185,8 +185,7 @@ class Evaluator(Queries, abc.ABC):
                 low, high = self.evaluate(code.low, frame), self.evaluate(code.high, frame)
                 return operations.numbers(low, high) if low and high else BOTTOM
             case ir.Item():
-                source, place = self.evaluate(code.source, frame), self.evaluate(code.place, frame)
-                return operations.item_at(as_list(source), place) if source and place else BOTTOM
+                return self._item(code, frame)
             case ir.Slice():
                 source, start, stop = self.evaluate_all((code.source, code.start, code.stop), frame)
                 whole = as_list(source)
@@ -279,6 +278,14 @@ class Evaluator(Queries, abc.ABC):
                 return self.remembered(Queries.neighbours_of, spaces) if spaces else BOTTOM
             case _:
                 assert_never(code)
+
+    def _item(self, code: ir.Item, frame: Frame) -> AbstractValue:
+        source, place = self.evaluate(code.source, frame), self.evaluate(code.place, frame)
+        if not source or not place:
+            return BOTTOM
+        if isinstance(code.place, ir.Number) and code.place.value != 1:
+            self.record.longest[code] = max(as_list(source).longest, self.record.longest.get(code, 0))
+        return operations.item_at(as_list(source), place)
 
     def _roster(self, code: ir.Roster, frame: Frame) -> AbstractList:
         pieces = self.pieces_with(ir.PieceField.STATUS, one(code.status))

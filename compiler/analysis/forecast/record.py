@@ -58,6 +58,7 @@ class Record:
     made: set[PieceClass] = attrs.Factory(set)
     branches: dict[Span, ValueSet] = attrs.Factory(dict)  # The ways that each `if` can go.
     empty_loops: dict[ir.For, bool] = attrs.Factory(dict)  # Whether each of the designer's never has an item.
+    longest: dict[ir.Item, float] = attrs.Factory(dict)  # The most items in a list from which a figure picks one.
     causes: dict[tuple[Task | None, Body], Span] = attrs.Factory(dict)  # Which code sets which going, and where.
     offered: dict[tuple[Task | None, Action], None] = attrs.Factory(dict)
     raised: dict[Event, dict[Arguments, None]] = attrs.Factory(dict)
@@ -89,6 +90,7 @@ class Record:
             made=self.made.copy(),
             branches=self.branches.copy(),
             empty_loops=self.empty_loops.copy(),
+            longest=self.longest.copy(),
             causes=self.causes.copy(),
             offered=self.offered.copy(),
             raised={event: cases.copy() for event, cases in self.raised.items()},
