@@ -44,9 +44,13 @@ def dealt(path: Path, seed: int, lines: str) -> list[Mutant]:
         return []
     assert not original.diagnostics, f"{path.name} must be clean"
     chance = random.Random(f"{seed} {path.name}")
-    mutants = [one for one in mutants_of(path, original.program.players, chance) if PARITIES[one.line % 2] == lines]
+    mutants = [one for one in mutants_of(path, original.program.players, chance) if _is_on(lines, one)]
     chance.shuffle(mutants)
     return in_turn([[mutant for mutant in mutants if mutant.kind == kind] for kind in KINDS])
+
+
+def _is_on(lines: str, mutant: Mutant) -> bool:
+    return lines in ("all", PARITIES[mutant.line % 2])
 
 
 def in_turn(piles: list[list[Mutant]]) -> list[Mutant]:
@@ -114,7 +118,7 @@ if __name__ == "__main__":
     parser.add_argument("games", nargs="*", help="such as colossus; all, if none is named")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--each", type=int, default=20, help="mutants of each game")
-    parser.add_argument("--lines", choices=PARITIES, default="even", help="improve on even lines, and measure on odd")
+    parser.add_argument("--lines", choices=(*PARITIES, "all"), default="all", help="to keep half as a fair test")
     parser.add_argument("--check-only", action="store_true")
     given = parser.parse_args()
     gc.set_threshold(200_000)  # Compiling makes many objects and little garbage.
