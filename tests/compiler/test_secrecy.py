@@ -41,7 +41,7 @@ def codes(rules):
         f"procedure q(lord: Player, block: Block) {{ ask lord {GO_HOME} }}\n"
         "procedure p { for player in players { for block in Block of player { run q(player, block) } } }",
         'action a { require "x": Front.kind == Front.kind }',
-        'action a(cart: Wagon) { require "x": count(Rider of cart) > 1 }',
+        'action a(cart: Wagon) { require "x": count(Rider of cart) > 1; say "Ho" }',
     ],
 )
 def test_a_question_may_read_what_its_player_knows(rules):
@@ -83,7 +83,8 @@ def test_a_question_may_not_read_another_players_block(rules):
         ("action a(kind: Rider kind) { place kind inside Front }" + IN_SECRET, "secret-count"),
         ("action a(rider: Rider in Rider of actor) { remove rider }" + IN_SECRET, "secret-count"),
         (
-            'action a(block: Block in Block of actor) { require "x": block is a Bruce }\nphase P { allow Red to a }',
+            'action a(block: Block in Block of actor) { require "x": block is a Bruce; say "Ho" }\n'
+            "phase P { allow Red to a }",
             "secret-skip",
         ),
         ("procedure q { ask Red to nod { } }\nprocedure p { if mine > 0 { run q }; run q }", "secret-branch"),
@@ -108,7 +109,7 @@ def test_what_play_cannot_keep_secret_gets_a_warning_and_still_compiles(rules, c
         "action a(n in 1..2) { award [3, 4][n] to actor }" + IN_SECRET,
         "procedure p { shuffle [1, 2] + [3] as deck; for n in 1..count(deck) { award deck[n] to Red } }",
         "action a(n in 1..3) { repeat n times { place hidden Earl at A1 } }" + IN_SECRET,
-        "action a(block: Block in Block of actor) { }\nphase P { allow Red to a }",
+        'action a(block: Block in Block of actor) { say "Ho" }\nphase P { allow Red to a }',
         "procedure p { if mine > 0 { ask Red to nod { } } else { ask Red to shake { } } }",
     ],
 )

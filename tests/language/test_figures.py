@@ -24,7 +24,7 @@ note "The game lasts {turns} turns, and Foot costs {Foot.cost}."
 
 value price(n: number): number "Each costs {limit}" = n * limit
 modify price by limit + 1 "A tax of {limit + 1}"
-action buy(n in 1..9) "Buy up to {limit}" { require "At most {limit}, of {stock}": n <= limit }
+action buy(n in 1..9) "Buy up to {limit}" { require "At most {limit}, of {stock}": n <= limit; say "Sold" }
 phase Market "Shop for {turns} turns" { always allow Red to buy }
 play { run Market; end Over }
 ending Over "All {turns} turns are played": draw
