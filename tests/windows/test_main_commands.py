@@ -122,7 +122,7 @@ def test_the_studio_saves_plays_tests_and_playtests(packages):
             return client.post(name, scenario="race.scn", texts={}, **fields).raise_for_status().json()["answer"]
 
         assert call("play.follow")["cause"] is None
-        for job in ({"kind": "testing"}, {"kind": "playtesting", "bot": "random", "games": 4}):
+        for job in ({"kind": "testing", "matching": ""}, {"kind": "playtesting", "bot": "random", "games": 4}):
             ticket = call("jobs.start", **job)
             while not (reply := call("jobs.news", **ticket)["reply"]):
                 pass  # Each call waits a while.
