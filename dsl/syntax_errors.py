@@ -154,12 +154,26 @@ def unexpected(
     if not line:
         return _bad_start(span, token, words, near, top_level=not before)
     wanted = _wanted(accepted, words)
+    if not near and _ends_a_name_of_two_words(line, token, reserved):
+        both, joined = Span(source, line[-1].start, token.end), as_one_name([line[-1].text, token.text])
+        return Mistake("syntax", "A name is one word", both, f"Did you mean {joined}?", replacement=joined)
     if near:
         help: str | None = f"Did you mean {near}?"
     else:
         advice = _advice(source, line, token, accepted, words, reserved)
         help = advice or _general_help(line, token, words, wanted)
     return Mistake("syntax", _what_was_found(span, token, wanted), span, help, replacement=near)
+
+
+def as_one_name(words: Sequence[str]) -> str:
+    return "".join(word[0].upper() + word[1:] for word in words)
+
+
+def _ends_a_name_of_two_words(line: Sequence[Token], token: Token, reserved: frozenset[str]) -> bool:
+    """As in `to has Hop garden`."""
+    is_asked_for = len(line) > 2 and line[-2].text in ("has", "a", "an", "==", "!=", "in")
+    is_a_word = token.kind == "NAME" and token.text not in reserved and token.start == line[-1].end + 1
+    return is_asked_for and is_a_word and line[-1].kind == "NAME" and line[-1].text[0].isupper()
 
 
 def is_stray_number(before: Sequence[Token], accepted: set[str]) -> bool:
@@ -282,7 +296,7 @@ def _advice(
             joined = re.sub("[ -]+", "_", f"{previous.text} {name[1].strip()}")
             return f"A name is one word. Write {joined}."
     if line[0].text == "|" and (words_in_cell := _words_in_cell(source, line, token)):
-        joined = "".join(word[0].upper() + word[1:] for word in words_in_cell)
+        joined = as_one_name(words_in_cell)
         return f'A name is one word: write {joined}. Other words go in quotes: "{" ".join(words_in_cell)}".'
     if (
         "STRING" in accepted

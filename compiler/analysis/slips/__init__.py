@@ -9,6 +9,7 @@ from scnc.compiler.analysis.logic.rules import Rules
 from scnc.compiler.analysis.outlook import Outlook
 from scnc.compiler.analysis.slips import (
     absence,
+    brackets,
     components,
     contradictions,
     crossings,
@@ -47,6 +48,7 @@ _OF_WHOLE_RULES: tuple[_Check, ...] = (
     sides.wrong_sides,
     crossings.unseen_crossings,
 )
+_OF_THE_TEXT = (once.wasted, prices.unpaid_prices, duplicates.counted_twice, components.hand_built, brackets.loose_ors)
 _FIRST_CAUSES = ("once-wasted", "counts-twice")
 _OF_LINES: tuple[_Check, ...] = (prices.overdrafts, absence.absent_pieces, duplicates.in_a_table)
 
@@ -54,7 +56,7 @@ _OF_LINES: tuple[_Check, ...] = (prices.overdrafts, absence.absent_pieces, dupli
 def in_the_text(rules: Rules) -> list[Diagnostic]:
     """Those that need no forecast, and so are found in a rule set too."""
     found: list[Diagnostic] = []
-    for check in (once.wasted, prices.unpaid_prices, duplicates.counted_twice, components.hand_built):
+    for check in _OF_THE_TEXT:
         with rules.questioning():
             found += check(rules)
     return found
