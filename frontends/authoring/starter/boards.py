@@ -15,7 +15,7 @@ class Plan:
         return f"Box{row * self.columns + column + 1}" if self.boxes else f"{column_letters(column)}{row + 1}"
 
     def has_cover(self, column: int, row: int) -> bool:
-        """A scattering that is the same from either end, and leaves the corner where the test is played clear."""
+        """A scattering that is the same from either end, and leaves the ends, where the test is played, clear."""
         depth = min(column, self.columns - 1 - column)
         return depth > 0 and row > 0 and (depth * 3 + row * 5) % 7 in (1, 2)
 

@@ -100,9 +100,6 @@ def starter(
         advice=_commands_to_try(path) if in_terminal else "Change anything: mistakes are marked as you type.",
         turns=turns,
         middle=board + plan.space(plan.columns // 2, plan.rows // 2),
-        here=board + plan.space(0, 0),
-        beside=board + plan.space(1, 0),
-        aside=board + plan.space(0, 2),
     )
     text = format_source(Source(str(path), text))
     build(path, text, with_tests=True, optimise=False).require_program()

@@ -9,6 +9,8 @@ import pytest
 
 from scnc.cli.completion import shipped_rule_sets
 from scnc.compiler.pipeline import build
+from scnc.frontends.authoring.painting import paint
+from scnc.frontends.authoring.painting.strokes import Resize
 from scnc.frontends.authoring.shelf import shelf
 from scnc.frontends.authoring.starter.kinds import KINDS
 from scnc.frontends.authoring.starter.scenario import has_template
@@ -40,6 +42,18 @@ def test_a_starter_is_clean_tidy_tested_and_playable(use, board, size):
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_of_game_has_a_starter(kind, size):
     assert_a_good_start("--kind", kind, "--size", size)
+
+
+HEX_STARTERS = ["--kind=dice", *(f"--use={use}" for use in ("none", "classic", "dbr", "titan", "tactical_titan"))]
+
+
+@pytest.mark.parametrize("option", ["--kind=hexes", *(pytest.param(o, marks=pytest.mark.slow) for o in HEX_STARTERS)])
+def test_a_starters_test_holds_when_its_map_is_resized(option):
+    assert scnc("new", "a.scn", option, "--size=9x7").exit_code == 0
+    path = Path("a.scn").resolve()
+    for size in (Resize("Country", 11, 9, left=1, top=1), Resize("Country", 7, 5, left=-1, top=-1)):
+        resized = paint(path, {}, size).texts[path]
+        assert assert_tests_pass(build(path, resized, with_tests=True, analyse=False)) == 1
 
 
 def test_each_of_several_rule_sets_is_used():
