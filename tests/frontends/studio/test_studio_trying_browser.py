@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support.duel import DUEL
-from support.studio import Window, served
+from support.studio import Window, browsing, served
 from support.web import until
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -187,6 +187,39 @@ def test_served(context, tmp_path):
         game = try_everything(window, tmp_path)
         play_on_after_a_reload(Designer(window))
     assert 'data-file="python/pyodide.asm.wasm"' in game.read_text("utf-8")
+
+
+def test_an_undo_past_the_last_test_brings_back_the_refusals_before_it(context, tmp_path):
+    (tmp_path / "duel.scn").write_text(TEXT.replace("if space == A1", "if space == A1 or space == C1"))
+    with served(tmp_path) as server, Window(context, server.link("duel.scn")) as window:
+        designer = Designer(window)
+        designer.go_to("play")
+        designer.act("Red", "step Fencer1 C1")
+        designer.has_played("1 refusal")
+        designer.act("Red", "step Fencer1 B1")
+        designer.has_played("1 action and 1 refusal")
+        window.press("Make a test")
+        designer.has_played("from what you play next")
+        designer.table.get_by_role("button", name="Undo").click()
+        designer.has_played("the whole game: 1 refusal")
+        window.press("Make a test")
+        until(lambda: window.text().count("refuse Red: step Fencer1 C1") == 2)
+
+
+def test_on_a_laptop_the_map_has_the_height_of_the_tab_and_a_pieces_card_is_whole(browser, tmp_path):
+    (tmp_path / "duel.scn").write_text(TEXT)
+    with (
+        served(tmp_path) as server,
+        browsing(browser, (1400, 900)) as context,
+        Window(context, server.link("duel.scn")) as window,
+    ):
+        designer = Designer(window)
+        designer.go_to("play")
+        designer.table.locator('#counters [data-piece="Fencer1"]').click()
+        designer.table.locator("#inspector .piece").wait_for()
+        stage = designer.table.locator("#stage").bounding_box()
+        assert stage["width"] > 440 and stage["height"] > 550
+        assert designer.table.locator("#inspector").evaluate("card => card.scrollHeight <= card.clientHeight")
 
 
 def test_exported(context, exported_page, tmp_path):

@@ -5,14 +5,14 @@ import { askForOptions } from "./options.js";
 import { withLinks } from "./places.js";
 import { TableFrame } from "./table.js";
 
-const FROM_THE_START = { seed: null, actions: 0 };
+const FROM_THE_START = { seed: null, actions: 0, attempts: [] };
 
 export class Play {
   #table = null;
   #followed = { files: {} };
   #standing = null;
-  #mark = FROM_THE_START; // Where the stretch for the next test begins.
-  #attempts = []; // The actions that were refused in that stretch: { after, seat, action }.
+  #mark = FROM_THE_START; // Where the stretch for the next test begins, and the attempts that lie before it.
+  #attempts = []; // The actions that were refused in this game: { after, seat, action }.
   #following = Promise.resolve();
   #isWaitingToFollow = false;
   #isRecording = false;
@@ -92,9 +92,14 @@ export class Play {
 
   #noteRefused({ seat, actions }) {
     const after = this.#standing.actions;
-    const isNew = (action) => !this.#attempts.some((one) => one.after === after && one.action === action);
-    this.#attempts.push(...actions.filter(isNew).map((action) => ({ after, seat, action })));
+    const others = this.#attempts.filter((one) => one.after !== after || !actions.includes(one.action));
+    this.#attempts = [...others, ...actions.map((action) => ({ after, seat, action }))];
     this.#showStretch();
+  }
+
+  /** Earlier ones are kept too, since an undo can take the mark back to the start. */
+  get #attemptsSinceMark() {
+    return this.#attempts.filter((one) => !this.#mark.attempts.includes(one));
   }
 
   #show(standing) {
@@ -114,7 +119,7 @@ export class Play {
     const isCurrent = this.#followed.is_current;
     const { actions } = this.#standing;
     const count = actions - this.#mark.actions;
-    const refusals = this.#attempts.filter(({ after }) => after <= actions).length;
+    const refusals = this.#attemptsSinceMark.filter(({ after }) => after <= actions).length;
     const parts = [count && counted(count, "action"), refusals && counted(refusals, "refusal")];
     const stretch = parts.filter(Boolean).join(" and ");
     this.toolbar.classList.toggle("behind", !isCurrent);
@@ -148,8 +153,8 @@ export class Play {
 
   #moveMark() {
     const { seed, actions } = this.#standing;
-    this.#mark = actions > this.#mark.actions || this.#attempts.length ? { seed, actions } : FROM_THE_START;
-    this.#attempts = [];
+    const hasStretch = actions > this.#mark.actions || this.#attemptsSinceMark.length > 0;
+    this.#mark = hasStretch ? { seed, actions, attempts: this.#attempts } : FROM_THE_START;
     this.#show(this.#standing);
     this.marker.focus();
   }
@@ -160,12 +165,12 @@ export class Play {
     this.#isRecording = true;
     this.recorder.textContent = "Writing the test…";
     try {
-      const [{ version }, { seed }] = [studio, this.#standing];
-      const stretch = { since: this.#mark.actions, attempts: this.#attempts };
+      const [{ version }, { seed }, attempts] = [studio, this.#standing, this.#attempts];
+      const stretch = { since: this.#mark.actions, attempts: this.#attemptsSinceMark };
       const { edit, title, actions } = await studio.call("play.record", stretch);
       if (!(await studio.edit([edit], { version })))
         return studio.say("The text changed meanwhile. Press Make a test again.");
-      [this.#mark, this.#attempts] = [{ seed, actions }, []];
+      this.#mark = { seed, actions, attempts };
       this.#show(this.#standing);
       await studio.goTo(title);
       studio.say("The test is added, and it passes. Type a name for it, if you like.");
