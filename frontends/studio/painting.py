@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
@@ -32,6 +33,7 @@ from scnc.runtime.records import Json
 from scnc.runtime.stored.codec import read_checked
 from scnc.runtime.stored.schema import Damage
 
+_LONGEST_EXCERPT = 60
 _STROKES: dict[str, type[strokes.Stroke]] = {sort.__name__: sort for sort in get_args(strokes.Stroke)}
 
 
@@ -199,7 +201,7 @@ def _stroke(call: Call) -> Json:
             _insist_unshared(call, stroke.board)
         painted = painting.paint(call.scenario, project.open, stroke, easel.now(call), project.foresee)
     except painting.Refusal as refusal:
-        return {"refusal": _said(call, refusal.message, refusal.span)}
+        return {"refusal": _said(call, refusal.message, refusal.span) | {"field": refusal.field}}
     if painted.compilation.program:
         easel.playable = painted.compilation
     edits = [
@@ -208,11 +210,15 @@ def _stroke(call: Call) -> Json:
         for edit in _changed_lines(project.text_of(path), text)
     ]
     followers, outdated = (
-        [{"file": project.name(file_of(span.source)), "line": span.line} for span in spans]
+        [{"file": project.name(file_of(span.source)), "line": span.line, "text": _excerpt(span)} for span in spans]
         for spans in (painted.followers, painted.outdated)
     )
     name = capitalised(getattr(stroke, "words", ""))
     return {"edits": edits, "followers": followers, "outdated": outdated, "name": name}
+
+
+def _excerpt(span: Span) -> str:
+    return textwrap.shorten(span.text, _LONGEST_EXCERPT, placeholder=" …")
 
 
 def _insist_unshared(call: Call, board_name: str) -> None:

@@ -5,6 +5,7 @@ The list is read from the rule sets' syntax alone, since to compile them all tak
 
 import functools
 import re
+from collections import Counter
 
 import attrs
 
@@ -153,7 +154,21 @@ def _amend(call: Call) -> Json:
     if not re.fullmatch(r"[-+]?[0-9]{1,9}", call.text("amount")):
         raise Refusal("The amount must be a whole number, of at most nine figures")
     rule = special_rules.written(hook, call.text("words"), call.text("condition"), int(call.text("amount")))
-    return {"edits": call.project.edits([special_rules.adding(source, rule)])}
+    edit = special_rules.adding(source, rule)
+    _insist_no_new_error(call, source.text[: edit.span.start] + edit.text + source.text[edit.span.end :])
+    return {"edits": call.project.edits([edit])}
+
+
+def _insist_no_new_error(call: Call, text: str) -> None:
+    """Mistakes that the scenario has already do not stand in the way."""
+    project, scenario = call.project, call.scenario
+    before, after = (
+        [problem for problem in analysis.compilation.diagnostics if problem.severity == "error"]
+        for analysis in (project.analysis(scenario), project.trial(scenario, {scenario: text}))
+    )
+    new = Counter(problem.message for problem in after) - Counter(problem.message for problem in before)
+    if mistake := next((problem for problem in after if problem.message in new), None):
+        raise Refusal("\n".join(filter(None, (mistake.message, mistake.help))))
 
 
 def _is_set_elsewhere(call: Call, name: str, setting: str) -> bool:

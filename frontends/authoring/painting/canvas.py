@@ -1,5 +1,6 @@
 """A scenario while a stroke is being written into it."""
 
+import itertools
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -15,6 +16,7 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic, Edit
 from scnc.dsl.parser import RESERVED
 from scnc.dsl.source import Source, Span
+from scnc.dsl.tokens import symbol, tokenize
 from scnc.frontends.authoring.painting import lines, texts
 from scnc.frontends.authoring.painting.strokes import Spot
 from scnc.frontends.authoring.writing import capitalised, is_name, quoted
@@ -26,11 +28,14 @@ Check = Callable[[Path, Mapping[Path, str]], Compilation]  # Of names and types,
 
 
 class Refusal(Exception):
-    """Why a stroke cannot be written. `span` is the text that stands in its way."""
+    """Why a stroke cannot be written. `span` is the text that stands in its way.
 
-    def __init__(self, message: str, span: Span | None = None) -> None:
+    `field` is the answer at fault, if that is known: "words" for the name, or else the heading of a cell.
+    """
+
+    def __init__(self, message: str, span: Span | None = None, field: str | None = None) -> None:
         super().__init__(message)
-        self.message, self.span = message, span
+        self.message, self.span, self.field = message, span, field
 
 
 def file_of(source: Source) -> Path:
@@ -58,6 +63,17 @@ def errors(compilation: Compilation) -> list[Diagnostic]:
 
 def starts_in(inner: Span, outer: Span) -> bool:
     return outer.source is inner.source and outer.start <= inner.start < outer.end
+
+
+def _heading_over(span: Span) -> str | None:
+    """Of the cell of a table that it starts in. This goes by the text, since a faulty row may not have been parsed."""
+    source = span.source
+    upward = (source.line(number).strip() for number in range(span.line, 0, -1))
+    rows = list(itertools.takewhile(lambda line: line.startswith("|"), upward))
+    before = Source("", source.text[source.line_starts[span.line - 1] : span.start])
+    bars = sum(symbol(token) == "|" for token in tokenize(before).code)
+    headings = rows[-1].split("|") if rows else []
+    return headings[bars].strip() if bars < len(headings) else None
 
 
 def mistake_in_the_map(compilation: Compilation) -> Diagnostic | None:
@@ -175,7 +191,7 @@ class Canvas:
         new = Counter(problem.message for problem in errors(self.compilation)) - known
         found = (problem for problem in errors(self.compilation) if problem.message in new and not may_uncover_errors)
         if mistake := mistake_in_the_map(self.compilation) or next(found, None):
-            raise Refusal(f"That would leave a mistake: {mistake.message}", mistake.span)
+            raise Refusal(f"That would leave a mistake: {mistake.message}", mistake.span, _heading_over(mistake.span))
 
     def board(self, name: str) -> Board:
         found = boards_by_name(self.model).get(name)
@@ -220,15 +236,15 @@ class Canvas:
     def new_name(self, words: str) -> str:
         name = capitalised(words)
         if not is_name(name) or name in RESERVED:
-            raise Refusal("A name needs at least one letter")
+            raise Refusal("A name needs at least one letter", field="words")
         self.insist_free(name)
         return name
 
     def insist_free(self, name: str) -> None:
         if any(layer.find(name) for layer in self.model.geometry.layers):
-            raise Refusal(f"{name} is the label of a hex. Choose another name.")
+            raise Refusal(f"{name} is the label of a hex. Choose another name.", field="words")
         if taken := self.model.main.visible.get(name):
-            raise Refusal(f"The name {name} is taken by this {taken.noun}. Choose another.", taken.span)
+            raise Refusal(f"The name {name} is taken by this {taken.noun}. Choose another.", taken.span, field="words")
 
     def insist_unused(self, symbol: Symbol, but_in: Iterable[Span]) -> None:
         """Of a region or a box that is about to go."""

@@ -40,10 +40,20 @@ class _Chart:
         """With the figures of another terrain, or else those for any."""
         names = dict.fromkeys(name for part in self.parts for column in self.columns(part) for name in column)
         named = [name for name in names if name != _ANY] or [_ANY]
-        fields = (Field(name, self.table.type).holding(next(self._cells(like, name), ())) for name in named)
-        return [attrs.evolve(field, label=self._example(field)) for field in fields]
+        return [Field(name, self.table.type).holding(next(self._cells(like, name), ())) for name in named]
 
-    def _example(self, field: Field) -> str:
+    def labels(self, model: Model) -> dict[str, str]:
+        """Of the columns, where they are the members of an enumeration."""
+        enum = None if self.is_one_column else model.enums.get(self.table.parameters[1][1].name)
+        return {member.name: member.label.text for member in enum.members} if enum else {}
+
+    def named_values(self, model: Model) -> list[Value]:
+        """Those that its cells give in place of a figure, and that the scenario can name too."""
+        cells = (cell for part in self.parts for row in part.table[1:] for cell in row.cells[1:])
+        named = map(model.main.visible.get, dict.fromkeys(map(tables.words_in, cells)))
+        return [value for value in named if isinstance(value, Value)]
+
+    def example(self, field: Field) -> str:
         """A heading alone may not tell what its figures mean."""
         terrains = (key for part in self.parts for row in part.table[1:] for key in _keys(row) if key != _ANY)
         cells = ((terrain, tables.words_in(next(self._cells(terrain, field.name), ()))) for terrain in terrains)
@@ -73,14 +83,27 @@ def _charts(model: Model) -> Iterator[_Chart]:
 
 
 def chart_forms(model: Model, like: str) -> list[Json]:
-    return [
-        {
-            "name": chart.table.name,
-            "title": chart.table.label.text or spaced(chart.table.name),
-            "fields": [field.to_json(model) for field in chart.fields(like)],
-        }
-        for chart in _charts(model)
-    ]
+    return [_form(model, chart, like) for chart in _charts(model)]
+
+
+def _form(model: Model, chart: _Chart, like: str) -> Json:
+    labels = chart.labels(model)
+    return {
+        "name": chart.table.name,
+        "title": chart.table.label.text or spaced(chart.table.name),
+        "fields": [
+            field.to_json(model) | {"label": labels.get(field.name, ""), "example": chart.example(field)}
+            for field in chart.fields(like)
+        ],
+        "named": [{"name": value.name, "words": _explained(value)} for value in chart.named_values(model)],
+    }
+
+
+def _explained(value: Value) -> str:
+    """By its label, or else by a note on it."""
+    notes = value.module.declarations(syntax.Note)
+    about = (note for note in notes if any(subject.text == value.name for subject in note.subjects or ()))
+    return value.label.text or next((note.label.words.text for note in about), "")
 
 
 def add_to_chart(canvas: Canvas, name: str, row: strokes.Row) -> None:

@@ -82,6 +82,6 @@ def _first_cell(canvas: Canvas, words: str) -> str:
     """The checker makes a name of a title in quotes. A second row for a name would amend the first."""
     words, name = " ".join(words.split()), capitalised(words)
     if not name:
-        raise Refusal("A name needs at least one letter")
+        raise Refusal("A name needs at least one letter", field="words")
     canvas.insist_free(name)
     return name if is_name(name) and name.isalpha() and name.casefold() == words.casefold() else quoted(words)

@@ -65,7 +65,7 @@ def paint(
         _write(canvas, stroke)
         canvas.commit()
     except Refusal as refusal:
-        raise Refusal(refusal.message, refusal.span and _same_line(model, refusal.span)) from None
+        raise Refusal(refusal.message, refusal.span and _same_line(model, refusal.span), refusal.field) from None
     changed = {}
     for path, text in canvas.changed.items():
         saved = unsaved[path] if path in unsaved else decode(path.read_bytes())

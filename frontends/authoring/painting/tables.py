@@ -78,7 +78,7 @@ class Field:
             return quoted(typed)
         code, comments = tokenize(Source("", typed))
         if comments or any(symbol(token) in ("|", "{", "}", ";") for token in code):
-            raise Refusal(f"The {self.name} can't be {typed}")
+            raise Refusal(f"The {self.name} can't be {typed}", field=self.name)
         return typed
 
     def to_json(self, model: Model) -> Json:

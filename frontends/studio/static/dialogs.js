@@ -1,6 +1,6 @@
 // Ways to tell the designer something, or to ask.
 
-import { button, byId, html } from "./dom.js";
+import { button, byId, html, withCode } from "./dom.js";
 
 let toastTimer;
 
@@ -35,16 +35,43 @@ export function windowWith(title, attributes, ...content) {
   return dialog;
 }
 
-/** The form's fields, or null if it was cancelled. With no `confirm`, it only informs. */
-export function ask({ title, body = [], confirm }) {
+/** Why a form's answers were not taken. */
+export const objection = (words) => html("p", { class: "objection", role: "alert", tabindex: -1 }, withCode(words));
+
+/**
+ * The form's fields, or null if it was cancelled. With no `confirm`, it only informs.
+ * `attempt` is given the fields before the window closes. If it throws, the window stays open and says why.
+ * `focus` is the element to begin at, if that is not the first.
+ */
+export function ask({ title, body = [], confirm, attempt, focus }) {
   const cancel = button(confirm ? "Cancel" : "Close", () => dialog.close());
   const submit = confirm && html("button", { class: "primary", value: "yes" }, confirm);
   const form = html("form", { method: "dialog" }, body, html("footer", {}, cancel, submit));
   const dialog = windowWith(title, {}, form);
   if (document.activeElement === cancel && submit) submit.focus();
+  focus?.focus();
   document.activeElement.select?.();
+  if (attempt) closeOnSuccess(dialog, form, attempt);
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes" ? new FormData(form) : null));
+  });
+}
+
+function closeOnSuccess(dialog, form, attempt) {
+  let isTrying = false;
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (isTrying) return;
+    isTrying = true;
+    form.querySelector(".objection")?.remove();
+    try {
+      await attempt(new FormData(form));
+      dialog.close("yes");
+    } catch (error) {
+      form.querySelector("footer").before(objection(error.message));
+      form.querySelector("footer").scrollIntoView({ block: "nearest" });
+    }
+    isTrying = false;
   });
 }
 

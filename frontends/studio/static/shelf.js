@@ -69,8 +69,12 @@ export class Shelf {
     if (scenario !== this.#arrangedFor) this.#arrange(scenario);
   }
 
-  /** Choices are made in turn, each on the text that the last one left. */
   choose(verb, fields) {
+    this.attempt(verb, fields).catch(this.studio.problem);
+  }
+
+  /** Choices are made in turn, each on the text that the last one left. It rejects if this one is refused. */
+  attempt(verb, fields) {
     const work = async () => {
       const wasSound = this.#isSound;
       for (let isDone = false; !isDone;) {
@@ -80,7 +84,9 @@ export class Shelf {
       }
       if (verb === "drop" && wasSound) this.#droppedAt = this.studio.version;
     };
-    this.#turn = this.#turn.then(work).catch(this.studio.problem);
+    const done = this.#turn.then(work);
+    this.#turn = done.catch(() => {});
+    return done;
   }
 }
 
@@ -103,7 +109,7 @@ class Card {
     );
     const rows = this.settings.map((setting) => setting.element);
     this.details = html("details", {}, html("summary", {}, `Settings (${settings.length})`), rows);
-    const hookRows = hooks.map((hook) => rowFor(hook, (fields) => shelf.choose("amend", { name, ...fields })));
+    const hookRows = hooks.map((hook) => rowFor(hook, (fields) => shelf.attempt("amend", { name, ...fields })));
     this.special = html("details", { hidden: true }, html("summary", {}, "Write a special rule"), hookRows);
     this.needs = html("div", { class: "needs" });
     this.supply = (need) => shelf.choose("supply", { name, need });

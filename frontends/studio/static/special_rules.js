@@ -5,6 +5,9 @@ import { button, html, sentence, withCode } from "./dom.js";
 
 const VERBS = { forbid: "Forbid", grant: "Make it so", add: "Add or take" };
 const QUESTIONS = { forbid: "When is it forbidden?", grant: "When is it so?", add: "When is it added?" };
+const HINT =
+  "Use the names in your own game, each as one word: “Field gun” is `FieldGun`. Join conditions with `and` or `or`, " +
+  "and use brackets if you mix them: `A and (B or C)`.";
 const EXAMPLES = {
   Unit: (name) => `a unit, as in \`${name} is Tank\` or \`${name}.owner == Red\``,
   "set of Unit": (name) => `some units, as in \`any(one is Tank for one in ${name})\``,
@@ -13,15 +16,14 @@ const EXAMPLES = {
   number: (name) => `a number, as in \`${name} > 2\``,
 };
 
-/** `write` is given the fields of the rule. */
+/** `write` is given the fields of the rule, and rejects if the compiler will not have it. */
 export function rowFor(hook, write) {
   const verb = VERBS[hook.change];
-  const begin = async () => {
-    const form = await ask({ title: "Write a special rule", body: bodyFor(hook), confirm: "Write it" });
-    if (!form) return;
+  const attempt = (form) => {
     const { words, condition, amount = 0 } = Object.fromEntries(form);
-    write({ hook: hook.name, words, condition, amount: String(amount) });
+    return write({ hook: hook.name, words, condition, amount: String(amount) });
   };
+  const begin = () => ask({ title: "Write a special rule", body: bodyFor(hook), confirm: "Write it", attempt });
   const words = html("span", {}, hook.label || sentence(hook.name), " ", html("code", {}, hook.name));
   return html("div", { class: "setting" }, words, button(`${verb}…`, begin, { "aria-label": `${verb} ${hook.name}` }));
 }
@@ -37,6 +39,6 @@ function bodyFor({ name, label, change, names }) {
       field("How much is added? A minus sign takes away", { name: "amount", type: "number", value: 1, required: true }),
     field(`${QUESTIONS[change]} Leave this empty for always`, { name: "condition", spellcheck: "false" }),
     told.length > 0 && html("ul", { class: "faint" }, told),
-    html("p", { class: "faint" }, withCode("Use the names in your own game. Join conditions with `and`, or with `or`.")),
+    html("p", { class: "faint" }, withCode(HINT)),
   ];
 }

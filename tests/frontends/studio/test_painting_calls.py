@@ -7,6 +7,17 @@ from support.art import raster
 from support.painted_maps import MAPS
 from support.studio import FORD, Caller, edited
 
+CHARTED = """scn 1
+scenario "Charted"
+use terrain
+players Red, Blue
+board Vale hex flat { fill Clear 4 by 3 }
+extend Column with horse "What a rider pays"
+extend terrain_chart {
+  | terrain | horse |
+  | Woods   | 4     |
+}
+"""
 WOOD = {"sort": "Terrain", "stroke": {"board": "Valley", "terrain": "Wood", "spaces": ["A3"]}}
 
 
@@ -127,3 +138,20 @@ def test_the_hexes_of_a_map_that_another_scenario_uses_keep_their_labels(call, t
     wider = {"board": "Valley", "columns": 5, "rows": 3}
     assert "b.scn uses this map" in call("stroke", sort="Resize", stroke=wider | {"left": 1})["refusal"]["words"]
     assert call("stroke", sort="Resize", stroke=wider)["edits"]
+
+
+def test_a_charts_form_has_the_labels_of_its_columns_and_the_values_that_its_cells_name(call):
+    (chart,) = call("chart_forms", CHARTED, like="Clear")["charts"]
+    horse, (named,) = chart["fields"][-1], chart["named"]
+    assert (horse["label"], horse["example"]) == ("What a rider pays", "Woods: 4")
+    assert named["name"] == "barred" and "may enter" in named["words"]
+
+
+@pytest.mark.parametrize(
+    ("words", "typed", "field"),
+    [("Bog", "no", "tracked"), ("Bog", "no way", "tracked"), ("Bog", "1 | 2", "tracked"), ("Woods", "2", "words")],
+)
+def test_a_refused_form_is_told_which_answer_is_at_fault(call, words, typed, field):
+    rows = [{"table": "terrain_chart", "cells": [["foot", "2"], ["tracked", typed]]}]
+    stroke = {"board": "Vale", "role": "terrain", "words": words, "colour": "#aabbcc", "symbol": ".", "rows": rows}
+    assert call("stroke", CHARTED, sort="NewFeature", stroke=stroke)["refusal"]["field"] == field

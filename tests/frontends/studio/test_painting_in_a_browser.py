@@ -181,8 +181,10 @@ def test_a_picture_is_lined_up_by_two_clicks(easel):
 def test_a_terrain_an_objective_and_a_piece_are_made_by_forms_and_the_map_grows_leftward(easel):
     begin(easel, ON_THE_SHELF)
     easel.choose("Terrain", "New terrain…")
+    easel.sees("dialog[open] .paint-hint", "You can also type barred")
     easel.answer(words="Orchard", **{"terrain_chart.foot": "slow"})
-    easel.sees("dialog[open] .paint-refused", "slow")
+    easel.sees("dialog[open] .objection", "slow")
+    assert easel.page.evaluate("document.activeElement.name") == "terrain_chart.foot"
     easel.answer(**{"terrain_chart.foot": 3})
     easel.sees('.paint-palette [aria-pressed="true"]', "Orchard")
     easel.choose("Places")
@@ -191,6 +193,7 @@ def test_a_terrain_an_objective_and_a_piece_are_made_by_forms_and_the_map_grows_
     easel.answer(words="Ashby", **{"Objectives.points": 4})
     easel.sees(".paint-land .places", "Ashby")
     easel.choose("Pieces", "New piece…")
+    easel.sees("dialog[open] .paint-hint", "artillery. Anything else is shown as letters")
     easel.answer(words="Field gun", **{"kind.attack": 5})
     easel.sees('[aria-label="Kind"] [aria-pressed="true"]', "Field gun")
     easel.choose("Red")
@@ -201,3 +204,23 @@ def test_a_terrain_an_objective_and_a_piece_are_made_by_forms_and_the_map_grows_
     easel.holds("place FieldGun for Red at B1")
     rows = {" ".join(line.split()) for line in easel.written().splitlines()}
     assert {"| Orchard | 3 | 0 |", '| C2 "Ashby" | 4 |', '| "Field gun" | 5 | | | | |'} <= rows
+
+
+def test_a_click_while_a_form_is_on_its_way_paints_nothing(easel):
+    begin(easel, FORD)
+    easel.choose("Pieces", "Blue")
+    held = []
+    easel.page.route("**/paint.kind_form", held.append)
+    easel.choose("New piece…")
+    easel.click("B1")
+    easel.page.unroute("**/paint.kind_form")
+    easel.press("Cancel")
+    easel.wait_for("document.activeElement.matches('.paint-stage')")
+    assert easel.written() == FORD
+
+
+def test_a_new_size_quotes_the_edge_that_has_moved(easel):
+    begin(easel, FORD.replace("  legend {", "  region Far = east edge\n  legend {"))
+    easel.choose("Size…")
+    easel.answer(columns=5)
+    easel.sees(".paint-words", "east edge follows the map")

@@ -165,6 +165,15 @@ def test_a_special_rule_is_written_in_its_section_or_before_the_tests(call, hook
         assert edited(before + after, edits) == f"{before}\n{rule}\n{after}"
 
 
+@pytest.mark.parametrize(("condition", "words"), [("to has Dark woods", "one word"), ("to has Wods", "Wods")])
+def test_a_special_rule_is_refused_for_its_own_mistake_and_for_no_other(call, condition, words):
+    fields = {"scenario": "a.scn", "name": "hex_movement", "hook": "may_step", "words": "No", "amount": "0"}
+    for text in (SHELVED, SHELVED + "value ours: number = missing\n"):
+        with pytest.raises(Refusal, match=words):
+            call("shelf.amend", texts={"a.scn": text}, condition=condition, **fields)
+        assert call("shelf.amend", texts={"a.scn": text}, condition="to has Woods", **fields)["edits"]
+
+
 @pytest.mark.slow
 def test_every_special_rule_on_offer_compiles(tmp_path, call):
     offered = {one["name"]: one["hooks"] for one in call("shelf.list")["ruleSets"]}

@@ -1,6 +1,7 @@
 // The map panel: its tools and palettes, and keeping the map in step with the text.
 
-import { button, fill, html, withCode } from "../dom.js";
+import { objection } from "../dialogs.js";
+import { button, fill, html } from "../dom.js";
 import { Boxes, Outlines } from "./boxes.js";
 import { Heights, Marks, Regions, Terrain } from "./brushes.js";
 import { Captions } from "./captions.js";
@@ -12,6 +13,7 @@ import { Links, Rivers, Roads } from "./lines.js";
 import { Picture } from "./picture.js";
 import { Pieces } from "./pieces.js";
 import { Places } from "./places.js";
+import { boxCalled } from "./rows.js";
 import { Sheet } from "./sheet.js";
 import { Writer } from "./writer.js";
 
@@ -208,7 +210,7 @@ class Desk {
     else if (answer) {
       const [follower, outdated] = [answer.followers[0], answer.outdated[0]];
       const [first, next] = [
-        follower && { words: "Another part of the map is worked out from this, and has changed too.", place: follower },
+        follower && { words: `\`${follower.text}\` follows the map, so it now covers other spaces.`, place: follower },
         outdated && { words: "Comments and quoted words still give hexes their old labels.", place: outdated },
       ].filter(Boolean);
       if (first) this.say({ ...first, next });
@@ -227,18 +229,27 @@ class Desk {
 
   /** `prepare` gives a question, as in rows.js. If its stroke is refused it is put again, with all that was typed. */
   async askAndWrite(sort, prepare) {
-    const question = await prepare().catch((error) => this.say({ words: error.message }, true));
-    let refusal = null;
-    while (question) {
-      const form = await this.studio.ask({ ...question, body: [question.body, refusal] });
-      const answer = form && (await this.writeAndShow(sort, question.read(form), null, { inFull: true }));
-      if (!form || !this.#message?.isRefusal) {
-        this.sheet.stage.focus();
-        return answer;
-      }
-      refusal = html("p", { class: "paint-refused", role: "alert" }, withCode(this.#message.words));
+    this.parts.desk.inert = true; // Python takes a while, and a click meanwhile is meant for the form.
+    try {
+      return await this.#askUntilWritten(sort, await prepare());
+    } catch (error) {
+      this.say({ words: error.message }, true);
+      return null;
+    } finally {
+      this.parts.desk.inert = false;
+      this.sheet.stage.focus();
     }
-    return null;
+  }
+
+  async #askUntilWritten(sort, question) {
+    let [refusal, focus] = [null, null];
+    for (;;) {
+      const form = await this.studio.ask({ ...question, body: [question.body, refusal], focus });
+      const answer = form && (await this.writeAndShow(sort, question.read(form), null, { inFull: true }));
+      if (!form || !this.#message?.isRefusal) return answer;
+      refusal = objection(this.#message.words);
+      focus = boxCalled(this.#message.field, question.body) ?? refusal;
+    }
   }
 
   async #addBoard() {

@@ -3,29 +3,48 @@
 // Each is {title, body, confirm, read}, where `read` makes a stroke of the form's answers.
 
 import { field } from "../dialogs.js";
-import { html, sentence } from "../dom.js";
+import { html, sentence, withCode } from "../dom.js";
 
 export const note = (words) => html("p", { class: "faint" }, words);
 
 export const nameField = (placeholder, value = "", required = true) =>
   field("Name", { name: "words", required, maxlength: 60, autocomplete: "off", placeholder, value });
 
-function cell(key, { name, label, value, choices, suggestions }) {
+function cell(key, { name, label, example, value, choices, suggestions }) {
   const options = (words) => words.map((one) => html("option", { value: one, selected: one === value }, one));
   const control = choices.length
     ? html("select", { name: key }, options([...new Set(["", value, ...choices])]))
     : html("input", { name: key, value, autocomplete: "off", list: suggestions && `${key}-list` });
   const list = suggestions && html("datalist", { id: `${key}-list` }, options(suggestions));
-  return html("label", { class: "field" }, sentence(name), control, list, label && html("small", {}, label));
+  const remarks = [label, example].map((words) => words && html("small", {}, words));
+  return html("label", { class: "field" }, sentence(name), control, list, remarks);
 }
 
-/** A table is {name, fields}. */
-const cells = ({ name, fields }) =>
+const hint = (words) => html("small", { class: "paint-hint" }, withCode(words));
+
+const symbolsHint = (symbols) =>
+  hint(
+    `These symbols are drawn: ${symbols.map((one) => `\`${one}\``).join(", ")}. ` +
+      "Anything else is shown as letters, of which about three fit.",
+  );
+
+/** The box of a question's `body` for the name or for a column. None if several tables have that column. */
+export function boxCalled(name, body) {
+  const parts = body.flat(Infinity).filter((part) => part instanceof Element);
+  const boxes = parts.flatMap((part) => [...part.querySelectorAll(":is(input, select):enabled")]);
+  const found = boxes.filter((box) => box.name.split(".").at(-1) === name);
+  return found.length === 1 ? found[0] : null;
+}
+
+/** A table is {name, fields}. A chart also has the values that are `named` in its cells. */
+const cells = ({ name, fields, named = [] }) => [
   html(
     "div",
     { class: "paint-cells" },
     fields.map((one) => cell(`${name}.${one.name}`, one)),
-  );
+  ),
+  named.map((value) => hint(`You can also type \`${value.name}\`. ${value.words}`)),
+];
 
 const rowIn = (form, { name, fields }) => ({
   table: name,
@@ -60,12 +79,17 @@ export const placeQuestion = (at, { title, tables }) => ({
 /** `like` is the counter in hand, if there is one. */
 export function kindQuestion(like, { fields }) {
   const table = { name: "kind", fields };
+  const symbols = fields.find(({ name }) => name === "symbol")?.suggestions;
   const copied = like && `It starts as a copy of ${like.title}. `;
   return {
     title: "A new kind of piece",
     body: [
       nameField("Field gun"),
-      fields.length > 0 && [cells(table), note([copied, "“4 then 2” gives a counter a front and a back."])],
+      fields.length > 0 && [
+        cells(table),
+        symbols && symbolsHint(symbols),
+        note([copied, "“4 then 2” gives a counter a front and a back."]),
+      ],
     ],
     confirm: "Add it",
     read: (form) => ({ words: form.get("words"), like: like?.name ?? "", cells: rowIn(form, table).cells }),
