@@ -60,6 +60,44 @@ deck Favour "Favours" {
 }
 """
 
+# A whole game on the shelf's rule sets, with rows of its own in their tables.
+FROM_THE_SHELF = """
+scenario "The Mill"
+use hex_movement
+use stacking with limit = 2
+use odds_combat
+use victory with turns = 2
+players Red, Blue
+terrain Hops
+board Country hex flat {
+  fill Clear 10 by 8
+  terrain Woods at B2
+  terrain Hills at C2
+  terrain Town at D2
+  terrain Hops at E2
+}
+extend Unit {
+  | kind | attack   | movement |
+  | Foot | 4 then 2 | 1        |
+  | Tank | 8 then 4 | 1        |
+}
+setup {
+  place 3 Foot for Red at A1, A2, A3
+  place Tank for Red at A4
+  place 3 Foot for Blue at J1, J2, J3
+  place Tank for Blue at J4
+}
+extend terrain_chart {
+  | terrain | foot |
+  | Hops    | 3    |
+}
+extend Objectives {
+  | place         | points |
+  | F5 "The mill" | 2      |
+  | H3 "Church"   | 3      |
+}
+"""
+
 
 def compiled(text, world=WORLD):
     return build(None, source(world + textwrap.dedent(text)), analyse=False)

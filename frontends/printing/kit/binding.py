@@ -30,7 +30,7 @@ def _rules(stock: Stock) -> list[Page]:
 
 
 PARTS = {
-    "scenario": Part("Scenario card", summaries.scenario_card, "All that you need if you know the standard rules"),
+    "scenario": Part("Scenario card", summaries.scenario_card, "Set-up, victory, special rules and its own charts"),
     "setup": Part("Set-up diagram", diagram.set_up_sheets, "Where the pieces begin, and the key to the map"),
     "aid": Part("Player aid", summaries.player_aid, "The sequence of play and the charts. One for each player"),
     "rules": Part("Rules", _rules, "Every rule, by case number"),

@@ -11,6 +11,7 @@ from scnc.frontends.printing.rulebook.page import tag
 SIZES = [size / 4 for size in range(44, 29, -1)]  # In points, from the largest.
 _POINT, _COLUMN = 25.4 / 72, 88.0  # In millimetres.
 _LETTER, _LEADING = 0.41, 1.25  # In ems. The type is Times, which has the same widths on every system.
+_LINES_ABOVE = 3  # The heading and the line that stay with a table.
 _WIDE = 8  # A table with this many columns runs across the page, as in kit.css.
 
 
@@ -29,6 +30,14 @@ def height(written: str, size: float) -> float:
     running = re.sub("<table.*?</table>", "", written, flags=re.DOTALL)
     lines = sum(_lines(running, letters * 0.96)) + 0.3 * running.count('class="case') + 0.9 * running.count("<h")
     return (lines + sum(_table_lines(table, letters) for table in tables)) * em * _LEADING
+
+
+def depth(written: str, size: float) -> float:
+    """In millimetres, the most that the longer of two columns takes. A short table goes whole into one of them."""
+    total = height(written, size)
+    tables = re.findall('<table class="[^"]*short.*?</table>', written, flags=re.DOTALL)
+    whole = max((height(table, size) + _LINES_ABOVE * size * _POINT * _LEADING for table in tables), default=0)
+    return min(total, (total + whole) / 2)
 
 
 def _lines(written: str, letters: float) -> Iterator[int]:

@@ -45,7 +45,9 @@ def set_up_sheets(stock: Stock) -> list[Page]:
 def _steps_below(stock: Stock, top: float) -> str:
     """The set-up in words, if there is room for it."""
     written, room = stock.text.setup.html, paper.HEIGHT - top - _FOOT
-    size = next((size for size in columns.SIZES[4:] if columns.height(written, size) / 2 * 1.15 <= room), None)
+    sizes = (size for size in columns.SIZES[4:] if columns.height(written, size) / 2 * 1.15 <= room)
+    # A table that stays whole makes one column the longer, which may run into the foot of the sheet.
+    size = next((size for size in sizes if columns.depth(written, size) <= room + _FOOT), None)
     if size is None or not written:
         return ""
     return tag("div", columns.set_in_columns("", written, size), class_="below", style=f"top:{top:.1f}mm")

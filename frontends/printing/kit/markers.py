@@ -9,7 +9,7 @@ from scnc.frontends.drawing import svg
 from scnc.frontends.printing.kit.mix import EDGES, MOST_ALIKE, family_of, is_on_blocks
 from scnc.frontends.printing.kit.punchboard import Face, Token
 from scnc.frontends.printing.kit.stock import Stock
-from scnc.frontends.printing.rulebook import words
+from scnc.frontends.printing.rulebook import box, words
 
 _TINTS = ("#fbf3d5", "#dfe9f3", "#e3efd6", "#efe0ee", "#e6e2d8")
 _AMOUNT, _ALARM = "#ffffff", "#b3170f"
@@ -79,7 +79,8 @@ def _tracks(stock: Stock) -> Iterator[_Set]:
 
 def _owners(stock: Stock) -> Iterator[_Set]:
     players, mix = [player.name for player in stock.model.players], stock.mix
-    held = {space for places in stock.model.box.places for space in places.titles}
+    contested = (places for places in stock.model.box.places if not box.has_a_fixed_holder(places, stock.book))
+    held = {space for places in contested for space in places.titles}
     yield [_of_player(stock, player, "holds") for player in players], len(held)
     # A block that changes sides has a label in each colour.
     taken = {

@@ -9,14 +9,14 @@ from scnc.frontends.printing.kit.paper import Page
 from scnc.frontends.printing.kit.stock import Stock
 from scnc.frontends.printing.rulebook import page, words
 from scnc.frontends.printing.rulebook.page import markup, tag
-from scnc.frontends.printing.rulebook.text import CHARTS, Chapter
+from scnc.frontends.printing.rulebook.text import CHARTS, Chapter, Chart, RulesText
 
 _SMALLEST_ON_ONE_PAGE = 8
 _DEPTH = 243.0  # Of a page of Letter paper in millimetres, less what its breaks waste.
 
 
 def scenario_card(stock: Stock) -> list[Page]:
-    """Special rules that would run over are named, with their case numbers, and left to the rules."""
+    """Special rules and charts that would run over are named, and left to the rules."""
     text = stock.text
     if stock.model.play is None:
         return []
@@ -30,20 +30,33 @@ def scenario_card(stock: Stock) -> list[Page]:
         if _fits(head, written):
             break
         written[place] = _in_outline(chapters[place])
+    given = {chapter.number for chapter in chapters}
+    charts = [(one.title, one.html) for one in _charts(text) if one.is_own and one.chapter not in given]
+    if charts and text.rule_sets:  # Without standard rules, every chart is its own, and the aid has them all.
+        written = _with_those_that_fit(head, [*written, tag("h2", "Charts for this scenario")], charts)
     return [_summary(text.title, head, written)]
 
 
 def player_aid(stock: Stock) -> list[Page]:
     text = stock.text
-    charts = sorted((one for one in text.charts if one.sort in CHARTS), key=lambda one: CHARTS.index(one.sort))
-    wanted = [(text.sequence.title, text.sequence.html), *((chart.title, chart.html) for chart in charts)]
-    kept, left = list[str](), list[str]()
-    for title, written in [*wanted, (text.victory.title, text.victory.html)]:
-        if _fits("", [*kept, written, _elsewhere([*left, title])]):
+    wanted = [(text.sequence.title, text.sequence.html), *((chart.title, chart.html) for chart in _charts(text))]
+    written = _with_those_that_fit("", [], [*wanted, (text.victory.title, text.victory.html)])
+    return [_summary(f"Player aid: {text.title}", "", written)] if any(written[:-1]) else []
+
+
+def _charts(text: RulesText) -> list[Chart]:
+    return sorted((one for one in text.charts if one.sort in CHARTS), key=lambda one: CHARTS.index(one.sort))
+
+
+def _with_those_that_fit(head: str, first: Sequence[str], wanted: Sequence[tuple[str, str]]) -> list[str]:
+    """`wanted` has titles and markup. The last of the result names those that did not fit."""
+    kept, left = list(first), list[str]()
+    for title, written in wanted:
+        if _fits(head, [*kept, written, _elsewhere([*left, title])]):
             kept.append(written)
         else:
             left.append(title)
-    return [_summary(f"Player aid: {text.title}", "", [*kept, _elsewhere(left)])] if any(kept) else []
+    return [*kept, _elsewhere(left)]
 
 
 def is_slight(summary: Page) -> bool:

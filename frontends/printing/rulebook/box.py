@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from scnc.compiler.tools import types
 from scnc.compiler.tools.constants import first_holder
-from scnc.compiler.tools.model import Attribute, Deck, Family, Pile, Places, Symbol, Variable
+from scnc.compiler.tools.model import Attribute, Deck, Family, Member, Pile, Places, Symbol, Variable
 from scnc.dsl import syntax
 from scnc.frontends.drawing.svg import spaced
 from scnc.frontends.printing.rulebook import page, words
@@ -175,6 +175,18 @@ def _dice(reach: Reach) -> Iterator[Case]:
         yield _case(die, reach.book, "a die with these faces", chart, _key(die.members, reach.book), "dice")
 
 
+def _holding_rule(table: Places, book: Book) -> syntax.HeldBy | None:
+    """The `held by` line that is in force. None if places go to the last side to enter them."""
+    rules = [line for line in _lines(table, book) if isinstance(line, syntax.HeldBy)]
+    return rules[-1] if table.rule is not None else None
+
+
+def has_a_fixed_holder(table: Places, book: Book) -> bool:
+    """Whether its `held by` names a player, or nobody."""
+    rule = _holding_rule(table, book)
+    return rule is not None and isinstance(book.symbol(rule.holder), Member)
+
+
 def _places(table: Places, described: Json, description: Json, cases: Cases) -> Case:
     book = cases.book
     # A region of one space gives that space its name.
@@ -190,14 +202,19 @@ def _places(table: Places, described: Json, description: Json, cases: Cases) -> 
             holder = first_holder(table, space)
             row.append(spaced(holder.name) if holder else "nobody")
         rows.append(row)
-    lines = list(_lines(table, book))
-    columns = (line for line in lines if isinstance(line, syntax.Column) and line.label)
+    columns = (line for line in _lines(table, book) if isinstance(line, syntax.Column) and line.label)
     key = [Item(worded(column.label, book), title=words.common(column.name.text)) for column in columns]
     piece = words.a(family_noun(table.taker) if table.taker else "piece")
     holding = f"each place is held by the last side to have {piece} enter it or be placed there"
-    if table.rule is not None:
-        holding = ""
-        key.append(cases.left_to_note([line for line in lines if isinstance(line, syntax.HeldBy)][-1], table.node))
+    if rule := _holding_rule(table, book):
+        named = book.symbol(rule.holder)
+        if named is book.model.nobody and not table.columns:
+            return _case(table, book, words.listed(row[0] for row in rows), "", [], "")  # It only names its spaces.
+        if isinstance(named, Member):
+            holding = f"each place is always held by {proper(named)}" * (named is not book.model.nobody)
+        else:
+            holding = ""
+            key.append(cases.left_to_note(rule, table.node))
     return _case(table, book, holding, _table(heading, rows, "muster") if rows else "", key, "places" * bool(rows))
 
 

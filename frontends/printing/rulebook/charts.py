@@ -49,10 +49,17 @@ def _as_merged(grid: grids.Grid, top: syntax.Row, across: bool, phrases: Phrases
     if across:
         heading[1:] = (_headed(keys, phrases) for keys in grid.columns)
     rows = [
-        [_headed(keys, phrases), *(_cell(cell.entries, phrases, "–") if cell else "" for cell in cells)]
+        [_headed(keys, phrases), *(_merged_cell(cell, phrases) if cell else "" for cell in cells)]
         for keys, cells in zip(grid.rows, grid.cells, strict=True)
     ]
     return heading, rows
+
+
+def _merged_cell(cell: grids.Cell, phrases: Phrases) -> str:
+    """The 0 that a shipped table gives for all that nobody listed means "no effect", and would be read as a figure."""
+    text = _cell(cell.entries, phrases, "–")
+    is_default = all(key.stretch == grids.ANY for key in (*cell.down, *cell.across))
+    return "–" if text == "0" and is_default and phrases.book.settings.is_shipped(cell.entries[0].span) else text
 
 
 def _without_idle_columns(heading: list[str], rows: list[list[str]]) -> _Chart:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import itertools
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
@@ -13,6 +14,7 @@ from scnc.frontends.printing.rulebook import words
 
 RULING = '<span class="ruling">our ruling</span> '
 _LETTERS_IN_A_COLUMN = 58  # Of a page that is set in two.
+_ROWS_KEPT_WHOLE, _LETTERS_KEPT_WHOLE = 12, 600  # A longer table would leave too large a hole by moving on.
 Numbers = Mapping[syntax.Node, str]  # The case in which each rule is printed.
 
 
@@ -81,6 +83,8 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[str]], caption: str = 
         for column in zip(heading, *rows, strict=False)
     )
     style += " wide" * (sum(length + 2 for length in longest) > _LETTERS_IN_A_COLUMN)
+    letters = sum(len(re.sub("<[^>]*>", "", cell)) for row in rows for cell in row)
+    style += " short" * (len(rows) <= _ROWS_KEPT_WHOLE and letters <= _LETTERS_KEPT_WHOLE)
     head = tag("thead", tag("tr", *(tag("th", markup(words.capital(cell))) for cell in heading)))
     body = tag("tbody", *(tag("tr", *(tag("td", cell) for cell in row)) for row in rows))
     return tag("table", tag("caption", caption) if caption else "", head, body, class_=style.strip()) + "\n"

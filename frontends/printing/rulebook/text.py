@@ -23,6 +23,7 @@ _HOW_TO_READ = (
 )
 CHARTS = ("table", "modifiers", "terrain", "dice", "forces", "places")  # The sorts that an aid has, in its order.
 _LINES = (syntax.Require, syntax.Quota, syntax.Part, syntax.Parameter)
+_EXTENSIBLE = (syntax.Table, syntax.Places, syntax.Family)
 _RULINGS = " A ruling is our own reading, where the sources are silent or unclear."
 _TOGETHER = "if several endings come about at once, all their winners win and all their points are scored"
 _APPENDIX = "These rules have no words yet, or too few. Here they are as the program reads them."
@@ -45,12 +46,16 @@ class Chapter:
 
 @attrs.frozen
 class Chart:
-    """A case that a player aid should have. `sort` says what it is, such as "table", "modifiers" or "terrain"."""
+    """A case that a player aid should have. `sort` says what it is, such as "table", "modifiers" or "terrain".
+
+    `is_own` is whether the scenario wrote any of it, and `chapter` is the number of the chapter that has it.
+    """
 
     title: str
     html: str
     sort: str
     is_own: bool
+    chapter: int
 
 
 class RulesText:
@@ -175,8 +180,14 @@ class RulesText:
                 written = page.case(case.item, f"{chapter.number}.{count}", self._numbers)
                 chapter.body += written
                 if case.chart:
-                    is_own = any(rule.span.source in self.book.own for rule in case.rules)
-                    self.charts.append(Chart(words.capital(case.item.title), written, case.chart, is_own))
+                    title, is_own = words.capital(case.item.title), any(map(self._is_own, case.rules))
+                    self.charts.append(Chart(title, written, case.chart, is_own, chapter.number))
+
+    def _is_own(self, rule: syntax.Node) -> bool:
+        """Whether the scenario declares this, or extends it."""
+        symbol = self.book.symbol(rule.name) if isinstance(rule, _EXTENSIBLE) else None
+        parts = [rule, *(self.book.extensions(symbol) if symbol else ())]
+        return any(part.span.source in self.book.own for part in parts)
 
     def _appendix(self) -> str:
         found, shown = [], set[syntax.Node]()

@@ -9,7 +9,7 @@ import pytest
 from scnc.cli.commands import rulebook as command
 from scnc.frontends.printing.kit import PARTS
 from support import scnc, source
-from support.kits import ARMIES, DECKS, WORLD, kit_of, prose, tokens
+from support.kits import ARMIES, DECKS, FROM_THE_SHELF, WORLD, kit_of, prose, tokens
 
 BLOCKS = """
 secret piece Block {
@@ -175,6 +175,32 @@ def test_special_rules_too_long_for_the_card_are_left_to_the_rules():
     assert "It rains" not in card
     assert re.search(r"Weather: \d+\.\d+ to \d+\.\d+", card)
     assert "It rains" in prose(kit_of('section "Weather"\nnote "It rains."', "scenario").parts["scenario"][0])
+
+
+def test_the_card_has_the_charts_that_the_scenario_extends_and_no_others():
+    (card,) = map(prose, kit_of(FROM_THE_SHELF, "scenario", world="").parts["scenario"])
+    assert "Hops 3" in card and "The mill (F5) 2 Church (H3) 3" in card and "Tank 8 / 4" in card
+    assert "Results table" not in card
+
+
+def test_a_chart_among_the_special_rules_is_on_the_card_once():
+    table = (
+        'table toll(die: number): number "Tolls" {\n | die | toll |\n | any | 7 |\n}\nsetup { award toll(1) to Red }'
+    )
+    assert prose(kit_of(FROM_THE_SHELF + table, "scenario", world="").parts["scenario"][0]).count("Tolls") == 1
+
+
+def test_a_chart_too_long_for_the_card_is_named_there():
+    rows = "".join(f"  | Kind{n} | 1 | 1 |\n" for n in range(250))
+    game = f"{FROM_THE_SHELF}extend Unit {{\n  | kind | attack | movement |\n{rows}}}"
+    (card,) = map(prose, kit_of(game, "scenario", world="").parts["scenario"])
+    assert "See the rules for: Unit." in card and "The mill (F5) 2" in card
+
+
+def test_a_place_that_never_changes_hands_has_no_marker():
+    places = "places Villages {\n held by nobody\n | place |\n | A1 |\n}" + ARMY
+    assert "holds" in str(counters(places.replace("nobody", "the last Unit to enter")))
+    assert "holds" not in str(counters(places))
 
 
 def test_a_card_of_a_few_lines_is_printed_only_when_asked_for():

@@ -7,7 +7,7 @@ import pytest
 from scnc.compiler.pipeline import build
 from scnc.frontends.printing.kit import Kit
 from support import ROOT
-from support.kits import ARMIES, DECKS, kit_of
+from support.kits import ARMIES, DECKS, FROM_THE_SHELF, kit_of
 from support.web import CHROMIUM
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
@@ -89,6 +89,35 @@ def test_the_card_and_the_aid_of_colossus_each_take_one_sheet(tab, paper):
     assert "too long for the card" not in card.html()
     assert len(printed(tab, card, paper)) <= 2
     assert len(printed(tab, aid, paper)) <= 2
+
+
+@pytest.fixture
+def print_view(tab):
+    """The tab, laid out as for paper."""
+    tab.emulate_media(media="print")
+    yield tab
+    tab.emulate_media(media="null")
+
+
+def test_a_short_table_stays_in_one_column_and_a_long_one_may_break(print_view):
+    def columns_taken(rows):
+        placements = "setup {\n" + "place Archer for Red at A1\n" * rows + "}"
+        print_view.set_content(kit_of(placements, "setup").html())
+        return print_view.eval_on_selector(".muster", "table => table.getClientRects().length")
+
+    assert (columns_taken(6), columns_taken(20)) == (1, 2)
+
+
+def test_the_set_up_in_words_stays_on_the_sheet_of_the_diagram(print_view):
+    print_view.set_content(kit_of(FROM_THE_SHELF, "setup", world="").html())
+    spare = "one => one.parentNode.getBoundingClientRect().bottom - one.getBoundingClientRect().bottom"
+    assert print_view.eval_on_selector(".below", spare) >= 0
+
+
+@on_both_papers
+def test_no_heading_of_a_table_breaks_inside_a_word(tab, paper):
+    pages = printed(tab, kit_of(FROM_THE_SHELF, "rules", world=""), paper)
+    assert "Under" in "".join(page.extract_text() for page in pages)
 
 
 def test_the_record_sheet_has_a_page_of_its_own_and_breaks_no_word(tab):

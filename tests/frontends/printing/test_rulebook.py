@@ -530,9 +530,37 @@ ending Dusk "Night falls": draw
 
 def test_an_extended_table_is_one_table_of_the_cells_that_play_would_read():
     text = said(CHARTED, "")
-    assert "Terrain Foot Columns Woods 3 −1 Ice 4 0 any other 0 0" in text
+    assert "Terrain Foot Columns Woods 3 −1 Ice 4 – any other – –" in text
     assert "1 or less AE ALR ALR AR NR DR DR DLR 2 or more AR AR AR DR DR DR DR DR" in text
     assert "Each side loses a step" not in text
+
+
+def test_a_zero_that_the_designer_wrote_is_no_dash():
+    text = said(CHARTED.replace("| Ice     | 4    |", "| Ice     | 0    |"), "")
+    assert "Ice 0 – any other – –" in text
+    assert "A dash adds nothing, but a hex always costs at least 1 to enter" in text
+
+
+def test_a_table_that_only_names_places_is_printed_as_names():
+    names = 'places Villages {\n held by nobody\n | place |\n | A1 "Ashby" |\n | C2 "Wallop" |\n}'
+    assert lacks(names) == []
+    assert said(names).endswith("Villages. Ashby (A1) and Wallop (C2).")
+
+
+@pytest.mark.parametrize(
+    ("holder", "sentence", "is_a_gap"),
+    [
+        ("nobody", "Towns. Place Worth A1 2", False),
+        ("Red", "Each place is always held by Red.", False),
+        ("the last Unit to enter", "Each place is held by the last side", False),
+        ("first(unit.owner for unit in Unit at place) otherwise nobody", "This rule has no words", True),
+    ],
+)
+def test_only_a_formula_for_who_holds_a_place_needs_words(holder, sentence, is_a_gap):
+    towns = f"places Towns {{\n worth: number\n held by {holder}\n | place | worth |\n | A1 | 2 |\n}}"
+    assert sentence in said(towns)
+    assert bool(lacks(towns)) == is_a_gap
+    assert lacks(f'{towns}\nnote on Towns "A town belongs to whoever stands in it."') == []
 
 
 def test_a_step_of_the_turn_that_has_no_phase_is_not_played():
