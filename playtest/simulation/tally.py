@@ -1,5 +1,6 @@
 """Adds games up as they come, keeping counts and a few examples, and writes the report's JSON."""
 
+import functools
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
@@ -7,6 +8,7 @@ from scnc.playtest.simulation.estimates import histogram, mean_rate, rate, sprea
 from scnc.playtest.simulation.findings.aimlessness import Aimlessness
 from scnc.playtest.simulation.findings.leads import Leads
 from scnc.playtest.simulation.findings.openings import Openings
+from scnc.playtest.simulation.findings.shelf import shelf_questions
 from scnc.playtest.simulation.findings.usage import Usage
 from scnc.playtest.simulation.games import Failure, Match, Played
 from scnc.playtest.simulation.sketches import SCORE
@@ -134,6 +136,7 @@ class Tally:
             "never": {
                 "endings": [name for name in endings if not counts["endings"][name]],
                 "actions": [name for name, count in actions.items() if not count],
+                "shelf_questions": [name for name in actions if not actions[name] and name in self._shelf_questions],
                 "triggers": [trigger for trigger in triggers if not trigger["games"]],
                 **self.usage.report(dict(about)),
             },
@@ -149,6 +152,10 @@ class Tally:
                 for name, topic in (("moves", "moves"), ("losses", "losses"), ("stalls", "stalled at"))
             },
         }
+
+    @functools.cached_property
+    def _shelf_questions(self) -> set[str]:
+        return shelf_questions(self.match)
 
     def _length(self, unit: str) -> Json:
         return spread(self.numbers[unit]) | {"histogram": histogram(self.numbers[unit])}

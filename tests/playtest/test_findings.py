@@ -7,12 +7,14 @@ import random
 
 import pytest
 
+from scnc.frontends.printing.report import fairness
 from scnc.playtest.simulation.estimates import wilson, z_score
 from scnc.playtest.simulation.findings.openings import Openings
 from scnc.playtest.simulation.games import Match
 from scnc.playtest.simulation.precision import games_for
 from scnc.playtest.simulation.study import simulate
 from support import program, scnc, source
+from support.kits import FROM_THE_SHELF
 from support.playtest_games import RACE
 
 # Red picks one of twelve doors. The game is then a toss, unless ODDS says otherwise.
@@ -335,3 +337,51 @@ ending OnPoints "Time is up": Red wins
     assert "mean score 6.0" in text and "mean score 0.0" in text
     assert "On Points: Time is up" in text and "OnPoints" not in text and "the seed, here 7" in text
     assert "Action give up: Lay down your arms" in text
+
+
+def test_never_seen_leaves_out_the_machinery_of_the_shelf(run):
+    game = (
+        FROM_THE_SHELF
+        + """
+when a Unit is lost "A loss is mourned" { ask Red to mourn(unit in Unit) "Who mourns?" { } }
+"""
+    )
+    never = run(game, "-n 1")["never"]
+    assert {"fight", "push"} <= set(never["shelf_questions"]) < set(never["actions"])
+    assert any(trigger["file"].startswith("rules/") for trigger in never["triggers"])
+    text = run(game, "-n 1", "text")
+    assert "Action attack: Attack a hex" in text and "Action mourn" in text and "A loss is mourned" in text
+    assert "Action fight" not in text and "Action push" not in text and "Rule at rules/" not in text
+    assert "Otherwise, only some details of the shelf's rule sets" in text
+
+
+@pytest.mark.parametrize(
+    ("wins", "answer"),
+    [
+        ((0, 0), "There is no telling: in 400 games, nobody won."),
+        ((5, 0), "Too few games were won to tell: in 400 games, Red won 5 and Blue won 0."),
+        ((4, 6), "Too few games to tell: in 400 games, Red won 4 and Blue won 6, so Blue's true share"),
+        ((205, 195), "It looks so, as these bots play it: in 400 games, Red won 205 and Blue won 195, so Red's"),
+        ((240, 160), "Probably not, as these bots play it: in 400 games, Red won 240 and Blue won 160, a wider gap"),
+        ((130, 140, 130), "It looks so"),
+        ((170, 170, 60), "Probably not"),
+    ],
+)
+def test_the_verdict_on_fairness_claims_no_more_than_the_games_show(wins, answer):
+    found = report(FAIR, 1) | {"games": 400, "wins": dict(zip(("Red", "Blue", "Green"), wins, strict=False))}
+    assert fairness.verdict(found | {"aimless": []}).startswith(f"Is it fair? {answer}")
+
+
+def test_even_wins_are_not_called_fair_if_the_bots_differ_or_going_first_matters():
+    even = report(FAIR, 1) | {"games": 400, "wins": {"Red": 200, "Blue": 200}}
+    assert "different bots" in fairness.verdict(even | {"bots": {"Red": "greedy", "Blue": "random"}})
+    first = {"order": {"edge": {"low": 0.55, "high": 0.65}}}
+    assert "whoever goes first wins more often" in fairness.verdict(even | {"rates": first})
+
+
+def test_a_report_opens_with_whether_the_game_is_fair(run):
+    unfair = DOORS.replace("ODDS", "100")
+    opening = run(unfair, "-n 20 --bots random", "text").splitlines()[1]
+    assert opening.startswith("Is it fair? Probably not") and "How far to trust this" in opening
+    assert "Is it fair? Probably not" in run(unfair, "-n 20 --bots random", "html")
+    assert "Is it fair?" not in run(unfair, "-n 2 --bots random --set paint=1,2", "text")

@@ -20,8 +20,14 @@ from scnc.frontends.printing.report.blocks import (
 )
 from scnc.frontends.shell import command_line
 from scnc.playtest.simulation.comparison import headline_rates
+from scnc.playtest.simulation.findings.shelf import is_on_the_shelf
 from scnc.playtest.simulation.games import MAX_DECISIONS
 from scnc.runtime.records import Json
+
+_ONLY_THE_SHELF = (
+    "{} some details of the shelf's rule sets, for settings that are off or cases that did not arise. "
+    "Those need nothing from you."
+)
 
 
 def setting(run: Json) -> str:
@@ -264,16 +270,21 @@ def _stalls(run: Json) -> Section:
 
 
 def _never(run: Json, command: Sequence[str]) -> Section:
+    """The shelf's endings and actions tell how the game was played. Its questions and triggers are only machinery."""
     never = run["never"]
+    actions = [name for name in never["actions"] if name not in never["shelf_questions"]]
+    triggers = [entry for entry in never["triggers"] if not is_on_the_shelf(entry["file"])]
     blocks: list[Block] = [
         f"{noun.title()} {spaced(name)}: {run[f'{noun}_labels'][name] or ''}".removesuffix(": ")
-        for noun in ("ending", "action")
-        for name in never[f"{noun}s"]
+        for noun, names in (("ending", never["endings"]), ("action", actions))
+        for name in names
     ]
-    blocks += [f"Rule at {entry['file']}:{entry['line']}: {trigger_words(entry)}" for entry in never["triggers"]]
+    blocks += [f"Rule at {entry['file']}:{entry['line']}: {trigger_words(entry)}" for entry in triggers]
     blocks += findings.unused(never)
-    if command and (never["endings"] or never["triggers"]):
+    if command and (never["endings"] or triggers):
         blocks.append("`scnc explore` tries to reach an ending or a trigger that the bots did not.")
+    if never["shelf_questions"] or triggers != never["triggers"]:
+        blocks.append(_ONLY_THE_SHELF.format("Otherwise, only" if blocks else "Only"))
     return Section("Never seen", blocks or ["Every ending, action and trigger occurred."])
 
 

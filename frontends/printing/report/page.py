@@ -5,7 +5,7 @@ from importlib import resources
 
 from scnc.frontends.drawing.sheet import Drawing
 from scnc.frontends.drawing.svg import escaped, tag
-from scnc.frontends.printing.report import outline
+from scnc.frontends.printing.report import fairness, outline
 from scnc.frontends.printing.report.blocks import (
     Block,
     Caution,
@@ -129,7 +129,8 @@ class _Page:
 def simulation_page(report: Json, command: Sequence[str], program: Program) -> str:
     page = _Page(program)
     preface = f"{outline.summary(report)}. {outline.legend(report)} {outline.luck(report)}"
-    body = [_words("h1", report["title"]), _words("p", preface, "faint")]
+    verdict = fairness.verdict(report)
+    body = [_words("h1", report["title"]), verdict and _words("p", verdict, "verdict"), _words("p", preface, "faint")]
     for section in outline.sections(report, command):
         content = "".join(map(page.block, section.blocks))
         if content or not section.blocks:

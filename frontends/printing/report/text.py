@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from scnc.dsl.diagnostics import display_width, printable
-from scnc.frontends.printing.report import outline
+from scnc.frontends.printing.report import fairness, outline
 from scnc.frontends.printing.report.blocks import (
     Block,
     Caution,
@@ -58,8 +58,8 @@ def _lines(block: Block) -> Iterator[str]:
 
 
 def simulation_text(report: Json, command: Sequence[str]) -> str:
-    heading = [report["title"], outline.summary(report), outline.legend(report), outline.luck(report)]
-    return laid_out(heading, outline.sections(report, command))
+    preface = [fairness.verdict(report), outline.summary(report), outline.legend(report), outline.luck(report)]
+    return laid_out([report["title"], *filter(None, preface)], outline.sections(report, command))
 
 
 def laid_out(heading: Sequence[str], sections: Iterable[Section]) -> str:
