@@ -1,13 +1,15 @@
 // Small things that the browser keeps for one project. Storage may be full or forbidden, and the studio goes on.
 
 export class Memory {
-  constructor(project) {
+  /** `storage` is a name, since even to look at a forbidden one throws. */
+  constructor(project, storage = "localStorage") {
+    this.storage = storage;
     this.prefix = `scnc-studio ${JSON.stringify(project)} `; // Quoted, so that none begins with another's.
   }
 
   get(key) {
     try {
-      return JSON.parse(localStorage.getItem(this.prefix + key));
+      return JSON.parse(window[this.storage].getItem(this.prefix + key));
     } catch {
       return null;
     }
@@ -16,8 +18,8 @@ export class Memory {
   /** Null forgets the key. Returns whether it was done. */
   set(key, value) {
     try {
-      if (value === null) localStorage.removeItem(this.prefix + key);
-      else localStorage.setItem(this.prefix + key, JSON.stringify(value));
+      if (value === null) window[this.storage].removeItem(this.prefix + key);
+      else window[this.storage].setItem(this.prefix + key, JSON.stringify(value));
       return true;
     } catch {
       return false;
@@ -26,7 +28,7 @@ export class Memory {
 
   keys() {
     try {
-      const ours = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
+      const ours = Object.keys(window[this.storage]).filter((key) => key.startsWith(this.prefix));
       return ours.map((key) => key.slice(this.prefix.length));
     } catch {
       return [];

@@ -22,6 +22,7 @@ export class Studio {
     this.backend = backend;
     this.inBrowser = backend.inBrowser;
     this.memory = new Memory(backend.project);
+    this.tabMemory = new Memory(backend.project, "sessionStorage"); // For big things, which must not crowd out drafts.
     this.keeper = new Keeper(backend.store, this.memory, tell);
     this.workspace = new Workspace(backend, this.keeper, this.memory, tell);
     this.frame = new Frame(this.memory);

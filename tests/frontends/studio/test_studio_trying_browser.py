@@ -166,6 +166,9 @@ def play_on_after_a_reload(designer):
     expect(designer.table.locator("#log")).to_contain_text("B1", timeout=PATIENCE)
     designer.act("Red", "step Fencer1 C1")
     designer.table.locator("#orders .who", has_text="Blue").wait_for()
+    designer.go_to("playtesting")
+    designer.window.sees("#panel-playtesting .stale", "before the page was reloaded")
+    designer.reads_as_text("playtesting")
 
 
 def try_everything(window, folder):

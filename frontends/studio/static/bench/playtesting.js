@@ -7,6 +7,7 @@ import { withLinks } from "./places.js";
 import { Tool } from "./tool.js";
 import { Viewer } from "./viewer.js";
 
+const LAST_REPORT = "playtest";
 const WELCOME = [
   "Is the game fair?",
   "Bots play it many times. The report says who wins and how, how long a game lasts, and which rules are never used.",
@@ -34,6 +35,16 @@ export class Playtesting extends Tool {
     this.bot = html("select", { "aria-label": "Who plays" }, bots);
     this.options = new OptionsButton(studio);
     fill(this.controls, html("label", {}, this.games, " games"), this.bot, this.options.element);
+    this.#recall();
+  }
+
+  /** A report takes long to make, so the last one outlives a reload. */
+  #recall() {
+    const { result, asked, heading } = this.studio.tabMemory.get(LAST_REPORT) ?? {};
+    if (!result) return;
+    this.#showReport(result, asked, heading);
+    const words = `This is about ${asked.scenario}, as it stood at a playtest before the page was reloaded.`;
+    this.result.prepend(html("p", { class: "stale" }, words));
   }
 
   forgetScenario() {
@@ -67,6 +78,12 @@ export class Playtesting extends Tool {
   }
 
   show(result, asked, heading = `${counted(result.done, "game")} played`) {
+    const { tabMemory } = this.studio;
+    if (!tabMemory.set(LAST_REPORT, { result, asked, heading })) tabMemory.set(LAST_REPORT, null);
+    this.#showReport(result, asked, heading);
+  }
+
+  #showReport(result, asked, heading) {
     const viewer = new Viewer("The report", result.html);
     const failure = ({ message, game }) =>
       html(
