@@ -8,6 +8,7 @@ import itertools
 from calibration import ratio
 from targets import Figure, report
 
+from scnc.frontends.authoring.lsp.garbage import collect_seldom
 from scnc.frontends.authoring.lsp.project import Project
 from scnc.scenarios import SCENARIOS
 
@@ -35,6 +36,7 @@ def editing(line, has_errors, fully=False):
 
 
 def rechecks():
+    collect_seldom()  # As the server does.
     sound = 'modify strike_dice by +1 "Edit {}" if striker is an Ogre'
     costs = {
         "Re-check after a sound edit": ratio(editing(sound, False)),

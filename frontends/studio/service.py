@@ -1,6 +1,5 @@
 """Answers the page's calls, whatever carries them."""
 
-import gc
 import importlib
 import inspect
 import json
@@ -8,6 +7,7 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 
+from scnc.frontends.authoring.lsp.garbage import collect_seldom
 from scnc.frontends.studio.calls import Call, Handler, Host, Refusal, our_fault
 from scnc.frontends.studio.folder import Folder
 from scnc.frontends.studio.project import Project
@@ -24,13 +24,11 @@ _MODULES = {
     "play": "playing.calls",
     "shelf": "shelf",
 }
-# Compiling makes many objects and little garbage. With Python's own 700, a third of the time goes on looking for it.
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class Service:
     def __init__(self, root: Path, tell: Callable[[Json], None] | None = None) -> None:
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        collect_seldom()
         self.folder = Folder(root)
         self.host = Host(Project(self.folder), tell)
 

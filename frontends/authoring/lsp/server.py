@@ -16,6 +16,7 @@ from scnc.dsl.formatter import Unformattable, format_source
 from scnc.dsl.source import Source, Span, well_formed
 from scnc.frontends.authoring.lsp import completion, hover, markdown, nouns, outline, renaming
 from scnc.frontends.authoring.lsp.fixes import fixes
+from scnc.frontends.authoring.lsp.garbage import collect_seldom
 from scnc.frontends.authoring.lsp.session import Session
 
 Params = TypeVar("Params")
@@ -35,6 +36,7 @@ def serve(paths: Sequence[Path] = ()) -> int:
 
     Returns the process's exit status, which pygls works out and then drops.
     """
+    collect_seldom()
     # Whole texts are sent, since pygls would count U+2028 as a line end when it applies a change.
     server = LanguageServer("scnc", version("scnc"), text_document_sync_kind=lsp.TextDocumentSyncKind.Full)
     session = Session(server, paths)
