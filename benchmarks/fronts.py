@@ -132,7 +132,9 @@ def with_a_table(rows):
             'table worth(hex: Space): number "What a hex is worth" {\n| hex | points |',
             *(f"| {front.label(*cell)} | {1 + number % 5} |" for number, cell in enumerate(cells)),
             "| any | 1 |\n}",
-            'when a Unit stops "A unit takes a hex" if worth(space) > 0 { award worth(space) to unit.owner }',
+            "var taken: set of Space",
+            'when a Unit stops "A unit takes a hex" if worth(space) > 0 and space not in taken {',
+            "  add space to taken; award worth(space) to unit.owner\n}",
             'modify step_cost by worth(to) / 4 "Crowds slow a unit"\n',
         ]
     )
