@@ -119,7 +119,10 @@ def build(
         # Imported here, so that a file with a plain mistake is reported without the wait.
         from scnc.compiler.analysis import findings
 
-        found = findings(model, program)
+        def optimised() -> Program:
+            return Program(lower(model, True, advice), limits, art.data)
+
+        found = findings(model, program, None if optimise else optimised)
         model.diagnostics += unsilenced(model, found.diagnostics)
         cut_short = found.cut_short
     elif analyse and campaign is not None:

@@ -6,6 +6,8 @@ Some analyses only read the code and the map, through a `Survey`. One plays the 
 networkx is imported where an analysis needs it, since most checks never do.
 """
 
+from collections.abc import Callable
+
 import attrs
 
 from scnc.compiler.analysis import (
@@ -46,7 +48,8 @@ class Findings:
     cut_short: bool = False
 
 
-def findings(model: Model, program: Program) -> Findings:
+def findings(model: Model, program: Program, optimised: Callable[[], Program] | None) -> Findings:
+    """If the Program is not optimised, `optimised` makes the one that would be played."""
     survey = Survey(model)
     rules = Rules(survey)
     found = [
@@ -68,6 +71,8 @@ def findings(model: Model, program: Program) -> Findings:
         return Findings([*found, *dead.no_players(survey)])
     found += dead.never_set(survey)
     tried = setups.trial(survey, program)
+    if optimised and isinstance(tried, setups.Failure) and tried.code == FaultCode.OUT_OF_STEPS:
+        tried = setups.trial(survey, optimised())  # A very large game may need its short cuts.
     if isinstance(tried, setups.Failure):
         return Findings([*found, _root_cause(survey, tried)])
     found += alarms.raised(survey, tried)
