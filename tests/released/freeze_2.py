@@ -84,7 +84,8 @@ def freeze_language():
 def freeze_tuned_advice():
     text = (OWN / "toss.scn").read_text("utf-8")
     path = write("sources/tuned/toss.scn", text)
-    tuning = scnc("tune", path, "--games", 2, "--proof-games", 0, "--jobs", 1)
+    with contextlib.chdir(path.parent):  # The file that it writes quotes the command.
+        tuning = scnc("tune", path.name, "--games", 2, "--proof-games", 0, "--jobs", 1)
     assert tuning.exit_code == 0, tuning.output
     path.write_text(text.replace("\nplayers", "\nuse toss_tuned\nplayers"), "utf-8")
 
