@@ -1,10 +1,9 @@
 """How many harmful slips in the shipped games `check` and `explore` report. docs/checking.md gives the method.
 
-python benchmarks/mutations.py [--seed N] [--each N] [--lines even|odd] [--check-only] [GAME...]
+python benchmarks/mutations.py [--seed N] [--each N] [--lines even|odd|all] [--check-only] [GAME...]
 """
 
 import argparse
-import gc
 import itertools
 import math
 import random
@@ -17,6 +16,7 @@ from harm import verdict, work_for
 from slips import KINDS, Mutant, mutants_of
 
 from scnc.compiler.pipeline import build
+from scnc.frontends.authoring.lsp.garbage import collect_seldom
 from scnc.playtest.exploration.explorer import explore
 from scnc.scenarios import SCENARIOS
 
@@ -121,6 +121,6 @@ if __name__ == "__main__":
     parser.add_argument("--lines", choices=(*PARITIES, "all"), default="all", help="to keep half as a fair test")
     parser.add_argument("--check-only", action="store_true")
     given = parser.parse_args()
-    gc.set_threshold(200_000)  # Compiling makes many objects and little garbage.
+    collect_seldom()
     mutants = sample(given.seed, given.each, given.lines, given.games)
     print(*summary([tried(mutant, not given.check_only) for mutant in mutants]), sep="\n")

@@ -155,8 +155,7 @@ def unexpected(
         return _bad_start(span, token, words, near, top_level=not before)
     wanted = _wanted(accepted, words)
     if not near and _ends_a_name_of_two_words(line, token, reserved):
-        both, joined = Span(source, line[-1].start, token.end), as_one_name([line[-1].text, token.text])
-        return Mistake("syntax", "A name is one word", both, f"Did you mean {joined}?", replacement=joined)
+        return split_name(Span(source, line[-1].start, token.end), as_one_name([line[-1].text, token.text]))
     if near:
         help: str | None = f"Did you mean {near}?"
     else:
@@ -167,6 +166,10 @@ def unexpected(
 
 def as_one_name(words: Sequence[str]) -> str:
     return "".join(word[0].upper() + word[1:] for word in words)
+
+
+def split_name(words: Span, joined: str) -> Mistake:
+    return Mistake("syntax", "A name is one word", words, f"Did you mean {joined}?", replacement=joined)
 
 
 def _ends_a_name_of_two_words(line: Sequence[Token], token: Token, reserved: frozenset[str]) -> bool:

@@ -11,7 +11,7 @@ from scnc.dsl.diagnostics import Diagnostic, warning
 from scnc.dsl.source import Span
 
 _EMPTY = re.compile(r"\{[\s;]*\}")  # Not one with a comment in it.
-_TESTS_EQUALITY = re.compile(r"==.*\{\s*(set|move)\b")  # Most declarations need not be walked.
+_TESTS_EQUALITY = re.compile(r"==.*\{\s*(set|move)\b")
 _ROLLS = (syntax.RollTotal, syntax.RollFaces, syntax.RollDie)
 _HELP = "Write what happens, or remove it. If it is meant to be empty for now, put a comment between the braces."
 
@@ -23,14 +23,11 @@ def faults(survey: Survey) -> Iterator[Diagnostic]:
         if _has_no_effect(survey.model, action):
             help = "Write what happens when a player takes it."
             yield warning("does-nothing", f"Nothing comes of {action.name.text}", action.name.span, help)
-    for declaration in survey.declarations:
-        if _TESTS_EQUALITY.search(declaration.span.text):
-            yield from _changes_to_the_same(declaration)
+    yield from _changes_to_the_same(survey)
 
 
 def _empty_blocks(survey: Survey) -> Iterator[Diagnostic]:
-    suspects = (declaration for declaration in survey.declarations if _EMPTY.search(declaration.span.text))
-    for node in (node for declaration in suspects for node in syntax.walk(declaration)):
+    for node in survey.nodes_near(_EMPTY):
         if rule := _useless_when_empty(node):
             source, end = node.span.source, node.span.end
             braces = Span(source, source.text.rindex("{", 0, end), end)
@@ -68,8 +65,8 @@ def _late_previews(action: syntax.Action) -> Iterator[Diagnostic]:
             yield warning("does-nothing", problem, following.span, "Move it above the roll, or `say` the result.")
 
 
-def _changes_to_the_same(declaration: syntax.Node) -> Iterator[Diagnostic]:
-    for node in syntax.walk(declaration):
+def _changes_to_the_same(survey: Survey) -> Iterator[Diagnostic]:
+    for node in survey.nodes_near(_TESTS_EQUALITY):
         match node:
             case syntax.If(condition=syntax.Compare(left=left, operator="==", right=right), then=[line]):
                 if {left.span.text, right.span.text} in _made_equal_by(line):

@@ -112,8 +112,7 @@ def odd_facings(survey: Survey) -> Iterator[Diagnostic]:
     sides = sorted({side for layer in geometry.layers for side in geometry.directions(layer.first)})
     if not sides or len(sides) == len(compass):
         return
-    mentions = (declaration for declaration in survey.declarations if "facing" in declaration.span.text)
-    for node in (part for declaration in mentions for part in syntax.walk(declaration)):
+    for node in survey.nodes_near("facing"):
         match node:
             case syntax.Setting(name=name, value=value) | syntax.Set(target=syntax.Attribute(name=name), value=value):
                 way = survey.members.get(value.span) if value and name.text == "facing" else None

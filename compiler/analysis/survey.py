@@ -1,6 +1,7 @@
 """What the analyses share: whose code is whose, and what each piece of code touches."""
 
 import functools
+import re
 from collections.abc import Hashable, Iterable, Iterator
 from typing import TypeVar
 
@@ -38,6 +39,12 @@ class Survey:
     @functools.cached_property
     def declarations(self) -> tuple[syntax.Node, ...]:
         return tuple(node for module in own_modules(self.model) for node in module.parsed.declarations)
+
+    def nodes_near(self, pattern: str | re.Pattern[str]) -> Iterator[syntax.Node]:
+        """Every node of the declarations whose text has a match. The rest need not be walked."""
+        for declaration in self.declarations:
+            if re.search(pattern, declaration.span.text):
+                yield from syntax.walk(declaration)
 
     @functools.cached_property
     def members(self) -> dict[Span, Member]:

@@ -13,7 +13,7 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Mistake
 from scnc.dsl.reading import is_blank
 from scnc.dsl.source import Span
-from scnc.dsl.syntax_errors import as_one_name
+from scnc.dsl.syntax_errors import as_one_name, split_name
 
 _ORDERINGS: dict[str, Callable[[ir.Expr, ir.Expr], ir.Expr]] = {"<": ir.Lt, "<=": ir.Le, ">": ir.Gt, ">=": ir.Ge}
 
@@ -209,8 +209,7 @@ def how_to_ask_where(piece: str, place: str) -> str:
 def _is(node: syntax.Is, scope: Scope) -> Typed:
     if node.second and node.first.text not in ("a", "an", "the"):
         if (joined := as_one_name([node.first.text, node.second.text])) in scope.module.visible:
-            both = Span(node.span.source, node.first.span.start, node.second.span.end)
-            raise Mistake("syntax", "A name is one word", both, f"Did you mean {joined}?", replacement=joined)
+            raise split_name(Span(node.span.source, node.first.span.start, node.second.span.end), joined)
         help = "Join two conditions with `and`."
         if node.first.text in ("at", "on"):
             help = how_to_ask_where(quoted(node.subject.span), node.second.text)

@@ -9,6 +9,7 @@ from scnc.compiler.tools.model import Model
 from scnc.dsl.diagnostics import printable
 from scnc.dsl.parser import LANGUAGE_VERSION
 from scnc.dsl.source import Source
+from scnc.dsl.syntax_errors import as_one_name
 from scnc.dsl.tokens import tokenize
 from scnc.runtime.stored.files import write_atomically
 
@@ -30,7 +31,7 @@ def folded(text: str) -> str:
 
 def capitalised(text: str) -> str:
     """`dark forest` and `DARK FOREST` both give DarkForest."""
-    name = "".join(word[0].upper() + word[1:] for word in words_of(text.lower() if text.isupper() else text))
+    name = as_one_name(words_of(text.lower() if text.isupper() else text))
     return unicodedata.normalize("NFC", name)
 
 

@@ -1,7 +1,6 @@
 """`a and b or c`, where `b` and `c` ask the same of one thing, and so look as if they were meant to go together."""
 
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 
 from scnc.compiler.analysis.logic.rules import Rules
@@ -10,12 +9,9 @@ from scnc.dsl import syntax
 from scnc.dsl.diagnostics import Diagnostic
 from scnc.dsl.source import Span
 
-_OR = re.compile(r"\bor\b")
-
 
 def loose_ors(rules: Rules) -> Iterator[Diagnostic]:
-    suspects = (declaration for declaration in rules.survey.declarations if _OR.search(declaration.span.text))
-    for node in (node for declaration in suspects for node in syntax.walk(declaration)):
+    for node in rules.survey.nodes_near(r"\bor\b"):
         if isinstance(node, syntax.Or) and (alike := _split_by_an_and(node)):
             span = Span(node.span.source, alike[0].span.start, alike[-1].span.end)
             brackets = mending.mend("Put brackets about them", mending.before(span, "("), mending.behind(span, ")"))
